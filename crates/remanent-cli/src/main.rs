@@ -1,0 +1,3 @@
+//! The `remanent` command.
+
+fn main() {}

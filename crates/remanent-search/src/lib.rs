@@ -1,0 +1,1 @@
+//! Remanent's search index and conversation-aware ranker.

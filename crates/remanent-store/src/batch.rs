@@ -1,0 +1,90 @@
+//! The one way to change a partition.
+
+use crate::{Collection, Lease, Partition};
+
+/// Writes to one partition that happen together, and only if every condition holds.
+#[derive(Clone, Debug)]
+pub struct Batch {
+    /// Created by its first batch.
+    pub partition: Partition,
+    /// Checked against the state before the batch.
+    pub conditions: Vec<Condition>,
+    /// Applied in order.
+    pub writes: Vec<Write>,
+    /// Makes this batch an erasure: it starts a new epoch, empties the change log, and leaves
+    /// nothing that was ever deleted or overwritten in the back end's files, as far as it can.
+    pub erases: bool,
+}
+
+/// Something that must be true for a [`Batch`] to be applied.
+#[derive(Clone, Debug)]
+pub enum Condition {
+    /// The record has this version or, for `None`, does not exist.
+    Record {
+        /// Where the record is.
+        collection: Collection,
+        /// Its key.
+        key: Vec<u8>,
+        /// The version that was read.
+        version: Option<u64>,
+    },
+    /// The partition is in this epoch. Zero means that it does not exist.
+    Epoch(u64),
+    /// No batch has been applied since the partition had this version.
+    Version(u64),
+    /// The lease is held and has not run out.
+    Lease(Lease),
+}
+
+/// One step of a [`Batch`].
+#[derive(Clone, Debug)]
+pub enum Write {
+    /// Creates or replaces a record.
+    Put {
+        /// Where the record goes.
+        collection: Collection,
+        /// Its key.
+        key: Vec<u8>,
+        /// Its value.
+        value: Vec<u8>,
+    },
+    /// Removes a record, if it exists.
+    Delete {
+        /// Where the record is.
+        collection: Collection,
+        /// Its key.
+        key: Vec<u8>,
+    },
+}
+
+impl Batch {
+    /// An empty batch.
+    pub fn new(partition: Partition) -> Self {
+        Self { partition, conditions: Vec::new(), writes: Vec::new(), erases: false }
+    }
+
+    /// Requires the record to have `version` or, for `None`, to be absent.
+    pub fn expect(
+        &mut self,
+        collection: Collection,
+        key: impl Into<Vec<u8>>,
+        version: Option<u64>,
+    ) {
+        self.conditions.push(Condition::Record { collection, key: key.into(), version });
+    }
+
+    /// Adds a [`Write::Put`].
+    pub fn put(
+        &mut self,
+        collection: Collection,
+        key: impl Into<Vec<u8>>,
+        value: impl Into<Vec<u8>>,
+    ) {
+        self.writes.push(Write::Put { collection, key: key.into(), value: value.into() });
+    }
+
+    /// Adds a [`Write::Delete`].
+    pub fn delete(&mut self, collection: Collection, key: impl Into<Vec<u8>>) {
+        self.writes.push(Write::Delete { collection, key: key.into() });
+    }
+}

@@ -1,0 +1,37 @@
+//! What can go wrong in a store.
+
+/// The result of a store operation.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failed store operation. No message holds a stored value or a password.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// A condition of the batch did not hold, and nothing was written.
+    #[error("the data changed while it was being written")]
+    Conflict,
+    /// The location names no store that this build can open.
+    #[error("cannot open the store: {0}")]
+    Location(String),
+    /// A later release wrote the store.
+    #[error(
+        "the store has format version {found}, and this release reads up to {supported}: upgrade Remanent"
+    )]
+    NewerFormat {
+        /// The store's version.
+        found: u32,
+        /// The newest version that this release knows.
+        supported: u32,
+    },
+    /// There is no room for the write, and nothing was written.
+    #[error("the store is full: {0}")]
+    Full(String),
+    /// The store is busy or out of reach. The same call may work later.
+    #[error("the store is unavailable: {0}")]
+    Unavailable(String),
+    /// The store is damaged, or is not Remanent's.
+    #[error("the store cannot be read: {0}")]
+    Corrupt(String),
+    /// Any other fault of the back end.
+    #[error("the store failed: {0}")]
+    Backend(String),
+}

@@ -1,0 +1,82 @@
+//! The trait that back ends implement.
+
+use std::time::Duration;
+
+use crate::{Batch, Changes, Collection, Head, KeyRange, Order, Partition, Record, Result};
+
+/// Durable, ordered records that any number of threads and processes can share.
+///
+/// A read sees every batch that was acknowledged before it began, by any process, and sees each
+/// batch whole or not at all.
+pub trait Store: Send + Sync {
+    /// The records with these keys, in the same order.
+    fn get(
+        &self,
+        partition: &Partition,
+        collection: Collection,
+        keys: &[&[u8]],
+    ) -> Result<Vec<Option<Record>>>;
+
+    /// The first `limit` records in `range`, in `order`.
+    fn scan(
+        &self,
+        partition: &Partition,
+        collection: Collection,
+        range: &KeyRange,
+        order: Order,
+        limit: usize,
+    ) -> Result<Vec<Record>>;
+
+    /// How many records the collection has in this partition.
+    fn count(&self, partition: &Partition, collection: Collection) -> Result<u64>;
+
+    /// Applies the batch, and returns the partition's new head once that is durable.
+    ///
+    /// Fails with [`Conflict`](crate::Error::Conflict) when a condition does not hold.
+    fn commit(&self, batch: Batch) -> Result<Head>;
+
+    /// The partition's present head.
+    fn head(&self, partition: &Partition) -> Result<Head>;
+
+    /// The logged changes after `since`.
+    fn changes(&self, partition: &Partition, since: Head) -> Result<Changes>;
+
+    /// Erases the partition with its name, records, log and leases, as thoroughly as
+    /// [`Batch::erases`] does. Erasing one that does not exist is not an error.
+    fn erase(&self, partition: &Partition) -> Result<()>;
+
+    /// The first `limit` partitions that come after `after`, by the bytes of tenant and then user.
+    fn partitions(&self, after: Option<&Partition>, limit: usize) -> Result<Vec<Partition>>;
+
+    /// The partitions that have records in this [queue](crate::Tracking::Queue), in no set order.
+    /// Idle partitions add nothing to its cost.
+    fn backlog(&self, queue: Collection) -> Result<Vec<Partition>>;
+
+    /// Takes or renews the lease for `ttl`, by the back end's clock. Returns `false` when another
+    /// holder has it or the partition does not exist. A lease need not survive a power cut.
+    fn acquire(&self, partition: &Partition, lease: Lease, ttl: Duration) -> Result<bool>;
+
+    /// Gives the lease up, if this holder has it.
+    fn release(&self, partition: &Partition, lease: Lease) -> Result<()>;
+
+    /// Checks the back end's integrity and settings. It may read everything.
+    fn diagnose(&self) -> Result<Vec<Finding>>;
+}
+
+/// The sole right to do one kind of work in a partition, for a while.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lease {
+    /// The kind of work.
+    pub name: &'static str,
+    /// A random number that tells workers apart.
+    pub holder: u64,
+}
+
+/// One thing that [`Store::diagnose`] saw.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    /// False when someone should act on it.
+    pub healthy: bool,
+    /// What was seen and, if unhealthy, what to do.
+    pub detail: String,
+}

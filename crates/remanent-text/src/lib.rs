@@ -1,0 +1,1 @@
+//! Terms, sentences and dates in English and Chinese, for Remanent.
