@@ -1,6 +1,6 @@
 //! The one way to change a partition.
 
-use crate::{Collection, Lease, Partition};
+use crate::{Collection, Error, Lease, Partition, Result};
 
 /// Writes to one partition that happen together, and only if every condition holds.
 #[derive(Clone, Debug)]
@@ -57,6 +57,14 @@ pub enum Write {
     },
 }
 
+impl Write {
+    /// The collection and key that it changes.
+    pub(crate) fn target(&self) -> (Collection, &[u8]) {
+        let (Self::Put { collection, key, .. } | Self::Delete { collection, key }) = self;
+        (*collection, key)
+    }
+}
+
 impl Batch {
     /// An empty batch.
     pub fn new(partition: Partition) -> Self {
@@ -86,5 +94,14 @@ impl Batch {
     /// Adds a [`Write::Delete`].
     pub fn delete(&mut self, collection: Collection, key: impl Into<Vec<u8>>) {
         self.writes.push(Write::Delete { collection, key: key.into() });
+    }
+
+    /// Refuses what no back end may store.
+    pub(crate) fn validate(&self) -> Result<()> {
+        if self.writes.iter().any(|write| matches!(write, Write::Put { key, .. } if key.is_empty()))
+        {
+            return Err(Error::Backend("a record's key cannot be empty".to_owned()));
+        }
+        Ok(())
     }
 }

@@ -4,7 +4,7 @@
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A failed store operation. No message holds a stored value or a password.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
     /// A condition of the batch did not hold, and nothing was written.
     #[error("the data changed while it was being written")]

@@ -3,13 +3,38 @@
 //! Data lives in [`Partition`]s, one for each user. A partition holds [`Record`]s in
 //! [`Collection`]s, ordered by the bytes of their keys, and changes only by an atomic,
 //! conditional [`Batch`]. Conversations, vectors and everything else are written once, on top.
+//!
+//! ```
+//! use remanent_store::{Batch, Collection, Error, Partition, SqliteStore, Store, Tracking};
+//!
+//! const NOTES: Collection = Collection { name: "notes", tracking: Tracking::Logged };
+//!
+//! let folder = tempfile::tempdir()?;
+//! let store = SqliteStore::open(&folder.path().join("memory.db"))?;
+//! let kim = Partition::user("default", "kim");
+//!
+//! let mut create = Batch::new(kim.clone());
+//! create.expect(NOTES, "drink", None);
+//! create.put(NOTES, "drink", "tea");
+//! store.commit(create.clone())?;
+//! assert!(matches!(store.commit(create), Err(Error::Conflict)));
+//! assert_eq!(store.count(&kim, NOTES)?, 1);
+//!
+//! store.erase(&kim)?;
+//! assert_eq!(store.get(&kim, NOTES, &[b"drink"])?, [None]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod batch;
 mod error;
+mod location;
 mod record;
+mod sqlite;
 mod store;
 
 pub use batch::{Batch, Condition, Write};
 pub use error::{Error, Result};
+pub use location::open;
 pub use record::{Change, Changes, Collection, Head, KeyRange, Order, Partition, Record, Tracking};
+pub use sqlite::{SqliteOptions, SqliteStore};
 pub use store::{Finding, Lease, Store};

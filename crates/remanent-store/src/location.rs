@@ -1,0 +1,30 @@
+//! Choosing a back end from the location that the user gave.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::{Error, Result, SqliteStore, Store};
+
+/// Opens the store at `location`, creating it if need be.
+///
+/// A file path opens [SQLite](SqliteStore). A `scheme://` URL names a server, for which this
+/// build has no back end.
+pub fn open(location: &str) -> Result<Arc<dyn Store>> {
+    match location.split_once("://") {
+        Some((scheme, _)) if !is_start_of_path(scheme) => Err(no_back_end(scheme)),
+        _ => Ok(Arc::new(SqliteStore::open(Path::new(location))?)),
+    }
+}
+
+/// Whether the text before `://` is a folder or a Windows drive, and so no scheme.
+fn is_start_of_path(text: &str) -> bool {
+    text.contains(['/', '\\']) || (cfg!(windows) && text.len() == 1)
+}
+
+fn no_back_end(scheme: &str) -> Error {
+    // Only a well-formed scheme is echoed: anything else in a URL may be a password.
+    let well_formed = scheme.starts_with(|c: char| c.is_ascii_alphabetic())
+        && scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c));
+    let kind = if well_formed { format!("{scheme}:// URLs") } else { "URLs".to_owned() };
+    Error::Location(format!("this build has no back end for {kind}; give a file path for SQLite"))
+}

@@ -1,0 +1,76 @@
+//! The health of a store's files.
+
+use rusqlite::Connection;
+
+use super::connection::pragma;
+use super::files::Files;
+use super::format;
+use super::tables::erasures;
+use crate::{Error, Finding, Result};
+
+/// Reports size, settings, integrity and unfinished erasures. Damage is a finding, not an error.
+pub fn examine(db: &Connection, files: &Files) -> Result<Vec<Finding>> {
+    [Ok(size(files)), settings(db), integrity(db), erasure_debt(db)]
+        .into_iter()
+        .map(|finding| match finding {
+            Err(Error::Corrupt(detail)) => Ok(damage(&detail)),
+            other => other,
+        })
+        .collect()
+}
+
+fn size(files: &Files) -> Finding {
+    let megabytes = |bytes: u64| bytes as f64 / 1e6;
+    let detail = format!(
+        "SQLite {} store at {}, format {}: {:.1} MB, and {:.1} MB of write-ahead log",
+        rusqlite::version(),
+        files.database().display(),
+        format::VERSION,
+        megabytes(files.database_bytes()),
+        megabytes(files.wal_bytes()),
+    );
+    Finding { healthy: true, detail }
+}
+
+fn settings(db: &Connection) -> Result<Finding> {
+    let journal = pragma::<String>(db, "journal_mode")?.to_uppercase();
+    let sync = match pragma(db, "synchronous")? {
+        0 => "OFF",
+        1 => "NORMAL",
+        2 => "FULL",
+        _ => "EXTRA",
+    };
+    let healthy = journal == "WAL" && sync == "FULL";
+    let meaning = if healthy {
+        "acknowledged writes survive a power cut"
+    } else {
+        "expected WAL and FULL; close other programs that use the file, and open it again"
+    };
+    Ok(Finding { healthy, detail: format!("journal mode {journal}, sync mode {sync}: {meaning}") })
+}
+
+fn integrity(db: &Connection) -> Result<Finding> {
+    let mut check = db.prepare("PRAGMA integrity_check(3)")?;
+    let faults: Vec<String> = check.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+    Ok(if faults == ["ok"] {
+        Finding { healthy: true, detail: "the integrity check passed".to_owned() }
+    } else {
+        damage(&faults.join("; ").replace('\n', " "))
+    })
+}
+
+fn erasure_debt(db: &Connection) -> Result<Finding> {
+    let progress = erasures::progress(db)?;
+    let healthy = progress.flushed >= progress.latest;
+    let detail = if healthy {
+        "no erasure is unfinished"
+    } else {
+        "an erasure is unfinished, so deleted data may remain in the files: end long reads such \
+         as backups, free twice the store's size on the disk, and open the store again"
+    };
+    Ok(Finding { healthy, detail: detail.to_owned() })
+}
+
+fn damage(detail: &str) -> Finding {
+    Finding { healthy: false, detail: format!("the file is damaged ({detail}): restore a backup") }
+}

@@ -1,0 +1,76 @@
+//! A pool of connections for reading. With a write-ahead log, no writer blocks them.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex};
+use rusqlite::Connection;
+
+use super::connection::{self, Transaction};
+use super::errors::while_busy;
+use crate::Result;
+
+/// Enough that a few long scans leave room for short reads.
+const POOL_SIZE: usize = 8;
+
+/// Connections that are opened when first needed.
+pub struct Readers {
+    path: PathBuf,
+    patience: Duration,
+    /// A stack, so that the warmest cache is used next. `None` is a connection not yet opened.
+    idle: Mutex<Vec<Option<Connection>>>,
+    returned: Condvar,
+}
+
+impl Readers {
+    /// A pool for the store at `path`.
+    pub fn new(path: PathBuf, patience: Duration) -> Self {
+        let idle = Mutex::new((0..POOL_SIZE).map(|_| None).collect());
+        Self { path, patience, idle, returned: Condvar::new() }
+    }
+
+    /// Runs statements that each see the latest commit.
+    ///
+    /// A reader finds the store busy only while another process recovers it after a crash, or
+    /// tidies it on closing. `read` is then repeated.
+    pub fn query<T>(&self, read: impl Fn(&Connection) -> Result<T>) -> Result<T> {
+        let mut loan = self.borrow();
+        while_busy(self.patience, || match &loan.connection {
+            Some(db) => read(db),
+            None => read(loan.connection.insert(self.connect()?)),
+        })
+    }
+
+    /// Runs statements that all see one snapshot.
+    pub fn snapshot<T>(&self, read: impl Fn(&Connection) -> Result<T>) -> Result<T> {
+        self.query(|db| {
+            let _transaction = Transaction::read(db)?;
+            read(db)
+        })
+    }
+
+    fn borrow(&self) -> Loan<'_> {
+        let mut idle = self.idle.lock();
+        self.returned.wait_while(&mut idle, |idle| idle.is_empty());
+        Loan { pool: self, connection: idle.pop().flatten() }
+    }
+
+    fn connect(&self) -> Result<Connection> {
+        let db = connection::open(&self.path)?;
+        connection::configure(&db)?;
+        db.pragma_update(None, "query_only", true)?;
+        Ok(db)
+    }
+}
+
+struct Loan<'a> {
+    pool: &'a Readers,
+    connection: Option<Connection>,
+}
+
+impl Drop for Loan<'_> {
+    fn drop(&mut self) {
+        self.pool.idle.lock().push(self.connection.take());
+        self.pool.returned.notify_one();
+    }
+}
