@@ -1,0 +1,5 @@
+//! Reads files of messages.
+
+mod problem;
+
+pub use problem::Problem;

@@ -1,0 +1,27 @@
+//! The message record: as it is written ([`NewMessage`]) and as it is read back ([`Message`]).
+
+mod day;
+pub(crate) mod fields;
+mod from_json;
+mod new;
+mod parse_time;
+mod role;
+mod stored;
+mod time;
+
+pub use day::{DateRange, Day};
+pub use new::NewMessage;
+pub use role::{InvalidRole, Role};
+pub use stored::Message;
+pub use time::{InvalidTime, Time};
+
+/// The conversation of a message that names none.
+pub(crate) const DEFAULT_CONVERSATION: &str = "default";
+
+/// Quotes a value for an error message, shortened so that a huge one cannot flood a log.
+pub(crate) fn quoted(value: &str) -> String {
+    match value.char_indices().nth(60) {
+        Some((end, _)) => format!("{:?}…", &value[..end]),
+        None => format!("{value:?}"),
+    }
+}
