@@ -13,6 +13,9 @@ pub struct Batch {
     pub writes: Vec<Write>,
     /// Makes this batch an erasure: it starts a new epoch, empties the change log, and leaves
     /// nothing that was ever deleted or overwritten in the back end's files, as far as it can.
+    ///
+    /// Its own writes are not logged. Versions go on, and leases stay. Other partitions keep their
+    /// logs, and so the keys in them.
     pub erases: bool,
 }
 
@@ -30,7 +33,8 @@ pub enum Condition {
     },
     /// The partition is in this epoch. Zero means that it does not exist.
     Epoch(u64),
-    /// No batch has been applied since the partition had this version.
+    /// No batch has been applied since the partition had this version. Zero means that it does not
+    /// exist.
     Version(u64),
     /// The lease is held and has not run out.
     Lease(Lease),

@@ -26,6 +26,8 @@
 //! ```
 
 mod batch;
+#[cfg(feature = "conformance")]
+pub mod conformance;
 mod error;
 mod location;
 mod record;

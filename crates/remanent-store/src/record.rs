@@ -65,7 +65,7 @@ pub struct Head {
     /// A random non-zero number, drawn when the partition is created and at each erasure.
     /// Anything derived under another epoch may hold erased data.
     pub epoch: u64,
-    /// Rises by one with each batch.
+    /// Rises by one with each batch, from one for the batch that creates the partition.
     pub version: u64,
 }
 
@@ -83,8 +83,9 @@ pub struct Change {
 pub struct Changes {
     /// The present head.
     pub head: Head,
-    /// Every logged change up to `head`, oldest first. `None` when the epoch differs or the log
-    /// no longer reaches back far enough: the reader must load everything again.
+    /// Every logged change up to `head`, oldest first. `None` when the epoch differs, the
+    /// version is from the future, or the log no longer reaches back far enough: the reader must
+    /// load everything again.
     pub keys: Option<Vec<Change>>,
 }
 

@@ -9,7 +9,7 @@ use crate::{Batch, Changes, Collection, Head, KeyRange, Order, Partition, Record
 /// A read sees every batch that was acknowledged before it began, by any process, and sees each
 /// batch whole or not at all.
 pub trait Store: Send + Sync {
-    /// The records with these keys, in the same order.
+    /// The records with these keys, in the same order. A key may be asked for twice.
     fn get(
         &self,
         partition: &Partition,
@@ -17,7 +17,7 @@ pub trait Store: Send + Sync {
         keys: &[&[u8]],
     ) -> Result<Vec<Option<Record>>>;
 
-    /// The first `limit` records in `range`, in `order`.
+    /// The first `limit` records in `range`, in `order`. An inverted range is empty.
     fn scan(
         &self,
         partition: &Partition,
@@ -32,17 +32,28 @@ pub trait Store: Send + Sync {
 
     /// Applies the batch, and returns the partition's new head once that is durable.
     ///
-    /// Fails with [`Conflict`](crate::Error::Conflict) when a condition does not hold.
+    /// Fails with [`Conflict`](crate::Error::Conflict) when a condition does not hold, and with
+    /// [`Backend`](crate::Error::Backend) when it puts an empty key. A batch with no writes still
+    /// creates the partition and raises its version.
+    ///
+    /// After `Conflict` or [`Full`](crate::Error::Full) nothing was written. After any other error
+    /// the batch may have been applied, whole: an erasure that has deleted its data but could not
+    /// clean the files gives [`Unavailable`](crate::Error::Unavailable), and the next erasure
+    /// finishes the job.
     fn commit(&self, batch: Batch) -> Result<Head>;
 
     /// The partition's present head.
     fn head(&self, partition: &Partition) -> Result<Head>;
 
-    /// The logged changes after `since`.
+    /// The logged changes after `since`: one for each write, even a repeated one or the deletion
+    /// of an absent key. The log keeps whole batches, up to about 10,000 changes a partition.
     fn changes(&self, partition: &Partition, since: Head) -> Result<Changes>;
 
     /// Erases the partition with its name, records, log and leases, as thoroughly as
     /// [`Batch::erases`] does. Erasing one that does not exist is not an error.
+    ///
+    /// If it is created again its versions start again, so a write that may race with an erasure
+    /// needs [`Condition::Epoch`](crate::Condition::Epoch) as well as records' versions.
     fn erase(&self, partition: &Partition) -> Result<()>;
 
     /// The first `limit` partitions that come after `after`, by the bytes of tenant and then user.
@@ -54,6 +65,8 @@ pub trait Store: Send + Sync {
 
     /// Takes or renews the lease for `ttl`, by the back end's clock. Returns `false` when another
     /// holder has it or the partition does not exist. A lease need not survive a power cut.
+    ///
+    /// Renewing replaces the time that is left. Neither this nor releasing changes the head.
     fn acquire(&self, partition: &Partition, lease: Lease, ttl: Duration) -> Result<bool>;
 
     /// Gives the lease up, if this holder has it.

@@ -1,0 +1,16 @@
+//! The conformance suite on SQLite, and what SQLite alone must do.
+
+mod child;
+mod damage;
+mod durability;
+mod erasure;
+mod opening;
+mod processes;
+mod support;
+
+mod conformance {
+    remanent_store::conformance_tests!({
+        let site = crate::support::Site::new();
+        move || remanent_store::open(site.path.to_str().unwrap()).unwrap()
+    });
+}
