@@ -1,0 +1,12 @@
+//! Calendar arithmetic. Whatever would leave the calendar gives `None`.
+
+mod cycle;
+mod holiday;
+mod length;
+mod lunar;
+mod period;
+
+pub(super) use cycle::Cycle;
+pub(super) use holiday::Holiday;
+pub(super) use length::{Amount, Length};
+pub(super) use period::{Part, Period, Unit, add_days, days_between};

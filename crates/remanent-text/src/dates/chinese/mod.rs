@@ -1,0 +1,68 @@
+//! The Chinese grammar. Tokens are single characters, already simplified.
+
+mod absolute;
+mod characters;
+mod names;
+mod numbers;
+mod relative;
+mod tense;
+
+pub(super) use characters::{role, simplified};
+pub(super) use tense::tense_cue;
+
+use super::calendar::{Cycle, Unit};
+use super::cursor::{Cursor, ensure};
+use super::expr::Expr;
+use super::numeric;
+
+/// Reads a date or a range of dates.
+pub(super) fn mention(c: &mut Cursor) -> Option<Expr> {
+    ensure(!characters::continues_word(*c))?;
+    c.longest(&[single, range])
+}
+
+/// Whether the words before a mention make it a routine: "每周三", "每年的五月".
+pub(super) fn is_habit(start: Cursor) -> bool {
+    let filler = (1..=4).take_while(|&back| start.token(-back).is_among("个年月周的逢到当"));
+    start.token(-1 - filler.count() as isize).is_among("每")
+}
+
+/// Chinese dates run from the large to the small, so each step narrows the one before.
+fn single(c: &mut Cursor) -> Option<Expr> {
+    let mut date = c.longest(&[
+        numeric::full_date,
+        absolute::century,
+        absolute::decade,
+        absolute::year,
+        absolute::without_year,
+        relative::named,
+        relative::neighbour,
+        relative::distance,
+        relative::stretch,
+    ])?;
+    while let Some(narrower) = c.attempt(|c| absolute::narrow(c, &date)) {
+        date = narrower;
+    }
+    Some(date)
+}
+
+/// "从一月十日到20日", "2015年和2018年之间", "3到5月".
+fn range(c: &mut Cursor) -> Option<Expr> {
+    c.eat("从|自");
+    let first = c.expecting(single);
+    let bare = if first.is_none() { Some(numbers::number(c)?) } else { None };
+    let paired = c.eat("和|与");
+    ensure(paired || c.eat("一直到|直到|到|至|--|-|~"))?;
+    let last = c.expecting(single).or_else(|| c.need("现在|目前|今").map(|()| Expr::TODAY))?;
+    ensure(c.eat("之间|期间") || !paired)?;
+    // A bare number takes its unit from the other end.
+    let first = first.or_else(|| match (&last, bare?) {
+        (Expr::Numbered(Unit::Year, _), year @ 1000..) => Some(Expr::year(year)),
+        (Expr::Recurring(Cycle::Month(_), _), month @ 1..=12) => {
+            Some(Expr::open(Cycle::Month(month)))
+        }
+        (Expr::Recurring(Cycle::Day(_), _), day @ 1..=31) => Some(Expr::open(Cycle::Day(day))),
+        _ => None,
+    })?;
+    Some(Expr::range(first, last, false))
+}

@@ -1,0 +1,147 @@
+//! A position among tokens, with the steps that both grammars are written in.
+
+use super::expr::Expr;
+use super::tokens::{Kind, Token};
+
+/// Reads an expression at the cursor. After a failure the cursor may be anywhere, so call rules
+/// through [`Cursor::attempt`] or [`Cursor::longest`].
+pub(super) type Rule = fn(&mut Cursor) -> Option<Expr>;
+
+/// How deep dates nest ("two days before the end of next month"). It bounds the work per token.
+const MAX_DEPTH: u8 = 3;
+
+#[derive(Clone, Copy)]
+pub(super) struct Cursor<'a> {
+    tokens: &'a [Token<'a>],
+    at: usize,
+    depth: u8,
+    /// The position at which the words so far call for a date, as after "the end of".
+    expected_at: Option<usize>,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(tokens: &'a [Token<'a>], at: usize) -> Self {
+        Self { tokens, at, depth: 0, expected_at: None }
+    }
+
+    pub fn position(&self) -> usize {
+        self.at
+    }
+
+    /// The token `offset` places away: 0 is the next one to read and -1 the last one read.
+    pub fn token(&self, offset: isize) -> &'a Token<'a> {
+        let index = self.at.checked_add_signed(offset);
+        index.and_then(|index| self.tokens.get(index)).unwrap_or(&Token::EDGE)
+    }
+
+    pub fn peek(&self) -> &'a Token<'a> {
+        self.token(0)
+    }
+
+    pub fn previous(&self) -> &'a Token<'a> {
+        self.token(-1)
+    }
+
+    pub fn advance(&mut self) {
+        self.at += 1;
+    }
+
+    /// Reads the first of `phrases`, separated by `|`, that comes next.
+    pub fn eat(&mut self, phrases: &str) -> bool {
+        let first = self.peek().text.as_bytes().first();
+        let choices = phrases.as_bytes().split(|&byte| byte == b'|');
+        let end = choices.filter(|phrase| phrase.first() == first).find_map(|p| self.end_of(p));
+        self.at = end.unwrap_or(self.at);
+        end.is_some()
+    }
+
+    /// [`Self::eat`], for phrases that a rule cannot do without.
+    pub fn need(&mut self, phrases: &str) -> Option<()> {
+        self.eat(phrases).then_some(())
+    }
+
+    /// Whether one of `phrases` comes next.
+    pub fn sees(&self, phrases: &str) -> bool {
+        { *self }.eat(phrases)
+    }
+
+    /// Reads the first row whose phrases come next, and gives its value.
+    pub fn choose<T: Copy>(&mut self, rows: &[(&str, T)]) -> Option<T> {
+        rows.iter().find(|(phrases, _)| self.eat(phrases)).map(|&(_, value)| value)
+    }
+
+    /// Reads one token if `meaning` knows it.
+    pub fn word<T>(&mut self, meaning: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+        meaning(self.peek().text).inspect(|_| self.advance())
+    }
+
+    /// Reads a run of digits, as its value and its length.
+    pub fn digits(&mut self) -> Option<(i32, u8)> {
+        let Kind::Number { value, digits } = self.peek().kind else { return None };
+        self.advance();
+        Some((value, digits))
+    }
+
+    /// [`Self::digits`], unless they begin a decimal, a time of day, a percentage or "1,000".
+    pub fn integer(&mut self) -> Option<(i32, u8)> {
+        let (mark, more) = (self.token(1), self.token(2));
+        let continues = match (mark.text, more.kind) {
+            ("%" | "°" | "€", _) => true,
+            ("." | ":", Kind::Number { .. }) | (",", Kind::Number { digits: 3, .. }) => more.glued,
+            _ => false,
+        };
+        if mark.glued && continues { None } else { self.digits() }
+    }
+
+    /// Runs `rule`, and moves on only if it succeeds.
+    pub fn attempt<T>(&mut self, rule: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let mut trial = *self;
+        rule(&mut trial).inspect(|_| self.at = trial.at)
+    }
+
+    /// Runs the rule that reads furthest; the earlier one wins a tie.
+    pub fn longest(&mut self, rules: &[Rule]) -> Option<Expr> {
+        let start = *self;
+        let mut best = None;
+        for rule in rules {
+            let mut trial = start;
+            if let Some(expr) = rule(&mut trial).filter(|_| trial.at > self.at) {
+                (best, self.at) = (Some(expr), trial.at);
+            }
+        }
+        best
+    }
+
+    /// Runs `rule` where a date is called for, so that doubtful words ("may", "2000") count.
+    pub fn expecting(&mut self, rule: Rule) -> Option<Expr> {
+        if self.depth == MAX_DEPTH {
+            return None;
+        }
+        let mut inner = Self { depth: self.depth + 1, expected_at: Some(self.at), ..*self };
+        rule(&mut inner).inspect(|_| self.at = inner.at)
+    }
+
+    /// Whether a date is called for here, by an enclosing rule or by one of `cues` just before.
+    pub fn cued(&self, cues: &str) -> bool {
+        self.expected_at == Some(self.at) || self.previous().is(cues)
+    }
+
+    fn end_of(&self, mut phrase: &[u8]) -> Option<usize> {
+        let mut at = self.at;
+        while !phrase.is_empty() {
+            let token = self.tokens.get(at)?;
+            phrase = phrase.strip_prefix(token.text.as_bytes())?;
+            if token.is_word() && phrase.first().is_some_and(u8::is_ascii_alphabetic) {
+                return None;
+            }
+            phrase = phrase.trim_ascii_start();
+            at += 1;
+        }
+        Some(at)
+    }
+}
+
+/// Fails a rule unless `condition` holds.
+pub(super) fn ensure(condition: bool) -> Option<()> {
+    condition.then_some(())
+}

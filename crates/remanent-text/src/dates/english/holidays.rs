@@ -1,0 +1,66 @@
+//! Holidays by their English names. Where countries differ, the United States' day is meant.
+
+use super::{words, years};
+use crate::dates::calendar::Holiday::{self, Easter, Fixed, Lunar, Thanksgiving, Weekday};
+use crate::dates::calendar::{Cycle, Unit};
+use crate::dates::cursor::{Cursor, ensure};
+use crate::dates::expr::{Expr, Which};
+
+/// A name comes before any other that it begins with.
+const NAMES: &[(&str, Holiday)] = &[
+    ("new year's eve|new years eve|new year eve|nye", Fixed(12, 31)),
+    ("new year's day|new years day|new year day|new year's|new years", Fixed(1, 1)),
+    ("chinese new year|lunar new year|spring festival", Lunar(1, 1)),
+    ("martin luther king day|martin luther king jr day|mlk day", Weekday(1, 3, 1)),
+    ("groundhog day", Fixed(2, 2)),
+    ("valentine's day|valentines day|valentine day|valentine's|valentines", Fixed(2, 14)),
+    ("presidents' day|president's day|presidents day", Weekday(2, 3, 1)),
+    ("international women's day|women's day|womens day", Fixed(3, 8)),
+    ("st patrick's day|st patricks day|st paddy's day|saint patrick's day", Fixed(3, 17)),
+    ("patrick's day|patricks day|saint patrick", Fixed(3, 17)),
+    ("mardi gras", Easter(-47)),
+    ("ash wednesday", Easter(-46)),
+    ("palm sunday", Easter(-7)),
+    ("good friday", Easter(-2)),
+    ("easter monday", Easter(1)),
+    ("easter sunday|easter day|easter", Easter(0)),
+    ("april fools' day|april fool's day|april fools day|april fools", Fixed(4, 1)),
+    ("earth day", Fixed(4, 22)),
+    ("may day|international workers' day|international workers day", Fixed(5, 1)),
+    ("mother's day|mothers day|mothers' day", Weekday(5, 2, 7)),
+    ("memorial day", Weekday(5, -1, 1)),
+    ("dragon boat festival", Lunar(5, 5)),
+    ("father's day|fathers day|fathers' day", Weekday(6, 3, 7)),
+    ("juneteenth", Fixed(6, 19)),
+    ("independence day", Fixed(7, 4)),
+    ("labor day|labour day", Weekday(9, 1, 1)),
+    ("mid-autumn festival|mid autumn festival", Lunar(8, 15)),
+    ("columbus day", Weekday(10, 2, 1)),
+    ("halloween", Fixed(10, 31)),
+    ("all saints' day|all saints day", Fixed(11, 1)),
+    ("veterans day|veterans' day", Fixed(11, 11)),
+    ("thanksgiving day|thanksgiving", Thanksgiving(0)),
+    ("black friday", Thanksgiving(1)),
+    ("cyber monday", Thanksgiving(4)),
+    ("christmas eve|xmas eve", Fixed(12, 24)),
+    ("christmas day|christmas|xmas", Fixed(12, 25)),
+    ("boxing day", Fixed(12, 26)),
+];
+
+/// "Christmas", "last Easter", "Halloween weekend 2021".
+pub fn holiday(c: &mut Cursor) -> Option<Expr> {
+    let which = words::which(c);
+    // The table is long, and these begin nothing in it.
+    ensure(!c.peek().is("the|a|in|of|from|and|day|days|week|weeks|month|year|today"))?;
+    let holiday = Cycle::Holiday(c.choose(NAMES)?);
+    ensure(!c.sees("egg|eggs|island|tree|lights|movie|movies|music|song|songs|carol"))?;
+    let around = c.choose(&[("weekend", Unit::Weekend), ("week", Unit::Week)]);
+    let day = match years::qualifier(c) {
+        Some(year) => year.at(holiday),
+        None => Expr::Recurring(holiday, which.unwrap_or(Which::Open)),
+    };
+    Some(match around {
+        Some(unit) => Expr::Around(unit, Box::new(day)),
+        None => day,
+    })
+}

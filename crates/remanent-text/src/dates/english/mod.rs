@@ -1,0 +1,71 @@
+//! The English grammar.
+
+mod days;
+mod holidays;
+mod months;
+mod numbers;
+mod parts;
+mod ranges;
+mod relative;
+mod tense;
+mod words;
+mod years;
+
+pub(super) use tense::{tense_cue, tense_of_preposition};
+pub(super) use words::role;
+
+use super::cursor::Cursor;
+use super::expr::Expr;
+use super::numeric;
+
+/// Reads a date or a range of dates.
+pub(super) fn mention(c: &mut Cursor) -> Option<Expr> {
+    c.longest(&[single, ranges::range, ranges::days_of_one_month])
+}
+
+/// Whether the words around a mention make it a routine: "every Monday", "Sunday mornings".
+pub(super) fn is_habit(start: Cursor, end: Cursor) -> bool {
+    start.previous().is("every|each|per|any|typical")
+        || (start.token(-2).is("every") && start.previous().is("other|single|second"))
+        || end.sees("mornings|afternoons|evenings|nights|every|each|of every|of each")
+}
+
+fn single(c: &mut Cursor) -> Option<Expr> {
+    if c.peek().is_number() {
+        return c.longest(&[
+            numeric::full_date,
+            numeric::compact_date,
+            numeric::year_and_month,
+            months::in_digits,
+            months::day_first,
+            months::day_alone,
+            years::year_first,
+            years::decade,
+            years::century,
+            years::division,
+            parts::nth_of,
+            relative::distance,
+            relative::stretch,
+        ]);
+    }
+    c.longest(&[
+        days::named_day,
+        days::weekday,
+        days::weekend,
+        months::month_first,
+        months::chosen_in_digits,
+        months::day_first,
+        months::day_alone,
+        holidays::holiday,
+        years::year_first,
+        years::decade,
+        years::century,
+        years::division,
+        parts::part_of,
+        parts::nth_of,
+        parts::week_of,
+        relative::neighbour,
+        relative::distance,
+        relative::stretch,
+    ])
+}

@@ -1,0 +1,54 @@
+//! English signs of the past and the future.
+
+use crate::dates::cursor::Cursor;
+use crate::dates::expr::Tense;
+use crate::dates::tokens::Token;
+
+/// What the word before a date implies, whatever the verb: "since May", "booked for May".
+pub fn tense_of_preposition(start: Cursor) -> Option<Tense> {
+    match (start.token(-2).text, start.previous().text) {
+        (_, "since") | ("back", "in") => Some(Tense::Past),
+        (_, "due")
+        | ("due", "on" | "in" | "by")
+        | ("scheduled" | "planned" | "booked" | "set" | "slated", "for")
+        | ("moved" | "rescheduled" | "postponed" | "pushed", "to") => Some(Tense::Future),
+        _ => None,
+    }
+}
+
+/// What `word` says of its sentence's time.
+pub fn tense_cue(before: &Token, word: &Token, after: &Token) -> Option<Tense> {
+    match word.text {
+        "will" | "ll" | "shall" | "gonna" | "wanna" | "plan" | "plans" | "planning" | "hope"
+        | "hoping" | "upcoming" | "tomorrow" | "next" | "let" | "lets" | "please" | "should" => {
+            Some(Tense::Future)
+        }
+        "going" | "want" | "need" | "forward" | "aim" | "aiming" if after.text == "to" => {
+            Some(Tense::Future)
+        }
+        "won" | "can" if after.text == "'" => Some(Tense::Future),
+        // "I've got an exam" is the present.
+        "got" if before.is("ve|have|s|has") => None,
+        "was" | "were" | "wasn" | "weren" | "had" | "hadn" | "haven" | "hasn" | "did" | "didn"
+        | "been" | "went" | "came" | "got" | "saw" | "seen" | "met" | "took" | "made" | "gave"
+        | "bought" | "sold" | "left" | "ran" | "won" | "lost" | "found" | "began" | "spent"
+        | "ate" | "drove" | "flew" | "wrote" | "sent" | "paid" | "felt" | "broke" | "fell"
+        | "born" | "said" | "told" | "spoke" | "heard" | "built" | "became" | "threw" | "held"
+        | "caught" | "taught" | "brought" | "slept" | "swam" | "sang" | "rode" | "ago"
+        | "yesterday" | "last" => (!is_passive(before)).then_some(Tense::Past),
+        // Moods and arrangements, which are mostly about what is to come.
+        "excited" | "worried" | "stressed" | "scared" | "tired" | "interested" | "concerned"
+        | "thrilled" | "stoked" | "pumped" | "supposed" | "scheduled" | "planned" | "booked"
+        | "expected" | "invited" | "based" | "hundred" | "prepared" | "detailed" => None,
+        text if text.len() > 4 && text.ends_with("ed") && !text.ends_with("eed") => {
+            let adjective = before.is("a|an|the|my|your|more|very|so");
+            (!adjective && !is_passive(before)).then_some(Tense::Past)
+        }
+        _ => None,
+    }
+}
+
+/// Whether a participle after `word` is no past tense: "is closed", "getting married".
+fn is_passive(word: &Token) -> bool {
+    word.is("be|is|are|am|m|re|being|get|getting|stay|to")
+}

@@ -1,0 +1,58 @@
+//! Finds the days and periods that English and Chinese text mentions.
+//!
+//! [`tokens`] splits the text, and [`scan`] walks it once. The grammars in [`english`],
+//! [`chinese`] and [`numeric`] turn tokens into an [`expr::Expr`], which [`resolve`] places with
+//! the arithmetic in [`calendar`].
+
+mod calendar;
+mod chinese;
+mod cursor;
+mod english;
+mod expr;
+mod numeric;
+mod resolve;
+mod scan;
+mod tense;
+mod tokens;
+
+use std::ops::Range;
+
+use jiff::civil::Date;
+
+use resolve::Purpose;
+
+/// A day or period that a text mentions.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DateMention {
+    /// The bytes of the text that name it.
+    pub span: Range<usize>,
+    /// Its first day.
+    pub from: Date,
+    /// Its last day, inclusive.
+    pub to: Date,
+}
+
+/// The dates that a message mentions, resolved against the day it was said (in the speaker's time
+/// zone). They are in text order and their spans do not overlap.
+///
+/// ```
+/// use jiff::civil::date;
+///
+/// let text = "We moved house last week.";
+/// let found = remanent_text::dates(text, date(2024, 3, 1));
+/// assert_eq!(&text[found[0].span.clone()], "last week");
+/// assert_eq!((found[0].from, found[0].to), (date(2024, 2, 19), date(2024, 2, 25)));
+/// ```
+pub fn dates(text: &str, said: Date) -> Vec<DateMention> {
+    scan::mentions(text, said, Purpose::Message)
+}
+
+/// [`dates`], for a question to memory.
+///
+/// Where the wording leaves the year or week open ("in June", "on Friday", "三月"), the most recent
+/// one that has begun is meant, unless the question is plainly about the future. Loose wording is
+/// read generously: "two months ago" has half a month of play on either side, and "from May to
+/// July" takes in all of July.
+pub fn query_dates(text: &str, now: Date) -> Vec<DateMention> {
+    scan::mentions(text, now, Purpose::Query)
+}

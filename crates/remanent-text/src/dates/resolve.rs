@@ -1,0 +1,193 @@
+//! Places an expression on the calendar.
+
+use jiff::civil::Date;
+
+use super::calendar::{Cycle, Length, Part, Period, Unit, add_days, days_between};
+use super::expr::{Expr, Tense, Which};
+
+/// Whether a text tells or asks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Message,
+    Query,
+}
+
+/// Which way to look for a date that the wording leaves open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Lean {
+    /// As a sentence suggests, if it has a tense.
+    Tense(Option<Tense>),
+    /// The latest that has begun.
+    Begun,
+    /// The earliest that has not ended.
+    Unfinished,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Context {
+    pub today: Date,
+    pub lean: Lean,
+    pub purpose: Purpose,
+}
+
+/// The most frames between two occurrences: Friday the 31st can stay away for twenty months.
+const MAX_GAP: i32 = 24;
+
+impl Context {
+    pub fn resolve(self, expr: &Expr) -> Option<Period> {
+        match expr {
+            Expr::Numbered(unit, year) => Period::of(*unit, Period::months(*year, 1, 1)?.from, 0),
+            Expr::Relative(unit, offset) => Period::of(*unit, self.today, *offset),
+            Expr::Recurring(cycle, which) => self.occurrence(*cycle, *which),
+            Expr::Within(cycle, of) => cycle.within(self.resolve(of)?),
+            Expr::Part(part, of) => self.resolve(of)?.part(*part, self.today),
+            Expr::Nth { unit, index, count, of } => self.resolve(of)?.nth(*unit, *index, *count),
+            Expr::Around(unit, day) => {
+                // A Monday holiday belongs to the weekend before it.
+                let back = if *unit == Unit::Weekend { -2 } else { 0 };
+                Period::of(*unit, add_days(self.resolve(day)?.from, back)?, 0)
+            }
+            Expr::Away(length) => self.away(*length),
+            Expr::Shifted(length, origin) => {
+                let origin = self.resolve(origin)?;
+                length.from(if length.backwards { origin.from } else { origin.to })
+            }
+            Expr::Stretch(length) => self.stretch(*length),
+            Expr::Range { first, last, through } => self.range(first, last, *through),
+        }
+    }
+
+    fn away(self, length: Length) -> Option<Period> {
+        if length.unit == Unit::Weekend {
+            let days = length.from(self.today)?;
+            let weekend = |day| Period::of(Unit::Weekend, day, 0);
+            return Some(Period { from: weekend(days.from)?.from, to: weekend(days.to)?.to });
+        }
+        match self.purpose {
+            Purpose::Message => length.from(self.today),
+            // Nobody who asks about "two months ago" means one day.
+            Purpose::Query => length.roughly().from(self.today),
+        }
+    }
+
+    fn stretch(self, length: Length) -> Option<Period> {
+        let reach = length.from(self.today)?;
+        Some(if length.backwards {
+            Period { from: reach.from, to: self.today }
+        } else {
+            Period { from: add_days(self.today, 1)?, to: reach.to }
+        })
+    }
+
+    fn occurrence(self, cycle: Cycle, which: Which) -> Option<Period> {
+        let today = self.today;
+        let weekly = cycle.frame() == Unit::Week;
+        match which {
+            Which::Open => self.open(cycle),
+            Which::This => self.this(cycle),
+            Which::Next if weekly => self.in_frame(cycle, 1),
+            Which::Next | Which::Coming => self.earliest(cycle, |found| found.from > today),
+            // Yesterday would have been called yesterday.
+            Which::Last if matches!(cycle, Cycle::Weekday(_)) => {
+                self.latest(cycle, |found| days_between(found.to, today) > 1)
+            }
+            Which::Last => self.latest(cycle, |found| found.to < today),
+        }
+    }
+
+    fn open(self, cycle: Cycle) -> Option<Period> {
+        let today = self.today;
+        let begun = || self.latest(cycle, |found| found.from <= today);
+        let unfinished = || self.earliest(cycle, |found| found.to >= today);
+        let tense = match self.lean {
+            Lean::Begun => return begun(),
+            Lean::Unfinished => return unfinished(),
+            Lean::Tense(tense) => tense,
+        };
+        match (cycle, tense) {
+            (Cycle::Decade(_), _) => return begun(),
+            (Cycle::Weekday(_), Some(Tense::Past)) => {
+                return self.latest(cycle, |found| found.to < today);
+            }
+            // Plans are told in the present tense, and the past is not.
+            (Cycle::Weekday(_) | Cycle::Weekend, None) => return unfinished(),
+            _ => {}
+        }
+        let (Some(before), Some(after)) = (begun(), unfinished()) else {
+            return begun().or_else(unfinished);
+        };
+        let nearest = if before.distance(today) < after.distance(today) { before } else { after };
+        // "I booked a table on 20 March" is about next week, and not eleven months ago.
+        let too_near_to_doubt = cycle.frame() == Unit::Year
+            && cycle.size() == Unit::Day
+            && nearest.distance(today) <= 31;
+        Some(match tense {
+            Some(Tense::Past) if !too_near_to_doubt => before,
+            Some(Tense::Future) if !too_near_to_doubt => after,
+            _ => nearest,
+        })
+    }
+
+    /// The one in the current week or year, unless the tense points to a close neighbour.
+    fn this(self, cycle: Cycle) -> Option<Period> {
+        let today = self.today;
+        if let Some(running) = self.in_frame(cycle, -1).filter(|found| found.contains(today)) {
+            return Some(running);
+        }
+        let current = self.in_frame(cycle, 0)?;
+        let neighbour = match self.lean {
+            Lean::Tense(Some(Tense::Past)) | Lean::Begun if current.from > today => -1,
+            Lean::Tense(Some(Tense::Future)) | Lean::Unfinished if current.to < today => 1,
+            _ => return Some(current),
+        };
+        let close = self.in_frame(cycle, neighbour).filter(|found| found.distance(today) <= 120);
+        close.or(Some(current))
+    }
+
+    fn in_frame(self, cycle: Cycle, offset: i32) -> Option<Period> {
+        cycle.within(Period::of(cycle.frame(), self.today, offset)?)
+    }
+
+    fn latest(self, cycle: Cycle, fits: impl Fn(&Period) -> bool) -> Option<Period> {
+        (-MAX_GAP..=0).rev().filter_map(|offset| self.in_frame(cycle, offset)).find(fits)
+    }
+
+    /// Starts a frame early, because winter and the last lunar months run into the next year.
+    fn earliest(self, cycle: Cycle, fits: impl Fn(&Period) -> bool) -> Option<Period> {
+        (-1..=MAX_GAP).filter_map(|offset| self.in_frame(cycle, offset)).find(fits)
+    }
+
+    /// An open end takes its year or month from the other end.
+    fn range(self, first: &Expr, last: &Expr, through: bool) -> Option<Period> {
+        let seen_from = |today, lean| Self { today, lean, ..self };
+        let end_after = |start: Period| seen_from(start.to, Lean::Unfinished).resolve(last);
+        let (start, end) = match (first.is_open(), last.is_open()) {
+            (false, false) => (self.resolve(first)?, self.resolve(last)?),
+            (true, false) => {
+                let end = self.resolve(last)?;
+                (seen_from(end.to, Lean::Begun).resolve(first)?, end)
+            }
+            (false, true) => {
+                let start = self.resolve(first)?;
+                (start, end_after(start)?)
+            }
+            (true, true) => {
+                let under_way = seen_from(self.today, Lean::Begun)
+                    .resolve(first)
+                    .filter(|&start| end_after(start).is_some_and(|end| end.to >= self.today));
+                let start = under_way.or_else(|| self.resolve(first))?;
+                (start, end_after(start)?)
+            }
+        };
+        if start.from > end.to {
+            return None;
+        }
+        // "From 2014 to 2018" vouches for no more of 2018 than its start, whereas a question
+        // should miss nothing that it might mean.
+        let vague_end = last.unit().is_some_and(|unit| unit >= Unit::Month)
+            || matches!(last, Expr::Part(Part::Start, _));
+        let stops_short =
+            vague_end && !through && self.purpose == Purpose::Message && start.from < end.from;
+        Some(Period { from: start.from, to: if stops_short { end.from } else { end.to } })
+    }
+}

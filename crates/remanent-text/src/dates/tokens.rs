@@ -1,0 +1,145 @@
+//! Splits text into words, numbers, Chinese characters and marks.
+
+use super::{chinese, english};
+
+/// What a token is made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// A run of letters.
+    Word,
+    /// A run of digits, ASCII or full-width. The value saturates.
+    Number { value: i32, digits: u8 },
+    /// One Chinese character.
+    Han,
+    /// Any other character, line breaks included.
+    Mark,
+}
+
+/// What a token may do in a date. The grammar runs only near anchors, which keeps prose cheap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    /// Every date has one of these: "May", "week", "年", a number.
+    Anchor,
+    /// May come before a date's first anchor: "last", "the", "上".
+    Lead,
+    /// Neither.
+    Other,
+}
+
+/// A piece of the text, in the spelling that the grammar uses.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token<'a> {
+    /// Lower-case, simplified, and with plain punctuation.
+    pub text: &'a str,
+    pub start: usize,
+    pub end: usize,
+    pub kind: Kind,
+    pub role: Role,
+    /// No white space separates it from the token before.
+    pub glued: bool,
+    pub capitalised: bool,
+}
+
+impl Token<'_> {
+    /// Stands for whatever lies before the first token or after the last.
+    pub const EDGE: Token<'static> = Token {
+        text: "\n",
+        start: 0,
+        end: 0,
+        kind: Kind::Mark,
+        role: Role::Other,
+        glued: false,
+        capitalised: false,
+    };
+
+    /// Whether this is one of `choices`, which are separated by `|`.
+    pub fn is(&self, choices: &str) -> bool {
+        choices.as_bytes().split(|&byte| byte == b'|').any(|choice| choice == self.text.as_bytes())
+    }
+
+    /// Whether this is one of the Chinese characters in `characters`.
+    pub fn is_among(&self, characters: &str) -> bool {
+        self.kind == Kind::Han && characters.contains(self.text)
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self.kind, Kind::Number { .. })
+    }
+
+    pub fn is_word(&self) -> bool {
+        self.kind == Kind::Word
+    }
+}
+
+/// The tokens of `text`. `lowered` is its ASCII lower case, so the two share their offsets.
+pub(super) fn tokenize<'a>(text: &str, lowered: &'a str) -> Vec<Token<'a>> {
+    let mut tokens = Vec::with_capacity(text.len() / 4);
+    let (mut start, mut glued) = (0, false);
+    while let Some(first) = lowered[start..].chars().next() {
+        let rest = &lowered[start..];
+        let one = &rest[..first.len_utf8()];
+        if first != '\n' && first.is_whitespace() {
+            (start, glued) = (start + one.len(), false);
+            continue;
+        }
+        let (length, spelling, kind, role) = if is_letter(first) {
+            let word = &rest[..rest.find(|c| !is_letter(c)).unwrap_or(rest.len())];
+            (word.len(), word, Kind::Word, english::role(word))
+        } else if digit(first).is_some() {
+            let run = &rest[..rest.find(|c| digit(c).is_none()).unwrap_or(rest.len())];
+            (run.len(), run, number(run), Role::Anchor)
+        } else if matches!(first, '〇' | '\u{3400}'..='\u{9fff}') {
+            let simple = chinese::simplified(first).unwrap_or(one);
+            (one.len(), simple, Kind::Han, simple.chars().next().map_or(Role::Other, chinese::role))
+        } else {
+            let mark = plain_mark(first).unwrap_or(one);
+            let role = if matches!(mark, "-" | "'") { Role::Lead } else { Role::Other };
+            (one.len(), mark, Kind::Mark, role)
+        };
+        let capitalised = text.as_bytes()[start].is_ascii_uppercase();
+        let end = start + length;
+        tokens.push(Token { text: spelling, start, end, kind, role, glued, capitalised });
+        (start, glued) = (end, true);
+    }
+    tokens
+}
+
+/// Accented letters count, so that "Marçal" does not begin with the word "mar".
+fn is_letter(c: char) -> bool {
+    c.is_ascii_alphabetic() || (matches!(c, 'À'..='\u{52f}') && c != '×' && c != '÷')
+}
+
+fn digit(c: char) -> Option<i32> {
+    match c {
+        '0'..='9' => Some(c as i32 - '0' as i32),
+        '０'..='９' => Some(c as i32 - '０' as i32),
+        _ => None,
+    }
+}
+
+fn number(run: &str) -> Kind {
+    let (mut value, mut digits) = (0_i32, 0_u8);
+    for next in run.chars().filter_map(digit) {
+        value = value.saturating_mul(10).saturating_add(next);
+        digits = digits.saturating_add(1);
+    }
+    Kind::Number { value, digits }
+}
+
+fn plain_mark(c: char) -> Option<&'static str> {
+    Some(match c {
+        '‐'..='―' | '−' | '－' => "-",
+        '～' | '〜' => "~",
+        '’' | '‘' => "'",
+        '／' => "/",
+        '．' => ".",
+        '：' => ":",
+        '％' => "%",
+        '（' => "(",
+        '）' => ")",
+        '？' => "?",
+        '！' => "!",
+        '；' => ";",
+        _ => return None,
+    })
+}
