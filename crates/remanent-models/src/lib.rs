@@ -1,1 +1,36 @@
-//! Embedding and reranking models for Remanent.
+//! Embedding and reranking for Remanent, on the CPU.
+//!
+//! ```no_run
+//! use remanent_models::{DEFAULT_EMBEDDER, Embedder, LoadOptions, LocalEmbedder};
+//!
+//! // The first use fetches the model into Hugging Face's cache.
+//! let embedder = LocalEmbedder::load(DEFAULT_EMBEDDER, &LoadOptions::default())?;
+//! let passages = embedder.embed_passages(&["I adopted a greyhound.", "The rent is due."])?;
+//! let query = embedder.embed_query("Do I have a pet?")?;
+//!
+//! // Vectors have unit length, so a dot product is a cosine.
+//! let similarity = |passage: &[f32]| passage.iter().zip(&query).map(|(a, b)| a * b).sum::<f32>();
+//! assert!(similarity(&passages[0]) > similarity(&passages[1]));
+//! # Ok::<(), remanent_models::Error>(())
+//! ```
+
+mod bert;
+mod digest;
+mod error;
+mod hub;
+mod json;
+mod kernels;
+mod local;
+mod schedule;
+mod tokenizer;
+mod traits;
+
+pub use error::{Error, Result};
+pub use hub::Download;
+pub use local::{DEFAULT_EMBEDDER, DEFAULT_RERANKER, LoadOptions, LocalEmbedder, LocalReranker};
+pub use traits::{Embedder, EmbedderInfo, Reranker};
+
+/// The vector instructions that local models use on this CPU, such as `"AVX2"`.
+pub fn instruction_set() -> &'static str {
+    kernels::InstructionSet::best().name()
+}

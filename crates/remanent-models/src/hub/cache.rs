@@ -1,0 +1,158 @@
+//! One model's part of the cache that Python's `huggingface_hub` also uses.
+//!
+//! ```text
+//! models--OWNER--NAME/blobs/CHECKSUM           a file's content
+//!                     snapshots/COMMIT/FILE    a link to its blob
+//!                     .no_exist/COMMIT/FILE    marks a file that the commit lacks
+//!                     refs/main                the commit in use
+//! .locks/models--OWNER--NAME/CHECKSUM.lock     held while a blob is written
+//! ```
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::checksum::{Checksum, is_commit};
+
+pub(super) struct Cache {
+    folder: PathBuf,
+    locks: PathBuf,
+}
+
+impl Cache {
+    pub fn new(root: &Path, id: &str) -> Self {
+        let name = format!("models--{}", id.replace('/', "--"));
+        Self { folder: root.join(&name), locks: root.join(".locks").join(name) }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn snapshot(&self, commit: &str) -> PathBuf {
+        self.folder.join("snapshots").join(commit)
+    }
+
+    pub fn main_commit(&self) -> Option<String> {
+        let commit = fs::read_to_string(self.folder.join("refs/main")).ok()?;
+        Some(commit.trim().to_owned()).filter(|commit| is_commit(commit))
+    }
+
+    pub fn has(&self, commit: &str, file: &str) -> bool {
+        self.snapshot(commit).join(file).is_file()
+    }
+
+    pub fn is_marked_absent(&self, commit: &str, file: &str) -> bool {
+        self.absence(commit, file).exists()
+    }
+
+    pub fn mark_absent(&self, commit: &str, file: &str) -> io::Result<()> {
+        create(&self.absence(commit, file)).map(drop)
+    }
+
+    pub fn set_main_commit(&self, commit: &str) -> io::Result<()> {
+        let _lock = self.lock("main")?;
+        let mut draft = Draft::new(self.folder.join("main.incomplete"))?;
+        draft.file.write_all(commit.as_bytes())?;
+        fs::create_dir_all(self.folder.join("refs"))?;
+        draft.publish(&self.folder.join("refs/main"))
+    }
+
+    /// Waits until no other process is writing this blob.
+    pub fn lock_blob<'a>(&self, checksum: &'a Checksum) -> io::Result<Blob<'a>> {
+        let path = self.folder.join("blobs").join(checksum.as_str());
+        Ok(Blob { _lock: self.lock(checksum.as_str())?, path, checksum })
+    }
+
+    /// Gives a blob its name in a snapshot.
+    pub fn link(&self, blob: &Blob, commit: &str, file: &str) -> io::Result<()> {
+        let link = self.snapshot(commit).join(file);
+        fs::create_dir_all(link.parent().unwrap_or(&link))?;
+        if link.is_file() {
+            return Ok(());
+        }
+        if link.is_symlink() {
+            fs::remove_file(&link)?;
+        }
+        #[cfg(unix)]
+        {
+            let target = format!(
+                "{}blobs/{}",
+                "../".repeat(file.split('/').count() + 1),
+                blob.checksum.as_str()
+            );
+            if std::os::unix::fs::symlink(target, &link).is_ok() {
+                return Ok(());
+            }
+        }
+        // Where links cannot be made, the snapshot holds the file itself.
+        fs::rename(&blob.path, &link)
+    }
+
+    fn absence(&self, commit: &str, file: &str) -> PathBuf {
+        self.folder.join(".no_exist").join(commit).join(file)
+    }
+
+    fn lock(&self, name: &str) -> io::Result<File> {
+        let file = create(&self.locks.join(format!("{name}.lock")))?;
+        file.lock()?;
+        Ok(file)
+    }
+}
+
+/// The sole right to write a blob, until dropped.
+pub(super) struct Blob<'a> {
+    path: PathBuf,
+    checksum: &'a Checksum,
+    _lock: File,
+}
+
+impl Blob<'_> {
+    pub fn is_intact(&self) -> bool {
+        File::open(&self.path)
+            .and_then(|mut file| self.checksum.matches(&mut file))
+            .unwrap_or(false)
+    }
+
+    pub fn draft(&self) -> io::Result<Draft> {
+        Draft::new(self.path.with_extension("incomplete"))
+    }
+
+    /// Makes the draft the blob if its checksum is right, and says whether it was.
+    pub fn accept(&self, mut draft: Draft) -> io::Result<bool> {
+        let intact = self.checksum.matches(&mut draft.file)?;
+        if intact {
+            draft.publish(&self.path)?;
+        }
+        Ok(intact)
+    }
+}
+
+/// A file being written under a lock, which is removed unless it is published.
+pub(super) struct Draft {
+    pub file: File,
+    path: PathBuf,
+}
+
+impl Draft {
+    fn new(path: PathBuf) -> io::Result<Self> {
+        Ok(Self { file: create(&path)?, path })
+    }
+
+    fn publish(self, path: &Path) -> io::Result<()> {
+        self.file.sync_all()?;
+        fs::rename(&self.path, path)
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        // Already gone if it was published. If it stays, the next attempt overwrites it.
+        let _ = fs::remove_file(&self.path);
+    }
+}
+
+fn create(path: &Path) -> io::Result<File> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    File::options().read(true).write(true).create(true).truncate(true).open(path)
+}

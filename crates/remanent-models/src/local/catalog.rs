@@ -1,0 +1,86 @@
+//! The models that are known by a short name.
+
+use crate::bert::Identity;
+
+/// The embedding model to use unless another is chosen: small, fast, and English only.
+pub const DEFAULT_EMBEDDER: &str = "all-MiniLM-L6-v2";
+/// The cross-encoder to use unless another is chosen. English only.
+pub const DEFAULT_RERANKER: &str = "ms-marco-MiniLM-L6-v2";
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Embedder,
+    Reranker,
+}
+
+pub(super) struct Known {
+    pub name: &'static str,
+    pub id: &'static str,
+    pub role: Role,
+    /// [`Identity::signs`] of its weights, by which it is recognised under any name.
+    signs: u64,
+    /// The most tokens that it was trained to read.
+    pub window: usize,
+    pub query_prefix: &'static str,
+    pub passage_prefix: &'static str,
+}
+
+static KNOWN: [Known; 4] = [
+    Known {
+        name: DEFAULT_EMBEDDER,
+        id: "sentence-transformers/all-MiniLM-L6-v2",
+        role: Role::Embedder,
+        signs: 0xb4bd_d35c_1eb9_dde7,
+        window: 256,
+        query_prefix: "",
+        passage_prefix: "",
+    },
+    Known {
+        name: "paraphrase-multilingual-MiniLM-L12-v2",
+        id: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        role: Role::Embedder,
+        signs: 0x5df0_0384_1b5a_6355,
+        window: 128,
+        query_prefix: "",
+        passage_prefix: "",
+    },
+    Known {
+        name: "e5-small-v2",
+        id: "intfloat/e5-small-v2",
+        role: Role::Embedder,
+        signs: 0xa249_20fd_2292_8d6d,
+        window: 512,
+        query_prefix: "query: ",
+        passage_prefix: "passage: ",
+    },
+    Known {
+        name: DEFAULT_RERANKER,
+        id: "cross-encoder/ms-marco-MiniLM-L6-v2",
+        role: Role::Reranker,
+        signs: 0xb156_b079_caa1_0b4f,
+        window: 512,
+        query_prefix: "",
+        passage_prefix: "",
+    },
+];
+
+/// Finds a model by its short name or its Hugging Face id, in any case.
+pub(super) fn by_name(name: &str) -> Option<&'static Known> {
+    KNOWN
+        .iter()
+        .find(|known| known.name.eq_ignore_ascii_case(name) || known.id.eq_ignore_ascii_case(name))
+}
+
+pub(super) fn by_weights(identity: Identity) -> Option<&'static Known> {
+    KNOWN.iter().find(|known| known.signs == identity.signs)
+}
+
+/// The short names of the models for a role, as a list for people to read.
+pub(super) fn names(role: Role) -> String {
+    KNOWN
+        .iter()
+        .filter(|known| known.role == role)
+        .map(|known| known.name)
+        .collect::<Vec<_>>()
+        .join(", ")
+}

@@ -1,0 +1,142 @@
+//! Embedding with a local model.
+
+use parking_lot::Mutex;
+
+use super::catalog::{self, Role};
+use super::encoder::Encoder;
+use super::recipe::Recipe;
+use super::{LoadOptions, source};
+use crate::bert::{Identity, Pooling, SLICES, Scratch};
+use crate::digest::Digest;
+use crate::schedule::{CORES, Pace, Team};
+use crate::tokenizer::Sequence;
+use crate::{Embedder, EmbedderInfo, Error, Result};
+
+/// English vocabularies have about 30,000 tokens, and multilingual ones 100,000 or more.
+const MULTILINGUAL_VOCABULARY: usize = 80_000;
+
+/// A BERT sentence encoder, run in int8 on the CPU.
+///
+/// Text that is too long for the model is cut into windows, whose vectors are averaged.
+pub struct LocalEmbedder {
+    info: EmbedderInfo,
+    encoder: Encoder,
+    recipe: Recipe,
+    team: Team,
+    /// Memory kept from earlier queries, at most one for each core.
+    spare: Mutex<Vec<Scratch>>,
+}
+
+impl LocalEmbedder {
+    /// Loads a model by its short name, its `owner/name` on Hugging Face, or its folder. A model
+    /// that is not in Hugging Face's cache is fetched into it first.
+    ///
+    /// The weights are memory-mapped: while the model is in use, do not write to their file.
+    pub fn load(model: &str, options: &LoadOptions) -> Result<Self> {
+        let folder = source::locate(model, Role::Embedder, options)?;
+        let encoder = Encoder::load(&folder, options)?;
+        let identity = encoder.bert.identify()?;
+        let known = catalog::by_weights(identity).or_else(|| catalog::by_name(model));
+        if known.is_some_and(|known| known.role != Role::Embedder) {
+            return Err(Error::unsupported(&folder, "it is a reranker, not an embedding model"));
+        }
+        let config = &encoder.bert.config;
+        let recipe = Recipe::load(&folder, known, config.max_position_embeddings)?;
+        let info = EmbedderInfo {
+            name: known.map_or(model, |known| known.name).into(),
+            fingerprint: fingerprint(identity, &encoder, &recipe),
+            dimensions: config.hidden_size,
+            multilingual: config.vocab_size >= MULTILINGUAL_VOCABULARY,
+        };
+        let team = Team::new(encoder.threads.min(SLICES) - 1);
+        Ok(Self { info, encoder, recipe, team, spare: Mutex::default() })
+    }
+
+    /// Cuts a text into as few sequences as will hold it, of even length, each with the prefix.
+    fn windows(&self, prefix: &str, text: &str) -> Vec<Sequence> {
+        let tokenizer = &self.encoder.tokenizer;
+        let ids = tokenizer.encode(&[prefix, text].concat());
+        let room = self.recipe.window - tokenizer.single.overhead();
+        if ids.len() <= room {
+            return vec![tokenizer.single.fill(&[&ids])];
+        }
+        let (prefix, body) = ids.split_at(tokenizer.encode(prefix).len().min(room / 2));
+        let count = body.len().div_ceil(room - prefix.len());
+        let windows = body.chunks(body.len().div_ceil(count));
+        windows.map(|window| tokenizer.single.fill(&[&[prefix, window].concat()])).collect()
+    }
+
+    /// The direction of the mean of a text's windows, which are all about as long.
+    fn combine(&self, windows: impl IntoIterator<Item = Vec<f32>>) -> Vec<f32> {
+        let mut sum = vec![0.0; self.info.dimensions];
+        for window in windows {
+            sum.iter_mut().zip(window).for_each(|(sum, value)| *sum += value);
+        }
+        let length =
+            sum.iter().map(|value| value * value).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
+        sum.iter_mut().for_each(|value| *value /= length);
+        sum
+    }
+}
+
+impl Embedder for LocalEmbedder {
+    fn info(&self) -> &EmbedderInfo {
+        &self.info
+    }
+
+    fn embed_query(&self, text: &str) -> Result<Vec<f32>> {
+        // Before tokenising, which gives bulk work time to pause and helpers time to wake.
+        let _claim = CORES.urgent(1);
+        let mut pace = self.team.lead(&CORES).map_or(Pace::Alone, Pace::Leading);
+        let mut scratch = self.spare.lock().pop().unwrap_or_default();
+        let mut vectors = Vec::new();
+        for window in self.windows(&self.recipe.query_prefix, text) {
+            vectors.extend(self.encoder.bert.encode(
+                &[&window],
+                self.recipe.pooling,
+                &mut scratch,
+                &mut pace,
+            )?);
+        }
+        let mut spare = self.spare.lock();
+        if spare.len() < CORES.count() {
+            spare.push(scratch);
+        }
+        drop(spare);
+        Ok(self.combine(vectors))
+    }
+
+    fn embed_passages(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+        let windows: Vec<_> =
+            texts.iter().map(|text| self.windows(&self.recipe.passage_prefix, text)).collect();
+        let sequences: Vec<_> = windows.iter().flatten().collect();
+        let pace = || Pace::Yielding(CORES.bulk());
+        let mut vectors =
+            self.encoder.encode_all(&sequences, self.recipe.pooling, pace)?.into_iter();
+        Ok(windows
+            .iter()
+            .map(|windows| self.combine(vectors.by_ref().take(windows.len())))
+            .collect())
+    }
+}
+
+/// Stores keep this beside their vectors: any change here makes every user reindex.
+fn fingerprint(identity: Identity, encoder: &Encoder, recipe: &Recipe) -> u64 {
+    /// Its tokens show how case, accents, punctuation and Chinese are treated.
+    const PROBE: &str = "Zoë's 2 CAFÉS, unbelievably far: 北京!";
+
+    let mut digest = Digest::new();
+    digest.number(identity.values);
+    digest.number(encoder.bert.config.num_attention_heads as u64);
+    digest.number(recipe.window as u64);
+    digest.number(match recipe.pooling {
+        Pooling::Mean => 0,
+        Pooling::FirstToken => 1,
+    });
+    for text in [&recipe.query_prefix, &recipe.passage_prefix, PROBE] {
+        let ids = encoder.tokenizer.encode(text);
+        digest.number(ids.len() as u64);
+        ids.into_iter().for_each(|id| digest.number(id.into()));
+    }
+    digest.finish()
+}

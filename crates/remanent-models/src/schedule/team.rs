@@ -1,0 +1,182 @@
+//! Helper threads that share the steps of one query.
+//!
+//! A step lasts tens of microseconds, about as long as waking a thread takes, so helpers are woken
+//! once for a query and spin between its steps. The leader takes any task that no helper has
+//! claimed: it never waits for one to wake.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize};
+use std::thread::{self, JoinHandle};
+use std::{hint, ptr};
+
+use super::priority::{Cores, Urgent};
+
+type Task<'a> = &'a (dyn Fn(usize) + Sync);
+
+/// Helper threads, asleep unless a [`Lead`] exists.
+pub(crate) struct Team {
+    shared: Arc<Shared>,
+    helpers: Vec<JoinHandle<()>>,
+}
+
+#[derive(Default)]
+struct Shared {
+    led: AtomicBool,
+    closed: AtomicBool,
+    /// Points to a [`Task`] on the leader's stack while `unfinished` is not zero.
+    task: AtomicPtr<()>,
+    unclaimed: AtomicUsize,
+    unfinished: AtomicUsize,
+    panicked: AtomicBool,
+}
+
+impl Team {
+    /// Starts as many of `helpers` threads as the system allows.
+    pub fn new(helpers: usize) -> Self {
+        let shared = Arc::new(Shared::default());
+        let spawn = |_| {
+            let shared = Arc::clone(&shared);
+            thread::Builder::new().name("remanent-query".into()).spawn(move || shared.help()).ok()
+        };
+        Self { helpers: (0..helpers).filter_map(spawn).collect(), shared }
+    }
+
+    /// Wakes the helpers, unless another query has them or there are no cores for them.
+    pub fn lead<'a>(&'a self, cores: &'a Cores) -> Option<Lead<'a>> {
+        let helpers = self.helpers.len();
+        if helpers == 0 || cores.would_crowd(helpers) || self.shared.led.swap(true, Acquire) {
+            return None;
+        }
+        let lead = Lead { shared: &self.shared, cores, _claim: cores.urgent(helpers) };
+        self.helpers.iter().for_each(|helper| helper.thread().unpark());
+        Some(lead)
+    }
+}
+
+impl Drop for Team {
+    fn drop(&mut self) {
+        self.shared.closed.store(true, Release);
+        for helper in self.helpers.drain(..) {
+            helper.thread().unpark();
+            // A helper catches its tasks' panics, so there is nothing to report.
+            let _ = helper.join();
+        }
+    }
+}
+
+impl Shared {
+    fn help(&self) {
+        while !self.closed.load(Acquire) {
+            if self.led.load(Relaxed) {
+                self.work();
+                spin_while(|| self.unclaimed.load(Relaxed) == 0 && self.led.load(Relaxed));
+            } else {
+                thread::park();
+            }
+        }
+    }
+
+    /// Runs tasks until none is left to claim.
+    fn work(&self) {
+        while let Ok(left) = self.unclaimed.fetch_update(Acquire, Relaxed, |n| n.checked_sub(1)) {
+            // SAFETY: the pointer was stored before the claim could be made, and the leader stays
+            // in `for_each` until this task is counted as finished below.
+            let task = unsafe { *self.task.load(Relaxed).cast::<Task>() };
+            if catch_unwind(AssertUnwindSafe(|| task(left - 1))).is_err() {
+                self.panicked.store(true, Relaxed);
+            }
+            self.unfinished.fetch_sub(1, Release);
+        }
+    }
+}
+
+fn spin_while(waiting: impl Fn() -> bool) {
+    let mut spins = 0_u32;
+    while waiting() {
+        spins = spins.wrapping_add(1);
+        // The thread that we wait for may be queued on this very core.
+        if spins.is_multiple_of(256) { thread::yield_now() } else { hint::spin_loop() }
+    }
+}
+
+/// The sole use of a [`Team`], until dropped.
+pub(crate) struct Lead<'a> {
+    shared: &'a Shared,
+    cores: &'a Cores,
+    _claim: Urgent<'a>,
+}
+
+impl Lead<'_> {
+    /// Whether other queries now need the helpers' cores.
+    pub fn is_crowded(&self) -> bool {
+        self.cores.would_crowd(0)
+    }
+
+    /// Calls `task` with each item and its index, on the helpers and this thread.
+    pub fn for_each<T: Send>(&mut self, items: &mut [T], task: impl Fn(usize, &mut T) + Sync) {
+        let first = AtomicPtr::new(items.as_mut_ptr());
+        // SAFETY: each index below `items.len()` is claimed once, so the borrows are disjoint.
+        let task: Task = &|index| task(index, unsafe { &mut *first.load(Relaxed).add(index) });
+        let shared = self.shared;
+        shared.task.store(ptr::from_ref(&task).cast_mut().cast(), Relaxed);
+        shared.unfinished.store(items.len(), Relaxed);
+        shared.unclaimed.store(items.len(), Release);
+        shared.work();
+        spin_while(|| shared.unfinished.load(Acquire) > 0);
+        assert!(!shared.panicked.swap(false, Relaxed), "a step of the encoder panicked");
+    }
+}
+
+impl Drop for Lead<'_> {
+    fn drop(&mut self) {
+        self.shared.led.store(false, Release);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+
+    use super::*;
+
+    #[test]
+    fn every_task_runs_exactly_once() {
+        let (team, cores) = (Team::new(3), Cores::new(4));
+        let mut totals = [0; 5];
+        for _ in 0..200 {
+            let mut lead = team.lead(&cores).unwrap();
+            for _ in 0..10 {
+                lead.for_each(&mut totals, |index, total| *total += index + 1);
+            }
+        }
+        assert_eq!(totals, [2000, 4000, 6000, 8000, 10000]);
+    }
+
+    #[test]
+    fn a_panic_on_a_helper_reaches_the_leader() {
+        let (team, cores, both) = (Team::new(1), Cores::new(2), Barrier::new(2));
+        let leader = thread::current().id();
+        let mut lead = team.lead(&cores).unwrap();
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            lead.for_each(&mut [(), ()], |_, ()| {
+                both.wait();
+                assert_eq!(thread::current().id(), leader);
+            });
+        }));
+        assert!(outcome.is_err());
+    }
+
+    #[test]
+    fn helpers_serve_one_query_and_only_on_spare_cores() {
+        let (team, cores) = (Team::new(1), Cores::new(2));
+        let _first = cores.urgent(1);
+        let lead = team.lead(&cores).unwrap();
+        assert!(!lead.is_crowded() && team.lead(&Cores::new(8)).is_none());
+        let _second = cores.urgent(1);
+        assert!(lead.is_crowded());
+        drop(lead);
+        assert!(team.lead(&cores).is_none());
+    }
+}
