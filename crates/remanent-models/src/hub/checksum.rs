@@ -6,6 +6,7 @@ use std::io::{self, Read, Seek};
 use ring::digest::{Context, SHA1_FOR_LEGACY_USE_ONLY, SHA256};
 
 /// SHA-256 for a large file, or Git's SHA-1 for a small one. Being hex, it is safe as a file name.
+#[derive(Clone)]
 pub(super) struct Checksum(String);
 
 impl Checksum {

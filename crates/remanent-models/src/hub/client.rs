@@ -4,7 +4,7 @@ use std::io::Read;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ureq::http::{HeaderValue, Response, StatusCode, Uri};
+use ureq::http::{HeaderValue, Method, Response, StatusCode, Uri};
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 
@@ -15,21 +15,21 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// Until the hub has answered once, a long download timeout is no reason to keep someone waiting.
 const FIRST_ANSWER_TIMEOUT: Duration = Duration::from_secs(15);
 const MOST_REDIRECTS: usize = 8;
+const BAD_ENDPOINT: &str = "HF_ENDPOINT is not an http or https URL; correct it or unset it";
 
 pub(super) struct Client {
     agent: Agent,
-    endpoint: String,
+    endpoint: Uri,
     authorization: Option<HeaderValue>,
     timeout: Duration,
     answered: bool,
 }
 
-/// A file that the hub has begun to send.
+/// What the hub says of a file.
 pub(super) struct Remote {
     pub commit: String,
     pub checksum: Checksum,
     pub size: Option<u64>,
-    pub body: Box<dyn Read>,
 }
 
 /// Errors are reasons for people to read. They name hosts, never URLs, which can hold secrets.
@@ -60,66 +60,76 @@ impl Client {
         authorization.iter_mut().for_each(|header| header.set_sensitive(true));
         Ok(Self {
             agent: config.build().into(),
-            endpoint: settings.endpoint.clone(),
+            endpoint: parse(&settings.endpoint).ok_or(BAD_ENDPOINT)?,
             authorization,
             timeout: settings.timeout,
             answered: false,
         })
     }
 
-    /// Opens a file of the model's main branch, or gives `None` if there is no such file.
-    pub fn open(&mut self, id: &str, file: &str) -> Result<Option<Remote>, String> {
-        let first = parse(&format!("{}/{id}/resolve/main/{file}", self.endpoint))
-            .ok_or("HF_ENDPOINT is not an http or https URL; correct it or unset it")?;
-        let mut url = first.clone();
+    /// Describes a file of the model's main branch, or gives `None` if there is no such file.
+    pub fn describe(&mut self, id: &str, file: &str) -> Result<Option<Remote>, String> {
+        let mut url = self.url(id, file)?;
         let (mut commit, mut checksum, mut size) = (None, None, None);
         for _ in 0..=MOST_REDIRECTS {
-            let is_hub = url.scheme() == first.scheme() && url.authority() == first.authority();
-            let response = self.get(&url, is_hub)?;
-            let header = |name| response.headers().get(name).and_then(|value| value.to_str().ok());
-            let host = url.host().unwrap_or_default();
-            // The first to say wins: a storage host's own ETag is not the hub's checksum.
-            commit = commit
-                .or(header("x-repo-commit").filter(|commit| is_commit(commit)).map(String::from));
-            checksum = checksum.or(header("x-linked-etag").and_then(Checksum::from_etag));
-            size = size.or(header("x-linked-size").and_then(|size| size.parse().ok()));
-
-            match response.status() {
-                StatusCode::OK => {
-                    let checksum = checksum.or(header("etag").and_then(Checksum::from_etag));
-                    let (commit, checksum) = commit.zip(checksum).ok_or_else(|| {
-                        format!("{host} sent {file} without a commit and a checksum; check that HF_ENDPOINT and any proxy lead to a Hugging Face hub")
-                    })?;
-                    let size = response.body().content_length().or(size);
-                    return Ok(Some(Remote {
-                        commit,
-                        checksum,
-                        size,
-                        body: Box::new(response.into_body().into_reader()),
-                    }));
-                }
-                StatusCode::NOT_FOUND => return Ok(None),
-                status if status.is_redirection() => {
-                    url = header("location").and_then(|location| follow(&url, location)).ok_or_else(|| {
-                        format!("{host} redirected {file} to a malformed or insecure address; check HF_ENDPOINT")
-                    })?;
-                }
-                status => {
-                    let fix = match status.as_u16() {
-                        401 | 403 => {
-                            "check the model's name, and that HF_TOKEN, if needed or set, is valid for it"
-                        }
-                        _ => "try again later, or give a folder that holds the model",
-                    };
-                    return Err(format!("{host} answered {status} for {file}; {fix}"));
-                }
+            let response = self.call(Method::HEAD, &url)?;
+            let status = response.status();
+            if status == StatusCode::NOT_FOUND {
+                return Ok(None);
             }
+            // A redirect describes its target in headers of its own.
+            let (etag, length) = match status.is_redirection() {
+                true => (None, None),
+                false => (header(&response, "etag"), header(&response, "content-length")),
+            };
+            commit = commit.or(header(&response, "x-repo-commit")
+                .filter(|commit| is_commit(commit))
+                .map(String::from));
+            checksum = checksum
+                .or(header(&response, "x-linked-etag").or(etag).and_then(Checksum::from_etag));
+            size = size.or(header(&response, "x-linked-size")
+                .or(length)
+                .and_then(|size| size.parse().ok()));
+
+            let next = next_url(&url, &response, file)?;
+            if let (Some(commit), Some(checksum)) = (&commit, &checksum) {
+                return Ok(Some(Remote {
+                    commit: commit.clone(),
+                    checksum: checksum.clone(),
+                    size,
+                }));
+            }
+            url = next.ok_or_else(|| {
+                format!("{} gave no commit and checksum for {file}; check that HF_ENDPOINT and any proxy lead to a Hugging Face hub", host(&url))
+            })?;
         }
-        Err(format!("{file} was redirected more than {MOST_REDIRECTS} times; check HF_ENDPOINT"))
+        Err(too_many_redirects(file))
     }
 
-    fn get(&mut self, url: &Uri, is_hub: bool) -> Result<Response<Body>, String> {
-        let mut request = self.agent.get(url);
+    /// Starts to download a file of the model's main branch.
+    pub fn open(&mut self, id: &str, file: &str) -> Result<impl Read + use<>, String> {
+        let mut url = self.url(id, file)?;
+        for _ in 0..=MOST_REDIRECTS {
+            let response = self.call(Method::GET, &url)?;
+            match next_url(&url, &response, file)? {
+                Some(next) => url = next,
+                None => return Ok(response.into_body().into_reader()),
+            }
+        }
+        Err(too_many_redirects(file))
+    }
+
+    fn url(&self, id: &str, file: &str) -> Result<Uri, String> {
+        let endpoint = self.endpoint.to_string();
+        parse(&format!("{}/{id}/resolve/main/{file}", endpoint.trim_end_matches('/')))
+            .ok_or_else(|| BAD_ENDPOINT.into())
+    }
+
+    fn call(&mut self, method: Method, url: &Uri) -> Result<Response<Body>, String> {
+        let mut request =
+            if method == Method::HEAD { self.agent.head(url) } else { self.agent.get(url) };
+        let is_hub =
+            url.scheme() == self.endpoint.scheme() && url.authority() == self.endpoint.authority();
         if let Some(authorization) = self.authorization.as_ref().filter(|_| is_hub) {
             request = request.header("authorization", authorization);
         }
@@ -139,10 +149,37 @@ impl Client {
             };
             format!(
                 "{} cannot be reached ({cause}); {fix}, or give a folder that holds the model",
-                url.host().unwrap_or_default()
+                host(url)
             )
         })
     }
+}
+
+/// Where a response redirects to, or `None` if it is a success.
+fn next_url(url: &Uri, response: &Response<Body>, file: &str) -> Result<Option<Uri>, String> {
+    let (host, status) = (host(url), response.status());
+    let fix = match status.as_u16() {
+        200 => return Ok(None),
+        300..400 => match header(response, "location").and_then(|to| follow(url, to)) {
+            Some(next) => return Ok(Some(next)),
+            None => "its target is malformed or insecure, so check HF_ENDPOINT",
+        },
+        401 | 403 => "check the model's name, and that HF_TOKEN, if needed or set, is valid for it",
+        _ => "try again later, or give a folder that holds the model",
+    };
+    Err(format!("{host} answered {status} for {file}; {fix}"))
+}
+
+fn too_many_redirects(file: &str) -> String {
+    format!("{file} was redirected more than {MOST_REDIRECTS} times; check HF_ENDPOINT")
+}
+
+fn header<'a>(response: &'a Response<Body>, name: &str) -> Option<&'a str> {
+    response.headers().get(name)?.to_str().ok()
+}
+
+fn host(url: &Uri) -> &str {
+    url.host().unwrap_or_default()
 }
 
 fn parse(url: &str) -> Option<Uri> {

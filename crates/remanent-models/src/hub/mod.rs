@@ -87,7 +87,7 @@ fn download(request: &Request, settings: &Settings, cache: &Cache) -> Result<Str
         if commit.as_ref().is_some_and(|commit| cache.has(commit, file)) {
             continue;
         }
-        let Some(mut remote) = client.open(request.id, file)? else {
+        let Some(remote) = client.describe(request.id, file)? else {
             match commit.as_ref().filter(|_| request.optional.contains(&file)) {
                 Some(commit) => cache.mark_absent(commit, file).map_err(unwritable)?,
                 None => {
@@ -101,12 +101,12 @@ fn download(request: &Request, settings: &Settings, cache: &Cache) -> Result<Str
         if *commit.get_or_insert_with(|| remote.commit.clone()) != remote.commit {
             return Err("it changed on the hub during the download; try again".into());
         }
-        let Remote { commit, checksum, size, body } = &mut remote;
+        let Remote { commit, checksum, size } = &remote;
         let blob = cache.lock_blob(checksum).map_err(unwritable)?;
         if !blob.is_intact() {
             let progress =
                 Download { model: request.id.into(), file: file.into(), received: 0, total: *size };
-            receive(body, &blob, cache, progress, request.report)?;
+            receive(&mut client.open(request.id, file)?, &blob, cache, progress, request.report)?;
         }
         cache.link(&blob, commit, file).map_err(unwritable)?;
     }

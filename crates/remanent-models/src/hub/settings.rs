@@ -24,7 +24,7 @@ impl Settings {
             text("HF_HUB_DOWNLOAD_TIMEOUT").and_then(|seconds| seconds.parse::<f64>().ok());
         Ok(Self {
             cache: cache.ok_or("there is no home folder to keep it in; set HF_HOME")?,
-            endpoint: endpoint.trim_end_matches('/').into(),
+            endpoint,
             offline: ["HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"]
                 .into_iter()
                 .find(|name| is_on(name)),
