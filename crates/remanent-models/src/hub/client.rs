@@ -160,7 +160,7 @@ fn next_url(url: &Uri, response: &Response<Body>, file: &str) -> Result<Option<U
     let (host, status) = (host(url), response.status());
     let fix = match status.as_u16() {
         200 => return Ok(None),
-        300..400 => match header(response, "location").and_then(|to| follow(url, to)) {
+        300..=399 => match header(response, "location").and_then(|to| follow(url, to)) {
             Some(next) => return Ok(Some(next)),
             None => "its target is malformed or insecure, so check HF_ENDPOINT",
         },

@@ -8,6 +8,8 @@ mod charsmap;
 mod normalizer;
 mod splitter;
 mod template;
+#[cfg(test)]
+mod tests;
 mod unigram;
 mod wordpiece;
 

@@ -1,0 +1,7 @@
+//! Tests of the crate through its public interface.
+
+mod embedding;
+mod fetching;
+mod folders;
+mod reranking;
+mod support;
