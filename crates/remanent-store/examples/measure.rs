@@ -38,11 +38,18 @@ fn main() -> Result<(), Box<dyn Error>> {
             let user = Partition::user("default", &user.to_string());
             store.commit(import(&user, 0, 10_000, (300, 3000)))?;
         }
-        let erasure = Batch { erases: true, ..Batch::new(kim.clone()) };
-        store.commit(erasure.clone())?;
-        let what = format!("erasure, {} MB store", path.metadata()?.len() / 1_000_000);
-        report(&what, 3, |_| store.commit(erasure.clone()))?;
+        let what = format!("erase a record, {} MB store", path.metadata()?.len() / 1_000_000);
+        report(&what, 11, |_| {
+            let mut erasure = Batch { erases: true, ..Batch::new(kim.clone()) };
+            erasure.delete(NOTES, fastrand::u64(..10_000).to_be_bytes());
+            store.commit(erasure)
+        })?;
     }
+    let numbered = |user: u64| Partition::user("default", &user.to_string());
+    report("erase a user with 10,000 records", 3, |run| store.erase(&numbered(run)))?;
+    rusqlite::Connection::open(&path)?.execute_batch("VACUUM")?;
+    let what = format!("erase with a rebuild, {} MB store", path.metadata()?.len() / 1_000_000);
+    report(&what, 1, |_| store.erase(&Partition::root()))?;
 
     let lee = Partition::user("default", "lee");
     report("commit, 5,000 records of 200 bytes", 11, |run| {

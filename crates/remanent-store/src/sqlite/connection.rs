@@ -15,8 +15,16 @@ pub const BRIEF_WAIT: Duration = Duration::from_millis(8);
 /// The size to which the write-ahead log shrinks after a large transaction.
 pub const WAL_BYTES: u64 = 32 << 20;
 
+/// Older releases of SQLite may leave copies of cells behind when they rebalance a b-tree, in
+/// spite of `secure_delete`. A build can be made to link one in place of the bundled release.
+const OLDEST_SQLITE: i32 = 3_055_000;
+
 /// Opens an existing file, without reading or changing it.
 pub fn open(path: &Path) -> Result<Connection> {
+    if rusqlite::version_number() < OLDEST_SQLITE {
+        let linked = rusqlite::version();
+        return Err(Error::Location(format!("erasure needs SQLite 3.55; this build has {linked}")));
+    }
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let db = Connection::open_with_flags(path, flags)
         .map_err(|error| Error::Location(error.to_string()))?;
@@ -36,6 +44,8 @@ pub fn configure(db: &Connection) -> Result<()> {
     db.pragma_update(None, "synchronous", "FULL")?;
     // On macOS, a plain fsync stops at the drive's cache. Other systems ignore this.
     db.pragma_update(None, "fullfsync", true)?;
+    // For every write, since any row that is moved or overwritten now may be erased later.
+    db.pragma_update(None, "secure_delete", true)?;
     db.pragma_update(None, "journal_size_limit", WAL_BYTES.cast_signed())?;
     Ok(())
 }

@@ -61,12 +61,12 @@ fn integrity(db: &Connection) -> Result<Finding> {
 
 fn erasure_debt(db: &Connection) -> Result<Finding> {
     let progress = erasures::progress(db)?;
-    let healthy = progress.flushed >= progress.latest;
+    let healthy = progress.scrubbed >= progress.latest;
     let detail = if healthy {
         "no erasure is unfinished"
     } else {
         "an erasure is unfinished, so deleted data may remain in the files: end long reads such \
-         as backups, free twice the store's size on the disk, and open the store again"
+         as backups, make room on the disk, and open the store again"
     };
     Ok(Finding { healthy, detail: detail.to_owned() })
 }

@@ -8,6 +8,7 @@ use rusqlite::config::DbConfig;
 use super::connection::{self, Transaction, pragma};
 use super::errors::while_busy;
 use super::files::Files;
+use super::tables::seal;
 use crate::{Error, Result};
 
 /// "RMNT", in the header's `application_id`.
@@ -91,6 +92,7 @@ fn create(db: &Connection, files: &Files) -> Result<()> {
         db.execute_batch(include_str!("tables/schema.sql"))?;
         db.pragma_update(None, "application_id", APPLICATION_ID)?;
         db.pragma_update(None, "user_version", VERSION)?;
+        seal::apply(db)?;
     }
     transaction.commit()
 }

@@ -1,12 +1,12 @@
 //! Removing deleted data from the bytes of the files.
 //!
-//! `secure_delete` is not enough: when SQLite rebalances a b-tree it leaves copies of live cells
-//! in pages' unused space, and deleting the cell later does not find them. So a scrub
+//! With `secure_delete`, SQLite zeroes whatever it deletes or moves, so the present version of
+//! each page holds live data alone. Older versions remain, in the write-ahead log and in the
+//! database file beneath it. A scrub **flushes** them: it copies the present pages into the
+//! database and cuts the log to nothing.
 //!
-//! 1. **rebuilds** every page from the live rows alone, with `VACUUM`, and
-//! 2. **flushes** the new pages over the old, cutting the database to size and its log to nothing.
-//!
-//! Each step is recorded when it is done, so whoever comes next can finish the job.
+//! That holds only of pages laid out by connections like ours, so a file that has lost its
+//! [`seal`] is first **rebuilt** from its live rows.
 
 use std::thread;
 use std::time::{Duration, Instant};
@@ -17,6 +17,7 @@ use super::connection::BRIEF_WAIT;
 use super::errors::while_busy;
 use super::readers::Readers;
 use super::tables::erasures::{self, Erasure};
+use super::tables::seal;
 use super::writer::{Durability, Writer, empty_wal};
 use crate::{Error, Result};
 
@@ -40,14 +41,17 @@ impl Scrubber {
     ) -> Result<()> {
         let _running = self.running.lock();
         let steps = || {
-            if readers.query(erasures::progress)?.flushed < erasure {
-                let rebuilt = rebuild(writer, erasure, patience)?;
-                flush(writer, patience)?;
-                writer.transact(Durability::Synced, patience, |db| {
-                    erasures::mark_flushed(db, rebuilt)
-                })?;
+            let progress = readers.query(erasures::progress)?;
+            if progress.scrubbed >= erasure {
+                return Ok(());
             }
-            Ok(())
+            if !readers.snapshot(seal::is_intact)? {
+                rebuild(writer, patience)?;
+            }
+            flush(writer, patience)?;
+            writer.transact(Durability::Synced, patience, |db| {
+                erasures::mark_scrubbed(db, progress.latest)
+            })
         };
         // Always `Unavailable`, since `Full` would tell the caller that nothing was written.
         steps().map_err(|cause: Error| {
@@ -64,25 +68,26 @@ impl Scrubber {
     }
 }
 
-/// Returns the latest erasure that the rebuilt pages reflect, which is at least `erasure`.
-fn rebuild(writer: &Writer, erasure: Erasure, patience: Duration) -> Result<Erasure> {
-    writer.maintain(patience, |db| {
+fn rebuild(writer: &Writer, patience: Duration) -> Result<()> {
+    let rebuilt = writer.maintain(patience, |db| {
         let rebuilt = while_busy(patience, || {
-            // Read at each attempt, as the process in the way may be doing this very job.
-            let progress = erasures::progress(db)?;
-            if progress.rebuilt >= erasure {
-                return Ok(progress.rebuilt);
+            // Checked at each attempt, as the process in the way may be doing this very job.
+            if seal::is_intact(db)? {
+                return Ok(None);
             }
+            let before = seal::cookie(db)?;
             db.execute_batch("VACUUM")?;
-            Ok(progress.latest)
+            Ok(Some(before.wrapping_add(1)))
         });
         if let Err(Error::Full(_)) = rebuilt {
             // Give back the space that the attempt took.
             let _ = empty_wal(db, BRIEF_WAIT);
         }
-        let rebuilt = rebuilt?;
-        while_busy(patience, || erasures::mark_rebuilt(db, rebuilt))?;
-        Ok(rebuilt)
+        rebuilt
+    })?;
+    writer.transact(Durability::Synced, patience, |db| {
+        // Any other cookie means that someone else has rebuilt the file too, in who knows what way.
+        if rebuilt == Some(seal::cookie(db)?) { seal::apply(db) } else { Ok(()) }
     })
 }
 

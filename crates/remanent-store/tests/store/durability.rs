@@ -132,18 +132,3 @@ fn a_batch_that_does_not_fit_fails_alone() {
     assert_eq!(store.head(&kim()).unwrap().version, 9);
     assert_eq!(store.count(&kim(), NOTES).unwrap(), 18);
 }
-
-#[test]
-fn concurrent_erasures_share_a_rebuild() {
-    let site = Site::new();
-    let store = site.open();
-    // Each VACUUM raises this by one.
-    let rebuilds = || -> i64 {
-        site.outsider("").query_row("PRAGMA schema_version", [], |row| row.get(0)).unwrap()
-    };
-    let before = rebuilds();
-    let erasure = Batch { erases: true, ..Batch::new(kim()) };
-    assert!(commit_together(&site, &store, vec![erasure; 16]).iter().all(Result::is_ok));
-    let rebuilds = rebuilds() - before;
-    assert!((1..=8).contains(&rebuilds), "16 erasures took {rebuilds} rebuilds");
-}

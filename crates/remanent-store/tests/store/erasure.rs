@@ -1,7 +1,7 @@
 //! After an erasure, what was deleted is in no byte of any file.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
+use std::thread;
 
 use fastrand::Rng;
 use remanent_store::{Batch, Error, KeyRange, Order, Partition, SqliteStore, Store};
@@ -88,6 +88,8 @@ impl Workload {
     }
 }
 
+/// The workload is one in which an SQLite that does not blank a rebalanced page's unused space
+/// leaves dozens of tokens behind.
 #[test]
 fn erased_data_is_in_no_byte_while_another_process_reads() {
     if let Some(path) = child::role() {
@@ -131,6 +133,51 @@ fn erased_data_is_in_no_byte_while_another_process_reads() {
     reader.finish();
 }
 
+#[test]
+fn each_of_many_concurrent_erasures_is_complete_when_it_returns() {
+    let site = &Site::new();
+    let handles = [site.open(), site.open()];
+    let write_and_erase = |store: &SqliteStore, name: String| {
+        let mut batch = Batch::new(Partition::user("default", &name));
+        batch.put(NOTES, "key", name.as_str());
+        store.commit(batch.clone()).unwrap();
+        store.erase(&batch.partition).unwrap();
+        assert!(!site.holds(&name));
+    };
+    thread::scope(|scope| {
+        for (worker, store) in handles.iter().cycle().take(6).enumerate() {
+            scope.spawn(move || {
+                (0..4).for_each(|turn| write_and_erase(store, format!("secret {worker}.{turn}")));
+            });
+        }
+    });
+}
+
+#[test]
+fn a_file_that_another_program_rewrote_is_rebuilt_once() {
+    let site = Site::new();
+    let store = site.open();
+    let cookie = || -> i64 {
+        site.outsider("").query_row("PRAGMA schema_version", [], |row| row.get(0)).unwrap()
+    };
+    let erasure_rebuilds = || {
+        let before = cookie();
+        store.erase(&Partition::user("default", "no one")).unwrap();
+        cookie() != before
+    };
+    put(&store, "kept", "value").unwrap();
+    put(&store, "key", "secret ".repeat(9)).unwrap();
+    assert!(!erasure_rebuilds());
+
+    // Without `secure_delete`, this leaves the value in unused space.
+    site.outsider("VACUUM; DELETE FROM records WHERE length(value) > 9");
+    assert!(erasure_rebuilds());
+    assert!(!site.holds("secret"));
+    assert!(!erasure_rebuilds());
+    assert_eq!(get(&store, "kept"), Some("value".into()));
+    assert_eq!(complaints(&store), "");
+}
+
 /// Leaves `secret` deleted but not scrubbed, behind a reader that is returned.
 fn fail_to_erase(site: &Site, store: &SqliteStore) -> rusqlite::Connection {
     put(store, "key", "secret").unwrap();
@@ -148,10 +195,7 @@ fn a_scrub_that_is_held_up_fails_and_the_next_open_finishes_it() {
     let store = site.open_impatient();
     let reader = fail_to_erase(&site, &store);
 
-    let wal_bytes = || fs::metadata(site.path.with_extension("db-wal")).unwrap().len();
-    let before = wal_bytes();
     assert!(complaints(&site.open()).contains("an erasure is unfinished"));
-    assert_eq!(wal_bytes(), before, "the rebuild was repeated");
 
     reader.execute_batch("COMMIT").unwrap();
     let reopened = site.open();
@@ -170,11 +214,12 @@ fn the_next_erasure_finishes_an_earlier_one() {
 }
 
 #[test]
-fn a_crash_before_the_rebuild_is_made_good_at_open() {
+fn a_crash_before_the_scrub_is_made_good_at_open() {
     let site = Site::new();
-    put(&site.open(), "key", "secret").unwrap();
+    let store = site.open();
+    put(&store, "key", "secret").unwrap();
     // What an erasure's own transaction leaves.
-    site.outsider("DELETE FROM records; UPDATE erasures SET latest = latest + 1");
+    site.outsider("PRAGMA secure_delete = ON; DELETE FROM records; UPDATE erasures SET latest = 1");
 
     let writer = site.outsider("BEGIN IMMEDIATE");
     assert!(complaints(&site.open()).contains("an erasure is unfinished"));

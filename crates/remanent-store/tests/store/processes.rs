@@ -1,11 +1,14 @@
 //! Several processes on one file.
 
 use std::thread;
+use std::time::Duration;
 
-use remanent_store::{Batch, Error, Partition, SqliteStore, Store};
+use remanent_store::{Batch, Collection, Error, SqliteStore, Store, Tracking};
 
 use crate::child::{self, Child};
 use crate::support::*;
+
+const UNLOGGED: Collection = Collection { name: "unlogged", tracking: Tracking::None };
 
 fn increment(store: &dyn Store) {
     loop {
@@ -51,28 +54,35 @@ fn processes_race_to_create_a_store_and_count_exactly() {
 
 #[test]
 fn a_writer_gets_its_turns_during_an_import() {
-    let importer = Partition::user("default", "importer");
     if let Some(path) = child::role() {
         let store = SqliteStore::open(&path).unwrap();
-        let mut batch = Batch::new(importer);
-        (0..2000_u32).for_each(|key| batch.put(NOTES, key.to_be_bytes(), [7; 100]));
-        return child::repeat_until_signal(|| {
-            child::say(store.commit(batch.clone()).unwrap().version);
+        let mut batch = Batch::new(kim());
+        // Slow to apply but quick to sync, so the write lock is hardly ever free.
+        (0..5000).for_each(|_| batch.put(UNLOGGED, "imported", "value"));
+        let import = || child::repeat_until_signal(|| assert!(store.commit(batch.clone()).is_ok()));
+        child::say("importing");
+        return thread::scope(|scope| {
+            scope.spawn(import);
+            import();
         });
     }
     let site = Site::new();
     let store = site.open();
     let mut child = Child::spawn(&site.path);
-    let imported = || store.head(&importer).unwrap().version;
+    child.hear().unwrap();
+    let version = || store.head(&kim()).unwrap().version;
     let mut overtaken = [(); 15].map(|()| {
         // Start each write while the import is in full flow.
-        let quiet = imported();
-        while child.hear().unwrap().parse::<u64>().unwrap() <= quiet {}
-        let before = imported();
-        put(&store, "key", "value").unwrap();
-        imported() - before
+        let flowing = version() + 2;
+        while version() < flowing {
+            assert!(child.is_running());
+            thread::sleep(Duration::from_millis(3));
+        }
+        let before = version();
+        put(&store, "key", "value").unwrap().version - before - 1
     });
     child.finish();
+    // The worst two are let off, as this thread may lose the processor before it starts to wait.
     overtaken.sort_unstable();
-    assert!(overtaken[overtaken.len() / 2] <= 2, "batches that went first: {overtaken:?}");
+    assert!(overtaken[12] <= 4, "batches that went first: {overtaken:?}");
 }

@@ -8,14 +8,12 @@ use crate::Result;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Erasure(i64);
 
-/// The last erasure to reach each step.
+/// How far erasure has come.
 pub struct Progress {
-    /// Its rows are deleted.
+    /// The last erasure whose rows are deleted.
     pub latest: Erasure,
-    /// The database's pages have been rebuilt without them.
-    pub rebuilt: Erasure,
-    /// The old pages are gone from the files.
-    pub flushed: Erasure,
+    /// The last one that has also left the files.
+    pub scrubbed: Erasure,
 }
 
 /// Notes an erasure, in the transaction that deletes its rows.
@@ -24,23 +22,17 @@ pub fn record(db: &Connection) -> Result<Erasure> {
     Ok(progress(db)?.latest)
 }
 
-/// How far scrubbing has come.
+/// How far erasure has come.
 pub fn progress(db: &Connection) -> Result<Progress> {
-    let mut select = db.prepare_cached("SELECT latest, rebuilt, flushed FROM erasures")?;
+    let mut select = db.prepare_cached("SELECT latest, scrubbed FROM erasures")?;
     Ok(select.query_row([], |row| {
-        let erasure = |column: usize| row.get(column).map(Erasure);
-        Ok(Progress { latest: erasure(0)?, rebuilt: erasure(1)?, flushed: erasure(2)? })
+        Ok(Progress { latest: Erasure(row.get(0)?), scrubbed: Erasure(row.get(1)?) })
     })?)
 }
 
-/// Notes that every erasure up to this one has had its rebuild.
-pub fn mark_rebuilt(db: &Connection, erasure: Erasure) -> Result<()> {
-    db.execute("UPDATE erasures SET rebuilt = ?1 WHERE rebuilt < ?1", [erasure.0])?;
-    Ok(())
-}
-
 /// Notes that every erasure up to this one is finished.
-pub fn mark_flushed(db: &Connection, erasure: Erasure) -> Result<()> {
-    db.execute("UPDATE erasures SET flushed = ?1 WHERE flushed < ?1", [erasure.0])?;
+pub fn mark_scrubbed(db: &Connection, erasure: Erasure) -> Result<()> {
+    db.prepare_cached("UPDATE erasures SET scrubbed = ?1 WHERE scrubbed < ?1")?
+        .execute([erasure.0])?;
     Ok(())
 }

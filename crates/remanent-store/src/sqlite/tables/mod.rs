@@ -8,6 +8,7 @@ pub mod leases;
 pub mod log;
 pub mod partitions;
 pub mod records;
+pub mod seal;
 
 fn unsigned(row: &rusqlite::Row<'_>, column: usize) -> rusqlite::Result<u64> {
     row.get(column).map(i64::cast_unsigned)

@@ -46,10 +46,15 @@ CREATE TABLE leases (
     PRIMARY KEY (partition, name)
 ) STRICT, WITHOUT ROWID;
 
--- One row: how many erasures there have been, and how many have passed each step of the scrub.
+-- One row: how many erasures there have been, and how many of them have left the files.
 CREATE TABLE erasures (
-    latest  INTEGER NOT NULL,
-    rebuilt INTEGER NOT NULL,
-    flushed INTEGER NOT NULL
+    latest   INTEGER NOT NULL,
+    scrubbed INTEGER NOT NULL
 ) STRICT;
-INSERT INTO erasures VALUES (0, 0, 0);
+INSERT INTO erasures VALUES (0, 0);
+
+-- One row: the header's schema cookie, unless another program has rewritten the file.
+CREATE TABLE seal (
+    cookie INTEGER NOT NULL
+) STRICT;
+INSERT INTO seal VALUES (0);
