@@ -22,6 +22,10 @@ pub(super) enum Expr {
     Away(Length),
     /// A distance from another date: "two days before Christmas".
     Shifted(Length, Box<Expr>),
+    /// The last or the coming occurrence as seen from another date: "the Monday before 5 May".
+    Beside(Cycle, Which, Box<Expr>),
+    /// So long, from a first day: "two weeks starting Monday".
+    Lasting(Length, Box<Expr>),
     /// The stretch between today and a distance from it: "the past three weeks".
     Stretch(Length),
     /// "From May to July". With `through`, the wording takes in all of `last`.
@@ -84,9 +88,14 @@ impl Expr {
         match self {
             Self::Recurring(_, which) => *which == Which::Open,
             Self::Within(_, of) | Self::Part(_, of) | Self::Around(_, of) => of.is_open(),
-            Self::Nth { of, .. } | Self::Shifted(_, of) => of.is_open(),
+            Self::Nth { of, .. } | Self::Shifted(_, of) | Self::Beside(_, _, of) => of.is_open(),
             _ => false,
         }
+    }
+
+    /// Whether this is a weekday and no more.
+    pub fn is_bare_weekday(&self) -> bool {
+        matches!(self, Self::Recurring(Cycle::Weekday(_), Which::Open))
     }
 
     /// The size of what is named, where it is a whole unit.
@@ -95,7 +104,9 @@ impl Expr {
             Self::Numbered(unit, _) | Self::Relative(unit, _) | Self::Around(unit, _) => {
                 Some(*unit)
             }
-            Self::Recurring(cycle, _) | Self::Within(cycle, _) => Some(cycle.size()),
+            Self::Recurring(cycle, _) | Self::Within(cycle, _) | Self::Beside(cycle, ..) => {
+                Some(cycle.size())
+            }
             Self::Nth { unit, count: 1, .. } => Some(*unit),
             _ => None,
         }

@@ -16,11 +16,11 @@ pub(super) fn full_date(c: &mut Cursor) -> Option<Expr> {
     ensure(!start.previous().is("version|v|build|release|python|本"))?;
 
     let in_chinese = start.previous().kind == Kind::Han || c.peek().kind == Kind::Han;
-    let cued = start.cued("on|by|until|since|from|dated|due");
+    let cued = start.cued("on|by|until|since|from|dated|due|back|date");
     let padded = a_digits >= 2 && b_digits == 2 && z_digits >= 2;
     ensure(separator != " " || (a_digits.max(z_digits) == 4 && (padded || cued)))?;
     let (year, day) = match (a_digits, z_digits) {
-        (4, 1..=2) => (a, Cycle::month_and_day(b, z)?),
+        (4, 1..=2) => (a, either_order(b, z)?),
         (1..=2, 4) if separator == "." || in_chinese => (z, either_order(b, a)?),
         (1..=2, 4) => (z, either_order(a, b)?),
         // With a short year, scores and version numbers look much the same.
@@ -28,7 +28,7 @@ pub(super) fn full_date(c: &mut Cursor) -> Option<Expr> {
             (full_year(a), Cycle::month_and_day(b, z)?)
         }
         (1..=2, 2) if separator == "." && padded && cued => (full_year(z), either_order(b, a)?),
-        (1..=2, 2) if separator == "/" || (separator == "-" && (padded || cued)) => {
+        (1..=2, 2) if separator == "/" || (separator == "-" && (padded || cued || b > 12)) => {
             (full_year(z), either_order(a, b)?)
         }
         _ => return None,
@@ -47,17 +47,17 @@ pub(super) fn compact_date(c: &mut Cursor) -> Option<Expr> {
 
 /// "2024-03", "3/2024".
 pub(super) fn year_and_month(c: &mut Cursor) -> Option<Expr> {
-    let cued = c.cued("in|since|from|until|of");
+    let cued = c.cued("in|since|from|until|of|out|在|于");
     let first = c.digits()?;
     let separator = separator(c);
     let (year, month) = match (first, separator, c.digits()?) {
         ((year, 4), "-" | "/", (month, 2)) | ((month, 2), "/", (year, 4)) => (year, month),
-        ((month, 1), "/", (year, 4)) if cued || year % 100 != 0 => (year, month),
-        ((year, 4), "-" | "/" | ".", (month, 1..=2)) | ((month, 1..=2), "-", (year, 4))
-            if cued && year % 100 != 0 =>
+        ((year, 4), "-" | "/", (month, 1)) | ((month, 1..=2), "-" | "/", (year, 4))
+            if cued || year % 100 != 0 =>
         {
             (year, month)
         }
+        ((year, 4), ".", (month, 1..=2)) if cued && year % 100 != 0 => (year, month),
         _ => return None,
     };
     ensure((1900..2100).contains(&year) && (1..=12).contains(&month))?;

@@ -42,15 +42,29 @@ impl Context {
             Expr::Within(cycle, of) => cycle.within(self.resolve(of)?),
             Expr::Part(part, of) => self.resolve(of)?.part(*part, self.today),
             Expr::Nth { unit, index, count, of } => self.resolve(of)?.nth(*unit, *index, *count),
-            Expr::Around(unit, day) => {
-                // A Monday holiday belongs to the weekend before it.
-                let back = if *unit == Unit::Weekend { -2 } else { 0 };
-                Period::of(*unit, add_days(self.resolve(day)?.from, back)?, 0)
-            }
+            Expr::Around(Unit::Weekend, day) => long_weekend(self.resolve(day)?.from),
+            Expr::Around(unit, day) => Period::of(*unit, self.resolve(day)?.from, 0),
             Expr::Away(length) => self.away(*length),
             Expr::Shifted(length, origin) => {
                 let origin = self.resolve(origin)?;
                 length.from(if length.backwards { origin.from } else { origin.to })
+            }
+            Expr::Beside(cycle, which, origin) => {
+                let Period { from, to } = self.resolve(origin)?;
+                match which {
+                    Which::Last => {
+                        Self { today: from, ..self }.latest(*cycle, |found| found.to < from)
+                    }
+                    _ => Self { today: to, ..self }.earliest(*cycle, |found| found.from > to),
+                }
+            }
+            Expr::Lasting(length, first) => {
+                let from = self.resolve(first)?.from;
+                let to = match length.unit {
+                    Unit::Workday => length.from(add_days(from, -1)?)?.to,
+                    _ => add_days(length.from(from)?.to, -1)?,
+                };
+                Some(Period { from, to })
             }
             Expr::Stretch(length) => self.stretch(*length),
             Expr::Range { first, last, through } => self.range(first, last, *through),
@@ -72,6 +86,15 @@ impl Context {
 
     fn stretch(self, length: Length) -> Option<Period> {
         let reach = length.from(self.today)?;
+        // These are counted whole, and from the calendar's own boundaries.
+        if matches!(length.unit, Unit::Quarter | Unit::Decade) && length.amount.1 > 1.0 {
+            let whole = |day, offset| Period::of(length.unit, day, offset);
+            return Some(if length.backwards {
+                Period { from: whole(reach.from, 0)?.from, to: whole(self.today, -1)?.to }
+            } else {
+                Period { from: whole(self.today, 1)?.from, to: whole(reach.to, 0)?.to }
+            });
+        }
         Some(if length.backwards {
             Period { from: reach.from, to: self.today }
         } else {
@@ -190,4 +213,13 @@ impl Context {
             vague_end && !through && self.purpose == Purpose::Message && start.from < end.from;
         Some(Period { from: start.from, to: if stops_short { end.from } else { end.to } })
     }
+}
+
+/// The weekend nearest to `day`, stretched to take it in: a Monday holiday ends a long weekend.
+fn long_weekend(day: Date) -> Option<Period> {
+    let weekend = Period::of(Unit::Weekend, add_days(day, -2)?, 0)?;
+    if days_between(day, weekend.from) > 2 || days_between(weekend.to, day) > 1 {
+        return Some(weekend);
+    }
+    Some(Period { from: weekend.from.min(day), to: weekend.to.max(day) })
 }

@@ -2,6 +2,7 @@
 
 use jiff::civil::Date;
 
+use super::calendar::Unit;
 use super::cursor::Cursor;
 use super::expr::{Expr, Tense};
 use super::resolve::{Context, Lean, Purpose};
@@ -11,11 +12,14 @@ use super::{DateMention, chinese, english, tense};
 /// The most tokens before a date's first anchor: "from the very end of the last week".
 const MAX_LEAD: isize = 8;
 
+/// What joins the items of "every Monday, Wednesday and Friday".
+const LIST_WORDS: &str = ",|and|or|&|/|、|和|或|及|与|跟";
+
 pub(super) fn mentions(text: &str, today: Date, purpose: Purpose) -> Vec<DateMention> {
     let lowered = text.to_ascii_lowercase();
     let tokens = tokenize(text, &lowered);
     let mut found = Vec::new();
-    let mut habit_end = None;
+    let (mut habit_end, mut day_end) = (None, None);
     let mut at = 0;
     while at < tokens.len() {
         let start = Cursor::new(&tokens, at);
@@ -25,10 +29,15 @@ pub(super) fn mentions(text: &str, today: Date, purpose: Purpose) -> Vec<DateMen
         };
         at = end.position();
         let recurs = expr.is_open() || matches!(&expr, Expr::Range { last, .. } if last.is_open());
-        if recurs && (is_habit(start, end) || habit_end.is_some_and(|at| continues(start, at))) {
+        if recurs && (is_habit(&expr, start, end) || follows(start, habit_end, LIST_WORDS)) {
             habit_end = Some(at);
             continue;
         }
+        // The weekday in "21 March (Tuesday)" or "今天是星期五" is no second date.
+        if expr.is_bare_weekday() && follows(start, day_end, "(|,|，|*|is|a|是") {
+            continue;
+        }
+        day_end = (expr.unit() == Some(Unit::Day) && !expr.is_bare_weekday()).then_some(at);
         let lean = match purpose {
             Purpose::Message => Lean::Tense(tense::near(start, end)),
             Purpose::Query if tense::throughout(start, end) == Some(Tense::Future) => {
@@ -54,6 +63,9 @@ fn read(start: Cursor) -> Option<(Expr, Cursor)> {
     let mut end = start;
     let expr = match start.peek().kind {
         Kind::Han => chinese::mention(&mut end),
+        Kind::Number { digits: ..4, .. } if start.token(1).kind == Kind::Han => {
+            chinese::mention(&mut end)
+        }
         Kind::Number { .. } if (1..=5).any(|i| start.token(i).kind == Kind::Han) => {
             end.longest(&[chinese::mention, english::mention])
         }
@@ -84,12 +96,15 @@ fn ends_cleanly(c: Cursor) -> bool {
     !(chained || after.is_number() || (after.is_word() && !time_follows))
 }
 
-fn is_habit(start: Cursor, end: Cursor) -> bool {
-    english::is_habit(start, end) || chinese::is_habit(start)
+fn is_habit(expr: &Expr, start: Cursor, end: Cursor) -> bool {
+    english::is_habit(start, end)
+        || english::is_timetable(expr, start, end)
+        || chinese::is_habit(start)
 }
 
-/// Whether `start` is the next item of a list that ended at `end`: "every Monday and Friday".
-fn continues(start: Cursor, end: usize) -> bool {
-    let gap = (start.position() - end) as isize;
-    gap <= 2 && (1..=gap).all(|i| start.token(-i).is(",|and|or|&|/|、|和|或|及|与|跟"))
+/// Whether only a few `fillers` lie between the position `earlier` and `start`.
+fn follows(start: Cursor, earlier: Option<usize>, fillers: &str) -> bool {
+    earlier
+        .map(|earlier| (start.position() - earlier) as isize)
+        .is_some_and(|gap| gap <= 3 && (1..=gap).all(|back| start.token(-back).is(fillers)))
 }

@@ -8,27 +8,45 @@ use super::{chinese, english};
 /// How many tokens to search on either side, which keeps endless sentences cheap.
 const REACH: isize = 32;
 
-/// The tense of the nearest cue before the mention in its sentence, or else of the nearest after.
+/// The tense of the nearest cue in the mention's sentence. Verbs mostly come before their dates, so
+/// a cue after the mention must be much nearer to win.
 pub(super) fn near(start: Cursor, end: Cursor) -> Option<Tense> {
-    english::tense_of_preposition(start).or_else(|| cues(start, end).next())
+    english::tense_of_preposition(start).or_else(|| {
+        let before = cues_before(start).next();
+        let after = cues_after(end).next().map(|(distance, tense)| (distance * 4, tense));
+        let nearest = before.into_iter().chain(after).min_by_key(|&(distance, _)| distance);
+        nearest
+            .map(|(_, tense)| tense)
+            .or(start.previous().is("by|until|till").then_some(Tense::Future))
+    })
 }
 
 /// The sentence's tense, where any sign of the past outweighs the future: "what did I plan".
 pub(super) fn throughout(start: Cursor, end: Cursor) -> Option<Tense> {
-    cues(start, end).min_by_key(|&tense| tense == Tense::Future)
+    let tenses = cues_before(start).chain(cues_after(end)).map(|(_, tense)| tense);
+    tenses.min_by_key(|&tense| tense == Tense::Future)
 }
 
-fn cues<'a>(start: Cursor<'a>, end: Cursor<'a>) -> impl Iterator<Item = Tense> {
-    let before = (1..=REACH).map(move |distance| (start, -distance));
-    let after = (0..REACH).map(move |distance| (end, distance));
-    let in_sentence = |(c, offset): &(Cursor, isize)| !ends_sentence(c.token(*offset));
-    before.take_while(in_sentence).chain(after.take_while(in_sentence)).filter_map(|(c, offset)| {
-        let [before, token, after] = [-1, 0, 1].map(|step| c.token(offset + step));
-        match token.kind {
+fn cues_before(start: Cursor) -> impl Iterator<Item = (isize, Tense)> {
+    cues(start, |distance| -distance)
+}
+
+fn cues_after(end: Cursor) -> impl Iterator<Item = (isize, Tense)> {
+    cues(end, |distance| distance - 1)
+}
+
+/// The cues on one side, nearest first, with their distances.
+fn cues(c: Cursor, offset: fn(isize) -> isize) -> impl Iterator<Item = (isize, Tense)> {
+    let sentence =
+        (1..=REACH).take_while(move |&distance| !ends_sentence(c.token(offset(distance))));
+    sentence.filter_map(move |distance| {
+        let [before, token, after] = [-1, 0, 1].map(|step| c.token(offset(distance) + step));
+        let tense = match token.kind {
             Kind::Word => english::tense_cue(before, token, after),
             Kind::Han => chinese::tense_cue(before, token, after),
             _ => None,
-        }
+        };
+        Some((distance, tense?))
     })
 }
 

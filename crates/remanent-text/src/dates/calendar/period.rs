@@ -139,7 +139,10 @@ impl Period {
             _ => {}
         }
         let in_months = length > 80 && self.from.day() == 1;
-        let size = if in_months { (length * 12 + 182) / 365 } else { length };
+        let months = i32::from(self.to.year() - self.from.year()) * 12
+            + i32::from(self.to.month() - self.from.month())
+            + 1;
+        let size = if in_months { months } else { length };
         let (half, edge, middle) = match size {
             28..=31 if !in_months => (15, 10, (9, 20)),
             _ if in_months => (size / 2, (size / 4).max(1), inner(size)),

@@ -2,7 +2,7 @@
 
 use super::names::{ERAS, HOLIDAYS};
 use super::numbers::{self, number};
-use crate::dates::calendar::{Cycle, Holiday, Part, Unit};
+use crate::dates::calendar::{Amount, Cycle, Holiday, Length, Part, Unit};
 use crate::dates::cursor::{Cursor, ensure};
 use crate::dates::expr::{Expr, full_year};
 
@@ -35,9 +35,11 @@ pub fn year(c: &mut Cursor) -> Option<Expr> {
         return c.need("年").map(|()| Expr::year(first + number - 1));
     }
     let titled = c.eat("公元");
+    let cued = c.cued("在|于|从|自");
     let in_digits = c.peek().is_number();
-    let (value, length) = numbers::digit_string(c)?;
-    c.need("年度|年")?;
+    let counted = c.attempt(|c| number(c).filter(|&value| value >= 2000 && !in_digits));
+    let (value, length) = counted.map(|value| (value, 4)).or_else(|| numbers::digit_string(c))?;
+    c.need("年度|财年|年")?;
     // "2000年前" and "20年" more often count years than name one.
     let counts = c.sees("前|以前|之前|后|以后|多|历史|的历史|来|了|级|内");
     let year = match length {
@@ -47,7 +49,8 @@ pub fn year(c: &mut Cursor) -> Option<Expr> {
             let narrowed = month(&mut { *c }).is_some() || c.sees("底|初|上半年");
             // "三四年" is three or four years.
             let approximate = !in_digits && value % 10 == value / 10 + 1 && value < 80;
-            let telling = value < 10 || (!counts && (!in_digits || (value > 70 && value % 10 > 0)));
+            let telling =
+                value < 10 || (!counts && (!in_digits || ((value > 70 || cued) && value % 5 > 0)));
             ensure(narrowed || (telling && (value < 10 || !approximate)))?;
             full_year(value)
         }
@@ -76,7 +79,7 @@ pub fn without_year(c: &mut Cursor) -> Option<Expr> {
         return Some(Expr::Relative(unit, 0).part(half));
     }
     if let Some(unit) = c.choose(&[("年", Unit::Year), ("月", Unit::Month)]) {
-        ensure(!start.previous().is_number() && !c.sees("终奖"))?;
+        ensure(!start.previous().is_number() && !c.sees("终"))?;
         return Some(Expr::Relative(unit, 0).part(part(c)?));
     }
     let in_digits = c.peek().is_number();
@@ -98,6 +101,11 @@ pub fn narrow(c: &mut Cursor, outer: &Expr) -> Option<Expr> {
         return None;
     }
     let linked = c.eat("的");
+    if let (Expr::Relative(Unit::Year, years), true) = (outer, c.sees("今天")) {
+        c.need("今天")?;
+        let length = Length::new(Amount::exactly(years.abs()), Unit::Year);
+        return Some(Expr::Away(if *years < 0 { length.back() } else { length }));
+    }
     let cycle = c.attempt(|c| match unit {
         Unit::Century => decade_number(c).filter(|&tens| tens < 100).map(Cycle::Decade),
         Unit::Year => in_year(c),
@@ -140,8 +148,11 @@ fn part(c: &mut Cursor) -> Option<Part> {
 
 /// Something that comes once a year.
 fn in_year(c: &mut Cursor) -> Option<Cycle> {
-    if let Some(holiday) = c.attempt(|c| c.choose(HOLIDAYS).filter(|_| !c.sees("树|老人|上河")))
-    {
+    let holiday = |c: &mut Cursor| {
+        ensure(!c.peek().is_number())?;
+        c.choose(HOLIDAYS).filter(|_| !c.sees("树|老人|上河"))
+    };
+    if let Some(holiday) = c.attempt(holiday) {
         return Some(Cycle::Holiday(holiday));
     }
     if let Some(lunar) = c.attempt(lunar) {
@@ -160,9 +171,10 @@ fn in_year(c: &mut Cursor) -> Option<Cycle> {
         ("冬天|冬季", Cycle::WINTER),
     ]);
     named.or_else(|| {
+        let coded = c.eat("q");
         c.eat("第");
         let quarter = number(c).filter(|quarter| (1..=4).contains(quarter))?;
-        c.need("季度").map(|()| Cycle::Quarter(quarter))
+        (coded || c.eat("季度")).then_some(Cycle::Quarter(quarter))
     })
 }
 

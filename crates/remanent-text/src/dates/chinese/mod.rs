@@ -14,6 +14,7 @@ use super::calendar::{Cycle, Unit};
 use super::cursor::{Cursor, ensure};
 use super::expr::Expr;
 use super::numeric;
+use super::tokens::Kind;
 
 /// Reads a date or a range of dates.
 pub(super) fn mention(c: &mut Cursor) -> Option<Expr> {
@@ -23,8 +24,11 @@ pub(super) fn mention(c: &mut Cursor) -> Option<Expr> {
 
 /// Whether the words before a mention make it a routine: "每周三", "每年的五月".
 pub(super) fn is_habit(start: Cursor) -> bool {
-    let filler = (1..=4).take_while(|&back| start.token(-back).is_among("个年月周的逢到当"));
-    start.token(-1 - filler.count() as isize).is_among("每")
+    let mut clause = (1..=7).take_while(|&back| start.token(-back).kind == Kind::Han);
+    clause.any(|back| {
+        start.token(-back).text == "每"
+            && (back == 1 || start.token(1 - back).is_among("个年月周星礼逢到当"))
+    })
 }
 
 /// Chinese dates run from the large to the small, so each step narrows the one before.
@@ -50,19 +54,21 @@ fn single(c: &mut Cursor) -> Option<Expr> {
 fn range(c: &mut Cursor) -> Option<Expr> {
     c.eat("从|自");
     let first = c.expecting(single);
-    let bare = if first.is_none() { Some(numbers::number(c)?) } else { None };
+    let bare = c.attempt(numbers::number);
+    ensure(first.is_some() || bare.is_some())?;
     let paired = c.eat("和|与");
     ensure(paired || c.eat("一直到|直到|到|至|--|-|~"))?;
     let last = c.expecting(single).or_else(|| c.need("现在|目前|今").map(|()| Expr::TODAY))?;
     ensure(c.eat("之间|期间") || !paired)?;
-    // A bare number takes its unit from the other end.
-    let first = first.or_else(|| match (&last, bare?) {
-        (Expr::Numbered(Unit::Year, _), year @ 1000..) => Some(Expr::year(year)),
-        (Expr::Recurring(Cycle::Month(_), _), month @ 1..=12) => {
-            Some(Expr::open(Cycle::Month(month)))
+    // A bare number takes its unit from the other end: "2023年3到5月".
+    let first = match (bare, &last) {
+        (None, _) => first?,
+        (Some(year @ 1000..), Expr::Numbered(Unit::Year, _)) => Expr::year(year),
+        (Some(month @ 1..=12), Expr::Recurring(Cycle::Month(_), _)) => {
+            Expr::of(Cycle::Month(month), first)
         }
-        (Expr::Recurring(Cycle::Day(_), _), day @ 1..=31) => Some(Expr::open(Cycle::Day(day))),
-        _ => None,
-    })?;
+        (Some(day @ 1..=31), Expr::Recurring(Cycle::Day(_), _)) => Expr::of(Cycle::Day(day), first),
+        _ => return None,
+    };
     Some(Expr::range(first, last, false))
 }

@@ -123,7 +123,8 @@ fn term(c: &mut Cursor) -> Option<Length> {
     let amount = refine(c, amount);
     let unit = unit(c)?;
     // Without 个, "三月前" is "before March"; and "5日前" is "by the 5th".
-    let named = (unit == Unit::Month && !classified) || c.previous().text == "日";
+    let deadline = c.token(-2).is_number() && c.sees("前|之前|以前");
+    let named = (unit == Unit::Month && !classified) || (c.previous().text == "日" && deadline);
     ensure(!named || unit == Unit::Workday || amount.0 != amount.1 || amount.0 < 1.0)?;
     Some(Length::new(refine(c, amount), unit))
 }
@@ -136,7 +137,8 @@ pub fn unit(c: &mut Cursor) -> Option<Unit> {
         ("周|星期|礼拜", Unit::Week),
         ("月", Unit::Month),
         ("季度", Unit::Quarter),
-        ("年度|年", Unit::Year),
+        ("半年", Unit::Half),
+        ("年度|财年|年", Unit::Year),
         ("世纪", Unit::Century),
     ])
 }

@@ -3,14 +3,20 @@
 use super::{months, numbers, relative, single, words};
 use crate::dates::calendar::{Amount, Cycle, Length, Unit};
 use crate::dates::cursor::{Cursor, ensure};
-use crate::dates::expr::{Expr, Which};
-use crate::dates::numeric;
+use crate::dates::expr::{Expr, Tense, Which};
+use crate::dates::{numeric, tense};
 
 /// "Yesterday", "tonight", "the day after tomorrow", "the other day".
 pub fn named_day(c: &mut Cursor) -> Option<Expr> {
     if c.eat("the other day|the other night") {
         return Some(Expr::Away(Length::new(Amount(1.0, 7.0), Unit::Day).back()));
     }
+    if c.eat("eod")
+        || (c.previous().is("by") && c.eat("the end of the day|end of day|end of the day"))
+    {
+        return Some(Expr::TODAY);
+    }
+    let start = *c;
     let article = c.eat("the");
     if let Some(offset) = c.choose(&[
         ("day before yesterday|night before last", -2),
@@ -18,7 +24,14 @@ pub fn named_day(c: &mut Cursor) -> Option<Expr> {
     ]) {
         return Some(Expr::Relative(Unit::Day, offset));
     }
-    ensure(!article && !c.previous().is("the|my|our|your|his|her|their"))?;
+    // In a story these count from its events, and in a plan from today.
+    if c.eat("next day|following day|coming day") {
+        let planned = tense::near(start, *c) == Some(Tense::Future)
+            && !start.previous().is("for|to")
+            && !c.sees("of|after|or");
+        return planned.then_some(Expr::Relative(Unit::Day, 1));
+    }
+    ensure(!article && !c.previous().is("the|my|our|your|their"))?;
     let offset = c.choose(&[
         ("today|tonight|tonite|this morning|this afternoon|this evening", 0),
         ("yesterday|yday|ystd|last night|last nite|last evening", -1),
@@ -35,6 +48,9 @@ pub fn weekday(c: &mut Cursor) -> Option<Expr> {
     let which = words::which(c);
     let name = c.peek();
     let weekday = c.word(words::weekday)?;
+    if let Some(beside) = c.attempt(|c| beside(c, Cycle::Weekday(weekday))) {
+        return Some(beside);
+    }
     if let Some(placed) = c.attempt(|c| placed(c, weekday)) {
         return Some(placed);
     }
@@ -45,13 +61,23 @@ pub fn weekday(c: &mut Cursor) -> Option<Expr> {
         ensure((cued || timed) && !(name.text == "sat" && c.sees("down|on|in|there|with")))?;
     }
     let generic = start.previous().is("a|one") || c.sees("school|league|roast");
-    ensure(which.is_some() || !(generic || is_heading(start, *c)))?;
+    ensure(which.is_some() || !generic)?;
+    // Unlike "last Monday", "this past Monday" may be yesterday.
+    if start.sees("this past|past") {
+        return Some(Expr::Beside(Cycle::Weekday(weekday), Which::Last, Box::new(Expr::TODAY)));
+    }
     Some(Expr::Recurring(Cycle::Weekday(weekday), which.unwrap_or(Which::Open)))
 }
 
-/// Whether a weekday heads a row of a timetable: "- **Monday**: squats".
-fn is_heading(start: Cursor, end: Cursor) -> bool {
-    start.previous().is("*|#") || (start.previous().is("\n|-|.") && end.peek().is(":"))
+/// What follows `cycle` in "the Monday before 5 May" or "the weekend after Easter".
+fn beside(c: &mut Cursor, cycle: Cycle) -> Option<Expr> {
+    let which = c.choose(&[("before", Which::Last), ("after", Which::Coming)])?;
+    if which == Which::Coming && c.sees("next") && { *c }.expecting(single).is_none() {
+        c.advance();
+        return Some(Expr::Relative(Unit::Week, 2).at(cycle));
+    }
+    let origin = c.expecting(single).filter(|origin| origin.unit() == Some(Unit::Day))?;
+    Some(Expr::Beside(cycle, which, Box::new(origin)))
 }
 
 /// What follows a weekday and places it: a date, a week, or a day of the month.
@@ -73,7 +99,9 @@ fn placed(c: &mut Cursor, weekday: i32) -> Option<Expr> {
         return date;
     }
     let week = c.attempt(|c| {
-        c.eat("of|in");
+        if c.token(1).is("the|this|next|last") {
+            c.eat("of|in");
+        }
         c.expecting(relative::neighbour).filter(|week| week.unit() == Some(Unit::Week)).or_else(
             || {
                 let distant = c.expecting(relative::distance)?;
@@ -96,12 +124,25 @@ fn placed(c: &mut Cursor, weekday: i32) -> Option<Expr> {
     Some(Expr::open(Cycle::WeekdayAndDay(weekday, day)))
 }
 
+/// "Two Sundays from now", "three Fridays ago".
+pub fn counted_weekdays(c: &mut Cursor) -> Option<Expr> {
+    let count = numbers::cardinal(c).filter(|count| (2..=52).contains(count))?;
+    let weekday = Cycle::Weekday(c.word(|word| words::weekday(word.strip_suffix('s')?))?);
+    let which = c.choose(&[("ago", Which::Last), ("from now|from today", Which::Coming)])?;
+    let nearest = Expr::Beside(weekday, which, Box::new(Expr::TODAY));
+    let weeks = Length::new(Amount::exactly(count - 1), Unit::Week);
+    Some(Expr::Shifted(relative::towards(weeks, which), Box::new(nearest)))
+}
+
 /// "Last weekend", "over the weekend", "the weekend of 5 May".
 pub fn weekend(c: &mut Cursor) -> Option<Expr> {
     let habitual = c.previous().is("on|at");
     let article = c.eat("the");
     let which = words::which(c);
     c.need("weekend|wknd|wkend")?;
+    if let Some(beside) = c.attempt(|c| beside(c, Cycle::Weekend)) {
+        return Some(beside);
+    }
     if let Some(day) = c.attempt(|c| {
         c.need("of")?;
         c.expecting(single).filter(|day| day.unit() == Some(Unit::Day))

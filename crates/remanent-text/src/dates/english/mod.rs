@@ -20,7 +20,7 @@ use super::numeric;
 
 /// Reads a date or a range of dates.
 pub(super) fn mention(c: &mut Cursor) -> Option<Expr> {
-    c.longest(&[single, ranges::range, ranges::days_of_one_month])
+    c.longest(&[single, ranges::days_of_one_month, ranges::range])
 }
 
 /// Whether the words around a mention make it a routine: "every Monday", "Sunday mornings".
@@ -30,6 +30,24 @@ pub(super) fn is_habit(start: Cursor, end: Cursor) -> bool {
         || end.sees("mornings|afternoons|evenings|nights|every|each|of every|of each")
 }
 
+/// Whether weekdays belong to a timetable: "**Monday**: squats", "open Monday to Friday".
+pub(super) fn is_timetable(expr: &Expr, start: Cursor, end: Cursor) -> bool {
+    match expr {
+        Expr::Range { first, last, .. } => {
+            start.sees("monday|mon")
+                && first.is_bare_weekday()
+                && last.is_bare_weekday()
+                && !start.sees("from|between")
+                && super::tense::near(start, end).is_none()
+        }
+        _ => {
+            let heads_row = matches!(start.previous().text, "*" | "#" | "|")
+                || (start.previous().is("\n|-|.") && end.peek().is(":"));
+            expr.is_bare_weekday() && heads_row
+        }
+    }
+}
+
 fn single(c: &mut Cursor) -> Option<Expr> {
     if c.peek().is_number() {
         return c.longest(&[
@@ -37,6 +55,7 @@ fn single(c: &mut Cursor) -> Option<Expr> {
             numeric::compact_date,
             numeric::year_and_month,
             months::in_digits,
+            months::three_fields,
             months::day_first,
             months::day_alone,
             years::year_first,
@@ -44,8 +63,10 @@ fn single(c: &mut Cursor) -> Option<Expr> {
             years::century,
             years::division,
             parts::nth_of,
+            relative::lasting,
             relative::distance,
             relative::stretch,
+            days::counted_weekdays,
         ]);
     }
     c.longest(&[
@@ -54,6 +75,7 @@ fn single(c: &mut Cursor) -> Option<Expr> {
         days::weekend,
         months::month_first,
         months::chosen_in_digits,
+        months::three_fields,
         months::day_first,
         months::day_alone,
         holidays::holiday,
@@ -65,7 +87,10 @@ fn single(c: &mut Cursor) -> Option<Expr> {
         parts::nth_of,
         parts::week_of,
         relative::neighbour,
+        relative::neighbour_then_detail,
+        relative::lasting,
         relative::distance,
         relative::stretch,
+        days::counted_weekdays,
     ])
 }

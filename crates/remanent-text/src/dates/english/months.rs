@@ -3,7 +3,7 @@
 use super::{numbers, relative, words, years};
 use crate::dates::calendar::{Cycle, Unit};
 use crate::dates::cursor::{Cursor, ensure};
-use crate::dates::expr::{Expr, Which, full_year};
+use crate::dates::expr::{Expr, Which};
 use crate::dates::numeric;
 use crate::dates::tokens::Token;
 
@@ -35,23 +35,19 @@ pub fn month_first(c: &mut Cursor) -> Option<Expr> {
     let after_subject = start.previous().is("i|you|we|they|he|she|it|that|who|which");
     ensure(!(may_be_verb(word) && after_subject && which.is_none()))?;
 
-    if let Some(date) = c.attempt(|c| {
-        c.need("-|/")?;
-        let year = numbers::year(c)?;
-        c.need("-|/")?;
-        Some(Expr::year(year).at(Cycle::month_and_day(month, numbers::day(c)?)?))
-    }) {
-        return Some(date);
-    }
     if let Some(year) = years::qualifier(c).or_else(|| joined_year(c, false)) {
         return Some(year.at(Cycle::Month(month)));
     }
     let day = c.attempt(|c| {
         let joined = c.peek().glued && c.eat("-|/");
+        if c.eat(",") {
+            numbers::ordinal(&mut { *c }).filter(|_| c.peek().is_number())?;
+        }
         c.eat("the");
         let spelled = c.peek().is_word();
         let day = Cycle::month_and_day(month, numbers::day(c)?)?;
-        let year = joined_year(c, joined && c.peek().is("/")).or_else(|| years::qualifier(c));
+        let short = joined && c.peek().is("/|-");
+        let year = joined_year(c, short).or_else(|| years::after_day(c));
         // "You may first ask", "in June two friends came".
         let doubtful = spelled && ((may_be_verb(word) && !cued) || words::is_plural(c.peek()));
         (year.is_some() || !doubtful).then_some((day, year))
@@ -62,14 +58,17 @@ pub fn month_first(c: &mut Cursor) -> Option<Expr> {
     }
 
     let modal = word.text == "may" && c.sees("be|have|not|also|seem|help|i|we|you");
-    let weakly_cued = start.previous().is("of|for|from|to|through|before|after|around|is|was");
+    let weakly_cued =
+        start.previous().is("of|for|from|to|through|before|after|around|is|was|out|back|between");
     ensure(match which {
         Some(Which::This) => !may_be_verb(word) || cued,
         Some(_) => !(modal && may_be_verb(word)),
         // Also names and other words.
         None if word.is("may|march|april|june|august|jan|mar|jun|dec|sep|oct") => {
+            let alone = start.previous().is("\n") && c.peek().is("\n");
             let possessive = c.sees("'s");
-            (cued && !(modal && may_be_verb(word)) && !possessive)
+            alone
+                || (cued && !(modal && may_be_verb(word)) && !possessive)
                 || (weakly_cued && !may_be_verb(word) && !modal && !possessive)
         }
         None => true,
@@ -86,14 +85,14 @@ pub fn day_first(c: &mut Cursor) -> Option<Expr> {
     let day = numbers::day(c)?;
     let of = c.eat("day of|of");
     if let Some(month) = c.attempt(relative::neighbour) {
-        let named = month.unit() == Some(Unit::Month) && ordinal && (of || cued);
+        let named = month.unit() == Some(Unit::Month) && (of || (ordinal && cued));
         return named.then(|| month.at(Cycle::Day(day)));
     }
     let joined = !of && c.peek().glued && c.eat("-|/|.");
     ensure(!joined || c.peek().glued)?;
     let (word, glued) = (c.peek(), c.peek().glued);
     let day = Cycle::month_and_day(name(c)?, day)?;
-    let year = joined_year(c, glued).or_else(|| years::qualifier(c));
+    let year = joined_year(c, glued).or_else(|| years::after_day(c));
     if year.is_none() {
         // In "$12 December 27" the month belongs to the number after it.
         ensure(of || ordinal || numbers::day(&mut { *c }).is_none())?;
@@ -102,24 +101,40 @@ pub fn day_first(c: &mut Cursor) -> Option<Expr> {
     Some(Expr::of(day, year))
 }
 
+/// A day, a month's name and a year in any order, joined by marks: "2020/23/Sep".
+pub fn three_fields(c: &mut Cursor) -> Option<Expr> {
+    let (mut year, mut month, mut day) = (None, None, None);
+    for field in 0..3 {
+        ensure(field == 0 || (c.peek().glued && c.eat("-|/|.") && c.peek().glued))?;
+        match c.digits() {
+            Some((value @ 1000..2200, 4)) => year = Some(value),
+            Some((value, _)) => day = Some(value),
+            None => month = Some(c.word(words::month)?),
+        }
+    }
+    Some(Expr::year(year?).at(Cycle::month_and_day(month?, day?)?))
+}
+
 /// A year attached by a mark or by nothing: the end of "05-Aug-2016", or if `short`, "05Aug16".
 fn joined_year(c: &mut Cursor, short: bool) -> Option<Expr> {
     c.attempt(|c| {
         c.eat("-|/");
         ensure(c.peek().glued)?;
-        let short_year = |c: &mut Cursor| Some(full_year(c.integer().filter(|n| n.1 == 2)?.0));
-        numbers::year(c).or_else(|| short_year(c).filter(|_| short)).map(Expr::year)
+
+        numbers::year(c).or_else(|| years::short_year(c).filter(|_| short)).map(Expr::year)
     })
 }
 
 /// "On the 4th".
 pub fn day_alone(c: &mut Cursor) -> Option<Expr> {
     let cued = c.cued(DAY_CUES);
-    let weakly_cued = c.previous().is("for|is|from|back|s|of");
+    let weakly_cued = c.previous().is("for|is|was|from|back|s|of|about|around|leave|leaving|\n");
     let article = c.eat("the");
     let in_digits = c.peek().is_number();
     let day = numbers::ordinal(c).filter(|&day| day <= 31)?;
-    ensure(cued || (article && in_digits && weakly_cued))?;
+    // "I came 2nd" is a rank, but few ranks or floors go beyond the twelfth.
+    let unlike_a_rank = if article { in_digits || day > 10 } else { in_digits && day > 12 };
+    ensure(cued || (weakly_cued && unlike_a_rank))?;
     // Anything else after it is what it counts: "on the 4th floor".
     let next = c.peek();
     let hyphenated = next.text == "-" && c.token(1).glued && c.token(1).is_word();
@@ -132,14 +147,30 @@ pub fn day_alone(c: &mut Cursor) -> Option<Expr> {
     Some(Expr::open(Cycle::Day(day)))
 }
 
-/// "On 3/14". Without a cue it would more likely be a fraction or a score.
+/// "On 3/14". Fractions and scores look the same, so it needs a cue or an odd denominator.
 pub fn in_digits(c: &mut Cursor) -> Option<Expr> {
+    let start = *c;
     let padded = c.peek().text.starts_with('0') && c.peek().text.len() == 2;
-    let cued = c.cued(DAY_CUES) || c.previous().is("back|leave|leaving|date|deadline|birthday");
-    let fraction = c.sees("1/2|1/3|2/3|1/4|3/4") && !c.previous().is("on");
-    let day = numeric::month_and_day(c, "/")?;
-    ensure((cued || padded) && !fraction && !words::is_measure(c.peek()) && !c.sees("of|stars"))?;
-    Some(Expr::of(day, years::qualifier(c)))
+    let cued =
+        c.cued(DAY_CUES) || c.previous().is("back|leave|leaving|date|deadline|birthday|out|off");
+    let fraction = c.sees("1/2|1/3|2/3|1/4|3/4") && !c.previous().is("on") && !c.token(-3).is("/");
+    let day = numeric::month_and_day(c, "/|-|.")?;
+    let counts = words::is_measure(c.peek()) || c.sees("of|stars");
+    let year = years::qualifier(c);
+    let likely = if start.token(1).is("/") {
+        let odd = matches!(day, Cycle::MonthAndDay(_, 13..))
+            && !start.token(2).is("16|20")
+            && !start.previous().is("scored|score|got|rated|a|=")
+            && !words::is_plural(c.peek());
+        cued || padded || odd || year.is_some()
+    } else {
+        // "4-22" and "4.22" are far more often a span and a decimal.
+        start.previous().is("on")
+            && !c.peek().is_word()
+            && start.token(2).text.len() == 2
+            && !start.token(-2).is("run|runs|running|works|tested|m|based|built")
+    };
+    (likely && !fraction && !counts).then(|| Expr::of(day, year))
 }
 
 /// "Next 5/12".

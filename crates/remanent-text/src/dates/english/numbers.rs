@@ -4,12 +4,7 @@ use super::words::is_measure;
 use crate::dates::calendar::Amount;
 use crate::dates::cursor::{Cursor, ensure};
 
-/// A number word's ending, which is "th" for an ordinal and otherwise empty, and its value.
-pub fn spelled(word: &str) -> Option<(&'static str, i32)> {
-    cardinal_word(word).map(|value| ("", value)).or_else(|| Some(("th", ordinal_word(word)?)))
-}
-
-fn cardinal_word(word: &str) -> Option<i32> {
+pub fn cardinal_word(word: &str) -> Option<i32> {
     Some(match word {
         "one" => 1,
         "two" => 2,
@@ -42,7 +37,7 @@ fn cardinal_word(word: &str) -> Option<i32> {
     })
 }
 
-fn ordinal_word(word: &str) -> Option<i32> {
+pub fn ordinal_word(word: &str) -> Option<i32> {
     Some(match word {
         "first" => 1,
         "second" => 2,

@@ -1,19 +1,21 @@
 //! Parts of a period: "early May", "the first week of June".
 
 use super::{numbers, single, words};
-use crate::dates::calendar::{Amount, Cycle, Part, Unit};
+use crate::dates::calendar::{Amount, Cycle, Length, Part, Unit};
 use crate::dates::cursor::{Cursor, ensure};
 use crate::dates::expr::Expr;
 
 /// "Mid-May", "the end of next month", "later this year".
 pub fn part_of(c: &mut Cursor) -> Option<Expr> {
+    let cued = c.cued("by|at|before|until|till|around|for|towards|toward");
     let short = [
         ("eom|month end|month-end", (Unit::Month, Part::End)),
         ("eoy|year end|year-end", (Unit::Year, Part::End)),
         ("midweek", (Unit::Week, Part::Middle)),
     ];
     if let Some((unit, part)) = c.choose(&short) {
-        return Some(Expr::Relative(unit, 0).part(part));
+        // "Year-end review" names a kind of thing.
+        return (cued || !c.peek().is_word()).then(|| Expr::Relative(unit, 0).part(part));
     }
     c.eat("the");
     let part = c.choose(&[
@@ -27,8 +29,9 @@ pub fn part_of(c: &mut Cursor) -> Option<Expr> {
         ("rest of|remainder of", Part::Rest),
     ])?;
     let linked = c.previous().is("of") || c.eat("of|in|-");
-    let period = whole(c, linked || part == Part::Middle)?;
-    ensure(period.unit().is_some_and(|unit| unit > Unit::Day))?;
+    let names_a_kind = !cued && !c.sees("the") && c.token(1).is_word();
+    let period = whole(c, (linked || part == Part::Middle) && !names_a_kind)?;
+    ensure(period.unit() > Some(Unit::Workday))?;
     Some(period.part(part))
 }
 
@@ -44,7 +47,7 @@ pub fn nth_of(c: &mut Cursor) -> Option<Expr> {
     let Amount(_, count) = c.attempt(numbers::amount).unwrap_or(Amount::exactly(1));
     let count = count as i32;
     let unit = words::read_unit(c)?;
-    c.need("of|in")?;
+    ensure(c.eat("of|in") || c.sees("this|next|last") || c.peek().is_number())?;
     let period = whole(c, true).filter(|period| period.unit() > Some(unit))?;
     ensure((1..=366).contains(&count))?;
     Some(period.nth(unit, if index < 0 { -count } else { index }, count))
@@ -52,12 +55,21 @@ pub fn nth_of(c: &mut Cursor) -> Option<Expr> {
 
 /// "The week of May 5", "the week starting Monday".
 pub fn week_of(c: &mut Cursor) -> Option<Expr> {
+    ensure(!c.previous().is("a|per|each|every|/"))?;
     c.eat("the");
-    c.need("week")?;
-    c.need("of|starting|beginning|commencing|ending")?;
+    let starts = c.sees("w/c") || c.token(1).is("starting|beginning|commencing");
+    let unit = if c.eat("w/c") {
+        Unit::Week
+    } else {
+        let unit = c.choose(&[("week", Unit::Week), ("month", Unit::Month)])?;
+        c.need("of|starting|beginning|commencing|ending")?;
+        unit
+    };
     c.eat("on|from");
     let day = c.expecting(single).filter(|day| day.unit() == Some(Unit::Day))?;
-    Some(Expr::Around(Unit::Week, Box::new(day)))
+    // A week that starts on a Sunday is mostly the calendar's next one.
+    let inside = Length::new(Amount::exactly(i32::from(starts)), Unit::Day);
+    Some(Expr::Around(unit, Box::new(Expr::Shifted(inside, Box::new(day)))))
 }
 
 /// The period that a part is taken from. With `bare`, "the month" means the current one.

@@ -25,12 +25,16 @@ pub fn range(c: &mut Cursor) -> Option<Expr> {
 
     // Two doubtful ends make no range: "1000-2000", "1/2 to 3/4".
     let certain = |mut end: Cursor| single(&mut end).is_some();
-    let named = |end: Cursor| end.peek().is_word() && !end.peek().is("now");
+    let named = |end: Cursor| end.peek().is_word() && !end.peek().is("now|date|present");
     let counted = [&first, &last]
         .iter()
         .all(|end| matches!(end, Expr::Numbered(Unit::Year, year) if year % 50 == 0));
+    let out_of =
+        |end: Cursor| end.token(1).is("/") && end.token(2).is("5|10") && !end.token(3).is("/");
+    let ratings = out_of(first_start) && out_of(last_start);
     let both_named = named(first_start) && named(last_start);
-    ensure(!counted && (opened || both_named || certain(first_start) || certain(last_start)))?;
+    ensure(!counted && !ratings)?;
+    ensure(opened || both_named || certain(first_start) || certain(last_start))?;
     Some(Expr::range(first, last, through))
 }
 
@@ -65,7 +69,7 @@ pub fn days_of_one_month(c: &mut Cursor) -> Option<Expr> {
 }
 
 fn bound(c: &mut Cursor) -> Option<Expr> {
-    if c.eat("now|the present|present") { Some(Expr::TODAY) } else { single(c) }
+    if c.eat("now|the present|present|date") { Some(Expr::TODAY) } else { single(c) }
 }
 
 /// Reads the word between two ends, and says whether it takes in all of the second.

@@ -10,7 +10,7 @@ pub fn tense_of_preposition(start: Cursor) -> Option<Tense> {
         (_, "since") | ("back", "in") => Some(Tense::Past),
         (_, "due")
         | ("due", "on" | "in" | "by")
-        | ("scheduled" | "planned" | "booked" | "set" | "slated", "for")
+        | ("scheduled" | "rescheduled" | "planned" | "booked" | "set" | "slated", "for")
         | ("moved" | "rescheduled" | "postponed" | "pushed", "to") => Some(Tense::Future),
         _ => None,
     }

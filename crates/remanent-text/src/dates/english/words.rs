@@ -19,13 +19,18 @@ pub fn role(word: &str) -> Role {
         | "president" | "columbus" | "mother" | "mothers" | "father" | "fathers" | "earth"
         | "chinese" | "lunar" | "dragon" | "boat" | "martin" | "luther" | "king" | "jr" | "ash"
         | "palm" | "groundhog" | "international" | "women" | "womens" | "workers" | "all"
-        | "saints" | "hundred" | "thousand" | "same" | "nxt" => Role::Lead,
+        | "saints" | "hundred" | "nxt" | "starting" | "after" | "less" | "fewer" | "than"
+        | "under" | "lantern" | "australia" | "shrove" | "pancake" | "maundy" | "whit"
+        | "canada" | "bastille" | "souls" | "guy" | "fawkes" | "bonfire" | "remembrance"
+        | "singles" | "paddy" => Role::Lead,
         "today" | "tonight" | "tonite" | "tomorrow" | "tomorow" | "tommorow" | "tommorrow"
         | "tmrw" | "tmr" | "tmw" | "tomoz" | "yesterday" | "yday" | "ystd" | "night" | "nite"
         | "morning" | "afternoon" | "evening" | "now" | "christmas" | "xmas" | "easter"
         | "halloween" | "thanksgiving" | "valentine" | "valentines" | "patrick" | "patricks"
         | "juneteenth" | "mlk" | "nye" | "mardi" | "q" | "h" | "cy" | "fy" | "ytd" | "eoy"
-        | "eom" | "midweek" => Role::Anchor,
+        | "eom" | "eod" | "mtd" | "midweek" | "w" | "thousand" | "thousands" | "festival"
+        | "pentecost" | "cinco" | "mondays" | "tuesdays" | "wednesdays" | "thursdays"
+        | "fridays" | "saturdays" | "sundays" => Role::Anchor,
         _ if month(word).is_some()
             || weekday(word).is_some()
             || unit(word).is_some()
@@ -34,11 +39,11 @@ pub fn role(word: &str) -> Role {
         {
             Role::Anchor
         }
-        // "The twenty-first" is a date, whereas "one" and "the first" are not without more.
-        _ => match numbers::spelled(word) {
-            Some(("", 1..=18) | (_, 1..=2)) => Role::Lead,
-            Some(_) => Role::Anchor,
-            None => Role::Other,
+        // "The third" may be a date. "One" and "the first" are too common to count alone.
+        _ => match (numbers::cardinal_word(word), numbers::ordinal_word(word)) {
+            (Some(1..=18), _) | (_, Some(1..=2)) => Role::Lead,
+            (None, None) => Role::Other,
+            _ => Role::Anchor,
         },
     }
 }

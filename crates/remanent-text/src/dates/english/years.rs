@@ -1,17 +1,20 @@
 //! Years, their divisions, decades and centuries.
 
-use super::{months, numbers, relative, words};
+use super::{holidays, months, numbers, relative, words};
 use crate::dates::calendar::{Cycle, Unit};
 use crate::dates::cursor::{Cursor, ensure};
 use crate::dates::expr::{Expr, Which, full_year};
+use crate::dates::tense;
 
 /// The year after a month, day, season or holiday: ", 2019", "of last year", "'19".
 pub fn qualifier(c: &mut Cursor) -> Option<Expr> {
     c.attempt(|c| {
         let comma = c.eat(",");
-        c.eat("of|in");
-        if c.eat("'") {
-            return Some(Expr::year(full_year(c.integer().filter(|n| n.1 == 2)?.0)));
+        let of = c.eat("of");
+        c.eat("in");
+        let apostrophe = c.eat("'");
+        if let Some(year) = c.attempt(short_year) {
+            return (apostrophe || (of && year < 2000)).then_some(Expr::year(year));
         }
         c.eat("the year");
         if let Some(year) = numbers::year(c) {
@@ -22,20 +25,38 @@ pub fn qualifier(c: &mut Cursor) -> Option<Expr> {
     })
 }
 
+/// [`qualifier`], or two digits that end the sentence and so are no count: "5 May 87."
+pub fn after_day(c: &mut Cursor) -> Option<Expr> {
+    qualifier(c).or_else(|| {
+        c.attempt(|c| {
+            let comma = c.eat(",");
+            // "May 5, 12" may list two days.
+            let year = short_year(c).filter(|&year| !comma || year < 2000)?;
+            c.peek().is(".|?|!|\n").then_some(Expr::year(year))
+        })
+    })
+}
+
+/// A year in two digits.
+pub fn short_year(c: &mut Cursor) -> Option<i32> {
+    let (value, digits) = c.integer()?;
+    (digits == 2 && !words::is_measure(c.peek())).then(|| full_year(value))
+}
+
 /// "2019", "the year 2019", "FY19", and what may follow: "2019 Q3", "2019/Aug/01".
 pub fn year_first(c: &mut Cursor) -> Option<Expr> {
     let start = *c;
     let titled = c.eat("the year of|the year|year|calendar year|fiscal year|cy|fy");
-    let spelled = c.peek().is_word();
+
     let year = numbers::year(c).or_else(|| {
         ensure(c.previous().is("cy|fy") || (c.previous().is("in|since|of") && c.eat("'")))?;
-        Some(full_year(c.integer().filter(|n| n.1 == 2)?.0))
+        short_year(c)
     })?;
     let inner = c.attempt(|c| {
         let comma = c.eat(",");
         c.eat("-|/|.");
         ensure(c.peek().glued || !c.previous().is("-|."))?;
-        if let Some(division) = coded_division(c).or_else(|| c.attempt(week_number)) {
+        if let Some(division) = c.attempt(numbered_division).or_else(|| c.word(words::season)) {
             return Some(division);
         }
         let modal = c.peek().text == "may" && !c.peek().capitalised && !c.peek().glued;
@@ -50,12 +71,27 @@ pub fn year_first(c: &mut Cursor) -> Option<Expr> {
     if let Some(inner) = inner {
         return Some(Expr::year(year).at(inner));
     }
-    ensure(titled || reads_as_year(year, spelled, start, *c))?;
+    // "2019-20".
+    let following = c.attempt(|c| {
+        c.need("-|/")?;
+        short_year(c).filter(|&next| next > year && next <= year + 10 && next % 100 > 12)
+    });
+    if let Some(last) = following {
+        return Some(Expr::range(Expr::year(year), Expr::year(last), false));
+    }
+    let holiday = c.attempt(|c| match holidays::holiday(c)? {
+        Expr::Recurring(holiday, Which::Open) => Some(holiday),
+        _ => None,
+    });
+    if let Some(holiday) = holiday {
+        return Some(Expr::year(year).at(holiday));
+    }
+    ensure(titled || reads_as_year(year, start, *c))?;
     Some(Expr::year(year))
 }
 
 /// The less a number looks like a recent year, the more its neighbours must vouch for it.
-fn reads_as_year(year: i32, spelled: bool, start: Cursor, end: Cursor) -> bool {
+fn reads_as_year(year: i32, start: Cursor, end: Cursor) -> bool {
     let counts = words::is_plural(end.peek()) || end.sees("-word|-page|+|/month|/mo|a month");
     let recent = (1950..2040).contains(&year) && year % 100 != 0;
     if start.cued("in|since|during|circa") {
@@ -65,10 +101,11 @@ fn reads_as_year(year: i32, spelled: bool, start: Cursor, end: Cursor) -> bool {
         return recent || (!counts && year >= 1800 && (year % 100 != 0 || !end.peek().is_word()));
     }
     let labelled = start.previous().is(
-        "port|room|number|no|version|v|page|error|code|id|pin|flight|rtx|gtx|iso|rfc|apt|suite|=\
+        "port|room|number|no|version|v|page|error|code|id|pin|flight|rtx|gtx|iso|rfc|apt|suite\
          |$|x|at|costs|cost|paid|ext|line|issue",
     );
-    recent && !spelled && !counts && !labelled && !start.previous().is_number()
+    let computed = start.previous().is("=") && !start.token(-2).is("year|\n");
+    recent && !counts && !labelled && !computed && !start.previous().is_number()
 }
 
 /// "The 1990s", "the '80s", "the nineties".
@@ -78,6 +115,13 @@ pub fn decade(c: &mut Cursor) -> Option<Expr> {
     ensure(!owner.is("my|your|his|her|their|our|high|low|upper"))?;
     let cued = c.cued("in");
     let article = c.eat("the");
+    if c.eat("two thousands") {
+        return Some(Expr::Numbered(Unit::Decade, 2000));
+    }
+    let century = c.choose(&[("eighteen", 1800), ("nineteen", 1900), ("twenty", 2000)]);
+    if let Some(century) = century {
+        return Some(Expr::Numbered(Unit::Decade, century + c.word(words::decade)?));
+    }
     if let Some(tens) = c.word(words::decade) {
         return (article || cued).then_some(Expr::open(Cycle::Decade(tens)));
     }
@@ -114,14 +158,7 @@ pub fn division(c: &mut Cursor) -> Option<Expr> {
     let article = c.eat("the");
     let which = words::which(c);
     let name = c.peek();
-    let cycle = c
-        .word(words::season)
-        .or_else(|| coded_division(c))
-        .or_else(|| c.attempt(week_number))
-        .or_else(|| {
-            let quarter = numbers::ordinal(c).filter(|&quarter| quarter <= 4)?;
-            c.need("quarter|qtr").map(|()| Cycle::Quarter(quarter))
-        })?;
+    let cycle = c.word(words::season).or_else(|| numbered_division(c))?;
     let year = qualifier(c).or_else(|| {
         c.attempt(|c| {
             c.need("-|/")?;
@@ -134,37 +171,56 @@ pub fn division(c: &mut Cursor) -> Option<Expr> {
     ensure(match cycle {
         Cycle::Season(_) => {
             let other_sense = c.sees("of|boot|framework|roll|rolls|water|onion|asleep");
-            let cued = start.cued("in|during|over|until|since|for|by");
+            // Without a tense, "in the summer" is any summer.
+            let cued = start.cued("until|since")
+                || (start.previous().is("in|during|over|for") && tense::near(start, *c).is_some());
             let verb = name.text == "fall" && !article && !start.previous().is("in|until|since");
             !other_sense && (which.is_some() || (cued && !verb))
         }
         // "Q1" also numbers a question, and a game has quarters too.
         Cycle::Quarter(_) if name.text == "q" => {
-            which.is_some() || start.cued("in|for|by|during|until|since|of|our|the")
+            which.is_some()
+                || start.cued("in|for|by|during|until|since|of|our|the|out|from|to")
+                || c.sees("sales|results|revenue|budget|earnings|report")
         }
-        Cycle::Quarter(_) => start.cued("for|by|during"),
+        Cycle::Quarter(_) => {
+            c.previous().is("quarter") && start.cued("for|by|during|in|out") && !c.sees("of")
+        }
+        Cycle::Half(_) if name.text == "h" => {
+            start.cued("in|for|by|during") && !c.sees("tag|tags|heading|headings")
+        }
         // "Week 3" counts the weeks of a course more often than those of the year.
-        Cycle::Week(week) => week > 16 && start.cued("in|for|during"),
+        Cycle::Week(week) => week > 16 && !c.sees(":|(|of|-"),
         _ => false,
     })?;
     Some(Expr::Recurring(cycle, which.unwrap_or(Which::Open)))
 }
 
-/// "Q3", "H2".
-fn coded_division(c: &mut Cursor) -> Option<Cycle> {
-    c.attempt(|c| {
-        let letter = c.peek().text;
-        c.need("q|h")?;
-        match (letter, c.peek().glued, c.digits()?) {
-            ("q", true, (quarter @ 1..=4, 1)) => Some(Cycle::Quarter(quarter)),
-            ("h", true, (half @ 1..=2, 1)) => Some(Cycle::Half(half)),
-            _ => None,
-        }
-    })
+/// "Q3", "3Q", "H2", "the third quarter", "week 27".
+fn numbered_division(c: &mut Cursor) -> Option<Cycle> {
+    if let Some(week) = c.attempt(week_number) {
+        return Some(week);
+    }
+    c.eat("the");
+    if let Some(quarter) = numbers::ordinal(c) {
+        return (quarter <= 4 && c.eat("quarter|qtr")).then_some(Cycle::Quarter(quarter));
+    }
+    let (first, second) = (c.peek(), c.token(1));
+    ensure(second.glued)?;
+    let (letter, digit) = if first.is_word() { (first, second) } else { (second, first) };
+    let division = match (letter.text, digit.text.parse().ok()?) {
+        ("q", quarter @ 1..=4) => Cycle::Quarter(quarter),
+        ("h", half @ 1..=2) => Cycle::Half(half),
+        _ => return None,
+    };
+    c.advance();
+    c.advance();
+    Some(division)
 }
 
 /// "Week 27", "W27".
 fn week_number(c: &mut Cursor) -> Option<Cycle> {
     c.need("week|wk|w")?;
+    c.eat("#|number");
     c.integer().filter(|(week, _)| (1..=53).contains(week)).map(|(week, _)| Cycle::Week(week))
 }
