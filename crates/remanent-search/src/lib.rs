@@ -1,1 +1,17 @@
-//! Remanent's search index and conversation-aware ranker.
+//! Remanent's search: one user's messages, indexed in memory and ranked in their conversations.
+//!
+//! [`Index`] holds terms, vectors and the order of turns, but no text. A search scores every
+//! message by its words and its meaning, takes the best with their neighbours, and weighs a few
+//! named [signals](Signal) for each.
+
+mod document;
+mod embedding;
+mod index;
+mod query;
+mod rank;
+
+pub use document::{Days, Document, Key, Label};
+pub use embedding::{Calibration, Embedding};
+pub use index::Index;
+pub use query::{Filter, Query, QueryVector};
+pub use rank::{Closeness, RELEVANT, Ranked, Ranking, Setting, Signal};

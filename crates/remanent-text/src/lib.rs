@@ -1,1 +1,13 @@
-//! Terms, sentences and dates in English and Chinese, for Remanent.
+//! Terms, sentences and dates in English and Chinese, for Remanent. Nothing here does any I/O.
+
+mod cues;
+mod dates;
+mod length;
+mod sentences;
+mod terms;
+
+pub use cues::{MessageCues, QueryCues, is_about_talking, is_mostly_latin, question_share};
+pub use dates::{DateMention, dates, query_dates};
+pub use length::{estimate_tokens, passages};
+pub use sentences::sentences;
+pub use terms::{for_each_word, is_unspaced, term, terms};

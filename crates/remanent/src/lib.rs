@@ -1,9 +1,50 @@
-//! Memory for AI agents: keeps conversations and recalls the right parts in milliseconds.
+//! Memory for AI agents: it keeps conversations, and recalls the right parts in milliseconds.
+//!
+//! ```
+//! use remanent::{Memory, NewMessage, Query};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("memory.db");
+//! let memory = Memory::open(path)?;
+//! memory.add([
+//!     NewMessage::new("ana", "The spare key is with Oskar, next door."),
+//!     NewMessage::new("ana", "My dentist appointment is next Friday."),
+//! ])?;
+//!
+//! let recalled = memory.recall(&Query::new("ana", "Who has the spare key?"))?;
+//! assert!(recalled.hits[0].text.contains("Oskar"));
+//! println!("{}", recalled.context); // A dated block, ready for a prompt.
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Everything starts from [`Memory`]. Its calls block, so run them on a thread pool in async code.
 
+mod embedding;
+mod engine;
+mod error;
 mod formats;
+mod health;
+mod layout;
 mod limits;
+mod memory;
 mod message;
+mod notice;
+mod options;
+mod progress;
+mod recall;
+mod transcript;
+mod transfer;
 
+pub use embedding::Reindexed;
+pub use error::{Error, ErrorKind, Result};
 pub use formats::Problem;
+pub use health::Check;
 pub use limits::Limits;
+pub use memory::Memory;
 pub use message::{DateRange, Day, InvalidRole, InvalidTime, Message, NewMessage, Role, Time};
+pub use notice::{Notice, NoticeKind};
+pub use options::Options;
+pub use progress::{Progress, Stage};
+pub use recall::{Hit, HitKind, MessageId, Query, Recalled};
+pub use transcript::{Forget, Forgotten, Listing, Page};
+pub use transfer::Imported;

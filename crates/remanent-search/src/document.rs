@@ -1,0 +1,33 @@
+//! A message as the index takes it.
+
+use std::ops::RangeInclusive;
+
+/// Identifies a message. Keys sort in the order in which messages were said.
+pub type Key = u128;
+
+/// Inclusive days, counted from 1970-01-01.
+pub type Days = RangeInclusive<i32>;
+
+/// A digest of something that a search can filter on, such as a role or a metadata entry.
+pub type Label = u64;
+
+/// What the index needs to know about a message.
+#[derive(Clone, Debug, Default)]
+pub struct Document<'a> {
+    /// Its identity and its place in time.
+    pub key: Key,
+    /// The conversation that it belongs to.
+    pub conversation: &'a str,
+    /// True for what a program said: the assistant, a tool or a system prompt.
+    pub from_assistant: bool,
+    /// Who spoke, if known.
+    pub speaker: Option<&'a str>,
+    /// The day on which it was said, in the speaker's zone.
+    pub day: i32,
+    /// What was said.
+    pub text: &'a str,
+    /// The days that it mentions.
+    pub dates: Vec<Days>,
+    /// What filters can select it by.
+    pub labels: Vec<Label>,
+}

@@ -1,0 +1,131 @@
+//! The order of turns in each conversation, and who takes part.
+
+use foldhash::HashMap;
+
+use super::{Entry, Slot, SpeakerId};
+use crate::Key;
+
+#[derive(Default)]
+pub(crate) struct Conversations {
+    ids: HashMap<Box<str>, u32>,
+    all: Vec<Conversation>,
+    /// Messages in conversations of each [`Kind`].
+    by_kind: [usize; 3],
+    live: usize,
+}
+
+#[derive(Default)]
+struct Conversation {
+    /// In key order.
+    turns: Vec<(Key, Slot)>,
+    /// In terms.
+    length: usize,
+    assistant_turns: usize,
+    /// Each person's number of turns.
+    people: HashMap<SpeakerId, usize>,
+}
+
+enum Kind {
+    BetweenPeople,
+    WithAssistant,
+    Notes,
+}
+
+impl Conversation {
+    fn kind(&self) -> Kind {
+        // A lone system prompt or a bot's rare remark does not make a chat with an assistant.
+        if self.assistant_turns * 5 >= self.turns.len() {
+            Kind::WithAssistant
+        } else if self.people.len() > 1 {
+            Kind::BetweenPeople
+        } else {
+            Kind::Notes
+        }
+    }
+
+    fn position(&self, key: Key) -> usize {
+        self.turns.partition_point(|&(other, _)| other < key)
+    }
+}
+
+impl Conversations {
+    pub fn id(&mut self, name: &str) -> u32 {
+        if let Some(&id) = self.ids.get(name) {
+            return id;
+        }
+        let id = self.all.len() as u32;
+        self.all.push(Conversation::default());
+        self.ids.insert(name.into(), id);
+        id
+    }
+
+    pub fn insert(&mut self, slot: Slot, key: Key, entry: &Entry) {
+        self.change(entry.conversation, |conversation| {
+            conversation.turns.insert(conversation.position(key), (key, slot));
+            conversation.length += entry.length as usize;
+            if entry.from_assistant {
+                conversation.assistant_turns += 1;
+            } else {
+                *conversation.people.entry(entry.speaker).or_default() += 1;
+            }
+        });
+    }
+
+    pub fn remove(&mut self, key: Key, entry: &Entry) {
+        self.change(entry.conversation, |conversation| {
+            conversation.turns.remove(conversation.position(key));
+            conversation.length -= entry.length as usize;
+            if entry.from_assistant {
+                conversation.assistant_turns -= 1;
+            } else {
+                conversation.people.entry(entry.speaker).and_modify(|turns| *turns -= 1);
+                conversation.people.retain(|_, turns| *turns > 0);
+            }
+        });
+    }
+
+    /// The turns before a message and those after it, nearest first, at most `reach` of each.
+    pub fn around(
+        &self,
+        id: u32,
+        key: Key,
+        reach: usize,
+    ) -> (impl Iterator<Item = Slot> + Clone, impl Iterator<Item = Slot> + Clone) {
+        let conversation = &self.all[id as usize];
+        let (before, from) = conversation.turns.split_at(conversation.position(key));
+        let slot = |&(_, slot): &(Key, Slot)| slot;
+        (before.iter().rev().take(reach).map(slot), from.iter().skip(1).take(reach).map(slot))
+    }
+
+    /// One more than the highest id.
+    pub fn id_count(&self) -> usize {
+        self.all.len()
+    }
+
+    /// How many have a message.
+    pub fn live_count(&self) -> usize {
+        self.live
+    }
+
+    pub fn length(&self, id: u32) -> usize {
+        self.all[id as usize].length
+    }
+
+    /// The shares of messages that are in chats with an assistant, and in one person's notes.
+    pub fn shares(&self) -> (f32, f32) {
+        let total = self.by_kind.iter().sum::<usize>().max(1) as f32;
+        (
+            self.by_kind[Kind::WithAssistant as usize] as f32 / total,
+            self.by_kind[Kind::Notes as usize] as f32 / total,
+        )
+    }
+
+    fn change(&mut self, id: u32, change: impl FnOnce(&mut Conversation)) {
+        let conversation = &mut self.all[id as usize];
+        self.by_kind[conversation.kind() as usize] -= conversation.turns.len();
+        self.live -= usize::from(!conversation.turns.is_empty());
+        change(conversation);
+        self.by_kind[conversation.kind() as usize] += conversation.turns.len();
+        self.live += usize::from(!conversation.turns.is_empty());
+    }
+}

@@ -1,0 +1,140 @@
+//! The vocabulary, and which messages use each term.
+
+use foldhash::HashMap;
+use remanent_text::{for_each_word, term};
+
+use super::Slot;
+
+pub(crate) type TermId = u32;
+
+/// Shorter terms have too many innocent look-alikes.
+const MIN_PREFIX_LETTERS: usize = 4;
+const MIN_MISSPELT_LETTERS: usize = 5;
+/// A spelling that more messages use is a word of its own.
+const MAX_MISSPELLING_USES: usize = 2;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Posting {
+    pub slot: Slot,
+    pub count: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Keywords {
+    ids: HashMap<Box<str>, TermId>,
+    /// Each word's term, so that it is stemmed once.
+    words: HashMap<Box<str>, Option<TermId>>,
+    /// Alphabetic terms by their first two letters, to look for other spellings among few.
+    by_start: HashMap<[u8; 2], Vec<(Box<str>, TermId)>>,
+    /// By term, each in slot order.
+    postings: Vec<Vec<Posting>>,
+    posting_count: usize,
+}
+
+impl Keywords {
+    /// Indexes the text of a new last slot. Returns its distinct terms and its length in terms.
+    pub fn insert(&mut self, slot: Slot, text: &str) -> (Box<[TermId]>, u32) {
+        let (mut distinct, mut length) = (Vec::with_capacity(32), 0);
+        for_each_word(text, |word| {
+            let Some(id) = self.intern(word) else { return };
+            length += 1;
+            let postings = &mut self.postings[id as usize];
+            match postings.last_mut() {
+                Some(last) if last.slot == slot => last.count += 1,
+                _ => {
+                    postings.push(Posting { slot, count: 1 });
+                    distinct.push(id);
+                }
+            }
+        });
+        distinct.sort_unstable();
+        self.posting_count += distinct.len();
+        (distinct.into(), length)
+    }
+
+    pub fn remove(&mut self, slot: Slot, terms: &[TermId]) {
+        for &id in terms {
+            let postings = &mut self.postings[id as usize];
+            if let Ok(at) = postings.binary_search_by_key(&slot, |posting| posting.slot) {
+                postings.remove(at);
+            }
+        }
+    }
+
+    /// The term's id, if some message uses it.
+    pub fn find(&self, term: &str) -> Option<TermId> {
+        self.ids.get(term).copied().filter(|&id| !self.postings(id).is_empty())
+    }
+
+    pub fn postings(&self, id: TermId) -> &[Posting] {
+        &self.postings[id as usize]
+    }
+
+    /// Terms that are probably `term` written another way: cut short, drawn out or mistyped.
+    pub fn spellings(&self, term: &str) -> Vec<TermId> {
+        let Some(others) = spelling_group(term).and_then(|start| self.by_start.get(&start)) else {
+            return Vec::new();
+        };
+        let unknown = self.find(term).is_none();
+        let mut found: Vec<_> = others
+            .iter()
+            .filter(|(other, id)| {
+                let (shorter, longer) =
+                    if other.len() < term.len() { (&**other, term) } else { (term, &**other) };
+                let extra = longer.len() - shorter.len();
+                let is_prefix = (1..=4).contains(&extra) && longer.starts_with(shorter);
+                let could_be_typo = extra <= 1
+                    && longer.len() >= MIN_MISSPELT_LETTERS
+                    && (unknown || self.postings(*id).len() <= MAX_MISSPELLING_USES);
+                (is_prefix
+                    || (could_be_typo && one_slip_apart(shorter.as_bytes(), longer.as_bytes())))
+                    && !self.postings(*id).is_empty()
+            })
+            .collect();
+        found.sort_unstable();
+        found.into_iter().map(|&(_, id)| id).collect()
+    }
+
+    pub fn bytes(&self) -> usize {
+        // Table entries, their strings, and the slack of growing vectors.
+        self.words.len() * 56
+            + self.ids.len() * 150
+            + self.posting_count * size_of::<Posting>() * 3 / 2
+    }
+
+    fn intern(&mut self, word: &str) -> Option<TermId> {
+        if let Some(&known) = self.words.get(word) {
+            return known;
+        }
+        let id = term(word).map(|term| {
+            *self.ids.entry(term.as_ref().into()).or_insert_with(|| {
+                let id = self.postings.len() as TermId;
+                self.postings.push(Vec::new());
+                if let Some(start) = spelling_group(&term) {
+                    self.by_start.entry(start).or_default().push((term.as_ref().into(), id));
+                }
+                id
+            })
+        });
+        self.words.insert(word.into(), id);
+        id
+    }
+}
+
+fn spelling_group(term: &str) -> Option<[u8; 2]> {
+    let bytes = term.as_bytes();
+    (bytes.len() >= MIN_PREFIX_LETTERS && bytes.iter().all(u8::is_ascii_lowercase))
+        .then(|| [bytes[0], bytes[1]])
+}
+
+/// Whether one letter was added, changed, or swapped with the next.
+fn one_slip_apart(shorter: &[u8], longer: &[u8]) -> bool {
+    let same = shorter.iter().zip(longer).take_while(|(a, b)| a == b).count();
+    match (&shorter[same..], &longer[same..]) {
+        (rest, [_, after @ ..]) if rest == after => true,
+        ([a, b, rest @ ..], [c, d, after @ ..]) if (a, b, rest) == (d, c, after) => true,
+        // A changed letter turns most short words into other words.
+        ([_, rest @ ..], [_, after @ ..]) => rest == after && shorter.len() > MIN_MISSPELT_LETTERS,
+        _ => false,
+    }
+}

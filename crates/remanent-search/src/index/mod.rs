@@ -1,0 +1,188 @@
+//! One user's index.
+
+mod conversations;
+mod keywords;
+mod speakers;
+mod vectors;
+
+use foldhash::HashMap;
+use remanent_text::{MessageCues, question_share};
+
+pub(crate) use conversations::Conversations;
+pub(crate) use keywords::{Keywords, TermId};
+pub(crate) use speakers::{SpeakerId, Speakers};
+pub(crate) use vectors::Vectors;
+
+use crate::{Days, Document, Embedding, Key, Label};
+
+/// A message's place in the index's arrays. A removed message leaves its slot empty.
+pub(crate) type Slot = u32;
+
+/// The terms, vectors and turn order of one user's messages.
+///
+/// What a search returns depends on the messages held, not on the order in which they came.
+#[derive(Default)]
+pub struct Index {
+    slots: HashMap<Key, Slot>,
+    pub(crate) entries: Vec<Entry>,
+    pub(crate) details: Vec<Details>,
+    pub(crate) keywords: Keywords,
+    pub(crate) vectors: Vectors,
+    pub(crate) conversations: Conversations,
+    pub(crate) speakers: Speakers,
+    /// By [`Entry::voice`].
+    pub(crate) voices: [Totals; 2],
+    detail_bytes: usize,
+}
+
+/// What a search reads of every message, kept small for the cache's sake.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry {
+    pub conversation: u32,
+    pub speaker: SpeakerId,
+    /// In terms.
+    pub length: u32,
+    pub day: i32,
+    pub from_assistant: bool,
+    pub has_dates: bool,
+    pub live: bool,
+}
+
+/// What a search reads of the few messages that come close.
+pub(crate) struct Details {
+    pub key: Key,
+    /// Sorted, each once.
+    pub terms: Box<[TermId]>,
+    pub dates: Box<[Days]>,
+    pub labels: Box<[Label]>,
+    pub question_share: f32,
+    pub cues: MessageCues,
+}
+
+/// How much was said.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Totals {
+    pub messages: usize,
+    pub terms: usize,
+}
+
+impl Entry {
+    /// People and assistants write so differently that each is compared with its own kind.
+    pub fn voice(&self) -> usize {
+        usize::from(self.from_assistant)
+    }
+}
+
+impl Details {
+    fn heap_bytes(&self) -> usize {
+        size_of_val(&*self.terms) + size_of_val(&*self.dates) + size_of_val(&*self.labels)
+    }
+}
+
+impl Index {
+    /// Adds a message. One with the same key is replaced, and loses its vectors.
+    pub fn insert(&mut self, document: Document<'_>) {
+        self.remove(document.key);
+        // A message with no text, such as a bare tool call, cannot be found and must not part its neighbours.
+        if document.text.trim().is_empty() {
+            return;
+        }
+        let slot = self.entries.len() as Slot;
+        let (terms, length) = self.keywords.insert(slot, document.text);
+        let entry = Entry {
+            conversation: self.conversations.id(document.conversation),
+            speaker: self.speakers.insert(document.speaker, document.from_assistant),
+            length,
+            day: document.day,
+            from_assistant: document.from_assistant,
+            has_dates: !document.dates.is_empty(),
+            live: true,
+        };
+        let details = Details {
+            key: document.key,
+            terms,
+            dates: document.dates.into(),
+            labels: document.labels.into(),
+            question_share: question_share(document.text),
+            cues: if document.from_assistant {
+                MessageCues::default()
+            } else {
+                MessageCues::of(document.text)
+            },
+        };
+        self.conversations.insert(slot, document.key, &entry);
+        self.voices[entry.voice()].messages += 1;
+        self.voices[entry.voice()].terms += length as usize;
+        self.detail_bytes += details.heap_bytes();
+        self.slots.insert(document.key, slot);
+        self.entries.push(entry);
+        self.details.push(details);
+    }
+
+    /// Removes a message, if it is here.
+    pub fn remove(&mut self, key: Key) {
+        let Some(slot) = self.slots.remove(&key) else { return };
+        let entry = &mut self.entries[slot as usize];
+        entry.live = false;
+        self.keywords.remove(slot, &self.details[slot as usize].terms);
+        self.vectors.set(slot, &[]);
+        self.conversations.remove(key, entry);
+        self.speakers.remove(entry.speaker);
+        self.voices[entry.voice()].messages -= 1;
+        self.voices[entry.voice()].terms -= entry.length as usize;
+    }
+
+    /// Replaces the vectors of a message's passages. All of an index's vectors come from one model.
+    pub fn set_vectors(&mut self, key: Key, passages: &[Embedding]) {
+        if let Some(&slot) = self.slots.get(&key) {
+            self.vectors.set(slot, passages);
+        }
+    }
+
+    /// How many messages can be found.
+    pub fn len(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// Whether there is nothing to find.
+    pub fn is_empty(&self) -> bool {
+        self.slots.is_empty()
+    }
+
+    /// How many messages have no vectors.
+    pub fn unembedded_count(&self) -> usize {
+        self.len() - self.vectors.message_count()
+    }
+
+    /// The messages that have no vectors, latest arrival first.
+    pub fn unembedded(&self) -> impl Iterator<Item = Key> {
+        let slots = (0..self.entries.len()).rev();
+        let lacking =
+            slots.filter(|&slot| self.entries[slot].live && !self.vectors.has(slot as Slot));
+        lacking.map(|slot| self.details[slot].key).take(self.unembedded_count())
+    }
+
+    /// Whether so much has been removed or replaced that a new index would be far smaller.
+    pub fn is_fragmented(&self) -> bool {
+        self.entries.len() > 2 * self.len() + 1000 || self.vectors.is_fragmented()
+    }
+
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        let per_slot = size_of::<Entry>() + size_of::<Details>() + 2 * size_of::<(Key, Slot)>();
+        size_of::<Self>()
+            + self.entries.capacity() * per_slot
+            + self.detail_bytes
+            + self.keywords.bytes()
+            + self.vectors.bytes()
+    }
+
+    /// The query as the wanted message's speaker would put it: "Ana's dog" becomes "my dog".
+    pub fn text_to_embed(&self, query: &str) -> String {
+        self.speakers.named_in(query).in_first_person
+    }
+
+    pub(crate) fn slot(&self, key: Key) -> Option<Slot> {
+        self.slots.get(&key).copied()
+    }
+}

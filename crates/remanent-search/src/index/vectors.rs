@@ -1,0 +1,143 @@
+//! Every passage's vector in one matrix, scanned whole by each search.
+//!
+//! One user's vectors are few enough that an exact scan beats building and keeping a graph.
+
+use std::ops::Range;
+
+use super::Slot;
+use crate::Embedding;
+use crate::embedding::largest_magnitude;
+
+/// Sums of quantised values are kept in fixed point, so that they do not depend on their order.
+const SUM_UNIT: f32 = (1 << 24) as f32;
+/// The largest value in a quantised query: products over 8,000 dimensions still fit in 32 bits.
+const QUERY_STEPS: f32 = 2047.0;
+
+#[derive(Default)]
+pub(crate) struct Vectors {
+    dimensions: usize,
+    values: Vec<i8>,
+    /// By row.
+    scales: Vec<f32>,
+    /// By row: where the passage ends in its message.
+    ends: Vec<u32>,
+    /// By slot.
+    rows: Vec<Range<u32>>,
+    sum: Vec<i64>,
+    live_rows: usize,
+    message_count: usize,
+}
+
+impl Vectors {
+    pub fn set(&mut self, slot: Slot, passages: &[Embedding]) {
+        let old = self.rows(slot);
+        self.message_count -= usize::from(!old.is_empty());
+        old.for_each(|row| self.tally(row, -1));
+
+        if let (0, Some(first)) = (self.dimensions, passages.first()) {
+            self.dimensions = first.values.len();
+            self.sum = vec![0; self.dimensions];
+        }
+        let (start, dimensions) = (self.scales.len(), self.dimensions);
+        for passage in
+            passages.iter().filter(|passage| dimensions > 0 && passage.values.len() == dimensions)
+        {
+            self.values.extend_from_slice(&passage.values);
+            self.scales.push(passage.scale);
+            self.ends.push(passage.end);
+            self.tally(self.scales.len() - 1, 1);
+        }
+        self.rows.resize(self.rows.len().max(slot as usize + 1), 0..0);
+        self.rows[slot as usize] = start as u32..self.scales.len() as u32;
+        self.message_count += usize::from(self.has(slot));
+    }
+
+    pub fn has(&self, slot: Slot) -> bool {
+        !self.rows(slot).is_empty()
+    }
+
+    /// The rows of a message's passages.
+    pub fn rows(&self, slot: Slot) -> Range<usize> {
+        self.rows.get(slot as usize).map_or(0..0, |rows| rows.start as usize..rows.end as usize)
+    }
+
+    /// The bytes of the message's text that a row of it stands for.
+    pub fn passage(&self, slot: Slot, row: usize) -> Range<usize> {
+        let start = if row == self.rows(slot).start { 0 } else { self.ends[row - 1] };
+        start as usize..self.ends[row] as usize
+    }
+
+    pub fn dimensions(&self) -> usize {
+        self.dimensions
+    }
+
+    pub fn message_count(&self) -> usize {
+        self.message_count
+    }
+
+    pub fn is_fragmented(&self) -> bool {
+        self.scales.len() > 2 * self.live_rows + 1000
+    }
+
+    /// The mean of the vectors and of `padding` zero vectors, which hold it back while there are few.
+    pub fn mean(&self, padding: usize) -> impl Iterator<Item = f32> {
+        self.sum.iter().map(move |&sum| sum as f32 / SUM_UNIT / (self.live_rows + padding) as f32)
+    }
+
+    /// The dot product of `query` with every row.
+    pub fn scan(&self, query: &[f32]) -> Vec<f32> {
+        let step = largest_magnitude(query) / QUERY_STEPS;
+        let query: Vec<i16> = query.iter().map(|value| (value / step).round() as i16).collect();
+        let mut products: Vec<f32> = self.scales.iter().map(|scale| scale * step).collect();
+        multiply_by_dots(&self.values, &query, &mut products);
+        products
+    }
+
+    /// The dot product of `query` with one row.
+    pub fn dot(&self, row: usize, query: &[f32]) -> f32 {
+        self.scales[row]
+            * self.row(row).iter().zip(query).map(|(&value, q)| f32::from(value) * q).sum::<f32>()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.values.capacity()
+            + 8 * (self.scales.capacity() + self.rows.capacity() + self.sum.len())
+    }
+
+    fn row(&self, row: usize) -> &[i8] {
+        &self.values[row * self.dimensions..][..self.dimensions]
+    }
+
+    fn tally(&mut self, row: usize, sign: i32) {
+        let step = (self.scales[row].clamp(0.0, 1.0 / 127.0) * SUM_UNIT) as i32 * sign;
+        for (sum, &value) in self.sum.iter_mut().zip(&self.values[row * self.dimensions..]) {
+            *sum += i64::from(i32::from(value) * step);
+        }
+        self.live_rows = self.live_rows.wrapping_add_signed(sign as isize);
+    }
+}
+
+fn multiply_by_dots(rows: &[i8], query: &[i16], factors: &mut [f32]) {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        // SAFETY: the CPU has just been seen to have AVX2.
+        return unsafe { multiply_by_dots_avx2(rows, query, factors) };
+    }
+    multiply_by_dots_portable(rows, query, factors);
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+fn multiply_by_dots_avx2(rows: &[i8], query: &[i16], factors: &mut [f32]) {
+    multiply_by_dots_portable(rows, query, factors);
+}
+
+/// Written so that the compiler vectorises it with whichever instructions its caller allows.
+#[inline(always)]
+fn multiply_by_dots_portable(rows: &[i8], query: &[i16], factors: &mut [f32]) {
+    for (row, factor) in rows.chunks_exact(query.len()).zip(factors) {
+        let products =
+            row.iter().zip(query).map(|(&value, &q)| i32::from(value).wrapping_mul(i32::from(q)));
+        *factor *= products.fold(0, i32::wrapping_add) as f32;
+    }
+}

@@ -1,0 +1,48 @@
+//! A second hop: messages that share a rare term with one of the best matches.
+//!
+//! "Where does the one with the doctorate work?" matches "my cousin has a doctorate", and the
+//! answer is in "my cousin works in Hangzhou".
+
+use foldhash::HashMap;
+
+use super::words::{WordScores, rarity};
+use crate::Index;
+use crate::index::Slot;
+
+const SOURCES: usize = 3;
+/// A term that more messages use leads nowhere in particular.
+const MAX_USES: usize = 12;
+
+/// Scores from 0 to 1 for the messages that the first of `best` lead to.
+pub(super) fn follow(
+    index: &Index,
+    words: &WordScores,
+    best: &[(f32, Slot)],
+) -> HashMap<Slot, f32> {
+    let sources = &best[..best.len().min(SOURCES)];
+    let trust = |score: f32| ((score - sources[0].0) / 2.0).exp();
+    let total_trust: f32 = sources.iter().map(|&(score, _)| trust(score)).sum();
+    let mut leads = HashMap::default();
+    for &(score, source) in sources {
+        let mut shared: HashMap<Slot, f32> = HashMap::default();
+        for &term in &index.details[source as usize].terms {
+            let postings = index.keywords.postings(term);
+            if postings.len() <= MAX_USES && !words.terms.contains(&term) {
+                let weight = rarity(postings.len(), index.len());
+                for posting in postings.iter().filter(|posting| posting.slot != source) {
+                    *shared.entry(posting.slot).or_default() += weight;
+                }
+            }
+        }
+        // Long messages share terms by chance.
+        for (&slot, weight) in &mut shared {
+            *weight /= (index.details[slot as usize].terms.len() as f32).sqrt();
+        }
+        let scale =
+            trust(score) / total_trust / (shared.values().copied().fold(0.0, f32::max) + 1.5);
+        for (slot, weight) in shared {
+            *leads.entry(slot).or_default() += weight * scale;
+        }
+    }
+    leads
+}

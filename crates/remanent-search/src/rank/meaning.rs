@@ -1,0 +1,91 @@
+//! Scores every message by how near its vectors are to the query's.
+
+use std::ops::Range;
+
+use super::spread::{Spread, Standard};
+use super::words::WordScores;
+use crate::index::Slot;
+use crate::{Index, QueryVector};
+
+/// How much of the user's mean vector is taken off the query. What all their messages share tells
+/// none apart, and would otherwise favour the blandest.
+const CENTRING: f32 = 0.5;
+const MEAN_PADDING: usize = 20;
+/// How a message's words predict its meaning, while it waits for its vectors.
+const MEANING_PER_WORDS: f32 = 0.5;
+
+pub(super) struct MeaningScores<'a> {
+    /// By slot: how far the best passage stands out among the messages of its voice.
+    pub scores: Vec<f32>,
+    vector: &'a QueryVector,
+    /// By row.
+    products: Vec<f32>,
+    /// By voice.
+    standards: [Standard; 2],
+}
+
+impl<'a> MeaningScores<'a> {
+    /// `None` when too few messages have vectors that this one can be compared with.
+    pub fn new(index: &Index, vector: &'a QueryVector, words: &WordScores) -> Option<Self> {
+        let vectors = &index.vectors;
+        if vectors.dimensions() != vector.values.len()
+            || vectors.message_count() * 2 < index.len().max(1)
+        {
+            return None;
+        }
+        let mean: Vec<f32> = vectors.mean(MEAN_PADDING).collect();
+        let centred: Vec<f32> =
+            vector.values.iter().zip(&mean).map(|(value, mean)| value - CENTRING * mean).collect();
+        let products = vectors.scan(&centred);
+
+        let mut spreads = [Spread::default(); 2];
+        let mut scores = vec![f32::NAN; index.entries.len()];
+        for ((slot, entry), score) in (0..).zip(&index.entries).zip(&mut scores) {
+            if let Some(best) = products[vectors.rows(slot)].iter().copied().reduce(f32::max) {
+                *score = best;
+                spreads[entry.voice()].add(best);
+            }
+        }
+        // An unrelated message loses to the centring too, by about its nearness to the mean.
+        let shrinkage =
+            vectors.message_count() as f32 / (vectors.message_count() + MEAN_PADDING) as f32;
+        let shared = mean.iter().map(|value| value * value).sum::<f32>() / shrinkage;
+        let (unrelated, span) =
+            (vector.calibration.unrelated - CENTRING * shared, vector.calibration.span());
+        let standards =
+            spreads.map(|spread| spread.with_prior(unrelated + 0.15 * span, 0.15 * span));
+        for ((slot, entry), score) in (0..).zip(&index.entries).zip(&mut scores) {
+            *score = if score.is_nan() {
+                MEANING_PER_WORDS * words.stand_out(index, slot)
+            } else {
+                standards[entry.voice()].of(*score)
+            };
+        }
+        Some(Self { scores, vector, products, standards })
+    }
+
+    /// How far the message's passages fall short of its best one, on average: 0 or less.
+    pub fn focus(&self, index: &Index, slot: Slot) -> f32 {
+        let products = &self.products[index.vectors.rows(slot)];
+        if products.len() < 2 {
+            return 0.0;
+        }
+        let mean = products.iter().sum::<f32>() / products.len() as f32;
+        self.standards[index.entries[slot as usize].voice()].of(mean) - self.scores[slot as usize]
+    }
+
+    /// The calibrated cosine of the message's best passage, which does not depend on other messages.
+    pub fn similarity(&self, index: &Index, slot: Slot) -> Option<f32> {
+        let cosine = index.vectors.dot(self.best_row(index, slot)?, &self.vector.values);
+        Some(self.vector.calibration.similarity(cosine))
+    }
+
+    /// The bytes of the message's best passage.
+    pub fn passage(&self, index: &Index, slot: Slot) -> Option<Range<usize>> {
+        Some(index.vectors.passage(slot, self.best_row(index, slot)?))
+    }
+
+    fn best_row(&self, index: &Index, slot: Slot) -> Option<usize> {
+        index.vectors.rows(slot).max_by(|&a, &b| self.products[a].total_cmp(&self.products[b]))
+    }
+}

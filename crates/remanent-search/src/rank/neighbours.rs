@@ -1,0 +1,82 @@
+//! The messages around a candidate, by who spoke them.
+//!
+//! Going by speaker instead of by distance makes a burst of short messages read like one turn.
+
+use crate::Index;
+use crate::index::Slot;
+
+const REACH: usize = 4;
+/// What is left of a neighbour's say for each message of its own kind that is nearer.
+const FADING: f32 = 0.7;
+
+/// Up to [`REACH`] messages on one side, nearest first.
+#[derive(Default)]
+pub(super) struct Side {
+    slots: [Slot; REACH],
+    len: usize,
+}
+
+pub(super) struct Neighbours {
+    /// The nearest turn of someone else before it: what it answers.
+    pub prompt: Side,
+    /// The nearest turn of someone else after it.
+    pub reply: Side,
+    /// What its own speaker said before it.
+    pub own_before: Side,
+    /// What its own speaker said after it.
+    pub own_after: Side,
+    /// Everything just before it.
+    pub before: Side,
+    /// Everything just after it.
+    pub after: Side,
+}
+
+impl Neighbours {
+    pub fn of(index: &Index, slot: Slot) -> Self {
+        let entry = &index.entries[slot as usize];
+        let (before, after) =
+            index.conversations.around(entry.conversation, index.details[slot as usize].key, REACH);
+        let own = |other: &Slot| index.entries[*other as usize].speaker == entry.speaker;
+        Self {
+            prompt: before.clone().skip_while(own).take_while(|other| !own(other)).collect(),
+            reply: after.clone().skip_while(own).take_while(|other| !own(other)).collect(),
+            own_before: before.clone().filter(own).collect(),
+            own_after: after.clone().filter(own).collect(),
+            before: before.collect(),
+            after: after.collect(),
+        }
+    }
+
+    /// The question that the message answers, if it follows one.
+    pub fn question(&self, index: &Index) -> Option<Slot> {
+        self.prompt
+            .slots()
+            .iter()
+            .copied()
+            .find(|&slot| index.details[slot as usize].question_share > 0.0)
+    }
+}
+
+impl Side {
+    pub fn slots(&self) -> &[Slot] {
+        &self.slots[..self.len]
+    }
+
+    /// The highest score on this side, farther messages counting less; 0 if there are none.
+    pub fn best(&self, score: impl Fn(Slot) -> f32) -> f32 {
+        let faded =
+            self.slots().iter().zip(0..).map(|(&slot, nearer)| score(slot) * FADING.powi(nearer));
+        faded.reduce(f32::max).unwrap_or(0.0)
+    }
+}
+
+impl FromIterator<Slot> for Side {
+    fn from_iter<I: IntoIterator<Item = Slot>>(slots: I) -> Self {
+        let mut side = Self::default();
+        for (place, slot) in side.slots.iter_mut().zip(slots) {
+            *place = slot;
+            side.len += 1;
+        }
+        side
+    }
+}

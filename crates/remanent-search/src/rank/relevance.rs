@@ -1,0 +1,61 @@
+//! Whether a message bears on the query at all, as opposed to how it compares with the others.
+
+use super::neighbours::Neighbours;
+use super::scan::Scan;
+use super::weights::{RELEVANCE_BY_MEANING, RELEVANCE_BY_WORDS};
+use crate::index::Slot;
+
+/// The relevance from which a message is worth showing to a model.
+pub const RELEVANT: f32 = 0.5;
+
+/// Measures that mean the same whatever the query.
+#[derive(Clone, Copy, Debug)]
+pub struct Closeness {
+    /// Whether the first of `values` is known. Each case has its own weights.
+    pub has_meaning: bool,
+    /// In the order of [`Closeness::NAMES`].
+    pub values: [f32; Self::NAMES.len()],
+}
+
+impl Closeness {
+    /// What the values are.
+    pub const NAMES: [&str; 7] =
+        ["similarity", "coverage", "matched", "period", "personal", "size", "constant"];
+
+    pub(super) fn measure(scan: &Scan<'_>, slot: Slot, around: &Neighbours) -> Self {
+        let Scan { index, words, .. } = scan;
+        let similarity =
+            |slot| scan.meaning.as_ref().and_then(|meaning| meaning.similarity(index, slot));
+        // "Porto." is as relevant as the "Where did you move to?" that it answers.
+        let question = around.question(index);
+        let own = similarity(slot);
+        let inherited =
+            question.and_then(similarity).map_or(f32::MIN, |similarity| 0.85 * similarity);
+        let mask =
+            words.masks[slot as usize] | question.map_or(0, |slot| words.masks[slot as usize]);
+        let personal = scan.cues.is_personal || !scan.speakers.is_empty();
+        let values = [
+            own.map_or(0.0, |own| own.max(inherited)),
+            words.coverage(mask),
+            (words.weight(mask) / super::words::rarity(1, index.len())).ln_1p(),
+            scan.said_in_period(slot).max(scan.tells_of_period(slot)) * f32::from(personal),
+            f32::from(personal),
+            // The more messages there are, the nearer the best of them comes by chance.
+            (index.len().clamp(5, 2000) as f32 / 100.0).ln() / 4.0,
+            1.0,
+        ];
+        Self { has_meaning: own.is_some(), values }
+    }
+
+    /// From 0 to 1; see [`RELEVANT`].
+    pub fn relevance(&self) -> f32 {
+        let [_, coverage, _, period, ..] = self.values;
+        if !self.has_meaning && coverage == 0.0 && period == 0.0 {
+            return 0.0;
+        }
+        let weights = if self.has_meaning { RELEVANCE_BY_MEANING } else { RELEVANCE_BY_WORDS };
+        let log_odds: f32 =
+            self.values.iter().zip(weights).map(|(value, weight)| value * weight).sum();
+        1.0 / (1.0 + (-log_odds).exp())
+    }
+}

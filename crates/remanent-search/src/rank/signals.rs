@@ -1,0 +1,183 @@
+//! The evidence that the ranker weighs.
+
+use super::neighbours::{Neighbours, Side};
+use super::scan::Scan;
+use super::words::Mask;
+use crate::index::Slot;
+
+macro_rules! signals {
+    ($($(#[$doc:meta])* $variant:ident = $name:literal,)*) => {
+        /// One reason for a message to rank where it does.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Signal {
+            $($(#[$doc])* $variant,)*
+        }
+
+        impl Signal {
+            /// Every signal, in the order of their values and weights.
+            pub const ALL: [Self; [$($name),*].len()] = [$(Self::$variant),*];
+
+            /// Its name in an explanation.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+        }
+    };
+}
+
+signals! {
+    /// BM25, relative to the best message's.
+    Words = "words",
+    /// How far its BM25 stands out among its voice's messages.
+    WordsStandOut = "words_stand_out",
+    /// It has the words of the question proper, not just of the background before it.
+    WordsAsked = "words_asked",
+    /// It is among the first to use the query's words: later mentions take the details as known.
+    WordsIntroduced = "words_introduced",
+    /// The two messages before it supply query words that it lacks.
+    WordsBefore = "words_before",
+    /// The messages on both sides supply further ones.
+    WordsAround = "words_around",
+    /// BM25 of its conversation.
+    WordsInConversation = "words_in_conversation",
+    /// It shares rare terms with one of the best matches.
+    Lead = "lead",
+    /// How far its best passage's nearness to the query stands out.
+    Meaning = "meaning",
+    /// The rest of a long message is about the same thing.
+    MeaningThroughout = "meaning_throughout",
+    /// The turn that it answers is near the query.
+    MeaningOfPrompt = "meaning_of_prompt",
+    /// The reply to it is near the query.
+    MeaningOfReply = "meaning_of_reply",
+    /// What its speaker said just before or after is near the query.
+    MeaningOfSpeaker = "meaning_of_speaker",
+    /// It answers a question that is near the query.
+    AnswersByMeaning = "answers_by_meaning",
+    /// It answers a question that has the query's words.
+    AnswersByWords = "answers_by_words",
+    /// The reply to it has the query's words.
+    WordsOfReply = "words_of_reply",
+    /// The query names its speaker.
+    Speaker = "speaker",
+    /// It was said in, or soon after, a period that the query names.
+    SaidInPeriod = "said_in_period",
+    /// It mentions a date in that period.
+    TellsOfPeriod = "tells_of_period",
+    /// The query asks when, and it has a date.
+    GivesDate = "gives_date",
+    /// The query asks who, where or which, and it has a name.
+    GivesName = "gives_name",
+    /// The query asks how many, and it has a number.
+    GivesNumber = "gives_number",
+    /// The query asks for advice, and it states a taste or a rule.
+    GivesPreference = "gives_preference",
+    /// It has a date or a name, as news tends to and small talk does not.
+    Specific = "specific",
+    /// It brings new terms into the conversation instead of echoing it.
+    Fresh = "fresh",
+    /// Its speaker talks of themselves more than of the listener.
+    AboutSelf = "about_self",
+    /// Its length, relative to its voice's mean.
+    Length = "length",
+    /// How much of it is questions.
+    Question = "question",
+    /// The assistant said it.
+    Assistant = "assistant",
+    /// The assistant said it, and the query asks what the assistant said.
+    AssistantAsked = "assistant_asked",
+}
+
+/// A number for each of [`Signal::ALL`].
+pub(super) type Values = [f32; Signal::ALL.len()];
+
+/// Brings scores that run from 0 to 1 to about the range of standardised ones, so that one
+/// penalty on the size of weights suits them all.
+const UNIT: f32 = 4.0;
+
+pub(super) fn measure(scan: &Scan<'_>, slot: Slot, around: &Neighbours) -> Values {
+    let Scan { index, words, cues, .. } = scan;
+    let (entry, details) = (&index.entries[slot as usize], &index.details[slot as usize]);
+    let word_score = |slot: Slot| UNIT * words.scores[slot as usize];
+    let meaning = |slot: Slot| scan.meaning(slot);
+    let if_question = |slot: Slot| f32::from(index.details[slot as usize].question_share > 0.0);
+    let mask =
+        |slots: &[Slot]| slots.iter().fold(0, |mask, &slot| mask | words.masks[slot as usize]);
+    let share = |part: Mask, whole: Mask| {
+        UNIT * words.weight(part & whole) / words.weight(whole).max(f32::EPSILON)
+    };
+    let own = words.masks[slot as usize];
+    let just_before = mask(nearest(&around.before, 2));
+
+    Signal::ALL.map(|signal| match signal {
+        Signal::Words => word_score(slot),
+        Signal::WordsStandOut => words.stand_out(index, slot).min(8.0),
+        Signal::WordsAsked => share(own, words.question),
+        Signal::WordsIntroduced => UNIT * words.introductions.get(&slot).unwrap_or(&0.0),
+        Signal::WordsBefore => share(just_before & !own, Mask::MAX),
+        Signal::WordsAround => share(
+            (mask(around.before.slots()) | mask(around.after.slots())) & !own & !just_before,
+            Mask::MAX,
+        ),
+        Signal::WordsInConversation => UNIT * words.conversations[entry.conversation as usize],
+        Signal::Lead => UNIT * scan.leads.get(&slot).unwrap_or(&0.0),
+        Signal::Meaning => meaning(slot),
+        Signal::MeaningThroughout => {
+            scan.meaning.as_ref().map_or(0.0, |meaning| meaning.focus(index, slot))
+        }
+        Signal::MeaningOfPrompt => around.prompt.best(meaning),
+        Signal::MeaningOfReply => around.reply.best(meaning),
+        Signal::MeaningOfSpeaker => {
+            around.own_before.best(meaning).max(around.own_after.best(meaning))
+        }
+        Signal::AnswersByMeaning => around.prompt.best(|slot| if_question(slot) * meaning(slot)),
+        Signal::AnswersByWords => around.prompt.best(|slot| if_question(slot) * word_score(slot)),
+        Signal::WordsOfReply => around.reply.best(word_score),
+        Signal::Speaker => 2.0 * scan.speaker_match(slot),
+        Signal::SaidInPeriod => 2.0 * scan.said_in_period(slot),
+        Signal::TellsOfPeriod => 2.0 * scan.tells_of_period(slot),
+        Signal::GivesDate => 2.0 * f32::from(cues.asks_when && entry.has_dates),
+        Signal::GivesName => 2.0 * f32::from(cues.asks_name && details.cues.has_name),
+        Signal::GivesNumber => 2.0 * f32::from(cues.asks_number && details.cues.has_number),
+        Signal::GivesPreference => {
+            2.0 * f32::from(cues.asks_advice && details.cues.states_preference)
+        }
+        Signal::Specific => {
+            f32::from(entry.has_dates && !entry.from_assistant) + f32::from(details.cues.has_name)
+        }
+        Signal::Fresh => UNIT * freshness(scan, slot, nearest(&around.before, 3)),
+        Signal::AboutSelf => {
+            let (first, second) =
+                (f32::from(details.cues.first_person), f32::from(details.cues.second_person));
+            (first - second) / (first + second + 1.0)
+        }
+        Signal::Length => {
+            let voice = index.voices[entry.voice()];
+            let mean = voice.terms as f32 / voice.messages as f32;
+            ((entry.length as f32 + 1.0) / (mean + 1.0)).ln().clamp(-2.5, 1.0)
+        }
+        Signal::Question => details.question_share,
+        Signal::Assistant => 2.0 * f32::from(entry.from_assistant),
+        Signal::AssistantAsked => 2.0 * f32::from(entry.from_assistant && cues.asks_about_replies),
+    })
+}
+
+fn nearest(side: &Side, count: usize) -> &[Slot] {
+    &side.slots()[..count.min(side.slots().len())]
+}
+
+/// Minus the share of the message's terms that `earlier` messages have used.
+fn freshness(scan: &Scan<'_>, slot: Slot, earlier: &[Slot]) -> f32 {
+    let terms = &scan.index.details[slot as usize].terms;
+    if scan.index.entries[slot as usize].from_assistant {
+        return 0.0;
+    }
+    let is_echo = |term| {
+        earlier
+            .iter()
+            .any(|&other| scan.index.details[other as usize].terms.binary_search(term).is_ok())
+    };
+    -(terms.iter().filter(|term| is_echo(term)).count() as f32) / (terms.len() + 1) as f32
+}

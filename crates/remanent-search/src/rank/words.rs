@@ -1,0 +1,219 @@
+//! Scores every message by the query's words, with BM25.
+
+use foldhash::{HashMap, HashSet};
+use remanent_text::{is_about_talking, terms};
+
+use super::spread::{Spread, Standard};
+use crate::Index;
+use crate::index::{Slot, TermId};
+
+const SATURATION: f32 = 1.2;
+const LENGTH_NORMALISATION: f32 = 0.7;
+/// What another spelling of a term counts for.
+const SPELLING_WEIGHT: f32 = 0.6;
+/// What a term about the conversation itself counts for. It may still be the subject: "my talk".
+const TALK_WEIGHT: f32 = 0.25;
+/// A term that more messages use says too little for its first use to matter.
+const MAX_INTRODUCED_USES: usize = 200;
+
+/// Which of the query's rarest terms a message has, a bit each.
+pub(super) type Mask = u64;
+
+pub(super) struct WordScores {
+    /// By slot. The best message scores nearly 1.
+    pub scores: Vec<f32>,
+    /// By slot.
+    pub masks: Vec<Mask>,
+    /// By conversation, each taken as one text. The best scores nearly 1.
+    pub conversations: Vec<f32>,
+    /// The part of a message's score that comes from terms it was among the first to use.
+    pub introductions: HashMap<Slot, f32>,
+    /// The terms that the index knows.
+    pub terms: HashSet<TermId>,
+    /// The terms of the question proper, when the query has more than that.
+    pub question: Mask,
+    /// By voice.
+    standards: [Standard; 2],
+    /// By bit.
+    weights: Vec<f32>,
+    /// The weight of all the query's terms, those that no message has included.
+    total_weight: f32,
+}
+
+struct QueryTerm {
+    weight: f32,
+    exact: Option<TermId>,
+    spellings: Vec<TermId>,
+    in_question: bool,
+}
+
+/// BM25's weight for a term that `uses` of `total` texts have.
+pub(super) fn rarity(uses: usize, total: usize) -> f32 {
+    (1.0 + (total.saturating_sub(uses) as f32 + 0.5) / (uses as f32 + 0.5)).ln()
+}
+
+fn saturated(count: u32, relative_length: f32) -> f32 {
+    let count = count as f32;
+    count * (SATURATION + 1.0)
+        / (count + SATURATION * (1.0 + LENGTH_NORMALISATION * (relative_length - 1.0)))
+}
+
+impl WordScores {
+    pub fn new(index: &Index, text: &str, question: &str) -> Self {
+        let (terms, total_weight) = query_terms(index, text, question);
+        let per_length =
+            index.voices.map(|voice| voice.messages as f32 / voice.terms.max(1) as f32);
+        let mut scores = vec![0.0; index.entries.len()];
+        let mut masks = vec![0; index.entries.len()];
+        let mut conversations = ConversationScores::new(index);
+        let mut introductions = HashMap::default();
+        let mut question = 0;
+
+        for (place, term) in terms.iter().enumerate() {
+            let bit = Mask::checked_shl(1, place as u32).unwrap_or(0);
+            question |= if term.in_question { bit } else { 0 };
+            let mut early_uses = Vec::new();
+            let forms = term.exact.iter().map(|&id| (id, 1.0));
+            for (id, share) in forms.chain(term.spellings.iter().map(|&id| (id, SPELLING_WEIGHT))) {
+                let postings = index.keywords.postings(id);
+                let weight = share * term.weight.min(rarity(postings.len(), index.len()));
+                for posting in postings {
+                    let (slot, entry) =
+                        (posting.slot as usize, &index.entries[posting.slot as usize]);
+                    if masks[slot] & bit != 0 {
+                        continue;
+                    }
+                    let score = weight
+                        * saturated(posting.count, entry.length as f32 * per_length[entry.voice()]);
+                    scores[slot] += score;
+                    masks[slot] |= bit;
+                    conversations.count(entry.conversation, posting.count);
+                    if postings.len() <= MAX_INTRODUCED_USES && !entry.from_assistant {
+                        early_uses.push((index.details[slot].key, posting.slot, score));
+                    }
+                }
+            }
+            conversations.finish_term(index);
+            early_uses.sort_unstable_by_key(|&(key, ..)| key);
+            for (&(_, slot, score), nth) in early_uses.iter().zip(1..=8_u8) {
+                *introductions.entry(slot).or_default() += score / f32::from(nth);
+            }
+        }
+
+        // The margin keeps a poor best match from looking like a good one.
+        let scale = 1.0 / (largest(&scores) + 0.1 * rarity(1, index.len()));
+        let mut spreads = [Spread::default(); 2];
+        for (score, entry) in scores.iter_mut().zip(&index.entries).filter(|(_, entry)| entry.live)
+        {
+            *score *= scale;
+            spreads[entry.voice()].add(*score);
+        }
+        introductions.values_mut().for_each(|score| *score *= scale);
+        Self {
+            scores,
+            masks,
+            conversations: conversations.scaled(),
+            introductions,
+            terms: terms.iter().filter_map(|term| term.exact).collect(),
+            question,
+            standards: spreads.map(|spread| spread.with_prior(0.02, 0.1)),
+            weights: terms.iter().take(Mask::BITS as usize).map(|term| term.weight).collect(),
+            total_weight,
+        }
+    }
+
+    /// How far the message's score stands out among those of its voice.
+    pub fn stand_out(&self, index: &Index, slot: Slot) -> f32 {
+        self.standards[index.entries[slot as usize].voice()].of(self.scores[slot as usize])
+    }
+
+    /// The summed weight of the terms in `mask`.
+    pub fn weight(&self, mut mask: Mask) -> f32 {
+        let mut weight = 0.0;
+        while mask != 0 {
+            weight += self.weights.get(mask.trailing_zeros() as usize).unwrap_or(&0.0);
+            mask &= mask - 1;
+        }
+        weight
+    }
+
+    /// The share of the whole query that the terms in `mask` make up.
+    pub fn coverage(&self, mask: Mask) -> f32 {
+        self.weight(mask) / self.total_weight.max(f32::EPSILON)
+    }
+}
+
+/// The query's terms that some message has, rarest first, and the weight of all its terms.
+fn query_terms(index: &Index, text: &str, question: &str) -> (Vec<QueryTerm>, f32) {
+    let asked: HashSet<String> = terms(question).into_iter().collect();
+    let mut texts = terms(text);
+    texts.sort_unstable();
+    texts.dedup();
+    let look_for_spellings = texts.len() <= Mask::BITS as usize;
+    let mut found: Vec<_> = texts
+        .iter()
+        .map(|text| {
+            let exact = index.keywords.find(text);
+            let uses = exact.map_or(1, |id| index.keywords.postings(id).len());
+            QueryTerm {
+                weight: rarity(uses, index.len())
+                    * if is_about_talking(text) { TALK_WEIGHT } else { 1.0 },
+                exact,
+                spellings: if look_for_spellings {
+                    index.keywords.spellings(text)
+                } else {
+                    Vec::new()
+                },
+                in_question: asked.contains(text),
+            }
+        })
+        .collect();
+    let total_weight = found.iter().map(|term| term.weight).sum();
+    found.retain(|term| term.exact.is_some() || !term.spellings.is_empty());
+    found.sort_by(|a, b| b.in_question.cmp(&a.in_question).then(b.weight.total_cmp(&a.weight)));
+    (found, total_weight)
+}
+
+fn largest(scores: &[f32]) -> f32 {
+    scores.iter().copied().fold(0.0, f32::max)
+}
+
+/// BM25 over whole conversations, gathered a term at a time.
+struct ConversationScores {
+    scores: Vec<f32>,
+    counts: Vec<u32>,
+    touched: Vec<u32>,
+}
+
+impl ConversationScores {
+    fn new(index: &Index) -> Self {
+        let count = index.conversations.id_count();
+        Self { scores: vec![0.0; count], counts: vec![0; count], touched: Vec::new() }
+    }
+
+    fn count(&mut self, conversation: u32, uses: u32) {
+        let count = &mut self.counts[conversation as usize];
+        if *count == 0 {
+            self.touched.push(conversation);
+        }
+        *count += uses;
+    }
+
+    fn finish_term(&mut self, index: &Index) {
+        let total = index.conversations.live_count();
+        let per_length =
+            total as f32 / (index.voices[0].terms + index.voices[1].terms).max(1) as f32;
+        let weight = rarity(self.touched.len(), total);
+        for id in self.touched.drain(..) {
+            let count = std::mem::take(&mut self.counts[id as usize]);
+            self.scores[id as usize] +=
+                weight * saturated(count, index.conversations.length(id) as f32 * per_length);
+        }
+    }
+
+    fn scaled(mut self) -> Vec<f32> {
+        let scale = 1.0 / (largest(&self.scores) + 0.1);
+        self.scores.iter_mut().for_each(|score| *score *= scale);
+        self.scores
+    }
+}

@@ -1,0 +1,201 @@
+//! Loads the models when they are first needed, and knows which one the store's vectors are from.
+
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use remanent_models::{
+    DEFAULT_EMBEDDER, DEFAULT_RERANKER, Embedder, EmbedderInfo, LoadOptions, LocalEmbedder,
+    LocalReranker, Reranker,
+};
+use remanent_search::{Calibration, Embedding, QueryVector};
+use remanent_store::{Batch, Partition};
+use serde::{Deserialize, Serialize};
+
+use super::calibration::calibrate;
+use crate::engine::Engine;
+use crate::layout::{self, SETTINGS};
+use crate::{Error, ErrorKind, Notice, NoticeKind, Result, Stage};
+
+/// The longest passage that gets a vector of its own. Small models blur longer ones.
+pub(crate) const PASSAGE_TOKENS: usize = 192;
+const NO_MODEL: &str = "none";
+const MODEL_SETTING: &str = "model";
+/// How long a failure to load stands, so that each call does not wait for a dead network.
+const RETRY_AFTER: Duration = Duration::from_secs(60);
+
+#[derive(Default)]
+pub(crate) struct Models {
+    embedder: Lazy<Model>,
+    reranker: Lazy<LocalReranker>,
+}
+
+/// The embedding model in use.
+pub(crate) struct Model {
+    embedder: Box<dyn Embedder>,
+    calibration: OnceLock<Calibration>,
+}
+
+/// The model that a store uses unless it is told otherwise.
+#[derive(Serialize, Deserialize)]
+struct StoreModel {
+    name: String,
+    fingerprint: u64,
+}
+
+impl Model {
+    pub fn info(&self) -> &EmbedderInfo {
+        self.embedder.info()
+    }
+
+    /// The vectors of each text's passages.
+    pub fn embed_messages(&self, texts: &[&str]) -> Result<Vec<Vec<Embedding>>> {
+        let passages: Vec<_> =
+            texts.iter().map(|text| remanent_text::passages(text, PASSAGE_TOKENS)).collect();
+        let mut vectors = self.embedder.embed_passages(&passages.concat())?.into_iter();
+        let embed = |passages: &Vec<&str>| {
+            let mut end = 0;
+            let embeddings = passages.iter().zip(&mut vectors).map(|(passage, vector)| {
+                end += passage.len() as u32;
+                Embedding::new(&vector, end)
+            });
+            embeddings.collect()
+        };
+        Ok(passages.iter().map(embed).collect())
+    }
+
+    pub fn embed_query(&self, text: &str) -> Result<QueryVector> {
+        Ok(QueryVector {
+            values: self.embedder.embed_query(text)?,
+            calibration: self.calibration()?,
+        })
+    }
+
+    pub fn calibration(&self) -> Result<Calibration> {
+        match self.calibration.get() {
+            Some(&known) => Ok(known),
+            None => {
+                Ok(calibrate(&*self.embedder)
+                    .map(|found| *self.calibration.get_or_init(|| found))?)
+            }
+        }
+    }
+}
+
+impl Models {
+    pub fn embedder_is_loaded(&self) -> bool {
+        self.embedder.loaded.get().is_some()
+    }
+}
+
+impl Engine {
+    pub fn model(&self) -> Result<&Model> {
+        self.models.embedder.get(|| {
+            let name = match &self.options.model {
+                Some(name) => name.clone(),
+                None => {
+                    self.store_model()?.map_or_else(|| DEFAULT_EMBEDDER.into(), |model| model.name)
+                }
+            };
+            let embedder = LocalEmbedder::load(enabled(&name)?, &self.load_options())?;
+            Ok(Model { embedder: Box::new(embedder), calibration: OnceLock::new() })
+        })
+    }
+
+    /// Whether the caller asked for keywords only.
+    pub fn is_without_model(&self) -> bool {
+        self.options.model.as_deref() == Some(NO_MODEL)
+    }
+
+    pub fn reranker(&self) -> Result<&dyn Reranker> {
+        let name = self.options.reranker.as_deref().unwrap_or(DEFAULT_RERANKER);
+        Ok(self
+            .models
+            .reranker
+            .get(|| Ok(LocalReranker::load(enabled(name)?, &self.load_options())?))?)
+    }
+
+    /// Makes `model` the store's own, if it has none or if `replace`. Says so if it keeps another.
+    pub fn adopt_model(&self, model: &Model, replace: bool) -> Result<Option<Notice>> {
+        let EmbedderInfo { name, fingerprint, .. } = model.info();
+        match self.store_model()? {
+            Some(own) if own.fingerprint == *fingerprint => Ok(None),
+            Some(own) if !replace => Ok(Some(Notice::new(
+                NoticeKind::ModelChanged,
+                format!(
+                    "this store's vectors are from {}, and cannot be compared with those of the {name} in use: \
+                     run `remanent reindex` with this model to move to it",
+                    own.name
+                ),
+            ))),
+            _ => {
+                let own = StoreModel { name: name.clone(), fingerprint: *fingerprint };
+                let mut batch = Batch::new(Partition::root());
+                batch.put(
+                    SETTINGS,
+                    MODEL_SETTING,
+                    serde_json::to_vec(&own).map_err(Error::invalid)?,
+                );
+                self.store.commit(batch)?;
+                Ok(None)
+            }
+        }
+    }
+
+    fn store_model(&self) -> Result<Option<StoreModel>> {
+        let record = layout::get_one(&*self.store, &Partition::root(), SETTINGS, MODEL_SETTING)?;
+        record
+            .map(|record| {
+                serde_json::from_slice(&record.value).map_err(|_| Error::damaged("setting"))
+            })
+            .transpose()
+    }
+
+    fn load_options(&self) -> LoadOptions {
+        let progress = self.options.progress.clone();
+        LoadOptions {
+            threads: self.options.threads,
+            on_download: Some(Arc::new(move |download| {
+                let subject = format!("{}/{}", download.model, download.file);
+                progress.report(Stage::Downloading, &subject, download.received, download.total);
+            })),
+        }
+    }
+}
+
+fn enabled(name: &str) -> Result<&str> {
+    if name == NO_MODEL {
+        Err(Error::new(ErrorKind::Model, "it is set to `none`"))
+    } else {
+        Ok(name)
+    }
+}
+
+/// Loaded once, by whichever thread first asks.
+struct Lazy<T> {
+    loaded: OnceLock<T>,
+    failure: Mutex<Option<(Instant, Error)>>,
+}
+
+impl<T> Default for Lazy<T> {
+    fn default() -> Self {
+        Self { loaded: OnceLock::new(), failure: Mutex::new(None) }
+    }
+}
+
+impl<T> Lazy<T> {
+    fn get(&self, load: impl FnOnce() -> Result<T>) -> Result<&T> {
+        if let Some(loaded) = self.loaded.get() {
+            return Ok(loaded);
+        }
+        let mut failure = self.failure.lock();
+        match (self.loaded.get(), &*failure) {
+            (Some(loaded), _) => Ok(loaded),
+            (None, Some((when, error))) if when.elapsed() < RETRY_AFTER => Err(error.clone()),
+            (None, _) => match load() {
+                Ok(loaded) => Ok(self.loaded.get_or_init(|| loaded)),
+                Err(error) => Err(failure.insert((Instant::now(), error)).1.clone()),
+            },
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! What every handle on one store shares.
+
+use std::ffi::OsStr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use remanent_store::{Batch, Partition, Store};
+
+use crate::embedding::Models;
+use crate::recall::Indexes;
+use crate::{Error, ErrorKind, Options, Result, Time};
+
+/// The JSON parser reads 128 levels, and a record adds a few.
+const MAX_JSON_DEPTH: usize = 120;
+const MAX_ATTEMPTS: u32 = 60;
+const USERS_PER_PAGE: usize = 1000;
+
+pub(crate) struct Engine {
+    pub store: Arc<dyn Store>,
+    pub options: Options,
+    pub models: Models,
+    pub indexes: Indexes,
+    last_arrival: AtomicU64,
+}
+
+impl Engine {
+    pub fn open(location: &OsStr, options: Options) -> Result<Self> {
+        if options.limits.json_depth > MAX_JSON_DEPTH {
+            return Err(Error::invalid(format!("`json_depth` can be at most {MAX_JSON_DEPTH}")));
+        }
+        if Time::from_unix_micros(0, options.utc_offset).is_none() {
+            return Err(Error::invalid(format!(
+                "{} seconds is not an offset from UTC",
+                options.utc_offset
+            )));
+        }
+        let location = location
+            .to_str()
+            .ok_or_else(|| Error::invalid("the store's path is not valid Unicode"))?;
+        Ok(Self {
+            store: remanent_store::open(location)?,
+            models: Models::default(),
+            indexes: Indexes::default(),
+            last_arrival: AtomicU64::new(0),
+            options,
+        })
+    }
+
+    /// The first of `count` numbers that are higher than any before: nanoseconds since 1970, made distinct.
+    ///
+    /// A counter in the store would make one user's writers wait for each other's syncs.
+    pub fn arrivals(&self, count: usize) -> u64 {
+        let now =
+            SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as u64);
+        let after = |last: u64| last.max(now) + count as u64;
+        self.last_arrival.update(Ordering::Relaxed, Ordering::Relaxed, after).max(now)
+    }
+
+    /// The time of an arrival, which never runs backwards in one process.
+    pub fn time_of(&self, arrival: u64) -> Time {
+        Time::from_unix_micros((arrival / 1000) as i64, self.options.utc_offset)
+            .unwrap_or_else(Time::now)
+    }
+
+    pub fn now(&self) -> Time {
+        self.time_of(self.arrivals(0))
+    }
+
+    /// Commits the batch that `plan` makes from what it reads, planning again if that has changed.
+    pub fn transact<T>(&self, mut plan: impl FnMut() -> Result<(Option<Batch>, T)>) -> Result<T> {
+        for attempt in 0..MAX_ATTEMPTS {
+            let (batch, outcome) = plan()?;
+            match batch.map(|batch| self.store.commit(batch)) {
+                Some(Err(remanent_store::Error::Conflict)) => {
+                    std::thread::sleep(Duration::from_micros(fastrand::u64(
+                        ..=200 << attempt.min(9),
+                    )));
+                }
+                Some(Err(error)) => return Err(error.into()),
+                _ => return Ok(outcome),
+            }
+        }
+        Err(Error::new(
+            ErrorKind::Unavailable,
+            "other writers kept changing the same messages: try again",
+        ))
+    }
+
+    /// Calls `each` with every user of one tenant, or of all.
+    pub fn for_each_user(
+        &self,
+        tenant: Option<&str>,
+        mut each: impl FnMut(&Partition) -> Result<()>,
+    ) -> Result<()> {
+        let mut after = Partition::tenant(tenant.unwrap_or_default());
+        loop {
+            let page = self.store.partitions(Some(&after), USERS_PER_PAGE)?;
+            let mut wanted = page
+                .iter()
+                .filter(|partition| tenant.is_none_or(|tenant| partition.tenant == tenant));
+            wanted
+                .clone()
+                .filter(|partition| !partition.user.is_empty())
+                .try_for_each(&mut each)?;
+            match wanted.nth(USERS_PER_PAGE - 1) {
+                Some(last) => after = last.clone(),
+                None => return Ok(()),
+            }
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! The library's one error type.
+
+use serde::Serialize;
+
+/// The result of a call to [`Memory`](crate::Memory).
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failed call. Its message names the cause, and never quotes what a user said.
+#[derive(Clone, Debug, thiserror::Error, Serialize)]
+#[error("{message}")]
+pub struct Error {
+    #[serde(rename = "code")]
+    kind: ErrorKind,
+    message: String,
+}
+
+/// What a caller can do about an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input is wrong or over a limit. Nothing was changed.
+    InvalidInput,
+    /// The store is busy or out of reach. The same call may work later.
+    Unavailable,
+    /// The store has no room.
+    StoreFull,
+    /// A later release wrote the store.
+    NewerFormat,
+    /// The store is damaged, or failed in another way.
+    Store,
+    /// A model that the call needs could not be loaded or run.
+    Model,
+    /// A file could not be read or written.
+    Io,
+}
+
+impl Error {
+    /// What kind of failure it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    pub(crate) fn new(kind: ErrorKind, message: impl ToString) -> Self {
+        Self { kind, message: message.to_string() }
+    }
+
+    pub(crate) fn invalid(message: impl ToString) -> Self {
+        Self::new(ErrorKind::InvalidInput, message)
+    }
+
+    pub(crate) fn damaged(what: &str) -> Self {
+        Self::new(
+            ErrorKind::Store,
+            format!("a stored {what} is damaged: restore the store from a backup"),
+        )
+    }
+}
+
+#[doc(hidden)]
+impl From<remanent_store::Error> for Error {
+    fn from(error: remanent_store::Error) -> Self {
+        use remanent_store::Error as Store;
+        let kind = match error {
+            Store::Location(_) => ErrorKind::InvalidInput,
+            Store::Conflict | Store::Unavailable(_) => ErrorKind::Unavailable,
+            Store::Full(_) => ErrorKind::StoreFull,
+            Store::NewerFormat { .. } => ErrorKind::NewerFormat,
+            Store::Corrupt(_) | Store::Backend(_) => ErrorKind::Store,
+        };
+        Self::new(kind, error)
+    }
+}
+
+#[doc(hidden)]
+impl From<remanent_models::Error> for Error {
+    fn from(error: remanent_models::Error) -> Self {
+        Self::new(ErrorKind::Model, error)
+    }
+}

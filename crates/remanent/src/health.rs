@@ -1,0 +1,113 @@
+//! Looks the store and the models over.
+
+use remanent_store::KeyRange;
+use serde::Serialize;
+
+use crate::embedding::Model;
+use crate::layout::{self, MESSAGES, UNEMBEDDED, VECTORS};
+use crate::notice::counted;
+use crate::{Memory, Result};
+
+/// One thing that [`Memory::check`] looked at.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Check {
+    /// What it is about: `store`, `messages`, `model` or `vectors`.
+    pub subject: &'static str,
+    /// False when someone should act on it.
+    pub healthy: bool,
+    /// What was seen and, if unhealthy, what to do.
+    pub detail: String,
+}
+
+#[derive(Default)]
+struct Census {
+    users: u64,
+    messages: u64,
+    damaged: u64,
+    waiting: u64,
+    foreign: u64,
+}
+
+impl Memory {
+    /// Checks the whole store, for every tenant, and loads the embedding model. It reads everything.
+    pub fn check(&self) -> Result<Vec<Check>> {
+        let mut checks = Vec::new();
+        let mut note = |subject, healthy, detail| checks.push(Check { subject, healthy, detail });
+        for finding in self.engine.store.diagnose()? {
+            note("store", finding.healthy, finding.detail);
+        }
+        let model = self.engine.model();
+        let census = self.census(model.as_ref().ok().copied())?;
+        note(
+            "messages",
+            true,
+            format!("{} of {}", counted(census.messages, "message"), counted(census.users, "user")),
+        );
+        if census.damaged > 0 {
+            let damaged = counted(census.damaged, "message");
+            note(
+                "messages",
+                false,
+                format!("{damaged} cannot be read: restore the store from a backup"),
+            );
+        }
+        let info = match model {
+            Ok(model) => model.info(),
+            Err(cause) => {
+                let wanted = !self.engine.is_without_model();
+                note("model", !wanted, crate::Notice::keywords_only(cause).message);
+                return Ok(checks);
+            }
+        };
+        let instructions = remanent_models::instruction_set();
+        note(
+            "model",
+            true,
+            format!("{}, {} dimensions, int8 on {instructions}", info.name, info.dimensions),
+        );
+        for (count, state) in
+            [(census.foreign, "embedded by another model"), (census.waiting, "not yet embedded")]
+        {
+            if count > 0 {
+                note(
+                    "vectors",
+                    false,
+                    format!("{} {state}: run `remanent reindex`", counted(count, "message")),
+                );
+            }
+        }
+        if census.foreign + census.waiting == 0 {
+            note("vectors", true, "every message is embedded by this model".into());
+        }
+        Ok(checks)
+    }
+
+    fn census(&self, model: Option<&Model>) -> Result<Census> {
+        let store = &*self.engine.store;
+        let mut census = Census::default();
+        self.engine.for_each_user(None, |user| {
+            census.users += 1;
+            census.waiting += store.count(user, UNEMBEDDED)?;
+            layout::for_each_page(store, user, MESSAGES, KeyRange::default(), |records| {
+                census.messages += records.len() as u64;
+                census.damaged += records
+                    .iter()
+                    .filter(|record| layout::decode_message(user, record).is_err())
+                    .count() as u64;
+                Ok(())
+            })?;
+            let Some(fingerprint) = model.map(|model| model.info().fingerprint) else {
+                return Ok(());
+            };
+            layout::for_each_page(store, user, VECTORS, KeyRange::default(), |records| {
+                let foreign = records
+                    .iter()
+                    .filter(|record| layout::decode_vectors(&record.value, fingerprint).is_none());
+                census.foreign += foreign.count() as u64;
+                Ok(())
+            })
+        })?;
+        Ok(census)
+    }
+}

@@ -1,0 +1,57 @@
+//! Things that a caller should know about a call that worked.
+
+use std::fmt;
+
+use serde::Serialize;
+
+/// Why a result may be poorer than it could be, and what to do about it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Notice {
+    /// Which case it is.
+    #[serde(rename = "code")]
+    pub kind: NoticeKind,
+    /// The same, for people.
+    pub message: String,
+}
+
+/// The kinds of [`Notice`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum NoticeKind {
+    /// There is no embedding model, so messages are found by their words alone.
+    KeywordsOnly,
+    /// Some vectors are another model's, and are not used.
+    ModelChanged,
+    /// Some messages are waiting for their vectors.
+    Unembedded,
+    /// A deep recall went without the cross-encoder.
+    NotReranked,
+    /// The user has no messages.
+    NoMessages,
+}
+
+impl Notice {
+    pub(crate) fn new(kind: NoticeKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+
+    pub(crate) fn keywords_only(cause: impl fmt::Display) -> Self {
+        Self::new(
+            NoticeKind::KeywordsOnly,
+            format!("recall uses keywords only, as there is no embedding model: {cause}"),
+        )
+    }
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+/// "1 message", "2 messages".
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

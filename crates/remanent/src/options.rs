@@ -1,0 +1,97 @@
+//! How a [`Memory`] is opened.
+
+use std::ffi::OsStr;
+use std::sync::Arc;
+
+use crate::progress::Reporter;
+use crate::{Limits, Memory, Progress, Result};
+
+/// Settings for opening a [`Memory`]. Every one has a default.
+///
+/// ```no_run
+/// let memory = remanent::Options::new().model("e5-small-v2").threads(2).open("memory.db")?;
+/// # Ok::<(), remanent::Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Options {
+    pub(crate) model: Option<String>,
+    pub(crate) reranker: Option<String>,
+    pub(crate) threads: Option<usize>,
+    pub(crate) limits: Limits,
+    pub(crate) index_bytes: usize,
+    pub(crate) utc_offset: i32,
+    pub(crate) background: bool,
+    pub(crate) progress: Reporter,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            model: None,
+            reranker: None,
+            threads: None,
+            limits: Limits::default(),
+            index_bytes: 512 << 20,
+            utc_offset: 0,
+            background: true,
+            progress: Reporter::default(),
+        }
+    }
+}
+
+impl Options {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The embedding model: a known name, a Hugging Face id, a folder, or `none` for keywords only.
+    ///
+    /// By default it is the one that made the store's vectors, and all-MiniLM-L6-v2 for a new store.
+    pub fn model(self, model: impl Into<String>) -> Self {
+        Self { model: Some(model.into()), ..self }
+    }
+
+    /// The cross-encoder for deep recall, named as a [model](Self::model) is. Default: ms-marco-MiniLM-L6-v2.
+    pub fn reranker(self, reranker: impl Into<String>) -> Self {
+        Self { reranker: Some(reranker.into()), ..self }
+    }
+
+    /// How many threads a model may use. Default: one for each core.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// The largest input to accept.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// The memory that users' indexes may take together, past which the least recently used are
+    /// dropped. Default: 512 MiB.
+    pub fn index_bytes(self, index_bytes: usize) -> Self {
+        Self { index_bytes, ..self }
+    }
+
+    /// The offset from UTC, in seconds, of messages and queries that give no time. It decides which
+    /// day "today" is. Default: 0.
+    pub fn utc_offset(self, seconds: i32) -> Self {
+        Self { utc_offset: seconds, ..self }
+    }
+
+    /// Whether a thread embeds new messages. Without it, call [`Memory::settle`]. Default: true.
+    pub fn background(self, background: bool) -> Self {
+        Self { background, ..self }
+    }
+
+    /// Has `callback` told, from any thread, how downloads, imports and embedding are going.
+    pub fn on_progress(self, callback: impl Fn(Progress<'_>) + Send + Sync + 'static) -> Self {
+        Self { progress: Reporter(Some(Arc::new(callback))), ..self }
+    }
+
+    /// Opens the store at a file path, creating it if need be. Models are loaded when first used.
+    pub fn open(self, store: impl AsRef<OsStr>) -> Result<Memory> {
+        Memory::with_options(store.as_ref(), self)
+    }
+}

@@ -1,0 +1,42 @@
+//! Reports on long work.
+
+use std::sync::Arc;
+
+/// How far some long work has come. See [`Options::on_progress`](crate::Options::on_progress).
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress<'a> {
+    /// What is being done.
+    pub stage: Stage,
+    /// The model or file that it is done to, or nothing.
+    pub subject: &'a str,
+    /// In the stage's unit.
+    pub done: u64,
+    /// What `done` will come to, if that is known.
+    pub total: Option<u64>,
+}
+
+/// The kinds of long work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stage {
+    /// Fetching a file of a model, in bytes.
+    Downloading,
+    /// Importing a file, in bytes.
+    Reading,
+    /// Making vectors, in messages.
+    Embedding,
+}
+
+type Callback = dyn Fn(Progress<'_>) + Send + Sync;
+
+#[derive(Clone, Default)]
+pub(crate) struct Reporter(pub Option<Arc<Callback>>);
+
+impl Reporter {
+    pub fn report(&self, stage: Stage, subject: &str, done: u64, total: Option<u64>) {
+        if let Some(callback) = &self.0 {
+            callback(Progress { stage, subject, done, total });
+        }
+    }
+}

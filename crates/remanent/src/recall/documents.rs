@@ -1,0 +1,101 @@
+//! Translates messages and filters into the search index's terms.
+
+use std::hash::{BuildHasher, Hash, RandomState};
+use std::sync::LazyLock;
+
+use jiff::civil::Date;
+use remanent_search::{Days, Document, Filter, Key, Label};
+use remanent_store::{Partition, Store};
+
+use super::Query;
+use crate::layout::{self, IDS, MessageKey};
+use crate::{Message, Result, Role};
+
+/// Keyed at random, so that nobody can choose two values with the same label.
+static LABELS: LazyLock<RandomState> = LazyLock::new(RandomState::new);
+
+#[derive(Hash)]
+enum Field {
+    Conversation,
+    Agent,
+    Role,
+    Metadata,
+}
+
+fn label(field: Field, value: impl Hash) -> Label {
+    LABELS.hash_one((field, value))
+}
+
+fn labels(message: &Message) -> Vec<Label> {
+    let mut labels = vec![
+        label(Field::Conversation, &message.conversation),
+        label(Field::Role, message.role.as_str()),
+    ];
+    labels.extend(message.agent.iter().map(|agent| label(Field::Agent, agent)));
+    labels.extend(message.metadata.iter().map(|entry| label(Field::Metadata, entry)));
+    labels
+}
+
+fn day_number(date: Date) -> i32 {
+    (date.duration_since(Date::constant(1970, 1, 1)).as_hours() / 24) as i32
+}
+
+pub(super) fn days(from: Date, to: Date) -> Days {
+    day_number(from)..=day_number(to)
+}
+
+pub(super) fn document(key: MessageKey, message: &Message) -> Document<'_> {
+    Document {
+        key: key.number(),
+        conversation: &message.conversation,
+        from_assistant: message.role != Role::User,
+        speaker: message.name.as_deref(),
+        day: day_number(message.time.date()),
+        text: &message.text,
+        dates: message.dates.iter().map(|range| days(range.from.0, range.to.0)).collect(),
+        labels: labels(message),
+    }
+}
+
+pub(super) fn filter(store: &dyn Store, user: &Partition, query: &Query) -> Result<Filter> {
+    let mut labels: Vec<Vec<Label>> = vec![
+        query
+            .conversations
+            .iter()
+            .map(|conversation| label(Field::Conversation, conversation))
+            .collect(),
+        query.agents.iter().map(|agent| label(Field::Agent, agent)).collect(),
+        query.roles.iter().map(|role| label(Field::Role, role.as_str())).collect(),
+    ];
+    labels.retain(|group| !group.is_empty());
+    labels.extend(query.metadata.iter().map(|entry| vec![label(Field::Metadata, entry)]));
+
+    let first = query.since.map(|since| MessageKey::new(since, 0).number());
+    let last = query
+        .until
+        .iter()
+        .chain(&query.as_of)
+        .map(|&until| MessageKey::new(until, u64::MAX).number())
+        .min();
+    let id_keys: Vec<_> = query
+        .exclude
+        .iter()
+        .map(|message| layout::id_key(&message.conversation, &message.id))
+        .collect();
+    let excluded = layout::get(store, user, IDS, &id_keys)?.into_iter().flatten();
+    Ok(Filter {
+        labels,
+        keys: first.or(last).map(|_| first.unwrap_or(0)..=last.unwrap_or(Key::MAX)),
+        excluded: excluded
+            .map(|record| Ok(MessageKey::decode(&record.value)?.number()))
+            .collect::<Result<_>>()?,
+    })
+}
+
+/// Whether a message still has the labels that it was found by: it may have been replaced since.
+pub(super) fn still_matches(filter: &Filter, message: &Message) -> bool {
+    filter.labels.is_empty() || {
+        let labels = labels(message);
+        filter.labels.iter().all(|group| group.iter().any(|label| labels.contains(label)))
+    }
+}

@@ -1,0 +1,173 @@
+//! What to recall.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::{Role, Time};
+
+/// A question to one user's memory. Filters narrow what is returned; all of them must hold.
+///
+/// ```
+/// use remanent::{Query, Role};
+///
+/// let query = Query::new("ana", "What did I cook last week?").limit(5).role(Role::User).deep(true);
+/// assert_eq!(query.limit, 5);
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Query {
+    /// Whose memory to search.
+    pub user: String,
+    /// The question, or any text to find related messages for.
+    pub text: String,
+    /// How many hits at most. Default: 10.
+    pub limit: usize,
+    /// When it is asked, which "last week" is counted from. Default: `as_of`, or else the present.
+    pub now: Option<Time>,
+    /// Answers as of this moment, leaving out whatever was said later.
+    pub as_of: Option<Time>,
+    /// Has a cross-encoder read the best candidates. It is slower, and knows only English.
+    pub deep: bool,
+    /// Gives each hit its signals' shares of its score.
+    pub explain: bool,
+    /// The most that the context block may take of a prompt. Default: 1,500.
+    pub max_tokens: usize,
+    /// Leaves out hits of lower relevance. Default: 0.
+    pub min_relevance: f32,
+    /// Only messages in these conversations, if any are given.
+    pub conversations: Vec<String>,
+    /// Only messages of these agents, if any are given.
+    pub agents: Vec<String>,
+    /// Only messages in these roles, if any are given.
+    pub roles: Vec<Role>,
+    /// Only messages said at this time or later.
+    pub since: Option<Time>,
+    /// Only messages said at this time or earlier.
+    pub until: Option<Time>,
+    /// Only messages whose metadata has each of these keys with an equal value.
+    pub metadata: Map<String, Value>,
+    /// Messages to leave out, such as those that are in the prompt already.
+    pub exclude: Vec<MessageId>,
+}
+
+/// Names one of a user's messages.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct MessageId {
+    /// The conversation that it is in.
+    pub conversation: String,
+    /// Its id there.
+    pub id: String,
+}
+
+impl Query {
+    /// Asks `text` of `user`'s memory, with every option at its default.
+    pub fn new(user: impl Into<String>, text: impl Into<String>) -> Self {
+        Self {
+            user: user.into(),
+            text: text.into(),
+            limit: 10,
+            now: None,
+            as_of: None,
+            deep: false,
+            explain: false,
+            max_tokens: 1500,
+            min_relevance: 0.0,
+            conversations: Vec::new(),
+            agents: Vec::new(),
+            roles: Vec::new(),
+            since: None,
+            until: None,
+            metadata: Map::new(),
+            exclude: Vec::new(),
+        }
+    }
+
+    /// Sets how many hits to return at most.
+    #[must_use]
+    pub fn limit(self, limit: usize) -> Self {
+        Self { limit, ..self }
+    }
+
+    /// Sets when it is asked.
+    #[must_use]
+    pub fn now(self, now: Time) -> Self {
+        Self { now: Some(now), ..self }
+    }
+
+    /// Answers as of a past moment.
+    #[must_use]
+    pub fn as_of(self, as_of: Time) -> Self {
+        Self { as_of: Some(as_of), ..self }
+    }
+
+    /// Turns the cross-encoder on or off.
+    #[must_use]
+    pub fn deep(self, deep: bool) -> Self {
+        Self { deep, ..self }
+    }
+
+    /// Turns explanations on or off.
+    #[must_use]
+    pub fn explain(self, explain: bool) -> Self {
+        Self { explain, ..self }
+    }
+
+    /// Sets the context block's budget.
+    #[must_use]
+    pub fn max_tokens(self, max_tokens: usize) -> Self {
+        Self { max_tokens, ..self }
+    }
+
+    /// Sets the lowest relevance to return.
+    #[must_use]
+    pub fn min_relevance(self, min_relevance: f32) -> Self {
+        Self { min_relevance, ..self }
+    }
+
+    /// Leaves out what was said earlier.
+    #[must_use]
+    pub fn since(self, since: Time) -> Self {
+        Self { since: Some(since), ..self }
+    }
+
+    /// Leaves out what was said later.
+    #[must_use]
+    pub fn until(self, until: Time) -> Self {
+        Self { until: Some(until), ..self }
+    }
+
+    /// Adds a conversation to search in.
+    #[must_use]
+    pub fn conversation(mut self, conversation: impl Into<String>) -> Self {
+        self.conversations.push(conversation.into());
+        self
+    }
+
+    /// Adds an agent whose messages to search.
+    #[must_use]
+    pub fn agent(mut self, agent: impl Into<String>) -> Self {
+        self.agents.push(agent.into());
+        self
+    }
+
+    /// Adds a role whose messages to search.
+    #[must_use]
+    pub fn role(mut self, role: Role) -> Self {
+        self.roles.push(role);
+        self
+    }
+
+    /// Requires a metadata entry.
+    #[must_use]
+    pub fn metadata(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.metadata.insert(key.into(), value.into());
+        self
+    }
+
+    /// Leaves a message out.
+    #[must_use]
+    pub fn exclude(mut self, conversation: impl Into<String>, id: impl Into<String>) -> Self {
+        self.exclude.push(MessageId { conversation: conversation.into(), id: id.into() });
+        self
+    }
+}

@@ -1,0 +1,145 @@
+//! Keeps one user's index level with the store.
+
+use std::collections::{BTreeSet, HashSet};
+
+use remanent_search::{Index, Key};
+use remanent_store::{Change, Head, KeyRange, Partition, Record, Store};
+
+use super::documents::document;
+use crate::embedding::Model;
+use crate::layout::{self, MESSAGES, MessageKey, VECTORS};
+use crate::notice::counted;
+use crate::{Notice, NoticeKind, Result};
+
+/// Up to this much waiting text is embedded on the spot, so that a recall straight after a write
+/// finds it by meaning too.
+const RECENT_MESSAGES: usize = 32;
+const RECENT_BYTES: usize = 16 << 10;
+
+#[derive(Default)]
+pub(super) struct UserIndex {
+    pub index: Index,
+    head: Head,
+    /// The model whose vectors are loaded.
+    fingerprint: Option<u64>,
+    /// Messages whose stored vectors are another model's.
+    foreign: HashSet<Key>,
+}
+
+impl UserIndex {
+    /// Whether it holds everything up to `head`, with `model`'s vectors.
+    pub fn is_level(&self, head: Head, model: Option<&Model>) -> bool {
+        self.head.epoch == head.epoch
+            && self.head.version >= head.version
+            && model.is_none_or(|model| self.fingerprint == Some(model.info().fingerprint))
+    }
+
+    /// Applies the store's changes, or loads everything again after an erasure or a long absence.
+    pub fn catch_up(&mut self, store: &dyn Store, user: &Partition) -> Result<()> {
+        let changes = store.changes(user, self.head)?;
+        match changes.keys.filter(|_| !self.index.is_fragmented()) {
+            Some(keys) => self.apply(store, user, &keys)?,
+            None => {
+                *self = Self::default();
+                layout::for_each_page(store, user, MESSAGES, KeyRange::default(), |records| {
+                    records.iter().try_for_each(|record| self.insert(user, record))
+                })?;
+            }
+        }
+        // Records may be newer than this head. Their changes will be applied again, which is harmless.
+        self.head = changes.head;
+        Ok(())
+    }
+
+    /// Loads the model's stored vectors if it has not, and makes the few that are still to come.
+    pub fn use_model(&mut self, store: &dyn Store, user: &Partition, model: &Model) -> Result<()> {
+        let fingerprint = model.info().fingerprint;
+        if self.fingerprint != Some(fingerprint) {
+            layout::for_each_page(store, user, VECTORS, KeyRange::default(), |records| {
+                records.iter().try_for_each(|record| self.set_vectors(record, fingerprint))
+            })?;
+            self.fingerprint = Some(fingerprint);
+        }
+        if !(1..=RECENT_MESSAGES).contains(&self.index.unembedded_count()) {
+            return Ok(());
+        }
+        let keys: Vec<MessageKey> = self.index.unembedded().map(Into::into).collect();
+        let messages = layout::read_messages(store, user, &keys)?;
+        let mut room = RECENT_BYTES;
+        let present = keys
+            .iter()
+            .zip(&messages)
+            .filter_map(|(key, message)| Some((key, message.as_ref()?.text.as_str())));
+        let (keys, texts): (Vec<&MessageKey>, Vec<_>) = present
+            .filter(|(_, text)| room.checked_sub(text.len()).inspect(|&left| room = left).is_some())
+            .unzip();
+        for (key, vectors) in keys.iter().zip(model.embed_messages(&texts)?) {
+            self.index.set_vectors(key.number(), &vectors);
+        }
+        Ok(())
+    }
+
+    /// Why some messages can be found by their words only.
+    pub fn vector_notice(&self, model: &Model) -> Option<Notice> {
+        let (name, unembedded) = (&model.info().name, self.index.unembedded_count());
+        if !self.foreign.is_empty() {
+            let messages = counted(self.foreign.len() as u64, "message");
+            let text = format!(
+                "the stored vectors of {messages} are not from {name}, so they are not used: run `remanent reindex`"
+            );
+            Some(Notice::new(NoticeKind::ModelChanged, text))
+        } else if unembedded > 0 {
+            let messages = counted(unembedded as u64, "message");
+            let text = format!(
+                "{messages} can be found by keywords only until embedded: `remanent reindex` does that now"
+            );
+            Some(Notice::new(NoticeKind::Unembedded, text))
+        } else {
+            None
+        }
+    }
+
+    fn apply(&mut self, store: &dyn Store, user: &Partition, changes: &[Change]) -> Result<()> {
+        let changed = |names: &[&str]| {
+            let changes =
+                changes.iter().filter(|change| names.contains(&change.collection.as_str()));
+            changes
+                .map(|change| &*change.key)
+                .collect::<BTreeSet<_>>()
+                .into_iter()
+                .collect::<Vec<_>>()
+        };
+        for keys in changed(&[MESSAGES.name]).chunks(500) {
+            for (key, record) in keys.iter().zip(layout::get(store, user, MESSAGES, keys)?) {
+                let key = MessageKey::decode(key)?.number();
+                self.foreign.remove(&key);
+                match record {
+                    Some(record) => self.insert(user, &record)?,
+                    None => self.index.remove(key),
+                }
+            }
+        }
+        let Some(fingerprint) = self.fingerprint else { return Ok(()) };
+        let vectors = layout::get(store, user, VECTORS, &changed(&[MESSAGES.name, VECTORS.name]))?;
+        vectors.iter().flatten().try_for_each(|record| self.set_vectors(record, fingerprint))
+    }
+
+    fn insert(&mut self, user: &Partition, record: &Record) -> Result<()> {
+        self.index.insert(document(
+            MessageKey::decode(&record.key)?,
+            &layout::decode_message(user, record)?,
+        ));
+        Ok(())
+    }
+
+    fn set_vectors(&mut self, record: &Record, fingerprint: u64) -> Result<()> {
+        let key = MessageKey::decode(&record.key)?.number();
+        if let Some(vectors) = layout::decode_vectors(&record.value, fingerprint) {
+            self.index.set_vectors(key, &vectors);
+            self.foreign.remove(&key);
+        } else {
+            self.foreign.insert(key);
+        }
+        Ok(())
+    }
+}

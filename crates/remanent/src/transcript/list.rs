@@ -1,0 +1,104 @@
+//! Reads messages back in order.
+
+use remanent_store::{KeyRange, Order};
+use serde::Serialize;
+
+use crate::layout::{self, MESSAGES, MessageKey, TURNS};
+use crate::{Error, Memory, Message, Result};
+
+/// Which messages [`Memory::messages`] returns.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Listing {
+    /// Whose.
+    pub user: String,
+    /// Only this conversation's.
+    pub conversation: Option<String>,
+    /// How many at most. Default: 100.
+    pub limit: usize,
+    /// Where to go on from: the [`next`](Page::next) of the page before.
+    pub cursor: Option<String>,
+}
+
+impl Listing {
+    /// The first page of all of a user's messages.
+    pub fn new(user: impl Into<String>) -> Self {
+        Self { user: user.into(), conversation: None, limit: 100, cursor: None }
+    }
+
+    /// Keeps to one conversation.
+    #[must_use]
+    pub fn conversation(self, conversation: impl Into<String>) -> Self {
+        Self { conversation: Some(conversation.into()), ..self }
+    }
+
+    /// Sets the size of the page.
+    #[must_use]
+    pub fn limit(self, limit: usize) -> Self {
+        Self { limit, ..self }
+    }
+
+    /// Goes on from an earlier page.
+    #[must_use]
+    pub fn cursor(self, cursor: impl Into<String>) -> Self {
+        Self { cursor: Some(cursor.into()), ..self }
+    }
+}
+
+/// Part of a long list.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Page<T> {
+    /// This part.
+    pub items: Vec<T>,
+    /// The cursor for the next part, if there is one.
+    pub next: Option<String>,
+}
+
+impl Memory {
+    /// A page of a user's messages, oldest first. Those with the same time are in the order written.
+    pub fn messages(&self, listing: &Listing) -> Result<Page<Message>> {
+        let (store, partition) = (&*self.engine.store, self.partition(&listing.user)?);
+        self.check_page_size(listing.limit)?;
+        let (collection, prefix) = match &listing.conversation {
+            Some(conversation) => (TURNS, layout::conversation_prefix(conversation)),
+            None => (MESSAGES, Vec::new()),
+        };
+        let mut range = KeyRange::prefix(&prefix);
+        if let Some(cursor) = &listing.cursor {
+            range = range.after(&[&prefix, read_cursor(cursor)?.as_ref()].concat());
+        }
+        let mut records = store.scan(
+            &partition,
+            collection,
+            &range,
+            Order::Ascending,
+            listing.limit.saturating_add(1),
+        )?;
+        let has_more = records.len() > listing.limit;
+        records.truncate(listing.limit);
+        let keys = records
+            .iter()
+            .map(|record| MessageKey::decode(&record.key))
+            .collect::<Result<Vec<_>>>()?;
+        let items = if collection == MESSAGES {
+            records
+                .iter()
+                .map(|record| layout::decode_message(&partition, record))
+                .collect::<Result<_>>()?
+        } else {
+            layout::read_messages(store, &partition, &keys)?.into_iter().flatten().collect()
+        };
+        Ok(Page {
+            items,
+            next: keys.last().filter(|_| has_more).map(|key| format!("{:032x}", key.number())),
+        })
+    }
+}
+
+fn read_cursor(cursor: &str) -> Result<MessageKey> {
+    let number = u128::from_str_radix(cursor, 16).ok().filter(|_| cursor.len() == 32);
+    number
+        .map(MessageKey::from)
+        .ok_or_else(|| Error::invalid("`cursor` is not the `next` of an earlier page"))
+}

@@ -1,0 +1,112 @@
+//! Stores the messages of a file, a batch at a time.
+
+use std::collections::BTreeSet;
+use std::io::{self, Read};
+use std::mem::take;
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::formats::{self, Item, ReadOptions};
+use crate::transcript::Written;
+use crate::{Error, ErrorKind, Memory, NewMessage, Notice, Problem, Result, Stage};
+
+const BATCH_MESSAGES: usize = 2000;
+const BATCH_BYTES: u64 = 8 << 20;
+
+/// What an import did.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Imported {
+    /// Messages that were new.
+    pub added: u64,
+    /// Messages that replaced a different one with the same id.
+    pub replaced: u64,
+    /// Messages that were stored already.
+    pub unchanged: u64,
+    /// Whose messages they were.
+    pub users: BTreeSet<String>,
+    /// What could not be read. Everything else was kept.
+    pub problems: Vec<Problem>,
+    /// Why the messages may be harder to recall than they could be.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notices: Vec<Notice>,
+}
+
+type Sink<'a> = &'a mut dyn FnMut(Item) -> ControlFlow<()>;
+
+impl Memory {
+    /// Imports message lines, OpenAI-style arrays, a ChatGPT or Claude export, or the output of
+    /// [`export`](Self::export), zipped or not. `user` is for messages that name none.
+    ///
+    /// It returns when all is recallable. Importing the same messages again adds nothing, so an
+    /// import that failed can simply be repeated.
+    pub fn import(&self, path: impl AsRef<Path>, user: Option<&str>) -> Result<Imported> {
+        let path = path.as_ref();
+        let size = path.metadata().ok().filter(|file| file.is_file()).map(|file| file.len());
+        self.import_with(&path.display().to_string(), size, user, |options, sink| {
+            formats::read_file(path, options, sink)
+        })
+    }
+
+    /// Like [`import`](Self::import), from any stream.
+    pub fn import_from(&self, input: impl Read, user: Option<&str>) -> Result<Imported> {
+        self.import_with("the input", None, user, |options, sink| {
+            formats::read(input, options, sink)
+        })
+    }
+
+    fn import_with(
+        &self,
+        name: &str,
+        size: Option<u64>,
+        user: Option<&str>,
+        read: impl FnOnce(&ReadOptions, Sink<'_>) -> io::Result<()>,
+    ) -> Result<Imported> {
+        user.map(|user| self.check_id("user", user)).transpose()?;
+        let options =
+            ReadOptions { user: user.map(Into::into), limits: self.engine.options.limits };
+        let (mut imported, mut written) = (Imported::default(), Written::default());
+        let (mut batch, mut batch_bytes) = (Vec::new(), 0);
+        let mut stored = Ok(());
+        let reading = read(&options, &mut |item| {
+            match item {
+                Item::Problem(problem) => imported.problems.push(problem),
+                Item::Message { message, bytes_read } => {
+                    if !imported.users.contains(&message.user) {
+                        imported.users.insert(message.user.clone());
+                    }
+                    batch_bytes += rough_size(&message);
+                    batch.push(*message);
+                    if batch.len() >= BATCH_MESSAGES || batch_bytes >= BATCH_BYTES {
+                        batch_bytes = 0;
+                        stored = self.write(take(&mut batch)).map(|more| written += more);
+                        self.engine.options.progress.report(Stage::Reading, name, bytes_read, size);
+                    }
+                }
+            }
+            if stored.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        stored?;
+        written += self.write(batch)?;
+        reading.map_err(|cause| {
+            Error::new(ErrorKind::Io, format!("could not read {name}: {cause}"))
+        })?;
+
+        let users =
+            imported.users.iter().map(|user| self.partition(user)).collect::<Result<Vec<_>>>()?;
+        imported.notices = self.settle_users(&users)?;
+        Ok(Imported {
+            added: written.added,
+            replaced: written.replaced,
+            unchanged: written.unchanged,
+            ..imported
+        })
+    }
+}
+
+fn rough_size(message: &NewMessage) -> u64 {
+    let json = message.parts.iter().flatten().chain(message.metadata.values());
+    (message.text.len() + json.map(|value| value.to_string().len()).sum::<usize>()) as u64
+}
