@@ -1,13 +1,15 @@
 //! Lets urgent work take cores from bulk work.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
 use std::time::{Duration, Instant};
-
-use parking_lot::{Condvar, Mutex};
 
 /// After this long, a paused thread takes one step anyway, so that a steady stream of queries slows
 /// bulk work without stopping it.
 const LONGEST_PAUSE: Duration = Duration::from_millis(10);
+/// Paused threads poll. If a query woke them as it ended, they would often take its core before it
+/// had returned, and keep it for a whole time slice.
+const POLL: Duration = Duration::from_millis(1);
 
 /// A count of the threads that want the cores.
 pub(crate) struct Cores {
@@ -15,8 +17,7 @@ pub(crate) struct Cores {
     longest_pause: Duration,
     urgent: AtomicUsize,
     /// Threads doing bulk work, less those that have paused.
-    bulk: Mutex<usize>,
-    freed: Condvar,
+    bulk: AtomicUsize,
 }
 
 impl Cores {
@@ -25,8 +26,7 @@ impl Cores {
             count,
             longest_pause: LONGEST_PAUSE,
             urgent: AtomicUsize::new(0),
-            bulk: Mutex::new(0),
-            freed: Condvar::new(),
+            bulk: AtomicUsize::new(0),
         }
     }
 
@@ -42,7 +42,7 @@ impl Cores {
 
     /// Counts this thread as doing bulk work.
     pub fn bulk(&self) -> Bulk<'_> {
-        *self.bulk.lock() += 1;
+        self.bulk.fetch_add(1, Ordering::Relaxed);
         Bulk { cores: self }
     }
 
@@ -50,12 +50,6 @@ impl Cores {
     pub fn would_crowd(&self, threads: usize) -> bool {
         let urgent = self.urgent.load(Ordering::Relaxed);
         urgent > 0 && urgent + threads > self.count
-    }
-
-    fn wake_paused(&self) {
-        // Taking the lock means that no thread is between its check and its wait.
-        drop(self.bulk.lock());
-        self.freed.notify_all();
     }
 }
 
@@ -68,7 +62,6 @@ pub(crate) struct Urgent<'a> {
 impl Drop for Urgent<'_> {
     fn drop(&mut self) {
         self.cores.urgent.fetch_sub(self.threads, Ordering::Relaxed);
-        self.cores.wake_paused();
     }
 }
 
@@ -81,32 +74,27 @@ impl Bulk<'_> {
     /// Pauses while urgent work needs this thread's core.
     pub fn give_way(&self) {
         let cores = self.cores;
-        if cores.urgent.load(Ordering::Relaxed) == 0 {
+        let running = || cores.bulk.load(Ordering::Relaxed);
+        if !cores.would_crowd(running()) {
             return;
         }
         let deadline = Instant::now() + cores.longest_pause;
-        let mut running = cores.bulk.lock();
-        *running -= 1;
-        cores.freed.wait_while_until(
-            &mut running,
-            |others| cores.would_crowd(*others + 1),
-            deadline,
-        );
-        *running += 1;
+        cores.bulk.fetch_sub(1, Ordering::Relaxed);
+        while cores.would_crowd(running() + 1) && Instant::now() < deadline {
+            thread::sleep(POLL);
+        }
+        cores.bulk.fetch_add(1, Ordering::Relaxed);
     }
 }
 
 impl Drop for Bulk<'_> {
     fn drop(&mut self) {
-        *self.cores.bulk.lock() -= 1;
-        self.cores.wake_paused();
+        self.cores.bulk.fetch_sub(1, Ordering::Relaxed);
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::thread;
-
     use super::*;
 
     fn patient(count: usize) -> Cores {
@@ -119,13 +107,13 @@ mod tests {
         let (urgent, bulk) = (cores.urgent(2), cores.bulk());
         thread::scope(|scope| {
             let worker = scope.spawn(|| bulk.give_way());
-            while *cores.bulk.lock() > 0 {
+            while cores.bulk.load(Ordering::Relaxed) > 0 {
                 assert!(!worker.is_finished());
                 thread::yield_now();
             }
             drop(urgent);
         });
-        assert_eq!(*cores.bulk.lock(), 1);
+        assert_eq!(cores.bulk.load(Ordering::Relaxed), 1);
     }
 
     #[test]
@@ -141,6 +129,6 @@ mod tests {
         let cores = Cores::new(1);
         let (_urgent, bulk) = (cores.urgent(1), cores.bulk());
         bulk.give_way();
-        assert_eq!(*cores.bulk.lock(), 1);
+        assert_eq!(cores.bulk.load(Ordering::Relaxed), 1);
     }
 }

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize};
 use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
 use std::{hint, ptr};
 
 use super::priority::{Cores, Urgent};
@@ -93,11 +94,13 @@ impl Shared {
 }
 
 fn spin_while(waiting: impl Fn() -> bool) {
-    let mut spins = 0_u32;
+    // A longer wait suggests that the other thread is queued, perhaps on this very core. Yielding
+    // sooner would hand a whole time slice to any other busy process, at every step.
+    const PATIENCE: Duration = Duration::from_micros(250);
+
+    let start = Instant::now();
     while waiting() {
-        spins = spins.wrapping_add(1);
-        // The thread that we wait for may be queued on this very core.
-        if spins.is_multiple_of(256) { thread::yield_now() } else { hint::spin_loop() }
+        if start.elapsed() < PATIENCE { hint::spin_loop() } else { thread::yield_now() }
     }
 }
 

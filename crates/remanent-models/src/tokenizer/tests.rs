@@ -31,7 +31,7 @@ fn ids_equal_hugging_faces() {
         };
         let folder = match hub::fetch(&request) {
             Err(error) if std::env::var_os("CI").is_none() => {
-                return writeln!(io::stderr(), "SKIPPED: {error}").unwrap();
+                return writeln!(io::stderr().lock(), "SKIPPED: {error}").unwrap();
             }
             fetched => fetched.unwrap(),
         };

@@ -25,8 +25,10 @@ RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 QUERY = "What kind of dog did Priya adopt?"
 PASSAGES = [
     "Priya adopted a retired greyhound called Biscuit, who sleeps all afternoon.",
-    "Our landlord says the boiler will be replaced on Thursday; until then we're "
-    "showering at the gym, which closes at 9:30, so don't plan dinner too late.",
+    (
+        "Our landlord says the boiler will be replaced on Thursday; until then we're "
+        "showering at the gym, which closes at 9:30, so don't plan dinner too late."
+    ),
     "我上个月搬到了成都，周末常去河边骑车。",
 ]
 AWKWARD = [

@@ -17,7 +17,7 @@ pub fn available<T>(loaded: Result<T>) -> Option<T> {
     match loaded {
         Err(error @ Error::Unavailable { .. }) if env::var_os("CI").is_none() => {
             // The test harness would hide `eprintln!`.
-            writeln!(io::stderr(), "SKIPPED: {error}").unwrap();
+            writeln!(io::stderr().lock(), "SKIPPED: {error}").unwrap();
             None
         }
         loaded => Some(loaded.unwrap()),
