@@ -1,0 +1,86 @@
+//! What a command works with: the settings, the console, and ways to open a store.
+
+use std::ops::Deref;
+
+use remanent::{Memory, Options};
+
+use crate::args::{Global, time};
+use crate::console::Console;
+use crate::error::Result;
+use crate::scratch::Scratch;
+use crate::settings::Settings;
+
+pub struct App<'a> {
+    pub settings: Settings,
+    pub console: &'a Console,
+}
+
+/// An open store. A scratch one is removed when this is dropped.
+pub struct Opened {
+    // Fields drop in order, so the store closes before its folder goes.
+    memory: Memory,
+    scratch: Option<Scratch>,
+}
+
+impl<'a> App<'a> {
+    pub fn new(flags: Global, console: &'a Console) -> Result<Self> {
+        Ok(Self { settings: Settings::resolve(flags)?, console })
+    }
+
+    /// The user's store, created if need be.
+    pub fn open(&self) -> Result<Opened> {
+        Ok(Opened { memory: self.options().open(self.settings.store()?)?, scratch: None })
+    }
+
+    /// The user's store or, so that a mistyped path creates nothing, an empty one in its place.
+    pub fn open_existing(&self) -> Result<Opened> {
+        let store = self.settings.store()?;
+        if !store.is_missing() {
+            return self.open();
+        }
+        self.console
+            .note(&format!("there is no store at {store} yet: `add` or `import` makes one"));
+        self.open_scratch()
+    }
+
+    pub fn open_scratch(&self) -> Result<Opened> {
+        let scratch = Scratch::new()?;
+        Ok(Opened { memory: self.options().open(scratch.store())?, scratch: Some(scratch) })
+    }
+
+    fn options(&self) -> Options {
+        let Settings { model, reranker, threads, index_bytes, limits, .. } = &self.settings;
+        let mut options = Options::new()
+            .background(false)
+            .utc_offset(time::local_offset())
+            .limits(*limits)
+            .on_progress(self.console.progress_reporter());
+        if let Some(model) = model {
+            options = options.model(model);
+        }
+        if let Some(reranker) = reranker {
+            options = options.reranker(reranker);
+        }
+        if let Some(threads) = threads {
+            options = options.threads(threads.get());
+        }
+        if let Some(index_bytes) = index_bytes {
+            options = options.index_bytes(*index_bytes);
+        }
+        options
+    }
+}
+
+impl Opened {
+    pub fn is_scratch(&self) -> bool {
+        self.scratch.is_some()
+    }
+}
+
+impl Deref for Opened {
+    type Target = Memory;
+
+    fn deref(&self) -> &Memory {
+        &self.memory
+    }
+}

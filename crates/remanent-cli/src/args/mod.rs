@@ -1,0 +1,79 @@
+//! The command line as a whole, and the kinds of value that several commands take.
+
+pub mod metadata;
+pub mod time;
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::builder::NonEmptyStringValueParser;
+use clap::{Args, Parser};
+
+use crate::commands::Command;
+
+const EXAMPLES: &str = "\
+Examples:
+  remanent demo
+  remanent add --user ana \"The spare key is with Oskar, next door.\"
+  remanent import --user ana chatgpt-export.zip
+  remanent recall --user ana \"Who can let me in?\"
+
+Flags win over the environment, and that over remanent.toml.";
+
+/// Memory for AI agents: keeps conversations, and recalls the right parts in milliseconds
+#[derive(Parser)]
+#[command(name = "remanent", version, after_help = EXAMPLES, max_term_width = 100)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub global: Global,
+}
+
+// `settings` reads the variables, not clap: an empty one counts as unset, help shows no value, and
+// a flag can be told from a variable.
+#[derive(Args)]
+#[command(next_help_heading = "Global options")]
+pub struct Global {
+    /// The store's file [env: REMANENT_STORE] [default: in the platform's data folder]
+    #[arg(long, global = true, value_name = "PATH")]
+    pub store: Option<PathBuf>,
+
+    /// The embedding model: a name, a Hugging Face id, a folder, or `none` for keywords only
+    /// [env: REMANENT_MODEL] [default: the store's own, at first all-MiniLM-L6-v2]
+    #[arg(long, global = true, value_parser = NonEmptyStringValueParser::new())]
+    pub model: Option<String>,
+
+    /// The cross-encoder for --deep [env: REMANENT_RERANKER] [default: ms-marco-MiniLM-L6-v2]
+    #[arg(long, global = true, value_name = "MODEL")]
+    #[arg(value_parser = NonEmptyStringValueParser::new())]
+    pub reranker: Option<String>,
+
+    /// Threads for the models [env: REMANENT_THREADS] [default: one for each core]
+    #[arg(long, global = true, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
+
+    /// The settings file [env: REMANENT_CONFIG] [default: remanent.toml, here or in the platform's
+    /// config folder]
+    #[arg(long, global = true, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+
+    /// Print the result, or the error, as JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn every_command_is_consistent_and_has_examples() {
+        let cli = super::Cli::command();
+        cli.clone().debug_assert();
+        for command in cli.get_subcommands() {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            assert!(help.contains("remanent "), "{} has no example", command.get_name());
+        }
+    }
+}

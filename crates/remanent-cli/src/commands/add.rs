@@ -1,0 +1,77 @@
+//! `remanent add`.
+
+use std::process::ExitCode;
+
+use remanent::{NewMessage, Role, Time};
+use serde_json::{Value, json};
+
+use crate::app::App;
+use crate::args::{metadata, time};
+use crate::console::text::printable;
+use crate::error::Result;
+use crate::input;
+
+const EXAMPLES: &str = "\
+Examples:
+  remanent add --user ana \"I moved to Lyon last Friday.\"
+  remanent add --user ana --conversation trip --role assistant \"Try the 7:40 train.\"
+  remanent add --user ana --time 2024-03-01 --metadata source=diary - < entry.txt";
+
+/// Store one message, and print its id once it is safe on disk
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Add {
+    /// What was said, or - to read it from standard input
+    #[arg(required = true)]
+    text: Vec<String>,
+    /// Whose memory it goes into
+    #[arg(long, short)]
+    user: String,
+    /// When it was said, in local time unless it has a zone [default: now]
+    #[arg(long, value_parser = time::earliest)]
+    time: Option<Time>,
+    /// The conversation that it belongs to [default: default]
+    #[arg(long, value_name = "ID")]
+    conversation: Option<String>,
+    /// Its id in the conversation. A message with the same id is replaced [default: a new id]
+    #[arg(long)]
+    id: Option<String>,
+    /// user, assistant, system or tool
+    #[arg(long, default_value_t)]
+    role: Role,
+    /// Who spoke
+    #[arg(long)]
+    name: Option<String>,
+    /// The agent that took part
+    #[arg(long)]
+    agent: Option<String>,
+    /// Your own data. VALUE is JSON if it parses, and otherwise a string. May be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = metadata::entry)]
+    metadata: Vec<(String, Value)>,
+}
+
+impl Add {
+    pub fn run(self, app: &App) -> Result<ExitCode> {
+        let text = input::words_or_stdin(&self.text, app.settings.limits.text_bytes, "text_bytes")?;
+        let mut message = NewMessage::new(&self.user, text);
+        message.time = self.time;
+        message.conversation = self.conversation;
+        message.id = self.id;
+        message.role = self.role;
+        message.name = self.name;
+        message.agent = self.agent;
+        message.metadata = self.metadata.into_iter().collect();
+
+        let memory = app.open()?;
+        let ids = memory.add([message])?;
+        app.console.result(&json!({ "ids": ids }), || printable(&ids.concat()))?;
+        match memory.settle(Some(&self.user)) {
+            Ok(notices) => app.console.notices(&notices),
+            // A failing status would have the caller store the message a second time.
+            Err(cause) => app.console.note(&format!(
+                "the message is stored, but is found only by its words until `remanent reindex`: {cause}"
+            )),
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,34 @@
+//! `remanent completions`.
+
+use std::process::ExitCode;
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use crate::args::Cli;
+use crate::console::Console;
+use crate::error::Result;
+
+const EXAMPLES: &str = "\
+Examples:
+  remanent completions bash > ~/.local/share/bash-completion/completions/remanent
+  remanent completions zsh > ~/.zfunc/_remanent
+  remanent completions fish > ~/.config/fish/completions/remanent.fish";
+
+/// Print a script that completes commands and options in a shell
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Completions {
+    /// The shell to write it for
+    shell: Shell,
+}
+
+impl Completions {
+    pub fn run(self, console: &Console) -> Result<ExitCode> {
+        // The generator panics if it cannot write, as to a closed pipe.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), "remanent", &mut script);
+        console.print_raw(&script)?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,74 @@
+//! `remanent doctor`.
+
+use std::process::ExitCode;
+
+use remanent::Check;
+use serde::Serialize;
+
+use super::status;
+use crate::app::App;
+use crate::console::style::{BAD, GOOD, PLAIN};
+use crate::console::text::{paragraph, printable};
+use crate::error::Result;
+
+const EXAMPLES: &str = "\
+Examples:
+  remanent doctor
+  remanent doctor --store backup.db --json";
+
+/// The width of a check's verdict and subject.
+const GUTTER: usize = 15;
+
+/// Check the store and the model, and say what to do about any fault
+///
+/// It reads the whole store. The exit status is 1 if anything is unhealthy.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Doctor {}
+
+#[derive(Serialize)]
+struct Report {
+    version: &'static str,
+    config: Option<String>,
+    store: String,
+    store_exists: bool,
+    healthy: bool,
+    checks: Vec<Check>,
+}
+
+impl Doctor {
+    pub fn run(self, app: &App) -> Result<ExitCode> {
+        let memory = app.open_existing()?;
+        let mut checks = memory.check()?;
+        // What is found in a stand-in for the store says nothing about the store.
+        checks.retain(|check| !memory.is_scratch() || check.subject == "model");
+        let report = Report {
+            version: env!("CARGO_PKG_VERSION"),
+            config: app.settings.file.as_ref().map(|path| path.display().to_string()),
+            store: app.settings.store()?.to_string(),
+            store_exists: !memory.is_scratch(),
+            healthy: checks.iter().all(|check| check.healthy),
+            checks,
+        };
+        app.console.result(&report, || report.readable())?;
+        Ok(status(report.healthy))
+    }
+}
+
+impl Report {
+    fn readable(&self) -> String {
+        let missing = if self.store_exists { "" } else { " (none yet)" };
+        let mut lines = vec![
+            format!("Version  {}", self.version),
+            format!("Config   {}", printable(self.config.as_deref().unwrap_or("none"))),
+            format!("Store    {}{missing}\n", printable(&self.store)),
+        ];
+        for Check { subject, healthy, detail, .. } in &self.checks {
+            let (style, verdict) = if *healthy { (GOOD, "ok") } else { (BAD, "FAIL") };
+            let detail = paragraph(detail, GUTTER, PLAIN);
+            lines
+                .push(format!("{style}{verdict:<4}{style:#} {subject:<9} {}", detail.trim_start()));
+        }
+        lines.join("\n")
+    }
+}

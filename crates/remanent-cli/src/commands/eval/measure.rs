@@ -1,0 +1,107 @@
+//! Asks the questions, and times the answers.
+
+use std::time::{Duration, Instant};
+
+use remanent::{ErrorKind, Memory, NoticeKind, Query, Recalled, Time};
+
+use super::questions::{Question, Questions};
+use super::report::OffTopic;
+use crate::console::Console;
+use crate::error::{Error, Result};
+
+/// How one question fared.
+pub struct Answer<'a> {
+    pub kind: Option<&'a str>,
+    /// The share of its evidence that was found.
+    pub found: f64,
+    pub has_context: bool,
+    pub took: Duration,
+}
+
+pub struct Examiner<'a> {
+    memory: &'a Memory,
+    console: &'a Console,
+    limit: usize,
+    deep: bool,
+    /// How many questions the library would not take.
+    pub refused: usize,
+    pub keywords_only: bool,
+}
+
+impl<'a> Examiner<'a> {
+    pub fn new(memory: &'a Memory, console: &'a Console, limit: usize, deep: bool) -> Self {
+        Self { memory, console, limit, deep, refused: 0, keywords_only: false }
+    }
+
+    pub fn ask_all<'q>(&mut self, questions: &'q Questions) -> Result<Vec<Answer<'q>>> {
+        let total = questions.by_user.values().map(Vec::len).sum();
+        let mut answers = Vec::with_capacity(total);
+        for (user, own) in &questions.by_user {
+            // Loads the models and the user's index, so that every timed recall is warm.
+            if let Some(first) = own.first() {
+                let _ = self.answer(user, first);
+            }
+            for question in own {
+                match self.answer(user, question) {
+                    Ok(answer) => answers.push(answer),
+                    Err(Error { code: ErrorKind::InvalidInput, message }) => {
+                        self.console.fault(&questions.file, Some(question.line), &message);
+                        self.refused += 1;
+                    }
+                    Err(error) => return Err(error),
+                }
+                self.console.progress("Asking questions", answers.len() + self.refused, total);
+            }
+        }
+        if answers.is_empty() {
+            return Err(Error::invalid(format!("no question in {} can be asked", questions.file)));
+        }
+        Ok(answers)
+    }
+
+    /// Asks every user each line, at the time of their last real question.
+    pub fn ask_off_topic(
+        &mut self,
+        lines: &[String],
+        users: &[String],
+        questions: &Questions,
+    ) -> Result<OffTopic> {
+        let (total, mut asked, mut empty) = (lines.len() * users.len(), 0, 0);
+        for user in users {
+            let times = questions.by_user.get(user).into_iter().flatten().filter_map(|q| q.now);
+            let now = times.max_by_key(|time| time.unix_micros());
+            for line in lines {
+                empty += usize::from(self.recall(user, line, now)?.0.context.is_empty());
+                asked += 1;
+                self.console.progress("Asking off-topic questions", asked, total);
+            }
+        }
+        Ok(OffTopic::new(asked, empty))
+    }
+
+    fn answer<'q>(&mut self, user: &str, question: &'q Question) -> Result<Answer<'q>> {
+        let (recalled, took) = self.recall(user, &question.text, question.now)?;
+        Ok(Answer {
+            kind: question.kind.as_deref(),
+            found: question.evidence.share_in(&recalled.hits),
+            has_context: !recalled.context.is_empty(),
+            took,
+        })
+    }
+
+    fn recall(
+        &mut self,
+        user: &str,
+        text: &str,
+        now: Option<Time>,
+    ) -> Result<(Recalled, Duration)> {
+        let mut query = Query::new(user, text).limit(self.limit).deep(self.deep);
+        query.now = now;
+        let started = Instant::now();
+        let recalled = self.memory.recall(&query)?;
+        let took = started.elapsed();
+        self.console.notices(&recalled.notices);
+        self.keywords_only |= recalled.notices.iter().any(|n| n.kind == NoticeKind::KeywordsOnly);
+        Ok((recalled, took))
+    }
+}

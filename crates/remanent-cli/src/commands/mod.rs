@@ -1,0 +1,56 @@
+//! The commands. Each has a file with its arguments, its help and its `run`.
+
+mod add;
+mod completions;
+mod doctor;
+mod eval;
+mod export;
+mod forget;
+mod import;
+mod recall;
+mod reindex;
+
+use std::process::ExitCode;
+
+use clap::Subcommand;
+
+use crate::app::App;
+use crate::args::Global;
+use crate::console::Console;
+use crate::error::Result;
+
+#[derive(Subcommand)]
+pub enum Command {
+    Add(add::Add),
+    Import(import::Import),
+    Recall(recall::Recall),
+    Forget(forget::Forget),
+    Export(export::Export),
+    Eval(eval::Eval),
+    Reindex(reindex::Reindex),
+    Doctor(doctor::Doctor),
+    Completions(completions::Completions),
+}
+
+impl Command {
+    /// An `Err` is yet to be reported. A failing status is for faults that the command has named.
+    pub fn run(self, flags: Global, console: &Console) -> Result<ExitCode> {
+        let app = || App::new(flags, console);
+        match self {
+            Self::Add(command) => command.run(&app()?),
+            Self::Import(command) => command.run(&app()?),
+            Self::Recall(command) => command.run(&app()?),
+            Self::Forget(command) => command.run(&app()?),
+            Self::Export(command) => command.run(&app()?),
+            Self::Eval(command) => command.run(&app()?),
+            Self::Reindex(command) => command.run(&app()?),
+            Self::Doctor(command) => command.run(&app()?),
+            // Shells run this as they start, when a bad settings file must not matter.
+            Self::Completions(command) => command.run(console),
+        }
+    }
+}
+
+fn status(all_is_well: bool) -> ExitCode {
+    if all_is_well { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}

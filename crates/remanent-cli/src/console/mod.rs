@@ -1,0 +1,126 @@
+//! Everything that is printed: results on standard output, and all else on standard error.
+
+pub mod hits;
+mod json;
+mod progress;
+pub mod style;
+pub mod text;
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use anstyle::Style;
+use remanent::{Notice, Problem, Progress};
+use serde::Serialize;
+use serde_json::json;
+
+pub use self::json::JsonOut;
+use self::progress::Meter;
+use self::text::printable;
+use crate::error::{Error, Result};
+
+pub struct Console {
+    json: bool,
+    meter: Arc<Meter>,
+    noted: RefCell<HashSet<String>>,
+}
+
+impl Console {
+    pub fn new(json: bool) -> Self {
+        Self { json, meter: Arc::default(), noted: RefCell::default() }
+    }
+
+    /// Prints a command's result: `value` with `--json`, and otherwise what `readable` makes.
+    pub fn result(&self, value: &impl Serialize, readable: impl FnOnce() -> String) -> Result<()> {
+        if self.json { self.print_json(value) } else { self.print(&readable()) }
+    }
+
+    /// Prints lines for people, unless JSON is wanted. Outside text in them must be [`printable`].
+    pub fn print(&self, lines: &str) -> Result<()> {
+        if self.json || lines.is_empty() {
+            return Ok(());
+        }
+        self.write(anstream::stdout().lock(), format!("{lines}\n").as_bytes())
+    }
+
+    /// Prints exactly these bytes.
+    pub fn print_raw(&self, bytes: &[u8]) -> Result<()> {
+        self.write(io::stdout().lock(), bytes)
+    }
+
+    pub fn error_as_json(&self, error: &Error) {
+        if self.json {
+            let _ = self.print_json(&json!({ "error": error }));
+        }
+    }
+
+    pub fn error(&self, message: &str) {
+        self.tell(style::BAD, "error:", message);
+    }
+
+    /// Says something that is good to know, once however often it comes up.
+    pub fn note(&self, message: &str) {
+        if self.noted.borrow_mut().insert(message.into()) {
+            self.tell(style::NOTE, "note:", message);
+        }
+    }
+
+    pub fn notices(&self, notices: &[Notice]) {
+        notices.iter().for_each(|notice| self.note(&notice.message));
+    }
+
+    /// Names a fault in a file as `file:line: cause`, which editors can follow.
+    pub fn fault(&self, file: &str, line: Option<u64>, cause: &str) {
+        let line = line.map_or(String::new(), |line| format!("{line}:"));
+        self.tell(style::STRONG, &format!("{}:{line}", printable(file)), cause);
+    }
+
+    pub fn problems(&self, file: &str, problems: &[Problem]) {
+        for Problem { line, place, cause, .. } in problems {
+            let place = place.as_ref().map_or(String::new(), |place| format!("{place}: "));
+            self.fault(file, *line, &format!("{place}{cause}"));
+        }
+    }
+
+    pub fn progress_reporter(&self) -> impl Fn(Progress<'_>) + Send + Sync + 'static {
+        let meter = Arc::clone(&self.meter);
+        move |progress| meter.report(progress)
+    }
+
+    /// Shows how far the command's own long work has come.
+    pub fn progress(&self, label: &str, done: usize, total: usize) {
+        self.meter.count(label, done as u64, total as u64);
+    }
+
+    fn print_json(&self, value: &impl Serialize) -> Result<()> {
+        let mut document = serde_json::to_vec(value)
+            .map_err(|cause| Error::io("write the result", cause.into()))?;
+        document.push(b'\n');
+        self.write(JsonOut::new(io::stdout().lock()), &document)
+    }
+
+    /// A reader that has left stops no work: `import | head -1` still imports every file.
+    fn write(&self, mut output: impl Write, bytes: &[u8]) -> Result<()> {
+        self.meter.clear();
+        match output.write_all(bytes).and_then(|()| output.flush()) {
+            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+                Err(Error::io("write to standard output", cause))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn tell(&self, style: Style, label: &str, message: &str) {
+        self.meter.clear();
+        let line = format!("{style}{label}{style:#} {}\n", printable(message));
+        let _ = anstream::stderr().write_all(line.as_bytes());
+    }
+}
+
+impl Drop for Console {
+    fn drop(&mut self) {
+        self.meter.clear();
+    }
+}

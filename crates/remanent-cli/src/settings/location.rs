@@ -1,0 +1,43 @@
+//! Where a store is.
+
+use std::ffi::OsStr;
+use std::fmt;
+use std::path::PathBuf;
+
+/// A file path, or a server's URL.
+pub struct Location(PathBuf);
+
+impl Location {
+    /// True only for a file that is known not to exist. Opening reports any other trouble.
+    pub fn is_missing(&self) -> bool {
+        self.scheme().is_none() && matches!(self.0.try_exists(), Ok(false))
+    }
+
+    pub fn scheme(&self) -> Option<&str> {
+        let (scheme, _) = self.0.to_str()?.split_once("://")?;
+        let is_drive = cfg!(windows) && scheme.len() == 1;
+        (!is_drive && !scheme.contains(['/', '\\'])).then_some(scheme)
+    }
+}
+
+impl From<PathBuf> for Location {
+    fn from(path: PathBuf) -> Self {
+        Self(path)
+    }
+}
+
+impl AsRef<OsStr> for Location {
+    fn as_ref(&self) -> &OsStr {
+        self.0.as_os_str()
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.scheme() {
+            // The rest may hold a password.
+            Some(scheme) => write!(f, "{scheme}://…"),
+            None => std::path::absolute(&self.0).as_ref().unwrap_or(&self.0).display().fmt(f),
+        }
+    }
+}
