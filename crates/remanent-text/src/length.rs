@@ -62,9 +62,9 @@ fn pieces(sentence: &str, limit: usize) -> impl Iterator<Item = &str> {
             used > limit
         });
         let end = overflow.map_or(rest.len(), |(at, _)| {
-            let last_word =
-                rest[..at].split_inclusive([' ', '，', '、', '；']).next_back().map_or(0, str::len);
-            if last_word < at { at - last_word } else { at.max(first.len_utf8()) }
+            let whole_words =
+                rest[..at].trim_end_matches(|c| !matches!(c, ' ' | '，' | '、' | '；'));
+            if whole_words.is_empty() { at.max(first.len_utf8()) } else { whole_words.len() }
         });
         let (piece, after) = rest.split_at(end);
         rest = after;

@@ -24,7 +24,7 @@ fn first_sentence_end(text: &str) -> usize {
         let marks = &from_mark[..from_mark.len() - after.len()];
         let spaced = after.chars().next().is_none_or(char::is_whitespace);
         let needs_no_space = marks.contains(['。', '！', '？']);
-        if needs_no_space || (spaced && !(marks == "." && continues_after_stop(before))) {
+        if needs_no_space || (spaced && !(marks == "." && continues_after_stop(before, after))) {
             return text.len() - after.trim_start().len();
         }
         at = text.len() - after.len();
@@ -40,12 +40,16 @@ pub(crate) fn is_closer(c: char) -> bool {
     matches!(c, '"' | '\'' | ')' | ']' | '*' | '”' | '’' | '）' | '」' | '』' | '》')
 }
 
-/// Whether a full stop after `before` marks an abbreviation, an initial or a list's number.
-fn continues_after_stop(before: &str) -> bool {
-    let (earlier, word) = before.rsplit_once([' ', '(']).unwrap_or(("", before));
+/// Whether a full stop between the two marks an abbreviation, an initial or a list's number.
+fn continues_after_stop(before: &str, after: &str) -> bool {
+    let starts_word = |c: char| c.is_whitespace() || matches!(c, '(' | '[' | '"' | '“' | '*');
+    let (earlier, word) = before.rsplit_once(starts_word).unwrap_or(("", before));
+    // "p.m." and "U.S." end sentences too, so the next word decides.
+    let is_dotted = matches!(word.as_bytes(), [a, b'.', b] if a.is_ascii_alphabetic() && b.is_ascii_alphabetic());
     let is_initial = word.len() == 1 && word != "I" && word.bytes().all(|b| b.is_ascii_uppercase());
     let is_list_number = (1..=2).contains(&word.len()) && word.bytes().all(|b| b.is_ascii_digit());
     is_initial
+        || (is_dotted && after.trim_start().starts_with(char::is_lowercase))
         || (is_list_number && earlier.trim_end().is_empty())
         || ABBREVIATIONS.iter().any(|known| known.eq_ignore_ascii_case(word))
 }

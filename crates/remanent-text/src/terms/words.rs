@@ -35,7 +35,7 @@ pub fn for_each_word(text: &str, mut each: impl FnMut(&str)) {
             let (word, after) = split_word(rest);
             let clitic = clitic(after);
             // "don't" and "won't" must not become Don and won.
-            if !clitic.ends_with(['t', 'T']) {
+            if !(word.ends_with(['n', 'N']) && clitic.ends_with(['t', 'T'])) {
                 fold(word, &mut folded);
                 if !folded.is_empty() {
                     each(&folded[..folded.floor_char_boundary(MAX_WORD_BYTES)]);
@@ -61,7 +61,9 @@ fn composed(text: &str) -> Cow<'_, str> {
     if text.is_ascii() || is_nfkc_quick(text.chars()) == IsNormalized::Yes {
         Cow::Borrowed(text)
     } else {
-        Cow::Owned(text.nfkc().collect())
+        // These signs would become letters, and join the name before them.
+        let unsigned = text.chars().map(|c| if matches!(c, '™' | '℠') { ' ' } else { c });
+        Cow::Owned(unsigned.nfkc().collect())
     }
 }
 

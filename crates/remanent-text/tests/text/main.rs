@@ -1,0 +1,7 @@
+//! Tests of the public interface.
+
+mod dates;
+mod passages;
+mod random_text;
+mod sentences;
+mod terms;
