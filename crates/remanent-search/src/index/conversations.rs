@@ -12,6 +12,7 @@ pub(crate) struct Conversations {
     /// Messages in conversations of each [`Kind`].
     by_kind: [usize; 3],
     live: usize,
+    bytes: usize,
 }
 
 #[derive(Default)]
@@ -56,6 +57,8 @@ impl Conversations {
         let id = self.all.len() as u32;
         self.all.push(Conversation::default());
         self.ids.insert(name.into(), id);
+        // With its table entry, and the least that its turns and people allocate.
+        self.bytes += name.len() + size_of::<Conversation>() + 250;
         id
     }
 
@@ -78,8 +81,8 @@ impl Conversations {
             if entry.from_assistant {
                 conversation.assistant_turns -= 1;
             } else {
-                conversation.people.entry(entry.speaker).and_modify(|turns| *turns -= 1);
-                conversation.people.retain(|_, turns| *turns > 0);
+                let turns = conversation.people.remove(&entry.speaker).unwrap_or(0);
+                conversation.people.extend((turns > 1).then(|| (entry.speaker, turns - 1)));
             }
         });
     }
@@ -95,6 +98,11 @@ impl Conversations {
         let (before, from) = conversation.turns.split_at(conversation.position(key));
         let slot = |&(_, slot): &(Key, Slot)| slot;
         (before.iter().rev().take(reach).map(slot), from.iter().skip(1).take(reach).map(slot))
+    }
+
+    /// About how much memory they take, apart from their turns.
+    pub fn bytes(&self) -> usize {
+        self.bytes
     }
 
     /// One more than the highest id.

@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use remanent_text::{MessageCues, question_share};
 
 pub(crate) use conversations::Conversations;
-pub(crate) use keywords::{Keywords, TermId};
+pub(crate) use keywords::{Keywords, Posting, TermId};
 pub(crate) use speakers::{SpeakerId, Speakers};
 pub(crate) use vectors::Vectors;
 
@@ -175,6 +175,8 @@ impl Index {
             + self.detail_bytes
             + self.keywords.bytes()
             + self.vectors.bytes()
+            + self.conversations.bytes()
+            + self.speakers.bytes()
     }
 
     /// The query as the wanted message's speaker would put it: "Ana's dog" becomes "my dog".

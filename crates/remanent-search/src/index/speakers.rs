@@ -1,6 +1,9 @@
 //! Who has spoken, and which of them a query names.
 
-use foldhash::HashMap;
+use std::collections::BTreeMap;
+use std::ops::Bound;
+
+use foldhash::{HashMap, HashSet};
 use remanent_text::{for_each_word, is_unspaced, term};
 
 pub(crate) type SpeakerId = u32;
@@ -15,12 +18,15 @@ const MIN_NICKNAME_BYTES: usize = 3;
 pub(crate) struct Speakers {
     ids: HashMap<Box<str>, SpeakerId>,
     named: Vec<Speaker>,
+    /// By each folded word of a name. In order, so that a nickname finds the names that it starts.
+    by_word: BTreeMap<Box<str>, Vec<SpeakerId>>,
+    /// Names in an unspaced script, which are matched whole, by their first two characters.
+    by_start: HashMap<[char; 2], Vec<SpeakerId>>,
+    bytes: usize,
 }
 
 struct Speaker {
     name: Box<str>,
-    /// The folded words of the name. None for a name in an unspaced script, which is matched whole.
-    words: Vec<String>,
     messages: usize,
 }
 
@@ -41,18 +47,7 @@ impl Speakers {
             None => return UNNAMED_PERSON,
             Some(name) => name,
         };
-        let id = self.ids.get(name).copied().unwrap_or_else(|| {
-            let mut words = Vec::new();
-            if !name.contains(is_unspaced) {
-                for_each_word(name, |word| {
-                    words.extend((word.len() > 1 && term(word).is_some()).then(|| word.into()))
-                });
-            }
-            let id = FIRST_NAMED + self.named.len() as SpeakerId;
-            self.named.push(Speaker { name: name.into(), words, messages: 0 });
-            self.ids.insert(name.into(), id);
-            id
-        });
+        let id = self.ids.get(name).copied().unwrap_or_else(|| self.introduce(name));
         self.named[(id - FIRST_NAMED) as usize].messages += 1;
         id
     }
@@ -65,16 +60,7 @@ impl Speakers {
 
     pub fn named_in(&self, query: &str) -> Named {
         let mut named = Named::default();
-        let mut query = query.to_owned();
-        for (id, speaker) in self.live() {
-            if speaker.name.contains(is_unspaced)
-                && speaker.name.chars().count() > 1
-                && query.contains(&*speaker.name)
-            {
-                named.speakers.push(id);
-                query = query.replace(&*speaker.name, "我");
-            }
-        }
+        let query = self.replace_unspaced(query, &mut named.speakers);
         let mut previous = None;
         for token in query.split_inclusive(|c: char| !is_name_character(c) && c != '\'' && c != '’')
         {
@@ -93,9 +79,7 @@ impl Speakers {
                     );
                     named.in_first_person.push_str(&token[word.len()..]);
                     named.without_names.push_str(&token[word.len()..]);
-                    if !named.speakers.contains(&id) {
-                        named.speakers.push(id);
-                    }
+                    named.speakers.push(id);
                 }
                 None => {
                     named.in_first_person.push_str(token);
@@ -104,7 +88,50 @@ impl Speakers {
             }
             previous = speaker;
         }
+        let mut seen = HashSet::default();
+        named.speakers.retain(|&id| seen.insert(id));
         named
+    }
+
+    /// About how much memory the names take.
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    fn introduce(&mut self, name: &str) -> SpeakerId {
+        let id = FIRST_NAMED + self.named.len() as SpeakerId;
+        if !name.contains(is_unspaced) {
+            for_each_word(name, |word| {
+                if word.len() > 1 && term(word).is_some() {
+                    self.by_word.entry(word.into()).or_default().push(id);
+                }
+            });
+        } else if let Some(start) = first_two(name) {
+            self.by_start.entry(start).or_default().push(id);
+        }
+        self.named.push(Speaker { name: name.into(), messages: 0 });
+        self.ids.insert(name.into(), id);
+        self.bytes += 3 * name.len() + 200;
+        id
+    }
+
+    /// Puts "我" for each name in an unspaced script, the longest where two overlap, and notes whose it is.
+    fn replace_unspaced(&self, query: &str, speakers: &mut Vec<SpeakerId>) -> String {
+        let (mut replaced, mut rest) = (String::with_capacity(query.len()), query);
+        while let Some(first) = rest.chars().next() {
+            let alike = first_two(rest).and_then(|start| self.by_start.get(&start));
+            let found = self.live(alike).filter(|(_, speaker)| rest.starts_with(&*speaker.name));
+            let (character, length) = match found.max_by_key(|(_, speaker)| speaker.name.len()) {
+                Some((id, speaker)) => {
+                    speakers.push(id);
+                    ('我', speaker.name.len())
+                }
+                None => (first, first.len_utf8()),
+            };
+            replaced.push(character);
+            rest = &rest[length..];
+        }
+        replaced
     }
 
     /// The speaker whom a word of a query names in full or, if capitalised, by the start of a name.
@@ -114,22 +141,36 @@ impl Speakers {
         }
         let mut words = Vec::new();
         for_each_word(written, |word| words.push(word.to_owned()));
-        let word = words.last()?;
-        let busiest = |matches: &dyn Fn(&String) -> bool| {
-            let matching = self.live().filter(|(_, speaker)| speaker.words.iter().any(matches));
-            matching.max_by_key(|(_, speaker)| (speaker.messages, &speaker.name)).map(|(id, _)| id)
-        };
-        busiest(&|part| part == word).or_else(|| {
+        let word = words.last()?.as_str();
+        busiest(self.live(self.by_word.get(word))).or_else(|| {
             let could_be_nickname = written.starts_with(char::is_uppercase)
                 && word.len() >= MIN_NICKNAME_BYTES
                 && term(word).is_some();
-            busiest(&|part| could_be_nickname && part.starts_with(word.as_str()))
+            let later = self.by_word.range::<str, _>((Bound::Excluded(word), Bound::Unbounded));
+            let longer = later.take_while(|(name, _)| could_be_nickname && name.starts_with(word));
+            busiest(longer.flat_map(|(_, ids)| self.live(Some(ids))))
         })
     }
 
-    fn live(&self) -> impl Iterator<Item = (SpeakerId, &Speaker)> {
-        (FIRST_NAMED..).zip(&self.named).filter(|(_, speaker)| speaker.messages > 0)
+    /// Those of `ids` who have a message.
+    fn live<'a>(
+        &'a self,
+        ids: Option<&'a Vec<SpeakerId>>,
+    ) -> impl Iterator<Item = (SpeakerId, &'a Speaker)> {
+        let speakers = ids.into_iter().flatten();
+        speakers
+            .map(|&id| (id, &self.named[(id - FIRST_NAMED) as usize]))
+            .filter(|(_, speaker)| speaker.messages > 0)
     }
+}
+
+fn busiest<'a>(speakers: impl Iterator<Item = (SpeakerId, &'a Speaker)>) -> Option<SpeakerId> {
+    speakers.max_by_key(|(_, speaker)| (speaker.messages, &speaker.name)).map(|(id, _)| id)
+}
+
+fn first_two(text: &str) -> Option<[char; 2]> {
+    let mut characters = text.chars();
+    Some([characters.next()?, characters.next()?])
 }
 
 fn is_name_character(c: char) -> bool {

@@ -32,23 +32,27 @@ impl Vectors {
     pub fn set(&mut self, slot: Slot, passages: &[Embedding]) {
         let old = self.rows(slot);
         self.message_count -= usize::from(!old.is_empty());
-        old.for_each(|row| self.tally(row, -1));
+        old.clone().for_each(|row| self.tally(row, -1));
 
         if let (0, Some(first)) = (self.dimensions, passages.first()) {
             self.dimensions = first.values.len();
             self.sum = vec![0; self.dimensions];
         }
-        let (start, dimensions) = (self.scales.len(), self.dimensions);
-        for passage in
-            passages.iter().filter(|passage| dimensions > 0 && passage.values.len() == dimensions)
-        {
-            self.values.extend_from_slice(&passage.values);
-            self.scales.push(passage.scale);
-            self.ends.push(passage.end);
-            self.tally(self.scales.len() - 1, 1);
+        let dimensions = self.dimensions;
+        let passages =
+            passages.iter().filter(|passage| dimensions > 0 && passage.values.len() == dimensions);
+        let count = passages.clone().count();
+        // Most live messages get their vectors twice, on the spot and from the store. Searches
+        // would scan the dead rows too.
+        let start = if count <= old.len() { old.start } else { self.grow(count) };
+        for (row, passage) in (start..).zip(passages) {
+            self.values[row * dimensions..][..dimensions].copy_from_slice(&passage.values);
+            self.scales[row] = passage.scale;
+            self.ends[row] = passage.end;
+            self.tally(row, 1);
         }
         self.rows.resize(self.rows.len().max(slot as usize + 1), 0..0);
-        self.rows[slot as usize] = start as u32..self.scales.len() as u32;
+        self.rows[slot as usize] = start as u32..(start + count) as u32;
         self.message_count += usize::from(self.has(slot));
     }
 
@@ -102,6 +106,15 @@ impl Vectors {
     pub fn bytes(&self) -> usize {
         self.values.capacity()
             + 8 * (self.scales.capacity() + self.rows.capacity() + self.sum.len())
+    }
+
+    /// Adds `count` rows, and returns the first.
+    fn grow(&mut self, count: usize) -> usize {
+        let start = self.scales.len();
+        self.values.resize((start + count) * self.dimensions, 0);
+        self.scales.resize(start + count, 0.0);
+        self.ends.resize(start + count, 0);
+        start
     }
 
     fn row(&self, row: usize) -> &[i8] {

@@ -1,0 +1,7 @@
+//! Tests of the public interface.
+
+mod history;
+mod speakers;
+mod spellings;
+mod support;
+mod vectors;
