@@ -120,7 +120,10 @@ impl NewMessage {
     /// Calling it again changes nothing.
     pub(crate) fn prepare(&mut self, limits: &Limits) -> Result<(), String> {
         limits.check_id("user", &self.user)?;
-        self.name.take_if(|name| name.is_empty());
+        // As when they are read from JSON, or an export would not import as it was.
+        for label in [&mut self.name, &mut self.agent] {
+            label.take_if(|label| label.trim().is_empty());
+        }
         for (field, value) in [
             ("conversation", &self.conversation),
             ("id", &self.id),

@@ -34,8 +34,9 @@ pub struct Forgotten {
 impl Memory {
     /// Erases some or all of a user's messages.
     ///
-    /// When it returns, their words are in no index and no export, and in no byte of SQLite's
-    /// files. Forgetting what is not there is not an error.
+    /// When it returns, their words are in no recall and no export, and in no byte of SQLite's
+    /// files. Another process drops its index of the user before it next recalls for them.
+    /// Forgetting what is not there is not an error.
     pub fn forget(&self, user: &str, what: Forget<'_>) -> Result<Forgotten> {
         let partition = self.partition(user)?;
         let erased = match what {
@@ -97,12 +98,13 @@ impl Memory {
         else {
             return Ok(0);
         };
-        batch.expect(IDS, &*id_key, Some(record.version));
-        delete_message(
-            batch,
-            &layout::turn_key(conversation, MessageKey::decode(&record.value)?),
-            &id_key,
-        )?;
+        let turn_key = layout::turn_key(conversation, MessageKey::decode(&record.value)?);
+        // A rewrite in place does not matter. A move does, and one may have happened already.
+        match layout::get_one(&*self.engine.store, &batch.partition, TURNS, &turn_key)? {
+            Some(turn) => batch.expect(TURNS, &*turn_key, Some(turn.version)),
+            None => batch.expect(IDS, &*id_key, Some(record.version)),
+        }
+        delete_message(batch, &turn_key, &id_key)?;
         Ok(1)
     }
 }

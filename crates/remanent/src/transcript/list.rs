@@ -61,7 +61,10 @@ impl Memory {
         let (store, partition) = (&*self.engine.store, self.partition(&listing.user)?);
         self.check_page_size(listing.limit)?;
         let (collection, prefix) = match &listing.conversation {
-            Some(conversation) => (TURNS, layout::conversation_prefix(conversation)),
+            Some(conversation) => {
+                self.check_id("conversation", conversation)?;
+                (TURNS, layout::conversation_prefix(conversation))
+            }
             None => (MESSAGES, Vec::new()),
         };
         let mut range = KeyRange::prefix(&prefix);

@@ -5,8 +5,9 @@ use std::ops::AddAssign;
 
 use remanent_store::{Batch, Condition, Partition};
 
+use super::forget::delete_message;
 use crate::engine::Engine;
-use crate::layout::{self, IDS, MESSAGES, MessageKey, TURNS, UNEMBEDDED};
+use crate::layout::{self, IDS, MESSAGES, MessageKey, TURNS, UNEMBEDDED, VECTORS};
 use crate::message::DEFAULT_CONVERSATION;
 use crate::{DateRange, Day, Error, Memory, Message, NewMessage, Result, Time};
 
@@ -127,8 +128,13 @@ fn plan(
     if slots.values().any(|slot| slot.id_version.is_some()) {
         batch.conditions.push(Condition::Epoch(epoch));
     }
-    for (id_key, slot) in slots.iter().filter(|(_, slot)| slot.wanted != slot.stored) {
-        write_slot(&mut batch, id_key, slot)?;
+    for (id_key, slot) in &slots {
+        // Every write of a message rewrites its id's record, so this one condition covers them all.
+        // Unchanged messages need it too, or two writers could each leave half of their batch.
+        batch.expect(IDS, *id_key, slot.id_version);
+        if slot.wanted != slot.stored {
+            write_slot(&mut batch, id_key, slot)?;
+        }
     }
     Ok(((!batch.writes.is_empty()).then_some(batch), written))
 }
@@ -155,24 +161,25 @@ fn read_slots<'a>(
 
 fn write_slot(batch: &mut Batch, id_key: &[u8], slot: &Slot) -> Result<()> {
     let Some((key, message)) = &slot.wanted else { return Ok(()) };
-    // Every write of a message rewrites its id's record, so this one condition covers them all.
-    batch.expect(IDS, id_key, slot.id_version);
     let same_place = slot.stored.as_ref().filter(|(old_key, _)| old_key == key);
+    // A turn is written only when its message moves, so a reply that streams cannot hold off `forget`.
     if same_place.is_none() {
+        if let Some((old_key, old)) = &slot.stored {
+            delete_message(batch, &layout::turn_key(&old.conversation, *old_key), id_key)?;
+        }
         batch.expect(MESSAGES, *key, None);
-    }
-    let keeps_vectors = same_place.is_some_and(|(_, old)| old.text == message.text);
-    if let Some((old_key, old)) = slot.stored.as_ref().filter(|_| !keeps_vectors) {
-        super::forget::delete_message(
-            batch,
-            &layout::turn_key(&old.conversation, *old_key),
-            id_key,
-        )?;
+        batch.put(TURNS, layout::turn_key(&message.conversation, *key), id_key);
     }
     batch.put(MESSAGES, *key, layout::encode_message(message)?);
     batch.put(IDS, id_key, *key);
-    batch.put(TURNS, layout::turn_key(&message.conversation, *key), id_key);
-    if !keeps_vectors && !message.text.trim().is_empty() {
+    if same_place.is_some_and(|(_, old)| old.text == message.text) {
+        return Ok(());
+    }
+    if same_place.is_some() {
+        batch.delete(VECTORS, *key);
+        batch.delete(UNEMBEDDED, *key);
+    }
+    if !message.text.trim().is_empty() {
         batch.put(UNEMBEDDED, *key, []);
     }
     Ok(())

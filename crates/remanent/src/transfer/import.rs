@@ -93,6 +93,9 @@ impl Memory {
         reading.map_err(|cause| {
             Error::new(ErrorKind::Io, format!("could not read {name}: {cause}"))
         })?;
+        if let Some(whole) = size {
+            self.engine.options.progress.report(Stage::Reading, name, whole, size);
+        }
 
         let users =
             imported.users.iter().map(|user| self.partition(user)).collect::<Result<Vec<_>>>()?;
