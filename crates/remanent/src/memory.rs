@@ -37,8 +37,8 @@ impl Memory {
 
     pub(crate) fn with_options(store: &OsStr, options: Options) -> Result<Self> {
         let engine = Arc::new(Engine::open(store, options)?);
-        let worker =
-            engine.options.background.then(|| Worker::start(Arc::clone(&engine))).transpose()?;
+        let embeds = engine.options.background && !engine.is_without_model();
+        let worker = embeds.then(|| Worker::start(Arc::clone(&engine))).transpose()?;
         Ok(Self { engine, tenant: DEFAULT_TENANT.into(), worker: worker.map(Arc::new) })
     }
 

@@ -49,6 +49,7 @@ impl Options {
     /// The embedding model: a known name, a Hugging Face id, a folder, or `none` for keywords only.
     ///
     /// By default it is the one that made the store's vectors, and all-MiniLM-L6-v2 for a new store.
+    /// Any other model stores no vectors until [`Memory::reindex`] has moved the store to it.
     pub fn model(self, model: impl Into<String>) -> Self {
         Self { model: Some(model.into()), ..self }
     }

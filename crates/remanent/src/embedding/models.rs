@@ -9,7 +9,7 @@ use remanent_models::{
     LocalReranker, Reranker,
 };
 use remanent_search::{Calibration, Embedding, QueryVector};
-use remanent_store::{Batch, Partition};
+use remanent_store::{Batch, Partition, Record};
 use serde::{Deserialize, Serialize};
 
 use super::calibration::calibrate;
@@ -41,6 +41,12 @@ pub(crate) struct Model {
 struct StoreModel {
     name: String,
     fingerprint: u64,
+}
+
+impl StoreModel {
+    fn decode(record: &Record) -> Result<Self> {
+        serde_json::from_slice(&record.value).map_err(|_| Error::damaged("setting"))
+    }
 }
 
 impl Model {
@@ -93,9 +99,10 @@ impl Engine {
         self.models.embedder.get(|| {
             let name = match &self.options.model {
                 Some(name) => name.clone(),
-                None => {
-                    self.store_model()?.map_or_else(|| DEFAULT_EMBEDDER.into(), |model| model.name)
-                }
+                None => match self.model_setting()? {
+                    Some(record) => StoreModel::decode(&record)?.name,
+                    None => DEFAULT_EMBEDDER.into(),
+                },
             };
             let embedder = LocalEmbedder::load(enabled(&name)?, &self.load_options())?;
             Ok(Model { embedder: Box::new(embedder), calibration: OnceLock::new() })
@@ -118,37 +125,32 @@ impl Engine {
     /// Makes `model` the store's own, if it has none or if `replace`. Says so if it keeps another.
     pub fn adopt_model(&self, model: &Model, replace: bool) -> Result<Option<Notice>> {
         let EmbedderInfo { name, fingerprint, .. } = model.info();
-        match self.store_model()? {
-            Some(own) if own.fingerprint == *fingerprint => Ok(None),
-            Some(own) if !replace => Ok(Some(Notice::new(
-                NoticeKind::ModelChanged,
-                format!(
-                    "this store's vectors are from {}, and cannot be compared with those of the {name} in use: \
-                     run `remanent reindex` with this model to move to it",
-                    own.name
-                ),
-            ))),
-            _ => {
-                let own = StoreModel { name: name.clone(), fingerprint: *fingerprint };
-                let mut batch = Batch::new(Partition::root());
-                batch.put(
-                    SETTINGS,
-                    MODEL_SETTING,
-                    serde_json::to_vec(&own).map_err(Error::invalid)?,
-                );
-                self.store.commit(batch)?;
-                Ok(None)
+        self.transact(|| {
+            let record = self.model_setting()?;
+            match record.as_ref().map(StoreModel::decode) {
+                Some(Ok(own)) if own.fingerprint == *fingerprint => Ok((None, None)),
+                Some(own) if !replace => {
+                    let text = format!(
+                        "this store's vectors are from {}, and cannot be compared with those of the {name} in use: \
+                         run `remanent reindex` with this model to move to it",
+                        own?.name
+                    );
+                    Ok((None, Some(Notice::new(NoticeKind::ModelChanged, text))))
+                }
+                _ => {
+                    let own = StoreModel { name: name.clone(), fingerprint: *fingerprint };
+                    let own = serde_json::to_vec(&own).map_err(Error::invalid)?;
+                    let mut batch = Batch::new(Partition::root());
+                    batch.expect(SETTINGS, MODEL_SETTING, record.map(|record| record.version));
+                    batch.put(SETTINGS, MODEL_SETTING, own);
+                    Ok((Some(batch), None))
+                }
             }
-        }
+        })
     }
 
-    fn store_model(&self) -> Result<Option<StoreModel>> {
-        let record = layout::get_one(&*self.store, &Partition::root(), SETTINGS, MODEL_SETTING)?;
-        record
-            .map(|record| {
-                serde_json::from_slice(&record.value).map_err(|_| Error::damaged("setting"))
-            })
-            .transpose()
+    fn model_setting(&self) -> Result<Option<Record>> {
+        layout::get_one(&*self.store, &Partition::root(), SETTINGS, MODEL_SETTING)
     }
 
     fn load_options(&self) -> LoadOptions {

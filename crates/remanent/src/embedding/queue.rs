@@ -2,6 +2,9 @@
 //!
 //! A message enters the queue in the batch that stores it, and leaves in the batch that stores its
 //! vectors. So the work resumes after a crash, and is safe to repeat.
+//!
+//! Only the store's own model takes from the queue. Otherwise a process that still runs the old
+//! model would undo a reindex as it went.
 
 use std::time::Duration;
 
@@ -24,13 +27,15 @@ pub(super) enum Step {
     Idle,
     /// Another worker has the user.
     Taken,
+    /// The store has another model.
+    Refused(Notice),
     /// So many messages left the queue.
     Embedded(u64),
 }
 
 impl Memory {
     /// Finishes the work that follows a write, for one user or for all, so that their messages can
-    /// be recalled by meaning. Without a model it leaves the work waiting, and says so.
+    /// be recalled by meaning. Without the store's model it leaves the work waiting, and says so.
     pub fn settle(&self, user: Option<&str>) -> Result<Vec<Notice>> {
         let mut users = match user {
             Some(user) => vec![self.partition(user)?],
@@ -54,7 +59,6 @@ impl Memory {
             Ok(model) => model,
             Err(cause) => return Ok(vec![Notice::keywords_only(cause)]),
         };
-        let changed = engine.adopt_model(model, false)?;
         let mut done = 0;
         for (user, &waiting) in users.iter().zip(&waiting).filter(|&(_, &waiting)| waiting > 0) {
             // Messages that keep arriving must not keep the caller for ever.
@@ -77,13 +81,14 @@ impl Memory {
                 match engine.embed_step(user, &range, model)? {
                     Step::Idle => break,
                     Step::Taken => std::thread::sleep(WAIT_FOR_OTHERS),
+                    Step::Refused(notice) => return Ok(vec![notice]),
                     Step::Embedded(count) => embedded += count,
                 }
             }
             done += waiting;
         }
         engine.options.progress.report(Stage::Embedding, "", total, Some(total));
-        Ok(changed.into_iter().collect())
+        Ok(Vec::new())
     }
 }
 
@@ -98,6 +103,9 @@ impl Engine {
         let waiting = |limit| self.store.scan(user, UNEMBEDDED, range, Order::Ascending, limit);
         if waiting(1)?.is_empty() {
             return Ok(Step::Idle);
+        }
+        if let Some(notice) = self.adopt_model(model, false)? {
+            return Ok(Step::Refused(notice));
         }
         let lease = Lease { name: "embed", holder: uuid::Uuid::new_v4().as_u64_pair().1 };
         if !self.store.acquire(user, lease, LEASE_TIME)? {
@@ -136,23 +144,27 @@ impl Engine {
             batch.conditions.push(Condition::Epoch(epoch));
             let mut count = 0;
             let current = layout::get(&*self.store, user, MESSAGES, &keys)?;
-            for (((&key, text), vectors), record) in
-                keys.iter().zip(&texts).zip(&vectors).zip(current)
-            {
-                if text_of(user, record.as_ref()) == *text {
-                    batch.expect(MESSAGES, key, record.map(|record| record.version));
-                    batch.delete(UNEMBEDDED, key);
-                    if !text.is_empty() {
-                        batch.put(
-                            VECTORS,
-                            key,
-                            layout::encode_vectors(model.info().fingerprint, vectors),
-                        );
-                    }
-                    count += 1;
-                }
+            let queued = layout::get(&*self.store, user, UNEMBEDDED, &keys)?;
+            // A reindex that starts after this check queues the messages anew, and so conflicts.
+            if self.adopt_model(model, false)?.is_some() {
+                return Ok((None, 0));
             }
-            Ok(((epoch != 0 && count > 0).then_some(batch), count))
+            for (at, (record, queued)) in current.into_iter().zip(queued).enumerate() {
+                let (key, text) = (keys[at], &texts[at]);
+                let Some(queued) = queued.filter(|_| text_of(user, record.as_ref()) == *text)
+                else {
+                    continue;
+                };
+                batch.expect(MESSAGES, key, record.map(|record| record.version));
+                batch.expect(UNEMBEDDED, key, Some(queued.version));
+                batch.delete(UNEMBEDDED, key);
+                if !text.is_empty() {
+                    let value = layout::encode_vectors(model.info().fingerprint, &vectors[at]);
+                    batch.put(VECTORS, key, value);
+                }
+                count += 1;
+            }
+            Ok(((count > 0).then_some(batch), count))
         })
     }
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::engine::Engine;
 use crate::layout::{self, MESSAGES, UNEMBEDDED, VECTORS};
 use crate::transcript::dates_in;
-use crate::{Memory, Result};
+use crate::{Error, ErrorKind, Memory, Result};
 
 /// What [`Memory::reindex`] did.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -39,8 +39,10 @@ impl Memory {
                 Ok(())
             })
         })?;
-        self.settle_users(&engine.store.backlog(UNEMBEDDED)?)?;
-        Ok(done)
+        if self.settle_users(&engine.store.backlog(UNEMBEDDED)?)?.is_empty() {
+            return Ok(done);
+        }
+        Err(Error::new(ErrorKind::Model, "another reindex has moved the store to another model"))
     }
 }
 

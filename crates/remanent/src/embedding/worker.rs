@@ -63,11 +63,13 @@ fn round(engine: &Engine, stop: &AtomicBool) -> Result<bool> {
         return Ok(false);
     }
     let model = engine.model()?;
-    engine.adopt_model(model, false)?;
     let mut worked = false;
     for user in users.iter().take_while(|_| !stop.load(Ordering::Relaxed)) {
-        worked |=
-            matches!(engine.embed_step(user, &KeyRange::default(), model), Ok(Step::Embedded(_)));
+        match engine.embed_step(user, &KeyRange::default(), model) {
+            Ok(Step::Embedded(_)) => worked = true,
+            Ok(Step::Refused(_)) => break,
+            Ok(Step::Idle | Step::Taken) | Err(_) => {}
+        }
     }
     Ok(worked)
 }
