@@ -34,7 +34,9 @@ pub(super) fn block(engine: &Engine, query: &Query, found: &Found) -> Result<Str
     let mut said = HashSet::new();
     for (candidate, question) in relevant.iter().zip(questions(engine, query, found, &relevant)?) {
         let Candidate { message, passage, .. } = candidate;
-        if !said.insert((&message.text, &message.name, message.time.date())) {
+        // Two answers of "yes" on one day are not repeats.
+        let speaker = (&message.name, message.role);
+        if !said.insert((&message.text, speaker, message.time.date(), question.clone())) {
             continue;
         }
         let mut text = &message.text[passage.clone()];
@@ -134,12 +136,10 @@ fn one_line(text: &str) -> String {
     let mut pieces = line.split('<');
     let mut safe = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        let tag = piece.trim_start_matches(['/', ' ']).get(.."memory".len());
-        safe.push_str(if tag.is_some_and(|tag| tag.eq_ignore_ascii_case("memory")) {
-            "&lt;"
-        } else {
-            "<"
-        });
+        // A model reads past spaces and invisible characters in a tag.
+        let letters = piece.chars().filter(|c| c.is_alphanumeric()).take("memory".len());
+        let is_ours = letters.map(|c| c.to_ascii_lowercase()).eq("memory".chars());
+        safe.push_str(if is_ours { "&lt;" } else { "<" });
         safe.push_str(piece);
     }
     safe

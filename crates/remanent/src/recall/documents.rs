@@ -6,10 +6,14 @@ use std::sync::LazyLock;
 use jiff::civil::Date;
 use remanent_search::{Days, Document, Filter, Key, Label};
 use remanent_store::{Partition, Store};
+use remanent_text::query_dates;
 
 use super::Query;
 use crate::layout::{self, IDS, MessageKey};
-use crate::{Message, Result, Role};
+use crate::{Message, Result, Role, Time};
+
+/// Every message is measured against each period, and a pasted log can name thousands.
+const MAX_PERIODS: usize = 16;
 
 /// Keyed at random, so that nobody can choose two values with the same label.
 static LABELS: LazyLock<RandomState> = LazyLock::new(RandomState::new);
@@ -40,8 +44,19 @@ fn day_number(date: Date) -> i32 {
     (date.duration_since(Date::constant(1970, 1, 1)).as_hours() / 24) as i32
 }
 
-pub(super) fn days(from: Date, to: Date) -> Days {
+fn days(from: Date, to: Date) -> Days {
     day_number(from)..=day_number(to)
+}
+
+/// The distinct periods that a query names. The last are kept, since a question follows its background.
+pub(super) fn periods(query: &str, now: Time) -> Vec<Days> {
+    let mut periods = Vec::new();
+    for period in query_dates(query, now.date()).iter().rev().map(|date| days(date.from, date.to)) {
+        if periods.len() < MAX_PERIODS && !periods.contains(&period) {
+            periods.push(period);
+        }
+    }
+    periods
 }
 
 pub(super) fn document(key: MessageKey, message: &Message) -> Document<'_> {

@@ -3,6 +3,7 @@
 mod context;
 mod deep;
 mod documents;
+mod excerpt;
 #[cfg(feature = "fitting")]
 mod fitting;
 mod hit;

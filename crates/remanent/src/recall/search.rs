@@ -1,16 +1,16 @@
 //! Runs a query on the user's index, and fetches the messages that it finds.
 
-use std::collections::HashSet;
 use std::ops::Range;
 
 use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 use remanent_search::{Ranked, Setting};
-use remanent_store::Partition;
-use remanent_text::{is_mostly_latin, passages, query_dates, terms};
+use remanent_store::{Head, Partition};
+use remanent_text::is_mostly_latin;
 
+use super::excerpt::Excerpts;
 use super::user_index::UserIndex;
 use super::{Query, documents};
-use crate::embedding::{Model, PASSAGE_TOKENS};
+use crate::embedding::Model;
 use crate::engine::Engine;
 use crate::layout::{self, MessageKey};
 use crate::message::quoted;
@@ -51,10 +51,7 @@ impl Memory {
         let now = query.now.or(query.as_of).unwrap_or_else(|| engine.now());
         let mut search = remanent_search::Query {
             text: &query.text,
-            periods: query_dates(&query.text, now.date())
-                .iter()
-                .map(|date| documents::days(date.from, date.to))
-                .collect(),
+            periods: documents::periods(&query.text, now),
             vector: None,
             filter: documents::filter(&*engine.store, &user, query)?,
             limit: limit.unwrap_or(query.limit),
@@ -62,8 +59,15 @@ impl Memory {
         };
 
         let mut notices = Vec::new();
-        let shared = engine.indexes.get(&user);
-        let (loaded, model) = level(engine, &user, &shared)?;
+        let head = engine.store.head(&user)?;
+        let shared = if head.epoch == 0 {
+            // Another process may have erased the user, of whom not even the id may stay.
+            engine.indexes.evict(&user);
+            Default::default()
+        } else {
+            engine.indexes.get(&user)
+        };
+        let (loaded, model) = level(engine, &user, head, &shared)?;
         match model {
             None => notices.push(Notice::new(
                 NoticeKind::NoMessages,
@@ -84,10 +88,11 @@ impl Memory {
 
         let keys: Vec<MessageKey> = ranking.hits.iter().map(|hit| hit.key.into()).collect();
         let messages = layout::read_messages(&*engine.store, &user, &keys)?;
+        let excerpts = Excerpts::new(&query.text);
         let candidates = ranking.hits.into_iter().zip(messages).filter_map(|(ranked, message)| {
             let message =
                 message.filter(|message| documents::still_matches(&search.filter, message))?;
-            let passage = best_passage(&message.text, ranked.passage.clone(), &query.text);
+            let passage = excerpts.choose(&message.text, ranked.passage.clone());
             Some(Candidate { ranked, message, passage, reranker_share: 0.0 })
         });
         Ok(Found { candidates: candidates.collect(), user, now, setting: ranking.setting, notices })
@@ -117,12 +122,12 @@ impl Memory {
 fn level<'a>(
     engine: &'a Engine,
     user: &Partition,
+    head: Head,
     shared: &'a RwLock<UserIndex>,
 ) -> Result<(RwLockReadGuard<'a, UserIndex>, Option<Result<&'a Model>>)> {
     let store = &*engine.store;
-    let head = store.head(user)?;
-    if head.epoch != 0 && !engine.models.embedder_is_loaded() && !shared.read().is_level(head, None)
-    {
+    let is_cold = !engine.models.embedder_is_loaded() && !engine.is_without_model();
+    if is_cold && !shared.read().is_level(head, None) {
         // A cold start has two slow parts, which can run side by side.
         std::thread::scope(|scope| {
             let _ =
@@ -145,24 +150,4 @@ fn level<'a>(
     engine.indexes.resize(user, loaded.index.bytes(), engine.options.index_bytes);
     let model = model.filter(|_| !loaded.index.is_empty());
     Ok((loaded, model))
-}
-
-/// The passage that the vectors chose or, without them, the one with most of the query's terms.
-fn best_passage(text: &str, by_meaning: Option<Range<usize>>, query: &str) -> Range<usize> {
-    if let Some(passage) = by_meaning.filter(|passage| text.get(passage.clone()).is_some()) {
-        return passage;
-    }
-    let passages = passages(text, PASSAGE_TOKENS);
-    if passages.len() < 2 {
-        return 0..text.len();
-    }
-    let wanted: HashSet<String> = terms(query).into_iter().collect();
-    let mut end = text.len();
-    let backwards = passages.iter().rev().map(|passage| {
-        end -= passage.len();
-        let matched: HashSet<String> =
-            terms(passage).into_iter().filter(|term| wanted.contains(term)).collect();
-        (matched.len(), end..end + passage.len())
-    });
-    backwards.max_by_key(|(matched, _)| *matched).map_or(0..text.len(), |(_, passage)| passage)
 }
