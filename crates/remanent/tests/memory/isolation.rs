@@ -1,0 +1,94 @@
+//! Users and tenants see only their own.
+
+use remanent::{Forget, Memory, NewMessage, NoticeKind, Query};
+use serde_json::json;
+
+use crate::support::*;
+
+/// All that any read path tells of `user`.
+fn everything(memory: &Memory, user: &str, query: &str) -> String {
+    let recalled = memory.recall(&Query::new(user, query).explain(true)).unwrap();
+    format!("{recalled:?} {:?} {}", messages(memory, user), exported(memory, Some(user)))
+}
+
+#[test]
+fn two_users_with_the_same_ids_stay_apart_on_every_read_path() {
+    need!(MINILM);
+    let store = Scratch::new();
+    let memory = store.with_model(MINILM);
+    let say = |user, text| NewMessage::new(user, text).id("1").time(time("2024-01-01"));
+    remember(&memory, [say("ana", "Juno is my tortoise.")]);
+    let query = ask("Who is Juno?").now(time("2024-02-01"));
+    let alone = memory.recall(&query).unwrap();
+    remember(&memory, [say("ben", "Juno is my landlady.")]);
+
+    // Even a score would tell something.
+    assert_eq!(memory.recall(&query).unwrap(), alone);
+    for (user, own, other) in [("ana", "tortoise", "landlady"), ("ben", "landlady", "tortoise")] {
+        let seen = everything(&memory, user, "Who is Juno?");
+        assert!(seen.contains(own) && !seen.contains(other), "{seen}");
+    }
+}
+
+#[test]
+fn look_alike_tenants_and_users_are_separate() {
+    let pairs = [
+        ("mill", "jo"),
+        ("mill", "joan"),
+        ("mill", "Jo"),
+        ("mill", "jo\0"),
+        ("mill", "%"),
+        ("millj", "o"),
+        ("x:y", "z"),
+        ("x", "y:z"),
+        ("default", "jo"),
+        ("default", "0b9d41c7-2e6a-4c58-9f13-77aa05d3e2b4"),
+    ];
+    let store = Scratch::new();
+    let memory = store.keywords();
+    let text = |n| format!("parcel {n}");
+    for (n, (tenant, user)) in pairs.into_iter().enumerate() {
+        memory.tenant(tenant).unwrap().add([NewMessage::new(user, text(n)).id("1")]).unwrap();
+    }
+    for (n, (tenant, user)) in pairs.into_iter().enumerate() {
+        let memory = memory.tenant(tenant).unwrap();
+        let hits = memory.recall(&Query::new(user, "parcel")).unwrap().hits;
+        assert_eq!(hits.into_iter().map(|hit| hit.text).collect::<Vec<_>>(), [text(n)]);
+        assert_eq!(texts(&memory, user), [text(n)]);
+        let left = pairs[n..].iter().filter(|(other, _)| *other == tenant).count();
+        assert_eq!(memory.export(None, Vec::new()).unwrap(), left as u64);
+        assert_eq!(memory.forget(user, Forget::All).unwrap().messages, 1);
+    }
+}
+
+#[test]
+fn query_syntax_is_only_text() {
+    let odd = r#"d'arcy"] OR * --"#;
+    let store = Scratch::new();
+    let memory = store.keywords();
+    let tagged = json!({odd: odd}).as_object().unwrap().clone();
+    memory.add([NewMessage::new("ben", "private invoice").metadata(tagged.clone())]).unwrap();
+
+    let nobody = memory.recall(&Query::new(odd, "invoice").metadata(odd, odd)).unwrap();
+    assert_eq!((nobody.hits.len(), notices(&nobody)), (0, vec![NoticeKind::NoMessages]));
+
+    let say = |id| NewMessage::new(odd, format!("invoice {odd}")).id(id).conversation(odd);
+    memory.add([say("tagged").metadata(tagged), say("plain")]).unwrap();
+    let query = Query::new(odd, odd).conversation(odd).metadata(odd, odd);
+    assert_eq!(found(&memory, &query), ["tagged"]);
+}
+
+#[test]
+fn settling_keeps_to_its_tenant_and_user() {
+    need!(MINILM);
+    let store = Scratch::new();
+    let memory = store.with_model(MINILM);
+    let say = |user| NewMessage::new(user, "hello");
+    memory.add([say("ana"), say("ben")]).unwrap();
+    memory.tenant("other").unwrap().add([say("ana")]).unwrap();
+
+    memory.settle(Some("ana")).unwrap();
+    assert!(ailments(&memory)[0].starts_with("2 messages not yet embedded"));
+    memory.settle(None).unwrap();
+    assert!(ailments(&memory)[0].starts_with("1 message not yet embedded"));
+}

@@ -1,0 +1,21 @@
+//! Tests of the public interface, on real SQLite files and with real models.
+
+mod context;
+mod deep;
+mod embedding;
+mod erasure;
+mod filters;
+mod freshness;
+mod isolation;
+mod limits;
+mod listing;
+mod long_messages;
+mod models;
+mod odd_input;
+mod races;
+mod random;
+mod ranking;
+mod relevance;
+mod support;
+mod transfer;
+mod writing;
