@@ -6,16 +6,37 @@ use tempfile::TempDir;
 
 use crate::error::{Error, Result};
 
-/// Private to its owner, and removed when dropped.
+/// Private to its owner, and removed when it is dropped or the command is interrupted.
 pub struct Scratch(TempDir);
 
 impl Scratch {
     pub fn new() -> Result<Self> {
-        let folder = tempfile::Builder::new().prefix("remanent-").tempdir();
-        folder.map(Self).map_err(|cause| Error::io("make a scratch store", cause))
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let failed = |cause| Error::io("make a scratch store", cause);
+        let folder = builder.prefix("remanent-").tempdir().map_err(failed)?;
+        #[cfg(unix)]
+        remove_if_interrupted(folder.path().into()).map_err(failed)?;
+        Ok(Self(folder))
     }
 
     pub fn store(&self) -> PathBuf {
-        self.0.path().join("store").join("memory.db")
+        self.0.path().join("memory.db")
     }
+}
+
+/// A signal runs no destructors, and would leave a copy of someone's messages behind.
+#[cfg(unix)]
+fn remove_if_interrupted(folder: PathBuf) -> std::io::Result<()> {
+    use signal_hook::consts::{SIGINT, SIGTERM};
+
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+    let watch = move || {
+        if let Some(signal) = signals.forever().next() {
+            let _ = std::fs::remove_dir_all(folder);
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    };
+    std::thread::Builder::new().spawn(watch).map(drop)
 }

@@ -2,6 +2,7 @@
 
 mod add;
 mod completions;
+mod demo;
 mod doctor;
 mod eval;
 mod export;
@@ -21,6 +22,7 @@ use crate::error::Result;
 
 #[derive(Subcommand)]
 pub enum Command {
+    Demo(demo::Demo),
     Add(add::Add),
     Import(import::Import),
     Recall(recall::Recall),
@@ -37,6 +39,7 @@ impl Command {
     pub fn run(self, flags: Global, console: &Console) -> Result<ExitCode> {
         let app = || App::new(flags, console);
         match self {
+            Self::Demo(command) => command.run(&app()?),
             Self::Add(command) => command.run(&app()?),
             Self::Import(command) => command.run(&app()?),
             Self::Recall(command) => command.run(&app()?),

@@ -10,7 +10,8 @@ use textwrap::core::display_width;
 
 use super::text::printable;
 
-/// Work that ends sooner than this shows nothing.
+/// So few messages or questions are done in a blink, and a bar would only flicker.
+const FEW: u64 = 100;
 const BAR_INTERVAL: Duration = Duration::from_millis(150);
 const LINE_INTERVAL: Duration = Duration::from_secs(10);
 const BAR_WIDTH: usize = 24;
@@ -79,13 +80,14 @@ impl State {
         }
         let on_terminal = io::stderr().is_terminal();
         let interval = if on_terminal { BAR_INTERVAL } else { LINE_INTERVAL };
-        match &self.task {
-            Some((task, since)) if task == label && since.elapsed() < interval => return,
-            Some((task, _)) if task == label && on_terminal => {
+        let waited = self.task.as_ref().filter(|(task, _)| task == label).map(|t| t.1.elapsed());
+        match waited {
+            Some(waited) if waited < interval => return,
+            None if !on_terminal || total.is_some_and(|total| total <= FEW) => {}
+            _ if on_terminal => {
                 self.draw(label, total.map(|total| done as f64 / total as f64), &amount());
             }
-            Some((task, _)) if task == label => show(&format!("{label}: {}\n", amount())),
-            _ => {}
+            _ => show(&format!("{label}: {}\n", amount())),
         }
         self.task = Some((label.into(), Instant::now()));
     }

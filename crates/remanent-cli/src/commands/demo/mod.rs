@@ -1,0 +1,115 @@
+//! `remanent demo`.
+
+mod scenes;
+
+use std::process::ExitCode;
+use std::time::Instant;
+
+use remanent::{Memory, NoticeKind, Query, Recalled, Time};
+use serde::Serialize;
+use serde_json::json;
+
+use self::scenes::{NOW, SAMPLE, Scene, TOUR, USER};
+use crate::app::App;
+use crate::console::hits;
+use crate::console::style::{ACCENT, FAINT, NOTE, PLAIN, STRONG};
+use crate::console::text::{duration, milliseconds, paragraph};
+use crate::error::{Error, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  remanent demo
+  remanent demo \"Where are the passports?\"";
+
+const NEXT_STEPS: &str = "
+Ask the sample something else, or start a memory of your own:
+  remanent demo \"Where are the passports?\"
+  remanent add --user me \"The spare key is with Oskar, next door.\"
+  remanent recall --user me \"Who has my key?\"";
+
+const INDENT: usize = 2;
+const LIMIT: usize = 5;
+
+/// Show recall at work on a bundled sample, in a scratch store
+///
+/// The sample is six months of one person's chats with an assistant. Your own store is not touched.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Demo {
+    /// A question of your own, in place of the tour
+    query: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    query: &'a str,
+    milliseconds: f64,
+    #[serde(flatten)]
+    recalled: Recalled,
+}
+
+impl Demo {
+    pub fn run(self, app: &App) -> Result<ExitCode> {
+        let console = app.console;
+        let question = self.query.join(" ");
+        let own = [Scene::own(&question)];
+        let scenes = if self.query.is_empty() { &TOUR[..] } else { &own };
+        let now = NOW.parse::<Time>().map_err(|cause| Error::invalid(cause.to_string()))?;
+
+        let memory = app.open_scratch()?;
+        let started = Instant::now();
+        let imported = memory.import_from(SAMPLE.as_bytes(), Some(USER))?;
+        let took = duration(started.elapsed());
+        console.problems("sample", &imported.problems);
+        console.notices(&imported.notices);
+        let has_model = imported.notices.iter().all(|n| n.kind != NoticeKind::KeywordsOnly);
+        let opening = format!(
+            "Imported {} messages of Mei's into a scratch store in {took}.\n\
+             The questions are asked on {NOW:.10}, {}.",
+            imported.added,
+            if has_model { "by keywords and by meaning" } else { "by keywords only" }
+        );
+        console.print(&paragraph(&opening, 0, PLAIN))?;
+
+        // The first recall loads the index, which a running program does only once.
+        ask(&memory, scenes[0].question, now)?;
+        let mut answers = Vec::new();
+        for scene in scenes {
+            let answer = ask(&memory, scene.question, now)?;
+            console.notices(&answer.recalled.notices);
+            console.print(&describe(scene, &answer, has_model))?;
+            answers.push(answer);
+        }
+        let closing = || if self.query.is_empty() { NEXT_STEPS.into() } else { String::new() };
+        console.result(&json!({ "messages": imported.added, "recalls": answers }), closing)?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn ask<'a>(memory: &Memory, query: &'a str, now: Time) -> Result<Answer<'a>> {
+    let started = Instant::now();
+    let recalled = memory.recall(&Query::new(USER, query).now(now).limit(LIMIT))?;
+    Ok(Answer { query, milliseconds: milliseconds(started.elapsed()), recalled })
+}
+
+fn describe(scene: &Scene, answer: &Answer, has_model: bool) -> String {
+    let Answer { query, milliseconds, recalled } = answer;
+    let question = paragraph(&format!("> {query}"), 0, ACCENT);
+    let mut lines = vec![
+        format!("\n{STRONG}{}{STRONG:#}", scene.title),
+        format!("{question}  {FAINT}{milliseconds:.1} ms{FAINT:#}"),
+    ];
+    if scene.needs_model && !has_model {
+        lines.push(paragraph("This takes an embedding model, and there is none.", INDENT, NOTE));
+    }
+    lines.extend(recalled.hits.iter().take(scene.hits).map(|hit| hits::describe(hit, INDENT)));
+    if scene.shows_context {
+        let gap = if scene.hits > 0 && !recalled.hits.is_empty() { "\n" } else { "" };
+        let block = match recalled.context.as_str() {
+            "" => paragraph("The block is empty: nothing stored is relevant.", INDENT, FAINT),
+            block => paragraph(block, INDENT, PLAIN),
+        };
+        lines.push(format!("{gap}{block}"));
+    }
+    lines.join("\n")
+}

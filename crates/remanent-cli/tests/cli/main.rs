@@ -1,0 +1,14 @@
+//! Runs the real binary, with the real models where they matter.
+
+mod add;
+mod demo;
+mod durability;
+mod eval;
+mod forget;
+mod models;
+mod output;
+mod recall;
+mod settings;
+mod support;
+mod transfer;
+mod usage;

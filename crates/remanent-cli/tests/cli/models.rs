@@ -1,0 +1,76 @@
+//! Recall by meaning, and what happens when the model is absent or changes.
+
+use serde_json::json;
+
+use crate::support::{MODEL, Sandbox, skip};
+
+fn add_three(sandbox: &Sandbox) {
+    sandbox.import(&[
+        json!({"conversation": "a", "id": "tax", "text": "The tax return is finally filed."}),
+        json!({"conversation": "b", "id": "dog", "text": "Our puppy barks at the postman."}),
+        json!({"conversation": "c", "id": "tap", "text": "A plumber fixed the kitchen tap."}),
+    ]);
+}
+
+#[test]
+fn an_added_message_is_found_by_meaning() {
+    let Some(sandbox) = Sandbox::with_model() else { return };
+    add_three(&sandbox);
+    let added = sandbox.line("add --user ana --id music I play the cello and the piano").exits(0);
+    assert_eq!(added.stderr, "");
+    assert_eq!(sandbox.recall("musical instruments")[0], "music");
+    sandbox.line("doctor").exits(0).prints(MODEL).prints("4 messages");
+}
+
+#[test]
+fn deep_recall_uses_the_reranker_or_says_why_not() {
+    let Some(sandbox) = Sandbox::with_model() else { return };
+    add_three(&sandbox);
+    let question = "recall --json --user ana --deep --explain Who does the dog bark at?";
+    sandbox.line(&format!("{question} --reranker none")).exits(0).tells("was not used");
+    let run = sandbox.line(question).exits(0);
+    if run.stderr.contains("was not used") {
+        return skip(&run.stderr).unwrap_or(());
+    }
+    let best = &run.json()["hits"][0];
+    assert_eq!(best["id"], "dog");
+    assert!(best["explain"]["reranker"].as_f64().unwrap() > 0.0);
+}
+
+#[test]
+fn offline_with_no_model_keywords_work_and_it_is_said() {
+    let sandbox = Sandbox::new().with("REMANENT_MODEL", "").with("HF_HUB_OFFLINE", "1");
+    let sandbox = sandbox.with("HF_HOME", "empty").with("HF_HUB_CACHE", "empty/hub");
+    sandbox.line("add --user ana --id bees I keep bees").exits(0).tells("keywords only");
+    let recalled = sandbox.line("recall --json --user ana bees").exits(0).tells("keywords only");
+    assert_eq!(recalled.json()["hits"][0]["id"], "bees");
+    assert_eq!(recalled.json()["notices"][0]["code"], "keywords_only");
+    sandbox.line("demo").exits(0).prints("by keywords only");
+    assert_eq!(sandbox.line("doctor --json").exits(1).json()["healthy"], false);
+    assert_eq!(sandbox.line("reindex --json").exits(1).json()["error"]["code"], "model");
+}
+
+#[test]
+fn reindex_embeds_what_was_stored_without_a_model() {
+    let Some(sandbox) = Sandbox::new().needing(MODEL) else { return };
+    add_three(&sandbox);
+    let sandbox = sandbox.with("REMANENT_MODEL", "");
+    sandbox.line("doctor").exits(1).prints("remanent reindex");
+    sandbox.line("reindex").exits(0).prints("Embedded 3 of 3 messages");
+    assert_eq!(sandbox.recall("noisy dog")[0], "dog");
+}
+
+#[test]
+fn a_change_of_model_is_noticed_and_reindex_mends_it() {
+    let Some(sandbox) = Sandbox::with_model().and_then(|s| s.needing("e5-small-v2")) else {
+        return;
+    };
+    add_three(&sandbox);
+    sandbox.line("recall --user ana --model e5-small-v2 puppy").exits(0).tells("reindex");
+    sandbox.line("doctor --model e5-small-v2").exits(1).prints("another model");
+
+    let done = sandbox.line("reindex --json --model e5-small-v2").exits(0).json();
+    assert_eq!(done, json!({"model": "e5-small-v2", "messages": 3, "embedded": 3}));
+    sandbox.line("doctor").exits(0).prints("e5-small-v2");
+    assert_eq!(sandbox.recall("noisy dog")[0], "dog");
+}
