@@ -6,7 +6,9 @@ mod length;
 mod sentences;
 mod terms;
 
-pub use cues::{MessageCues, QueryCues, is_about_talking, is_mostly_latin, question_share};
+pub use cues::{
+    MessageCues, QueryCues, is_about_talking, is_mostly_latin, is_relative_date, question_share,
+};
 pub use dates::{DateMention, dates, query_dates};
 pub use length::{estimate_tokens, passages};
 pub use sentences::sentences;

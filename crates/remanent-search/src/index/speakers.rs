@@ -13,6 +13,7 @@ const UNNAMED_PERSON: SpeakerId = 0;
 const ASSISTANT: SpeakerId = 1;
 const FIRST_NAMED: SpeakerId = 2;
 const MIN_NICKNAME_BYTES: usize = 3;
+const ALSO_COMMON_WORDS: [&str; 8] = ["will", "may", "bill", "mark", "hope", "art", "rose", "user"];
 
 #[derive(Default)]
 pub(crate) struct Speakers {
@@ -65,7 +66,10 @@ impl Speakers {
         for token in query.split_inclusive(|c: char| !is_name_character(c) && c != '\'' && c != '’')
         {
             let word = token.trim_end_matches(|c| !is_name_character(c));
-            let speaker = self.answering_to(word);
+            // "will" and "may" are names only when capitalised, and a first word is capitalised anyway.
+            let is_capitalised =
+                word.starts_with(char::is_uppercase) && !named.in_first_person.is_empty();
+            let speaker = self.answering_to(word, is_capitalised);
             match speaker {
                 Some(id) => {
                     if previous == speaker {
@@ -135,17 +139,20 @@ impl Speakers {
     }
 
     /// The speaker whom a word of a query names in full or, if capitalised, by the start of a name.
-    fn answering_to(&self, written: &str) -> Option<SpeakerId> {
+    fn answering_to(&self, written: &str, is_capitalised: bool) -> Option<SpeakerId> {
         if self.named.is_empty() {
             return None;
         }
         let mut words = Vec::new();
         for_each_word(written, |word| words.push(word.to_owned()));
         let word = words.last()?.as_str();
+        if !is_capitalised && ALSO_COMMON_WORDS.contains(&word) && !written.contains(['\'', '’'])
+        {
+            return None;
+        }
         busiest(self.live(self.by_word.get(word))).or_else(|| {
-            let could_be_nickname = written.starts_with(char::is_uppercase)
-                && word.len() >= MIN_NICKNAME_BYTES
-                && term(word).is_some();
+            let could_be_nickname =
+                is_capitalised && word.len() >= MIN_NICKNAME_BYTES && term(word).is_some();
             let later = self.by_word.range::<str, _>((Bound::Excluded(word), Bound::Unbounded));
             let longer = later.take_while(|(name, _)| could_be_nickname && name.starts_with(word));
             busiest(longer.flat_map(|(_, ids)| self.live(Some(ids))))

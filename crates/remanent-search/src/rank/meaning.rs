@@ -64,14 +64,11 @@ impl<'a> MeaningScores<'a> {
         Some(Self { scores, vector, products, standards })
     }
 
-    /// How far the message's passages fall short of its best one, on average: 0 or less.
-    pub fn focus(&self, index: &Index, slot: Slot) -> f32 {
-        let products = &self.products[index.vectors.rows(slot)];
-        if products.len() < 2 {
-            return 0.0;
-        }
-        let mean = products.iter().sum::<f32>() / products.len() as f32;
-        self.standards[index.entries[slot as usize].voice()].of(mean) - self.scores[slot as usize]
+    /// How far the message's first passage falls short of its best one: 0 or less.
+    pub fn opening(&self, index: &Index, slot: Slot) -> f32 {
+        let standard = self.standards[index.entries[slot as usize].voice()];
+        let first = self.products[index.vectors.rows(slot)].first();
+        first.map_or(0.0, |&first| standard.of(first) - self.scores[slot as usize])
     }
 
     /// The calibrated cosine of the message's best passage, which does not depend on other messages.

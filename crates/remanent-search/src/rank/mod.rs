@@ -51,18 +51,25 @@ pub struct Ranked {
 /// What kind of memory is searched. No one set of weights suits them all.
 #[derive(Clone, Copy, Debug)]
 pub struct Setting {
-    /// The share of messages that are in chats with an assistant.
-    pub with_assistant: f32,
-    /// The share that are one person's notes. The rest are between people.
+    /// The share of messages that are in chats with an assistant that writes at length.
+    pub long_replies: f32,
+    /// The share that are one person's notes. The rest are in dialogues of short turns.
     pub notes: f32,
     /// No vectors could be used.
     pub words_only: bool,
 }
 
 impl Setting {
+    /// How much each set of weights counts: those for dialogues, for long replies and for notes,
+    /// and the addition for words only.
+    pub fn mix(self) -> [f32; 4] {
+        let dialogues = 1.0 - self.long_replies - self.notes;
+        [dialogues, self.long_replies, self.notes, f32::from(self.words_only)]
+    }
+
     /// The weight of each of [`Signal::ALL`].
     pub fn weights(self) -> [f32; Signal::ALL.len()] {
-        let mix = [1.0, self.with_assistant, self.notes, f32::from(self.words_only)];
+        let mix = self.mix();
         weights::RANKING
             .map(|(_, row)| row.iter().zip(mix).map(|(weight, share)| weight * share).sum())
     }
@@ -78,7 +85,11 @@ impl Index {
     pub fn search(&self, query: &Query<'_>) -> Ranking {
         let scan = Scan::new(self, query);
         let (with_assistant, notes) = self.conversations.shares();
-        let setting = Setting { with_assistant, notes, words_only: scan.meaning.is_none() };
+        let setting = Setting {
+            long_replies: with_assistant * self.wordiness(),
+            notes,
+            words_only: scan.meaning.is_none(),
+        };
         let weights = setting.weights();
         let key = |slot| self.details[slot as usize].key;
 
@@ -111,6 +122,14 @@ impl Index {
                 }
             });
         Ranking { hits: hits.collect(), setting }
+    }
+
+    /// 0 for an assistant whose turns are about as short as its user's, so that their chats read
+    /// like those between people; 1 for one that answers in essays.
+    fn wordiness(&self) -> f32 {
+        let [user, assistant] =
+            self.voices.map(|voice| (voice.terms + 1) as f32 / (voice.messages + 1) as f32);
+        ((assistant / user - 1.5) / 1.5).clamp(0.0, 1.0)
     }
 }
 

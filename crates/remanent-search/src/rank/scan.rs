@@ -10,6 +10,8 @@ use crate::index::{Slot, SpeakerId};
 use crate::{Days, Index, Query};
 
 const MIN_SEEDS: usize = 64;
+/// How many more seeds there are than hits wanted, since the rough score is rough.
+const SPARE_SEEDS: usize = 24;
 /// How many of the best matches bring their neighbours along.
 const SEEDS_WITH_NEIGHBOURS: usize = 20;
 const LEADS: usize = 8;
@@ -120,7 +122,7 @@ impl<'a> Scan<'a> {
                     .all(|group| group.iter().any(|label| details.labels.contains(label)))
                 && !excluded.contains(&slot)
         };
-        let wanted = MIN_SEEDS.max(self.query.limit.saturating_add(MIN_SEEDS / 2));
+        let wanted = MIN_SEEDS.max(self.query.limit.saturating_add(SPARE_SEEDS));
         let (mut seeds, mut cut_off) = (Vec::new(), f32::NEG_INFINITY);
         for (slot, _) in (0..).zip(&index.entries).filter(|(_, entry)| entry.live) {
             if let Some(score) =

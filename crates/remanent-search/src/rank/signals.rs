@@ -34,7 +34,7 @@ signals! {
     WordsStandOut = "words_stand_out",
     /// It has the words of the question proper, not just of the background before it.
     WordsAsked = "words_asked",
-    /// It is among the first to use the query's words: later mentions take the details as known.
+    /// It is, or answers, one of the first uses of the query's words: later ones take the details as known.
     WordsIntroduced = "words_introduced",
     /// The two messages before it supply query words that it lacks.
     WordsBefore = "words_before",
@@ -46,10 +46,8 @@ signals! {
     Lead = "lead",
     /// How far its best passage's nearness to the query stands out.
     Meaning = "meaning",
-    /// The rest of a long message is about the same thing.
-    MeaningThroughout = "meaning_throughout",
-    /// The turn that it answers is near the query.
-    MeaningOfPrompt = "meaning_of_prompt",
+    /// A long message opens with the subject, instead of touching on it later.
+    MeaningOfOpening = "meaning_of_opening",
     /// The reply to it is near the query.
     MeaningOfReply = "meaning_of_reply",
     /// What its speaker said just before or after is near the query.
@@ -68,18 +66,22 @@ signals! {
     TellsOfPeriod = "tells_of_period",
     /// The query asks when, and it has a date.
     GivesDate = "gives_date",
-    /// The query asks who, where or which, and it has a name.
+    /// The query asks who or where, and it has a name.
     GivesName = "gives_name",
     /// The query asks how many, and it has a number.
     GivesNumber = "gives_number",
     /// The query asks for advice, and it states a taste or a rule.
     GivesPreference = "gives_preference",
+    /// It states a taste or a rule, which stays true for longer than most things said.
+    Lasting = "lasting",
     /// It has a date or a name, as news tends to and small talk does not.
     Specific = "specific",
     /// It brings new terms into the conversation instead of echoing it.
     Fresh = "fresh",
-    /// Its speaker talks of themselves more than of the listener.
+    /// Its speaker talks of themselves.
     AboutSelf = "about_self",
+    /// It addresses the listener, as small talk does.
+    ToListener = "to_listener",
     /// Its length, relative to its voice's mean.
     Length = "length",
     /// How much of it is questions.
@@ -101,6 +103,7 @@ pub(super) fn measure(scan: &Scan<'_>, slot: Slot, around: &Neighbours) -> Value
     let Scan { index, words, cues, .. } = scan;
     let (entry, details) = (&index.entries[slot as usize], &index.details[slot as usize]);
     let word_score = |slot: Slot| UNIT * words.scores[slot as usize];
+    let introduction = |slot: Slot| UNIT * words.introductions.get(&slot).unwrap_or(&0.0);
     let meaning = |slot: Slot| scan.meaning(slot);
     let if_question = |slot: Slot| f32::from(index.details[slot as usize].question_share > 0.0);
     let mask =
@@ -115,7 +118,8 @@ pub(super) fn measure(scan: &Scan<'_>, slot: Slot, around: &Neighbours) -> Value
         Signal::Words => word_score(slot),
         Signal::WordsStandOut => words.stand_out(index, slot).min(8.0),
         Signal::WordsAsked => share(own, words.question),
-        Signal::WordsIntroduced => UNIT * words.introductions.get(&slot).unwrap_or(&0.0),
+        Signal::WordsIntroduced if entry.from_assistant => around.prompt.best(introduction),
+        Signal::WordsIntroduced => introduction(slot),
         Signal::WordsBefore => share(just_before & !own, Mask::MAX),
         Signal::WordsAround => share(
             (mask(around.before.slots()) | mask(around.after.slots())) & !own & !just_before,
@@ -124,10 +128,10 @@ pub(super) fn measure(scan: &Scan<'_>, slot: Slot, around: &Neighbours) -> Value
         Signal::WordsInConversation => UNIT * words.conversations[entry.conversation as usize],
         Signal::Lead => UNIT * scan.leads.get(&slot).unwrap_or(&0.0),
         Signal::Meaning => meaning(slot),
-        Signal::MeaningThroughout => {
-            scan.meaning.as_ref().map_or(0.0, |meaning| meaning.focus(index, slot))
+        Signal::MeaningOfOpening => {
+            scan.meaning.as_ref().map_or(0.0, |meaning| meaning.opening(index, slot))
         }
-        Signal::MeaningOfPrompt => around.prompt.best(meaning),
+
         Signal::MeaningOfReply => around.reply.best(meaning),
         Signal::MeaningOfSpeaker => {
             around.own_before.best(meaning).max(around.own_after.best(meaning))
@@ -144,21 +148,19 @@ pub(super) fn measure(scan: &Scan<'_>, slot: Slot, around: &Neighbours) -> Value
         Signal::GivesPreference => {
             2.0 * f32::from(cues.asks_advice && details.cues.states_preference)
         }
+        Signal::Lasting => f32::from(details.cues.states_preference),
         Signal::Specific => {
             f32::from(entry.has_dates && !entry.from_assistant) + f32::from(details.cues.has_name)
         }
         Signal::Fresh => UNIT * freshness(scan, slot, nearest(&around.before, 3)),
-        Signal::AboutSelf => {
-            let (first, second) =
-                (f32::from(details.cues.first_person), f32::from(details.cues.second_person));
-            (first - second) / (first + second + 1.0)
-        }
+        Signal::AboutSelf => f32::from(details.cues.first_person.min(3)).ln_1p(),
+        Signal::ToListener => 2.0 * f32::from(details.cues.second_person.min(3)).ln_1p(),
         Signal::Length => {
             let voice = index.voices[entry.voice()];
             let mean = voice.terms as f32 / voice.messages as f32;
             ((entry.length as f32 + 1.0) / (mean + 1.0)).ln().clamp(-2.5, 1.0)
         }
-        Signal::Question => details.question_share,
+        Signal::Question => 2.0 * details.question_share,
         Signal::Assistant => 2.0 * f32::from(entry.from_assistant),
         Signal::AssistantAsked => 2.0 * f32::from(entry.from_assistant && cues.asks_about_replies),
     })

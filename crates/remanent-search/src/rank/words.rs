@@ -5,7 +5,7 @@ use remanent_text::{is_about_talking, terms};
 
 use super::spread::{Spread, Standard};
 use crate::Index;
-use crate::index::{Slot, TermId};
+use crate::index::{Posting, Slot, TermId};
 
 const SATURATION: f32 = 1.2;
 const LENGTH_NORMALISATION: f32 = 0.7;
@@ -41,10 +41,31 @@ pub(super) struct WordScores {
 }
 
 struct QueryTerm {
+    /// Its rarity among all messages, times `emphasis`.
     weight: f32,
+    emphasis: f32,
     exact: Option<TermId>,
     spellings: Vec<TermId>,
     in_question: bool,
+}
+
+impl QueryTerm {
+    /// What one of its forms weighs in each voice's messages. An assistant's long replies use most
+    /// words sooner or later, which does not make them less telling in a person's.
+    fn weights(&self, index: &Index, form: &[Posting]) -> [f32; 2] {
+        let weight = self.weight.min(self.emphasis * rarity(form.len(), index.len()));
+        if index.voices[1].messages == 0 {
+            return [weight; 2];
+        }
+        let by_people = |postings: &[Posting]| {
+            let uses =
+                postings.iter().filter(|use_| !index.entries[use_.slot as usize].from_assistant);
+            self.emphasis * rarity(uses.count(), index.voices[0].messages)
+        };
+        let exact = self.exact.map(|id| index.keywords.postings(id));
+        let ceiling = exact.filter(|&exact| !std::ptr::eq(exact, form)).map_or(f32::MAX, by_people);
+        [by_people(form).min(ceiling), weight]
+    }
 }
 
 /// BM25's weight for a term that `uses` of `total` texts have.
@@ -76,14 +97,14 @@ impl WordScores {
             let forms = term.exact.iter().map(|&id| (id, 1.0));
             for (id, share) in forms.chain(term.spellings.iter().map(|&id| (id, SPELLING_WEIGHT))) {
                 let postings = index.keywords.postings(id);
-                let weight = share * term.weight.min(rarity(postings.len(), index.len()));
+                let weights = term.weights(index, postings).map(|weight| share * weight);
                 for posting in postings {
                     let (slot, entry) =
                         (posting.slot as usize, &index.entries[posting.slot as usize]);
                     if masks[slot] & bit != 0 {
                         continue;
                     }
-                    let score = weight
+                    let score = weights[entry.voice()]
                         * saturated(posting.count, entry.length as f32 * per_length[entry.voice()]);
                     scores[slot] += score;
                     masks[slot] |= bit;
@@ -155,9 +176,10 @@ fn query_terms(index: &Index, text: &str, question: &str) -> (Vec<QueryTerm>, f3
         .map(|text| {
             let exact = index.keywords.find(text);
             let uses = exact.map_or(1, |id| index.keywords.postings(id).len());
+            let emphasis = if is_about_talking(text) { TALK_WEIGHT } else { 1.0 };
             QueryTerm {
-                weight: rarity(uses, index.len())
-                    * if is_about_talking(text) { TALK_WEIGHT } else { 1.0 },
+                weight: emphasis * rarity(uses, index.len()),
+                emphasis,
                 exact,
                 spellings: if look_for_spellings {
                     index.keywords.spellings(text)

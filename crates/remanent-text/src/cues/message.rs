@@ -58,14 +58,27 @@ impl MessageCues {
             after_i = word == "i"
                 || (after_i && matches!(word, "really" | "usually" | "always" | "absolutely"));
         });
-        // After a comma or a greeting, a name is usually just the listener's.
-        self.has_name |= sentence.as_bytes().windows(4).skip(3).any(|bytes| {
-            bytes[0].is_ascii_lowercase()
-                && bytes[1] == b' '
-                && bytes[2].is_ascii_uppercase()
-                && bytes[3].is_ascii_alphabetic()
-        });
+        self.has_name |= has_name(sentence);
     }
+}
+
+fn has_name(sentence: &str) -> bool {
+    const CALENDAR: &str = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday January February \
+        March April May June July August September October November December";
+    let words = sentence.split(' ');
+    // After a comma or a greeting, a name is usually just the listener's.
+    words.clone().zip(words.skip(1)).enumerate().any(|(place, (before, word))| {
+        let word = word.trim_start_matches(['"', '“']);
+        matches!(word.as_bytes(), [b'A'..=b'Z', second, ..] if second.is_ascii_alphabetic())
+            && before.ends_with(|c: char| c.is_ascii_lowercase())
+            && (place > 0
+                || !["hey", "hi", "hello", "thanks"]
+                    .iter()
+                    .any(|known| known.eq_ignore_ascii_case(before)))
+            && !CALENDAR.split(' ').any(|known| {
+                known == word.trim_end_matches(|c: char| c == 's' || !c.is_alphabetic())
+            })
+    })
 }
 
 /// The share of `text`, from 0 to 1, that is questions.

@@ -4,7 +4,7 @@ mod message;
 mod query;
 
 pub use message::{MessageCues, question_share};
-pub use query::{QueryCues, is_about_talking};
+pub use query::{QueryCues, is_about_talking, is_relative_date};
 
 use crate::{for_each_word, is_unspaced};
 

@@ -11,7 +11,7 @@ pub struct QueryCues<'a> {
     pub question: &'a str,
     /// It asks for a time.
     pub asks_when: bool,
-    /// It asks for a person, a place or a title.
+    /// It asks for a person, a place or a name.
     pub asks_name: bool,
     /// It asks for an amount.
     pub asks_number: bool,
@@ -49,8 +49,8 @@ impl<'a> QueryCues<'a> {
         Self {
             question,
             asks_when,
-            asks_name: asked.iter().take(2).any(|word| matches!(word, "who" | "where" | "which"))
-                || asked.has("name|names|named|called|city|country"),
+            asks_name: asked.iter().take(2).any(|word| matches!(word, "who" | "where"))
+                || asked.has("name|names|named|called|city|cities|country|countries"),
             asks_number,
             asks_advice: !looks_back
                 && all.has("should|could|can|would|suggest|recommend|advice|tips|ideas|help|how do i|推荐|建议|应该|怎么"),
@@ -71,6 +71,12 @@ pub fn is_about_talking(term: &str) -> bool {
         "recal", "summari", "summar", "summaris", "recap", "pleas",
     ];
     TERMS.contains(&term)
+}
+
+/// Whether a date is worded from the moment of speaking, as "last Friday" is. The same words in
+/// an older message meant other days, so they must not be matched as words.
+pub fn is_relative_date(date: &str) -> bool {
+    Words::of(date).has("last|next|this|past|ago|yesterday|today|tomorrow|tonight")
 }
 
 fn follows(words: &Words, first: &str, second: fn(&str) -> bool) -> bool {

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use jiff::civil::Date;
 use remanent_search::{Days, Document, Filter, Key, Label};
 use remanent_store::{Partition, Store};
-use remanent_text::query_dates;
+use remanent_text::{is_relative_date, query_dates};
 
 use super::Query;
 use crate::layout::{self, IDS, MessageKey};
@@ -48,15 +48,21 @@ fn days(from: Date, to: Date) -> Days {
     day_number(from)..=day_number(to)
 }
 
-/// The distinct periods that a query names. The last are kept, since a question follows its background.
-pub(super) fn periods(query: &str, now: Time) -> Vec<Days> {
-    let mut periods = Vec::new();
-    for period in query_dates(query, now.date()).iter().rev().map(|date| days(date.from, date.to)) {
+/// A query without its relative dates, and the distinct periods that it names. The last periods are
+/// kept, since a question follows its background.
+pub(super) fn subject_and_periods(query: &str, now: Time) -> (String, Vec<Days>) {
+    let (mut subject, mut periods) = (query.to_owned(), Vec::new());
+    for date in query_dates(query, now.date()).into_iter().rev() {
+        let period = days(date.from, date.to);
         if periods.len() < MAX_PERIODS && !periods.contains(&period) {
             periods.push(period);
         }
+        if subject.get(date.span.clone()).is_some_and(is_relative_date) {
+            subject.replace_range(date.span, "");
+        }
     }
-    periods
+    // Someone who searches for just "tomorrow" is looking for the word.
+    (if subject.contains(char::is_alphanumeric) { subject } else { query.to_owned() }, periods)
 }
 
 pub(super) fn document(key: MessageKey, message: &Message) -> Document<'_> {

@@ -27,7 +27,7 @@ impl Memory {
         Ok(json!({
             "signal_names": Signal::ALL.map(Signal::name)[..],
             "closeness_names": Closeness::NAMES,
-            "setting": [found.setting.with_assistant, found.setting.notes, f32::from(found.setting.words_only)],
+            "setting": found.setting.mix(),
             "candidates": candidates.collect::<Vec<_>>(),
         }))
     }

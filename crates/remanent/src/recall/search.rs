@@ -49,9 +49,10 @@ impl Memory {
         let (engine, user) = (&*self.engine, self.partition(&query.user)?);
         self.check_query(query)?;
         let now = query.now.or(query.as_of).unwrap_or_else(|| engine.now());
+        let (subject, periods) = documents::subject_and_periods(&query.text, now);
         let mut search = remanent_search::Query {
-            text: &query.text,
-            periods: documents::periods(&query.text, now),
+            text: &subject,
+            periods,
             vector: None,
             filter: documents::filter(&*engine.store, &user, query)?,
             limit: limit.unwrap_or(query.limit),
@@ -78,8 +79,7 @@ impl Memory {
                 notices.extend(loaded.vector_notice(model));
                 // An English model's vector for Chinese is noise that would drown the keywords.
                 if model.info().multilingual || is_mostly_latin(&query.text) {
-                    search.vector =
-                        Some(model.embed_query(&loaded.index.text_to_embed(&query.text))?);
+                    search.vector = Some(model.embed_query(&loaded.index.text_to_embed(&subject))?);
                 }
             }
         }
