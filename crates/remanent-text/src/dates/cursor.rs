@@ -1,7 +1,7 @@
 //! A position among tokens, with the steps that both grammars are written in.
 
 use super::expr::Expr;
-use super::tokens::{Kind, Token};
+use super::tokens::{Kind, Token, choice_starting};
 
 /// Reads an expression at the cursor. After a failure the cursor may be anywhere, so call rules
 /// through [`Cursor::attempt`] or [`Cursor::longest`].
@@ -30,8 +30,8 @@ impl<'a> Cursor<'a> {
 
     /// The token `offset` places away: 0 is the next one to read and -1 the last one read.
     pub fn token(&self, offset: isize) -> &'a Token<'a> {
-        let index = self.at.checked_add_signed(offset);
-        index.and_then(|index| self.tokens.get(index)).unwrap_or(&Token::EDGE)
+        let index = (self.at as isize + offset) as usize;
+        if index < self.tokens.len() { &self.tokens[index] } else { &Token::EDGE }
     }
 
     pub fn peek(&self) -> &'a Token<'a> {
@@ -48,11 +48,16 @@ impl<'a> Cursor<'a> {
 
     /// Reads the first of `phrases`, separated by `|`, that comes next.
     pub fn eat(&mut self, phrases: &str) -> bool {
-        let first = self.peek().text.as_bytes().first();
-        let choices = phrases.as_bytes().split(|&byte| byte == b'|');
-        let end = choices.filter(|phrase| phrase.first() == first).find_map(|p| self.end_of(p));
-        self.at = end.unwrap_or(self.at);
-        end.is_some()
+        let (phrases, first) = (phrases.as_bytes(), self.peek().text.as_bytes());
+        let mut from = 0;
+        while let Some(choice) = choice_starting(phrases, from, first) {
+            if let Some(end) = self.end_of(&phrases[choice.clone()]) {
+                self.at = end;
+                return true;
+            }
+            from = choice.end + 1;
+        }
+        false
     }
 
     /// [`Self::eat`], for phrases that a rule cannot do without.
@@ -63,6 +68,11 @@ impl<'a> Cursor<'a> {
     /// Whether one of `phrases` comes next.
     pub fn sees(&self, phrases: &str) -> bool {
         { *self }.eat(phrases)
+    }
+
+    /// Whether no word or number comes next, so that what was read qualifies nothing.
+    pub fn at_pause(&self) -> bool {
+        self.peek().kind == Kind::Mark && !self.peek().is("-|'|/")
     }
 
     /// Reads the first row whose phrases come next, and gives its value.

@@ -49,6 +49,8 @@ pub(super) enum Which {
 pub(super) enum Tense {
     Past,
     Future,
+    /// Something was arranged, and is probably still to come: "I signed up for a race".
+    Arranged,
 }
 
 impl Expr {
@@ -90,6 +92,14 @@ impl Expr {
             Self::Within(_, of) | Self::Part(_, of) | Self::Around(_, of) => of.is_open(),
             Self::Nth { of, .. } | Self::Shifted(_, of) | Self::Beside(_, _, of) => of.is_open(),
             _ => false,
+        }
+    }
+
+    /// Whether the sentence's tense can make no difference.
+    pub fn is_fixed(&self) -> bool {
+        match self {
+            Self::Within(_, of) | Self::Part(_, of) => of.is_fixed(),
+            _ => matches!(self, Self::Numbered(..) | Self::Relative(..) | Self::Away(_)),
         }
     }
 

@@ -6,19 +6,25 @@ use super::expr::{Expr, full_year};
 use super::tokens::Kind;
 
 /// "2024-03-01", "3/1/24", "1.3.2024", "2024 03 01".
-pub(super) fn full_date(c: &mut Cursor) -> Option<Expr> {
+pub(super) fn full_date<'a>(c: &mut Cursor<'a>) -> Option<Expr> {
     let start = *c;
     let (a, a_digits) = c.digits()?;
-    let separator = separator(c);
+    // Only a year in full vouches for "2024 - 03 - 01".
+    let spaced = c.token(1).is_number() && (a_digits == 4 || c.token(3).text.len() == 4);
+    let read_separator = |c: &mut Cursor<'a>| {
+        if spaced && c.eat("-|.") { c.previous().text } else { separator(c) }
+    };
+    let separator = read_separator(c);
     let (b, b_digits) = c.digits()?;
-    ensure(self::separator(c) == separator && b_digits <= 2)?;
+    ensure(read_separator(c) == separator && b_digits <= 2)?;
     let (z, z_digits) = c.digits()?;
+    ensure(a_digits == 4 || z_digits == 4 || separator != " ")?;
     ensure(!start.previous().is("version|v|build|release|python|本"))?;
 
     let in_chinese = start.previous().kind == Kind::Han || c.peek().kind == Kind::Han;
-    let cued = start.cued("on|by|until|since|from|dated|due|back|date");
+    let cued = start.cued("on|by|until|since|from|dated|due|back|date|born|return|leave|out|off");
     let padded = a_digits >= 2 && b_digits == 2 && z_digits >= 2;
-    ensure(separator != " " || (a_digits.max(z_digits) == 4 && (padded || cued)))?;
+    ensure(separator != " " || padded || cued)?;
     let (year, day) = match (a_digits, z_digits) {
         (4, 1..=2) => (a, either_order(b, z)?),
         (1..=2, 4) if separator == "." || in_chinese => (z, either_order(b, a)?),
@@ -37,17 +43,28 @@ pub(super) fn full_date(c: &mut Cursor) -> Option<Expr> {
     Some(Expr::year(year).at(day))
 }
 
-/// "20240301".
+/// "20240301", or "03012024" after "on".
 pub(super) fn compact_date(c: &mut Cursor) -> Option<Expr> {
     ensure(!c.previous().is("id|number|no|order|phone|tel|call|qq|号|码|话"))?;
+    let cued = c.previous().is("on|in|by|until|since|dated|back");
     let (value, digits) = c.integer()?;
-    ensure(digits == 8 && (1950..2050).contains(&(value / 10_000)))?;
-    Some(Expr::year(value / 10_000).at(Cycle::month_and_day(value / 100 % 100, value % 100)?))
+    let recent = |year| (1950..2050).contains(&year).then(|| Expr::year(year));
+    let (head, tail) = (value / 10_000, value % 10_000);
+    match digits {
+        8 => match (recent(head), Cycle::month_and_day(tail / 100, tail % 100)) {
+            (Some(year), Some(day)) => Some(year.at(day)),
+            _ => Some(recent(tail).filter(|_| cued)?.at(either_order(head / 100, head % 100)?)),
+        },
+        6 if cued && c.at_pause() && (1..=12).contains(&(value % 100)) => {
+            Some(recent(value / 100)?.at(Cycle::Month(value % 100)))
+        }
+        _ => None,
+    }
 }
 
 /// "2024-03", "3/2024".
 pub(super) fn year_and_month(c: &mut Cursor) -> Option<Expr> {
-    let cued = c.cued("in|since|from|until|of|out|在|于");
+    let cued = c.cued("in|since|from|until|of|out|back|在|于|从");
     let first = c.digits()?;
     let separator = separator(c);
     let (year, month) = match (first, separator, c.digits()?) {
@@ -58,6 +75,9 @@ pub(super) fn year_and_month(c: &mut Cursor) -> Option<Expr> {
             (year, month)
         }
         ((year, 4), ".", (month, 1..=2)) if cued && year % 100 != 0 => (year, month),
+        ((year, 4), " ", (month, 2)) | ((month, 2), " ", (year, 4)) if cued && c.at_pause() => {
+            (year, month)
+        }
         _ => return None,
     };
     ensure((1900..2100).contains(&year) && (1..=12).contains(&month))?;
@@ -81,7 +101,7 @@ fn either_order(month: i32, day: i32) -> Option<Cycle> {
 fn separator<'a>(c: &mut Cursor<'a>) -> &'a str {
     let mark = c.peek();
     let tight = mark.glued && c.token(1).glued;
-    if mark.text == "/" || (tight && mark.is("-|.|\\")) {
+    if mark.text == "/" || (tight && mark.is("-|.|\\|_")) {
         c.advance();
         return mark.text;
     }

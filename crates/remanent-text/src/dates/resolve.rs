@@ -40,6 +40,9 @@ impl Context {
             Expr::Relative(unit, offset) => Period::of(*unit, self.today, *offset),
             Expr::Recurring(cycle, which) => self.occurrence(*cycle, *which),
             Expr::Within(cycle, of) => cycle.within(self.resolve(of)?),
+            Expr::Part(Part::Earlier, of) if self.purpose == Purpose::Query => {
+                self.resolve(of)?.part(Part::SoFar, self.today)
+            }
             Expr::Part(part, of) => self.resolve(of)?.part(*part, self.today),
             Expr::Nth { unit, index, count, of } => self.resolve(of)?.nth(*unit, *index, *count),
             Expr::Around(Unit::Weekend, day) => long_weekend(self.resolve(day)?.from),
@@ -133,7 +136,9 @@ impl Context {
                 return self.latest(cycle, |found| found.to < today);
             }
             // Plans are told in the present tense, and the past is not.
-            (Cycle::Weekday(_) | Cycle::Weekend, None) => return unfinished(),
+            (Cycle::Weekday(_) | Cycle::Weekend, None | Some(Tense::Arranged)) => {
+                return unfinished();
+            }
             _ => {}
         }
         let (Some(before), Some(after)) = (begun(), unfinished()) else {
@@ -147,6 +152,8 @@ impl Context {
         Some(match tense {
             Some(Tense::Past) if !too_near_to_doubt => before,
             Some(Tense::Future) if !too_near_to_doubt => after,
+            // "I signed up for the gym in January", said in March, is not ten months early.
+            Some(Tense::Arranged) if before.distance(today) > 62 => after,
             _ => nearest,
         })
     }
@@ -160,7 +167,11 @@ impl Context {
         let current = self.in_frame(cycle, 0)?;
         let neighbour = match self.lean {
             Lean::Tense(Some(Tense::Past)) | Lean::Begun if current.from > today => -1,
-            Lean::Tense(Some(Tense::Future)) | Lean::Unfinished if current.to < today => 1,
+            Lean::Tense(Some(Tense::Future | Tense::Arranged)) | Lean::Unfinished
+                if current.to < today =>
+            {
+                1
+            }
             _ => return Some(current),
         };
         let close = self.in_frame(cycle, neighbour).filter(|found| found.distance(today) <= 120);
@@ -184,7 +195,14 @@ impl Context {
     fn range(self, first: &Expr, last: &Expr, through: bool) -> Option<Period> {
         let seen_from = |today, lean| Self { today, lean, ..self };
         let end_after = |start: Period| seen_from(start.to, Lean::Unfinished).resolve(last);
-        let (start, end) = match (first.is_open(), last.is_open()) {
+        // In "Monday the 18th to 22 March" the second end says more, so it leads.
+        let frame = |end: &Expr| match end {
+            Expr::Recurring(cycle, _) => Some(cycle.frame()),
+            _ => None,
+        };
+        let last_leads =
+            first.is_open() && (frame(first), frame(last)) == (Some(Unit::Month), Some(Unit::Year));
+        let (start, end) = match (first.is_open(), last.is_open() && !last_leads) {
             (false, false) => (self.resolve(first)?, self.resolve(last)?),
             (true, false) => {
                 let end = self.resolve(last)?;
@@ -205,6 +223,10 @@ impl Context {
         if start.from > end.to {
             return None;
         }
+        let (start, end) = match self.purpose {
+            Purpose::Message => narrowed(first, start, last, end).unwrap_or((start, end)),
+            Purpose::Query => (start, end),
+        };
         // "From 2014 to 2018" vouches for no more of 2018 than its start, whereas a question
         // should miss nothing that it might mean.
         let vague_end = last.unit().is_some_and(|unit| unit >= Unit::Month)
@@ -213,6 +235,25 @@ impl Context {
             vague_end && !through && self.purpose == Purpose::Message && start.from < end.from;
         Some(Period { from: start.from, to: if stops_short { end.from } else { end.to } })
     }
+}
+
+/// As a bound, "the end of March" and "the middle of May" are points and not ten days each.
+fn narrowed(first: &Expr, start: Period, last: &Expr, end: Period) -> Option<(Period, Period)> {
+    let midpoint = |days: Period| match days_between(days.from, days.to) {
+        ..7 => None,
+        7..31 => add_days(days.from.first_of_month(), 15),
+        length => Some(add_days(days.from, length / 2 + 5)?.first_of_month()),
+    };
+    let from = match first {
+        Expr::Part(Part::End, of) if of.unit() >= Some(Unit::Month) => add_days(start.to, 1)?,
+        Expr::Part(Part::Middle, _) => midpoint(start)?,
+        _ => start.from,
+    };
+    let to = match last {
+        Expr::Part(Part::Middle, _) => add_days(midpoint(end)?, -1)?,
+        _ => end.to,
+    };
+    (from <= to).then_some((Period { from, ..start }, Period { to, ..end }))
 }
 
 /// The weekend nearest to `day`, stretched to take it in: a Monday holiday ends a long weekend.

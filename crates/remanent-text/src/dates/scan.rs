@@ -39,6 +39,7 @@ pub(super) fn mentions(text: &str, today: Date, purpose: Purpose) -> Vec<DateMen
         }
         day_end = (expr.unit() == Some(Unit::Day) && !expr.is_bare_weekday()).then_some(at);
         let lean = match purpose {
+            _ if expr.is_fixed() => Lean::Tense(None),
             Purpose::Message => Lean::Tense(tense::near(start, end)),
             Purpose::Query if tense::throughout(start, end) == Some(Tense::Future) => {
                 Lean::Unfinished
@@ -65,6 +66,9 @@ fn read(start: Cursor) -> Option<(Expr, Cursor)> {
         Kind::Han => chinese::mention(&mut end),
         Kind::Number { digits: ..4, .. } if start.token(1).kind == Kind::Han => {
             chinese::mention(&mut end)
+        }
+        Kind::Number { .. } if start.previous().kind == Kind::Han => {
+            end.longest(&[chinese::mention, english::mention])
         }
         Kind::Number { .. } if (1..=5).any(|i| start.token(i).kind == Kind::Han) => {
             end.longest(&[chinese::mention, english::mention])

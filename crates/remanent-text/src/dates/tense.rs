@@ -2,11 +2,14 @@
 
 use super::cursor::Cursor;
 use super::expr::Tense;
-use super::tokens::{Kind, Token};
+use super::tokens::{Kind, Role, Token};
 use super::{chinese, english};
 
 /// How many tokens to search on either side, which keeps endless sentences cheap.
 const REACH: isize = 32;
+
+/// An arrangement speaks only for its own clause.
+const ARRANGEMENT_REACH: isize = 12;
 
 /// The tense of the nearest cue in the mention's sentence. Verbs mostly come before their dates, so
 /// a cue after the mention must be much nearer to win.
@@ -16,7 +19,10 @@ pub(super) fn near(start: Cursor, end: Cursor) -> Option<Tense> {
         let after = cues_after(end).next().map(|(distance, tense)| (distance * 4, tense));
         let nearest = before.into_iter().chain(after).min_by_key(|&(distance, _)| distance);
         nearest
-            .map(|(_, tense)| tense)
+            .map(|(_, tense)| match tense {
+                Tense::Arranged if english::dates_the_arranging(start) => Tense::Past,
+                _ => tense,
+            })
             .or(start.previous().is("by|until|till").then_some(Tense::Future))
     })
 }
@@ -24,7 +30,7 @@ pub(super) fn near(start: Cursor, end: Cursor) -> Option<Tense> {
 /// The sentence's tense, where any sign of the past outweighs the future: "what did I plan".
 pub(super) fn throughout(start: Cursor, end: Cursor) -> Option<Tense> {
     let tenses = cues_before(start).chain(cues_after(end)).map(|(_, tense)| tense);
-    tenses.min_by_key(|&tense| tense == Tense::Future)
+    tenses.filter(|&tense| tense != Tense::Arranged).min_by_key(|&tense| tense == Tense::Future)
 }
 
 fn cues_before(start: Cursor) -> impl Iterator<Item = (isize, Tense)> {
@@ -40,12 +46,19 @@ fn cues(c: Cursor, offset: fn(isize) -> isize) -> impl Iterator<Item = (isize, T
     let sentence =
         (1..=REACH).take_while(move |&distance| !ends_sentence(c.token(offset(distance))));
     sentence.filter_map(move |distance| {
-        let [before, token, after] = [-1, 0, 1].map(|step| c.token(offset(distance) + step));
+        let at = offset(distance);
+        let (before, token, after) = (c.token(at - 1), c.token(at), c.token(at + 1));
         let tense = match token.kind {
+            // The words of other dates, but for these two, tell no tense.
+            _ if token.role == Role::Anchor && !matches!(token.text, "tomorrow" | "yesterday") => {
+                None
+            }
             Kind::Word => english::tense_cue(before, token, after),
             Kind::Han => chinese::tense_cue(before, token, after),
             _ => None,
         };
+        let tense =
+            tense.filter(|&tense| tense != Tense::Arranged || distance <= ARRANGEMENT_REACH);
         Some((distance, tense?))
     })
 }

@@ -1,5 +1,7 @@
 //! Splits text into words, numbers, Chinese characters and marks.
 
+use std::ops::Range;
+
 use super::{chinese, english};
 
 /// What a token is made of.
@@ -29,7 +31,7 @@ pub(super) enum Role {
 /// A piece of the text, in the spelling that the grammar uses.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'a> {
-    /// Lower-case, simplified, and with plain punctuation.
+    /// Lower-case, simplified, respelt and with plain punctuation. Never empty.
     pub text: &'a str,
     pub start: usize,
     pub end: usize,
@@ -54,7 +56,14 @@ impl Token<'_> {
 
     /// Whether this is one of `choices`, which are separated by `|`.
     pub fn is(&self, choices: &str) -> bool {
-        choices.as_bytes().split(|&byte| byte == b'|').any(|choice| choice == self.text.as_bytes())
+        let mut from = 0;
+        while let Some(choice) = choice_starting(choices.as_bytes(), from, self.text.as_bytes()) {
+            if choice.len() == self.text.len() {
+                return true;
+            }
+            from = choice.end + 1;
+        }
+        false
     }
 
     /// Whether this is one of the Chinese characters in `characters`.
@@ -71,6 +80,23 @@ impl Token<'_> {
     }
 }
 
+/// The next of `choices`, which are separated by `|`, that starts with `prefix`. The grammar spends
+/// most of its time here, and plain loops stay quick in unoptimised builds.
+pub(super) fn choice_starting(choices: &[u8], from: usize, prefix: &[u8]) -> Option<Range<usize>> {
+    let (mut start, length) = (from, choices.len());
+    while start < length {
+        let mut end = start;
+        while end < length && choices[end] != b'|' {
+            end += 1;
+        }
+        if choices[start] == prefix[0] && choices[start..end].starts_with(prefix) {
+            return Some(start..end);
+        }
+        start = end + 1;
+    }
+    None
+}
+
 /// The tokens of `text`. `lowered` is its ASCII lower case, so the two share their offsets.
 pub(super) fn tokenize<'a>(text: &str, lowered: &'a str) -> Vec<Token<'a>> {
     let mut tokens = Vec::with_capacity(text.len() / 4);
@@ -84,11 +110,13 @@ pub(super) fn tokenize<'a>(text: &str, lowered: &'a str) -> Vec<Token<'a>> {
         }
         let (length, spelling, kind, role) = if is_letter(first) {
             let word = &rest[..rest.find(|c| !is_letter(c)).unwrap_or(rest.len())];
-            (word.len(), word, Kind::Word, english::role(word))
+            let word = english::first_word(word);
+            let spelling = english::respelt(word);
+            (word.len(), spelling, Kind::Word, english::role(spelling))
         } else if digit(first).is_some() {
             let run = &rest[..rest.find(|c| digit(c).is_none()).unwrap_or(rest.len())];
             (run.len(), run, number(run), Role::Anchor)
-        } else if matches!(first, '〇' | '\u{3400}'..='\u{9fff}') {
+        } else if matches!(first, '〇' | '○' | '\u{3400}'..='\u{9fff}') {
             let simple = chinese::simplified(first).unwrap_or(one);
             (one.len(), simple, Kind::Han, simple.chars().next().map_or(Role::Other, chinese::role))
         } else {

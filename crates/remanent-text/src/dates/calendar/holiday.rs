@@ -2,8 +2,8 @@
 
 use jiff::civil::{Date, Weekday};
 
-use super::lunar;
 use super::period::{add_days, date};
+use super::{feasts, lunar};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Holiday {
@@ -19,6 +19,12 @@ pub enum Holiday {
     Lunar(i32, i32),
     /// The day in China when the sun reaches this longitude, in degrees.
     SolarTerm(i32),
+    /// A month and day of the Islamic calendar.
+    Islamic(i32, i32),
+    /// Days after the Hebrew new year.
+    RoshHashanah(i32),
+    Hanukkah,
+    Diwali,
 }
 
 impl Holiday {
@@ -37,6 +43,10 @@ impl Holiday {
                 Some(add_days(month.from, day - 1)?.min(month.to))
             }
             Self::SolarTerm(degrees) => lunar::solar_term(year, degrees),
+            Self::Islamic(month, day) => feasts::islamic(year, month, day),
+            Self::RoshHashanah(after) => add_days(feasts::rosh_hashanah(year)?, after),
+            Self::Hanukkah => feasts::hanukkah(year),
+            Self::Diwali => feasts::diwali(year),
         }
     }
 }

@@ -12,8 +12,8 @@ use jiff::civil::{Date, date};
 use super::period::{Period, add_days};
 
 /// Where the shortened series are accurate enough.
-const YEARS: RangeInclusive<i32> = 1929..=2100;
-const EPOCH: Date = date(2000, 1, 1);
+pub const YEARS: RangeInclusive<i32> = 1929..=2100;
+pub const EPOCH: Date = date(2000, 1, 1);
 const LUNATION: f64 = 29.530_588_861;
 const FIRST_NEW_MOON: f64 = 5.097_66;
 const TROPICAL_YEAR: f64 = 365.242_2;
@@ -59,6 +59,11 @@ fn eleventh_month(year: i32) -> i32 {
 
 /// The day of the new moon that is `lunation` after the first of 2000.
 fn new_moon(lunation: i32) -> i32 {
+    (conjunction(lunation) + MIDNIGHT_TO_NOON).floor() as i32
+}
+
+/// The moment of that new moon, in days from noon in Greenwich on 1 January 2000.
+pub fn conjunction(lunation: i32) -> f64 {
     /// Days, and the multiples of the sun's anomaly, the moon's anomaly and its latitude argument.
     const TERMS: [(f64, f64, f64, f64); 13] = [
         (-0.40720, 0.0, 1.0, 0.0),
@@ -81,7 +86,7 @@ fn new_moon(lunation: i32) -> i32 {
     let latitude = 160.7108 + 390.670_502_84 * count;
     let correction: f64 =
         TERMS.iter().map(|&(days, s, m, l)| days * sine(s * sun + m * moon + l * latitude)).sum();
-    (FIRST_NEW_MOON + LUNATION * count + correction + MIDNIGHT_TO_NOON).floor() as i32
+    FIRST_NEW_MOON + LUNATION * count + correction
 }
 
 /// The sun's apparent longitude in degrees as `day` begins in China.

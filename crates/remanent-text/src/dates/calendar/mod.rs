@@ -1,6 +1,7 @@
 //! Calendar arithmetic. Whatever would leave the calendar gives `None`.
 
 mod cycle;
+mod feasts;
 mod holiday;
 mod length;
 mod lunar;

@@ -52,6 +52,8 @@ pub enum Part {
     End,
     /// Up to today.
     SoFar,
+    /// What has passed of the first half.
+    Earlier,
     /// From today.
     Rest,
     /// What is left of the second half.
@@ -110,6 +112,14 @@ impl Period {
 
     /// `count` units from the `index`th, which counts from 1, or back from -1.
     pub fn nth(self, unit: Unit, index: i32, count: i32) -> Option<Self> {
+        if unit == Unit::Workday {
+            let all = (0..=days_between(self.from, self.to).min(366))
+                .filter_map(|n| add_days(self.from, n));
+            let days: Vec<Date> = all.filter(|&day| weekday(day) <= 5).collect();
+            let first = if index > 0 { index - 1 } else { days.len() as i32 + index };
+            let day = |place: i32| days.get(usize::try_from(place).ok()?).copied();
+            return Some(Self { from: day(first)?, to: day(first + count - 1)? });
+        }
         // As in ISO 8601, a week belongs where its Thursday does.
         let margin = match unit {
             Unit::Week | Unit::Workweek => 3,
@@ -132,6 +142,9 @@ impl Period {
         match part {
             Part::SoFar if self.contains(today) => return Some(Self { to: today, ..self }),
             Part::Rest if self.contains(today) => return Some(Self { from: today, ..self }),
+            Part::Earlier if self.contains(today) => {
+                return Some(Self { to: self.part(Part::Early, today)?.to.min(today), ..self });
+            }
             Part::Later if self.contains(today) => {
                 return Some(Self { from: self.part(Part::Late, today)?.from.max(today), ..self });
             }
@@ -149,14 +162,14 @@ impl Period {
             _ => (size / 2, size / 2, inner(size)),
         };
         let (start, end) = match part {
-            Part::Early | Part::SoFar => (0, half),
+            Part::Early | Part::Earlier => (0, half),
             Part::Late | Part::Later => (half, size),
             Part::Middle => middle,
             Part::MiddleTen => (10, 20),
             Part::Start => (0, edge),
             Part::End if edge == 10 && !in_months => (20, size),
             Part::End => (size - edge, size),
-            Part::Rest => (0, size),
+            Part::Rest | Part::SoFar => (0, size),
         };
         if in_months {
             Self::months(self.from.year().into(), i32::from(self.from.month()) + start, end - start)

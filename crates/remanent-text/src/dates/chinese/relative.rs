@@ -3,13 +3,17 @@
 use super::{absolute, numbers};
 use crate::dates::calendar::{Amount, Cycle, Length, Unit};
 use crate::dates::cursor::{Cursor, ensure};
-use crate::dates::expr::{Expr, Which};
+use crate::dates::expr::{Expr, Tense, Which};
+use crate::dates::tense;
+use crate::dates::tokens::Role;
 
 const NAMED: &[(&str, (Unit, i32))] = &[
+    ("大大前天", (Unit::Day, -4)),
+    ("大大后天", (Unit::Day, 4)),
     ("大前天", (Unit::Day, -3)),
     ("前天|前日|前晚", (Unit::Day, -2)),
     ("昨天|昨日|昨晚|昨夜|昨儿", (Unit::Day, -1)),
-    ("今天|今日|今晚|今早|今夜|今晨|今儿|本日", (Unit::Day, 0)),
+    ("今天|今日|今晚|今早|今夜|今晨|今儿|本日|即日", (Unit::Day, 0)),
     ("明天|明日|明晚|明早|明儿", (Unit::Day, 1)),
     ("后天|后日", (Unit::Day, 2)),
     ("大后天", (Unit::Day, 3)),
@@ -22,6 +26,15 @@ const NAMED: &[(&str, (Unit, i32))] = &[
     ("大后年", (Unit::Year, 3)),
 ];
 
+/// In a story these count from its events, and otherwise from today.
+const NARRATED: &[(&str, (Unit, i32))] = &[
+    ("当天|当日", (Unit::Day, 0)),
+    ("次日|翌日|隔天", (Unit::Day, 1)),
+    ("当月", (Unit::Month, 0)),
+    ("次月", (Unit::Month, 1)),
+    ("次年|翌年", (Unit::Year, 1)),
+];
+
 /// "昨天", "明年", "今夏".
 pub fn named(c: &mut Cursor) -> Option<Expr> {
     ensure(!c.sees("今日头条|明日之|后天的努力|后天努力|后天培养|后天形成|来年轻|去年轻"))?;
@@ -29,6 +42,12 @@ pub fn named(c: &mut Cursor) -> Option<Expr> {
     ensure(!(c.sees("来年") && c.previous().is_among("起近未原本看后将以下出")))?;
     if let Some((unit, offset)) = c.choose(NAMED) {
         return Some(Expr::Relative(unit, offset));
+    }
+    let start = *c;
+    if let Some((unit, offset)) = c.choose(NARRATED) {
+        let follows_a_date = (1..=16).any(|back| start.token(-back).role == Role::Anchor);
+        let from_today = !follows_a_date && tense::near(start, *c) != Some(Tense::Past);
+        return from_today.then_some(Expr::Relative(unit, offset));
     }
     let short = c.eat("今");
     ensure(short || c.eat("这个"))?;
@@ -62,6 +81,8 @@ pub fn neighbour(c: &mut Cursor) -> Option<Expr> {
 /// "三天前", "半年以后", "再过两周".
 pub fn distance(c: &mut Cursor) -> Option<Expr> {
     let rough = c.previous().is_among("约概");
+    // "还有三天就出发".
+    let counting_down = c.token(-2).is_among("还") && c.previous().is_among("有");
     let after_wait = c.eat("过");
     // "过" also marks experience: "住过三年".
     let waits = after_wait && (c.token(-2).is_among("再等") || c.sees("几天|两天"));
@@ -75,7 +96,8 @@ pub fn distance(c: &mut Cursor) -> Option<Expr> {
     if c.eat("内|之内|以内") {
         return Some(Expr::range(Expr::TODAY, Expr::Away(length), true));
     }
-    (c.eat("后|以后|之后") || waits).then_some(Expr::Away(length))
+    (c.eat("后|以后|之后") || waits || (counting_down && c.sees("就")))
+        .then_some(Expr::Away(length))
 }
 
 /// "过去两周", "未来三天", "前几天".
@@ -95,11 +117,34 @@ pub fn stretch(c: &mut Cursor) -> Option<Expr> {
     }
     // "上三天班" is to work for three days, whereas "下两周" is the next two weeks.
     ensure(!matches!(word, "上" | "下") || (!one && length.unit >= Unit::Week))?;
+    // Reports count "前三季度" from the start of the year.
+    if word == "前" && length.unit == Unit::Quarter && !c.token(-3).is_among("个") {
+        return Some(Expr::Relative(Unit::Year, 0).nth(
+            Unit::Quarter,
+            1,
+            length.amount.0.min(4.0) as i32,
+        ));
+    }
     if word == "前" && c.token(-2).is_among("几") {
         let days = Length::new(Amount(1.0, 5.0), length.unit);
         return Some(Expr::Away(days.back()));
     }
     Some(Expr::Stretch(if backwards { length.back() } else { length }))
+}
+
+/// What is counted from the day `origin`: "春节前三天", "5月1日的两周后", "明天起三天".
+pub fn counted_from(c: &mut Cursor, origin: &Expr) -> Option<Expr> {
+    ensure(origin.unit() == Some(Unit::Day))?;
+    let origin = Box::new(origin.clone());
+    let side = |c: &mut Cursor| c.choose(&[("之前|以前|前", true), ("之后|以后|后", false)]);
+    let (starts, leading) = (c.eat("起|开始"), side(c));
+    let linked = c.eat("的");
+    let length = length(c).filter(|length| length.is_exact())?;
+    if starts {
+        return Some(Expr::Lasting(length, origin));
+    }
+    let backwards = leading.or_else(|| side(c).filter(|_| linked))?;
+    Some(Expr::Shifted(if backwards { length.back() } else { length }, origin))
 }
 
 /// "三天", "一个半月", "两年多", "一年零两个月".
@@ -120,6 +165,9 @@ fn term(c: &mut Cursor) -> Option<Length> {
     };
     let amount = numbers::amount(c)?;
     let classified = c.eat("个");
+    if amount.0 == amount.1 && amount.0 % 24.0 == 0.0 && c.eat("小时") {
+        return Some(Length::new(Amount::exactly(amount.0 / 24.0), Unit::Day));
+    }
     let amount = refine(c, amount);
     let unit = unit(c)?;
     // Without 个, "三月前" is "before March"; and "5日前" is "by the 5th".

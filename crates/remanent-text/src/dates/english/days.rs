@@ -1,15 +1,19 @@
 //! Days by name: "tomorrow", "last Friday", "the weekend".
 
-use super::{months, numbers, relative, single, words};
+use super::{distances, months, numbers, relative, single, words};
 use crate::dates::calendar::{Amount, Cycle, Length, Unit};
 use crate::dates::cursor::{Cursor, ensure};
 use crate::dates::expr::{Expr, Tense, Which};
+use crate::dates::tokens::Kind;
 use crate::dates::{numeric, tense};
 
 /// "Yesterday", "tonight", "the day after tomorrow", "the other day".
 pub fn named_day(c: &mut Cursor) -> Option<Expr> {
     if c.eat("the other day|the other night") {
         return Some(Expr::Away(Length::new(Amount(1.0, 7.0), Unit::Day).back()));
+    }
+    if c.eat("the rest of the day|rest of the day") {
+        return (tense::near(*c, *c) != Some(Tense::Past)).then_some(Expr::TODAY);
     }
     if c.eat("eod")
         || (c.previous().is("by") && c.eat("the end of the day|end of day|end of the day"))
@@ -31,11 +35,19 @@ pub fn named_day(c: &mut Cursor) -> Option<Expr> {
             && !c.sees("of|after|or");
         return planned.then_some(Expr::Relative(Unit::Day, 1));
     }
+    let beside =
+        c.choose(&[("previous day|prior day|day before", -1), ("day after", 1), ("same day", 0)]);
+    if let Some(offset) = beside {
+        let tense = tense::near(start, *c);
+        let reported = tense.is_none() && offset < 0 && start.previous().is("for|on");
+        let from_today = article && c.at_pause() && (reported || tense == Some(Tense::Future));
+        return from_today.then_some(Expr::Relative(Unit::Day, offset));
+    }
     ensure(!article && !c.previous().is("the|my|our|your|their"))?;
     let offset = c.choose(&[
-        ("today|tonight|tonite|this morning|this afternoon|this evening", 0),
+        ("today|tonight|tonite|this morning|this afternoon|this evening|2day|2nite", 0),
         ("yesterday|yday|ystd|last night|last nite|last evening", -1),
-        ("tomorrow|tomorow|tommorow|tommorrow|tmrw|tmr|tmw|tomoz", 1),
+        ("tomorrow|tommorow|tmrw|tmr|tmw|tomoz|2morrow|2moro", 1),
     ])?;
     // "Today's world" means the age we live in.
     ensure(!c.sees("'s world|'s society|'s digital|'s fast|'s competitive"))?;
@@ -54,13 +66,19 @@ pub fn weekday(c: &mut Cursor) -> Option<Expr> {
     if let Some(placed) = c.attempt(|c| placed(c, weekday)) {
         return Some(placed);
     }
+    if which.is_none() && c.token(1).kind == Kind::Mark && c.eat("week") {
+        let coming = Expr::Recurring(Cycle::Weekday(weekday), Which::Coming);
+        return Some(Expr::Shifted(Length::new(Amount::exactly(1), Unit::Week), Box::new(coming)));
+    }
     if name.is("sat|sun|wed|mon") {
         let cued = which.is_some_and(|which| which != Which::This || name.text != "sun")
-            || start.cued("on|by|until|till|til|since");
+            || start.cued("on|by|until|till|til|since")
+            || (words::is_whereabouts(start.previous()) && (name.capitalised || c.at_pause()));
         let timed = name.text != "sun" && c.sees("morning|afternoon|evening|night");
         ensure((cued || timed) && !(name.text == "sat" && c.sees("down|on|in|there|with")))?;
     }
-    let generic = start.previous().is("a|one") || c.sees("school|league|roast");
+    let generic = (start.previous().is("a|one") && !start.token(-2).is("that"))
+        || c.sees("school|league|roast");
     ensure(which.is_some() || !generic)?;
     // Unlike "last Monday", "this past Monday" may be yesterday.
     if start.sees("this past|past") {
@@ -71,7 +89,10 @@ pub fn weekday(c: &mut Cursor) -> Option<Expr> {
 
 /// What follows `cycle` in "the Monday before 5 May" or "the weekend after Easter".
 fn beside(c: &mut Cursor, cycle: Cycle) -> Option<Expr> {
-    let which = c.choose(&[("before", Which::Last), ("after", Which::Coming)])?;
+    let which = c.choose(&[
+        ("before|preceding|prior to", Which::Last),
+        ("after|following", Which::Coming),
+    ])?;
     if which == Which::Coming && c.sees("next") && { *c }.expecting(single).is_none() {
         c.advance();
         return Some(Expr::Relative(Unit::Week, 2).at(cycle));
@@ -99,12 +120,19 @@ fn placed(c: &mut Cursor, weekday: i32) -> Option<Expr> {
         return date;
     }
     let week = c.attempt(|c| {
-        if c.token(1).is("the|this|next|last") {
-            c.eat("of|in");
+        if c.eat("of|in") {
+            let named =
+                c.attempt(|c| c.expecting(single).filter(|week| week.unit() == Some(Unit::Week)));
+            if named.is_some() {
+                return named;
+            }
+            ensure(c.previous().is("in"))?;
+            let weeks = c.attempt(distances::length).filter(|length| length.unit == Unit::Week)?;
+            return (weeks.is_exact() && !c.sees("of")).then_some(Expr::Away(weeks));
         }
         c.expecting(relative::neighbour).filter(|week| week.unit() == Some(Unit::Week)).or_else(
             || {
-                let distant = c.expecting(relative::distance)?;
+                let distant = c.expecting(distances::distance)?;
                 let (Expr::Away(length) | Expr::Shifted(length, _)) = &distant else { return None };
                 (length.unit >= Unit::Week && length.is_exact()).then_some(distant)
             },
@@ -117,9 +145,13 @@ fn placed(c: &mut Cursor, weekday: i32) -> Option<Expr> {
     let day = numbers::ordinal(c).or_else(|| {
         // "Monday 10" may well be a time of day.
         let day = c.integer().map(|(day, _)| day);
-        day.filter(|&day| (article || day > 12) && !words::is_measure(c.peek()) && !c.sees("-"))
+        let to_weekday = words::weekday(c.token(1).text).is_some();
+        let dated = article || to_weekday || (c.token(-3).is("on") && c.at_pause());
+        day.filter(|&day| {
+            (dated || day > 12) && !words::is_measure(c.peek()) && (!c.sees("-") || to_weekday)
+        })
     })?;
-    ensure(article || c.previous().is_number() || c.token(-2).is_number())?;
+    ensure(article || day > 3 || c.previous().is_number() || c.token(-2).is_number())?;
     ensure((1..=31).contains(&day) && !words::is_plural(c.peek()))?;
     Some(Expr::open(Cycle::WeekdayAndDay(weekday, day)))
 }
@@ -131,7 +163,7 @@ pub fn counted_weekdays(c: &mut Cursor) -> Option<Expr> {
     let which = c.choose(&[("ago", Which::Last), ("from now|from today", Which::Coming)])?;
     let nearest = Expr::Beside(weekday, which, Box::new(Expr::TODAY));
     let weeks = Length::new(Amount::exactly(count - 1), Unit::Week);
-    Some(Expr::Shifted(relative::towards(weeks, which), Box::new(nearest)))
+    Some(Expr::Shifted(distances::towards(weeks, which), Box::new(nearest)))
 }
 
 /// "Last weekend", "over the weekend", "the weekend of 5 May".
@@ -149,6 +181,11 @@ pub fn weekend(c: &mut Cursor) -> Option<Expr> {
     }) {
         return Some(Expr::Around(Unit::Weekend, Box::new(day)));
     }
-    ensure(which.is_some() || (article && !habitual))?;
+    // Notes drop the article: "dinner with Sam weekend".
+    let clipped = !article
+        && c.peek().is(".|\n")
+        && (words::is_whereabouts(c.token(-2)) || c.token(-3).is("with"))
+        && !c.token(-2).is("a|the|my|your|our");
+    ensure(which.is_some() || clipped || (article && !habitual))?;
     Some(Expr::Recurring(Cycle::Weekend, which.unwrap_or(Which::Open)))
 }

@@ -1,17 +1,21 @@
 //! The English grammar.
 
 mod days;
+mod distances;
+mod divisions;
 mod holidays;
 mod months;
 mod numbers;
 mod parts;
 mod ranges;
 mod relative;
+mod spelling;
 mod tense;
 mod words;
 mod years;
 
-pub(super) use tense::{tense_cue, tense_of_preposition};
+pub(super) use spelling::{first_word, respelt};
+pub(super) use tense::{dates_the_arranging, tense_cue, tense_of_preposition};
 pub(super) use words::role;
 
 use super::cursor::Cursor;
@@ -20,7 +24,16 @@ use super::numeric;
 
 /// Reads a date or a range of dates.
 pub(super) fn mention(c: &mut Cursor) -> Option<Expr> {
-    c.longest(&[single, ranges::days_of_one_month, ranges::range])
+    if !ranges::has_link_ahead(*c) {
+        return single(c);
+    }
+    c.longest(&[
+        ranges::first_of_pair,
+        single,
+        ranges::days_of_one_month,
+        ranges::weeks,
+        ranges::range,
+    ])
 }
 
 /// Whether the words around a mention make it a routine: "every Monday", "Sunday mornings".
@@ -49,8 +62,34 @@ pub(super) fn is_timetable(expr: &Expr, start: Cursor, end: Cursor) -> bool {
 }
 
 fn single(c: &mut Cursor) -> Option<Expr> {
-    if c.peek().is_number() {
+    // The first token rules out most of the grammar.
+    let first = c.peek();
+    if words::month(first.text).is_some() {
         return c.longest(&[
+            months::month_first,
+            months::three_fields,
+            holidays::holiday,
+            relative::period_then_detail,
+        ]);
+    }
+    if words::weekday(first.text).is_some() {
+        return c.longest(&[days::weekday]);
+    }
+    if matches!(first.text, "today" | "tonight" | "tomorrow" | "yesterday") {
+        return c.longest(&[days::named_day, relative::in_another_year]);
+    }
+    if first.is_number() && c.token(1).is_number() {
+        return c.longest(&[
+            numeric::full_date,
+            numeric::compact_date,
+            numeric::year_and_month,
+            years::year_first,
+        ]);
+    }
+    if first.is_number() {
+        return c.longest(&[
+            days::named_day,
+            relative::period_then_detail,
             numeric::full_date,
             numeric::compact_date,
             numeric::year_and_month,
@@ -61,11 +100,11 @@ fn single(c: &mut Cursor) -> Option<Expr> {
             years::year_first,
             years::decade,
             years::century,
-            years::division,
+            divisions::division,
             parts::nth_of,
-            relative::lasting,
-            relative::distance,
-            relative::stretch,
+            distances::lasting,
+            distances::distance,
+            distances::stretch,
             days::counted_weekdays,
         ]);
     }
@@ -82,15 +121,17 @@ fn single(c: &mut Cursor) -> Option<Expr> {
         years::year_first,
         years::decade,
         years::century,
-        years::division,
+        divisions::division,
         parts::part_of,
         parts::nth_of,
         parts::week_of,
+        parts::numbered_week_of,
         relative::neighbour,
-        relative::neighbour_then_detail,
-        relative::lasting,
-        relative::distance,
-        relative::stretch,
+        relative::period_then_detail,
+        relative::in_another_year,
+        distances::lasting,
+        distances::distance,
+        distances::stretch,
         days::counted_weekdays,
     ])
 }

@@ -3,9 +3,9 @@
 use super::{numbers, relative, words, years};
 use crate::dates::calendar::{Cycle, Unit};
 use crate::dates::cursor::{Cursor, ensure};
-use crate::dates::expr::{Expr, Which};
-use crate::dates::numeric;
+use crate::dates::expr::{Expr, Tense, Which};
 use crate::dates::tokens::Token;
+use crate::dates::{numeric, tense};
 
 /// Words that come before a day more often than before any other number.
 const DAY_CUES: &str = "on|by|until|till|til|since|due|dated|starting|before|after";
@@ -14,7 +14,10 @@ const DAY_CUES: &str = "on|by|until|till|til|since|due|dated|starting|before|aft
 pub fn name(c: &mut Cursor) -> Option<i32> {
     let month = c.word(words::month)?;
     let short = c.previous().text.len() <= 4 && !c.previous().is("may|june|july");
-    if c.token(1).is_number() && (short || c.token(1).glued) {
+    let day_follows =
+        c.token(1).is_number() || (short && c.token(1).is("the") && c.token(2).is_number());
+    let dated = c.token(2).is(",") && c.token(3).text.len() == 4 && c.token(3).is_number();
+    if day_follows && (short || dated || c.token(1).glued) {
         c.eat(".");
     }
     Some(month)
@@ -36,10 +39,12 @@ pub fn month_first(c: &mut Cursor) -> Option<Expr> {
     ensure(!(may_be_verb(word) && after_subject && which.is_none()))?;
 
     if let Some(year) = years::qualifier(c).or_else(|| joined_year(c, false)) {
-        return Some(year.at(Cycle::Month(month)));
+        let day = c.attempt(|c| numbers::day(c).filter(|_| c.at_pause() && !c.token(-1).is_word()));
+        let day = day.and_then(|day| Cycle::month_and_day(month, day));
+        return Some(year.at(day.unwrap_or(Cycle::Month(month))));
     }
     let day = c.attempt(|c| {
-        let joined = c.peek().glued && c.eat("-|/");
+        let joined = c.eat("/") || (c.peek().glued && c.eat("-"));
         if c.eat(",") {
             numbers::ordinal(&mut { *c }).filter(|_| c.peek().is_number())?;
         }
@@ -59,7 +64,8 @@ pub fn month_first(c: &mut Cursor) -> Option<Expr> {
 
     let modal = word.text == "may" && c.sees("be|have|not|also|seem|help|i|we|you");
     let weakly_cued =
-        start.previous().is("of|for|from|to|through|before|after|around|is|was|out|back|between");
+        start.previous().is("of|for|from|to|through|before|after|around|is|was|between|about")
+            || words::is_whereabouts(start.previous());
     ensure(match which {
         Some(Which::This) => !may_be_verb(word) || cued,
         Some(_) => !(modal && may_be_verb(word)),
@@ -78,18 +84,24 @@ pub fn month_first(c: &mut Cursor) -> Option<Expr> {
 
 /// "5 May", "the fifth of May 2019", "05-Aug-16", "the 15th of next month".
 pub fn day_first(c: &mut Cursor) -> Option<Expr> {
-    let cued = c.cued(DAY_CUES);
+    let cued = c.cued(DAY_CUES) || words::is_whereabouts(c.previous());
     c.eat("the");
     let spelled = c.peek().is_word();
     let ordinal = numbers::ordinal(&mut { *c }).is_some();
     let day = numbers::day(c)?;
-    let of = c.eat("day of|of");
+    let of = c.eat("day of|of") || (ordinal && !spelled && c.eat("in"));
+    if of && ordinal && c.eat("the month") {
+        return (!c.sees("of")).then(|| Expr::Relative(Unit::Month, 0).at(Cycle::Day(day)));
+    }
     if let Some(month) = c.attempt(relative::neighbour) {
-        let named = month.unit() == Some(Unit::Month) && (of || (ordinal && cued));
+        let named = month.unit() == Some(Unit::Month) && (of || (ordinal && (cued || !spelled)));
         return named.then(|| month.at(Cycle::Day(day)));
     }
-    let joined = !of && c.peek().glued && c.eat("-|/|.");
-    ensure(!joined || c.peek().glued)?;
+    // "5 - May" and "5. May" may be items of a list, unless a year follows.
+    let joined = !of && c.eat("-|/|.|,");
+    let tight = c.previous().glued && c.peek().glued && !c.previous().is(",");
+    let dated = c.token(1).is(c.previous().text) || (ordinal && c.previous().is(","));
+    ensure(!joined || tight || dated || c.previous().is("/"))?;
     let (word, glued) = (c.peek(), c.peek().glued);
     let day = Cycle::month_and_day(name(c)?, day)?;
     let year = joined_year(c, glued).or_else(|| years::after_day(c));
@@ -98,7 +110,8 @@ pub fn day_first(c: &mut Cursor) -> Option<Expr> {
         ensure(of || ordinal || numbers::day(&mut { *c }).is_none())?;
         ensure(of || cued || !(may_be_verb(word) || (spelled && !ordinal)))?;
     }
-    Some(Expr::of(day, year))
+    let day = Expr::of(day, year);
+    Some(if of && c.eat("weekend") { Expr::Around(Unit::Weekend, Box::new(day)) } else { day })
 }
 
 /// A day, a month's name and a year in any order, joined by marks: "2020/23/Sep".
@@ -118,9 +131,11 @@ pub fn three_fields(c: &mut Cursor) -> Option<Expr> {
 /// A year attached by a mark or by nothing: the end of "05-Aug-2016", or if `short`, "05Aug16".
 fn joined_year(c: &mut Cursor, short: bool) -> Option<Expr> {
     c.attempt(|c| {
-        c.eat("-|/");
-        ensure(c.peek().glued)?;
-
+        let spaced = c.eat("/") || (c.eat("-") && !short && !c.token(1).is_word());
+        if short && c.token(1).glued {
+            c.eat(".");
+        }
+        ensure(c.peek().glued || spaced)?;
         numbers::year(c).or_else(|| years::short_year(c).filter(|_| short)).map(Expr::year)
     })
 }
@@ -128,22 +143,38 @@ fn joined_year(c: &mut Cursor, short: bool) -> Option<Expr> {
 /// "On the 4th".
 pub fn day_alone(c: &mut Cursor) -> Option<Expr> {
     let cued = c.cued(DAY_CUES);
-    let weakly_cued = c.previous().is("for|is|was|from|back|s|of|about|around|leave|leaving|\n");
+    let travels = words::is_whereabouts(c.previous());
+    let weakly_cued =
+        travels || c.previous().is("for|is|was|from|s|of|about|around|you|would|does|\n");
+    let weakly_cued = weakly_cued || (c.previous().is("do|or") && c.sees("the"));
+    let start = *c;
     let article = c.eat("the");
     let in_digits = c.peek().is_number();
-    let day = numbers::ordinal(c).filter(|&day| day <= 31)?;
+    let day = numbers::ordinal(c).or_else(|| {
+        // "On the 31." is a day that has lost its ending.
+        ensure(article && in_digits && start.previous().is("on|by|until|till|of"))?;
+        numbers::day(c).filter(|_| c.at_pause())
+    });
+    let day = day.filter(|&day| day <= 31)?;
     // "I came 2nd" is a rank, but few ranks or floors go beyond the twelfth.
-    let unlike_a_rank = if article { in_digits || day > 10 } else { in_digits && day > 12 };
+    let unlike_a_rank =
+        if article { in_digits || day > 10 || travels } else { day > 12 && (in_digits || travels) };
     ensure(cued || (weakly_cued && unlike_a_rank))?;
+    // In a story, "on the 15th day" counts from its start.
+    if in_digits && c.sees("day") && tense::near(start, *c) != Some(Tense::Past) {
+        c.advance();
+        ensure(c.at_pause())?;
+    }
     // Anything else after it is what it counts: "on the 4th floor".
     let next = c.peek();
     let hyphenated = next.text == "-" && c.token(1).glued && c.token(1).is_word();
     let stands_alone = !next.is_word()
         || next.is(
             "at|to|and|or|but|so|in|for|with|if|i|we|is|was|until|till|through|thru|from|because\
-             |please|instead|then|when|around|after|before|works",
+             |please|instead|then|when|around|after|before|works|work|ok|okay",
         );
-    ensure(stands_alone && !hyphenated && (in_digits || day > 2 || next.is("at|to")))?;
+    let planned = || article && c.at_pause() && tense::near(start, *c) == Some(Tense::Future);
+    ensure(stands_alone && !hyphenated && (in_digits || day > 2 || next.is("at|to") || planned()))?;
     Some(Expr::open(Cycle::Day(day)))
 }
 
@@ -151,8 +182,9 @@ pub fn day_alone(c: &mut Cursor) -> Option<Expr> {
 pub fn in_digits(c: &mut Cursor) -> Option<Expr> {
     let start = *c;
     let padded = c.peek().text.starts_with('0') && c.peek().text.len() == 2;
-    let cued =
-        c.cued(DAY_CUES) || c.previous().is("back|leave|leaving|date|deadline|birthday|out|off");
+    let cued = c.cued(DAY_CUES)
+        || c.previous().is("date|deadline|birthday|pm")
+        || words::is_whereabouts(c.previous());
     let fraction = c.sees("1/2|1/3|2/3|1/4|3/4") && !c.previous().is("on") && !c.token(-3).is("/");
     let day = numeric::month_and_day(c, "/|-|.")?;
     let counts = words::is_measure(c.peek()) || c.sees("of|stars");
@@ -165,9 +197,14 @@ pub fn in_digits(c: &mut Cursor) -> Option<Expr> {
         cued || padded || odd || year.is_some()
     } else {
         // "4-22" and "4.22" are far more often a span and a decimal.
-        start.previous().is("on")
-            && !c.peek().is_word()
-            && start.token(2).text.len() == 2
+        // "Friday 7.30" is a time, but no time is written "7.6".
+        let short = start.token(2).text.len() == 1;
+        let after_weekday =
+            words::weekday(start.previous().text).is_some() && start.token(1).is(".");
+        let returning = start.previous().is("in") && start.token(-2).is("back") && c.at_pause();
+        let ends = !c.peek().is_word() || c.sees("at|with");
+        (if short { after_weekday } else { start.previous().is("on") || returning })
+            && ends
             && !start.token(-2).is("run|runs|running|works|tested|m|based|built")
     };
     (likely && !fraction && !counts).then(|| Expr::of(day, year))

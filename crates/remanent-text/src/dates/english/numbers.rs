@@ -68,7 +68,14 @@ pub fn cardinal(c: &mut Cursor) -> Option<i32> {
         return Some(c.integer()?.0);
     }
     let value = below_hundred(c)?;
-    Some(if c.eat("hundred") { value * 100 } else { value })
+    if !c.eat("hundred") {
+        return Some(value);
+    }
+    let rest = c.attempt(|c| {
+        c.eat("and");
+        below_hundred(c)
+    });
+    Some(value * 100 + rest.unwrap_or(0))
 }
 
 /// "21st", "twenty-first".
@@ -76,7 +83,7 @@ pub fn ordinal(c: &mut Cursor) -> Option<i32> {
     c.attempt(|c| {
         if let Some((value, digits)) = c.digits() {
             c.need("st|nd|rd|th")?;
-            return (digits <= 2 && value > 0).then_some(value);
+            return (digits <= 3 && value > 0).then_some(value);
         }
         let tens = c.word(|word| cardinal_word(word).filter(|&tens| tens >= 20));
         if tens.is_some() {

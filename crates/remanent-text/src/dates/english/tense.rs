@@ -16,6 +16,31 @@ pub fn tense_of_preposition(start: Cursor) -> Option<Tense> {
     }
 }
 
+/// Whether a date tells when something was arranged, since nothing else stands between it and the
+/// verb: "I signed up in May", "we booked it on Monday".
+pub fn dates_the_arranging(start: Cursor) -> bool {
+    let verb = start.token(-2);
+    start.previous().is("in|on")
+        && (verb.is("up|it|them") || (is_arranging(verb.text) && !is_passive(start.token(-3))))
+}
+
+fn is_arranging(word: &str) -> bool {
+    matches!(
+        word,
+        "booked"
+            | "registered"
+            | "scheduled"
+            | "planned"
+            | "invited"
+            | "reserved"
+            | "arranged"
+            | "enrolled"
+            | "rescheduled"
+            | "preordered"
+            | "rsvped"
+    )
+}
+
 /// What `word` says of its sentence's time.
 pub fn tense_cue(before: &Token, word: &Token, after: &Token) -> Option<Tense> {
     match word.text {
@@ -27,6 +52,12 @@ pub fn tense_cue(before: &Token, word: &Token, after: &Token) -> Option<Tense> {
             Some(Tense::Future)
         }
         "won" | "can" if after.text == "'" => Some(Tense::Future),
+        "signed" | "lined" if after.text == "up" => Some(Tense::Arranged),
+        "tickets" | "reservation" | "reservations" if after.is("for|to") => Some(Tense::Arranged),
+        "ticket" | "invitation" | "invite" if after.text == "to" => Some(Tense::Arranged),
+        // "We had planned a trip" looks back on it.
+        text if is_arranging(text) && before.is("had|originally") => Some(Tense::Past),
+        text if is_arranging(text) => Some(Tense::Arranged),
         // "I've got an exam" is the present.
         "got" if before.is("ve|have|s|has") => None,
         "was" | "were" | "wasn" | "weren" | "had" | "hadn" | "haven" | "hasn" | "did" | "didn"
@@ -36,10 +67,10 @@ pub fn tense_cue(before: &Token, word: &Token, after: &Token) -> Option<Tense> {
         | "born" | "said" | "told" | "spoke" | "heard" | "built" | "became" | "threw" | "held"
         | "caught" | "taught" | "brought" | "slept" | "swam" | "sang" | "rode" | "ago"
         | "yesterday" | "last" => (!is_passive(before)).then_some(Tense::Past),
-        // Moods and arrangements, which are mostly about what is to come.
+        // Moods and expectations, which are mostly about what is to come.
         "excited" | "worried" | "stressed" | "scared" | "tired" | "interested" | "concerned"
-        | "thrilled" | "stoked" | "pumped" | "supposed" | "scheduled" | "planned" | "booked"
-        | "expected" | "invited" | "based" | "hundred" | "prepared" | "detailed" => None,
+        | "thrilled" | "stoked" | "pumped" | "supposed" | "expected" | "based" | "hundred"
+        | "prepared" | "detailed" => None,
         text if text.len() > 4 && text.ends_with("ed") && !text.ends_with("eed") => {
             let adjective = before.is("a|an|the|my|your|more|very|so");
             (!adjective && !is_passive(before)).then_some(Tense::Past)

@@ -22,15 +22,23 @@ pub fn role(word: &str) -> Role {
         | "saints" | "hundred" | "nxt" | "starting" | "after" | "less" | "fewer" | "than"
         | "under" | "lantern" | "australia" | "shrove" | "pancake" | "maundy" | "whit"
         | "canada" | "bastille" | "souls" | "guy" | "fawkes" | "bonfire" | "remembrance"
-        | "singles" | "paddy" => Role::Lead,
-        "today" | "tonight" | "tonite" | "tomorrow" | "tomorow" | "tommorow" | "tommorrow"
-        | "tmrw" | "tmr" | "tmw" | "tomoz" | "yesterday" | "yday" | "ystd" | "night" | "nite"
-        | "morning" | "afternoon" | "evening" | "now" | "christmas" | "xmas" | "easter"
-        | "halloween" | "thanksgiving" | "valentine" | "valentines" | "patrick" | "patricks"
-        | "juneteenth" | "mlk" | "nye" | "mardi" | "q" | "h" | "cy" | "fy" | "ytd" | "eoy"
-        | "eom" | "eod" | "mtd" | "midweek" | "w" | "thousand" | "thousands" | "festival"
-        | "pentecost" | "cinco" | "mondays" | "tuesdays" | "wednesdays" | "thursdays"
-        | "fridays" | "saturdays" | "sundays" => Role::Anchor,
+        | "singles" | "paddy" | "same" | "so" | "far" | "latter" | "remaining" | "financial"
+        | "arbor" | "anzac" | "george" | "children" | "childrens" | "flag" | "indigenous"
+        | "peoples" | "holy" | "ascension" | "trinity" | "tomb" | "sweeping" | "islamic"
+        | "rosh" | "yom" | "preceding" | "trailing" | "most" | "recent" | "another" | "thanks"
+        | "eve" | "close" | "tail" | "my" | "whole" | "entire" | "ad" | "penultimate" => Role::Lead,
+        "washington" | "washingtons" | "qingming" | "ramadan" | "eid" | "passover" | "hashanah"
+        | "hashana" | "kippur" | "hanukkah" | "hanukah" | "chanukah" | "diwali" | "deepavali"
+        | "cw" | "sy" | "qtd" | "eow" | "hours" | "giving" | "yuandan" | "nights" => Role::Anchor,
+        "today" | "tonight" | "tonite" | "tomorrow" | "tommorow" | "tmrw" | "tmr" | "tmw"
+        | "tomoz" | "yesterday" | "yday" | "ystd" | "night" | "nite" | "morning" | "afternoon"
+        | "evening" | "now" | "christmas" | "xmas" | "easter" | "halloween" | "thanksgiving"
+        | "valentine" | "valentines" | "patrick" | "patricks" | "juneteenth" | "mlk" | "nye"
+        | "mardi" | "q" | "h" | "cy" | "fy" | "ytd" | "eoy" | "eom" | "eod" | "mtd" | "midweek"
+        | "w" | "thousand" | "thousands" | "festival" | "pentecost" | "cinco" | "mondays"
+        | "tuesdays" | "wednesdays" | "thursdays" | "fridays" | "saturdays" | "sundays" => {
+            Role::Anchor
+        }
         _ if month(word).is_some()
             || weekday(word).is_some()
             || unit(word).is_some()
@@ -39,9 +47,9 @@ pub fn role(word: &str) -> Role {
         {
             Role::Anchor
         }
-        // "The third" may be a date. "One" and "the first" are too common to count alone.
+        // "The third" may be a date. "One" is too common to count alone.
         _ => match (numbers::cardinal_word(word), numbers::ordinal_word(word)) {
-            (Some(1..=18), _) | (_, Some(1..=2)) => Role::Lead,
+            (Some(1..=18), _) => Role::Lead,
             (None, None) => Role::Other,
             _ => Role::Anchor,
         },
@@ -51,7 +59,7 @@ pub fn role(word: &str) -> Role {
 pub fn month(word: &str) -> Option<i32> {
     Some(match word {
         "january" | "jan" => 1,
-        "february" | "feb" | "febuary" => 2,
+        "february" | "feb" => 2,
         "march" | "mar" => 3,
         "april" | "apr" => 4,
         "may" => 5,
@@ -92,6 +100,7 @@ pub fn season(word: &str) -> Option<Cycle> {
 pub fn decade(word: &str) -> Option<i32> {
     Some(match word {
         "noughties" => 0,
+        "tens" => 10,
         "twenties" => 20,
         "thirties" => 30,
         "forties" => 40,
@@ -104,7 +113,7 @@ pub fn decade(word: &str) -> Option<i32> {
     })
 }
 
-fn unit(word: &str) -> Option<Unit> {
+pub fn unit(word: &str) -> Option<Unit> {
     Some(match word.strip_suffix('s').unwrap_or(word) {
         "day" => Unit::Day,
         "workday" | "weekday" => Unit::Workday,
@@ -125,7 +134,7 @@ fn unit(word: &str) -> Option<Unit> {
 pub fn read_unit(c: &mut Cursor) -> Option<Unit> {
     c.attempt(|c| {
         let working = c.eat("business|working|work");
-        c.eat("calendar|fiscal");
+        c.eat("calendar|fiscal|financial");
         match (working, c.word(unit)?) {
             (true, Unit::Day) => Some(Unit::Workday),
             (true, Unit::Week) => Some(Unit::Workweek),
@@ -139,14 +148,23 @@ pub fn which(c: &mut Cursor) -> Option<Which> {
     let (which, length) = match (c.peek().text, c.token(1).text) {
         ("this", "past" | "last") => (Which::Last, 2),
         ("this", "coming" | "upcoming" | "next") => (Which::Coming, 2),
+        ("most", "recent") => (Which::Last, 2),
         ("this" | "current", _) => (Which::This, 1),
-        ("last" | "past" | "previous" | "prior", _) => (Which::Last, 1),
+        ("last" | "past" | "previous" | "prior" | "preceding" | "trailing", _) => (Which::Last, 1),
         ("next" | "nxt" | "following", _) => (Which::Next, 1),
         ("coming" | "upcoming", _) => (Which::Coming, 1),
         _ => return None,
     };
     (0..length).for_each(|_| c.advance());
     Some(which)
+}
+
+/// Whether `token` tells of coming, going or being free, and so may take a date with no "on".
+pub fn is_whereabouts(token: &Token) -> bool {
+    token.is(
+        "back|away|out|off|home|gone|leave|leaves|leaving|return|returns|returning|arrive|arrives\
+         |arriving|available|unavailable|busy|closed",
+    )
 }
 
 /// Whether a number before `token` is a quantity.

@@ -1,10 +1,10 @@
-//! Years, their divisions, decades and centuries.
+//! Years, decades and centuries.
 
+use super::divisions::numbered_division;
 use super::{holidays, months, numbers, relative, words};
 use crate::dates::calendar::{Cycle, Unit};
 use crate::dates::cursor::{Cursor, ensure};
 use crate::dates::expr::{Expr, Which, full_year};
-use crate::dates::tense;
 
 /// The year after a month, day, season or holiday: ", 2019", "of last year", "'19".
 pub fn qualifier(c: &mut Cursor) -> Option<Expr> {
@@ -16,7 +16,11 @@ pub fn qualifier(c: &mut Cursor) -> Option<Expr> {
         if let Some(year) = c.attempt(short_year) {
             return (apostrophe || (of && year < 2000)).then_some(Expr::year(year));
         }
-        c.eat("the year");
+        if c.eat("fy|cy") {
+            c.eat("'");
+            return numbers::year(c).or_else(|| short_year(c)).map(Expr::year);
+        }
+        c.eat("the year|year|fiscal year|fiscal");
         if let Some(year) = numbers::year(c) {
             let counts = comma && year % 100 == 0 && words::is_plural(c.peek());
             return (!counts).then_some(Expr::year(year));
@@ -46,10 +50,22 @@ pub fn short_year(c: &mut Cursor) -> Option<i32> {
 /// "2019", "the year 2019", "FY19", and what may follow: "2019 Q3", "2019/Aug/01".
 pub fn year_first(c: &mut Cursor) -> Option<Expr> {
     let start = *c;
-    let titled = c.eat("the year of|the year|year|calendar year|fiscal year|cy|fy");
-
+    // Too small to be taken for a year without its era: "AD 800", "476 AD".
+    let early = c.attempt(|c| {
+        let leading = c.peek().capitalised && c.eat("ad");
+        let (year, _) = c.integer().filter(|&(_, digits)| digits == 3)?;
+        (leading || (c.peek().capitalised && c.eat("ad|ce"))).then_some(year)
+    });
+    if let Some(year) = early {
+        return Some(Expr::year(year));
+    }
+    let titled =
+        c.eat("the year of|the year|year|calendar year|fiscal year|financial year|cy|fy|sy");
     let year = numbers::year(c).or_else(|| {
-        ensure(c.previous().is("cy|fy") || (c.previous().is("in|since|of") && c.eat("'")))?;
+        ensure(
+            c.previous().is("cy|fy|sy") || (c.previous().is("in|since|of|from|to") && c.sees("'")),
+        )?;
+        c.eat("'");
         short_year(c)
     })?;
     let inner = c.attempt(|c| {
@@ -59,6 +75,9 @@ pub fn year_first(c: &mut Cursor) -> Option<Expr> {
         if let Some(division) = c.attempt(numbered_division).or_else(|| c.word(words::season)) {
             return Some(division);
         }
+        if let Some(Expr::Recurring(day, _)) = c.attempt(months::day_first) {
+            return (!comma).then_some(day);
+        }
         let modal = c.peek().text == "may" && !c.peek().capitalised && !c.peek().glued;
         let month = months::name(c)?;
         let day = c.attempt(|c| {
@@ -66,15 +85,18 @@ pub fn year_first(c: &mut Cursor) -> Option<Expr> {
             Cycle::month_and_day(month, numbers::day(c)?)
         });
         ensure(qualifier(&mut { *c }).is_none())?;
-        day.or((!modal && !comma).then_some(Cycle::Month(month)))
+        day.or((!modal && (!comma || c.at_pause())).then_some(Cycle::Month(month)))
     });
     if let Some(inner) = inner {
         return Some(Expr::year(year).at(inner));
     }
     // "2019-20".
     let following = c.attempt(|c| {
-        c.need("-|/")?;
-        short_year(c).filter(|&next| next > year && next <= year + 10 && next % 100 > 12)
+        // "2010-12" is a month, and "2010 to 12" is not.
+        let worded = c.eat("to");
+        ensure(worded || c.eat("-|/"))?;
+        let next = short_year(c).filter(|&next| next > year && next <= year + 10)?;
+        (if worded { c.at_pause() } else { next % 100 > 12 }).then_some(next)
     });
     if let Some(last) = following {
         return Some(Expr::range(Expr::year(year), Expr::year(last), false));
@@ -118,12 +140,21 @@ pub fn decade(c: &mut Cursor) -> Option<Expr> {
     if c.eat("two thousands") {
         return Some(Expr::Numbered(Unit::Decade, 2000));
     }
-    let century = c.choose(&[("eighteen", 1800), ("nineteen", 1900), ("twenty", 2000)]);
+    let century = c.choose(&[
+        ("seventeen", 1700),
+        ("eighteen", 1800),
+        ("nineteen", 1900),
+        ("twenty|two thousand and|two thousand", 2000),
+    ]);
     if let Some(century) = century {
+        if c.eat("hundreds") {
+            return Some(Expr::Numbered(Unit::Century, century));
+        }
+        c.eat("-");
         return Some(Expr::Numbered(Unit::Decade, century + c.word(words::decade)?));
     }
     if let Some(tens) = c.word(words::decade) {
-        return (article || cued).then_some(Expr::open(Cycle::Decade(tens)));
+        return ((article || cued) && tens != 10).then_some(Expr::open(Cycle::Decade(tens)));
     }
     let apostrophe = c.eat("'");
     let (value, digits) = c.digits()?;
@@ -150,77 +181,4 @@ pub fn century(c: &mut Cursor) -> Option<Expr> {
     c.need("century")?;
     ensure(!c.sees("bc|bce"))?;
     Some(Expr::Numbered(Unit::Century, (number - 1) * 100))
-}
-
-/// A season, quarter, half or numbered week.
-pub fn division(c: &mut Cursor) -> Option<Expr> {
-    let start = *c;
-    let article = c.eat("the");
-    let which = words::which(c);
-    let name = c.peek();
-    let cycle = c.word(words::season).or_else(|| numbered_division(c))?;
-    let year = qualifier(c).or_else(|| {
-        c.attempt(|c| {
-            c.need("-|/")?;
-            numbers::year(c).map(Expr::year)
-        })
-    });
-    if let Some(year) = year {
-        return Some(year.at(cycle));
-    }
-    ensure(match cycle {
-        Cycle::Season(_) => {
-            let other_sense = c.sees("of|boot|framework|roll|rolls|water|onion|asleep");
-            // Without a tense, "in the summer" is any summer.
-            let cued = start.cued("until|since")
-                || (start.previous().is("in|during|over|for") && tense::near(start, *c).is_some());
-            let verb = name.text == "fall" && !article && !start.previous().is("in|until|since");
-            !other_sense && (which.is_some() || (cued && !verb))
-        }
-        // "Q1" also numbers a question, and a game has quarters too.
-        Cycle::Quarter(_) if name.text == "q" => {
-            which.is_some()
-                || start.cued("in|for|by|during|until|since|of|our|the|out|from|to")
-                || c.sees("sales|results|revenue|budget|earnings|report")
-        }
-        Cycle::Quarter(_) => {
-            c.previous().is("quarter") && start.cued("for|by|during|in|out") && !c.sees("of")
-        }
-        Cycle::Half(_) if name.text == "h" => {
-            start.cued("in|for|by|during") && !c.sees("tag|tags|heading|headings")
-        }
-        // "Week 3" counts the weeks of a course more often than those of the year.
-        Cycle::Week(week) => week > 16 && !c.sees(":|(|of|-"),
-        _ => false,
-    })?;
-    Some(Expr::Recurring(cycle, which.unwrap_or(Which::Open)))
-}
-
-/// "Q3", "3Q", "H2", "the third quarter", "week 27".
-fn numbered_division(c: &mut Cursor) -> Option<Cycle> {
-    if let Some(week) = c.attempt(week_number) {
-        return Some(week);
-    }
-    c.eat("the");
-    if let Some(quarter) = numbers::ordinal(c) {
-        return (quarter <= 4 && c.eat("quarter|qtr")).then_some(Cycle::Quarter(quarter));
-    }
-    let (first, second) = (c.peek(), c.token(1));
-    ensure(second.glued)?;
-    let (letter, digit) = if first.is_word() { (first, second) } else { (second, first) };
-    let division = match (letter.text, digit.text.parse().ok()?) {
-        ("q", quarter @ 1..=4) => Cycle::Quarter(quarter),
-        ("h", half @ 1..=2) => Cycle::Half(half),
-        _ => return None,
-    };
-    c.advance();
-    c.advance();
-    Some(division)
-}
-
-/// "Week 27", "W27".
-fn week_number(c: &mut Cursor) -> Option<Cycle> {
-    c.need("week|wk|w")?;
-    c.eat("#|number");
-    c.integer().filter(|(week, _)| (1..=53).contains(week)).map(|(week, _)| Cycle::Week(week))
 }
