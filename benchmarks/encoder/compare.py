@@ -224,9 +224,7 @@ def compare_passages(
     ]
 
 
-def compare_queries(
-    name: str, texts: list[str], ours: Remanent, theirs: Onnx, rounds: int
-) -> Row:
+def compare_queries(name: str, texts: list[str], ours: Remanent, theirs: Onnx, rounds: int) -> Row:
     our_times, their_times = [], []
     for _ in range(rounds):
         time.sleep(SETTLE_SECONDS)
@@ -293,9 +291,7 @@ def main() -> int:
     print("|---|---|---|---|---|")
     for row in rows:
         verdict = "met" if row.met else "MISSED"
-        print(
-            f"| {row.measure} | {row.ours} | {row.theirs} | {row.ratio} | {verdict} |"
-        )
+        print(f"| {row.measure} | {row.ours} | {row.theirs} | {row.ratio} | {verdict} |")
     return 0 if all(row.met for row in rows) else 1
 
 

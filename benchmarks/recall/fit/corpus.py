@@ -69,7 +69,7 @@ def in_bursts(corpus: Corpus) -> Corpus:
 
 
 def as_companion(corpus: Corpus) -> Corpus:
-    """Each user's first speaker as the user, and the other as an assistant that makes small talk."""
+    """Each user's first speaker as the user, and the other as a chatty assistant."""
     owners: dict[str, str] = {}
     messages = []
     for message in corpus.messages:
@@ -89,5 +89,7 @@ def as_companion(corpus: Corpus) -> Corpus:
 def with_questions(corpus: Corpus, texts: list[str], most_users: int) -> Corpus:
     """The same messages, asked questions that none of them answers."""
     users = corpus.users()[:most_users]
-    questions = [{"user": user, "question": text, "messages": []} for user in users for text in texts]
+    questions = [
+        {"user": user, "question": text, "messages": []} for user in users for text in texts
+    ]
     return replace(corpus, questions=questions)

@@ -74,7 +74,9 @@ def fit_relevance(source: Source, corpora: list[Corpus], model: str, weights: Fl
 
     def fit(without_fold: int | None) -> Floats:
         def used(table: Table) -> Flags:
-            return np.asarray((table.fold != without_fold) & (table.words_only == (model == NO_MODEL)))
+            return np.asarray(
+                (table.fold != without_fold) & (table.words_only == (model == NO_MODEL))
+            )
 
         positives = [relevance.relevant(t, scores, used(t)) for t, scores in asked]
         negatives = [relevance.irrelevant(t, scores, used(t)) for t, scores in [*off, asked[-1]]]
@@ -89,23 +91,25 @@ def fit_relevance(source: Source, corpora: list[Corpus], model: str, weights: Fl
     unseen = scored([source.off_topic(c, HERE.parent / "off-topic.txt", model) for c in corpora])
     print(f"\n{'Context, cross-validated':32} given when asked  empty off topic")
     for on_topic, off_topic in zip(asked, unseen, strict=True):
-        print(f"{on_topic[0].name:32} {held_out(*on_topic):15.1f} {100 - held_out(*off_topic):15.1f}")
+        print(
+            f"{on_topic[0].name:32} {held_out(*on_topic):15.1f} {100 - held_out(*off_topic):15.1f}"
+        )
     return fit(None)
 
 
-def fit_reranking(source: Source, corpora: list[Corpus], by_fold: list[Floats]) -> float:
-    tables = [source.table(whole, deep=True) for whole in corpora]
-    scored = [(table, ranking.held_out_scores(table, by_fold)) for table in tables]
-    weights = [reranking.fit(scored, fold) for fold in range(FOLDS)]
+def fit_reranking(tables: list[Table], weights: Floats, by_fold: list[Floats]) -> Floats:
+    deep_by_fold = [reranking.fit(tables, by_fold[fold], fold) for fold in range(FOLDS)]
     print(f"\n{'Recall@10, cross-validated':32} {'plain':>15} {'deep':>15}")
-    for table, scores in scored:
-        deep = np.array([ranking.recall(table, reranking.combined(table, scores, w)) for w in weights])
-        held_out = deep[table.fold, np.arange(len(table.fold))].mean()
-        print(f"{table.name:32} {100 * ranking.recall(table, scores).mean():15.1f} {100 * held_out:15.1f}")
-    return reranking.fit(scored)
+    for table in tables:
+        plain, deep = (
+            ranking.recall(table, ranking.held_out_scores(table, folds)).mean()
+            for folds in (by_fold, deep_by_fold)
+        )
+        print(f"{table.name:32} {100 * plain:15.1f} {100 * deep:15.1f}")
+    return reranking.fit(tables, weights)
 
 
-def as_rust(names: list[str], weights: Floats, reranker: float, relevances: list[Floats]) -> str:
+def as_rust(names: list[str], weights: Floats, relevances: list[Floats]) -> str:
     def array(values: Floats) -> str:
         return "[" + ", ".join(f"{value + 0.0:.2f}" for value in values) + "]"
 
@@ -116,11 +120,9 @@ def as_rust(names: list[str], weights: Floats, reranker: float, relevances: list
 
 #![allow(clippy::approx_constant)]
 
-/// Each signal's weight in dialogues, among long replies and in notes, and its addition for words only.
+/// Each signal's weights, in the columns of [`Setting::mix`](super::Setting::mix).
 pub(super) const RANKING: [(&str, [f32; {len(weights)}]); {len(names)}] = [
 {rows}];
-
-pub(super) const RERANKER: f32 = {reranker:.2f};
 
 pub(super) const RELEVANCE_BY_MEANING: [f32; {len(meaning)}] = {array(meaning)};
 pub(super) const RELEVANCE_BY_WORDS: [f32; {len(words)}] = {array(words)};
@@ -145,9 +147,9 @@ def main() -> None:
         fit_relevance(source, [*english, notes], MODEL, weights),
         fit_relevance(source, [*corpora, notes], NO_MODEL, weights),
     ]
-    reranker = fit_reranking(source, english, by_fold)
+    weights = fit_reranking([source.table(whole, deep=True) for whole in english], weights, by_fold)
     if arguments.write:
-        WEIGHTS_FILE.write_text(as_rust(tables[0][0].signal_names, weights, reranker, relevances))
+        WEIGHTS_FILE.write_text(as_rust(tables[0][0].signal_names, weights, relevances))
 
 
 if __name__ == "__main__":

@@ -2,24 +2,38 @@
 
 import numpy as np
 from scipy.optimize import minimize
-from signals import FOLDS, Flags, Floats, Table
+from signals import FOLDS, KINDS, PLAIN_COLUMNS, Flags, Floats, Table
+
+Bounds = tuple[float | None, float | None]
 
 TOP = 10
 TINY = 1e-12
-KINDS = 3
 SIZE_PENALTY = 0.3
 # The kinds' weights are drawn towards each other, so that a difference must earn its place.
 DIFFERENCE_PENALTY = 8.0
 # Every other signal has a reason to count in favour, and may not be fitted to count against.
 COUNT_AGAINST = {"to_listener", "question", "assistant"}
 COUNT_EITHER_WAY = {"length"}
-# Assistant chats and notes in the public sets have made-up time stamps, and users there never
-# just answer a question. Fitting alone would switch these signals off for real chats.
-FLOORS = {"said_in_period": 1.2, "tells_of_period": 0.8, "gives_date": 0.3, "answers_by_meaning": 0.15}
+DIALOGUES, LONG_REPLIES, NOTES = range(KINDS)
+# Where the public sets are unlike real chats, fitting alone would go too far.
+LIMITS: dict[tuple[str, int], Bounds] = {
+    # Their time stamps are made up, except between people, and their users never just answer.
+    **{("said_in_period", kind): (1.2, None) for kind in (LONG_REPLIES, NOTES)},
+    **{("tells_of_period", kind): (0.8, None) for kind in (LONG_REPLIES, NOTES)},
+    **{("gives_date", kind): (0.3, None) for kind in (LONG_REPLIES, NOTES)},
+    ("answers_by_meaning", LONG_REPLIES): (0.15, None),
+    # No question in them is answered by an assistant's short turn.
+    **{("assistant", kind): (-1.0, 0) for kind in (DIALOGUES, NOTES)},
+    # No note in them corrects an earlier one, and none that matters addresses the listener.
+    ("words", NOTES): (0.3, None),
+    ("words_introduced", NOTES): (0, 0.15),
+    ("to_listener", NOTES): (-0.4, 0),
+}
 
 
 def scores(table: Table, weights: Floats) -> Floats:
-    products = (table.signals @ (table.setting @ weights)[:, :, None])[:, :, 0]
+    mixed = table.setting[:, : len(weights)] @ weights
+    products = (table.signals @ mixed[:, :, None])[:, :, 0]
     return np.where(table.present, products, np.float32(-1e4))
 
 
@@ -47,16 +61,16 @@ def loss(table: Table, candidate_scores: Floats, importance: Floats) -> tuple[fl
     return float(-(share * np.log(chance + TINY)).sum()), gradient.astype(np.float32)
 
 
-def bounds_of(signal: str, column: int) -> tuple[float | None, float | None]:
+def bounds_of(signal: str, column: int) -> Bounds:
     if signal in COUNT_EITHER_WAY:
         return None, None
-    return (None, 0) if signal in COUNT_AGAINST else (FLOORS.get(signal, 0) * (column < KINDS), None)
+    return LIMITS.get((signal, column), (None, 0) if signal in COUNT_AGAINST else (0, None))
 
 
 def fit(tables: list[tuple[Table, float]], without_fold: int | None = None) -> Floats:
     """`tables` come with how much each of their questions counts."""
     names = tables[0][0].signal_names
-    shape = (KINDS + 1, len(names))
+    shape = (PLAIN_COLUMNS, len(names))
 
     def objective(flat: Floats) -> tuple[float, Floats]:
         weights = flat.reshape(shape).astype(np.float32)
@@ -67,13 +81,16 @@ def fit(tables: list[tuple[Table, float]], without_fold: int | None = None) -> F
             used: Flags = table.fold != without_fold
             part, by_score = loss(table, scores(table, weights), used * np.float32(importance))
             value += part
-            gradient += table.setting.T @ (by_score[:, None, :] @ table.signals)[:, 0]
+            by_signal = (by_score[:, None, :] @ table.signals)[:, 0]
+            gradient += table.setting[:, :PLAIN_COLUMNS].T @ by_signal
         return value, gradient.ravel().astype(np.float64)
 
-    bounds = [bounds_of(name, column) for column in range(KINDS + 1) for name in names]
+    bounds = [bounds_of(name, column) for column in range(PLAIN_COLUMNS) for name in names]
     start = np.zeros(shape).ravel()
-    found = minimize(objective, start, jac=True, bounds=bounds, method="L-BFGS-B", options={"ftol": 1e-6})
-    return np.round(found.x.reshape(shape), 2).astype(np.float32)
+    found = minimize(
+        objective, start, jac=True, bounds=bounds, method="L-BFGS-B", options={"ftol": 1e-8}
+    )
+    return np.asarray(np.round(found.x.reshape(shape), 2), np.float32)
 
 
 def held_out_scores(table: Table, weights_by_fold: list[Floats]) -> Floats:

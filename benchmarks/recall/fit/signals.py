@@ -13,6 +13,9 @@ Floats = NDArray[np.float32]
 Flags = NDArray[np.bool_]
 ROOT = Path(__file__).resolve().parents[3]
 FOLDS = 5
+# The columns of weights are one for each kind of memory, one for words only, and two for deep.
+KINDS = 3
+PLAIN_COLUMNS = KINDS + 1
 
 
 @dataclass(frozen=True)
@@ -23,8 +26,6 @@ class Table:
     signal_names: list[str]
     signals: Floats
     closeness: Floats
-    reranker: Floats
-    """NaN where the cross-encoder did not read the candidate."""
     present: Flags
     evidence: NDArray[np.int64]
     """Which of its question's pieces of evidence a candidate is, or -1."""
@@ -36,7 +37,7 @@ class Table:
     @property
     def words_only(self) -> Flags:
         """For each question, whether it was answered without vectors."""
-        return self.setting[:, -1] > 0
+        return self.setting[:, KINDS] > 0
 
 
 def build_dumper() -> Path:
@@ -50,7 +51,7 @@ def dump(dumper: Path, work: Path, corpus: Corpus, model: str, deep: bool = Fals
     messages, questions = work / "messages.jsonl", work / "questions.jsonl"
     write_lines(messages, corpus.messages)
     write_lines(questions, corpus.questions)
-    command = [dumper, work / f"{corpus.name}.db", messages, questions, model]
+    command: list[str | Path] = [dumper, work / f"{corpus.name}.db", messages, questions, model]
     output = subprocess.run(command + ["deep"] * deep, check=True, stdout=subprocess.PIPE).stdout
     rows = [json.loads(line) for line in output.splitlines()]
 
@@ -61,7 +62,6 @@ def dump(dumper: Path, work: Path, corpus: Corpus, model: str, deep: bool = Fals
         signal_names=rows[0]["signal_names"],
         signals=np.zeros((*shape, len(rows[0]["signal_names"])), np.float32),
         closeness=np.zeros((*shape, len(rows[0]["closeness_names"])), np.float32),
-        reranker=np.full(shape, np.nan, np.float32),
         present=np.zeros(shape, np.bool_),
         evidence=np.full(shape, -1),
         evidence_count=np.array([len(set(q["messages"])) for q in corpus.questions], np.float32),
@@ -73,8 +73,6 @@ def dump(dumper: Path, work: Path, corpus: Corpus, model: str, deep: bool = Fals
             table.present[asked, place] = True
             table.signals[asked, place] = candidate["signals"]
             table.closeness[asked, place] = candidate["closeness"]
-            if candidate["reranker"] is not None:
-                table.reranker[asked, place] = candidate["reranker"]
             whole = candidate["id"].split(PIECE_MARK)[0]
             if whole in question["messages"]:
                 table.evidence[asked, place] = question["messages"].index(whole)

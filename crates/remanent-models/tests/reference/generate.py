@@ -48,9 +48,7 @@ class Bert:
     def __init__(self, model: str) -> None:
         tensors = load_file(hf_hub_download(model, "model.safetensors"))
         self.weights = {name.removeprefix("bert."): t for name, t in tensors.items()}
-        self.config = json.loads(
-            Path(hf_hub_download(model, "config.json")).read_text()
-        )
+        self.config = json.loads(Path(hf_hub_download(model, "config.json")).read_text())
         self.tokenizer = Tokenizer.from_file(hf_hub_download(model, "tokenizer.json"))
         self.tokenizer.no_padding()
         self.tokenizer.no_truncation()
@@ -95,9 +93,7 @@ class Bert:
             x = self.norm(x, f"{name}.attention.output")
             inner = self.dense(x, f"{name}.intermediate.dense")
             inner *= (1 + erf(inner / math.sqrt(2))) / 2
-            x = self.norm(
-                x + self.dense(inner, f"{name}.output.dense"), f"{name}.output"
-            )
+            x = self.norm(x + self.dense(inner, f"{name}.output.dense"), f"{name}.output")
         return x
 
     def logit(self, query: str, passage: str) -> float:
@@ -135,10 +131,7 @@ def main() -> None:
     passages = [*PASSAGES, "Priya has always been more of a cat person."]
     write(
         "logits.jsonl",
-        [
-            {"query": QUERY, "passage": p, "logit": bert.logit(QUERY, p)}
-            for p in passages
-        ],
+        [{"query": QUERY, "passage": p, "logit": bert.logit(QUERY, p)} for p in passages],
     )
 
 

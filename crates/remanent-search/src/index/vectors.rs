@@ -97,6 +97,11 @@ impl Vectors {
         products
     }
 
+    /// One row's vector.
+    pub fn values(&self, row: usize) -> impl Iterator<Item = f32> {
+        self.row(row).iter().map(move |&value| f32::from(value) * self.scales[row])
+    }
+
     /// The dot product of `query` with one row.
     pub fn dot(&self, row: usize, query: &[f32]) -> f32 {
         self.scales[row]

@@ -138,7 +138,10 @@ impl Engine {
                     Ok((None, Some(Notice::new(NoticeKind::ModelChanged, text))))
                 }
                 _ => {
-                    let own = StoreModel { name: name.clone(), fingerprint: *fingerprint };
+                    // A folder must be found again from any working directory.
+                    let folder = std::fs::canonicalize(name).ok().filter(|path| path.join("config.json").is_file());
+                    let name = folder.and_then(|path| path.to_str().map(Into::into)).unwrap_or_else(|| name.clone());
+                    let own = StoreModel { name, fingerprint: *fingerprint };
                     let own = serde_json::to_vec(&own).map_err(Error::invalid)?;
                     let mut batch = Batch::new(Partition::root());
                     batch.expect(SETTINGS, MODEL_SETTING, record.map(|record| record.version));

@@ -1,7 +1,10 @@
 //! Deep recall: a cross-encoder reads the query beside each of the best candidates.
+//!
+//! Its opinions are signals beside the others, since the ranker knows things that it does not.
 
 use remanent_models::Reranker;
-use remanent_text::is_mostly_latin;
+use remanent_search::Signal;
+use remanent_text::{is_about_talking, is_mostly_latin, terms};
 
 use super::Query;
 use super::search::{Candidate, Found};
@@ -10,13 +13,17 @@ use crate::layout::{self, MessageKey};
 use crate::{Message, Notice, NoticeKind, Result, Role};
 
 /// How many of the ranker's best the cross-encoder reads.
-pub(super) const CANDIDATES: usize = 40;
-/// How much of the end of the previous message is shown before a short one.
+pub(super) const CANDIDATES: usize = 32;
+/// It learned from web searches, and a longer request does better as its keywords.
+const SEARCH_LIKE_WORDS: usize = 14;
+/// How much of a turn is read: of the candidate's, of a long partner's, and of the end of a short one's.
+const OWN_BYTES: usize = 800;
+const PARTNER_BYTES: usize = 320;
 const LEAD_IN_BYTES: usize = 160;
-/// A longer message makes sense alone.
-const SHORT_BYTES: usize = 400;
+/// Brings its scores to about the range of the other signals.
+const SCALE: f32 = 0.25;
 
-/// Adds the cross-encoder's opinion to the ranker's, which knows things that it does not.
+/// Orders the candidates again or, failing that, says why not.
 pub(super) fn rerank(engine: &Engine, query: &Query, found: &mut Found) -> Result<()> {
     if found.candidates.is_empty() {
         return Ok(());
@@ -28,62 +35,114 @@ pub(super) fn rerank(engine: &Engine, query: &Query, found: &mut Found) -> Resul
     };
     match reranker {
         Ok(reranker) => {
-            let scores = score(engine, reranker, query, found)?;
-            // Counting from the lowest keeps those that it read above those that it did not.
-            let lowest = scores.iter().copied().fold(f32::INFINITY, f32::min);
-            for (candidate, score) in found.candidates.iter_mut().zip(scores) {
-                candidate.reranker_share = found.setting.reranker_weight() * (score - lowest);
-            }
-            found.candidates.sort_by(|a, b| b.score().total_cmp(&a.score()));
+            measure(engine, reranker, query, found)?;
+            found
+                .candidates
+                .iter_mut()
+                .for_each(|candidate| candidate.ranked.rescore(found.setting));
+            found.candidates.sort_by(|a, b| b.ranked.score.total_cmp(&a.ranked.score));
         }
         Err(cause) => {
-            found.notices.push(Notice::new(
-                NoticeKind::NotReranked,
-                format!("the cross-encoder was not used: {cause}"),
-            ));
+            let text = format!("the cross-encoder was not used: {cause}");
+            found.notices.push(Notice::new(NoticeKind::NotReranked, text));
         }
     }
     Ok(())
 }
 
-/// The cross-encoder's scores for the first [`CANDIDATES`].
-pub(super) fn score(
+/// Fills in the deep signals.
+pub(super) fn measure(
     engine: &Engine,
     reranker: &dyn Reranker,
     query: &Query,
-    found: &Found,
-) -> Result<Vec<f32>> {
-    let candidates = &found.candidates[..found.candidates.len().min(CANDIDATES)];
-    let lead_in = |candidate: &Candidate| {
-        candidate.ranked.previous.filter(|_| candidate.message.text.len() < SHORT_BYTES)
+    found: &mut Found,
+) -> Result<()> {
+    let read = &found.candidates[..found.candidates.len().min(CANDIDATES)];
+    let score = |query: &str, texts: Vec<String>| -> Result<Vec<f32>> {
+        let scores =
+            reranker.score(query, &texts.iter().map(String::as_str).collect::<Vec<_>>())?;
+        Ok(scores.iter().map(|score| SCALE * score).collect())
     };
-    let keys: Vec<MessageKey> = candidates.iter().filter_map(lead_in).map(Into::into).collect();
-    let mut previous = layout::read_messages(&*engine.store, &found.user, &keys)?.into_iter();
-    let texts: Vec<String> = candidates
+    let alone = read.iter().map(|candidate| own_text(candidate, OWN_BYTES)).collect();
+    let distinct = {
+        let loaded = found.index.read();
+        read.iter().map(|candidate| loaded.index.distinctness(candidate.ranked.key)).collect()
+    };
+    for (signal, values) in [
+        (Signal::Distinct, distinct),
+        (Signal::ReadAlone, score(&as_search(&query.text), alone)?),
+        (Signal::ReadInExchange, score(&query.text, exchanges(engine, found, read)?)?),
+    ] {
+        // Counting from the lowest gives those that were not read the worst of those that were.
+        let lowest = values.iter().copied().fold(f32::INFINITY, f32::min);
+        for (candidate, value) in found.candidates.iter_mut().zip(values) {
+            candidate.ranked.signals[signal as usize] = value - lowest;
+        }
+    }
+    found.setting.deep = true;
+    Ok(())
+}
+
+fn as_search(query: &str) -> String {
+    let words: Vec<&str> = query.split_whitespace().collect();
+    let has_subject = |word: &&str| terms(word).iter().any(|term| !is_about_talking(term));
+    let keywords = words
         .iter()
-        .map(|candidate| {
-            let previous = lead_in(candidate).and_then(|_| previous.next().flatten());
-            let lead_in = previous
-                .filter(|previous| previous.role == Role::User)
-                .map(|previous| spoken(&previous, ending(&previous.text)));
-            let own =
-                spoken(&candidate.message, &candidate.message.text[candidate.passage.clone()]);
-            lead_in.map_or_else(|| own.clone(), |lead_in| format!("{lead_in} {own}"))
-        })
-        .collect();
-    Ok(reranker.score(&query.text, &texts.iter().map(String::as_str).collect::<Vec<_>>())?)
+        .copied()
+        .filter(has_subject)
+        .map(|word| word.trim_matches(|c: char| c.is_ascii_punctuation()));
+    let keywords: Vec<&str> = keywords.collect();
+    if words.len() <= SEARCH_LIKE_WORDS || keywords.is_empty() {
+        query.into()
+    } else {
+        keywords.join(" ")
+    }
+}
+
+/// Each candidate with its partner: among long replies a request goes with its reply, and
+/// elsewhere a message goes with the end of the one before.
+fn exchanges(engine: &Engine, found: &Found, candidates: &[Candidate]) -> Result<Vec<String>> {
+    let long_replies = found.setting.long_replies > 0.5;
+    let is_request = |candidate: &Candidate| long_replies && candidate.message.role == Role::User;
+    let partner = |candidate: &Candidate| {
+        if is_request(candidate) { candidate.ranked.next } else { candidate.ranked.previous }
+    };
+    let keys: Vec<MessageKey> = candidates.iter().filter_map(partner).map(Into::into).collect();
+    let mut partners = layout::read_messages(&*engine.store, &found.user, &keys)?.into_iter();
+    let exchange = |candidate| {
+        let Some(other) = partner(candidate).and_then(|_| partners.next().flatten()) else {
+            return own_text(candidate, OWN_BYTES);
+        };
+        let opening = beginning(&other.text, PARTNER_BYTES);
+        if is_request(candidate) {
+            format!("{} {opening}", own_text(candidate, PARTNER_BYTES))
+        } else if long_replies {
+            format!("{opening} {}", own_text(candidate, PARTNER_BYTES))
+        } else {
+            format!("{} {}", spoken(&other, ending(&other.text)), own_text(candidate, OWN_BYTES))
+        }
+    };
+    Ok(candidates.iter().map(exchange).collect())
+}
+
+fn own_text(candidate: &Candidate, bytes: usize) -> String {
+    spoken(&candidate.message, beginning(&candidate.message.text[candidate.passage.clone()], bytes))
 }
 
 fn spoken(message: &Message, text: &str) -> String {
     message.name.as_ref().map_or_else(|| text.to_owned(), |name| format!("{name}: {text}"))
 }
 
-/// The last words of `text`.
-pub(super) fn ending(text: &str) -> &str {
-    let text = text.trim();
-    if text.len() <= LEAD_IN_BYTES {
-        return text;
+fn beginning(text: &str, bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(bytes)]
+}
+
+fn ending(text: &str) -> &str {
+    match text.trim().len().checked_sub(LEAD_IN_BYTES) {
+        Some(excess) => {
+            let tail = &text[text.ceil_char_boundary(excess)..];
+            tail.split_once(' ').map_or(tail, |(_, whole_words)| whole_words)
+        }
+        None => text,
     }
-    let tail = &text[text.ceil_char_boundary(text.len() - LEAD_IN_BYTES)..];
-    tail.split_once(' ').map_or(tail, |(_, whole_words)| whole_words)
 }

@@ -7,21 +7,19 @@ use super::{Query, deep};
 use crate::{Memory, Result};
 
 impl Memory {
-    /// Every candidate for a query with its raw signals and, if deep, the cross-encoder's score.
+    /// Every candidate for a query with its raw signals or, if deep, those that the cross-encoder reads.
     #[doc(hidden)]
     pub fn signals(&self, query: &Query) -> Result<Value> {
-        let found = self.search(query, None)?;
-        let reranked = if query.deep {
-            deep::score(&self.engine, self.engine.reranker()?, query, &found)?
-        } else {
-            Vec::new()
-        };
-        let candidates = found.candidates.iter().enumerate().map(|(place, candidate)| {
+        let mut found = self.search(query, None)?;
+        if query.deep {
+            found.candidates.truncate(deep::CANDIDATES);
+            deep::measure(&self.engine, self.engine.reranker()?, query, &mut found)?;
+        }
+        let candidates = found.candidates.iter().map(|candidate| {
             json!({
                 "id": candidate.message.id,
                 "signals": candidate.ranked.signals[..],
                 "closeness": candidate.ranked.closeness.values,
-                "reranker": reranked.get(place),
             })
         });
         Ok(json!({

@@ -84,12 +84,9 @@ impl Hit {
                 .zip(setting.weights())
                 .map(|(value, weight)| value * weight);
             let shares = Signal::ALL.map(Signal::name).into_iter().zip(products);
-            shares
-                .chain([("reranker", candidate.reranker_share)])
-                .filter(|&(_, share)| share != 0.0)
-                .collect()
+            shares.filter(|&(_, share)| share != 0.0).collect()
         });
-        let (score, relevance) = (candidate.score(), candidate.relevance());
+        let (score, relevance) = (candidate.ranked.score, candidate.relevance());
         let Candidate { message, passage, .. } = candidate;
         Self {
             kind: HitKind::Message,

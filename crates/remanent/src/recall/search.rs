@@ -1,6 +1,7 @@
 //! Runs a query on the user's index, and fetches the messages that it finds.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 use remanent_search::{Ranked, Setting};
@@ -18,6 +19,7 @@ use crate::{Error, Memory, Message, Notice, NoticeKind, Result, Time};
 
 pub(super) struct Found {
     pub user: Partition,
+    pub index: Arc<RwLock<UserIndex>>,
     pub now: Time,
     /// Best first.
     pub candidates: Vec<Candidate>,
@@ -30,14 +32,9 @@ pub(super) struct Candidate {
     pub message: Message,
     /// The bytes of the text that match best: all of a short one.
     pub passage: Range<usize>,
-    pub reranker_share: f32,
 }
 
 impl Candidate {
-    pub fn score(&self) -> f32 {
-        self.ranked.score + self.reranker_share
-    }
-
     pub fn relevance(&self) -> f32 {
         self.ranked.closeness.relevance()
     }
@@ -93,9 +90,16 @@ impl Memory {
             let message =
                 message.filter(|message| documents::still_matches(&search.filter, message))?;
             let passage = excerpts.choose(&message.text, ranked.passage.clone());
-            Some(Candidate { ranked, message, passage, reranker_share: 0.0 })
+            Some(Candidate { ranked, message, passage })
         });
-        Ok(Found { candidates: candidates.collect(), user, now, setting: ranking.setting, notices })
+        Ok(Found {
+            candidates: candidates.collect(),
+            user,
+            index: shared,
+            now,
+            setting: ranking.setting,
+            notices,
+        })
     }
 
     fn check_query(&self, query: &Query) -> Result<()> {

@@ -6,40 +6,46 @@ use remanent_store::{KeyRange, Partition};
 
 use crate::formats::{EXPORT_KEY, EXPORT_VERSION};
 use crate::layout::{self, MESSAGES};
+use crate::notice::counted;
 use crate::{Error, ErrorKind, Memory, Result};
 
 impl Memory {
     /// Writes one user's messages, or every user's, in the form that [`import`](Self::import) reads.
     /// Returns how many there were.
+    ///
+    /// If some are damaged it still writes the others, and then fails.
     pub fn export(&self, user: Option<&str>, output: impl Write) -> Result<u64> {
         let only = user.map(|user| self.partition(user)).transpose()?;
         let mut output = BufWriter::new(output);
         writeln!(output, "{{\"{EXPORT_KEY}\":{EXPORT_VERSION}}}").map_err(failed)?;
-        let mut count = 0;
+        let (mut count, mut damaged) = (0, 0);
         let mut export_user = |partition: &Partition| {
-            layout::for_each_page(
-                &*self.engine.store,
-                partition,
-                MESSAGES,
-                KeyRange::default(),
-                |records| {
-                    count += records.len() as u64;
-                    records.iter().try_for_each(|record| {
-                        serde_json::to_writer(
-                            &mut output,
-                            &layout::decode_message(partition, record)?,
-                        )
-                        .map_err(failed)?;
-                        output.write_all(b"\n").map_err(failed)
-                    })
-                },
-            )
+            let everything = KeyRange::default();
+            layout::for_each_page(&*self.engine.store, partition, MESSAGES, everything, |records| {
+                for record in records {
+                    let Ok(message) = layout::decode_message(partition, record) else {
+                        damaged += 1;
+                        continue;
+                    };
+                    serde_json::to_writer(&mut output, &message).map_err(failed)?;
+                    output.write_all(b"\n").map_err(failed)?;
+                    count += 1;
+                }
+                Ok(())
+            })
         };
         match only {
             Some(partition) => export_user(&partition)?,
             None => self.engine.for_each_user(Some(&self.tenant), export_user)?,
         }
         output.flush().map_err(failed)?;
+        if damaged > 0 {
+            let lost = counted(damaged, "damaged message");
+            return Err(Error::new(
+                ErrorKind::Store,
+                format!("{lost} could not be read; the other {count} were exported"),
+            ));
+        }
         Ok(count)
     }
 }

@@ -47,7 +47,8 @@ pub fn is_available(model: &'static str) -> bool {
     };
     let known = KNOWN.lock().entry(model).or_insert_with(load).clone();
     // The test harness would hide `eprintln!`.
-    known.map_err(|cause| writeln!(io::stderr().lock(), "SKIPPED: {cause}").unwrap()).is_ok()
+    let test = std::thread::current().name().unwrap_or("a test").to_owned();
+    known.map_err(|cause| writeln!(io::stderr().lock(), "skipped {test}: {cause}").unwrap()).is_ok()
 }
 
 /// A store in a folder of its own. Each handle stands for another process.

@@ -17,7 +17,9 @@ pub fn available<T>(loaded: Result<T>) -> Option<T> {
     match loaded {
         Err(error @ Error::Unavailable { .. }) if env::var_os("CI").is_none() => {
             // The test harness would hide `eprintln!`.
-            writeln!(io::stderr().lock(), "SKIPPED: {error}").unwrap();
+            let test = std::thread::current();
+            writeln!(io::stderr().lock(), "skipped {}: {error}", test.name().unwrap_or("a test"))
+                .unwrap();
             None
         }
         loaded => Some(loaded.unwrap()),

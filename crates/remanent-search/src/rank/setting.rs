@@ -1,0 +1,65 @@
+//! Chooses the weights: no one set suits every kind of memory.
+
+use super::signals::{Signal, Values};
+use super::weights::RANKING;
+use crate::Index;
+
+/// What kind of memory is searched, and with what.
+#[derive(Clone, Copy, Debug)]
+pub struct Setting {
+    /// The share of messages that are in chats with an assistant that writes at length.
+    pub long_replies: f32,
+    /// The share that are one person's notes. The rest are in dialogues of short turns.
+    pub notes: f32,
+    /// No vectors could be used.
+    pub words_only: bool,
+    /// The cross-encoder has read the candidates.
+    pub deep: bool,
+}
+
+impl Setting {
+    pub(super) fn of(index: &Index, words_only: bool) -> Self {
+        let (with_assistant, notes) = index.conversations.shares();
+        let [user, assistant] =
+            index.voices.map(|voice| (voice.terms + 1) as f32 / (voice.messages + 1) as f32);
+        // A chat with an assistant whose turns are as short as its user's reads like one between people.
+        let wordiness = ((assistant / user - 1.5) / 1.5).clamp(0.0, 1.0);
+        Self { long_replies: with_assistant * wordiness, notes, words_only, deep: false }
+    }
+
+    /// How much each column of weights counts: those for dialogues, long replies and notes, and
+    /// then the additions for words only, for deep dialogues and for deep long replies.
+    pub fn mix(self) -> [f32; 6] {
+        let Self { long_replies, notes, .. } = self;
+        let dialogues = 1.0 - long_replies - notes;
+        let deep = |share: f32| f32::from(self.deep) * (share + notes / 2.0);
+        [
+            dialogues,
+            long_replies,
+            notes,
+            f32::from(self.words_only),
+            deep(dialogues),
+            deep(long_replies),
+        ]
+    }
+
+    /// The weight of each of [`Signal::ALL`].
+    pub fn weights(self) -> [f32; Signal::ALL.len()] {
+        let mix = self.mix();
+        RANKING.map(|(_, row)| row.iter().zip(mix).map(|(weight, share)| weight * share).sum())
+    }
+}
+
+pub(super) fn weighted_sum(signals: &Values, weights: &Values) -> f32 {
+    signals.iter().zip(weights).map(|(value, weight)| value * weight).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_fitted_weights_are_in_the_order_of_the_signals() {
+        assert_eq!(RANKING.map(|(name, _)| name), Signal::ALL.map(Signal::name));
+    }
+}
