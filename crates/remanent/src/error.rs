@@ -49,6 +49,10 @@ impl Error {
         Self::new(ErrorKind::InvalidInput, message)
     }
 
+    pub(crate) fn no_thread(cause: std::io::Error) -> Self {
+        Self::new(ErrorKind::Io, format!("could not start a thread: {cause}"))
+    }
+
     pub(crate) fn damaged(what: &str) -> Self {
         Self::new(
             ErrorKind::Store,

@@ -93,7 +93,7 @@ impl Conversations {
         id: u32,
         key: Key,
         reach: usize,
-    ) -> (impl Iterator<Item = Slot> + Clone, impl Iterator<Item = Slot> + Clone) {
+    ) -> (impl Iterator<Item = Slot>, impl Iterator<Item = Slot>) {
         let conversation = &self.all[id as usize];
         let (before, from) = conversation.turns.split_at(conversation.position(key));
         let slot = |&(_, slot): &(Key, Slot)| slot;

@@ -24,6 +24,8 @@ pub(crate) struct Keywords {
     ids: HashMap<Box<str>, TermId>,
     /// Each word's term, so that it is stemmed once.
     words: HashMap<Box<str>, Option<TermId>>,
+    /// The same for words that fit in the key, which saves following a pointer for nearly all.
+    short_words: HashMap<[u64; 2], Option<TermId>>,
     /// Alphabetic terms by their first two letters, to look for other spellings among few.
     by_start: HashMap<[u8; 2], Vec<(Box<str>, TermId)>>,
     /// By term, each in slot order.
@@ -66,6 +68,11 @@ impl Keywords {
         self.ids.get(term).copied().filter(|&id| !self.postings(id).is_empty())
     }
 
+    /// One more than the highest id.
+    pub fn id_count(&self) -> usize {
+        self.postings.len()
+    }
+
     pub fn postings(&self, id: TermId) -> &[Posting] {
         &self.postings[id as usize]
     }
@@ -82,13 +89,14 @@ impl Keywords {
                 let (shorter, longer) =
                     if other.len() < term.len() { (&**other, term) } else { (term, &**other) };
                 let extra = longer.len() - shorter.len();
-                let is_prefix = (1..=4).contains(&extra) && longer.starts_with(shorter);
-                let could_be_typo = extra <= 1
+                let is_prefix = (1..=4).contains(&extra)
+                    && longer.as_bytes()[2..4] == shorter.as_bytes()[2..4]
+                    && longer.starts_with(shorter);
+                let is_typo = extra <= 1
                     && longer.len() >= MIN_MISSPELT_LETTERS
+                    && one_slip_apart(shorter.as_bytes(), longer.as_bytes())
                     && (unknown || self.postings(*id).len() <= MAX_MISSPELLING_USES);
-                (is_prefix
-                    || (could_be_typo && one_slip_apart(shorter.as_bytes(), longer.as_bytes())))
-                    && !self.postings(*id).is_empty()
+                (is_prefix || is_typo) && !self.postings(*id).is_empty()
             })
             .collect();
         found.sort_unstable();
@@ -97,13 +105,16 @@ impl Keywords {
 
     pub fn bytes(&self) -> usize {
         // Table entries, their strings, and the slack of growing vectors.
-        self.words.len() * 56
+        (self.words.len() + self.short_words.len()) * 56
             + self.ids.len() * 150
             + self.posting_count * size_of::<Posting>() * 3 / 2
     }
 
     fn intern(&mut self, word: &str) -> Option<TermId> {
-        if let Some(&known) = self.words.get(word) {
+        let packed = packed(word);
+        if let Some(&known) =
+            packed.map_or_else(|| self.words.get(word), |packed| self.short_words.get(&packed))
+        {
             return known;
         }
         let id = term(word).map(|term| {
@@ -116,9 +127,19 @@ impl Keywords {
                 id
             })
         });
-        self.words.insert(word.into(), id);
+        match packed {
+            Some(packed) => self.short_words.insert(packed, id),
+            None => self.words.insert(word.into(), id),
+        };
         id
     }
+}
+
+/// A word of up to 16 bytes as two numbers. No word has a zero byte.
+fn packed(word: &str) -> Option<[u64; 2]> {
+    let pack = |bytes: &[u8]| bytes.iter().fold(0, |packed, &byte| packed << 8 | u64::from(byte));
+    let (first, second) = word.as_bytes().split_at(word.len().min(8));
+    (second.len() <= 8).then(|| [pack(first), pack(second)])
 }
 
 fn spelling_group(term: &str) -> Option<[u8; 2]> {
@@ -130,6 +151,10 @@ fn spelling_group(term: &str) -> Option<[u8; 2]> {
 /// Whether one letter was added, changed, or swapped with the next.
 fn one_slip_apart(shorter: &[u8], longer: &[u8]) -> bool {
     let same = shorter.iter().zip(longer).take_while(|(a, b)| a == b).count();
+    // Unless the slip is at the very end, the last letters agree, which rules most pairs out at once.
+    if same + 2 < longer.len() && shorter.last() != longer.last() {
+        return false;
+    }
     match (&shorter[same..], &longer[same..]) {
         (rest, [_, after @ ..]) if rest == after => true,
         ([a, b, rest @ ..], [c, d, after @ ..]) if (a, b, rest) == (d, c, after) => true,

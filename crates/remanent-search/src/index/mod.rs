@@ -1,6 +1,7 @@
 //! One user's index.
 
 mod conversations;
+mod dots;
 mod keywords;
 mod speakers;
 mod vectors;
@@ -15,6 +16,8 @@ pub(crate) use vectors::Vectors;
 
 use crate::{Days, Document, Embedding, Key, Label};
 
+const REPLY_ENDING_BYTES: usize = 400;
+
 /// A message's place in the index's arrays. A removed message leaves its slot empty.
 pub(crate) type Slot = u32;
 
@@ -26,6 +29,8 @@ pub struct Index {
     slots: HashMap<Key, Slot>,
     pub(crate) entries: Vec<Entry>,
     pub(crate) details: Vec<Details>,
+    /// [`Entry::from_assistant`] again, packed for the passes that need nothing else.
+    pub(crate) from_assistant: Vec<bool>,
     pub(crate) keywords: Keywords,
     pub(crate) vectors: Vectors,
     pub(crate) conversations: Conversations,
@@ -44,7 +49,9 @@ pub(crate) struct Entry {
     pub length: u32,
     pub day: i32,
     pub from_assistant: bool,
-    pub has_dates: bool,
+    /// The first and last of all the days that it mentions.
+    pub mentioned: Option<(i32, i32)>,
+    pub states_preference: bool,
     pub live: bool,
 }
 
@@ -89,13 +96,25 @@ impl Index {
         }
         let slot = self.entries.len() as Slot;
         let (terms, length) = self.keywords.insert(slot, document.text);
+        // An assistant's manner says nothing, and only a question at the end of its reply gets an answer.
+        let (cues, ending) = if document.from_assistant {
+            let start = document.text.len().saturating_sub(REPLY_ENDING_BYTES);
+            (MessageCues::default(), &document.text[document.text.floor_char_boundary(start)..])
+        } else {
+            (MessageCues::of(document.text), document.text)
+        };
         let entry = Entry {
             conversation: self.conversations.id(document.conversation),
             speaker: self.speakers.insert(document.speaker, document.from_assistant),
             length,
             day: document.day,
             from_assistant: document.from_assistant,
-            has_dates: !document.dates.is_empty(),
+            mentioned: document
+                .dates
+                .iter()
+                .map(|days| (*days.start(), *days.end()))
+                .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))),
+            states_preference: cues.states_preference,
             live: true,
         };
         let details = Details {
@@ -103,18 +122,15 @@ impl Index {
             terms,
             dates: document.dates.into(),
             labels: document.labels.into(),
-            question_share: question_share(document.text),
-            cues: if document.from_assistant {
-                MessageCues::default()
-            } else {
-                MessageCues::of(document.text)
-            },
+            question_share: question_share(ending),
+            cues,
         };
         self.conversations.insert(slot, document.key, &entry);
         self.voices[entry.voice()].messages += 1;
         self.voices[entry.voice()].terms += length as usize;
         self.detail_bytes += details.heap_bytes();
         self.slots.insert(document.key, slot);
+        self.from_assistant.push(entry.from_assistant);
         self.entries.push(entry);
         self.details.push(details);
     }

@@ -5,13 +5,12 @@
 use std::ops::Range;
 
 use super::Slot;
+use super::dots::{QUERY_STEPS, multiply_by_dots};
 use crate::Embedding;
 use crate::embedding::largest_magnitude;
 
 /// Sums of quantised values are kept in fixed point, so that they do not depend on their order.
 const SUM_UNIT: f32 = (1 << 24) as f32;
-/// The largest value in a quantised query: products over 8,000 dimensions still fit in 32 bits.
-const QUERY_STEPS: f32 = 2047.0;
 
 #[derive(Default)]
 pub(crate) struct Vectors {
@@ -90,11 +89,23 @@ impl Vectors {
 
     /// The dot product of `query` with every row.
     pub fn scan(&self, query: &[f32]) -> Vec<f32> {
-        let step = largest_magnitude(query) / QUERY_STEPS;
-        let query: Vec<i16> = query.iter().map(|value| (value / step).round() as i16).collect();
+        let step = largest_magnitude(query) / f32::from(QUERY_STEPS);
+        let query: Vec<i8> = query.iter().map(|value| (value / step).round() as i8).collect();
         let mut products: Vec<f32> = self.scales.iter().map(|scale| scale * step).collect();
         multiply_by_dots(&self.values, &query, &mut products);
         products
+    }
+
+    /// For each of `slots`, the highest of its rows' `products`, or NaN if it has none.
+    pub fn best_by_slot(&self, products: &[f32], slots: usize) -> Vec<f32> {
+        let best = |rows: &Range<u32>| match products[rows.start as usize..rows.end as usize] {
+            [only] => only,
+            ref others => others.iter().copied().fold(f32::NAN, f32::max),
+        };
+        let mut by_slot = Vec::with_capacity(slots);
+        by_slot.extend(self.rows.iter().map(best));
+        by_slot.resize(slots, f32::NAN);
+        by_slot
     }
 
     /// One row's vector.
@@ -132,30 +143,5 @@ impl Vectors {
             *sum += i64::from(i32::from(value) * step);
         }
         self.live_rows = self.live_rows.wrapping_add_signed(sign as isize);
-    }
-}
-
-fn multiply_by_dots(rows: &[i8], query: &[i16], factors: &mut [f32]) {
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") {
-        // SAFETY: the CPU has just been seen to have AVX2.
-        return unsafe { multiply_by_dots_avx2(rows, query, factors) };
-    }
-    multiply_by_dots_portable(rows, query, factors);
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2")]
-fn multiply_by_dots_avx2(rows: &[i8], query: &[i16], factors: &mut [f32]) {
-    multiply_by_dots_portable(rows, query, factors);
-}
-
-/// Written so that the compiler vectorises it with whichever instructions its caller allows.
-#[inline(always)]
-fn multiply_by_dots_portable(rows: &[i8], query: &[i16], factors: &mut [f32]) {
-    for (row, factor) in rows.chunks_exact(query.len()).zip(factors) {
-        let products =
-            row.iter().zip(query).map(|(&value, &q)| i32::from(value).wrapping_mul(i32::from(q)));
-        *factor *= products.fold(0, i32::wrapping_add) as f32;
     }
 }

@@ -15,7 +15,7 @@ const MEAN_PADDING: usize = 20;
 const MEANING_PER_WORDS: f32 = 0.5;
 
 pub(super) struct MeaningScores<'a> {
-    /// By slot: how far the best passage stands out among the messages of its voice.
+    /// By slot: how far the best passage stands out among the messages of its voice. An empty slot may have NaN.
     pub scores: Vec<f32>,
     vector: &'a QueryVector,
     /// By row.
@@ -38,14 +38,14 @@ impl<'a> MeaningScores<'a> {
             vector.values.iter().zip(&mean).map(|(value, mean)| value - CENTRING * mean).collect();
         let products = vectors.scan(&centred);
 
-        let mut spreads = [Spread::default(); 2];
-        let mut scores = vec![f32::NAN; index.entries.len()];
-        for ((slot, entry), score) in (0..).zip(&index.entries).zip(&mut scores) {
-            if let Some(best) = products[vectors.rows(slot)].iter().copied().reduce(f32::max) {
-                *score = best;
-                spreads[entry.voice()].add(best);
+        let mut scores = vectors.best_by_slot(&products, index.entries.len());
+        let spreads = [0, 1].map(|voice| {
+            if index.voices[voice].messages == 0 {
+                Spread::default()
+            } else {
+                Spread::of_chosen(&scores, &index.from_assistant, voice == 1)
             }
-        }
+        });
         // An unrelated message loses to the centring too, by about its nearness to the mean.
         let shrinkage =
             vectors.message_count() as f32 / (vectors.message_count() + MEAN_PADDING) as f32;
@@ -54,12 +54,13 @@ impl<'a> MeaningScores<'a> {
             (vector.calibration.unrelated - CENTRING * shared, vector.calibration.span());
         let standards =
             spreads.map(|spread| spread.with_prior(unrelated + 0.15 * span, 0.15 * span));
-        for ((slot, entry), score) in (0..).zip(&index.entries).zip(&mut scores) {
-            *score = if score.is_nan() {
-                MEANING_PER_WORDS * words.stand_out(index, slot)
-            } else {
-                standards[entry.voice()].of(*score)
-            };
+        for (score, &from_assistant) in scores.iter_mut().zip(&index.from_assistant) {
+            *score = if from_assistant { standards[1].of(*score) } else { standards[0].of(*score) };
+        }
+        if index.unembedded_count() > 0 {
+            for (slot, score) in (0..).zip(&mut scores).filter(|(_, score)| score.is_nan()) {
+                *score = MEANING_PER_WORDS * words.stand_out(index, slot);
+            }
         }
         Some(Self { scores, vector, products, standards })
     }

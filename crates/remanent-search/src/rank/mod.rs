@@ -69,19 +69,17 @@ impl Index {
         let weights = setting.weights();
         let key = |slot| self.details[slot as usize].key;
 
-        let mut scored: Vec<(f32, _, Values)> = scan
-            .candidates
-            .iter()
-            .map(|&slot| {
-                let signals = signals::measure(&scan, slot, &Neighbours::of(self, slot));
-                (weighted_sum(&signals, &weights), slot, signals)
-            })
-            .collect();
+        let mut marks = vec![0; self.keywords.id_count()];
+        let measure =
+            |&slot| signals::measure(&scan, slot, &Neighbours::of(self, slot), &mut marks);
+        let measured: Vec<Values> = scan.candidates.iter().map(measure).collect();
+        let weigh = |(&slot, signals)| (weighted_sum(signals, &weights), slot, signals);
+        let mut scored: Vec<_> = scan.candidates.iter().zip(&measured).map(weigh).collect();
         scored.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then_with(|| key(b.1).cmp(&key(a.1))));
         let hits = scored
             .into_iter()
             .take(if query.all_candidates { usize::MAX } else { query.limit })
-            .map(|(score, slot, signals)| {
+            .map(|(score, slot, &signals)| {
                 let around = Neighbours::of(self, slot);
                 Ranked {
                     key: key(slot),

@@ -6,8 +6,8 @@ use crate::Index;
 use crate::index::Slot;
 
 const REACH: usize = 4;
-/// What is left of a neighbour's say for each message of its own kind that is nearer.
-const FADING: f32 = 0.7;
+/// What is left of a neighbour's say, by how many messages of its own kind are nearer.
+const FADING: [f32; REACH] = [1.0, 0.7, 0.49, 0.343];
 
 /// Up to [`REACH`] messages on one side, nearest first.
 #[derive(Default)]
@@ -36,14 +36,16 @@ impl Neighbours {
         let entry = &index.entries[slot as usize];
         let (before, after) =
             index.conversations.around(entry.conversation, index.details[slot as usize].key, REACH);
+        let (before, after): (Side, Side) = (before.collect(), after.collect());
+        let (earlier, later) = (before.slots().iter().copied(), after.slots().iter().copied());
         let own = |other: &Slot| index.entries[*other as usize].speaker == entry.speaker;
         Self {
-            prompt: before.clone().skip_while(own).take_while(|other| !own(other)).collect(),
-            reply: after.clone().skip_while(own).take_while(|other| !own(other)).collect(),
-            own_before: before.clone().filter(own).collect(),
-            own_after: after.clone().filter(own).collect(),
-            before: before.collect(),
-            after: after.collect(),
+            prompt: earlier.clone().skip_while(own).take_while(|other| !own(other)).collect(),
+            reply: later.clone().skip_while(own).take_while(|other| !own(other)).collect(),
+            own_before: earlier.filter(own).collect(),
+            own_after: later.filter(own).collect(),
+            before,
+            after,
         }
     }
 
@@ -64,8 +66,7 @@ impl Side {
 
     /// The highest score on this side, farther messages counting less; 0 if there are none.
     pub fn best(&self, score: impl Fn(Slot) -> f32) -> f32 {
-        let faded =
-            self.slots().iter().zip(0..).map(|(&slot, nearer)| score(slot) * FADING.powi(nearer));
+        let faded = self.slots().iter().zip(FADING).map(|(&slot, left)| score(slot) * left);
         faded.reduce(f32::max).unwrap_or(0.0)
     }
 }

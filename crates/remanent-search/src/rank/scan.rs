@@ -1,5 +1,7 @@
 //! The pass over every message, which picks the few that are worth a closer look.
 
+use std::cmp::Ordering;
+
 use foldhash::{HashMap, HashSet};
 use remanent_text::QueryCues;
 
@@ -15,6 +17,8 @@ const SPARE_SEEDS: usize = 24;
 /// How many of the best matches bring their neighbours along.
 const SEEDS_WITH_NEIGHBOURS: usize = 20;
 const LEADS: usize = 8;
+const PERIOD_BOOST: f32 = 3.0;
+const CUE_BOOST: f32 = 2.0;
 
 /// What a query makes of every message.
 pub(super) struct Scan<'a> {
@@ -62,16 +66,8 @@ impl<'a> Scan<'a> {
 
     /// 1 when the query names only this message's speaker; a half when it names them first of several.
     pub fn speaker_match(&self, slot: Slot) -> f32 {
-        match self.speakers[..] {
-            [first, ref others @ ..] if first == self.index.entries[slot as usize].speaker => {
-                if others.is_empty() {
-                    1.0
-                } else {
-                    0.5
-                }
-            }
-            _ => 0.0,
-        }
+        let is_first = self.speakers.first() == Some(&self.index.entries[slot as usize].speaker);
+        f32::from(is_first) * if self.speakers.len() > 1 { 0.5 } else { 1.0 }
     }
 
     /// 1 when it was said in a period that the query names. It fades slowly afterwards, since
@@ -87,7 +83,13 @@ impl<'a> Scan<'a> {
 
     /// How well a date that the message mentions fits a period that the query names, from 0 to 1.
     pub fn tells_of_period(&self, slot: Slot) -> f32 {
-        if self.query.periods.is_empty() || !self.index.entries[slot as usize].has_dates {
+        let touches = |(first, last)| {
+            self.query
+                .periods
+                .iter()
+                .any(|period| first <= *period.end() && last >= *period.start())
+        };
+        if !self.index.entries[slot as usize].mentioned.is_some_and(touches) {
             return 0.0;
         }
         let mut best = 0.0_f32;
@@ -124,13 +126,19 @@ impl<'a> Scan<'a> {
         };
         let wanted = MIN_SEEDS.max(self.query.limit.saturating_add(SPARE_SEEDS));
         let (mut seeds, mut cut_off) = (Vec::new(), f32::NEG_INFINITY);
-        for (slot, _) in (0..).zip(&index.entries).filter(|(_, entry)| entry.live) {
+        let headroom = self.most_from_context();
+        for slot in 0..index.entries.len() as Slot {
+            // Most messages could not make the cut with every boost there is.
+            if self.own_score(slot) + headroom < cut_off || !index.entries[slot as usize].live {
+                continue;
+            }
             if let Some(score) =
                 self.rough_score(slot).filter(|&score| score >= cut_off && admits(slot))
             {
                 seeds.push((score, slot));
                 if seeds.len() / 2 >= wanted {
-                    cut_off = keep_best(index, &mut seeds, wanted);
+                    cut_off = seeds.select_nth_unstable_by(wanted - 1, best_first(index)).1.0;
+                    seeds.truncate(wanted);
                 }
             }
         }
@@ -166,24 +174,37 @@ impl<'a> Scan<'a> {
             return None;
         }
         let conversation = self.words.conversations[entry.conversation as usize];
-        let unwanted = entry.from_assistant && !self.cues.asks_about_replies;
-        let preference =
-            self.cues.asks_advice && self.index.details[slot as usize].cues.states_preference;
+        let unwanted = entry.from_assistant & !self.cues.asks_about_replies;
+        let preference = self.cues.asks_advice & entry.states_preference;
         Some(
-            4.0 * words
-                + self.meaning(slot)
+            self.own_score(slot)
                 + conversation
-                + 3.0 * period
+                + PERIOD_BOOST * period
                 + self.speaker_match(slot)
-                + 2.0 * (f32::from(preference) - f32::from(unwanted)),
+                + CUE_BOOST * (f32::from(preference) - f32::from(unwanted)),
         )
+    }
+
+    fn own_score(&self, slot: Slot) -> f32 {
+        4.0 * self.words.scores[slot as usize] + self.meaning(slot)
+    }
+
+    /// The most that a rough score can exceed [`Self::own_score`] by.
+    fn most_from_context(&self) -> f32 {
+        let speaker = f32::from(!self.speakers.is_empty());
+        1.0 + PERIOD_BOOST * f32::from(!self.query.periods.is_empty())
+            + speaker
+            + CUE_BOOST * f32::from(self.cues.asks_advice)
     }
 }
 
-/// Sorts `scored`, best and then latest first, and keeps `count`. Returns the lowest score kept.
-fn keep_best(index: &Index, scored: &mut Vec<(f32, Slot)>, count: usize) -> f32 {
-    let key = |slot: Slot| index.details[slot as usize].key;
-    scored.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then_with(|| key(b.1).cmp(&key(a.1))));
+fn keep_best(index: &Index, scored: &mut Vec<(f32, Slot)>, count: usize) {
+    scored.sort_unstable_by(best_first(index));
     scored.truncate(count);
-    scored.last().map_or(f32::NEG_INFINITY, |&(score, _)| score)
+}
+
+/// Of equals, the latest comes first.
+fn best_first(index: &Index) -> impl Fn(&(f32, Slot), &(f32, Slot)) -> Ordering {
+    let key = |slot: Slot| index.details[slot as usize].key;
+    move |a, b| b.0.total_cmp(&a.0).then_with(|| key(b.1).cmp(&key(a.1)))
 }

@@ -3,6 +3,7 @@
 use super::neighbours::{Neighbours, Side};
 use super::scan::Scan;
 use super::words::Mask;
+use crate::Index;
 use crate::index::Slot;
 
 macro_rules! signals {
@@ -105,7 +106,13 @@ pub(super) type Values = [f32; Signal::ALL.len()];
 /// penalty on the size of weights suits them all.
 const UNIT: f32 = 4.0;
 
-pub(super) fn measure(scan: &Scan<'_>, slot: Slot, around: &Neighbours) -> Values {
+/// `marks` is room to work in: a zero for each term at first, and shared by one query's candidates.
+pub(super) fn measure(
+    scan: &Scan<'_>,
+    slot: Slot,
+    around: &Neighbours,
+    marks: &mut [Slot],
+) -> Values {
     let Scan { index, words, cues, .. } = scan;
     let (entry, details) = (&index.entries[slot as usize], &index.details[slot as usize]);
     let word_score = |slot: Slot| UNIT * words.scores[slot as usize];
@@ -148,7 +155,7 @@ pub(super) fn measure(scan: &Scan<'_>, slot: Slot, around: &Neighbours) -> Value
         Signal::Speaker => 2.0 * scan.speaker_match(slot),
         Signal::SaidInPeriod => 2.0 * scan.said_in_period(slot),
         Signal::TellsOfPeriod => 2.0 * scan.tells_of_period(slot),
-        Signal::GivesDate => 2.0 * f32::from(cues.asks_when && entry.has_dates),
+        Signal::GivesDate => 2.0 * f32::from(cues.asks_when && entry.mentioned.is_some()),
         Signal::GivesName => 2.0 * f32::from(cues.asks_name && details.cues.has_name),
         Signal::GivesNumber => 2.0 * f32::from(cues.asks_number && details.cues.has_number),
         Signal::GivesPreference => {
@@ -156,9 +163,10 @@ pub(super) fn measure(scan: &Scan<'_>, slot: Slot, around: &Neighbours) -> Value
         }
         Signal::Lasting => f32::from(details.cues.states_preference),
         Signal::Specific => {
-            f32::from(entry.has_dates && !entry.from_assistant) + f32::from(details.cues.has_name)
+            f32::from(entry.mentioned.is_some() && !entry.from_assistant)
+                + f32::from(details.cues.has_name)
         }
-        Signal::Fresh => UNIT * freshness(scan, slot, nearest(&around.before, 3)),
+        Signal::Fresh => UNIT * freshness(index, slot, nearest(&around.before, 3), marks),
         Signal::AboutSelf => f32::from(details.cues.first_person.min(3)).ln_1p(),
         Signal::ToListener => 2.0 * f32::from(details.cues.second_person.min(3)).ln_1p(),
         Signal::Length => {
@@ -178,15 +186,12 @@ fn nearest(side: &Side, count: usize) -> &[Slot] {
 }
 
 /// Minus the share of the message's terms that `earlier` messages have used.
-fn freshness(scan: &Scan<'_>, slot: Slot, earlier: &[Slot]) -> f32 {
-    let terms = &scan.index.details[slot as usize].terms;
-    if scan.index.entries[slot as usize].from_assistant {
+fn freshness(index: &Index, slot: Slot, earlier: &[Slot], marks: &mut [Slot]) -> f32 {
+    if index.entries[slot as usize].from_assistant {
         return 0.0;
     }
-    let is_echo = |term| {
-        earlier
-            .iter()
-            .any(|&other| scan.index.details[other as usize].terms.binary_search(term).is_ok())
-    };
-    -(terms.iter().filter(|term| is_echo(term)).count() as f32) / (terms.len() + 1) as f32
+    let terms = |slot: Slot| index.details[slot as usize].terms.iter().map(|&term| term as usize);
+    earlier.iter().flat_map(|&other| terms(other)).for_each(|term| marks[term] = slot + 1);
+    -(terms(slot).filter(|&term| marks[term] == slot + 1).count() as f32)
+        / (terms(slot).len() + 1) as f32
 }

@@ -12,11 +12,43 @@ pub(super) struct Spread {
 const PRIOR_COUNT: f64 = 12.0;
 
 impl Spread {
-    pub fn add(&mut self, value: f32) {
+    /// Counts `count` values as zeros, until they are [included](Self::include).
+    pub fn of_zeros(count: usize) -> Self {
+        Self { count: count as f64, ..Self::default() }
+    }
+    pub fn include(&mut self, value: f32) {
         let value = f64::from(value);
-        self.count += 1.0;
         self.sum += value;
         self.squares += value * value;
+    }
+
+    /// The spread of those `values` that are not NaN and whose flag is `wanted`.
+    pub fn of_chosen(values: &[f32], flags: &[bool], wanted: bool) -> Self {
+        // Short runs in single precision, lane by lane, are what the compiler can vectorise.
+        const LANES: usize = 8;
+        let mut spread = Self::default();
+        for (values, flags) in values.chunks(32 * LANES).zip(flags.chunks(32 * LANES)) {
+            let (mut counts, mut sums, mut squares) =
+                ([0.0_f32; LANES], [0.0_f32; LANES], [0.0_f32; LANES]);
+            let mut add = |lane: usize, value: f32, flag: bool| {
+                let chosen = (flag == wanted) & !value.is_nan();
+                let value = if chosen { value } else { 0.0 };
+                counts[lane] += if chosen { 1.0 } else { 0.0 };
+                sums[lane] += value;
+                squares[lane] += value * value;
+            };
+            let ((rows, last_values), (flag_rows, last_flags)) =
+                (values.as_chunks::<LANES>(), flags.as_chunks::<LANES>());
+            for (values, flags) in rows.iter().zip(flag_rows) {
+                (0..LANES).for_each(|lane| add(lane, values[lane], flags[lane]));
+            }
+            last_values.iter().zip(last_flags).for_each(|(&value, &flag)| add(0, value, flag));
+            let total = |lanes: [f32; LANES]| lanes.map(f64::from).iter().sum::<f64>();
+            spread.count += total(counts);
+            spread.sum += total(sums);
+            spread.squares += total(squares);
+        }
+        spread
     }
 
     /// Settles the mean and deviation, drawn towards those that unrelated messages are expected to have.

@@ -88,7 +88,7 @@ impl WordScores {
         let mut masks = vec![0; index.entries.len()];
         let mut conversations = ConversationScores::new(index);
         let mut introductions = HashMap::default();
-        let mut question = 0;
+        let (mut question, mut matched) = (0, Vec::new());
 
         for (place, term) in terms.iter().enumerate() {
             let bit = Mask::checked_shl(1, place as u32).unwrap_or(0);
@@ -106,6 +106,9 @@ impl WordScores {
                     }
                     let score = weights[entry.voice()]
                         * saturated(posting.count, entry.length as f32 * per_length[entry.voice()]);
+                    if scores[slot] == 0.0 {
+                        matched.push(slot);
+                    }
                     scores[slot] += score;
                     masks[slot] |= bit;
                     conversations.count(entry.conversation, posting.count);
@@ -122,12 +125,12 @@ impl WordScores {
         }
 
         // The margin keeps a poor best match from looking like a good one.
-        let scale = 1.0 / (largest(&scores) + 0.1 * rarity(1, index.len()));
-        let mut spreads = [Spread::default(); 2];
-        for (score, entry) in scores.iter_mut().zip(&index.entries).filter(|(_, entry)| entry.live)
-        {
-            *score *= scale;
-            spreads[entry.voice()].add(*score);
+        let best = matched.iter().map(|&slot| scores[slot]).fold(0.0, f32::max);
+        let scale = 1.0 / (best + 0.1 * rarity(1, index.len()));
+        let mut spreads = index.voices.map(|voice| Spread::of_zeros(voice.messages));
+        for slot in matched {
+            scores[slot] *= scale;
+            spreads[index.entries[slot].voice()].include(scores[slot]);
         }
         introductions.values_mut().for_each(|score| *score *= scale);
         Self {

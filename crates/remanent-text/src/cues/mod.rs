@@ -42,6 +42,11 @@ impl Words {
 
     /// Whether any of the `|`-separated phrases occurs.
     fn has(&self, phrases: &str) -> bool {
-        phrases.split('|').any(|phrase| self.0.contains(&format!(" {phrase} ")))
+        let is_whole = |(at, found): (usize, &str)| {
+            self.0[..at].ends_with(' ') && self.0[at + found.len()..].starts_with(' ')
+        };
+        phrases
+            .split('|')
+            .any(|phrase| self.0.contains(phrase) && self.0.match_indices(phrase).any(is_whole))
     }
 }

@@ -31,7 +31,14 @@ pub fn for_each_word(text: &str, mut each: impl FnMut(&str)) {
     let mut rest = text.as_ref();
     let mut folded = String::new();
     while let Some(first) = rest.chars().next() {
-        if is_word_character(first) {
+        // Most words are plain lower-case letters before a space, and need no folding.
+        let plain = rest.bytes().take_while(u8::is_ascii_lowercase).count();
+        if matches!(rest.as_bytes().get(plain), Some(b' ' | b',' | b'.' | b'\n')) {
+            if plain > 0 {
+                each(&rest[..plain.min(MAX_WORD_BYTES)]);
+            }
+            rest = &rest[plain + 1..];
+        } else if is_word_character(first) {
             let (word, after) = split_word(rest);
             let clitic = clitic(after);
             // "don't" and "won't" must not become Don and won.

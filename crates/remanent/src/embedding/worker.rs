@@ -10,7 +10,7 @@ use remanent_store::KeyRange;
 use super::queue::Step;
 use crate::engine::Engine;
 use crate::layout::UNEMBEDDED;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 /// How often to look for work that other processes have left.
 const POLL_INTERVAL: Duration = Duration::from_secs(2);
@@ -34,9 +34,7 @@ impl Worker {
             }
         };
         let thread = thread::Builder::new().name("remanent-embed".into()).spawn(run);
-        let thread = thread.map_err(|cause| {
-            Error::new(ErrorKind::Io, format!("could not start a thread: {cause}"))
-        })?;
+        let thread = thread.map_err(Error::no_thread)?;
         Ok(Self { stop, thread: Some(thread) })
     }
 

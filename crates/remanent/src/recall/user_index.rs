@@ -1,6 +1,8 @@
 //! Keeps one user's index level with the store.
 
 use std::collections::{BTreeSet, HashSet};
+use std::sync::mpsc;
+use std::thread;
 
 use remanent_search::{Index, Key};
 use remanent_store::{Change, Head, KeyRange, Partition, Record, Store};
@@ -9,7 +11,7 @@ use super::documents::document;
 use crate::embedding::Model;
 use crate::layout::{self, MESSAGES, MessageKey, VECTORS};
 use crate::notice::counted;
-use crate::{Notice, NoticeKind, Result};
+use crate::{Error, Notice, NoticeKind, Result};
 
 /// Up to this much waiting text is embedded on the spot, so that a recall straight after a write
 /// finds it by meaning too.
@@ -39,12 +41,7 @@ impl UserIndex {
         let changes = store.changes(user, self.head)?;
         match changes.keys.filter(|_| !self.index.is_fragmented()) {
             Some(keys) => self.apply(store, user, &keys)?,
-            None => {
-                *self = Self::default();
-                layout::for_each_page(store, user, MESSAGES, KeyRange::default(), |records| {
-                    records.iter().try_for_each(|record| self.insert(user, record))
-                })?;
-            }
+            None => self.load(store, user)?,
         }
         // Records may be newer than this head. Their changes will be applied again, which is harmless.
         self.head = changes.head;
@@ -97,6 +94,30 @@ impl UserIndex {
         } else {
             None
         }
+    }
+
+    /// Starts again from the store. One thread reads and parses messages while this one indexes them.
+    fn load(&mut self, store: &dyn Store, user: &Partition) -> Result<()> {
+        *self = Self::default();
+        let (sender, pages) = mpsc::sync_channel(2);
+        let read = move || {
+            layout::for_each_page(store, user, MESSAGES, KeyRange::default(), |records| {
+                let decode = |record: &Record| {
+                    Ok((MessageKey::decode(&record.key)?, layout::decode_message(user, record)?))
+                };
+                // Sending fails only if the other thread has panicked.
+                let _ = sender.send(records.iter().map(decode).collect::<Result<Vec<_>>>()?);
+                Ok(())
+            })
+        };
+        thread::scope(|scope| {
+            let reader =
+                thread::Builder::new().spawn_scoped(scope, read).map_err(Error::no_thread)?;
+            for (key, message) in pages.into_iter().flatten() {
+                self.index.insert(document(key, &message));
+            }
+            reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
     }
 
     fn apply(&mut self, store: &dyn Store, user: &Partition, changes: &[Change]) -> Result<()> {
