@@ -1,0 +1,86 @@
+//! One subject's facts, indexed by what could make two of them bear on each other.
+
+use std::collections::{BTreeSet, HashMap};
+
+use crate::Reading;
+use crate::claim::{Attribute, Term};
+
+/// How many facts one key yields, newest first. A key that more share says little, and the rarer
+/// keys of the same fact find what it misses.
+const MOST_PER_KEY: usize = 48;
+
+/// One subject's facts. Finds the few that a new one may bear on without visiting all.
+#[derive(Default)]
+pub struct Known {
+    serials: HashMap<u128, u32>,
+    facts: HashMap<u32, (u128, Reading)>,
+    index: BTreeSet<(Term, u32)>,
+    next_serial: u32,
+    reading_bytes: usize,
+}
+
+impl Known {
+    /// Adds a fact, in place of any with the same id.
+    pub fn insert(&mut self, id: u128, reading: Reading) {
+        self.remove(id);
+        let serial = self.next_serial;
+        self.next_serial = serial.wrapping_add(1);
+        self.index.extend(keys(&reading).into_iter().map(|key| (key, serial)));
+        self.reading_bytes += reading.bytes();
+        self.serials.insert(id, serial);
+        self.facts.insert(serial, (id, reading));
+    }
+
+    /// Removes a fact, if it is here.
+    pub fn remove(&mut self, id: u128) {
+        let Some(serial) = self.serials.remove(&id) else { return };
+        let Some((_, reading)) = self.facts.remove(&serial) else { return };
+        for key in keys(&reading) {
+            self.index.remove(&(key, serial));
+        }
+        self.reading_bytes -= reading.bytes();
+    }
+
+    /// The reading of a fact.
+    pub fn get(&self, id: u128) -> Option<&Reading> {
+        self.facts.get(self.serials.get(&id)?).map(|(_, reading)| reading)
+    }
+
+    /// The facts that `reading` may bear on or that may bear on it, in order of insertion.
+    pub fn candidates(&self, reading: &Reading) -> Vec<u128> {
+        let under = |key| self.index.range((key, 0)..=(key, u32::MAX)).rev().take(MOST_PER_KEY);
+        let mut serials: Vec<u32> =
+            keys(reading).into_iter().flat_map(under).map(|&(_, serial)| serial).collect();
+        serials.sort_unstable();
+        serials.dedup();
+        serials.iter().filter_map(|serial| Some(self.facts.get(serial)?.0)).collect()
+    }
+
+    /// Roughly how much memory this holds.
+    pub fn bytes(&self) -> usize {
+        // A tree's nodes are about two thirds full.
+        let index = self.index.len() * size_of::<(Term, u32)>() * 3 / 2;
+        let tables = self.facts.capacity() * 2 * size_of::<(u128, u32)>();
+        self.reading_bytes + index + tables
+    }
+}
+
+fn keys(reading: &Reading) -> Vec<Term> {
+    let parse = &reading.parse;
+    let mut keys = vec![Term(reading.wording as u32), parse.terms.digest()];
+    keys.extend(parse.terms.iter());
+    for claim in &parse.claims {
+        keys.extend(claim.value.iter());
+        let owner = &claim.owner;
+        let speaker = owner.is_speaker().then_some(Term(0));
+        keys.extend([owner.noun, owner.name].into_iter().flatten());
+        if let Attribute::One(attribute) | Attribute::Many(attribute) = claim.attribute {
+            let owners = [speaker, owner.noun, owner.name].into_iter().flatten();
+            keys.extend(owners.map(|owner| owner.and(attribute)));
+            keys.push(attribute.and(claim.value.digest()));
+        }
+    }
+    keys.sort_unstable();
+    keys.dedup();
+    keys
+}

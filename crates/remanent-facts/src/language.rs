@@ -1,0 +1,62 @@
+//! What the grammar of a language provides, and which grammar reads a text.
+//!
+//! A grammar is a module with two functions, neither of which sees a model:
+//!
+//! - `drafts(message: &str, speaker: &str) -> Vec<Draft>` picks out what may last. It gets the
+//!   whole message, since a request or a quotation changes how the sentences after it are read.
+//! - `parse(text: &str, subject: &str) -> Parse` reads one fact. The text may be a draft's, or
+//!   have no subject, or name `subject` or "the user" in place of "I".
+//!
+//! Both take time in proportion to their input.
+
+use std::ops::Range;
+
+use crate::claim::{Claim, Terms};
+use crate::{Topic, chinese, english};
+
+/// A clause that may be worth keeping.
+#[derive(Debug)]
+pub(crate) struct Draft {
+    /// The speaker's words, made to stand alone.
+    pub text: String,
+    /// Its bytes in the message. Drafts come in order and never overlap.
+    pub span: Range<usize>,
+    /// The log-odds that it lasts, by grammar alone. A model that knows the language adds its own
+    /// opinion, and the draft is kept if the sum is positive. Every draft costs an embedding.
+    pub odds: f32,
+}
+
+/// What grammar makes of one fact.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Parse {
+    /// With none, only a repeat of the same words is the same fact.
+    pub claims: Vec<Claim>,
+    /// Every term that carries information, except those that an attribute stands for ("live",
+    /// "name"). A later fact with a term that the earlier one lacks is not a repeat of it.
+    pub terms: Terms,
+    /// Those of `terms` that are numbers, dates or names, which no paraphrase may change.
+    pub specifics: Terms,
+    /// The topic, where grammar is sure of it.
+    pub topic: Option<Topic>,
+}
+
+/// Whether `text` is for the Chinese grammar. A character counts as much as a short word.
+pub(crate) fn is_chinese(text: &str) -> bool {
+    if text.is_ascii() {
+        return false;
+    }
+    let han = text.chars().filter(|c| matches!(c, '\u{3400}'..='\u{9FFF}')).count();
+    han > 0 && han * 8 >= text.bytes().filter(u8::is_ascii_alphabetic).count()
+}
+
+pub(crate) fn drafts(message: &str, speaker: &str) -> Vec<Draft> {
+    if is_chinese(message) {
+        chinese::drafts(message, speaker)
+    } else {
+        english::drafts(message, speaker)
+    }
+}
+
+pub(crate) fn parse(text: &str, subject: &str) -> Parse {
+    if is_chinese(text) { chinese::parse(text, subject) } else { english::parse(text, subject) }
+}

@@ -1,0 +1,51 @@
+//! One fact, as it is compared with others.
+
+use std::fmt;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use crate::claim::{Claim, Term};
+use crate::language::{self, Parse};
+
+/// What a [`Reader`](crate::Reader) makes of one fact. It is for this process only.
+#[derive(Clone)]
+pub struct Reading {
+    /// The same for texts that differ only in case, spacing and punctuation.
+    pub(crate) wording: u64,
+    pub(crate) parse: Parse,
+}
+
+impl Reading {
+    pub(crate) fn new(text: &str, subject: &str) -> Self {
+        Self { wording: wording(text), parse: language::parse(text, subject) }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        let Parse { claims, terms, specifics, .. } = &self.parse;
+        let in_claims: usize =
+            claims.iter().map(|claim| claim.value.len() + claim.owner.qualifiers.len()).sum();
+        size_of::<Self>()
+            + claims.capacity() * size_of::<Claim>()
+            + (in_claims + terms.len() + specifics.len()) * size_of::<Term>()
+    }
+}
+
+impl fmt::Debug for Reading {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reading").finish_non_exhaustive()
+    }
+}
+
+fn wording(text: &str) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    let mut characters = text.chars().peekable();
+    while let Some(c) = characters.next() {
+        // "1.5" is not "15", nor "C++" "C".
+        let in_number =
+            matches!(c, '.' | '-' | '/') && characters.peek().is_some_and(char::is_ascii_digit);
+        let is_punctuation = c.is_whitespace() || ".,!?;:'\"-()’‘“”…。，！？；：、".contains(c);
+        if in_number || !is_punctuation {
+            c.to_lowercase().for_each(|c| c.hash(&mut hasher));
+        }
+    }
+    hasher.finish()
+}
