@@ -43,6 +43,12 @@ impl Calibration {
         (cosine - self.unrelated) / self.span()
     }
 
+    /// Some models put every pair of texts in a narrow band, where style moves a cosine as much as
+    /// subject does. Theirs order one query's hits well, but say little of whether any is relevant.
+    pub(crate) fn trust(self) -> f32 {
+        (self.span() / 0.2).min(1.0)
+    }
+
     pub(crate) fn span(self) -> f32 {
         (self.related - self.unrelated).max(0.01)
     }

@@ -11,8 +11,8 @@ pub const RELEVANT: f32 = 0.5;
 /// Measures that mean the same whatever the query.
 #[derive(Clone, Copy, Debug)]
 pub struct Closeness {
-    /// Whether the first of `values` is known. Each case has its own weights.
-    pub has_meaning: bool,
+    /// How far the first of `values` can be relied on, from 0 for unknown to 1. Each end has its own weights.
+    pub trust: f32,
     /// In the order of [`Closeness::NAMES`].
     pub values: [f32; Self::NAMES.len()],
 }
@@ -44,18 +44,20 @@ impl Closeness {
             (index.len().clamp(5, 2000) as f32 / 100.0).ln() / 4.0,
             1.0,
         ];
-        Self { has_meaning: own.is_some(), values }
+        let vector = own.and(scan.query.vector.as_ref());
+        Self { trust: vector.map_or(0.0, |vector| vector.calibration.trust()), values }
     }
 
     /// From 0 to 1; see [`RELEVANT`].
     pub fn relevance(&self) -> f32 {
         let [_, coverage, _, period, ..] = self.values;
-        if !self.has_meaning && coverage == 0.0 && period == 0.0 {
+        if self.trust == 0.0 && coverage == 0.0 && period == 0.0 {
             return 0.0;
         }
-        let weights = if self.has_meaning { RELEVANCE_BY_MEANING } else { RELEVANCE_BY_WORDS };
-        let log_odds: f32 =
-            self.values.iter().zip(weights).map(|(value, weight)| value * weight).sum();
+        let [by_meaning, by_words] = [RELEVANCE_BY_MEANING, RELEVANCE_BY_WORDS].map(|weights| {
+            self.values.iter().zip(weights).map(|(value, weight)| value * weight).sum::<f32>()
+        });
+        let log_odds = self.trust * by_meaning + (1.0 - self.trust) * by_words;
         1.0 / (1.0 + (-log_odds).exp())
     }
 }

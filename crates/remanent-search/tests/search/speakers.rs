@@ -28,7 +28,8 @@ fn the_first_and_longest_name_decides() {
     let index = index_of(&NAMES.map(|name| (Some(name), "tea")));
     let cases = [
         ("Berg tea", 0),
-        ("Tom and Ida tea", 1),
+        ("Do Tom and Ida drink tea?", 1),
+        ("Tomasz and Ida tea", 1),
         ("ZOE tea", 2),
         ("小明 tea", 3),
         ("王小明 tea", 4),
