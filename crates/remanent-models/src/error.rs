@@ -38,9 +38,40 @@ pub enum Error {
         /// The cause, and what to do about it.
         reason: String,
     },
+
+    /// An [`Endpoint`](crate::Endpoint)'s settings cannot work.
+    #[error("cannot use the model endpoint: {reason}")]
+    Endpoint {
+        /// The setting at fault, and what to do about it.
+        reason: String,
+    },
+
+    /// A model server failed. The message holds no key and none of the input.
+    #[error("{host} {reason}")]
+    #[non_exhaustive]
+    Remote {
+        /// The server's host, and its port if the URL gives one.
+        host: String,
+        /// The HTTP status, if the server answered with one that is not a success.
+        status: Option<u16>,
+        /// What happened, with the provider's error code, and what to do about it.
+        reason: String,
+        /// See [`Error::is_outage`].
+        outage: bool,
+    },
 }
 
 impl Error {
+    /// Whether no input could succeed now, as after a refused connection, a timeout, a rate limit
+    /// or a bad key. If not, this input may be at fault, and another is worth trying.
+    pub fn is_outage(&self) -> bool {
+        !matches!(self, Self::Remote { outage: false, .. })
+    }
+
+    pub(crate) fn endpoint(reason: impl Into<String>) -> Self {
+        Self::Endpoint { reason: reason.into() }
+    }
+
     /// A file that cannot be read as what it claims to be.
     pub(crate) fn damaged(path: &Path, cause: impl Display) -> Self {
         let reason = format!(

@@ -1,4 +1,5 @@
-//! Embedding and reranking for Remanent, on the CPU.
+//! Models for Remanent: embedding and reranking on the CPU, and both of those and text generation
+//! on a server (see [`Endpoint`]).
 //!
 //! ```no_run
 //! use remanent_models::{DEFAULT_EMBEDDER, Embedder, LoadOptions, LocalEmbedder};
@@ -17,18 +18,25 @@
 mod bert;
 mod digest;
 mod error;
+mod http;
 mod hub;
 mod json;
 mod kernels;
 mod local;
+mod remote;
+mod reply_json;
 mod schedule;
+#[cfg(feature = "scripted")]
+pub mod scripted;
 mod tokenizer;
 mod traits;
 
 pub use error::{Error, Result};
 pub use hub::Download;
 pub use local::{DEFAULT_EMBEDDER, DEFAULT_RERANKER, LoadOptions, LocalEmbedder, LocalReranker};
-pub use traits::{Embedder, EmbedderInfo, Reranker};
+pub use remote::{Endpoint, OnCall, Provider, RemoteEmbedder, RemoteGenerator, RemoteReranker};
+pub use reply_json::json_in_reply;
+pub use traits::{Embedder, EmbedderInfo, Generated, Generator, Prompt, Reranker, Turn, Usage};
 
 /// The vector instructions that local models use on this CPU, such as `"AVX2"`.
 pub fn instruction_set() -> &'static str {

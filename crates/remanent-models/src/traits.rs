@@ -1,5 +1,7 @@
 //! What callers need of a model, wherever it runs.
 
+use serde_json::{Map, Value};
+
 use crate::Result;
 
 /// Turns texts into vectors of unit length whose dot product measures how related they are.
@@ -32,4 +34,56 @@ pub struct EmbedderInfo {
 pub trait Reranker: Send + Sync {
     /// One raw logit for each passage, in order. Higher is better.
     fn score(&self, query: &str, passages: &[&str]) -> Result<Vec<f32>>;
+}
+
+/// A language model.
+pub trait Generator: Send + Sync {
+    /// Writes the next turn. With `on_delta`, each piece of the text is passed on as it arrives,
+    /// and a failure after the first piece is not retried.
+    fn generate(
+        &self,
+        prompt: &Prompt<'_>,
+        on_delta: Option<&mut dyn FnMut(&str)>,
+    ) -> Result<Generated>;
+}
+
+/// What a [`Generator`] is asked.
+#[derive(Clone, Copy)]
+pub struct Prompt<'a> {
+    /// The conversation so far.
+    pub turns: &'a [Turn],
+    /// A JSON Schema for the reply, named by its `title`. Not every server enforces it, so read
+    /// the reply with [`json_in_reply`](crate::json_in_reply) and check it.
+    pub schema: Option<&'a Value>,
+    /// Parameters for the provider, which take precedence over the endpoint's.
+    pub params: &'a Map<String, Value>,
+}
+
+/// One message of a [`Prompt`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Turn {
+    /// `"system"`, `"user"` or `"assistant"`.
+    pub role: &'static str,
+    /// What is said.
+    pub text: String,
+}
+
+/// What a [`Generator`] wrote.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Generated {
+    /// The reply, without any reasoning that the server sent in a field of its own.
+    pub text: String,
+    /// Whether a token limit ended the reply.
+    pub cut_off: bool,
+    /// What it cost.
+    pub usage: Usage,
+}
+
+/// Tokens as the server counted them, or zero if it gave no count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Usage {
+    /// Tokens read.
+    pub input_tokens: u64,
+    /// Tokens written, reasoning included.
+    pub output_tokens: u64,
 }

@@ -1,17 +1,15 @@
 //! Asks the hub for a file.
 
 use std::io::Read;
-use std::sync::Arc;
 use std::time::Duration;
 
 use ureq::http::{HeaderValue, Method, Response, StatusCode, Uri};
-use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 
 use super::checksum::{Checksum, is_commit};
 use super::settings::{self, Settings};
+use crate::http;
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// Until the hub has answered once, a long download timeout is no reason to keep someone waiting.
 const FIRST_ANSWER_TIMEOUT: Duration = Duration::from_secs(15);
 const MOST_REDIRECTS: usize = 8;
@@ -35,23 +33,8 @@ pub(super) struct Remote {
 /// Errors are reasons for people to read. They name hosts, never URLs, which can hold secrets.
 impl Client {
     pub fn new(settings: &Settings) -> Result<Self, String> {
-        let roots = rustls_native_certs::load_native_certs().certs;
-        let roots = roots.iter().map(|root| Certificate::from_der(root).to_owned()).collect();
-        // Deprecated only for lacking post-quantum key exchange; its successor builds far slower.
-        #[allow(deprecated)]
-        let crypto = Arc::new(rustls::crypto::ring::default_provider());
-        let tls = TlsConfig::builder()
-            .root_certs(RootCerts::Specific(Arc::new(roots)))
-            .unversioned_rustls_crypto_provider(crypto);
-        let config = Agent::config_builder()
-            .tls_config(tls.build())
-            .user_agent(concat!("remanent/", env!("CARGO_PKG_VERSION")))
-            .http_status_as_error(false)
-            // Followed by hand, since the commit and the checksum are in the redirect's headers.
-            .max_redirects(0)
-            .timeout_resolve(Some(CONNECT_TIMEOUT))
-            .timeout_connect(Some(CONNECT_TIMEOUT))
-            .timeout_per_read(Some(settings.timeout));
+        // Redirects are followed by hand, since the commit and the checksum are in their headers.
+        let config = http::agent().timeout_per_read(Some(settings.timeout));
         let authorization =
             settings::token().map(|token| HeaderValue::try_from(format!("Bearer {token}")));
         let mut authorization = authorization

@@ -3,5 +3,6 @@
 mod embedding;
 mod fetching;
 mod folders;
+mod remote;
 mod reranking;
 mod support;

@@ -1,0 +1,88 @@
+//! Reads a chat completion, whole or streamed.
+
+use std::io::{BufRead, BufReader};
+
+use serde_json::Value;
+use ureq::Body;
+
+use crate::Generated;
+use crate::remote::transport::{Events, Failure, parse_json, read_json};
+use crate::remote::usage;
+
+const LONGEST_REPLY: u64 = 8 << 20;
+/// Each token of a stream comes in a few hundred bytes of wrapping.
+const LONGEST_STREAM: u64 = 64 << 20;
+
+/// Goes by what arrives, since a server may ignore whether it was asked to stream.
+pub(super) fn read(body: Body, on_delta: &mut dyn FnMut(&str)) -> Result<Generated, Failure> {
+    if body.mime_type().is_some_and(|kind| kind.eq_ignore_ascii_case("text/event-stream")) {
+        let reader = body.into_with_config().limit(LONGEST_STREAM).reader();
+        return read_stream(BufReader::new(reader), on_delta);
+    }
+    let reply = read_json(body, LONGEST_REPLY)?;
+    if !reply["choices"][0]["message"].is_object() {
+        return Err(Failure::reply("it has no message"));
+    }
+    let mut generated = Generated::default();
+    add(&mut generated, &reply, "message", on_delta)?;
+    Ok(generated)
+}
+
+fn read_stream(reader: impl BufRead, on_delta: &mut dyn FnMut(&str)) -> Result<Generated, Failure> {
+    let (mut events, mut generated) = (Events::new(reader), Generated::default());
+    let mut is_finished = false;
+    loop {
+        let event = match events.next() {
+            Ok(Some(event)) => event,
+            // The text is whole; at most its usage is lost.
+            _ if is_finished => return Ok(generated),
+            Ok(None) => return Err(Failure::broken_off()),
+            Err(error) => return Err(error.into()),
+        };
+        if event.is_error {
+            return Err(Failure::refusal(None, &event.data));
+        }
+        if event.data.trim() == "[DONE]" {
+            return Ok(generated);
+        }
+        is_finished |= add(&mut generated, &parse_json(&event.data)?, "delta", on_delta)?;
+    }
+}
+
+/// Takes in a reply or a piece of one, and says whether it ends the text. Reasoning, which comes
+/// as `reasoning`, as `reasoning_content` or as a part of the content, is left out.
+fn add(
+    generated: &mut Generated,
+    reply: &Value,
+    field: &str,
+    on_delta: &mut dyn FnMut(&str),
+) -> Result<bool, Failure> {
+    generated.usage = usage::in_reply(reply).unwrap_or(generated.usage);
+    let choices = reply["choices"].as_array().map_or(&[][..], Vec::as_slice);
+    let Some(choice) = choices.iter().find(|choice| choice["index"].as_u64().unwrap_or(0) == 0)
+    else {
+        return Ok(false);
+    };
+    let message = &choice[field];
+    let ending = choice["finish_reason"].as_str().filter(|reason| !reason.is_empty());
+    match ending {
+        Some("content_filter") => return Err(Failure::reply("a content filter stopped it")),
+        Some("error" | "abort") => return Err(Failure::reply("the server abandoned it")),
+        Some("length") => generated.cut_off = true,
+        _ => {}
+    }
+    let start = generated.text.len();
+    match &message["content"] {
+        Value::String(text) => generated.text += text,
+        Value::Array(parts) => generated.text.extend(
+            parts.iter().filter(|part| part["type"] == "text").filter_map(|p| p["text"].as_str()),
+        ),
+        // A model that declines to fill in a schema says so here.
+        Value::Null => generated.text.extend(message["refusal"].as_str()),
+        _ => return Err(Failure::reply("its content is not text")),
+    }
+    if generated.text.len() > start {
+        on_delta(&generated.text[start..]);
+    }
+    Ok(ending.is_some())
+}

@@ -1,0 +1,203 @@
+//! What went wrong with a request, and what that means for the next.
+
+use std::io;
+use std::time::Duration;
+
+use serde_json::Value;
+
+const TOO_LARGE: [&str; 9] = [
+    "too large",
+    "too long",
+    "context length",
+    "context_length",
+    "context size",
+    "batch size",
+    "tokens per request",
+    "input length",
+    "must have less than",
+];
+const NO_QUOTA: [&str; 4] =
+    ["insufficient_quota", "arrearage", "billing_hard_limit_reached", "billing_not_active"];
+const NO_MODEL: [&str; 4] =
+    ["model_not_found", "model not found", "model not exist", "invalid model"];
+
+/// Not `Debug`, since it holds the server's words, which can repeat the input or the key.
+pub(in crate::remote) struct Failure {
+    pub cause: Cause,
+    /// Whether the same request could succeed a little later.
+    pub may_pass: bool,
+    /// The wait that the server asked for.
+    pub retry_after: Option<Duration>,
+}
+
+pub(in crate::remote) enum Cause {
+    /// No whole reply arrived.
+    Network(String),
+    /// The reply cannot be used.
+    Reply(String),
+    /// The variable that should hold the key is not set.
+    NoKey(&'static str),
+    Refusal(Refusal),
+}
+
+/// An error that the server sent.
+pub(in crate::remote) struct Refusal {
+    /// `None` for an error within a reply that began as a success.
+    pub status: Option<u16>,
+    pub code: Option<String>,
+    /// The parameter that the server blames.
+    pub param: Option<String>,
+    pub meaning: Meaning,
+    /// The whole error in lower case, to be searched and never shown.
+    words: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::remote) enum Meaning {
+    Busy,
+    Crashed,
+    NoQuota,
+    BadKey,
+    NotFound,
+    Redirect,
+    BadParameter,
+    TooLarge,
+    BadInput,
+}
+
+impl Failure {
+    fn new(cause: Cause, may_pass: bool) -> Self {
+        Self { cause, may_pass, retry_after: None }
+    }
+
+    pub fn no_key(variable: &'static str) -> Self {
+        Self::new(Cause::NoKey(variable), false)
+    }
+
+    pub fn reply(fault: impl Into<String>) -> Self {
+        Self::new(Cause::Reply(fault.into()), false)
+    }
+
+    pub fn broken_off() -> Self {
+        Self::new(Cause::Network("hung up before the end of its reply".into()), true)
+    }
+
+    /// Reads an error in any provider's shape, or in none.
+    pub fn refusal(status: Option<u16>, body: &str) -> Self {
+        let reply: Value = serde_json::from_str(body).unwrap_or_default();
+        let error = reply.get("error").filter(|error| error.is_object()).unwrap_or(&reply);
+        let text = |name: &str| error[name].as_str().filter(|text| !text.is_empty());
+        let code = ["code", "type", "error_type"].into_iter().find_map(text);
+        let named = |names: &[&str]| {
+            let mut given = ["code", "type"].into_iter().filter_map(text);
+            given.any(|code| names.contains(&code.to_lowercase().as_str()))
+        };
+        let words = body.to_lowercase();
+        let says = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(phrase));
+        // Only its opening, since the rest of a message may quote the input.
+        let message = text("message").or(text("error")).unwrap_or_default().to_lowercase();
+        // Within a stream, llama.cpp and vLLM give the status as the code.
+        let number = status.map(u64::from).or(error["code"].as_u64());
+        let meaning = match number {
+            _ if named(&NO_QUOTA) => Meaning::NoQuota,
+            _ if named(&NO_MODEL) => Meaning::NotFound,
+            _ if named(&["invalid_api_key", "invalidapikey"]) => Meaning::BadKey,
+            _ if named(&["unsupported_parameter", "unsupported_value", "unknown_parameter"]) => {
+                Meaning::BadParameter
+            }
+            Some(300..=399) => Meaning::Redirect,
+            Some(401 | 403 | 407) => Meaning::BadKey,
+            Some(402) => Meaning::NoQuota,
+            Some(404 | 405 | 410 | 501) => Meaning::NotFound,
+            Some(408 | 409 | 425 | 429 | 502..) => Meaning::Busy,
+            Some(413) => Meaning::TooLarge,
+            _ if NO_MODEL.iter().any(|start| message.starts_with(start)) => Meaning::NotFound,
+            _ if says(&TOO_LARGE) => Meaning::TooLarge,
+            Some(400..=499) => Meaning::BadInput,
+            None if says(&["rate_limit", "overloaded", "throttling"]) => Meaning::Busy,
+            _ => Meaning::Crashed,
+        };
+        let (code, param) = (code.map(String::from), text("param").map(String::from));
+        let refusal = Refusal { status, code, param, meaning, words };
+        Self::new(Cause::Refusal(refusal), matches!(meaning, Meaning::Busy | Meaning::Crashed))
+    }
+
+    /// The error that a reply holds in spite of its status.
+    pub fn within(reply: &Value) -> Option<Self> {
+        let is_error = !reply["error"].is_null() || reply["object"] == "error";
+        is_error.then(|| Self::refusal(None, &reply.to_string()))
+    }
+
+    /// Whether the server objects to the form of the request in one of these words.
+    pub fn objects_to(&self, phrases: &[&str]) -> bool {
+        use Meaning::{BadInput, BadParameter, Crashed};
+        matches!(&self.cause, Cause::Refusal(refusal)
+            if matches!(refusal.meaning, BadInput | BadParameter | Crashed)
+                && phrases.iter().any(|phrase| refusal.words.contains(phrase)))
+    }
+
+    pub fn is_too_large(&self) -> bool {
+        matches!(&self.cause, Cause::Refusal(refusal) if refusal.meaning == Meaning::TooLarge)
+    }
+
+    pub fn is_outage(&self) -> bool {
+        use Meaning::{BadInput, Crashed, TooLarge};
+        match &self.cause {
+            Cause::Network(_) | Cause::NoKey(_) => true,
+            Cause::Reply(_) => false,
+            Cause::Refusal(refusal) => !matches!(refusal.meaning, BadInput | Crashed | TooLarge),
+        }
+    }
+}
+
+impl Meaning {
+    pub fn advice(self) -> &'static str {
+        match self {
+            Self::Busy => "it is busy or down, so try again later",
+            Self::Crashed => "see the server's log",
+            Self::NoQuota => "the account is out of credit or quota",
+            Self::BadKey => "check `api_key` or `api_key_env`, and its access to the model",
+            Self::NotFound => "check `model`, and `url`, which often ends in /v1",
+            Self::Redirect => "redirects are not followed, so give the final address as `url`",
+            Self::BadParameter => "the model does not take one of the `params`",
+            Self::TooLarge => "the input is too large for the model",
+            Self::BadInput => "it refuses the input or one of the `params`",
+        }
+    }
+}
+
+impl From<ureq::Error> for Failure {
+    fn from(error: ureq::Error) -> Self {
+        use io::ErrorKind::{BrokenPipe, ConnectionReset, TimedOut, UnexpectedEof, WouldBlock};
+        use ureq::Timeout::{Connect, Resolve};
+        let late = || Self::new(Cause::Network("timed out; try a longer `timeout`".into()), true);
+        let cause = match error {
+            ureq::Error::BodyExceedsLimit(limit) => {
+                return Self::reply(format!("it is longer than {limit} bytes"));
+            }
+            ureq::Error::Timeout(Connect | Resolve) => "timed out".into(),
+            ureq::Error::Timeout(_) => return late(),
+            ureq::Error::Io(error) => match error.kind() {
+                TimedOut | WouldBlock => return late(),
+                BrokenPipe | ConnectionReset | UnexpectedEof => return Self::broken_off(),
+                _ => error.to_string(),
+            },
+            // These two quote the URL or the reply.
+            ureq::Error::BadUri(_) => "bad address".into(),
+            ureq::Error::Protocol(_) => "its reply is not HTTP".into(),
+            other => other.to_string(),
+        };
+        let is_certificate = cause.contains("certificate");
+        let fix = match is_certificate {
+            true => "install your network's certificate or point SSL_CERT_FILE at it",
+            false => "check that it is running, `url` and any proxy",
+        };
+        Self::new(Cause::Network(format!("cannot be reached ({cause}); {fix}")), !is_certificate)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        ureq::Error::from(error).into()
+    }
+}

@@ -1,0 +1,155 @@
+//! Posts JSON to a model server, with retries, and words its failures safely.
+
+mod events;
+mod failure;
+mod retry;
+mod target;
+
+use std::io::Read;
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+use jiff::Timestamp;
+use serde_json::{Map, Value};
+use ureq::http::HeaderValue;
+use ureq::{Agent, Body};
+
+pub(super) use self::events::Events;
+use self::failure::Cause;
+pub(super) use self::failure::Failure;
+use self::retry::Policy;
+use self::target::Target;
+pub(super) use self::target::without_secrets;
+use crate::{Endpoint, Error, Result, http};
+
+const LONGEST_ERROR: u64 = 64 << 10;
+const LONGEST_CODE: usize = 48;
+/// Keeps deadlines within the range of a clock.
+const LONGEST_TIMEOUT: Duration = Duration::from_secs(24 * 60 * 60);
+/// A stream that keeps trickling is given up after this many timeouts.
+const TIMEOUTS_PER_STREAM: u32 = 30;
+
+/// Calls one URL.
+pub(super) struct Client {
+    agent: Agent,
+    target: Target,
+    authorization: Option<HeaderValue>,
+    timeout: Duration,
+    policy: Policy,
+}
+
+impl Client {
+    /// A client of `path` under the endpoint's base URL.
+    pub fn new(endpoint: &Endpoint, path: &str) -> Result<Self> {
+        if endpoint.timeout.is_zero() {
+            return Err(Error::endpoint("`timeout` must be more than zero"));
+        }
+        let target = Target::new(endpoint, path, |name| env::var(name).ok())?;
+        let mut authorization = (target.key.as_ref())
+            .map(|key| {
+                HeaderValue::try_from(format!("Bearer {key}")).ok().filter(|_| key.is_ascii())
+            })
+            .map(|header| header.ok_or(Error::endpoint("the API key has an invalid character")))
+            .transpose()?;
+        authorization.iter_mut().for_each(|header| header.set_sensitive(true));
+        let timeout = endpoint.timeout.min(LONGEST_TIMEOUT);
+        let mut config =
+            http::agent().timeout_per_read(Some(timeout)).timeout_per_write(Some(timeout));
+        if target.is_loopback() {
+            config = config.proxy(None);
+        }
+        let (agent, policy) = (config.build().into(), Policy::new(endpoint));
+        Ok(Self { agent, target, authorization, timeout, policy })
+    }
+
+    /// Sends a request until `read` accepts its reply or the failure is one to give up on.
+    pub fn post<T>(
+        &self,
+        request: &Map<String, Value>,
+        mut read: impl FnMut(Body) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        if let Some(variable) = self.target.missing_key {
+            return Err(Failure::no_key(variable));
+        }
+        let is_stream = request.get("stream") == Some(&Value::Bool(true));
+        let json = serde_json::to_string(request).expect("a JSON map can be written");
+        let (start, mut retry) = (Instant::now(), 0_u32);
+        loop {
+            let mut failure = match self.send(&json, is_stream).and_then(&mut read) {
+                Ok(reply) => return Ok(reply),
+                Err(failure) => failure,
+            };
+            retry = retry.saturating_add(1);
+            match self.policy.wait(retry, failure.retry_after, start.elapsed()) {
+                Some(wait) if failure.may_pass => thread::sleep(wait),
+                _ => {
+                    if let Cause::Refusal(refusal) = &mut failure.cause {
+                        refusal.code.take_if(|code| !self.is_safe(code, &json));
+                        refusal.param.take_if(|param| !request.contains_key(param));
+                    }
+                    return Err(failure);
+                }
+            }
+        }
+    }
+
+    /// Words a failure that [`Client::post`] gave.
+    pub fn error(&self, failure: Failure) -> Error {
+        let outage = failure.is_outage();
+        let (status, reason) = match failure.cause {
+            Cause::Network(reason) => (None, reason),
+            Cause::Reply(fault) => (None, format!("sent a reply that cannot be used: {fault}")),
+            Cause::NoKey(variable) => (None, format!("needs a key; set {variable} or `api_key`")),
+            Cause::Refusal(refusal) => {
+                let status = refusal.status.map_or("with an error".into(), |n| n.to_string());
+                let code = refusal.code.map(|code| format!(" ({code})")).unwrap_or_default();
+                let param =
+                    refusal.param.map(|name| format!(" about `{name}`")).unwrap_or_default();
+                let advice = refusal.meaning.advice();
+                (refusal.status, format!("answered {status}{code}{param}; {advice}"))
+            }
+        };
+        Error::Remote { host: self.target.host(), status, reason, outage }
+    }
+
+    fn send(&self, json: &str, is_stream: bool) -> Result<Body, Failure> {
+        let mut request = self.agent.post(&self.target.url).content_type("application/json");
+        if let Some(authorization) = &self.authorization {
+            request = request.header("authorization", authorization);
+        }
+        let whole = self.timeout * if is_stream { TIMEOUTS_PER_STREAM } else { 1 };
+        let response = request.config().timeout_global(Some(whole)).build().send(json)?;
+        let (head, body) = response.into_parts();
+        if head.status.is_success() {
+            return Ok(body);
+        }
+        // The status says enough if the body cannot be read.
+        let mut error = Vec::new();
+        let _ = body.into_reader().take(LONGEST_ERROR).read_to_end(&mut error);
+        let failure =
+            Failure::refusal(Some(head.status.as_u16()), &String::from_utf8_lossy(&error));
+        Err(Failure { retry_after: retry::asked(&head.headers, Timestamp::now()), ..failure })
+    }
+
+    /// Whether an error code is the provider's own, rather than something that it was sent.
+    fn is_safe(&self, code: &str, request: &str) -> bool {
+        let is_name = |c: char| c.is_ascii_alphabetic() || c == '_' || c == '.';
+        let is_key = |key: &String| code.contains(key) || key.contains(code);
+        code.len() <= LONGEST_CODE
+            && code.chars().all(is_name)
+            && !request.contains(code)
+            && !self.target.key.as_ref().is_some_and(is_key)
+    }
+}
+
+/// Reads a successful reply of at most `limit` bytes.
+pub(super) fn read_json(body: Body, limit: u64) -> Result<Value, Failure> {
+    let bytes = body.into_with_config().limit(limit).read_to_vec()?;
+    parse_json(&String::from_utf8_lossy(&bytes))
+}
+
+/// Parses a reply or a piece of one, and finds any error in it.
+pub(super) fn parse_json(text: &str) -> Result<Value, Failure> {
+    let reply = serde_json::from_str(text).map_err(|_| Failure::reply("it is not JSON"))?;
+    Failure::within(&reply).map_or(Ok(reply), Err)
+}

@@ -1,0 +1,109 @@
+//! Decides where requests go, and which key goes with them.
+
+use std::net::IpAddr;
+
+use ureq::http::Uri;
+
+use crate::remote::endpoint::variable_name;
+use crate::{Endpoint, Error, Provider, Result};
+
+/// DashScope has several APIs under one host, and its users know any of them as "the base URL".
+const DASHSCOPE_BASES: [&str; 3] = ["/compatible-mode/v1", "/compatible-api/v1", "/api/v1"];
+
+pub(super) struct Target {
+    pub url: Uri,
+    pub key: Option<String>,
+    /// The variable to set, if the host is known to need a key and there is none.
+    pub missing_key: Option<&'static str>,
+}
+
+impl Target {
+    pub fn new(
+        endpoint: &Endpoint,
+        path: &str,
+        environment: impl Fn(&str) -> Option<String>,
+    ) -> Result<Self> {
+        let provider = endpoint.provider;
+        let variable = |name: &str| environment(name).as_deref().and_then(filled);
+        let named = provider.url_variables().iter().find_map(|&name| Some((name, variable(name)?)));
+        let (setting, base) = match (&endpoint.url, &named, provider.default_url()) {
+            (Some(url), ..) => ("`url`", url.as_str()),
+            (_, Some((name, url)), _) => (*name, url.as_str()),
+            (.., Some(url)) => ("`url`", url),
+            _ => return Err(Error::endpoint(format!("the provider `{provider}` needs a `url`"))),
+        };
+        let url = parse(base).and_then(|base| join(provider, &base, path)).ok_or_else(|| {
+            Error::endpoint(format!("{setting} is not an http or https URL; correct it"))
+        })?;
+
+        let (scheme, host, port) = origin(&url);
+        let is_own = scheme == "https" && port == 443 && provider.owns(&host);
+        let is_named =
+            named.and_then(|(_, url)| parse(&url)).is_some_and(|to| origin(&to) == origin(&url));
+        let key = match (&endpoint.api_key, &endpoint.api_key_env) {
+            (Some(key), _) => filled(key),
+            (_, Some(name)) => Some(variable(name).ok_or_else(|| {
+                let name = variable_name(name);
+                Error::endpoint(format!(
+                    "`api_key_env` names the variable {name}, which is not set"
+                ))
+            })?),
+            _ => provider.key_variable().filter(|_| is_own || is_named).and_then(variable),
+        };
+        let missing_key = provider.key_variable().filter(|_| is_own && key.is_none());
+        Ok(Self { url, key, missing_key })
+    }
+
+    /// The host and any port: the part of the URL that is safe to show.
+    pub fn host(&self) -> String {
+        host(&self.url)
+    }
+
+    pub fn is_loopback(&self) -> bool {
+        let (_, host, _) = origin(&self.url);
+        let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
+        host == "localhost" || address.is_ok_and(|address| address.is_loopback())
+    }
+}
+
+/// A URL without its credentials and query.
+pub(in crate::remote) fn without_secrets(url: &str) -> String {
+    match parse(url) {
+        Some(url) => format!("{}://{}{}", origin(&url).0, host(&url), url.path()),
+        None => "<not a URL>".into(),
+    }
+}
+
+fn filled(text: &str) -> Option<String> {
+    Some(text.trim()).filter(|text| !text.is_empty()).map(String::from)
+}
+
+fn parse(text: &str) -> Option<Uri> {
+    let url: Uri = text.trim().parse().ok()?;
+    let authority = url.authority()?.as_str();
+    // A password with a `/`, `?` or `#` in it would be read as a port and a path.
+    let is_sound = authority.rsplit('@').next()? == host(&url)
+        && text.matches('@').count() == authority.matches('@').count();
+    let is_http = matches!(url.scheme_str(), Some("http" | "https"));
+    (is_sound && is_http && !url.host()?.is_empty()).then_some(url)
+}
+
+fn join(provider: Provider, base: &Uri, path: &str) -> Option<Uri> {
+    let mut root = base.path().trim_end_matches('/');
+    if provider == Provider::DashScope {
+        root = DASHSCOPE_BASES.iter().find_map(|base| root.strip_suffix(base)).unwrap_or(root);
+    }
+    let query = base.query().map(|query| format!("?{query}")).unwrap_or_default();
+    format!("{}://{}{root}{path}{query}", base.scheme()?, base.authority()?).parse().ok()
+}
+
+fn host(url: &Uri) -> String {
+    let host = url.host().unwrap_or_default();
+    url.port().map_or_else(|| host.into(), |port| format!("{host}:{port}"))
+}
+
+fn origin(url: &Uri) -> (&str, String, u16) {
+    let scheme = url.scheme_str().unwrap_or_default();
+    let port = url.port_u16().unwrap_or(if scheme == "https" { 443 } else { 80 });
+    (scheme, url.host().unwrap_or_default().to_ascii_lowercase(), port)
+}

@@ -1,0 +1,85 @@
+//! Runs llama.cpp's server with a small model.
+
+use std::net::{Ipv4Addr, TcpListener};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+use ureq::Agent;
+
+use crate::http;
+
+const PROGRAM: &str = "REMANENT_TEST_LLAMA_SERVER";
+const MODEL: &str = "REMANENT_TEST_GGUF";
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// A real `llama-server` on a free loopback port, for chat and embeddings. It is killed on drop.
+pub struct LlamaServer {
+    process: Child,
+    port: u16,
+}
+
+impl LlamaServer {
+    /// Starts the program in `REMANENT_TEST_LLAMA_SERVER` with the model in `REMANENT_TEST_GGUF`,
+    /// and waits until it is healthy. Without those, says that the test is skipped.
+    ///
+    /// # Panics
+    ///
+    /// If the server does not start, or if the variables are missing and `CI` is set.
+    pub fn start() -> Option<Self> {
+        let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
+        let (Some(program), Some(model)) = (variable(PROGRAM), variable(MODEL)) else {
+            let reason = format!("{PROGRAM} and {MODEL} are not set; scripts/test sets them");
+            assert!(variable("CI").is_none(), "{reason}");
+            let test = thread::current().name().unwrap_or("a test").to_owned();
+            // Written directly, since the test harness hides what `eprintln!` prints.
+            let notice = format!("skipped {test}: {reason}\n");
+            let _ = std::io::Write::write_all(&mut std::io::stderr(), notice.as_bytes());
+            return None;
+        };
+        let free = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).and_then(|port| port.local_addr());
+        let port = free.expect("a free port").port();
+        let process = Command::new(program)
+            .arg("--model")
+            .arg(model)
+            .args(["--host", "127.0.0.1", "--port", &port.to_string()])
+            .args(["--ctx-size", "8192", "--parallel", "1", "--seed", "1"])
+            // A model this small can ramble until the context is full.
+            .args(["--n-predict", "256"])
+            // Its threads spin while they wait for each other, which crawls on a busy machine.
+            .args(["--threads", "1"])
+            .args(["--embeddings", "--pooling", "mean"])
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap_or_else(|error| panic!("cannot run {PROGRAM}: {error}"));
+        let mut server = Self { process, port };
+        server.wait_until_healthy();
+        Some(server)
+    }
+
+    /// The base URL, such as `http://127.0.0.1:40123/v1`. Any model name will do.
+    pub fn url(&self) -> String {
+        format!("http://127.0.0.1:{}/v1", self.port)
+    }
+
+    fn wait_until_healthy(&mut self) {
+        let agent: Agent = http::agent().proxy(None).timeout_global(Some(PATIENCE)).build().into();
+        let (health, start) = (format!("http://127.0.0.1:{}/health", self.port), Instant::now());
+        while !agent.get(&health).call().is_ok_and(|response| response.status().is_success()) {
+            if let Ok(Some(status)) = self.process.try_wait() {
+                panic!("llama-server ended with {status}; run it on {MODEL} to see why");
+            }
+            assert!(start.elapsed() < PATIENCE, "llama-server did not become healthy");
+            thread::sleep(Duration::from_millis(50));
+        }
+    }
+}
+
+impl Drop for LlamaServer {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
