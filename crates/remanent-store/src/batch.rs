@@ -17,6 +17,8 @@ pub struct Batch {
     /// Its own writes are not logged. Versions go on, and leases stay. Other partitions keep their
     /// logs, and so the keys in them.
     pub erases: bool,
+    /// Wakes those who [watch](crate::Store::watch) the partition, once the batch is applied.
+    pub notifies: bool,
 }
 
 /// Something that must be true for a [`Batch`] to be applied.
@@ -72,7 +74,13 @@ impl Write {
 impl Batch {
     /// An empty batch.
     pub fn new(partition: Partition) -> Self {
-        Self { partition, conditions: Vec::new(), writes: Vec::new(), erases: false }
+        Self {
+            partition,
+            conditions: Vec::new(),
+            writes: Vec::new(),
+            erases: false,
+            notifies: false,
+        }
     }
 
     /// Requires the record to have `version` or, for `None`, to be absent.

@@ -33,6 +33,7 @@ mod location;
 mod record;
 mod sqlite;
 mod store;
+mod watch;
 
 pub use batch::{Batch, Condition, Write};
 pub use error::{Error, Result};
@@ -40,3 +41,4 @@ pub use location::open;
 pub use record::{Change, Changes, Collection, Head, KeyRange, Order, Partition, Record, Tracking};
 pub use sqlite::{SqliteOptions, SqliteStore};
 pub use store::{Finding, Lease, Store};
+pub use watch::Watch;

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::{Batch, Changes, Collection, Head, KeyRange, Order, Partition, Record, Result};
+use crate::watch::Polling;
+use crate::{Batch, Changes, Collection, Head, KeyRange, Order, Partition, Record, Result, Watch};
 
 /// Durable, ordered records that any number of threads and processes can share.
 ///
@@ -48,6 +49,12 @@ pub trait Store: Send + Sync {
     /// The logged changes after `since`: one for each write, even a repeated one or the deletion
     /// of an absent key. The log keeps whole batches, up to about 10,000 changes a partition.
     fn changes(&self, partition: &Partition, since: Head) -> Result<Changes>;
+
+    /// Starts to listen for the partition's [notifying](Batch::notifies) batches. It need not
+    /// exist yet. By default the hints come from a timer, so readers poll.
+    fn watch(&self, _partition: &Partition) -> Result<Box<dyn Watch>> {
+        Ok(Box::new(Polling::new()))
+    }
 
     /// Erases the partition with its name, records, log and leases, as thoroughly as
     /// [`Batch::erases`] does. Erasing one that does not exist is not an error.

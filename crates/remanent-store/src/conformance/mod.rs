@@ -13,6 +13,7 @@ pub mod partitions;
 pub mod races;
 pub mod reads;
 mod support;
+pub mod watching;
 
 use std::sync::Arc;
 
@@ -43,6 +44,7 @@ macro_rules! conformance_tests {
                 a_recreated_partition_has_a_new_epoch;
             races: conditional_increments_are_exact, one_creator_wins, one_worker_gets_the_lease,
                 readers_see_whole_batches, a_follower_misses_no_change, erasure_fences_writers;
+            watching: every_watcher_gets_a_hint, hints_lead_to_the_last_batch;
             model: agrees_with_a_model;
         }
     };

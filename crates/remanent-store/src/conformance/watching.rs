@@ -1,0 +1,44 @@
+//! Hints that a partition has changed.
+
+use std::thread;
+use std::time::Duration;
+
+use super::Open;
+use super::support::*;
+use crate::{Head, Store};
+
+/// Far longer than any hint takes, so that only a lost one fails a check.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+fn notify(store: &dyn Store) -> Head {
+    commit(store, &kim(), |batch| batch.notifies = true).unwrap()
+}
+
+/// Even from before the partition exists, while nobody is waiting, and for its erasure.
+pub fn every_watcher_gets_a_hint(open: Open) {
+    let (store, other) = (&*open(), &*open());
+    let mut watches = [store, other, other].map(|handle| handle.watch(&kim()).unwrap());
+    drop(other.watch(&kim()).unwrap());
+    let steps: [&dyn Fn(); 3] =
+        [&|| _ = notify(store), &|| _ = notify(other), &|| store.erase(&kim()).unwrap()];
+    for step in steps {
+        for watch in &mut watches {
+            // Earlier hints run out, so the one below is for this step.
+            assert!((0..1000).any(|_| !watch.wait(Duration::ZERO)));
+        }
+        step();
+        assert!(watches.iter_mut().all(|watch| watch.wait(PATIENCE)));
+    }
+}
+
+/// A reader that looks only after a hint still reaches the last batch.
+pub fn hints_lead_to_the_last_batch(open: Open) {
+    let (writer, reader) = (open(), open());
+    let mut watch = reader.watch(&kim()).unwrap();
+    thread::scope(|scope| {
+        scope.spawn(|| (0..50).for_each(|_| _ = notify(&*writer)));
+        while reader.head(&kim()).unwrap().version < 50 {
+            assert!(watch.wait(PATIENCE));
+        }
+    });
+}

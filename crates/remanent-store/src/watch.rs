@@ -1,0 +1,42 @@
+//! Waiting for a partition to change.
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// How often a back end that cannot push has its readers look.
+const POLL_INTERVAL: Duration = Duration::from_millis(25);
+
+/// Tells a reader when to ask for [`changes`](crate::Store::changes). It is only a hint: it carries
+/// no data, it may be false, and one may stand for many batches.
+pub trait Watch: Send {
+    /// Returns `true` as soon as a [notifying](crate::Batch::notifies) batch or an
+    /// [`erase`](crate::Store::erase) may have happened since the last `true`, or since the watch
+    /// began, and `false` after `timeout`.
+    ///
+    /// It never fails. A lost connection is mended, and counts as a hint. As noticing the loss
+    /// can take long, a reader should also look now and then without one.
+    fn wait(&mut self, timeout: Duration) -> bool;
+}
+
+/// A hint at each tick of the clock.
+pub(crate) struct Polling {
+    last_hint: Instant,
+}
+
+impl Polling {
+    pub fn new() -> Self {
+        Self { last_hint: Instant::now() }
+    }
+}
+
+impl Watch for Polling {
+    fn wait(&mut self, timeout: Duration) -> bool {
+        let until_due = POLL_INTERVAL.saturating_sub(self.last_hint.elapsed());
+        thread::sleep(until_due.min(timeout));
+        let due = until_due <= timeout;
+        if due {
+            self.last_hint = Instant::now();
+        }
+        due
+    }
+}
