@@ -50,13 +50,18 @@ pub fn json_in_reply(reply: &str) -> Option<Value> {
             let span = &rest[..end.unwrap_or(rest.len())];
             at = start + span.len();
             if value.is_none() {
-                // A draft can stop anywhere, even within a string.
-                let mut tags = span.rmatch_indices('<').map(|(tag, _)| tag);
+                // A draft can stop anywhere, even within its last string.
+                let from = parser.last_string.unwrap_or(0);
+                let mut tags = span[from..].rmatch_indices('<').map(|(tag, _)| from + tag);
                 if let Some(tag) = tags.find(|&tag| closes_reasoning(&span[tag..])) {
                     at = start + tag;
                     continue;
                 }
                 if !parser.looks_like_json() {
+                    // A reply that ends just after the bracket that opens its answer is cut off.
+                    if at == reply.len() && is_set_apart(&reply[..start]) {
+                        return None;
+                    }
                     continue;
                 }
                 end?;
@@ -74,13 +79,18 @@ fn closes_reasoning(text: &str) -> bool {
     REASONING_TAGS.iter().any(|(_, close)| text.starts_with(close))
 }
 
+/// Whether what follows this text starts a line or follows a colon.
+fn is_set_apart(before: &str) -> bool {
+    let before = before.trim_end_matches(' ');
+    before.is_empty() || before.ends_with(['\n', ':', '：', '>', '`'])
+}
+
 /// How much a piece of JSON looks like the answer. Earlier fields count for more.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 struct Rank {
     fenced: bool,
     /// It has keys or strings, unlike a citation or a checkbox.
     has_words: bool,
-    /// It starts a line or follows a colon.
     set_apart: bool,
     length: usize,
 }
@@ -89,7 +99,7 @@ impl Rank {
     /// `None` for brackets that belong to a sentence.
     fn of(before: &str, json: &str, after: &str, fenced: bool) -> Option<Self> {
         let (before, after) = (before.trim_end_matches(' '), after.trim_start_matches(' '));
-        let set_apart = before.is_empty() || before.ends_with(['\n', ':', '：', '>', '`']);
+        let set_apart = is_set_apart(before);
         let ends_line = after.is_empty() || after.starts_with(['\r', '\n', '`']);
         let has_words = json.contains(parser::QUOTES);
         let rank = Self { fenced, has_words, set_apart, length: json.len() };

@@ -10,12 +10,13 @@ pub(super) struct Parser<'a> {
     rest: &'a str,
     /// Brackets that are open.
     depth: usize,
-    saw_string: bool,
+    /// Where the latest string starts.
+    pub last_string: Option<usize>,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, rest: text, depth: 0, saw_string: false }
+        Self { text, rest: text, depth: 0, last_string: None }
     }
 
     /// How many bytes have been read.
@@ -25,20 +26,30 @@ impl<'a> Parser<'a> {
 
     /// Whether what was read is more than a bracket in prose.
     pub fn looks_like_json(&self) -> bool {
-        self.saw_string || self.depth > 1
+        // An object whose first key has no quotes, or follows a comment, is not prose either.
+        let after_word = self.rest.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
+        let is_object = self.text.starts_with('{') && after_word.starts_with([':', '/']);
+        self.last_string.is_some() || self.depth > 1 || is_object
     }
 
     /// After a failure, finds where the open brackets close, if they do.
     pub fn skip_broken(&mut self) -> Option<usize> {
-        while self.depth > 0 {
-            // What follows the end of the reasoning is no part of a draft.
-            if super::closes_reasoning(self.rest) {
-                break;
-            }
-            match self.next()? {
-                '{' | '[' => self.depth += 1,
-                '}' | ']' => self.depth -= 1,
-                _ => {}
+        // Quotes may be what is broken, so brackets are counted both with and without them.
+        let (mut outside_strings, mut in_string) = (self.depth, false);
+        // What follows the end of the reasoning is no part of a draft.
+        while (self.depth > 0 || outside_strings > 0) && !super::closes_reasoning(self.rest) {
+            let step = match self.next()? {
+                '{' | '[' => 1,
+                '}' | ']' => -1,
+                '"' => {
+                    in_string = !in_string;
+                    0
+                }
+                _ => 0,
+            };
+            self.depth = self.depth.saturating_add_signed(step);
+            if !in_string {
+                outside_strings = outside_strings.saturating_add_signed(step);
             }
         }
         Some(self.position())
@@ -93,7 +104,7 @@ impl<'a> Parser<'a> {
     fn string(&mut self) -> Option<String> {
         let open = self.rest.chars().next().filter(|c| QUOTES.contains(c))?;
         self.next();
-        self.saw_string = true;
+        self.last_string = Some(self.position());
         let (double, single) = QUOTES.split_at(3);
         let closers = if double.contains(&open) { double } else { single };
         let mut string = String::new();

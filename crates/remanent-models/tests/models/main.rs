@@ -4,5 +4,6 @@ mod embedding;
 mod fetching;
 mod folders;
 mod remote;
+mod reply_json;
 mod reranking;
 mod support;

@@ -66,3 +66,22 @@ impl<R: BufRead> Events<R> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn events_are_the_same_however_the_bytes_arrive() {
+        let stream = "\u{feff}data: 你好\r\n\r\n: ping\n\nid: 1\ndata:a\r\n: ping\r\ndata:  b\r\r\
+            event: error\ndata: c\n\ndata: d\n\nerror: e\ndata: unfinished";
+        for size in 1..=stream.len() {
+            let mut events = Events::new(io::BufReader::with_capacity(size, stream.as_bytes()));
+            let events: Vec<_> = std::iter::from_fn(|| events.next().unwrap()).collect();
+            let events: Vec<_> = events.iter().map(|e| (e.data.as_str(), e.is_error)).collect();
+            let expected =
+                [("你好", false), ("a\n b", false), ("c", true), ("d", false), ("e", true)];
+            assert_eq!(events, expected, "{size} bytes at a time");
+        }
+    }
+}

@@ -99,6 +99,8 @@ impl Failure {
         // Within a stream, llama.cpp and vLLM give the status as the code.
         let number = status.map(u64::from).or(error["code"].as_u64());
         let meaning = match number {
+            // DashScope gives its limit on tokens a minute the code for an empty account.
+            Some(429) if says(&["error-code#token-limit"]) => Meaning::Busy,
             _ if named(&NO_QUOTA) => Meaning::NoQuota,
             _ if named(&NO_MODEL) => Meaning::NotFound,
             _ if named(&["invalid_api_key", "invalidapikey"]) => Meaning::BadKey,

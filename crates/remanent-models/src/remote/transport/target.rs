@@ -107,3 +107,71 @@ fn origin(url: &Uri) -> (&str, String, u16) {
     let port = url.port_u16().unwrap_or(if scheme == "https" { 443 } else { 80 });
     (scheme, url.host().unwrap_or_default().to_ascii_lowercase(), port)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn target(endpoint: &Endpoint, variables: &[(&str, &str)]) -> Result<Target> {
+        let find = |name: &str| variables.iter().find(|pair| pair.0 == name).map(|p| p.1.into());
+        Target::new(endpoint, "/path", find)
+    }
+
+    #[test]
+    fn the_url_comes_from_the_endpoint_then_a_variable_then_the_provider() {
+        let url = |endpoint, variables| target(endpoint, variables).unwrap().url.to_string();
+        let plain = Endpoint::default();
+        let both = [("OPENAI_API_BASE", "http://b.test"), ("OPENAI_BASE_URL", "http://a.test/v1/")];
+        assert_eq!(url(&plain, &[("OPENAI_BASE_URL", "")]), "https://api.openai.com/v1/path");
+        assert_eq!(url(&plain, &both[..1]), "http://b.test/path");
+        assert_eq!(url(&plain, &both), "http://a.test/v1/path");
+        let own = plain.clone().url("http://[::1]:8/x?v=2");
+        assert_eq!(url(&own, &both), "http://[::1]:8/x/path?v=2");
+        assert!(target(&own, &[]).unwrap().is_loopback());
+        let dashscope = Endpoint::new(Provider::DashScope, "");
+        assert_eq!(url(&dashscope, &both), "https://dashscope.aliyuncs.com/path");
+    }
+
+    #[test]
+    fn a_providers_key_goes_only_to_its_own_host_or_its_variables() {
+        let variables = [
+            ("OPENAI_BASE_URL", "https://gateway.test/v1"),
+            ("OPENAI_API_KEY", "key\n"),
+            ("DASHSCOPE_API_KEY", "key"),
+            ("COHERE_API_KEY", "key"),
+            ("JINA_API_KEY", "key"),
+        ];
+        for (provider, url, is_sent) in [
+            (Provider::OpenAi, None, true),
+            (Provider::DashScope, None, true),
+            (Provider::Cohere, None, true),
+            (Provider::Jina, None, true),
+            (Provider::OpenAi, Some("https://API.openai.com:443/v1"), true),
+            (Provider::OpenAi, Some("https://gateway.test/other"), true),
+            (Provider::DashScope, Some("https://dashscope-intl.aliyuncs.com"), true),
+            (Provider::OpenAi, Some("http://api.openai.com/v1"), false),
+            (Provider::OpenAi, Some("https://api.openai.com.other.test"), false),
+            (Provider::OpenAi, Some("https://api.openai.com@other.test"), false),
+            (Provider::OpenAi, Some("https://gateway.test:8443/v1"), false),
+            (Provider::OpenAi, Some("http://localhost:11434/v1"), false),
+            (Provider::DashScope, Some("https://bucket.oss.aliyuncs.com"), false),
+            (Provider::Jina, Some("https://gateway.test/v1"), false),
+        ] {
+            let endpoint = Endpoint { url: url.map(String::from), ..Endpoint::new(provider, "") };
+            let target = target(&endpoint, &variables).unwrap();
+            assert_eq!(target.key.as_deref(), is_sent.then_some("key"), "{provider} {url:?}");
+            assert_eq!(target.missing_key, None);
+        }
+    }
+
+    #[test]
+    fn a_key_can_be_given_named_or_missed() {
+        assert_eq!(target(&Endpoint::default(), &[]).unwrap().missing_key, Some("OPENAI_API_KEY"));
+        let named = Endpoint { api_key_env: Some("MY_KEY".into()), ..Endpoint::default() };
+        let named = named.url("https://other.test");
+        let variables = [("MY_KEY", "mine")];
+        assert_eq!(target(&named, &variables).unwrap().key.unwrap(), "mine");
+        assert!(target(&named, &[]).err().unwrap().to_string().contains("MY_KEY"));
+        assert_eq!(target(&named.api_key("given"), &variables).unwrap().key.unwrap(), "given");
+    }
+}
