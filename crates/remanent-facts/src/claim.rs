@@ -129,6 +129,9 @@ impl Attribute {
     pub const HAS: Self = Self::many("have");
     pub const IS: Self = Self::many("be");
     pub const ALLERGY: Self = Self::many("allergy");
+    /// What has been taken up in place of something unnamed: "I switched to tea". It replaces a
+    /// habit or a possession that a model finds to be of the same kind. Never a fact's first claim.
+    pub const SWITCHED: Self = Self::many("switch to");
 
     pub const fn one(name: &str) -> Self {
         Self::One(Term::new(name))
@@ -144,6 +147,9 @@ impl Attribute {
 pub(crate) enum Status {
     /// True now: "I live in Cork", "I moved to Cork".
     Holds,
+    /// Probably true now, or true besides other values: "I also work as a DJ". It is replaced as
+    /// `Holds` is, and replaces nothing.
+    Presumed,
     /// False now, and worth knowing: "I don't eat pork". It replaces, and is replaced by, `Holds`.
     Denied,
     /// No longer true: "I quit the bank". It replaces `Holds`. An empty value ends any value.

@@ -22,6 +22,7 @@ mod language;
 mod reader;
 mod reading;
 mod relate;
+mod sense;
 mod topic;
 
 pub use known::Known;

@@ -5,6 +5,9 @@ use std::sync::Arc;
 
 use remanent_models::{Embedder, Result};
 
+use crate::claim::{Attribute, Status};
+use crate::language::Draft;
+use crate::sense::{Meaning, Sense};
 use crate::{Reading, Relation, Topic, language, relate};
 
 /// A message to read.
@@ -31,51 +34,70 @@ pub struct Statement {
 
 /// Reads facts. Build one for a model, or for none, and share it between threads.
 pub struct Reader {
-    embedder: Option<Arc<dyn Embedder>>,
+    sense: Option<Sense>,
 }
 
 impl Reader {
     /// Costs nothing: the model is first used when there is something to read.
     pub fn new(embedder: Option<Arc<dyn Embedder>>) -> Self {
-        Self { embedder }
+        Self { sense: embedder.map(Sense::new) }
     }
 
     /// For each message, what it says that lasts, in order.
     pub fn statements(&self, messages: &[Said<'_>]) -> Result<Vec<Vec<Statement>>> {
-        let mut all: Vec<Vec<Statement>> = Vec::with_capacity(messages.len());
-        for said in messages {
-            let drafts = language::drafts(said.text, said.speaker).into_iter();
-            let kept = drafts.filter(|draft| draft.odds > 0.0).map(|draft| {
-                let is_whole = self.embedder.is_some() && draft.text == said.text.trim();
-                let vector = said.vector.filter(|_| is_whole).map(<[f32]>::to_vec);
-                Statement { text: draft.text, span: draft.span, vector }
-            });
-            all.push(kept.collect());
-        }
-        if let Some(embedder) = &self.embedder {
-            let lacking: Vec<_> = all.iter_mut().flatten().filter(|s| s.vector.is_none()).collect();
-            let texts: Vec<&str> = lacking.iter().map(|s| s.text.as_str()).collect();
-            if !texts.is_empty() {
-                let vectors = embedder.embed_passages(&texts)?;
-                lacking.into_iter().zip(vectors).for_each(|(s, vector)| s.vector = Some(vector));
+        let mut drafts: Vec<(usize, Draft, Option<Vec<f32>>)> = Vec::new();
+        for (number, said) in messages.iter().enumerate() {
+            for draft in language::drafts(said.text, said.speaker) {
+                let can_be_saved =
+                    self.sense.as_ref().is_some_and(|sense| sense.judges(&draft.text));
+                if draft.odds > 0.0 || can_be_saved {
+                    let is_whole = self.sense.is_some() && draft.text == said.text.trim();
+                    drafts.push((number, draft, said.vector.filter(|_| is_whole).map(Vec::from)));
+                }
             }
         }
-        Ok(all)
+        if let Some(sense) = &self.sense {
+            let lacking = drafts.iter_mut().filter(|(.., vector)| vector.is_none());
+            let (texts, slots): (Vec<&str>, Vec<_>) =
+                lacking.map(|(_, draft, vector)| (draft.text.as_str(), vector)).unzip();
+            slots.into_iter().zip(sense.embed(&texts)?).for_each(|(slot, v)| *slot = Some(v));
+        }
+        let mut statements = vec![Vec::new(); messages.len()];
+        for (number, Draft { text, span, odds }, vector) in drafts {
+            let judged = self.sense.as_ref().zip(vector.as_ref());
+            if odds + judged.map_or(0.0, |(sense, vector)| sense.lasting_odds(&text, vector)) > 0.0
+            {
+                statements[number].push(Statement { text, span, vector });
+            }
+        }
+        Ok(statements)
     }
 
     /// Reads any fact about `subject`: a statement, a note with no subject ("Likes tea"), or a
     /// sentence in the third person. It does not run the model.
-    pub fn read(&self, text: &str, subject: &str, _vector: Option<&[f32]>) -> Reading {
-        Reading::new(text, subject)
+    pub fn read(&self, text: &str, subject: &str, vector: Option<&[f32]>) -> Reading {
+        let is_understood = self.sense.as_ref().is_some_and(|sense| sense.understands(text));
+        Reading::new(text, subject, vector.filter(|_| is_understood).map(Meaning::new))
     }
 
     /// How `later` bears on `earlier`. Both must be about one subject.
     pub fn relate(&self, earlier: &Reading, later: &Reading) -> Relation {
-        relate::relate(earlier, later)
+        let likeness =
+            || self.sense.as_ref()?.likeness(earlier.meaning.as_ref()?, later.meaning.as_ref()?);
+        relate::relate(earlier, later, &likeness)
     }
 
     /// The heading that a fact belongs under.
     pub fn topic(&self, reading: &Reading) -> Topic {
-        reading.parse.topic.unwrap_or(Topic::Other)
+        let by_model = || self.sense.as_ref()?.topic(reading.meaning.as_ref()?);
+        reading.parse.topic.or_else(by_model).unwrap_or_else(|| {
+            match reading.parse.claims.first().map(|claim| (claim.attribute, claim.status)) {
+                Some((_, Status::Planned)) => Topic::Plans,
+                Some((_, Status::Past)) => Topic::Events,
+                Some((Attribute::LIKES, _)) => Topic::Preferences,
+                Some((Attribute::HAS, _)) => Topic::Possessions,
+                _ => Topic::Other,
+            }
+        })
     }
 }

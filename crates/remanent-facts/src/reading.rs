@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::claim::{Claim, Term};
 use crate::language::{self, Parse};
+use crate::sense::Meaning;
 
 /// What a [`Reader`](crate::Reader) makes of one fact. It is for this process only.
 #[derive(Clone)]
@@ -12,11 +13,13 @@ pub struct Reading {
     /// The same for texts that differ only in case, spacing and punctuation.
     pub(crate) wording: u64,
     pub(crate) parse: Parse,
+    /// Absent if there is no model, or it does not know the language.
+    pub(crate) meaning: Option<Meaning>,
 }
 
 impl Reading {
-    pub(crate) fn new(text: &str, subject: &str) -> Self {
-        Self { wording: wording(text), parse: language::parse(text, subject) }
+    pub(crate) fn new(text: &str, subject: &str, meaning: Option<Meaning>) -> Self {
+        Self { wording: wording(text), parse: language::parse(text, subject), meaning }
     }
 
     pub(crate) fn bytes(&self) -> usize {
@@ -24,6 +27,7 @@ impl Reading {
         let in_claims: usize =
             claims.iter().map(|claim| claim.value.len() + claim.owner.qualifiers.len()).sum();
         size_of::<Self>()
+            + self.meaning.as_ref().map_or(0, Meaning::bytes)
             + claims.capacity() * size_of::<Claim>()
             + (in_claims + terms.len() + specifics.len()) * size_of::<Term>()
     }

@@ -1,23 +1,19 @@
 //! The grammar of English. See [`crate::language`] for what it provides.
+//!
+//! Text becomes [`tokens`], a sentence is [`split`] into pieces, and each piece is read as a
+//! [`clause`]. From there [`odds`] says whether it lasts, and [`claims`] what it asserts.
 
-use crate::claim::Term;
-use crate::language::{Draft, Parse};
+mod claims;
+mod clause;
+mod drafts;
+mod european;
+mod framing;
+mod lexicon;
+mod odds;
+mod parse;
+mod phrases;
+mod split;
+mod tokens;
 
-pub(crate) fn drafts(message: &str, _speaker: &str) -> Vec<Draft> {
-    let mut drafts = Vec::new();
-    let mut at = 0;
-    for sentence in remanent_text::sentences(message) {
-        let text = sentence.trim();
-        if (text.starts_with("I") || text.starts_with("My ")) && !text.ends_with('?') {
-            let start = at + sentence.len() - sentence.trim_start().len();
-            drafts.push(Draft { text: text.into(), span: start..start + text.len(), odds: 1.0 });
-        }
-        at += sentence.len();
-    }
-    drafts
-}
-
-pub(crate) fn parse(text: &str, _subject: &str) -> Parse {
-    let terms = remanent_text::terms(text).iter().map(|term| Term::new(term)).collect();
-    Parse { terms, ..Parse::default() }
-}
+pub(crate) use drafts::drafts;
+pub(crate) use parse::parse;

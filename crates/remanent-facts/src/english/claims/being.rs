@@ -1,0 +1,220 @@
+//! What someone is: name, age, marital status, diet, health and the rest.
+
+use super::Frame;
+use super::acting::DOES;
+use super::owner::owner;
+use crate::Topic;
+use crate::claim::{Attribute, Owner, Status, Terms};
+use crate::english::clause::{Subject, Tense};
+use crate::english::lexicon::*;
+use crate::english::phrases::{tagged, term, terms, things, value};
+use crate::english::tokens::{Token, any};
+
+const PARTNERED: Attribute = Attribute::one("partner");
+
+impl Frame<'_, '_> {
+    pub(super) fn being(&mut self) -> bool {
+        self.named() || self.coupled() || self.allergic() || self.predicated()
+    }
+
+    fn named(&mut self) -> bool {
+        let clause = self.clause;
+        let object = self.object();
+        let name = if clause.is_verb("go") {
+            self.phrase("by").filter(|by| !by.has(TRANSPORT)).map(|by| by.words)
+        } else if clause.is_verb("be") {
+            let is_name = !object.is_empty()
+                && object.iter().all(|word| {
+                    word.has(NAME)
+                        && !word.has(CONCRETE | ADJECTIVE)
+                        && !["an", "ish", "ese", "i"]
+                            .iter()
+                            .any(|ending| word.word.len() > 5 && word.word.ends_with(ending))
+                });
+            self.phrase("called named")
+                .map(|name| name.words)
+                .or(Some(object).filter(|_| is_name && clause.subject == Subject::Speaker))
+        } else {
+            None
+        };
+        name.map(|name| {
+            self.claim(Attribute::NAME, terms(name));
+            self.topic(Topic::Identity);
+        })
+        .is_some()
+    }
+
+    fn coupled(&mut self) -> bool {
+        let clause = self.clause;
+        let object = self.object();
+        let is_state = clause.is_verb("be get become") && !any(object, DETERMINER);
+        let state = object
+            .iter()
+            .find(|word| is_state && word.is("single married engaged divorced separated widowed"));
+        let has_split = self
+            .says("broke up, broken up, split up, dumped me, called it quits, ended things")
+            || clause.is_verb("divorce separate")
+            || (self.says("divorce") && clause.is_verb("finalize get be"));
+        let status = match state.map(|state| &*state.word) {
+            Some("married") => "married",
+            Some("engaged") if self.phrase("in").is_none() => "engaged",
+            Some("single") => "single",
+            Some("widowed") => "widowed",
+            Some("divorced" | "separated") => "divorced",
+            _ if has_split && self.says("divorce, divorced, separated") => "divorced",
+            _ if has_split => "single",
+            _ if clause.is_verb("marry") || self.says("tied the knot") => "married",
+            _ if clause.is_verb("propose") && object.is_empty() => "engaged",
+            _ if clause.is_verb("date")
+                || self.says("in a relationship, seeing someone, going out with") =>
+            {
+                "dating"
+            }
+            _ if clause.is_verb("have")
+                && object.iter().any(|word| word.is("boyfriend girlfriend bf gf")) =>
+            {
+                "dating"
+            }
+            _ => return false,
+        };
+        if !clause.is_verb("be date have see go") {
+            self.enter_result();
+        }
+        if any(clause.subject_words, PARTNER)
+            || self.says("with me, dumped me")
+            || clause.is_verb("propose")
+        {
+            self.owner = Owner::default();
+        }
+        self.topic(Topic::People);
+        self.claim(Attribute::MARITAL, value(status));
+        let partner = tagged(if self.owner.is_speaker() { clause.all } else { clause.rest }, NAME);
+        if matches!(status, "single" | "divorced") && self.status == Status::Holds {
+            self.end_all(&[PARTNERED]);
+            for role in ["boyfriend", "girlfriend", "partner", "fiance", "wife", "husband"] {
+                self.end(Attribute::HAS, value(role));
+            }
+        } else if status == "dating" {
+            self.claim(PARTNERED, partner);
+        } else if self.status == Status::Planned && self.owner.is_speaker() {
+            self.owner = Owner { noun: Some(term("wedding")), ..Owner::default() };
+            self.status = Status::Holds;
+            self.timing();
+        }
+        true
+    }
+
+    fn allergic(&mut self) -> bool {
+        let object = self.object();
+        let is_allergy = |word: &Token| word.is("allergic allergy allergies");
+        if !self.clause.is_verb("be have develop") || !object.iter().any(is_allergy) {
+            return false;
+        }
+        if self.clause.is_verb("develop") {
+            self.enter_result();
+        }
+        let words =
+            self.asserted().flat_map(|phrase| phrase.words).filter(|word| !is_allergy(word));
+        self.claim(Attribute::ALLERGY, terms(words));
+        self.topic(Topic::Health);
+        true
+    }
+
+    fn predicated(&mut self) -> bool {
+        let clause = self.clause;
+        let object = self.object();
+        let is_becoming = clause.is_verb("become turn go convert")
+            || (clause.is_verb("switch") && any(clause.rest, DIET));
+        let diet = clause.rest.iter().take(4).find(|word| word.has(DIET));
+        let age = clause.rest.iter().find(|word| !word.has(ADVERB)).filter(|word| {
+            word.has(NUMBER)
+                && word.word.len() <= 3 + 6 * usize::from(!word.word.starts_with(char::is_numeric))
+        });
+        let is_age =
+            clause.rest.iter().filter(|word| word.is_content()).nth(1).is_none_or(|next| {
+                next.is("years year yo y/o")
+                    || next.has(TIME) && !next.is("weeks months days minutes hours")
+                    || any(clause.rest, PUNCTUATION | CONJUNCTION) && !next.has(UNIT | TIME)
+            });
+        let is_kept = clause.is_verb("be") || (diet.is_some() && clause.is_verb("eat follow do"));
+        if !(is_kept
+            || is_becoming
+                && (diet.is_some()
+                    || age.is_some()
+                    || any(clause.rest, FAITH)
+                    || clause.is_verb("become")))
+        {
+            return false;
+        }
+        if is_becoming {
+            self.enter_result();
+        }
+        if let Some(age) = age.filter(|_| is_age) {
+            self.claim(Attribute::AGE, Terms::from_iter([age.term()]));
+            self.topic(Topic::Identity);
+        } else if let Some(diet) = diet {
+            self.claim(Attribute::DIET, Terms::from_iter([diet.term()]));
+            if self.status == Status::Holds && diet.is("vegetarian veggie vegan pescatarian pescetarian plant-based") {
+                self.push(self.owner.clone(), DOES, value("eat meat"), Status::Denied);
+                self.found.implied.push(term("meat"));
+            }
+            self.topic(Topic::Food);
+        } else if any(object, FAITH) {
+            self.claim(Attribute::one("faith"), tagged(object, FAITH));
+            self.topic(Topic::Identity);
+        } else if self.says("morning person, early bird, night owl, early riser") {
+            self.claim(Attribute::one("hours kept"), value(if self.says("night") { "late" } else { "early" }));
+        } else if self.says("fan, into, keen on, fond of, obsessed with, crazy about, passionate about, lover, interested in") && !self.says("getting into") {
+            return false;
+        } else if self.recovery() {
+        } else if any(object, AILMENT) || self.phrase("on").is_some_and(|on| object.is_empty() && !on.has(DETERMINER | MINE | EVENT)) {
+            self.treatment();
+        } else if let Some(doer) = object.iter().rfind(|word| word.is_content()).filter(|word| word.is("runner smoker swimmer hiker climber cyclist drinker guitarist pianist drummer violinist")) {
+            self.claim(DOES, terms(object).iter().chain(doer.is("guitarist pianist drummer violinist").then(|| term("play"))).collect());
+        } else if self.says("non-smoker, nonsmoker, smoke-free, sober, teetotal") && self.status == Status::Holds {
+            self.status = Status::Denied;
+            self.claim(DOES, value(if self.says("sober, teetotal") { "drink alcohol" } else { "smoke" }));
+        } else if self.says("owner of, member of, member at") {
+            self.claim(Attribute::HAS, self.phrase("of at").map(|of| things(of.words)).unwrap_or_default().into_iter().collect());
+        } else {
+            self.claim(Attribute::IS, self.complement().into_iter().collect());
+            self.measure();
+        }
+        true
+    }
+
+    /// "I'm diabetic" is "I have diabetes", and "I'm on statins" is "I take statins".
+    fn treatment(&mut self) {
+        if self.object().is_empty() {
+            self.claim(DOES, self.complement().into_iter().chain([term("take")]).collect());
+            self.found.implied.push(term("take"));
+        } else {
+            self.claim(Attribute::HAS, terms(self.object()));
+        }
+        self.measure();
+        self.topic(Topic::Health);
+    }
+
+    /// "My knee has healed", "the migraines are gone", "I'm off statins".
+    pub(super) fn recovery(&mut self) -> bool {
+        let clause = self.clause;
+        let is_well = clause.is_verb("heal recover cure clear stop disappear") || self.says("is gone, are gone, went away, gone away, all better, is better, is fine, is healed, is over, is off, remission, back to normal, paid off");
+        let over = self
+            .phrase("off over from")
+            .filter(|_| is_well || self.object().is_empty() && self.says("off, over"));
+        if clause.is_negated || clause.tense == Tense::Progressive || (!is_well && over.is_none()) {
+            return false;
+        }
+        let thing = over.map_or(clause.subject_words, |over| over.words);
+        if over.is_none() && (clause.is_about_speaker() || any(thing, PERSON | PET)) {
+            return false;
+        }
+        self.status = Status::Holds;
+        if over.is_none() {
+            self.owner = Owner::default();
+        }
+        self.end(Attribute::Any, terms(thing.iter().filter(|word| !word.has(GENERIC))));
+        self.push(owner(thing), Attribute::Any, Terms::default(), Status::Ended);
+        true
+    }
+}

@@ -1,0 +1,204 @@
+//! Things that come to an end, and switching from one thing to another.
+
+use super::Frame;
+use super::acting::{DOES, UNDER_WAY};
+use super::owner::owner;
+use crate::claim::{Attribute, Owner, Status, Terms};
+use crate::english::clause::Subject;
+use crate::english::lexicon::*;
+use crate::english::phrases::{tagged, term, terms, things, value};
+use crate::english::tokens::{Token, any};
+
+impl<'t> Frame<'t, '_> {
+    pub(super) fn changing(&mut self) -> bool {
+        self.switching() || self.passing() || self.ending()
+    }
+
+    /// "I switched from tea to coffee", "I traded my van for a bike".
+    fn switching(&mut self) -> bool {
+        let clause = self.clause;
+        if !clause.is_verb(
+            "switch swap change upgrade downgrade migrate replace trade ditch move convert",
+        ) {
+            return false;
+        }
+        let object = self.object();
+        let Some(new) = self.phrase("to for with onto").or(self
+            .phrases
+            .iter()
+            .copied()
+            .find(|phrase| phrase.after("to")))
+        else {
+            return false;
+        };
+        let old = self.phrase("from in").map_or(object, |old| old.words);
+        self.enter_result();
+        self.claim(DOES, things(new.words).into_iter().chain([term("use")]).collect());
+        self.claim(Attribute::SWITCHED, terms(new.words));
+        self.owned_kind(new.words);
+        if new.words.iter().any(|word| word.is("day days night nights")) {
+            self.claim(
+                Attribute::one("shift"),
+                new.words
+                    .iter()
+                    .filter(|word| word.is("day days night nights"))
+                    .map(Token::term)
+                    .collect(),
+            );
+        }
+        if self.status == Status::Holds
+            && !(old.len() == 1
+                && old[0].is_plural()
+                && !old[0].has(NAME)
+                && self.phrase("from").is_none())
+        {
+            self.end_thing(Attribute::Any, old);
+        }
+        true
+    }
+
+    /// The subject is no more: a death, a theft, a cancellation.
+    fn passing(&mut self) -> bool {
+        let clause = self.clause;
+        let is_gone = clause.is_verb("die") || self.says("passed away, passed on, put down, put to sleep, ran away, fell through, called off, is off, is cancelled, is canceled, shut down, closed down")
+            || (clause.is_verb("pass close end expire") && self.object().is_empty())
+            || (clause.is_passive && clause.is_verb("cancel steal total sell scrap"));
+        if !is_gone || clause.is_about_speaker() {
+            return false;
+        }
+        self.enter_result();
+        if self.says("is")
+            && !clause.is_negated
+            && clause.mood == crate::english::clause::Mood::Actual
+        {
+            self.status = Status::Holds;
+        }
+        if self.status != Status::Holds {
+            return false;
+        }
+        self.push(self.owner.clone(), Attribute::Any, Terms::default(), Status::Ended);
+        let is_alive = any(clause.subject_words, PERSON | PET) || clause.subject == Subject::Named;
+        let gone = std::mem::take(&mut self.owner);
+        if clause.subject == Subject::Pronoun {
+            self.end(Attribute::HAS, gone.noun.into_iter().chain(gone.name).collect());
+        } else if is_alive {
+            self.end(Attribute::HAS, gone.name.or(gone.noun).into_iter().collect());
+        } else if any(clause.subject_words, EVENT) {
+            self.end_thing(Attribute::Any, clause.subject_words);
+        } else {
+            self.end_possession(clause.subject_words);
+        }
+        true
+    }
+
+    fn ending(&mut self) -> bool {
+        let clause = self.clause;
+        if self.says("had the baby, had our baby, gave birth, had a baby, was born, baby arrived")
+            && !clause.is_negated
+            && !self.says("i was born")
+        {
+            self.enter_result();
+            self.owner = Owner::default();
+            self.claim(
+                Attribute::HAS,
+                tagged(clause.all, CHILD | NAME).iter().chain([term("child")]).collect(),
+            );
+            self.end(Attribute::Any, value("pregnant"));
+            self.end(Attribute::Any, value("expecting"));
+            return true;
+        }
+        if clause.is_verb("heal recover cure clear stop disappear") && self.recovery() {
+            return true;
+        }
+        let has_particle = |particles| self.says(particles);
+        let parts_with = clause.is_verb("sell lose donate return scrap total rehome")
+            || (clause.is_verb("give throw") && has_particle("away, gave my, gave our"))
+            || has_particle("got rid of, traded in, paid off")
+            || (clause.is_verb("put") && has_particle("down, to sleep"));
+        let gives_up = clause
+            .is_verb("quit stop leave cancel drop ditch abandon delete close outgrow")
+            || has_particle(
+                "gave up, given up, cut out, came off, got over, called off, grew out of, stepped down, shut down, shaved off",
+            );
+        let completes =
+            clause.is_verb("finish complete submit") || has_particle("done with, wrapped up");
+        if !(parts_with || gives_up || completes) {
+            return false;
+        }
+        let Some(thing) = self
+            .phrases
+            .iter()
+            .find(|phrase| !phrase.has(TIME) || phrase.has(EVENT))
+            .map(|phrase| phrase.words)
+        else {
+            return false;
+        };
+        let is_placed = clause.is_verb("leave drop stop return")
+            && (self.object().is_empty()
+                || self.phrase("at in on off by").is_some() && !any(thing, NAME));
+        if is_placed || any(thing, NUMBER) {
+            return false;
+        }
+        if !clause.is_verb("be") {
+            self.enter_result();
+        }
+        if self.status != Status::Holds {
+            return false;
+        }
+        if any(thing, PRONOUN) && !thing.iter().any(Token::is_content) {
+            let earlier = self.found.claims.first().map(|claim| claim.value.clone());
+            self.end(Attribute::Any, earlier.unwrap_or_default());
+        } else if parts_with {
+            self.end_possession(thing);
+        } else if completes {
+            self.end_thing(UNDER_WAY, thing);
+        } else {
+            self.end_thing(Attribute::Any, thing);
+            if clause.is_verb("quit leave") && self.phrase("for").is_some_and(|next| next.has(NAME))
+            {
+                self.claim(
+                    Attribute::EMPLOYER,
+                    self.phrase("for").map(|next| terms(next.words)).unwrap_or_default(),
+                );
+            }
+        }
+        let gone = owner(thing);
+        if !gone.is_speaker() && (!completes || any(thing, EVENT)) && any(thing, MINE | DETERMINER)
+        {
+            self.push(gone, Attribute::Any, Terms::default(), Status::Ended);
+        }
+        true
+    }
+
+    fn end_possession(&mut self, thing: &[Token]) {
+        self.end_thing(Attribute::HAS, thing);
+        if thing.iter().any(|word| word.is("car")) && !self.says("keys, key, old car") {
+            self.end_all(&[Attribute::CAR]);
+        } else if any(thing, CAR) {
+            self.end(Attribute::CAR, tagged(thing, CAR));
+        } else if any(thing, NAME) && !any(thing, PERSON | PET) {
+            self.end(Attribute::Any, tagged(thing, NAME));
+        }
+    }
+
+    /// Ends a thing under each way that an earlier fact may have put it.
+    pub(super) fn end_thing(&mut self, attribute: Attribute, thing: &[Token]) {
+        let thing: Vec<Token> = thing
+            .iter()
+            .filter(|word| {
+                !word.is("old")
+                    && (!word.has(GENERIC)
+                        || thing.iter().filter(|word| word.is_content()).count() == 1)
+            })
+            .cloned()
+            .collect();
+        let whole: Terms = things(&thing).into_iter().collect();
+        let names = tagged(&thing, NAME);
+        if !whole.is_empty() {
+            self.end(attribute, whole.clone());
+        }
+        if !names.is_empty() && names != whole {
+            self.end(attribute, names);
+        }
+    }
+}

@@ -1,0 +1,329 @@
+//! "My X is V": the attributes of things, events and named roles.
+
+use super::owner::owner;
+use super::{Frame, living, working};
+use crate::Topic;
+use crate::claim::{Attribute, Owner, Status, Term, Terms};
+use crate::english::clause::{Mood, Subject, Tense};
+use crate::english::lexicon::*;
+use crate::english::phrases::{self, counts, tagged, term, terms, things};
+use crate::english::tokens::{Token, any};
+
+pub(super) const VALUE: Attribute = Attribute::one("value");
+const PLACE: Attribute = Attribute::one("place");
+const HOUR: Attribute = Attribute::one("hour");
+const COLOURED: Attribute = Attribute::one("colour");
+
+/// Verbs whose "to" phrase is a new value.
+const SETTERS: &str = "move push postpone reschedule delay shift bump bring change extend switch raise lower increase \
+    decrease reduce drop rise go set update cut rename";
+
+impl Frame<'_, '_> {
+    pub(super) fn describing(&mut self) -> bool {
+        let clause = self.clause;
+        if clause.is_verb(SETTERS) && self.set_value() {
+            return true;
+        }
+        let object = self.object();
+        let is_copula = clause.is_verb("be")
+            || (clause.is_passive && clause.is_verb("schedule set plan book hold"));
+        if clause.is_about_speaker() {
+            return false;
+        }
+        // "Pip is my parrot" is "my parrot is Pip".
+        if is_copula
+            && object.first().is_some_and(|word| word.has(MINE))
+            && clause.subject != Subject::Mine
+        {
+            let name = terms(clause.subject_words);
+            if any(object, PERSON | PET) {
+                self.name_being(object, name);
+            } else {
+                self.owner = owner(object);
+                self.slot(object, name, clause.subject_words);
+            }
+            return true;
+        }
+        let subject = clause.subject_words;
+        let is_being = self.owner.name.is_some()
+            || subject
+                .iter()
+                .rev()
+                .find(|word| counts(word) && !word.has(NAME))
+                .is_some_and(|word| word.has(PERSON | PET));
+        if is_copula && (!is_being || clause.subject == Subject::Pronoun && subject.len() > 1) {
+            self.thing(subject);
+            return true;
+        }
+        if is_copula && any(subject, PERSON | PET) {
+            let is_bare_name = matches!(object, [name] if name.tags == 0 && name.form == Form::NotVerb && any(subject, SOLE) && !any(subject, PARTNER));
+            let name = self.phrase("called named").map(|phrase| phrase.words);
+            let is_name = |word: &Token| word.has(NAME) && !word.has(CONCRETE);
+            if let Some(name) = name
+                .or(Some(object)
+                    .filter(|object| is_bare_name || object.first().is_some_and(is_name)))
+            {
+                self.name_being(subject, terms(name));
+                return true;
+            }
+        }
+        if !is_being
+            && clause
+                .is_verb("start begin end open close leave arrive expire fall take happen run cost")
+            && self.status != Status::Past
+        {
+            let aspect =
+                clause.main.filter(|_| clause.is_verb("end close arrive expire")).map(Token::term);
+            self.owner.noun =
+                self.owner.noun.map(|noun| aspect.map_or(noun, |aspect| noun.and(aspect)));
+            self.status = Status::Holds;
+            return self.timing() || self.amount();
+        }
+        false
+    }
+
+    /// "The launch slipped to May", "I changed my email to…".
+    fn set_value(&mut self) -> bool {
+        let clause = self.clause;
+        let Some(to) = self.phrases.iter().position(|phrase| phrase.after("to until till")) else {
+            return false;
+        };
+        let object = self.object();
+        let thing =
+            if object.is_empty() || any(object, PRONOUN) { clause.subject_words } else { object };
+        let is_thing = !any(thing, PERSON | PET | SPEAKER)
+            && !thing.is_empty()
+            && (clause.subject != Subject::Named || self.phrases[to].has(DATE));
+        if !is_thing
+            || (clause.is_verb("go bring") && !self.phrases[to].has(NUMBER | DATE))
+            || (clause.is_about_speaker()
+                && clause.is_verb("go bring switch")
+                && !any(object, MINE)
+                && !self.phrases[to].has(DATE))
+        {
+            return false;
+        }
+        if !object.is_empty() && !any(object, PRONOUN) {
+            self.owner = owner(object);
+        }
+        self.phrases.drain(..to);
+        self.phrases.retain(|phrase| !phrase.after("from"));
+        self.phrases[0].link =
+            if clause.is_verb("move") && !self.phrases[0].has(TIME | NUMBER) { "in" } else { "" };
+        self.enter_result();
+        if clause.tense == Tense::Progressive
+            && clause.mood == Mood::Actual
+            && self.phrases[0].has(DATE)
+        {
+            self.status = Status::Holds;
+        }
+        self.thing(thing);
+        true
+    }
+
+    /// What is said of a thing, by the kind of value.
+    fn thing(&mut self, subject: &[Token]) {
+        let value: Vec<Token> = self.asserted().flat_map(|phrase| phrase.words).cloned().collect();
+        let possessor = subject.iter().position(|word| word.is("'s")).map(|at| &subject[..at]);
+        let head = subject
+            .iter()
+            .take_while(|word| !word.has(PREPOSITION))
+            .filter(|word| counts(word))
+            .last();
+        let is_favourite =
+            subject.iter().any(|word| word.is("favourite favorite fav fave preferred go-to main"));
+        let is_opinion = value
+            .iter()
+            .find(|word| word.is_content())
+            .is_some_and(|word| is_adjective(word) && !word.has(NAME))
+            && !any(&value, NUMBER | DATE)
+            && !any(self.object(), DETERMINER);
+        if self.status == Status::Planned
+            && (self.clause.mood != Mood::Imagined && any(&value, TIME))
+        {
+            self.status = Status::Holds;
+        }
+        if head.is_some_and(|head| head.is("name names"))
+            && (possessor.is_some() || subject[0].has(PRONOUN))
+        {
+            let name = terms(self.phrases.first().map_or(&[][..], |phrase| phrase.words));
+            match possessor {
+                Some(being) => self.name_being(being, name),
+                None => self.claim(Attribute::NAME, name),
+            }
+        } else if is_favourite && !value.is_empty() {
+            let value = self
+                .asserted()
+                .take_while(|phrase| phrase.link != phrases::ASIDE)
+                .flat_map(|phrase| phrase.words);
+            let value = value
+                .filter(|word| {
+                    counts(word) || word.has(TIME) && word.is("spring summer autumn winter")
+                })
+                .map(Token::term)
+                .collect();
+            self.claim(VALUE, value);
+            self.found.topic.get_or_insert(if any(self.clause.all, FOOD) {
+                Topic::Food
+            } else {
+                Topic::Preferences
+            });
+        } else if self.recovery() {
+        } else if !is_opinion && head.is_some_and(|head| head.has(SLOT)) && !any(subject, EVENT) {
+            if let Some(being) = possessor.filter(|_| head.is_some_and(|head| head.is("job age"))) {
+                self.owner = owner(being);
+            }
+            self.slot(subject, terms(&value), &value);
+        } else if !(self.timing() | self.place() || self.amount()) {
+            let object = self.object();
+            if any(object, COLOUR) && !any(object, DETERMINER) {
+                self.claim(COLOURED, tagged(object, COLOUR));
+            } else if let Some(name) = self.phrase("called named") {
+                self.claim(Attribute::NAME, terms(name.words));
+            } else if is_opinion
+                || head.is_some_and(|head| head.has(VAGUE | PASTIME) || head.is_plural())
+                    && !self.is_change
+            {
+                self.claim(Attribute::IS, self.complement().into_iter().collect());
+            } else if any(object, NAME) || !any(object, DETERMINER) {
+                self.claim(VALUE, terms(&value));
+            } else {
+                self.presume(VALUE, terms(&value));
+            }
+        }
+    }
+
+    /// An attribute that is named outright. Some have a verb of their own too ("my employer").
+    fn slot(&mut self, subject: &[Token], value: Terms, words: &[Token]) {
+        let is_plain = subject.iter().filter(|word| counts(word)).count() == 1;
+        let head = subject
+            .iter()
+            .rfind(|word| counts(word))
+            .filter(|_| is_plain || subject.iter().any(|word| word.is("'s")));
+        let named = match head.map_or("", |head| &head.word) {
+            "name" => Some(Attribute::NAME),
+            "age" => Some(Attribute::AGE),
+            "home" if any(words, NAME) => Some(Attribute::HOME),
+            "address" => Some(living::ADDRESS),
+            "hometown" => Some(living::ORIGIN),
+            "employer" => Some(Attribute::EMPLOYER),
+            "job" | "role" | "title" | "profession" | "occupation" if any(words, JOB | CRAFT) => {
+                Some(Attribute::JOB)
+            }
+            "major" => Some(working::SUBJECT),
+            "bank" => Some(Attribute::one("bank")),
+            "car" if any(words, CAR) => Some(Attribute::CAR),
+            "phone" if any(words, PHONE) => Some(super::having::HANDSET),
+            "laptop" if any(words, COMPUTER) => Some(super::having::MACHINE),
+            _ => None,
+        };
+        if let Some(attribute) = named {
+            if is_plain {
+                self.owner = Owner::default();
+            }
+            self.claim(attribute, value);
+        } else if any(words, NUMBER)
+            && !any(subject, DWELLING)
+            && words.iter().all(|word| !word.word.contains('@'))
+        {
+            // "My rent is 900" and "my rent is due on the 1st" are both true.
+            if !(any(words, DATE) && self.timing()) {
+                self.claim(VALUE, tagged(words, NUMBER));
+            }
+        } else if !(self.timing() || (self.object().is_empty() && self.place())) {
+            let attribute = if any(words, COLOUR) && words.len() == 1 { COLOURED } else { VALUE };
+            self.claim(attribute, value);
+        }
+    }
+
+    /// Gives a relative or a pet a name. There may be another sister, but not another boss.
+    pub(super) fn name_being(&mut self, being: &[Token], name: Terms) {
+        self.found.topic.get_or_insert(if any(being, PET) { Topic::Pets } else { Topic::People });
+        self.owner = Owner::default();
+        self.claim(Attribute::HAS, things(being).into_iter().chain(name.iter()).collect());
+        self.owner = Owner { name: None, ..owner(being) };
+        self.is_change |= being.iter().any(|word| word.is("new"));
+        if any(being, SOLE) {
+            self.claim(Attribute::NAME, name);
+        } else if self.says("actually") {
+            self.is_change = true;
+            self.presume(Attribute::NAME, name);
+        } else {
+            self.is_change = false;
+            self.presume(Attribute::NAME, name);
+        }
+    }
+
+    /// The day and the hour are apart, since a fact may give either.
+    pub(super) fn timing(&mut self) -> bool {
+        let (mut days, mut hours) = (Vec::new(), Vec::new());
+        for phrase in self.asserted().filter(|phrase| !phrase.after("since")) {
+            let is_hour = (phrase.after("at") && phrase.words[0].has(NUMBER))
+                || phrase.words.iter().any(|word| word.is("am pm noon") || word.word.contains(':'));
+            let is_part = |word: &&Token| {
+                word.has(DATE)
+                    || (word.has(NUMBER) && (is_hour || phrase.has(DATE)))
+                    || (word.has(TIME) && word.is("week month year"))
+            };
+            let is_time =
+                phrase.has(DATE) || is_hour || phrase.words.iter().any(|word| word.is("next"));
+            for word in phrase.words.iter().filter(is_part).filter(|_| is_time) {
+                let is_day =
+                    !is_hour || (word.has(DATE) && !word.has(NUMBER) && !word.is("am pm noon"));
+                if is_day { &mut days } else { &mut hours }.push(word.term());
+            }
+        }
+        let is_timed = !days.is_empty() || !hours.is_empty();
+        for (attribute, value) in [(Attribute::DATE, days), (HOUR, hours)] {
+            if !value.is_empty() {
+                self.claim(attribute, value.into_iter().collect());
+            }
+        }
+        if is_timed {
+            self.found.topic.get_or_insert(if self.says("birthday") {
+                Topic::Identity
+            } else {
+                Topic::Plans
+            });
+        }
+        is_timed
+    }
+
+    fn place(&mut self) -> bool {
+        let is_bare = self.object().iter().all(|word| word.is("located based"));
+        let place = self
+            .phrase("in at on with under")
+            .filter(|place| is_bare && !(place.after("at") && place.words[0].has(NUMBER)));
+        let is_company =
+            |place: &phrases::Phrase| place.after("with") && any(self.clause.subject_words, EVENT);
+        let place = place.filter(|place| !is_company(place));
+        place.map(|place| self.claim(PLACE, terms(place.words))).is_some()
+    }
+
+    /// A number, under its unit: "3 years old" does not replace "40 miles a gallon".
+    pub(super) fn amount(&mut self) -> bool {
+        let words = self.clause.rest;
+        let Some(at) = words.iter().take(4).position(|word| word.has(NUMBER) && !word.has(DATE))
+        else {
+            return false;
+        };
+        let unit = words
+            .get(at + 1)
+            .filter(|unit| unit.is_content() && !unit.has(UNIT))
+            .map_or(Term(0), Token::term);
+        let attribute =
+            if unit == Term(0) { VALUE } else { Attribute::One(term("amount").and(unit)) };
+        self.claim(attribute, tagged(&words[at..=at], NUMBER));
+        true
+    }
+}
+
+pub(super) fn is_adjective(word: &Token) -> bool {
+    const ENDINGS: [&str; 10] =
+        ["ful", "ous", "ive", "able", "ible", "less", "ish", "ic", "ant", "y"];
+    word.has(ADJECTIVE | EMPTY)
+        || matches!(word.form, Form::Gerund | Form::Past | Form::Participle) && !word.has(PASTIME)
+        || (word.tags == 0
+            && !word.word.contains('@')
+            && ENDINGS.iter().any(|ending| word.word.ends_with(ending)))
+}

@@ -1,0 +1,145 @@
+//! Who or what a clause is about.
+
+use super::Frame;
+use crate::Topic;
+use crate::claim::{Attribute, Owner, Status, Term};
+use crate::english::clause::Subject;
+use crate::english::lexicon::*;
+use crate::english::phrases::{self, counts, term};
+use crate::english::tokens::{Token, any};
+
+impl Frame<'_, '_> {
+    /// Sets the owner. False if the clause is about nobody that a later fact could name.
+    pub(super) fn find_owner(&mut self) -> bool {
+        let words = self.clause.subject_words;
+        self.owner = match self.clause.subject {
+            Subject::Speaker | Subject::Dropped => Owner::default(),
+            Subject::Listener => return false,
+            Subject::Pronoun if words[0].is("this these that") && words.len() > 1 => owner(words),
+            Subject::Pronoun => match self.found.antecedent.clone() {
+                Some(owner) => owner,
+                None => return false,
+            },
+            Subject::Named if words.len() == 1 => {
+                Owner { name: Some(words[0].term()), ..Owner::default() }
+            }
+            _ => owner(words),
+        };
+        if self.owner.is_speaker() {
+            let object = owner(self.object());
+            self.found.antecedent =
+                (!object.is_speaker()).then_some(object).or(self.found.antecedent.take());
+            return self.clause.is_about_speaker();
+        }
+        self.found.antecedent = Some(self.owner.clone());
+        if any(words, PET) {
+            self.found.topic.get_or_insert(Topic::Pets);
+        } else if any(words, PERSON) {
+            self.found.topic.get_or_insert(Topic::People);
+        }
+        true
+    }
+
+    /// "My boyfriend Sam is a chef" says in passing that there is a boyfriend, and "my Civic" a car.
+    pub(super) fn mentioned_things(&mut self) {
+        let all = self.clause.all;
+        if matches!(self.status, Status::Past | Status::Ended)
+            || self
+                .found
+                .claims
+                .iter()
+                .any(|claim| claim.status == Status::Ended && claim.attribute == Attribute::HAS)
+        {
+            return;
+        }
+        for at in (0..all.len()).filter(|&at| all[at].has(MINE)) {
+            let length = all[at + 1..]
+                .iter()
+                .take(3)
+                .take_while(|word| {
+                    word.is_content()
+                        && !word.has(TIME)
+                        && (word.form == Form::NotVerb || word.has(NAME))
+                })
+                .count();
+            let words = &all[at + 1..=at + length];
+            if any(words, CONTRAST) || all.get(at + length + 1).is_some_and(|next| next.is("'s")) {
+                continue;
+            }
+            if words.first().is_some_and(|role| role.is("boyfriend girlfriend bf gf")) {
+                self.push(
+                    Owner::default(),
+                    Attribute::MARITAL,
+                    phrases::value("dating"),
+                    Status::Presumed,
+                );
+            } else if any(words, CAR) {
+                self.push(
+                    Owner::default(),
+                    Attribute::CAR,
+                    phrases::terms(words),
+                    Status::Presumed,
+                );
+            }
+        }
+    }
+}
+
+/// The owner that a noun phrase names.
+pub(super) fn owner(words: &[Token]) -> Owner {
+    let core = words.iter().position(|word| word.has(PREPOSITION | WH) || word.is("called named"));
+    let (core, tail) = words.split_at(core.unwrap_or(words.len()));
+    let possessive = core.iter().rposition(|word| word.is("'s"));
+    let (possessor, own) = core.split_at(possessive.unwrap_or(0));
+    let own: Vec<&Token> =
+        own.iter().filter(|word| counts(word) || word.has(CONTRAST) && !word.has(TIME)).collect();
+    let is_name = |word: &Token| word.has(NAME) || word.is_capital && word.tags == 0;
+    // In "my sister noor", what follows the kind is the name however it is written.
+    let being = own.iter().rposition(|word| {
+        word.has(PERSON | PET) && !word.has(NAME) || word.has(PERSON) && own.len() == 1
+    });
+    let being = being.filter(|&at| {
+        own[at + 1..].iter().all(|word| is_name(word) || word.tags == 0 && !word.is_plural())
+    });
+    let Some(head) = being.or(own.iter().rposition(|word| !is_name(word) && !word.has(NUMBER)))
+    else {
+        let mut names = own.iter().map(|word| word.term());
+        return Owner { name: names.next(), qualifiers: names.collect(), noun: None };
+    };
+    let name = own.get(head + 1).copied().or(tail.get(1).filter(|_| tail[0].is("called named")));
+    let is_favourite = own.iter().any(|word| word.is("favourite favorite fav fave"));
+    let mut noun = noun_term(own[head], &own[..head]);
+    let mut qualifiers = Vec::new();
+    for word in possessor.iter().filter(|word| counts(word)).take(1) {
+        noun = noun.and(word.term());
+    }
+    for word in own[..head]
+        .iter()
+        .copied()
+        .chain(tail.iter().filter(|word| counts(word) && !word.has(TIME)))
+    {
+        if word.has(CONTRAST) || is_favourite {
+            noun = noun.and(word.term());
+        } else if !word.is("phone mobile cell email e-mail home") {
+            qualifiers.push(word.term());
+        }
+    }
+    let is_one_of_many = name.is_some()
+        && own[head].is("friend buddy mate colleague coworker cousin neighbour neighbor");
+    Owner {
+        noun: (!is_one_of_many).then_some(noun),
+        qualifiers: qualifiers.into_iter().collect(),
+        name: name.map(Token::term),
+    }
+}
+
+/// "my number" is a phone number, and "my email address" is no address.
+fn noun_term(head: &Token, modifiers: &[&Token]) -> Term {
+    let kind = modifiers.iter().rev().find(|word| !word.has(CONTRAST));
+    match (&*head.word, kind) {
+        ("number", None) => term("phone"),
+        ("number" | "address" | "date" | "day" | "time", Some(kind)) => kind.term(),
+        ("name" | "size" | "code" | "password", Some(kind)) => head.term().and(kind.term()),
+        _ => head.term(),
+    }
+}

@@ -1,0 +1,285 @@
+//! Jobs and studies.
+
+use super::Frame;
+use crate::Topic;
+use crate::claim::{Attribute, Status, Terms};
+use crate::english::clause::Phase;
+use crate::english::lexicon::*;
+use crate::english::phrases::{Phrase, tagged, term, terms, value};
+use crate::english::tokens::{Token, any};
+
+pub(super) const SUBJECT: Attribute = Attribute::one("subject of study");
+/// An employer that is described and not named: "a bank".
+const WORKPLACE: Attribute = Attribute::one("workplace");
+const FIELD: Attribute = Attribute::one("field");
+const DESK: Attribute = Attribute::one("place of work");
+const SHIFT: Attribute = Attribute::one("shift");
+const EMPLOYED: Attribute = Attribute::one("employed");
+const POSTS: [Attribute; 2] = [Attribute::EMPLOYER, WORKPLACE];
+
+impl Frame<'_, '_> {
+    pub(super) fn working(&mut self) -> bool {
+        self.studying() || self.out_of_work() || self.in_work()
+    }
+
+    fn in_work(&mut self) -> bool {
+        let clause = self.clause;
+        let object = self.object();
+        let is_post =
+            object.iter().any(|word| word.is("job position role post offer gig work promotion"));
+        let names_post = self.phrase("at as").is_some() && object.is_empty();
+        let is_title = |words: &[Token]| title(words).is_some();
+        if clause.is_verb("work employ")
+            || (clause.is_verb("be") && object.iter().any(|word| word.is("employed")))
+        {
+            if self
+                .phrases
+                .first()
+                .is_some_and(|first| first.after("on out through toward towards"))
+            {
+                return false;
+            }
+            if clause.phase == Phase::Begun {
+                self.enter_result();
+            }
+        } else if (clause.is_verb("be have") && is_title(object) && clause.is_verb("be"))
+            || (clause.is_verb("have") && is_post && !clause.is_negated)
+        {
+            self.is_addition |= title(object).is_some_and(|title| !title.has(JOB))
+                && !self.is_change
+                && !self.says("professional, full-time, freelance, at, living");
+        } else if clause.is_verb("teach")
+            && self.status != Status::Past
+            && (self.phrase("at").is_some() || any(object, SCHOOL) || self.is_change)
+        {
+            self.is_addition |= any(object, PASTIME);
+            self.claim(
+                Attribute::many("do"),
+                self.complement().into_iter().chain([term("teach")]).collect(),
+            );
+            self.presume(Attribute::JOB, value("teacher"));
+        } else if (clause.is_verb("get land take start accept begin find")
+            && is_post
+            && !self.says("offer from, got an offer, got a job offer"))
+            || (clause.is_verb("start begin") && names_post)
+            || (clause.is_verb("hire promote retrain transfer")
+                && (clause.is_passive || object.is_empty()))
+            || (clause.is_verb("become make") && is_title(object))
+            || (clause.is_verb("switch change")
+                && object.iter().any(|word| word.is("job jobs career careers company companies")))
+            || (clause.is_verb("join") && is_firm(object, self.phrase("as").is_some()))
+        {
+            self.enter_result();
+            if clause.is_verb("switch change") || self.says("new job") {
+                self.post();
+                self.end_all(&POSTS);
+            }
+        } else if clause.is_verb("be")
+            && self.is_change
+            && object.is_empty()
+            && self.phrase("at with").is_some_and(|at| at.has(NAME) && at.after("at"))
+            && !self.says("right now")
+        {
+        } else {
+            return false;
+        }
+        self.topic(Topic::Work);
+        self.post();
+        true
+    }
+
+    fn post(&mut self) {
+        let clause = self.clause;
+        let object = self.object();
+        let role = self
+            .phrase("as")
+            .or(self.phrase("to").filter(|_| clause.is_verb("promote")))
+            .map(|role| role.words);
+        let is_weekend = self.says(
+            "on weekends, at weekends, on the weekend, on saturdays, on sundays, in the evenings",
+        );
+        self.is_addition |= is_weekend && !self.is_change;
+        if let Some(role) = role.or(title(object).map(|_| object)) {
+            self.claim(
+                Attribute::JOB,
+                terms(
+                    role.iter().filter(|word| !word.is("professional full-time job position role")),
+                ),
+            );
+        }
+        let joined = Phrase { link: "at", words: object };
+        let firm = self.phrase("at for by").filter(|firm| {
+            !firm.words.iter().any(|word| word.is("living home fun free heart") || word.has(NUMBER))
+        });
+        let firm = firm
+            .or(self.phrase("with").filter(|firm| firm.has(NAME) && !clause.is_verb("work be")));
+        let firm = Some(joined).filter(|_| clause.is_verb("join")).or(firm);
+        let place = self.phrase("in").filter(|place| !place.has(NAME | DWELLING));
+        let is_office = self.says("the office, an office, on-site, onsite, in-office");
+        if let Some(firm) = firm.or(place.filter(|place| place.has(DETERMINER) && !is_office)) {
+            if let Some(name) = self.phrase("called named") {
+                self.claim(Attribute::EMPLOYER, terms(name.words));
+                self.claim(WORKPLACE, terms(firm.words));
+            } else if firm.has(PRONOUN) {
+                self.claim(Attribute::EMPLOYER, Terms::default());
+            } else {
+                self.claim(
+                    if firm.is_named() { Attribute::EMPLOYER } else { WORKPLACE },
+                    terms(firm.words),
+                );
+            }
+            if self.is_change && self.status == Status::Holds && !self.is_addition {
+                self.end_all(&POSTS);
+            }
+        } else if let Some(field) = place.filter(|_| !is_office) {
+            self.claim(FIELD, terms(field.words));
+        }
+        if self.says("from home, at home, remotely, remote") {
+            self.claim(DESK, value("remote"));
+            self.found.implied.push(term("remotely"));
+        } else if is_office {
+            self.claim(DESK, value("office"));
+        }
+        let shift = clause
+            .rest
+            .iter()
+            .take(3)
+            .filter(|word| word.is("night nights day days evenings mornings"));
+        if clause.is_verb("work") && !any(clause.rest, NUMBER) && !self.says("these days") {
+            self.presume(SHIFT, shift.map(Token::term).collect());
+        }
+        if self.status == Status::Holds {
+            self.end(EMPLOYED, value("unemployed"));
+            if self.is_change && !self.is_addition && role.is_some() {
+                self.end_all(&[FIELD]);
+            }
+        }
+    }
+
+    fn out_of_work(&mut self) -> bool {
+        let clause = self.clause;
+        let object = self.object();
+        let is_job = object.iter().any(|word| word.is("job position role company work"));
+        let is_idle = clause.is_verb("be")
+            && self.says("unemployed, between jobs, out of work, jobless, retired");
+        let has_left = clause.is_verb("retire resign")
+            || (clause.is_verb("quit leave lose") && is_job && !self.says("left work"))
+            || (clause.is_passive
+                && (clause.is_verb("fire") || self.says("laid off, made redundant")))
+            || self.says("let go from, was let go, got let go");
+        if has_left {
+            self.enter_result();
+        } else if !is_idle {
+            return false;
+        }
+        self.topic(Topic::Work);
+        let is_retired = self.says("retired");
+        self.claim(EMPLOYED, value(if is_retired { "retired" } else { "unemployed" }));
+        if self.status == Status::Holds {
+            let firm =
+                self.phrase("at from").filter(|firm| firm.has(NAME)).map(|firm| terms(firm.words));
+            match firm {
+                Some(firm) => self.end(Attribute::Any, firm),
+                None if self.is_addition => {}
+                None => self.end_all(&[
+                    Attribute::EMPLOYER,
+                    WORKPLACE,
+                    Attribute::JOB,
+                    FIELD,
+                    DESK,
+                    SHIFT,
+                ]),
+            }
+        }
+        true
+    }
+
+    fn studying(&mut self) -> bool {
+        let clause = self.clause;
+        let object = self.object();
+        let school = self.phrase("at to from").filter(|school| school.has(SCHOOL | NAME));
+        let is_school = school.is_some_and(|school| school.has(SCHOOL));
+        if clause.is_verb("graduate")
+            || self.says("dropped out")
+            || (clause.is_verb("finish complete defend") && any(object, SCHOOL))
+        {
+            self.enter_result();
+            self.claim(
+                Attribute::many("graduate"),
+                self.complement().into_iter().chain(clause.main.map(Token::term)).collect(),
+            );
+            self.end_all(&[Attribute::SCHOOL, SUBJECT]);
+            self.end(Attribute::IS, value("student"));
+            self.end(Attribute::Any, tagged(object, SCHOOL));
+        } else if clause.is_verb("major")
+            || (clause.is_verb("study")
+                && (school.is_some()
+                    || !any(object, LANGUAGE | PASTIME) && self.phrase("for").is_none()))
+        {
+            let subject = self
+                .phrase("in")
+                .filter(|_| object.is_empty())
+                .map_or(object, |subject| subject.words);
+            self.claim(SUBJECT, terms(subject));
+        } else if (clause.is_verb("be do") && any(object, SCHOOL) && title(object).is_none())
+            || (clause.is_verb("go") && is_school && self.status == Status::Holds)
+        {
+            let year = object.iter().filter(|word| {
+                word.is(
+                    "freshman sophomore junior senior first-year second-year third-year final-year",
+                )
+            });
+            self.claim(Attribute::IS, terms(object));
+            self.claim(Attribute::one("year of study"), year.map(Token::term).collect());
+            let subject = self.phrase("in").filter(|subject| !subject.has(SCHOOL | NAME));
+            self.presume(SUBJECT, subject.map(|subject| terms(subject.words)).unwrap_or_default());
+        } else if clause.is_verb("transfer enrol enroll start")
+            && (is_school || clause.is_verb("transfer") && school.is_some())
+        {
+            self.enter_result();
+        } else if clause.is_verb("attend")
+            && any(object, SCHOOL | NAME)
+            && self.status == Status::Holds
+            && !any(object, EVENT)
+        {
+            self.claim(Attribute::SCHOOL, terms(object));
+        } else {
+            return false;
+        }
+        if let Some(school) = self
+            .phrase("at to")
+            .filter(|school| school.has(SCHOOL | NAME) && !clause.is_verb("graduate"))
+        {
+            let of = self.phrase("of").map_or(&[][..], |of| of.words);
+            self.claim(Attribute::SCHOOL, terms(school.words.iter().chain(of)));
+        }
+        self.topic(Topic::Education);
+        true
+    }
+}
+
+/// The word that makes a noun phrase an occupation.
+pub(super) fn title<'t>(words: &'t [Token<'t>]) -> Option<&'t Token<'t>> {
+    const ENDINGS: [&str; 5] = ["ologist", "ician", "therapist", "keeper", "smith"];
+    let is_other = |word: &Token| {
+        word.is("former ex retired aspiring amateur terrible bad good great decent hobby home avid keen hard student")
+    };
+    let head = words
+        .iter()
+        .take_while(|word| !word.has(CONJUNCTION))
+        .filter(|word| word.is_content() && !word.has(EMPTY))
+        .last()?;
+    let is_title =
+        head.has(JOB | CRAFT) || ENDINGS.iter().any(|ending| head.word.ends_with(ending));
+    (is_title && !words.iter().any(is_other) && !any(words, MINE)).then_some(head)
+}
+
+/// Whether what was joined is an employer, and not a club.
+fn is_firm(object: &[Token], has_role: bool) -> bool {
+    let is_company = object.iter().any(|word| word.is("startup company firm agency consultancy"));
+    has_role
+        || is_company
+        || (object.iter().all(|word| word.has(NAME | ADVERB))
+            && !object.is_empty()
+            && !any(object, PASTIME | GENERIC))
+}

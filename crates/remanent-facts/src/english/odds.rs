@@ -1,0 +1,193 @@
+//! How likely a clause is to say something lasting, by its grammar and its words alone.
+
+use super::clause::{Clause, Mood, Phase, Subject, Tense};
+use super::lexicon::*;
+use super::phrases::counts;
+use super::tokens::{Token, any, mentions};
+
+/// Odds that no model overturns.
+pub(super) const CERTAIN: f32 = 6.0;
+/// Odds at which a clause is not worth showing to a model.
+pub(super) const HOPELESS: f32 = -1.0;
+const NEVER: f32 = -9.0;
+
+/// Verbs of talking and thinking, whose clause is about the conversation.
+const DISCOURSE: &str = "think guess hope wish wonder suppose mean agree appreciate thank see understand bet doubt believe \
+    imagine apologize admit say tell ask hear realize realise forget remember feel need wait seem sound notice assume let know";
+/// Verbs whose clause is nearly always part of a biography.
+const BIOGRAPHY: &str = "live reside move relocate emigrate settle marry divorce retire resign graduate major adopt own speak \
+    study teach drive quit hire promote diagnose prefer hate dislike detest loathe despise volunteer commute bank earn weigh \
+    smoke vape die sell rent lease enrol enroll bear date propose switch rehome inherit collect";
+
+/// What a message of so many sentences adds: whoever says one thing means it to be heard.
+pub(super) fn brevity(sentences: usize) -> f32 {
+    match sentences {
+        0 | 1 => 1.0,
+        2 => 0.5,
+        _ => 0.0,
+    }
+}
+
+/// Whether a clause adds a detail to the one before, and would mean nothing without it.
+pub(super) fn completes(clause: &Clause, begins_sentence: bool) -> bool {
+    let is_naming = clause.all.iter().any(|word| word.is("name named called names"));
+    let is_detail = any(clause.rest, NAME | NUMBER | DATE | JOB) && clause.rest.len() <= 8;
+    let points_back = clause.rest.iter().take(2).any(|word| word.is("it them him her there"));
+    match clause.subject {
+        _ if any(clause.all, LISTENER) || clause.mood == Mood::Imagined => false,
+        Subject::Pronoun => is_naming || is_detail,
+        Subject::Speaker | Subject::Dropped if points_back => {
+            is_naming
+                || (!begins_sentence
+                    && (clause.is_negated
+                        || clause.is_verb("sell quit lose give hate love cancel")))
+        }
+        _ => false,
+    }
+}
+
+pub(super) fn odds(clause: &Clause) -> f32 {
+    let words: Vec<&Token> =
+        clause.subject_words.iter().chain(clause.main).chain(clause.rest).collect();
+    let is_telling = |word: &Token| counts(word) && !word.has(VAGUE | MOOD | TASK | TIME);
+    let telling = words.iter().filter(|word| is_telling(word)).count();
+    let vague = words.iter().filter(|word| word.has(VAGUE | MOOD) && !word.has(NAME)).count();
+    // A name after a comma at the end is who is spoken to.
+    let rest = match clause.rest {
+        [rest @ .., comma, name]
+            if comma.is(",") && name.has(NAME) && !any(rest, PERSON | PET | NAME) =>
+        {
+            rest
+        }
+        rest => rest,
+    };
+    let is_specific =
+        any(rest, NAME | DATE) || rest.iter().any(|word| word.has(NUMBER) && !word.is("one once"));
+    let is_concrete = any(rest, CONCRETE)
+        || any(clause.subject_words, CONCRETE)
+        || clause.main.is_some_and(|verb| verb.has(PASTIME));
+    if telling == 0 && !is_specific && !is_concrete {
+        return NEVER;
+    }
+    let mut odds = subject_odds(clause, is_specific) + verb_odds(clause);
+    odds += if is_specific { 1.2 } else { 0.0 } + if is_concrete { 1.0 } else { 0.0 };
+    odds += 0.2 * telling.min(4) as f32 - 0.45 * vague.min(5) as f32;
+    let unresolved = rest
+        .iter()
+        .take(3)
+        .any(|word| word.has(PRONOUN) && !word.has(TIME) && !word.is("his her their its"))
+        && !rest[0].has(CONCRETE | NAME);
+    let penalties = [
+        (any(clause.all, LISTENER), 3.0),
+        (unresolved, 2.2),
+        (
+            words.iter().any(|word| word.has(TASK))
+                && !mentions(clause.all, "every, always, usually, never, prefer, skip"),
+            1.5,
+        ),
+        (is_passing(clause), 2.0),
+        (
+            rest.iter().take(2).any(|word| word.has(WH) || word.is("if")) || mentions(rest, "if"),
+            2.0,
+        ),
+    ];
+    odds - penalties.iter().filter(|(applies, _)| *applies).map(|(_, cost)| cost).sum::<f32>()
+}
+
+fn subject_odds(clause: &Clause, is_specific: bool) -> f32 {
+    let subject = clause.subject_words;
+    let is_mine = any(clause.rest, MINE);
+    let is_news =
+        !matches!(clause.tense, Tense::Present | Tense::Progressive) || mentions(clause.all, "now");
+    match clause.subject {
+        Subject::Speaker => -0.6,
+        Subject::Dropped
+            if clause.tense == Tense::Progressive
+                || clause.main.is_some_and(|verb| verb.form == Form::Third) =>
+        {
+            -1.5
+        }
+        Subject::Dropped => -1.0,
+        Subject::Mine if any(subject, SLOT | CONTRAST) => 0.8,
+        Subject::Mine => -0.4,
+        Subject::Named if is_mine && clause.is_verb("be") => 0.0,
+        Subject::Named
+            if clause.is_verb("live work move marry die pass")
+                || any(clause.rest, JOB | SPEAKER) =>
+        {
+            -0.4
+        }
+        Subject::Named => -2.2,
+        Subject::Definite if any(subject, EVENT | SLOT | SOLE) && (is_specific || is_news) => -0.8,
+        Subject::Definite if is_specific || any(subject, AILMENT | PET | CHILD) => -2.0,
+        Subject::Other if any(subject, NUMBER) && is_specific => -1.5,
+        Subject::Other | Subject::Definite
+            if clause.is_verb("be") && is_mine && any(clause.rest, CONTRAST | SLOT | PASTIME) =>
+        {
+            -0.5
+        }
+        Subject::Other | Subject::Definite if any(clause.all, MINE | SPEAKER) => -3.0,
+        Subject::Other | Subject::Definite => -4.0,
+        Subject::Pronoun | Subject::Listener => NEVER,
+    }
+}
+
+fn verb_odds(clause: &Clause) -> f32 {
+    let predicate =
+        clause.rest.iter().find(|word| !word.has(ADVERB | DETERMINER) && !word.is("bit little"));
+    let is_habit = clause.all.iter().any(|word| {
+        word.is("every usually anymore daily weekly")
+            || word.has(TIME) && word.is_plural() && word.has(DATE)
+    });
+    let mood = match clause.mood {
+        Mood::Actual => 0.0,
+        Mood::Intended => -1.0,
+        Mood::Promised => -2.6,
+        Mood::Imagined => -4.5,
+    };
+    let verb = if clause.is_verb("be")
+        && predicate.is_some_and(|word| word.has(MOOD))
+        && !mentions(clause.rest, "done with, tired of, good at, owner")
+        || clause.is_verb(DISCOURSE)
+            && !(clause.is_verb("know see") && any(clause.rest, LANGUAGE | SOLE))
+    {
+        -3.0
+    } else if clause.is_verb(BIOGRAPHY)
+        || clause.phase != Phase::Steady
+        || clause.tense == Tense::Former
+    {
+        1.8
+    } else if clause.is_verb("work") && !mentions(clause.rest, "on, hard")
+        || mentions(
+            clause.rest,
+            "fan, based, married, engaged, single, divorced, retired, unemployed, named, called",
+        )
+    {
+        1.5
+    } else if clause.is_verb("look try check") {
+        -1.0
+    } else if clause
+        .is_verb("like love enjoy adore stand play use have buy join start eat drink run keep win")
+        || clause.is_verb("be") && clause.tense != Tense::Past
+    {
+        0.6
+    } else if clause.tense == Tense::Past && (clause.is_verb("be") || clause.is_negated) {
+        -1.0
+    } else {
+        0.0
+    };
+    mood + verb + if is_habit { 1.0 } else { 0.0 }
+}
+
+/// "today", "right now": true for hours, unless it reports a change.
+fn is_passing(clause: &Clause) -> bool {
+    let is_change = clause.is_verb(BIOGRAPHY)
+        || clause.is_verb("start turn get sign buy join finish pass")
+            && clause.tense == Tense::Past;
+    !is_change
+        && mentions(
+            clause.all,
+            "today, tonight, right now, this morning, this afternoon, this evening, later, a minute, a sec, a second, all day",
+        )
+        && !any(clause.all, EVENT | DWELLING)
+}

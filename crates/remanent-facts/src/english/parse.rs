@@ -1,0 +1,90 @@
+//! Reads one fact, whoever wrote it.
+
+use super::claims::{self, Found};
+use super::clause::Clause;
+use super::european;
+use super::lexicon::*;
+use super::phrases::counts;
+use super::split::pieces;
+use super::tokens::{Token, tokens};
+use crate::claim::Term;
+use crate::language::Parse;
+
+/// Claims are looked for in no more than this. A longer text is a document, and not one fact.
+const MOST_BYTES: usize = 600;
+
+pub(crate) fn parse(text: &str, subject: &str) -> Parse {
+    if text.len() > MOST_BYTES {
+        return Parse::default();
+    }
+    if let Some(parse) = european::parse(text) {
+        return parse;
+    }
+    let (mut found, mut terms, mut specifics) = (Found::default(), Vec::new(), Vec::new());
+    for sentence in remanent_text::sentences(text) {
+        let mut tokens = tokens(sentence, 0);
+        into_first_person(&mut tokens, subject);
+        if !claims::instruction(&tokens, &mut found) {
+            read_clauses(&tokens, &mut found);
+        }
+        for token in &tokens {
+            let is_measure = token.has(NUMBER)
+                || token.has(TIME)
+                    && tokens.iter().any(|other| other.has(NUMBER) && other.has(TIME));
+            if token.has(NAME | NUMBER | DATE) && token.is_content() {
+                specifics.push(token.term());
+            } else if counts(token) && !token.has(FRAME)
+                || is_measure && !token.has(FUNCTION | FRAME) && !token.is("years year")
+            {
+                terms.push(token.term());
+            }
+        }
+    }
+    Parse {
+        claims: found.claims,
+        terms: terms.into_iter().chain(found.implied).chain(specifics.iter().copied()).collect(),
+        specifics: specifics.into_iter().collect::<Vec<Term>>().into_iter().collect(),
+        topic: found.topic,
+    }
+}
+
+fn read_clauses(tokens: &[Token], found: &mut Found) {
+    for piece in pieces(tokens) {
+        let mut words = tokens[piece.subject.unwrap_or_default()].to_vec();
+        words.extend_from_slice(&tokens[piece.words]);
+        if let Some(clause) = Clause::read(&with_copula(&words)) {
+            claims::read(clause, found);
+        }
+    }
+}
+
+/// A note's colon is its verb: "New address: 4 Elm Road".
+pub(super) fn with_copula<'a>(words: &[Token<'a>]) -> Vec<Token<'a>> {
+    let mut words = words.to_vec();
+    let label = words.iter().take(5).position(|word| word.is(":"));
+    if let Some(at) =
+        label.filter(|&at| words[..at].iter().all(|word| word.is_content() || word.has(MINE)))
+    {
+        words[at] = Token::new("is", words[at].span.clone());
+    }
+    words
+}
+
+/// "Ana loves her job" is read as "I love my job".
+fn into_first_person(tokens: &mut Vec<Token>, subject: &str) {
+    let subject = subject.to_lowercase();
+    let names: Vec<&str> = subject.split_whitespace().collect();
+    let start = tokens.iter().position(|token| !token.is("the")).unwrap_or(0);
+    let is_name =
+        |token: &&Token| names.contains(&&*token.word) && token.is_content() || token.is("user");
+    let length = tokens[start..].iter().take_while(is_name).count();
+    if length == 0 || tokens.get(start + length).is_none_or(|next| next.has(PUNCTUATION)) {
+        return;
+    }
+    let is_possessive = tokens[start + length].is("'s");
+    let pronoun = Token::new(if is_possessive { "my" } else { "i" }, 0..0);
+    tokens.splice(..start + length + usize::from(is_possessive), [pronoun]);
+    for token in tokens.iter_mut().filter(|token| !is_possessive && token.is("his her their")) {
+        *token = Token::new("my", 0..0);
+    }
+}
