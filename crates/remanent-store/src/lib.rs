@@ -26,18 +26,22 @@
 //! ```
 
 mod batch;
+mod cache;
 #[cfg(feature = "conformance")]
 pub mod conformance;
 mod error;
 mod location;
 mod record;
+mod redis;
+#[cfg(feature = "servers")]
+pub mod servers;
 mod sqlite;
 mod store;
 mod watch;
 
 pub use batch::{Batch, Condition, Write};
 pub use error::{Error, Result};
-pub use location::open;
+pub use location::{open, open_cached};
 pub use record::{Change, Changes, Collection, Head, KeyRange, Order, Partition, Record, Tracking};
 pub use sqlite::{SqliteOptions, SqliteStore};
 pub use store::{Finding, Lease, Store};

@@ -3,17 +3,29 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::cache::CachedStore;
+use crate::redis::RedisStore;
+use crate::redis::client::Url;
 use crate::{Error, Result, SqliteStore, Store};
 
 /// Opens the store at `location`, creating it if need be.
 ///
-/// A file path opens [SQLite](SqliteStore). A `scheme://` URL names a server, for which this
-/// build has no back end.
+/// A file path opens [SQLite](SqliteStore). A `redis://`, `rediss://`, `redis+cluster://` or
+/// `rediss+cluster://` URL opens Redis or Valkey.
 pub fn open(location: &str) -> Result<Arc<dyn Store>> {
     match location.split_once("://") {
+        Some((scheme, _)) if Url::has_scheme(scheme) => Ok(Arc::new(RedisStore::open(location)?)),
         Some((scheme, _)) if !is_start_of_path(scheme) => Err(no_back_end(scheme)),
         _ => Ok(Arc::new(SqliteStore::open(Path::new(location))?)),
     }
+}
+
+/// Like [`open`], with the Redis at `cache_url` as a cache in front of the store.
+///
+/// A cache that is out of reach, now or later, fails no call but an erasure. One that refuses the
+/// URL's login is refused here.
+pub fn open_cached(location: &str, cache_url: &str) -> Result<Arc<dyn Store>> {
+    Ok(Arc::new(CachedStore::new(open(location)?, cache_url)?))
 }
 
 /// Whether the text before `://` is a folder or a Windows drive, and so no scheme.

@@ -1,11 +1,13 @@
 //! The conformance suite on SQLite, and what SQLite alone must do.
 
+mod cache;
 mod child;
 mod damage;
 mod durability;
 mod erasure;
 mod opening;
 mod processes;
+mod redis;
 mod support;
 
 mod conformance {

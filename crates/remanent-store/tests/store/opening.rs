@@ -20,7 +20,7 @@ fn refusal(site: &Site) -> Error {
 #[test]
 fn a_url_is_refused_without_its_password() {
     for (url, named) in [
-        ("redis://kim:hunter2@localhost/0", "redis:// URLs"),
+        ("mongodb://kim:hunter2@localhost/0", "mongodb:// URLs"),
         ("postgres+tls://localhost/db?password=hunter2", "postgres+tls:// URLs"),
         ("kim:hunter2@redis://localhost", "for URLs"),
         (" redis://:hunter2@localhost", "for URLs"),

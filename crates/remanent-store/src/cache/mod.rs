@@ -1,0 +1,218 @@
+//! Redis as a cache in front of a durable store.
+//!
+//! Every read asks the durable store for the partition's head, and takes only [`entries`] that are
+//! marked with that head. So truth never depends on a message reaching the cache's [`shelves`].
+
+mod breaker;
+mod entries;
+mod shelves;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use self::breaker::Breaker;
+use self::entries::Cached;
+use self::shelves::{Found, Kind, Shelves};
+use crate::redis::layout::field;
+use crate::{
+    Batch, Changes, Collection, Error, Finding, Head, KeyRange, Lease, Order, Partition, Record,
+    Result, Store, Tracking, Watch,
+};
+
+/// After a larger batch, the partition's shelf is left to be replaced.
+const MAX_WRITES_TO_ADVANCE: usize = 1000;
+
+/// A durable store, and the cache in front of it.
+pub struct CachedStore {
+    durable: Arc<dyn Store>,
+    shelves: Shelves,
+    breaker: Breaker,
+    hits: AtomicU64,
+    misses: AtomicU64,
+}
+
+impl CachedStore {
+    pub fn new(durable: Arc<dyn Store>, cache_url: &str) -> Result<Self> {
+        let misconfigured = |cause| Error::Location(format!("its cache: {cause}"));
+        let shelves = Shelves::new(cache_url).map_err(|error| misconfigured(cause(&error)))?;
+        if let Err(Error::Location(cause)) = shelves.used() {
+            return Err(misconfigured(cause));
+        }
+        let (breaker, hits, misses) = Default::default();
+        Ok(Self { durable, shelves, breaker, hits, misses })
+    }
+
+    fn read<T: Cached>(
+        &self,
+        (partition, collection): (&Partition, Collection),
+        kind: Kind,
+        fields: &[Vec<u8>],
+        from_durable: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        // A queue is read in order to be changed.
+        if collection.tracking == Tracking::Queue || self.breaker.is_resting() {
+            return from_durable();
+        }
+        let head = self.durable.head(partition)?;
+        if head == Head::default() {
+            return from_durable();
+        }
+        let shelf = self.shelves.shelf(partition, kind);
+        let found = self.breaker.attempt(|| self.shelves.look_up(&shelf, head, fields));
+        let Found { ticket, entries } = found.unwrap_or_default();
+        if let Some(result) = entries.and_then(|entries| T::decode(&entries)) {
+            self.hits.fetch_add(1, Relaxed);
+            return Ok(result);
+        }
+        self.misses.fetch_add(1, Relaxed);
+
+        let result = from_durable()?;
+        let Some((ticket, entries)) = ticket.and_then(|it| Some((it, result.encode()?))) else {
+            return Ok(result);
+        };
+        let bytes: usize = entries.iter().chain(fields).map(Vec::len).sum();
+        // The same head again shows that the result belongs to it. It also shows that the ticket is
+        // older than any erasure, whose purge will void it.
+        if bytes as u64 <= self.shelves.largest_fill()
+            && self.durable.head(partition).is_ok_and(|again| again == head)
+        {
+            let entries: Vec<_> = fields.iter().zip(&entries).flat_map(<[_; 2]>::from).collect();
+            self.breaker.attempt(|| self.shelves.fill(&shelf, (head, ticket), &entries));
+        }
+        Ok(result)
+    }
+
+    /// Follows an erasure, even a failed one, which may have been applied.
+    fn purge<T>(&self, partition: &Partition, erasure: Result<T>) -> Result<T> {
+        if matches!(erasure, Err(Error::Conflict)) {
+            return erasure;
+        }
+        let purge = self.shelves.purge(partition);
+        let erased = erasure?;
+        purge.map(|()| erased).map_err(|error| {
+            let seconds = self.shelves.ttl.as_secs_f64().ceil();
+            Error::Unavailable(format!(
+                "the data is erased from the durable store, but a copy may stay in the cache for up \
+                 to {seconds} seconds; repeat the erasure when the cache is back ({})",
+                cause(&error)
+            ))
+        })
+    }
+
+    fn examine_cache(&self) -> Finding {
+        let used = self.shelves.used();
+        let detail = match &used {
+            Ok(used) => format!(
+                "the cache holds {:.1} of {:.1} MB, and has answered {} of this process's {} reads",
+                *used as f64 / 1e6,
+                self.shelves.size as f64 / 1e6,
+                self.hits.load(Relaxed),
+                self.hits.load(Relaxed) + self.misses.load(Relaxed),
+            ),
+            Err(error) => format!(
+                "the cache is not working, so reads pass it by and erasures cannot clear it: {}",
+                cause(error)
+            ),
+        };
+        Finding { healthy: used.is_ok(), detail }
+    }
+}
+
+/// The error's text without its opening words, which speak of the store.
+fn cause(error: &Error) -> String {
+    let text = error.to_string();
+    text.split_once(": ").map_or(&*text, |(_, cause)| cause).to_owned()
+}
+
+impl Store for CachedStore {
+    fn get(
+        &self,
+        partition: &Partition,
+        collection: Collection,
+        keys: &[&[u8]],
+    ) -> Result<Vec<Option<Record>>> {
+        let fields: Vec<_> = keys.iter().map(|key| field(collection, key)).collect();
+        let get = || self.durable.get(partition, collection, keys);
+        self.read((partition, collection), Kind::Records, &fields, get)
+    }
+
+    fn scan(
+        &self,
+        partition: &Partition,
+        collection: Collection,
+        range: &KeyRange,
+        order: Order,
+        limit: usize,
+    ) -> Result<Vec<Record>> {
+        let fields = [entries::scan_field(collection, range, order, limit)];
+        let scan = || self.durable.scan(partition, collection, range, order, limit);
+        self.read((partition, collection), Kind::Answers, &fields, scan)
+    }
+
+    fn count(&self, partition: &Partition, collection: Collection) -> Result<u64> {
+        let count = || self.durable.count(partition, collection);
+        self.read(
+            (partition, collection),
+            Kind::Answers,
+            &[entries::count_field(collection)],
+            count,
+        )
+    }
+
+    fn commit(&self, batch: Batch) -> Result<Head> {
+        let partition = batch.partition.clone();
+        if batch.erases {
+            return self.purge(&partition, self.durable.commit(batch));
+        }
+        let written = (batch.writes.len() <= MAX_WRITES_TO_ADVANCE).then(|| {
+            let targets = batch.writes.iter().map(|write| write.target());
+            targets.map(|(collection, key)| field(collection, key)).collect::<Vec<_>>()
+        });
+        let head = self.durable.commit(batch)?;
+        if let Some(written) = written {
+            let shelf = self.shelves.shelf(&partition, Kind::Records);
+            self.breaker.attempt(|| self.shelves.advance(&shelf, head, &written));
+        }
+        Ok(head)
+    }
+
+    fn head(&self, partition: &Partition) -> Result<Head> {
+        self.durable.head(partition)
+    }
+
+    fn changes(&self, partition: &Partition, since: Head) -> Result<Changes> {
+        self.durable.changes(partition, since)
+    }
+
+    fn watch(&self, partition: &Partition) -> Result<Box<dyn Watch>> {
+        self.durable.watch(partition)
+    }
+
+    fn erase(&self, partition: &Partition) -> Result<()> {
+        self.purge(partition, self.durable.erase(partition))
+    }
+
+    fn partitions(&self, after: Option<&Partition>, limit: usize) -> Result<Vec<Partition>> {
+        self.durable.partitions(after, limit)
+    }
+
+    fn backlog(&self, queue: Collection) -> Result<Vec<Partition>> {
+        self.durable.backlog(queue)
+    }
+
+    fn acquire(&self, partition: &Partition, lease: Lease, ttl: Duration) -> Result<bool> {
+        self.durable.acquire(partition, lease, ttl)
+    }
+
+    fn release(&self, partition: &Partition, lease: Lease) -> Result<()> {
+        self.durable.release(partition, lease)
+    }
+
+    fn diagnose(&self) -> Result<Vec<Finding>> {
+        let mut findings = self.durable.diagnose()?;
+        findings.push(self.examine_cache());
+        Ok(findings)
+    }
+}

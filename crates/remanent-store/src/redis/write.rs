@@ -1,0 +1,114 @@
+//! Batches and erasures, as arguments for their scripts.
+
+use std::collections::BTreeMap;
+
+use super::client::{Request, Script, damaged};
+use super::layout::{self, Keys};
+use super::{RedisStore, random, scripts};
+use crate::{Batch, Condition, Error, Head, Partition, Result, Tracking, Write};
+
+/// The most changes that a partition's log keeps.
+const MAX_LOG: usize = 10_000;
+
+pub fn commit(store: &RedisStore, batch: &Batch) -> Result<Head> {
+    batch.validate()?;
+    let conditions: Vec<_> = batch.conditions.iter().flat_map(condition).collect();
+    let effects = Effects::of(batch);
+    let puts: Vec<_> = effects.puts.iter().flat_map(|(field, value)| [field, *value]).collect();
+    let only_frees = effects.puts.is_empty() && !effects.deletes.is_empty();
+    let script: &Script =
+        if batch.erases || only_frees { &scripts::COMMIT_EVEN_IF_FULL } else { &scripts::COMMIT };
+    let new_epoch = random()?;
+    run(store, script, &store.layout.keys(&batch.partition), |request| {
+        let request =
+            request.arg(new_epoch).arg(batch.erases).arg(batch.notifies).list(&conditions);
+        let request = request.list(&puts).list(&effects.deletes).list(&effects.queues);
+        request.arg(effects.changes).arg(&effects.packed_changes).arg(MAX_LOG)
+    })
+}
+
+pub fn erase(store: &RedisStore, partition: &Partition) -> Result<()> {
+    run(store, &scripts::ERASE, &store.layout.keys(partition), |request| request).map(drop)
+}
+
+/// Runs a script that begins with `receipts.lua` and `partition.lua`, exactly once.
+fn run(
+    store: &RedisStore,
+    script: &'static Script,
+    keys: &Keys,
+    arguments: impl Fn(Request) -> Request,
+) -> Result<Head> {
+    let receipts = layout::receipts(&keys.bucket);
+    let (partitions, backlog) = (layout::partitions(&keys.bucket), layout::backlog(&keys.bucket));
+    let declared = [
+        &receipts,
+        &keys.head(),
+        &keys.records(),
+        &keys.order(),
+        &keys.log(),
+        &partitions,
+        &backlog,
+    ];
+    let outcome = store.senders.write(&store.client, &receipts, |stamp| {
+        let request = Request::script(script, &declared).arg(&stamp);
+        arguments(request.arg(&keys.name).arg(&store.listener.channel))
+    })?;
+    if outcome == "conflict" {
+        return Err(Error::Conflict);
+    }
+    let head = outcome.split_once(':').and_then(|(epoch, version)| {
+        Some(Head { epoch: epoch.parse().ok()?, version: version.parse().ok()? })
+    });
+    head.ok_or_else(|| damaged("a receipt"))
+}
+
+/// Its kind, its subject, and the text that the script must find.
+fn condition(condition: &Condition) -> [Vec<u8>; 3] {
+    let (kind, subject, expected) = match condition {
+        Condition::Record { collection, key, version } => {
+            let version = version.map(|version| version.to_string()).unwrap_or_default();
+            ("record", layout::field(*collection, key), version)
+        }
+        Condition::Epoch(epoch) => ("epoch", Vec::new(), epoch.to_string()),
+        Condition::Version(version) => ("version", Vec::new(), version.to_string()),
+        Condition::Lease(lease) => ("lease", lease.name.into(), lease.holder.to_string()),
+    };
+    [kind.into(), subject, expected.into()]
+}
+
+/// What a batch's writes come to. Only the last write to a record counts, so order is of no account.
+#[derive(Default)]
+struct Effects<'a> {
+    puts: Vec<(Vec<u8>, &'a [u8])>,
+    deletes: Vec<Vec<u8>>,
+    queues: Vec<&'static str>,
+    changes: usize,
+    packed_changes: Vec<u8>,
+}
+
+impl<'a> Effects<'a> {
+    fn of(batch: &'a Batch) -> Self {
+        let mut effects = Self::default();
+        let mut last = BTreeMap::new();
+        for write in &batch.writes {
+            let (collection, key) = write.target();
+            let field = layout::field(collection, key);
+            if collection.tracking == Tracking::Logged && !batch.erases {
+                effects.changes += 1;
+                layout::pack(&mut effects.packed_changes, &field);
+            } else if collection.tracking == Tracking::Queue
+                && !effects.queues.contains(&collection.name)
+            {
+                effects.queues.push(collection.name);
+            }
+            last.insert(field, write);
+        }
+        for (field, write) in last {
+            match write {
+                Write::Put { value, .. } => effects.puts.push((field, value)),
+                Write::Delete { .. } => effects.deletes.push(field),
+            }
+        }
+        effects
+    }
+}

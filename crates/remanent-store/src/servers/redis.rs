@@ -1,0 +1,232 @@
+//! Redis and Valkey, alone or as a Cluster. `scripts/install-redis` installs them.
+
+mod process;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::{env, fs};
+
+use redis::Connection;
+
+use self::process::{Port, Process, wait_until};
+
+const ADMIN_PASSWORD: &str = "admin-password";
+
+/// Which server to run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum RedisRelease {
+    /// The oldest that is supported.
+    #[default]
+    Redis7,
+    /// It has vector sets.
+    Redis8,
+    /// The newest.
+    Valkey,
+}
+
+/// How to run it. The default is one Redis 7 that is open to all and syncs each write.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RedisSetup {
+    /// Which server.
+    pub release: RedisRelease,
+    /// Three masters.
+    pub cluster: bool,
+    /// TLS with certificates on both sides, and a user who has only the keys and channels that
+    /// start with `remanent`, and no dangerous command but `INFO` and `CONFIG GET`.
+    pub secured: bool,
+    /// More lines for `redis.conf`.
+    pub settings: &'static str,
+}
+
+/// Running servers on loopback. They die when this is dropped, or when the process ends, so one
+/// may be kept in a static.
+pub struct RedisServer {
+    setup: RedisSetup,
+    nodes: Vec<Node>,
+}
+
+struct Node {
+    process: Process,
+    plain: Port,
+    tls: Port,
+    bus: Port,
+}
+
+impl RedisServer {
+    /// The password of a secured server's user, `app`.
+    pub const PASSWORD: &str = "app-password";
+
+    /// Gives `None`, and names the test as skipped, if the release is not installed. With the
+    /// variable `CI` set it panics instead, as it does on any other failure.
+    pub fn start(setup: RedisSetup) -> Option<Self> {
+        let program = program(setup.release)?;
+        let certificate = setup
+            .secured
+            .then(|| rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap());
+        let start = |_| {
+            let [plain, tls, bus] = [(); 3].map(|()| Port::free());
+            let mut node = Node { process: Process::new(&program), plain, tls, bus };
+            let write = |name, text: &str| fs::write(node.process.folder.join(name), text).unwrap();
+            write("redis.conf", &node.configuration(setup));
+            if let Some(certificate) = &certificate {
+                write("cert.pem", &certificate.cert.pem());
+                write("key.pem", &certificate.signing_key.serialize_pem());
+            }
+            node.process.start();
+            node
+        };
+        let server =
+            Self { setup, nodes: (0..if setup.cluster { 3 } else { 1 }).map(start).collect() };
+        if setup.cluster {
+            server.form_cluster();
+        }
+        Some(server)
+    }
+
+    /// The URL of the store with the default prefix. More parameters can follow an `&`.
+    pub fn url(&self) -> String {
+        self.url_with_prefix("remanent")
+    }
+
+    /// The URL of a new, empty store.
+    pub fn fresh_url(&self) -> String {
+        self.url_with_prefix(&format!("remanent-{:x}", fastrand::u64(..)))
+    }
+
+    /// A connection to each node, with every right.
+    pub fn admins(&self) -> Vec<Connection> {
+        let login = if self.setup.secured { format!(":{ADMIN_PASSWORD}@") } else { String::new() };
+        let connect = |node: &Node| {
+            let url = format!("redis://{login}127.0.0.1:{}", node.plain.number);
+            redis::Client::open(url).unwrap().get_connection().unwrap()
+        };
+        self.nodes.iter().map(connect).collect()
+    }
+
+    /// Runs a command, given as words, on each node.
+    pub fn command<T: redis::FromRedisValue>(&self, words: &str) -> Vec<T> {
+        let mut command = redis::Cmd::new();
+        command.arg(words.split(' ').collect::<Vec<_>>());
+        self.admins().iter_mut().map(|admin| command.query(admin).unwrap()).collect()
+    }
+
+    /// Where each node keeps its files.
+    pub fn folders(&self) -> Vec<PathBuf> {
+        self.nodes.iter().map(|node| node.process.folder.clone()).collect()
+    }
+
+    /// Ends every node as a crash would.
+    pub fn kill(&mut self) {
+        self.nodes.iter_mut().for_each(|node| node.process.kill());
+    }
+
+    /// Kills every node that runs, and starts each again on the same files and ports.
+    pub fn restart(&mut self) {
+        self.kill();
+        self.nodes.iter_mut().for_each(|node| node.process.start());
+        if self.setup.cluster {
+            self.wait_for_cluster();
+        }
+    }
+
+    /// Makes every node hang, with its connections open.
+    pub fn freeze(&mut self) {
+        self.nodes.iter_mut().for_each(|node| node.process.signal("STOP"));
+        for node in &self.nodes {
+            assert!(wait_until(|| !node.answers()), "the server did not stop");
+        }
+    }
+
+    /// Undoes [`freeze`](Self::freeze).
+    pub fn thaw(&mut self) {
+        self.nodes.iter_mut().for_each(|node| node.process.signal("CONT"));
+        for node in &self.nodes {
+            assert!(wait_until(|| node.answers()), "the server did not go on");
+        }
+    }
+
+    fn url_with_prefix(&self, prefix: &str) -> String {
+        let RedisSetup { secured, cluster, .. } = self.setup;
+        let port = |node: &Node| if secured { node.tls.number } else { node.plain.number };
+        let hosts: Vec<_> = self.nodes.iter().map(|it| format!("127.0.0.1:{}", port(it))).collect();
+        let (hosts, kind) = (hosts.join(","), if cluster { "+cluster" } else { "" });
+        if !secured {
+            return format!("redis{kind}://{hosts}?prefix={prefix}");
+        }
+        let (password, folder) = (Self::PASSWORD, self.nodes[0].process.folder.display());
+        let files = format!("ca={folder}/cert.pem&cert={folder}/cert.pem&key={folder}/key.pem");
+        format!("rediss{kind}://app:{password}@{hosts}?prefix={prefix}&{files}")
+    }
+
+    fn form_cluster(&self) {
+        let share = 16_384_usize.div_ceil(self.nodes.len());
+        for (place, mut admin) in self.admins().into_iter().enumerate() {
+            let (first, last) = (place * share, 16_383.min((place + 1) * share - 1));
+            let mut steps = redis::pipe();
+            steps.cmd("CLUSTER").arg("ADDSLOTSRANGE").arg(first).arg(last);
+            steps.cmd("CLUSTER").arg("SET-CONFIG-EPOCH").arg(place + 1);
+            for earlier in &self.nodes[..place] {
+                let ports = [earlier.plain.number, earlier.bus.number];
+                steps.cmd("CLUSTER").arg("MEET").arg("127.0.0.1").arg(&ports);
+            }
+            steps.exec(&mut admin).unwrap();
+        }
+        self.wait_for_cluster();
+    }
+
+    fn wait_for_cluster(&self) {
+        let mut admins = self.admins();
+        let is_ready = |admin: &mut Connection| {
+            let info: String = redis::cmd("CLUSTER").arg("INFO").query(admin).unwrap();
+            info.contains("cluster_state:ok") && info.contains("cluster_slots_ok:16384")
+        };
+        assert!(wait_until(|| admins.iter_mut().all(is_ready)), "the Cluster did not form");
+    }
+}
+
+impl Node {
+    fn configuration(&self, setup: RedisSetup) -> String {
+        let [plain, tls, bus] = [&self.plain, &self.tls, &self.bus].map(|port| port.number);
+        let mut text = format!(
+            "bind 127.0.0.1\nport {plain}\nsave \"\"\nappendonly yes\nappendfsync always\n"
+        );
+        if setup.cluster {
+            text += &format!("cluster-enabled yes\ncluster-port {bus}\n");
+        }
+        if setup.secured {
+            let password = RedisServer::PASSWORD;
+            text += &format!(
+                "tls-port {tls}\ntls-cluster yes\n\
+                 tls-cert-file cert.pem\ntls-key-file key.pem\ntls-ca-cert-file cert.pem\n\
+                 requirepass {ADMIN_PASSWORD}\n\
+                 user app on >{password} ~remanent* &remanent* +@all -@dangerous +info +config|get\n"
+            );
+        }
+        text + setup.settings
+    }
+
+    /// Whether it replies at all, even with a refusal.
+    fn answers(&self) -> bool {
+        let client = redis::Client::open(("127.0.0.1", self.plain.number)).unwrap();
+        client.get_connection_with_timeout(std::time::Duration::from_millis(100)).is_ok()
+    }
+}
+
+fn program(release: RedisRelease) -> Option<PathBuf> {
+    let home = env::var_os("REMANENT_TEST_SERVERS").map(PathBuf::from);
+    let home = home.unwrap_or_else(|| env::home_dir().unwrap().join(".cache/remanent-tests"));
+    let program = home.join(match release {
+        RedisRelease::Redis7 => "redis7/bin/redis-server",
+        RedisRelease::Redis8 => "redis8/bin/redis-server",
+        RedisRelease::Valkey => "valkey/bin/valkey-server",
+    });
+    if program.exists() {
+        return Some(program);
+    }
+    let cause = format!("{release:?} is not installed: run scripts/install-redis");
+    assert!(env::var_os("CI").is_none(), "{cause}");
+    let test = std::thread::current().name().unwrap_or("a test").to_owned();
+    // Written directly, since the harness hides what a passing test prints.
+    let _ = writeln!(io::stderr(), "skipped {test}: {cause}");
+    None
+}

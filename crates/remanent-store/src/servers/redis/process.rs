@@ -1,0 +1,107 @@
+//! One server process, which cannot outlive the tests.
+
+use std::fs;
+use std::io::Write;
+use std::net::{TcpListener, UdpSocket};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// Runs the server, and passes on the signals named on its input. When that closes, as it does
+/// however the tests end, it kills the server and removes the folder.
+const KEEPER: &str = r#"
+    trap '' INT
+    folder=$1; shift
+    "$@" >"$folder/log" 2>&1 &
+    while read -r signal; do
+        kill -s "$signal" $!
+        [ "$signal" = KILL ] && { wait; exit; }
+    done
+    kill -s KILL $!; wait; rm -rf "$folder"
+"#;
+
+/// A free loopback port.
+pub struct Port {
+    pub number: u16,
+    /// Holding the UDP port of the same number keeps other tests off it, even during a restart.
+    _claim: UdpSocket,
+}
+
+impl Port {
+    pub fn free() -> Self {
+        // Below the range from which outgoing connections take theirs.
+        let candidates = std::iter::repeat_with(|| fastrand::u16(12_000..32_000)).take(1000);
+        let mut free = candidates.filter_map(|number| {
+            let claim = UdpSocket::bind(("127.0.0.1", number)).ok()?;
+            TcpListener::bind(("127.0.0.1", number)).ok()?;
+            Some(Self { number, _claim: claim })
+        });
+        free.next().expect("no port is free")
+    }
+}
+
+/// A server with a folder of its own.
+pub struct Process {
+    program: PathBuf,
+    pub folder: PathBuf,
+    keeper: Option<Child>,
+}
+
+impl Process {
+    /// Makes the folder, in memory if it can, where syncing costs nothing.
+    pub fn new(program: &Path) -> Self {
+        let mut builder = tempfile::Builder::new();
+        builder.prefix("remanent-redis-");
+        let folder = builder.tempdir_in("/dev/shm").or_else(|_| builder.tempdir()).unwrap().keep();
+        Self { program: program.to_owned(), folder, keeper: None }
+    }
+
+    /// Starts the server on the folder's `redis.conf`, and waits until it is ready.
+    pub fn start(&mut self) {
+        self.kill();
+        let log = self.folder.join("log");
+        fs::write(&log, "").unwrap();
+        let mut keeper = Command::new("sh");
+        keeper.args(["-c", KEEPER, "sh"]).args([&self.folder, &self.program]).arg("redis.conf");
+        keeper.current_dir(&self.folder).stdout(Stdio::null()).stderr(Stdio::null());
+        self.keeper = Some(keeper.stdin(Stdio::piped()).spawn().unwrap());
+
+        let said = || fs::read_to_string(&log).unwrap();
+        let endings = ["Ready to accept connections", "FATAL", "Failed"];
+        wait_until(|| endings.iter().any(|ending| said().contains(ending)));
+        assert!(said().contains(endings[0]), "the server did not start:\n{}", said());
+    }
+
+    pub fn signal(&mut self, name: &str) {
+        if let Some(input) = self.keeper.as_mut().and_then(|keeper| keeper.stdin.as_mut()) {
+            let _ = writeln!(input, "{name}");
+        }
+    }
+
+    pub fn kill(&mut self) {
+        self.signal("KILL");
+        if let Some(mut keeper) = self.keeper.take() {
+            let _ = keeper.wait();
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill();
+        let _ = fs::remove_dir_all(&self.folder);
+    }
+}
+
+/// Gives `false` if it has not happened within a minute.
+pub fn wait_until(mut happened: impl FnMut() -> bool) -> bool {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !happened() {
+        if Instant::now() > deadline {
+            return false;
+        }
+        thread::sleep(Duration::from_millis(5));
+    }
+    true
+}
