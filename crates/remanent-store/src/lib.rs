@@ -37,6 +37,7 @@ mod redis;
 pub mod servers;
 mod sqlite;
 mod store;
+mod vectors;
 mod watch;
 
 pub use batch::{Batch, Condition, Write};
@@ -45,4 +46,7 @@ pub use location::{open, open_cached};
 pub use record::{Change, Changes, Collection, Head, KeyRange, Order, Partition, Record, Tracking};
 pub use sqlite::{SqliteOptions, SqliteStore};
 pub use store::{Finding, Lease, Store};
+pub use vectors::{
+    Shortlist, VectorError, VectorHit, VectorIndex, VectorItem, VectorQuery, Vectors,
+};
 pub use watch::Watch;

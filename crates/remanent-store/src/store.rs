@@ -3,7 +3,10 @@
 use std::time::Duration;
 
 use crate::watch::Polling;
-use crate::{Batch, Changes, Collection, Head, KeyRange, Order, Partition, Record, Result, Watch};
+use crate::{
+    Batch, Changes, Collection, Head, KeyRange, Order, Partition, Record, Result, VectorIndex,
+    Watch,
+};
 
 /// Durable, ordered records that any number of threads and processes can share.
 ///
@@ -78,6 +81,11 @@ pub trait Store: Send + Sync {
 
     /// Gives the lease up, if this holder has it.
     fn release(&self, partition: &Partition, lease: Lease) -> Result<()>;
+
+    /// The back end's index for searching [`Vectors`](crate::Vectors), if it may have one.
+    fn vector_index(&self) -> Option<&dyn VectorIndex> {
+        None
+    }
 
     /// Checks the back end's integrity and settings. It may read everything.
     fn diagnose(&self) -> Result<Vec<Finding>>;

@@ -18,7 +18,7 @@ use self::shelves::{Found, Kind, Shelves};
 use crate::redis::layout::field;
 use crate::{
     Batch, Changes, Collection, Error, Finding, Head, KeyRange, Lease, Order, Partition, Record,
-    Result, Store, Tracking, Watch,
+    Result, Store, Tracking, VectorIndex, Watch,
 };
 
 /// After a larger batch, the partition's shelf is left to be replaced.
@@ -208,6 +208,10 @@ impl Store for CachedStore {
 
     fn release(&self, partition: &Partition, lease: Lease) -> Result<()> {
         self.durable.release(partition, lease)
+    }
+
+    fn vector_index(&self) -> Option<&dyn VectorIndex> {
+        self.durable.vector_index()
     }
 
     fn diagnose(&self) -> Result<Vec<Finding>> {

@@ -13,6 +13,7 @@ pub mod partitions;
 pub mod races;
 pub mod reads;
 mod support;
+pub mod vectors;
 pub mod watching;
 
 use std::sync::Arc;
@@ -45,6 +46,9 @@ macro_rules! conformance_tests {
             races: conditional_increments_are_exact, one_creator_wins, one_worker_gets_the_lease,
                 readers_see_whole_batches, a_follower_misses_no_change, erasure_fences_writers;
             watching: every_watcher_gets_a_hint, hints_lead_to_the_last_batch;
+            vectors: items_come_back_exactly, the_first_vector_fixes_the_dimension,
+                scores_and_filters, search_agrees_with_sorting_everything,
+                a_search_finds_what_was_just_written;
             model: agrees_with_a_model;
         }
     };

@@ -84,6 +84,11 @@ impl Keys {
     pub fn log(&self) -> Key {
         self.own.join("log")
     }
+
+    /// A vector set, derived from the records of the partition's vector collection.
+    pub fn vectors(&self) -> Key {
+        self.own.join("vectors")
+    }
 }
 
 /// A sorted set of the bucket's partitions' names.

@@ -11,6 +11,7 @@ mod listener;
 mod lists;
 mod receipts;
 pub(crate) mod scripts;
+mod vector_set;
 mod write;
 
 use std::sync::Arc;
@@ -24,7 +25,7 @@ use self::listener::Listener;
 use self::receipts::Senders;
 use crate::{
     Batch, Changes, Collection, Error, Finding, Head, KeyRange, Lease, Order, Partition, Record,
-    Result, Store, Watch,
+    Result, Store, VectorIndex, Watch,
 };
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -156,6 +157,10 @@ impl Store for RedisStore {
     fn release(&self, partition: &Partition, lease: Lease) -> Result<()> {
         let request = Request::script(&scripts::RELEASE, &[&self.layout.keys(partition).head()]);
         self.client.run(&request.arg(lease.name).arg(lease.holder))
+    }
+
+    fn vector_index(&self) -> Option<&dyn VectorIndex> {
+        Some(self)
     }
 
     fn diagnose(&self) -> Result<Vec<Finding>> {

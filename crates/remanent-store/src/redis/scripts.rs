@@ -38,3 +38,9 @@ pub static SCAN: LazyLock<Script> =
 
 pub static CHANGES: LazyLock<Script> =
     LazyLock::new(|| Script::new("no-writes", &[PRELUDE, include_str!("lua/changes.lua")]));
+
+pub static VECTOR_STATE: LazyLock<Script> =
+    LazyLock::new(|| Script::new("no-writes", &[include_str!("lua/vector_state.lua")]));
+
+pub static VECTOR_STEP: LazyLock<Script> =
+    LazyLock::new(|| Script::new("", &[PRELUDE, LEASES, include_str!("lua/vector_step.lua")]));

@@ -48,6 +48,7 @@ fn run(
         &keys.log(),
         &partitions,
         &backlog,
+        &keys.vectors(),
     ];
     let outcome = store.senders.write(&store.client, &receipts, |stamp| {
         let request = Request::script(script, &declared).arg(&stamp);

@@ -47,6 +47,11 @@ for _, queue in ipairs(queues) do
   end
 end
 
+if erases then
+  redis.call('UNLINK', vectors)
+  redis.call('HDEL', head, 'vector_version')
+end
+
 if erases or changes > max_log then
   redis.call('UNLINK', log)
   floor, logged = version, 0

@@ -8,6 +8,6 @@ for _, field in ipairs(redis.call('HKEYS', head)) do
   if queue then redis.call('ZREM', backlog, queue .. ':' .. name) end
 end
 redis.call('ZREM', partitions, name)
-redis.call('UNLINK', head, records, order, log)
+redis.call('UNLINK', head, records, order, log, vectors)
 notify()
 return leave_receipt('0:0')

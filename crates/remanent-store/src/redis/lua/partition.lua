@@ -1,4 +1,4 @@
-local head, records, order, log, partitions, backlog = unpack(KEYS, 2, 7)
+local head, records, order, log, partitions, backlog, vectors = unpack(KEYS, 2, 8)
 local name, channel = take(), take()
 
 -- A user who may not publish can still write.

@@ -7,6 +7,7 @@ mod memory;
 mod opening;
 mod relay;
 pub mod support;
+mod vector_sets;
 mod watching;
 
 macro_rules! conformance_on {
