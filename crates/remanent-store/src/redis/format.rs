@@ -2,6 +2,7 @@
 
 use super::client::{Client, Request};
 use super::layout::Layout;
+use super::scripts;
 use crate::{Error, Result};
 
 pub const VERSION: u32 = 1;
@@ -12,7 +13,7 @@ pub fn check(client: &Client, layout: &Layout) -> Result<()> {
     // Read first, since a full server refuses every SET.
     let mut found: Option<Vec<u8>> = client.run(&Request::command("GET", &key))?;
     if found.is_none() {
-        found = client.run(&Request::command("SET", &key).arg(VERSION).arg(&["NX", "GET"]))?;
+        found = client.run(&Request::script(&scripts::MARK, &[&key]).arg(VERSION))?;
     }
     let Some(found) = found else { return Ok(()) };
     match String::from_utf8_lossy(&found).parse() {

@@ -14,6 +14,10 @@ const PARTITION: &str = include_str!("lua/partition.lua");
 const COMMIT_PARTS: &[&str] =
     &[PRELUDE, LEASES, RECEIPTS, PARTITION, include_str!("lua/commit.lua")];
 
+/// A script, so that a server which is too old for the others is found out at once.
+pub static MARK: LazyLock<Script> =
+    LazyLock::new(|| Script::new("", &["return redis.call('SET', KEYS[1], ARGV[1], 'NX', 'GET')"]));
+
 pub static COMMIT: LazyLock<Script> = LazyLock::new(|| Script::new("", COMMIT_PARTS));
 
 pub static COMMIT_EVEN_IF_FULL: LazyLock<Script> =

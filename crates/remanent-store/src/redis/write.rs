@@ -49,6 +49,9 @@ fn run(
         &partitions,
         &backlog,
         &keys.vectors(),
+        // While a slot moves, a Cluster stops a script halfway if it touches a key that it has just
+        // emptied. With one key that never exists, the script waits for the move to end instead.
+        &keys.bucket.join("absent"),
     ];
     let outcome = store.senders.write(&store.client, &receipts, |stamp| {
         let request = Request::script(script, &declared).arg(&stamp);

@@ -1,9 +1,11 @@
 //! Redis and Valkey, alone or as a Cluster. `scripts/install-redis` installs them.
 
+mod cluster;
 mod process;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::time::Duration;
 use std::{env, fs};
 
 use redis::Connection;
@@ -157,31 +159,6 @@ impl RedisServer {
         let files = format!("ca={folder}/cert.pem&cert={folder}/cert.pem&key={folder}/key.pem");
         format!("rediss{kind}://app:{password}@{hosts}?prefix={prefix}&{files}")
     }
-
-    fn form_cluster(&self) {
-        let share = 16_384_usize.div_ceil(self.nodes.len());
-        for (place, mut admin) in self.admins().into_iter().enumerate() {
-            let (first, last) = (place * share, 16_383.min((place + 1) * share - 1));
-            let mut steps = redis::pipe();
-            steps.cmd("CLUSTER").arg("ADDSLOTSRANGE").arg(first).arg(last);
-            steps.cmd("CLUSTER").arg("SET-CONFIG-EPOCH").arg(place + 1);
-            for earlier in &self.nodes[..place] {
-                let ports = [earlier.plain.number, earlier.bus.number];
-                steps.cmd("CLUSTER").arg("MEET").arg("127.0.0.1").arg(&ports);
-            }
-            steps.exec(&mut admin).unwrap();
-        }
-        self.wait_for_cluster();
-    }
-
-    fn wait_for_cluster(&self) {
-        let mut admins = self.admins();
-        let is_ready = |admin: &mut Connection| {
-            let info: String = redis::cmd("CLUSTER").arg("INFO").query(admin).unwrap();
-            info.contains("cluster_state:ok") && info.contains("cluster_slots_ok:16384")
-        };
-        assert!(wait_until(|| admins.iter_mut().all(is_ready)), "the Cluster did not form");
-    }
 }
 
 impl Node {
@@ -208,7 +185,7 @@ impl Node {
     /// Whether it replies at all, even with a refusal.
     fn answers(&self) -> bool {
         let client = redis::Client::open(("127.0.0.1", self.plain.number)).unwrap();
-        client.get_connection_with_timeout(std::time::Duration::from_millis(100)).is_ok()
+        client.get_connection_with_timeout(Duration::from_millis(100)).is_ok()
     }
 }
 

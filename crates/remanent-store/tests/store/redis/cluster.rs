@@ -66,3 +66,15 @@ fn a_slot_can_move_while_it_is_written() {
     assert_eq!(store.partitions(None, 9).unwrap(), [kim()]);
     assert_eq!(run::<u8>(&mut nodes[to], &format!("EXISTS {head_key}")), 1);
 }
+
+#[test]
+fn a_handle_follows_a_failover() {
+    let Some((mut server, store)) = own(RedisSetup { cluster: true, ..PLAIN }) else { return };
+    let url = server.url();
+    let users = populate(&*store, 30);
+    server.fail_over();
+    populate(&*store, 30);
+    // The first of its seeds is dead.
+    let newcomer = open(&url).unwrap();
+    assert!(users.iter().all(|user| newcomer.head(user).unwrap().version == 2));
+}
