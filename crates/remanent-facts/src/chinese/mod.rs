@@ -1,23 +1,75 @@
 //! The grammar of Chinese. See [`crate::language`] for what it provides.
+//!
+//! A text is folded to one script and [`split`] into clauses. Each [`clause`] gives up its subject
+//! and adverbs, and the first of the [`frames`] that fits its predicate writes down the claims.
+//! Attributes have Chinese names, so that no value is compared with one in another language.
 
-use crate::claim::Term;
-use crate::language::{Draft, Parse};
+mod clause;
+mod drafts;
+mod frames;
+mod lexicon;
+mod marks;
+mod mood;
+mod numbers;
+mod script;
+mod sheet;
+mod split;
+mod subject;
+mod terms;
+mod topic;
+mod words;
 
-pub(crate) fn drafts(message: &str, _speaker: &str) -> Vec<Draft> {
-    let mut drafts = Vec::new();
-    let mut at = 0;
-    for sentence in remanent_text::sentences(message) {
-        let text = sentence.trim();
-        if text.starts_with('我') && !text.ends_with(['？', '?']) {
-            let start = at + sentence.len() - sentence.trim_start().len();
-            drafts.push(Draft { text: text.into(), span: start..start + text.len(), odds: 1.0 });
-        }
-        at += sentence.len();
+use crate::Topic;
+use crate::claim::{Claim, Status};
+use crate::language::Parse;
+use clause::Clause;
+pub(crate) use drafts::drafts;
+use frames::Context;
+
+/// How much of a fact is read, in bytes. What is longer is compared by its words alone.
+const LONGEST_FACT: usize = 1200;
+
+pub(crate) fn parse(text: &str, subject: &str) -> Parse {
+    let (text, speaker) = (script::fold(text), script::fold(subject));
+    let specifics = terms::specifics(&text).into_iter().collect();
+    if text.len() > LONGEST_FACT {
+        return Parse {
+            terms: terms::plain(&text).into_iter().collect(),
+            specifics,
+            ..Parse::default()
+        };
     }
-    drafts
-}
-
-pub(crate) fn parse(text: &str, _subject: &str) -> Parse {
-    let terms = remanent_text::terms(text).iter().map(|term| Term::new(term)).collect();
-    Parse { terms, ..Parse::default() }
+    let (mut claims, mut terms, mut topic) = (Vec::new(), Vec::new(), None);
+    let mut context = Context::default();
+    for piece in split::clauses(&text, &speaker) {
+        let words = &text[piece.span];
+        if words.len() > split::LONGEST || mood::opens_aside(words) {
+            terms.extend(terms::plain(words));
+            continue;
+        }
+        let clause = Clause::new(words, &speaker);
+        let sheet = frames::standing_request(&clause).unwrap_or_else(|| context.read(&clause));
+        if sheet.claims.is_empty() {
+            terms.extend(terms::plain(clause.text));
+        } else if numbers::without_duration(&clause.predicate) != clause.predicate {
+            terms.extend(terms::plain(
+                &clause.predicate[numbers::without_duration(&clause.predicate).len()..],
+            ));
+        }
+        terms.extend(terms::plain(&sheet.marks.when));
+        terms.extend(terms::plain(sheet.subject.name.as_deref().unwrap_or_default()));
+        terms.extend(terms::plain(&sheet.subject.qualifier));
+        topic = topic.or(match sheet.topic {
+            _ if sheet.subject.is_pet() => Some(Topic::Pets),
+            _ if !sheet.subject.is_speaker() => Some(Topic::People),
+            topic => topic,
+        });
+        claims.extend(sheet.claims);
+    }
+    // The first claim is the one that a fact is known by.
+    let is_implied = |claim: &Claim| matches!(claim.status, Status::Presumed | Status::Ended);
+    claims.sort_by_key(is_implied);
+    let stated = claims.iter().filter(|claim| !is_implied(claim));
+    terms.extend(stated.flat_map(|claim| claim.value.iter()));
+    Parse { claims, terms: terms.into_iter().collect(), specifics, topic }
 }

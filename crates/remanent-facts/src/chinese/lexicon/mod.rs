@@ -1,0 +1,5 @@
+//! The classes of words that grammar alone cannot tell apart.
+
+pub mod people;
+pub mod places;
+pub mod things;
