@@ -4,7 +4,7 @@ use std::thread;
 
 use ::redis::{Connection, FromRedisValue};
 use remanent_store::servers::{RedisRelease, RedisServer, RedisSetup};
-use remanent_store::{Head, open};
+use remanent_store::{Batch, Collection, Head, Tracking, VectorItem, VectorQuery, Vectors, open};
 
 use super::support::{PLAIN, keys, own, populate};
 use crate::support::{NOTES, complaints, get, kim, put};
@@ -65,6 +65,35 @@ fn a_slot_can_move_while_it_is_written() {
     assert_eq!(store.count(&kim(), NOTES).unwrap(), 50);
     assert_eq!(store.partitions(None, 9).unwrap(), [kim()]);
     assert_eq!(run::<u8>(&mut nodes[to], &format!("EXISTS {head_key}")), 1);
+}
+
+#[test]
+fn a_moving_slot_never_stops_a_batch_halfway() {
+    let setup = RedisSetup { release: RedisRelease::Redis8, cluster: true, ..PLAIN };
+    let Some((server, store)) = own(setup) else { return };
+    let [first, second] = ["a", "b"].map(|name| Collection { name, tracking: Tracking::Queue });
+
+    // With every key that a partition can have, nothing else keeps the script from starting.
+    let vectors = Vectors::new(&*store, kim());
+    vectors.upsert(&[VectorItem { vector: vec![1.0], ..Default::default() }]).unwrap();
+    vectors.search(&VectorQuery::new(vec![1.0])).unwrap();
+    let mut batch = Batch::new(kim());
+    batch.put(first, "work", "");
+    store.commit(batch).unwrap();
+
+    let mut nodes = server.admins();
+    let slot: u16 = run(&mut nodes[0], "CLUSTER KEYSLOT {29}");
+    let from = usize::from(slot / 5462);
+    let to = &server.command::<String>("CLUSTER MYID")[(from + 1) % 3];
+    run::<()>(&mut nodes[from], &format!("CLUSTER SETSLOT {slot} MIGRATING {to}"));
+
+    // This empties the backlog, and then touches it again.
+    let mut batch = Batch::new(kim());
+    batch.delete(first, "work");
+    batch.delete(second, "work");
+    let impatient = open(&format!("{}&timeout=500ms", server.url())).unwrap();
+    let applied = impatient.commit(batch).is_ok();
+    assert_eq!(store.count(&kim(), first).unwrap(), u64::from(!applied));
 }
 
 #[test]
