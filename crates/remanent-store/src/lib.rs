@@ -31,6 +31,7 @@ mod cache;
 pub mod conformance;
 mod error;
 mod location;
+mod postgres;
 mod record;
 mod redis;
 #[cfg(feature = "servers")]

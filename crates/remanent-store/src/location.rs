@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::cache::CachedStore;
+use crate::postgres::PostgresStore;
 use crate::redis::RedisStore;
 use crate::redis::client::Url;
 use crate::{Error, Result, SqliteStore, Store};
@@ -11,10 +12,11 @@ use crate::{Error, Result, SqliteStore, Store};
 /// Opens the store at `location`, creating it if need be.
 ///
 /// A file path opens [SQLite](SqliteStore). A `redis://`, `rediss://`, `redis+cluster://` or
-/// `rediss+cluster://` URL opens Redis or Valkey.
+/// `rediss+cluster://` URL opens Redis or Valkey, and `postgres://` or `postgresql://` PostgreSQL.
 pub fn open(location: &str) -> Result<Arc<dyn Store>> {
     match location.split_once("://") {
         Some((scheme, _)) if Url::has_scheme(scheme) => Ok(Arc::new(RedisStore::open(location)?)),
+        Some(("postgres" | "postgresql", _)) => Ok(Arc::new(PostgresStore::open(location)?)),
         Some((scheme, _)) if !is_start_of_path(scheme) => Err(no_back_end(scheme)),
         _ => Ok(Arc::new(SqliteStore::open(Path::new(location))?)),
     }

@@ -6,6 +6,7 @@ mod damage;
 mod durability;
 mod erasure;
 mod opening;
+mod postgres;
 mod processes;
 mod redis;
 mod support;

@@ -1,0 +1,145 @@
+//! Making connections, and the thread that serves their sockets.
+
+use std::future::poll_fn;
+use std::sync::mpsc;
+use std::time::Duration;
+
+use tokio::runtime::{Builder, Handle, Runtime};
+use tokio_postgres::config::{Host, SslMode};
+use tokio_postgres::error::SqlState;
+use tokio_postgres::{AsyncMessage, Client, Config};
+use tokio_postgres_rustls::MakeRustlsConnect;
+
+use super::connection::Connection;
+use super::errors;
+use super::names::quoted;
+use super::settings::Settings;
+use crate::{Error, Result};
+
+/// Every statement is written for one plan, along a primary key. These settings hold the planner
+/// to it, even when its statistics say that a table which has since grown is empty.
+const SESSION: &str = "
+    SET default_transaction_isolation = 'read committed';
+    SET log_parameter_max_length_on_error = 0;
+    SET plan_cache_mode = force_generic_plan;
+    SET jit = off;
+    SET max_parallel_workers_per_gather = 0;
+    SET enable_seqscan = off;
+    SET enable_bitmapscan = off;
+    SET enable_sort = off;
+    SET enable_hashjoin = off;
+    SET enable_mergejoin = off;";
+
+/// How much longer than the server the client waits, so that a slow statement is cancelled cleanly.
+const GRACE: Duration = Duration::from_secs(1);
+
+/// The way to one server. Dropping it closes every connection that it made.
+pub struct Connector {
+    settings: Settings,
+    tls: MakeRustlsConnect,
+    io: IoThread,
+}
+
+impl Connector {
+    pub fn new(settings: Settings) -> Result<Self> {
+        Ok(Self { tls: settings.tls.load()?, settings, io: IoThread::start()? })
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn connect(&self) -> Result<Connection> {
+        self.connect_with(|_| {})
+    }
+
+    /// `hear` is given the payload of each notification, and `None` when the connection ends.
+    pub fn connect_with(&self, hear: impl Fn(Option<&str>) + Send + 'static) -> Result<Connection> {
+        let Settings { server, schema, timeout, .. } = &self.settings;
+        let is_local = server.get_hostaddrs().is_empty()
+            && server.get_hosts().iter().all(|host| !matches!(host, Host::Tcp(_)));
+        let attempts =
+            if is_local { (SslMode::Disable, None) } else { self.settings.tls.mode().attempts() };
+
+        let (sender, outcome) = mpsc::channel();
+        let (config, tls) = (server.clone(), self.tls.clone());
+        let task = self.io.handle.spawn(async move {
+            serve(config, tls, attempts, |client| _ = sender.send(client), hear).await;
+        });
+        // The client library times each host's TCP handshake, but not the ones that follow.
+        let hosts = u32::try_from(server.get_hosts().len().max(1)).unwrap_or(u32::MAX);
+        let patience = server.get_connect_timeout().unwrap_or(timeout).saturating_mul(hosts);
+        let Ok(client) = outcome.recv_timeout(patience) else {
+            task.abort();
+            return Err(Error::Unavailable(
+                "PostgreSQL did not accept a connection in time (connect_timeout)".to_owned(),
+            ));
+        };
+
+        let mut connection = Connection::new(client?, task.abort_handle(), *timeout + GRACE);
+        let (schema, milliseconds) = (quoted(schema), timeout.as_millis());
+        connection.script(&format!(
+            "SET search_path = {schema}, pg_temp; {SESSION} SET statement_timeout = {milliseconds}"
+        ))?;
+        Ok(connection)
+    }
+}
+
+/// Connects, hands the client over, and then moves the connection's bytes until it ends.
+async fn serve(
+    mut config: Config,
+    tls: MakeRustlsConnect,
+    (first, second): (SslMode, Option<SslMode>),
+    deliver: impl FnOnce(Result<Client>),
+    hear: impl Fn(Option<&str>),
+) {
+    let mut outcome = config.ssl_mode(first).connect(tls.clone()).await;
+    if let (Err(error), Some(second)) = (&outcome, second)
+        && error.code().is_none_or(|code| *code == SqlState::INVALID_AUTHORIZATION_SPECIFICATION)
+    {
+        match config.ssl_mode(second).connect(tls).await {
+            // That the server also turns the other way down says nothing new.
+            Err(next) if next.code() != Some(&SqlState::INVALID_PASSWORD) => {}
+            next => outcome = next,
+        }
+    }
+    let (client, mut socket) = match outcome {
+        Ok(connected) => connected,
+        Err(error) => return deliver(Err(errors::at_connecting(error))),
+    };
+    deliver(Ok(client));
+    while let Some(Ok(message)) = poll_fn(|context| socket.poll_message(context)).await {
+        if let AsyncMessage::Notification(notification) = message {
+            hear(Some(notification.payload()));
+        }
+    }
+    drop(socket);
+    hear(None);
+}
+
+/// A runtime of one thread that, unlike tokio's own, may be dropped inside another.
+struct IoThread {
+    handle: Handle,
+    runtime: Option<Runtime>,
+}
+
+impl IoThread {
+    fn start() -> Result<Self> {
+        let mut builder = Builder::new_multi_thread();
+        let runtime = builder.worker_threads(1).thread_name("remanent-pg").enable_all().build();
+        let runtime = runtime.map_err(no_thread)?;
+        Ok(Self { handle: runtime.handle().clone(), runtime: Some(runtime) })
+    }
+}
+
+impl Drop for IoThread {
+    fn drop(&mut self) {
+        if let Some(runtime) = self.runtime.take() {
+            runtime.shutdown_background();
+        }
+    }
+}
+
+pub fn no_thread(cause: std::io::Error) -> Error {
+    Error::Backend(format!("could not start a thread for PostgreSQL: {cause}"))
+}

@@ -1,0 +1,219 @@
+//! PostgreSQL. `scripts/install-postgres` installs it.
+
+use std::io::{self, Write};
+use std::net::{TcpListener, UdpSocket};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+use std::{env, fs, thread};
+
+/// Runs the server until its input has a line, or closes, as it does however the tests end. Then
+/// it stops the server as a crash would and, if the input has closed, removes the folder.
+const KEEPER: &str = r#"
+    trap '' INT
+    "$1" -D data >log 2>&1 &
+    read -r _; closed=$?
+    kill -s QUIT $!; wait
+    [ $closed = 0 ] || rm -rf "$2"
+"#;
+
+/// PostgreSQL refuses to run as root, so root runs it as `nobody`.
+const NOBODY: u32 = 65_534;
+
+/// How to run it. The default takes passwords over plain TCP, and syncs each commit.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PostgresSetup<'a> {
+    /// More lines for `postgresql.conf`.
+    pub settings: &'a str,
+    /// Lines for `pg_hba.conf` that go before the one that lets any password in.
+    pub access: &'a str,
+    /// Files for the data folder, such as `server.crt`, by name and content.
+    pub files: &'a [(&'a str, &'a str)],
+}
+
+/// A running server on loopback. It dies when this is dropped, or when the process ends, so one
+/// may be kept in a static.
+pub struct PostgresServer {
+    programs: PathBuf,
+    folder: PathBuf,
+    as_root: bool,
+    port: u16,
+    /// Holding the UDP port of the same number keeps other tests off it, even during a restart.
+    _claim: UdpSocket,
+    keeper: Option<Child>,
+}
+
+impl PostgresServer {
+    /// The password of the role `app`, which owns the database `app` and has no other rights.
+    pub const PASSWORD: &str = "app-password";
+
+    /// Gives `None`, and names the test as skipped, if PostgreSQL is not installed. With the
+    /// variable `CI` set it panics instead, as it does on any other failure.
+    pub fn start(setup: PostgresSetup) -> Option<Self> {
+        let programs = programs()?;
+        let mut builder = tempfile::Builder::new();
+        builder.prefix("remanent-postgres-");
+        // In memory if possible, where syncing costs nothing.
+        let roomy = Path::new("/dev/shm").exists() && has_room("/dev/shm");
+        let folder = if roomy { builder.tempdir_in("/dev/shm") } else { builder.tempdir() };
+        let folder = folder.unwrap().keep();
+        let as_root = folder.metadata().unwrap().uid() == 0;
+        let (port, _claim) = free_port();
+        let mut server = Self { programs, folder, as_root, port, _claim, keeper: None };
+        server.create(setup);
+        server.restart();
+        server.psql("postgres", &format!("CREATE ROLE app LOGIN PASSWORD '{}'", Self::PASSWORD));
+        server.psql("postgres", "CREATE DATABASE app OWNER app");
+        Some(server)
+    }
+
+    /// The URL of the store in the default schema. More parameters can follow an `&`.
+    pub fn url(&self) -> String {
+        self.url_with_schema("remanent")
+    }
+
+    /// The URL of a new, empty store.
+    pub fn fresh_url(&self) -> String {
+        self.url_with_schema(&format!("remanent_{:x}", fastrand::u64(..)))
+    }
+
+    /// Its TCP port.
+    pub fn port(&self) -> u16 {
+        self.port
+    }
+
+    /// Holds its Unix socket, its `log` and its `data`.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Runs SQL in the database `app` as the superuser, and returns the rows as text.
+    pub fn sql(&self, sql: &str) -> String {
+        self.psql("app", sql)
+    }
+
+    /// Ends every process at once, with no checkpoint, so that the next start recovers from the log.
+    pub fn kill(&mut self) {
+        if let Some(mut keeper) = self.keeper.take() {
+            let _ = keeper.stdin.as_mut().map(|input| writeln!(input));
+            let _ = keeper.wait();
+        }
+    }
+
+    /// Kills the server if it runs, and starts it again on the same files and port.
+    pub fn restart(&mut self) {
+        self.kill();
+        let _ = fs::remove_file(self.folder.join("log"));
+        let mut keeper = self.as_owner(Path::new("sh"));
+        keeper.args(["-c", KEEPER, "sh"]).arg(self.programs.join("postgres")).arg(&self.folder);
+        keeper.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        self.keeper = Some(keeper.spawn().unwrap());
+
+        let log = || fs::read_to_string(self.folder.join("log")).unwrap_or_default();
+        let endings = ["ready to accept connections", "system is shut down"];
+        for _ in 0..6000 {
+            if endings.iter().any(|ending| log().contains(ending)) {
+                break;
+            }
+            thread::sleep(Duration::from_millis(10));
+        }
+        assert!(log().contains(endings[0]), "the server did not start:\n{}", log());
+    }
+
+    fn url_with_schema(&self, schema: &str) -> String {
+        format!("postgres://app:{}@127.0.0.1:{}/app?schema={schema}", Self::PASSWORD, self.port)
+    }
+
+    fn create(&self, setup: PostgresSetup) {
+        self.hand_over(&self.folder);
+        let mut initdb = self.as_owner(&self.programs.join("initdb"));
+        run(initdb.args(["-D", "data", "-U", "admin", "--no-sync", "--no-locale", "-E", "UTF8"]));
+        let settings = format!(
+            "listen_addresses = '127.0.0.1'\nport = {}\nunix_socket_directories = '{}'\n\
+             max_connections = 300\nshared_buffers = 32MB\nmax_wal_size = 128MB\n{}\n",
+            self.port,
+            self.folder.display(),
+            setup.settings,
+        );
+        let access =
+            format!("local all all trust\n{}\nhost all all all scram-sha-256\n", setup.access);
+        let own = [("postgresql.conf", settings.as_str()), ("pg_hba.conf", &access)];
+        for (name, content) in own.iter().chain(setup.files) {
+            let path = self.folder.join("data").join(name);
+            fs::write(&path, content).unwrap();
+            fs::set_permissions(&path, fs::Permissions::from_mode(0o600)).unwrap();
+            self.hand_over(&path);
+        }
+    }
+
+    fn psql(&self, database: &str, sql: &str) -> String {
+        let mut psql = self.as_owner(&self.programs.join("psql"));
+        psql.args(["-XqAt", "-U", "admin", "-d", database, "-p", &self.port.to_string(), "-h"]);
+        run(psql.arg(&self.folder).args(["-c", sql]))
+    }
+
+    /// With none of the caller's `PG…` variables, which could name another server.
+    fn as_owner(&self, program: &Path) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(&self.folder).env_clear().env("PATH", "/usr/bin:/bin");
+        if self.as_root {
+            command.uid(NOBODY).gid(NOBODY);
+        }
+        command
+    }
+
+    fn hand_over(&self, path: &Path) {
+        if self.as_root {
+            chown(path, Some(NOBODY), Some(NOBODY)).unwrap();
+        }
+    }
+}
+
+impl Drop for PostgresServer {
+    fn drop(&mut self) {
+        self.kill();
+        let _ = fs::remove_dir_all(&self.folder);
+    }
+}
+
+fn run(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8_lossy(&output.stdout).trim().to_owned()
+}
+
+/// Whether 2 GB are free. A container's shared memory often has only 64 MB.
+fn has_room(folder: &str) -> bool {
+    let report = run(Command::new("df").args(["-Pk", folder]));
+    let free = report.lines().last().and_then(|line| line.split_whitespace().nth(3));
+    free.and_then(|kilobytes| kilobytes.parse::<u64>().ok()) > Some(2_000_000)
+}
+
+fn free_port() -> (u16, UdpSocket) {
+    // Below the range from which outgoing connections take theirs.
+    let mut candidates = std::iter::repeat_with(|| fastrand::u16(12_000..32_000)).take(1000);
+    let claim = |port| {
+        let claim = UdpSocket::bind(("127.0.0.1", port)).ok()?;
+        TcpListener::bind(("127.0.0.1", port)).ok().map(|_| (port, claim))
+    };
+    candidates.find_map(claim).expect("no port is free")
+}
+
+/// The folder of `initdb`: the newest of Debian's, or else the one on the `PATH`.
+fn programs() -> Option<PathBuf> {
+    let releases = fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten();
+    let mut debian: Vec<_> = releases.map(|release| release.path().join("bin")).collect();
+    debian.sort();
+    let path = env::var_os("PATH").unwrap_or_default();
+    let mut folders = debian.into_iter().rev().chain(env::split_paths(&path));
+    folders.find(|folder| folder.join("initdb").exists()).or_else(|| {
+        let cause = "PostgreSQL is not installed: run scripts/install-postgres";
+        assert!(env::var_os("CI").is_none(), "{cause}");
+        let test = thread::current().name().unwrap_or("a test").to_owned();
+        // Written directly, since the harness hides what a passing test prints.
+        let _ = writeln!(io::stderr(), "skipped {test}: {cause}");
+        None
+    })
+}
