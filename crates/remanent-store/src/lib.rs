@@ -30,6 +30,7 @@ mod cache;
 #[cfg(feature = "conformance")]
 pub mod conformance;
 mod error;
+pub mod files;
 mod location;
 mod postgres;
 mod record;

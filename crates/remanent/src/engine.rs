@@ -101,7 +101,7 @@ impl Engine {
                 .filter(|partition| tenant.is_none_or(|tenant| partition.tenant == tenant));
             wanted
                 .clone()
-                .filter(|partition| !partition.user.is_empty())
+                .filter(|partition| !partition.tenant.is_empty() && !partition.user.is_empty())
                 .try_for_each(&mut each)?;
             match wanted.nth(USERS_PER_PAGE - 1) {
                 Some(last) => after = last.clone(),

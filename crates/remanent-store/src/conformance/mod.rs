@@ -6,6 +6,7 @@
 
 pub mod batches;
 pub mod erasure;
+pub mod files;
 pub mod leases;
 pub mod log;
 pub mod model;
@@ -51,6 +52,7 @@ macro_rules! conformance_tests {
                 a_search_finds_what_was_just_written;
             model: agrees_with_a_model;
         }
+        $crate::file_conformance_tests!($crate::conformance::files::in_a_space($fresh));
     };
     (@define $fresh:expr; $($topic:ident: $($check:ident),+;)+) => {
         $($(

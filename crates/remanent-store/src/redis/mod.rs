@@ -9,7 +9,7 @@ mod format;
 pub(crate) mod layout;
 mod listener;
 mod lists;
-mod receipts;
+pub(crate) mod receipts;
 pub(crate) mod scripts;
 mod vector_set;
 mod write;

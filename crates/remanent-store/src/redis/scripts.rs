@@ -9,7 +9,7 @@ use super::client::Script;
 
 pub const PRELUDE: &str = include_str!("lua/prelude.lua");
 const LEASES: &str = include_str!("lua/leases.lua");
-const RECEIPTS: &str = include_str!("lua/receipts.lua");
+pub const RECEIPTS: &str = include_str!("lua/receipts.lua");
 const PARTITION: &str = include_str!("lua/partition.lua");
 const COMMIT_PARTS: &[&str] =
     &[PRELUDE, LEASES, RECEIPTS, PARTITION, include_str!("lua/commit.lua")];

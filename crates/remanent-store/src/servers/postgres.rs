@@ -1,13 +1,13 @@
 //! PostgreSQL. `scripts/install-postgres` installs it.
 
-use std::io::{self, Write};
-use std::net::{TcpListener, UdpSocket};
+use std::io::Write;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::time::Duration;
-use std::{env, fs, thread};
+use std::{env, fs};
+
+use super::support::{Port, missing, wait_until};
 
 /// Runs the server until its input has a line, or closes, as it does however the tests end. Then
 /// it stops the server as a crash would and, if the input has closed, removes the folder.
@@ -39,9 +39,7 @@ pub struct PostgresServer {
     programs: PathBuf,
     folder: PathBuf,
     as_root: bool,
-    port: u16,
-    /// Holding the UDP port of the same number keeps other tests off it, even during a restart.
-    _claim: UdpSocket,
+    port: Port,
     keeper: Option<Child>,
 }
 
@@ -60,8 +58,7 @@ impl PostgresServer {
         let folder = if roomy { builder.tempdir_in("/dev/shm") } else { builder.tempdir() };
         let folder = folder.unwrap().keep();
         let as_root = folder.metadata().unwrap().uid() == 0;
-        let (port, _claim) = free_port();
-        let mut server = Self { programs, folder, as_root, port, _claim, keeper: None };
+        let mut server = Self { programs, folder, as_root, port: Port::free(), keeper: None };
         server.create(setup);
         server.restart();
         server.psql("postgres", &format!("CREATE ROLE app LOGIN PASSWORD '{}'", Self::PASSWORD));
@@ -81,7 +78,7 @@ impl PostgresServer {
 
     /// Its TCP port.
     pub fn port(&self) -> u16 {
-        self.port
+        self.port.number
     }
 
     /// Holds its Unix socket, its `log` and its `data`.
@@ -113,17 +110,16 @@ impl PostgresServer {
 
         let log = || fs::read_to_string(self.folder.join("log")).unwrap_or_default();
         let endings = ["ready to accept connections", "system is shut down"];
-        for _ in 0..6000 {
-            if endings.iter().any(|ending| log().contains(ending)) {
-                break;
-            }
-            thread::sleep(Duration::from_millis(10));
-        }
+        wait_until(|| endings.iter().any(|ending| log().contains(ending)));
         assert!(log().contains(endings[0]), "the server did not start:\n{}", log());
     }
 
     fn url_with_schema(&self, schema: &str) -> String {
-        format!("postgres://app:{}@127.0.0.1:{}/app?schema={schema}", Self::PASSWORD, self.port)
+        format!(
+            "postgres://app:{}@127.0.0.1:{}/app?schema={schema}",
+            Self::PASSWORD,
+            self.port.number
+        )
     }
 
     fn create(&self, setup: PostgresSetup) {
@@ -133,7 +129,7 @@ impl PostgresServer {
         let settings = format!(
             "listen_addresses = '127.0.0.1'\nport = {}\nunix_socket_directories = '{}'\n\
              max_connections = 300\nshared_buffers = 32MB\nmax_wal_size = 128MB\n{}\n",
-            self.port,
+            self.port.number,
             self.folder.display(),
             setup.settings,
         );
@@ -150,7 +146,16 @@ impl PostgresServer {
 
     fn psql(&self, database: &str, sql: &str) -> String {
         let mut psql = self.as_owner(&self.programs.join("psql"));
-        psql.args(["-XqAt", "-U", "admin", "-d", database, "-p", &self.port.to_string(), "-h"]);
+        psql.args([
+            "-XqAt",
+            "-U",
+            "admin",
+            "-d",
+            database,
+            "-p",
+            &self.port.number.to_string(),
+            "-h",
+        ]);
         run(psql.arg(&self.folder).args(["-c", sql]))
     }
 
@@ -191,16 +196,6 @@ fn has_room(folder: &str) -> bool {
     free.and_then(|kilobytes| kilobytes.parse::<u64>().ok()) > Some(2_000_000)
 }
 
-fn free_port() -> (u16, UdpSocket) {
-    // Below the range from which outgoing connections take theirs.
-    let mut candidates = std::iter::repeat_with(|| fastrand::u16(12_000..32_000)).take(1000);
-    let claim = |port| {
-        let claim = UdpSocket::bind(("127.0.0.1", port)).ok()?;
-        TcpListener::bind(("127.0.0.1", port)).ok().map(|_| (port, claim))
-    };
-    candidates.find_map(claim).expect("no port is free")
-}
-
 /// The folder of `initdb`: the newest of Debian's, or else the one on the `PATH`.
 fn programs() -> Option<PathBuf> {
     let releases = fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten();
@@ -208,12 +203,7 @@ fn programs() -> Option<PathBuf> {
     debian.sort();
     let path = env::var_os("PATH").unwrap_or_default();
     let mut folders = debian.into_iter().rev().chain(env::split_paths(&path));
-    folders.find(|folder| folder.join("initdb").exists()).or_else(|| {
-        let cause = "PostgreSQL is not installed: run scripts/install-postgres";
-        assert!(env::var_os("CI").is_none(), "{cause}");
-        let test = thread::current().name().unwrap_or("a test").to_owned();
-        // Written directly, since the harness hides what a passing test prints.
-        let _ = writeln!(io::stderr(), "skipped {test}: {cause}");
-        None
-    })
+    folders
+        .find(|folder| folder.join("initdb").exists())
+        .or_else(|| missing("PostgreSQL", "install-postgres"))
 }

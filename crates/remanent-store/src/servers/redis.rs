@@ -3,14 +3,14 @@
 mod cluster;
 mod process;
 
-use std::io::{self, Write};
+use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
-use std::{env, fs};
 
 use redis::Connection;
 
-use self::process::{Port, Process, wait_until};
+use self::process::Process;
+use super::support::{Port, installed, wait_until};
 
 const ADMIN_PASSWORD: &str = "admin-password";
 
@@ -190,20 +190,10 @@ impl Node {
 }
 
 fn program(release: RedisRelease) -> Option<PathBuf> {
-    let home = env::var_os("REMANENT_TEST_SERVERS").map(PathBuf::from);
-    let home = home.unwrap_or_else(|| env::home_dir().unwrap().join(".cache/remanent-tests"));
-    let program = home.join(match release {
+    let program = match release {
         RedisRelease::Redis7 => "redis7/bin/redis-server",
         RedisRelease::Redis8 => "redis8/bin/redis-server",
         RedisRelease::Valkey => "valkey/bin/valkey-server",
-    });
-    if program.exists() {
-        return Some(program);
-    }
-    let cause = format!("{release:?} is not installed: run scripts/install-redis");
-    assert!(env::var_os("CI").is_none(), "{cause}");
-    let test = std::thread::current().name().unwrap_or("a test").to_owned();
-    // Written directly, since the harness hides what a passing test prints.
-    let _ = writeln!(io::stderr(), "skipped {test}: {cause}");
-    None
+    };
+    installed(program, "install-redis")
 }

@@ -5,6 +5,7 @@ mod child;
 mod damage;
 mod durability;
 mod erasure;
+mod files;
 mod opening;
 mod postgres;
 mod processes;

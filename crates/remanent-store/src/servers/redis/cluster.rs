@@ -4,8 +4,9 @@ use std::fs;
 
 use redis::Connection;
 
-use super::process::{Port, Process, wait_until};
+use super::process::Process;
 use super::{Node, RedisServer, program};
+use crate::servers::support::{Port, wait_until};
 
 impl RedisServer {
     /// Gives a Cluster's first master a replica, kills the master, and has the replica take over.

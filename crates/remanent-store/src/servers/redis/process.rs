@@ -2,11 +2,10 @@
 
 use std::fs;
 use std::io::Write;
-use std::net::{TcpListener, UdpSocket};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::thread;
-use std::time::{Duration, Instant};
+
+use crate::servers::support::wait_until;
 
 /// Runs the server, and passes on the signals named on its input. When that closes, as it does
 /// however the tests end, it kills the server and removes the folder.
@@ -20,26 +19,6 @@ const KEEPER: &str = r#"
     done
     kill -s KILL $!; wait; rm -rf "$folder"
 "#;
-
-/// A free loopback port.
-pub struct Port {
-    pub number: u16,
-    /// Holding the UDP port of the same number keeps other tests off it, even during a restart.
-    _claim: UdpSocket,
-}
-
-impl Port {
-    pub fn free() -> Self {
-        // Below the range from which outgoing connections take theirs.
-        let candidates = std::iter::repeat_with(|| fastrand::u16(12_000..32_000)).take(1000);
-        let mut free = candidates.filter_map(|number| {
-            let claim = UdpSocket::bind(("127.0.0.1", number)).ok()?;
-            TcpListener::bind(("127.0.0.1", number)).ok()?;
-            Some(Self { number, _claim: claim })
-        });
-        free.next().expect("no port is free")
-    }
-}
 
 /// A server with a folder of its own.
 pub struct Process {
@@ -92,16 +71,4 @@ impl Drop for Process {
         self.kill();
         let _ = fs::remove_dir_all(&self.folder);
     }
-}
-
-/// Gives `false` if it has not happened within a minute.
-pub fn wait_until(mut happened: impl FnMut() -> bool) -> bool {
-    let deadline = Instant::now() + Duration::from_secs(60);
-    while !happened() {
-        if Instant::now() > deadline {
-            return false;
-        }
-        thread::sleep(Duration::from_millis(5));
-    }
-    true
 }

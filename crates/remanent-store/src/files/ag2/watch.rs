@@ -1,0 +1,88 @@
+//! Finding changes by comparing AG2's index with an earlier copy.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use redis::Value;
+
+use super::keys::Keys;
+use crate::files::{FileChange, FilePath, FileResult, FileWatch};
+use crate::redis::client::Request;
+use crate::{Head, Result};
+
+const POLL_EVERY: Duration = Duration::from_millis(20);
+/// AG2's writes can land out of order and leave the [`sign`] as it was.
+const COMPARE_EVERY: Duration = Duration::from_millis(500);
+/// After a comparison, a watcher rests for this many times as long, to spare the server.
+const REST: u32 = 4;
+
+pub struct IndexWatch {
+    keys: Arc<Keys>,
+    path: FilePath,
+    /// `None` for a watcher that goes on from another, as AG2 keeps no record of deletions.
+    known: Option<BTreeMap<FilePath, u64>>,
+    sign: Vec<Value>,
+    rested_at: Instant,
+}
+
+impl IndexWatch {
+    pub fn start(keys: Arc<Keys>, path: FilePath, resumes: bool) -> Result<Self> {
+        let sign = sign(&keys)?;
+        let known = if resumes { None } else { Some(keys.versions(&path)?) };
+        Ok(Self { keys, path, known, sign, rested_at: Instant::now() })
+    }
+
+    fn poll(&mut self) -> Result<Vec<FileChange>> {
+        let start = Instant::now();
+        let Some(rested_for) = start.checked_duration_since(self.rested_at) else {
+            return Ok(Vec::new());
+        };
+        let sign = sign(&self.keys)?;
+        if sign == self.sign && rested_for < COMPARE_EVERY && self.known.is_some() {
+            return Ok(Vec::new());
+        }
+        let present = self.keys.versions(&self.path)?;
+        let changes = match &self.known {
+            Some(known) => differences(known, &present),
+            None => [vec![FileChange::Missed], differences(&BTreeMap::new(), &present)].concat(),
+        };
+        (self.known, self.sign) = (Some(present), sign);
+        self.rested_at = Instant::now() + REST * start.elapsed();
+        Ok(changes)
+    }
+}
+
+impl FileWatch for IndexWatch {
+    fn next(&mut self, timeout: Duration) -> FileResult<Vec<FileChange>> {
+        let start = Instant::now();
+        loop {
+            let changes = self.poll()?;
+            let left = timeout.saturating_sub(start.elapsed());
+            if !changes.is_empty() || left.is_zero() {
+                return Ok(changes);
+            }
+            thread::sleep(left.min(POLL_EVERY));
+        }
+    }
+
+    fn position(&self) -> Head {
+        Head::default()
+    }
+}
+
+/// The index's size and newest entry: cheap to read, and altered by nearly every change.
+fn sign(keys: &Keys) -> Result<Vec<Value>> {
+    let newest = Request::command("ZRANGE", &keys.index()).arg(&["-1", "-1", "WITHSCORES"]);
+    keys.client.run_all(&[Request::command("ZCARD", &keys.index()), newest])
+}
+
+/// As AG2 orders them: the written files by version, and then the deleted ones.
+fn differences(old: &BTreeMap<FilePath, u64>, new: &BTreeMap<FilePath, u64>) -> Vec<FileChange> {
+    let mut written: Vec<_> = new.iter().filter(|&(path, at)| old.get(path) != Some(at)).collect();
+    written.sort_by_key(|&(_, version)| version);
+    let written = written.into_iter().map(|(path, &at)| FileChange::Written(path.clone(), at));
+    let deleted = old.keys().filter(|path| !new.contains_key(path));
+    written.chain(deleted.cloned().map(FileChange::Deleted)).collect()
+}

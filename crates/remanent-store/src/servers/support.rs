@@ -1,0 +1,56 @@
+//! What the launchers share.
+
+use std::io::{self, Write};
+use std::net::{TcpListener, UdpSocket};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+/// A free loopback port.
+pub struct Port {
+    pub number: u16,
+    /// Holding the UDP port of the same number keeps other tests off it, even during a restart.
+    _claim: UdpSocket,
+}
+
+impl Port {
+    pub fn free() -> Self {
+        // Below the range from which outgoing connections take theirs.
+        let candidates = std::iter::repeat_with(|| fastrand::u16(12_000..32_000)).take(1000);
+        let mut free = candidates.filter_map(|number| {
+            let claim = UdpSocket::bind(("127.0.0.1", number)).ok()?;
+            TcpListener::bind(("127.0.0.1", number)).ok()?;
+            Some(Self { number, _claim: claim })
+        });
+        free.next().expect("no port is free")
+    }
+}
+
+/// Gives `false` if it has not happened within a minute.
+pub fn wait_until(mut happened: impl FnMut() -> bool) -> bool {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !happened() {
+        if Instant::now() > deadline {
+            return false;
+        }
+        thread::sleep(Duration::from_millis(5));
+    }
+    true
+}
+
+/// A program that `script` installs for the tests, by its path within their folder.
+pub fn installed(program: &str, script: &str) -> Option<PathBuf> {
+    let home = env::var_os("REMANENT_TEST_SERVERS").map(PathBuf::from);
+    let home = home.unwrap_or_else(|| env::home_dir().unwrap().join(".cache/remanent-tests"));
+    Some(home.join(program)).filter(|path| path.exists()).or_else(|| missing(program, script))
+}
+
+/// Names the running test as skipped or, with the variable `CI` set, fails it.
+pub fn missing<T>(what: &str, script: &str) -> Option<T> {
+    let cause = format!("{what} is not installed: run scripts/{script}");
+    assert!(env::var_os("CI").is_none(), "{cause}");
+    let test = thread::current().name().unwrap_or("a test").to_owned();
+    // Written directly, since the harness hides what a passing test prints.
+    let _ = writeln!(io::stderr(), "skipped {test}: {cause}");
+    None
+}
