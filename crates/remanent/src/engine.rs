@@ -8,7 +8,10 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use remanent_store::{Batch, Partition, Store};
 
 use crate::embedding::Models;
+use crate::llm::Llms;
+use crate::monitor::Monitor;
 use crate::recall::Indexes;
+use crate::workflow::Operations;
 use crate::{Error, ErrorKind, Options, Result, Time};
 
 /// The JSON parser reads 128 levels, and a record adds a few.
@@ -20,6 +23,9 @@ pub(crate) struct Engine {
     pub store: Arc<dyn Store>,
     pub options: Options,
     pub models: Models,
+    pub llms: Llms,
+    pub operations: Operations,
+    pub monitor: Arc<Monitor>,
     pub indexes: Indexes,
     last_arrival: AtomicU64,
 }
@@ -38,7 +44,11 @@ impl Engine {
         let location = location
             .to_str()
             .ok_or_else(|| Error::invalid("the store's path is not valid Unicode"))?;
+        let llms = Llms::new(&options.config)?;
         Ok(Self {
+            operations: Operations::new(&options, &llms)?,
+            llms,
+            monitor: Arc::default(),
             store: remanent_store::open(location)?,
             models: Models::default(),
             indexes: Indexes::default(),
@@ -83,8 +93,16 @@ impl Engine {
         }
         Err(Error::new(
             ErrorKind::Unavailable,
-            "other writers kept changing the same messages: try again",
+            "other writers kept changing the same data: try again",
         ))
+    }
+
+    /// Commits a batch that is pointless if its conditions no longer hold.
+    pub fn commit_unless_changed(&self, batch: Batch) -> Result<()> {
+        match (!batch.writes.is_empty()).then(|| self.store.commit(batch)) {
+            None | Some(Ok(_) | Err(remanent_store::Error::Conflict)) => Ok(()),
+            Some(Err(error)) => Err(error.into()),
+        }
     }
 
     /// Calls `each` with every user of one tenant, or of all.

@@ -21,7 +21,9 @@ pub struct Error {
 pub enum ErrorKind {
     /// The input is wrong or over a limit. Nothing was changed.
     InvalidInput,
-    /// The store is busy or out of reach. The same call may work later.
+    /// What the call names does not exist.
+    NotFound,
+    /// The store or a model's server is busy or out of reach. The same call may work later.
     Unavailable,
     /// The store has no room.
     StoreFull,
@@ -31,6 +33,8 @@ pub enum ErrorKind {
     Store,
     /// A model that the call needs could not be loaded or run.
     Model,
+    /// A worker of your own failed.
+    Worker,
     /// A file could not be read or written.
     Io,
 }
@@ -51,6 +55,10 @@ impl Error {
 
     pub(crate) fn no_thread(cause: std::io::Error) -> Self {
         Self::new(ErrorKind::Io, format!("could not start a thread: {cause}"))
+    }
+
+    pub(crate) fn no_llm() -> Self {
+        Self::new(ErrorKind::Model, "this needs an LLM, and none is configured: set `llm`")
     }
 
     pub(crate) fn damaged(what: &str) -> Self {
@@ -79,6 +87,10 @@ impl From<remanent_store::Error> for Error {
 #[doc(hidden)]
 impl From<remanent_models::Error> for Error {
     fn from(error: remanent_models::Error) -> Self {
-        Self::new(ErrorKind::Model, error)
+        let is_down = matches!(error, remanent_models::Error::Remote { .. }) && error.is_outage();
+        let is_misconfigured = matches!(error, remanent_models::Error::Endpoint { .. });
+        let kind =
+            if is_down || is_misconfigured { ErrorKind::Unavailable } else { ErrorKind::Model };
+        Self::new(kind, error)
     }
 }

@@ -4,7 +4,10 @@ use remanent_store::KeyRange;
 use serde::Serialize;
 
 use crate::embedding::Model;
-use crate::layout::{self, MESSAGES, UNEMBEDDED, VECTORS};
+use crate::layout::{
+    self, DUE, FACTS, MESSAGES, Retry, StoredFact, UNCONSOLIDATED, UNEMBEDDED, UNEMBEDDED_FACTS,
+    VECTORS,
+};
 use crate::notice::counted;
 use crate::{Memory, Result};
 
@@ -12,7 +15,7 @@ use crate::{Memory, Result};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Check {
-    /// What it is about: `store`, `messages`, `model` or `vectors`.
+    /// What it is about: `store`, `messages`, `facts`, `work`, `model` or `vectors`.
     pub subject: &'static str,
     /// False when someone should act on it.
     pub healthy: bool,
@@ -27,6 +30,11 @@ struct Census {
     damaged: u64,
     waiting: u64,
     foreign: u64,
+    facts: u64,
+    damaged_facts: u64,
+    unconsolidated: u64,
+    failed: u64,
+    last_failure: Option<String>,
 }
 
 impl Memory {
@@ -51,6 +59,26 @@ impl Memory {
                 false,
                 format!("{damaged} cannot be read: restore the store from a backup"),
             );
+        }
+        let reader = if self.engine.options.config.llm.is_some() { "by an LLM" } else { "locally" };
+        let (facts, unread) =
+            (counted(census.facts, "fact"), counted(census.unconsolidated, "message"));
+        note(
+            "facts",
+            true,
+            format!("{facts} and insights, with {unread} still to be read {reader}"),
+        );
+        if census.damaged_facts > 0 {
+            let damaged = counted(census.damaged_facts, "fact");
+            note(
+                "facts",
+                false,
+                format!("{damaged} cannot be read: restore the store from a backup"),
+            );
+        }
+        if let Some(cause) = &census.last_failure {
+            let failed = counted(census.failed, "queued item");
+            note("work", false, format!("{failed} failed, and will be tried again: {cause}"));
         }
         let info = match model {
             Ok(model) => model.info(),
@@ -97,6 +125,21 @@ impl Memory {
                     .count() as u64;
                 Ok(())
             })?;
+            census.unconsolidated += store.count(user, UNCONSOLIDATED)?;
+            layout::for_each_page(store, user, FACTS, KeyRange::default(), |records| {
+                census.facts += records.len() as u64;
+                let damaged = records.iter().filter(|it| StoredFact::decode(&it.value).is_err());
+                census.damaged_facts += damaged.count() as u64;
+                Ok(())
+            })?;
+            for queue in [DUE, UNEMBEDDED_FACTS, UNEMBEDDED, UNCONSOLIDATED] {
+                layout::for_each_page(store, user, queue, KeyRange::default(), |records| {
+                    for error in records.iter().filter_map(|it| Retry::decode(&it.value).error) {
+                        (census.failed, census.last_failure) = (census.failed + 1, Some(error));
+                    }
+                    Ok(())
+                })?;
+            }
             let Some(fingerprint) = model.map(|model| model.info().fingerprint) else {
                 return Ok(());
             };

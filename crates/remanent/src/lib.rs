@@ -19,32 +19,46 @@
 //!
 //! Everything starts from [`Memory`]. Its calls block, so run them on a thread pool in async code.
 
+mod chat;
+mod config;
 mod embedding;
 mod engine;
 mod error;
+mod facts;
 mod formats;
 mod health;
 mod layout;
 mod limits;
+mod llm;
 mod memory;
 mod message;
+mod monitor;
 mod notice;
 mod options;
 mod progress;
 mod recall;
 mod transcript;
 mod transfer;
+mod work;
+mod workflow;
 
+pub use chat::{Chat, Reply};
+pub use config::{Config, Language, Operation, OperationKind};
 pub use embedding::Reindexed;
 pub use error::{Error, ErrorKind, Result};
+pub use facts::{Cause, Fact, FactEdit, FactKind, FactListing, FactStatus, NewFact};
 pub use formats::Problem;
 pub use health::Check;
 pub use limits::Limits;
 pub use memory::Memory;
 pub use message::{DateRange, Day, InvalidRole, InvalidTime, Message, NewMessage, Role, Time};
+pub use monitor::StepCost;
 pub use notice::{Notice, NoticeKind};
 pub use options::Options;
 pub use progress::{Progress, Stage};
 pub use recall::{Hit, HitKind, MessageId, Query, Recalled};
+pub use remanent_models::{Endpoint, Provider};
 pub use transcript::{Forget, Forgotten, Listing, Page};
 pub use transfer::Imported;
+pub use work::Outcome;
+pub use workflow::{Answer, Flow, Run, Worker};

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use remanent_store::Partition;
 
-use crate::embedding::Worker;
 use crate::engine::Engine;
+use crate::work::Background;
 use crate::{Error, Options, Result};
 
 const DEFAULT_TENANT: &str = "default";
@@ -20,7 +20,7 @@ const DEFAULT_TENANT: &str = "default";
 pub struct Memory {
     pub(crate) engine: Arc<Engine>,
     pub(crate) tenant: Arc<str>,
-    pub(crate) worker: Option<Arc<Worker>>,
+    pub(crate) background: Option<Arc<Background>>,
 }
 
 impl Memory {
@@ -37,9 +37,14 @@ impl Memory {
 
     pub(crate) fn with_options(store: &OsStr, options: Options) -> Result<Self> {
         let engine = Arc::new(Engine::open(store, options)?);
-        let embeds = engine.options.background && !engine.is_without_model();
-        let worker = embeds.then(|| Worker::start(Arc::clone(&engine))).transpose()?;
-        Ok(Self { engine, tenant: DEFAULT_TENANT.into(), worker: worker.map(Arc::new) })
+        let background =
+            engine.options.background.then(|| Background::start(&engine)).transpose()?;
+        Ok(Self { engine, tenant: DEFAULT_TENANT.into(), background: background.map(Arc::new) })
+    }
+
+    /// Tells the background that there may be something to embed.
+    pub(crate) fn wake(&self) {
+        self.background.iter().for_each(|background| background.wake());
     }
 
     /// The only way from a user's id to their data. An empty id would name the tenant's own.

@@ -28,13 +28,21 @@ pub enum NoticeKind {
     Unembedded,
     /// A deep recall went without the cross-encoder.
     NotReranked,
-    /// The user has no messages.
+    /// The user has no messages and no facts.
     NoMessages,
+    /// Some work failed. It stays queued, and is tried again later.
+    Unfinished,
+    /// Part of an LLM's reply made no sense, and was left out.
+    IgnoredReply,
 }
 
 impl Notice {
     pub(crate) fn new(kind: NoticeKind, message: impl Into<String>) -> Self {
         Self { kind, message: message.into() }
+    }
+
+    pub(crate) fn not_reranked(cause: impl fmt::Display) -> Self {
+        Self::new(NoticeKind::NotReranked, format!("the rerank model was not used: {cause}"))
     }
 
     pub(crate) fn keywords_only(cause: impl fmt::Display) -> Self {

@@ -1,10 +1,11 @@
 //! How a [`Memory`] is opened.
 
+use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::sync::Arc;
 
 use crate::progress::Reporter;
-use crate::{Limits, Memory, Progress, Result};
+use crate::{Config, Limits, Memory, Progress, Result, Worker};
 
 /// Settings for opening a [`Memory`]. Every one has a default.
 ///
@@ -23,6 +24,8 @@ pub struct Options {
     pub(crate) utc_offset: i32,
     pub(crate) background: bool,
     pub(crate) progress: Reporter,
+    pub(crate) config: Config,
+    pub(crate) workers: HashMap<String, Arc<dyn Worker>>,
 }
 
 impl Default for Options {
@@ -36,6 +39,8 @@ impl Default for Options {
             utc_offset: 0,
             background: true,
             progress: Reporter::default(),
+            config: Config::default(),
+            workers: HashMap::new(),
         }
     }
 }
@@ -57,6 +62,17 @@ impl Options {
     /// The cross-encoder for deep recall, named as a [model](Self::model) is. Default: ms-marco-MiniLM-L6-v2.
     pub fn reranker(self, reranker: impl Into<String>) -> Self {
         Self { reranker: Some(reranker.into()), ..self }
+    }
+
+    /// Models on servers, workflows and chat.
+    pub fn config(self, config: Config) -> Self {
+        Self { config, ..self }
+    }
+
+    /// Registers a worker of your own, under the name that workflows, or a worker's `class`, give.
+    pub fn worker(mut self, name: impl Into<String>, worker: impl Worker + 'static) -> Self {
+        self.workers.insert(name.into(), Arc::new(worker));
+        self
     }
 
     /// How many threads a model may use. Default: one for each core.
@@ -81,7 +97,8 @@ impl Options {
         Self { utc_offset: seconds, ..self }
     }
 
-    /// Whether a thread embeds new messages. Without it, call [`Memory::settle`]. Default: true.
+    /// Whether threads embed new messages and run operations on their intervals. Without them,
+    /// call [`Memory::settle`]. Default: true.
     pub fn background(self, background: bool) -> Self {
         Self { background, ..self }
     }

@@ -26,6 +26,8 @@ pub enum Stage {
     Reading,
     /// Making vectors, in messages.
     Embedding,
+    /// Reading facts, in messages.
+    Consolidating,
 }
 
 type Callback = dyn Fn(Progress<'_>) + Send + Sync;

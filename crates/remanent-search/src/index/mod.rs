@@ -155,6 +155,11 @@ impl Index {
         }
     }
 
+    /// The vector of a message's first passage.
+    pub fn vector(&self, key: Key) -> Option<Vec<f32>> {
+        Some(self.vectors.values(self.vectors.rows(self.slot(key)?).next()?).collect())
+    }
+
     /// How many messages can be found.
     pub fn len(&self) -> usize {
         self.slots.len()

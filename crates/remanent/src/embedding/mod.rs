@@ -1,11 +1,10 @@
-//! Gives messages their vectors, after they are stored.
+//! Gives messages and facts their vectors, after they are stored.
 
 mod calibration;
 mod models;
-mod queue;
 mod reindex;
-mod worker;
+mod vectors;
 
 pub(crate) use models::{Model, Models, PASSAGE_TOKENS};
 pub use reindex::Reindexed;
-pub(crate) use worker::Worker;
+pub(crate) use vectors::{FACT_TEXTS, MESSAGE_TEXTS, Texts};

@@ -4,9 +4,10 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
+use remanent_facts::Reader;
 use remanent_models::{
     DEFAULT_EMBEDDER, DEFAULT_RERANKER, Embedder, EmbedderInfo, LoadOptions, LocalEmbedder,
-    LocalReranker, Reranker,
+    LocalReranker, OnCall, RemoteEmbedder, RemoteReranker, Reranker,
 };
 use remanent_search::{Calibration, Embedding, QueryVector};
 use remanent_store::{Batch, Partition, Record};
@@ -27,12 +28,15 @@ const RETRY_AFTER: Duration = Duration::from_secs(60);
 #[derive(Default)]
 pub(crate) struct Models {
     embedder: Lazy<Model>,
-    reranker: Lazy<LocalReranker>,
+    reranker: Lazy<Box<dyn Reranker>>,
+    /// For when there is no model.
+    grammar: OnceLock<Reader>,
 }
 
 /// The embedding model in use.
 pub(crate) struct Model {
-    embedder: Box<dyn Embedder>,
+    embedder: Arc<dyn Embedder>,
+    reader: Reader,
     calibration: OnceLock<Calibration>,
 }
 
@@ -41,9 +45,20 @@ pub(crate) struct Model {
 struct StoreModel {
     name: String,
     fingerprint: u64,
+    #[serde(default)]
+    remote: bool,
 }
 
 impl StoreModel {
+    fn local_name(self) -> Result<String> {
+        if !self.remote {
+            return Ok(self.name);
+        }
+        let text =
+            format!("this store's vectors are from {} on a server: set `embedding`", self.name);
+        Err(Error::new(ErrorKind::Model, text))
+    }
+
     fn decode(record: &Record) -> Result<Self> {
         serde_json::from_slice(&record.value).map_err(|_| Error::damaged("setting"))
     }
@@ -52,6 +67,16 @@ impl StoreModel {
 impl Model {
     pub fn info(&self) -> &EmbedderInfo {
         self.embedder.info()
+    }
+
+    /// An English model's vector for Chinese is noise that would drown the keywords.
+    pub fn knows(&self, text: &str) -> bool {
+        self.info().multilingual || remanent_text::is_mostly_latin(text)
+    }
+
+    /// One vector for each short text.
+    pub fn embed_texts(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+        Ok(self.embedder.embed_passages(texts)?)
     }
 
     /// The vectors of each text's passages.
@@ -97,16 +122,35 @@ impl Models {
 impl Engine {
     pub fn model(&self) -> Result<&Model> {
         self.models.embedder.get(|| {
-            let name = match &self.options.model {
-                Some(name) => name.clone(),
-                None => match self.model_setting()? {
-                    Some(record) => StoreModel::decode(&record)?.name,
+            let new = |embedder: Arc<dyn Embedder>| {
+                let reader = Reader::new(Some(Arc::clone(&embedder)));
+                Model { embedder, reader, calibration: OnceLock::new() }
+            };
+            let name = match (&self.options.model, &self.options.config.embedding) {
+                (Some(name), _) => name.clone(),
+                (None, Some(endpoint)) => {
+                    return Ok(new(Arc::new(RemoteEmbedder::connect(
+                        endpoint,
+                        self.on_call("embed"),
+                    )?)));
+                }
+                (None, None) => match self.model_setting()? {
+                    Some(record) => StoreModel::decode(&record)?.local_name()?,
                     None => DEFAULT_EMBEDDER.into(),
                 },
             };
-            let embedder = LocalEmbedder::load(enabled(&name)?, &self.load_options())?;
-            Ok(Model { embedder: Box::new(embedder), calibration: OnceLock::new() })
+            Ok(new(Arc::new(LocalEmbedder::load(enabled(&name)?, &self.load_options())?)))
         })
+    }
+
+    /// The model in use, if it can be had and the store's vectors are its own.
+    pub fn own_model(&self) -> Result<Option<&Model>> {
+        let Ok(model) = self.model() else { return Ok(None) };
+        Ok(self.adopt_model(model, false)?.is_none().then_some(model))
+    }
+
+    pub fn reader<'a>(&'a self, model: Option<&'a Model>) -> &'a Reader {
+        model.map_or_else(|| self.models.grammar.get_or_init(|| Reader::new(None)), |it| &it.reader)
     }
 
     /// Whether the caller asked for keywords only.
@@ -115,11 +159,18 @@ impl Engine {
     }
 
     pub fn reranker(&self) -> Result<&dyn Reranker> {
-        let name = self.options.reranker.as_deref().unwrap_or(DEFAULT_RERANKER);
-        Ok(self
-            .models
-            .reranker
-            .get(|| Ok(LocalReranker::load(enabled(name)?, &self.load_options())?))?)
+        let load = || -> Result<Box<dyn Reranker>> {
+            Ok(match (self.options.reranker.as_deref(), &self.options.config.rerank) {
+                (None, Some(endpoint)) => {
+                    Box::new(RemoteReranker::new(endpoint, self.on_call("rerank"))?)
+                }
+                (name, _) => {
+                    let name = enabled(name.unwrap_or(DEFAULT_RERANKER))?;
+                    Box::new(LocalReranker::load(name, &self.load_options())?)
+                }
+            })
+        };
+        Ok(&**self.models.reranker.get(load)?)
     }
 
     /// Makes `model` the store's own, if it has none or if `replace`. Says so if it keeps another.
@@ -141,7 +192,7 @@ impl Engine {
                     // A folder must be found again from any working directory.
                     let folder = std::fs::canonicalize(name).ok().filter(|path| path.join("config.json").is_file());
                     let name = folder.and_then(|path| path.to_str().map(Into::into)).unwrap_or_else(|| name.clone());
-                    let own = StoreModel { name, fingerprint: *fingerprint };
+                    let own = StoreModel { name, fingerprint: *fingerprint, remote: self.embeds_remotely() };
                     let own = serde_json::to_vec(&own).map_err(Error::invalid)?;
                     let mut batch = Batch::new(Partition::root());
                     batch.expect(SETTINGS, MODEL_SETTING, record.map(|record| record.version));
@@ -150,6 +201,21 @@ impl Engine {
                 }
             }
         })
+    }
+
+    pub fn embeds_remotely(&self) -> bool {
+        self.options.model.is_none() && self.options.config.embedding.is_some()
+    }
+
+    /// The default rerank model knows only English.
+    pub fn can_rerank(&self, query: &str) -> bool {
+        let is_chosen = self.options.reranker.is_some() || self.options.config.rerank.is_some();
+        is_chosen || remanent_text::is_mostly_latin(query)
+    }
+
+    fn on_call(&self, step: &'static str) -> OnCall {
+        let monitor = Arc::clone(&self.monitor);
+        Arc::new(move |usage, took, succeeded| monitor.called(step, usage, took, succeeded))
     }
 
     fn model_setting(&self) -> Result<Option<Record>> {

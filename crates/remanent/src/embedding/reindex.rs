@@ -3,8 +3,9 @@
 use remanent_store::{Batch, Condition, KeyRange, Partition};
 use serde::Serialize;
 
+use super::{FACT_TEXTS, MESSAGE_TEXTS, Texts};
 use crate::engine::Engine;
-use crate::layout::{self, MESSAGES, UNEMBEDDED, VECTORS};
+use crate::layout::{self, MESSAGES};
 use crate::transcript::dates_in;
 use crate::{Error, ErrorKind, Memory, Result};
 
@@ -21,7 +22,7 @@ pub struct Reindexed {
 }
 
 impl Memory {
-    /// Moves the whole store, for every tenant, to the model in use: it embeds each message that
+    /// Moves the whole store, for every tenant, to the model in use: it embeds each text that
     /// lacks that model's vectors, and resolves dates again.
     ///
     /// Recall works meanwhile. If it is interrupted, running it again does only what is left.
@@ -30,48 +31,72 @@ impl Memory {
         let model = engine.model()?;
         engine.adopt_model(model, true)?;
         let mut done = Reindexed { model: model.info().name.clone(), messages: 0, embedded: 0 };
+        let mut users = Vec::new();
         engine.for_each_user(None, |user| {
-            layout::for_each_page(&*engine.store, user, MESSAGES, KeyRange::default(), |records| {
-                let keys: Vec<&[u8]> = records.iter().map(|record| &*record.key).collect();
-                done.messages += keys.len() as u64;
-                done.embedded +=
-                    engine.transact(|| plan(engine, user, &keys, model.info().fingerprint))?;
-                Ok(())
-            })
+            for texts in [&MESSAGE_TEXTS, &FACT_TEXTS] {
+                let everything = KeyRange::default();
+                layout::for_each_page(
+                    &*engine.store,
+                    user,
+                    texts.records,
+                    everything,
+                    |records| {
+                        let keys: Vec<&[u8]> = records.iter().map(|record| &*record.key).collect();
+                        let fingerprint = model.info().fingerprint;
+                        let queued =
+                            engine.transact(|| plan(engine, texts, user, &keys, fingerprint))?;
+                        if texts.records == MESSAGES {
+                            done.messages += keys.len() as u64;
+                            done.embedded += queued;
+                        }
+                        Ok(())
+                    },
+                )?;
+            }
+            users.push(user.clone());
+            Ok(())
         })?;
-        if self.settle_users(&engine.store.backlog(UNEMBEDDED)?)?.is_empty() {
-            return Ok(done);
+        for texts in [&MESSAGE_TEXTS, &FACT_TEXTS] {
+            if let Some(notice) = self.embed_now(texts, &users)?.pop() {
+                return Err(Error::new(
+                    ErrorKind::Model,
+                    format!("the reindex is not finished: {notice}"),
+                ));
+            }
         }
-        Err(Error::new(ErrorKind::Model, "another reindex has moved the store to another model"))
+        Ok(done)
     }
 }
 
-/// Queues the messages that lack the model's vectors, and counts them.
+/// Queues the texts that lack the model's vectors, and counts them.
 fn plan(
     engine: &Engine,
+    texts: &Texts,
     user: &Partition,
     keys: &[&[u8]],
     fingerprint: u64,
 ) -> Result<(Option<Batch>, u64)> {
     let mut batch = Batch::new(user.clone());
     batch.conditions.push(Condition::Epoch(engine.store.head(user)?.epoch));
-    let messages = layout::get(&*engine.store, user, MESSAGES, keys)?;
-    let vectors = layout::get(&*engine.store, user, VECTORS, keys)?;
+    let records = layout::get(&*engine.store, user, texts.records, keys)?;
+    let vectors = layout::get(&*engine.store, user, texts.vectors, keys)?;
     let mut queued = 0;
-    for (record, vectors) in messages.iter().zip(vectors) {
+    for (record, vectors) in records.iter().zip(vectors) {
         let Some(record) = record else { continue };
-        let mut message = layout::decode_message(user, record)?;
-        batch.expect(MESSAGES, &*record.key, Some(record.version));
+        batch.expect(texts.records, &*record.key, Some(record.version));
         let is_embedded = vectors
             .is_some_and(|vectors| layout::decode_vectors(&vectors.value, fingerprint).is_some());
-        if !is_embedded && !message.text.trim().is_empty() {
-            batch.put(UNEMBEDDED, &*record.key, []);
+        if !is_embedded && !texts.of(user, Some(record)).trim().is_empty() {
+            batch.put(texts.queue, &*record.key, []);
             queued += 1;
         }
-        let dates = dates_in(&message.text, message.time);
-        if dates != message.dates {
-            message.dates = dates;
-            batch.put(MESSAGES, &*record.key, layout::encode_message(&message)?);
+        if texts.records == MESSAGES {
+            let mut message = layout::decode_message(user, record)?;
+            let dates = dates_in(&message.text, message.time);
+            if dates != message.dates {
+                message.dates = dates;
+                batch.put(MESSAGES, &*record.key, layout::encode_message(&message)?);
+            }
         }
     }
     Ok(((!batch.writes.is_empty()).then_some(batch), queued))

@@ -31,9 +31,12 @@ pub use problem::Problem;
 
 use crate::limits::Limits;
 use crate::message::NewMessage;
+use crate::transfer::ExportedFact;
 
 /// The one key of an export's first line. Its value is the version of the format.
 pub(crate) const EXPORT_KEY: &str = "remanent_export";
+/// The one key of an export's line for a fact.
+pub(crate) const FACT_KEY: &str = "remanent_fact";
 /// The newest export format that can be read.
 pub(crate) const EXPORT_VERSION: u64 = 1;
 
@@ -52,6 +55,7 @@ pub(crate) enum Item {
         /// How much of the file has been read, for showing progress.
         bytes_read: u64,
     },
+    Fact(Box<ExportedFact>),
     Problem(Problem),
 }
 

@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 use super::ids::Ids;
 use super::{Item, Problem, ReadOptions};
 use crate::message::NewMessage;
+use crate::transfer::ExportedFact;
 
 /// How many problems are held back while the format is unknown. Later ones are only counted.
 const MOST_HELD: usize = 1000;
@@ -93,6 +94,10 @@ impl<'a> Output<'a> {
             message.id = Some(self.ids.message(&message));
         }
         self.send(Item::Message { message: Box::new(message), bytes_read: self.bytes_read.get() });
+    }
+
+    pub fn fact(&mut self, fact: ExportedFact) {
+        self.send(Item::Fact(Box::new(fact)));
     }
 
     pub fn problem(&mut self, problem: Problem) {

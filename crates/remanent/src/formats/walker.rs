@@ -9,8 +9,9 @@ use super::chat::{self, Chat};
 use super::encoding::Source;
 use super::output::{Origin, Output};
 use super::scanner::{End, Scanner, Span};
-use super::{EXPORT_KEY, EXPORT_VERSION, json, vendors};
+use super::{EXPORT_KEY, EXPORT_VERSION, FACT_KEY, json, vendors};
 use crate::message::fields;
+use crate::transfer::ExportedFact;
 
 /// The most that one record may take. A ChatGPT or Claude conversation is one record.
 const RECORD_BYTES: usize = 128 << 20;
@@ -189,6 +190,12 @@ impl Walker<'_, '_, '_> {
                      upgrade Remanent to import it"
                 )));
                 self.output.stop();
+            }
+        } else if let Some(fact) = object.get(FACT_KEY) {
+            self.output.recognise();
+            match ExportedFact::read(fact, &self.output.options.limits) {
+                Ok(fact) => self.output.fact(fact),
+                Err(cause) => self.output.problem(origin.problem(cause)),
             }
         } else if let Some(thread) = vendors::read(&object, &self.output.options.limits) {
             thread.send(origin, self.output);

@@ -67,7 +67,7 @@ pub(crate) fn turn_key(conversation: &str, key: MessageKey) -> Vec<u8> {
     [&conversation_prefix(conversation), key.as_ref()].concat()
 }
 
-fn digest(parts: &[&str]) -> Vec<u8> {
+pub(super) fn digest(parts: &[&str]) -> Vec<u8> {
     let mut hasher = Sha256::new();
     for part in parts {
         hasher.update((part.len() as u64).to_be_bytes());

@@ -1,15 +1,19 @@
-//! How messages and vectors are laid out in a store's collections.
+//! How messages, facts and vectors are laid out in a store's collections.
 //!
 //! Everything here is part of the stored format. Keys hold digests, never a user's own strings.
 
+mod facts;
 mod keys;
 mod messages;
+mod retry;
 mod vectors;
 
 use remanent_store::{Collection, KeyRange, Order, Partition, Record, Store, Tracking};
 
+pub(crate) use facts::{FactKey, Owner, Retirement, Source, StoredFact};
 pub(crate) use keys::{MessageKey, conversation_prefix, id_key, turn_key};
 pub(crate) use messages::{decode_message, encode_message, read_messages};
+pub(crate) use retry::Retry;
 pub(crate) use vectors::{decode_vectors, encode_vectors};
 
 use crate::Result;
@@ -22,9 +26,25 @@ pub(crate) const IDS: Collection = Collection { name: "ids", tracking: Tracking:
 pub(crate) const TURNS: Collection = Collection { name: "turns", tracking: Tracking::None };
 /// [`MessageKey`] → the vectors of its passages, and which model made them.
 pub(crate) const VECTORS: Collection = Collection { name: "vectors", tracking: Tracking::Logged };
-/// [`MessageKey`] → nothing: the messages that wait for vectors.
+/// [`MessageKey`] → [`Retry`]: the messages that wait for vectors.
 pub(crate) const UNEMBEDDED: Collection =
     Collection { name: "unembedded", tracking: Tracking::Queue };
+/// [`MessageKey`] → [`Retry`]: the messages that have not been read for facts.
+pub(crate) const UNCONSOLIDATED: Collection =
+    Collection { name: "unconsolidated", tracking: Tracking::Queue };
+/// [`FactKey`] → [`StoredFact`].
+pub(crate) const FACTS: Collection = Collection { name: "facts", tracking: Tracking::Logged };
+/// [`FactKey`] → its vectors, as for a message.
+pub(crate) const FACT_VECTORS: Collection =
+    Collection { name: "fact_vectors", tracking: Tracking::Logged };
+/// [`FactKey`] → [`Retry`]: the facts that wait for vectors.
+pub(crate) const UNEMBEDDED_FACTS: Collection =
+    Collection { name: "unembedded_facts", tracking: Tracking::Queue };
+/// `revision` → nothing. Every change to a user's facts rewrites it.
+pub(crate) const FACT_STATE: Collection =
+    Collection { name: "fact_state", tracking: Tracking::None };
+/// An operation's name → [`Retry`]: the background operations that have something new to look at.
+pub(crate) const DUE: Collection = Collection { name: "due", tracking: Tracking::Queue };
 /// In the root partition: a name → JSON.
 pub(crate) const SETTINGS: Collection = Collection { name: "settings", tracking: Tracking::None };
 

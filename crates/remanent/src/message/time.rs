@@ -66,7 +66,12 @@ impl Time {
 
     /// The day on the speaker's own calendar.
     pub(crate) fn date(self) -> Date {
-        self.offset.to_datetime(self.instant).date()
+        self.clock().date()
+    }
+
+    /// The time on the speaker's own clock.
+    pub(crate) fn clock(self) -> jiff::civil::DateTime {
+        self.offset.to_datetime(self.instant)
     }
 
     /// Reads a JSON string or number.

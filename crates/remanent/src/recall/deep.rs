@@ -4,13 +4,13 @@
 
 use remanent_models::Reranker;
 use remanent_search::Signal;
-use remanent_text::{is_about_talking, is_mostly_latin, terms};
+use remanent_text::{is_about_talking, terms};
 
 use super::Query;
 use super::search::{Candidate, Found};
 use crate::engine::Engine;
 use crate::layout::{self, MessageKey};
-use crate::{Message, Notice, NoticeKind, Result, Role};
+use crate::{Error, ErrorKind, Message, Notice, Result, Role};
 
 /// How many of the ranker's best the cross-encoder reads.
 pub(super) const CANDIDATES: usize = 32;
@@ -28,24 +28,20 @@ pub(super) fn rerank(engine: &Engine, query: &Query, found: &mut Found) -> Resul
     if found.candidates.is_empty() {
         return Ok(());
     }
-    let reranker = if is_mostly_latin(&query.text) || engine.options.reranker.is_some() {
-        engine.reranker().map_err(|cause| cause.to_string())
-    } else {
-        Err("it knows only English".into())
+    let measured = match engine.can_rerank(&query.text) {
+        true => engine.reranker().and_then(|reranker| measure(engine, reranker, query, found)),
+        false => Err(Error::new(ErrorKind::Model, "it knows only English")),
     };
-    match reranker {
-        Ok(reranker) => {
-            measure(engine, reranker, query, found)?;
+    match measured {
+        Ok(()) => {
             found
                 .candidates
                 .iter_mut()
                 .for_each(|candidate| candidate.ranked.rescore(found.setting));
             found.candidates.sort_by(|a, b| b.ranked.score.total_cmp(&a.ranked.score));
         }
-        Err(cause) => {
-            let text = format!("the cross-encoder was not used: {cause}");
-            found.notices.push(Notice::new(NoticeKind::NotReranked, text));
-        }
+        Err(cause) if cause.kind() == ErrorKind::Store => return Err(cause),
+        Err(cause) => found.notices.push(Notice::not_reranked(cause)),
     }
     Ok(())
 }
@@ -65,7 +61,7 @@ pub(super) fn measure(
     };
     let alone = read.iter().map(|candidate| own_text(candidate, OWN_BYTES)).collect();
     let distinct = {
-        let loaded = found.index.read();
+        let loaded = found.loaded.messages.read();
         read.iter().map(|candidate| loaded.index.distinctness(candidate.ranked.key)).collect()
     };
     for (signal, values) in [

@@ -1,4 +1,4 @@
-//! Translates messages and filters into the search index's terms.
+//! Translates messages, facts and filters into the search index's terms.
 
 use std::hash::{BuildHasher, Hash, RandomState};
 use std::sync::LazyLock;
@@ -8,8 +8,9 @@ use remanent_search::{Days, Document, Filter, Key, Label};
 use remanent_store::{Partition, Store};
 use remanent_text::{is_relative_date, query_dates};
 
-use super::Query;
-use crate::layout::{self, IDS, MessageKey};
+use super::facts::kind_of;
+use super::{HitKind, Query};
+use crate::layout::{self, FactKey, IDS, MessageKey, StoredFact};
 use crate::{Message, Result, Role, Time};
 
 /// Every message is measured against each period, and a pasted log can name thousands.
@@ -24,6 +25,7 @@ enum Field {
     Agent,
     Role,
     Metadata,
+    Kind,
 }
 
 fn label(field: Field, value: impl Hash) -> Label {
@@ -75,6 +77,24 @@ pub(super) fn document(key: MessageKey, message: &Message) -> Document<'_> {
         text: &message.text,
         dates: message.dates.iter().map(|range| days(range.from.0, range.to.0)).collect(),
         labels: labels(message),
+    }
+}
+
+pub(super) fn kind_label(kind: HitKind) -> Label {
+    label(Field::Kind, kind as u8)
+}
+
+pub(crate) fn fact_document(key: FactKey, fact: &StoredFact) -> Document<'_> {
+    Document {
+        key: key.0,
+        // Facts from one conversation are each other's context. The others have none.
+        conversation: fact.sources.first().map_or(&fact.text, |source| &source.conversation),
+        from_assistant: false,
+        speaker: Some(&fact.subject),
+        day: day_number(fact.valid_from.date()),
+        text: &fact.text,
+        dates: fact.dates.iter().map(|range| days(range.from.0, range.to.0)).collect(),
+        labels: vec![kind_label(kind_of(fact))],
     }
 }
 

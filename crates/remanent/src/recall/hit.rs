@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use remanent_search::{Setting, Signal};
-use serde::Serialize;
+use remanent_search::{Ranked, Setting, Signal};
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::blend::{Item, Weighed};
+use super::facts::{FactView, kind_of};
 use super::search::Candidate;
-use crate::{DateRange, Notice, Role, Time};
+use crate::{DateRange, MessageId, Notice, Role, Time};
 
 /// The answer to a [`Query`](crate::Query).
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -23,12 +25,16 @@ pub struct Recalled {
 }
 
 /// What kind of thing a [`Hit`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum HitKind {
     /// Something that was said.
     Message,
+    /// An observation or a manual fact.
+    Fact,
+    /// An entry of the profile.
+    Insight,
 }
 
 /// Something that was recalled.
@@ -45,10 +51,10 @@ pub struct Hit {
     /// A message's role.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub role: Option<Role>,
-    /// Who spoke.
+    /// Who spoke, or a fact's subject.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
-    /// When it was said.
+    /// When it was first said.
     pub time: Time,
     /// All of its text.
     pub text: String,
@@ -62,6 +68,12 @@ pub struct Hit {
     pub metadata: Map<String, Value>,
     /// The dates that the text mentions.
     pub dates: Vec<DateRange>,
+    /// The messages that a fact comes from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<MessageId>,
+    /// Whether what it says has been overtaken.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub superseded: bool,
     /// Orders the hits of one query, and means nothing beyond that.
     pub score: f32,
     /// From 0 to 1, and comparable between queries. From [`Hit::RELEVANT`] it enters the context.
@@ -75,19 +87,16 @@ impl Hit {
     /// The relevance from which a hit is worth showing to a model.
     pub const RELEVANT: f32 = remanent_search::RELEVANT;
 
-    pub(super) fn new(candidate: Candidate, explain: Option<Setting>) -> Self {
-        let explain = explain.map(|setting| {
-            let products = candidate
-                .ranked
-                .signals
-                .iter()
-                .zip(setting.weights())
-                .map(|(value, weight)| value * weight);
-            let shares = Signal::ALL.map(Signal::name).into_iter().zip(products);
-            shares.filter(|&(_, share)| share != 0.0).collect()
-        });
-        let (score, relevance) = (candidate.ranked.score, candidate.relevance());
-        let Candidate { message, passage, .. } = candidate;
+    pub(super) fn new(item: Item, view: &FactView<'_>, setting: Setting) -> Self {
+        match item {
+            Item::Message(candidate) => Self::of_message(*candidate, view.query.explain, setting),
+            Item::Fact(weighed) => Self::of_fact(&weighed, view),
+        }
+    }
+
+    fn of_message(candidate: Candidate, explain: bool, setting: Setting) -> Self {
+        let relevance = candidate.relevance();
+        let Candidate { ranked, message, passage, overtaken } = candidate;
         Self {
             kind: HitKind::Message,
             id: message.id,
@@ -101,9 +110,46 @@ impl Hit {
             agent: message.agent,
             metadata: message.metadata,
             dates: message.dates,
-            score,
+            sources: Vec::new(),
+            superseded: overtaken.is_some(),
+            score: ranked.score,
             relevance,
-            explain,
+            explain: explain.then(|| without_zeros(shares(&ranked, setting))),
         }
     }
+
+    fn of_fact(weighed: &Weighed, view: &FactView<'_>) -> Self {
+        let (found, fact) = (&weighed.found, view.show(&weighed.found));
+        let ranked = found.ranked.iter().flat_map(|(ranked, setting)| shares(ranked, *setting));
+        Self {
+            kind: kind_of(&found.fact),
+            id: fact.id,
+            conversation: None,
+            role: None,
+            name: Some(fact.subject),
+            time: fact.valid_from,
+            text: fact.text,
+            excerpt: None,
+            agent: fact.agent,
+            metadata: fact.metadata,
+            dates: fact.dates,
+            sources: fact.sources,
+            superseded: found.is_overtaken,
+            score: weighed.score(),
+            relevance: found.relevance,
+            explain: view.query.explain.then(|| without_zeros(ranked.chain(weighed.additions))),
+        }
+    }
+}
+
+type Share = (&'static str, f32);
+
+fn shares(ranked: &Ranked, setting: Setting) -> impl Iterator<Item = Share> {
+    let products =
+        ranked.signals.iter().zip(setting.weights()).map(|(value, weight)| value * weight);
+    Signal::ALL.map(Signal::name).into_iter().zip(products)
+}
+
+fn without_zeros(shares: impl Iterator<Item = Share>) -> BTreeMap<&'static str, f32> {
+    shares.filter(|&(_, share)| share != 0.0).collect()
 }

@@ -2,19 +2,71 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use parking_lot::{Mutex, RwLock};
-use remanent_store::Partition;
+use remanent_store::{Head, Partition};
 
 use super::user_index::UserIndex;
+use crate::Result;
+use crate::embedding::Model;
+use crate::engine::Engine;
+use crate::facts::Ledger;
 
-type Shared = Arc<RwLock<UserIndex>>;
+type Shared = Arc<Loaded>;
+
+/// What is in memory of one user. Each half is loaded when it is first needed.
+#[derive(Default)]
+pub(crate) struct Loaded {
+    pub(super) messages: RwLock<UserIndex>,
+    pub facts: RwLock<Ledger>,
+    pub(super) message_bytes: AtomicUsize,
+    fact_bytes: AtomicUsize,
+}
+
+impl Engine {
+    /// The user's facts, level with the store and with `model`'s vectors.
+    pub fn load_facts(&self, user: &Partition, model: Option<&Model>) -> Result<Arc<Loaded>> {
+        let head = self.store.head(user)?;
+        let loaded = self.loaded(user, head);
+        self.level_facts(user, head, &loaded, model)?;
+        Ok(loaded)
+    }
+
+    pub(super) fn loaded(&self, user: &Partition, head: Head) -> Shared {
+        if head.epoch != 0 {
+            return self.indexes.get(user);
+        }
+        // Another process may have erased the user, of whom not even the id may stay.
+        self.indexes.evict(user);
+        Shared::default()
+    }
+
+    pub(super) fn level_facts(
+        &self,
+        user: &Partition,
+        head: Head,
+        loaded: &Loaded,
+        model: Option<&Model>,
+    ) -> Result<()> {
+        let fingerprint = model.map(|model| model.info().fingerprint);
+        if !loaded.facts.read().is_level(head, fingerprint) {
+            let mut ledger = loaded.facts.write();
+            ledger.catch_up(&*self.store, user, fingerprint)?;
+            loaded.fact_bytes.store(ledger.bytes(), Ordering::Relaxed);
+        }
+        let bytes =
+            [&loaded.message_bytes, &loaded.fact_bytes].map(|it| it.load(Ordering::Relaxed));
+        self.indexes.resize(user, bytes.iter().sum(), self.options.index_bytes);
+        Ok(())
+    }
+}
 
 #[derive(Default)]
-pub(crate) struct Indexes(Mutex<Loaded>);
+pub(crate) struct Indexes(Mutex<Cache>);
 
 #[derive(Default)]
-struct Loaded {
+struct Cache {
     by_user: HashMap<Partition, Entry>,
     /// By [`Entry::last_use`].
     by_use: BTreeMap<u64, Partition>,
@@ -30,7 +82,7 @@ struct Entry {
 
 impl Indexes {
     /// The user's index, which is empty or behind until it has caught up.
-    pub(super) fn get(&self, user: &Partition) -> Shared {
+    fn get(&self, user: &Partition) -> Shared {
         let loaded = &mut *self.0.lock();
         loaded.uses += 1;
         let entry = loaded.by_user.entry(user.clone()).or_insert_with(|| Entry {
@@ -45,7 +97,7 @@ impl Indexes {
     }
 
     /// Notes the size of a user's index, and drops others, least recently used first, until all fit `budget`.
-    pub(super) fn resize(&self, user: &Partition, bytes: usize, budget: usize) {
+    fn resize(&self, user: &Partition, bytes: usize, budget: usize) {
         let mut dropped = Vec::new();
         let mut loaded = self.0.lock();
         let Some(entry) = loaded.by_user.get_mut(user) else { return };
@@ -66,7 +118,7 @@ impl Indexes {
     }
 }
 
-impl Loaded {
+impl Cache {
     fn remove(&mut self, user: &Partition) -> Option<Entry> {
         let entry = self.by_user.remove(user)?;
         self.by_use.remove(&entry.last_use);

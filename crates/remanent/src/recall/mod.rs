@@ -1,9 +1,11 @@
-//! From a question to the messages that answer it.
+//! From a question to the messages and facts that answer it.
 
+mod blend;
 mod context;
 mod deep;
 mod documents;
 mod excerpt;
+mod facts;
 #[cfg(feature = "fitting")]
 mod fitting;
 mod hit;
@@ -12,9 +14,12 @@ mod query;
 mod search;
 mod user_index;
 
+pub(crate) use context::{date_notes, one_line};
+pub(crate) use documents::fact_document;
 pub use hit::{Hit, HitKind, Recalled};
-pub(crate) use indexes::Indexes;
+pub(crate) use indexes::{Indexes, Loaded};
 pub use query::{MessageId, Query};
+pub(crate) use search::Found;
 
 use crate::{Memory, Result};
 
@@ -22,24 +27,27 @@ use crate::{Memory, Result};
 const SPARE_HITS: usize = 30;
 
 impl Memory {
-    /// The messages that best answer a query, and a block of the relevant ones for a prompt.
+    /// The messages, facts and insights that best answer a query, and a block of the relevant ones
+    /// for a prompt. A current fact stands above what it has overtaken, which is marked.
     ///
     /// It sees every write that was acknowledged before it, by any process. If there is no model
     /// to be had it goes by keywords, and says so in [`Recalled::notices`].
     pub fn recall(&self, query: &Query) -> Result<Recalled> {
+        self.check_page_size(query.limit)?;
         let spare = if query.min_relevance > 0.0 { SPARE_HITS } else { 0 };
-        let wanted =
-            query.limit.saturating_add(spare).max(if query.deep { deep::CANDIDATES } else { 0 });
-        let mut found = self.search(query, Some(wanted))?;
+        let wanted = query.limit.saturating_add(spare);
+        let messages = wanted.max(if query.deep { deep::CANDIDATES } else { 0 });
+        // Insights that only quote are among the facts, and may be dropped.
+        let mut found = self.search(query, Some(messages), wanted.saturating_add(4))?;
         if query.deep {
             deep::rerank(&self.engine, query, &mut found)?;
         }
-        found.candidates.retain(|candidate| candidate.relevance() >= query.min_relevance);
-        found.candidates.truncate(query.limit);
-        let context = context::block(&self.engine, query, &found)?;
-        let explain = query.explain.then_some(found.setting);
-        let hits =
-            found.candidates.into_iter().map(|candidate| Hit::new(candidate, explain)).collect();
+        let ledger = found.loaded.facts.read();
+        let (store, user, at) = (&*self.engine.store, &found.user, found.at);
+        let view = facts::FactView { store, user, ledger: &ledger, query, at };
+        let items = blend::blend(&view, found.candidates, found.facts)?;
+        let context = context::block(&view, found.now, &items)?;
+        let hits = items.into_iter().map(|item| Hit::new(item, &view, found.setting)).collect();
         Ok(Recalled { hits, context, notices: found.notices })
     }
 }

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{Role, Time};
+use crate::{HitKind, Role, Time};
 
 /// A question to one user's memory. Filters narrow what is returned; all of them must hold.
+/// A fact passes a filter if one of its messages does, and an insight if all of its facts do.
 ///
 /// ```
 /// use remanent::{Query, Role};
@@ -22,9 +23,11 @@ pub struct Query {
     pub text: String,
     /// How many hits at most. Default: 10.
     pub limit: usize,
+    /// Only hits of these kinds, if any are given.
+    pub kinds: Vec<HitKind>,
     /// When it is asked, which "last week" is counted from. Default: `as_of`, or else the present.
     pub now: Option<Time>,
-    /// Answers as of this moment, leaving out whatever was said later.
+    /// Answers as of this moment, leaving out whatever was said later, and with facts as they stood.
     pub as_of: Option<Time>,
     /// Has a cross-encoder read the best candidates. It is slower, and knows only English.
     pub deep: bool,
@@ -66,6 +69,7 @@ impl Query {
             user: user.into(),
             text: text.into(),
             limit: 10,
+            kinds: Vec::new(),
             now: None,
             as_of: None,
             deep: false,
@@ -136,6 +140,13 @@ impl Query {
         Self { until: Some(until), ..self }
     }
 
+    /// Adds a kind of hit to return.
+    #[must_use]
+    pub fn kind(mut self, kind: HitKind) -> Self {
+        self.kinds.push(kind);
+        self
+    }
+
     /// Adds a conversation to search in.
     #[must_use]
     pub fn conversation(mut self, conversation: impl Into<String>) -> Self {
@@ -169,5 +180,15 @@ impl Query {
     pub fn exclude(mut self, conversation: impl Into<String>, id: impl Into<String>) -> Self {
         self.exclude.push(MessageId { conversation: conversation.into(), id: id.into() });
         self
+    }
+
+    pub(super) fn wants(&self, kind: HitKind) -> bool {
+        self.kinds.is_empty() || self.kinds.contains(&kind)
+    }
+
+    /// Whether any filter could keep a fact out.
+    pub(super) fn filters_facts(&self) -> bool {
+        [self.as_of, self.since, self.until].iter().any(Option::is_some)
+            || !(self.conversations.is_empty() && self.agents.is_empty() && self.exclude.is_empty())
     }
 }

@@ -2,36 +2,41 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
-use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
+use parking_lot::RwLockWriteGuard;
 use remanent_search::{Ranked, Setting};
 use remanent_store::{Head, Partition};
-use remanent_text::is_mostly_latin;
 
 use super::excerpt::Excerpts;
-use super::user_index::UserIndex;
-use super::{Query, documents};
+use super::facts::{FactView, FoundFact};
+use super::{HitKind, Loaded, Query, documents};
 use crate::embedding::Model;
 use crate::engine::Engine;
-use crate::layout::{self, MessageKey};
+use crate::facts::Moment;
+use crate::layout::{self, FactKey, MessageKey};
 use crate::message::quoted;
 use crate::{Error, Memory, Message, Notice, NoticeKind, Result, Time};
 
-pub(super) struct Found {
+pub(crate) struct Found {
     pub user: Partition,
-    pub index: Arc<RwLock<UserIndex>>,
+    pub loaded: Arc<Loaded>,
     pub now: Time,
-    /// Best first.
+    pub at: Moment,
+    /// Best first, as are the facts.
     pub candidates: Vec<Candidate>,
+    pub facts: Vec<FoundFact>,
     pub setting: Setting,
     pub notices: Vec<Notice>,
 }
 
-pub(super) struct Candidate {
+pub(crate) struct Candidate {
     pub ranked: Ranked,
     pub message: Message,
     /// The bytes of the text that match best: all of a short one.
     pub passage: Range<usize>,
+    /// A fact of that passage's that no longer holds, and since when.
+    pub overtaken: Option<(FactKey, Time)>,
 }
 
 impl Candidate {
@@ -41,70 +46,74 @@ impl Candidate {
 }
 
 impl Memory {
-    /// The best `limit` messages for the query, by the ranker alone. With no limit, all that it weighed.
-    pub(super) fn search(&self, query: &Query, limit: Option<usize>) -> Result<Found> {
+    /// The best messages and facts for the query, each by the ranker alone. With no limit on
+    /// messages, all that it weighed.
+    pub(crate) fn search(
+        &self,
+        query: &Query,
+        messages: Option<usize>,
+        facts: usize,
+    ) -> Result<Found> {
         let (engine, user) = (&*self.engine, self.partition(&query.user)?);
         self.check_query(query)?;
+        let store = &*engine.store;
         let now = query.now.or(query.as_of).unwrap_or_else(|| engine.now());
         let (subject, periods) = documents::subject_and_periods(&query.text, now);
         let mut search = remanent_search::Query {
             text: &subject,
             periods,
             vector: None,
-            filter: documents::filter(&*engine.store, &user, query)?,
-            limit: limit.unwrap_or(query.limit),
-            all_candidates: limit.is_none(),
+            filter: documents::filter(store, &user, query)?,
+            limit: messages.unwrap_or(query.limit),
+            all_candidates: messages.is_none(),
         };
 
         let mut notices = Vec::new();
-        let head = engine.store.head(&user)?;
-        let shared = if head.epoch == 0 {
-            // Another process may have erased the user, of whom not even the id may stay.
-            engine.indexes.evict(&user);
-            Default::default()
-        } else {
-            engine.indexes.get(&user)
-        };
-        let (loaded, model) = level(engine, &user, head, &shared)?;
-        match model {
+        let head = store.head(&user)?;
+        let loaded = engine.loaded(&user, head);
+        match level(engine, &user, head, &loaded)? {
             None => notices.push(Notice::new(
                 NoticeKind::NoMessages,
                 format!("user {} has no messages", quoted(&query.user)),
             )),
             Some(Err(cause)) => notices.push(Notice::keywords_only(cause)),
             Some(Ok(model)) => {
-                notices.extend(loaded.vector_notice(model));
-                // An English model's vector for Chinese is noise that would drown the keywords.
-                if model.info().multilingual || is_mostly_latin(&query.text) {
-                    search.vector = Some(model.embed_query(&loaded.index.text_to_embed(&subject))?);
+                let index = loaded.messages.read();
+                notices.extend(index.vector_notice(model));
+                let text = index.index.text_to_embed(&subject);
+                drop(index);
+                match model.knows(&query.text).then(|| model.embed_query(&text)).transpose() {
+                    Ok(vector) => search.vector = vector,
+                    Err(cause) => notices.push(Notice::keywords_only(cause)),
                 }
             }
         }
-        let ranking = loaded.index.search(&search);
-        drop(loaded);
+        let ranking = match query.wants(HitKind::Message) && search.limit > 0 {
+            true => loaded.messages.read().index.search(&search),
+            false => remanent_search::Index::default().search(&search),
+        };
 
         let keys: Vec<MessageKey> = ranking.hits.iter().map(|hit| hit.key.into()).collect();
-        let messages = layout::read_messages(&*engine.store, &user, &keys)?;
+        let stored = layout::read_messages(store, &user, &keys)?;
         let excerpts = Excerpts::new(&query.text);
-        let candidates = ranking.hits.into_iter().zip(messages).filter_map(|(ranked, message)| {
+        let candidates = ranking.hits.into_iter().zip(stored).filter_map(|(ranked, message)| {
             let message =
                 message.filter(|message| documents::still_matches(&search.filter, message))?;
             let passage = excerpts.choose(&message.text, ranked.passage.clone());
-            Some(Candidate { ranked, message, passage })
+            Some(Candidate { ranked, message, passage, overtaken: None })
         });
-        Ok(Found {
-            candidates: candidates.collect(),
-            user,
-            index: shared,
-            now,
-            setting: ranking.setting,
-            notices,
-        })
+        let mut candidates: Vec<_> = candidates.collect();
+
+        let (ledger, at) = (loaded.facts.read(), Moment::new(now, query.as_of));
+        let view = FactView { store, user: &user, ledger: &ledger, query, at };
+        candidates.iter_mut().for_each(|candidate| candidate.overtaken = view.overtaken(candidate));
+        let facts = view.search(search, facts)?;
+        drop(ledger);
+        Ok(Found { user, loaded, now, at, candidates, facts, setting: ranking.setting, notices })
     }
 
     fn check_query(&self, query: &Query) -> Result<()> {
         let limits = &self.engine.options.limits;
-        self.check_page_size(query.limit)?;
         let fault = if query.text.trim().is_empty() {
             "`query` is empty".into()
         } else if query.text.len() > limits.query_bytes {
@@ -122,36 +131,42 @@ impl Memory {
     }
 }
 
-/// Brings the index level with the store. The model is `None` when there is nothing to use it on.
+/// Brings the indexes level with the store. The model is `None` when there is nothing to use it on.
 fn level<'a>(
     engine: &'a Engine,
     user: &Partition,
     head: Head,
-    shared: &'a RwLock<UserIndex>,
-) -> Result<(RwLockReadGuard<'a, UserIndex>, Option<Result<&'a Model>>)> {
+    loaded: &Loaded,
+) -> Result<Option<Result<&'a Model>>> {
     let store = &*engine.store;
     let is_cold = !engine.models.embedder_is_loaded() && !engine.is_without_model();
-    if is_cold && !shared.read().is_level(head, None) {
-        // A cold start has two slow parts, which can run side by side.
+    if is_cold && !loaded.messages.read().is_level(head, None) {
+        // A cold start has slow parts that can run side by side.
         std::thread::scope(|scope| {
-            let _ =
-                std::thread::Builder::new().spawn_scoped(scope, || engine.model()?.calibration());
-            shared.write().catch_up(store, user)
+            let beside = || {
+                let model = engine.model()?;
+                engine.level_facts(user, head, loaded, Some(model))?;
+                model.calibration()
+            };
+            let _ = std::thread::Builder::new().spawn_scoped(scope, beside);
+            loaded.messages.write().catch_up(store, user)
         })?;
     }
     let model = (head.epoch != 0).then(|| engine.model());
     let usable = model.clone().and_then(Result::ok);
-    let mut loaded = shared.read();
-    if !loaded.is_level(head, usable) {
-        drop(loaded);
-        let mut behind = shared.write();
+    let mut messages = loaded.messages.read();
+    if !messages.is_level(head, usable) {
+        drop(messages);
+        let mut behind = loaded.messages.write();
         behind.catch_up(store, user)?;
         if let Some(model) = usable {
-            behind.use_model(store, user, model)?;
+            behind.use_model(engine, user, model)?;
         }
-        loaded = RwLockWriteGuard::downgrade(behind);
+        messages = RwLockWriteGuard::downgrade(behind);
     }
-    engine.indexes.resize(user, loaded.index.bytes(), engine.options.index_bytes);
-    let model = model.filter(|_| !loaded.index.is_empty());
-    Ok((loaded, model))
+    loaded.message_bytes.store(messages.index.bytes(), Ordering::Relaxed);
+    let has_messages = !messages.index.is_empty();
+    drop(messages);
+    engine.level_facts(user, head, loaded, usable)?;
+    Ok(model.filter(|_| has_messages || !loaded.facts.read().index.is_empty()))
 }

@@ -9,6 +9,7 @@ use remanent_store::{Change, Head, KeyRange, Partition, Record, Store};
 
 use super::documents::document;
 use crate::embedding::Model;
+use crate::engine::Engine;
 use crate::layout::{self, MESSAGES, MessageKey, VECTORS};
 use crate::notice::counted;
 use crate::{Error, Notice, NoticeKind, Result};
@@ -19,7 +20,7 @@ const RECENT_MESSAGES: usize = 32;
 const RECENT_BYTES: usize = 16 << 10;
 
 #[derive(Default)]
-pub(super) struct UserIndex {
+pub(crate) struct UserIndex {
     pub index: Index,
     head: Head,
     /// The model whose vectors are loaded.
@@ -49,7 +50,8 @@ impl UserIndex {
     }
 
     /// Loads the model's stored vectors if it has not, and makes the few that are still to come.
-    pub fn use_model(&mut self, store: &dyn Store, user: &Partition, model: &Model) -> Result<()> {
+    pub fn use_model(&mut self, engine: &Engine, user: &Partition, model: &Model) -> Result<()> {
+        let store = &*engine.store;
         let fingerprint = model.info().fingerprint;
         if self.fingerprint != Some(fingerprint) {
             layout::for_each_page(store, user, VECTORS, KeyRange::default(), |records| {
@@ -57,7 +59,10 @@ impl UserIndex {
             })?;
             self.fingerprint = Some(fingerprint);
         }
-        if !(1..=RECENT_MESSAGES).contains(&self.index.unembedded_count()) {
+        // A server may take seconds, during which this user's other recalls would wait.
+        if engine.embeds_remotely()
+            || !(1..=RECENT_MESSAGES).contains(&self.index.unembedded_count())
+        {
             return Ok(());
         }
         let keys: Vec<MessageKey> = self.index.unembedded().map(Into::into).collect();

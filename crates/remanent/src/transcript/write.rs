@@ -7,9 +7,9 @@ use remanent_store::{Batch, Condition, Partition};
 
 use super::forget::delete_message;
 use crate::engine::Engine;
-use crate::layout::{self, IDS, MESSAGES, MessageKey, TURNS, UNEMBEDDED, VECTORS};
+use crate::layout::{self, IDS, MESSAGES, MessageKey, TURNS, UNCONSOLIDATED, UNEMBEDDED, VECTORS};
 use crate::message::DEFAULT_CONVERSATION;
-use crate::{DateRange, Day, Error, Memory, Message, NewMessage, Result, Time};
+use crate::{DateRange, Day, Error, Memory, Message, NewMessage, Result, Role, Time};
 
 /// What a write did to the messages that it was given.
 #[derive(Clone, Copy, Default)]
@@ -31,7 +31,7 @@ impl Memory {
     /// Stores messages, and returns their ids once they would survive a power cut.
     ///
     /// If one is invalid, none is stored. Each user's are stored all together or not at all. The
-    /// very next recall, from any process, finds them by their words; their vectors follow.
+    /// very next recall, from any process, finds them by their words; their vectors and facts follow.
     ///
     /// A message with the conversation and id of a stored one replaces it. It keeps that one's time
     /// and place, unless it gives another time.
@@ -55,9 +55,7 @@ impl Memory {
             );
         }
         self.write(messages)?;
-        if let Some(worker) = &self.worker {
-            worker.wake();
-        }
+        self.wake();
         Ok(ids)
     }
 
@@ -172,6 +170,11 @@ fn write_slot(batch: &mut Batch, id_key: &[u8], slot: &Slot) -> Result<()> {
     }
     batch.put(MESSAGES, *key, layout::encode_message(message)?);
     batch.put(IDS, id_key, *key);
+    // Only the user's side has facts, so a reply that streams queues nothing here.
+    let old = slot.stored.as_ref().map(|(_, old)| old);
+    if old.into_iter().chain([message]).any(|version| version.role == Role::User) {
+        batch.put(UNCONSOLIDATED, *key, []);
+    }
     if same_place.is_some_and(|(_, old)| old.text == message.text) {
         return Ok(());
     }

@@ -4,14 +4,15 @@ use std::io::{BufWriter, Write};
 
 use remanent_store::{KeyRange, Partition};
 
-use crate::formats::{EXPORT_KEY, EXPORT_VERSION};
-use crate::layout::{self, MESSAGES};
+use super::ExportedFact;
+use crate::formats::{EXPORT_KEY, EXPORT_VERSION, FACT_KEY};
+use crate::layout::{self, FACTS, FactKey, MESSAGES, StoredFact};
 use crate::notice::counted;
 use crate::{Error, ErrorKind, Memory, Result};
 
 impl Memory {
-    /// Writes one user's messages, or every user's, in the form that [`import`](Self::import) reads.
-    /// Returns how many there were.
+    /// Writes one user's facts and messages, or every user's, in the form that
+    /// [`import`](Self::import) reads. Returns how many messages there were.
     ///
     /// If some are damaged it still writes the others, and then fails.
     pub fn export(&self, user: Option<&str>, output: impl Write) -> Result<u64> {
@@ -21,6 +22,24 @@ impl Memory {
         let (mut count, mut damaged) = (0, 0);
         let mut export_user = |partition: &Partition| {
             let everything = KeyRange::default();
+            layout::for_each_page(
+                &*self.engine.store,
+                partition,
+                FACTS,
+                everything.clone(),
+                |records| {
+                    for record in records {
+                        let Ok(fact) = StoredFact::decode(&record.value) else {
+                            damaged += 1;
+                            continue;
+                        };
+                        let (user, id) = (partition.user.clone(), FactKey::decode(&record.key)?);
+                        let line = serde_json::json!({ FACT_KEY: ExportedFact { user, id, fact } });
+                        writeln!(output, "{line}").map_err(failed)?;
+                    }
+                    Ok(())
+                },
+            )?;
             layout::for_each_page(&*self.engine.store, partition, MESSAGES, everything, |records| {
                 for record in records {
                     let Ok(message) = layout::decode_message(partition, record) else {
@@ -40,10 +59,10 @@ impl Memory {
         }
         output.flush().map_err(failed)?;
         if damaged > 0 {
-            let lost = counted(damaged, "damaged message");
+            let lost = counted(damaged, "damaged record");
             return Err(Error::new(
                 ErrorKind::Store,
-                format!("{lost} could not be read; the other {count} were exported"),
+                format!("{lost} could not be read; the rest, with {count} messages, was exported"),
             ));
         }
         Ok(count)

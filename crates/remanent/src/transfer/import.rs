@@ -1,6 +1,6 @@
 //! Stores the messages of a file, a batch at a time.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read};
 use std::mem::take;
 use std::ops::ControlFlow;
@@ -10,7 +10,9 @@ use serde::Serialize;
 
 use crate::formats::{self, Item, ReadOptions};
 use crate::transcript::Written;
-use crate::{Error, ErrorKind, Memory, NewMessage, Notice, Problem, Result, Stage};
+use crate::{
+    Error, ErrorKind, Memory, MessageId, NewMessage, Notice, Outcome, Problem, Result, Stage,
+};
 
 const BATCH_MESSAGES: usize = 2000;
 const BATCH_BYTES: u64 = 8 << 20;
@@ -27,9 +29,11 @@ pub struct Imported {
     pub unchanged: u64,
     /// Whose messages they were.
     pub users: BTreeSet<String>,
+    /// What became of each message, by user and then in the file's order.
+    pub outcomes: Vec<Outcome>,
     /// What could not be read. Everything else was kept.
     pub problems: Vec<Problem>,
-    /// Why the messages may be harder to recall than they could be.
+    /// Why some messages may lack their vectors or facts.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<Notice>,
 }
@@ -40,7 +44,8 @@ impl Memory {
     /// Imports message lines, OpenAI-style arrays, a ChatGPT or Claude export, or the output of
     /// [`export`](Self::export), zipped or not. `user` is for messages that name none.
     ///
-    /// It returns when all is recallable. Importing the same messages again adds nothing, so an
+    /// It returns when all is recallable and has been read for facts.
+    /// Importing the same messages again adds nothing, so an
     /// import that failed can simply be repeated.
     pub fn import(&self, path: impl AsRef<Path>, user: Option<&str>) -> Result<Imported> {
         let path = path.as_ref();
@@ -69,19 +74,31 @@ impl Memory {
             ReadOptions { user: user.map(Into::into), limits: self.engine.options.limits };
         let (mut imported, mut written) = (Imported::default(), Written::default());
         let (mut batch, mut batch_bytes) = (Vec::new(), 0);
+        let (mut facts, mut ids) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
         let mut stored = Ok(());
         let reading = read(&options, &mut |item| {
             match item {
                 Item::Problem(problem) => imported.problems.push(problem),
-                Item::Message { message, bytes_read } => {
-                    if !imported.users.contains(&message.user) {
-                        imported.users.insert(message.user.clone());
+                Item::Fact(fact) => {
+                    ids.entry(fact.user.clone()).or_default();
+                    facts.push(*fact);
+                    if facts.len() >= BATCH_MESSAGES {
+                        stored = self.write_facts(take(&mut facts));
                     }
+                }
+                Item::Message { message, bytes_read } => {
+                    ids.entry(message.user.clone()).or_default().push(MessageId {
+                        conversation: message.conversation.clone().unwrap_or_default(),
+                        id: message.id.clone().unwrap_or_default(),
+                    });
                     batch_bytes += rough_size(&message);
                     batch.push(*message);
                     if batch.len() >= BATCH_MESSAGES || batch_bytes >= BATCH_BYTES {
                         batch_bytes = 0;
-                        stored = self.write(take(&mut batch)).map(|more| written += more);
+                        stored = self
+                            .write_facts(take(&mut facts))
+                            .and_then(|()| self.write(take(&mut batch)))
+                            .map(|more| written += more);
                         self.engine.options.progress.report(Stage::Reading, name, bytes_read, size);
                     }
                 }
@@ -89,6 +106,7 @@ impl Memory {
             if stored.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         stored?;
+        self.write_facts(facts)?;
         written += self.write(batch)?;
         reading.map_err(|cause| {
             Error::new(ErrorKind::Io, format!("could not read {name}: {cause}"))
@@ -97,9 +115,12 @@ impl Memory {
             self.engine.options.progress.report(Stage::Reading, name, whole, size);
         }
 
-        let users =
-            imported.users.iter().map(|user| self.partition(user)).collect::<Result<Vec<_>>>()?;
+        let users = ids.keys().map(|user| self.partition(user)).collect::<Result<Vec<_>>>()?;
         imported.notices = self.settle_users(&users)?;
+        for (user, messages) in ids {
+            imported.outcomes.extend(self.outcomes(&user, &messages)?);
+            imported.users.insert(user);
+        }
         Ok(Imported {
             added: written.added,
             replaced: written.replaced,

@@ -1,0 +1,20 @@
+//! Reads a YAML or JSON file.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::{Error, ErrorKind, Result};
+
+pub(crate) fn read_document(path: &Path) -> Result<Value> {
+    let name = path.display();
+    let text = std::fs::read_to_string(path)
+        .map_err(|cause| Error::new(ErrorKind::Io, format!("could not read {name}: {cause}")))?;
+    let text = text.trim_start_matches('\u{FEFF}');
+    serde_json::from_str(text).or_else(|_| serde_saphyr::from_str(text)).map_err(|cause| {
+        // The parser's own message quotes the lines around the fault, which may hold a key.
+        let place =
+            cause.location().map(|at| format!(" at line {}, column {}", at.line(), at.column()));
+        Error::invalid(format!("{name} is neither YAML nor JSON{}", place.unwrap_or_default()))
+    })
+}

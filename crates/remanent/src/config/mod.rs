@@ -1,0 +1,166 @@
+//! Settings that files can hold: models on servers, workflows and chat.
+
+mod document;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+pub(crate) use document::read_document;
+
+use crate::Endpoint;
+
+/// Models on servers, workflows and chat. With the default, everything runs in this process.
+///
+/// ```
+/// use remanent::{Config, Endpoint, Options, Provider};
+///
+/// let mut config = Config::default();
+/// config.llm = Some(Endpoint::new(Provider::OpenAi, "qwen3").url("http://localhost:11434/v1"));
+/// let options = Options::new().config(config);
+/// ```
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Config {
+    /// The LLM that reads facts, writes the profile and chats. Without one, facts are read locally.
+    pub llm: Option<Endpoint>,
+    /// Further LLMs, which a worker's `generation_model` or [`chat_llm`](Self::chat_llm) can name.
+    pub llms: BTreeMap<String, Endpoint>,
+    /// An embedding model on a server, in place of the local one.
+    pub embedding: Option<Endpoint>,
+    /// A rerank model on a server, in place of the local one.
+    pub rerank: Option<Endpoint>,
+    /// Whether this process works out facts. If not, messages wait for one that does. Default: true.
+    pub facts: bool,
+    /// The language of prompts and headings. Default: that of the text at hand.
+    pub language: Option<Language>,
+    /// A YAML or JSON file of prompts to use in place of ours: name → language → text.
+    pub prompts: Option<PathBuf>,
+    /// Whether workflows score with the rerank model. Default: false.
+    pub enable_ranker: bool,
+    /// Whether new facts are checked against the day's or, without an LLM, against all. Default: true.
+    pub enable_today_contra_repeat: bool,
+    /// Whether an LLM checks new facts against their nearest of any age. Default: true.
+    pub enable_long_contra_repeat: bool,
+    /// How many lines `retrieve_memory` gives at most. Default: 20.
+    pub output_memory_max_count: usize,
+    /// How many users an LLM works for at once. Default: 5.
+    pub thread_pool_max_workers: usize,
+    /// The user of `remanent chat` when it is given none.
+    pub human_name: Option<String>,
+    /// What the assistant is called in a chat.
+    pub assistant_name: Option<String>,
+    /// How many exchanges of history a chat may ask for. Default: 100.
+    pub history_msg_count: usize,
+    /// How many exchanges a chat is shown, and how many messages an LLM reads at once. Default: 10.
+    pub contextual_msg_max_count: usize,
+    /// How many messages must wait before they are consolidated in the background. Default: 0.
+    pub contextual_msg_min_count: usize,
+    /// Which of [`llms`](Self::llms) chats. Default: [`llm`](Self::llm).
+    pub chat_llm: Option<String>,
+    /// Whether `remanent chat` starts with streaming on. Default: true.
+    pub chat_stream: bool,
+    /// Workers by the names that workflows use: a `class` and its parameters. An entry without a
+    /// class changes some parameters of the stock worker of that name.
+    pub workers: BTreeMap<String, Map<String, Value>>,
+    /// Operations to add, or changes to the stock ones of the same names.
+    pub operations: BTreeMap<String, Operation>,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            llm: None,
+            llms: BTreeMap::new(),
+            embedding: None,
+            rerank: None,
+            facts: true,
+            language: None,
+            prompts: None,
+            enable_ranker: false,
+            enable_today_contra_repeat: true,
+            enable_long_contra_repeat: true,
+            output_memory_max_count: 20,
+            thread_pool_max_workers: 5,
+            human_name: None,
+            assistant_name: None,
+            history_msg_count: 100,
+            contextual_msg_max_count: 10,
+            contextual_msg_min_count: 0,
+            chat_llm: None,
+            chat_stream: true,
+            workers: BTreeMap::new(),
+            operations: BTreeMap::new(),
+        }
+    }
+}
+
+/// A workflow with a name. What is left out is taken from the stock operation of that name.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Operation {
+    /// When it runs. Default: [`OperationKind::Frontend`].
+    pub kind: Option<OperationKind>,
+    /// Workers' names. Commas sequence them, and `[a|b,c]` runs `a` beside `b` and then `c`.
+    pub workflow: Option<String>,
+    /// What it does, for `/help`.
+    pub description: Option<String>,
+    /// Seconds between runs in the background. Default: 1 to consolidate, and otherwise 15.
+    pub interval_time: Option<f64>,
+}
+
+impl Operation {
+    /// An operation that runs a workflow.
+    pub fn new(kind: OperationKind, workflow: impl Into<String>) -> Self {
+        Self { kind: Some(kind), workflow: Some(workflow.into()), ..Self::default() }
+    }
+}
+
+/// When an [`Operation`] runs, besides when it is called.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum OperationKind {
+    /// Never.
+    Frontend,
+    /// On its interval, for each user who has had new messages or facts since it last ran.
+    Backend,
+    /// On its interval, with the messages that have not been consolidated.
+    Consolidate,
+}
+
+/// The languages that there are prompts in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[non_exhaustive]
+pub enum Language {
+    /// `en`. Its prompts serve other languages too, whose facts stay in their own.
+    #[serde(rename = "en")]
+    English,
+    /// `zh` or `cn`.
+    #[serde(rename = "zh", alias = "cn")]
+    Chinese,
+}
+
+impl Config {
+    /// The language in which to work on these texts.
+    pub(crate) fn language_for<'a>(&self, texts: impl IntoIterator<Item = &'a str>) -> Language {
+        self.language.unwrap_or_else(|| {
+            let weight = |c: char| match c {
+                '\u{4E00}'..='\u{9FFF}' => 4,
+                // Kana: Japanese has Chinese characters too.
+                '\u{3040}'..='\u{30FF}' => -8,
+                c => -i64::from(c.is_alphabetic()),
+            };
+            let characters = texts.into_iter().flat_map(|text| text.chars().take(1000));
+            if characters.map(weight).sum::<i64>() > 0 {
+                Language::Chinese
+            } else {
+                Language::English
+            }
+        })
+    }
+}

@@ -1,0 +1,172 @@
+//! A fact as it is read back.
+
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::layout::{FactKey, StoredFact};
+use crate::{DateRange, MessageId, Time};
+
+/// Something that is, or was, true about someone.
+///
+/// It has two time lines: when it held (`valid_from`, `valid_to`), and when the memory learned
+/// that (`recorded_at`, `superseded_at`).
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Fact {
+    /// Unique within its user's memory, and kept through edits, export and import.
+    pub id: String,
+    /// Whose memory it is in.
+    pub user: String,
+    /// Whose life it tells of, and so who "I" is in its text: the speaker's name, or else the user.
+    pub subject: String,
+    /// What it says.
+    pub text: String,
+    /// Where it came from.
+    pub kind: FactKind,
+    /// The part of the profile that an insight covers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attribute: Option<String>,
+    /// Whether it still holds.
+    pub status: FactStatus,
+    /// When it was first said.
+    pub valid_from: Time,
+    /// When it stopped holding.
+    pub valid_to: Option<Time>,
+    /// When it was stored.
+    pub recorded_at: Time,
+    /// The id of the fact that took its place.
+    pub superseded_by: Option<String>,
+    /// When that was stored.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub superseded_at: Option<Time>,
+    /// Why it is superseded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Cause>,
+    /// When it lapses, if it has been given a time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expires_at: Option<Time>,
+    /// The agent that heard it.
+    pub agent: Option<String>,
+    /// The dates that it mentions.
+    pub dates: Vec<DateRange>,
+    /// The writer's own data, and an LLM's `keywords`.
+    pub metadata: Map<String, Value>,
+    /// The messages that say it, oldest first.
+    pub sources: Vec<MessageId>,
+}
+
+/// Where a [`Fact`] came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum FactKind {
+    /// Read from messages.
+    Observation,
+    /// Given to [`Memory::add_fact`](crate::Memory::add_fact).
+    Manual,
+    /// An entry of the profile, made from other facts.
+    Insight,
+}
+
+/// Whether a [`Fact`] still holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum FactStatus {
+    /// As far as is known, it does.
+    Current,
+    /// It is kept as history, and can be [restored](crate::Memory::restore_fact).
+    Superseded,
+}
+
+/// Why a [`Fact`] is superseded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Cause {
+    /// A later fact tells of a change.
+    Changed,
+    /// Another fact says all that it does.
+    Contained,
+    /// Its text was corrected, and this is the old wording.
+    Edited,
+    /// A caller named the fact that replaces it.
+    Replaced,
+    /// Its time ran out.
+    Expired,
+}
+
+impl Fact {
+    /// The fact as it stood `at` a time. `evidence` is what an insight was made from.
+    pub(crate) fn new<'a>(
+        user: &str,
+        (key, stored): (FactKey, &'a StoredFact),
+        evidence: impl Iterator<Item = &'a StoredFact>,
+        at: Moment,
+    ) -> Self {
+        let retired = stored.retirement_at(at);
+        let lapsed = stored.expiry_at(at);
+        let mut sources: Vec<_> =
+            std::iter::once(stored).chain(evidence).flat_map(|fact| &fact.sources).collect();
+        sources.sort_by_key(|source| source.time.unix_micros());
+        let mut seen = HashSet::new();
+        sources.retain(|source| {
+            at.knows(source.time) && seen.insert((&source.conversation, &source.id))
+        });
+        Self {
+            id: key.to_string(),
+            user: user.into(),
+            subject: stored.subject.clone(),
+            text: stored.text.clone(),
+            kind: stored.kind,
+            attribute: stored.attribute.clone(),
+            status: if stored.holds_at(at) { FactStatus::Current } else { FactStatus::Superseded },
+            valid_from: stored.valid_from,
+            valid_to: [retired.map(|retired| retired.valid_to), lapsed]
+                .into_iter()
+                .flatten()
+                .min_by_key(|time| time.unix_micros()),
+            recorded_at: stored.recorded_at,
+            superseded_by: retired.map(|retired| retired.by.to_string()),
+            superseded_at: retired.map(|retired| retired.recorded_at),
+            cause: retired.map(|retired| retired.cause).or(lapsed.map(|_| Cause::Expired)),
+            expires_at: stored.expires_at,
+            agent: stored.agent.clone(),
+            dates: stored.dates.clone(),
+            metadata: stored.metadata.clone(),
+            sources: sources
+                .iter()
+                .map(|source| MessageId {
+                    conversation: source.conversation.clone(),
+                    id: source.id.clone(),
+                })
+                .collect(),
+        }
+    }
+}
+
+/// The point of view from which facts are read.
+#[derive(Clone, Copy)]
+pub(crate) enum Moment {
+    /// Everything stored counts, even if it is dated ahead of this clock.
+    Now(Time),
+    /// What was said later is unknown.
+    AsOf(Time),
+}
+
+impl Moment {
+    pub fn new(now: Time, as_of: Option<Time>) -> Self {
+        as_of.map_or(Self::Now(now), Self::AsOf)
+    }
+
+    pub fn knows(self, said: Time) -> bool {
+        matches!(self, Self::Now(_)) || self.has_passed(said)
+    }
+
+    pub fn has_passed(self, time: Time) -> bool {
+        let (Self::Now(moment) | Self::AsOf(moment)) = self;
+        time.unix_micros() <= moment.unix_micros()
+    }
+}

@@ -1,0 +1,137 @@
+//! What a stored fact's times and sources mean.
+
+use super::Moment;
+use crate::layout::{Owner, Retirement, Source, StoredFact};
+use crate::transcript::dates_in;
+use crate::{Cause, FactKind, Time};
+
+/// Orders what was said: by time, then by arrival, then within a message.
+pub(crate) type Turn = (i64, u64, usize);
+
+impl StoredFact {
+    pub fn owner(&self) -> Owner {
+        Owner::new(&self.subject, self.agent.as_deref())
+    }
+
+    pub fn belongs_to(&self, owner: &Owner) -> bool {
+        self.agent == owner.agent && self.is_about(&owner.subject)
+    }
+
+    pub fn is_about(&self, subject: &str) -> bool {
+        self.subject.eq_ignore_ascii_case(subject)
+            || (!subject.is_ascii() && self.subject.to_lowercase() == subject.to_lowercase())
+    }
+
+    pub fn is_insight(&self) -> bool {
+        self.kind == FactKind::Insight
+    }
+
+    /// The text that an edit left behind, which was never true as it stands.
+    pub fn is_old_wording(&self) -> bool {
+        self.retired.is_some_and(|retired| retired.cause == Cause::Edited)
+    }
+
+    pub fn retirement_at(&self, at: Moment) -> Option<Retirement> {
+        self.retired.filter(|retired| at.knows(retired.valid_to))
+    }
+
+    pub fn expiry_at(&self, at: Moment) -> Option<Time> {
+        self.expires_at.filter(|&expiry| at.has_passed(expiry))
+    }
+
+    pub fn holds_at(&self, at: Moment) -> bool {
+        self.retirement_at(at).is_none() && self.expiry_at(at).is_none()
+    }
+
+    pub fn first_turn(&self) -> Turn {
+        let start = self.sources.first().map_or(0, |source| source.span.start);
+        (self.valid_from.unix_micros(), self.arrival, start)
+    }
+
+    pub fn last_turn(&self) -> Turn {
+        let (_, arrival, start) = self.first_turn();
+        (self.last_said().unix_micros(), arrival, start)
+    }
+
+    pub fn last_said(&self) -> Time {
+        self.times_said().max_by_key(|time| time.unix_micros()).unwrap_or(self.valid_from)
+    }
+
+    /// When it was first said after `time`, or else last.
+    pub fn said_after(&self, time: Time) -> Time {
+        let later = self.times_said().filter(|said| said.unix_micros() >= time.unix_micros());
+        later.min_by_key(|said| said.unix_micros()).unwrap_or_else(|| self.last_said())
+    }
+
+    fn times_said(&self) -> impl Iterator<Item = Time> {
+        self.sources.iter().map(|source| source.time).chain([self.valid_from])
+    }
+
+    /// An insight's text after its heading.
+    pub fn value(&self) -> &str {
+        let after = self.attribute.as_deref().and_then(|heading| self.text.strip_prefix(heading));
+        after.map_or(&self.text, |after| after.trim_start_matches([':', '：', ' ']))
+    }
+
+    /// Changes the text, while each source keeps its own wording.
+    pub fn reword(&mut self, text: String) {
+        if text == self.text {
+            return;
+        }
+        for source in &mut self.sources {
+            let wording = source.wording.take().unwrap_or_else(|| self.text.clone());
+            source.wording = Some(wording).filter(|wording| *wording != text);
+        }
+        self.dates = dates_in(&text, self.valid_from);
+        self.text = text;
+    }
+
+    /// Takes on the sources of a fact that says the same. The earliest gives the words, unless a
+    /// person has chosen them.
+    pub fn absorb(&mut self, mut other: Self) {
+        let is_earlier = other.first_turn() < self.first_turn();
+        if is_earlier {
+            (self.valid_from, self.arrival) = (other.valid_from, other.arrival);
+        }
+        let is_chosen = |fact: &Self| fact.kind == FactKind::Manual || fact.edited;
+        if !is_chosen(self) && (is_earlier || is_chosen(&other)) {
+            self.reword(other.text.clone());
+            (self.quoted, self.dates) = (other.quoted, other.dates.clone());
+        }
+        if other.kind == FactKind::Manual {
+            (self.kind, self.expires_at) = (other.kind, other.expires_at);
+            self.metadata.append(&mut other.metadata);
+        }
+        other.reword(self.text.clone());
+        for source in other.sources {
+            if !self.sources.contains(&source) {
+                self.sources.push(source);
+            }
+        }
+        self.sources.sort_by_key(|source| source.time.unix_micros());
+    }
+
+    /// Drops some sources with their words, and says whether anything still supports the fact.
+    pub fn drop_sources(&mut self, is_gone: impl Fn(&Source) -> bool) -> bool {
+        let loses_first = self.sources.first().is_some_and(&is_gone);
+        self.sources.retain(|source| !is_gone(source));
+        if self.kind != FactKind::Observation {
+            return true;
+        }
+        let Some(first) = self.sources.first().cloned() else { return false };
+        if loses_first {
+            self.valid_from = first.time;
+            self.metadata.remove("keywords");
+            if let Some(wording) = first.wording.filter(|_| !self.edited) {
+                self.reword(wording);
+            }
+            self.dates = dates_in(&self.text, first.time);
+            if let Some(retired) = &mut self.retired
+                && retired.valid_to.unix_micros() < first.time.unix_micros()
+            {
+                retired.valid_to = first.time;
+            }
+        }
+        true
+    }
+}

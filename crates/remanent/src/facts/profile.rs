@@ -1,0 +1,141 @@
+//! The profile without an LLM: the current facts, grouped by topic and quoted.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use remanent_facts::Topic;
+
+use super::Draft;
+use crate::layout::{FactKey, StoredFact};
+use crate::{FactKind, Language};
+
+/// A profile is a summary. The rest are in the list of facts.
+const FACTS_PER_TOPIC: usize = 8;
+const MAX_QUOTED_BYTES: usize = 1000;
+
+type Keyed = (FactKey, Arc<StoredFact>);
+
+impl Draft<'_> {
+    /// An insight made from `evidence`, and dated by the latest of it.
+    pub fn insight(&self, heading: &str, value: &str, evidence: &[Keyed]) -> Option<StoredFact> {
+        let (_, latest) = evidence.iter().max_by_key(|(_, fact)| fact.last_turn())?;
+        let colon = if heading.ends_with(remanent_text::is_unspaced) { "：" } else { ": " };
+        let text = format!("{heading}{colon}{value}");
+        Some(StoredFact {
+            agent: latest.agent.clone(),
+            attribute: Some(heading.into()),
+            evidence: evidence.iter().map(|&(key, _)| key).collect(),
+            // Its facts' "tomorrow"s were said on different days.
+            dates: evidence
+                .iter()
+                .flat_map(|(_, fact)| &fact.dates)
+                .filter(|it| !it.text.is_empty() && value.contains(&it.text))
+                .cloned()
+                .collect(),
+            ..StoredFact::new(
+                FactKind::Insight,
+                &latest.subject,
+                text,
+                latest.last_said(),
+                self.now,
+            )
+        })
+    }
+
+    /// Brings the quoting insights in scope up to date, or removes them. Returns their keys.
+    ///
+    /// They are rewritten in place: the facts that they quote are their history.
+    pub fn regroup(
+        &mut self,
+        in_scope: impl Fn(&StoredFact) -> bool,
+        remove: bool,
+    ) -> Vec<FactKey> {
+        let at = self.moment();
+        let old = self.select(|fact| fact.is_insight() && fact.quoted && in_scope(fact));
+        let mut old: BTreeMap<_, _> =
+            old.into_iter().map(|it| ((it.1.owner(), it.1.attribute.clone()), it)).collect();
+        let facts = self.select(|fact| {
+            let is_quotable = !fact.is_insight() && fact.text.len() <= MAX_QUOTED_BYTES;
+            !remove && is_quotable && fact.holds_at(at) && in_scope(fact)
+        });
+        let texts = facts.iter().rev().take(200).map(|(_, fact)| &*fact.text);
+        let is_chinese = self.engine.options.config.language_for(texts) == Language::Chinese;
+
+        let mut keys = Vec::new();
+        for (topic, facts) in self.by_topic(facts) {
+            let facts = weightiest(facts);
+            let quotes: Vec<_> = facts.iter().map(|(_, fact)| as_sentence(&fact.text)).collect();
+            let Some(insight) = self.insight(topic.name(is_chinese), &quotes.join(" "), &facts)
+            else {
+                continue;
+            };
+            let (insight, vector) =
+                (StoredFact { quoted: true, ..insight }, self.mean_vector(&facts));
+            match old.remove(&(insight.owner(), insight.attribute.clone())) {
+                Some((_, old))
+                    if (&old.text, &old.evidence) == (&insight.text, &insight.evidence) => {}
+                Some((key, _)) => {
+                    vector
+                        .into_iter()
+                        .for_each(|vector| self.set_vector(key, &insight.text, vector));
+                    self.put(key, Some(insight));
+                    keys.push(key);
+                }
+                None => keys.push(self.insert(insight, vector)),
+            }
+        }
+        for (key, _) in old.into_values() {
+            self.put(key, None);
+            keys.push(key);
+        }
+        keys
+    }
+
+    fn by_topic(&self, facts: Vec<Keyed>) -> Vec<(Topic, Vec<Keyed>)> {
+        if !facts.is_empty() {
+            self.read_ledger();
+        }
+        let (reader, ledger) = (self.engine.reader(self.model), self.ledger());
+        let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (key, fact) in facts {
+            let owner = fact.owner();
+            let topic = match ledger.reading(&owner, key) {
+                Some(reading) => reader.topic(reading),
+                None => reader.topic(&reader.read(
+                    &fact.text,
+                    &fact.subject,
+                    self.vector(key).as_deref(),
+                )),
+            };
+            groups.entry((owner, topic)).or_default().push((key, fact));
+        }
+        groups.into_iter().map(|((_, topic), facts)| (topic, facts)).collect()
+    }
+
+    /// Stands for the vector of the facts' joined text, at no cost.
+    fn mean_vector(&self, facts: &[Keyed]) -> Option<Vec<f32>> {
+        let vectors = facts.iter().map(|&(key, _)| self.vector(key)).collect::<Option<Vec<_>>>()?;
+        let sum =
+            vectors.into_iter().reduce(|a, b| a.iter().zip(b).map(|(a, b)| a + b).collect())?;
+        let length = sum.iter().map(|value| value * value).sum::<f32>().sqrt().max(f32::EPSILON);
+        Some(sum.iter().map(|value| value / length).collect())
+    }
+}
+
+/// Manual facts, then those said most often, then the latest; put back in the order said.
+fn weightiest(mut facts: Vec<Keyed>) -> Vec<Keyed> {
+    facts.sort_by_key(|(_, fact)| {
+        std::cmp::Reverse((fact.kind == FactKind::Manual, fact.sources.len(), fact.last_turn()))
+    });
+    facts.truncate(FACTS_PER_TOPIC);
+    facts.sort_by_key(|(key, fact)| (fact.first_turn(), *key));
+    facts
+}
+
+fn as_sentence(text: &str) -> String {
+    match text.chars().next_back() {
+        Some(last) if remanent_text::is_unspaced(last) => format!("{text}。"),
+        Some(last) if last.is_alphanumeric() => format!("{text}."),
+        _ => text.into(),
+    }
+}

@@ -1,0 +1,30 @@
+//! The value of a record in a queue. It is empty until the work has failed.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Retry {
+    /// Read the message even though it has facts.
+    pub again: bool,
+    pub attempts: u32,
+    /// It has failed by itself, so it is not batched with others again.
+    pub alone: bool,
+    /// When the background may next try, in microseconds since 1970.
+    pub after: i64,
+    pub error: Option<String>,
+}
+
+impl Retry {
+    pub fn decode(bytes: &[u8]) -> Self {
+        if bytes.is_empty() {
+            Self::default()
+        } else {
+            serde_json::from_slice(bytes).unwrap_or_default()
+        }
+    }
+
+    pub fn encode(&self) -> Vec<u8> {
+        serde_json::to_vec(self).unwrap_or_default()
+    }
+}

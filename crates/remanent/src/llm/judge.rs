@@ -1,0 +1,115 @@
+//! Which facts contradict or repeat others.
+
+use std::collections::HashSet;
+
+use remanent_text::terms;
+use serde_json::json;
+
+use super::Asker;
+use super::reply::{Field, Kind, Row, Shape};
+use crate::Result;
+use crate::layout::StoredFact;
+
+const FACT: Field = Field {
+    name: "n",
+    kind: Kind::Number,
+    meaning: ["the number of the fact to retire", "不再需要的那条事实的编号"],
+};
+const BY: Field = Field {
+    name: "by",
+    kind: Kind::Number,
+    meaning: [
+        "the number of the fact that contradicts or contains it",
+        "与它矛盾或包含它的那条事实的编号",
+    ],
+};
+const VERDICT: Field = Field {
+    name: "verdict",
+    kind: Kind::OneOf(&["none", "contradiction", "contained"]),
+    meaning: [
+        "\"contradiction\", \"contained\" or \"none\"",
+        "\"contradiction\"、\"contained\" 或 \"none\"",
+    ],
+};
+const CORRECTED: Field = Field {
+    name: "corrected",
+    kind: Kind::Text,
+    meaning: [
+        "what still holds of a contradicted fact, or \"\"",
+        "矛盾的事实中依然成立的部分，没有则为 \"\"",
+    ],
+};
+const VERDICTS: Shape = Shape {
+    list: "verdicts",
+    fields: &[FACT, BY, VERDICT],
+    main: "verdict",
+    line: &["n", "verdict"],
+};
+const CORRECTIONS: Shape = Shape {
+    fields: &[FACT, BY, VERDICT, CORRECTED],
+    line: &["n", "verdict", "corrected"],
+    ..VERDICTS
+};
+
+/// A fact to retire, and the fact to blame, by their positions.
+pub(crate) struct Judgement {
+    pub fact: usize,
+    pub by: usize,
+    pub verdict: Verdict,
+}
+
+pub(crate) enum Verdict {
+    /// With the part that still holds, if any does.
+    Contradicted(Option<String>),
+    Contained,
+}
+
+impl Asker<'_> {
+    /// Judges facts that are listed newest first. Only a newer fact can contradict another.
+    pub fn judge(&self, facts: &[&StoredFact], long_range: bool) -> Result<Vec<Judgement>> {
+        let (prompt, shape) = match long_range {
+            true => ("long_contra_repeat", &CORRECTIONS),
+            false => ("contra_repeat", &VERDICTS),
+        };
+        let numbered = (1..).zip(facts).map(|(n, fact)| {
+            json!({ "n": n, "said": fact.last_said().date().to_string(), "text": fact.text })
+        });
+        let rows = self.ask(prompt, shape, json!({ "facts": Vec::from_iter(numbered) }))?;
+        Ok(rows.iter().filter_map(|row| self.judgement(row, facts, long_range)).collect())
+    }
+
+    fn judgement(&self, row: &Row, facts: &[&StoredFact], long_range: bool) -> Option<Judgement> {
+        let word = row.text("verdict")?.to_lowercase();
+        let fact = self.position(row, "n", facts.len())?;
+        let contradicts = word.starts_with("contradict") || word == "矛盾";
+        if !contradicts && !matches!(&*word, "contained" | "被包含") {
+            self.ignore("a verdict is neither `contradiction` nor `contained`");
+            return None;
+        }
+        let by = match row.number("by") {
+            Some(_) => Some(self.position(row, "by", facts.len())?),
+            None => nearest_newer(facts, fact),
+        };
+        let Some(by) = by.filter(|&by| by < fact || (by > fact && !contradicts)) else {
+            self.ignore(format!("its verdict on item {} blames no newer one", fact + 1));
+            return None;
+        };
+        let old = &facts[fact].text;
+        let corrected = row.text("corrected").filter(|text| {
+            long_range && text != old && text.len() <= 2 * old.len() && shared(text, old) > 0
+        });
+        let verdict =
+            if contradicts { Verdict::Contradicted(corrected) } else { Verdict::Contained };
+        Some(Judgement { fact, by, verdict })
+    }
+}
+
+/// For a verdict that does not say which fact is to blame.
+fn nearest_newer(facts: &[&StoredFact], fact: usize) -> Option<usize> {
+    (0..fact).rev().max_by_key(|&newer| shared(&facts[newer].text, &facts[fact].text))
+}
+
+fn shared(a: &str, b: &str) -> usize {
+    let a: HashSet<_> = terms(a).into_iter().collect();
+    terms(b).iter().filter(|&term| a.contains(term)).count()
+}

@@ -1,0 +1,158 @@
+//! Sets facts and insights among the messages.
+
+use std::f32::consts::LN_2;
+
+use remanent_search::RELEVANT;
+
+use super::HitKind;
+use super::facts::{FactView, FoundFact};
+use super::search::Candidate;
+use crate::{FactKind, Result};
+
+/// How far a fact stands above the one that it replaced, at least.
+const LEAD: f32 = 0.01;
+
+pub(super) enum Item {
+    Message(Box<Candidate>),
+    Fact(Box<Weighed>),
+}
+
+pub(super) struct Weighed {
+    pub found: FoundFact,
+    /// What is added to the ranker's score, by name.
+    pub additions: [(&'static str, f32); 4],
+}
+
+impl Weighed {
+    /// Scores are logarithms of odds, so a kind that counts twice as much adds ln 2.
+    fn new(found: FoundFact, offset: f32) -> Self {
+        let kind = match found.fact.kind {
+            FactKind::Observation => LN_2,
+            FactKind::Manual => LN_2 + 1.2_f32.ln(),
+            FactKind::Insight if found.fact.quoted => -LN_2,
+            FactKind::Insight => 2.0 * LN_2,
+        };
+        let overtaken = if found.is_overtaken { -2.0 * LN_2 } else { 0.0 };
+        let additions =
+            [("kind", kind), ("superseded", overtaken), ("offset", offset), ("replaces", 0.0)];
+        Self { found, additions }
+    }
+
+    pub fn score(&self) -> f32 {
+        let ranked = self.found.ranked.as_ref().map_or(0.0, |(ranked, _)| ranked.score);
+        self.additions.iter().fold(ranked, |score, (_, addition)| score + addition)
+    }
+}
+
+impl Item {
+    pub fn score(&self) -> f32 {
+        match self {
+            Self::Message(candidate) => candidate.ranked.score,
+            Self::Fact(weighed) => weighed.score(),
+        }
+    }
+
+    pub fn relevance(&self) -> f32 {
+        match self {
+            Self::Message(candidate) => candidate.relevance(),
+            Self::Fact(weighed) => weighed.found.relevance,
+        }
+    }
+}
+
+/// The hits, best first. Both lists are best first already.
+pub(super) fn blend(
+    view: &FactView<'_>,
+    mut messages: Vec<Candidate>,
+    mut facts: Vec<FoundFact>,
+) -> Result<Vec<Item>> {
+    let query = view.query;
+    let offset = offset(&messages, &facts);
+    messages.retain(|candidate| candidate.relevance() >= query.min_relevance);
+    messages.truncate(query.limit);
+    facts.retain(|found| found.relevance >= query.min_relevance);
+    if query.wants(HitKind::Fact) {
+        // An insight that quotes one fact adds nothing to it, and a stale one misleads.
+        facts.retain(|FoundFact { fact, is_overtaken, .. }| {
+            !(fact.is_insight() && fact.quoted && (fact.evidence.len() < 2 || *is_overtaken))
+        });
+    }
+    let mut facts: Vec<_> = facts.into_iter().map(|found| Weighed::new(found, offset)).collect();
+    facts.sort_by(|a, b| b.score().total_cmp(&a.score()));
+    // Facts mostly repeat messages, so they may push those out only when relevant, and only some.
+    let (share, free) = (query.limit.div_ceil(3), query.limit - messages.len());
+    let mut kept = 0;
+    facts.retain(|Weighed { found, .. }| {
+        let is_kept = kept < free || (kept < share && found.relevance >= RELEVANT);
+        kept += usize::from(is_kept);
+        is_kept
+    });
+
+    let mut items: Vec<_> = messages.into_iter().map(|it| Item::Message(it.into())).collect();
+    items.extend(facts.into_iter().map(|it| Item::Fact(it.into())));
+    sort(&mut items, query.limit);
+    raise_successors(view, &mut items)?;
+    sort(&mut items, query.limit);
+    Ok(items)
+}
+
+/// Facts and messages are ranked apart. This sets the best fact that came from one of the messages
+/// level with that message, before its kind is weighed.
+fn offset(messages: &[Candidate], facts: &[FoundFact]) -> f32 {
+    let gap = |found: &FoundFact| {
+        let said = |it: &&Candidate| {
+            found
+                .fact
+                .sources
+                .iter()
+                .any(|source| source.is(&it.message.conversation, &it.message.id))
+        };
+        Some(messages.iter().find(said)?.ranked.score - found.ranked.as_ref()?.0.score)
+    };
+    facts.iter().find_map(gap).unwrap_or(0.0)
+}
+
+/// Puts the current fact above whatever it has overtaken, even if it matches the query less well.
+fn raise_successors(view: &FactView<'_>, items: &mut Vec<Item>) -> Result<()> {
+    let overtaken = items.iter().filter_map(|item| {
+        let key = match item {
+            Item::Message(candidate) => candidate.overtaken?.0,
+            Item::Fact(weighed) => {
+                Some(weighed.found.key).filter(|_| weighed.found.is_overtaken)?
+            }
+        };
+        Some((key, item.score(), item.relevance(), matches!(item, Item::Fact(_))))
+    });
+    let overtaken: Vec<_> = overtaken.collect();
+    let best = items.first().map(Item::score);
+    for (key, score, relevance, is_fact) in overtaken {
+        let Some(successor) = view.successor(key, relevance)? else { continue };
+        let is_it = |item: &Item| matches!(item, Item::Fact(it) if it.found.key == successor.key);
+        let at = match items.iter().position(is_it) {
+            Some(at) => at,
+            None if is_fact || relevance >= RELEVANT || Some(score) == best => {
+                let additions = [
+                    ("kind", 0.0),
+                    ("superseded", 0.0),
+                    ("offset", 0.0),
+                    ("replaces", score + LEAD),
+                ];
+                items.push(Item::Fact(Weighed { found: successor, additions }.into()));
+                continue;
+            }
+            None => continue,
+        };
+        if let Item::Fact(weighed) = &mut items[at] {
+            let shortfall = (score + LEAD - weighed.score()).max(0.0);
+            let [.., (_, replaces)] = &mut weighed.additions;
+            *replaces += shortfall;
+            weighed.found.relevance = weighed.found.relevance.max(relevance);
+        }
+    }
+    Ok(())
+}
+
+fn sort(items: &mut Vec<Item>, limit: usize) {
+    items.sort_by(|a, b| b.score().total_cmp(&a.score()));
+    items.truncate(limit);
+}

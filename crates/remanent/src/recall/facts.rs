@@ -1,0 +1,182 @@
+//! Finds the facts that answer a query, and sees what has been overtaken.
+
+use std::sync::Arc;
+
+use remanent_search::{Filter, Ranked, Setting};
+use remanent_store::{Partition, Store};
+
+use super::documents::kind_label;
+use super::search::Candidate;
+use super::{HitKind, Query};
+use crate::facts::{Ledger, Moment};
+use crate::layout::{self, FactKey, IDS, MessageKey, Source, StoredFact};
+use crate::{Cause, Fact, Result, Role, Time};
+
+#[derive(Clone)]
+pub(crate) struct FoundFact {
+    pub key: FactKey,
+    pub fact: Arc<StoredFact>,
+    pub is_overtaken: bool,
+    pub relevance: f32,
+    /// Absent for a fact that is there only because it replaced another.
+    pub(super) ranked: Option<(Ranked, Setting)>,
+}
+
+/// One user's facts, as one query may see them.
+pub(super) struct FactView<'a> {
+    pub store: &'a dyn Store,
+    pub user: &'a Partition,
+    pub ledger: &'a Ledger,
+    pub query: &'a Query,
+    pub at: Moment,
+}
+
+impl FactView<'_> {
+    /// The best `limit`, by the ranker alone.
+    pub fn search(
+        &self,
+        mut search: remanent_search::Query<'_>,
+        limit: usize,
+    ) -> Result<Vec<FoundFact>> {
+        let kinds =
+            [HitKind::Fact, HitKind::Insight].into_iter().filter(|&it| self.query.wants(it));
+        let kinds: Vec<_> = kinds.map(kind_label).collect();
+        if limit == 0 || kinds.is_empty() || self.ledger.index.is_empty() {
+            return Ok(Vec::new());
+        }
+        let shut_out = self.query.filters_facts().then(|| self.ledger.iter()).into_iter().flatten();
+        let excluded = shut_out.filter(|(_, fact)| !self.may_admit(fact)).map(|(key, _)| key.0);
+        search.filter = Filter { labels: vec![kinds], keys: None, excluded: excluded.collect() };
+        // Metadata is checked afterwards, in the messages, so that many more may fall away.
+        let spare = if self.query.metadata.is_empty() { 0 } else { 1000 };
+        (search.limit, search.all_candidates) = (limit.saturating_add(spare), false);
+
+        let ranking = self.ledger.index.search(&search);
+        let mut found = Vec::new();
+        for ranked in ranking.hits {
+            let key = FactKey(ranked.key);
+            let fact = self.admitted(key)?.filter(|_| found.len() < limit);
+            found.extend(fact.map(|fact| FoundFact {
+                key,
+                is_overtaken: !self.holds(&fact),
+                fact,
+                relevance: ranked.closeness.relevance(),
+                ranked: Some((ranked, ranking.setting)),
+            }));
+        }
+        Ok(found)
+    }
+
+    /// A fact that a message's passage says and that has stopped being so, and when it did.
+    pub fn overtaken(
+        &self,
+        Candidate { message, passage, .. }: &Candidate,
+    ) -> Option<(FactKey, Time)> {
+        let in_passage = |source: &Source| {
+            source.is(&message.conversation, &message.id)
+                && source.span.start < passage.end
+                && passage.start < source.span.end
+        };
+        let said = self.ledger.said_in(&message.conversation, &message.id);
+        let mut said = said.filter(|(_, fact)| fact.sources.iter().any(in_passage));
+        said.find_map(|(key, fact)| Some((key, self.end_of(fact)?)))
+    }
+
+    /// When a fact stopped being so. One that was merely repeated or reworded has not.
+    pub fn end_of(&self, fact: &StoredFact) -> Option<Time> {
+        let retired = fact.retirement_at(self.at);
+        let changed = retired.filter(|it| matches!(it.cause, Cause::Changed | Cause::Replaced));
+        changed.map(|retired| retired.valid_to).or(fact.expiry_at(self.at))
+    }
+
+    /// The current fact at the end of a chain of supersessions, if the query may see it.
+    pub fn successor(&self, mut key: FactKey, relevance: f32) -> Result<Option<FoundFact>> {
+        let mut seen = vec![key];
+        while let Some(retired) = self.ledger.get(key).and_then(|it| it.retirement_at(self.at))
+            && !seen.contains(&retired.by)
+        {
+            key = retired.by;
+            seen.push(key);
+        }
+        let fact =
+            self.admitted(key)?.filter(|fact| self.holds(fact) && self.query.wants(kind_of(fact)));
+        Ok(fact.map(|fact| FoundFact { key, fact, is_overtaken: false, relevance, ranked: None }))
+    }
+
+    pub fn show(&self, found: &FoundFact) -> Fact {
+        self.ledger.show(&self.user.user, found.key, &found.fact, self.at)
+    }
+
+    /// An insight that quotes facts is out of date as soon as one of them is.
+    fn holds(&self, fact: &StoredFact) -> bool {
+        let quotes = fact.evidence.iter().filter(|_| fact.is_insight() && fact.quoted);
+        let mut quotes = quotes.map(|&key| self.ledger.get(key));
+        fact.holds_at(self.at) && quotes.all(|it| it.is_some_and(|it| it.holds_at(self.at)))
+    }
+
+    fn admitted(&self, key: FactKey) -> Result<Option<Arc<StoredFact>>> {
+        let Some(fact) = self.ledger.get(key).filter(|fact| self.may_admit(fact)) else {
+            return Ok(None);
+        };
+        for part in self.parts(fact) {
+            if !self.has_metadata(part)? {
+                return Ok(None);
+            }
+        }
+        Ok(Some(Arc::clone(fact)))
+    }
+
+    /// What a filter keeps out must not come back in through an insight, so each of its facts must pass.
+    fn parts<'f>(&'f self, fact: &'f StoredFact) -> impl Iterator<Item = &'f StoredFact> {
+        let evidence = fact.evidence.iter().filter(|_| fact.is_insight());
+        let evidence = evidence.filter_map(|&key| self.ledger.get(key)).map(|fact| &**fact);
+        evidence.chain(Some(fact).filter(|fact| !fact.is_insight()))
+    }
+
+    /// Every filter but that on metadata.
+    fn may_admit(&self, fact: &StoredFact) -> bool {
+        let query = self.query;
+        let in_time = |time: Time| {
+            self.at.knows(time)
+                && query.since.is_none_or(|since| since.unix_micros() <= time.unix_micros())
+                && query.until.is_none_or(|until| time.unix_micros() <= until.unix_micros())
+        };
+        let admits_source = |source: &Source| {
+            in_time(source.time)
+                && (query.conversations.is_empty()
+                    || query.conversations.contains(&source.conversation))
+                && !query.exclude.iter().any(|other| source.is(&other.conversation, &other.id))
+        };
+        let admits = |part: &StoredFact| {
+            let stands_alone =
+                part.kind == crate::FactKind::Manual && query.conversations.is_empty();
+            part.sources.iter().any(admits_source) || (stands_alone && in_time(part.valid_from))
+        };
+        (query.roles.is_empty() || query.roles.contains(&Role::User))
+            && (query.agents.is_empty()
+                || fact.agent.as_ref().is_some_and(|it| query.agents.contains(it)))
+            && self.at.knows(fact.valid_from)
+            && self.parts(fact).all(admits)
+    }
+
+    /// Whether the fact, or one of its messages, has the metadata that the query asks for.
+    fn has_metadata(&self, fact: &StoredFact) -> Result<bool> {
+        let matches = |metadata: &serde_json::Map<_, _>| {
+            self.query.metadata.iter().all(|(key, value)| metadata.get(key) == Some(value))
+        };
+        if matches(&fact.metadata) {
+            return Ok(true);
+        }
+        let ids: Vec<_> =
+            fact.sources.iter().map(|it| layout::id_key(&it.conversation, &it.id)).collect();
+        let records = layout::get(self.store, self.user, IDS, &ids)?;
+        let keys = records.iter().flatten().map(|record| MessageKey::decode(&record.value));
+        let messages =
+            layout::read_messages(self.store, self.user, &keys.collect::<Result<Vec<_>>>()?)?;
+        Ok(messages.iter().flatten().any(|message| matches(&message.metadata)))
+    }
+}
+
+pub(super) fn kind_of(fact: &StoredFact) -> HitKind {
+    if fact.is_insight() { HitKind::Insight } else { HitKind::Fact }
+}

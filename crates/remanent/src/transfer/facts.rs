@@ -1,0 +1,54 @@
+//! Facts in an export. They come before their messages, which then need not be read again.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::facts::Draft;
+use crate::layout::{FactKey, StoredFact};
+use crate::{Limits, Memory, NewMessage, Result};
+
+/// All that is stored of a fact, so that edits, undoings and history survive a move.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct ExportedFact {
+    pub user: String,
+    pub id: FactKey,
+    #[serde(flatten)]
+    pub fact: StoredFact,
+}
+
+impl ExportedFact {
+    pub fn read(value: &Value, limits: &Limits) -> Result<Self, String> {
+        // The parser's own error could quote the text.
+        let this = Self::deserialize(value).map_err(|_| "not a fact as `export` writes them")?;
+        let mut message = NewMessage::new(&this.user, &this.fact.text);
+        (message.agent, message.metadata) = (this.fact.agent.clone(), this.fact.metadata.clone());
+        message.prepare(limits)?;
+        limits.check_id("subject", &this.fact.subject)?;
+        Ok(this)
+    }
+}
+
+impl Memory {
+    /// Stores the facts that the store lacks. Its own version of one may be newer, and is kept.
+    pub(super) fn write_facts(&self, facts: Vec<ExportedFact>) -> Result<()> {
+        let mut by_user: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for ExportedFact { user, id, fact } in facts {
+            by_user.entry(user).or_default().push((id, fact));
+        }
+        for (user, facts) in by_user {
+            let partition = self.partition(&user)?;
+            self.engine.transact(|| {
+                let mut draft = Draft::without_model(&self.engine, &partition)?;
+                for (key, fact) in &facts {
+                    if draft.get(*key).is_none() {
+                        draft.put(*key, Some(fact.clone()));
+                    }
+                }
+                Ok((Some(draft.finish()?).filter(|batch| !batch.writes.is_empty()), ()))
+            })?;
+        }
+        Ok(())
+    }
+}

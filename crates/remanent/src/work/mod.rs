@@ -1,0 +1,13 @@
+//! The work that follows a write: queues in the store, and who takes from them.
+//!
+//! An item enters a queue in the batch that stores it, and leaves in the batch that stores what was
+//! made of it. So the work resumes after a crash, and is safe to repeat.
+
+mod background;
+mod chore;
+mod outcome;
+mod pass;
+mod settle;
+
+pub(crate) use background::Background;
+pub use outcome::Outcome;

@@ -1,0 +1,107 @@
+//! What has become of messages since they were stored.
+
+use std::collections::BTreeSet;
+
+use remanent_store::{KeyRange, Order, Partition};
+use serde::Serialize;
+
+use crate::layout::{self, IDS, MessageKey, Retry, UNCONSOLIDATED, UNEMBEDDED, UNEMBEDDED_FACTS};
+use crate::{Memory, MessageId, Result};
+
+/// How far the work on one message has come. The message itself is safe either way.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// Whose memory it is in.
+    pub user: String,
+    /// Its conversation.
+    pub conversation: String,
+    /// Its id.
+    pub id: String,
+    /// How many facts have it among their sources.
+    pub facts: u64,
+    /// Whether it waits for its vectors or its facts, or they for theirs.
+    pub pending: bool,
+    /// Why the last try failed, if it did. There will be another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+}
+
+impl Memory {
+    /// The outcomes of some of a user's messages, in the same order. Unknown ones are left out.
+    pub fn outcomes(&self, user: &str, messages: &[MessageId]) -> Result<Vec<Outcome>> {
+        let (user, mut outcomes) = (self.partition(user)?, Vec::new());
+        for messages in messages.chunks(1000) {
+            let ids: Vec<_> =
+                messages.iter().map(|it| layout::id_key(&it.conversation, &it.id)).collect();
+            let records = layout::get(&*self.engine.store, &user, IDS, &ids)?;
+            let known = messages.iter().zip(records).filter_map(|(message, record)| {
+                Some(MessageKey::decode(&record?.value).map(|key| (key, message.clone())))
+            });
+            outcomes.extend(self.outcomes_of(&user, known.collect::<Result<_>>()?)?);
+        }
+        Ok(outcomes)
+    }
+
+    /// Up to a page of the messages that wait for vectors or facts, of one user or of all.
+    pub fn unfinished(&self, user: Option<&str>) -> Result<Vec<Outcome>> {
+        let (store, mut outcomes) = (&*self.engine.store, Vec::new());
+        for user in self.users_with_work(user)? {
+            let room = self.engine.options.limits.page_size - outcomes.len();
+            let mut keys = BTreeSet::new();
+            let embeds = Some(UNEMBEDDED).filter(|_| !self.engine.is_without_model());
+            for queue in embeds.into_iter().chain([UNCONSOLIDATED]) {
+                for record in
+                    store.scan(&user, queue, &KeyRange::default(), Order::Ascending, room)?
+                {
+                    keys.insert(MessageKey::decode(&record.key)?);
+                }
+            }
+            let keys: Vec<_> = keys.into_iter().take(room).collect();
+            let messages = keys.iter().zip(layout::read_messages(store, &user, &keys)?);
+            let known = messages.filter_map(|(&key, message)| {
+                message.map(|it| (key, MessageId { conversation: it.conversation, id: it.id }))
+            });
+            outcomes.extend(self.outcomes_of(&user, known.collect())?);
+        }
+        Ok(outcomes)
+    }
+
+    fn outcomes_of(
+        &self,
+        user: &Partition,
+        messages: Vec<(MessageKey, MessageId)>,
+    ) -> Result<Vec<Outcome>> {
+        let (store, embeds) = (&*self.engine.store, !self.engine.is_without_model());
+        let keys: Vec<_> = messages.iter().map(|&(key, _)| key).collect();
+        // In the order of the work, so that nothing slips between two reads.
+        let unembedded = layout::get(store, user, UNEMBEDDED, &keys)?;
+        let unconsolidated = layout::get(store, user, UNCONSOLIDATED, &keys)?;
+        let loaded = self.engine.load_facts(user, None)?;
+        let has_waiting_facts = embeds && store.count(user, UNEMBEDDED_FACTS)? > 0;
+        let mut outcomes = Vec::new();
+        for (((_, message), vectors), facts) in
+            messages.into_iter().zip(unembedded).zip(unconsolidated)
+        {
+            let MessageId { conversation, id } = message;
+            let own: Vec<_> = {
+                let ledger = loaded.facts.read();
+                let own = ledger.said_in(&conversation, &id).filter(|(_, it)| !it.is_old_wording());
+                own.map(|(key, _)| key.bytes()).collect()
+            };
+            let mut waiting = vec![facts, vectors.filter(|_| embeds)];
+            if has_waiting_facts {
+                waiting.extend(layout::get(store, user, UNEMBEDDED_FACTS, &own)?);
+            }
+            outcomes.push(Outcome {
+                user: user.user.clone(),
+                conversation,
+                id,
+                facts: own.len() as u64,
+                pending: waiting.iter().any(Option::is_some),
+                error: waiting.iter().flatten().find_map(|item| Retry::decode(&item.value).error),
+            });
+        }
+        Ok(outcomes)
+    }
+}
