@@ -22,6 +22,7 @@ impl Outcome {
     fn push(&mut self, item: Item) -> ControlFlow<()> {
         match item {
             Item::Message { message, .. } => self.messages.push(*message),
+            Item::Fact(_) => panic!("these files hold no facts"),
             Item::Problem(problem) => self.problems.push(problem.to_string()),
         }
         ControlFlow::Continue(())
