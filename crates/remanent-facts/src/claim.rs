@@ -105,6 +105,10 @@ pub(crate) enum Attribute {
     One(Term),
     /// Has any number of values: see the constants, and any other verb.
     Many(Term),
+    /// The numbers, or the dates, or the names that a fact gives, whatever they are of. They are
+    /// `Presumed`, unless given as a revision ("…is 85 now"), which replaces other details of the
+    /// kind in a fact that a model finds much alike. Never a fact's first claim.
+    Detail(Term),
     /// Stands for every attribute. With [`Status::Ended`], "I sold the van" or "I gave up chess"
     /// ends each of the owner's claims whose value has all of this one's. With no value, it is
     /// the owner that is gone (a death, a cancelled event), and all its claims but its name end.
@@ -132,6 +136,9 @@ impl Attribute {
     /// What has been taken up in place of something unnamed: "I switched to tea". It replaces a
     /// habit or a possession that a model finds to be of the same kind. Never a fact's first claim.
     pub const SWITCHED: Self = Self::many("switch to");
+    /// "I drink tea now": as [`Self::SWITCHED`], but its value is the verb, and it replaces only a
+    /// habit whose value has that verb too.
+    pub const NOW_DOES: Self = Self::many("now do");
 
     pub const fn one(name: &str) -> Self {
         Self::One(Term::new(name))

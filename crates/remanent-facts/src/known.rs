@@ -74,7 +74,10 @@ fn keys(reading: &Reading) -> Vec<Term> {
         let owner = &claim.owner;
         let speaker = owner.is_speaker().then_some(Term(0));
         keys.extend([owner.noun, owner.name].into_iter().flatten());
-        if let Attribute::One(attribute) | Attribute::Many(attribute) = claim.attribute {
+        if let Attribute::One(attribute)
+        | Attribute::Many(attribute)
+        | Attribute::Detail(attribute) = claim.attribute
+        {
             let owners = [speaker, owner.noun, owner.name].into_iter().flatten();
             keys.extend(owners.map(|owner| owner.and(attribute)));
             keys.push(attribute.and(claim.value.digest()));

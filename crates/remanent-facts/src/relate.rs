@@ -1,7 +1,7 @@
 //! How a later fact bears on an earlier one.
 
 use crate::Reading;
-use crate::claim::{Attribute, Claim, Status, Terms};
+use crate::claim::{Attribute, Claim, Status, Term, Terms};
 use crate::language::Parse;
 
 /// How a later fact bears on an earlier one.
@@ -19,6 +19,13 @@ pub enum Relation {
 const PARAPHRASE: f32 = 0.95;
 /// How alike two facts must be for "I switched to X" to be about the same thing as the other.
 const SAME_KIND: f32 = 0.42;
+/// The same for "I drink tea now", where the shared verb alone makes the two somewhat alike.
+const SAME_HABIT: f32 = 0.5;
+/// The same for a number, a date or a name given as a revision.
+/// Each word of the later fact that the earlier one lacks raises it.
+const REVISION: [f32; 3] = [0.5, 0.62, 0.8];
+/// A value with more terms than this beyond another's is about something else.
+const MOST_EXTRA_TERMS: usize = 4;
 
 /// `likeness` is 0 for unrelated facts and 1 for paraphrases, if a model can tell.
 pub(crate) fn relate(
@@ -30,7 +37,10 @@ pub(crate) fn relate(
     let is_alike = |least| likeness().is_some_and(|likeness| likeness >= least);
     if earlier.wording == later.wording || repeats(old, new) {
         Relation::Same
-    } else if contradicts(old, new) || (may_displace(old, new) && is_alike(SAME_KIND)) {
+    } else if contradicts(old, new)
+        || displacement(old, new).is_some_and(is_alike)
+        || revision(old, new).is_some_and(is_alike)
+    {
         Relation::Replaces
     } else if may_paraphrase(old, new) && is_alike(PARAPHRASE) {
         Relation::Same
@@ -58,7 +68,10 @@ fn repeats(earlier: &Parse, later: &Parse) -> bool {
     // What only follows from a fact need not follow from its paraphrase.
     let is_said = |claim: &&Claim| {
         !matches!(claim.status, Status::Presumed | Status::Ended)
-            && claim.attribute != Attribute::SWITCHED
+            && !matches!(
+                claim.attribute,
+                Attribute::SWITCHED | Attribute::NOW_DOES | Attribute::Detail(_)
+            )
     };
     let [first, rest @ ..] = &later.claims[..] else { return false };
     later.terms.is_within(&earlier.terms)
@@ -76,7 +89,7 @@ fn may_paraphrase(earlier: &Parse, later: &Parse) -> bool {
     // One word for another in the same frame ("a son", "a daughter") is another fact.
     let is_substitution = is_like(old, new) && added > 0;
     (old.status == new.status || is_true(old) && is_true(new))
-        && old.owner.is_speaker() | new.owner.is_speaker() | old.owner.matches(&new.owner)
+        && (old.owner.is_speaker() != new.owner.is_speaker() || old.owner.matches(&new.owner))
         && later.specifics == earlier.specifics
         && !is_substitution
         && shared > 0
@@ -102,7 +115,7 @@ fn contradicts(earlier: &Parse, later: &Parse) -> bool {
 }
 
 fn replaces(old: &Claim, new: &Claim) -> bool {
-    if !old.owner.matches(&new.owner) {
+    if !old.owner.matches(&new.owner) || matches!(old.attribute, Attribute::Detail(_)) {
         return false;
     }
     if new.attribute == Attribute::Any {
@@ -111,7 +124,10 @@ fn replaces(old: &Claim, new: &Claim) -> bool {
             && if new.value.is_empty() {
                 !new.owner.is_speaker() && old.attribute != Attribute::NAME
             } else {
-                new.value.is_within(&old.value)
+                // Giving a thing up says little about a taste or a plan that merely involves it.
+                let is_loose = old.attribute == Attribute::LIKES || old.status == Status::Planned;
+                covers(&new.value, &old.value)
+                    && !(is_loose && old.value.len() > new.value.len() + 2)
             };
     }
     if old.attribute != new.attribute {
@@ -123,36 +139,71 @@ fn replaces(old: &Claim, new: &Claim) -> bool {
             is_single && !agree(&old.value, &new.value)
         }
         (Status::Holds | Status::Presumed | Status::Planned, Status::Ended) => {
-            agree(&old.value, &new.value)
+            let is_case = covers(&new.value, &old.value)
+                || !old.value.is_empty() && covers(&old.value, &new.value);
+            is_case || is_single && new.value.is_empty()
         }
         // "I don't like smooth jazz" leaves "I like jazz" standing.
         (Status::Holds | Status::Presumed, Status::Denied) => {
-            (is_single || !new.value.is_empty()) && new.value.is_within(&old.value)
+            (is_single || !new.value.is_empty()) && covers(&new.value, &old.value)
         }
         (Status::Denied | Status::Ended, Status::Holds) => {
-            (is_single || !old.value.is_empty()) && old.value.is_within(&new.value)
+            (is_single || !old.value.is_empty()) && covers(&old.value, &new.value)
         }
         _ => false,
     }
 }
 
-/// Whether the later fact takes something up in place of what may be the earlier one's value.
-fn may_displace(earlier: &Parse, later: &Parse) -> bool {
-    let (Some(old), Some(said)) = (earlier.claims.first(), later.claims.first()) else {
-        return false;
-    };
+/// How alike the facts must be, if the later takes something up in place of something unnamed.
+fn displacement(earlier: &Parse, later: &Parse) -> Option<f32> {
+    let (old, said) = (earlier.claims.first()?, later.claims.first()?);
     let is_taste = |claim: &Claim| claim.attribute == Attribute::LIKES;
     let lasts_anyway =
         matches!(old.attribute, Attribute::ALLERGY | Attribute::IS | Attribute::HOME);
-    later.claims.iter().any(|new| {
-        (new.attribute, new.status) == (Attribute::SWITCHED, Status::Holds)
-            && is_true(old)
-            && old.owner.matches(&new.owner)
-            && !lasts_anyway
-            && is_taste(old) == is_taste(said)
-            && !new.value.is_within(&earlier.terms)
-            && !earlier.terms.is_within(&later.terms)
+    let is_open = is_true(old)
+        && !lasts_anyway
+        && is_taste(old) == is_taste(said)
+        && old.value.len() <= MOST_EXTRA_TERMS + 1
+        && !earlier.terms.is_within(&later.terms)
+        && !later.terms.is_within(&earlier.terms);
+    let mut changes = later
+        .claims
+        .iter()
+        .filter(|new| is_open && new.status == Status::Holds && old.owner.matches(&new.owner));
+    changes.find_map(|new| match new.attribute {
+        Attribute::SWITCHED if !new.value.is_within(&earlier.terms) => Some(SAME_KIND),
+        Attribute::NOW_DOES if new.value.is_within(&old.value) => Some(SAME_HABIT),
+        _ => None,
     })
+}
+
+/// How alike the facts must be, if the later revises a kind of detail that the earlier gives.
+fn revision(earlier: &Parse, later: &Parse) -> Option<f32> {
+    let (old, new) = (earlier.claims.first()?, later.claims.first()?);
+    let is_single = |claim: &Claim| matches!(claim.attribute, Attribute::One(_));
+    // Where grammar has read both in full, it has had the last word.
+    let is_settled = match (old.owner.is_speaker(), new.owner.is_speaker()) {
+        (false, false) if !old.owner.matches(&new.owner) => true,
+        (old_is_speaker, new_is_speaker) => {
+            old_is_speaker == new_is_speaker && is_single(old) && is_single(new)
+        }
+    };
+    let revises = |new: &Claim| {
+        let differs = |old: &Claim| is_like(old, new) && !agree(&old.value, &new.value);
+        matches!(new.attribute, Attribute::Detail(_))
+            && new.status == Status::Holds
+            && earlier.claims.iter().any(differs)
+    };
+    let is_open = !is_settled
+        && earlier.terms.len() <= 2 * MOST_EXTRA_TERMS
+        && later.claims.iter().any(revises);
+    let is_new = |&term: &Term| !earlier.terms.contains(term) && !later.specifics.contains(term);
+    REVISION.get(later.terms.iter().filter(is_new).count()).copied().filter(|_| is_open)
+}
+
+/// Whether `old` is a case of `new`, and not a long remark that happens to have its words.
+fn covers(new: &Terms, old: &Terms) -> bool {
+    new.is_within(old) && old.len() <= new.len() + MOST_EXTRA_TERMS
 }
 
 fn agree(a: &Terms, b: &Terms) -> bool {

@@ -216,6 +216,7 @@ impl<'t> Clause<'t> {
             }
             "think" | "plan" | "dream" if next.is("of about on") && then_gerund => self.intend(1),
             "consider" if is_gerund => self.intend(0),
+            "have" | "need" if to_verb && second?.is("avoid wear") => Some(1),
             "have" | "need" if to_verb && self.tense == Tense::Present => {
                 self.mood = Mood::Promised;
                 Some(1)
@@ -256,7 +257,10 @@ fn opening_length(tokens: &[Token]) -> usize {
     let is_aside = |word: &&Token| word.has(FILLER | PUNCTUATION | CONJUNCTION | ADVERB);
     let start = tokens.iter().take_while(is_aside).count();
     let rest = &tokens[start..];
-    if !rest.first().is_some_and(opens_adverbial) {
+    if !rest.first().is_some_and(opens_adverbial)
+        || rest.get(1).is_some_and(|verb| verb.is("is was"))
+        || is_verbless(rest)
+    {
         return start;
     }
     let rest = &rest[..rest.len().min(LONGEST_PHRASE + 2)];
@@ -414,6 +418,24 @@ fn is_verbless(tokens: &[Token]) -> bool {
     let words = &tokens[start..];
     let Some(first) = words.first() else { return false };
     let is_state = first.has(DIET) || first.is("allergic based married engaged divorced single pregnant fan owner obsessed unemployed retired");
+    let is_update = [
+        "no more",
+        "done with",
+        "back to",
+        "back on",
+        "first day",
+        "first week",
+        "greetings from",
+        "hello from",
+    ]
+    .iter()
+    .any(|opening| starts_with(tokens, opening))
+        || (first.is("down up") && words.get(2).is_some_and(|word| word.has(NUMBER)));
+    let is_new =
+        tokens[0].is("new") && first.has(JOB | SLOT | DWELLING | SOLE) && !any(tokens, AUXILIARY);
+    if is_update || is_new {
+        return true;
+    }
     let is_introduction = words.iter().take(4).any(|word| word.is("here"))
         && any(&words[..words.len().min(3)], JOB | CRAFT | PERSON | SCHOOL);
     (is_state && (words.len() == 1 || !words[1].is_content() || words[1].has(TIME))

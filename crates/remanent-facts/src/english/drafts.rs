@@ -6,7 +6,7 @@ use super::claims::{self, Found};
 use super::clause::{Clause, Subject};
 use super::lexicon::*;
 use super::odds::{self, HOPELESS};
-use super::parse::with_copula;
+use super::parse::in_plain_order;
 use super::split::{Piece, is_command, is_question, pieces};
 use super::tokens::{Token, any, tokens};
 use super::{european, framing};
@@ -14,6 +14,8 @@ use crate::language::Draft;
 
 /// A longer sentence is pasted data. The limit also bounds the work on each.
 const LONGEST_SENTENCE: usize = 1200;
+const SHORT_MESSAGE: usize = 90;
+const LONG_SENTENCE: usize = 110;
 const LONGEST_FACT: usize = 400;
 
 pub(crate) fn drafts(message: &str, _speaker: &str) -> Vec<Draft> {
@@ -27,7 +29,7 @@ pub(crate) fn drafts(message: &str, _speaker: &str) -> Vec<Draft> {
             at += sentence.len();
         }
     }
-    let brevity = odds::brevity(drafter.sentences);
+    let brevity = odds::brevity(drafter.sentences.max(message.len() / LONG_SENTENCE + 1));
     drafter.drafts.iter_mut().for_each(|draft| draft.odds += brevity);
     drafter.drafts.retain(|draft| draft.odds > HOPELESS);
     drafter.drafts
@@ -104,13 +106,26 @@ impl Drafter<'_> {
 
     fn read_piece(&mut self, tokens: &[Token], piece: &Piece, span: Range<usize>, is_first: bool) {
         let subject = &tokens[piece.subject.clone().unwrap_or_default()];
-        let words = with_copula(&[subject, &tokens[piece.words.clone()]].concat());
+        let words = in_plain_order(&[subject, &tokens[piece.words.clone()]].concat());
         let was_open = std::mem::take(&mut self.is_open);
         let Some(clause) = Clause::read(&words) else { return };
         if was_open && odds::completes(&clause, is_first) && self.extend(span.end, &clause) {
             return;
         }
-        let odds = odds::odds(&clause);
+        // "Going for hikes" and "Looks great" are remarks, unless they open the message.
+        let is_note = clause.main.is_some_and(|verb| {
+            verb.form == Form::Third || verb.form == Form::Gerund && std::ptr::eq(verb, &words[0])
+        });
+        if clause.subject == Subject::Dropped
+            && is_note
+            && (self.sentences > 1 || !is_first)
+            && !(was_open && piece.subject.is_some())
+        {
+            return;
+        }
+        let is_one_of_many = self.message.len() > SHORT_MESSAGE;
+        let odds =
+            odds::odds(&clause) - if is_one_of_many { odds::dependence(&clause) } else { 0.0 };
         if odds <= HOPELESS - odds::brevity(1) || span.len() > LONGEST_FACT {
             return;
         }

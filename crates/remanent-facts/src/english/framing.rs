@@ -27,7 +27,7 @@ pub(super) fn own_words(message: &str) -> Vec<Range<usize>> {
 }
 
 fn is_code(line: &str) -> bool {
-    let symbols = line.bytes().filter(|byte| b"{}=<>_\\|".contains(byte)).count();
+    let symbols = line.bytes().filter(|byte| b"{}=<>_\\|*".contains(byte)).count();
     let line = line.trim();
     symbols * 12 > line.len()
         || line.ends_with(['{', '}'])

@@ -1,9 +1,11 @@
 //! How likely a clause is to say something lasting, by its grammar and its words alone.
 
+use super::claims::{self, Found};
 use super::clause::{Clause, Mood, Phase, Subject, Tense};
 use super::lexicon::*;
 use super::phrases::counts;
 use super::tokens::{Token, any, mentions};
+use crate::claim::{Attribute, Claim, Status};
 
 /// Odds that no model overturns.
 pub(super) const CERTAIN: f32 = 6.0;
@@ -23,19 +25,24 @@ const BIOGRAPHY: &str = "live reside move relocate emigrate settle marry divorce
 pub(super) fn brevity(sentences: usize) -> f32 {
     match sentences {
         0 | 1 => 1.0,
-        2 => 0.5,
-        _ => 0.0,
+        2 => 0.4,
+        _ => -0.9,
     }
 }
 
 /// Whether a clause adds a detail to the one before, and would mean nothing without it.
 pub(super) fn completes(clause: &Clause, begins_sentence: bool) -> bool {
-    let is_naming = clause.all.iter().any(|word| word.is("name named called names"));
+    let is_naming =
+        !clause.is_negated && clause.all.iter().any(|word| word.is("name named called names"));
     let is_detail = any(clause.rest, NAME | NUMBER | DATE | JOB) && clause.rest.len() <= 8;
     let points_back = clause.rest.iter().take(2).any(|word| word.is("it them him her there"));
     match clause.subject {
         _ if any(clause.all, LISTENER) || clause.mood == Mood::Imagined => false,
-        Subject::Pronoun => is_naming || is_detail,
+        Subject::Pronoun => {
+            is_naming
+                || is_detail
+                || (!begins_sentence && any(clause.rest, CONCRETE) && clause.rest.len() <= 5)
+        }
         Subject::Speaker | Subject::Dropped if points_back => {
             is_naming
                 || (!begins_sentence
@@ -44,6 +51,24 @@ pub(super) fn completes(clause: &Clause, begins_sentence: bool) -> bool {
         }
         _ => false,
     }
+}
+
+/// What a clause loses by being one of many, if it is likely to lean on the others.
+pub(super) fn dependence(clause: &Clause) -> f32 {
+    let telling =
+        clause.rest.iter().filter(|word| counts(word) && !word.has(VAGUE | MOOD | TIME)).count();
+    let is_episode = clause.tense == Tense::Past
+        && clause.mood == Mood::Actual
+        && !clause.is_verb(BIOGRAPHY)
+        && !any(clause.all, TIME)
+        && !mentions(clause.all, "just, recently, finally, new");
+    let is_possible = clause.all.iter().take(4).any(|word| word.is("can")) && !clause.is_negated;
+    let is_bare = telling == 0 || telling == 1 && !any(clause.rest, NAME | CONCRETE);
+    [(is_episode, 1.3), (is_possible, 2.0), (is_bare, 1.5)]
+        .iter()
+        .filter(|(applies, _)| *applies)
+        .map(|(_, cost)| cost)
+        .sum()
 }
 
 pub(super) fn odds(clause: &Clause) -> f32 {
@@ -70,16 +95,32 @@ pub(super) fn odds(clause: &Clause) -> f32 {
         return NEVER;
     }
     let mut odds = subject_odds(clause, is_specific) + verb_odds(clause);
-    odds += if is_specific { 1.2 } else { 0.0 } + if is_concrete { 1.0 } else { 0.0 };
+    odds += if is_specific { 0.9 } else { 0.0 } + if is_concrete { 1.0 } else { 0.0 };
     odds += 0.2 * telling.min(4) as f32 - 0.45 * vague.min(5) as f32;
-    let unresolved = rest
-        .iter()
-        .take(3)
-        .any(|word| word.has(PRONOUN) && !word.has(TIME) && !word.is("his her their its"))
-        && !rest[0].has(CONCRETE | NAME);
+    let is_pointer = |at: usize| {
+        rest[at].is("it them him there")
+            || rest[at].is("this that these those her")
+                && !rest[at].has(TIME)
+                && (at < 3 || rest.get(at + 1).is_none_or(|next| !next.is_content()))
+    };
+    let unresolved = (0..rest.len()).find(|&at| is_pointer(at)).is_some_and(|at| {
+        !any(&rest[..at], CONCRETE | NAME) && at < 6 && !any(clause.subject_words, CONCRETE | NAME)
+    });
     let penalties = [
         (any(clause.all, LISTENER), 3.0),
-        (unresolved, 2.2),
+        (unresolved, 3.0),
+        (
+            clause.subject_words.iter().skip(1).any(|word| word.is("them those these it"))
+                || rest.first().is_some_and(|word| word.is("it")),
+            3.0,
+        ),
+        (
+            clause.all[0].is("since especially because although")
+                || mentions(clause.all, "last time, the ones, off to"),
+            2.0,
+        ),
+        (clause.all.iter().any(|word| word.is("maybe perhaps hopefully probably someday")), 3.0),
+        (rest.iter().any(|word| word.is("something things stuff anything")), 1.0),
         (
             words.iter().any(|word| word.has(TASK))
                 && !mentions(clause.all, "every, always, usually, never, prefer, skip"),
@@ -91,7 +132,37 @@ pub(super) fn odds(clause: &Clause) -> f32 {
             2.0,
         ),
     ];
-    odds - penalties.iter().filter(|(applies, _)| *applies).map(|(_, cost)| cost).sum::<f32>()
+    odds + claim_odds(clause)
+        - penalties.iter().filter(|(applies, _)| *applies).map(|(_, cost)| cost).sum::<f32>()
+}
+
+/// A clause that gives a known attribute a value, or ends something, is news.
+fn claim_odds(clause: &Clause) -> f32 {
+    let mut found = Found::default();
+    claims::read(*clause, &mut found);
+    let is_news = |claim: &Claim| {
+        claim.owner.is_speaker()
+            && match claim.status {
+                Status::Holds => matches!(
+                    claim.attribute,
+                    Attribute::One(_) | Attribute::ALLERGY | Attribute::SWITCHED
+                ),
+                status => status == Status::Ended,
+            }
+    };
+    let is_major = |claim: &Claim| {
+        is_news(claim)
+            && claim.status == Status::Holds
+            && matches!(claim.attribute, Attribute::HOME | Attribute::EMPLOYER | Attribute::CAR)
+            && any(clause.all, NAME)
+    };
+    if found.claims.iter().any(is_major) {
+        4.0
+    } else if found.claims.iter().any(is_news) {
+        1.5
+    } else {
+        0.0
+    }
 }
 
 fn subject_odds(clause: &Clause, is_specific: bool) -> f32 {
@@ -128,6 +199,15 @@ fn subject_odds(clause: &Clause, is_specific: bool) -> f32 {
         }
         Subject::Other | Subject::Definite if any(clause.all, MINE | SPEAKER) => -3.0,
         Subject::Other | Subject::Definite => -4.0,
+        Subject::Pronoun
+            if subject[0].is("they")
+                && is_news
+                && clause.rest.first().is_some_and(|object| {
+                    object.has(MINE | SPEAKER) || object.is("the") && any(clause.rest, EVENT)
+                }) =>
+        {
+            -1.5
+        }
         Subject::Pronoun | Subject::Listener => NEVER,
     }
 }
@@ -164,8 +244,10 @@ fn verb_odds(clause: &Clause) -> f32 {
         )
     {
         1.5
-    } else if clause.is_verb("look try check") {
-        -1.0
+    } else if clause.is_verb("look try check decide reflect question struggle consider")
+        && clause.tense == Tense::Progressive
+    {
+        -2.5
     } else if clause
         .is_verb("like love enjoy adore stand play use have buy join start eat drink run keep win")
         || clause.is_verb("be") && clause.tense != Tense::Past
@@ -181,7 +263,8 @@ fn verb_odds(clause: &Clause) -> f32 {
 
 /// "today", "right now": true for hours, unless it reports a change.
 fn is_passing(clause: &Clause) -> bool {
-    let is_change = clause.is_verb(BIOGRAPHY)
+    let is_change = mentions(clause.all, "first day")
+        || clause.is_verb(BIOGRAPHY)
         || clause.is_verb("start turn get sign buy join finish pass")
             && clause.tense == Tense::Past;
     !is_change

@@ -6,8 +6,8 @@ use super::european;
 use super::lexicon::*;
 use super::phrases::counts;
 use super::split::pieces;
-use super::tokens::{Token, tokens};
-use crate::claim::Term;
+use super::tokens::{Token, find, tokens};
+use crate::claim::Status;
 use crate::language::Parse;
 
 /// Claims are looked for in no more than this. A longer text is a document, and not one fact.
@@ -27,10 +27,11 @@ pub(crate) fn parse(text: &str, subject: &str) -> Parse {
         if !claims::instruction(&tokens, &mut found) {
             read_clauses(&tokens, &mut found);
         }
+        // When something happened tells one event from another.
+        let is_event = found.claims.first().is_some_and(|claim| claim.status == Status::Past);
         for token in &tokens {
-            let is_measure = token.has(NUMBER)
-                || token.has(TIME)
-                    && tokens.iter().any(|other| other.has(NUMBER) && other.has(TIME));
+            let is_measure = token.has(TIME)
+                && (is_event || tokens.iter().any(|other| other.has(NUMBER) && other.has(TIME)));
             if token.has(NAME | NUMBER | DATE) && token.is_content() {
                 specifics.push(token.term());
             } else if counts(token) && !token.has(FRAME)
@@ -43,7 +44,7 @@ pub(crate) fn parse(text: &str, subject: &str) -> Parse {
     Parse {
         claims: found.claims,
         terms: terms.into_iter().chain(found.implied).chain(specifics.iter().copied()).collect(),
-        specifics: specifics.into_iter().collect::<Vec<Term>>().into_iter().collect(),
+        specifics: specifics.into_iter().collect(),
         topic: found.topic,
     }
 }
@@ -52,15 +53,25 @@ fn read_clauses(tokens: &[Token], found: &mut Found) {
     for piece in pieces(tokens) {
         let mut words = tokens[piece.subject.unwrap_or_default()].to_vec();
         words.extend_from_slice(&tokens[piece.words]);
-        if let Some(clause) = Clause::read(&with_copula(&words)) {
+        if let Some(clause) = Clause::read(&in_plain_order(&words)) {
             claims::read(clause, found);
         }
     }
 }
 
-/// A note's colon is its verb: "New address: 4 Elm Road".
-pub(super) fn with_copula<'a>(words: &[Token<'a>]) -> Vec<Token<'a>> {
+/// Puts a clause in plain order. A note's colon is its verb: "New address: 4 Elm Road".
+pub(super) fn in_plain_order<'a>(words: &[Token<'a>]) -> Vec<Token<'a>> {
     let mut words = words.to_vec();
+    // "Graz is where I live".
+    if let Some(at) = find(&words, "is where i").or_else(|| find(&words, "is what i")) {
+        let link = words[at + 1].is("where").then(|| Token::new("in", 0..0));
+        return words[at + 2..]
+            .iter()
+            .cloned()
+            .chain(link)
+            .chain(words[..at].iter().cloned())
+            .collect();
+    }
     let label = words.iter().take(5).position(|word| word.is(":"));
     if let Some(at) =
         label.filter(|&at| words[..at].iter().all(|word| word.is_content() || word.has(MINE)))

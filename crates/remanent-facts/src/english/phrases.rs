@@ -41,6 +41,7 @@ pub(super) fn phrases<'t>(words: &'t [Token<'t>]) -> Vec<Phrase<'t>> {
         let is_time_edge = at > start
             && word.has(TIME) != words[at - 1].has(TIME)
             && !word.is("old")
+            && words[start..at].iter().any(|word| !word.has(DETERMINER) || word.has(TIME))
             && !word.has(UNIT);
         if is_link || is_time_edge {
             if at > start {

@@ -101,6 +101,7 @@ fn lead_in_length(tokens: &[Token]) -> usize {
             || (word.is(
                 "because since although though as given considering that anyway honestly basically",
             ) && before_subject)
+            || (word.is("especially") && rest.first().is_some_and(is_reason))
             || (before_comma
                 && (word.is("no") || word.has(ADVERB))
                 && !word.is("actually now recently lately nowadays"))
@@ -147,7 +148,11 @@ pub(super) fn is_command(words: &[Token]) -> bool {
 
 /// Whether what follows a comma or a conjunction stands apart from what came before.
 fn begins_piece(so_far: &[Token], joints: &[Token], after: &[Token]) -> bool {
-    if is_question(after) || is_command(after) {
+    // ", which is great" is a comment, and ", which is on Friday" is not.
+    let is_comment = after.first().is_some_and(|word| word.is("which"))
+        && (starts_with(after, "which one")
+            || !any(&after[..after.len().min(8)], NAME | NUMBER | DATE));
+    if is_question(after) || is_command(after) || is_comment {
         return true;
     }
     let is_complete = Clause::read(so_far).is_some();
@@ -164,6 +169,25 @@ fn begins_piece(so_far: &[Token], joints: &[Token], after: &[Token]) -> bool {
             return false;
         }
     }
+    if after.first().is_some_and(|word| word.is("especially"))
+        && after.get(1).is_some_and(is_reason)
+    {
+        return true;
+    }
+    if joints[0].is(",") && after.first().is_some_and(|word| word.has(NUMBER) || word.is("a an")) {
+        return false;
+    }
+    // "…when my friends and I met".
+    let is_joint_subject =
+        so_far.iter().rev().take(4).any(|word| word.is("when where that while after before"));
+    if is_joint_subject
+        && joints.len() == 1
+        && joints[0].is("and")
+        && starts_with(after, "i")
+        && any(&so_far[so_far.len() - 1..], PERSON | NAME)
+    {
+        return false;
+    }
     if joints[0].is("since") && !after.first().is_some_and(|word| word.is("i we my")) {
         return false;
     }
@@ -175,7 +199,7 @@ fn begins_piece(so_far: &[Token], joints: &[Token], after: &[Token]) -> bool {
     let opens = after.first().is_some_and(clause::opens_adverbial);
     Clause::read(after).is_some_and(|next| match next.subject {
         _ if opens && joints.iter().all(|word| word.is(",")) => false,
-        Subject::Dropped => !is_complete || joints[0].is("; :"),
+        Subject::Dropped => (!is_complete && so_far.len() <= 4) || joints[0].is("; :"),
         // In "my sister and I went", the verb is ahead; in "I like tea and my wife likes coffee", behind.
         Subject::Speaker | Subject::Mine | Subject::Pronoun | Subject::Listener => {
             next.subject_words.len() < 8
@@ -256,7 +280,16 @@ fn shared_subject(
             !has_infinitive || !verb.is("be have do")
         }
         Form::Base => {
-            verb.is_verb(PLAIN_VERBS) && !has_infinitive && !next.has(CONJUNCTION | PUNCTUATION)
+            let is_plain = at > 0
+                || verb.is("speak enjoy prefer hate own teach eat live earn")
+                || !next.is_content()
+                || next.has(NAME | PASTIME | NUMBER | TIME | FOOD | PET);
+            let is_comparison = verb.is("like") && !any(joints, CONJUNCTION);
+            verb.is_verb(PLAIN_VERBS)
+                && is_plain
+                && !is_comparison
+                && !has_infinitive
+                && !next.has(CONJUNCTION | PUNCTUATION)
         }
         Form::Third => verb.is_verb(PLAIN_VERBS),
         Form::Past => !verb.is("named called") || next.has(PRONOUN),

@@ -265,7 +265,10 @@ fn settle(tokens: &mut [Token], at: usize) {
     if let Some(word) = word {
         *token = Token::new(word, token.span.clone());
     }
-    if token.has(TIME) && !token.has(NUMBER) {
+    if token.has(NUMBER) && follows("a an my") && after.first().is_some_and(Token::is_content) {
+        // "a 2014 Mazda", "my 40th birthday".
+        token.tags = NUMBER;
+    } else if token.has(TIME) && !token.has(NUMBER) {
         // "morning person" and "night shift" name no time.
         let is_modifier = after.first().is_some_and(|next| {
             next.is_content()
@@ -276,8 +279,9 @@ fn settle(tokens: &mut [Token], at: usize) {
             token.tags &= !(TIME | DATE);
             return;
         }
+        let is_counted = !follows("last next this every each a an");
         let is_part = |word: &&mut Token| {
-            word.has(NUMBER)
+            (word.has(NUMBER) && is_counted)
                 || word.is("last next this these every each a an few couple other past the all")
         };
         before.iter_mut().rev().take(3).take_while(is_part).for_each(|word| word.tags |= TIME);

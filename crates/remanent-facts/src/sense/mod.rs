@@ -19,9 +19,18 @@ const MOST_ODDS: f32 = 4.0;
 /// A fact less like every topic than this is left to grammar.
 const LEAST_TOPIC_LIKENESS: f32 = 0.22;
 
+/// Logistic regression on one model's vectors, from a clause to whether it lasts.
+struct Classifier {
+    model: &'static str,
+    bias: f32,
+    /// What one unit of a weight is worth.
+    step: f32,
+    weights: &'static [i8],
+}
+
 pub(crate) struct Sense {
     embedder: Arc<dyn Embedder>,
-    classifier: Option<&'static weights::Classifier>,
+    classifier: Option<&'static Classifier>,
     /// The model's cosine for unrelated sentences, and for paraphrases.
     scale: OnceLock<(f32, f32)>,
     topics: OnceLock<Vec<Meaning>>,

@@ -22,6 +22,15 @@ impl Frame<'_, '_> {
         {
             self.status = self.result();
         }
+        if clause.is_verb("avoid")
+            && any(object, FOOD)
+            && !clause.is_negated
+            && clause.tense != Tense::Past
+        {
+            self.status = Status::Denied;
+            self.claim(DOES, things(object).into_iter().chain([term("eat")]).collect());
+            return;
+        }
         let is_light =
             clause.is_verb("go do start begin resume be") || self.says("took up, taken up");
         let verb = clause.main.filter(|_| !is_light).map(Token::term);
@@ -70,8 +79,9 @@ impl Frame<'_, '_> {
     }
 
     fn end_activity(&mut self, verb: Option<Term>, thing: &[Token]) {
-        if thing.iter().any(counts)
-            && self.clause.is_verb("go do take use play drink eat see attend watch wear")
+        if any(thing, NAME)
+            || thing.iter().any(counts)
+                && self.clause.is_verb("go do take use play drink eat see attend watch wear")
         {
             self.end_thing(Attribute::Any, thing);
         } else {
@@ -105,15 +115,11 @@ impl Frame<'_, '_> {
             clause.is_verb("speak know understand need want feel think") || self.says("can");
         if self.is_change
             && !accumulates
-            && !self.says("right now")
+            && (clause.tense == Tense::Present || clause.is_verb("use take"))
+            && !self.says("right now, actually, lately")
             && self.phrases.iter().any(|phrase| !phrase.has(TIME))
         {
-            self.push(
-                self.owner.clone(),
-                Attribute::SWITCHED,
-                terms(self.asserted().flat_map(|phrase| phrase.words)),
-                Status::Holds,
-            );
+            self.push(self.owner.clone(), Attribute::NOW_DOES, terms(clause.main), Status::Holds);
         }
     }
 
@@ -127,9 +133,13 @@ impl Frame<'_, '_> {
         let what = words
             .iter()
             .copied()
-            .filter(|word| !word.has(NUMBER | TIME | UNIT) && !word.is("times"));
-        let verb =
-            clause.main.filter(|_| !clause.is_verb("be take go get")).map_or(Term(0), Token::term);
+            .filter(|word| !word.has(NUMBER | TIME | UNIT) && !word.is("times bed"));
+        let verb = match clause.main {
+            _ if self.says("get up, gets up, up at, up by") => term("wake"),
+            _ if self.says("to bed") => term("sleep"),
+            Some(verb) if !clause.is_verb("be take go get") => verb.term(),
+            _ => Term(0),
+        };
         let subject = verb.and(terms(what).digest());
         let numbers: Terms =
             words.iter().filter(|word| word.has(NUMBER)).map(|word| word.term()).collect();

@@ -81,6 +81,7 @@ impl Frame<'_, '_> {
             self.enter_result();
         }
         if any(clause.subject_words, PARTNER)
+            || clause.subject_words.iter().any(|word| word.is("divorce"))
             || self.says("with me, dumped me")
             || clause.is_verb("propose")
         {
@@ -164,7 +165,7 @@ impl Frame<'_, '_> {
             self.topic(Topic::Identity);
         } else if self.says("morning person, early bird, night owl, early riser") {
             self.claim(Attribute::one("hours kept"), value(if self.says("night") { "late" } else { "early" }));
-        } else if self.says("fan, into, keen on, fond of, obsessed with, crazy about, passionate about, lover, interested in") && !self.says("getting into") {
+        } else if self.says("fan, into, keen on, fond of, obsessed with, crazy about, passionate about, lover, interested in") && !self.says("getting into") || self.says("no more, done with") {
             return false;
         } else if self.recovery() {
         } else if any(object, AILMENT) || self.phrase("on").is_some_and(|on| object.is_empty() && !on.has(DETERMINER | MINE | EVENT)) {
@@ -195,13 +196,42 @@ impl Frame<'_, '_> {
         self.topic(Topic::Health);
     }
 
+    /// A drug has one dose, whoever is said to have changed it.
+    pub(super) fn dose(&mut self) {
+        let all = self.clause.all;
+        let Some(unit) = all.iter().rposition(|word| word.is("mg mcg")).filter(|&unit| unit > 0)
+        else {
+            return;
+        };
+        let drug = all
+            .iter()
+            .find(|word| word.tags & !NAME == 0 && word.form == Form::NotVerb && !word.is("mcg"));
+        let is_now = self.status == Status::Holds
+            || self.phrase("to").is_some() && self.result() == Status::Holds;
+        if let Some(drug) = drug.filter(|_| is_now) {
+            let owner = if any(self.clause.rest, MINE | SPEAKER) {
+                Owner::default()
+            } else {
+                self.owner.clone()
+            };
+            self.push(
+                owner,
+                Attribute::One(term("dose").and(drug.term())),
+                terms(&all[unit - 1..unit]),
+                Status::Holds,
+            );
+        }
+    }
+
     /// "My knee has healed", "the migraines are gone", "I'm off statins".
     pub(super) fn recovery(&mut self) -> bool {
         let clause = self.clause;
         let is_well = clause.is_verb("heal recover cure clear stop disappear") || self.says("is gone, are gone, went away, gone away, all better, is better, is fine, is healed, is over, is off, remission, back to normal, paid off");
-        let over = self
-            .phrase("off over from")
-            .filter(|_| is_well || self.object().is_empty() && self.says("off, over"));
+        let over = self.phrase("off over from").filter(|_| {
+            is_well
+                || self.object().is_empty()
+                    && (self.says("off") || self.says("over") && any(clause.rest, AILMENT | MINE))
+        });
         if clause.is_negated || clause.tense == Tense::Progressive || (!is_well && over.is_none()) {
             return false;
         }

@@ -11,7 +11,7 @@ use crate::english::tokens::{Token, any};
 
 impl<'t> Frame<'t, '_> {
     pub(super) fn changing(&mut self) -> bool {
-        self.switching() || self.passing() || self.ending()
+        self.switching() || self.vanishing() || self.ending()
     }
 
     /// "I switched from tea to coffee", "I traded my van for a bike".
@@ -34,17 +34,14 @@ impl<'t> Frame<'t, '_> {
         let old = self.phrase("from in").map_or(object, |old| old.words);
         self.enter_result();
         self.claim(DOES, things(new.words).into_iter().chain([term("use")]).collect());
-        self.claim(Attribute::SWITCHED, terms(new.words));
+        if self.phrase("from").is_none() {
+            self.claim(Attribute::SWITCHED, terms(new.words));
+        }
         self.owned_kind(new.words);
-        if new.words.iter().any(|word| word.is("day days night nights")) {
-            self.claim(
-                Attribute::one("shift"),
-                new.words
-                    .iter()
-                    .filter(|word| word.is("day days night nights"))
-                    .map(Token::term)
-                    .collect(),
-            );
+        if let Some(from) =
+            self.phrase("from").filter(|_| self.status == Status::Holds && !object.is_empty())
+        {
+            self.push(owner(object), Attribute::Any, terms(from.words), Status::Ended);
         }
         if self.status == Status::Holds
             && !(old.len() == 1
@@ -58,7 +55,7 @@ impl<'t> Frame<'t, '_> {
     }
 
     /// The subject is no more: a death, a theft, a cancellation.
-    fn passing(&mut self) -> bool {
+    fn vanishing(&mut self) -> bool {
         let clause = self.clause;
         let is_gone = clause.is_verb("die") || self.says("passed away, passed on, put down, put to sleep, ran away, fell through, called off, is off, is cancelled, is canceled, shut down, closed down")
             || (clause.is_verb("pass close end expire") && self.object().is_empty())
@@ -111,17 +108,16 @@ impl<'t> Frame<'t, '_> {
             return true;
         }
         let has_particle = |particles| self.says(particles);
-        let parts_with = clause.is_verb("sell lose donate return scrap total rehome")
+        let parts_with = clause.is_verb("sell lose donate return scrap total rehome trade")
             || (clause.is_verb("give throw") && has_particle("away, gave my, gave our"))
             || has_particle("got rid of, traded in, paid off")
             || (clause.is_verb("put") && has_particle("down, to sleep"));
         let gives_up = clause
             .is_verb("quit stop leave cancel drop ditch abandon delete close outgrow")
             || has_particle(
-                "gave up, given up, cut out, came off, got over, called off, grew out of, stepped down, shut down, shaved off",
+                "no more, done with, gave up, given up, cut out, came off, got over, called off, grew out of, stepped down, shut down, shaved off",
             );
-        let completes =
-            clause.is_verb("finish complete submit") || has_particle("done with, wrapped up");
+        let completes = clause.is_verb("finish complete submit") || has_particle("wrapped up");
         if !(parts_with || gives_up || completes) {
             return false;
         }
@@ -134,9 +130,13 @@ impl<'t> Frame<'t, '_> {
             return false;
         };
         let is_placed = clause.is_verb("leave drop stop return")
+            && !self.says("out of")
             && (self.object().is_empty()
                 || self.phrase("at in on off by").is_some() && !any(thing, NAME));
-        if is_placed || any(thing, NUMBER) {
+        if is_placed
+            || thing.iter().any(|word| word.has(NUMBER) && !word.is("one"))
+                && !any(thing, NAME | CAR)
+        {
             return false;
         }
         if !clause.is_verb("be") {
@@ -147,7 +147,14 @@ impl<'t> Frame<'t, '_> {
         }
         if any(thing, PRONOUN) && !thing.iter().any(Token::is_content) {
             let earlier = self.found.claims.first().map(|claim| claim.value.clone());
-            self.end(Attribute::Any, earlier.unwrap_or_default());
+            let attribute = if parts_with {
+                Attribute::HAS
+            } else if completes {
+                UNDER_WAY
+            } else {
+                Attribute::Any
+            };
+            earlier.into_iter().for_each(|value| self.end(attribute, value));
         } else if parts_with {
             self.end_possession(thing);
         } else if completes {
@@ -177,7 +184,7 @@ impl<'t> Frame<'t, '_> {
         } else if any(thing, CAR) {
             self.end(Attribute::CAR, tagged(thing, CAR));
         } else if any(thing, NAME) && !any(thing, PERSON | PET) {
-            self.end(Attribute::Any, tagged(thing, NAME));
+            self.end(DOES, tagged(thing, NAME).iter().chain([term("use")]).collect());
         }
     }
 
@@ -186,7 +193,7 @@ impl<'t> Frame<'t, '_> {
         let thing: Vec<Token> = thing
             .iter()
             .filter(|word| {
-                !word.is("old")
+                !word.is("old one done")
                     && (!word.has(GENERIC)
                         || thing.iter().filter(|word| word.is_content()).count() == 1)
             })

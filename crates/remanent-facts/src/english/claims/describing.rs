@@ -12,11 +12,11 @@ use crate::english::tokens::{Token, any};
 pub(super) const VALUE: Attribute = Attribute::one("value");
 const PLACE: Attribute = Attribute::one("place");
 const HOUR: Attribute = Attribute::one("hour");
-const COLOURED: Attribute = Attribute::one("colour");
+pub(super) const COLOURED: Attribute = Attribute::one("colour");
 
 /// Verbs whose "to" phrase is a new value.
 const SETTERS: &str = "move push postpone reschedule delay shift bump bring change extend switch raise lower increase \
-    decrease reduce drop rise go set update cut rename";
+    decrease reduce drop rise go set update cut rename slip jump up";
 
 impl Frame<'_, '_> {
     pub(super) fn describing(&mut self) -> bool {
@@ -85,7 +85,12 @@ impl Frame<'_, '_> {
     /// "The launch slipped to May", "I changed my email to…".
     fn set_value(&mut self) -> bool {
         let clause = self.clause;
-        let Some(to) = self.phrases.iter().position(|phrase| phrase.after("to until till")) else {
+        let Some(to) = self.phrases.iter().position(|phrase| {
+            phrase.after("to until till")
+                && (phrase.words[0].form != Form::Base
+                    || phrase.has(NAME)
+                    || phrase.words.len() == 1)
+        }) else {
             return false;
         };
         let object = self.object();
@@ -106,6 +111,10 @@ impl Frame<'_, '_> {
         if !object.is_empty() && !any(object, PRONOUN) {
             self.owner = owner(object);
         }
+        let left = self
+            .phrase("from")
+            .map(|from| terms(from.words))
+            .filter(|_| self.result() == Status::Holds);
         self.phrases.drain(..to);
         self.phrases.retain(|phrase| !phrase.after("from"));
         self.phrases[0].link =
@@ -118,6 +127,11 @@ impl Frame<'_, '_> {
             self.status = Status::Holds;
         }
         self.thing(thing);
+        for holder in [Owner::default(), self.owner.clone()] {
+            if let Some(left) = left.clone().filter(|left| !left.is_empty()) {
+                self.push(holder, Attribute::Any, left, Status::Ended);
+            }
+        }
         true
     }
 
@@ -309,18 +323,18 @@ impl Frame<'_, '_> {
         };
         let unit = words
             .get(at + 1)
-            .filter(|unit| unit.is_content() && !unit.has(UNIT))
+            .filter(|unit| unit.is_content() && !unit.has(UNIT | NUMBER))
             .map_or(Term(0), Token::term);
         let attribute =
             if unit == Term(0) { VALUE } else { Attribute::One(term("amount").and(unit)) };
-        self.claim(attribute, tagged(&words[at..=at], NUMBER));
+        self.claim(attribute, terms(words[at..].iter().take_while(|word| word.has(NUMBER))));
         true
     }
 }
 
 pub(super) fn is_adjective(word: &Token) -> bool {
     const ENDINGS: [&str; 10] =
-        ["ful", "ous", "ive", "able", "ible", "less", "ish", "ic", "ant", "y"];
+        ["ful", "ous", "ive", "able", "ible", "less", "ish", "ic", "ant", "ily"];
     word.has(ADJECTIVE | EMPTY)
         || matches!(word.form, Form::Gerund | Form::Past | Form::Participle) && !word.has(PASTIME)
         || (word.tags == 0

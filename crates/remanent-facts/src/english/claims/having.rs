@@ -4,7 +4,7 @@ use super::Frame;
 use super::owner::owner;
 use crate::Topic;
 use crate::claim::{Attribute, Status, Terms};
-use crate::english::clause::Tense;
+use crate::english::clause::{Mood, Tense};
 use crate::english::lexicon::*;
 use crate::english::phrases::{counts, tagged, term, terms, things};
 use crate::english::tokens::{Token, any};
@@ -33,7 +33,13 @@ impl Frame<'_, '_> {
             self.topic(Topic::Possessions);
             return true;
         }
-        if !has && !acquires {
+        if !has
+            && (!acquires
+                || clause.is_verb("get buy")
+                    && clause.tense == Tense::Present
+                    && clause.mood == Mood::Actual
+                    && !any(object, AILMENT))
+        {
             return false;
         }
         if acquires && !has_got && clause.tense != Tense::Present {

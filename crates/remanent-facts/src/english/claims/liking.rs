@@ -156,6 +156,20 @@ pub(in crate::english) fn instruction(words: &[Token], found: &mut Found) -> boo
         found.topic = Some(Topic::Identity);
         return true;
     }
+    let is_own = mentions(words, "reach me, email me, text me, contact me, my new")
+        && !any(words, CONTRAST | PERSON | NEGATION);
+    if let Some((owner, value)) =
+        super::passing::contact(words).filter(|_| is_own && !words[0].has(MINE | SPEAKER))
+    {
+        found.claims.push(Claim {
+            owner,
+            attribute: super::describing::VALUE,
+            value,
+            status: Status::Holds,
+        });
+        found.topic = Some(Topic::Identity);
+        return true;
+    }
     let is_standing = mentions(
         words,
         "from now on, going forward, in future, in the future, from here on, by default, whenever i, when i ask",

@@ -10,9 +10,10 @@ mod having;
 mod liking;
 mod living;
 mod owner;
+mod passing;
 mod working;
 
-use super::clause::{Clause, Mood, Phase, Tense};
+use super::clause::{Clause, Mood, Phase, Subject, Tense};
 use super::lexicon::*;
 use super::phrases::{self, ASIDE, Phrase};
 use super::tokens::{Token, any, mentions};
@@ -66,12 +67,14 @@ pub(super) fn read(clause: Clause, found: &mut Found) {
         found,
     };
     if !frame.find_owner() {
+        frame.in_passing();
         return;
     }
     let first = frame.found.claims.len();
     if clause.phase == Phase::Stopped && frame.result() == Status::Holds {
         frame.status = Status::Ended;
     }
+    let as_said = (frame.status, frame.is_change);
     let is_read = frame.describing()
         || frame.living()
         || frame.working()
@@ -80,9 +83,11 @@ pub(super) fn read(clause: Clause, found: &mut Found) {
         || frame.changing()
         || frame.having();
     if !is_read || frame.found.claims.len() == first {
+        (frame.status, frame.is_change) = as_said;
         frame.acting();
     }
-    frame.consequences(first);
+    frame.consequences();
+    frame.details(first);
 }
 
 fn status(clause: &Clause) -> Status {
@@ -97,7 +102,7 @@ fn status(clause: &Clause) -> Status {
             "this week, this weekend, for the week, for the weekend, for the summer, for a few days, for a few weeks, for now",
         );
     match clause.tense {
-        _ if clause.mood != Mood::Actual => Status::Planned,
+        _ if clause.mood != Mood::Actual || clause.is_verb("plan consider") => Status::Planned,
         Tense::Former => Status::Past,
         Tense::Present | Tense::Progressive if is_ahead => Status::Planned,
         Tense::Present | Tense::Progressive if is_passing && !clause.is_verb("be") => Status::Past,
@@ -213,16 +218,28 @@ impl<'t> Frame<'t, '_> {
     }
 
     /// What any clause implies, whatever its verb.
-    fn consequences(&mut self, first: usize) {
+    fn consequences(&mut self) {
         if let Some(rejected) = self.phrase("not").filter(|_| self.status == Status::Holds) {
             self.end(Attribute::Any, phrases::things(rejected.words).into_iter().collect());
         }
-        let is_over = self.clause.tense == Tense::Former && !self.clause.is_negated;
-        if let Some(said) =
-            self.found.claims.get(first).filter(|said| is_over && !said.value.is_empty())
+        if self.clause.is_negated && self.says("anymore") && self.clause.subject == Subject::Speaker
         {
-            self.push(said.owner.clone(), Attribute::Any, said.value.clone(), Status::Ended);
+            self.end(
+                Attribute::Any,
+                phrases::tagged(self.clause.subject_words, NAME)
+                    .iter()
+                    .chain(
+                        self.clause
+                            .subject_words
+                            .iter()
+                            .filter(|word| word.is_capital && word.tags == 0)
+                            .map(Token::term),
+                    )
+                    .collect(),
+            );
         }
-        self.mentioned_things();
+        self.dose();
+        self.shift();
+        self.in_passing();
     }
 }

@@ -2,10 +2,10 @@
 
 use super::Frame;
 use crate::Topic;
-use crate::claim::{Attribute, Owner, Status, Term};
+use crate::claim::{Owner, Term};
 use crate::english::clause::Subject;
 use crate::english::lexicon::*;
-use crate::english::phrases::{self, counts, term};
+use crate::english::phrases::{counts, term};
 use crate::english::tokens::{Token, any};
 
 impl Frame<'_, '_> {
@@ -18,6 +18,9 @@ impl Frame<'_, '_> {
             Subject::Pronoun if words[0].is("this these that") && words.len() > 1 => owner(words),
             Subject::Pronoun => match self.found.antecedent.clone() {
                 Some(owner) => owner,
+                None if words[0].is("they") && any(self.clause.rest, MINE | SPEAKER | EVENT) => {
+                    Owner { name: Some(words[0].term()), ..Owner::default() }
+                }
                 None => return false,
             },
             Subject::Named if words.len() == 1 => {
@@ -38,50 +41,6 @@ impl Frame<'_, '_> {
             self.found.topic.get_or_insert(Topic::People);
         }
         true
-    }
-
-    /// "My boyfriend Sam is a chef" says in passing that there is a boyfriend, and "my Civic" a car.
-    pub(super) fn mentioned_things(&mut self) {
-        let all = self.clause.all;
-        if matches!(self.status, Status::Past | Status::Ended)
-            || self
-                .found
-                .claims
-                .iter()
-                .any(|claim| claim.status == Status::Ended && claim.attribute == Attribute::HAS)
-        {
-            return;
-        }
-        for at in (0..all.len()).filter(|&at| all[at].has(MINE)) {
-            let length = all[at + 1..]
-                .iter()
-                .take(3)
-                .take_while(|word| {
-                    word.is_content()
-                        && !word.has(TIME)
-                        && (word.form == Form::NotVerb || word.has(NAME))
-                })
-                .count();
-            let words = &all[at + 1..=at + length];
-            if any(words, CONTRAST) || all.get(at + length + 1).is_some_and(|next| next.is("'s")) {
-                continue;
-            }
-            if words.first().is_some_and(|role| role.is("boyfriend girlfriend bf gf")) {
-                self.push(
-                    Owner::default(),
-                    Attribute::MARITAL,
-                    phrases::value("dating"),
-                    Status::Presumed,
-                );
-            } else if any(words, CAR) {
-                self.push(
-                    Owner::default(),
-                    Attribute::CAR,
-                    phrases::terms(words),
-                    Status::Presumed,
-                );
-            }
-        }
     }
 }
 

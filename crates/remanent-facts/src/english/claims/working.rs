@@ -2,8 +2,8 @@
 
 use super::Frame;
 use crate::Topic;
-use crate::claim::{Attribute, Status, Terms};
-use crate::english::clause::Phase;
+use crate::claim::{Attribute, Owner, Status, Terms};
+use crate::english::clause::{Mood, Phase};
 use crate::english::lexicon::*;
 use crate::english::phrases::{Phrase, tagged, term, terms, value};
 use crate::english::tokens::{Token, any};
@@ -74,6 +74,18 @@ impl Frame<'_, '_> {
                 self.post();
                 self.end_all(&POSTS);
             }
+        } else if clause.is_verb("do")
+            && self.status == Status::Holds
+            && self.is_change
+            && self.phrase("at for").is_some_and(|at| !at.has(PASTIME | DWELLING | SCHOOL))
+            && !any(object, PASTIME | SCHOOL)
+        {
+        } else if self.says("back to the office, back in the office")
+            && clause.mood == Mood::Actual
+            && !clause.is_negated
+            && !self.says("today, tomorrow")
+        {
+            self.status = Status::Holds;
         } else if clause.is_verb("be")
             && self.is_change
             && object.is_empty()
@@ -140,19 +152,35 @@ impl Frame<'_, '_> {
         } else if is_office {
             self.claim(DESK, value("office"));
         }
-        let shift = clause
-            .rest
-            .iter()
-            .take(3)
-            .filter(|word| word.is("night nights day days evenings mornings"));
-        if clause.is_verb("work") && !any(clause.rest, NUMBER) && !self.says("these days") {
-            self.presume(SHIFT, shift.map(Token::term).collect());
-        }
         if self.status == Status::Holds {
             self.end(EMPLOYED, value("unemployed"));
             if self.is_change && !self.is_addition && role.is_some() {
                 self.end_all(&[FIELD]);
             }
+        }
+    }
+
+    /// "I work nights", "they put me on the day shift".
+    pub(super) fn shift(&mut self) {
+        let rest = self.clause.rest;
+        let is_shift = |at: &usize| {
+            rest[*at].is("night nights day days evening evenings morning mornings")
+                && (rest.get(at + 1).is_some_and(|next| next.is("shift shifts"))
+                    || rest[*at].is_plural()
+                        && if *at == 0 {
+                            self.clause.is_verb("work")
+                        } else {
+                            rest[at - 1].is("to on") && self.clause.is_verb("be switch move change")
+                        })
+        };
+        let has_changed =
+            self.clause.is_verb("switch move change put") && self.result() == Status::Holds;
+        if let Some(at) = (0..rest.len())
+            .rfind(is_shift)
+            .filter(|_| has_changed || self.status == Status::Holds && !self.is_addition)
+        {
+            let owner = if any(rest, SPEAKER) { Owner::default() } else { self.owner.clone() };
+            self.push(owner, SHIFT, Terms::from_iter([rest[at].term()]), Status::Holds);
         }
     }
 
@@ -277,9 +305,11 @@ pub(super) fn title<'t>(words: &'t [Token<'t>]) -> Option<&'t Token<'t>> {
 /// Whether what was joined is an employer, and not a club.
 fn is_firm(object: &[Token], has_role: bool) -> bool {
     let is_company = object.iter().any(|word| word.is("startup company firm agency consultancy"));
+    let is_club = object.iter().any(|word| word.is("toastmasters rotary scouts mensa society association union party instagram tiktok tinder"));
     has_role
         || is_company
-        || (object.iter().all(|word| word.has(NAME | ADVERB))
-            && !object.is_empty()
-            && !any(object, PASTIME | GENERIC))
+        || !is_club
+            && (object.iter().all(|word| word.has(NAME | ADVERB))
+                && !object.is_empty()
+                && !any(object, PASTIME | GENERIC))
 }

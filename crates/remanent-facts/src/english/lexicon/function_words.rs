@@ -98,7 +98,7 @@ pub(super) const CLASSES: [(Tags, &str); 20] = [
         despise stand own owner get old age aged turn allergic allergy prefer preference home hobby know speak fluent \
         follow diet drive car play player use keep due schedule scheduled date set fall born birthday person thing something \
         suffer pet mention say tell remember reminder reach number address grow originally hometown town city student \
-        attend study take place make happen company eat",
+        attend study take place make happen company eat avoid where change switch raise lower increase decrease reduce update extend",
     ),
     (
         EMPTY,

@@ -188,7 +188,7 @@ pub(super) const KINDS: [(Tags, &str); 32] = [
         "name surname nickname email e-mail address number birthday bday age height weight salary income rent mortgage budget \
         password pin username handle pronoun timezone zone postcode zip major title size dose dosage rate deadline hometown \
         nationality bank provider carrier insurer editor ide browser laptop phone car gym commute shift type extension plate \
-        office desk locker employer company job role stack framework language database currency thesis topic balance score",
+        home profession occupation office desk locker employer company job role stack framework language database currency thesis topic balance score",
     ),
     (
         UNIT,
@@ -198,7 +198,7 @@ pub(super) const KINDS: [(Tags, &str); 32] = [
     (
         SCHOOL,
         "school university uni college academy degree phd masters master bachelor mba thesis dissertation student undergrad \
-        freshman sophomore grade diploma bootcamp",
+        primary elementary kindergarten nursery preschool daycare freshman sophomore grade diploma bootcamp",
     ),
     (
         ADJECTIVE,
@@ -206,7 +206,7 @@ pub(super) const KINDS: [(Tags, &str); 32] = [
         obsessed interested scared terrified afraid allergic pregnant addicted hooked tall short small large big old young new \
         good bad great nice fine best better worse hard easy tough cheap slow fast quiet loud hot cold warm high low late early \
         long smart kind sweet cute fun cool weird strict shy lazy broken dead sick ill well sober due fluent gone located \
-        awesome amazing full empty clean dirty free open huge tiny strong weak sore safe rough wild rude mad perfect messy",
+        remotely elderly lonely friendly healthy noisy heavy funny pricey rainy sunny windy ugly crazy tricky awesome amazing full empty clean dirty free open huge tiny strong weak sore safe rough wild rude mad perfect messy",
     ),
     (
         ADJECTIVE | MOOD,

@@ -57,6 +57,15 @@ static WORDS: LazyLock<HashMap<&str, Entry>> = LazyLock::new(|| {
         let first = group.split_whitespace().next();
         group.split_whitespace().for_each(|word| words.entry(word).or_default().synonym = first);
     }
+    for group in verbs::IRREGULAR.split(',') {
+        let mut forms = group.split_whitespace();
+        let base = forms.next().and_then(|base| words.get(base)).copied().unwrap_or_default();
+        for form in forms {
+            let entry = words.entry(form).or_default();
+            entry.tags |= base.tags & (FRAME | VAGUE);
+            entry.synonym = base.synonym;
+        }
+    }
     words
 });
 
@@ -83,7 +92,10 @@ pub(super) fn look_up(word: &str) -> Entry {
             (entry.verb, entry.form) = (base.verb, form);
             entry.tags |= base.tags & (FRAME | VAGUE | PASTIME);
             entry.synonym = entry.synonym.or(base.synonym);
-        } else if stem.len() > 3 && !stem.ends_with('e') && entry.tags & (TIME | PRONOUN) == 0 {
+        } else if stem.len() > 2 + usize::from(form == Form::Gerund)
+            && !stem.ends_with('e')
+            && entry.tags & (TIME | PRONOUN) == 0
+        {
             entry.form = form;
         }
     } else if word.ends_with("ly") && entry.tags == 0 && word.len() > 6 {

@@ -16,7 +16,7 @@ pub(super) const REGULAR: &str = "abandon accept achieve act add admire admit ad
     prefer prepare present pretend produce program promise promote propose provide publish pull purchase pursue push race raise reach \
     realise realize receive recommend record recover reduce register rehome relax relocate rely remain remember remind remove \
     rename renew renovate rent repair replace report reschedule rescue research reside resign restore resume retire retrain return \
-    review rewrite row sail save schedule scrap seem separate serve settle sew share shave shift ship shop sign skate ski skip smoke \
+    review rewrite row sail save schedule scrap seem separate serve settle sew share shave shift ship shop sign skate ski skip slip smoke \
     sound specialise specialize sprain start stay stop struggle study submit subscribe suffer suggest summarise summarize \
     support suppose surf swap switch talk tend test thank total track trade train transfer translate travel treat trust try \
     turn tutor twist update upgrade use value vape visit volunteer vote wait walk want watch weigh wish wonder work worry wrap";
@@ -35,7 +35,7 @@ pub(super) const IRREGULAR: &str = "be, have had, do did done, bear bore born, b
     tell told, think thought, throw threw thrown, understand understood, wake woke woken, wear wore worn, win won, \
     write wrote written";
 
-pub(super) const SPECIAL: [(&str, &str, Form); 13] = [
+pub(super) const SPECIAL: [(&str, &str, Form); 14] = [
     ("am", "be", Form::Third),
     ("is", "be", Form::Third),
     ("are", "be", Form::Third),
@@ -47,6 +47,7 @@ pub(super) const SPECIAL: [(&str, &str, Form); 13] = [
     ("does", "do", Form::Third),
     ("goes", "go", Form::Third),
     ("dying", "die", Form::Gerund),
+    ("upped", "raise", Form::Past),
     ("used", "use", Form::Past),
     ("founded", "establish", Form::Past),
 ];
