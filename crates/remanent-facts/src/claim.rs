@@ -139,6 +139,14 @@ impl Attribute {
     /// "I drink tea now": as [`Self::SWITCHED`], but its value is the verb, and it replaces only a
     /// habit whose value has that verb too.
     pub const NOW_DOES: Self = Self::many("now do");
+    /// The fact tells of a change to something that its value names. It replaces a fact that names
+    /// that too, says something else of it, and is found much alike by a model.
+    pub const CHANGED: Self = Self::many("changed");
+
+    /// Whether it only tells a model what to compare, and is nothing that the fact asserts.
+    pub fn is_hint(self) -> bool {
+        matches!(self, Self::SWITCHED | Self::NOW_DOES | Self::CHANGED | Self::Detail(_))
+    }
 
     pub const fn one(name: &str) -> Self {
         Self::One(Term::new(name))

@@ -186,7 +186,10 @@ impl<'t> Clause<'t> {
                 self.rest = &self.rest[self.rest.len() - after.len() + 1..];
                 None
             }
-            "have" if is_participle && (!next.has(ADJECTIVE) || !next.verb.is_empty()) => {
+            "have"
+                if (is_participle || next.is("come become run read"))
+                    && (!next.has(ADJECTIVE) || !next.verb.is_empty()) =>
+            {
                 if self.tense == Tense::Present {
                     self.tense = Tense::Perfect;
                 }
@@ -319,7 +322,11 @@ pub(super) fn subject(tokens: &[Token]) -> Option<(Subject, usize)> {
         Subject::Listener
     } else if first.has(PRONOUN) {
         Subject::Pronoun
-    } else if first.is("the") || first.has(EVENT | SLOT) || first.is("new favourite favorite fav") {
+    } else if first.is("the")
+        || first.has(EVENT | SLOT)
+        || first.is("new favourite favorite fav")
+        || (first.form == Form::Base && any(&tokens[length..], DATE))
+    {
         Subject::Definite
     } else if first.has(NAME)
         || (is_unknown

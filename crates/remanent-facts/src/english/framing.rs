@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lexicon::*;
-use super::tokens::{Token, mentions};
+use super::tokens::{Token, any, mentions};
 
 /// A quotation with fewer words is a title or a name.
 const SHORTEST_QUOTATION: usize = 4;
@@ -78,6 +78,8 @@ pub(super) fn suspends_belief(words: &[Token], sentence: &str) -> bool {
             "let us say, let us play, role play, act as, in this story, in my story, in my novel, in this game, in my dream, in this scenario, once upon, dear sir, my character, for the sake of",
         )
         || mentions(&words[..words.len().min(2)], "say i, say we, assume i, what if");
+    let casts_listener = matches!(words, [you, are, a, ..] if you.is("you") && are.is("are") && a.is("a an my"))
+        && !any(words, VAGUE | ADJECTIVE | EMPTY);
     let handles_text = words.iter().take(6).any(|word| word.is("translate proofread rewrite rephrase paraphrase summarize summarise correct fix edit check continue write improve polish reword") && !words[0].has(SPEAKER | MINE));
     let shows_text = sentence.contains(':') || mentions(words, "following, below, this");
     let is_report = sentence.trim_end().ends_with(':')
@@ -86,5 +88,5 @@ pub(super) fn suspends_belief(words: &[Token], sentence: &str) -> bool {
         });
     let is_story = words.iter().take(4).any(|word| word.is("write tell"))
         && words.iter().any(|word| word.is("story poem song monologue scene"));
-    is_pretence || (handles_text && shows_text) || is_report || is_story
+    is_pretence || casts_listener || (handles_text && shows_text) || is_report || is_story
 }

@@ -43,11 +43,20 @@ pub(super) fn completes(clause: &Clause, begins_sentence: bool) -> bool {
                 || is_detail
                 || (!begins_sentence && any(clause.rest, CONCRETE) && clause.rest.len() <= 5)
         }
+        Subject::Speaker | Subject::Dropped
+            if clause.is_verb("move")
+                && clause.rest.first().is_some_and(|word| word.is("in"))
+                && !mentions(clause.rest, "with") =>
+        {
+            true
+        }
         Subject::Speaker | Subject::Dropped if points_back => {
             is_naming
                 || (!begins_sentence
                     && (clause.is_negated
-                        || clause.is_verb("sell quit lose give hate love cancel")))
+                        || clause.is_verb(
+                            "sell quit lose give hate love cancel stop drop leave finish",
+                        )))
         }
         _ => false,
     }
@@ -110,7 +119,11 @@ pub(super) fn odds(clause: &Clause) -> f32 {
         (any(clause.all, LISTENER), 3.0),
         (unresolved, 3.0),
         (
-            clause.subject_words.iter().skip(1).any(|word| word.is("them those these it"))
+            clause
+                .subject_words
+                .iter()
+                .skip(1)
+                .any(|word| word.is("them those these it") && !word.has(TIME))
                 || rest.first().is_some_and(|word| word.is("it")),
             3.0,
         ),
@@ -141,7 +154,7 @@ fn claim_odds(clause: &Clause) -> f32 {
     let mut found = Found::default();
     claims::read(*clause, &mut found);
     let is_news = |claim: &Claim| {
-        claim.owner.is_speaker()
+        (claim.owner.is_speaker() || any(clause.subject_words, MINE))
             && match claim.status {
                 Status::Holds => matches!(
                     claim.attribute,
@@ -181,17 +194,32 @@ fn subject_odds(clause: &Clause, is_specific: bool) -> f32 {
         Subject::Dropped => -1.0,
         Subject::Mine if any(subject, SLOT | CONTRAST) => 0.8,
         Subject::Mine => -0.4,
-        Subject::Named if is_mine && clause.is_verb("be") => 0.0,
+        Subject::Named if (is_mine || mentions(clause.rest, "home")) && clause.is_verb("be") => 0.0,
         Subject::Named
             if clause.is_verb("live work move marry die pass")
                 || any(clause.rest, JOB | SPEAKER) =>
         {
             -0.4
         }
+        Subject::Named if any(subject, REGION) || clause.is_verb("be have") => -3.2,
         Subject::Named => -2.2,
-        Subject::Definite if any(subject, EVENT | SLOT | SOLE) && (is_specific || is_news) => -0.8,
+        Subject::Definite if any(subject, NAME) && !any(subject, EVENT) && !is_news => -4.0,
+        Subject::Definite
+            if any(subject, EVENT | SLOT | SOLE)
+                && (is_specific || is_news || mentions(clause.rest, "off")) =>
+        {
+            -0.8
+        }
         Subject::Definite if is_specific || any(subject, AILMENT | PET | CHILD) => -2.0,
-        Subject::Other if any(subject, NUMBER) && is_specific => -1.5,
+        // "Locker 12 holds kit 4" is a record, and "Step 2 fails" is not.
+        Subject::Other
+            if subject.len() == 2
+                && subject[1].has(NUMBER)
+                && !any(subject, VAGUE | TASK)
+                && is_specific =>
+        {
+            2.5
+        }
         Subject::Other | Subject::Definite
             if clause.is_verb("be") && is_mine && any(clause.rest, CONTRAST | SLOT | PASTIME) =>
         {
@@ -227,8 +255,9 @@ fn verb_odds(clause: &Clause) -> f32 {
     };
     let verb = if clause.is_verb("be")
         && predicate.is_some_and(|word| word.has(MOOD))
-        && !mentions(clause.rest, "done with, tired of, good at, owner")
+        && !mentions(clause.rest, "done with, down to, tired of, good at, owner")
         || clause.is_verb(DISCOURSE)
+            && !mentions(clause.all, "seeing someone, seeing a, seeing an")
             && !(clause.is_verb("know see") && any(clause.rest, LANGUAGE | SOLE))
     {
         -3.0

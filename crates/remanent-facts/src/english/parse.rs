@@ -27,6 +27,11 @@ pub(crate) fn parse(text: &str, subject: &str) -> Parse {
         if !claims::instruction(&tokens, &mut found) {
             read_clauses(&tokens, &mut found);
         }
+        // "a mother of three" says no more than "three children".
+        let is_parenthood = |token: &Token| {
+            token.is("mother mom mum father dad parent")
+                && find(&tokens, &format!("{} of", token.word)).is_some()
+        };
         // When something happened tells one event from another.
         let is_event = found.claims.first().is_some_and(|claim| claim.status == Status::Past);
         for token in &tokens {
@@ -34,7 +39,7 @@ pub(crate) fn parse(text: &str, subject: &str) -> Parse {
                 && (is_event || tokens.iter().any(|other| other.has(NUMBER) && other.has(TIME)));
             if token.has(NAME | NUMBER | DATE) && token.is_content() {
                 specifics.push(token.term());
-            } else if counts(token) && !token.has(FRAME)
+            } else if counts(token) && !token.has(FRAME) && !is_parenthood(token)
                 || is_measure && !token.has(FUNCTION | FRAME) && !token.is("years year")
             {
                 terms.push(token.term());
@@ -71,6 +76,14 @@ pub(super) fn in_plain_order<'a>(words: &[Token<'a>]) -> Vec<Token<'a>> {
             .chain(link)
             .chain(words[..at].iter().cloned())
             .collect();
+    }
+    // "Please change my address to…" is as good as done.
+    let start = words.iter().take_while(|word| word.has(ADVERB | PUNCTUATION)).count();
+    if let [verb, mine, ..] = &mut words[start..]
+        && verb.is("update change set")
+        && mine.has(MINE)
+    {
+        *verb = Token::new("changed", verb.span.clone());
     }
     let label = words.iter().take(5).position(|word| word.is(":"));
     if let Some(at) =

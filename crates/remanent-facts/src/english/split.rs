@@ -121,7 +121,9 @@ fn introduces(words: &[Token]) -> bool {
             .iter()
             .any(|word| word.is("if imagine suppose let pretend he she they") || word.has(WH))
         && last.is_some_and(|last| {
-            (last.is_verb(INTRODUCERS) && !(words.len() == 1 && last.is("say")))
+            (last.is_verb(INTRODUCERS)
+                && last.form != Form::Gerund
+                && !(last.is_verb("say") && !any(words, SPEAKER)))
                 || last.is("news fact reminder update context correction mind")
                 || starts_with(words, "turns out")
                 || starts_with(words, "guess what")

@@ -249,6 +249,12 @@ fn settle(tokens: &mut [Token], at: usize) {
         "like" if follows_tag(SPEAKER | NEGATION | ADVERB | MODAL) || follows("do") || at == 0 => {
             token.tags = FRAME;
         }
+        "third" | "fourth" | "fifth" | "sixth" | "seventh" | "eighth" | "ninth" | "tenth"
+        | "first" | "second"
+            if after.first().is_some_and(|next| next.is("grade floor")) =>
+        {
+            token.tags = NUMBER
+        }
         "back" if follows("my bad lower") => token.tags = AILMENT,
         "so" if follows_tag(AUXILIARY)
             || precedes(ADJECTIVE)

@@ -32,7 +32,7 @@ impl Frame<'_, '_> {
             return;
         }
         let is_light =
-            clause.is_verb("go do start begin resume be") || self.says("took up, taken up");
+            clause.is_verb("go do start begin resume be plan") || self.says("took up, taken up");
         let verb = clause.main.filter(|_| !is_light).map(Token::term);
         let mut value: Vec<Term> = verb.into_iter().chain(self.complement()).collect();
         if clause.is_verb("drink") && object.is_empty() {
@@ -57,7 +57,17 @@ impl Frame<'_, '_> {
             self.end_activity(verb, thing);
             return;
         }
+        if self.status == Status::Holds && self.commute() {
+            return;
+        }
         self.claim(DOES, value.iter().copied().collect());
+        if self.status == Status::Holds
+            && clause.is_verb("do write manage lead run design build code sell cook consult handle")
+            && let Some(firm) =
+                self.phrase("at for").filter(|firm| firm.has(NAME) && !firm.has(PERSON))
+        {
+            self.push(self.owner.clone(), Attribute::EMPLOYER, terms(firm.words), Status::Presumed);
+        }
         if self.status == Status::Denied && self.says("anymore") && self.phrases.len() == 1 {
             self.end_activity(verb, self.phrases[0].words);
         }
@@ -89,20 +99,26 @@ impl Frame<'_, '_> {
         }
     }
 
-    /// Habits that have one value: a commute, a bank, a dose.
+    fn commute(&mut self) -> bool {
+        let all = self.clause.all;
+        let is_means = |word: &&Token| {
+            word.has(TRANSPORT) || word.is_verb("drive cycle walk") || word.is("biking")
+        };
+        let means = all
+            .iter()
+            .rfind(is_means)
+            .filter(|_| self.says("to work, to the office, to school, commute, commuting"));
+        let Some(means) = means else { return false };
+        let means = if means.is("car") { term("drive") } else { means.term() };
+        self.claim(Attribute::one("commute"), Terms::from_iter([means]));
+        self.found.implied.extend([means, term("commute")]);
+        true
+    }
+
+    /// Habits that have one value: a bank, a phone, a bedtime.
     fn routine(&mut self) {
         let clause = self.clause;
-        if self.says("to work, to the office, to school, commute") && any(clause.all, TRANSPORT)
-            || self.says("driving to work, cycling to work, walking to work, biking to work")
-        {
-            let means = clause
-                .all
-                .iter()
-                .rfind(|word| word.has(TRANSPORT) || word.is("driving cycling walking biking"));
-            let means =
-                means.map(|means| if means.is("car") { term("drive") } else { means.term() });
-            self.claim(Attribute::one("commute"), means.into_iter().collect());
-        } else if clause.is_verb("bank report") {
+        if clause.is_verb("bank report") {
             self.claim(
                 Attribute::one(if clause.is_verb("bank") { "bank" } else { "report" }),
                 terms(clause.rest),
@@ -136,6 +152,9 @@ impl Frame<'_, '_> {
             .filter(|word| !word.has(NUMBER | TIME | UNIT) && !word.is("times bed"));
         let verb = match clause.main {
             _ if self.says("get up, gets up, up at, up by") => term("wake"),
+            _ if clause.is_verb("be") && self.says("kg, kilos, lbs, pounds, stone") => {
+                term("weigh")
+            }
             _ if self.says("to bed") => term("sleep"),
             Some(verb) if !clause.is_verb("be take go get") => verb.term(),
             _ => Term(0),

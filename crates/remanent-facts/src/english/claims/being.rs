@@ -165,7 +165,7 @@ impl Frame<'_, '_> {
             self.topic(Topic::Identity);
         } else if self.says("morning person, early bird, night owl, early riser") {
             self.claim(Attribute::one("hours kept"), value(if self.says("night") { "late" } else { "early" }));
-        } else if self.says("fan, into, keen on, fond of, obsessed with, crazy about, passionate about, lover, interested in") && !self.says("getting into") || self.says("no more, done with") {
+        } else if self.says("fan, into, keen on, fond of, obsessed with, crazy about, passionate about, lover, interested in") && !self.says("getting into") || self.says("no more, done with") || self.is_kind_of_person() || self.phrases.first().is_some_and(|over| over.after("over") && !over.has(NUMBER | DETERMINER | MINE)) {
             return false;
         } else if self.recovery() {
         } else if any(object, AILMENT) || self.phrase("on").is_some_and(|on| object.is_empty() && !on.has(DETERMINER | MINE | EVENT)) {
@@ -174,11 +174,20 @@ impl Frame<'_, '_> {
             self.claim(DOES, terms(object).iter().chain(doer.is("guitarist pianist drummer violinist").then(|| term("play"))).collect());
         } else if self.says("non-smoker, nonsmoker, smoke-free, sober, teetotal") && self.status == Status::Holds {
             self.status = Status::Denied;
-            self.claim(DOES, value(if self.says("sober, teetotal") { "drink alcohol" } else { "smoke" }));
+            self.claim(DOES, value(if self.says("sober, teetotal") { "drink alcohol" } else { "smoke" }));} else if let Some(children) = self.phrase("of to").filter(|of| any(object, PERSON) && of.has(NUMBER | CHILD)) {
+ let number = tagged(children.words, NUMBER);
+ self.claim(Attribute::HAS, things(children.words).into_iter().chain([term("child")]).collect());
+ self.claim(super::having::count_of(&value("child")), number);
+ self.found.implied.push(term("child"));
+self.topic(Topic::People);
+
         } else if self.says("owner of, member of, member at") {
             self.claim(Attribute::HAS, self.phrase("of at").map(|of| things(of.words)).unwrap_or_default().into_iter().collect());
         } else {
             self.claim(Attribute::IS, self.complement().into_iter().collect());
+if self.status == Status::Denied && self.says("anymore") && object.is_empty() && let Some(left) = self.phrase("with at in on") {
+  self.end_thing(Attribute::Any, left.words);
+}
             self.measure();
         }
         true

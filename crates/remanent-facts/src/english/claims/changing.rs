@@ -3,7 +3,7 @@
 use super::Frame;
 use super::acting::{DOES, UNDER_WAY};
 use super::owner::owner;
-use crate::claim::{Attribute, Owner, Status, Terms};
+use crate::claim::{Attribute, Owner, Status, Term, Terms};
 use crate::english::clause::Subject;
 use crate::english::lexicon::*;
 use crate::english::phrases::{tagged, term, terms, things, value};
@@ -57,7 +57,7 @@ impl<'t> Frame<'t, '_> {
     /// The subject is no more: a death, a theft, a cancellation.
     fn vanishing(&mut self) -> bool {
         let clause = self.clause;
-        let is_gone = clause.is_verb("die") || self.says("passed away, passed on, put down, put to sleep, ran away, fell through, called off, is off, is cancelled, is canceled, shut down, closed down")
+        let is_gone = clause.is_verb("die") || self.says("passed away, passed on, put down, put to sleep, ran away, fell through, came off, called off, is off, is cancelled, is canceled, shut down, closed down")
             || (clause.is_verb("pass close end expire") && self.object().is_empty())
             || (clause.is_passive && clause.is_verb("cancel steal total sell scrap"));
         if !is_gone || clause.is_about_speaker() {
@@ -115,7 +115,7 @@ impl<'t> Frame<'t, '_> {
         let gives_up = clause
             .is_verb("quit stop leave cancel drop ditch abandon delete close outgrow")
             || has_particle(
-                "no more, done with, gave up, given up, cut out, came off, got over, called off, grew out of, stepped down, shut down, shaved off",
+                "no more, done with, gave up, given up, cut out, came off, moved off, got over, called off, grew out of, stepped down, shut down, shaved off",
             );
         let completes = clause.is_verb("finish complete submit") || has_particle("wrapped up");
         if !(parts_with || gives_up || completes) {
@@ -146,7 +146,12 @@ impl<'t> Frame<'t, '_> {
             return false;
         }
         if any(thing, PRONOUN) && !thing.iter().any(Token::is_content) {
-            let earlier = self.found.claims.first().map(|claim| claim.value.clone());
+            let is_kept = |term: &Term| *term != Term::new("not");
+            let earlier = self
+                .found
+                .claims
+                .first()
+                .map(|claim| claim.value.iter().filter(is_kept).collect::<Terms>());
             let attribute = if parts_with {
                 Attribute::HAS
             } else if completes {
@@ -159,6 +164,7 @@ impl<'t> Frame<'t, '_> {
             self.end_possession(thing);
         } else if completes {
             self.end_thing(UNDER_WAY, thing);
+            self.end(DOES, things(thing).into_iter().chain([term("take")]).collect());
         } else {
             self.end_thing(Attribute::Any, thing);
             if clause.is_verb("quit leave") && self.phrase("for").is_some_and(|next| next.has(NAME))

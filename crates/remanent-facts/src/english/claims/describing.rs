@@ -1,6 +1,6 @@
 //! "My X is V": the attributes of things, events and named roles.
 
-use super::owner::owner;
+use super::owner::{is_being, owner};
 use super::{Frame, living, working};
 use crate::Topic;
 use crate::claim::{Attribute, Owner, Status, Term, Terms};
@@ -32,6 +32,15 @@ impl Frame<'_, '_> {
         }
         // "Pip is my parrot" is "my parrot is Pip".
         if is_copula
+            && self.says("is home, is my home")
+            && object.len() <= 3
+            && clause.subject == Subject::Named
+        {
+            self.owner = Owner::default();
+            self.claim(Attribute::HOME, terms(clause.subject_words));
+            return true;
+        }
+        if is_copula
             && object.first().is_some_and(|word| word.has(MINE))
             && clause.subject != Subject::Mine
         {
@@ -45,12 +54,8 @@ impl Frame<'_, '_> {
             return true;
         }
         let subject = clause.subject_words;
-        let is_being = self.owner.name.is_some()
-            || subject
-                .iter()
-                .rev()
-                .find(|word| counts(word) && !word.has(NAME))
-                .is_some_and(|word| word.has(PERSON | PET));
+        let is_being =
+            self.owner.name.is_some() && !any(subject, EVENT | SLOT) || is_being(subject);
         if is_copula && (!is_being || clause.subject == Subject::Pronoun && subject.len() > 1) {
             self.thing(subject);
             return true;
@@ -69,7 +74,7 @@ impl Frame<'_, '_> {
         }
         if !is_being
             && clause
-                .is_verb("start begin end open close leave arrive expire fall take happen run cost")
+                .is_verb("start begin end open close leave arrive expire fall take happen run cost meet depart land kick")
             && self.status != Status::Past
         {
             let aspect =
@@ -86,7 +91,10 @@ impl Frame<'_, '_> {
     fn set_value(&mut self) -> bool {
         let clause = self.clause;
         let Some(to) = self.phrases.iter().position(|phrase| {
-            phrase.after("to until till")
+            (phrase.after("to until till")
+                || phrase.after("for")
+                    && phrase.has(DATE)
+                    && clause.is_verb("reschedule postpone set"))
                 && (phrase.words[0].form != Form::Base
                     || phrase.has(NAME)
                     || phrase.words.len() == 1)
@@ -96,7 +104,8 @@ impl Frame<'_, '_> {
         let object = self.object();
         let thing =
             if object.is_empty() || any(object, PRONOUN) { clause.subject_words } else { object };
-        let is_thing = !any(thing, PERSON | PET | SPEAKER)
+        let is_thing = !is_being(thing)
+            && !any(thing, SPEAKER)
             && !thing.is_empty()
             && (clause.subject != Subject::Named || self.phrases[to].has(DATE));
         if !is_thing
@@ -259,7 +268,12 @@ impl Frame<'_, '_> {
         self.is_change |= being.iter().any(|word| word.is("new"));
         if any(being, SOLE) {
             self.claim(Attribute::NAME, name);
-        } else if self.says("actually") {
+        } else if self.says("actually")
+            || self.is_change
+                && being.iter().any(|word| {
+                    word.is("roommate flatmate housemate teacher tutor mentor assistant")
+                })
+        {
             self.is_change = true;
             self.presume(Attribute::NAME, name);
         } else {

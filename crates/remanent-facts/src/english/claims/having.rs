@@ -1,6 +1,7 @@
 //! What someone has or gets: things, pets, ailments and appointments.
 
 use super::Frame;
+use super::acting::DOES;
 use super::owner::owner;
 use crate::Topic;
 use crate::claim::{Attribute, Status, Terms};
@@ -45,6 +46,27 @@ impl Frame<'_, '_> {
         if acquires && !has_got && clause.tense != Tense::Present {
             self.enter_result();
             self.is_change = self.says("now");
+        }
+        if has
+            && !has_got
+            && self.phrases.iter().take(2).any(|phrase| phrase.has(FOOD) && !phrase.has(AILMENT))
+            && self.says("usually, every, always, often, never, most, a day")
+        {
+            let verb = term(if any(clause.rest, ALCOHOL) || self.says("coffee, tea") {
+                "drink"
+            } else {
+                "eat"
+            });
+            self.claim(
+                DOES,
+                things(
+                    &clause.rest.iter().filter(|word| word.has(FOOD)).cloned().collect::<Vec<_>>(),
+                )
+                .into_iter()
+                .chain([verb])
+                .collect(),
+            );
+            return true;
         }
         if object.first().is_some_and(|word| word.is("no zero")) && self.status == Status::Holds {
             self.status = Status::Denied;
@@ -115,9 +137,7 @@ impl Frame<'_, '_> {
         {
             return;
         }
-        let attribute = Attribute::One(
-            term("count").and(terms(held.iter().filter(|word| !word.has(NUMBER))).digest()),
-        );
+        let attribute = count_of(&terms(held.iter().filter(|word| !word.has(NUMBER))));
         if number.has(NUMBER) {
             self.claim(attribute, tagged(held, NUMBER));
         } else if noun.has(PET | CHILD) && self.phrases.len() == 1 {
@@ -129,4 +149,8 @@ impl Frame<'_, '_> {
             );
         }
     }
+}
+
+pub(super) fn count_of(things: &Terms) -> Attribute {
+    Attribute::One(term("count").and(things.digest()))
 }

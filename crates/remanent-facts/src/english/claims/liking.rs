@@ -25,12 +25,19 @@ impl Frame<'_, '_> {
         let clause = self.clause;
         let is_fed_up = self
             .says("sick of, tired of, gone off, went off, fed up with, bored of, lost interest in");
+        let is_fed_up = is_fed_up
+            || clause.is_verb("be")
+                && clause.is_about_speaker()
+                && self.phrases.first().is_some_and(|over| {
+                    over.after("over") && !over.has(NUMBER | DETERMINER | MINE)
+                });
         let dislikes = clause.is_verb("hate dislike detest loathe despise") || is_fed_up;
         let is_fan = clause.is_verb("be get become") && self.says("fan, into, keen on, fond of, obsessed with, crazy about, passionate about, lover, interested in") && !(clause.is_verb("get") && any(clause.rest, SCHOOL | DETERMINER));
         let likes = is_fan
             || clause.is_verb("like love enjoy adore prefer")
             || (clause.is_verb("stand bear care") && clause.is_negated)
-            || self.says("in love with");
+            || self.says("in love with")
+            || self.is_kind_of_person();
         if !likes && !dislikes {
             return false;
         }
@@ -53,7 +60,7 @@ impl Frame<'_, '_> {
                 && phrase.words[0].form != Form::Base)
         });
         let is_frame = |word: &&Token| {
-            word.is("fan keen fond obsessed crazy passionate lover interested interest sick tired bored love")
+            word.is("person fan keen fond obsessed crazy passionate lover interested interest sick tired bored love")
         };
         let chosen: Vec<Token> = chosen
             .take_while(|phrase| phrase.link != phrases::ASIDE || phrase.words.len() < 3)
@@ -81,7 +88,7 @@ impl Frame<'_, '_> {
             if clause.is_verb("prefer") || any(&chosen, STYLE) {
                 choices(&chosen, self.found);
             }
-            if clause.is_verb("prefer") {
+            if clause.is_verb("prefer") || self.says("more of, better, more than") {
                 self.preference(&liked);
             }
         }
@@ -92,6 +99,16 @@ impl Frame<'_, '_> {
         true
     }
 
+    /// "I'm a cat person".
+    pub(super) fn is_kind_of_person(&self) -> bool {
+        self.clause.is_verb("be become")
+            && self
+                .clause
+                .rest
+                .windows(2)
+                .any(|pair| pair[0].has(FOOD | PET | PASTIME) && pair[1].is("person"))
+    }
+
     /// To prefer one thing is not to prefer another.
     fn preference(&mut self, liked: &[Token]) {
         const PREFERS: Attribute = Attribute::many("prefer");
@@ -99,8 +116,8 @@ impl Frame<'_, '_> {
         if let Some(other) =
             self.phrase("over to than").filter(|other| other.words[0].form != Form::Base)
         {
-            self.push(self.owner.clone(), PREFERS, terms(other.words), Status::Denied);
-            self.end(PREFERS, terms(other.words));
+            let other = terms(other.words.iter().filter(|word| !word.is("person")));
+            self.push(self.owner.clone(), PREFERS, other, Status::Denied);
         }
         if self.is_change {
             self.push(self.owner.clone(), Attribute::SWITCHED, terms(liked), Status::Holds);

@@ -18,7 +18,9 @@ impl Frame<'_, '_> {
     pub(super) fn living(&mut self) -> bool {
         let clause = self.clause;
         let object = self.object();
-        let is_dwelling = object.iter().any(|word| word.has(DWELLING) && !word.is("room"))
+        let is_dwelling = object
+            .iter()
+            .any(|word| word.has(DWELLING) && (!word.is("room") || clause.is_verb("rent")))
             && !self.says("holiday, vacation, summer, rental");
         let is_there_now = clause.is_verb("be")
             && self.is_change
@@ -35,16 +37,24 @@ impl Frame<'_, '_> {
         } else if clause.is_verb("move relocate settle emigrate")
             && (object.is_empty() || is_dwelling)
         {
-            if self.phrase("to into").is_some_and(|to| {
-                to.has(JOB | PHONE | COMPUTER | GENERIC)
-                    || to.words.iter().any(|word| word.is("department role position shift shifts"))
-            }) {
+            if self.says("off")
+                || self.phrase("to into").is_some_and(|to| {
+                    to.has(JOB | PHONE | COMPUTER | GENERIC)
+                        || to
+                            .words
+                            .iter()
+                            .any(|word| word.is("department role position shift shifts"))
+                })
+            {
                 return false;
             }
             self.enter_result();
             if clause.is_verb("settle") && clause.tense == Tense::Progressive {
                 self.status = Status::Holds;
             }
+        } else if clause.is_verb("sign") && self.says("lease") && self.phrase("in").is_some() {
+            self.enter_result();
+            self.is_addition = true;
         } else if clause.is_verb("rent buy own share have get close") && is_dwelling {
             if clause.is_verb("buy get close") {
                 self.enter_result();
@@ -118,6 +128,13 @@ impl Frame<'_, '_> {
                     self.end_all(&[ADDRESS]);
                 }
             }
+        }
+        if has_moved && !has_town && self.says("moved in") {
+            // "We bought a flat in Graz and moved in."
+            let homes = self.found.claims.iter_mut().filter(|claim| {
+                claim.attribute == Attribute::HOME && claim.status == Status::Presumed
+            });
+            homes.for_each(|home| home.status = Status::Holds);
         }
         if self.says("alone, by myself, on my own, my own place") {
             self.claim(HOUSEHOLD, value("alone"));

@@ -35,9 +35,9 @@ impl Frame<'_, '_> {
             return self.clause.is_about_speaker();
         }
         self.found.antecedent = Some(self.owner.clone());
-        if any(words, PET) {
+        if is_being(words) && any(words, PET) {
             self.found.topic.get_or_insert(Topic::Pets);
-        } else if any(words, PERSON) {
+        } else if is_being(words) {
             self.found.topic.get_or_insert(Topic::People);
         }
         true
@@ -101,4 +101,16 @@ fn noun_term(head: &Token, modifiers: &[&Token]) -> Term {
         ("name" | "size" | "code" | "password", Some(kind)) => head.term().and(kind.term()),
         _ => head.term(),
     }
+}
+
+/// Whether a noun phrase is a person or a pet: "my dentist Ola", not "my dentist appointment".
+pub(super) fn is_being(words: &[Token]) -> bool {
+    let core = words
+        .iter()
+        .take_while(|word| !word.has(PREPOSITION | WH | PUNCTUATION) && !word.is("called named"));
+    let core: Vec<&Token> = core.filter(|word| counts(word)).collect();
+    let Some(at) = core.iter().rposition(|word| word.has(PERSON | PET)) else { return false };
+    let is_name = |word: &&Token| word.has(NAME) || word.tags == 0 && !word.is_plural();
+    core[at + 1..].iter().all(is_name)
+        && !words.iter().any(|word| word.is("'s") && word.span.start >= core[at].span.end)
 }

@@ -1,17 +1,17 @@
 //! What a clause says in passing, whatever its verb: "my new flat in Graz", "as a nurse".
 
 use super::describing::{COLOURED, VALUE};
-use super::owner::owner;
+use super::owner::{is_being, owner};
 use super::{Frame, working};
 use crate::claim::{Attribute, Owner, Status, Term, Terms};
 use crate::english::clause::{Mood, Subject};
 use crate::english::lexicon::*;
-use crate::english::phrases::{counts, tagged, term, terms, value};
+use crate::english::phrases::{tagged, term, terms, value};
 use crate::english::tokens::{Token, any};
 
 /// Verbs that present a number, a date or a name as a revision.
 const REVISERS: &str = "change switch move transfer raise lower increase decrease reduce cut drop rise jump slip bump push extend \
-    update rename replace migrate upgrade downgrade postpone reschedule swap";
+    update rename replace migrate upgrade downgrade postpone reschedule swap grow shrink";
 
 impl Frame<'_, '_> {
     pub(super) fn in_passing(&mut self) {
@@ -127,7 +127,9 @@ impl Frame<'_, '_> {
         let Some(said) = self.found.claims.get(first) else { return };
         let accumulates = matches!(said.attribute, Attribute::LIKES | Attribute::ALLERGY)
             || clause.is_verb("speak know learn read watch visit");
-        let has_changed = clause.is_verb(REVISERS) && self.result() == Status::Holds
+        let has_changed = clause.is_verb(REVISERS)
+            && self.result() == Status::Holds
+            && !self.says("grew up, grown up")
             || self.says("went up, gone up, went down, gone down");
         let is_so = matches!(said.status, Status::Holds | Status::Presumed)
             || said.status == Status::Planned && any(clause.rest, DATE);
@@ -142,7 +144,7 @@ impl Frame<'_, '_> {
             && !self.says("right now, for now");
         let is_revision =
             (has_changed || has_cue && said.status != Status::Planned) && !self.is_addition;
-        let is_being = any(clause.subject_words, PERSON | PET) || clause.subject == Subject::Named;
+        let is_being = is_being(clause.subject_words) || clause.subject == Subject::Named;
         let holder =
             if is_being && !any(clause.rest, MINE) { self.owner.clone() } else { Owner::default() };
         let words: Vec<&Token> = self
@@ -160,14 +162,26 @@ impl Frame<'_, '_> {
         };
         let is_number = |word: &Token| word.has(NUMBER) && !word.has(TIME);
         let is_name = |word: &Token| word.has(NAME) && !any(clause.rest, PERSON | PET);
-        let kinds: [(&str, &dyn Fn(&Token) -> bool); 3] =
-            [("date", &is_date), ("number", &is_number), ("name", &is_name)];
-        let details = kinds.map(|(kind, fits)| {
-            (
-                Term::new(kind),
-                terms(words.iter().copied().filter(|word| counts(word) && fits(word))),
-            )
-        });
+
+        let given =
+            |fits: &dyn Fn(&Token) -> bool| terms(words.iter().copied().filter(|word| fits(word)));
+        let details =
+            [("date", given(&is_date)), ("number", given(&is_number)), ("name", given(&is_name))]
+                .map(|(kind, value)| (Term::new(kind), value));
+        let is_reworded = is_revision
+            || self.result() == Status::Holds
+                && clause.is_verb("become dye shave")
+                && !self.is_addition;
+        if is_reworded && !clause.is_verb("have own") {
+            // The thing that has changed, which the earlier fact must name too.
+            let subject = clause.subject_words.iter().filter(|_| !is_being);
+            let things = terms(
+                subject
+                    .chain(clause.rest)
+                    .filter(|word| !word.has(FRAME | VAGUE | NUMBER | DATE | PERSON | PET)),
+            );
+            self.push(holder.clone(), Attribute::CHANGED, things, Status::Holds);
+        }
         for (kind, value) in details.into_iter().filter(|(_, value)| !value.is_empty()) {
             self.push(
                 holder.clone(),

@@ -104,7 +104,7 @@ pub(super) const CLASSES: [(Tags, &str); 20] = [
         EMPTY,
         "new brand current big huge massive great real total absolute complete proud little lot lots bit whole full good \
         lovely beautiful wonderful amazing awesome cute adorable strict avid lifelong serious severe bad own longer more \
-        right last next kind sort type stuff happy sweet dear beloved entire enough",
+        right last next kind sort type stuff happy sweet dear beloved entire enough better man woman guy",
     ),
     (
         GENERIC,

@@ -140,7 +140,7 @@ pub(super) const KINDS: [(Tags, &str); 32] = [
         "allergy allergic asthma asthmatic diabetes diabetic migraine arthritis cancer anxiety depression adhd autism autistic \
         dyslexia dyslexic insomnia eczema epilepsy celiac coeliac intolerant intolerance injury pain flu covid surgery therapy \
         medication meds pill insulin pregnant disease disorder syndrome infection hypertension cholesterol knee ankle wrist \
-        shoulder leg arm hip blind deaf wheelchair diagnosis anemia anaemia glasses braces colorblind colourblind",
+        shoulder leg arm hip blind deaf wheelchair cast crutches sling diagnosis anemia anaemia glasses braces colorblind colourblind",
     ),
     (
         EVENT,

@@ -92,7 +92,8 @@ pub(super) fn look_up(word: &str) -> Entry {
             (entry.verb, entry.form) = (base.verb, form);
             entry.tags |= base.tags & (FRAME | VAGUE | PASTIME);
             entry.synonym = entry.synonym.or(base.synonym);
-        } else if stem.len() > 2 + usize::from(form == Form::Gerund)
+        } else if !stem.contains('-')
+            && stem.len() > 2 + usize::from(form == Form::Gerund)
             && !stem.ends_with('e')
             && entry.tags & (TIME | PRONOUN) == 0
         {

@@ -1,0 +1,100 @@
+//! What follows from two facts' claims alone.
+
+use crate::claim::{Attribute, Claim, Status, Terms};
+use crate::language::Parse;
+
+/// A value with more terms than this beyond another's is about something else.
+pub(super) const MOST_EXTRA_TERMS: usize = 4;
+
+pub(super) fn repeats(earlier: &Parse, later: &Parse) -> bool {
+    let is_known = |new: &Claim| {
+        earlier.claims.iter().any(|old| {
+            is_like(old, new)
+                && (old.status == new.status || is_true(old) && is_true(new))
+                && new.value.is_within(&old.value)
+        })
+    };
+    // What only follows from a fact need not follow from its paraphrase.
+    let is_said = |claim: &&Claim| {
+        !matches!(claim.status, Status::Presumed | Status::Ended) && !claim.attribute.is_hint()
+    };
+    let [first, rest @ ..] = &later.claims[..] else { return false };
+    later.terms.is_within(&earlier.terms)
+        && is_known(first)
+        && rest.iter().filter(is_said).all(is_known)
+}
+
+pub(super) fn contradicts(earlier: &Parse, later: &Parse) -> bool {
+    let is_repeated = |old: &Claim| {
+        let repeats =
+            |new: &Claim| is_like(old, new) && is_true(new) && agree(&old.value, &new.value);
+        is_true(old) && later.claims.iter().any(repeats)
+    };
+    // "I moved to Cork" repeats "I live in Cork", so what moving ends ended before either.
+    let is_no_news = earlier
+        .claims
+        .first()
+        .is_some_and(|first| matches!(first.attribute, Attribute::One(_)) && is_repeated(first));
+    earlier.claims.iter().enumerate().any(|(number, old)| {
+        let is_only_implied = number > 0 && old.status == Status::Ended;
+        let is_replaced = |new: &Claim| replaces(old, new) && !(is_no_news && new.value.is_empty());
+        !is_only_implied && later.claims.iter().any(is_replaced) && !is_repeated(old)
+    })
+}
+
+fn replaces(old: &Claim, new: &Claim) -> bool {
+    if !old.owner.matches(&new.owner) || old.attribute.is_hint() {
+        return false;
+    }
+    if new.attribute == Attribute::Any {
+        return new.status == Status::Ended
+            && (is_true(old) || old.status == Status::Planned)
+            && if new.value.is_empty() {
+                !new.owner.is_speaker() && old.attribute != Attribute::NAME
+            } else {
+                // Giving a thing up says little about a taste or a plan that merely involves it.
+                let is_loose = old.attribute == Attribute::LIKES || old.status == Status::Planned;
+                covers(&new.value, &old.value)
+                    && !(is_loose && old.value.len() > new.value.len() + 2)
+            };
+    }
+    if old.attribute != new.attribute {
+        return false;
+    }
+    let is_single = matches!(old.attribute, Attribute::One(_));
+    match (old.status, new.status) {
+        (Status::Holds | Status::Presumed, Status::Holds) => {
+            is_single && !agree(&old.value, &new.value)
+        }
+        (Status::Holds | Status::Presumed | Status::Planned, Status::Ended) => {
+            let is_case = covers(&new.value, &old.value)
+                || !old.value.is_empty() && covers(&old.value, &new.value);
+            is_case || is_single && new.value.is_empty()
+        }
+        // "I don't like smooth jazz" leaves "I like jazz" standing.
+        (Status::Holds | Status::Presumed, Status::Denied) => {
+            (is_single || !new.value.is_empty()) && covers(&new.value, &old.value)
+        }
+        (Status::Denied | Status::Ended, Status::Holds) => {
+            (is_single || !old.value.is_empty()) && covers(&old.value, &new.value)
+        }
+        _ => false,
+    }
+}
+
+/// Whether `old` is a case of `new`, and not a long remark that happens to have its words.
+fn covers(new: &Terms, old: &Terms) -> bool {
+    new.is_within(old) && old.len() <= new.len() + MOST_EXTRA_TERMS
+}
+
+pub(super) fn agree(a: &Terms, b: &Terms) -> bool {
+    a.is_within(b) || b.is_within(a)
+}
+
+pub(super) fn is_true(claim: &Claim) -> bool {
+    matches!(claim.status, Status::Holds | Status::Presumed)
+}
+
+pub(super) fn is_like(old: &Claim, new: &Claim) -> bool {
+    old.attribute == new.attribute && old.owner.matches(&new.owner)
+}

@@ -1,0 +1,136 @@
+//! Relations that grammar suspects, and that hold if a model finds the two facts alike enough.
+//!
+//! Each function gives the least likeness that it needs, or `None` if no likeness would do.
+
+use super::claims::{MOST_EXTRA_TERMS, agree, is_like, is_true};
+use crate::claim::{Attribute, Claim, Status, Term};
+use crate::language::Parse;
+
+/// For a repeat in other words, by how many of its words are new.
+const PARAPHRASE: [f32; 2] = [0.85, 1.0];
+/// For "I switched to tea".
+const SAME_KIND: f32 = 0.42;
+/// For "I drink tea now", where the shared verb alone makes the two somewhat alike.
+const SAME_HABIT: f32 = 0.5;
+/// For a revised number, date or name, by how many other words are new.
+const REVISION: [f32; 3] = [0.5, 0.62, 0.8];
+/// For any other change to a thing that both name.
+const SAME_THING: f32 = 0.68;
+
+/// Only wording that grammar cannot see through sets the two apart.
+pub(super) fn paraphrase(earlier: &Parse, later: &Parse) -> Option<f32> {
+    let (old, new) = (earlier.claims.first()?, later.claims.first()?);
+    let shared = later.terms.shared(&earlier.terms);
+    let (added, dropped) = (later.terms.len() - shared, earlier.terms.len() - shared);
+    // "I live in Graz" is much like "I work in Graz", and "a son" much like "a daughter".
+    let is_plainly_other = if old.owner.matches(&new.owner) {
+        (old.attribute == Attribute::IS) == (new.attribute == Attribute::IS)
+            && (added > 0 || old.attribute != new.attribute)
+    } else {
+        let is_described =
+            |claim: &Claim| claim.owner.is_speaker() || claim.attribute == Attribute::IS;
+        old.owner.is_speaker() == new.owner.is_speaker()
+            || added > 0 && !(is_described(old) && is_described(new))
+    };
+    let is_open = (old.status == new.status || is_true(old) && is_true(new))
+        && !is_plainly_other
+        && !later
+            .claims
+            .iter()
+            .any(|claim| claim.attribute.is_hint() && claim.status == Status::Holds)
+        && later.specifics.is_within(&earlier.terms)
+        && earlier.specifics.is_within(&later.terms)
+        && shared > 0
+        && added <= dropped
+        && (dropped == 0 || old.owner.is_speaker());
+    PARAPHRASE.get(added).copied().filter(|_| is_open)
+}
+
+pub(super) fn replacement(earlier: &Parse, later: &Parse) -> Option<f32> {
+    [displacement, revision, alteration]
+        .iter()
+        .filter_map(|hint| hint(earlier, later))
+        .reduce(f32::min)
+}
+
+/// The later fact takes something up in place of something unnamed.
+fn displacement(earlier: &Parse, later: &Parse) -> Option<f32> {
+    let (old, said) = (earlier.claims.first()?, later.claims.first()?);
+    let is_taste = |claim: &Claim| claim.attribute == Attribute::LIKES;
+    let lasts_anyway =
+        matches!(old.attribute, Attribute::ALLERGY | Attribute::IS | Attribute::HOME);
+    let is_open = is_true(old)
+        && !lasts_anyway
+        && is_taste(old) == is_taste(said)
+        && old.value.len() <= MOST_EXTRA_TERMS + 1
+        && !earlier.terms.is_within(&later.terms)
+        && !later.terms.is_within(&earlier.terms);
+    let mut changes = later
+        .claims
+        .iter()
+        .filter(|new| is_open && new.status == Status::Holds && old.owner.matches(&new.owner));
+    changes.find_map(|new| match new.attribute {
+        Attribute::SWITCHED if !new.value.is_within(&earlier.terms) => Some(SAME_KIND),
+        Attribute::NOW_DOES if new.value.is_within(&old.value) => Some(SAME_HABIT),
+        _ => None,
+    })
+}
+
+/// The later fact revises a kind of detail that the earlier gives.
+fn revision(earlier: &Parse, later: &Parse) -> Option<f32> {
+    let (old, new) = (earlier.claims.first()?, later.claims.first()?);
+    let is_single = |claim: &Claim| matches!(claim.attribute, Attribute::One(_));
+    // Where grammar has read both in full, it has had the last word.
+    let is_settled = match (old.owner.is_speaker(), new.owner.is_speaker()) {
+        (false, false) if !old.owner.matches(&new.owner) => true,
+        (old_is_speaker, new_is_speaker) => {
+            old_is_speaker == new_is_speaker && is_single(old) && is_single(new)
+        }
+    };
+    let revises = |new: &Claim| {
+        let differs = |old: &Claim| is_like(old, new) && !agree(&old.value, &new.value);
+        matches!(new.attribute, Attribute::Detail(_))
+            && new.status == Status::Holds
+            && earlier.claims.iter().any(differs)
+    };
+    let is_open = !is_settled
+        && earlier.terms.len() <= 2 * MOST_EXTRA_TERMS
+        && later.claims.iter().any(revises);
+    let is_new = |&term: &Term| !earlier.terms.contains(term) && !later.specifics.contains(term);
+    REVISION.get(later.terms.iter().filter(is_new).count()).copied().filter(|_| is_open)
+}
+
+/// The later fact says that a thing which the earlier one names is different now.
+fn alteration(earlier: &Parse, later: &Parse) -> Option<f32> {
+    let (old, new) = (earlier.claims.first()?, later.claims.first()?);
+    let change = later.claims.iter().find(|claim| claim.attribute == Attribute::CHANGED)?;
+    let has_own_rules = matches!(
+        old.attribute,
+        Attribute::HOME
+            | Attribute::EMPLOYER
+            | Attribute::JOB
+            | Attribute::ALLERGY
+            | Attribute::LIKES
+            | Attribute::AGE
+            | Attribute::NAME
+            | Attribute::DATE
+    );
+    let is_one_owner = old.owner.matches(&new.owner)
+        || change.owner.is_speaker()
+            && (old.owner.is_speaker()
+                || old
+                    .owner
+                    .noun
+                    .is_some_and(|noun| new.owner.is_speaker() && change.value.contains(noun)));
+    let is_other_attribute = old.attribute != new.attribute
+        && [old, new].iter().all(|claim| matches!(claim.attribute, Attribute::One(_)));
+    let is_open = is_true(old)
+        && !has_own_rules
+        && is_one_owner
+        && !is_other_attribute
+        && change.value.shared(&earlier.terms) > 0
+        && earlier.terms.len().max(later.terms.len()) <= MOST_EXTRA_TERMS + 2
+        && !earlier.terms.is_within(&later.terms)
+        && !later.terms.is_within(&earlier.terms);
+    is_open.then_some(SAME_THING)
+}

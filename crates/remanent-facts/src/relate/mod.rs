@@ -1,0 +1,36 @@
+//! How a later fact bears on an earlier one.
+
+mod claims;
+mod hints;
+
+use crate::Reading;
+
+/// How a later fact bears on an earlier one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    /// Both stand.
+    Unrelated,
+    /// The later one says nothing that the earlier one does not.
+    Same,
+    /// The earlier one is no longer true.
+    Replaces,
+}
+
+/// `likeness` is 0 for unrelated facts and 1 for paraphrases, if a model can tell.
+pub(crate) fn relate(
+    earlier: &Reading,
+    later: &Reading,
+    likeness: &dyn Fn() -> Option<f32>,
+) -> Relation {
+    let (old, new) = (&earlier.parse, &later.parse);
+    let is_alike = |least| likeness().is_some_and(|likeness| likeness >= least);
+    if earlier.wording == later.wording || claims::repeats(old, new) {
+        Relation::Same
+    } else if claims::contradicts(old, new) || hints::replacement(old, new).is_some_and(is_alike) {
+        Relation::Replaces
+    } else if hints::paraphrase(old, new).is_some_and(is_alike) {
+        Relation::Same
+    } else {
+        Relation::Unrelated
+    }
+}
