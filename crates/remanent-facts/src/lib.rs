@@ -12,7 +12,6 @@
 //! assert_eq!(reader.relate(&earlier, &earlier), Relation::Same);
 //! # Ok::<(), remanent_models::Error>(())
 //! ```
-#![allow(dead_code)]
 
 mod chinese;
 mod claim;

@@ -195,7 +195,12 @@ impl<'t> Clause<'t> {
                 }
                 Some(0)
             }
-            "be" if is_gerund => {
+            "be" if is_gerund
+                && !self
+                    .subject_words
+                    .iter()
+                    .any(|word| word.is("favourite favorite fav fave hobby passion job major")) =>
+            {
                 if self.tense != Tense::Past {
                     self.tense = Tense::Progressive;
                 }
@@ -225,6 +230,7 @@ impl<'t> Clause<'t> {
                 Some(1)
             }
             "have" | "manage" | "tend" | "happen" | "get" if to_verb => Some(1),
+            "know" if starts_with(after, "how to") && after.len() > 2 => Some(2),
             "end" if next.is("up") && then_gerund => Some(1),
             "start" | "begin" | "resume" if is_gerund || to_verb => {
                 self.enter(Phase::Begun, usize::from(to_verb))
@@ -316,14 +322,18 @@ pub(super) fn subject(tokens: &[Token]) -> Option<(Subject, usize)> {
     let is_unknown = first.tags & !NAME == 0 && first.verb.is_empty() && first.form != Form::Gerund;
     let subject = if words.last()?.is("i") || first.is("me") {
         Subject::Speaker
-    } else if first.has(MINE) || (first.has(PERSON) && length <= 2) {
+    } else if first.has(MINE)
+        || (first.has(PERSON)
+            && !first.is("family friends people kids parents")
+            && (length == 1 || any(&words[1..], NAME) || words[1].is("'s and")))
+    {
         Subject::Mine
     } else if first.has(LISTENER) {
         Subject::Listener
     } else if first.has(PRONOUN) {
         Subject::Pronoun
     } else if first.is("the")
-        || first.has(EVENT | SLOT)
+        || first.has(EVENT | SLOT | AILMENT | CHILD)
         || first.is("new favourite favorite fav")
         || (first.form == Form::Base && any(&tokens[length..], DATE))
     {
@@ -424,7 +434,9 @@ fn is_verbless(tokens: &[Token]) -> bool {
         .count();
     let words = &tokens[start..];
     let Some(first) = words.first() else { return false };
-    let is_state = first.has(DIET) || first.is("allergic based married engaged divorced single pregnant fan owner obsessed unemployed retired");
+    let is_state = first.has(DIET)
+        || first.is("allergic based married engaged divorced single pregnant fan owner obsessed \
+            unemployed retired");
     let is_update = [
         "no more",
         "done with",

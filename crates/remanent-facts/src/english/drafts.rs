@@ -6,7 +6,7 @@ use super::claims::{self, Found};
 use super::clause::{Clause, Subject};
 use super::lexicon::*;
 use super::odds::{self, HOPELESS};
-use super::parse::in_plain_order;
+use super::parse::{in_plain_order, is_correction};
 use super::split::{Piece, is_command, is_question, pieces};
 use super::tokens::{Token, any, tokens};
 use super::{european, framing};
@@ -91,7 +91,16 @@ impl Drafter<'_> {
             } else {
                 let end = words[words.len() - 1].span.end;
                 let is_end = piece.words.end == tokens.len() && !is_asked;
-                let span = words[0].span.start..if is_end { whole.end } else { self.closed(end) };
+                // "Sorry, typo:" is kept, since it says that the fact replaces another.
+                let corrects = number <= 2
+                    && is_correction(&tokens[..piece.words.start])
+                    && self.drafts.last().is_none_or(|last| last.span.end <= whole.start);
+                let start = if corrects && piece.subject.is_none() {
+                    whole.start
+                } else {
+                    words[0].span.start
+                };
+                let span = start..if is_end { whole.end } else { self.closed(end) };
                 self.read_piece(&tokens, piece, span, number == 0);
             }
         }

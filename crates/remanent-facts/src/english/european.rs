@@ -8,19 +8,23 @@ use crate::Topic;
 use crate::claim::{Attribute, Claim, Owner, Status, Term, Terms};
 use crate::language::Parse;
 
-const FIRST_PERSON: &str = "je j mon ma mes nous notre yo soy tengo estoy vivo trabajo mi mis me gusta gustan encanta llamo \
-    nuestro nuestra io sono ho abito lavoro mio mia miei piace chiamo eu sou tenho moro trabalho meu minha gosto estou ich \
-    mein meine meinem meiner meinen wir unser unsere ik mijn wij я меня мой моя мне мы";
+const FIRST_PERSON: &str = "je j mon ma mes nous notre yo soy tengo estoy vivo trabajo mi mis me \
+    gusta gustan encanta llamo nuestro nuestra io sono ho abito lavoro mio mia miei piace chiamo \
+    eu sou tenho moro trabalho meu minha gosto estou ich mein meine meinem meiner meinen wir \
+    unser unsere ik mijn wij я меня мой моя мне мы";
 /// Words that English has too, and that prove nothing alone.
 const ALSO_ENGLISH: &str = "me ma mon mi mia ho yo soy j io";
-const COMMON: &str = "le les un une des du et est suis ai avec pour dans à de la el los las una y en con es del al il di che \
-    è da sono um uma em com não ein eine einen und der das ist bin habe mit nach bei nicht als een het ben heb van bij в на и у";
+const COMMON: &str = "le les un une des du et est suis ai avec pour dans à de la el los las una \
+    y en con es del al il di che è da sono um uma em com não ein eine einen und der das ist bin \
+    habe mit nach bei nicht als een het ben heb van bij в на и у";
 const ENGLISH: &str = "i the my is am and to of with have you it that for was we at";
-const UNREAL: &str = "si se wenn falls если imagine imagina immagina merci gracias grazie obrigado obrigada danke bedankt спасибо \
-    peux pouvez puedes puoi pode kannst voudrais quisiera vorrei möchte pense creo penso acho glaube denk думаю sais sé weiß \
-    comprends entiendo capisco verstehe fatigué fatiguée cansado cansada stanco stanca müde désolé siento dispiace dime dis écris";
-const DWELLS: &str = "habite vis déménagé vivo mudé mudado mudamos abito trasferita trasferito trasferiti moro mudei wohne lebe \
-    gezogen umgezogen woon verhuisd живу переехал переехала";
+const UNREAL: &str = "si se wenn falls если imagine imagina immagina merci gracias grazie \
+    obrigado obrigada danke bedankt спасибо peux pouvez puedes puoi pode kannst voudrais \
+    quisiera vorrei möchte pense creo penso acho glaube denk думаю sais sé weiß comprends \
+    entiendo capisco verstehe fatigué fatiguée cansado cansada stanco stanca müde désolé siento \
+    dispiace dime dis écris";
+const DWELLS: &str = "habite vis déménagé vivo mudé mudado mudamos abito trasferita trasferito \
+    trasferiti moro mudei wohne lebe gezogen umgezogen woon verhuisd живу переехал переехала";
 const PLACE_MARKS: &str = "à a en in em para nach naar в";
 const NEGATIONS: &str = "pas no non não nicht niet не";
 

@@ -75,12 +75,18 @@ pub(super) fn suspends_belief(words: &[Token], sentence: &str) -> bool {
         && !mentions(opening, "can imagine, i suppose, not imagine, only imagine")
         || mentions(
             opening,
-            "let us say, let us play, role play, act as, in this story, in my story, in my novel, in this game, in my dream, in this scenario, once upon, dear sir, my character, for the sake of",
+            "let us say, let us play, role play, act as, in this story, in my story, in my \
+             novel, in this game, in my dream, in this scenario, once upon, dear sir, my \
+             character, for the sake of",
         )
         || mentions(&words[..words.len().min(2)], "say i, say we, assume i, what if");
     let casts_listener = matches!(words, [you, are, a, ..] if you.is("you") && are.is("are") && a.is("a an my"))
         && !any(words, VAGUE | ADJECTIVE | EMPTY);
-    let handles_text = words.iter().take(6).any(|word| word.is("translate proofread rewrite rephrase paraphrase summarize summarise correct fix edit check continue write improve polish reword") && !words[0].has(SPEAKER | MINE));
+    let handles_text = words.iter().take(6).any(|word| {
+        word.is("translate proofread rewrite rephrase paraphrase summarize summarise correct fix \
+            edit check continue write improve polish reword")
+            && !words[0].has(SPEAKER | MINE)
+    });
     let shows_text = sentence.contains(':') || mentions(words, "following, below, this");
     let is_report = sentence.trim_end().ends_with(':')
         && words.iter().any(|word| {

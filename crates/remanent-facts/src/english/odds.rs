@@ -14,19 +14,21 @@ pub(super) const HOPELESS: f32 = -1.0;
 const NEVER: f32 = -9.0;
 
 /// Verbs of talking and thinking, whose clause is about the conversation.
-const DISCOURSE: &str = "think guess hope wish wonder suppose mean agree appreciate thank see understand bet doubt believe \
-    imagine apologize admit say tell ask hear realize realise forget remember feel need wait seem sound notice assume let know";
+const DISCOURSE: &str = "think guess hope wish wonder suppose mean agree appreciate thank see \
+    understand bet doubt believe imagine apologize admit say tell ask hear realize realise \
+    forget remember feel need recommend suggest wait seem sound notice assume let know";
 /// Verbs whose clause is nearly always part of a biography.
-const BIOGRAPHY: &str = "live reside move relocate emigrate settle marry divorce retire resign graduate major adopt own speak \
-    study teach drive quit hire promote diagnose prefer hate dislike detest loathe despise volunteer commute bank earn weigh \
-    smoke vape die sell rent lease enrol enroll bear date propose switch rehome inherit collect";
+const BIOGRAPHY: &str = "live reside move relocate emigrate settle marry divorce retire resign \
+    graduate major adopt own speak study teach drive quit hire promote diagnose prefer hate \
+    dislike detest loathe despise volunteer commute bank earn weigh smoke vape die sell rent \
+    lease enrol enroll bear date propose switch rehome inherit collect";
 
 /// What a message of so many sentences adds: whoever says one thing means it to be heard.
 pub(super) fn brevity(sentences: usize) -> f32 {
     match sentences {
         0 | 1 => 1.0,
         2 => 0.4,
-        _ => -0.9,
+        _ => -1.2,
     }
 }
 
@@ -41,6 +43,10 @@ pub(super) fn completes(clause: &Clause, begins_sentence: bool) -> bool {
         Subject::Pronoun => {
             is_naming
                 || is_detail
+                || clause.rest.len() <= 4
+                    && clause.is_verb("be")
+                    && mentions(clause.rest, "now")
+                    && !any(clause.rest, VAGUE | MOOD)
                 || (!begins_sentence && any(clause.rest, CONCRETE) && clause.rest.len() <= 5)
         }
         Subject::Speaker | Subject::Dropped
@@ -72,8 +78,14 @@ pub(super) fn dependence(clause: &Clause) -> f32 {
         && !any(clause.all, TIME)
         && !mentions(clause.all, "just, recently, finally, new");
     let is_possible = clause.all.iter().take(4).any(|word| word.is("can")) && !clause.is_negated;
+    let head =
+        clause.rest.iter().take_while(|word| !word.has(PREPOSITION | PUNCTUATION | TIME)).last();
+    let is_opinion = clause.is_verb("be have")
+        && head.is_some_and(|head| {
+            head.has(VAGUE | MOOD) && !head.has(CONCRETE) || head.is("chat conversation talk")
+        });
     let is_bare = telling == 0 || telling == 1 && !any(clause.rest, NAME | CONCRETE);
-    [(is_episode, 1.3), (is_possible, 2.0), (is_bare, 1.5)]
+    [(is_opinion, 1.5), (is_episode, 1.3), (is_possible, 2.0), (is_bare, 1.5)]
         .iter()
         .filter(|(applies, _)| *applies)
         .map(|(_, cost)| cost)
@@ -100,7 +112,12 @@ pub(super) fn odds(clause: &Clause) -> f32 {
     let is_concrete = any(rest, CONCRETE)
         || any(clause.subject_words, CONCRETE)
         || clause.main.is_some_and(|verb| verb.has(PASTIME));
-    if telling == 0 && !is_specific && !is_concrete {
+    if telling == 0
+        && !clause.is_verb("propose")
+        && !is_specific
+        && !is_concrete
+        && claim_odds(clause) == 0.0
+    {
         return NEVER;
     }
     let mut odds = subject_odds(clause, is_specific) + verb_odds(clause);
@@ -128,15 +145,18 @@ pub(super) fn odds(clause: &Clause) -> f32 {
             3.0,
         ),
         (
-            clause.all[0].is("since especially because although")
+            clause.all[0].is("since especially because although") && !clause.is_about_speaker()
                 || mentions(clause.all, "last time, the ones, off to"),
-            2.0,
+            3.0,
         ),
         (clause.all.iter().any(|word| word.is("maybe perhaps hopefully probably someday")), 3.0),
         (rest.iter().any(|word| word.is("something things stuff anything")), 1.0),
         (
             words.iter().any(|word| word.has(TASK))
-                && !mentions(clause.all, "every, always, usually, never, prefer, skip"),
+                && !mentions(
+                    clause.all,
+                    "every, always, usually, never, prefer, skip, like, hate, love",
+                ),
             1.5,
         ),
         (is_passing(clause), 2.0),
@@ -195,8 +215,9 @@ fn subject_odds(clause: &Clause, is_specific: bool) -> f32 {
         Subject::Mine if any(subject, SLOT | CONTRAST) => 0.8,
         Subject::Mine => -0.4,
         Subject::Named if (is_mine || mentions(clause.rest, "home")) && clause.is_verb("be") => 0.0,
+        Subject::Named if is_mine && any(clause.rest, CONTRAST) => 2.5,
         Subject::Named
-            if clause.is_verb("live work move marry die pass")
+            if clause.is_verb("live work move marry die pass propose divorce retire graduate")
                 || any(clause.rest, JOB | SPEAKER) =>
         {
             -0.4
@@ -222,6 +243,17 @@ fn subject_odds(clause: &Clause, is_specific: bool) -> f32 {
         }
         Subject::Other | Subject::Definite
             if clause.is_verb("be") && is_mine && any(clause.rest, CONTRAST | SLOT | PASTIME) =>
+        {
+            -0.5
+        }
+        Subject::Other | Subject::Definite
+            if is_mine && any(clause.rest, CONCRETE | CONTRAST) && clause.rest.len() <= 6 =>
+        {
+            -0.5
+        }
+        Subject::Other | Subject::Definite
+            if any(clause.rest, SPEAKER)
+                && (any(clause.rest, AILMENT) || clause.is_verb("grow")) =>
         {
             -0.5
         }
@@ -254,11 +286,10 @@ fn verb_odds(clause: &Clause) -> f32 {
         Mood::Imagined => -4.5,
     };
     let verb = if clause.is_verb("be")
+        && !any(clause.subject_words, AILMENT)
         && predicate.is_some_and(|word| word.has(MOOD))
         && !mentions(clause.rest, "done with, down to, tired of, good at, owner")
-        || clause.is_verb(DISCOURSE)
-            && !mentions(clause.all, "seeing someone, seeing a, seeing an")
-            && !(clause.is_verb("know see") && any(clause.rest, LANGUAGE | SOLE))
+        || is_about_talk(clause)
     {
         -3.0
     } else if clause.is_verb(BIOGRAPHY)
@@ -275,6 +306,7 @@ fn verb_odds(clause: &Clause) -> f32 {
         1.5
     } else if clause.is_verb("look try check decide reflect question struggle consider")
         && clause.tense == Tense::Progressive
+        && !mentions(clause.rest, "for a job, for work, for a new job")
     {
         -2.5
     } else if clause
@@ -282,12 +314,26 @@ fn verb_odds(clause: &Clause) -> f32 {
         || clause.is_verb("be") && clause.tense != Tense::Past
     {
         0.6
+    } else if clause.tense == Tense::Present
+        && clause.mood == Mood::Actual
+        && clause.subject == Subject::Speaker
+        && clause.main.is_some_and(|verb| !verb.has(VAGUE))
+    {
+        // The simple present of a verb of action is a habit.
+        0.9
     } else if clause.tense == Tense::Past && (clause.is_verb("be") || clause.is_negated) {
         -1.0
     } else {
         0.0
     };
     mood + verb + if is_habit { 1.0 } else { 0.0 }
+}
+
+fn is_about_talk(clause: &Clause) -> bool {
+    let is_literal = mentions(clause.all, "seeing someone, seeing a, seeing an")
+        || (clause.is_verb("recommend suggest") && !clause.is_about_speaker())
+        || (clause.is_verb("know see") && any(clause.rest, LANGUAGE | SOLE));
+    clause.is_verb(DISCOURSE) && !is_literal
 }
 
 /// "today", "right now": true for hours, unless it reports a change.
@@ -299,7 +345,8 @@ fn is_passing(clause: &Clause) -> bool {
     !is_change
         && mentions(
             clause.all,
-            "today, tonight, right now, this morning, this afternoon, this evening, later, a minute, a sec, a second, all day",
+            "today, tonight, right now, this morning, this afternoon, this evening, later, a \
+             minute, a sec, a second, all day",
         )
         && !any(clause.all, EVENT | DWELLING)
 }

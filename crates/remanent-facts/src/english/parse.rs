@@ -6,7 +6,7 @@ use super::european;
 use super::lexicon::*;
 use super::phrases::counts;
 use super::split::pieces;
-use super::tokens::{Token, find, tokens};
+use super::tokens::{Token, find, mentions, tokens};
 use crate::claim::Status;
 use crate::language::Parse;
 
@@ -24,6 +24,7 @@ pub(crate) fn parse(text: &str, subject: &str) -> Parse {
     for sentence in remanent_text::sentences(text) {
         let mut tokens = tokens(sentence, 0);
         into_first_person(&mut tokens, subject);
+        found.is_correction |= is_correction(&tokens);
         if !claims::instruction(&tokens, &mut found) {
             read_clauses(&tokens, &mut found);
         }
@@ -39,7 +40,10 @@ pub(crate) fn parse(text: &str, subject: &str) -> Parse {
                 && (is_event || tokens.iter().any(|other| other.has(NUMBER) && other.has(TIME)));
             if token.has(NAME | NUMBER | DATE) && token.is_content() {
                 specifics.push(token.term());
-            } else if counts(token) && !token.has(FRAME) && !is_parenthood(token)
+            } else if counts(token)
+                && !token.has(FRAME)
+                && !is_parenthood(token)
+                && !token.is("non-smoker nonsmoker teetotal")
                 || is_measure && !token.has(FUNCTION | FRAME) && !token.is("years year")
             {
                 terms.push(token.term());
@@ -52,6 +56,16 @@ pub(crate) fn parse(text: &str, subject: &str) -> Parse {
         specifics: specifics.into_iter().collect(),
         topic: found.topic,
     }
+}
+
+pub(super) fn is_correction(tokens: &[Token]) -> bool {
+    let opening = &tokens[..tokens.len().min(8)];
+    opening.first().is_some_and(|first| first.is("actually oops"))
+        || mentions(
+            opening,
+            "typo, correction, i meant, misspoke, my mistake, my bad, scratch that, i was wrong, \
+             got that wrong, wait no, no wait, turns out",
+        )
 }
 
 fn read_clauses(tokens: &[Token], found: &mut Found) {
@@ -68,7 +82,10 @@ fn read_clauses(tokens: &[Token], found: &mut Found) {
 pub(super) fn in_plain_order<'a>(words: &[Token<'a>]) -> Vec<Token<'a>> {
     let mut words = words.to_vec();
     // "Graz is where I live".
-    if let Some(at) = find(&words, "is where i").or_else(|| find(&words, "is what i")) {
+    if let Some(at) = find(&words, "is where i")
+        .or_else(|| find(&words, "is what i"))
+        .or_else(|| find(&words, "is something i"))
+    {
         let link = words[at + 1].is("where").then(|| Token::new("in", 0..0));
         return words[at + 2..]
             .iter()

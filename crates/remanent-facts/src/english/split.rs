@@ -7,11 +7,11 @@ use super::lexicon::*;
 use super::tokens::{Token, any, starts_with};
 
 /// Verbs that are seldom nouns, so that after "and" they begin a predicate.
-const PLAIN_VERBS: &str = "live work have own love like hate enjoy prefer speak play teach study drive eat keep go use take \
-    manage volunteer commute want attend collect earn know";
+const PLAIN_VERBS: &str = "live work have own love like hate enjoy prefer speak play teach study \
+    drive eat keep go use take manage volunteer commute want attend collect earn know";
 /// Verbs that only introduce a clause: "did I mention", "remember that".
-const INTRODUCERS: &str =
-    "know mention remember note say tell forget add announce share realize realise confirm report";
+const INTRODUCERS: &str = "mean know mention remember note say tell forget add announce share \
+    realize realise confirm report";
 
 pub(super) struct Piece {
     pub words: Range<usize>,
@@ -94,13 +94,16 @@ fn lead_in_length(tokens: &[Token]) -> usize {
         let rest = &tokens[at + 1..];
         let before_subject = rest.first().is_some_and(|next| next.is("i we my our"));
         let before_comma = rest.first().is_some_and(|next| next.has(PUNCTUATION));
-        if starts_with(&tokens[at..], "by the way") || starts_with(&tokens[at..], "for the record")
+        if starts_with(&tokens[at..], "since we last") && tokens.len() > at + 4 {
+            at += 4;
+        } else if starts_with(&tokens[at..], "by the way")
+            || starts_with(&tokens[at..], "for the record")
         {
             at += 3;
         } else if word.has(FILLER | CONJUNCTION | PUNCTUATION)
-            || (word.is(
-                "because since although though as given considering that anyway honestly basically",
-            ) && before_subject)
+            || (word.is("because since although though as given considering that anyway honestly \
+                basically")
+                && before_subject)
             || (word.is("especially") && rest.first().is_some_and(is_reason))
             || (before_comma
                 && (word.is("no") || word.has(ADVERB))
@@ -123,7 +126,7 @@ fn introduces(words: &[Token]) -> bool {
         && last.is_some_and(|last| {
             (last.is_verb(INTRODUCERS)
                 && last.form != Form::Gerund
-                && !(last.is_verb("say") && !any(words, SPEAKER)))
+                && (!last.is_verb("say mean") || any(words, SPEAKER)))
                 || last.is("news fact reminder update context correction mind")
                 || starts_with(words, "turns out")
                 || starts_with(words, "guess what")
@@ -154,7 +157,8 @@ fn begins_piece(so_far: &[Token], joints: &[Token], after: &[Token]) -> bool {
     let is_comment = after.first().is_some_and(|word| word.is("which"))
         && (starts_with(after, "which one")
             || !any(&after[..after.len().min(8)], NAME | NUMBER | DATE));
-    if is_question(after) || is_command(after) || is_comment {
+    let is_tag = matches!(after, [tag] if tag.is("remember right"));
+    if is_tag || is_question(after) || is_command(after) || is_comment {
         return true;
     }
     let is_complete = Clause::read(so_far).is_some();
@@ -221,7 +225,12 @@ fn begins_piece(so_far: &[Token], joints: &[Token], after: &[Token]) -> bool {
 /// Whether a clause follows another with nothing between them, as in unpunctuated chat.
 fn runs_on(so_far: &[Token], after: &[Token]) -> bool {
     let (Some(last), [first, second, ..]) = (so_far.last(), after) else { return false };
-    if last.has(FUNCTION & !ADVERB) || last.is_verb("think guess hope wish know feel wonder say believe bet mean ask tell see learn understand decide") {
+    if last.has(FUNCTION & !ADVERB)
+        || last.is_verb(
+            "think guess hope wish know feel wonder say believe bet mean ask tell see learn \
+             understand decide",
+        )
+    {
         return false;
     }
     let asks = (first.has(MODAL) || first.is("do")) && second.is("you i")
@@ -258,6 +267,10 @@ fn shared_subject(
             let is_plain = matches!(clause.tense, Tense::Past | Tense::Perfect)
                 || verb.form != Form::Past
                 || !any(joints, PUNCTUATION)
+                || next.has(PREPOSITION | DETERMINER | MINE)
+                    && !verb.has(FRAME)
+                    && clause.is_about_speaker()
+                    && clause.rest.len() <= 4
                 || verb.is_verb(PLAIN_VERBS);
             if !is_plain
                 || (clause.is_negated && verb.form == Form::Base && !verb.has(AUXILIARY) && at == 0)

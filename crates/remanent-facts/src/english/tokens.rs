@@ -75,6 +75,9 @@ impl<'a> Token<'a> {
         if word.starts_with(|c: char| c.is_ascii_digit()) {
             tags = NUMBER | if is_date_or_clock(&word) { TIME | DATE } else { 0 };
         }
+        if compound_number(&word).is_some() {
+            tags = NUMBER;
+        }
         Self { word, span, tags, verb, form, is_capital: false, synonym }
     }
 
@@ -263,7 +266,9 @@ fn settle(tokens: &mut [Token], at: usize) {
             token.tags = ADVERB;
         }
         "no" if after.first().is_some_and(|next| next.is("longer")) => token.tags = NEGATION,
-        "longer" if follows("no any") => word = Some("anymore"),
+        "longer" | "more" if follows("any") || follows("no") && token.is("longer") => {
+            word = Some("anymore")
+        }
         "kind" | "sort" if follows_tag(SPEAKER | AUXILIARY) => token.tags = ADVERB,
         "of" if follows_tag(ADVERB) && follows("kind sort") => token.tags = ADVERB,
         _ => {}
@@ -323,11 +328,23 @@ fn is_date_or_clock(number: &str) -> bool {
 
 /// One spelling for a number: "three", "3rd" and "3" are all "3".
 fn digits(number: &str) -> String {
-    const SMALL: &str = "zero one two three four five six seven eight nine ten eleven twelve \
-        thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty";
-    if let Some(value) = SMALL.split(' ').position(|word| word == number) {
+    if let Some(value) = spelt_number(number).or_else(|| compound_number(number)) {
         return value.to_string();
     }
     let ordinal = ["st", "nd", "rd", "th"].iter().find_map(|ending| number.strip_suffix(ending));
     ordinal.unwrap_or(number).replace([',', '-'], "")
+}
+
+fn spelt_number(word: &str) -> Option<usize> {
+    const SMALL: &str = "zero one two three four five six seven eight nine ten eleven twelve \
+        thirteen fourteen fifteen sixteen seventeen eighteen nineteen";
+    const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
+    let position = |list: &str| list.split(' ').position(|listed| listed == word);
+    position(SMALL).or_else(|| Some(position(TENS)? * 10 + 20))
+}
+
+/// "twenty-six".
+fn compound_number(word: &str) -> Option<usize> {
+    let (tens, units) = word.split_once('-')?;
+    Some(spelt_number(tens)? + spelt_number(units)?)
 }

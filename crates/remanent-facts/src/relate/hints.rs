@@ -13,7 +13,7 @@ const SAME_KIND: f32 = 0.42;
 /// For "I drink tea now", where the shared verb alone makes the two somewhat alike.
 const SAME_HABIT: f32 = 0.5;
 /// For a revised number, date or name, by how many other words are new.
-const REVISION: [f32; 3] = [0.5, 0.62, 0.8];
+const REVISION: [f32; 3] = [0.5, 0.66, 0.85];
 /// For any other change to a thing that both name.
 const SAME_THING: f32 = 0.68;
 
@@ -25,7 +25,6 @@ pub(super) fn paraphrase(earlier: &Parse, later: &Parse) -> Option<f32> {
     // "I live in Graz" is much like "I work in Graz", and "a son" much like "a daughter".
     let is_plainly_other = if old.owner.matches(&new.owner) {
         (old.attribute == Attribute::IS) == (new.attribute == Attribute::IS)
-            && (added > 0 || old.attribute != new.attribute)
     } else {
         let is_described =
             |claim: &Claim| claim.owner.is_speaker() || claim.attribute == Attribute::IS;
@@ -94,7 +93,7 @@ fn revision(earlier: &Parse, later: &Parse) -> Option<f32> {
             && earlier.claims.iter().any(differs)
     };
     let is_open = !is_settled
-        && earlier.terms.len() <= 2 * MOST_EXTRA_TERMS
+        && earlier.terms.len() <= MOST_EXTRA_TERMS + 3
         && later.claims.iter().any(revises);
     let is_new = |&term: &Term| !earlier.terms.contains(term) && !later.specifics.contains(term);
     REVISION.get(later.terms.iter().filter(is_new).count()).copied().filter(|_| is_open)
@@ -129,6 +128,7 @@ fn alteration(earlier: &Parse, later: &Parse) -> Option<f32> {
         && is_one_owner
         && !is_other_attribute
         && change.value.shared(&earlier.terms) > 0
+        && change.value.len() <= MOST_EXTRA_TERMS
         && earlier.terms.len().max(later.terms.len()) <= MOST_EXTRA_TERMS + 2
         && !earlier.terms.is_within(&later.terms)
         && !later.terms.is_within(&earlier.terms);

@@ -18,7 +18,8 @@ impl Frame<'_, '_> {
         let object = self.object();
         if self.says(
             "took up, taken up, picked up, went back to, gone back to, back to, got back into",
-        ) || clause.is_verb("join start begin resume") && clause.tense != Tense::Present
+        ) && !clause.is_verb("be")
+            || clause.is_verb("join start begin resume") && clause.tense != Tense::Present
         {
             self.status = self.result();
         }
@@ -60,6 +61,19 @@ impl Frame<'_, '_> {
         if self.status == Status::Holds && self.commute() {
             return;
         }
+        if let Some(boss) =
+            self.phrase("to").filter(|boss| clause.is_verb("report") && boss.has(NAME))
+        {
+            self.found.implied.push(term("boss"));
+            return self.name_being(&[Token::new("boss", 0..0)], terms(boss.words));
+        }
+        if let Some(from) = self
+            .phrase("from")
+            .filter(|from| clause.is_verb("go") && from.has(NAME) && self.result() == Status::Holds)
+        {
+            let used = terms(from.words).iter().chain([term("use")]).collect();
+            self.push(self.owner.clone(), DOES, used, Status::Ended);
+        }
         self.claim(DOES, value.iter().copied().collect());
         if self.status == Status::Holds
             && clause.is_verb("do write manage lead run design build code sell cook consult handle")
@@ -91,7 +105,10 @@ impl Frame<'_, '_> {
     fn end_activity(&mut self, verb: Option<Term>, thing: &[Token]) {
         if any(thing, NAME)
             || thing.iter().any(counts)
-                && self.clause.is_verb("go do take use play drink eat see attend watch wear")
+                && self.clause.is_verb(
+                    "go do take use play drink eat see attend watch wear handle tolerate stomach \
+                     touch follow",
+                )
         {
             self.end_thing(Attribute::Any, thing);
         } else {
@@ -118,11 +135,8 @@ impl Frame<'_, '_> {
     /// Habits that have one value: a bank, a phone, a bedtime.
     fn routine(&mut self) {
         let clause = self.clause;
-        if clause.is_verb("bank report") {
-            self.claim(
-                Attribute::one(if clause.is_verb("bank") { "bank" } else { "report" }),
-                terms(clause.rest),
-            );
+        if clause.is_verb("bank") {
+            self.claim(Attribute::one("bank"), terms(clause.rest));
         } else if clause.is_verb("use") {
             self.owned_kind(self.object());
         }
@@ -145,7 +159,7 @@ impl Frame<'_, '_> {
         let words: Vec<&Token> = self.asserted().flat_map(|phrase| phrase.words).collect();
         let is_measured = clause.is_verb("weigh earn make pay wake get sleep wear charge spend")
             || any(clause.rest, UNIT) && clause.is_verb("take be")
-            || self.says("to bed");
+            || self.says("to bed, in bed");
         let what = words
             .iter()
             .copied()
@@ -155,20 +169,25 @@ impl Frame<'_, '_> {
             _ if clause.is_verb("be") && self.says("kg, kilos, lbs, pounds, stone") => {
                 term("weigh")
             }
-            _ if self.says("to bed") => term("sleep"),
+            _ if self.says("to bed, in bed") => term("sleep"),
             Some(verb) if !clause.is_verb("be take go get") => verb.term(),
             _ => Term(0),
         };
         let subject = verb.and(terms(what).digest());
-        let numbers: Terms =
-            words.iter().filter(|word| word.has(NUMBER)).map(|word| word.term()).collect();
+        let numbers: Terms = words
+            .iter()
+            .filter(|word| word.has(NUMBER) || word.is("midnight noon"))
+            .map(|word| word.term())
+            .collect();
         let days: Terms = words
             .iter()
             .filter(|word| word.has(DATE) && word.word.contains("day"))
             .map(|word| word.term())
             .collect();
         if is_measured && !numbers.is_empty() {
-            let is_clock = self.phrase("at").is_some() || any(clause.rest, DATE);
+            let is_clock = clause.is_verb("wake get go be") && !any(clause.rest, UNIT)
+                || self.phrase("at").is_some()
+                || any(clause.rest, DATE);
             self.claim(Attribute::One(subject.and(Term(is_clock.into()))), numbers);
         } else {
             self.presume(Attribute::One(subject.and(Term(0))), numbers);

@@ -47,7 +47,8 @@ impl Frame<'_, '_> {
     fn coupled(&mut self) -> bool {
         let clause = self.clause;
         let object = self.object();
-        let is_state = clause.is_verb("be get become") && !any(object, DETERMINER);
+        let is_state = clause.is_verb("be get become")
+            && (!any(object, DETERMINER) || object.iter().any(|word| word.is("man woman guy")));
         let state = object
             .iter()
             .find(|word| is_state && word.is("single married engaged divorced separated widowed"));
@@ -63,7 +64,7 @@ impl Frame<'_, '_> {
             Some("divorced" | "separated") => "divorced",
             _ if has_split && self.says("divorce, divorced, separated") => "divorced",
             _ if has_split => "single",
-            _ if clause.is_verb("marry") || self.says("tied the knot") => "married",
+            _ if clause.is_verb("marry remarry") || self.says("tied the knot") => "married",
             _ if clause.is_verb("propose") && object.is_empty() => "engaged",
             _ if clause.is_verb("date")
                 || self.says("in a relationship, seeing someone, going out with") =>
@@ -98,9 +99,12 @@ impl Frame<'_, '_> {
         } else if status == "dating" {
             self.claim(PARTNERED, partner);
         } else if self.status == Status::Planned && self.owner.is_speaker() {
+            let plan = self.found.claims.pop();
             self.owner = Owner { noun: Some(term("wedding")), ..Owner::default() };
             self.status = Status::Holds;
             self.timing();
+            self.found.claims.extend(plan.filter(|_| !any(clause.rest, DATE)));
+            self.found.implied.push(term("wedding"));
         }
         true
     }
@@ -127,9 +131,30 @@ impl Frame<'_, '_> {
         let is_becoming = clause.is_verb("become turn go convert")
             || (clause.is_verb("switch") && any(clause.rest, DIET));
         let diet = clause.rest.iter().take(4).find(|word| word.has(DIET));
+        let spared =
+            clause.rest.iter().take(3).find_map(|word| {
+                word.word.strip_suffix("-free").map(|food| Token::new(food, 0..0))
+            });
+        if let Some(food) =
+            spared.filter(|food| food.has(FOOD) && clause.is_verb("be eat go follow"))
+        {
+            let is_kept = if clause.is_verb("go") { self.result() } else { self.status };
+            self.status = match is_kept {
+                Status::Holds => Status::Denied,
+                Status::Denied => Status::Holds,
+                status => status,
+            };
+            self.claim(DOES, Terms::from_iter([term("eat"), food.term()]));
+            self.found.implied.push(food.term());
+            self.topic(Topic::Food);
+            return true;
+        }
+        if self.says("back to, back on, in bed by, in bed at") {
+            return false;
+        }
         let age = clause.rest.iter().find(|word| !word.has(ADVERB)).filter(|word| {
             word.has(NUMBER)
-                && word.word.len() <= 3 + 6 * usize::from(!word.word.starts_with(char::is_numeric))
+                && word.word.len() <= 3 + 10 * usize::from(!word.word.starts_with(char::is_numeric))
         });
         let is_age =
             clause.rest.iter().filter(|word| word.is_content()).nth(1).is_none_or(|next| {
@@ -137,6 +162,18 @@ impl Frame<'_, '_> {
                     || next.has(TIME) && !next.is("weeks months days minutes hours")
                     || any(clause.rest, PUNCTUATION | CONJUNCTION) && !next.has(UNIT | TIME)
             });
+        let is_age = is_age || self.says("months old, weeks old");
+        let birthday =
+            clause.rest.windows(2).find(|pair| pair[0].has(NUMBER) && pair[1].is("birthday bday"));
+        if let Some(birthday) = birthday.filter(|_| {
+            clause.is_verb("have celebrate")
+                && clause.rest[0].has(MINE)
+                && !any(clause.rest, PERSON | NAME)
+        }) {
+            self.enter_result();
+            self.claim(Attribute::AGE, terms(&birthday[..1]));
+            return true;
+        }
         let is_kept = clause.is_verb("be") || (diet.is_some() && clause.is_verb("eat follow do"));
         if !(is_kept
             || is_becoming
@@ -155,39 +192,91 @@ impl Frame<'_, '_> {
             self.topic(Topic::Identity);
         } else if let Some(diet) = diet {
             self.claim(Attribute::DIET, Terms::from_iter([diet.term()]));
-            if self.status == Status::Holds && diet.is("vegetarian veggie vegan pescatarian pescetarian plant-based") {
+            if self.status == Status::Holds
+                && diet.is("vegetarian veggie vegan pescatarian pescetarian plant-based")
+            {
                 self.push(self.owner.clone(), DOES, value("eat meat"), Status::Denied);
                 self.found.implied.push(term("meat"));
             }
             self.topic(Topic::Food);
+        } else if self.says("only child") && self.status == Status::Holds {
+            self.status = Status::Denied;
+            self.claim(Attribute::HAS, value("sibling"));
+            self.found.implied.extend(value("sibling child").iter());
         } else if any(object, FAITH) {
             self.claim(Attribute::one("faith"), tagged(object, FAITH));
             self.topic(Topic::Identity);
         } else if self.says("morning person, early bird, night owl, early riser") {
-            self.claim(Attribute::one("hours kept"), value(if self.says("night") { "late" } else { "early" }));
-        } else if self.says("fan, into, keen on, fond of, obsessed with, crazy about, passionate about, lover, interested in") && !self.says("getting into") || self.says("no more, done with") || self.is_kind_of_person() || self.phrases.first().is_some_and(|over| over.after("over") && !over.has(NUMBER | DETERMINER | MINE)) {
+            self.claim(
+                Attribute::one("hours kept"),
+                value(if self.says("night") { "late" } else { "early" }),
+            );
+        } else if self.says("no more, done with") {
             return false;
+        } else if self.says("weeks pregnant, months pregnant") {
+            self.claim(Attribute::HAS, value("pregnant"));
+            self.claim(Attribute::one("pregnancy"), tagged(clause.rest, NUMBER));
         } else if self.recovery() {
-        } else if any(object, AILMENT) || self.phrase("on").is_some_and(|on| object.is_empty() && !on.has(DETERMINER | MINE | EVENT)) {
+        } else if any(object, AILMENT)
+            || self
+                .phrase("on")
+                .is_some_and(|on| object.is_empty() && !on.has(DETERMINER | MINE | EVENT))
+        {
             self.treatment();
-        } else if let Some(doer) = object.iter().rfind(|word| word.is_content()).filter(|word| word.is("runner smoker swimmer hiker climber cyclist drinker guitarist pianist drummer violinist")) {
-            self.claim(DOES, terms(object).iter().chain(doer.is("guitarist pianist drummer violinist").then(|| term("play"))).collect());
-        } else if self.says("non-smoker, nonsmoker, smoke-free, sober, teetotal") && self.status == Status::Holds {
+        } else if let Some(doer) = object.iter().rfind(|word| word.is_content()).filter(|word| {
+            word.is("runner smoker swimmer hiker climber cyclist drinker guitarist pianist \
+                drummer violinist")
+        }) {
+            self.claim(
+                DOES,
+                terms(object)
+                    .iter()
+                    .chain(doer.is("guitarist pianist drummer violinist").then(|| term("play")))
+                    .collect(),
+            );
+        } else if self.says("non-smoker, nonsmoker, smoke-free, sober, teetotal")
+            && self.status == Status::Holds
+        {
             self.status = Status::Denied;
-            self.claim(DOES, value(if self.says("sober, teetotal") { "drink alcohol" } else { "smoke" }));} else if let Some(children) = self.phrase("of to").filter(|of| any(object, PERSON) && of.has(NUMBER | CHILD)) {
- let number = tagged(children.words, NUMBER);
- self.claim(Attribute::HAS, things(children.words).into_iter().chain([term("child")]).collect());
- self.claim(super::having::count_of(&value("child")), number);
- self.found.implied.push(term("child"));
-self.topic(Topic::People);
-
+            self.claim(
+                DOES,
+                value(if self.says("sober, teetotal") { "drink alcohol" } else { "smoke" }),
+            );
+        } else if let Some(children) =
+            self.phrase("of to").filter(|of| any(object, PERSON) && of.has(NUMBER | CHILD))
+        {
+            let number = tagged(children.words, NUMBER);
+            self.claim(
+                Attribute::HAS,
+                things(children.words).into_iter().chain([term("child")]).collect(),
+            );
+            self.claim(super::having::count_of(&value("child")), number);
+            self.found.implied.push(term("child"));
+            self.topic(Topic::People);
+        } else if let [used @ .., user] = object
+            && user.is("user player")
+            && !used.is_empty()
+        {
+            let verb = term(if user.is("user") { "use" } else { "play" });
+            self.claim(DOES, things(used).into_iter().chain([verb]).collect());
         } else if self.says("owner of, member of, member at") {
-            self.claim(Attribute::HAS, self.phrase("of at").map(|of| things(of.words)).unwrap_or_default().into_iter().collect());
+            self.claim(
+                Attribute::HAS,
+                self.phrase("of at")
+                    .map(|of| things(of.words))
+                    .unwrap_or_default()
+                    .into_iter()
+                    .collect(),
+            );
         } else {
             self.claim(Attribute::IS, self.complement().into_iter().collect());
-if self.status == Status::Denied && self.says("anymore") && object.is_empty() && let Some(left) = self.phrase("with at in on") {
-  self.end_thing(Attribute::Any, left.words);
-}
+            if self.status == Status::Denied
+                && self.says("anymore")
+                && object.is_empty()
+                && let Some(left) = self.phrase("with at in on")
+            {
+                self.end_thing(Attribute::Any, left.words);
+            }
             self.measure();
         }
         true
@@ -195,6 +284,11 @@ if self.status == Status::Denied && self.says("anymore") && object.is_empty() &&
 
     /// "I'm diabetic" is "I have diabetes", and "I'm on statins" is "I take statins".
     fn treatment(&mut self) {
+        if let Some(on) = self.phrase("on").filter(|on| on.has(PHONE | COMPUTER)) {
+            self.claim(DOES, things(on.words).into_iter().chain([term("use")]).collect());
+            self.owned_kind(on.words);
+            return;
+        }
         if self.object().is_empty() {
             self.claim(DOES, self.complement().into_iter().chain([term("take")]).collect());
             self.found.implied.push(term("take"));
@@ -235,7 +329,11 @@ if self.status == Status::Denied && self.says("anymore") && object.is_empty() &&
     /// "My knee has healed", "the migraines are gone", "I'm off statins".
     pub(super) fn recovery(&mut self) -> bool {
         let clause = self.clause;
-        let is_well = clause.is_verb("heal recover cure clear stop disappear") || self.says("is gone, are gone, went away, gone away, all better, is better, is fine, is healed, is over, is off, remission, back to normal, paid off");
+        let is_well = clause.is_verb("heal recover cure clear stop disappear")
+            || self.says(
+                "is gone, are gone, went away, gone away, all better, is better, is fine, is \
+                 healed, is over, is off, remission, back to normal, paid off",
+            );
         let over = self.phrase("off over from").filter(|_| {
             is_well
                 || self.object().is_empty()

@@ -17,9 +17,15 @@ impl<'t> Frame<'t, '_> {
     /// "I switched from tea to coffee", "I traded my van for a bike".
     fn switching(&mut self) -> bool {
         let clause = self.clause;
-        if !clause.is_verb(
-            "switch swap change upgrade downgrade migrate replace trade ditch move convert",
-        ) {
+        let is_switch = clause.is_verb("make") && self.says("switch, jump, move, leap")
+            || self.says("went over to, gone over to, went back to, dropped, dumped")
+                && self.phrase("for to").is_some_and(|new| new.has(NAME))
+                && !self.says("went back to");
+        if !is_switch
+            && !clause.is_verb(
+                "switch swap change upgrade downgrade migrate replace trade ditch move convert",
+            )
+        {
             return false;
         }
         let object = self.object();
@@ -31,7 +37,9 @@ impl<'t> Frame<'t, '_> {
         else {
             return false;
         };
-        let old = self.phrase("from in").map_or(object, |old| old.words);
+        let old = self
+            .phrase("from in")
+            .map_or(if clause.is_verb("make") { &[] } else { object }, |old| old.words);
         self.enter_result();
         self.claim(DOES, things(new.words).into_iter().chain([term("use")]).collect());
         if self.phrase("from").is_none() {
@@ -57,7 +65,11 @@ impl<'t> Frame<'t, '_> {
     /// The subject is no more: a death, a theft, a cancellation.
     fn vanishing(&mut self) -> bool {
         let clause = self.clause;
-        let is_gone = clause.is_verb("die") || self.says("passed away, passed on, put down, put to sleep, ran away, fell through, came off, called off, is off, is cancelled, is canceled, shut down, closed down")
+        let is_gone = clause.is_verb("die")
+            || self.says(
+                "passed away, passed on, put down, put to sleep, ran away, fell through, came \
+                 off, called off, is off, is cancelled, is canceled, shut down, closed down",
+            )
             || (clause.is_verb("pass close end expire") && self.object().is_empty())
             || (clause.is_passive && clause.is_verb("cancel steal total sell scrap"));
         if !is_gone || clause.is_about_speaker() {
@@ -108,15 +120,26 @@ impl<'t> Frame<'t, '_> {
             return true;
         }
         let has_particle = |particles| self.says(particles);
-        let parts_with = clause.is_verb("sell lose donate return scrap total rehome trade")
-            || (clause.is_verb("give throw") && has_particle("away, gave my, gave our"))
+        let parts_with = clause.is_verb(
+            "sell lose donate return scrap total rehome trade bin chuck toss wreck surrender \
+             bury",
+        ) || (clause.is_verb("give throw")
+            && has_particle("away, gave my, gave our"))
+            || clause.is_verb("give")
+                && self.phrase("to").is_some_and(|to| to.has(PERSON | NAME))
+                && self.object().first().is_some_and(|first| first.is("my our the"))
             || has_particle("got rid of, traded in, paid off")
             || (clause.is_verb("put") && has_particle("down, to sleep"));
-        let gives_up = clause
-            .is_verb("quit stop leave cancel drop ditch abandon delete close outgrow")
-            || has_particle(
-                "no more, done with, gave up, given up, cut out, came off, moved off, got over, called off, grew out of, stepped down, shut down, shaved off",
-            );
+        let gives_up = clause.is_verb(
+            "quit stop leave cancel drop ditch abandon delete close outgrow kick axe shelve end \
+             terminate dissolve deactivate uninstall unsubscribe withdraw wean overcome conquer \
+             pause evict",
+        ) || has_particle(
+            "no more, done with, gave up, given up, cut out, came off, moved off, got over, \
+             called off, grew out of, stepped down, got out of, stepped away, walked away, \
+             pulled out, backed out, packed in, swore off, sworn off, parted ways, said goodbye, \
+             went off, got off, broke the habit, shut down, shaved off",
+        );
         let completes = clause.is_verb("finish complete submit") || has_particle("wrapped up");
         if !(parts_with || gives_up || completes) {
             return false;
@@ -124,12 +147,14 @@ impl<'t> Frame<'t, '_> {
         let Some(thing) = self
             .phrases
             .iter()
-            .find(|phrase| !phrase.has(TIME) || phrase.has(EVENT))
+            .find(|phrase| {
+                (!phrase.has(TIME) || phrase.has(EVENT)) && !phrase.words[0].is("goodbye ways")
+            })
             .map(|phrase| phrase.words)
         else {
             return false;
         };
-        let is_placed = clause.is_verb("leave drop stop return")
+        let is_placed = clause.is_verb("leave drop stop return kick end")
             && !self.says("out of")
             && (self.object().is_empty()
                 || self.phrase("at in on off by").is_some() && !any(thing, NAME));
@@ -162,18 +187,26 @@ impl<'t> Frame<'t, '_> {
             earlier.into_iter().for_each(|value| self.end(attribute, value));
         } else if parts_with {
             self.end_possession(thing);
+        } else if clause.is_verb("leave") && any(thing, NAME) {
+            // Leaving a place leaves a liking for it.
+            for attribute in [
+                Attribute::EMPLOYER,
+                Attribute::HOME,
+                Attribute::SCHOOL,
+                Attribute::HAS,
+                Attribute::IS,
+                DOES,
+            ] {
+                self.end_thing(attribute, thing);
+            }
+            if let Some(next) = self.phrase("for").filter(|next| next.has(NAME)) {
+                self.claim(Attribute::EMPLOYER, terms(next.words));
+            }
         } else if completes {
             self.end_thing(UNDER_WAY, thing);
             self.end(DOES, things(thing).into_iter().chain([term("take")]).collect());
         } else {
             self.end_thing(Attribute::Any, thing);
-            if clause.is_verb("quit leave") && self.phrase("for").is_some_and(|next| next.has(NAME))
-            {
-                self.claim(
-                    Attribute::EMPLOYER,
-                    self.phrase("for").map(|next| terms(next.words)).unwrap_or_default(),
-                );
-            }
         }
         let gone = owner(thing);
         if !gone.is_speaker() && (!completes || any(thing, EVENT)) && any(thing, MINE | DETERMINER)
@@ -184,13 +217,16 @@ impl<'t> Frame<'t, '_> {
     }
 
     fn end_possession(&mut self, thing: &[Token]) {
+        if self.says("paid off") {
+            self.end_thing(Attribute::Any, thing);
+        }
         self.end_thing(Attribute::HAS, thing);
         if thing.iter().any(|word| word.is("car")) && !self.says("keys, key, old car") {
             self.end_all(&[Attribute::CAR]);
         } else if any(thing, CAR) {
             self.end(Attribute::CAR, tagged(thing, CAR));
         } else if any(thing, NAME) && !any(thing, PERSON | PET) {
-            self.end(DOES, tagged(thing, NAME).iter().chain([term("use")]).collect());
+            self.end(DOES, tagged(thing, NAME));
         }
     }
 
@@ -199,7 +235,8 @@ impl<'t> Frame<'t, '_> {
         let thing: Vec<Token> = thing
             .iter()
             .filter(|word| {
-                !word.is("old one done")
+                !word.is("old one done goodbye ways")
+                    && (!word.has(VAGUE) || word.has(NAME))
                     && (!word.has(GENERIC)
                         || thing.iter().filter(|word| word.is_content()).count() == 1)
             })

@@ -15,8 +15,8 @@ const HOUR: Attribute = Attribute::one("hour");
 pub(super) const COLOURED: Attribute = Attribute::one("colour");
 
 /// Verbs whose "to" phrase is a new value.
-const SETTERS: &str = "move push postpone reschedule delay shift bump bring change extend switch raise lower increase \
-    decrease reduce drop rise go set update cut rename slip jump up";
+const SETTERS: &str = "move push postpone reschedule delay shift bump bring change extend switch \
+    raise lower increase decrease reduce drop rise go set update cut rename slip jump up";
 
 impl Frame<'_, '_> {
     pub(super) fn describing(&mut self) -> bool {
@@ -29,6 +29,21 @@ impl Frame<'_, '_> {
             || (clause.is_passive && clause.is_verb("schedule set plan book hold"));
         if clause.is_about_speaker() {
             return false;
+        }
+        // "Dune has become my favourite book."
+        let favourite = self.phrases.iter().find(|phrase| {
+            phrase.words[0].has(MINE)
+                && phrase.words.iter().any(|word| word.is("favourite favorite fav fave"))
+        });
+        if let Some(favourite) = favourite.filter(|_| {
+            !is_copula
+                && clause.is_verb("become overtake replace take")
+                && clause.subject != Subject::Pronoun
+        }) {
+            self.owner = owner(favourite.words);
+            self.enter_result();
+            self.claim(VALUE, terms(clause.subject_words));
+            return true;
         }
         // "Pip is my parrot" is "my parrot is Pip".
         if is_copula
@@ -45,7 +60,7 @@ impl Frame<'_, '_> {
             && clause.subject != Subject::Mine
         {
             let name = terms(clause.subject_words);
-            if any(object, PERSON | PET) {
+            if is_being(object) {
                 self.name_being(object, name);
             } else {
                 self.owner = owner(object);
@@ -73,8 +88,10 @@ impl Frame<'_, '_> {
             }
         }
         if !is_being
-            && clause
-                .is_verb("start begin end open close leave arrive expire fall take happen run cost meet depart land kick")
+            && clause.is_verb(
+                "start begin end open close leave arrive expire fall take happen run cost meet \
+                 depart land kick",
+            )
             && self.status != Status::Past
         {
             let aspect =
@@ -108,7 +125,9 @@ impl Frame<'_, '_> {
             && !any(thing, SPEAKER)
             && !thing.is_empty()
             && (clause.subject != Subject::Named || self.phrases[to].has(DATE));
+        let is_user = object.is_empty() && clause.is_verb("switch") && !any(thing, SLOT | EVENT);
         if !is_thing
+            || is_user
             || (clause.is_verb("go bring") && !self.phrases[to].has(NUMBER | DATE))
             || (clause.is_about_speaker()
                 && clause.is_verb("go bring switch")
@@ -191,6 +210,17 @@ impl Frame<'_, '_> {
             } else {
                 Topic::Preferences
             });
+        } else if let Some(town) = self.phrase("in").filter(|town| {
+            town.has(NAME)
+                && self.object().is_empty()
+                && head.is_some_and(|head| head.has(DWELLING))
+                && possessor.is_none()
+                && subject[0].has(MINE)
+                && subject.iter().all(|word| !counts(word) || word.has(DWELLING))
+        }) {
+            self.owner = Owner::default();
+            self.is_change |= subject.iter().any(|word| word.is("new"));
+            self.presume(Attribute::HOME, terms(town.words));
         } else if self.recovery() {
         } else if !is_opinion && head.is_some_and(|head| head.has(SLOT)) && !any(subject, EVENT) {
             if let Some(being) = possessor.filter(|_| head.is_some_and(|head| head.is("job age"))) {
@@ -240,6 +270,12 @@ impl Frame<'_, '_> {
             "laptop" if any(words, COMPUTER) => Some(super::having::MACHINE),
             _ => None,
         };
+        let switched = Some(value.clone()).filter(|_| {
+            self.is_change
+                && self.status == Status::Holds
+                && words.iter().any(|word| word.is_capital)
+                && !any(subject, CONTRAST)
+        });
         if let Some(attribute) = named {
             if is_plain {
                 self.owner = Owner::default();
@@ -253,9 +289,14 @@ impl Frame<'_, '_> {
             if !(any(words, DATE) && self.timing()) {
                 self.claim(VALUE, tagged(words, NUMBER));
             }
-        } else if !(self.timing() || (self.object().is_empty() && self.place())) {
-            let attribute = if any(words, COLOUR) && words.len() == 1 { COLOURED } else { VALUE };
-            self.claim(attribute, value);
+        } else if !(self.timing()
+            || (self.object().is_empty() && self.phrase("with").is_none() && self.place()))
+        {
+            let is_colour = any(words, COLOUR) && words.len() == 1 && !any(subject, CONTRAST);
+            self.claim(if is_colour { COLOURED } else { VALUE }, value);
+            if let Some(value) = switched {
+                self.push(Owner::default(), Attribute::SWITCHED, value, Status::Holds);
+            }
         }
     }
 
@@ -264,11 +305,20 @@ impl Frame<'_, '_> {
         self.found.topic.get_or_insert(if any(being, PET) { Topic::Pets } else { Topic::People });
         self.owner = Owner::default();
         self.claim(Attribute::HAS, things(being).into_iter().chain(name.iter()).collect());
+        if being.iter().any(|word| word.is("wife husband spouse")) && self.status == Status::Holds {
+            self.push(
+                Owner::default(),
+                Attribute::MARITAL,
+                phrases::value("married"),
+                Status::Presumed,
+            );
+            self.found.implied.push(term("married"));
+        }
         self.owner = Owner { name: None, ..owner(being) };
         self.is_change |= being.iter().any(|word| word.is("new"));
         if any(being, SOLE) {
             self.claim(Attribute::NAME, name);
-        } else if self.says("actually")
+        } else if self.found.is_correction
             || self.is_change
                 && being.iter().any(|word| {
                     word.is("roommate flatmate housemate teacher tutor mentor assistant")

@@ -21,7 +21,9 @@ impl Frame<'_, '_> {
         let acquires = clause
             .is_verb("get buy purchase adopt rescue lease inherit diagnose develop")
             || self.says("picked up, brought home");
-        let has = clause.is_verb("have own suffer") || (clause.is_verb("keep") && any(object, PET));
+        let has = clause.is_verb("have own suffer")
+            || clause.is_verb("hold") && any(object, SCHOOL | SLOT)
+            || (clause.is_verb("keep") && any(object, PET));
         let is_for_another = self.phrase("for").is_some_and(|other| other.has(PERSON | NAME))
             || (any(object, PERSON) && any(object, CAR | PHONE | COMPUTER));
         if clause.is_verb("drive")

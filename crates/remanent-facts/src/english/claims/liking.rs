@@ -23,6 +23,11 @@ const OPPOSITES: [&str; 8] = [
 impl Frame<'_, '_> {
     pub(super) fn liking(&mut self) -> bool {
         let clause = self.clause;
+        if self.says("grown on me, growing on me, grew on me") && !clause.is_negated {
+            (self.owner, self.status) = (Owner::default(), Status::Holds);
+            self.claim(Attribute::LIKES, things(clause.subject_words).into_iter().collect());
+            return true;
+        }
         let is_fed_up = self
             .says("sick of, tired of, gone off, went off, fed up with, bored of, lost interest in");
         let is_fed_up = is_fed_up
@@ -32,8 +37,16 @@ impl Frame<'_, '_> {
                     over.after("over") && !over.has(NUMBER | DETERMINER | MINE)
                 });
         let dislikes = clause.is_verb("hate dislike detest loathe despise") || is_fed_up;
-        let is_fan = clause.is_verb("be get become") && self.says("fan, into, keen on, fond of, obsessed with, crazy about, passionate about, lover, interested in") && !(clause.is_verb("get") && any(clause.rest, SCHOOL | DETERMINER));
+        let is_fan = clause.is_verb("be get become")
+            && self.says(
+                "fan, into, keen on, fond of, obsessed with, crazy about, passionate about, \
+                 lover, interested in, supporter, enthusiast, addicted to, hooked on, buff",
+            )
+            && !(clause.is_verb("get") && any(clause.rest, SCHOOL | DETERMINER));
         let likes = is_fan
+            || clause.is_verb("support")
+                && any(self.object(), NAME)
+                && clause.phase == Phase::Steady
             || clause.is_verb("like love enjoy adore prefer")
             || (clause.is_verb("stand bear care") && clause.is_negated)
             || self.says("in love with")
@@ -60,7 +73,8 @@ impl Frame<'_, '_> {
                 && phrase.words[0].form != Form::Base)
         });
         let is_frame = |word: &&Token| {
-            word.is("person fan keen fond obsessed crazy passionate lover interested interest sick tired bored love")
+            word.is("supporter enthusiast addicted hooked buff person fan keen fond obsessed \
+                crazy passionate lover interested interest sick tired bored love")
         };
         let chosen: Vec<Token> = chosen
             .take_while(|phrase| phrase.link != phrases::ASIDE || phrase.words.len() < 3)
@@ -100,7 +114,7 @@ impl Frame<'_, '_> {
     }
 
     /// "I'm a cat person".
-    pub(super) fn is_kind_of_person(&self) -> bool {
+    fn is_kind_of_person(&self) -> bool {
         self.clause.is_verb("be become")
             && self
                 .clause
@@ -189,7 +203,8 @@ pub(in crate::english) fn instruction(words: &[Token], found: &mut Found) -> boo
     }
     let is_standing = mentions(
         words,
-        "from now on, going forward, in future, in the future, from here on, by default, whenever i, when i ask",
+        "from now on, going forward, in future, in the future, from here on, by default, \
+         whenever i, when i ask",
     );
     let verb = rest.iter().find(|word| {
         !word.is("always never do not only from now on going forward in the future , please")
@@ -201,10 +216,11 @@ pub(in crate::english) fn instruction(words: &[Token], found: &mut Found) -> boo
     });
     let is_habitual = rest.first().is_some_and(|first| first.is("always never"))
         && !verb.is_some_and(|verb| verb.has(VAGUE) && !any(rest, STYLE | SPEAKER));
-    let is_about_answers =
-        rest.iter().any(|word| word.is("answers replies responses emojis emoji explanations"))
-            && (starts_with(rest, "do not")
-                || verb.is_some_and(|verb| verb.is("keep stop make give use avoid")));
+    let is_about_answers = rest.iter().any(|word| {
+        word.is("answers replies responses emojis emoji explanations")
+            || word.has(STYLE) && mentions(rest, "stop")
+    }) && (starts_with(rest, "do not")
+        || verb.is_some_and(|verb| verb.is("keep stop make give use avoid")));
     if !is_command || !(is_standing || is_habitual || is_about_answers) {
         return false;
     }

@@ -2,7 +2,7 @@
 
 use super::Frame;
 use crate::Topic;
-use crate::claim::{Attribute, Status};
+use crate::claim::{Attribute, Owner, Status};
 use crate::english::clause::Tense;
 use crate::english::lexicon::*;
 use crate::english::phrases::{ASIDE, Phrase, tagged, terms, value};
@@ -26,7 +26,12 @@ impl Frame<'_, '_> {
             && self.is_change
             && object.is_empty()
             && !self.says("right now, for, actually")
-            && self.phrase("in").is_some_and(|place| place.has(NAME));
+            && self.phrases.first().is_some_and(|place| {
+                place.after("in")
+                    && place.has(NAME)
+                    && !place.has(DETERMINER)
+                    && place.words.iter().all(|word| word.has(NAME | ADVERB))
+            });
         if clause.is_verb("live reside")
             || is_there_now
             || (clause.is_verb("be") && self.says("based in, based out of, located in"))
@@ -52,6 +57,17 @@ impl Frame<'_, '_> {
             if clause.is_verb("settle") && clause.tense == Tense::Progressive {
                 self.status = Status::Holds;
             }
+        } else if self.phrase("to in").is_some_and(|to| to.has(NAME) && !to.has(PHONE | COMPUTER))
+            && object.iter().any(|word| word.is("move relocation moving unpacking"))
+            && clause.is_about_speaker()
+        {
+            self.enter_result();
+        } else if clause.is_verb("call")
+            && self.says("home")
+            && any(object, NAME)
+            && self.status == Status::Holds
+        {
+            self.claim(Attribute::HOME, tagged(object, NAME));
         } else if clause.is_verb("sign") && self.says("lease") && self.phrase("in").is_some() {
             self.enter_result();
             self.is_addition = true;
@@ -129,12 +145,18 @@ impl Frame<'_, '_> {
                 }
             }
         }
+        if has_moved && self.says("with me, with us") {
+            self.push(Owner::default(), HOUSEHOLD, value("alone"), Status::Ended);
+        }
         if has_moved && !has_town && self.says("moved in") {
             // "We bought a flat in Graz and moved in."
             let homes = self.found.claims.iter_mut().filter(|claim| {
                 claim.attribute == Attribute::HOME && claim.status == Status::Presumed
             });
             homes.for_each(|home| home.status = Status::Holds);
+        }
+        if self.says("together") && self.clause.subject_words.len() > 2 {
+            self.claim(HOUSEHOLD, terms(self.clause.subject_words));
         }
         if self.says("alone, by myself, on my own, my own place") {
             self.claim(HOUSEHOLD, value("alone"));

@@ -31,6 +31,8 @@ pub(super) struct Found {
     pub topic: Option<Topic>,
     /// What "she" or "it" in the next clause stands for.
     antecedent: Option<Owner>,
+    /// Whether the fact is given as a correction.
+    pub is_correction: bool,
 }
 
 /// One clause being read.
@@ -53,7 +55,8 @@ pub(super) fn read(clause: Clause, found: &mut Found) {
         word.is("also too another additional part-time volunteer occasionally sometimes")
     }) || mentions(
         all,
-        "as well, on the side, a second, my second, side job, spare time, free time, for fun, at heart",
+        "as well, on the side, a second, my second, side job, spare time, free time, for fun, at \
+         heart",
     );
     let mut frame = Frame {
         clause,
@@ -61,7 +64,9 @@ pub(super) fn read(clause: Clause, found: &mut Found) {
         owner: Owner::default(),
         status: status(&clause),
         is_change: !is_addition
-            && (all.iter().any(|word| word.is("now nowadays instead actually lately"))
+            && (found.is_correction
+                || mentions(all, "as of")
+                || all.iter().any(|word| word.is("now nowadays instead actually lately"))
                 || mentions(all, "these days")),
         is_addition,
         found,
@@ -78,8 +83,8 @@ pub(super) fn read(clause: Clause, found: &mut Found) {
     let is_read = frame.describing()
         || frame.living()
         || frame.working()
-        || frame.being()
         || frame.liking()
+        || frame.being()
         || frame.changing()
         || frame.having();
     if !is_read || frame.found.claims.len() == first {
@@ -96,11 +101,13 @@ fn status(clause: &Clause) -> Status {
         || (any(all, TIME) && mentions(all, "for"));
     let is_ahead =
         all.iter().any(|word| word.is("tomorrow soon") || (word.is("next") && word.has(TIME)));
-    let is_passing = all.iter().any(|word| word.is("today tonight temporarily until till"))
-        || mentions(
-            all,
-            "this week, this weekend, for the week, for the weekend, for the summer, for a few days, for a few weeks, for now",
-        );
+    let is_passing = !mentions(all, "as of")
+        && (all.iter().any(|word| word.is("today tonight temporarily until till"))
+            || mentions(
+                all,
+                "this week, this weekend, for the week, for the weekend, for the summer, for a \
+                 few days, for a few weeks, for now",
+            ));
     match clause.tense {
         _ if clause.mood != Mood::Actual || clause.is_verb("plan consider") => Status::Planned,
         Tense::Former => Status::Past,

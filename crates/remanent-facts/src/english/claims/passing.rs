@@ -10,8 +10,9 @@ use crate::english::phrases::{tagged, term, terms, value};
 use crate::english::tokens::{Token, any};
 
 /// Verbs that present a number, a date or a name as a revision.
-const REVISERS: &str = "change switch move transfer raise lower increase decrease reduce cut drop rise jump slip bump push extend \
-    update rename replace migrate upgrade downgrade postpone reschedule swap grow shrink";
+const REVISERS: &str = "change switch move transfer raise lower increase decrease reduce cut \
+    drop rise jump slip bump push extend update rename replace migrate upgrade downgrade \
+    postpone reschedule swap grow shrink";
 
 impl Frame<'_, '_> {
     pub(super) fn in_passing(&mut self) {
@@ -55,6 +56,18 @@ impl Frame<'_, '_> {
         };
         let (noun, after) = words.split_at(words.iter().take(4).take_while(is_noun).count());
         let is_first_day = noun.len() == 2 && noun[0].is("first") && noun[1].is("day week shift");
+        // "I have a new favourite café: Bloom."
+        if let [mark, value @ ..] = after
+            && mark.is(": , ;")
+            && noun.len() > 1
+            && noun[0].is("new")
+            && (any(noun, SLOT) || noun[1].is("favourite favorite fav fave"))
+            && !any(noun, PHONE | SOLE)
+            && value.len() <= 5
+            && !terms(value).is_empty()
+        {
+            return self.push(owner(noun), VALUE, terms(value), Status::Holds);
+        }
         if any(noun, CONTRAST) && !is_first_day && !noun.iter().any(|word| word.is("home"))
             || after.first().is_some_and(|next| next.is("'s"))
         {
@@ -106,7 +119,19 @@ impl Frame<'_, '_> {
         } else {
             return;
         };
-        if !value.is_empty() {
+        if is_new
+            && status == Status::Holds
+            && head.is("job")
+            && (!value.is_empty() || !self.clause.is_verb("enjoy love like hate"))
+        {
+            self.push(
+                Owner::default(),
+                Attribute::EMPLOYER,
+                value.clone(),
+                if value.is_empty() { Status::Ended } else { status },
+            );
+            self.push(Owner::default(), working::WORKPLACE, Terms::default(), Status::Ended);
+        } else if !value.is_empty() {
             self.push(holder, attribute, value, status);
         }
     }
@@ -114,8 +139,9 @@ impl Frame<'_, '_> {
     /// An email address or a phone number is known by its shape.
     fn contact(&mut self) {
         let all = self.clause.all;
-        let is_own =
-            self.says("me at, me on, my new, my number, my email") && !any(all, CONTRAST | PERSON);
+        let is_own = self.says(
+            "me at, me on, my new, my number, my email, new number, new email, new phone number",
+        ) && !any(all, CONTRAST | PERSON);
         if let Some((kind, value)) = contact(all).filter(|_| is_own && !self.clause.is_negated) {
             self.push(kind, VALUE, value, Status::Holds);
         }
@@ -140,8 +166,9 @@ impl Frame<'_, '_> {
         {
             return;
         }
-        let has_cue = self.says("now, nowadays, these days, instead, actually, correction")
-            && !self.says("right now, for now");
+        let has_cue = self.found.is_correction
+            || self.says("now, nowadays, these days, instead, as of, already")
+                && !self.says("right now, for now");
         let is_revision =
             (has_changed || has_cue && said.status != Status::Planned) && !self.is_addition;
         let is_being = is_being(clause.subject_words) || clause.subject == Subject::Named;

@@ -3,14 +3,14 @@
 use super::Frame;
 use crate::Topic;
 use crate::claim::{Attribute, Owner, Status, Terms};
-use crate::english::clause::{Mood, Phase};
+use crate::english::clause::{Mood, Phase, Tense};
 use crate::english::lexicon::*;
 use crate::english::phrases::{Phrase, tagged, term, terms, value};
 use crate::english::tokens::{Token, any};
 
 pub(super) const SUBJECT: Attribute = Attribute::one("subject of study");
 /// An employer that is described and not named: "a bank".
-const WORKPLACE: Attribute = Attribute::one("workplace");
+pub(super) const WORKPLACE: Attribute = Attribute::one("workplace");
 const FIELD: Attribute = Attribute::one("field");
 const DESK: Attribute = Attribute::one("place of work");
 const SHIFT: Attribute = Attribute::one("shift");
@@ -30,7 +30,8 @@ impl Frame<'_, '_> {
         let names_post = self.phrase("at as").is_some() && object.is_empty();
         let is_title = |words: &[Token]| title(words).is_some();
         if clause.is_verb("work employ")
-            || (clause.is_verb("be") && object.iter().any(|word| word.is("employed")))
+            || (clause.is_verb("be")
+                && object.iter().any(|word| word.is("employed self-employed freelance")))
         {
             if self
                 .phrases
@@ -57,14 +58,14 @@ impl Frame<'_, '_> {
                 Attribute::many("do"),
                 self.complement().into_iter().chain([term("teach")]).collect(),
             );
-            self.presume(Attribute::JOB, value("teacher"));
+            self.presume(Attribute::JOB, terms(object).iter().chain([term("teacher")]).collect());
         } else if (clause.is_verb("get land take start accept begin find")
             && is_post
             && !self.says("offer from, got an offer, got a job offer"))
             || (clause.is_verb("start begin") && names_post)
             || (clause.is_verb("hire promote retrain transfer")
                 && (clause.is_passive || object.is_empty()))
-            || (clause.is_verb("become make") && is_title(object))
+            || (clause.is_verb("become make") && is_title(object) && !any(object, SPEAKER))
             || (clause.is_verb("switch change")
                 && object.iter().any(|word| word.is("job jobs career careers company companies")))
             || (clause.is_verb("join") && is_firm(object, self.phrase("as").is_some()))
@@ -74,6 +75,12 @@ impl Frame<'_, '_> {
                 self.post();
                 self.end_all(&POSTS);
             }
+        } else if clause.is_verb("make promote name appoint")
+            && object.first().is_some_and(|me| me.is("me"))
+        {
+            self.owner = Owner::default();
+            self.enter_result();
+            self.is_addition |= !any(clause.rest, JOB);
         } else if clause.is_verb("do")
             && self.status == Status::Holds
             && self.is_change
@@ -87,9 +94,26 @@ impl Frame<'_, '_> {
         {
             self.status = Status::Holds;
         } else if clause.is_verb("be")
+            && clause.tense == Tense::Perfect
+            && self.status == Status::Holds
+            && object.is_empty()
+            && self.phrase("at with").is_some_and(|at| at.has(NAME))
+        {
+            self.is_addition = true;
+        } else if clause.is_verb("be")
             && self.is_change
             && object.is_empty()
-            && self.phrase("at with").is_some_and(|at| at.has(NAME) && at.after("at"))
+            && self.phrase("at with").is_some_and(|at| {
+                at.has(NAME)
+                    && (at.after("at")
+                        || self.says("as of, over at")
+                        || at.words.len() > 1
+                        || self
+                            .found
+                            .claims
+                            .iter()
+                            .any(|claim| claim.attribute == Attribute::EMPLOYER))
+            })
             && !self.says("right now")
         {
         } else {
@@ -119,12 +143,17 @@ impl Frame<'_, '_> {
                 ),
             );
         }
+        if self.says("freelancer, freelance, self-employed, for myself") {
+            self.presume(Attribute::EMPLOYER, value("self"));
+        }
         let joined = Phrase { link: "at", words: object };
         let firm = self.phrase("at for by").filter(|firm| {
-            !firm.words.iter().any(|word| word.is("living home fun free heart") || word.has(NUMBER))
+            !firm.words.iter().any(|word| {
+                word.is("living home fun free heart trade profession training") || word.has(NUMBER)
+            })
         });
-        let firm = firm
-            .or(self.phrase("with").filter(|firm| firm.has(NAME) && !clause.is_verb("work be")));
+        let firm =
+            firm.or(self.phrase("with").filter(|firm| firm.has(NAME) && !clause.is_verb("work")));
         let firm = Some(joined).filter(|_| clause.is_verb("join")).or(firm);
         let place = self.phrase("in").filter(|place| !place.has(NAME | DWELLING));
         let is_office = self.says("the office, an office, on-site, onsite, in-office");
@@ -163,6 +192,15 @@ impl Frame<'_, '_> {
     /// "I work nights", "they put me on the day shift".
     pub(super) fn shift(&mut self) {
         let rest = self.clause.rest;
+        if let Some(hours) =
+            rest.iter().take(3).find(|word| word.is("part-time full-time")).filter(|_| {
+                self.clause.is_verb("work be go switch drop")
+                    && self.phrase("at as for in").is_none()
+            })
+        {
+            let status = if self.clause.is_verb("work be") { self.status } else { self.result() };
+            self.push(self.owner.clone(), Attribute::one("working hours"), terms([hours]), status);
+        }
         let is_shift = |at: &usize| {
             rest[*at].is("night nights day days evening evenings morning mornings")
                 && (rest.get(at + 1).is_some_and(|next| next.is("shift shifts"))
@@ -190,12 +228,24 @@ impl Frame<'_, '_> {
         let is_job = object.iter().any(|word| word.is("job position role company work"));
         let is_idle = clause.is_verb("be")
             && self.says("unemployed, between jobs, out of work, jobless, retired");
+        if self.says("looking for a job, looking for work, looking for a new job, job hunting")
+            && self.status == Status::Holds
+        {
+            self.push(self.owner.clone(), EMPLOYED, value("unemployed"), Status::Presumed);
+            return true;
+        }
         let has_left = clause.is_verb("retire resign")
             || (clause.is_verb("quit leave lose") && is_job && !self.says("left work"))
             || (clause.is_passive
                 && (clause.is_verb("fire") || self.says("laid off, made redundant")))
-            || self.says("let go from, was let go, got let go");
+            || self.says(
+                "my notice, gave notice, my resignation, let me go, laid me off, fired me, let \
+                 go from, was let go, got let go",
+            );
         if has_left {
+            if any(clause.rest, SPEAKER) {
+                self.owner = Owner::default();
+            }
             self.enter_result();
         } else if !is_idle {
             return false;
@@ -249,13 +299,14 @@ impl Frame<'_, '_> {
                 .filter(|_| object.is_empty())
                 .map_or(object, |subject| subject.words);
             self.claim(SUBJECT, terms(subject));
+        } else if clause.is_verb("be") && object.iter().any(|word| word.is("major")) {
+            self.claim(SUBJECT, terms(object.iter().filter(|word| !word.is("major"))));
         } else if (clause.is_verb("be do") && any(object, SCHOOL) && title(object).is_none())
             || (clause.is_verb("go") && is_school && self.status == Status::Holds)
         {
             let year = object.iter().filter(|word| {
-                word.is(
-                    "freshman sophomore junior senior first-year second-year third-year final-year",
-                )
+                word.is("freshman sophomore junior senior first-year second-year third-year \
+                    final-year")
             });
             self.claim(Attribute::IS, terms(object));
             self.claim(Attribute::one("year of study"), year.map(Token::term).collect());
@@ -265,6 +316,9 @@ impl Frame<'_, '_> {
             && (is_school || clause.is_verb("transfer") && school.is_some())
         {
             self.enter_result();
+        } else if clause.is_verb("move switch transfer") && any(object, CHILD) && school.is_some() {
+            self.owner = super::owner::owner(object);
+            self.enter_result();
         } else if clause.is_verb("attend")
             && any(object, SCHOOL | NAME)
             && self.status == Status::Holds
@@ -273,6 +327,12 @@ impl Frame<'_, '_> {
             self.claim(Attribute::SCHOOL, terms(object));
         } else {
             return false;
+        }
+        if let Some(town) = self
+            .phrase("in")
+            .filter(|town| town.has(NAME) && clause.is_verb("study") && self.phrase("at").is_none())
+        {
+            self.presume(Attribute::SCHOOL, terms(town.words));
         }
         if let Some(school) = self
             .phrase("at to")
@@ -290,7 +350,8 @@ impl Frame<'_, '_> {
 pub(super) fn title<'t>(words: &'t [Token<'t>]) -> Option<&'t Token<'t>> {
     const ENDINGS: [&str; 5] = ["ologist", "ician", "therapist", "keeper", "smith"];
     let is_other = |word: &Token| {
-        word.is("former ex retired aspiring amateur terrible bad good great decent hobby home avid keen hard student")
+        word.is("former ex retired aspiring amateur terrible bad good great decent hobby home \
+            avid keen hard student")
     };
     let head = words
         .iter()
@@ -305,7 +366,10 @@ pub(super) fn title<'t>(words: &'t [Token<'t>]) -> Option<&'t Token<'t>> {
 /// Whether what was joined is an employer, and not a club.
 fn is_firm(object: &[Token], has_role: bool) -> bool {
     let is_company = object.iter().any(|word| word.is("startup company firm agency consultancy"));
-    let is_club = object.iter().any(|word| word.is("toastmasters rotary scouts mensa society association union party instagram tiktok tinder"));
+    let is_club = object.iter().any(|word| {
+        word.is("toastmasters rotary scouts mensa society association union party instagram \
+            tiktok tinder")
+    });
     has_role
         || is_company
         || !is_club

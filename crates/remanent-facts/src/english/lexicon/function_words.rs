@@ -42,20 +42,23 @@ pub const FUNCTION: Tags = (1 << 15) - 1;
 pub(super) const CLASSES: [(Tags, &str); 20] = [
     (
         DETERMINER,
-        "a an the some any this that these those every each another all both several many much few no his her their its 's such",
+        "a an the some any this that these those every each another all both several many much \
+         few no his her their its 's such",
     ),
     (MINE, "my our"),
     (SPEAKER, "i we me us myself ourselves mine ours"),
     (LISTENER, "you your yours yourself yourselves y'all"),
     (
         PRONOUN,
-        "it he she they him them his her their its this that these those there ones itself himself herself themselves",
+        "it he she they him them his her their its this that these those there ones itself \
+         himself herself themselves",
     ),
     (
         PREPOSITION,
-        "about above across after against along around as at before behind below beside between by despite during \
-        except for from in inside into like near of off on onto out outside over per than through throughout to toward towards \
-        under until till up upon via with within without down away back",
+        "about above across after against along around as at before behind below beside between \
+         by despite during except for from in inside into like near of off on onto out outside \
+         over per than through throughout to toward towards under until till up upon via with \
+         within without down away back",
     ),
     (CONJUNCTION, "and but or so nor plus"),
     (SUBORDINATOR, "because since although though while when whenever if unless whereas whether"),
@@ -65,64 +68,79 @@ pub(super) const CLASSES: [(Tags, &str); 20] = [
     (NEGATION, "not never"),
     (
         ADVERB,
-        "just really very also too still already always usually often sometimes even ever quite pretty rather kinda sorta \
-        totally actually finally now nowadays currently recently lately anymore again only mostly mainly truly super \
-        definitely officially then here instead yet maybe perhaps probably almost sadly else either indeed anyway \
-        together somewhat simply fully deeply highly badly newly barely hardly rarely seldom forever soon",
+        "just really very also too still already always usually often sometimes even ever quite \
+         pretty rather kinda sorta totally actually finally now nowadays currently recently \
+         lately anymore again only mostly mainly truly super definitely officially then here \
+         instead yet maybe perhaps probably almost sadly else either indeed anyway together \
+         somewhat simply fully deeply highly badly newly barely hardly rarely seldom forever \
+         soon",
     ),
     (
         FILLER,
-        "oh ah well yeah yes yep yup nope nah ok okay hey hi hello wow btw fyi lol lmao haha hahaha hmm um uh ugh omg tbh \
-        ngl imo anyways thanks thx please pls plz sorry yay woohoo alright oops ps whoa aww tho rn atm",
+        "oh ah well yeah yes yep yup nope nah ok okay hey hi hello wow btw fyi lol lmao haha \
+         hahaha hmm um uh ugh omg tbh ngl imo anyways thanks thx please pls plz sorry yay woohoo \
+         alright oops ps whoa aww tho rn atm",
     ),
     (
         NUMBER,
-        "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen \
-        eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million twice once",
+        "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen \
+         fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy \
+         eighty ninety hundred thousand million twice once",
     ),
     (
         TIME,
-        "today tonight yesterday tomorrow ago day week weekend weekday fortnight month year decade morning afternoon evening \
-        night hour minute moment ages time daily weekly monthly yearly nightly semester spring summer autumn winter",
+        "today tonight yesterday tomorrow ago day week weekend weekday fortnight month year \
+         decade morning afternoon evening night hour minute moment ages time daily weekly \
+         monthly yearly nightly semester spring summer autumn winter",
     ),
     (
         TIME | DATE,
-        "monday tuesday wednesday thursday friday saturday sunday january february march april june july august \
-        september october november december jan feb apr jun jul aug sep sept oct nov dec tue tues thu thurs fri tomorrow \
-        noon midnight christmas easter pm o'clock spring summer autumn winter",
+        "monday tuesday wednesday thursday friday saturday sunday january february march april \
+         june july august september october november december jan feb apr jun jul aug sep sept \
+         oct nov dec tue tues thu thurs fri tomorrow noon midnight christmas easter pm o'clock \
+         spring summer autumn winter",
     ),
     (
         FRAME,
-        "live reside base based work job profession occupation career trade living employ employed employer employee name named \
-        call called go like love enjoy adore fan fond keen passion passionate obsessed crazy hate dislike detest loathe \
-        despise stand own owner get old age aged turn allergic allergy prefer preference home hobby know speak fluent \
-        follow diet drive car play player use keep due schedule scheduled date set fall born birthday person thing something \
-        suffer pet mention say tell remember reminder reach number address grow originally hometown town city student \
-        attend study take place make happen company eat avoid where change switch raise lower increase decrease reduce update extend",
+        "live reside base based work job profession occupation career trade living employ \
+         employed employer employee name named call called go like love enjoy adore fan fond \
+         keen passion passionate obsessed crazy hate dislike detest loathe despise stand own \
+         owner get old age aged turn allergic allergy prefer preference home hobby know speak \
+         fluent follow diet drive car play player use keep due schedule scheduled date set fall \
+         born birthday person thing something suffer pet mention say tell remember reminder \
+         reach number address grow originally hometown town city student attend study take place \
+         make happen company eat join member come tall hold user support supporter enthusiast \
+         lover report married avoid reaction give where change switch raise lower increase \
+         decrease reduce update extend",
     ),
     (
         EMPTY,
-        "new brand current big huge massive great real total absolute complete proud little lot lots bit whole full good \
-        lovely beautiful wonderful amazing awesome cute adorable strict avid lifelong serious severe bad own longer more \
-        right last next kind sort type stuff happy sweet dear beloved entire enough better man woman guy",
+        "new brand current big huge massive great real total absolute complete proud little lot \
+         lots bit whole full good lovely beautiful wonderful amazing awesome cute adorable \
+         strict avid lifelong serious severe bad own longer more right last next kind sort type \
+         stuff happy sweet dear beloved entire enough better part man woman guy",
     ),
     (
         GENERIC,
-        "lesson class course membership subscription account habit music food app injury pain problem issue practice \
-        session trip plan diet language brand medication meds pill tablet team club",
+        "lesson class course membership subscription account habit music food app injury pain \
+         problem issue practice session trip plan diet language brand medication meds pill \
+         tablet team club",
     ),
 ];
 
 /// Each group is a word and others that a paraphrase may put in its place.
-pub(super) const SYNONYMS: &str = "apartment flat condo, doctor physician gp, lawyer attorney solicitor, vet veterinarian, \
-    developer dev programmer coder, film movie, bike bicycle cycle cyclist, dog puppy pup doggo, cat kitten kitty, \
-    afraid scared terrified frightened fear phobia petrified, answer reply response, short brief concise succinct terse, \
-    long lengthy detailed, phone mobile cell cellphone smartphone, email e-mail, boss manager supervisor, \
-    run runner jog, smoke smoker cigarette cig, swim swimmer, hike hiker, climb climber, drink drinker, \
-    guitar guitarist, piano pianist, drum drummer, violin violinist, teach teacher, learn study, buy purchase, \
-    diabetes diabetic, asthma asthmatic, celiac coeliac, soccer footy, vegetarian veggie, fiance fiancee fiancé fiancée, \
-    roommate flatmate housemate, colleague coworker co-worker, holiday vacation, university uni college, math maths \
-    mathematics, cilantro coriander, eggplant aubergine, shrimp prawn, begin start, gray grey, kg kilo kilogram, \
-    lb lbs pound, km kilometre kilometer, license licence, television tv, alcohol booze, intolerant intolerance, \
-    salary income, left-handed lefty, child kid children, nyc york, surname lastname, dyslexia dyslexic, \
+pub(super) const SYNONYMS: &str = "apartment flat condo, doctor physician gp, lawyer attorney \
+    solicitor, vet veterinarian, developer dev programmer coder, film movie, bike bicycle cycle \
+    cyclist, dog puppy pup doggo, cat kitten kitty, afraid scared terrified frightened fear \
+    phobia petrified, answer reply response, short brief concise succinct terse, long lengthy \
+    detailed, phone mobile cell cellphone smartphone, email e-mail, boss manager supervisor, run \
+    runner jog, smoke smoker cigarette cig, swim swimmer, hike hiker, climb climber, drink \
+    drinker, guitar guitarist, piano pianist, drum drummer, violin violinist, teach teacher, \
+    learn study, buy purchase, diabetes diabetic, asthma asthmatic, celiac coeliac, soccer \
+    footy, vegetarian veggie, fiance fiancee fiancé fiancée, roommate flatmate housemate, \
+    colleague coworker co-worker, holiday vacation, university uni college, math maths \
+    mathematics, cilantro coriander, eggplant aubergine, shrimp prawn, begin start, gray grey, \
+    kg kilo kilogram, lb lbs pound, km kilometre kilometer, license licence, television tv, \
+    alcohol booze, intolerant intolerance, salary income, left-handed lefty, child kid children, \
+    nyc york, surname lastname, dyslexia dyslexic, favorite favourite fav fave, color colour, \
     wedding marry, flight fly, marathon, deadline";
