@@ -52,6 +52,21 @@ impl<'a> Clause<'a> {
         }
         marks.is_done |= body.contains('了');
 
+        // "受伤以后我就不跑了" is about what has been so since.
+        let since = words!("以后 之后 后 以来").all(body).find(|since| {
+            length(since.before) > 1 && words!("我 就 再也 一直").starts(since.after)
+        });
+        if let Some(since) = since.filter(|since| {
+            since.before.ends_with(|c| !"然最".contains(c))
+                && !since.before.ends_with(['以', '之'])
+                && marks.is_done
+                && !words!("等 打算 想 准备").is_in(since.before)
+        }) && after_speaker(since.before, speaker)
+            .is_none_or(|rest| subject::relative(rest).is_none())
+            && subject::relative(since.before).is_none()
+        {
+            (body, marks.is_changed) = (since.after, true);
+        }
         let start = if after_speaker(body, speaker).is_some() { body } else { marks.read(body) };
         let (fronted, start) = fronted_object(start).unwrap_or(("", start));
         let (mut subject, mention, rest) = read_subject(start, speaker, &mut marks);
@@ -81,6 +96,16 @@ impl<'a> Clause<'a> {
 pub fn without_lead_in(mut text: &str) -> &str {
     loop {
         text = text.trim_start_matches(|c: char| !c.is_alphanumeric() && !"《“「\"".contains(c));
+        let preface =
+            words!("因为 由于 为了 跟你 和你 告诉你 可惜 幸好 没想到 hi hello hey").after(text);
+        if let Some((skipped, _)) = preface.and_then(|rest| rest.split_once('我'))
+            && (length(skipped) <= 6
+                && !words!("的 让 给 和 跟 对 把 说").ends(skipped)
+                && Marks::default().read(skipped) == skipped)
+            && subject::relative(skipped).is_none_or(|(_, rest)| length(rest) > 1)
+        {
+            text = &text[text.find('我').unwrap_or_default()..];
+        }
         match LEAD_INS.after(text).filter(|_| !words!("哈尔滨 哈士奇 哈佛 注意力").starts(text))
         {
             Some(after) => text = after,
@@ -103,6 +128,11 @@ fn read_subject<'a>(
     // "医生把我的药停了" is about the speaker's medicine.
     if let Some((_, owned)) = text.split_once("把我的").filter(|(doer, _)| length(doer) <= 3) {
         return (Subject::default(), Mention::Stated, owned);
+    }
+    if let Some(sent) =
+        words!("把我 派我").find(text).filter(|sent| words!("调 派 去").starts(sent.after))
+    {
+        return (Subject::default(), Mention::Stated, sent.after);
     }
     let fetched = own.and_then(|rest| subject::relative(words!("把 把我").after(rest)?));
     let fetched = fetched.filter(|(_, rest)| rest.starts_with('接'));
@@ -138,29 +168,36 @@ fn read_subject<'a>(
 fn fronted_object(text: &str) -> Option<(&str, &str)> {
     let (object, rest) = text.split_at(text.find('我')?);
     let verb = Marks::default().read(rest['我'.len_utf8()..].trim_start_matches('是'));
-    let takes_object = words!("不 喜欢 爱 戒 卖 退 放弃 讨厌 最喜欢 最爱 吃不 受不").starts(verb)
-        || verb.ends_with('完');
+    let takes_object =
+        words!("不 会 辞 吃腻 喝腻 玩腻 喜欢 爱 戒 卖 退 放弃 讨厌 最喜欢 最爱 吃不 受不")
+            .starts(verb)
+            || verb.ends_with('完');
     let is_noun =
         (1..=10).contains(&length(object)) && !words!("是 让 给 对 把 说 你 得").is_in(object);
     (is_noun && takes_object && length(verb) <= 5).then(|| {
         let object = words!("被 给").trim_end(object.trim_end());
+        let object = object.split('这').next().filter(|named| !named.is_empty()).unwrap_or(object);
         (date(object).map_or(object, |(before, ..)| before), rest)
     })
 }
 
 /// Splits "和小雯分手" after the companion.
 fn companion(text: &str) -> (&str, &str) {
-    let Some(from) =
-        words!("和 跟 与 同").after(text).filter(|_| !words!("同事 同学 同时 同意").starts(text))
+    let Some(from) = words!("和 跟 与 同 在和 在跟")
+        .after(text)
+        .filter(|_| !words!("同事 同学 同时 同意").starts(text))
     else {
         return ("", text);
     };
     let who = words!("我 我的").after(from).unwrap_or(from);
     let named = || {
-        let verb =
-            words!("分手 结婚 离婚 订婚 在一起 一起 住 领证 复合 已经 上个 上周 谈 交往 是 合租")
-                .find(who)?;
-        let is_person = is_name(verb.before.trim()) || (1..=3).contains(&length(verb.before));
+        let verb = words!(
+            "分 分手 结婚 离婚 订婚 在一起 一起 住 领证 复合 已经 上个 上周 谈 交往 是 合租"
+        )
+        .find(who)?;
+        let is_person = is_name(verb.before.trim())
+            || (1..=3).contains(&length(verb.before))
+            || length(verb.before) <= 12 && words!("交往 在一起 结婚 订婚 分手 谈").has(verb.word);
         is_person.then(|| &who[verb.before.len()..])
     };
     if let Some(rest) = words!("我 我们")

@@ -8,8 +8,10 @@ use super::marks::Time;
 use super::script::{fold, length};
 use super::sheet::{DOUBTFUL, NEVER, Sheet};
 use super::split::{Piece, clauses};
+use super::topic::of_taste;
 use super::words::words;
 use super::{mood, numbers};
+use crate::Topic;
 use crate::language::Draft;
 
 /// Below these odds, not even a model is asked.
@@ -37,6 +39,14 @@ pub fn drafts(message: &str, speaker: &str) -> Vec<Draft> {
                 writer.drafts.clear();
             }
             break;
+        }
+        if piece.has_colon && mood::introduces_quotation(words) {
+            break;
+        }
+        // The clauses before "问…" or "求…" set an exercise.
+        if words!("问 求 试问 试求").starts(words) && words!("多少 多远 多大 多久 几").is_in(words)
+        {
+            writer.drafts.clear();
         }
         is_code ^= words.matches("```").count() % 2 == 1;
         is_aside |= mood::opens_aside(words);
@@ -89,6 +99,7 @@ impl<'a> Writer<'a> {
             return;
         }
         let is_awaited = self.context.awaited.is_some();
+        let follows_taste = self.drafts.last().is_some_and(|last| last.text.contains("喜欢"));
         let has_antecedent = self.context.other.is_some();
         let is_about_other = !self.context.subject.is_speaker();
         let sheet = self.context.read(&clause);
@@ -101,7 +112,7 @@ impl<'a> Writer<'a> {
                 && !sheet.object.is_empty()
                 && sheet.marks.is_done)
             && (sheet.leans_back || is_awaited)
-            || is_detail(&clause, &sheet);
+            || is_detail(&clause, &sheet, follows_taste);
         if self.is_open && follows && completes && self.extend(span.end, sheet.odds) {
             return;
         }
@@ -182,12 +193,17 @@ impl<'a> Writer<'a> {
 }
 
 /// Whether a clause only adds a name, an example or a length of time to the one before it.
-fn is_detail(clause: &Clause, sheet: &Sheet) -> bool {
+fn is_detail(clause: &Clause, sheet: &Sheet, follows_taste: bool) -> bool {
     let adds = words!("叫 名叫 名字叫 名字是 取名 尤其 特别是 比如 包括 例如 还有 以及 旧 原来的 之前的 一只叫 一个叫").starts(clause.text);
     let is_duration = !clause.predicate.is_empty()
         && length(numbers::without_duration(&clause.predicate)) <= 1
         && length(&clause.predicate) > 1;
-    let is_item =
-        clause.mention == Mention::Dropped && sheet.odds < 0.0 && clause.text.contains('、');
+    let is_item = clause.mention == Mention::Dropped
+        && sheet.odds < 0.0
+        && (clause.text.contains('、')
+            || follows_taste
+                && length(clause.text) <= 4
+                && of_taste(clause.text) == Topic::Interests
+                && !clause.marks.is_done);
     adds || is_duration || is_item
 }

@@ -32,6 +32,8 @@ pub struct Marks {
     pub is_unsure: bool,
     /// 想, 希望, 会: weaker than a plan.
     pub is_wish: bool,
+    /// 更: it is liked better than something else.
+    pub is_preferred: bool,
     /// The clause has 了.
     pub is_done: bool,
 }
@@ -43,17 +45,17 @@ static ADVERBS: Words = Words::new(
      上大学时 上大学的时候 高中时 高中的时候 前些年 几年前 前几年 一度 那会儿|\
      打算 计划 准备 将 将要 即将 将于 就要 快要 马上 马上要 决定 将来 未来 预计|想 想要 好想 希望 梦想 争取 总有一天 迟早|\
      可能 也许 或许 大概 估计 说不定 考虑 在考虑 正在考虑 正考虑 在想 在纠结 在犹豫 差点 差一点|\
-     平时 平常 通常 一般 经常 常常 总是 一直 一向 向来 从小 从小就 习惯 坚持 日常 长期 常年 从来 基本 基本上 主要 定期 老是|\
-     偶尔 有时 有时候 也 还 另外 同时 此外 业余 业余时间 闲暇时 空闲时 有空 没事 顺便 又|已经 已 终于 刚 刚刚 正式 彻底 开始 重新 \
+     平时 平常 通常 一般 经常 常 常常 总是 一直 一向 向来 从小 从小就 习惯 坚持 日常 长期 常年 从来 基本 基本上 主要 定期 老是|\
+     偶尔 有时 有时候 也 还 另外 同时 此外 业余 业余时间 闲暇时 空闲时 有空 没事 顺便 又|已经 已 早就 早已 终于 刚 刚刚 正式 彻底 开始 重新 \
      成功 顺利 渐渐 慢慢 逐渐 越来越 突然 总算|\
      其实 确实 真的 真是 实在 的确 还是 仍然 依然 依旧 都 就 才 完全 根本 绝对 实际上 非常 特别 十分 比较 相当 超级 有点 有点儿 \
-     有些 很 挺 蛮 真心 一点也 一点都 一点儿也 再也 并 天生 自己 独自 一个人 一起 总共 一共 现 正 只 可是 还挺 还蛮 还比较",
+     有些 很 挺 蛮 真心 一点也 一点都 一点儿也 再也 并 天生 自己 人已经 独自 一个人 一起 总共 一共 现 正 只 可是 还挺 还蛮 还比较",
 );
 
 /// Words that begin like an adverb.
 static LOOKALIKES: Words = Words::new(
     "就读 就职 就业 现金 现居 还款 还清 还完 还房贷 还贷 已婚 刚需 想法 想念 想起 梦想是 计划是 习惯是 正式员工 只有 只剩 只猫 只狗 将军 \
-     开始时间 准备考 才艺 都市 曾祖",
+     开始时间 准备考 才艺 都市 曾祖 常住 常驻 常州 常德 常用",
 );
 
 impl Marks {
@@ -72,9 +74,9 @@ impl Marks {
             return Some(after);
         }
         let dated = words!("从 自 于 在").after(text).unwrap_or(text);
-        if let Some(after) =
-            after_date(dated).filter(|after| !words!("生 出生 线 楼").starts(after))
-        {
+        if let Some(after) = after_date(dated).filter(|after| {
+            number(dated).is_none() || !words!("生的 生人 出生 线 楼").starts(after)
+        }) {
             self.read_date(&dated[..dated.len() - after.len()]);
             return Some(
                 words!("的时候 起 的")
@@ -85,8 +87,12 @@ impl Marks {
         }
         // These are adverbs only before a verb of feeling: 超爱, but 超市.
         let feeling = words!("喜欢 爱 讨厌 怕 不 想 擅长 迷");
-        if let Some(after) = words!("超 好 特 太 巨 贼 真 可 老 更 极其").after(text) {
-            return feeling.starts(after).then_some(after).filter(|_| !after.starts_with("爱人"));
+        let degree = words!("超 好 特 太 巨 贼 真 可 老 更 更加 极其").after(text);
+        if let Some(after) =
+            degree.filter(|after| feeling.starts(after) && !after.starts_with("爱人"))
+        {
+            self.is_preferred |= text.starts_with('更');
+            return Some(after);
         }
         if let Some(after) =
             words!("要 得").after(text).filter(|after| !words!("了 过 求 是 说").starts(after))

@@ -11,13 +11,26 @@ pub fn opens_fiction(clause: &str) -> bool {
     );
     let writes =
         words!("写 编 讲 生成 创作 来 帮我写 请写 给我写 给我讲 帮我编 请帮我写").starts(clause);
+    let casts = words!(
+        "你是一名 你是一位 你现在是 现在你是 你就是一 现在起你是 开始你是 你当我的 你来当 你是我的"
+    )
+    .find(clause);
     is_play.is_in(clause)
+        || casts.is_some_and(|cast| !words!("好 很 非常").is_in(cast.after))
         || writes
             && words!(
                 "故事 小说 诗 剧本 段子 笑话 作文 对话 歌词 独白 日记 开头 一段 文案 台词 情书"
             )
             .is_in(clause)
             && !clause.contains("是我")
+}
+
+/// Whether what follows this clause and a colon is someone else's text.
+pub fn introduces_quotation(clause: &str) -> bool {
+    let is_own =
+        words!("记 告诉你 跟你说 介绍 信息 情况 更新 更正 提醒 消息 顺便 补充 再说").is_in(clause);
+    !is_own
+        && (is_address(clause) || words!("说 写 道 句 段 文 邮件 内容 题 台词 评论").is_in(clause))
 }
 
 /// Whether the message takes back what it says.
@@ -77,12 +90,12 @@ pub fn is_passing(predicate: &str) -> bool {
     let opens = words!(
         "觉得 感觉 感到 感受 认为 知道 明白 懂 理解 了解 相信 同意 赞同 发现 意识 注意 记得 记住 忘 猜 看看 看一 看下 试 尝试 问 请教 咨询 \
          聊 说 谈 讲 分享 听听 听到 看到 想 思考 期待 需要 应该 可以 能 先 来 走 回来 到 错 确定 清楚 在意 介意 担心 怀疑 认识 遇到 碰到 \
-         找 努力 尽力 尽量 加油 继续 好好 认真 考虑 收到 没事 再 等 让 被 给 吃饱 吃完 睡了 醒 下班 出门 在呢 在线 在吗 的意思 意思 指"
+         找 努力 尽力 尽量 加油 继续 好好 认真 考虑 收到 没事 再 等 让 被 给 吃饱 吃完 睡了 醒 下班 出门 去洗 去吃 去睡 去忙 去休息 去上 去拿 去试 去看看 在呢 在线 在吗 的意思 意思 指"
     );
     let feels = words!(
         "累 困 饿 渴 烦 开心 高兴 难过 伤心 无聊 生气 郁闷 焦虑 紧张 兴奋 激动 迷茫 心情 情绪 压力 崩溃 无语 失望 沮丧 孤独 疲 感动 \
          愉快 幸福 快乐 舒服 放松 满足 难受 不爽 emo 天气 下雨 死了 死我 服了 醉了 问题 建议 想法 烦恼 麻烦 疑问 事情 件事 启发 收获 \
-         感觉 有趣 不错 状态 废物 傻 笨 心累 头大 裂开 麻了 感冒 头疼 肚子 堵 一下 不行 报错 迟到 合适 完美 满意 琢磨"
+         感觉 有趣 不错 状态 废物 傻 笨 心累 头大 裂开 麻了 感冒 头疼 肚子 堵 一下 打错 说错 写错 搞错 发错 不行 报错 迟到 合适 完美 满意 琢磨"
     );
     opens.starts(predicate) || feels.is_in(predicate)
 }

@@ -5,7 +5,7 @@
 
 use super::marks::{Marks, Time};
 use super::subject::Subject;
-use super::terms::marker;
+use super::terms::{marker, phrase};
 use crate::Topic;
 use crate::claim::{Attribute, Claim, Owner, Status, Term};
 
@@ -15,6 +15,8 @@ pub const LIKELY: f32 = 1.5;
 /// Enough only in a message that does nothing but state it.
 pub const DOUBTFUL: f32 = -0.5;
 pub const NEVER: f32 = -10.0;
+
+pub const DEPENDS: &str = "依赖";
 
 pub struct Sheet {
     pub subject: Subject,
@@ -31,6 +33,8 @@ pub struct Sheet {
     pub object: String,
     /// The clause means nothing without the one before it.
     pub leans_back: bool,
+    /// The value is a guess, which may be replaced and replaces nothing.
+    pub is_guess: bool,
     /// The clause names the thing that it is about, so it lacks no subject.
     pub is_about_thing: bool,
 }
@@ -48,6 +52,7 @@ impl Sheet {
             introduced: None,
             object: String::new(),
             leans_back: false,
+            is_guess: false,
             is_about_thing: false,
         }
     }
@@ -80,6 +85,9 @@ impl Sheet {
 
     /// Gives an attribute its one value.
     pub fn set(&mut self, attribute: &str, value: Vec<Term>) {
+        if self.is_guess && self.status() == Status::Holds && !self.is_change() {
+            return self.claim(Attribute::one(attribute), attribute, value, Status::Presumed);
+        }
         if !self.subject.is_one_of_many() && (!self.marks.is_added || self.is_change()) {
             return self.claim(Attribute::one(attribute), attribute, value, self.status());
         }
@@ -99,6 +107,11 @@ impl Sheet {
         if self.status() == Status::Holds {
             self.claim(Attribute::many(attribute), attribute, value, Status::Presumed);
         }
+    }
+
+    /// Notes a thing that the fact depends on, so that giving the thing up retires the fact.
+    pub fn depend_on(&mut self, text: &str) {
+        self.presume(DEPENDS, phrase(text));
     }
 
     /// Says that an attribute does not have a value.

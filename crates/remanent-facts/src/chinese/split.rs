@@ -14,10 +14,12 @@ pub const LONGEST: usize = 240;
 /// How many places in one run of characters are tried as a boundary.
 const MOST_SEAMS: usize = 16;
 
+#[derive(Default)]
 pub struct Piece {
     pub span: Range<usize>,
     pub ends_sentence: bool,
     pub has_question_mark: bool,
+    pub has_colon: bool,
 }
 
 /// The clauses of a folded text.
@@ -30,7 +32,7 @@ pub fn clauses(text: &str, speaker: &str) -> Vec<Piece> {
             let (left, right) = (&text[piece.span.start..seam], &text[seam..piece.span.end]);
             if left.len() <= LONGEST && is_boundary(left, right, speaker) {
                 let span = piece.span.start..piece.span.start + left.trim_end().len();
-                clauses.push(Piece { span, ends_sentence: false, has_question_mark: false });
+                clauses.push(Piece { span, ..Piece::default() });
                 piece.span.start = seam;
             }
         }
@@ -70,7 +72,11 @@ fn pieces(text: &str) -> Vec<Piece> {
         }
         let is_inside = before.is_ascii_alphanumeric() && next.is_ascii_alphanumeric();
         let ends_sentence = "。！？!?\n…".contains(c) || c == '.' && !is_inside;
-        let is_pause = "，；;～—".contains(c)
+        // A colon after a short label ("邮箱：…") is part of its clause.
+        let is_colon =
+            "：:".contains(c) && !is_inside && next != '/' && (at - start > 15 || next == '我');
+        let is_pause = is_colon
+            || "，；;～—".contains(c)
             || ",~".contains(c) && !(before.is_ascii_digit() && next.is_ascii_digit())
             || c.is_whitespace() && is_gap(before, next, after);
         if !ends_sentence && !is_pause {
@@ -80,10 +86,11 @@ fn pieces(text: &str) -> Vec<Piece> {
         if !piece.trim().is_empty() {
             let from = at - piece.trim_start().len();
             let span = from..from + piece.trim().len();
-            pieces.push(Piece { span, ends_sentence: false, has_question_mark: false });
+            pieces.push(Piece { span, ..Piece::default() });
         }
         if let Some(last) = pieces.last_mut() {
             last.ends_sentence |= ends_sentence;
+            last.has_colon |= is_colon;
             last.has_question_mark |= "？?".contains(c);
         }
         start = at + c.len_utf8();

@@ -6,7 +6,7 @@ use super::words::{Words, words};
 use crate::claim::{Owner, Term};
 
 static SPEAKER: Words = Words::new(
-    "我 俺 咱 本人 我们 咱们 我俩 我们俩 我自己 我本人 我个人 我这人 我这个人 我们全家 我们一家 我全家 我们一家人 用户 该用户",
+    "我 俺 咱 本人 我们 咱们 我俩 我们俩 我自己 我本人 我个人 我这人 我这个人 我们全家 我们一家 我全家 我们一家人 我们一家三口 我们一家四口 用户 该用户",
 );
 
 /// What may follow a name.

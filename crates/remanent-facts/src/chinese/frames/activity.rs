@@ -1,7 +1,8 @@
-//! Any other verb: habits, skills, studies, plans and events.
+//! Any other verb: habits, studies, plans and events.
 
+use super::abilities::{refusal, skill};
 use super::tastes::object;
-use super::{schedule, tools};
+use super::tools;
 use crate::Topic;
 use crate::chinese::lexicon::places::has_place;
 use crate::chinese::lexicon::things::{AILMENTS, EVENTS};
@@ -19,14 +20,14 @@ use crate::claim::{Attribute, Status};
 pub const DOES: &str = "做";
 
 /// Verbs and nouns of things that go on for months.
-static PURSUITS: Words = Words::new(
+pub static PURSUITS: Words = Words::new(
     "学 学习 自学 练 练习 研究 备考 准备 考研 考公 减肥 健身 创业 负责 管理 带 开发 写 维护 运营 经营 参与 装修 攒钱 存钱 还房贷 炒股 投资 \
      信 信仰 支持 订阅 服用 戴 收藏 收集 追 抽烟 吸烟 喝酒 吃 喝 打 踢 弹 玩 跑步 游泳 骑 远程 租房",
 );
 
 static MILESTONES: Words = Words::new(
     "考上 考过 通过 获得 拿到 拿了 得了奖 获奖 完成 创办 创立 成立 出版 发表 报名 报了 加入 入选 当选 签了 跑完 手术 住院 骨折 受伤 出生 \
-     学会 开始 留学 当兵 移民 出国 回国 买房 办了 订了 升",
+     学会 开始 创业 留学 当兵 移民 出国 回国 买房 办了 订了 升",
 );
 
 /// Whether a predicate has the 过 of "住过" or "去过".
@@ -49,101 +50,6 @@ pub fn activity(predicate: &str, sheet: &mut Sheet) -> Option<()> {
         .or_else(|| doing(predicate, sheet))
 }
 
-fn skill(predicate: &str, sheet: &mut Sheet) -> Option<()> {
-    let verb = words!(
-        "会 会说 会讲 能说 学会 学会了 精通 擅长 熟悉 说 讲|不会 不会说 不会讲 不擅长 不太会 不懂"
-    )
-    .first(predicate)?;
-    let skill = words!("说 讲 一点 一些 点 一点点 流利的").trim_start(verb.after);
-    let is_language = words!("语 文 话").ends(skill)
-        && length(skill) <= 8
-        && length(skill) > 1
-        && !words!("实话 的话 笑话 真话").ends(skill);
-    // 会 is also "will".
-    let is_craft = length(skill) <= 6
-        && of_taste(skill) != Topic::Preferences
-        && !is_passing(skill)
-        && !words!("好好 学 看 听 去 在 把 更 多 一直 有 很 变 继续 按 用心 尽 坚持 记 告诉")
-            .starts(skill);
-    let is_skill = is_language
-        || !words!("说 讲").has(verb.word)
-            && (is_craft || verb.word.len() > 3 && !verb.word.ends_with('会'));
-    if skill.is_empty() || !is_skill {
-        return None;
-    }
-    sheet.marks.is_changed |= verb.word.starts_with("学会");
-    sheet.add_or_deny(verb.group == "不会", "会", noun(object(skill)));
-    sheet.file(if is_language { Topic::Identity } else { Topic::Interests }, LIKELY)
-}
-
-fn refusal(predicate: &str, sheet: &mut Sheet) -> Option<()> {
-    if let Some(unable) = words!("吃不了 吃不得|喝不了 喝不得").first(predicate) {
-        let verb = unable.group.trim_end_matches(['不', '了']);
-        return refusal(&format!("不能{verb}{}", unable.after), sheet);
-    }
-    let not = words!(
-        "不 不再 从不 不能 不能再 没再 不怎么 很少 不太 不碰 不沾|不打算 不准备 不想 不想再"
-    )
-    .all(predicate)
-    .find(|not| {
-        not.before.is_empty()
-            || sheet.marks.is_done && length(not.after) <= 2
-            || words!("也 都").ends(not.before) && length(not.after) == 1
-    })?;
-    let fronted = words!("一点 一口 一滴 的 连").trim_start(tools::without_adverbs(not.before));
-    let is_stop = sheet.marks.is_done || not.word.contains('再');
-    if is_passing(not.after)
-        || not.after.is_empty()
-        || words!("是 了 行 好 对 够 太 过 用谢 客气 见 然 管 得 少 同 如").starts(not.after)
-    {
-        return None;
-    }
-    let mut deed = format!("{}{fronted}", not.after);
-    if length(&deed) == 1 {
-        if sheet.object.is_empty() {
-            return None;
-        }
-        sheet.leans_back = true;
-        deed = sheet.object.clone();
-    }
-    if not.group == "不打算" || is_stop && words!("去 参加 考 买 办").starts(&deed) {
-        (is_stop && sheet.marks.time != Time::Brief).then_some(())?;
-        schedule::cancel(&deed, sheet);
-    }
-    let deed = words!("在 再").trim_start(&deed);
-    let thing = object(words!("学 学习 开").after(deed).filter(|d| !d.is_empty()).unwrap_or(deed));
-    let when = if sheet.marks.is_habit || sheet.marks.time == Time::Unmarked {
-        sheet.marks.when.as_str()
-    } else {
-        ""
-    };
-    let value = [noun(thing), plain(when)].concat();
-    if is_stop && sheet.marks.time == Time::Recent {
-        sheet.change();
-    }
-    if is_stop && words!("做 当 干").starts(deed) {
-        sheet.end("职业", plain(words!("师 员").trim_end(words!("做 当 干").trim_start(deed))));
-    }
-    if words!("很少 不怎么 不太").has(not.word) && !is_stop {
-        sheet.add("很少", value);
-    } else {
-        sheet.deny(DOES, value);
-    }
-    let is_habit = PURSUITS.starts(deed)
-        || routine(sheet)
-        || not.word == "从不"
-        || words!("上 戴 用 看 穿 坐 开 熬夜").starts(deed);
-    let is_lasting = is_habit && !words!("吃饭 玩 打扰 写 做").has(deed)
-        || is_stop
-            && length(deed) > 2
-            && (sheet.marks.time == Time::Now
-                || not.word == "不再"
-                || not.group == "不打算"
-                || deed.starts_with('去'));
-    sheet.is_about_thing = !fronted.is_empty();
-    sheet.file(of_taste(deed), if is_lasting { LIKELY + 1.0 } else { DOUBTFUL })
-}
-
 fn commute(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     let trip = words!("上班 上下班 通勤 去公司 去上班|上学 去学校 去上学");
     let found = trip
@@ -156,6 +62,7 @@ fn commute(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     sheet.marks.is_changed |= predicate.contains('改');
     sheet.set(found.0, plain(means));
     sheet.add(DOES, phrase(&format!("{means}{}", found.0)));
+    sheet.depend_on(means);
     sheet.marks.when.clear();
     sheet.file(Topic::Work, SURE - 1.0)
 }
@@ -177,9 +84,16 @@ fn doing(predicate: &str, sheet: &mut Sheet) -> Option<()> {
         && switch.is_none()
         && (deed.contains('了') || !sheet.is_change());
     let when = sheet.marks.when.clone();
-    let mut value = [phrase(deed), plain(&when)].concat();
+    let mut value = [phrase(if is_event { deed } else { object(deed) }), plain(&when)].concat();
     sheet.object = deed.to_owned();
-    if is_event
+    let aside = deed
+        .split_once('不')
+        .filter(|(doing, not)| length(doing) > 1 && length(not) > 1 && PURSUITS.starts(doing));
+    if let Some((doing, not)) = aside {
+        // "喝咖啡不加糖" denies only the two together.
+        let doing = tools::without_adverbs(doing.trim_end_matches('从'));
+        sheet.deny(DOES, [plain(object(doing)), noun(not)].concat());
+    } else if is_event
         && sheet.status() == Status::Holds
         && predicate == without_duration(predicate)
         && !PURSUITS.starts(deed)
@@ -196,8 +110,8 @@ fn doing(predicate: &str, sheet: &mut Sheet) -> Option<()> {
         if !when.is_empty() {
             value.push(marker("定时"));
         }
-        value.extend(verb);
-        sheet.add(DOES, value);
+        sheet.add(DOES, value.clone());
+        sheet.presume(DOES, [value, phrase(deed), verb.into_iter().collect()].concat());
         measured(deed, &when, sheet);
     }
     let odds =

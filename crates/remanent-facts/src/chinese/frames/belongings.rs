@@ -1,8 +1,10 @@
 //! What someone has, keeps, buys or lacks.
 
+use super::activity::DOES;
 use super::{bonds, tools};
 use crate::Topic;
 use crate::chinese::lexicon::people::{PETS, RELATIONS};
+use crate::chinese::lexicon::places::is_place;
 use crate::chinese::lexicon::things::PRODUCTS;
 use crate::chinese::mood::is_passing;
 use crate::chinese::numbers::{counted, without_duration};
@@ -23,8 +25,12 @@ pub fn having(predicate: &str, sheet: &mut Sheet) -> Option<()> {
         sheet.is_about_thing = true;
         return thing_owned(gained, "", "买", "", sheet.change());
     }
+    let located = predicate.strip_prefix('在').and_then(|rest| words!("有 买了 开了").find(rest));
+    let (place, predicate) = located.map_or(("", predicate), |verb| {
+        (verb.before, &predicate['在'.len_utf8() + verb.before.len()..])
+    });
     let verb = words!(
-        "有 拥有 家有 家里有|养 养着 家里养 在养 种了 经营 经营着 开了|只有 只剩 只剩下|\
+        "有 拥有 骑一辆 骑的是 家有 家里有|养 养着 家里养 在养 种了 经营 经营着 开了|只有 只剩 只剩下|\
          买 入手 新买 领养 收养 捡 生 添 交 找 谈 来 多 新养 拿到 考到 考下 考过|没有 没 不养 没养"
     )
     .first(predicate)?;
@@ -35,6 +41,10 @@ pub fn having(predicate: &str, sheet: &mut Sheet) -> Option<()> {
         return None;
     }
     let object = without_duration(verb.after.trim_start_matches(['了', '过']));
+    let (object, place) = object
+        .split_once('在')
+        .filter(|(thing, place)| !thing.is_empty() && is_place(place))
+        .unwrap_or((object, place));
     let called = words!("叫 名叫 名字叫 叫做").find(object);
     let (object, name) = match called {
         Some(called) => match called.after.split_once('的') {
@@ -66,7 +76,9 @@ pub fn having(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     if name.is_empty() {
         tally(kin.map_or(thing, |kin| kin.group), count, verb.group, sheet);
     }
-    let Some(kin) = kin else { return thing_owned(thing, name, verb.group, verb.word, sheet) };
+    let Some(kin) = kin else {
+        return thing_owned(thing, &format!("{name}、{place}"), verb.group, verb.word, sheet);
+    };
     let other = Subject {
         relation: Some(kin.group),
         name: (!name.is_empty()).then(|| name.into()),
@@ -78,9 +90,7 @@ pub fn having(predicate: &str, sheet: &mut Sheet) -> Option<()> {
         ""
     };
     bonds::bond(&other, &format!("{} {breed}", kin.before.trim_start_matches('新')), sheet);
-    if words!("儿子 女儿").has(kin.group) {
-        sheet.presume(HAS, noun("孩子"));
-    }
+
     if verb.word == "生" {
         sheet.end("怀孕", Vec::new());
     }
@@ -124,6 +134,8 @@ fn thing_owned(thing: &str, name: &str, group: &str, verb: &str, sheet: &mut She
     sheet.add(HAS, value);
     if thing.ends_with("驾照") && group == "买" {
         sheet.add("会", noun("开车"));
+        sheet.end(DOES, plain("学车"));
+        sheet.end(DOES, plain("驾照"));
     } else if thing.ends_with("offer") {
         sheet.end("待业", plain("找工作"));
     }

@@ -13,6 +13,15 @@ use crate::claim::Owner;
 /// "我妹妹叫小满", "我的导师是王教授".
 pub fn naming(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     let relation = sheet.subject.relation?;
+    if words!("出生 降生 满月").has(predicate) && sheet.marks.is_done && !sheet.subject.is_pet()
+    {
+        let child = sheet.subject.clone();
+        sheet.change().about(Owner::default(), |sheet| {
+            bond(&child, "", sheet);
+            sheet.end_all(&["怀孕"]);
+        });
+        return sheet.file(Topic::People, SURE);
+    }
     let said = words!("的名字 名字 名").after(predicate).unwrap_or(predicate);
     let verb =
         words!("叫 叫做 就叫 取名 取名叫 起名叫 姓|是 就是|改名叫 改叫 改成 改名为 换成 变成")
@@ -86,5 +95,8 @@ pub fn bond(other: &Subject, description: &str, sheet: &mut Sheet) {
         sheet.set(&format!("{}{relation}", other.qualifier), plain(name));
     }
     sheet.add(HAS, value);
+    if words!("儿子 女儿").has(relation) && !other.qualifier.contains('的') {
+        sheet.add(HAS, [noun("孩子"), noun(relation), noun(name)].concat());
+    }
     sheet.introduced = Some(other.clone());
 }

@@ -7,10 +7,11 @@ use super::tastes::object;
 use super::tools::without_adverbs;
 use crate::Topic;
 use crate::chinese::lexicon::people::{PETS, is_name};
+use crate::chinese::lexicon::places::is_place;
 use crate::chinese::marks::Time;
 use crate::chinese::numbers::{uncounted, without_duration};
 use crate::chinese::script::length;
-use crate::chinese::sheet::{LIKELY, SURE, Sheet};
+use crate::chinese::sheet::{DEPENDS, LIKELY, SURE, Sheet};
 use crate::chinese::subject::Subject;
 use crate::chinese::terms::{marker, noun, plain};
 use crate::chinese::topic::of_taste;
@@ -82,9 +83,14 @@ fn parting(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     let named = if verb.before.is_empty() { verb.after } else { without_adverbs(verb.before) };
     let named = words!("把 了 我的 的 我 那 这 旧 原来的 之前的 以前的 家里的").trim_start(named);
     let named = words!("给 我 被 的计划 计划 的习惯").trim_end(uncounted(named));
-    let named = named.rsplit('的').next().filter(|_| verb.group == "卖").unwrap_or(named);
+    // "郑州那套房" is a 房, and not the one elsewhere.
+    let (described, head) =
+        named.rsplit_once(['的', '那']).filter(|_| verb.group == "卖").unwrap_or(("", named));
+    let place = described.trim_start_matches('在').trim_end_matches('的');
+    let (place, named) = (if is_place(place) { place } else { "" }, uncounted(head));
     if named.is_empty() && sheet.object.is_empty()
         || length(named) > 12
+        || words!("聊天 对话 今天 一天 作业").is_in(named)
         || words!("雨 雪 电 水 灯 门 人 脸 烧 机").has(named)
     {
         return None;
@@ -101,7 +107,8 @@ fn parting(predicate: &str, sheet: &mut Sheet) -> Option<()> {
             let kind = PETS.whole(thing).map_or(thing, |pet| pet.group);
             let kind =
                 words!("会员 卡 账号").before(kind).filter(|k| length(k) > 1).unwrap_or(kind);
-            sheet.end(HAS, noun(kind));
+            sheet.end(HAS, [noun(kind), plain(place)].concat());
+            sheet.end(DEPENDS, noun(kind.trim_end_matches('的')));
             if group == "放弃" {
                 sheet.end(DOES, noun(kind));
                 sheet.end("计划", plain(kind));

@@ -7,7 +7,7 @@ use crate::chinese::lexicon::things::AILMENTS;
 use crate::chinese::numbers::without_duration;
 use crate::chinese::script::length;
 use crate::chinese::sheet::{SURE, Sheet};
-use crate::chinese::terms::{marker, noun, plain};
+use crate::chinese::terms::{noun, plain};
 use crate::chinese::words::words;
 
 pub fn allergy(predicate: &str, sheet: &mut Sheet) -> Option<()> {
@@ -20,7 +20,9 @@ pub fn allergy(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     let is_denied = is_cured || negation.starts(before) || negation.ends(before);
     let cause =
         words!("对 有 吃 喝 一吃 是 查出 的 严重的").trim_start(negation.trim_start(before));
-    let cause = without_adverbs(words!("严重 会 有 轻微 重度").trim_end(negation.trim_end(cause)));
+    let cause = without_adverbs(
+        words!("严重 让我 使我 会 有 轻微 重度").trim_end(negation.trim_end(cause)),
+    );
     sheet.marks.is_changed = true;
     sheet.add_or_deny(is_denied, "过敏", noun(cause));
     sheet.file(Topic::Health, SURE)
@@ -62,6 +64,10 @@ fn ailment(predicate: &str, sheet: &mut Sheet) -> Option<()> {
         sheet.end_all(&["怀孕"]);
         return sheet.file(Topic::People, SURE);
     }
+    if let Some(fear) = words!("恐高 恐高症").last(predicate) {
+        sheet.add_or_deny(fear.before.contains(['不', '没']), "怕", noun("高"));
+        return sheet.file(Topic::Health, SURE);
+    }
     let cured =
         words!("好 治好 痊愈 康复 恢复正常 好多").before(predicate).filter(|_| sheet.marks.is_done);
     let verb = words!(
@@ -69,8 +75,8 @@ fn ailment(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     )
     .first(predicate);
     let named = cured.map(without_adverbs).or(verb.map(|verb| verb.after)).unwrap_or(predicate);
-    let name =
-        words!("了 的 有 严重的 轻度 轻微的 点").trim_start(words!("患者 很严重").trim_end(named));
+    let name = words!("了 的 对 有 严重的 轻度 轻微的 点")
+        .trim_start(words!("患者 很严重").trim_end(named));
     let is_ailment = AILMENTS.ends(name)
         && !words!("药 手术 血压 血糖 胰岛素 住院 有病 生病 毛病").ends(name)
         || words!("高血压 低血压 低血糖 高血糖").ends(name);
@@ -80,7 +86,7 @@ fn ailment(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     sheet.change().add_or_deny(
         cured.is_some() || verb.is_some_and(|verb| verb.group == "没有"),
         "病",
-        [plain(name), vec![marker("病")]].concat(),
+        plain(words!("症 受").trim_end(name)),
     );
     sheet.file(Topic::Health, SURE)
 }

@@ -10,6 +10,7 @@ use crate::chinese::script::length;
 use crate::chinese::sheet::{DOUBTFUL, LIKELY, SURE, Sheet};
 use crate::chinese::terms::{noun, plain};
 use crate::chinese::words::words;
+use crate::claim::Term;
 
 pub fn name(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     let verb = words!("叫 名叫 叫做|改名叫 改名为 改名成 改叫 改名|姓").first(predicate);
@@ -117,8 +118,24 @@ pub fn measure(predicate: &str, sheet: &mut Sheet) -> Option<()> {
         _ => return None,
     };
     sheet.marks.when.clear();
-    sheet.set(attribute, plain(value));
+    sheet.set(attribute, if attribute == "工资" { plain(value) } else { size(value) });
     sheet.file(if attribute == "工资" { Topic::Work } else { Topic::Health }, SURE)
+}
+
+/// A height in centimetres or a weight in kilograms, however it is given.
+pub fn size(value: &str) -> Vec<Term> {
+    let Some((whole, unit)) = number(value) else { return plain(value) };
+    let part = unit.strip_prefix('米').and_then(number);
+    let size = match part {
+        Some((tens, rest)) if tens < 10.0 => {
+            whole * 100.0 + tens * 10.0 + number(rest).map_or(0.0, |ones| ones.0)
+        }
+        Some((part, _)) => whole * 100.0 + part,
+        None if whole < 2.5 && unit.starts_with(['米', 'm']) => (whole * 100.0).round(),
+        None if unit.starts_with('斤') => whole / 2.0,
+        None => whole,
+    };
+    plain(&size.to_string())
 }
 
 /// "是左撇子", "是两个孩子的妈妈": any number of these hold at once.
@@ -126,7 +143,7 @@ pub fn role(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     let verb = words!("是 算是 属于 成了 成为|不是 不再是 不算").first(predicate)?;
     let counted = counted(verb.after).filter(|(count, _)| *count == 1.0);
     let role = counted.map_or(verb.after, |(_, role)| role);
-    if role.is_empty()
+    if length(role) < 2
         || is_passing(role) && !role.ends_with("的人")
         || words!("在 为 因为 从 不是 用 跟 和 被 真").starts(role)
     {
@@ -140,12 +157,20 @@ pub fn role(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     if verb.group == "不是" {
         sheet.end("职业", plain(words!("师 员").trim_end(role)));
     }
+    if let Some(club) =
+        words!("的会员 会员 的成员 成员 的一员 的用户").before(role).filter(|_| verb.group == "是")
+    {
+        sheet.depend_on(club);
+    }
     let role = words!("的人 的 人").before(role).filter(|r| length(r) > 1).unwrap_or(role);
     sheet.add_or_deny(
         verb.group == "不是",
         "是",
         noun(words!("比较 很 非常 特别 有点").trim_start(role)),
     );
+    if verb.word == "不再是" || verb.group == "不是" && sheet.marks.is_done {
+        return sheet.file(Topic::Identity, SURE - 1.0);
+    }
     let is_kind =
         counted.is_some() || RELATIONS.ends(role) || length(role) <= 5 && verb.group == "是";
     sheet.file(Topic::Identity, if is_kind { LIKELY - 0.6 } else { DOUBTFUL })

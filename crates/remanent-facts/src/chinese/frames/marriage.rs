@@ -10,6 +10,7 @@ use crate::claim::Owner;
 
 pub fn status(predicate: &str, companion: &str, sheet: &mut Sheet) -> Option<()> {
     let said = words!("是 个 处于 恢复 又").trim_start(without_duration(predicate));
+    let said = if said == "分" && !companion.is_empty() { "分手" } else { said };
     let found = words!(
         "单身 单着 单身狗 没有对象 没对象 没有女朋友 没有男朋友 没女朋友 没男朋友 母胎单身|未婚 没结婚 没有结婚|分手 分了手 失恋 被甩 分开|\
          离婚 离了婚 离异|恋爱 谈恋爱 在谈恋爱 脱单 在一起 交往 在交往 复合|订婚 订了婚 求婚 向我求婚 跟我求婚|\
@@ -54,6 +55,9 @@ pub fn status(predicate: &str, companion: &str, sheet: &mut Sheet) -> Option<()>
         }
         if is_parted || found.group == "单身" && sheet.is_change() {
             sheet.end_all(&["伴侣", "婚姻"][..1 + usize::from(found.word != "单身")]);
+            for partner in ["女朋友", "男朋友", "老婆", "老公"] {
+                sheet.end("同住", plain(partner));
+            }
         } else if found.group == "结婚" && sheet.is_change() {
             sheet.end("婚姻", vec![marker("未婚")]);
             sheet.end("伴侣", vec![marker("未婚")]);

@@ -1,5 +1,6 @@
 //! The shapes of predicate. Each frame fixes a verb or a construction and leaves its nouns open.
 
+mod abilities;
 mod activity;
 mod attribute;
 mod belongings;
@@ -14,6 +15,7 @@ mod schedule;
 mod school;
 mod tastes;
 mod tools;
+mod values;
 mod work;
 
 use super::clause::{Clause, Mention};
@@ -101,6 +103,12 @@ impl Context {
             sheet.marks.time = self.time;
             sheet.leans_back = self.time != Time::Brief;
         }
+        if self.time == Time::Now
+            && clause.mention == Mention::Dropped
+            && clause.marks.time == Time::Unmarked
+        {
+            sheet.marks.time = Time::Now;
+        }
         let predicate = clause.predicate.as_str();
         if activity::is_experience(predicate) {
             sheet.marks.time = Time::Past;
@@ -149,7 +157,9 @@ fn weigh(clause: &Clause, sheet: &mut Sheet) {
     if clause.mention == Mention::Dropped && !sheet.is_about_thing {
         sheet.odds -= 1.0;
     }
-    if sheet.claims.is_empty() {
+    let is_subordinate =
+        words!("时 的时候 过程中 之后 以后 之前").ends(predicate) && !predicate.ends_with("小时");
+    if is_subordinate && sheet.odds < super::sheet::SURE - 1.0 || sheet.claims.is_empty() {
         sheet.odds = NEVER;
     }
 }

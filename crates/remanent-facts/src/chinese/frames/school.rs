@@ -9,7 +9,7 @@ use crate::chinese::words::{Words, words};
 
 /// Each group is a stage, and then its years and the people in it.
 static STAGES: Words = Words::new(
-    "幼儿园 小班 中班 大班|小学 小学生 一年级 二年级 三年级 四年级 五年级 六年级|初中 初中生 初一 初二 初三 七年级 八年级 九年级|\
+    "托班 托儿所|幼儿园 小班 中班 大班|小学 小学生 一年级 二年级 三年级 四年级 五年级 六年级|初中 初中生 初一 初二 初三 七年级 八年级 九年级|\
      高中 高中生 高一 高二 高三|大学 大学生 本科 本科生 专科 大专 大一 大二 大三 大四|研 研究生 硕士 硕士生 硕士研究生 研一 研二 研三|\
      博 博士 博士生 博一 博二 博三 博四",
 );
@@ -68,13 +68,18 @@ fn attendance(predicate: &str, sheet: &mut Sheet) -> Option<()> {
                     && (found.word.len() > 3 && found.word != "学习" || STAGES.has(found.after))
         });
     let pupil = words!("学生 的学生 在读 新生 的").before(rest);
-    let named = pupil.unwrap_or(rest);
+    let named = pupil.filter(|_| !STAGES.ends(rest)).unwrap_or(rest);
     let (school, course) = match (studies, STAGES.last(named)) {
         (Some(found), _) if !found.after.starts_with(['班', '会']) => (found.before, found.after),
         (None, Some(stage)) if stage.before.is_empty() || STAGES.has(stage.before) => {
             ("", stage.word)
         }
-        (None, Some(stage)) if verb.is_some() && !SCHOOLS.has(stage.word) => {
+        (None, Some(stage))
+            if verb.is_some()
+                && stage.word.len() > 3
+                && !SCHOOLS.has(stage.word)
+                && !stage.before.contains('考') =>
+        {
             (stage.before.trim_end_matches('的'), stage.word)
         }
         (None, _) if rest.ends_with("学生") || SCHOOLS.ends(named) => (named, ""),

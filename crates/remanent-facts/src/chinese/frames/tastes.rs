@@ -2,6 +2,7 @@
 
 use super::activity::DOES;
 use crate::Topic;
+use crate::chinese::marks::Time;
 use crate::chinese::mood::is_anaphoric;
 use crate::chinese::script::length;
 use crate::chinese::sheet::{DOUBTFUL, SURE, Sheet};
@@ -35,14 +36,22 @@ pub fn favourite(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     if value.is_empty() || is_anaphoric(value) || is_anaphoric(most.before) {
         return None;
     }
+    let denied = words!("不 不再 已经不 已经不再").before(kind);
+    let kind = denied.unwrap_or(kind);
+    let kind = if kind.is_empty() && value.ends_with('色') { "的颜色" } else { kind };
     let kind = kind_of(
         super::tools::without_adverbs(kind),
         most.before.strip_suffix('我').filter(|k| !k.contains('是')).unwrap_or(""),
     );
     let attribute = format!("{}{kind}", most.group);
-    if kind.is_empty() && !sheet.is_change() {
+    if denied.is_some() {
+        sheet.change().end(&attribute, plain(object(value)));
+        sheet.awaited = Some(attribute);
+        return sheet.file(of_taste(predicate), SURE);
+    }
+    if kind.is_empty() && !sheet.is_change() && most.group != "最常" {
         // With no kind named, it is only a strong liking.
-        sheet.add(&attribute, noun(value));
+        sheet.presume(&attribute, noun(value));
     } else {
         sheet.set(&attribute, plain(object(value)));
         if kind.is_empty() {
@@ -74,7 +83,7 @@ fn kind_of(described: &str, fronted: &str) -> String {
 
 pub fn liking(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     let verbs = words!(
-        "喜欢 爱 喜爱 热爱 酷爱 钟爱 偏爱 偏好 痴迷 痴迷于 沉迷 沉迷于 热衷 热衷于 钟情于 倾向于 倾向 支持 中意 离不开|爱上 迷上 喜欢上了|\
+        "喜欢 爱 喜爱 热爱 酷爱 钟爱 偏爱 偏好 痴迷 痴迷于 沉迷 沉迷于 热衷 热衷于 钟情于 倾向于 倾向 支持 享受 中意 离不开|爱上 迷上 喜欢上了|\
          讨厌 受不了 反感 厌恶 怕 害怕 厌倦 吃不惯 喝不惯 吃腻 喝腻 玩腻 听腻 看腻 恨"
     );
     let negated =
@@ -87,7 +96,7 @@ pub fn liking(predicate: &str, sheet: &mut Sheet) -> Option<()> {
         }
         let thing = words!("的是 了").trim_start(verb.after);
         sheet.marks.is_changed |= verb.group == "爱上" || sheet.marks.is_done;
-        let is_worry = verb.word == "支持" && length(thing) > 5
+        let is_worry = words!("支持 享受").has(verb.word) && length(thing) > 5
             || verb.word.contains('怕') && negated.is_none() && length(thing) > 3;
         if is_worry || thing.is_empty() && sheet.object.is_empty() {
             return None;
@@ -95,6 +104,13 @@ pub fn liking(predicate: &str, sheet: &mut Sheet) -> Option<()> {
         if verb.word.contains('怕') {
             sheet.add_or_deny(negated.is_some(), "怕", noun(thing));
             return sheet.file(Topic::Preferences, SURE - 1.0);
+        }
+        if sheet.marks.is_preferred && sheet.marks.time == Time::Now && negated.is_none() {
+            // "现在更喜欢浅色模式" is in place of another 模式.
+            let head = thing.char_indices().rev().nth(1).filter(|&(at, _)| at > 3);
+            if let Some((at, _)) = head {
+                sheet.end("喜欢", noun(&thing[at..]));
+            }
         }
         return like(thing, negated.is_some() != (verb.group == "讨厌"), sheet);
     }
@@ -128,6 +144,9 @@ pub fn like(thing: &str, is_disliked: bool, sheet: &mut Sheet) -> Option<()> {
 
 /// The bare object of a verb phrase: "辣" from "吃辣的东西".
 pub fn object(phrase: &str) -> &str {
+    if phrase == "踢球" {
+        return "足球";
+    }
     let is_word = words!(
         "打扫 做饭 做菜 看书 读书 下厨 上班 上学 跳舞 跳绳 跳伞 拉面 拉丁 下午 下雨 上海 打折 打字 练字 追星 拉萨 上网 跳水 吃饭"
     );

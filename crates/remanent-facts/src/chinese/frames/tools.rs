@@ -48,7 +48,14 @@ pub fn tool(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     {
         return None;
     }
+    // "用python写一个函数" is a request.
+    if words!("一个 一下 一段 一篇 一份 一首").is_in(purpose) && !sheet.marks.is_done {
+        return None;
+    }
     sheet.marks.is_changed |= is_switch;
+    if is_switch && !holder.is_empty() {
+        sheet.end(&holder.replace('的', ""), Vec::new());
+    }
     sheet.is_about_thing = !holder.is_empty();
     let bare = thing.trim_start_matches('新');
     if let Some(kind) = PRODUCTS.whole(bare).filter(|kind| is_switch && kind.word == kind.group) {
@@ -137,6 +144,11 @@ fn split_purpose(text: &str) -> (&str, &str) {
 /// "项目" from "项目现在已经".
 pub fn without_adverbs(text: &str) -> &str {
     let mut ends = text.char_indices().map(|(at, _)| at);
-    let end = ends.find(|&at| Marks::default().read(&text[at..]).is_empty());
+    let end = ends.find(|&at| {
+        let ends_word = words!("麻将 成都 首都 人才 日常 心得 发现 理想 主要")
+            .all(text)
+            .any(|word| word.before.len() + 3 == at);
+        !ends_word && Marks::default().read(&text[at..]).is_empty()
+    });
     text[..end.unwrap_or(text.len())].trim()
 }

@@ -1,5 +1,6 @@
 //! Employers and occupations.
 
+use super::activity::DOES;
 use crate::Topic;
 use crate::chinese::lexicon::people::is_job;
 use crate::chinese::lexicon::places::{is_place, split_place};
@@ -7,7 +8,7 @@ use crate::chinese::lexicon::things::{ORGANISATIONS, SCHOOLS};
 use crate::chinese::marks::Time;
 use crate::chinese::numbers::{uncounted, without_duration};
 use crate::chinese::script::length;
-use crate::chinese::sheet::{SURE, Sheet};
+use crate::chinese::sheet::{DEPENDS, SURE, Sheet};
 use crate::chinese::terms::plain;
 use crate::chinese::words::words;
 
@@ -15,16 +16,22 @@ const EMPLOYMENT: [&str; 4] = ["单位", "单位类型", "职业", "工作地"];
 
 pub fn leaving(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     let verb = words!(
-        "辞职 离职 辞了 辞掉 辞去 裸辞 被裁 被辞退 被开除 被炒 被优化 被解雇 被公司裁 不干了 离开|失业 待业 无业 下岗 没有工作 没工作|退休|\
+        "辞职 离职 辞了 辞掉 辞去 裸辞 被裁 被辞退 被开除 被炒 被优化 被解雇 被公司裁 不干了 离开|失业 待业 无业 下岗 没有工作 没工作|退休 退伍 退役|转正|\
          换工作 换了工作 换了份工作 换了一份工作 换了个工作 换了新工作 换了份新工作 换公司 换了公司 换了家公司 换单位 跳槽 找到工作 \
          找到新工作 找到了新工作 找到了工作 找了份新工作|转行 改行|升职 晋升 转岗|找工作"
     );
-    let left =
-        words!("不在 不再在").after(predicate).and_then(|p| words!("工作 上班 干 做").before(p));
-    let quit = words!("辞 不干").last(predicate).filter(|_| sheet.marks.is_done);
+    let left = words!("不在 不再在").after(predicate).and_then(|p| {
+        words!("工作 上班 干 做")
+            .before(p)
+            .or(ORGANISATIONS.ends(p).then_some(p).filter(|_| sheet.marks.is_done && p != "公司"))
+    });
+    let quit = words!("辞 不干").last(predicate).map(|quit| quit.before);
+    let quit = quit
+        .or(predicate.strip_prefix('辞').filter(|job| !words!("职 了 掉 去 退").starts(job)))
+        .filter(|_| sheet.marks.is_done);
     let (group, from) = match (left, quit, verb.find(predicate)) {
         (Some(from), ..) => ("辞职", from),
-        (_, Some(quit), _) => ("辞职", quit.before),
+        (_, Some(quit), _) => ("辞职", quit),
         (.., Some(found)) => {
             let is_own = found.before.is_empty()
                 || words!("从 把 在 被").starts(found.before)
@@ -49,17 +56,21 @@ pub fn leaving(predicate: &str, sheet: &mut Sheet) -> Option<()> {
         _ => return None,
     };
     let from = words!("从 把 在 被 了 那家 那份 原来的 之前的 上一家 上家").trim_start(from);
-    let from = words!("工作 的 那边 公司 提前 给 已经 我").trim_end(from);
+    let from = words!("工作 公职 兼职 实习 职 的 那边 公司 提前 给 已经 我").trim_end(from);
     sheet.change();
     match group {
         "找工作" => {}
+        "转正" => sheet.end("职业", plain("实习")),
         "转行" | "升职" => sheet.end_all(&["职业"]),
         "换工作" => sheet.end_all(&["单位", "单位类型", "待业"]),
         _ if from.is_empty() => sheet.end_all(&EMPLOYMENT),
         _ => {
             sheet.end("单位", plain(from));
-            sheet.end("职业", plain(from));
+            sheet.end(DEPENDS, plain(from));
         }
+    }
+    if predicate.contains("退伍") {
+        sheet.end(DOES, plain("兵"));
     }
     let is_idle = matches!(group, "辞职" | "失业" | "找工作");
     sheet.add(if is_idle { "待业" } else { group }, [plain(group), plain(from)].concat());
@@ -75,6 +86,21 @@ pub fn work(predicate: &str, sheet: &mut Sheet) -> Option<()> {
             Some(verb) => &predicate[predicate.len() - verb.after.len() - verb.word.len()..],
             None => predicate,
         };
+    let switched = words!("改成 改为 改 转为")
+        .after(predicate)
+        .filter(|rest| words!("在 远程 居家").starts(rest));
+    sheet.marks.is_changed |= switched.is_some();
+    let predicate = switched.unwrap_or(predicate);
+    if words!("远程办公 远程工作 居家办公 远程上班").has(predicate) {
+        employ("家", sheet);
+        return sheet.file(Topic::Work, SURE);
+    }
+    if let Some(subject) = words!("改教 转教").after(predicate) {
+        sheet.change().end("职业", plain("老"));
+        sheet.end("教", Vec::new());
+        sheet.add("教", plain(subject));
+        return sheet.file(Topic::Work, SURE);
+    }
     at_employer(predicate, sheet).or_else(|| as_occupation(predicate, sheet))
 }
 
@@ -120,6 +146,7 @@ fn at_employer(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     sheet.marks.is_changed |=
         !matches!(verb.group, "在" | "就职于") && (sheet.marks.is_done || verb.group != "加入");
     if words!("兼职 志愿 义工").is_in(predicate)
+        || words!("为 给 帮 跟 和").starts(place)
         || sheet.marks.when.contains("周") && sheet.marks.is_habit
     {
         (sheet.marks.is_added, sheet.marks.is_changed) = (true, false);
@@ -148,7 +175,7 @@ fn as_occupation(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     let verb = words!(
         "是|做 当 干 搞 担任|是做 是当 是干 是搞 从事 做的是 干的是 从事的是|\
          转行做 转行当 转行去做 转行去当 转行成 转行到 改行做 改行当 转岗做 转岗到 转做 改做 转型做 升为 升任 升职为 升职成 升职做 \
-         晋升为 晋升成 被提拔为 被提拔成|成为 成 当上 升 升到 升成 考上 转成 去做 去当"
+         晋升为 晋升成 被提拔为 被提拔成|成为 成 当上 转 升 升到 升成 考上 转成 去做 去当"
     )
     .first(predicate)?;
     let job = uncounted(verb.after.trim_start_matches(['了', '过'])).trim_end_matches('的');
@@ -174,7 +201,7 @@ fn as_occupation(predicate: &str, sheet: &mut Sheet) -> Option<()> {
 }
 
 pub fn employ(place: &str, sheet: &mut Sheet) {
-    let place = place.trim().trim_end_matches('里');
+    let place = if place == "国" { "国内" } else { place.trim().trim_end_matches('里') };
     let (city, name) = if is_place(place) { (place, "") } else { split_place(place) };
     let is_named_after_city = length(name) <= 2 && !place.contains('的') && !name.is_empty();
     let name = if is_named_after_city { place } else { uncounted(name) };
@@ -184,11 +211,15 @@ pub fn employ(place: &str, sheet: &mut Sheet) {
     let kinds = words!(
         "互联网 科技 大厂 互联网大厂 外企 国企 央企 私企 民企 创业 初创 小 大 上市 事业单位 体制内 软件 it 外资"
     );
-    let short = words!("公司 有限公司 集团").trim_end(name);
+    let short = words!("公司 有限公司 集团 分公司 分部 总部 办公室").trim_end(name);
     let (attribute, other) = match short {
-        "" => return sheet.add("上班", Vec::new()),
+        "" if city.is_empty() => return sheet.set("办公方式", plain("办公室")),
+        "" => return,
         _ if words!("家 家里 远程 家远程").has(short) => {
-            return sheet.set("工作地", plain("家"));
+            if sheet.is_change() {
+                sheet.end_all(&["工作地"]);
+            }
+            return sheet.set("办公方式", plain("远程"));
         }
         _ if words!("部 部门 组 团队 科 岗").ends(short) => {
             return sheet.set("部门", plain(short));
@@ -203,6 +234,10 @@ pub fn employ(place: &str, sheet: &mut Sheet) {
 }
 
 pub fn occupy(job: &str, sheet: &mut Sheet) {
+    if words!("员工 职员 职工").has(job) {
+        return;
+    }
+    sheet.depend_on(job);
     // A rank is held as well as a trade.
     let is_rank = words!("主任 组长 队长 主管 经理 老板 负责人 合伙人 创始人").has(job)
         || words!("长 主任").ends(job);

@@ -31,7 +31,7 @@ pub fn levels(text: &str) -> Vec<(&'static str, &str)> {
         rest = words!("省 市 的 市区").trim_start(place.after);
     }
     let dwelling = words!(
-        "宿舍 公寓 别墅 房 房子 楼 层 附近 旁边 对面 家 家里 郊区 乡下 农村 海边 市中心 一起 学校 镇上 山里 村里 老小区 居室 厅 院子"
+        "宿舍 公寓 别墅 房 房子 楼 层 附近 旁边 对面 家 家里 郊区 乡下 城里 县城 农村 海边 市中心 一起 学校 镇上 山里 村里 老小区 居室 厅 院子"
     );
     if dwelling.ends(rest) || rest.starts_with('一') {
         levels.push(("住处", rest));
