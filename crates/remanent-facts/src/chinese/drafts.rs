@@ -142,6 +142,7 @@ impl<'a> Writer<'a> {
                 if self.is_note
                     && odds == DOUBTFUL
                     && length(&clause.predicate) > 2
+                    && !clause.predicate.starts_with('会')
                     && sheet.marks.time != Time::Brief
                 {
                     odds += NOTE;

@@ -26,7 +26,8 @@ pub fn number(text: &str) -> Option<(f64, &str)> {
     while let Some(c) = rest.chars().next() {
         let after = &rest[c.len_utf8()..];
         if c.is_ascii_digit() && rest.len() == text.len() {
-            let end = rest.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(rest.len());
+            let end =
+                rest.bytes().take(32).take_while(|b| b.is_ascii_digit() || *b == b'.').count();
             let digits = rest[..end].trim_end_matches('.');
             pending = Some(digits.parse().ok()?);
             rest = &rest[digits.len()..];

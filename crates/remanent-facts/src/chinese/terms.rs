@@ -36,6 +36,9 @@ fn tokens(text: &str) -> Vec<(Term, &str)> {
             } else {
                 tokens.extend(found.group.chars().map(|c| (character(c), rest)));
             }
+        } else if let Some((code, after)) = code(rest) {
+            rest = after;
+            tokens.push((Term::new(code), rest));
         } else if let Some((value, after)) = number(rest) {
             rest = after;
             tokens.push((Term::new(&value.to_string()), rest));
@@ -54,6 +57,12 @@ fn tokens(text: &str) -> Vec<(Term, &str)> {
         }
     }
     tokens
+}
+
+/// Digits that are no amount, and would lose their ends as one: an account number, "007".
+fn code(text: &str) -> Option<(&str, &str)> {
+    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+    (digits > 10 || digits > 2 && text.starts_with('0')).then(|| text.split_at(digits))
 }
 
 fn with_pairs(tokens: &[(Term, &str)]) -> Vec<Term> {

@@ -53,6 +53,14 @@ pub fn refusal(predicate: &str, sheet: &mut Sheet) -> Option<()> {
             sheet,
         );
     }
+    // "跑不了步了"
+    if let Some((verb, object)) = predicate.split_once("不了")
+        && (length(verb), sheet.marks.is_done) == (1, true)
+        && !object.is_empty()
+        && PURSUITS.starts(&format!("{verb}{object}"))
+    {
+        return refusal(&format!("不能{verb}{object}"), sheet);
+    }
     if let Some(unable) = words!("吃不了 吃不得|喝不了 喝不得").first(predicate) {
         let verb = unable.group.trim_end_matches(['不', '了']);
         return refusal(&format!("不能{verb}{}", unable.after), sheet);

@@ -128,6 +128,11 @@ fn doing(predicate: &str, sheet: &mut Sheet) -> Option<()> {
 
 /// "每天跑五公里" and "七点起床" have one amount at a time.
 fn measured(deed: &str, when: &str, sheet: &mut Sheet) {
+    let when = when.replacen("一周", "每周", 1).replacen("一天", "每天", 1).replacen(
+        "一个月",
+        "每个月",
+        1,
+    );
     let whole = format!("{when}{deed}");
     if let Some((before, count, after)) =
         amount(&whole).filter(|_| routine(sheet) || whole.contains('点'))
@@ -138,8 +143,8 @@ fn measured(deed: &str, when: &str, sheet: &mut Sheet) {
         } else {
             before
         };
-        let period = period.replacen("一周", "每周", 1).replacen("一天", "每天", 1);
-        let mut frame = [plain(&period), plain(words!("钟 左右 就 才").trim_start(after))].concat();
+
+        let mut frame = [plain(period), plain(words!("钟 左右 就 才").trim_start(after))].concat();
         frame.retain(|term| !plain("左右").contains(term));
         let frame = frame.into_iter().collect::<crate::claim::Terms>().digest();
         sheet.set(&format!("量{}", frame.0), plain(count));

@@ -129,6 +129,7 @@ fn thing_owned(thing: &str, name: &str, group: &str, verb: &str, sheet: &mut She
             && !sheet.marks.is_added
         {
             tools::own(product.group, thing, sheet);
+            sheet.awaited = thing.ends_with(product.group).then(|| product.group.into());
         }
     }
     sheet.add(HAS, value);

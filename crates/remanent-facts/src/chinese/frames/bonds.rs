@@ -86,6 +86,7 @@ pub fn bond(other: &Subject, description: &str, sheet: &mut Sheet) {
     if PARTNERS.has(relation) && other.qualifier.is_empty() {
         let is_married = words!("老婆 老公 爱人").has(relation);
         value.push(marker("伴侣"));
+        value.extend(name.is_empty().then(|| marker("无名")));
         value.extend((!is_married).then(|| marker("未婚")));
         if sheet.marks.is_done || sheet.marks.is_changed || name.is_empty() {
             sheet.end("婚姻", vec![marker("单身")]);

@@ -68,7 +68,7 @@ fn death(predicate: &str, sheet: &mut Sheet) -> Option<()> {
 
 fn parting(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     let verb = words!(
-        "戒 戒掉 戒断|放弃 停 停掉 停止 退出 退 退掉 退订 注销 卸载 弃坑 告别 考完 看完 追完 读完 学完 写完 做完 结束 结课 完工|卖 卖掉 卖出 出掉 转让 转手 送人 送给 给我弟 给我妹 给我爸 给我妈 给别人 扔 扔掉 丢 被偷 报废 \
+        "戒 戒掉 戒断|放弃 停 停掉 停止 退出 退 退掉 退订 注销 摘 摘掉 卸载 弃坑 告别 考完 看完 追完 读完 学完 写完 做完 结束 结课 完工|卖 卖掉 卖出 出掉 转让 转手 送人 送给 给我弟 给我妹 给我爸 给我妈 给别人 扔 扔掉 丢 被偷 报废 \
          关 关掉 关门 倒闭|取消 泡汤 黄 作废 不办 不去 去不成 不去了|还清 还完"
     )
     .all(predicate)
@@ -102,7 +102,13 @@ fn parting(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     sheet.is_about_thing = !verb.before.is_empty() && !verb.before.starts_with('把');
     match verb.group {
         "戒" => sheet.deny(DOES, noun(thing)),
-        "取消" => schedule::cancel(&named, sheet),
+        "取消" => {
+            schedule::cancel(&named, sheet);
+            if let Some(service) = words!("订阅 会员 的订阅 的会员").before(&named) {
+                sheet.end(DOES, noun(service));
+                sheet.end(HAS, noun(service));
+            }
+        }
         group => {
             let kind = PETS.whole(thing).map_or(thing, |pet| pet.group);
             let kind =

@@ -1,7 +1,7 @@
 //! Where someone lives.
 
 use crate::Topic;
-use crate::chinese::lexicon::places::{LEVELS, is_place, levels};
+use crate::chinese::lexicon::places::{LEVELS, is_place, levels, split_place};
 use crate::chinese::marks::Time;
 use crate::chinese::numbers::without_duration;
 use crate::chinese::sheet::{LIKELY, SURE, Sheet};
@@ -22,6 +22,11 @@ pub fn home(predicate: &str, sheet: &mut Sheet) -> Option<()> {
         .after(predicate)
         .filter(|p| p.starts_with(['搬', '住']))
         .unwrap_or(predicate);
+    if let Some(place) =
+        predicate.strip_prefix('搬').filter(|place| !split_place(place).0.is_empty())
+    {
+        return live(place, sheet.change());
+    }
     moving(predicate, sheet).or_else(|| staying(predicate, sheet))
 }
 

@@ -145,7 +145,7 @@ pub fn role(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     let role = counted.map_or(verb.after, |(_, role)| role);
     if length(role) < 2
         || is_passing(role) && !role.ends_with("的人")
-        || words!("在 为 因为 从 不是 用 跟 和 被 真").starts(role)
+        || words!("坐 骑 开车 走路 在 为 因为 从 不是 用 跟 和 被 真").starts(role)
     {
         return None;
     }

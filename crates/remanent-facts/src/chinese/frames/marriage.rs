@@ -53,11 +53,13 @@ pub fn status(predicate: &str, companion: &str, sheet: &mut Sheet) -> Option<()>
         } else {
             sheet.set("婚姻", value);
         }
-        if is_parted || found.group == "单身" && sheet.is_change() {
-            sheet.end_all(&["伴侣", "婚姻"][..1 + usize::from(found.word != "单身")]);
+        if is_parted || found.group == "单身" {
+            sheet.end_all(if is_parted { &["伴侣", "婚姻"] } else { &["伴侣"] });
             for partner in ["女朋友", "男朋友", "老婆", "老公"] {
                 sheet.end("同住", plain(partner));
             }
+        } else if found.group == "订婚" {
+            sheet.end("伴侣", vec![marker("无名"), marker("未婚")]);
         } else if found.group == "结婚" && sheet.is_change() {
             sheet.end("婚姻", vec![marker("未婚")]);
             sheet.end("伴侣", vec![marker("未婚")]);

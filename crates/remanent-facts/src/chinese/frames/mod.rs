@@ -9,6 +9,7 @@ mod endings;
 mod health;
 mod home;
 mod identity;
+mod leaving;
 mod marriage;
 mod requests;
 mod schedule;
@@ -42,10 +43,10 @@ const FRAMES: [Frame; 20] = [
     identity::measure,
     health::allergy,
     schedule::schedule,
+    leaving::leaving,
     endings::ending,
     home::home,
     school::school,
-    work::leaving,
     work::work,
     health::condition,
     tools::tool,
@@ -99,7 +100,12 @@ impl Context {
         };
         let mut sheet = Sheet::new(subject, clause.marks.clone());
         let keeps_time = matches!(self.time, Time::Past | Time::Future | Time::Brief);
-        if keeps_time && clause.mention == Mention::Dropped && clause.marks.time == Time::Unmarked {
+        let is_own_topic = words!("新 结果 但 最后").starts(clause.text);
+        if keeps_time
+            && !is_own_topic
+            && clause.mention == Mention::Dropped
+            && clause.marks.time == Time::Unmarked
+        {
             sheet.marks.time = self.time;
             sheet.leans_back = self.time != Time::Brief;
         }

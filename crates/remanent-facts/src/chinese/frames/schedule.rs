@@ -4,7 +4,7 @@ use super::tools::without_adverbs;
 use crate::Topic;
 use crate::chinese::lexicon::things::EVENTS;
 use crate::chinese::marks::Time;
-use crate::chinese::numbers::{after_date, date};
+use crate::chinese::numbers::{after_date, date, without_duration};
 use crate::chinese::script::length;
 use crate::chinese::sheet::{SURE, Sheet};
 use crate::chinese::terms::{marker, noun, plain};
@@ -12,7 +12,7 @@ use crate::chinese::words::{Words, words};
 use crate::claim::{Owner, Term};
 
 static MOVES: Words = Words::new(
-    "改到 改在 改成 改为 改期到 改签到 改约 推迟到 推迟至 推到 延期到 延期至 延到 延后到 延迟到 延长到 顺延到 提前到 提前至 挪到 移到 调到 \
+    "改到 改 改在 改成 改为 改期到 改签到 改约 推迟到 推迟至 推到 延期到 延期至 延到 延后到 延迟到 延长到 顺延到 提前到 提前至 挪到 移到 调到 \
      调整到 调整为 换到 换成 变成",
 );
 
@@ -21,8 +21,9 @@ pub fn date_of(predicate: &str) -> Option<(&str, &str, &str)> {
 }
 
 pub fn schedule(predicate: &str, sheet: &mut Sheet) -> Option<()> {
-    if let Some(verb) =
-        words!("推迟 延期 改期 提前 改时间 延后").last(predicate).filter(|_| sheet.marks.is_done)
+    if let Some(verb) = words!("推迟 延期 改期 提前 改时间 延后")
+        .last(without_duration(predicate))
+        .filter(|_| sheet.marks.is_done)
     {
         let event = event(verb.before).filter(|event| !event.is_empty())?;
         sheet.change().awaited = Some(format!("{event}的时间"));
@@ -53,6 +54,10 @@ pub fn schedule(predicate: &str, sheet: &mut Sheet) -> Option<()> {
         words!("截止 到期 交 提交 上线 发布 举行 举办 开始 出发 起飞 开 交付 召开 结束").has(deed);
     let event = event(link.unwrap_or(before))?;
     let is_named = EVENTS.ends(event)
+        || link.is_some()
+            && !words!("生 纪念").is_in(before)
+            && when.contains('月')
+            && length(event) > 1
         || words!("时间 日期 日子 日").is_in(before)
         || link.is_some() && words!("定 安排 约").is_in(before);
     if event.is_empty()

@@ -114,6 +114,12 @@ pub fn liking(predicate: &str, sheet: &mut Sheet) -> Option<()> {
         }
         return like(thing, negated.is_some() != (verb.group == "讨厌"), sheet);
     }
+    let met = words!("看到 闻到 一看到 一闻到 一想到 想到 一提").after(predicate);
+    if let Some(thing) =
+        met.and_then(|met| words!("就烦 就想吐 就恶心 就反胃 就头疼 就腻").before(met))
+    {
+        return like(thing, true, sheet);
+    }
     let about = predicate.strip_prefix('对')?;
     let feeling = words!("感兴趣 有兴趣 着迷 情有独钟 上瘾 产生了兴趣|不感兴趣 没兴趣 没有兴趣 没什么兴趣 失去兴趣 失去了兴趣 无感 提不起兴趣 不太感兴趣 不再感兴趣").last(about)?;
     like(super::tools::without_adverbs(feeling.before), feeling.group == "不感兴趣", sheet)

@@ -1,82 +1,15 @@
 //! Employers and occupations.
 
-use super::activity::DOES;
 use crate::Topic;
-use crate::chinese::lexicon::people::is_job;
+use crate::chinese::lexicon::people::{RELATIONS, is_job};
 use crate::chinese::lexicon::places::{is_place, split_place};
-use crate::chinese::lexicon::things::{ORGANISATIONS, SCHOOLS};
+use crate::chinese::lexicon::things::{ORGANISATIONS, PRODUCTS, SCHOOLS};
 use crate::chinese::marks::Time;
 use crate::chinese::numbers::{uncounted, without_duration};
 use crate::chinese::script::length;
-use crate::chinese::sheet::{DEPENDS, SURE, Sheet};
+use crate::chinese::sheet::{SURE, Sheet};
 use crate::chinese::terms::plain;
 use crate::chinese::words::words;
-
-const EMPLOYMENT: [&str; 4] = ["单位", "单位类型", "职业", "工作地"];
-
-pub fn leaving(predicate: &str, sheet: &mut Sheet) -> Option<()> {
-    let verb = words!(
-        "辞职 离职 辞了 辞掉 辞去 裸辞 被裁 被辞退 被开除 被炒 被优化 被解雇 被公司裁 不干了 离开|失业 待业 无业 下岗 没有工作 没工作|退休 退伍 退役|转正|\
-         换工作 换了工作 换了份工作 换了一份工作 换了个工作 换了新工作 换了份新工作 换公司 换了公司 换了家公司 换单位 跳槽 找到工作 \
-         找到新工作 找到了新工作 找到了工作 找了份新工作|转行 改行|升职 晋升 转岗|找工作"
-    );
-    let left = words!("不在 不再在").after(predicate).and_then(|p| {
-        words!("工作 上班 干 做")
-            .before(p)
-            .or(ORGANISATIONS.ends(p).then_some(p).filter(|_| sheet.marks.is_done && p != "公司"))
-    });
-    let quit = words!("辞 不干").last(predicate).map(|quit| quit.before);
-    let quit = quit
-        .or(predicate.strip_prefix('辞').filter(|job| !words!("职 了 掉 去 退").starts(job)))
-        .filter(|_| sheet.marks.is_done);
-    let (group, from) = match (left, quit, verb.find(predicate)) {
-        (Some(from), ..) => ("辞职", from),
-        (_, Some(quit), _) => ("辞职", quit),
-        (.., Some(found)) => {
-            let is_own = found.before.is_empty()
-                || words!("从 把 在 被").starts(found.before)
-                || words!("工作 提前").ends(found.before);
-            let is_other = found.word == "离开" && !ORGANISATIONS.ends(found.after);
-            let has_goal =
-                found.group != "辞职" && words!("到 去 做 当 成 为 进 了做").starts(found.after);
-            if !is_own || is_other || has_goal || words!("金 信 的 后 前").starts(found.after)
-            {
-                return None;
-            }
-            if let Some(next) = words!("去 到 来 回").find(found.after) {
-                let _ = work(&found.after[next.before.len()..], sheet.change());
-            }
-            let object = if words!("离开 辞了 辞掉 辞去").has(found.word) {
-                found.after
-            } else {
-                ""
-            };
-            (found.group, if object.is_empty() { found.before } else { object })
-        }
-        _ => return None,
-    };
-    let from = words!("从 把 在 被 了 那家 那份 原来的 之前的 上一家 上家").trim_start(from);
-    let from = words!("工作 公职 兼职 实习 职 的 那边 公司 提前 给 已经 我").trim_end(from);
-    sheet.change();
-    match group {
-        "找工作" => {}
-        "转正" => sheet.end("职业", plain("实习")),
-        "转行" | "升职" => sheet.end_all(&["职业"]),
-        "换工作" => sheet.end_all(&["单位", "单位类型", "待业"]),
-        _ if from.is_empty() => sheet.end_all(&EMPLOYMENT),
-        _ => {
-            sheet.end("单位", plain(from));
-            sheet.end(DEPENDS, plain(from));
-        }
-    }
-    if predicate.contains("退伍") {
-        sheet.end(DOES, plain("兵"));
-    }
-    let is_idle = matches!(group, "辞职" | "失业" | "找工作");
-    sheet.add(if is_idle { "待业" } else { group }, [plain(group), plain(from)].concat());
-    sheet.awaited = Some(if matches!(group, "转行" | "升职") { "职业" } else { "单位" }.into());
-    sheet.file(Topic::Work, SURE)
-}
 
 pub fn work(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     let predicate = without_duration(predicate);
@@ -106,7 +39,7 @@ pub fn work(predicate: &str, sheet: &mut Sheet) -> Option<()> {
 
 fn at_employer(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     let verb = words!(
-        "在 是在|就职于 任职于 供职于 受雇于 工作于|入职 跳槽到 跳槽去 跳到 跳去 换工作到 换工作去|调到 调去 调往 被调到 调回|\
+        "在 是在 给|就职于 任职于 供职于 受雇于 工作于|入职 跳槽到 跳槽去 跳到 跳去 换工作到 换工作去|调到 调去 调往 被调到 调回|\
          加入 进 进入 去 到 来 换到 转到 转去 回 换"
     )
     .first(predicate)?;
@@ -121,6 +54,14 @@ fn at_employer(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     let job =
         uncounted(without_duration(job.trim_start_matches(['了', '过'])).trim_end_matches('的'));
     let is_organisation = ORGANISATIONS.ends(place.trim_end_matches(['里', ' ']));
+    if verb.word == "给" && !rest.ends_with("打工")
+        || verb.word.starts_with(['换', '转']) && doing.is_none() && PRODUCTS.is_in(place)
+    {
+        return None;
+    }
+    let is_joined = verb.word == "加入"
+        && length(place) <= 4
+        && !words!("队 社 会 群 团 部 班 党 组 营 们 圈 派 列 单 车").ends(place);
     let is_work = match (verb.group, doing.map(|found| found.group)) {
         ("就职于" | "入职" | "调到", _) | (_, Some("工作" | "实习")) => true,
         (_, Some("教书")) => is_organisation || job.is_empty(),
@@ -130,6 +71,7 @@ fn at_employer(predicate: &str, sheet: &mut Sheet) -> Option<()> {
                     && !sheet.marks.is_done
                     && !words!("手术 检查 体检 作业").is_in(job)
         }
+        ("加入", None) if is_joined => true,
         ("加入", None) => {
             sheet.marks.is_done && is_employer(place) && !words!("去 到 来 回").has(verb.word)
         }
@@ -143,8 +85,8 @@ fn at_employer(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     {
         return None;
     }
-    sheet.marks.is_changed |=
-        !matches!(verb.group, "在" | "就职于") && (sheet.marks.is_done || verb.group != "加入");
+    sheet.marks.is_changed |= !matches!(verb.group, "在" | "就职于")
+        && (sheet.marks.is_done || is_joined || verb.group != "加入");
     if words!("兼职 志愿 义工").is_in(predicate)
         || words!("为 给 帮 跟 和").starts(place)
         || sheet.marks.when.contains("周") && sheet.marks.is_habit
@@ -190,9 +132,20 @@ fn as_occupation(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     if verb.word.contains('行') {
         sheet.end_all(&["单位", "单位类型"]);
     }
-    let at =
-        job.split_once('的').filter(|(place, _)| ORGANISATIONS.ends(place) || place.is_ascii());
-    sheet.marks.is_added |= words!("兼职 业余").is_in(job) || at.is_none() && job.contains('的');
+    sheet.marks.is_added |= words!("兼职 业余").is_in(job);
+    let mut at = job.split_once('的');
+    if let Some((place, _)) =
+        at.filter(|(place, _)| !ORGANISATIONS.ends(place) && !place.is_ascii())
+    {
+        // 海尔 in "海尔的工程师" may be an employer, and 优秀 or 孩子 is not.
+        let is_named = verb.after.starts_with(place)
+            && length(place) <= 4
+            && !RELATIONS.ends(place)
+            && !words!("我 里 写 做").is_in(place);
+        sheet.is_guess = !is_named || sheet.marks.time != Time::Now;
+        sheet.add("身份", plain(job));
+        at = at.filter(|_| is_named);
+    }
     if let Some((place, _)) = at {
         employ(place, sheet);
     }

@@ -1,0 +1,21 @@
+//! Reading Chinese, by grammar alone.
+
+mod relations;
+mod robustness;
+mod statements;
+
+use remanent_facts::{Reader, Relation, Said, Statement};
+
+fn statements(text: &str) -> Vec<Statement> {
+    let said = Said { text, speaker: "何苗", vector: None };
+    Reader::new(None).statements(&[said]).unwrap().remove(0)
+}
+
+fn facts(text: &str) -> Vec<String> {
+    statements(text).into_iter().map(|statement| statement.text).collect()
+}
+
+fn relation(earlier: &str, later: &str) -> Relation {
+    let reader = Reader::new(None);
+    reader.relate(&reader.read(earlier, "何苗", None), &reader.read(later, "何苗", None))
+}
