@@ -27,6 +27,8 @@ pub enum ErrorKind {
     Unavailable,
     /// The store has no room.
     StoreFull,
+    /// A conditional write found something other than it expected. Nothing was changed.
+    ConditionFailed,
     /// A later release wrote the store.
     NewerFormat,
     /// The store is damaged, or failed in another way.

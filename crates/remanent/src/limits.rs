@@ -19,6 +19,10 @@ pub struct Limits {
     pub messages_per_request: usize,
     /// Items in one page of results. Default: 1,000.
     pub page_size: usize,
+    /// Bytes in a file. Default: 64 MiB.
+    pub file_bytes: usize,
+    /// Bytes in a file's path. Default: 4,096.
+    pub path_bytes: usize,
     /// Levels of nesting in a message, the message itself being the first. Default: 64.
     pub json_depth: usize,
 }
@@ -32,6 +36,8 @@ impl Default for Limits {
             message_bytes: 16 << 20,
             messages_per_request: 10_000,
             page_size: 1_000,
+            file_bytes: 64 << 20,
+            path_bytes: 4096,
             json_depth: 64,
         }
     }

@@ -6,6 +6,7 @@ mod demo;
 mod doctor;
 mod eval;
 mod export;
+mod files;
 mod forget;
 mod import;
 mod recall;
@@ -28,6 +29,7 @@ pub enum Command {
     Recall(recall::Recall),
     Forget(forget::Forget),
     Export(export::Export),
+    Files(files::Files),
     Eval(eval::Eval),
     Reindex(reindex::Reindex),
     Doctor(doctor::Doctor),
@@ -45,6 +47,7 @@ impl Command {
             Self::Recall(command) => command.run(&app()?),
             Self::Forget(command) => command.run(&app()?),
             Self::Export(command) => command.run(&app()?),
+            Self::Files(command) => command.run(&app()?),
             Self::Eval(command) => command.run(&app()?),
             Self::Reindex(command) => command.run(&app()?),
             Self::Doctor(command) => command.run(&app()?),

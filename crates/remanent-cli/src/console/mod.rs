@@ -32,6 +32,10 @@ impl Console {
         Self { json, meter: Arc::default(), noted: RefCell::default() }
     }
 
+    pub fn wants_json(&self) -> bool {
+        self.json
+    }
+
     /// Prints a command's result: `value` with `--json`, and otherwise what `readable` makes.
     pub fn result(&self, value: &impl Serialize, readable: impl FnOnce() -> String) -> Result<()> {
         if self.json { self.print_json(value) } else { self.print(&readable()) }

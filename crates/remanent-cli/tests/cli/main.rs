@@ -4,6 +4,7 @@ mod add;
 mod demo;
 mod durability;
 mod eval;
+mod files;
 mod forget;
 mod models;
 mod output;

@@ -4,6 +4,7 @@ mod context;
 mod deep;
 mod embedding;
 mod erasure;
+mod files;
 mod filters;
 mod freshness;
 mod isolation;
