@@ -106,6 +106,9 @@ fn summary(file: &str, imported: &Imported, took: Duration) -> String {
             counts.push(format!("{count} {state}"));
         }
     }
+    if imported.files > 0 {
+        counts.push(format!("{} written", counted(imported.files, "file")));
+    }
     if !imported.problems.is_empty() {
         counts.push(counted(imported.problems.len() as u64, "problem"));
     }

@@ -119,7 +119,8 @@ pub struct FileLimits {
 }
 
 impl FileLimits {
-    fn check(&self, path: &FilePath, size: u64) -> FileResult<()> {
+    /// Refuses a file of this size at this path, if either is over its limit.
+    pub fn check(&self, path: &FilePath, size: u64) -> FileResult<()> {
         match path.as_str().len() {
             length if length > self.path_bytes => {
                 Err(FileError::PathTooLong { length, limit: self.path_bytes })

@@ -196,14 +196,14 @@ fn has_room(folder: &str) -> bool {
     free.and_then(|kilobytes| kilobytes.parse::<u64>().ok()) > Some(2_000_000)
 }
 
-/// The folder of `initdb`: the newest of Debian's, or else the one on the `PATH`.
+/// The folder of its programs: one on the `PATH`, or else the newest of Debian's.
 fn programs() -> Option<PathBuf> {
     let releases = fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten();
     let mut debian: Vec<_> = releases.map(|release| release.path().join("bin")).collect();
     debian.sort();
     let path = env::var_os("PATH").unwrap_or_default();
-    let mut folders = debian.into_iter().rev().chain(env::split_paths(&path));
+    let mut folders = env::split_paths(&path).chain(debian.into_iter().rev());
     folders
-        .find(|folder| folder.join("initdb").exists())
+        .find(|folder| ["initdb", "postgres", "psql"].iter().all(|name| folder.join(name).exists()))
         .or_else(|| missing("PostgreSQL", "install-postgres"))
 }

@@ -11,6 +11,7 @@ use std::sync::Arc;
 use remanent_store::files::{Ag2Files, Expect, FileError, FileLimits, FilePath, FileStore, Space};
 use serde::Serialize;
 
+pub(crate) use self::transfer::ExportedFile;
 pub use self::watcher::{FileEvent, Watcher};
 use crate::{Error, ErrorKind, Limits, Memory, Result};
 

@@ -29,6 +29,7 @@ use std::path::Path;
 
 pub use problem::Problem;
 
+use crate::files::ExportedFile;
 use crate::limits::Limits;
 use crate::message::NewMessage;
 use crate::transfer::ExportedFact;
@@ -37,6 +38,8 @@ use crate::transfer::ExportedFact;
 pub(crate) const EXPORT_KEY: &str = "remanent_export";
 /// The one key of an export's line for a fact.
 pub(crate) const FACT_KEY: &str = "remanent_fact";
+/// The one key of an export's line for a file.
+pub(crate) const FILE_KEY: &str = "remanent_file";
 /// The newest export format that can be read.
 pub(crate) const EXPORT_VERSION: u64 = 1;
 
@@ -56,6 +59,7 @@ pub(crate) enum Item {
         bytes_read: u64,
     },
     Fact(Box<ExportedFact>),
+    File(ExportedFile),
     Problem(Problem),
 }
 

@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 
 use super::ids::Ids;
 use super::{Item, Problem, ReadOptions};
+use crate::files::ExportedFile;
 use crate::message::NewMessage;
 use crate::transfer::ExportedFact;
 
@@ -98,6 +99,10 @@ impl<'a> Output<'a> {
 
     pub fn fact(&mut self, fact: ExportedFact) {
         self.send(Item::Fact(Box::new(fact)));
+    }
+
+    pub fn file(&mut self, file: ExportedFile) {
+        self.send(Item::File(file));
     }
 
     pub fn problem(&mut self, problem: Problem) {

@@ -9,7 +9,8 @@ use super::chat::{self, Chat};
 use super::encoding::Source;
 use super::output::{Origin, Output};
 use super::scanner::{End, Scanner, Span};
-use super::{EXPORT_KEY, EXPORT_VERSION, FACT_KEY, json, vendors};
+use super::{EXPORT_KEY, EXPORT_VERSION, FACT_KEY, FILE_KEY, json, vendors};
+use crate::files::ExportedFile;
 use crate::message::fields;
 use crate::transfer::ExportedFact;
 
@@ -17,7 +18,10 @@ use crate::transfer::ExportedFact;
 const RECORD_BYTES: usize = 128 << 20;
 
 pub(super) fn walk(source: &mut dyn Source, output: &mut Output) -> io::Result<()> {
-    let record_bytes = RECORD_BYTES.max(output.options.limits.message_bytes.saturating_mul(2));
+    let limits = output.options.limits;
+    // JSON spells a control character in six bytes, and every exported file must come back.
+    let file_line = limits.file_bytes.saturating_add(1 << 20).saturating_mul(6);
+    let record_bytes = RECORD_BYTES.max(limits.message_bytes.saturating_mul(2)).max(file_line);
     walk_within(record_bytes, source, output)
 }
 
@@ -181,7 +185,7 @@ impl Walker<'_, '_, '_> {
         self.output.unreadable(origin.problem(cause));
     }
 
-    fn object(&mut self, object: Map<String, Value>, origin: Origin, chat: &mut Chat) {
+    fn object(&mut self, mut object: Map<String, Value>, origin: Origin, chat: &mut Chat) {
         if let Some(version) = object.get(EXPORT_KEY) {
             self.output.recognise();
             if version.as_u64().is_none_or(|version| version > EXPORT_VERSION) {
@@ -195,6 +199,12 @@ impl Walker<'_, '_, '_> {
             self.output.recognise();
             match ExportedFact::read(fact, &self.output.options.limits) {
                 Ok(fact) => self.output.fact(fact),
+                Err(cause) => self.output.problem(origin.problem(cause)),
+            }
+        } else if let Some(file) = object.get_mut(FILE_KEY) {
+            self.output.recognise();
+            match ExportedFile::read(file.take(), &self.output.options.limits) {
+                Ok(file) => self.output.file(file),
                 Err(cause) => self.output.problem(origin.problem(cause)),
             }
         } else if let Some(thread) = vendors::read(&object, &self.output.options.limits) {

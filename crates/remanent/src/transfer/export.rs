@@ -5,13 +5,13 @@ use std::io::{BufWriter, Write};
 use remanent_store::{KeyRange, Partition};
 
 use super::ExportedFact;
-use crate::formats::{EXPORT_KEY, EXPORT_VERSION, FACT_KEY};
+use crate::formats::{EXPORT_KEY, EXPORT_VERSION, FACT_KEY, FILE_KEY};
 use crate::layout::{self, FACTS, FactKey, MESSAGES, StoredFact};
 use crate::notice::counted;
 use crate::{Error, ErrorKind, Memory, Result};
 
 impl Memory {
-    /// Writes one user's facts and messages, or every user's, in the form that
+    /// Writes one user's facts and messages, or every user's and all files, in the form that
     /// [`import`](Self::import) reads. Returns how many messages there were.
     ///
     /// If some are damaged it still writes the others, and then fails.
@@ -56,6 +56,11 @@ impl Memory {
         match only {
             Some(partition) => export_user(&partition)?,
             None => self.engine.for_each_user(Some(&self.tenant), export_user)?,
+        }
+        if user.is_none() {
+            self.for_each_file(|file| {
+                writeln!(output, "{}", serde_json::json!({ FILE_KEY: file })).map_err(failed)
+            })?;
         }
         output.flush().map_err(failed)?;
         if damaged > 0 {

@@ -27,6 +27,8 @@ pub struct Imported {
     pub replaced: u64,
     /// Messages that were stored already.
     pub unchanged: u64,
+    /// Files of an export that were new, or replaced a different one.
+    pub files: u64,
     /// Whose messages they were.
     pub users: BTreeSet<String>,
     /// What became of each message, by user and then in the file's order.
@@ -85,6 +87,9 @@ impl Memory {
                     if facts.len() >= BATCH_MESSAGES {
                         stored = self.write_facts(take(&mut facts));
                     }
+                }
+                Item::File(file) => {
+                    stored = self.import_file(&file).map(|new| imported.files += u64::from(new));
                 }
                 Item::Message { message, bytes_read } => {
                     ids.entry(message.user.clone()).or_default().push(MessageId {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use remanent::{ErrorKind, FileEvent, Forget, Limits, NewMessage, Options};
+use remanent::{ErrorKind, FileEvent, Forget, Limits, Memory, NewMessage, Options};
 
 use crate::support::Scratch;
 
@@ -62,4 +62,36 @@ fn a_watcher_goes_on_from_a_cursor_in_another_process() {
     let later = scratch.keywords().files("default").unwrap();
     let heard = later.watch_from("plans", &watcher.cursor()).unwrap().wait(Duration::MAX).unwrap();
     assert_eq!(heard, [FileEvent::Deleted { path: "/plans/a".into() }]);
+}
+
+#[test]
+fn an_export_carries_the_tenants_files() {
+    let scratch = Scratch::new();
+    let (from, to) = (scratch.keywords(), scratch.keywords().tenant("other").unwrap());
+    let all = [("a", "/x", "text"), ("a", "/x/y", "\0é\r\n\"messages\": ["), ("b", "/", "")];
+    for (space, path, content) in all {
+        from.files(space).unwrap().write(path, content).unwrap();
+    }
+    let export = |memory: &Memory, user| {
+        let mut lines = Vec::new();
+        memory.export(user, &mut lines).unwrap();
+        String::from_utf8(lines).unwrap()
+    };
+    let exported = export(&from, None);
+    assert_eq!(exported.lines().count(), 4);
+    assert_eq!([export(&from, Some("a")), export(&to, None)].map(|it| it.lines().count()), [1, 1]);
+
+    for written in [3, 0] {
+        let imported = to.import_from(exported.as_bytes(), None).unwrap();
+        assert_eq!((imported.files, imported.problems.len()), (written, 0));
+    }
+    assert_eq!(export(&to, None), exported);
+
+    let mut limits = Limits::default();
+    limits.file_bytes = 4;
+    let strict = scratch.open(Options::new().model("none").limits(limits)).tenant("third").unwrap();
+    let damaged = exported + r#"{"remanent_file": {"space": "a", "path": 7}}"#;
+    let imported = strict.import_from(damaged.as_bytes(), None).unwrap();
+    let lines: Vec<_> = imported.problems.iter().map(|problem| problem.line).collect();
+    assert_eq!((imported.files, lines), (2, vec![Some(3), Some(5)]));
 }
