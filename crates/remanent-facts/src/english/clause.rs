@@ -317,12 +317,14 @@ pub(super) fn subject(tokens: &[Token]) -> Option<(Subject, usize)> {
     {
         return None;
     }
-    let length = find_verb(tokens)?;
+    let length = find_verb(tokens).or_else(|| guess_verb(tokens))?;
     let words = &tokens[..length];
     let is_unknown = first.tags & !NAME == 0 && first.verb.is_empty() && first.form != Form::Gerund;
     let subject = if words.last()?.is("i") || first.is("me") {
         Subject::Speaker
     } else if first.has(MINE)
+        || starts_with(words, "one of my")
+        || starts_with(words, "one of our")
         || (first.has(PERSON)
             && !first.is("family friends people kids parents")
             && (length == 1 || any(&words[1..], NAME) || words[1].is("'s and")))
@@ -335,6 +337,7 @@ pub(super) fn subject(tokens: &[Token]) -> Option<(Subject, usize)> {
     } else if first.is("the")
         || first.has(EVENT | SLOT | AILMENT | CHILD)
         || first.is("new favourite favorite fav")
+        || (length == 2 && words[1].has(EVENT | SLOT) && first.is_content())
         || (first.form == Form::Base && any(&tokens[length..], DATE))
     {
         Subject::Definite
@@ -394,6 +397,13 @@ fn find_verb(tokens: &[Token]) -> Option<usize> {
     None
 }
 
+/// Where an unlisted verb is, in "my toddler refuses peas".
+fn guess_verb(tokens: &[Token]) -> Option<usize> {
+ let [mine, noun, verb, next, ..] = tokens else { return None };
+ let is_verb = verb.tags == 0 && verb.is_plural() && !next.has(CONJUNCTION | PUNCTUATION);
+ (mine.has(MINE) && noun.has(PERSON | PET) && is_verb).then_some(2)
+}
+
 fn before_adverbs(tokens: &[Token], verb: usize) -> usize {
     verb - tokens[1..verb].iter().rev().take_while(|word| word.has(ADVERB | NEGATION)).count()
 }
@@ -435,8 +445,10 @@ fn is_verbless(tokens: &[Token]) -> bool {
     let words = &tokens[start..];
     let Some(first) = words.first() else { return false };
     let is_state = first.has(DIET)
-        || first.is("allergic based married engaged divorced single pregnant fan owner obsessed \
-            unemployed retired");
+        || first.is(
+            "employed allergic based married engaged divorced single pregnant fan owner obsessed \
+            unemployed retired",
+        );
     let is_update = [
         "no more",
         "done with",
@@ -456,7 +468,7 @@ fn is_verbless(tokens: &[Token]) -> bool {
         return true;
     }
     let is_introduction = words.iter().take(4).any(|word| word.is("here"))
-        && any(&words[..words.len().min(3)], JOB | CRAFT | PERSON | SCHOOL);
+        && words.iter().take(3).any(|word| word.has(JOB | CRAFT | PERSON | SCHOOL | DIET) || word.is("user fan owner player"));
     (is_state && (words.len() == 1 || !words[1].is_content() || words[1].has(TIME))
         || is_introduction)
         && !any(&words[..words.len().min(5)], AUXILIARY | SPEAKER)

@@ -135,6 +135,7 @@ pub(super) fn odds(clause: &Clause) -> f32 {
     let penalties = [
         (any(clause.all, LISTENER), 3.0),
         (unresolved, 3.0),
+(matches!(rest, [the, .., one] if the.is("the") && one.is("one") && !any(rest, NAME)), 3.0),
         (
             clause
                 .subject_words
@@ -231,6 +232,7 @@ fn subject_odds(clause: &Clause, is_specific: bool) -> f32 {
         {
             -0.8
         }
+        Subject::Definite if is_news && any(subject, PASTIME) && !clause.is_verb("be have") => -1.5,
         Subject::Definite if is_specific || any(subject, AILMENT | PET | CHILD) => -2.0,
         // "Locker 12 holds kit 4" is a record, and "Step 2 fails" is not.
         Subject::Other
@@ -317,7 +319,7 @@ fn verb_odds(clause: &Clause) -> f32 {
     } else if clause.tense == Tense::Present
         && clause.mood == Mood::Actual
         && clause.subject == Subject::Speaker
-        && clause.main.is_some_and(|verb| !verb.has(VAGUE))
+        && clause.main.is_some_and(|verb| !verb.has(VAGUE) || verb.is("get take make go need"))
     {
         // The simple present of a verb of action is a habit.
         0.9
@@ -330,7 +332,7 @@ fn verb_odds(clause: &Clause) -> f32 {
 }
 
 fn is_about_talk(clause: &Clause) -> bool {
-    let is_literal = mentions(clause.all, "seeing someone, seeing a, seeing an")
+    let is_literal = clause.is_verb("forget need") && mentions(clause.all, "always, usually, often") || clause.is_verb("need") && clause.rest.first().is_some_and(|need| need.is_content() && !need.has(VAGUE | TASK | FOOD | NUMBER)) || mentions(clause.all, "seeing someone, seeing a, seeing an, see dr, seeing dr")
         || (clause.is_verb("recommend suggest") && !clause.is_about_speaker())
         || (clause.is_verb("know see") && any(clause.rest, LANGUAGE | SOLE));
     clause.is_verb(DISCOURSE) && !is_literal
@@ -342,8 +344,8 @@ fn is_passing(clause: &Clause) -> bool {
         || clause.is_verb(BIOGRAPHY)
         || clause.is_verb("start turn get sign buy join finish pass")
             && clause.tense == Tense::Past;
-    !is_change
-        && mentions(
+    let is_under_way = clause.tense == Tense::Progressive && clause.is_verb("eat drink wait sit head lie stand walk type") && !mentions(clause.all, "been, less, more, now, again, days");
+is_under_way || !is_change && mentions(
             clause.all,
             "today, tonight, right now, this morning, this afternoon, this evening, later, a \
              minute, a sec, a second, all day",

@@ -6,7 +6,7 @@ use super::european;
 use super::lexicon::*;
 use super::phrases::counts;
 use super::split::pieces;
-use super::tokens::{Token, find, mentions, tokens};
+use super::tokens::{Token, any, find, mentions, starts_with, tokens};
 use crate::claim::Status;
 use crate::language::Parse;
 
@@ -37,14 +37,14 @@ pub(crate) fn parse(text: &str, subject: &str) -> Parse {
         let is_event = found.claims.first().is_some_and(|claim| claim.status == Status::Past);
         for token in &tokens {
             let is_measure = token.has(TIME)
-                && (is_event || tokens.iter().any(|other| other.has(NUMBER) && other.has(TIME)));
+                && (is_event || token.is("day daily week weekly weekend weekends morning mornings evening evenings night nights monthly") || tokens.iter().any(|other| other.has(NUMBER) && other.has(TIME)));
             if token.has(NAME | NUMBER | DATE) && token.is_content() {
                 specifics.push(token.term());
             } else if counts(token)
                 && !token.has(FRAME)
                 && !is_parenthood(token)
                 && !token.is("non-smoker nonsmoker teetotal")
-                || is_measure && !token.has(FUNCTION | FRAME) && !token.is("years year")
+                || is_measure && !token.has(FUNCTION | FRAME) && !token.is("years year old")
             {
                 terms.push(token.term());
             }
@@ -102,7 +102,12 @@ pub(super) fn in_plain_order<'a>(words: &[Token<'a>]) -> Vec<Token<'a>> {
     {
         *verb = Token::new("changed", verb.span.clone());
     }
-    let label = words.iter().take(5).position(|word| word.is(":"));
+    // "As a diabetic", cut from the question after it.
+if starts_with(&words, "as a") | starts_with(&words, "as an") && words.len() <= 6 && any(&words, CONCRETE) && !any(&words, SPEAKER | PUNCTUATION) {
+  let span = words[0].span.clone();
+  words.splice(..1, ["i", "am"].map(|word| Token::new(word, span.clone())));
+}
+let label = words.iter().take(5).position(|word| word.is(":"));
     if let Some(at) =
         label.filter(|&at| words[..at].iter().all(|word| word.is_content() || word.has(MINE)))
     {

@@ -258,7 +258,7 @@ fn settle(tokens: &mut [Token], at: usize) {
         {
             token.tags = NUMBER
         }
-        "back" if follows("my bad lower") => token.tags = AILMENT,
+        "back" if follows("my bad lower") || precedes(AILMENT | GENERIC) => token.tags = AILMENT,
         "so" if follows_tag(AUXILIARY)
             || precedes(ADJECTIVE)
             || after.first().is_some_and(|next| next.is("much many")) =>

@@ -3,7 +3,7 @@
 use crate::claim::{Attribute, Claim, Status, Terms};
 use crate::language::Parse;
 
-/// A value with more terms than this beyond another's is about something else.
+/// A value with more words than this beyond another's is about something else.
 pub(super) const MOST_EXTRA_TERMS: usize = 4;
 
 pub(super) fn repeats(earlier: &Parse, later: &Parse) -> bool {
@@ -24,7 +24,7 @@ pub(super) fn repeats(earlier: &Parse, later: &Parse) -> bool {
         && rest.iter().filter(is_said).all(is_known)
 }
 
-pub(super) fn contradicts(earlier: &Parse, later: &Parse) -> bool {
+pub(super) fn contradicts(earlier: &Parse, later: &Parse, terms_per_word: usize) -> bool {
     let is_repeated = |old: &Claim| {
         let repeats =
             |new: &Claim| is_like(old, new) && is_true(new) && agree(&old.value, &new.value);
@@ -37,12 +37,18 @@ pub(super) fn contradicts(earlier: &Parse, later: &Parse) -> bool {
         .is_some_and(|first| matches!(first.attribute, Attribute::One(_)) && is_repeated(first));
     earlier.claims.iter().enumerate().any(|(number, old)| {
         let is_only_implied = number > 0 && old.status == Status::Ended;
-        let is_replaced = |new: &Claim| replaces(old, new) && !(is_no_news && new.value.is_empty());
+        let is_replaced = |new: &Claim| {
+            replaces(old, new, terms_per_word) && !(is_no_news && new.value.is_empty())
+        };
         !is_only_implied && later.claims.iter().any(is_replaced) && !is_repeated(old)
     })
 }
 
-fn replaces(old: &Claim, new: &Claim) -> bool {
+fn replaces(old: &Claim, new: &Claim, terms_per_word: usize) -> bool {
+    // Whether `case` is a case of `class`, and not a long remark that happens to have its words.
+    let covers = |class: &Terms, case: &Terms| {
+        class.is_within(case) && case.len() <= class.len() + MOST_EXTRA_TERMS * terms_per_word
+    };
     if !old.owner.matches(&new.owner) || old.attribute.is_hint() {
         return false;
     }
@@ -55,7 +61,7 @@ fn replaces(old: &Claim, new: &Claim) -> bool {
                 // Giving a thing up says little about a taste or a plan that merely involves it.
                 let is_loose = old.attribute == Attribute::LIKES || old.status == Status::Planned;
                 covers(&new.value, &old.value)
-                    && !(is_loose && old.value.len() > new.value.len() + 2)
+                    && !(is_loose && old.value.len() > new.value.len() + 2 * terms_per_word)
             };
     }
     if old.attribute != new.attribute {
@@ -80,11 +86,6 @@ fn replaces(old: &Claim, new: &Claim) -> bool {
         }
         _ => false,
     }
-}
-
-/// Whether `old` is a case of `new`, and not a long remark that happens to have its words.
-fn covers(new: &Terms, old: &Terms) -> bool {
-    new.is_within(old) && old.len() <= new.len() + MOST_EXTRA_TERMS
 }
 
 pub(super) fn agree(a: &Terms, b: &Terms) -> bool {

@@ -26,7 +26,9 @@ pub(crate) fn relate(
     let is_alike = |least| likeness().is_some_and(|likeness| likeness >= least);
     if earlier.wording == later.wording || claims::repeats(old, new) {
         Relation::Same
-    } else if claims::contradicts(old, new) || hints::replacement(old, new).is_some_and(is_alike) {
+    } else if claims::contradicts(old, new, earlier.terms_per_word.into())
+        || hints::replacement(old, new).is_some_and(is_alike)
+    {
         Relation::Replaces
     } else if hints::paraphrase(old, new).is_some_and(is_alike) {
         Relation::Same

@@ -14,6 +14,8 @@ pub(crate) use meaning::Meaning;
 use crate::Topic;
 use crate::language::is_chinese;
 
+/// What the classifier counts for beside grammar. Its fit is shrunk, so its odds are too timid.
+const WEIGHT: f32 = 1.5;
 /// The most that a model adds to or takes from the odds by grammar.
 const MOST_ODDS: f32 = 4.0;
 /// A fact less like every topic than this is left to grammar.
@@ -64,7 +66,7 @@ impl Sense {
             return 0.0;
         };
         let sum: f32 = classifier.weights.iter().zip(vector).map(|(&w, x)| f32::from(w) * x).sum();
-        (sum * classifier.step + classifier.bias).clamp(-MOST_ODDS, MOST_ODDS)
+        (WEIGHT * (sum * classifier.step + classifier.bias)).clamp(-MOST_ODDS, MOST_ODDS)
     }
 
     /// A cosine on a scale that is the same for every model: 0 if unrelated, 1 for a paraphrase.

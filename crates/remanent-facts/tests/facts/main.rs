@@ -1,3 +1,9 @@
 //! The crate, through its public interface.
 
 mod chinese;
+mod known;
+mod relations;
+mod robustness;
+mod statements;
+mod support;
+mod with_model;

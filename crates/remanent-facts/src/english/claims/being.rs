@@ -52,8 +52,11 @@ impl Frame<'_, '_> {
         let state = object
             .iter()
             .find(|word| is_state && word.is("single married engaged divorced separated widowed"));
-        let has_split = self
-            .says("broke up, broken up, split up, dumped me, called it quits, ended things")
+        let is_couple = clause.is_about_speaker()
+            || clause.subject == Subject::Named
+            || any(clause.subject_words, PERSON);
+        let has_split = is_couple
+            && self.says("broke up, broken up, split up, dumped me, called it quits, ended things")
             || clause.is_verb("divorce separate")
             || (self.says("divorce") && clause.is_verb("finalize get be"));
         let status = match state.map(|state| &*state.word) {
@@ -180,7 +183,8 @@ impl Frame<'_, '_> {
                 && (diet.is_some()
                     || age.is_some()
                     || any(clause.rest, FAITH)
-                    || clause.is_verb("become")))
+                    || clause.is_verb("become")
+                    || self.says("into a")))
         {
             return false;
         }

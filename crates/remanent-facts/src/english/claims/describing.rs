@@ -16,7 +16,7 @@ pub(super) const COLOURED: Attribute = Attribute::one("colour");
 
 /// Verbs whose "to" phrase is a new value.
 const SETTERS: &str = "move push postpone reschedule delay shift bump bring change extend switch \
-    raise lower increase decrease reduce drop rise go set update cut rename slip jump up";
+    raise lower increase decrease reduce drop rise go set update cut revise rename slip jump up";
 
 impl Frame<'_, '_> {
     pub(super) fn describing(&mut self) -> bool {
@@ -71,7 +71,11 @@ impl Frame<'_, '_> {
         let subject = clause.subject_words;
         let is_being =
             self.owner.name.is_some() && !any(subject, EVENT | SLOT) || is_being(subject);
-        if is_copula && (!is_being || clause.subject == Subject::Pronoun && subject.len() > 1) {
+        if is_copula
+            && (!is_being
+                || self.says("due")
+                || clause.subject == Subject::Pronoun && subject.len() > 1)
+        {
             self.thing(subject);
             return true;
         }
@@ -181,7 +185,7 @@ impl Frame<'_, '_> {
             && !any(&value, NUMBER | DATE)
             && !any(self.object(), DETERMINER);
         if self.status == Status::Planned
-            && (self.clause.mood != Mood::Imagined && any(&value, TIME))
+            && (self.clause.mood != Mood::Imagined && (any(&value, TIME) || self.is_change))
         {
             self.status = Status::Holds;
         }

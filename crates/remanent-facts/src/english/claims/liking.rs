@@ -209,8 +209,7 @@ pub(in crate::english) fn instruction(words: &[Token], found: &mut Found) -> boo
     let verb = rest.iter().find(|word| {
         !word.is("always never do not only from now on going forward in the future , please")
     });
-    let is_command = verb.is_some_and(|verb| {
-        verb.form == Form::Base
+    let is_command = verb.is_some_and(|verb| { verb.form == Form::Base
             && !verb.is_verb("be have love remember forget know want hope look")
             && !verb.has(FUNCTION)
     });

@@ -145,6 +145,9 @@ impl Frame<'_, '_> {
                 }
             }
         }
+        if has_moved && places.is_empty() {
+            self.end_all(&[ADDRESS]);
+        }
         if has_moved && self.says("with me, with us") {
             self.push(Owner::default(), HOUSEHOLD, value("alone"), Status::Ended);
         }

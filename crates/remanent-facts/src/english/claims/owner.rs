@@ -6,7 +6,7 @@ use crate::claim::{Owner, Term};
 use crate::english::clause::Subject;
 use crate::english::lexicon::*;
 use crate::english::phrases::{counts, term};
-use crate::english::tokens::{Token, any};
+use crate::english::tokens::{Token, any, starts_with};
 
 impl Frame<'_, '_> {
     /// Sets the owner. False if the clause is about nobody that a later fact could name.
@@ -46,6 +46,7 @@ impl Frame<'_, '_> {
 
 /// The owner that a noun phrase names.
 pub(super) fn owner(words: &[Token]) -> Owner {
+    let words = if starts_with(words, "one of") { &words[2..] } else { words };
     let core = words.iter().position(|word| word.has(PREPOSITION | WH) || word.is("called named"));
     let (core, tail) = words.split_at(core.unwrap_or(words.len()));
     let possessive = core.iter().rposition(|word| word.is("'s"));
@@ -97,6 +98,7 @@ fn noun_term(head: &Token, modifiers: &[&Token]) -> Term {
     let kind = modifiers.iter().rev().find(|word| !word.has(CONTRAST));
     match (&*head.word, kind) {
         ("number", None) => term("phone"),
+        ("date", Some(kind)) if kind.is("due") => term("baby"),
         ("number" | "address" | "date" | "day" | "time", Some(kind)) => kind.term(),
         ("name" | "size" | "code" | "password", Some(kind)) => head.term().and(kind.term()),
         _ => head.term(),

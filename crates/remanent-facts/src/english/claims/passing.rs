@@ -12,7 +12,7 @@ use crate::english::tokens::{Token, any};
 /// Verbs that present a number, a date or a name as a revision.
 const REVISERS: &str = "change switch move transfer raise lower increase decrease reduce cut \
     drop rise jump slip bump push extend update rename replace migrate upgrade downgrade \
-    postpone reschedule swap grow shrink";
+    postpone reschedule swap grow shrink revise";
 
 impl Frame<'_, '_> {
     pub(super) fn in_passing(&mut self) {

@@ -63,7 +63,7 @@ impl Frame<'_, '_> {
             && is_post
             && !self.says("offer from, got an offer, got a job offer"))
             || (clause.is_verb("start begin") && names_post)
-            || (clause.is_verb("hire promote retrain transfer")
+            || (clause.is_verb("hire promote retrain transfer appoint")
                 && (clause.is_passive || object.is_empty()))
             || (clause.is_verb("become make") && is_title(object) && !any(object, SPEAKER))
             || (clause.is_verb("switch change")

@@ -2,7 +2,7 @@
 
 use super::Form;
 
-pub(super) const REGULAR: &str = "remarry hand axe beat bin bury chuck conquer deactivate \
+pub(super) const REGULAR: &str = "appoint revise remarry hand axe beat bin bury chuck conquer deactivate \
     dissolve evict kick overcome pause resolve shelve surrender terminate toss uninstall \
     unsubscribe wean wreck step abandon accept achieve act add admire admit adopt adore advise \
     afford agree aim allow announce answer apologize appear apply appreciate approve argue \

@@ -1,0 +1,51 @@
+//! What the tests share.
+
+use std::io::{self, Write};
+use std::sync::{Arc, LazyLock};
+
+use remanent_facts::{Reader, Reading, Relation, Said, Statement};
+use remanent_models::{DEFAULT_EMBEDDER, Embedder, Error, LoadOptions, LocalEmbedder};
+
+/// The default model, or `None` if it cannot be had and this is not CI.
+pub fn embedder() -> Option<Arc<dyn Embedder>> {
+    static SHARED: LazyLock<Option<Arc<dyn Embedder>>> =
+        LazyLock::new(|| match LocalEmbedder::load(DEFAULT_EMBEDDER, &LoadOptions::default()) {
+            Err(error @ Error::Unavailable { .. }) if std::env::var_os("CI").is_none() => {
+                // The test harness would hide `eprintln!`.
+                writeln!(io::stderr().lock(), "skipped the tests that need a model: {error}")
+                    .unwrap();
+                None
+            }
+            loaded => Some(Arc::new(loaded.unwrap())),
+        });
+    SHARED.clone()
+}
+
+pub fn statements(reader: &Reader, text: &str) -> Vec<Statement> {
+    reader.statements(&[Said { text, speaker: "Ana", vector: None }]).unwrap().remove(0)
+}
+
+pub fn texts(reader: &Reader, message: &str) -> Vec<String> {
+    statements(reader, message).into_iter().map(|statement| statement.text).collect()
+}
+
+/// The reading of the one fact in a message.
+pub fn reading(reader: &Reader, message: &str) -> Reading {
+    let [statement] = &statements(reader, message)[..] else { panic!("not one fact: {message}") };
+    reader.read(&statement.text, "Ana", statement.vector.as_deref())
+}
+
+/// Checks each line, `earlier | later`, by grammar alone.
+pub fn assert_related(relation: Relation, pairs: &str) {
+    let reader = Reader::new(None);
+    let is_wrong = |pair: &&str| {
+        let (earlier, later) = pair.trim().split_once(" | ").unwrap();
+        let [earlier, later] = [earlier, later].map(|text| reader.read(text, "Ana", None));
+        let mut known = remanent_facts::Known::default();
+        known.insert(1, earlier.clone());
+        let is_found = relation == Relation::Unrelated || known.candidates(&later) == [1];
+        reader.relate(&earlier, &later) != relation || !is_found
+    };
+    let wrong: Vec<&str> = pairs.trim().lines().filter(is_wrong).map(str::trim).collect();
+    assert!(wrong.is_empty(), "not {relation:?}: {wrong:#?}");
+}

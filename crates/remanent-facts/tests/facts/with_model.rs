@@ -1,0 +1,82 @@
+//! What the default model adds.
+
+use remanent_facts::{Reader, Relation, Said, Statement, Topic};
+
+use crate::support::{embedder, reading, statements, texts};
+
+#[test]
+fn chatter_that_grammar_lets_through_is_dropped() {
+    let Some(embedder) = embedder() else { return };
+    let (chatter, fact) = ("I just spilled my coffee.", "I breed canaries.");
+    assert_eq!(texts(&Reader::new(None), chatter), [chatter]);
+    let reader = Reader::new(Some(embedder));
+    assert!(texts(&reader, chatter).is_empty());
+    assert_eq!(texts(&reader, fact), [fact]);
+}
+
+#[test]
+fn a_switch_replaces_only_a_thing_of_its_kind() {
+    let Some(embedder) = embedder() else { return };
+    let reader = Reader::new(Some(embedder));
+    let later = reading(&reader, "I've switched to green tea.");
+    let relation = |earlier| reader.relate(&reading(&reader, earlier), &later);
+    assert_eq!(relation("I drink black coffee."), Relation::Replaces);
+    assert_eq!(relation("I play the tuba."), Relation::Unrelated);
+}
+
+#[test]
+fn a_topic_is_found_by_meaning() {
+    let Some(embedder) = embedder() else { return };
+    let reader = Reader::new(Some(embedder));
+    assert_eq!(
+        reader.topic(&reading(&reader, "I owe the bank a lot of money.")),
+        Topic::Possessions
+    );
+}
+
+#[test]
+fn a_message_lends_its_vector_only_to_a_statement_that_is_all_of_it() {
+    let Some(embedder) = embedder() else { return };
+    let given = embedder.embed_passages(&["I breed canaries."]).unwrap().remove(0);
+    let said = ["I live in Graz.", "Hi! I live in Graz."].map(|text| Said {
+        text,
+        speaker: "Ana",
+        vector: Some(&given),
+    });
+    let statements = Reader::new(Some(embedder.clone())).statements(&said).unwrap();
+    assert_eq!(statements[0][0].vector.as_ref(), Some(&given));
+    assert_eq!(
+        statements[1][0].vector,
+        embedder.embed_passages(&["I live in Graz."]).unwrap().pop()
+    );
+}
+
+/// The pairs are model-labelled, and the grammar was tuned on them.
+#[test]
+fn the_development_pairs_keep_their_score() {
+    let Some(embedder) = embedder() else { return };
+    let reader = Reader::new(Some(embedder));
+    let readings = |message: &serde_json::Value| -> Vec<_> {
+        let read = |s: &Statement| reader.read(&s.text, "Ana", s.vector.as_deref());
+        statements(&reader, message.as_str().unwrap()).iter().map(read).collect()
+    };
+    let pairs = include_str!("../../../../benchmarks/facts/development-english.jsonl");
+    let (mut right, mut wrongly_replaced) = (0, 0);
+    for line in pairs.lines() {
+        let pair: serde_json::Value = serde_json::from_str(line).unwrap();
+        let [first, second] = [0, 1].map(|at| readings(&pair["messages"][at]));
+        let has =
+            |wanted| first.iter().any(|a| second.iter().any(|b| reader.relate(a, b) == wanted));
+        let expect = pair["expect"].as_str().unwrap();
+        right += usize::from(match expect {
+            "replaces" => has(Relation::Replaces),
+            "both" => !first.is_empty() && !has(Relation::Replaces) && !has(Relation::Same),
+            "same" => first.len() == 1 && second.len() == 1 && has(Relation::Same),
+            _ => first.is_empty() && second.is_empty(),
+        });
+        wrongly_replaced += usize::from(expect != "replaces" && has(Relation::Replaces));
+    }
+    let all = pairs.lines().count();
+    assert!(right * 100 >= all * 90, "{right} of {all}");
+    assert!(wrongly_replaced * 200 <= all, "{wrongly_replaced} of {all}");
+}
