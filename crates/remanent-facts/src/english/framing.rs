@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lexicon::*;
-use super::tokens::{Token, any, mentions};
+use super::tokens::{Token, any, mentions, starts_with};
 
 /// A quotation with fewer words is a title or a name.
 const SHORTEST_QUOTATION: usize = 4;
@@ -80,7 +80,8 @@ pub(super) fn suspends_belief(words: &[Token], sentence: &str) -> bool {
              character, for the sake of",
         )
         || mentions(&words[..words.len().min(2)], "say i, say we, assume i, what if");
-    let casts_listener = matches!(words, [you, are, a, ..] if you.is("you") && are.is("are") && a.is("a an my"))
+    let casts_listener = starts_with(words, "you are")
+        && words.get(2).is_some_and(|next| next.is("a an my"))
         && !any(words, VAGUE | ADJECTIVE | EMPTY);
     let handles_text = words.iter().take(6).any(|word| {
         word.is("translate proofread rewrite rephrase paraphrase summarize summarise correct fix \

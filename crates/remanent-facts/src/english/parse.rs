@@ -37,7 +37,11 @@ pub(crate) fn parse(text: &str, subject: &str) -> Parse {
         let is_event = found.claims.first().is_some_and(|claim| claim.status == Status::Past);
         for token in &tokens {
             let is_measure = token.has(TIME)
-                && (is_event || token.is("day daily week weekly weekend weekends morning mornings evening evenings night nights monthly") || tokens.iter().any(|other| other.has(NUMBER) && other.has(TIME)));
+                && (is_event
+                    || token
+                        .is("day daily week weekly weekend weekends morning mornings evening \
+                            evenings night nights monthly")
+                    || tokens.iter().any(|other| other.has(NUMBER) && other.has(TIME)));
             if token.has(NAME | NUMBER | DATE) && token.is_content() {
                 specifics.push(token.term());
             } else if counts(token)
@@ -103,11 +107,15 @@ pub(super) fn in_plain_order<'a>(words: &[Token<'a>]) -> Vec<Token<'a>> {
         *verb = Token::new("changed", verb.span.clone());
     }
     // "As a diabetic", cut from the question after it.
-if starts_with(&words, "as a") | starts_with(&words, "as an") && words.len() <= 6 && any(&words, CONCRETE) && !any(&words, SPEAKER | PUNCTUATION) {
-  let span = words[0].span.clone();
-  words.splice(..1, ["i", "am"].map(|word| Token::new(word, span.clone())));
-}
-let label = words.iter().take(5).position(|word| word.is(":"));
+    if starts_with(&words, "as a") | starts_with(&words, "as an")
+        && words.len() <= 6
+        && any(&words, CONCRETE)
+        && !any(&words, SPEAKER | PUNCTUATION)
+    {
+        let span = words[0].span.clone();
+        words.splice(..1, ["i", "am"].map(|word| Token::new(word, span.clone())));
+    }
+    let label = words.iter().take(5).position(|word| word.is(":"));
     if let Some(at) =
         label.filter(|&at| words[..at].iter().all(|word| word.is_content() || word.has(MINE)))
     {

@@ -25,7 +25,7 @@ impl Phrase<'_> {
         any(self.words, tags)
     }
 
-    /// Whether it names a place or a body ("Leeds", "the BBC") rather than describes one ("a bank").
+    /// Whether it names something ("Leeds", "the BBC") and does not just describe it ("a bank").
     pub fn is_named(&self) -> bool {
         let is_common = |word: &Token| word.has(DETERMINER | MINE | DWELLING | VAGUE | PRONOUN);
         self.has(NAME) || !self.words.iter().any(is_common)

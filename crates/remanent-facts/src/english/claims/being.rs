@@ -1,16 +1,13 @@
-//! What someone is: name, age, marital status, diet, health and the rest.
+//! What someone is: name, age, diet, faith and the rest.
 
 use super::Frame;
 use super::acting::DOES;
-use super::owner::owner;
 use crate::Topic;
-use crate::claim::{Attribute, Owner, Status, Terms};
-use crate::english::clause::{Subject, Tense};
+use crate::claim::{Attribute, Status, Terms};
+use crate::english::clause::Subject;
 use crate::english::lexicon::*;
 use crate::english::phrases::{tagged, term, terms, things, value};
 use crate::english::tokens::{Token, any};
-
-const PARTNERED: Attribute = Attribute::one("partner");
 
 impl Frame<'_, '_> {
     pub(super) fn being(&mut self) -> bool {
@@ -42,90 +39,6 @@ impl Frame<'_, '_> {
             self.topic(Topic::Identity);
         })
         .is_some()
-    }
-
-    fn coupled(&mut self) -> bool {
-        let clause = self.clause;
-        let object = self.object();
-        let is_state = clause.is_verb("be get become")
-            && (!any(object, DETERMINER) || object.iter().any(|word| word.is("man woman guy")));
-        let state = object
-            .iter()
-            .find(|word| is_state && word.is("single married engaged divorced separated widowed"));
-        let is_couple = clause.is_about_speaker()
-            || clause.subject == Subject::Named
-            || any(clause.subject_words, PERSON);
-        let has_split = is_couple
-            && self.says("broke up, broken up, split up, dumped me, called it quits, ended things")
-            || clause.is_verb("divorce separate")
-            || (self.says("divorce") && clause.is_verb("finalize get be"));
-        let status = match state.map(|state| &*state.word) {
-            Some("married") => "married",
-            Some("engaged") if self.phrase("in").is_none() => "engaged",
-            Some("single") => "single",
-            Some("widowed") => "widowed",
-            Some("divorced" | "separated") => "divorced",
-            _ if has_split && self.says("divorce, divorced, separated") => "divorced",
-            _ if has_split => "single",
-            _ if clause.is_verb("marry remarry") || self.says("tied the knot") => "married",
-            _ if clause.is_verb("propose") && object.is_empty() => "engaged",
-            _ if clause.is_verb("date")
-                || self.says("in a relationship, seeing someone, going out with") =>
-            {
-                "dating"
-            }
-            _ if clause.is_verb("have")
-                && object.iter().any(|word| word.is("boyfriend girlfriend bf gf")) =>
-            {
-                "dating"
-            }
-            _ => return false,
-        };
-        if !clause.is_verb("be date have see go") {
-            self.enter_result();
-        }
-        if any(clause.subject_words, PARTNER)
-            || clause.subject_words.iter().any(|word| word.is("divorce"))
-            || self.says("with me, dumped me")
-            || clause.is_verb("propose")
-        {
-            self.owner = Owner::default();
-        }
-        self.topic(Topic::People);
-        self.claim(Attribute::MARITAL, value(status));
-        let partner = tagged(if self.owner.is_speaker() { clause.all } else { clause.rest }, NAME);
-        if matches!(status, "single" | "divorced") && self.status == Status::Holds {
-            self.end_all(&[PARTNERED]);
-            for role in ["boyfriend", "girlfriend", "partner", "fiance", "wife", "husband"] {
-                self.end(Attribute::HAS, value(role));
-            }
-        } else if status == "dating" {
-            self.claim(PARTNERED, partner);
-        } else if self.status == Status::Planned && self.owner.is_speaker() {
-            let plan = self.found.claims.pop();
-            self.owner = Owner { noun: Some(term("wedding")), ..Owner::default() };
-            self.status = Status::Holds;
-            self.timing();
-            self.found.claims.extend(plan.filter(|_| !any(clause.rest, DATE)));
-            self.found.implied.push(term("wedding"));
-        }
-        true
-    }
-
-    fn allergic(&mut self) -> bool {
-        let object = self.object();
-        let is_allergy = |word: &Token| word.is("allergic allergy allergies");
-        if !self.clause.is_verb("be have develop") || !object.iter().any(is_allergy) {
-            return false;
-        }
-        if self.clause.is_verb("develop") {
-            self.enter_result();
-        }
-        let words =
-            self.asserted().flat_map(|phrase| phrase.words).filter(|word| !is_allergy(word));
-        self.claim(Attribute::ALLERGY, terms(words));
-        self.topic(Topic::Health);
-        true
     }
 
     fn predicated(&mut self) -> bool {
@@ -283,79 +196,6 @@ impl Frame<'_, '_> {
             }
             self.measure();
         }
-        true
-    }
-
-    /// "I'm diabetic" is "I have diabetes", and "I'm on statins" is "I take statins".
-    fn treatment(&mut self) {
-        if let Some(on) = self.phrase("on").filter(|on| on.has(PHONE | COMPUTER)) {
-            self.claim(DOES, things(on.words).into_iter().chain([term("use")]).collect());
-            self.owned_kind(on.words);
-            return;
-        }
-        if self.object().is_empty() {
-            self.claim(DOES, self.complement().into_iter().chain([term("take")]).collect());
-            self.found.implied.push(term("take"));
-        } else {
-            self.claim(Attribute::HAS, terms(self.object()));
-        }
-        self.measure();
-        self.topic(Topic::Health);
-    }
-
-    /// A drug has one dose, whoever is said to have changed it.
-    pub(super) fn dose(&mut self) {
-        let all = self.clause.all;
-        let Some(unit) = all.iter().rposition(|word| word.is("mg mcg")).filter(|&unit| unit > 0)
-        else {
-            return;
-        };
-        let drug = all
-            .iter()
-            .find(|word| word.tags & !NAME == 0 && word.form == Form::NotVerb && !word.is("mcg"));
-        let is_now = self.status == Status::Holds
-            || self.phrase("to").is_some() && self.result() == Status::Holds;
-        if let Some(drug) = drug.filter(|_| is_now) {
-            let owner = if any(self.clause.rest, MINE | SPEAKER) {
-                Owner::default()
-            } else {
-                self.owner.clone()
-            };
-            self.push(
-                owner,
-                Attribute::One(term("dose").and(drug.term())),
-                terms(&all[unit - 1..unit]),
-                Status::Holds,
-            );
-        }
-    }
-
-    /// "My knee has healed", "the migraines are gone", "I'm off statins".
-    pub(super) fn recovery(&mut self) -> bool {
-        let clause = self.clause;
-        let is_well = clause.is_verb("heal recover cure clear stop disappear")
-            || self.says(
-                "is gone, are gone, went away, gone away, all better, is better, is fine, is \
-                 healed, is over, is off, remission, back to normal, paid off",
-            );
-        let over = self.phrase("off over from").filter(|_| {
-            is_well
-                || self.object().is_empty()
-                    && (self.says("off") || self.says("over") && any(clause.rest, AILMENT | MINE))
-        });
-        if clause.is_negated || clause.tense == Tense::Progressive || (!is_well && over.is_none()) {
-            return false;
-        }
-        let thing = over.map_or(clause.subject_words, |over| over.words);
-        if over.is_none() && (clause.is_about_speaker() || any(thing, PERSON | PET)) {
-            return false;
-        }
-        self.status = Status::Holds;
-        if over.is_none() {
-            self.owner = Owner::default();
-        }
-        self.end(Attribute::Any, terms(thing.iter().filter(|word| !word.has(GENERIC))));
-        self.push(owner(thing), Attribute::Any, Terms::default(), Status::Ended);
         true
     }
 }

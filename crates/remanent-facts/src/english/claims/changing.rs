@@ -37,7 +37,7 @@ impl<'t> Frame<'t, '_> {
             // "I switched doctors."
             self.enter_result();
             self.end(Attribute::HAS, terms(object));
-            self.push(owner(object), super::describing::VALUE, Terms::default(), Status::Ended);
+            self.push(owner(object), super::values::VALUE, Terms::default(), Status::Ended);
             return true;
         }
         let Some(new) = self.phrase("to for with onto").or(self
@@ -78,7 +78,9 @@ impl<'t> Frame<'t, '_> {
         let clause = self.clause;
         let is_gone = clause.is_verb("die")
             || self.says(
-                "passed away, passed on, put down, put to sleep, ran away, fell through, broke up, split up, folded, went under, went bust, came off, called off, is off, is cancelled, is canceled, shut down, closed down",
+                "passed away, passed on, put down, put to sleep, ran away, fell through, broke \
+                 up, split up, folded, went under, went bust, came off, called off, is off, is \
+                 cancelled, is canceled, shut down, closed down",
             )
             || (clause.is_verb("pass close end expire") && self.object().is_empty())
             || (clause.is_passive && clause.is_verb("cancel steal total sell scrap"));

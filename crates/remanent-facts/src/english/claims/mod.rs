@@ -5,12 +5,17 @@
 mod acting;
 mod being;
 mod changing;
+mod couples;
 mod describing;
 mod having;
+mod health;
+mod instructions;
 mod liking;
 mod living;
 mod owner;
 mod passing;
+mod studying;
+mod values;
 mod working;
 
 use super::clause::{Clause, Mood, Phase, Subject, Tense};
@@ -20,7 +25,7 @@ use super::tokens::{Token, any, mentions};
 use crate::Topic;
 use crate::claim::{Attribute, Claim, Owner, Status, Term, Terms};
 
-pub(super) use liking::instruction;
+pub(super) use instructions::instruction;
 
 /// What the clauses of one fact have given so far.
 #[derive(Default)]
@@ -165,7 +170,7 @@ impl<'t> Frame<'t, '_> {
         }
     }
 
-    /// Claims something that a later fact may replace, but that replaces only with a word of change.
+    /// Claims what a later fact may replace, but what replaces only with a word of change.
     fn presume(&mut self, attribute: Attribute, value: Terms) {
         let is_weak = self.status == Status::Holds && !self.is_change;
         if !value.is_empty() {

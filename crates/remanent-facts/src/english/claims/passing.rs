@@ -1,7 +1,7 @@
 //! What a clause says in passing, whatever its verb: "my new flat in Graz", "as a nurse".
 
-use super::describing::{COLOURED, VALUE};
 use super::owner::{is_being, owner};
+use super::values::{COLOURED, VALUE};
 use super::{Frame, working};
 use crate::claim::{Attribute, Owner, Status, Term, Terms};
 use crate::english::clause::{Mood, Subject};

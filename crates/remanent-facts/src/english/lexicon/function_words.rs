@@ -118,7 +118,8 @@ pub(super) const CLASSES: [(Tags, &str); 20] = [
         "new brand current big huge massive great real total absolute complete proud little lot \
          lots bit whole full good lovely beautiful wonderful amazing awesome cute adorable \
          strict avid lifelong serious severe bad own longer more right last next kind sort type \
-         stuff happy sweet dear beloved entire enough all-time ultimate better part man woman guy",
+         stuff happy sweet dear beloved entire enough all-time ultimate better part man woman \
+         guy",
     ),
     (
         GENERIC,
@@ -142,5 +143,6 @@ pub(super) const SYNONYMS: &str = "apartment flat condo, doctor physician gp, la
     mathematics, cilantro coriander, eggplant aubergine, shrimp prawn, begin start, gray grey, \
     kg kilo kilogram, lb lbs pound, km kilometre kilometer, license licence, television tv, \
     alcohol booze, intolerant intolerance, salary income, left-handed lefty, child kid children, \
-    nyc york, surname lastname, dyslexia dyslexic, favorite favourite fav fave, day daily, week weekly, month monthly, night nightly,  color colour, \
-    wedding marry, flight fly, marathon, deadline";
+    nyc york, surname lastname, dyslexia dyslexic, favorite favourite fav fave, day daily, week \
+    weekly, month monthly, night nightly,  color colour, wedding marry, flight fly, marathon, \
+    deadline";

@@ -2,33 +2,33 @@
 
 use super::Form;
 
-pub(super) const REGULAR: &str = "appoint revise remarry hand axe beat bin bury chuck conquer deactivate \
-    dissolve evict kick overcome pause resolve shelve surrender terminate toss uninstall \
-    unsubscribe wean wreck step abandon accept achieve act add admire admit adopt adore advise \
-    afford agree aim allow announce answer apologize appear apply appreciate approve argue \
-    arrange arrive ask assume attend avoid bake bank base believe belong book borrow box brew \
-    bump call camp cancel care carry celebrate change chat check clean clear climb close coach \
-    code collect commute compare compete complete confirm consider contain continue convert cook \
-    cost cover crash create crochet cure cycle dance date decide decrease defend delay delete \
-    deliver depend describe design despise detest develop diagnose die discover discuss dislike \
-    ditch divorce donate doubt downgrade draft drop dump dye earn edit emigrate employ end enjoy \
-    enrol enroll expect expire explain explore extend face fail fancy file finalize finish fire \
-    fish fix focus follow foster garden generate graduate guess handle happen hate head heal \
-    help hike hire hope host identify imagine improve include increase inherit injure inspire \
-    install intend interview invest invite jog join journal jump kayak knit land last launch \
-    learn lease lift like list listen live loathe look love lower maintain major manage marry \
-    meditate mention mentor migrate mind miss move name need note notice offer open order \
-    organise organize own paint park pass perform pick plan plant play postpone practice \
-    practise pray prefer prepare present pretend produce program promise promote propose provide \
-    publish pull purchase pursue push race raise reach realise realize receive recommend record \
-    recover reduce register rehome relax relocate rely remain remember remind remove rename \
-    renew renovate rent repair replace report reschedule rescue research reside resign restore \
-    resume retire retrain return review rewrite row sail save schedule scrap seem separate serve \
-    settle sew share shave shift ship shop sign skate ski skip slip smoke sound specialise \
-    specialize sprain start stay stop struggle study submit subscribe suffer suggest summarise \
-    summarize support suppose surf swap switch talk tend test thank total track trade train \
-    transfer translate travel treat trust try turn tutor twist update upgrade use value vape \
-    visit volunteer vote wait walk want watch weigh wish wonder work worry wrap";
+pub(super) const REGULAR: &str = "appoint revise remarry hand axe beat bin bury chuck conquer \
+    deactivate dissolve evict kick overcome pause resolve shelve surrender terminate toss \
+    uninstall unsubscribe wean wreck step abandon accept achieve act add admire admit adopt \
+    adore advise afford agree aim allow announce answer apologize appear apply appreciate \
+    approve argue arrange arrive ask assume attend avoid bake bank base believe belong book \
+    borrow box brew bump call camp cancel care carry celebrate change chat check clean clear \
+    climb close coach code collect commute compare compete complete confirm consider contain \
+    continue convert cook cost cover crash create crochet cure cycle dance date decide decrease \
+    defend delay delete deliver depend describe design despise detest develop diagnose die \
+    discover discuss dislike ditch divorce donate doubt downgrade draft drop dump dye earn edit \
+    emigrate employ end enjoy enrol enroll expect expire explain explore extend face fail fancy \
+    file finalize finish fire fish fix focus follow foster garden generate graduate guess handle \
+    happen hate head heal help hike hire hope host identify imagine improve include increase \
+    inherit injure inspire install intend interview invest invite jog join journal jump kayak \
+    knit land last launch learn lease lift like list listen live loathe look love lower maintain \
+    major manage marry meditate mention mentor migrate mind miss move name need note notice \
+    offer open order organise organize own paint park pass perform pick plan plant play postpone \
+    practice practise pray prefer prepare present pretend produce program promise promote \
+    propose provide publish pull purchase pursue push race raise reach realise realize receive \
+    recommend record recover reduce register rehome relax relocate rely remain remember remind \
+    remove rename renew renovate rent repair replace report reschedule rescue research reside \
+    resign restore resume retire retrain return review rewrite row sail save schedule scrap seem \
+    separate serve settle sew share shave shift ship shop sign skate ski skip slip smoke sound \
+    specialise specialize sprain start stay stop struggle study submit subscribe suffer suggest \
+    summarise summarize support suppose surf swap switch talk tend test thank total track trade \
+    train transfer translate travel treat trust try turn tutor twist update upgrade use value \
+    vape visit volunteer vote wait walk want watch weigh wish wonder work worry wrap";
 
 /// Each group is the base, the past tense and, if it differs, the participle. A verb whose past is
 /// its base is read as past, which is how "I quit" is meant.

@@ -1,17 +1,18 @@
 //! Cuts a sentence where a new clause, question or command begins.
 
+mod openings;
+
+use openings::{introduces, is_reason, lead_in_length};
+pub(super) use openings::{is_command, is_question};
 use std::ops::Range;
 
-use super::clause::{self, Clause, Mood, Subject, Tense};
-use super::lexicon::*;
-use super::tokens::{Token, any, starts_with};
+use crate::english::clause::{self, Clause, Mood, Subject, Tense};
+use crate::english::lexicon::*;
+use crate::english::tokens::{Token, any, starts_with};
 
 /// Verbs that are seldom nouns, so that after "and" they begin a predicate.
 const PLAIN_VERBS: &str = "live work have own love like hate enjoy prefer speak play teach study \
     drive eat keep go use take manage volunteer commute want attend collect earn know";
-/// Verbs that only introduce a clause: "did I mention", "remember that".
-const INTRODUCERS: &str = "mean know mention remember note say tell forget add announce share \
-    realize realise confirm report";
 
 pub(super) struct Piece {
     pub words: Range<usize>,
@@ -83,74 +84,6 @@ fn is_joint(word: &Token) -> bool {
         || word.is(", ; : because since although though whereas")
 }
 
-fn is_reason(word: &Token) -> bool {
-    word.is("because since as given considering")
-}
-
-/// "Oh, and by the way," and the like.
-fn lead_in_length(tokens: &[Token]) -> usize {
-    let mut at = 0;
-    while let Some(word) = tokens.get(at) {
-        let rest = &tokens[at + 1..];
-        let before_subject = rest.first().is_some_and(|next| next.is("i we my our"));
-        let before_comma = rest.first().is_some_and(|next| next.has(PUNCTUATION));
-        if starts_with(&tokens[at..], "since we last") && tokens.len() > at + 4 {
-            at += 4;
-        } else if starts_with(&tokens[at..], "by the way")
-            || starts_with(&tokens[at..], "for the record")
-        {
-            at += 3;
-        } else if word.has(FILLER | CONJUNCTION | PUNCTUATION)
-            || (word.is("because since although though as given considering that anyway honestly \
-                basically")
-                && before_subject)
-            || (word.is("especially") && rest.first().is_some_and(is_reason))
-            || (before_comma
-                && (word.is("no") || word.has(ADVERB))
-                && !word.is("actually now recently lately nowadays"))
-        {
-            at += 1;
-        } else {
-            break;
-        }
-    }
-    at
-}
-
-fn introduces(words: &[Token]) -> bool {
-    let last = words.iter().rev().take(3).find(|word| !word.is("you ya again"));
-    words.len() <= 7
-        && !words
-            .iter()
-            .any(|word| word.is("if imagine suppose let pretend he she they") || word.has(WH))
-        && last.is_some_and(|last| {
-            (last.is_verb(INTRODUCERS)
-                && last.form != Form::Gerund
-                && (!last.is_verb("say mean") || any(words, SPEAKER)))
-                || last.is("news fact reminder update context correction mind")
-                || starts_with(words, "turns out")
-                || starts_with(words, "guess what")
-        })
-}
-
-pub(super) fn is_question(words: &[Token]) -> bool {
-    let [first, second, ..] = words else { return false };
-    let is_inverted = first.has(AUXILIARY | MODAL)
-        && (second.has(SPEAKER | LISTENER | PRONOUN | MINE) || second.is("the anyone"));
-    (is_inverted && !first.is("been be being had"))
-        || first.is("what how why")
-        || (first.is("where when which who") && second.has(MODAL))
-        || (first.is("any")
-            && second.is("tips ideas advice suggestions recommendations thoughts recs good"))
-}
-
-pub(super) fn is_command(words: &[Token]) -> bool {
-    let [first, second, ..] = words else { return false };
-    first.is("please pls plz")
-        || (first.form == Form::Base && second.is("me us"))
-        || first.is("recommend suggest explain")
-}
-
 /// Whether what follows a comma or a conjunction stands apart from what came before.
 fn begins_piece(so_far: &[Token], joints: &[Token], after: &[Token]) -> bool {
     // ", which is great" is a comment, and ", which is on Friday" is not.
@@ -206,7 +139,7 @@ fn begins_piece(so_far: &[Token], joints: &[Token], after: &[Token]) -> bool {
     Clause::read(after).is_some_and(|next| match next.subject {
         _ if opens && joints.iter().all(|word| word.is(",")) => false,
         Subject::Dropped => (!is_complete && so_far.len() <= 4) || joints[0].is("; :"),
-        // In "my sister and I went", the verb is ahead; in "I like tea and my wife likes coffee", behind.
+        // In "tea and cake and I left", "cake and I" is no subject.
         Subject::Speaker | Subject::Mine | Subject::Pronoun | Subject::Listener => {
             next.subject_words.len() < 8
                 && !(next.subject_words.len() > 1
