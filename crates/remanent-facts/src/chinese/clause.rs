@@ -82,6 +82,11 @@ impl<'a> Clause<'a> {
         {
             marks.time = Time::Unmarked;
         }
+        // "我是不吃葱的" only stresses its verb.
+        let stressed = rest.strip_prefix('是').and_then(|rest| rest.strip_suffix('的'));
+        let rest = stressed
+            .filter(|rest| words!("不 很 挺 喜欢 爱 会 住在 有 吃 喝 用").starts(rest))
+            .map_or(rest, |rest| marks.read(rest));
         let predicate = match fronted {
             "" => rest.to_owned(),
             _ => format!(

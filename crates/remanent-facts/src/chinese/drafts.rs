@@ -20,6 +20,9 @@ const HOPELESS: f32 = -1.0;
 /// What a short message gains by doing nothing but state something.
 const NOTE: f32 = 1.0;
 
+/// What a kept clause gains against a model's opinion, which is fitted on English.
+const TRUST: f32 = 2.0;
+
 pub fn drafts(message: &str, speaker: &str) -> Vec<Draft> {
     let text = fold(message);
     if mood::is_joke(&text) {
@@ -64,6 +67,9 @@ pub fn drafts(message: &str, speaker: &str) -> Vec<Draft> {
     let mut drafts = writer.drafts;
     drafts.retain(|draft| draft.odds > HOPELESS);
     for draft in &mut drafts {
+        if draft.odds > 0.0 {
+            draft.odds += TRUST;
+        }
         draft.text.extend(message[draft.span.end..].chars().next().filter(|c| "。！".contains(*c)));
     }
     drafts

@@ -39,7 +39,7 @@ pub struct Marks {
 }
 
 static ADVERBS: Words = Words::new(
-    "现在 目前 如今 现如今 最近 近来 近期 当前 眼下 后来 这阵子 这段时间 这几年 这两年 现阶段 从此 从现在起 从今天起 从今以后 以后 今后|\
+    "现在 目前 如今 现如今 最近 近来 近期 当前 眼下 后来 这阵子 这些天 这些日子 这段日子 这段时间 这几年 这两年 现阶段 从此 从现在起 从今天起 从今以后 以后 今后|\
      暂时 临时 这几天 这两天 刚才 此刻 这会儿 这次 今儿 待会 等会 一会儿|前几天 前两天 前阵子 前段时间 不久前 前不久 上次|\
      以前 之前 从前 曾经 曾 过去 原来 原先 原本 本来 小时候 当年 那时 那时候 当时 早年 年轻时 年轻的时候 大学时 大学的时候 上学时 \
      上大学时 上大学的时候 高中时 高中的时候 前些年 几年前 前几年 一度 那会儿|\
@@ -72,6 +72,9 @@ impl Marks {
             self.is_habit = true;
             self.when.push_str(&text[..text.len() - after.len()]);
             return Some(after);
+        }
+        if after_date(text).is_some_and(|after| after.starts_with("是我")) {
+            return None;
         }
         let dated = words!("从 自 于 在").after(text).unwrap_or(text);
         if let Some(after) = after_date(dated).filter(|after| {

@@ -31,11 +31,11 @@ const LONGEST_FACT: usize = 1200;
 
 pub(crate) fn parse(text: &str, subject: &str) -> Parse {
     let (text, speaker) = (script::fold(text), script::fold(subject));
-    let specifics = terms::specifics(&text).into_iter().collect();
+    let mut specifics = terms::specifics(&text);
     if text.len() > LONGEST_FACT {
         return Parse {
             terms: terms::plain(&text).into_iter().collect(),
-            specifics,
+            specifics: specifics.into_iter().collect(),
             ..Parse::default()
         };
     }
@@ -59,6 +59,12 @@ pub(crate) fn parse(text: &str, subject: &str) -> Parse {
         terms.extend(terms::plain(&sheet.marks.when));
         terms.extend(terms::plain(sheet.subject.name.as_deref().unwrap_or_default()));
         terms.extend(terms::plain(&sheet.subject.qualifier));
+        // However alike a model finds them, "我有鼻炎" does not repeat "我爸有鼻炎".
+        let who = sheet.subject.name.as_deref().or(sheet.subject.relation);
+        if sheet.claims.first().is_some_and(|claim| !claim.owner.is_speaker()) {
+            specifics.extend(who.map(terms::marker));
+            terms.extend(who.into_iter().chain(sheet.subject.relation).map(terms::marker));
+        }
         topic = topic.or(match sheet.topic {
             _ if sheet.subject.is_pet() => Some(Topic::Pets),
             _ if !sheet.subject.is_speaker() => Some(Topic::People),
@@ -66,10 +72,19 @@ pub(crate) fn parse(text: &str, subject: &str) -> Parse {
         });
         claims.extend(sheet.claims);
     }
+    // A size is compared in one unit, whatever digits it is given in.
+    if !words::words!("身高 体重 米 斤 cm kg").is_in(&text) {
+        terms.extend(terms::specifics(&text));
+    }
     // The first claim is the one that a fact is known by.
     let is_implied = |claim: &Claim| matches!(claim.status, Status::Presumed | Status::Ended);
     claims.sort_by_key(is_implied);
     let stated = claims.iter().filter(|claim| !is_implied(claim));
     terms.extend(stated.flat_map(|claim| claim.value.iter()));
-    Parse { claims, terms: terms.into_iter().collect(), specifics, topic }
+    Parse {
+        claims,
+        terms: terms.into_iter().collect(),
+        specifics: specifics.into_iter().collect(),
+        topic,
+    }
 }

@@ -110,7 +110,7 @@ fn after_date_part(text: &str, is_continued: bool) -> Option<&str> {
     let named = words!(
         "今天 明天 后天 昨天 前天 今晚 明晚 昨晚 今早 今年 明年 后年 去年 前年 年底 年初 年中 年末 月底 月初 月中 \
          月末 周末 早上 早晨 上午 中午 下午 傍晚 晚上 夜里 凌晨 春天 夏天 秋天 冬天 暑假 寒假 春节 过年 国庆节 国庆 \
-         元旦 五一 中秋 中秋节 端午 圣诞节 上半年 下半年 年后 年前 农历 工作日 睡前"
+         元旦 五一 中秋 中秋节 端午 圣诞节 上半年 下半年 年后 年前 农历 工作日 睡前 半年前 半个月前 几天前 几周前 几个月前"
     );
     let which = words!("上 下 这 本 上上 下下 上个 下个 这个").after(text);
     if let Some(day) = words!("周 星期 礼拜").after(which.unwrap_or(text)) {
@@ -127,7 +127,10 @@ fn after_date_part(text: &str, is_continued: bool) -> Option<&str> {
         if let Some((_, after)) = rest.strip_prefix([':', '：', '-', '/']).and_then(number) {
             return Some(after.strip_prefix(['-', '/']).and_then(number).map_or(after, |n| n.1));
         }
-        let apart = words!("天前 天后 周前 周后 个月前 个月后 年前 年后").after(rest);
+        let apart = words!(
+            "天前 星期前 个星期前 个礼拜前 个多月前 个星期后 天后 周前 周后 个月前 个月后 年前 年后"
+        )
+        .after(rest);
         let unit = words!("月 号 日 点 点钟")
             .after(rest)
             .filter(|_| is_continued || !text.starts_with("一点"));

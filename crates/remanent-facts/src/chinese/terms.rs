@@ -12,7 +12,7 @@ static SYNONYMS: Words = Words::new(
      公里 km 千米|日 号|元 块 块钱|老师 教师|医生 大夫|程序员 码农 软件工程师|孩子 小孩 娃 小朋友|跑步 慢跑|健身 撸铁|\
      游戏 电子游戏|甜 甜食 甜品 甜点|辣 辣椒 辛辣|土豆 马铃薯|番茄 西红柿|电影 影片|车 汽车|房 房子|睡 睡觉|起 起床|\
      北大 北京大学|清华 清华大学|浙大 浙江大学|复旦 复旦大学|阿里 阿里巴巴|字节 字节跳动|iphone 苹果手机|postgres postgresql|\
-     美式咖啡 美式|拿铁咖啡 拿铁|学 学习|周日 周天 星期天 星期日 礼拜天|会计 会计师|警察 民警|近视 近视眼|唱歌 k歌|出租车 计程车|地铁 捷运|公交 公交车 公车 巴士|走路 步行",
+     美式咖啡 美式|拿铁咖啡 拿铁|学 学习|周日 周天 星期天 星期日 礼拜天|摩托 摩托车|会计 会计师|警察 民警|近视 近视眼|唱歌 k歌|出租车 计程车|地铁 捷运|公交 公交车 公车 巴士|走路 步行",
 );
 
 const END: Term = Term::new("$");
@@ -118,7 +118,8 @@ pub fn phrase(text: &str) -> Vec<Term> {
 /// The numbers and Latin words of `text`.
 pub fn specifics(text: &str) -> Vec<Term> {
     let is_specific =
-        |c: char| c.is_ascii_alphanumeric() || "二两三四五六七八九十百千万".contains(c);
+        |c: char| c.is_ascii_alphanumeric() || "一二两三四五六七八九十百千万".contains(c);
     let runs = text.split(|c| !is_specific(c) && c != '.').filter(|run| !run.is_empty());
-    runs.flat_map(tokens).map(|token| token.0).collect()
+    // 一 is mostly an article.
+    runs.flat_map(tokens).map(|token| token.0).filter(|term| *term != Term::new("1")).collect()
 }

@@ -24,9 +24,9 @@ pub fn skill(predicate: &str, sheet: &mut Sheet) -> Option<()> {
         && length(skill) > 1
         && !words!("实话 的话 笑话 真话").ends(skill);
     // 会 is also "will".
-    let is_craft = length(skill) <= 6
+    let is_craft = length(skill) <= 5
         && (of_taste(skill) != Topic::Preferences
-            || words!("车 编程 代码 修 缝 织 滑").is_in(skill))
+            || words!("车 编程 代码 修 缝 织 滑 弹 吹 跳 唱 演奏 做菜").is_in(skill))
         && !is_passing(skill)
         && !words!("好好 学 看 听 去 在 把 更 多 一直 有 很 变 继续 按 用心 尽 坚持 记 告诉")
             .starts(skill);
@@ -66,7 +66,7 @@ pub fn refusal(predicate: &str, sheet: &mut Sheet) -> Option<()> {
         return refusal(&format!("不能{verb}{}", unable.after), sheet);
     }
     let not = words!(
-        "不 不再 从不 不能 不能再 不用再 不会再 没再 没有再 不怎么 很少 不太 不碰 不沾|不打算 不准备 不想 不想再"
+        "不 不再 从不 不能 不敢 不能再 不用再 不会再 没再 没有再 不怎么 很少 不太 不碰 不沾|不打算 不准备 不想 不想再"
     )
     .all(predicate)
     .find(|not| {

@@ -52,7 +52,7 @@ fn announcement(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     let is_known = ATTRIBUTES.has(&key) || SOLE.ends(&key) || PRODUCTS.has(&key);
     if !is_known
         && (!(2..=6).contains(&length(named))
-            || !predicate.contains('换') && !predicate.ends_with('改'))
+            || !predicate.contains('换') && !predicate.ends_with(['改', '变']))
     {
         return None;
     }
@@ -169,6 +169,10 @@ fn statement(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     {
         return None;
     }
+    if words!("真的 真 很 太 挺 非常 有点 特别 比较").starts(value) && length(value) <= 6
+    {
+        return None;
+    }
     let mut key = key(named);
     let is_known = ATTRIBUTES.has(&key) || PRODUCTS.has(&key);
     let is_place = matches!(link, "在" | "搬到")
@@ -201,6 +205,9 @@ fn statement(predicate: &str, sheet: &mut Sheet) -> Option<()> {
             format!("{}地点", key)
         };
     }
+    if key == "单位" && amount(value).is_some_and(|(before, ..)| before.is_empty()) {
+        key = "单位规模".into();
+    }
     sheet.is_about_thing = true;
     assign(&key, value, sheet)?;
     let is_exact = value.contains(|c: char| c.is_ascii_alphanumeric())
@@ -213,7 +220,9 @@ fn statement(predicate: &str, sheet: &mut Sheet) -> Option<()> {
         () if is_known || is_new && is_exact => SURE,
         () if is_owned && !is_place
             || is_detail
-            || is_exact && length(named) <= 10
+            || is_exact
+                && length(named) <= 10
+                && (!named.contains('的') || EVENTS.is_in(named))
             || is_new
             || is_owned && length(value) <= 8 =>
         {

@@ -25,15 +25,19 @@ pub fn having(predicate: &str, sheet: &mut Sheet) -> Option<()> {
         sheet.is_about_thing = true;
         return thing_owned(gained, "", "买", "", sheet.change());
     }
-    let located = predicate.strip_prefix('在').and_then(|rest| words!("有 买了 开了").find(rest));
+    let located =
+        predicate.strip_prefix('在').and_then(|rest| words!("有 买了 开了 开").find(rest));
     let (place, predicate) = located.map_or(("", predicate), |verb| {
         (verb.before, &predicate['在'.len_utf8() + verb.before.len()..])
     });
     let verb = words!(
-        "有 拥有 骑一辆 骑的是 家有 家里有|养 养着 家里养 在养 种了 经营 经营着 开了|只有 只剩 只剩下|\
+        "有 拥有 骑一辆 骑的是 家有 家里有|养 养着 家里养 在养 种了 经营 经营着 开了 开|只有 只剩 只剩下|\
          买 入手 新买 领养 收养 捡 生 添 交 找 谈 来 多 新养 拿到 考到 考下 考过|没有 没 不养 没养"
     )
     .first(predicate)?;
+    if verb.word == "开" && !words!("店 厂 公司 馆 诊所 工作室 民宿").ends(predicate) {
+        return None;
+    }
     let is_gain = verb.group == "买";
     if is_gain && !sheet.marks.is_done
         || verb.word == "没" && !words!("车 房 孩子 驾照 宠物").starts(verb.after)
@@ -141,7 +145,7 @@ fn thing_owned(thing: &str, name: &str, group: &str, verb: &str, sheet: &mut She
         sheet.end("待业", plain("找工作"));
     }
     let is_large = product.is_some()
-        || words!("房 房子 公寓 店 馆 公司 工作室 驾照 证 证书 学位 琴 吉他 习惯 经验 贷 offer")
+        || words!("房 房子 公寓 厂 诊所 民宿 店 馆 公司 工作室 驾照 证 证书 学位 琴 吉他 习惯 经验 贷 offer")
             .ends(thing);
     let odds = match group {
         _ if is_large => SURE - 1.0,

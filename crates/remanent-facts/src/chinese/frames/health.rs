@@ -35,7 +35,7 @@ pub fn condition(predicate: &str, sheet: &mut Sheet) -> Option<()> {
 
 fn diet(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     let negated = words!("不 不再 不是 不再是 放弃").after(predicate);
-    let said = words!("是 个 一个 一名 改 成了 成为 了 吃 严格的")
+    let said = words!("在 是 个 一个 一名 改 成了 成为 了 吃 严格的")
         .trim_start(negated.unwrap_or(predicate));
     let diet = words!(
         "素 素食 素食者 素食主义 素食主义者 素的|纯素 全素 纯素食 纯素食者 纯素食主义者 纯素主义者"
@@ -58,9 +58,11 @@ fn ailment(predicate: &str, sheet: &mut Sheet) -> Option<()> {
         sheet.set("孕期", plain(predicate));
         return sheet.file(Topic::Health, SURE);
     }
-    if words!("生 生完 生完孩子 生孩子 生娃 生宝宝").has(predicate) && sheet.marks.is_done
-    {
-        sheet.change().add("生", Vec::new());
+    let is_birth = predicate == "生"
+        || predicate.starts_with('生')
+            && words!("完 孩子 娃 男孩 女孩 二胎 双胞胎").ends(predicate);
+    if is_birth && sheet.marks.is_done {
+        sheet.change().add("生", plain(predicate));
         sheet.end_all(&["怀孕"]);
         return sheet.file(Topic::People, SURE);
     }

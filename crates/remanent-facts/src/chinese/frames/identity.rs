@@ -32,6 +32,8 @@ pub fn name(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     } else if group == "姓" || verb.is_none() && name.is_ascii() {
         sheet.set(if group == "姓" { "姓" } else { name }, plain(name));
     } else {
+        // "我是高个子" has the shape of a name.
+        sheet.is_guess = verb.is_none();
         sheet.set("名字", plain(name));
     }
     sheet.file(Topic::Identity, SURE)
@@ -76,6 +78,10 @@ pub fn origin(predicate: &str, sheet: &mut Sheet) -> Option<()> {
             },
             plain(born),
         );
+    } else if let Some(day) =
+        words!("生日 过生日 的生日").before(said).filter(|day| after_date(day) == Some(""))
+    {
+        sheet.set("生日", plain(day));
     } else if let Some(animal) = said.strip_prefix('属').filter(|animal| length(animal) == 1) {
         sheet.set("属相", plain(animal));
     } else if said.ends_with('座') && length(said) == 3 {
@@ -150,7 +156,8 @@ pub fn role(predicate: &str, sheet: &mut Sheet) -> Option<()> {
         return None;
     }
     if let Some(liked) =
-        words!("迷 爱好者 的粉丝 粉丝 粉 球迷 歌迷 影迷 控 发烧友 的球迷 的忠实粉丝").before(role)
+        words!("迷 爱好者 的粉丝 粉丝 粉 奴 球迷 歌迷 影迷 控 发烧友 的球迷 的忠实粉丝")
+            .before(role)
     {
         return super::tastes::like(liked, verb.group == "不是", sheet);
     }

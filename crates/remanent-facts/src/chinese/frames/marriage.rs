@@ -13,7 +13,7 @@ pub fn status(predicate: &str, companion: &str, sheet: &mut Sheet) -> Option<()>
     let said = if said == "分" && !companion.is_empty() { "分手" } else { said };
     let found = words!(
         "单身 单着 单身狗 没有对象 没对象 没有女朋友 没有男朋友 没女朋友 没男朋友 母胎单身|未婚 没结婚 没有结婚|分手 分了手 失恋 被甩 分开|\
-         离婚 离了婚 离异|恋爱 谈恋爱 在谈恋爱 脱单 在一起 交往 在交往 复合|订婚 订了婚 求婚 向我求婚 跟我求婚|\
+         离婚 离了婚 离异|恋爱 谈恋爱 在谈恋爱 脱单 在一起 交往 在交往 异地恋 复合|订婚 订了婚 求婚 向我求婚 跟我求婚|\
          结婚 结了婚 已婚 领证 领了证 领了结婚证 成家 再婚 嫁给 娶了 办了婚礼 登记结婚"
     )
     .first(said)?;

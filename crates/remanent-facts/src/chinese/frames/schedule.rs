@@ -12,7 +12,7 @@ use crate::chinese::words::{Words, words};
 use crate::claim::{Owner, Term};
 
 static MOVES: Words = Words::new(
-    "改到 改 改在 改成 改为 改期到 改签到 改约 推迟到 推迟至 推到 延期到 延期至 延到 延后到 延迟到 延长到 顺延到 提前到 提前至 挪到 移到 调到 \
+    "改到 拖到 改 改在 改成 改为 改期到 改签到 改约 推迟到 推迟至 推到 延期到 延期至 延到 延后到 延迟到 延长到 顺延到 提前到 提前至 挪到 移到 调到 \
      调整到 调整为 换到 换成 变成",
 );
 
@@ -51,7 +51,7 @@ pub fn schedule(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     let link = words!("是 在 是在 为 定在 定于 订在 安排在 约在 排在 将于 将在 于 计划在 预计 计划 要在 定的是 约的是 约了").before(before.trim_end_matches('每'));
     let deed = words!("了 要 就 之前 前 正式 的").trim_start(after);
     let is_due =
-        words!("截止 到期 交 提交 上线 发布 举行 举办 开始 出发 起飞 开 交付 召开 结束").has(deed);
+        words!("截止 到期 交 提交 上线 发布 举行 举办 开始 出发 起飞 开 交付 召开 发售 上市 完工 完成 开业 开工 结束").has(deed);
     let event = event(link.unwrap_or(before))?;
     let is_named = EVENTS.ends(event)
         || link.is_some()
@@ -68,7 +68,7 @@ pub fn schedule(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     }
     let event = if deed == "结束" { &format!("{event}结束") } else { event };
     fix(event, when, moved.is_some(), sheet);
-    if words!("上线 发布").has(deed) {
+    if words!("上线 发布 发售 上市 开业 交付 出发 完工").has(deed) {
         fix(&format!("{event}{deed}"), when, moved.is_some(), sheet);
     }
     sheet.file(Topic::Plans, SURE)

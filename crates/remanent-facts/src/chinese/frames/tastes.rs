@@ -11,8 +11,9 @@ use crate::chinese::topic::of_taste;
 use crate::chinese::words::{Words, words};
 
 /// Verbs that add nothing to their object: to like drinking tea is to like tea.
-static LIGHT_VERBS: Words =
-    Words::new("吃 喝 玩 打 踢 弹 拉 听 看 读 抽 吸 用 追 练 练习 穿 去 上 做 下 跳 碰 玩儿");
+static LIGHT_VERBS: Words = Words::new(
+    "吃 喝 玩 打 踢 弹 演奏 吹 拉 听 看 读 抽 吸 用 追 练 练习 穿 去 上 做 下 跳 碰 玩儿",
+);
 
 pub fn favourite(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     let most = words!("最喜欢 最爱 最喜爱 最钟爱 最欣赏|最讨厌 最不喜欢|最常 最擅长 最支持")

@@ -8,7 +8,7 @@ use crate::chinese::marks::Time;
 use crate::chinese::numbers::{uncounted, without_duration};
 use crate::chinese::script::length;
 use crate::chinese::sheet::{SURE, Sheet};
-use crate::chinese::terms::plain;
+use crate::chinese::terms::{marker, noun, plain};
 use crate::chinese::words::words;
 
 pub fn work(predicate: &str, sheet: &mut Sheet) -> Option<()> {
@@ -197,7 +197,21 @@ pub fn occupy(job: &str, sheet: &mut Sheet) {
     if is_rank && !sheet.is_change() {
         return sheet.add("职业", plain(job));
     }
-    sheet.set("职业", plain(words!("师 员").before(job).filter(|j| length(j) > 1).unwrap_or(job)));
+    // 语文老师 and 小学老师 may be one job, unless it is said to have changed.
+    let name = words!("师 员").before(job).filter(|name| length(name) > 1).unwrap_or(job);
+    let trade =
+        words!("工程 程序 开发 开发者 码农 前端 后端 架构|老师 教师 教授 讲师|医生 大夫 医师")
+            .last(name);
+    let head = &name[name.char_indices().rev().nth(1).map_or(0, |(at, _)| at)..];
+    sheet.set("职业", plain(trade.map_or(head, |trade| trade.group)));
+    if sheet.marks.is_added && !sheet.is_change() {
+        sheet.add("职业", plain(name));
+    } else {
+        sheet.add("本职", [noun(name), vec![marker("职业")]].concat());
+        if !sheet.is_guess && (sheet.is_change() || sheet.marks.time == Time::Now) {
+            sheet.end_all(&["本职"]);
+        }
+    }
     if sheet.is_change() {
         sheet.end_all(&["待业"]);
     }
