@@ -13,7 +13,7 @@ pub struct Reading {
     /// The same for texts that differ only in case, spacing and punctuation.
     pub(crate) wording: u64,
     pub(crate) parse: Parse,
-    /// Chinese has a term for each character and each pair of them.
+    /// Chinese has a term for each character, each pair of them and each end of a noun.
     pub(crate) terms_per_word: u8,
     /// Absent if there is no model, or it does not know the language.
     pub(crate) meaning: Option<Meaning>,
@@ -21,7 +21,7 @@ pub struct Reading {
 
 impl Reading {
     pub(crate) fn new(text: &str, subject: &str, meaning: Option<Meaning>) -> Self {
-        let terms_per_word = if language::is_chinese(text) { 4 } else { 1 };
+        let terms_per_word = if language::is_chinese(text) { 16 } else { 1 };
         Self {
             terms_per_word,
             wording: wording(text),

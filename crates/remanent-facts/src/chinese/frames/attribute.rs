@@ -108,7 +108,7 @@ pub fn awaited(key: &str, predicate: &str, sheet: &mut Sheet) -> Option<()> {
 fn statement(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     let links = words!(
         "是 就是 为 叫 叫做 ： :|在 是在 位于 放在 停在|改成 改为 换成 变成 更新为 变更为 更改为 修改为 更换为 调为 调整为 涨到 降到 增加到 提高到 减到 升到 加到 调到 砍到 \
-         减少到 调整到 提到 扩到 扩大到 增至 增长到 缩减到 降至 涨至 掉到 变为 变成了 升级到 升级为|有 只有 共有|搬到 换到 挪到 改到 改在 搬去 迁到"
+         减少到 调整到 提到 扩到 扩大到 增至 增长到 缩减到 降至 涨至 掉到 变为 变成了 升级到 升级为|有 只有 共有|搬到 转到 换到 挪到 改到 改在 搬去 迁到"
     );
     let is_link = |before: &str, word: &str| {
         let starts_of_words = match word {

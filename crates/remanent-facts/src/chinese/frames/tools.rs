@@ -83,6 +83,7 @@ pub fn tool(predicate: &str, sheet: &mut Sheet) -> Option<()> {
     let used = format!("用{scope}{}", if scope.is_empty() { kind.unwrap_or_default() } else { "" });
     if kind.is_none() || !scope.is_empty() {
         value.push(marker(&used));
+        sheet.depend_on(thing);
         sheet.add(DOES, value);
         if sheet.is_change() && (is_switch || !scope.is_empty()) {
             sheet.end(&used, Vec::new());
