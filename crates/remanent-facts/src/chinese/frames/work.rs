@@ -199,9 +199,10 @@ pub fn occupy(job: &str, sheet: &mut Sheet) {
     }
     // 语文老师 and 小学老师 may be one job, unless it is said to have changed.
     let name = words!("师 员").before(job).filter(|name| length(name) > 1).unwrap_or(job);
-    let trade =
-        words!("工程 程序 开发 开发者 码农 前端 后端 架构|老师 教师 教授 讲师|医生 大夫 医师")
-            .last(name);
+    let trade = words!(
+        "工程师 程序员 开发 开发者 码农 前端 后端 架构师|老师 教师 教授 讲师|医生 大夫 医师"
+    )
+    .last(job);
     let head = &name[name.char_indices().rev().nth(1).map_or(0, |(at, _)| at)..];
     sheet.set("职业", plain(trade.map_or(head, |trade| trade.group)));
     if sheet.marks.is_added && !sheet.is_change() {
