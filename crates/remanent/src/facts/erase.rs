@@ -22,7 +22,8 @@ impl Draft<'_> {
                 unsupported.push(key);
                 continue;
             }
-            if left.text != fact.text {
+            let loses_wording = |source: &Source| is_gone(source) && source.wording.is_some();
+            if left.text != fact.text || fact.sources.iter().any(loses_wording) {
                 reworded.push(key);
             }
             self.put(key, Some(left));

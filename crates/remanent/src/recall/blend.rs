@@ -27,6 +27,7 @@ impl Weighed {
     /// Scores are logarithms of odds, so a kind that counts twice as much adds ln 2.
     fn new(found: FoundFact, offset: f32) -> Self {
         let kind = match found.fact.kind {
+            FactKind::Observation if found.fact.quoted => 0.0,
             FactKind::Observation => LN_2,
             FactKind::Manual => LN_2 + 1.2_f32.ln(),
             FactKind::Insight if found.fact.quoted => -LN_2,
@@ -78,12 +79,22 @@ pub(super) fn blend(
         });
     }
     let mut facts: Vec<_> = facts.into_iter().map(|found| Weighed::new(found, offset)).collect();
+    // A fact that only quotes one of the messages follows it, and only where there is room to spare.
+    let echoed = |found: &FoundFact| source_among(&messages, found).filter(|_| found.fact.quoted);
+    for weighed in &mut facts {
+        if let Some(message) = echoed(&weighed.found) {
+            let excess = (weighed.score() + LEAD - message.ranked.score).max(0.0);
+            let [.., (_, offset), _] = &mut weighed.additions;
+            *offset -= excess;
+        }
+    }
     facts.sort_by(|a, b| b.score().total_cmp(&a.score()));
-    // Facts mostly repeat messages, so they may push those out only when relevant, and only some.
+    // Other facts may push messages out, but only when relevant, and only some.
     let (share, free) = (query.limit.div_ceil(3), query.limit - messages.len());
     let mut kept = 0;
     facts.retain(|Weighed { found, .. }| {
-        let is_kept = kept < free || (kept < share && found.relevance >= RELEVANT);
+        let is_kept =
+            kept < free || (kept < share && found.relevance >= RELEVANT && echoed(found).is_none());
         kept += usize::from(is_kept);
         is_kept
     });
@@ -100,16 +111,15 @@ pub(super) fn blend(
 /// level with that message, before its kind is weighed.
 fn offset(messages: &[Candidate], facts: &[FoundFact]) -> f32 {
     let gap = |found: &FoundFact| {
-        let said = |it: &&Candidate| {
-            found
-                .fact
-                .sources
-                .iter()
-                .any(|source| source.is(&it.message.conversation, &it.message.id))
-        };
-        Some(messages.iter().find(said)?.ranked.score - found.ranked.as_ref()?.0.score)
+        Some(source_among(messages, found)?.ranked.score - found.ranked.as_ref()?.0.score)
     };
     facts.iter().find_map(gap).unwrap_or(0.0)
+}
+
+fn source_among<'a>(messages: &'a [Candidate], found: &FoundFact) -> Option<&'a Candidate> {
+    messages.iter().find(|Candidate { message, .. }| {
+        found.fact.sources.iter().any(|source| source.is(&message.conversation, &message.id))
+    })
 }
 
 /// Puts the current fact above whatever it has overtaken, even if it matches the query less well.

@@ -5,6 +5,7 @@ mod deep;
 mod embedding;
 mod erasure;
 mod files;
+mod facts;
 mod filters;
 mod freshness;
 mod isolation;

@@ -145,9 +145,10 @@ pub fn ask(text: &str) -> Query {
     Query::new("ana", text)
 }
 
-/// The hits' ids, best first.
+/// The ids of the messages among the hits, best first.
 pub fn found(memory: &Memory, query: &Query) -> Vec<String> {
-    memory.recall(query).unwrap().hits.into_iter().map(|hit| hit.id).collect()
+    let query = query.clone().kind(remanent::HitKind::Message);
+    memory.recall(&query).unwrap().hits.into_iter().map(|hit| hit.id).collect()
 }
 
 /// The hits' ids, in alphabetical order.

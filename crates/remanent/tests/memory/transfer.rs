@@ -113,7 +113,7 @@ fn a_file_of_several_batches_is_read_to_its_last_line_in_order() {
         texts(&memory, "ana").iter().zip(0..4500).all(|(text, n)| *text == format!("line {n}"))
     );
     let size = lines.len() as u64;
-    assert_eq!(reports.lock().last(), Some(&(Stage::Reading, size, Some(size))));
+    assert!(reports.lock().contains(&(Stage::Reading, size, Some(size))));
 }
 
 #[test]

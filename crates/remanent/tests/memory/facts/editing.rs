@@ -1,0 +1,79 @@
+//! Adding and correcting facts by hand.
+
+use std::thread;
+
+use remanent::{Cause, ErrorKind, FactEdit, FactListing, NewFact};
+
+use super::*;
+
+#[test]
+fn an_edit_keeps_the_id_and_the_old_wording_and_outlasts_a_rebuild() {
+    let store = Scratch::new();
+    let memory = store.keywords();
+    remember(&memory, [on("2024-01-10", "I have a dog called Rufsu.")]);
+    let id = fact_with(&memory, "dog").id;
+    let edited =
+        memory.edit_fact("ana", &id, &FactEdit::default().text("Has a dog called Rufus")).unwrap();
+    assert_eq!((&edited.id, edited.sources.len()), (&id, 1));
+
+    memory.reconsolidate("ana").unwrap();
+    assert_eq!(current(&memory), ["Has a dog called Rufus"]);
+    assert_eq!(list(&memory, FactListing::new("ana").as_of(time("2024-02-01"))).len(), 1);
+    let old = fact_with(&memory, "Rufsu");
+    assert_eq!((old.cause, old.superseded_by), (Some(Cause::Edited), Some(id.clone())));
+
+    assert_eq!(memory.restore_fact("ana", &old.id).unwrap().id, id);
+    assert_eq!(current(&memory), ["I have a dog called Rufsu."]);
+}
+
+#[test]
+fn a_caller_can_name_the_fact_that_a_new_one_replaces() {
+    let store = Scratch::new();
+    let memory = store.keywords();
+    let old =
+        memory.add_fact(&NewFact::new("ana", "Takes the early ferry").subject("Tom")).unwrap();
+    let new =
+        memory.add_fact(&NewFact::new("ana", "Cycles over the bridge").replaces(&old.id)).unwrap();
+    let old = fact_with(&memory, "ferry");
+    assert_eq!((old.cause, old.superseded_by), (Some(Cause::Replaced), Some(new.id)));
+    assert_eq!(new.subject, "Tom");
+}
+
+#[test]
+fn bad_input_is_refused_and_changes_nothing() {
+    let store = Scratch::new();
+    let memory = store.keywords();
+    let bens = memory.add_fact(&NewFact::new("ben", "Keeps hens")).unwrap();
+    assert_refused(memory.add_fact(&NewFact::new("ana", " ")), "`text`");
+    assert_refused(memory.add_fact(&NewFact::new("", "Keeps hens")), "`user`");
+    assert_refused(memory.add_fact(&NewFact::new("ana", "x".repeat(2 << 20))), "text_bytes");
+    assert_refused(memory.edit_fact("ben", &bens.id, &FactEdit::default().text("")), "`text`");
+    for id in [&*bens.id, "nonsense"] {
+        let errors = [
+            memory.edit_fact("ana", id, &FactEdit::default().text("Keeps geese")),
+            memory.restore_fact("ana", id),
+            memory.add_fact(&NewFact::new("ana", "Keeps geese").replaces(id)),
+        ];
+        assert!(errors.iter().all(|it| it.as_ref().unwrap_err().kind() == ErrorKind::NotFound));
+    }
+    assert_eq!(list(&memory, FactListing::new("ben").all(true)), [bens]);
+    assert_eq!(all(&memory), []);
+}
+
+#[test]
+fn writers_in_several_processes_lose_and_double_nothing() {
+    let store = Scratch::new();
+    drop(store.keywords());
+    thread::scope(|scope| {
+        for n in 0..6 {
+            let store = &store;
+            scope.spawn(move || {
+                let memory = store.keywords();
+                memory.add_fact(&NewFact::new("ana", format!("Crate {n} holds vase {n}"))).unwrap();
+                remember(&memory, [note(&n.to_string(), "I keep chickens.")]);
+            });
+        }
+    });
+    let memory = store.keywords();
+    assert_eq!((current(&memory).len(), fact_with(&memory, "chickens").sources.len()), (7, 6));
+}
