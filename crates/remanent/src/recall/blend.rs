@@ -79,10 +79,12 @@ pub(super) fn blend(
         });
     }
     let mut facts: Vec<_> = facts.into_iter().map(|found| Weighed::new(found, offset)).collect();
-    // A fact that only quotes one of the messages follows it, and only where there is room to spare.
+    // What only quotes messages never leads them. If its own is a hit, it follows that one, and
+    // only where there is room to spare.
     let echoed = |found: &FoundFact| source_among(&messages, found).filter(|_| found.fact.quoted);
     for weighed in &mut facts {
-        if let Some(message) = echoed(&weighed.found) {
+        let best = messages.first().filter(|_| weighed.found.fact.quoted);
+        if let Some(message) = echoed(&weighed.found).or(best) {
             let excess = (weighed.score() + LEAD - message.ranked.score).max(0.0);
             let [.., (_, offset), _] = &mut weighed.additions;
             *offset -= excess;
