@@ -29,7 +29,14 @@ impl<'a> App<'a> {
 
     /// The user's store, created if need be.
     pub fn open(&self) -> Result<Opened> {
-        Ok(Opened { memory: self.options().open(self.settings.store()?)?, scratch: None })
+        self.open_with(self.options())
+    }
+
+    fn open_with(&self, mut options: Options) -> Result<Opened> {
+        if let Some(cache) = &self.settings.cache {
+            options = options.cache(cache);
+        }
+        Ok(Opened { memory: options.open(self.settings.store()?)?, scratch: None })
     }
 
     /// The user's store or, so that a mistyped path creates nothing, an empty one in its place.
@@ -49,11 +56,12 @@ impl<'a> App<'a> {
     }
 
     fn options(&self) -> Options {
-        let Settings { model, reranker, threads, index_bytes, limits, .. } = &self.settings;
+        let Settings { model, reranker, threads, index_bytes, limits, config, .. } = &self.settings;
         let mut options = Options::new()
             .background(false)
             .utc_offset(time::local_offset())
             .limits(*limits)
+            .config(config.clone())
             .on_progress(self.console.progress_reporter());
         if let Some(model) = model {
             options = options.model(model);
@@ -68,6 +76,16 @@ impl<'a> App<'a> {
             options = options.index_bytes(*index_bytes);
         }
         options
+    }
+
+    /// Finishes the work that follows a change. The change stands even if that fails.
+    pub fn settle(&self, memory: &Memory, user: &str) {
+        match memory.settle(Some(user)) {
+            Ok(notices) => self.console.notices(&notices),
+            Err(cause) => self.console.note(&format!(
+                "the change is stored, but its vectors, facts and profile are still to come: {cause}"
+            )),
+        }
     }
 }
 

@@ -49,7 +49,10 @@ impl Engine {
             operations: Operations::new(&options, &llms)?,
             llms,
             monitor: Arc::default(),
-            store: remanent_store::open(location)?,
+            store: match &options.cache {
+                Some(cache) => remanent_store::open_cached(location, cache)?,
+                None => remanent_store::open(location)?,
+            },
             models: Models::default(),
             indexes: Indexes::default(),
             last_arrival: AtomicU64::new(0),

@@ -18,6 +18,7 @@ use crate::{Config, Limits, Memory, Progress, Result, Worker};
 pub struct Options {
     pub(crate) model: Option<String>,
     pub(crate) reranker: Option<String>,
+    pub(crate) cache: Option<String>,
     pub(crate) threads: Option<usize>,
     pub(crate) limits: Limits,
     pub(crate) index_bytes: usize,
@@ -33,6 +34,7 @@ impl Default for Options {
         Self {
             model: None,
             reranker: None,
+            cache: None,
             threads: None,
             limits: Limits::default(),
             index_bytes: 512 << 20,
@@ -62,6 +64,11 @@ impl Options {
     /// The cross-encoder for deep recall, named as a [model](Self::model) is. Default: ms-marco-MiniLM-L6-v2.
     pub fn reranker(self, reranker: impl Into<String>) -> Self {
         Self { reranker: Some(reranker.into()), ..self }
+    }
+
+    /// Puts the Redis at this URL in front of the store, as a cache that is never stale.
+    pub fn cache(self, url: impl Into<String>) -> Self {
+        Self { cache: Some(url.into()), ..self }
     }
 
     /// Models on servers, workflows and chat.
@@ -108,7 +115,7 @@ impl Options {
         Self { progress: Reporter(Some(Arc::new(callback))), ..self }
     }
 
-    /// Opens the store at a file path, creating it if need be. Models are loaded when first used.
+    /// Opens the store at a path or URL, creating it if need be. Models are loaded when first used.
     pub fn open(self, store: impl AsRef<OsStr>) -> Result<Memory> {
         Memory::with_options(store.as_ref(), self)
     }

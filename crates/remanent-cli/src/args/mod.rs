@@ -1,6 +1,7 @@
 //! The command line as a whole, and the kinds of value that several commands take.
 
 pub mod metadata;
+pub mod named;
 pub mod time;
 
 use std::num::NonZeroUsize;
@@ -8,6 +9,7 @@ use std::path::PathBuf;
 
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Parser};
+use remanent::Provider;
 
 use crate::commands::Command;
 
@@ -35,9 +37,14 @@ pub struct Cli {
 #[derive(Args)]
 #[command(next_help_heading = "Global options")]
 pub struct Global {
-    /// The store's file [env: REMANENT_STORE] [default: in the platform's data folder]
-    #[arg(long, global = true, value_name = "PATH")]
+    /// The store: a file, or a redis:// or postgres:// URL [env: REMANENT_STORE] [default: a file
+    /// in the platform's data folder]
+    #[arg(long, global = true, value_name = "PATH|URL")]
     pub store: Option<PathBuf>,
+
+    /// A Redis to put in front of the store, or `none` [env: REMANENT_CACHE]
+    #[arg(long, global = true, value_name = "URL", value_parser = NonEmptyStringValueParser::new())]
+    pub cache: Option<String>,
 
     /// The embedding model: a name, a Hugging Face id, a folder, or `none` for keywords only
     /// [env: REMANENT_MODEL] [default: the store's own, at first all-MiniLM-L6-v2]
@@ -48,6 +55,26 @@ pub struct Global {
     #[arg(long, global = true, value_name = "MODEL")]
     #[arg(value_parser = NonEmptyStringValueParser::new())]
     pub reranker: Option<String>,
+
+    /// The LLM that reads facts and chats, by its name on the server, or `none`
+    /// [env: REMANENT_LLM] [default: none, and facts are read locally]
+    #[arg(long, global = true, value_name = "MODEL")]
+    #[arg(value_parser = NonEmptyStringValueParser::new())]
+    pub llm: Option<String>,
+
+    /// The LLM's server, such as http://localhost:11434/v1. Its key goes in REMANENT_LLM_KEY
+    /// [env: REMANENT_LLM_URL] [default: the provider's own]
+    #[arg(long, global = true, value_name = "URL", value_parser = NonEmptyStringValueParser::new())]
+    pub llm_url: Option<String>,
+
+    /// The LLM's protocol: openai or dashscope [env: REMANENT_LLM_PROVIDER] [default: openai]
+    #[arg(long, global = true, value_name = "NAME", value_parser = named::variant::<Provider>)]
+    pub llm_provider: Option<Provider>,
+
+    /// Leave new messages unread for facts, until a command without this flag reads them
+    /// [env: REMANENT_FACTS=false]
+    #[arg(long, global = true)]
+    pub no_facts: bool,
 
     /// Threads for the models [env: REMANENT_THREADS] [default: one for each core]
     #[arg(long, global = true, value_name = "N")]

@@ -2,12 +2,12 @@
 
 use std::process::ExitCode;
 
-use remanent::{NewMessage, Role, Time};
+use remanent::{MessageId, NewMessage, Outcome, Role, Time};
 use serde_json::{Value, json};
 
 use crate::app::App;
 use crate::args::{metadata, time};
-use crate::console::text::printable;
+use crate::console::text::{counted, printable};
 use crate::error::Result;
 use crate::input;
 
@@ -18,6 +18,8 @@ Examples:
   remanent add --user ana --time 2024-03-01 --metadata source=diary - < entry.txt";
 
 /// Store one message, and print its id once it is safe on disk
+///
+/// It then embeds the message and reads it for facts, and says how many it gave.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Add {
@@ -30,9 +32,9 @@ pub struct Add {
     /// When it was said, in local time unless it has a zone [default: now]
     #[arg(long, value_parser = time::earliest)]
     time: Option<Time>,
-    /// The conversation that it belongs to [default: default]
-    #[arg(long, value_name = "ID")]
-    conversation: Option<String>,
+    /// The conversation that it belongs to
+    #[arg(long, value_name = "ID", default_value = "default")]
+    conversation: String,
     /// Its id in the conversation. A message with the same id is replaced [default: a new id]
     #[arg(long)]
     id: Option<String>,
@@ -53,9 +55,10 @@ pub struct Add {
 impl Add {
     pub fn run(self, app: &App) -> Result<ExitCode> {
         let text = input::words_or_stdin(&self.text, app.settings.limits.text_bytes, "text_bytes")?;
+        let conversation = self.conversation;
         let mut message = NewMessage::new(&self.user, text);
         message.time = self.time;
-        message.conversation = self.conversation;
+        message.conversation = Some(conversation.clone());
         message.id = self.id;
         message.role = self.role;
         message.name = self.name;
@@ -63,15 +66,22 @@ impl Add {
         message.metadata = self.metadata.into_iter().collect();
 
         let memory = app.open()?;
-        let ids = memory.add([message])?;
-        app.console.result(&json!({ "ids": ids }), || printable(&ids.concat()))?;
-        match memory.settle(Some(&self.user)) {
-            Ok(notices) => app.console.notices(&notices),
-            // A failing status would have the caller store the message a second time.
-            Err(cause) => app.console.note(&format!(
-                "the message is stored, but is found only by its words until `remanent reindex`: {cause}"
-            )),
+        let id = memory.add([message])?.concat();
+        app.console.print(&printable(&id))?;
+        // From here on, a failing status would have the caller store the message a second time.
+        app.settle(&memory, &self.user);
+        let stored = [MessageId { conversation, id: id.clone() }];
+        let outcome = memory.outcomes(&self.user, &stored).unwrap_or_default().pop();
+        let mut report = json!({ "ids": [id], "facts": outcome.as_ref().map(|it| it.facts) });
+        match outcome {
+            Some(Outcome { error: Some(_), .. }) => report["failed"] = json!([id]),
+            Some(Outcome { pending: true, facts: 0, .. }) => report["pending"] = json!([id]),
+            Some(Outcome { facts, .. }) => {
+                app.console.remark(&format!("It gave {}.", counted(facts, "fact")));
+            }
+            None => {}
         }
+        app.console.result(&report, String::new)?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -13,14 +13,16 @@ const EXAMPLES: &str = "\
 Examples:
   remanent forget --user ana --conversation trip --message m7
   remanent forget --user ana --conversation trip
+  remanent forget --user ana --fact FACT_ID
   remanent forget --user ana --all
 
-`remanent recall` shows each hit's conversation and id.";
+`remanent recall` and `remanent facts` show the ids.";
 
-/// Erase a message, a conversation or a user, at once and for good
+/// Erase a message, a conversation, a fact or a user, at once and for good
 ///
 /// Afterwards the words are in no index, no export and no byte of the store's files. It does not
-/// ask first.
+/// ask first. A message takes with it the facts that only it supported, and a fact's words are
+/// blanked in the messages that it came from.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, group(ArgGroup::new("what").required(true)))]
 pub struct Forget {
@@ -31,8 +33,11 @@ pub struct Forget {
     #[arg(long, value_name = "ID", group = "what")]
     conversation: Option<String>,
     /// Erase only this message of the conversation
-    #[arg(long, value_name = "ID", requires = "conversation", conflicts_with = "all")]
+    #[arg(long, value_name = "ID", requires = "conversation", conflicts_with_all = ["all", "fact"])]
     message: Option<String>,
+    /// Erase this fact, and the words that it came from
+    #[arg(long, value_name = "ID", group = "what")]
+    fact: Option<String>,
     /// Erase everything about the user
     #[arg(long, group = "what")]
     all: bool,
@@ -46,13 +51,23 @@ impl Forget {
                 format!("message \"{id}\" in conversation \"{conversation}\""),
             ),
             (Some(id), None) => (What::Conversation(id), format!("conversation \"{id}\"")),
-            (None, _) => (What::All, "messages".into()),
+            (None, _) => match &self.fact {
+                Some(id) => (What::Fact(id), format!("fact \"{id}\"")),
+                None => (What::All, "messages".into()),
+            },
         };
-        let forgotten = app.open_existing()?.forget(&self.user, what)?;
-        app.console.result(&forgotten, || match forgotten.messages {
+        let memory = app.open_existing()?;
+        let forgotten = memory.forget(&self.user, what)?;
+        let counts = [(forgotten.messages, "message"), (forgotten.facts, "fact")];
+        let erased = counts.iter().filter(|(count, _)| *count > 0);
+        let erased: Vec<_> = erased.map(|&(count, noun)| counted(count, noun)).collect();
+        app.console.result(&forgotten, || match erased.len() {
             0 => printable(&format!("Nothing matched: user \"{}\" has no {absent}.", self.user)),
-            count => format!("Erased {}.", counted(count, "message")),
+            _ => format!("Erased {}.", erased.join(" and ")),
         })?;
+        if !erased.is_empty() {
+            app.settle(&memory, &self.user);
+        }
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -6,9 +6,11 @@ mod demo;
 mod doctor;
 mod eval;
 mod export;
+mod facts;
 mod files;
 mod forget;
 mod import;
+mod profile;
 mod recall;
 mod reindex;
 
@@ -27,6 +29,8 @@ pub enum Command {
     Add(add::Add),
     Import(import::Import),
     Recall(recall::Recall),
+    Facts(facts::Facts),
+    Profile(profile::Profile),
     Forget(forget::Forget),
     Export(export::Export),
     Files(files::Files),
@@ -45,6 +49,8 @@ impl Command {
             Self::Add(command) => command.run(&app()?),
             Self::Import(command) => command.run(&app()?),
             Self::Recall(command) => command.run(&app()?),
+            Self::Facts(command) => command.run(&app()?),
+            Self::Profile(command) => command.run(&app()?),
             Self::Forget(command) => command.run(&app()?),
             Self::Export(command) => command.run(&app()?),
             Self::Files(command) => command.run(&app()?),

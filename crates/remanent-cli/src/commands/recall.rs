@@ -2,11 +2,11 @@
 
 use std::process::ExitCode;
 
-use remanent::{MessageId, Query, Recalled, Role, Time};
+use remanent::{HitKind, MessageId, Query, Recalled, Role, Time};
 use serde_json::Value;
 
 use crate::app::App;
-use crate::args::{metadata, time};
+use crate::args::{metadata, named, time};
 use crate::console::hits;
 use crate::console::text::printable;
 use crate::error::Result;
@@ -21,7 +21,7 @@ Examples:
 
 Each hit starts with its relevance, from 0 to 1. Times are local unless they have a zone.";
 
-/// Find the messages that answer a question, best first
+/// Find the messages and facts that answer a question, best first
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Recall {
@@ -62,6 +62,9 @@ pub struct Recall {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Filters")]
 struct Filters {
+    /// Only hits of the kind message, fact or insight. May be repeated
+    #[arg(long, value_delimiter = ',', value_parser = named::variant::<HitKind>)]
+    kind: Vec<HitKind>,
     /// Only this conversation. May be repeated
     #[arg(long, value_name = "ID")]
     conversation: Vec<String>,
@@ -117,6 +120,7 @@ impl Recall {
 
 impl Filters {
     fn apply(self, query: &mut Query) {
+        query.kinds = self.kind;
         query.conversations = self.conversation;
         query.agents = self.agent;
         query.roles = self.role;

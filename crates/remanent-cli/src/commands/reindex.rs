@@ -2,25 +2,41 @@
 
 use std::process::ExitCode;
 
+use remanent::{FactListing, NoticeKind};
+use serde_json::json;
+
+use super::facts::every_page;
+use super::status;
 use crate::app::App;
 use crate::console::text::{counted, printable};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 const EXAMPLES: &str = "\
 Examples:
   remanent reindex
-  remanent reindex --model paraphrase-multilingual-MiniLM-L12-v2";
+  remanent reindex --model paraphrase-multilingual-MiniLM-L12-v2
+  remanent reindex --facts --user ana --llm qwen3 --llm-url http://localhost:11434/v1";
 
-/// Embed the messages that lack vectors, or move the store to another model
+/// Embed the messages that lack vectors, move the store to another model, or read facts again
 ///
 /// The store remembers the model, so later commands need no --model. Recall works meanwhile, and a
 /// run that was interrupted goes on where it stopped.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Reindex {}
+pub struct Reindex {
+    /// Instead, read a user's messages for facts again. Facts that are there already stay
+    #[arg(long, requires = "user")]
+    facts: bool,
+    /// Whose messages to read for facts
+    #[arg(long, short, requires = "facts")]
+    user: Option<String>,
+}
 
 impl Reindex {
     pub fn run(self, app: &App) -> Result<ExitCode> {
+        if let Some(user) = self.user.filter(|_| self.facts) {
+            return read_again(app, &user);
+        }
         let done = app.open_existing()?.reindex()?;
         app.console.result(&done, || {
             let (model, messages) = (printable(&done.model), counted(done.messages, "message"));
@@ -28,4 +44,23 @@ impl Reindex {
         })?;
         Ok(ExitCode::SUCCESS)
     }
+}
+
+fn read_again(app: &App, user: &str) -> Result<ExitCode> {
+    if !app.settings.config.facts {
+        return Err(Error::invalid(
+            "facts are turned off, by --no-facts, REMANENT_FACTS or `facts`",
+        ));
+    }
+    let memory = app.open_existing()?;
+    let count = || every_page(app, &memory, FactListing::new(user).all(true)).map(|it| it.len());
+    let before = count()?;
+    let notices = memory.reconsolidate(user)?;
+    app.console.notices(&notices);
+    let facts = count()?;
+    let new = facts.saturating_sub(before);
+    app.console.result(&json!({ "facts": facts, "new": new, "notices": notices }), || {
+        format!("Found {}, which makes {facts} in all.", counted(new as u64, "new fact"))
+    })?;
+    Ok(status(notices.iter().all(|notice| notice.kind != NoticeKind::Unfinished)))
 }

@@ -1,9 +1,9 @@
 //! Recall's hits, for people.
 
-use remanent::Hit;
+use remanent::{Hit, HitKind};
 
-use super::style::{ACCENT, FAINT, GOOD, PLAIN, STRONG};
-use super::text::{paragraph, printable};
+use super::style::{ACCENT, FAINT, GOOD, NOTE, PLAIN, STRONG};
+use super::text::{minute, paragraph, printable};
 
 /// How many signals an explanation names.
 const SHARES: usize = 5;
@@ -15,12 +15,16 @@ pub fn describe(hit: &Hit, indent: usize) -> String {
     let [good, strong, accent, plain] =
         if hit.relevance >= Hit::RELEVANT { [GOOD, STRONG, ACCENT, PLAIN] } else { [FAINT; 4] };
     let speaker = hit.name.as_deref().or(hit.role.map(|role| role.as_str())).unwrap_or_default();
-    let time = hit.time.to_string().replacen('T', " ", 1);
-    let conversation = (hit.conversation.as_deref())
-        .map_or(String::new(), |id| format!("conversation {}  ", printable(id)));
+    let time = minute(hit.time);
+    let label = match (hit.kind, &hit.conversation) {
+        (_, Some(conversation)) => format!("conversation {}  id", printable(conversation)),
+        (HitKind::Insight, _) => "insight".into(),
+        _ => "fact".into(),
+    };
+    let mark = if hit.superseded { format!("  {NOTE}superseded{NOTE:#}") } else { String::new() };
     let heading = format!(
-        "{:indent$}{good}{:<GUTTER$.2}{good:#}{accent}{time:.16}{accent:#}  {strong}{}{strong:#}  \
-         {FAINT}{conversation}id {}{FAINT:#}",
+        "{:indent$}{good}{:<GUTTER$.2}{good:#}{accent}{time}{accent:#}  {strong}{}{strong:#}  \
+         {FAINT}{label} {}{FAINT:#}{mark}",
         "",
         hit.relevance,
         printable(speaker),

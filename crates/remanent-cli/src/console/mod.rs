@@ -1,5 +1,6 @@
 //! Everything that is printed: results on standard output, and all else on standard error.
 
+pub mod facts;
 pub mod hits;
 mod json;
 mod progress;
@@ -68,6 +69,14 @@ impl Console {
     pub fn note(&self, message: &str) {
         if self.noted.borrow_mut().insert(message.into()) {
             self.tell(style::NOTE, "note:", message);
+        }
+    }
+
+    /// Tells people something beside the result, which a script takes from standard output.
+    pub fn remark(&self, message: &str) {
+        if !self.json {
+            self.meter.clear();
+            let _ = writeln!(io::stderr(), "{}", printable(message));
         }
     }
 

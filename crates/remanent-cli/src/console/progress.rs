@@ -45,6 +45,7 @@ impl Meter {
             }
             Stage::Reading => self.state().advance(&format!("Reading {file}"), done, total, size),
             Stage::Embedding => self.count("Embedding messages", done, total.unwrap_or(done)),
+            Stage::Consolidating => self.count("Reading for facts", done, total.unwrap_or(done)),
             _ => {}
         }
     }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anstyle::Style;
+use remanent::Time;
 use terminal_size::{Width, terminal_size_of};
 
 /// Longer lines are hard to read, however wide the window.
@@ -42,6 +43,11 @@ pub fn paragraph(text: &str, indent: usize, style: Style) -> String {
 /// "1 message", "2 messages".
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// "2024-03-01 09:30", on the speaker's own clock.
+pub fn minute(time: Time) -> String {
+    format!("{:.16}", time.to_string().replacen('T', " ", 1))
 }
 
 pub fn milliseconds(time: Duration) -> f64 {

@@ -3,24 +3,33 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use remanent::Limits;
+use remanent::{Config, Limits};
 use serde::Deserialize;
+use serde_json::Value;
+use toml::Spanned;
+use toml::de::{DeTable, Deserializer};
 
 use super::{FOLDER, Location};
 use crate::error::{Error, Result};
 use crate::input;
 
 const NAME: &str = "remanent.toml";
+/// Every other key is [`Config`]'s.
+const OWN_KEYS: [&str; 7] =
+    ["store", "cache", "model", "reranker", "threads", "index_bytes", "limits"];
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct File {
     pub store: Option<PathBuf>,
+    pub cache: Option<String>,
     pub model: Option<String>,
     pub reranker: Option<String>,
     pub threads: Option<NonZeroUsize>,
     pub index_bytes: Option<usize>,
     pub limits: Limits,
+    #[serde(skip)]
+    pub config: Config,
 }
 
 impl File {
@@ -32,19 +41,32 @@ impl File {
 
     pub fn read(path: &Path) -> Result<Self> {
         let text = input::read_file(path)?;
-        let file: Self = toml::from_str(&text).map_err(|fault| {
+        let file = Self::parse(&text).map_err(|fault| {
             // The parser's own report quotes the line, which may hold a password.
             let before = fault.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
             let line = before.matches('\n').count() + 1;
-            let cause = fault.message().replace("unknown field", "unknown key");
-            Error::invalid(format!("{}:{line}: {cause}", path.display()))
+            Error::invalid(format!("{}:{line}: {}", path.display(), cause(fault.message())))
         })?;
         // A store remembers its model's folder, which must then be found from anywhere.
         let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
         Ok(file.relative_to(path.parent().unwrap_or(&path)))
     }
 
-    fn relative_to(self, folder: &Path) -> Self {
+    fn parse(text: &str) -> Result<Self, toml::de::Error> {
+        let mut rest = DeTable::parse(text)?;
+        let own = OWN_KEYS.iter().filter_map(|&key| rest.get_mut().remove_entry(key)).collect();
+        let own = Spanned::<DeTable>::new(rest.span(), own);
+        let config = Config::deserialize(Deserializer::from(rest))?;
+        Ok(Self { config, ..Self::deserialize(Deserializer::from(own))? })
+    }
+
+    fn relative_to(mut self, folder: &Path) -> Self {
+        self.config.prompts = self.config.prompts.map(|path| anchored(&path, folder));
+        for worker in self.config.workers.values_mut() {
+            if let Some(Value::String(path)) = worker.get_mut("prompt_file") {
+                *path = anchored(Path::new(path), folder).to_string_lossy().into();
+            }
+        }
         let store = |store: PathBuf| match Location::from(store.clone()).scheme() {
             Some(_) => store,
             None => anchored(&store, folder),
@@ -57,11 +79,23 @@ impl File {
         };
         Self {
             store: self.store.filter(|path| !path.as_os_str().is_empty()).map(store),
+            cache: self.cache.filter(|url| !url.is_empty()),
             model: self.model.filter(|name| !name.is_empty()).map(model),
             reranker: self.reranker.filter(|name| !name.is_empty()).map(model),
             ..self
         }
     }
+}
+
+/// The parser's message in the file's terms, and without a misplaced text, which may be a secret.
+fn cause(message: &str) -> String {
+    if let Some((start, rest)) = message.split_once("string \"") {
+        let expected = rest.rsplit_once("\", expected").map_or("", |(_, expected)| expected);
+        return format!("{start}text, expected{expected}");
+    }
+    let own = OWN_KEYS.map(|key| format!("`{key}`, ")).concat();
+    let message = message.replace("unknown field", "unknown key");
+    message.replace("one of `llm`, ", &format!("one of {own}`llm`, "))
 }
 
 fn anchored(path: &Path, folder: &Path) -> PathBuf {

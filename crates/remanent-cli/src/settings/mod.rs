@@ -1,13 +1,13 @@
 //! What to open, and how: from flags, then the environment, then `remanent.toml`.
 
 mod file;
+mod llm;
 mod location;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::str::FromStr;
 
-use remanent::Limits;
+use remanent::{Config, Limits};
 
 use self::file::File;
 pub use self::location::Location;
@@ -16,34 +16,47 @@ use crate::error::{Error, Result};
 
 /// The folder of our own inside the platform's data and config folders.
 const FOLDER: &str = "remanent";
+/// Turns off what a variable or the file has turned on.
+const NONE: &str = "none";
 
+#[derive(Clone)]
 pub struct Settings {
     /// The file that was read, if any.
     pub file: Option<PathBuf>,
     store: Option<PathBuf>,
     pub store_is_flag: bool,
+    pub cache: Option<String>,
     pub model: Option<String>,
     pub reranker: Option<String>,
     pub threads: Option<NonZeroUsize>,
     pub index_bytes: Option<usize>,
     pub limits: Limits,
+    pub config: Config,
 }
 
 impl Settings {
     pub fn resolve(flags: Global) -> Result<Self> {
-        let path = flags.config.or_else(|| path_variable("REMANENT_CONFIG")).or_else(File::find);
+        let path = flags.config.clone().or_else(|| path_variable("REMANENT_CONFIG"));
+        let path = path.or_else(File::find);
         let file = path.as_deref().map(File::read).transpose()?.unwrap_or_default();
+        let mut config = file.config;
+        config.llm = llm::resolve(&flags, config.llm.take())?;
+        let facts = flags.no_facts.then_some(false);
+        config.facts =
+            or_variable(facts, "REMANENT_FACTS", "true or false", truth)?.unwrap_or(config.facts);
+        let count = |text: &str| text.parse().ok();
         Ok(Self {
             file: path,
             store_is_flag: flags.store.is_some(),
             store: flags.store.or_else(|| path_variable("REMANENT_STORE")).or(file.store),
-            model: or_variable(flags.model, "REMANENT_MODEL", "Unicode")?.or(file.model),
-            reranker: or_variable(flags.reranker, "REMANENT_RERANKER", "Unicode")?
-                .or(file.reranker),
-            threads: or_variable(flags.threads, "REMANENT_THREADS", "a number from 1 up")?
+            cache: or_text(flags.cache, "REMANENT_CACHE")?.or(file.cache).filter(|url| url != NONE),
+            model: or_text(flags.model, "REMANENT_MODEL")?.or(file.model),
+            reranker: or_text(flags.reranker, "REMANENT_RERANKER")?.or(file.reranker),
+            threads: or_variable(flags.threads, "REMANENT_THREADS", "a number from 1 up", count)?
                 .or(file.threads),
             index_bytes: file.index_bytes,
             limits: file.limits,
+            config,
         })
     }
 
@@ -59,8 +72,25 @@ fn path_variable(name: &str) -> Option<PathBuf> {
     std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
 }
 
-fn or_variable<T: FromStr>(flag: Option<T>, name: &str, expected: &str) -> Result<Option<T>> {
+fn truth(text: &str) -> Option<bool> {
+    match &*text.to_ascii_lowercase() {
+        "true" | "1" | "yes" | "on" => Some(true),
+        "false" | "0" | "no" | "off" => Some(false),
+        _ => None,
+    }
+}
+
+fn or_text(flag: Option<String>, name: &str) -> Result<Option<String>> {
+    or_variable(flag, name, "Unicode", |text| Some(text.into()))
+}
+
+fn or_variable<T>(
+    flag: Option<T>,
+    name: &str,
+    expected: &str,
+    parse: fn(&str) -> Option<T>,
+) -> Result<Option<T>> {
     let Some(value) = path_variable(name).filter(|_| flag.is_none()) else { return Ok(flag) };
-    let value = value.to_str().and_then(|value| value.parse().ok());
+    let value = value.to_str().and_then(parse);
     value.map(Some).ok_or_else(|| Error::invalid(format!("{name} must be {expected}")))
 }

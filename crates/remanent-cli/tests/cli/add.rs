@@ -27,7 +27,7 @@ fn standard_input_is_one_message() {
     let sandbox = Sandbox::new();
     let reply = sandbox.feed(&["add", "--json", "-u", "ana", "-"], "\u{feff}one\ntwo\r\n").exits(0);
     let stored = &sandbox.exported()[0];
-    assert_eq!(reply.json(), json!({"ids": [stored["id"]]}));
+    assert_eq!(reply.json(), json!({"ids": [stored["id"]], "facts": 0}));
     assert_eq!(stored["text"], "one\ntwo");
 }
 

@@ -10,6 +10,8 @@ fn each_scene_shows_what_its_title_says() {
     for (scene, expected) in scenes.iter().zip(shown) {
         assert!(scene.contains(expected), "{expected} is not in {scene}");
     }
+    let (_, change) = tour.split_once("superseded\n    I live in Leeds").unwrap();
+    assert!(change.lines().nth(1).unwrap().contains("Dundee"), "{change}");
 }
 
 #[test]

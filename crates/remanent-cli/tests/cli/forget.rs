@@ -27,7 +27,10 @@ fn no_byte_of_what_is_forgotten_remains() {
         assert!(!is_on_disk(&sandbox, word));
         assert!(sandbox.recall(word).is_empty());
     }
-    assert_eq!(sandbox.line("forget --json --user ben --all").json(), json!({"messages": 1}));
+    assert_eq!(
+        sandbox.line("forget --json --user ben --all").json(),
+        json!({"messages": 1, "facts": 0})
+    );
 }
 
 #[test]

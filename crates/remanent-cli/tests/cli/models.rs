@@ -17,7 +17,7 @@ fn an_added_message_is_found_by_meaning() {
     let Some(sandbox) = Sandbox::with_model() else { return };
     add_three(&sandbox);
     let added = sandbox.line("add --user ana --id music I play the cello and the piano").exits(0);
-    assert_eq!(added.stderr, "");
+    assert_eq!(added.stderr, "It gave 1 fact.\n");
     assert_eq!(sandbox.recall("musical instruments")[0], "music");
     sandbox.line("doctor").exits(0).prints(MODEL).prints("4 messages");
 }
@@ -26,7 +26,8 @@ fn an_added_message_is_found_by_meaning() {
 fn deep_recall_uses_the_reranker_or_says_why_not() {
     let Some(sandbox) = Sandbox::with_model() else { return };
     add_three(&sandbox);
-    let question = "recall --json --user ana --deep --explain Who does the dog bark at?";
+    let question =
+        "recall --kind message --json --user ana --deep --explain Who does the dog bark at?";
     sandbox.line(&format!("{question} --reranker none")).exits(0).tells("was not used");
     let run = sandbox.line(question).exits(0);
     if run.stderr.contains("was not used") {
@@ -42,7 +43,10 @@ fn offline_with_no_model_keywords_work_and_it_is_said() {
     let sandbox = Sandbox::new().with("REMANENT_MODEL", "").with("HF_HUB_OFFLINE", "1");
     let sandbox = sandbox.with("HF_HOME", "empty").with("HF_HUB_CACHE", "empty/hub");
     sandbox.line("add --user ana --id bees I keep bees").exits(0).tells("keywords only");
-    let recalled = sandbox.line("recall --json --user ana bees").exits(0).tells("keywords only");
+    let recalled = sandbox
+        .line("recall --kind message --json --user ana bees")
+        .exits(0)
+        .tells("keywords only");
     assert_eq!(recalled.json()["hits"][0]["id"], "bees");
     assert_eq!(recalled.json()["notices"][0]["code"], "keywords_only");
     sandbox.line("demo").exits(0).prints("by keywords only");
@@ -66,7 +70,10 @@ fn a_change_of_model_is_noticed_and_reindex_mends_it() {
         return;
     };
     add_three(&sandbox);
-    sandbox.line("recall --user ana --model e5-small-v2 puppy").exits(0).tells("reindex");
+    sandbox
+        .line("recall --kind message --user ana --model e5-small-v2 puppy")
+        .exits(0)
+        .tells("reindex");
     sandbox.line("doctor --model e5-small-v2").exits(1).prints("another model");
 
     let done = sandbox.line("reindex --json --model e5-small-v2").exits(0).json();

@@ -17,7 +17,8 @@ fn beekeeper() -> Sandbox {
 
 #[test]
 fn a_hit_shows_what_forget_needs() {
-    let run = beekeeper().line("recall --user ana --limit 1 --explain swarmed").exits(0);
+    let run =
+        beekeeper().line("recall --user ana --kind message --limit 1 --explain swarmed").exits(0);
     let run = run.prints("2024-03-01 09:30  Ana  conversation x  id a\n");
     run.prints("My bees swarmed yesterday.").prints("yesterday = 2024-02-29").prints("score ");
 }

@@ -105,14 +105,19 @@ impl Sandbox {
         self.feed(&["import", "--user", "ana", "-"], lines(messages)).exits(0);
     }
 
+    /// The messages of an export.
     pub fn exported(&self) -> Vec<Value> {
         let export = self.line("export").exits(0).stdout;
-        export.lines().skip(1).map(|line| serde_json::from_str(line).unwrap()).collect()
+        let records = export.lines().skip(1).map(|line| serde_json::from_str(line).unwrap());
+        records.filter(|record: &Value| record.get("role").is_some()).collect()
     }
 
-    /// The ids of Ana's hits, best first.
+    /// The ids of Ana's messages that are recalled, best first.
     pub fn recall(&self, arguments: &str) -> Vec<String> {
-        let recalled = self.line(&format!("recall --json --user ana {arguments}")).exits(0).json();
+        let recalled = self
+            .line(&format!("recall --json --kind message --user ana {arguments}"))
+            .exits(0)
+            .json();
         let hits = recalled["hits"].as_array().unwrap();
         hits.iter().map(|hit| hit["id"].as_str().unwrap().into()).collect()
     }

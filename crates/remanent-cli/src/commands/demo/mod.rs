@@ -5,15 +5,16 @@ mod scenes;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use remanent::{Memory, NoticeKind, Query, Recalled, Time};
+use remanent::{Cause, Fact, FactListing, HitKind, Memory, NoticeKind, Query, Recalled, Time};
 use serde::Serialize;
 use serde_json::json;
 
 use self::scenes::{NOW, SAMPLE, Scene, TOUR, USER};
+use super::facts::every_page;
 use crate::app::App;
-use crate::console::hits;
 use crate::console::style::{ACCENT, FAINT, NOTE, PLAIN, STRONG};
 use crate::console::text::{duration, milliseconds, paragraph};
+use crate::console::{facts, hits};
 use crate::error::{Error, Result};
 
 const EXAMPLES: &str = "\
@@ -25,8 +26,10 @@ const NEXT_STEPS: &str = "
 Ask the sample something else, or start a memory of your own:
   remanent demo \"Where are the passports?\"
   remanent add --user me \"The spare key is with Oskar, next door.\"
-  remanent recall --user me \"Who has my key?\"";
+  remanent recall --user me \"Who has my key?\"
+  remanent facts --user me";
 
+const CHANGES: &str = "Facts, read without an LLM: a change supersedes, and history is kept";
 const INDENT: usize = 2;
 const LIMIT: usize = 5;
 
@@ -56,7 +59,11 @@ impl Demo {
         let scenes = if self.query.is_empty() { &TOUR[..] } else { &own };
         let now = NOW.parse::<Time>().map_err(|cause| Error::invalid(cause.to_string()))?;
 
-        let memory = app.open_scratch()?;
+        // The sample is read locally, whatever LLM and workflows are set up for real work.
+        let mut settings = app.settings.clone();
+        let own_config = std::mem::take(&mut settings.config);
+        settings.config.embedding = own_config.embedding;
+        let memory = App { settings, console }.open_scratch()?;
         let started = Instant::now();
         let imported = memory.import_from(SAMPLE.as_bytes(), Some(USER))?;
         let took = duration(started.elapsed());
@@ -72,24 +79,46 @@ impl Demo {
         console.print(&paragraph(&opening, 0, PLAIN))?;
 
         // The first recall loads the index, which a running program does only once.
-        ask(&memory, scenes[0].question, now)?;
+        ask(&memory, &scenes[0], now)?;
         let mut answers = Vec::new();
         for scene in scenes {
-            let answer = ask(&memory, scene.question, now)?;
+            let answer = ask(&memory, scene, now)?;
             console.notices(&answer.recalled.notices);
             console.print(&describe(scene, &answer, has_model))?;
             answers.push(answer);
         }
+        let changes = if self.query.is_empty() { changes(app, &memory)? } else { Vec::new() };
+        if !changes.is_empty() {
+            let old: Vec<_> = changes.iter().map(|[old, _]| old.clone()).collect();
+            let listing = facts::describe_all(&old, changes.as_flattened(), INDENT);
+            console.print(&format!("\n{STRONG}{CHANGES}{STRONG:#}\n{listing}"))?;
+        }
         let closing = || if self.query.is_empty() { NEXT_STEPS.into() } else { String::new() };
-        console.result(&json!({ "messages": imported.added, "recalls": answers }), closing)?;
+        console.result(
+            &json!({ "messages": imported.added, "recalls": answers, "changes": changes }),
+            closing,
+        )?;
         Ok(ExitCode::SUCCESS)
     }
 }
 
-fn ask<'a>(memory: &Memory, query: &'a str, now: Time) -> Result<Answer<'a>> {
+/// The facts that have been superseded, each with the one that took its place.
+fn changes(app: &App, memory: &Memory) -> Result<Vec<[Fact; 2]>> {
+    let all = every_page(app, memory, FactListing::new(USER).all(true))?;
+    let pairs = all.iter().filter(|old| old.cause == Some(Cause::Changed)).filter_map(|old| {
+        Some([old, all.iter().find(|new| Some(&new.id) == old.superseded_by.as_ref())?])
+    });
+    Ok(pairs.map(|pair| pair.map(Fact::clone)).collect())
+}
+
+fn ask<'a>(memory: &Memory, scene: &Scene<'a>, now: Time) -> Result<Answer<'a>> {
+    let mut query = Query::new(USER, scene.question).now(now).limit(LIMIT);
+    if !scene.shows_context {
+        query = query.kind(HitKind::Message);
+    }
     let started = Instant::now();
-    let recalled = memory.recall(&Query::new(USER, query).now(now).limit(LIMIT))?;
-    Ok(Answer { query, milliseconds: milliseconds(started.elapsed()), recalled })
+    let recalled = memory.recall(&query)?;
+    Ok(Answer { query: scene.question, milliseconds: milliseconds(started.elapsed()), recalled })
 }
 
 fn describe(scene: &Scene, answer: &Answer, has_model: bool) -> String {

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use remanent::{ErrorKind, Memory, NoticeKind, Query, Recalled, Time};
+use remanent::{ErrorKind, HitKind, Memory, NoticeKind, Query, Recalled, Time};
 
 use super::questions::{Question, Questions};
 use super::report::OffTopic;
@@ -71,7 +71,7 @@ impl<'a> Examiner<'a> {
             let times = questions.by_user.get(user).into_iter().flatten().filter_map(|q| q.now);
             let now = times.max_by_key(|time| time.unix_micros());
             for line in lines {
-                empty += usize::from(self.recall(user, line, now)?.0.context.is_empty());
+                empty += usize::from(!self.has_context(user, line, now)?);
                 asked += 1;
                 self.console.progress("Asking off-topic questions", asked, total);
             }
@@ -80,25 +80,31 @@ impl<'a> Examiner<'a> {
     }
 
     fn answer<'q>(&mut self, user: &str, question: &'q Question) -> Result<Answer<'q>> {
-        let (recalled, took) = self.recall(user, &question.text, question.now)?;
+        // Evidence names messages, so a fact among the hits would only take a place from them.
+        let query = self.query(user, &question.text, question.now).kind(HitKind::Message);
+        let (recalled, took) = self.recall(&query)?;
         Ok(Answer {
             kind: question.kind.as_deref(),
             found: question.evidence.share_in(&recalled.hits),
-            has_context: !recalled.context.is_empty(),
+            has_context: self.has_context(user, &question.text, question.now)?,
             took,
         })
     }
 
-    fn recall(
-        &mut self,
-        user: &str,
-        text: &str,
-        now: Option<Time>,
-    ) -> Result<(Recalled, Duration)> {
+    /// With every kind of hit, as a caller gets it by default.
+    fn has_context(&mut self, user: &str, text: &str, now: Option<Time>) -> Result<bool> {
+        Ok(!self.recall(&self.query(user, text, now))?.0.context.is_empty())
+    }
+
+    fn query(&self, user: &str, text: &str, now: Option<Time>) -> Query {
         let mut query = Query::new(user, text).limit(self.limit).deep(self.deep);
         query.now = now;
+        query
+    }
+
+    fn recall(&mut self, query: &Query) -> Result<(Recalled, Duration)> {
         let started = Instant::now();
-        let recalled = self.memory.recall(&query)?;
+        let recalled = self.memory.recall(query)?;
         let took = started.elapsed();
         self.console.notices(&recalled.notices);
         self.keywords_only |= recalled.notices.iter().any(|n| n.kind == NoticeKind::KeywordsOnly);

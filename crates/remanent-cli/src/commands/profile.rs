@@ -1,0 +1,49 @@
+//! `remanent profile`.
+
+use std::process::ExitCode;
+
+use remanent::Fact;
+use serde_json::json;
+
+use crate::app::App;
+use crate::console::style::{PLAIN, STRONG};
+use crate::console::text::paragraph;
+use crate::error::Result;
+
+const EXAMPLES: &str = "\
+Examples:
+  remanent profile --user ana
+
+`remanent facts --kind insight` shows the same entries with their ids and sources.";
+
+/// Show what is known about a user, in brief
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Profile {
+    /// Whose memory
+    #[arg(long, short)]
+    user: String,
+}
+
+impl Profile {
+    pub fn run(self, app: &App) -> Result<ExitCode> {
+        let insights = app.open_existing()?.profile(&self.user)?;
+        app.console.result(&json!({ "items": insights, "next": null }), || {
+            if insights.is_empty() {
+                app.console.note(&format!("user \"{}\" has no profile yet", self.user));
+            }
+            let people = insights.chunk_by(|a, b| (&a.subject, &a.agent) == (&b.subject, &b.agent));
+            people.map(describe).collect::<Vec<_>>().join("\n\n")
+        })?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn describe(insights: &[Fact]) -> String {
+    let heading = insights.first().map(|Fact { subject, agent, .. }| match agent {
+        Some(agent) => paragraph(&format!("{subject}, as the agent {agent} knows them"), 0, STRONG),
+        None => paragraph(subject, 0, STRONG),
+    });
+    let entries = insights.iter().map(|insight| paragraph(&insight.text, 2, PLAIN));
+    heading.into_iter().chain(entries).collect::<Vec<_>>().join("\n")
+}
