@@ -33,6 +33,11 @@ pub(super) fn paraphrase(earlier: &Parse, later: &Parse) -> Option<f32> {
     };
     let is_open = (old.status == new.status || is_true(old) && is_true(new))
         && !is_plainly_other
+        && (added > 0
+            || new
+                .value
+                .iter()
+                .all(|term| old.value.contains(term) || earlier.terms.contains(term)))
         && !later
             .claims
             .iter()
@@ -96,7 +101,9 @@ fn revision(earlier: &Parse, later: &Parse) -> Option<f32> {
         && earlier.terms.len() <= MOST_EXTRA_TERMS + 3
         && later.claims.iter().any(revises);
     let is_new = |&term: &Term| !earlier.terms.contains(term) && !later.specifics.contains(term);
-    REVISION.get(later.terms.iter().filter(is_new).count()).copied().filter(|_| is_open)
+    let added = later.terms.iter().filter(is_new).count();
+    let has_common_subject = added == 0 || later.terms.shared(&earlier.terms) > 0;
+    REVISION.get(added).copied().filter(|_| is_open && has_common_subject)
 }
 
 /// The later fact says that a thing which the earlier one names is different now.

@@ -97,7 +97,7 @@ impl Frame<'_, '_> {
                     || age.is_some()
                     || any(clause.rest, FAITH)
                     || clause.is_verb("become")
-                    || self.says("into a")))
+                    || self.says("into a") && clause.is_verb("turn")))
         {
             return false;
         }
@@ -195,6 +195,11 @@ impl Frame<'_, '_> {
                 self.end_thing(Attribute::Any, left.words);
             }
             self.measure();
+            if let Some(provider) =
+                self.phrase("with").filter(|with| object.is_empty() && with.has(NAME))
+            {
+                self.presume(Attribute::one("with"), terms(provider.words));
+            }
         }
         true
     }

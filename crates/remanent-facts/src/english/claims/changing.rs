@@ -104,7 +104,7 @@ impl<'t> Frame<'t, '_> {
             self.end(Attribute::HAS, gone.noun.into_iter().chain(gone.name).collect());
         } else if is_alive {
             self.end(Attribute::HAS, gone.name.or(gone.noun).into_iter().collect());
-        } else if any(clause.subject_words, EVENT) {
+        } else if any(clause.subject_words, EVENT) || clause.is_verb("break split close shut end") {
             self.end_thing(Attribute::Any, clause.subject_words);
         } else {
             self.end_possession(clause.subject_words);
@@ -119,16 +119,18 @@ impl<'t> Frame<'t, '_> {
             && !self.says("i was born")
         {
             self.enter_result();
-            self.owner = Owner::default();
+            let mother = std::mem::take(&mut self.owner);
             self.claim(
                 Attribute::HAS,
                 tagged(clause.all, CHILD | NAME).iter().chain([term("child")]).collect(),
             );
             self.end(Attribute::Any, value("pregnant"));
             self.end(Attribute::Any, value("expecting"));
+            self.owner = mother;
+            self.end(Attribute::Any, value("pregnant"));
             return true;
         }
-        if clause.is_verb("heal recover cure clear stop disappear") && self.recovery() {
+        if clause.is_verb("heal recover cure clear stop disappear go") && self.recovery() {
             return true;
         }
         let has_particle = |particles| self.says(particles);
@@ -152,7 +154,12 @@ impl<'t> Frame<'t, '_> {
              pulled out, backed out, packed in, swore off, sworn off, parted ways, said goodbye, \
              went off, got off, broke the habit, shut down, shaved off",
         );
-        let completes = clause.is_verb("finish complete submit") || has_particle("wrapped up");
+        let gives_up = gives_up
+            || clause.is_verb("cut") && self.says("out")
+            || clause.is_verb("retire") && any(clause.rest, PASTIME);
+        let completes = clause.is_verb("finish complete submit")
+            || clause.is_verb("pass") && any(self.object(), EVENT)
+            || has_particle("wrapped up");
         if !(parts_with || gives_up || completes) {
             return false;
         }
@@ -237,7 +244,7 @@ impl<'t> Frame<'t, '_> {
             self.end_all(&[Attribute::CAR]);
         } else if any(thing, CAR) {
             self.end(Attribute::CAR, tagged(thing, CAR));
-        } else if any(thing, NAME) && !any(thing, PERSON | PET) {
+        } else if any(thing, NAME) && !any(thing, PERSON | PET) && !self.clause.is_verb("return") {
             self.end(DOES, tagged(thing, NAME));
         }
     }
@@ -259,7 +266,9 @@ impl<'t> Frame<'t, '_> {
         if !whole.is_empty() {
             self.end(attribute, whole.clone());
         }
-        if !names.is_empty() && names != whole {
+        // "a Spanish novel" is not Spanish.
+        let is_description = thing.iter().any(|word| word.has(LANGUAGE | REGION));
+        if !names.is_empty() && names != whole && !is_description {
             self.end(attribute, names);
         }
     }

@@ -37,7 +37,10 @@ impl Frame<'_, '_> {
             _ if clause.is_verb("marry remarry") || self.says("tied the knot") => "married",
             _ if clause.is_verb("propose") && object.is_empty() => "engaged",
             _ if clause.is_verb("date")
-                || self.says("in a relationship, seeing someone, going out with") =>
+                || clause.is_verb("be see go")
+                    && self.says(
+                        "in a relationship, relationship with, seeing someone, going out with",
+                    ) =>
             {
                 "dating"
             }
@@ -45,6 +48,11 @@ impl Frame<'_, '_> {
                 && object.iter().any(|word| word.is("boyfriend girlfriend bf gf")) =>
             {
                 "dating"
+            }
+            _ if clause.is_verb("have")
+                && object.iter().any(|word| word.word.starts_with("fianc")) =>
+            {
+                "engaged"
             }
             _ => return false,
         };
@@ -66,6 +74,8 @@ impl Frame<'_, '_> {
             for role in ["boyfriend", "girlfriend", "partner", "fiance", "wife", "husband"] {
                 self.end(Attribute::HAS, value(role));
             }
+        } else if status == "married" && self.status == Status::Holds {
+            self.end(Attribute::HAS, value("fiance"));
         } else if status == "dating" {
             self.claim(PARTNERED, partner);
         } else if self.status == Status::Planned && self.owner.is_speaker() {

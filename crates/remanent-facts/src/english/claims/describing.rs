@@ -43,6 +43,14 @@ impl Frame<'_, '_> {
         }
         // "Pip is my parrot" is "my parrot is Pip".
         if is_copula
+            && self.says("is my passion, is my hobby, is my thing")
+            && clause.subject != Subject::Pronoun
+        {
+            self.owner = Owner::default();
+            self.claim(Attribute::LIKES, things(clause.subject_words).into_iter().collect());
+            return true;
+        }
+        if is_copula
             && self.says("is home, is my home")
             && object.len() <= 3
             && clause.subject == Subject::Named
@@ -157,7 +165,10 @@ impl Frame<'_, '_> {
             self.status = Status::Holds;
         }
         self.thing(thing);
-        for holder in [Owner::default(), self.owner.clone()] {
+        let is_number = clause.rest.iter().any(|word| word.has(NUMBER));
+        for holder in
+            [self.owner.clone(), Owner::default()].into_iter().take(if is_number { 1 } else { 2 })
+        {
             if let Some(left) = left.clone().filter(|left| !left.is_empty()) {
                 self.push(holder, Attribute::Any, left, Status::Ended);
             }

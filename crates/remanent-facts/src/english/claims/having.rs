@@ -30,7 +30,11 @@ impl Frame<'_, '_> {
             && (any(object, CAR)
                 || self.phrases.len() <= 2
                     && object.first().is_some_and(|word| word.is("a an"))
-                    && !any(object, VAGUE))
+                    && !any(object, VAGUE)
+                    && !self.says(
+                        "forklift, bus, tractor, taxi, ambulance, train, at work, for work, for \
+                         a living",
+                    ))
         {
             self.claim(Attribute::CAR, terms(object));
             self.topic(Topic::Possessions);
@@ -84,7 +88,10 @@ impl Frame<'_, '_> {
         }
         self.claim(Attribute::HAS, value.into_iter().collect());
         self.is_addition |= is_for_another;
-        self.owned_kind(held);
+        // "a new phone, a Pixel".
+        let model =
+            self.phrase(",").filter(|_| held.iter().any(|word| word.is("phone car laptop")));
+        self.owned_kind(model.map_or(held, |model| model.words));
         self.count(held, has);
         let topics = [
             (PET, Topic::Pets),

@@ -74,14 +74,17 @@ impl Frame<'_, '_> {
     /// "My knee has healed", "the migraines are gone", "I'm off statins".
     pub(super) fn recovery(&mut self) -> bool {
         let clause = self.clause;
-        let is_well = clause.is_verb("heal recover cure clear stop disappear")
-            || self.says(
-                "is gone, are gone, went away, gone away, all better, is better, is fine, is \
-                 healed, is over, is off, remission, back to normal, paid off",
-            );
+        let is_well =
+            clause.is_verb("go") && clause.tense == Tense::Perfect && self.phrases.is_empty()
+                || clause.is_verb("heal recover cure clear stop disappear")
+                || self.says(
+                    "is gone, are gone, went away, gone away, all better, is better, is fine, is \
+                     healed, is over, is off, remission, back to normal, paid off",
+                );
         let over = self.phrase("off over from").filter(|_| {
             is_well
-                || self.object().is_empty()
+                || !clause.is_verb("go")
+                    && self.object().is_empty()
                     && (self.says("off") || self.says("over") && any(clause.rest, AILMENT | MINE))
         });
         if clause.is_negated || clause.tense == Tense::Progressive || (!is_well && over.is_none()) {

@@ -17,8 +17,10 @@ impl Frame<'_, '_> {
             self.claim(Attribute::LIKES, things(clause.subject_words).into_iter().collect());
             return true;
         }
-        let is_fed_up = self
-            .says("sick of, tired of, gone off, went off, fed up with, bored of, lost interest in");
+        let is_fed_up = self.says(
+            "sick of, tired of, gone off, went off, fed up with, bored of, lost interest in, \
+             lost all interest",
+        );
         let is_fed_up = is_fed_up
             || clause.is_verb("be")
                 && clause.is_about_speaker()
@@ -32,7 +34,9 @@ impl Frame<'_, '_> {
                  lover, interested in, supporter, enthusiast, addicted to, hooked on, buff",
             )
             && !(clause.is_verb("get") && any(clause.rest, SCHOOL | DETERMINER));
+        let prefers = clause.is_verb("prefer") || self.says("would rather");
         let likes = is_fan
+            || prefers && !clause.is_negated
             || clause.is_verb("support")
                 && any(self.object(), NAME)
                 && clause.phase == Phase::Steady
@@ -88,10 +92,10 @@ impl Frame<'_, '_> {
             && clause.mood == Mood::Actual
             && clause.tense != Tense::Past
         {
-            if clause.is_verb("prefer") || any(&chosen, STYLE) {
+            if prefers || any(&chosen, STYLE) {
                 choices(&chosen, self.found);
             }
-            if clause.is_verb("prefer") || self.says("more of, better, more than") {
+            if prefers || self.says("more of, better, more than") {
                 self.preference(&liked);
             }
         }

@@ -5,7 +5,7 @@ use crate::Topic;
 use crate::claim::{Attribute, Owner, Status};
 use crate::english::clause::Tense;
 use crate::english::lexicon::*;
-use crate::english::phrases::{ASIDE, Phrase, tagged, terms, value};
+use crate::english::phrases::{ASIDE, Phrase, tagged, term, terms, value};
 use crate::english::tokens::any;
 
 pub(super) const ADDRESS: Attribute = Attribute::one("address");
@@ -22,6 +22,10 @@ impl Frame<'_, '_> {
             .iter()
             .any(|word| word.has(DWELLING) && (!word.is("room") || clause.is_verb("rent")))
             && !self.says("holiday, vacation, summer, rental");
+        let is_dwelling = is_dwelling
+            || object
+                .iter()
+                .any(|word| word.word.ends_with("-bed") || word.word.ends_with("-bedroom"));
         let is_there_now = clause.is_verb("be")
             && self.is_change
             && object.is_empty()
@@ -81,6 +85,10 @@ impl Frame<'_, '_> {
                 self.is_addition |= !self.is_change;
             }
             self.claim(BUILDING, tagged(object, DWELLING));
+        } else if self.says("born on") && clause.is_about_speaker() && any(clause.rest, DATE) {
+            (self.owner.noun, self.status) = (Some(term("birthday")), Status::Holds);
+            self.found.topic = Some(Topic::Identity);
+            return self.timing();
         } else if (clause.is_verb("be come") && object.is_empty() && self.phrase("from").is_some())
             || self.says("grew up in, born in, raised in")
         {
@@ -119,7 +127,10 @@ impl Frame<'_, '_> {
                 .any(|word| word.is("street st road rd avenue ave lane drive close way"))
             {
                 self.claim(ADDRESS, terms(place.words));
-            } else if place.is_named() && !place.has(DWELLING) {
+            } else if place.is_named()
+                && !place.has(DWELLING)
+                && (place.has(NAME) || !places.get(at + 1).is_some_and(|next| next.after("of")))
+            {
                 // In "Soho in London" both are home, so that either agrees with it.
                 let within = places[at + 1..]
                     .iter()

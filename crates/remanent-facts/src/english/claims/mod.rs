@@ -103,7 +103,8 @@ pub(super) fn read(clause: Clause, found: &mut Found) {
 fn status(clause: &Clause) -> Status {
     let all = clause.all;
     let is_since = all.iter().any(|word| word.is("since always been"))
-        || (any(all, TIME) && mentions(all, "for"));
+        || (any(all, TIME) && mentions(all, "for"))
+        || (clause.is_negated && mentions(all, "in months, in years, in ages"));
     let is_ahead =
         all.iter().any(|word| word.is("tomorrow soon") || (word.is("next") && word.has(TIME)));
     let is_passing = !mentions(all, "as of")
@@ -141,6 +142,8 @@ impl<'t> Frame<'t, '_> {
         match tense {
             _ if is_negated || all.iter().any(|word| word.is("almost nearly")) => Status::Past,
             _ if mood != Mood::Actual => Status::Planned,
+            // "The launch is delayed" has come about.
+            Tense::Present if self.clause.is_passive => Status::Holds,
             Tense::Present | Tense::Progressive if self.clause.phase == Phase::Steady => {
                 Status::Planned
             }
@@ -218,7 +221,11 @@ impl<'t> Frame<'t, '_> {
 
     /// The terms of all that the verb governs.
     fn complement(&self) -> Vec<Term> {
-        let is_remark = |phrase: &Phrase| phrase.link == ASIDE && phrase.words.len() > 3;
+        let is_long_ago = |phrase: &Phrase| {
+            phrase.after("since") && phrase.has(DATE) && !phrase.words[0].word.ends_with("day")
+        };
+        let is_remark =
+            |phrase: &Phrase| phrase.link == ASIDE && phrase.words.len() > 3 || is_long_ago(phrase);
         self.asserted()
             .take_while(|phrase| !is_remark(phrase))
             .flat_map(|phrase| phrases::things(phrase.words))

@@ -3,10 +3,12 @@
 use super::Frame;
 use crate::Topic;
 use crate::claim::{Owner, Term};
-use crate::english::clause::Subject;
+use crate::english::clause::{Subject, Tense};
 use crate::english::lexicon::*;
 use crate::english::phrases::{counts, term};
 use crate::english::tokens::{Token, any, starts_with};
+
+const ONE_OF_MANY: &str = "friend buddy mate colleague coworker cousin neighbour neighbor";
 
 impl Frame<'_, '_> {
     /// Sets the owner. False if the clause is about nobody that a later fact could name.
@@ -35,6 +37,14 @@ impl Frame<'_, '_> {
             return self.clause.is_about_speaker();
         }
         self.found.antecedent = Some(self.owner.clone());
+        // "My friend" may be another friend.
+        if self.owner.name.is_none()
+            && !self.is_change
+            && self.clause.tense == Tense::Present
+            && matches!(words, [_, role] if role.is(ONE_OF_MANY))
+        {
+            self.is_addition = true;
+        }
         if is_being(words) && any(words, PET) {
             self.found.topic.get_or_insert(Topic::Pets);
         } else if is_being(words) {
@@ -84,8 +94,7 @@ pub(super) fn owner(words: &[Token]) -> Owner {
             qualifiers.push(word.term());
         }
     }
-    let is_one_of_many = name.is_some()
-        && own[head].is("friend buddy mate colleague coworker cousin neighbour neighbor");
+    let is_one_of_many = name.is_some() && own[head].is(ONE_OF_MANY);
     Owner {
         noun: (!is_one_of_many).then_some(noun),
         qualifiers: qualifiers.into_iter().collect(),

@@ -76,7 +76,8 @@ impl Frame<'_, '_> {
         let is_real = self.clause.mood == Mood::Actual
             && self.status != Status::Planned
             && !self.clause.is_negated
-            && !self.is_addition;
+            && !self.is_addition
+            && !self.says("starting, starts, nervous, worried");
         let is_new = is_first_day || noun.first().is_some_and(|first| first.is("new"));
         let status = if is_new && is_real && !self.clause.is_verb("look want need search") {
             Status::Holds

@@ -41,7 +41,11 @@ impl Frame<'_, '_> {
         } else if clause.is_verb("be") && object.iter().any(|word| word.is("major")) {
             self.claim(SUBJECT, terms(object.iter().filter(|word| !word.is("major"))));
         } else if (clause.is_verb("be do") && any(object, SCHOOL) && title(object).is_none())
-            || (clause.is_verb("go") && is_school && self.status == Status::Holds)
+            || (clause.is_verb("go be")
+                && is_school
+                && object.is_empty()
+                && !self.says("right now, today, meeting")
+                && self.status == Status::Holds)
         {
             let year = object.iter().filter(|word| {
                 word.is("freshman sophomore junior senior first-year second-year third-year \

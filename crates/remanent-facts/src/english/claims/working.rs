@@ -26,16 +26,19 @@ impl Frame<'_, '_> {
         let object = self.object();
         let is_post =
             object.iter().any(|word| word.is("job position role post offer gig work promotion"));
-        let names_post = self.phrase("at as").is_some() && object.is_empty();
+        let names_post =
+            self.phrase("at as").is_some_and(|post| !post.has(PASTIME)) && object.is_empty();
         let is_title = |words: &[Token]| title(words).is_some();
         if clause.is_verb("work employ")
+            || clause.main.is_some_and(|verb| verb.has(JOB) && verb.verb.is_empty())
             || (clause.is_verb("be")
                 && object.iter().any(|word| word.is("employed self-employed freelance")))
         {
-            if self
-                .phrases
-                .first()
-                .is_some_and(|first| first.after("on out through toward towards"))
+            if self.says("hard")
+                || self
+                    .phrases
+                    .first()
+                    .is_some_and(|first| first.after("on out through toward towards during"))
             {
                 return false;
             }
@@ -45,8 +48,12 @@ impl Frame<'_, '_> {
         } else if (clause.is_verb("be have") && is_title(object) && clause.is_verb("be"))
             || (clause.is_verb("have") && is_post && !clause.is_negated)
         {
-            self.is_addition |= title(object).is_some_and(|title| !title.has(JOB))
-                && !self.is_change
+            self.is_addition |= title(object).is_some_and(|title| {
+                !title.has(JOB)
+                    || title.is("lead head founder driver worker")
+                        && object.len() > 2
+                        && !self.says("bus, truck, taxi, delivery, train, lorry, social")
+            }) && !self.is_change
                 && !self.says("professional, full-time, freelance, at, living");
         } else if clause.is_verb("teach")
             && self.status != Status::Past
@@ -71,8 +78,10 @@ impl Frame<'_, '_> {
         {
             self.enter_result();
             if clause.is_verb("switch change") || self.says("new job") {
+                self.topic(Topic::Work);
                 self.post();
                 self.end_all(&POSTS);
+                return true;
             }
         } else if clause.is_verb("make promote name appoint")
             && object.first().is_some_and(|me| me.is("me"))
@@ -95,8 +104,7 @@ impl Frame<'_, '_> {
         } else if clause.is_verb("be")
             && clause.tense == Tense::Perfect
             && self.status == Status::Holds
-            && object.is_empty()
-            && self.phrase("at with").is_some_and(|at| at.has(NAME))
+            && self.phrases.first().is_some_and(|at| at.after("at with") && at.has(NAME))
         {
             self.is_addition = true;
         } else if clause.is_verb("be")
@@ -106,7 +114,7 @@ impl Frame<'_, '_> {
                 at.has(NAME)
                     && (at.after("at")
                         || self.says("as of, over at")
-                        || at.words.len() > 1
+                        || terms(at.words).len() > 1
                         || self
                             .found
                             .claims
@@ -124,6 +132,7 @@ impl Frame<'_, '_> {
     }
 
     fn post(&mut self) {
+        let first = self.found.claims.len();
         let clause = self.clause;
         let object = self.object();
         let role = self
@@ -180,6 +189,13 @@ impl Frame<'_, '_> {
         } else if is_office {
             self.claim(DESK, value("office"));
         }
+        if self.found.claims.len() == first {
+            // "I got promoted" names no post, and stays true whatever comes next.
+            let happening =
+                self.complement().into_iter().chain(clause.main.map(Token::term)).collect();
+            let status = if clause.tense == Tense::Present { self.status } else { Status::Past };
+            self.push(self.owner.clone(), super::acting::DOES, happening, status);
+        }
         if self.status == Status::Holds {
             self.end(EMPLOYED, value("unemployed"));
             if self.is_change && !self.is_addition && role.is_some() {
@@ -233,7 +249,7 @@ impl Frame<'_, '_> {
             self.push(self.owner.clone(), EMPLOYED, value("unemployed"), Status::Presumed);
             return true;
         }
-        let has_left = clause.is_verb("retire resign")
+        let has_left = clause.is_verb("retire resign") && !any(clause.rest, PASTIME)
             || (clause.is_verb("quit leave lose") && is_job && !self.says("left work"))
             || (clause.is_passive
                 && (clause.is_verb("fire") || self.says("laid off, made redundant")))
@@ -274,7 +290,8 @@ impl Frame<'_, '_> {
 
 /// The word that makes a noun phrase an occupation.
 pub(super) fn title<'t>(words: &'t [Token<'t>]) -> Option<&'t Token<'t>> {
-    const ENDINGS: [&str; 5] = ["ologist", "ician", "therapist", "keeper", "smith"];
+    const ENDINGS: [&str; 7] =
+        ["teacher", "wright", "ologist", "ician", "therapist", "keeper", "smith"];
     let is_other = |word: &Token| {
         word.is("former ex retired aspiring amateur terrible bad good great decent hobby home \
             avid keen hard student")
@@ -293,8 +310,8 @@ pub(super) fn title<'t>(words: &'t [Token<'t>]) -> Option<&'t Token<'t>> {
 fn is_firm(object: &[Token], has_role: bool) -> bool {
     let is_company = object.iter().any(|word| word.is("startup company firm agency consultancy"));
     let is_club = object.iter().any(|word| {
-        word.is("toastmasters rotary scouts mensa society association union party instagram \
-            tiktok tinder")
+        word.is("fitness church toastmasters rotary scouts mensa society association union party \
+            instagram tiktok tinder")
     });
     has_role
         || is_company

@@ -213,7 +213,8 @@ pub(super) fn is_verbless(tokens: &[Token]) -> bool {
     }
     let is_introduction = words.iter().take(4).any(|word| word.is("here"))
         && words.iter().take(3).any(|word| {
-            word.has(JOB | CRAFT | PERSON | SCHOOL | DIET) || word.is("user fan owner player")
+            word.has(JOB | CRAFT | PERSON | SCHOOL | DIET)
+                || word.is("user fan owner player allergy")
         });
     (is_state && (words.len() == 1 || !words[1].is_content() || words[1].has(TIME))
         || is_introduction)

@@ -69,7 +69,7 @@ impl Clause<'_> {
             match &*verb.word {
                 "can" => {}
                 "will" | "shall" | "must" => self.mood = Mood::Promised,
-                "would" if next.is("prefer") => {}
+                "would" if next.is("prefer") || self.rest[0].is("rather") => {}
                 _ => self.mood = Mood::Imagined,
             }
             return Some(0);

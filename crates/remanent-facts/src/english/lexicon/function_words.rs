@@ -42,8 +42,8 @@ pub const FUNCTION: Tags = (1 << 15) - 1;
 pub(super) const CLASSES: [(Tags, &str); 20] = [
     (
         DETERMINER,
-        "a an the some any this that these those every each another all both several many much \
-         few no his her their its 's such",
+        "a an the some any this that these those every each another all both several most many \
+         much few no his her their its 's such",
     ),
     (MINE, "my our"),
     (SPEAKER, "i we me us myself ourselves mine ours"),
@@ -58,7 +58,7 @@ pub(super) const CLASSES: [(Tags, &str); 20] = [
         "about above across after against along around as at before behind below beside between \
          by despite during except for from in inside into like near of off on onto out outside \
          over per than through throughout to toward towards under until till up upon via with \
-         within without down away back",
+         within without down away back forward",
     ),
     (CONJUNCTION, "and but or so nor plus"),
     (SUBORDINATOR, "because since although though while when whenever if unless whereas whether"),
@@ -97,8 +97,8 @@ pub(super) const CLASSES: [(Tags, &str); 20] = [
         TIME | DATE,
         "monday tuesday wednesday thursday friday saturday sunday january february march april \
          june july august september october november december jan feb apr jun jul aug sep sept \
-         oct nov dec tue tues thu thurs fri tomorrow noon midnight christmas easter pm o'clock \
-         spring summer autumn winter",
+         oct nov dec tue tues thu thurs fri tomorrow q1 q2 q3 q4 noon midnight christmas easter \
+         pm o'clock spring summer autumn winter",
     ),
     (
         FRAME,
@@ -123,8 +123,8 @@ pub(super) const CLASSES: [(Tags, &str); 20] = [
     ),
     (
         GENERIC,
-        "lesson class course membership subscription account habit music food app injury pain \
-         problem issue practice session trip plan diet language brand medication meds pill \
+        "lesson class course membership subscription account habit music food cuisine app injury \
+         pain problem issue practice session trip plan diet language brand medication meds pill \
          tablet team club",
     ),
 ];
@@ -143,6 +143,6 @@ pub(super) const SYNONYMS: &str = "apartment flat condo, doctor physician gp, la
     mathematics, cilantro coriander, eggplant aubergine, shrimp prawn, begin start, gray grey, \
     kg kilo kilogram, lb lbs pound, km kilometre kilometer, license licence, television tv, \
     alcohol booze, intolerant intolerance, salary income, left-handed lefty, child kid children, \
-    nyc york, surname lastname, dyslexia dyslexic, favorite favourite fav fave, day daily, week \
-    weekly, month monthly, night nightly,  color colour, wedding marry, flight fly, marathon, \
-    deadline";
+    nyc york, surname lastname, dyslexia dyslexic, favorite favourite fav fave, fall autumn, \
+    food cuisine, day daily, week weekly, month monthly, night nightly, color colour, wedding \
+    marry, flight fly, marathon, deadline";

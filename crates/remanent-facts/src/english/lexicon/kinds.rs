@@ -156,8 +156,9 @@ pub(super) const KINDS: [(Tags, &str); 32] = [
          depression adhd autism autistic dyslexia dyslexic insomnia eczema epilepsy celiac \
          coeliac intolerant intolerance injury pain flu covid surgery therapy medication meds \
          pill insulin pregnant disease disorder syndrome infection hypertension cholesterol knee \
-         ankle wrist shoulder leg arm hip blind deaf wheelchair cast crutches sling diagnosis \
-         anemia anaemia glasses braces colorblind colourblind",
+         ankle wrist shoulder leg arm hip blind deaf cough rash fever acne concussion fracture \
+         tendonitis sciatica reflux vertigo tinnitus pneumonia bronchitis wheelchair cast \
+         crutches sling diagnosis anemia anaemia glasses braces colorblind colourblind",
     ),
     (
         EVENT,

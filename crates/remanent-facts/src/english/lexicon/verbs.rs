@@ -2,9 +2,9 @@
 
 use super::Form;
 
-pub(super) const REGULAR: &str = "appoint revise remarry hand axe beat bin bury chuck conquer \
-    deactivate dissolve evict kick overcome pause resolve shelve surrender terminate toss \
-    uninstall unsubscribe wean wreck step abandon accept achieve act add admire admit adopt \
+pub(super) const REGULAR: &str = "tie appoint revise remarry hand axe beat bin bury chuck \
+    conquer deactivate dissolve evict kick overcome pause resolve shelve surrender terminate \
+    toss uninstall unsubscribe wean wreck step abandon accept achieve act add admire admit adopt \
     adore advise afford agree aim allow announce answer apologize appear apply appreciate \
     approve argue arrange arrive ask assume attend avoid bake bank base believe belong book \
     borrow box brew bump call camp cancel care carry celebrate change chat check clean clear \

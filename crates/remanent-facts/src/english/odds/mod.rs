@@ -157,6 +157,14 @@ pub(super) fn odds(clause: &Clause) -> f32 {
             2.0,
         ),
     ];
+    if clause.is_about_speaker()
+        && clause.is_verb("like prefer hate")
+        && any(rest, STYLE)
+        && !any(rest, LISTENER | PRONOUN)
+        && !rest[0].is("the")
+    {
+        odds += 3.0;
+    }
     odds + claim_odds(clause)
         - penalties.iter().filter(|(applies, _)| *applies).map(|(_, cost)| cost).sum::<f32>()
 }

@@ -41,7 +41,7 @@ pub(super) fn claim_odds(clause: &Clause) -> f32 {
     if found.claims.iter().any(is_major) {
         4.0
     } else if found.claims.iter().any(is_news) {
-        1.5
+        2.0
     } else {
         0.0
     }
@@ -66,7 +66,8 @@ pub(super) fn subject_odds(clause: &Clause, is_specific: bool) -> f32 {
         Subject::Named if (is_mine || mentions(clause.rest, "home")) && clause.is_verb("be") => 0.0,
         Subject::Named if is_mine && any(clause.rest, CONTRAST) => 2.5,
         Subject::Named
-            if clause.is_verb("live work move marry die pass propose divorce retire graduate")
+            if clause
+                .is_verb("put live work move marry die pass propose divorce retire graduate")
                 || any(clause.rest, JOB | SPEAKER) =>
         {
             -0.4
@@ -75,7 +76,12 @@ pub(super) fn subject_odds(clause: &Clause, is_specific: bool) -> f32 {
         Subject::Named => -2.2,
         Subject::Definite if any(subject, NAME) && !any(subject, EVENT) && !is_news => -4.0,
         Subject::Definite
-            if any(subject, EVENT | SLOT | SOLE)
+            if any(subject, AILMENT) && (is_news || mentions(clause.rest, "better, gone")) =>
+        {
+            -0.5
+        }
+        Subject::Definite
+            if (any(subject, EVENT | SLOT | SOLE) || mentions(clause.rest, "due"))
                 && (is_specific || is_news || mentions(clause.rest, "off")) =>
         {
             -0.8
@@ -92,7 +98,10 @@ pub(super) fn subject_odds(clause: &Clause, is_specific: bool) -> f32 {
             2.5
         }
         Subject::Other | Subject::Definite
-            if clause.is_verb("be") && is_mine && any(clause.rest, CONTRAST | SLOT | PASTIME) =>
+            if clause.is_verb("be")
+                && is_mine
+                && (any(clause.rest, CONTRAST | SLOT | PASTIME)
+                    || mentions(clause.rest, "my passion")) =>
         {
             -0.5
         }
@@ -150,7 +159,8 @@ pub(super) fn verb_odds(clause: &Clause) -> f32 {
     } else if clause.is_verb("work") && !mentions(clause.rest, "on, hard")
         || mentions(
             clause.rest,
-            "fan, based, married, engaged, single, divorced, retired, unemployed, named, called",
+            "really into, super into, am into, fan, based, married, engaged, single, divorced, \
+             retired, unemployed, named, called",
         )
     {
         1.5

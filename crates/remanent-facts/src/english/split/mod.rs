@@ -116,6 +116,9 @@ fn begins_piece(so_far: &[Token], joints: &[Token], after: &[Token]) -> bool {
     if joints[0].is(",") && after.first().is_some_and(|word| word.has(NUMBER) || word.is("a an")) {
         return false;
     }
+    if starts_with(after, "i are") || starts_with(after, "i were") {
+        return false;
+    }
     // "…when my friends and I met".
     let is_joint_subject =
         so_far.iter().rev().take(4).any(|word| word.is("when where that while after before"));
@@ -150,6 +153,7 @@ fn begins_piece(so_far: &[Token], joints: &[Token], after: &[Token]) -> bool {
             next.subject_words.len() <= 4
                 && (next.main.is_some_and(|verb| verb.form != Form::Third)
                     || any(after, AUXILIARY)
+                    || joints.iter().any(|word| word.is("so but"))
                     || next.subject == Subject::Named)
         }
     })

@@ -40,6 +40,9 @@ pub(super) fn settle(tokens: &mut [Token], at: usize) {
         {
             token.tags = NUMBER
         }
+        "back" if at == 0 && after.first().is_some_and(|next| next.form == Form::Gerund) => {
+            token.tags = ADVERB
+        }
         "back" if follows("my bad lower") || precedes(AILMENT | GENERIC) => token.tags = AILMENT,
         "so" if follows_tag(AUXILIARY)
             || precedes(ADJECTIVE)
@@ -87,7 +90,7 @@ pub(super) fn settle(tokens: &mut [Token], at: usize) {
 fn is_predicate(before: &[Token], after: &[Token]) -> bool {
     let Some(next) = after.first() else { return false };
     let has_verb = || after.iter().any(|token| token.has(AUXILIARY));
-    next.has(DETERMINER | PREPOSITION | NEGATION | ADVERB | MINE)
+    next.has(DETERMINER | PREPOSITION | NEGATION | ADVERB | MINE | WH)
         || next.is("called named")
         || (before.len() <= 4
             && !any(before, SPEAKER | AUXILIARY)

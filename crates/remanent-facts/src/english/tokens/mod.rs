@@ -65,30 +65,57 @@ impl<'a> Token<'a> {
             return Term::new(&digits(&self.word));
         }
         let word = self.synonym.unwrap_or(&self.word);
-        let word = if self.has(DATE) { word.get(..3).unwrap_or(word) } else { word };
+        let word = if self.has(DATE) && self.synonym.is_none() {
+            word.get(..3).unwrap_or(word)
+        } else {
+            word
+        };
         Term::new(&remanent_text::term(word).unwrap_or(word.into()))
     }
 }
 
 pub(super) fn is_among(word: &str, words: &str) -> bool {
-    words.as_bytes().split(|&byte| byte == b' ').any(|listed| listed == word.as_bytes())
-        && !word.is_empty()
+    let (word, words) = (word.as_bytes(), words.as_bytes());
+    let Some(&first) = word.first() else { return false };
+    let is_edge = |at: usize| words.get(at).is_none_or(|&byte| byte == b' ');
+    let is_at = |at: usize| {
+        is_edge(at + word.len()) && is_edge(at.wrapping_sub(1)) && words[at..].starts_with(word)
+    };
+    words.iter().enumerate().any(|(at, &byte)| byte == first && is_at(at))
 }
 
 /// Where the words of `phrase` first occur together.
 pub(super) fn find(tokens: &[Token], phrase: &str) -> Option<usize> {
-    let first = phrase.split(' ').next()?;
-    (0..tokens.len()).find(|&at| tokens[at].word == first && starts_with(&tokens[at..], phrase))
+    find_bytes(tokens, phrase.as_bytes())
+}
+
+fn find_bytes(tokens: &[Token], phrase: &[u8]) -> Option<usize> {
+    let begins = |at: &usize| {
+        tokens[*at].word.as_bytes().first() == phrase.first()
+            && starts_with_bytes(&tokens[*at..], phrase)
+    };
+    (0..tokens.len()).find(begins)
 }
 
 pub(super) fn starts_with(tokens: &[Token], phrase: &str) -> bool {
-    let mut tokens = tokens.iter();
-    phrase.split(' ').all(|word| tokens.next().is_some_and(|token| token.word == word))
+    starts_with_bytes(tokens, phrase.as_bytes())
+}
+
+fn starts_with_bytes(tokens: &[Token], mut phrase: &[u8]) -> bool {
+    for token in tokens {
+        match phrase.strip_prefix(token.word.as_bytes()) {
+            Some([]) => return true,
+            Some([b' ', rest @ ..]) => phrase = rest,
+            _ => break,
+        }
+    }
+    false
 }
 
 /// Whether any of the phrases, which commas separate, occurs.
 pub(super) fn mentions(tokens: &[Token], phrases: &str) -> bool {
-    phrases.split(", ").any(|phrase| find(tokens, phrase).is_some())
+    let mut phrases = phrases.as_bytes().split(|&byte| byte == b',');
+    phrases.any(|phrase| find_bytes(tokens, phrase.trim_ascii_start()).is_some())
 }
 
 pub(super) fn any(tokens: &[Token], tags: Tags) -> bool {
