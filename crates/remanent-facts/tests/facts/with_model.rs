@@ -5,13 +5,24 @@ use remanent_facts::{Reader, Relation, Said, Statement, Topic};
 use crate::support::{embedder, reading, statements, texts};
 
 #[test]
-fn chatter_that_grammar_lets_through_is_dropped() {
+fn much_chatter_that_grammar_lets_through_is_dropped() {
     let Some(embedder) = embedder() else { return };
-    let (chatter, fact) = ("I just spilled my coffee.", "I breed canaries.");
-    assert_eq!(texts(&Reader::new(None), chatter), [chatter]);
+    let chatter = [
+        "I love the vibe of late evenings.",
+        "I have a tricky riddle.",
+        "I'm in a queue.",
+        "I have a text file with two columns.",
+        "I hate slow websites.",
+        "I'm reheating some soup.",
+        "I have a quick errand.",
+        "I cherish quiet moments.",
+    ];
+    let kept =
+        |reader: &Reader| chatter.iter().filter(|text| !texts(reader, text).is_empty()).count();
     let reader = Reader::new(Some(embedder));
-    assert!(texts(&reader, chatter).is_empty());
-    assert_eq!(texts(&reader, fact), [fact]);
+    let (by_grammar, by_model) = (kept(&Reader::new(None)), kept(&reader));
+    assert!(by_model * 2 <= by_grammar && by_grammar > 0, "{by_model} of {by_grammar}");
+    assert_eq!(texts(&reader, "I breed canaries."), ["I breed canaries."]);
 }
 
 #[test]

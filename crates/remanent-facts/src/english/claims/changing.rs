@@ -3,7 +3,7 @@
 use super::Frame;
 use super::acting::{DOES, UNDER_WAY};
 use super::owner::owner;
-use crate::claim::{Attribute, Owner, Status, Term, Terms};
+use crate::claim::{Attribute, Status, Term, Terms};
 use crate::english::clause::Subject;
 use crate::english::lexicon::*;
 use crate::english::phrases::{tagged, term, terms, things, value};

@@ -211,7 +211,11 @@ pub(super) fn is_passing(clause: &Clause) -> bool {
     let is_under_way = clause.tense == Tense::Progressive
         && clause.is_verb("eat drink wait sit head lie stand walk type")
         && !mentions(clause.all, "been, less, more, now, again, days");
+    let is_mishap = clause
+        .main
+        .is_some_and(|verb| verb.is("spilled spilt stubbed burned burnt sneezed overslept napped"));
     is_under_way
+        || is_mishap
         || !is_change
             && mentions(
                 clause.all,
