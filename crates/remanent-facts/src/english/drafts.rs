@@ -110,7 +110,12 @@ impl Drafter<'_> {
     /// `end`, moved past any closing quotation mark or unit sign.
     fn closed(&self, end: usize) -> usize {
         let rest = &self.message[end..];
-        end + rest.len() - rest.trim_start_matches(['"', '”', '%', '\'', '’', '€', '°']).len()
+        // The comma of 'Sleep,' is inside the quotation marks.
+        let rest = rest
+            .strip_prefix(',')
+            .filter(|after| after.starts_with(['"', '”', '\'', '’']))
+            .unwrap_or(rest);
+        self.message.len() - rest.trim_start_matches(['"', '”', '%', '\'', '’', '€', '°']).len()
     }
 
     fn read_piece(&mut self, tokens: &[Token], piece: &Piece, span: Range<usize>, is_first: bool) {
@@ -127,7 +132,7 @@ impl Drafter<'_> {
         });
         if clause.subject == Subject::Dropped
             && is_note
-            && (self.sentences > 1 || !is_first)
+            && (self.sentences > 1 || !is_first || self.message.len() > SHORT_MESSAGE)
             && !(was_open && piece.subject.is_some())
         {
             return;

@@ -5,7 +5,7 @@ mod parts;
 use crate::english::clause::{Clause, Mood, Subject, Tense};
 use crate::english::lexicon::*;
 use crate::english::phrases::counts;
-use crate::english::tokens::{Token, any, mentions};
+use crate::english::tokens::{Token, any, mentions, starts_with};
 use parts::{BIOGRAPHY, claim_odds, is_passing, subject_odds, verb_odds};
 
 /// Odds that no model overturns.
@@ -61,8 +61,11 @@ pub(super) fn completes(clause: &Clause, begins_sentence: bool) -> bool {
 
 /// What a clause loses by being one of many, if it is likely to lean on the others.
 pub(super) fn dependence(clause: &Clause) -> f32 {
-    let telling =
-        clause.rest.iter().filter(|word| counts(word) && !word.has(VAGUE | MOOD | TIME)).count();
+    let telling = clause
+        .rest
+        .iter()
+        .filter(|word| counts(word) && !word.has(VAGUE | MOOD | TIME | NUMBER))
+        .count();
     let is_episode = clause.tense == Tense::Past
         && clause.mood == Mood::Actual
         && !clause.is_verb(BIOGRAPHY)
@@ -75,12 +78,51 @@ pub(super) fn dependence(clause: &Clause) -> f32 {
         && head.is_some_and(|head| {
             head.has(VAGUE | MOOD) && !head.has(CONCRETE) || head.is("chat conversation talk")
         });
-    let is_bare = telling == 0 || telling == 1 && !any(clause.rest, NAME | CONCRETE);
-    [(is_opinion, 1.5), (is_episode, 1.3), (is_possible, 2.0), (is_bare, 1.5)]
-        .iter()
-        .filter(|(applies, _)| *applies)
-        .map(|(_, cost)| cost)
-        .sum()
+    let is_anchored = any(clause.rest, NAME | CONCRETE & !EVENT)
+        || any(clause.rest, NUMBER) && telling > 1
+        || clause.is_verb(BIOGRAPHY) && telling > 1;
+    let is_bare = telling == 0 && !any(clause.subject_words, CONCRETE)
+        || telling <= 2 && !is_anchored && !any(clause.subject_words, CONCRETE);
+    [
+        (points_outside(clause), 4.0),
+        (is_opinion, 1.5),
+        (clause.subject == Subject::Definite && !any(clause.rest, NUMBER | DATE), 1.5),
+        (is_episode, 1.3),
+        (is_possible, 2.0),
+        (is_bare, 2.0),
+    ]
+    .iter()
+    .filter(|(applies, _)| *applies)
+    .map(|(_, cost)| cost)
+    .sum()
+}
+
+/// Whether a word stands for something that the clause does not name: "one", "this genre".
+fn points_outside(clause: &Clause) -> bool {
+    let words = clause.all;
+    let is_cut_short = words.last().is_some_and(|last| last.has(MINE) || last.is("the a an"));
+    let is_fragment = words[0].is("especially") || starts_with(words, "as for");
+    let is_elliptic = matches!(clause.subject_words, [_, head] if head.has(CONTRAST));
+    is_cut_short
+        || is_fragment
+        || is_elliptic
+        || words.iter().enumerate().any(|(at, word)| {
+            let next = words.get(at + 1);
+            let has_antecedent = |fits: fn(&Token) -> bool| {
+                words[..at].iter().any(|word| word.is_content() && fits(word))
+            };
+            match &*word.word {
+                "them" | "theirs" | "their" | "they" | "him" | "her" => {
+                    !has_antecedent(|word| word.has(PERSON | PET | NAME) || word.is_plural())
+                }
+                "one" | "fan" | "ones" => {
+                    next.is_none_or(|next| !next.is_content() && !next.is("of") || next.is("more"))
+                        && !any(words, NAME)
+                }
+                "this" | "these" | "those" => !word.has(TIME) && !any(&words[at..], NAME | NUMBER),
+                _ => false,
+            }
+        })
 }
 
 pub(super) fn odds(clause: &Clause) -> f32 {

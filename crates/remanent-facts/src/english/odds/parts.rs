@@ -60,8 +60,15 @@ pub(super) fn subject_odds(clause: &Clause, is_specific: bool) -> f32 {
         {
             -1.5
         }
+        Subject::Dropped if clause.main.is_some_and(|verb| verb.has(MOOD)) => -5.0,
         Subject::Dropped => -1.0,
         Subject::Mine if any(subject, SLOT | CONTRAST) => 0.8,
+        Subject::Mine
+            if mentions(clause.rest, "me, so much")
+                && !any(clause.rest, NAME | NUMBER | CONCRETE) =>
+        {
+            -2.5
+        }
         Subject::Mine => -0.4,
         Subject::Named if (is_mine || mentions(clause.rest, "home")) && clause.is_verb("be") => 0.0,
         Subject::Named if is_mine && any(clause.rest, CONTRAST) => 2.5,

@@ -229,7 +229,7 @@ fn shared_subject(
     let is_predicate = match verb.form {
         _ if verb.has(MODAL) => true,
         Form::Base | Form::Third if verb.has(AUXILIARY) => {
-            !has_infinitive || !verb.is("be have do")
+            !verb.is("be") && (!has_infinitive || !verb.is("have do"))
         }
         Form::Base => {
             let is_plain = at > 0

@@ -163,7 +163,11 @@ fn word_length(text: &str) -> usize {
         let next = characters.peek().map_or(' ', |&(_, next)| next);
         let joins = match c {
             '\'' | '’' | '-' | '.' | '@' | '_' | '/' => next.is_alphanumeric(),
-            ',' | ':' => previous.is_ascii_digit() && next.is_ascii_digit(),
+            ',' => previous.is_ascii_digit() && next.is_ascii_digit(),
+            ':' => {
+                next.is_ascii_digit() && previous.is_ascii_digit()
+                    || next.is_uppercase() && previous.is_uppercase()
+            }
             '+' | '#' => true,
             _ => c.is_alphanumeric(),
         };
