@@ -94,7 +94,8 @@ pub(in crate::english) fn instruction(words: &[Token], found: &mut Found) -> boo
             && !verb.is_verb("be have love remember forget know want hope look")
             && !verb.has(FUNCTION)
     });
-    let is_habitual = rest.first().is_some_and(|first| first.is("always never"))
+    let is_habitual = rest.len() > 3
+        && rest.first().is_some_and(|first| first.is("always never"))
         && !verb.is_some_and(|verb| verb.has(VAGUE) && !any(rest, STYLE | SPEAKER));
     let is_about_answers = rest.iter().any(|word| {
         word.is("answers replies responses emojis emoji explanations")

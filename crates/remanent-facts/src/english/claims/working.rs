@@ -34,7 +34,7 @@ impl Frame<'_, '_> {
             || (clause.is_verb("be")
                 && object.iter().any(|word| word.is("employed self-employed freelance")))
         {
-            if self.says("hard")
+            if self.says("hard, well") && !self.says("as well")
                 || self
                     .phrases
                     .first()

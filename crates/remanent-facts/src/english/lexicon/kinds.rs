@@ -263,16 +263,16 @@ pub(super) const KINDS: [(Tags, &str); 32] = [
          connection bond purpose energy vibe beauty power heart mind soul spirit step path break \
          rest try go keep make get feel give take bring mean stay push look come find see need \
          want put share work enjoy inspire motivate remind appreciate believe forward going \
-         worth sure one pic picture photo news plan problem question growth success balance \
-         comfort calm perspective approach strategy decision option track part side place matter \
-         ahead",
+         worth sure one pic picture photo news plan problem question adventure taste detail \
+         growth success balance comfort calm perspective approach strategy decision option track \
+         part side place matter ahead",
     ),
     (
         TASK,
         "error bug code function query script file exception line variable output typo paragraph \
          sentence message prompt example answer explanation page button link attachment \
-         screenshot snippet formula spreadsheet traceback compiler lunch dinner breakfast nap \
-         shower bed headache snack weather battery wifi internet traffic",
+         screenshot snippet formula spreadsheet traceback compiler picture photo pic lunch \
+         dinner breakfast nap shower bed headache snack weather battery wifi internet traffic",
     ),
     (
         TRANSPORT,

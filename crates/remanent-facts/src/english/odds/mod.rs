@@ -81,11 +81,12 @@ pub(super) fn dependence(clause: &Clause) -> f32 {
     let is_anchored = any(clause.rest, NAME | CONCRETE & !EVENT)
         || any(clause.rest, NUMBER) && telling > 1
         || clause.is_verb(BIOGRAPHY) && telling > 1;
-    let is_bare = telling == 0 && !any(clause.subject_words, CONCRETE)
-        || telling <= 2 && !is_anchored && !any(clause.subject_words, CONCRETE);
+    let is_bare = telling == 0
+        || telling <= 2 && !is_anchored && !any(clause.subject_words, CONCRETE & !(PET | PERSON));
     [
         (points_outside(clause), 4.0),
         (is_opinion, 1.5),
+        (clause.mood == Mood::Promised || clause.is_verb("miss"), 1.5),
         (clause.subject == Subject::Definite && !any(clause.rest, NUMBER | DATE), 1.5),
         (is_episode, 1.3),
         (is_possible, 2.0),
@@ -118,6 +119,13 @@ fn points_outside(clause: &Clause) -> bool {
                 "one" | "fan" | "ones" => {
                     next.is_none_or(|next| !next.is_content() && !next.is("of") || next.is("more"))
                         && !any(words, NAME)
+                }
+                "it" | "that" => {
+                    at > 2
+                        && next.is_none_or(|next| next.has(ADVERB))
+                        && !words[..at]
+                            .iter()
+                            .any(|word| word.has(NAME | CONCRETE & !(PET | PERSON)))
                 }
                 "this" | "these" | "those" => !word.has(TIME) && !any(&words[at..], NAME | NUMBER),
                 _ => false,
@@ -175,7 +183,7 @@ pub(super) fn odds(clause: &Clause) -> f32 {
                 .iter()
                 .skip(1)
                 .any(|word| word.is("them those these it") && !word.has(TIME))
-                || rest.first().is_some_and(|word| word.is("it")),
+                || rest.first().is_some_and(|word| word.is("it them")),
             3.0,
         ),
         (
