@@ -247,6 +247,10 @@ fn shared_subject(
         Form::Past => !verb.is("named called") || next.has(PRONOUN),
         _ => false,
     };
+    // "I was surprised and touched by it" has one verb.
+    if verb.form == Form::Past && next.is("when by that about") {
+        return None;
+    }
     // "tea and baked goods" is one phrase.
     let is_modifier = verb.form == Form::Past
         && next.is_content()
