@@ -7,7 +7,7 @@ from signals import PLAIN_COLUMNS, Floats, Table
 
 DEEP_SIGNALS = {"distinct", "reranker", "reranker_in_exchange"}
 # The other signals' weights are fitted already. They give way together, and each only a little.
-PENALTY, DEEP_PENALTY = 60.0, 2.0
+PENALTY, DEEP_PENALTY = 20.0, 2.0
 
 
 def fit_column(table: Table, plain: Floats, kind: int, without_fold: int | None) -> Floats:

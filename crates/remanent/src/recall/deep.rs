@@ -13,7 +13,7 @@ use crate::layout::{self, MessageKey};
 use crate::{Error, ErrorKind, Message, Notice, Result, Role};
 
 /// How many of the ranker's best the cross-encoder reads.
-pub(super) const CANDIDATES: usize = 32;
+pub(super) const CANDIDATES: usize = 40;
 /// It learned from web searches, and a longer request does better as its keywords.
 const SEARCH_LIKE_WORDS: usize = 14;
 /// How much of a turn is read: of the candidate's, of a long partner's, and of the end of a short one's.
