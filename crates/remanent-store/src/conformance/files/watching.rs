@@ -39,7 +39,12 @@ pub fn a_watcher_hears_of_each_file_beneath_it(open: Open) {
     write(files, "dd/file", "");
     assert_eq!(watch.next(Duration::from_millis(50)).unwrap(), []);
     let mut hears = |expected: &[FileChange]| {
-        let heard = watch.next(PATIENCE).unwrap();
+        let mut heard = Vec::new();
+        while heard.len() < expected.len() {
+            let more = watch.next(PATIENCE).unwrap();
+            assert!(!more.is_empty(), "heard only {heard:?}");
+            heard.extend(more);
+        }
         assert!(heard.len() == expected.len() && expected.iter().all(|it| heard.contains(it)));
     };
     hears(&[Written(at("d"), write(files, "d", "same"))]);

@@ -7,8 +7,18 @@ use crate::files::FilePath;
 use crate::redis::client::{Client, Key, Request, slot_of};
 use crate::{Error, Result};
 
-/// Members that one `ZSCAN` looks at: about a millisecond of the server's time.
+/// Members that one `ZSCAN` looks at: a few milliseconds of the server's time.
 const SCAN_COUNT: usize = 4000;
+
+/// Members and their scores, as Redis gives them.
+type Scored = Vec<(Vec<u8>, f64)>;
+
+/// What is cheap to read of the index, and is altered by nearly every change.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Sign {
+    files: u64,
+    pub newest: u64,
+}
 
 /// The keys under one prefix, on one Redis.
 pub struct Keys {
@@ -56,6 +66,22 @@ impl Keys {
         self.base.join("__remanent_receipts")
     }
 
+    pub fn sign(&self) -> Result<Sign> {
+        let last = Request::command("ZRANGE", &self.index()).arg(&["-1", "-1", "WITHSCORES"]);
+        let last: Scored = self.client.run(&last)?;
+        let files = self.client.run(&Request::command("ZCARD", &self.index()))?;
+        Ok(Sign { files, newest: last.first().map_or(0, |&(_, score)| score as u64) })
+    }
+
+    /// The index's entries after `version`, oldest first.
+    pub fn newer_than(
+        &self,
+        version: u64,
+    ) -> Result<impl Iterator<Item = (FilePath, u64)> + use<>> {
+        let request = Request::command("ZRANGE", &self.index()).arg(format!("({version}"));
+        self.client.run(&request.arg(&["+inf", "BYSCORE", "WITHSCORES"])).map(entries)
+    }
+
     /// The index's entries for the path and all beneath it.
     pub fn versions(&self, path: &FilePath) -> Result<BTreeMap<FilePath, u64>> {
         let mut versions = BTreeMap::new();
@@ -78,19 +104,23 @@ impl Keys {
         let (index, pattern, mut cursor) = (self.index(), pattern(start), 0_u64);
         loop {
             let request = Request::command("ZSCAN", &index).arg(cursor).arg("MATCH").arg(&pattern);
-            let page: Vec<(Vec<u8>, f64)>;
+            let page: Scored;
             (cursor, page) = self.client.run(&request.arg("COUNT").arg(SCAN_COUNT))?;
-            for (member, score) in page {
-                let Ok(path) = str::from_utf8(&member) else { continue };
-                if visit(FilePath::new(path), score as u64).is_break() {
-                    return Ok(true);
-                }
+            if entries(page).any(|(path, version)| visit(path, version).is_break()) {
+                return Ok(true);
             }
             if cursor == 0 {
                 return Ok(false);
             }
         }
     }
+}
+
+/// A member that is not UTF-8 is no path, and is left out.
+fn entries(scored: Scored) -> impl Iterator<Item = (FilePath, u64)> {
+    scored.into_iter().filter_map(|(member, score)| {
+        Some((FilePath::new(str::from_utf8(&member).ok()?), score as u64))
+    })
 }
 
 /// A glob for everything that has this start.

@@ -5,17 +5,15 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use redis::Value;
-
-use super::keys::Keys;
+use super::keys::{Keys, Sign};
 use crate::files::{FileChange, FilePath, FileResult, FileWatch};
-use crate::redis::client::Request;
 use crate::{Head, Result};
 
 const POLL_EVERY: Duration = Duration::from_millis(20);
-/// AG2's writes can land out of order and leave the [`sign`] as it was.
+/// AG2's writes can land out of order and leave the [`Sign`] as it was.
 const COMPARE_EVERY: Duration = Duration::from_millis(500);
-/// After a comparison, a watcher rests for this many times as long, to spare the server.
+/// After a comparison, a watcher looks only for new versions for this many times as long, to spare
+/// the server.
 const REST: u32 = 4;
 
 pub struct IndexWatch {
@@ -23,23 +21,26 @@ pub struct IndexWatch {
     path: FilePath,
     /// `None` for a watcher that goes on from another, as AG2 keeps no record of deletions.
     known: Option<BTreeMap<FilePath, u64>>,
-    sign: Vec<Value>,
+    /// As it was at the last comparison.
+    sign: Sign,
+    /// The highest version that has been looked at.
+    newest: u64,
     rested_at: Instant,
 }
 
 impl IndexWatch {
     pub fn start(keys: Arc<Keys>, path: FilePath, resumes: bool) -> Result<Self> {
-        let sign = sign(&keys)?;
+        let sign = keys.sign()?;
         let known = if resumes { None } else { Some(keys.versions(&path)?) };
-        Ok(Self { keys, path, known, sign, rested_at: Instant::now() })
+        Ok(Self { keys, path, known, newest: sign.newest, sign, rested_at: Instant::now() })
     }
 
     fn poll(&mut self) -> Result<Vec<FileChange>> {
         let start = Instant::now();
         let Some(rested_for) = start.checked_duration_since(self.rested_at) else {
-            return Ok(Vec::new());
+            return self.recent_writes();
         };
-        let sign = sign(&self.keys)?;
+        let sign = self.keys.sign()?;
         if sign == self.sign && rested_for < COMPARE_EVERY && self.known.is_some() {
             return Ok(Vec::new());
         }
@@ -48,8 +49,20 @@ impl IndexWatch {
             Some(known) => differences(known, &present),
             None => [vec![FileChange::Missed], differences(&BTreeMap::new(), &present)].concat(),
         };
-        (self.known, self.sign) = (Some(present), sign);
+        (self.known, self.newest, self.sign) = (Some(present), sign.newest, sign);
         self.rested_at = Instant::now() + REST * start.elapsed();
+        Ok(changes)
+    }
+
+    /// Costs only what is new, but finds no deletion and no write that landed out of order.
+    fn recent_writes(&mut self) -> Result<Vec<FileChange>> {
+        let (known, mut changes) = (self.known.get_or_insert_default(), Vec::new());
+        for (path, version) in self.keys.newer_than(self.newest)? {
+            self.newest = version;
+            if self.path.covers(&path) && known.insert(path.clone(), version) != Some(version) {
+                changes.push(FileChange::Written(path, version));
+            }
+        }
         Ok(changes)
     }
 }
@@ -70,12 +83,6 @@ impl FileWatch for IndexWatch {
     fn position(&self) -> Head {
         Head::default()
     }
-}
-
-/// The index's size and newest entry: cheap to read, and altered by nearly every change.
-fn sign(keys: &Keys) -> Result<Vec<Value>> {
-    let newest = Request::command("ZRANGE", &keys.index()).arg(&["-1", "-1", "WITHSCORES"]);
-    keys.client.run_all(&[Request::command("ZCARD", &keys.index()), newest])
 }
 
 /// As AG2 orders them: the written files by version, and then the deleted ones.
