@@ -128,6 +128,7 @@ impl PostgresServer {
         run(initdb.args(["-D", "data", "-U", "admin", "--no-sync", "--no-locale", "-E", "UTF8"]));
         let settings = format!(
             "listen_addresses = '127.0.0.1'\nport = {}\nunix_socket_directories = '{}'\n\
+             password_encryption = scram-sha-256\n\
              max_connections = 300\nshared_buffers = 32MB\nmax_wal_size = 128MB\n{}\n",
             self.port.number,
             self.folder.display(),

@@ -2,6 +2,7 @@
 
 mod ag2;
 mod appending;
+mod outages;
 mod spaces;
 
 use remanent_store::files::{Expect, FilePath, FileStore};

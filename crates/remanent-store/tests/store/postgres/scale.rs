@@ -107,8 +107,9 @@ fn small_calls_read_few_rows_of_a_large_store() {
     let before = rows_read_with("1");
     small_calls();
     drop(store);
-    let read = rows_read_with("0") - before;
-    assert!((1..300).contains(&read), "{read} rows");
+    // Before release 15, they take a moment more.
+    let read = (0..500).map(|_| rows_read_with("0") - before).find(|&read| read > 0).unwrap();
+    assert!(read < 300, "{read} rows");
 }
 
 #[test]
