@@ -37,6 +37,9 @@ pub struct Reader {
     sense: Option<Sense>,
 }
 
+/// In a message of three sentences or more, a clause with about even odds is as often chatter as not.
+const MARGIN_IN_LONGER_TALK: f32 = 1.3;
+
 impl Reader {
     /// Costs nothing: the model is first used when there is something to read.
     pub fn new(embedder: Option<Arc<dyn Embedder>>) -> Self {
@@ -65,8 +68,11 @@ impl Reader {
         let mut statements = vec![Vec::new(); messages.len()];
         for (number, Draft { text, span, odds }, vector) in drafts {
             let judged = self.sense.as_ref().zip(vector.as_ref());
-            if odds + judged.map_or(0.0, |(sense, vector)| sense.lasting_odds(&text, vector)) > 0.0
-            {
+            let by_model = judged.map_or(0.0, |(sense, vector)| sense.lasting_odds(&text, vector));
+            let is_judged = judged.is_some_and(|(sense, _)| sense.judges(&text));
+            let is_aside =
+                is_judged && remanent_text::sentences(messages[number].text).nth(2).is_some();
+            if odds + by_model > if is_aside { MARGIN_IN_LONGER_TALK } else { 0.0 } {
                 statements[number].push(Statement { text, span, vector });
             }
         }

@@ -19,7 +19,7 @@ const WEIGHT: f32 = 1.5;
 /// The most that a model adds to or takes from the odds by grammar.
 const MOST_ODDS: f32 = 4.0;
 /// A fact less like every topic than this is left to grammar.
-const LEAST_TOPIC_LIKENESS: f32 = 0.22;
+const LEAST_TOPIC_LIKENESS: f32 = 0.28;
 
 /// Logistic regression on one model's vectors, from a clause to whether it lasts.
 struct Classifier {

@@ -201,6 +201,8 @@ pub(super) fn odds(clause: &Clause) -> f32 {
                 ),
             1.5,
         ),
+        // About the conversation itself.
+        (mentions(clause.all, "we last, we talked, we spoke, we chatted, sorry to, to hear"), 6.0),
         (is_passing(clause), 2.0),
         (
             rest.iter().take(2).any(|word| word.has(WH) || word.is("if")) || mentions(rest, "if"),
