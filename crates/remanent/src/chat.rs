@@ -152,10 +152,11 @@ impl Memory {
                 "`history` is {count}, over the limit of {most} (history_msg_count)"
             ))),
             Some(count) => {
-                self.last_exchanges(&self.partition(&chat.user)?, Some(&chat.conversation), count)
+                let (user, agent) = (self.partition(&chat.user)?, chat.agent.as_deref());
+                self.last_exchanges(&user, Some(&chat.conversation), agent, count)
             }
             None => {
-                let arguments = json!({ "conversation": chat.conversation });
+                let arguments = json!({ "conversation": chat.conversation, "agent": chat.agent });
                 let read = self.run_operation(&chat.user, "read_message", arguments)?.result;
                 let messages: Option<_> = serde_json::from_value(read)
                     .map_err(|_| Error::invalid("`read_message` did not give messages"))?;
@@ -188,6 +189,7 @@ impl Memory {
         &self,
         user: &Partition,
         conversation: Option<&str>,
+        agent: Option<&str>,
         count: usize,
     ) -> Result<Vec<Message>> {
         let store = &*self.engine.store;
@@ -202,6 +204,7 @@ impl Memory {
         let keys = records.iter().map(|record| MessageKey::decode(&record.key));
         let newest = layout::read_messages(store, user, &keys.collect::<Result<Vec<_>>>()?)?;
         let mut newest: Vec<_> = newest.into_iter().flatten().collect();
+        newest.retain(|message| agent.is_none() || message.agent.as_deref() == agent);
         let starts = (1..).zip(&newest).filter(|(_, message)| message.role == Role::User);
         newest.truncate(starts.take(count).last().map_or(0, |(length, _)| length));
         newest.reverse();

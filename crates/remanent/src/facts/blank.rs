@@ -22,6 +22,12 @@ impl Draft<'_> {
         let quoting: Vec<_> = quoting.filter(|fact| fact.is_insight() && fact.quoted).collect();
         keys.extend(quoting.iter().flat_map(|insight| &insight.evidence));
 
+        // A correction's words are in the fact that it corrects, which shares its sources.
+        let corrections =
+            keys.iter().filter_map(|&key| self.get(key)).filter(|it| !it.is_insight());
+        let originals: Vec<_> = corrections.filter_map(|it| it.evidence.first().copied()).collect();
+        keys.extend(originals);
+
         let mut by_message: BTreeMap<_, Vec<Source>> = BTreeMap::new();
         let facts: Vec<_> = keys.iter().filter_map(|&key| self.get(key)).collect();
         for fact in facts.iter().filter(|fact| !fact.is_old_wording()) {

@@ -43,11 +43,11 @@ const VERDICTS: Shape = Shape {
     list: "verdicts",
     fields: &[FACT, BY, VERDICT],
     main: "verdict",
-    line: &["n", "verdict"],
+    lines: &[&["n", "verdict"]],
 };
 const CORRECTIONS: Shape = Shape {
     fields: &[FACT, BY, VERDICT, CORRECTED],
-    line: &["n", "verdict", "corrected"],
+    lines: &[&["n", "verdict", "corrected"], &["n", "verdict"]],
     ..VERDICTS
 };
 
@@ -94,10 +94,17 @@ impl Asker<'_> {
             self.ignore(format!("its verdict on item {} blames no newer one", fact + 1));
             return None;
         };
-        let old = &facts[fact].text;
-        let corrected = row.text("corrected").filter(|text| {
-            long_range && text != old && text.len() <= 2 * old.len() && shared(text, old) > 0
-        });
+        let (old, new) = (facts[fact], facts[by]);
+        if contradicts && are_said_together(old, new) {
+            self.ignore(format!("items {} and {} come from one message", by + 1, fact + 1));
+            return None;
+        }
+        if !contradicts && !is_mostly_in(&old.text, &new.text) {
+            self.ignore(format!("item {} has too little of item {}", by + 1, fact + 1));
+            return None;
+        }
+        let corrected =
+            row.text("corrected").filter(|text| long_range && is_rest(text, &old.text, &new.text));
         let verdict =
             if contradicts { Verdict::Contradicted(corrected) } else { Verdict::Contained };
         Some(Judgement { fact, by, verdict })
@@ -109,6 +116,25 @@ fn nearest_newer(facts: &[&StoredFact], fact: usize) -> Option<usize> {
     (0..fact).rev().max_by_key(|&newer| shared(&facts[newer].text, &facts[fact].text))
 }
 
+/// Whether one message is the last word on both, so that neither is the newer.
+fn are_said_together(a: &StoredFact, b: &StoredFact) -> bool {
+    let last = a.sources.last().zip(b.sources.last());
+    last.is_some_and(|(a, b)| a.is(&b.conversation, &b.id))
+}
+
+/// Whether `text` can be what is left of `old`, and is not `new` over again.
+fn is_rest(text: &str, old: &str, new: &str) -> bool {
+    let (old_terms, new_terms) = (terms(old), terms(new));
+    let is_borrowed = |term: &String| new_terms.contains(term) && !old_terms.contains(term);
+    text != old && is_mostly_in(text, old) && !terms(text).iter().any(is_borrowed)
+}
+
+/// Whether at least half of a text's terms are in another.
+fn is_mostly_in(part: &str, whole: &str) -> bool {
+    2 * shared(whole, part) >= terms(part).len().max(1)
+}
+
+/// How many of the terms of `b` are in `a`.
 fn shared(a: &str, b: &str) -> usize {
     let a: HashSet<_> = terms(a).into_iter().collect();
     terms(b).iter().filter(|&term| a.contains(term)).count()

@@ -9,7 +9,7 @@ mod prompts;
 mod reflect;
 mod reply;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -26,6 +26,16 @@ use reply::{Row, Shape};
 use crate::config::read_document;
 use crate::monitor::Monitor;
 use crate::{Config, Endpoint, Error, ErrorKind, Language, Notice, NoticeKind, Result, Time};
+
+/// Small enough for a local model's context, with room for the prompt and the reply.
+const TOKENS_PER_CALL: usize = 2000;
+/// The longest fact that an LLM may write, or is shown whole.
+pub(crate) const MAX_FACT_BYTES: usize = 1000;
+
+/// Usable replies by step and input, so that a run which is repeated after a conflict asks only
+/// what has changed.
+#[derive(Default)]
+pub(crate) struct Replies(Mutex<HashMap<[String; 3], Vec<Row>>>);
 
 /// The configured LLMs, and the prompts that all workers share.
 pub(crate) struct Llms {
@@ -102,6 +112,7 @@ pub(crate) struct Asker<'a> {
     /// What the person is called, if they have a name and not just an id.
     pub name: Option<&'a str>,
     pub notices: &'a Mutex<Vec<Notice>>,
+    pub replies: &'a Replies,
 }
 
 impl Asker<'_> {
@@ -116,8 +127,19 @@ impl Asker<'_> {
             },
             Turn { role: "user", text: input.to_string() },
         ];
+        let question = [self.step.into(), turns[0].text.clone(), turns[1].text.clone()];
+        let known = self.replies.0.lock().get(&question).cloned();
+        let mut rows = known.map_or_else(|| self.call(prompt, shape, &turns), Ok)?;
+        self.replies.0.lock().insert(question, rows.clone());
+        for _ in rows.extract_if(.., |row| !shape.fits(row)) {
+            self.ignore(format!("an item has no `{}`", shape.main));
+        }
+        Ok(rows)
+    }
+
+    fn call(&self, prompt: &str, shape: &Shape, turns: &[Turn]) -> Result<Vec<Row>> {
         let schema = shape.schema(prompt);
-        let reply = self.llm.generate((self.monitor, self.step), &turns, Some(&schema), None)?;
+        let reply = self.llm.generate((self.monitor, self.step), turns, Some(&schema), None)?;
         let rows = if reply.cut_off { None } else { shape.read(&reply.text) };
         rows.ok_or_else(|| {
             self.monitor.ignored(self.step);
@@ -149,6 +171,22 @@ impl Asker<'_> {
         }
         position
     }
+}
+
+/// Runs of items that each fit one call.
+fn in_calls<T>(mut items: &[T], tokens: impl Fn(&T) -> usize) -> Vec<&[T]> {
+    let mut calls = Vec::new();
+    while !items.is_empty() {
+        let mut total = 0;
+        let fitting = items.iter().take_while(|item| {
+            total += tokens(item);
+            total <= TOKENS_PER_CALL
+        });
+        let (call, rest) = items.split_at(fitting.count().max(1));
+        calls.push(call);
+        items = rest;
+    }
+    calls
 }
 
 /// How a prompt refers to someone. A name is the user's own text, so it is quoted.

@@ -5,15 +5,11 @@ use std::ops::Range;
 
 use jiff::civil::Date;
 use remanent_text::{estimate_tokens, passages, sentences, terms};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::reply::{FROM, Field, Kind, Row, Shape, TO};
-use super::{Asker, spelt};
+use super::{Asker, MAX_FACT_BYTES, TOKENS_PER_CALL, in_calls, spelt};
 use crate::{Message, Result, Time};
-
-/// Small enough for a local model's context, with room for the prompt and the reply.
-const TOKENS_PER_CALL: usize = 2000;
-const MAX_FACT_BYTES: usize = 1000;
 
 const MESSAGE: Field =
     Field { name: "n", kind: Kind::Number, meaning: ["the message's number", "消息的编号"] };
@@ -36,16 +32,16 @@ const SCORES: Shape = Shape {
     list: "scores",
     fields: &[MESSAGE, Field { name: "score", kind: Kind::Number, meaning: ["0 to 3", "0 到 3"] }],
     main: "score",
-    line: &["n", "score"],
+    lines: &[&["n", "score"]],
 };
 const FACTS: Shape = Shape {
     list: "facts",
     fields: &[MESSAGE, QUOTE, FACT, KEYWORDS],
     main: "fact",
-    line: &["n", "from", "fact", "keywords"],
+    lines: &[&["n", "from", "fact", "keywords"]],
 };
 const DATED_FACTS: Shape = Shape { fields: &[MESSAGE, QUOTE, FACT, KEYWORDS, FROM, TO], ..FACTS };
-const PERIODS: Shape = Shape { list: "periods", fields: &[FROM, TO], main: "from", line: &[] };
+const PERIODS: Shape = Shape { list: "periods", fields: &[FROM, TO], main: "from", lines: &[] };
 
 /// A message to read, and what someone else said just before.
 pub(crate) struct Heard<'a> {
@@ -69,14 +65,35 @@ struct Piece<'a> {
     position: usize,
     start: usize,
     text: &'a str,
+    before: Option<&'a str>,
+}
+
+impl Piece<'_> {
+    fn tokens(&self) -> usize {
+        estimate_tokens(self.text) + self.before.map_or(0, estimate_tokens)
+    }
+
+    fn to_json(self, n: usize) -> Value {
+        match self.before {
+            Some(before) => json!({ "n": n, "before": before, "text": self.text }),
+            None => json!({ "n": n, "text": self.text }),
+        }
+    }
 }
 
 impl Asker<'_> {
-    /// Each text's score from 0 to 3, if it was given one.
-    pub fn rate(&self, texts: &[String]) -> Result<Vec<Option<i64>>> {
-        let mut scores = Vec::new();
-        for texts in in_calls(texts, |text| text) {
-            let numbered = (1..).zip(texts).map(|(n, text)| json!({ "n": n, "text": text }));
+    /// Each message's score from 0 to 3, if it was given one. It is shown `size` characters of each.
+    pub fn rate(&self, heard: &[Heard<'_>], size: usize) -> Result<Vec<Option<i64>>> {
+        let texts: Vec<_> = heard.iter().map(|heard| ends(&heard.message.text, size)).collect();
+        let pieces = heard.iter().zip(&texts).enumerate().map(|(position, (heard, text))| Piece {
+            position,
+            start: 0,
+            text,
+            before: heard.before.as_deref(),
+        });
+        let (pieces, mut scores) = (Vec::from_iter(pieces), Vec::new());
+        for texts in in_calls(&pieces, Piece::tokens) {
+            let numbered = (1..).zip(texts).map(|(n, piece)| piece.to_json(n));
             let input = json!({ "messages": Vec::from_iter(numbered) });
             let mut given = vec![None; texts.len()];
             for row in self.ask("info_filter", &SCORES, input)? {
@@ -99,22 +116,18 @@ impl Asker<'_> {
         for (position, heard) in heard.iter().enumerate() {
             let mut start = 0;
             for text in passages(&heard.message.text, TOKENS_PER_CALL) {
-                pieces.push(Piece { position, start, text });
+                let before = heard.before.as_deref().filter(|_| start == 0);
+                pieces.push(Piece { position, start, text, before });
                 start += text.len();
             }
         }
         let mut found = Vec::new();
-        for pieces in in_calls(&pieces, |piece| piece.text) {
+        for pieces in in_calls(&pieces, Piece::tokens) {
             let numbered = (1..).zip(pieces).map(|(n, piece)| {
-                let Heard { message, before } = &heard[piece.position];
-                let mut item = json!({ "n": n });
+                let mut item = piece.to_json(n);
                 if with_time {
-                    item["said"] = spelt(message.time, self.language).into();
+                    item["said"] = spelt(heard[piece.position].message.time, self.language).into();
                 }
-                if let Some(before) = before.as_deref().filter(|_| piece.start == 0) {
-                    item["before"] = before.into();
-                }
-                item["text"] = piece.text.into();
                 item
             });
             let rows = self.ask(prompt, shape, json!({ "messages": Vec::from_iter(numbered) }))?;
@@ -137,12 +150,17 @@ impl Asker<'_> {
             return None;
         }
         let named = row.number("n").and_then(|_| self.position(row, "n", pieces.len()));
-        let quoted = |piece: &Piece<'_>| {
-            let quote = quote.as_deref().filter(|quote| !terms(quote).is_empty())?;
-            piece.text.find(quote).map(|start| start..start + quote.len())
-        };
         let wanted: HashSet<_> = terms(&text).into_iter().collect();
         let shared = |text: &str| terms(text).iter().filter(|&term| wanted.contains(term)).count();
+        let quoted = |piece: &Piece<'_>| {
+            let quote = quote.as_deref()?;
+            // A bare "yes" can answer a question. It does not bear out a remark or a guess.
+            let counts = match piece.before.filter(|it| shared(it) > 0 && shared(piece.text) == 0) {
+                Some(before) => before.contains(['?', '？']),
+                None => !terms(quote).is_empty(),
+            };
+            piece.text.find(quote).filter(|_| counts).map(|start| start..start + quote.len())
+        };
         let likeness = |piece: &&Piece<'_>| (quoted(piece).is_some(), shared(piece.text));
         // Models miscount more often than they misquote.
         let piece = named.map(|position| &pieces[position]).filter(|it| likeness(it) > (false, 0));
@@ -175,18 +193,12 @@ fn ranges(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// Runs of items that each fit one call.
-fn in_calls<T>(mut items: &[T], text: impl Fn(&T) -> &str) -> Vec<&[T]> {
-    let mut calls = Vec::new();
-    while !items.is_empty() {
-        let mut tokens = 0;
-        let fitting = items.iter().take_while(|item| {
-            tokens += estimate_tokens(text(item));
-            tokens <= TOKENS_PER_CALL
-        });
-        let (call, rest) = items.split_at(fitting.count().max(1));
-        calls.push(call);
-        items = rest;
+/// The first and last halves of `size` characters.
+fn ends(text: &str, size: usize) -> String {
+    let count = text.chars().count();
+    if count <= size {
+        return text.into();
     }
-    calls
+    let (head, tail) = (text.chars().take(size / 2), text.chars().skip(count - size / 2));
+    head.chain(" … ".chars()).chain(tail).collect()
 }

@@ -2,12 +2,11 @@
 
 use std::collections::HashSet;
 
-use remanent_text::terms;
-use serde::Serialize;
+use remanent_text::{estimate_tokens, terms};
 use serde_json::json;
 
-use super::Asker;
 use super::reply::{Field, Kind, Shape};
+use super::{Asker, MAX_FACT_BYTES, in_calls};
 use crate::Result;
 
 const MAX_HEADING_BYTES: usize = 80;
@@ -21,7 +20,7 @@ const HEADINGS: Shape = Shape {
         meaning: ["a new heading", "新栏目的名称"],
     }],
     main: "heading",
-    line: &[],
+    lines: &[],
 };
 const VALUES: Shape = Shape {
     list: "entries",
@@ -34,13 +33,11 @@ const VALUES: Shape = Shape {
         },
     ],
     main: "value",
-    line: &["n", "value"],
+    lines: &[&["n", "value"], &["value"]],
 };
 
 /// An entry of the profile, and the facts that may change it.
-#[derive(Serialize)]
 pub(crate) struct Entry<'a> {
-    pub n: usize,
     pub heading: &'a str,
     pub value: &'a str,
     pub facts: Vec<&'a str>,
@@ -49,18 +46,34 @@ pub(crate) struct Entry<'a> {
 impl Asker<'_> {
     /// Up to `limit` headings that the profile lacks.
     pub fn headings(&self, present: &[&str], facts: &[&str], limit: usize) -> Result<Vec<String>> {
+        let facts: Vec<_> = facts.iter().map(|fact| opening(fact)).collect();
         let input = json!({ "headings": present, "facts": facts, "limit": limit });
         let rows = self.ask("get_reflection_subject", &HEADINGS, input)?;
         let mut seen: HashSet<_> = present.iter().map(|heading| heading.to_lowercase()).collect();
         let proposed = rows.iter().filter_map(|row| row.text("heading"));
+        let proposed = proposed.filter(|it| it.contains(char::is_alphabetic) && !it.contains('\n'));
         let is_new = |it: &String| it.len() <= MAX_HEADING_BYTES && seen.insert(it.to_lowercase());
         Ok(proposed.filter(is_new).take(limit).collect())
     }
 
     /// Each entry's new value, if it has one.
     pub fn update(&self, entries: &[Entry<'_>]) -> Result<Vec<Option<String>>> {
+        let tokens = |entry: &Entry<'_>| {
+            let facts = entry.facts.iter().map(|fact| opening(fact));
+            facts.chain([entry.value]).map(estimate_tokens).sum()
+        };
+        let calls = in_calls(entries, tokens).into_iter().map(|entries| self.update_some(entries));
+        Ok(calls.collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    fn update_some(&self, entries: &[Entry<'_>]) -> Result<Vec<Option<String>>> {
+        let numbered = (1..).zip(entries).map(|(n, entry)| {
+            let facts: Vec<_> = entry.facts.iter().map(|fact| opening(fact)).collect();
+            json!({ "n": n, "heading": entry.heading, "value": entry.value, "facts": facts })
+        });
+        let input = json!({ "entries": Vec::from_iter(numbered) });
         let mut values = vec![None; entries.len()];
-        for row in self.ask("update_insight", &VALUES, json!({ "entries": entries }))? {
+        for row in self.ask("update_insight", &VALUES, input)? {
             let Some(value) = row.text("value") else { continue };
             let is_only = entries.len() == 1 && row.number("n").is_none();
             let position = if is_only { Some(0) } else { self.position(&row, "n", entries.len()) };
@@ -78,4 +91,9 @@ impl Asker<'_> {
         }
         Ok(values)
     }
+}
+
+/// A manual fact can be longer than a model's context.
+fn opening(fact: &str) -> &str {
+    &fact[..fact.floor_char_boundary(MAX_FACT_BYTES)]
 }

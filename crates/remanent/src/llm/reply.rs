@@ -24,8 +24,8 @@ pub(super) struct Shape {
     pub fields: &'static [Field],
     /// The field that a bare string in the list stands for.
     pub main: &'static str,
-    /// The fields of a line in MemoryScope's `<a> <b>` form, which prompts written for it ask for.
-    pub line: &'static [&'static str],
+    /// The fields that a line may have in MemoryScope's `<a> <b>` form, which its prompts ask for.
+    pub lines: &'static [&'static [&'static str]],
 }
 
 pub(super) struct Field {
@@ -85,12 +85,30 @@ impl Shape {
         text
     }
 
-    /// `None` when the reply is not a list of anything.
+    /// `None` unless the reply is an empty list, or has an item that [fits](Self::fits).
     pub fn read(&self, reply: &str) -> Option<Vec<Row>> {
-        let items = match json_in_reply(reply) {
-            Some(Value::Array(items)) => items,
-            Some(Value::Object(object)) => self.items_in(object)?,
-            _ => return self.read_lines(reply),
+        let json = self.read_json(reply);
+        let json = json.filter(|rows| rows.is_empty() || rows.iter().any(|row| self.fits(row)));
+        let lines = self.read_lines(reply);
+        // The prose around numbered lines may have something in brackets that passes for a list.
+        let is_numbered = lines.iter().flatten().any(|row| row.number("n").is_some());
+        if is_numbered && !reply.contains('{') { lines } else { json.or(lines) }
+    }
+
+    /// Whether an item answers the question at all.
+    pub fn fits(&self, row: &Row) -> bool {
+        let is_main = |field: &&Field| field.name == self.main;
+        match self.fields.iter().find(is_main).map(|field| &field.kind) {
+            Some(Kind::Number) => row.number(self.main).is_some(),
+            _ => row.get(self.main).is_some_and(|value| value.is_string() || value.is_null()),
+        }
+    }
+
+    fn read_json(&self, reply: &str) -> Option<Vec<Row>> {
+        let items = match json_in_reply(reply)? {
+            Value::Array(items) => items,
+            Value::Object(object) => self.items_in(object)?,
+            _ => return None,
         };
         let row = |item| match item {
             Value::Object(fields) => Row(fields),
@@ -103,8 +121,12 @@ impl Shape {
         let list = match object.remove(self.list) {
             Some(list) => list,
             None if object.is_empty() => Value::Null,
-            None if Row(object.clone()).get(self.main).is_some() => Value::Object(object),
-            None => object.into_values().find(Value::is_array)?,
+            None if self.fits(&Row(object.clone())) => Value::Object(object),
+            // An echo of the input would make a fact of each message.
+            None if object.contains_key("messages") => return None,
+            None if object.len() == 1 => object.into_values().find(Value::is_array)?,
+            // Among other keys, as in an error, an empty list does not mean "nothing found".
+            None => object.into_values().find(|it| it.get(0).is_some())?,
         };
         Some(match list {
             Value::Array(items) => items,
@@ -119,9 +141,9 @@ impl Shape {
         let row = |line: &str| {
             let groups = line.split('<').skip(1).filter_map(|rest| Some(rest.split_once('>')?.0));
             let values: Vec<_> = groups.map(Value::from).collect();
-            let names = self.line.iter().map(|&name| name.to_owned());
-            let row = (values.len() == self.line.len()).then(|| Row(names.zip(values).collect()));
-            row.filter(|row| row.number("n").is_some())
+            let names = self.lines.iter().find(|names| names.len() == values.len())?;
+            let row = Row(names.iter().map(|&name| name.to_owned()).zip(values).collect());
+            Some(row).filter(|row| !names.contains(&"n") || row.number("n").is_some())
         };
         let rows: Vec<_> = answer.lines().filter_map(row).collect();
         let says_nothing = !answer.trim().is_empty() && is_nothing(answer);
@@ -130,6 +152,7 @@ impl Shape {
 }
 
 /// One item of a reply.
+#[derive(Clone)]
 pub(super) struct Row(Map<String, Value>);
 
 impl Row {

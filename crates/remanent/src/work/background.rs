@@ -1,14 +1,16 @@
 //! The threads that take from the queues: one embeds, and one runs operations on their intervals.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use remanent_store::Partition;
 use serde_json::Map;
 
 use super::chore::Chore;
+use super::lane::{Lane, Turn};
 use super::pass::{Pass, Step};
 use crate::embedding::{FACT_TEXTS, MESSAGE_TEXTS};
 use crate::engine::Engine;
@@ -18,7 +20,6 @@ use crate::{Error, ErrorKind, Memory, OperationKind, Result};
 
 /// How often to look for embedding that other processes have left.
 const POLL_INTERVAL: Duration = Duration::from_secs(2);
-const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 
 /// Stops, after the step that it is on, when dropped.
 pub(crate) struct Background {
@@ -71,130 +72,96 @@ struct Hand {
     stop: Arc<AtomicBool>,
 }
 
-/// How a round went. After a failure the work stays queued, with the cause.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Round {
-    Idle,
-    Worked,
-    Outage,
-}
-
-/// The wait after a round, which doubles while an outage lasts.
-#[derive(Default)]
-struct Pause(Duration);
-
-impl Pause {
-    fn after(&mut self, round: Round, interval: Duration) -> Duration {
-        self.0 = match round {
-            Round::Idle => interval,
-            Round::Worked => Duration::ZERO,
-            Round::Outage => (self.0 * 2).clamp(POLL_INTERVAL, LONGEST_PAUSE).max(interval),
-        };
-        self.0
-    }
-}
-
 impl Hand {
     fn is_stopped(&self) -> bool {
         self.stop.load(Ordering::Relaxed)
     }
 
-    fn sleep_until(&self, time: Instant) {
-        while !self.is_stopped() && Instant::now() < time {
-            thread::park_timeout(time.saturating_duration_since(Instant::now()));
-        }
-    }
-
     fn embed(&self) {
-        let mut pause = Pause::default();
+        let mut lanes =
+            [&MESSAGE_TEXTS, &FACT_TEXTS].map(|it| (it, Lane::new(POLL_INTERVAL, true)));
         while !self.is_stopped() {
-            match self.embed_round().unwrap_or(Round::Idle) {
-                Round::Outage => {
-                    self.sleep_until(Instant::now() + pause.after(Round::Outage, POLL_INTERVAL));
+            let mut has_worked = false;
+            for (texts, lane) in &mut lanes {
+                lane.refill(self.engine.store.backlog(texts.queue).unwrap_or_default());
+                while let Some(user) = lane.take(|_| true).filter(|_| !self.is_stopped()) {
+                    let Ok(Some(model)) = self.engine.own_model() else { break };
+                    let turn = self.serve(Chore::Embed(texts, model), &user);
+                    has_worked |= turn == Turn::Worked;
+                    lane.note(user, turn);
                 }
-                round => thread::park_timeout(pause.after(round, POLL_INTERVAL)),
+            }
+            if !has_worked {
+                thread::park_timeout(POLL_INTERVAL);
             }
         }
     }
 
-    fn embed_round(&self) -> Result<Round> {
-        let mut round = Round::Idle;
-        for texts in [&MESSAGE_TEXTS, &FACT_TEXTS] {
-            let users = self.engine.store.backlog(texts.queue)?;
-            if !users.is_empty()
-                && let Some(model) = self.engine.own_model()?
-            {
-                round = round.max(self.round(Chore::Embed(texts, model), users, 1));
-            }
-        }
-        Ok(round)
-    }
-
+    /// Gives each user with work one step on a thread of its own, so that neither a bulk import
+    /// nor a slow call holds anyone else up.
     fn schedule(&self) {
-        let plans = self.engine.operations.iter().filter(|it| it.kind != OperationKind::Frontend);
-        let mut plans: Vec<_> =
-            plans.map(|plan| (Instant::now() + plan.interval, plan, Pause::default())).collect();
-        while let Some((time, plan, pause)) = plans.iter_mut().min_by_key(|(time, ..)| *time) {
-            self.sleep_until(*time);
-            if self.is_stopped() {
-                return;
-            }
-            let round = match self.operation_round(plan).unwrap_or(Round::Outage) {
-                // Only a backlog of messages is worked off without waiting.
-                Round::Worked if plan.kind == OperationKind::Backend => Round::Idle,
-                round => round,
-            };
-            *time = Instant::now() + pause.after(round, plan.interval);
-        }
-    }
-
-    fn operation_round(&self, plan: &Plan) -> Result<Round> {
-        let (store, config, none) = (&self.engine.store, &self.engine.options.config, Map::new());
-        let chore = Chore::Operation(plan, &none);
-        let mut users = store.backlog(chore.queue())?;
-        let least = config.contextual_msg_min_count as u64;
-        if chore.queue() == UNCONSOLIDATED && least > 1 {
-            users
-                .retain(|user| store.count(user, UNCONSOLIDATED).is_ok_and(|count| count >= least));
-        }
-        Ok(self.round(chore, users, if plan.is_slow { config.thread_pool_max_workers } else { 1 }))
-    }
-
-    /// One step for each user, so that a bulk import holds nobody up.
-    fn round(&self, chore: Chore<'_>, mut users: Vec<Partition>, threads: usize) -> Round {
-        fastrand::shuffle(&mut users);
-        let next = AtomicUsize::new(0);
-        let serve = || {
-            let mut round = Round::Idle;
-            while let Some(user) = users.get(next.fetch_add(1, Ordering::Relaxed))
-                && round != Round::Outage
-                && !self.is_stopped()
-            {
-                round = round.max(self.serve(chore, user));
-            }
-            round
-        };
+        let (engine, none) = (&*self.engine, Map::new());
+        let lane = |plan: &Plan| Lane::new(plan.interval, plan.kind == OperationKind::Consolidate);
+        let lanes = engine.operations.unasked().map(|it| (Chore::Operation(it, &none), lane(it)));
+        let mut lanes: Vec<_> = lanes.collect();
+        // Local workers each use every core already.
+        let is_slow = engine.operations.unasked().any(|plan| plan.is_slow);
+        let threads = if is_slow { engine.options.config.thread_pool_max_workers } else { 1 };
+        let (mut busy, mut next) = (HashSet::new(), (0..lanes.len()).cycle());
+        let (report, reports) = mpsc::channel::<(usize, Partition, Turn)>();
         thread::scope(|scope| {
-            let others = (1..threads.min(users.len()))
-                .filter_map(|_| thread::Builder::new().spawn_scoped(scope, serve).ok());
-            let others: Vec<_> = others.collect();
-            let own = serve();
-            others.into_iter().filter_map(|thread| thread.join().ok()).fold(own, Round::max)
-        })
+            while !self.is_stopped() {
+                for (place, user, turn) in reports.try_iter() {
+                    busy.remove(&user);
+                    lanes[place].1.note(user, turn);
+                }
+                for (chore, lane) in &mut lanes {
+                    if lane.is_due(|user| !busy.contains(user)) {
+                        lane.refill(engine.store.backlog(chore.queue()).unwrap_or_default());
+                    }
+                }
+                while busy.len() < threads
+                    && let Some((place, user)) = next.by_ref().take(lanes.len()).find_map(|place| {
+                        Some((place, lanes[place].1.take(|user| !busy.contains(user))?))
+                    })
+                {
+                    let (chore, report) = (lanes[place].0, report.clone());
+                    let (own, scheduler) = (user.clone(), thread::current());
+                    let serve = move || {
+                        let turn = self.serve(chore, &own);
+                        let _ = report.send((place, own, turn));
+                        scheduler.unpark();
+                    };
+                    if thread::Builder::new().spawn_scoped(scope, serve).is_ok() {
+                        busy.insert(user);
+                    }
+                }
+                let waits = lanes.iter().filter_map(|(_, lane)| {
+                    lane.wait(|user| busy.len() >= threads && !busy.contains(user))
+                });
+                thread::park_timeout(waits.min().unwrap_or(POLL_INTERVAL));
+            }
+        });
     }
 
-    fn serve(&self, chore: Chore<'_>, user: &Partition) -> Round {
+    fn serve(&self, chore: Chore<'_>, user: &Partition) -> Turn {
+        let least = self.engine.options.config.contextual_msg_min_count as u64;
+        let has_enough = || self.engine.store.count(user, UNCONSOLIDATED).is_ok_and(|n| n >= least);
+        if chore.queue() == UNCONSOLIDATED && least > 1 && !has_enough() {
+            return Turn::Idle;
+        }
         let engine = Arc::clone(&self.engine);
         let memory = Memory { engine, tenant: user.tenant.as_str().into(), background: None };
         let mut pass = Pass::new(&memory, user, chore, false);
         loop {
             return match pass.step() {
                 Ok(Step::Failed(_)) if !self.is_stopped() => continue,
-                Ok(Step::Done(_)) => Round::Worked,
+                Ok(Step::Done(_)) => Turn::Worked,
+                Ok(Step::GaveUp(_)) => Turn::GaveUp,
                 Ok(Step::Stopped(error)) | Err(error) if error.kind() != ErrorKind::Store => {
-                    Round::Outage
+                    Turn::Outage
                 }
-                _ => Round::Idle,
+                _ => Turn::Idle,
             };
         }
     }

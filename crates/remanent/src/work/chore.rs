@@ -10,6 +10,8 @@ use crate::{Answer, Memory, OperationKind, Result};
 
 /// How many items local models take at once.
 const LOCAL_BATCH: usize = 512;
+/// All of a user's operations share it, since their changes to facts would conflict.
+pub(super) const FACTS_LEASE: &str = "facts";
 
 #[derive(Clone, Copy)]
 pub(super) enum Chore<'a> {
@@ -38,11 +40,10 @@ impl Chore<'_> {
         }
     }
 
-    /// All of a user's operations share one, since their changes to facts would conflict.
     pub fn lease(self) -> &'static str {
         match self {
             Self::Embed(..) => "embed",
-            Self::Operation(..) => "facts",
+            Self::Operation(..) => FACTS_LEASE,
         }
     }
 

@@ -5,6 +5,8 @@
 
 mod background;
 mod chore;
+mod lane;
+mod lease;
 mod outcome;
 mod pass;
 mod settle;

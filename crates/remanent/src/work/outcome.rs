@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use remanent_store::{KeyRange, Order, Partition};
 use serde::Serialize;
 
-use crate::layout::{self, IDS, MessageKey, Retry, UNCONSOLIDATED, UNEMBEDDED, UNEMBEDDED_FACTS};
+use crate::layout::{
+    self, FACTS, IDS, MessageKey, Retry, StoredFact, UNCONSOLIDATED, UNEMBEDDED, UNEMBEDDED_FACTS,
+};
 use crate::{Memory, MessageId, Result};
 
 /// How far the work on one message has come. The message itself is safe either way.
@@ -48,7 +50,10 @@ impl Memory {
         let (store, mut outcomes) = (&*self.engine.store, Vec::new());
         for user in self.users_with_work(user)? {
             let room = self.engine.options.limits.page_size - outcomes.len();
-            let mut keys = BTreeSet::new();
+            if room == 0 {
+                break;
+            }
+            let mut keys = self.with_unembedded_facts(&user, room)?;
             let embeds = Some(UNEMBEDDED).filter(|_| !self.engine.is_without_model());
             for queue in embeds.into_iter().chain([UNCONSOLIDATED]) {
                 for record in
@@ -65,6 +70,21 @@ impl Memory {
             outcomes.extend(self.outcomes_of(&user, known.collect())?);
         }
         Ok(outcomes)
+    }
+
+    /// The messages whose facts wait for vectors.
+    fn with_unembedded_facts(&self, user: &Partition, most: usize) -> Result<BTreeSet<MessageKey>> {
+        let (store, all) = (&*self.engine.store, KeyRange::default());
+        if self.engine.is_without_model() {
+            return Ok(BTreeSet::new());
+        }
+        let waiting = store.scan(user, UNEMBEDDED_FACTS, &all, Order::Ascending, most)?;
+        let keys: Vec<_> = waiting.iter().map(|record| &record.key).collect();
+        let facts = layout::get(store, user, FACTS, &keys)?.into_iter().flatten();
+        let sources = facts.flat_map(|it| StoredFact::decode(&it.value)).flat_map(|it| it.sources);
+        let ids: Vec<_> = sources.map(|it| layout::id_key(&it.conversation, &it.id)).collect();
+        let records = layout::get(store, user, IDS, &ids)?.into_iter().flatten();
+        records.map(|record| MessageKey::decode(&record.value)).collect()
     }
 
     fn outcomes_of(

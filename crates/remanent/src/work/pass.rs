@@ -1,19 +1,18 @@
 //! One pass through a user's queue, which steps around whatever fails.
 
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
 use std::time::Duration;
 
-use remanent_store::{Batch, KeyRange, Lease, Order, Partition, Record};
+use remanent_store::{Batch, KeyRange, Order, Partition, Record};
 
 use super::chore::Chore;
-use crate::layout::{self, Retry};
+use super::lease;
+use crate::layout::{self, DUE, Retry};
 use crate::{Answer, Error, ErrorKind, Memory, Result};
 
-/// The lease only saves doing work twice; the batches' conditions keep it correct.
-const LEASE_TIME: Duration = Duration::from_secs(10);
 /// When so many items in a row fail for the first time, the fault is not theirs.
 const LONE_FAILURES: u32 = 4;
+/// After so many outages an item may be their cause, such as by making a server time out.
+const SUSPECT_AFTER: u32 = 3;
 const FIRST_DELAY: Duration = Duration::from_secs(2);
 const LONGEST_DELAY_IN_OUTAGE: Duration = Duration::from_secs(300);
 const LONGEST_DELAY_ALONE: Duration = Duration::from_secs(6 * 3600);
@@ -41,7 +40,9 @@ pub(super) enum Step {
     Done(usize),
     /// One item failed, and waits for another try.
     Failed(Error),
-    /// Nothing can succeed at present.
+    /// So many have failed that the user's other items are left for later.
+    GaveUp(Error),
+    /// Nothing can succeed at present, for any user.
     Stopped(Error),
 }
 
@@ -65,23 +66,8 @@ impl<'a> Pass<'a> {
             return Ok(Step::Idle);
         }
         let (store, user) = (&*self.memory.engine.store, self.user);
-        let lease =
-            Lease { name: self.chore.lease(), holder: uuid::Uuid::new_v4().as_u64_pair().1 };
-        if !store.acquire(user, lease, LEASE_TIME)? {
-            return Ok(Step::Taken);
-        }
-        let step = thread::scope(|scope| {
-            let (_working, finished) = mpsc::channel::<()>();
-            let renew = move || {
-                while finished.recv_timeout(LEASE_TIME / 3) == Err(RecvTimeoutError::Timeout) {
-                    let _ = store.acquire(user, lease, LEASE_TIME);
-                }
-            };
-            thread::Builder::new().spawn_scoped(scope, renew).map_err(Error::no_thread)?;
-            self.attempt()
-        });
-        store.release(user, lease)?;
-        step
+        Ok(lease::holding(store, user, self.chore.lease(), || self.attempt())?
+            .unwrap_or(Step::Taken))
     }
 
     fn attempt(&mut self) -> Result<Step> {
@@ -101,7 +87,11 @@ impl<'a> Pass<'a> {
             };
             let may_be_theirs = matches!(
                 error.kind(),
-                ErrorKind::Model | ErrorKind::Worker | ErrorKind::InvalidInput
+                ErrorKind::Model
+                    | ErrorKind::Worker
+                    | ErrorKind::InvalidInput
+                    | ErrorKind::NotFound
+                    | ErrorKind::ConditionFailed
             );
             if may_be_theirs && items.len() > 1 {
                 self.size = items.len() / 2;
@@ -109,9 +99,15 @@ impl<'a> Pass<'a> {
             }
             self.postpone(&items, &error, may_be_theirs)?;
             self.pass_over(&items);
-            self.lone_failures += u32::from(!Retry::decode(&items[0].value).alone);
-            let goes_on = may_be_theirs && self.lone_failures < LONE_FAILURES;
-            return Ok(if goes_on { Step::Failed(error) } else { Step::Stopped(error) });
+            let retry = Retry::decode(&items[0].value);
+            self.lone_failures += u32::from(!(may_be_theirs && retry.alone));
+            let is_suspect = retry.attempts >= SUSPECT_AFTER && self.chore.queue() != DUE;
+            return Ok(match (may_be_theirs, self.lone_failures < LONE_FAILURES) {
+                (true, true) => Step::Failed(error),
+                (true, false) => Step::GaveUp(error),
+                (false, true) if is_suspect => Step::Failed(error),
+                (false, _) => Step::Stopped(error),
+            });
         }
     }
 
@@ -134,7 +130,10 @@ impl<'a> Pass<'a> {
             let mut due =
                 retries.filter(|(retry, _)| self.is_eager || retry.after <= now).take(most);
             if let Some((retry, first)) = due.next() {
+                // A batch that keeps meeting outages shrinks, until any item at fault is alone.
+                let size = most >> retry.attempts.saturating_sub(SUSPECT_AFTER - 1).min(16);
                 let others = due.take_while(|(other, _)| !retry.alone && !other.alone);
+                let others = others.take(size.saturating_sub(1));
                 return Ok(std::iter::once(first).chain(others.map(|(_, item)| item)).collect());
             }
             page_size = page_size.max(500);

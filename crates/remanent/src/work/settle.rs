@@ -6,13 +6,14 @@ use std::time::Duration;
 use remanent_store::{Batch, Condition, KeyRange, Order, Partition};
 use serde_json::{Map, Value};
 
-use super::chore::Chore;
+use super::chore::{Chore, FACTS_LEASE};
+use super::lease;
 use super::pass::{Pass, Step};
 use crate::embedding::{FACT_TEXTS, MESSAGE_TEXTS, Texts};
 use crate::layout::{self, DUE, MESSAGES, Retry, UNCONSOLIDATED, UNEMBEDDED, UNEMBEDDED_FACTS};
 use crate::notice::counted;
-use crate::workflow::Plan;
-use crate::{Answer, Error, Memory, Notice, NoticeKind, OperationKind, Result, Role, Stage};
+use crate::workflow::{Plan, refuse_within_worker};
+use crate::{Answer, Error, Memory, Notice, NoticeKind, Result, Role, Stage};
 
 const WAIT_FOR_OTHERS: Duration = Duration::from_millis(25);
 /// An operation that always finds more to do must not keep the caller for ever.
@@ -61,10 +62,9 @@ impl Memory {
     }
 
     pub(crate) fn settle_users(&self, users: &[Partition]) -> Result<Vec<Notice>> {
+        refuse_within_worker()?;
         let mut notices = self.embed_now(&MESSAGE_TEXTS, users)?;
-        let (operations, none) = (&self.engine.operations, Map::new());
-        let plans = operations.of_kind(OperationKind::Consolidate).take(1);
-        let plans = plans.chain(operations.of_kind(OperationKind::Backend));
+        let (plans, none) = (self.engine.operations.unasked(), Map::new());
         for plan in plans.filter(|_| self.engine.options.config.facts) {
             let mut drained = self.drain(Chore::Operation(plan, &none), users)?;
             notices.append(&mut drained.answer.notices);
@@ -111,6 +111,7 @@ impl Memory {
         plan: &Plan,
         arguments: &Map<String, Value>,
     ) -> Result<Answer> {
+        refuse_within_worker()?;
         let chore = Chore::Operation(plan, arguments);
         let mut drained = self.drain(chore, std::slice::from_ref(user))?;
         if let Some(error) = drained.error.take_if(|_| drained.is_stopped) {
@@ -127,9 +128,18 @@ impl Memory {
         plan: &Plan,
         arguments: &Map<String, Value>,
     ) -> Result<Answer> {
-        let due = layout::get_one(&*self.engine.store, user, DUE, &plan.name)?;
-        let mut answer = Answer::default();
-        self.run_backend(user, plan, arguments, due.as_ref(), &mut answer)?;
+        refuse_within_worker()?;
+        let (store, mut answer) = (&*self.engine.store, Answer::default());
+        let mut run = || {
+            let due = layout::get_one(store, user, DUE, &plan.name)?;
+            self.run_backend(user, plan, arguments, due.as_ref(), &mut answer)
+        };
+        // Someone who does not exist has no lease to take, and nothing to work on.
+        while store.head(user)?.epoch != 0
+            && lease::holding(store, user, FACTS_LEASE, &mut run)?.is_none()
+        {
+            std::thread::sleep(WAIT_FOR_OTHERS);
+        }
         Ok(answer)
     }
 
@@ -161,6 +171,10 @@ impl Memory {
                     Step::Done(0) => repeats += 1,
                     Step::Done(count) => done += count as u64,
                     Step::Failed(error) => drained.error = Some(error),
+                    Step::GaveUp(error) => {
+                        drained.error = Some(error);
+                        break;
+                    }
                     Step::Stopped(error) => {
                         (drained.error, drained.is_stopped) = (Some(error), true)
                     }

@@ -10,7 +10,8 @@ use serde_json::{Map, Value};
 
 use super::{Answer, Plan, Run};
 use crate::layout::{self, DUE, MESSAGES, MessageKey, Owner, Retry, Source, UNCONSOLIDATED};
-use crate::{Memory, Result, Role};
+use crate::llm::Replies;
+use crate::{ErrorKind, Memory, Result, Role};
 
 impl Memory {
     pub(super) fn run_frontend(
@@ -19,8 +20,9 @@ impl Memory {
         plan: &Plan,
         arguments: &Map<String, Value>,
     ) -> Result<Answer> {
+        let replies = Replies::default();
         self.engine.transact(|| {
-            let run = Run::new(self, user, None, arguments);
+            let run = Run::new(self, user, None, arguments, &replies);
             run.execute(plan)?;
             let batch = run.take_draft().map(|draft| draft.batch()).transpose()?;
             Ok((batch.and_then(|batch| self.with_due(batch, plan)), run.answer()))
@@ -39,8 +41,10 @@ impl Memory {
         let keys = queued.iter().map(|record| MessageKey::decode(&record.key));
         let mut keys = keys.collect::<Result<Vec<_>>>()?;
         while !keys.is_empty() {
-            let (rest, more) =
-                self.engine.transact(|| self.consolidate_one(user, plan, arguments, &keys))?;
+            let replies = Replies::default();
+            let (rest, more) = self.engine.transact(|| {
+                self.consolidate_one(Run::new(self, user, None, arguments, &replies), plan, &keys)
+            })?;
             keys = rest;
             answer.append(more);
         }
@@ -50,13 +54,11 @@ impl Memory {
     /// Runs the workflow for the owner of the first message. Returns the other owners' messages.
     fn consolidate_one(
         &self,
-        user: &Partition,
+        mut run: Run<'_>,
         plan: &Plan,
-        arguments: &Map<String, Value>,
         keys: &[MessageKey],
     ) -> Result<(Option<Batch>, (Vec<MessageKey>, Answer))> {
-        let store = &*self.engine.store;
-        let mut run = Run::new(self, user, None, arguments);
+        let (store, user) = (&*self.engine.store, run.partition);
         // Begun first, so that an erasure after the messages are read makes the commit fail.
         let mut draft = run.draft()?;
         let (mut owner, mut rest, mut messages) = (None, Vec::new(), Vec::new());
@@ -121,18 +123,29 @@ impl Memory {
         if owners.is_empty() {
             owners.insert(Owner::new(&user.user, None));
         }
-        let mut has_more = false;
+        let (mut has_more, mut failure) = (false, None);
         for owner in owners {
-            let (left_some, more) = self.engine.transact(|| {
-                let run = Run::new(self, user, Some(owner.clone()), arguments);
+            let replies = Replies::default();
+            let done = self.engine.transact(|| {
+                let run = Run::new(self, user, Some(owner.clone()), arguments, &replies);
                 run.execute(plan)?;
                 let batch = run.take_draft().map(|draft| draft.batch()).transpose()?;
                 let batch = batch.and_then(|batch| self.with_due(batch, plan));
                 let left_some = batch.is_some() && run.state.lock().has_more;
                 Ok((batch, (left_some, run.answer())))
-            })?;
-            has_more |= left_some;
-            answer.append(more);
+            });
+            match done {
+                Ok((left_some, more)) => {
+                    has_more |= left_some;
+                    answer.append(more);
+                }
+                Err(error) if error.kind() == ErrorKind::Unavailable => return Err(error),
+                // What fails for one subject need not hold up the others.
+                Err(error) => failure = Some(error),
+            }
+        }
+        if let Some(error) = failure.filter(|_| !has_more) {
+            return Err(error);
         }
         if let Some(due) = due.filter(|_| !has_more) {
             let mut batch = Batch::new(user.clone());

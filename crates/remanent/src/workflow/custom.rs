@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use super::Run;
 use crate::layout::Source;
-use crate::{Cause, Error, Fact, Memory, Message, NewFact, Result};
+use crate::{Cause, Error, ErrorKind, Fact, Memory, Message, NewFact, Result};
 
 /// A step of a workflow. Register it with [`Options::worker`](crate::Options::worker), and name it
 /// in an [`Operation`](crate::Operation).
@@ -127,16 +127,24 @@ impl Run<'_> {
         if key == by {
             return Err(Error::invalid("a fact cannot supersede itself"));
         }
+        if draft.get(by).is_some_and(|fact| fact.retired.is_some()) {
+            return Err(Error::invalid("a fact that is superseded cannot supersede another"));
+        }
         draft.retire(key, by, Cause::Replaced);
         Ok(())
     }
 
-    /// Asks the configured LLM. The monitor counts the call under `step`.
+    /// Asks the configured LLM. The monitor counts the call under `step`. A reply that is cut off is
+    /// an error.
     pub fn generate(&self, step: &str, system: &str, text: &str) -> Result<String> {
         let engine = &self.memory.engine;
         let llm = engine.llms.get(None)?.ok_or_else(Error::no_llm)?;
         let turns = [("system", system), ("user", text)];
         let turns = turns.map(|(role, text)| Turn { role, text: text.into() });
-        Ok(llm.generate((&engine.monitor, step), &turns, None, None)?.text)
+        let reply = llm.generate((&engine.monitor, step), &turns, None, None)?;
+        if reply.cut_off {
+            return Err(Error::new(ErrorKind::Model, format!("the reply to `{step}` was cut off")));
+        }
+        Ok(reply.text)
     }
 }

@@ -13,6 +13,7 @@ use serde_json::{Map, Value};
 pub use custom::{Flow, Worker};
 pub(crate) use operations::{Operations, Plan};
 pub use run::Run;
+pub(crate) use run::refuse_within_worker;
 
 use crate::message::quoted;
 use crate::{Error, ErrorKind, Memory, Notice, OperationKind, Result};

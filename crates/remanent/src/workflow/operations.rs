@@ -110,8 +110,13 @@ impl Operations {
         self.0.iter()
     }
 
-    pub fn of_kind(&self, kind: OperationKind) -> impl Iterator<Item = &Plan> {
+    fn of_kind(&self, kind: OperationKind) -> impl Iterator<Item = &Plan> {
         self.iter().filter(move |plan| plan.kind == kind)
+    }
+
+    /// The operations that run unasked. Two that consolidate would split the messages at random.
+    pub fn unasked(&self) -> impl Iterator<Item = &Plan> {
+        self.of_kind(Consolidate).take(1).chain(self.of_kind(Backend))
     }
 
     /// Queues the batch's user for each background operation but the one that is running.

@@ -1,5 +1,6 @@
 //! One run of a workflow: what its workers share, and the order in which they go.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -15,6 +16,7 @@ use super::workers::{Instance, Node};
 use super::{Answer, Flow, Plan};
 use crate::facts::{Depth, Draft};
 use crate::layout::{FactKey, MessageKey, Owner, StoredFact};
+use crate::llm::Replies;
 use crate::message::quoted;
 use crate::{Error, ErrorKind, Memory, Message, Notice, Result, Time};
 
@@ -27,6 +29,21 @@ pub(super) const NOT_UPDATED: &str = "not_updated";
 pub(super) const INSIGHTS: &str = "insights";
 pub(super) const RETRIEVED: &str = "retrieved";
 
+thread_local! {
+    /// Whether this thread is in a worker whose run holds its user's lease.
+    static HOLDS_LEASE: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Refuses a call from such a worker that would wait for the lease, and so for itself.
+pub(crate) fn refuse_within_worker() -> Result<()> {
+    if HOLDS_LEASE.get() {
+        return Err(Error::invalid(
+            "a background operation's worker cannot settle, import or run a background operation",
+        ));
+    }
+    Ok(())
+}
+
 /// What the workers of one run share. Parallel branches may use it at once.
 pub struct Run<'a> {
     pub(super) memory: &'a Memory,
@@ -36,6 +53,7 @@ pub struct Run<'a> {
     /// Never held while `draft` is being locked.
     pub(super) state: Mutex<State>,
     pub(super) notices: Mutex<Vec<Notice>>,
+    pub(super) replies: &'a Replies,
     draft: Mutex<Option<Draft<'a>>>,
 }
 
@@ -60,21 +78,32 @@ impl<'a> Run<'a> {
         partition: &'a Partition,
         owner: Option<Owner>,
         arguments: &Map<String, Value>,
+        replies: &'a Replies,
     ) -> Self {
         let state = Mutex::new(State { values: arguments.clone(), ..State::default() });
-        Self { memory, partition, owner, state, notices: Mutex::default(), draft: Mutex::default() }
+        let (notices, draft) = Default::default();
+        Self { memory, partition, owner, state, notices, replies, draft }
     }
 
     pub(super) fn execute(&self, plan: &Plan) -> Result<()> {
+        let holds_lease = self.owner.is_some() || HOLDS_LEASE.get();
+        let run = |branch: &[Arc<Instance>]| {
+            let outer = HOLDS_LEASE.replace(holds_lease);
+            let flow = self.branch(branch);
+            HOLDS_LEASE.set(outer);
+            flow
+        };
         for stage in &plan.stages {
             let flows = thread::scope(|scope| {
                 // Local workers each use every core already.
-                let beside = stage.iter().skip(1).filter(|_| plan.is_slow).map(|branch| {
-                    thread::Builder::new().spawn_scoped(scope, || self.branch(branch))
-                });
+                let beside = stage
+                    .iter()
+                    .skip(1)
+                    .filter(|_| plan.is_slow)
+                    .map(|branch| thread::Builder::new().spawn_scoped(scope, || run(branch)));
                 let beside: Vec<_> = beside.collect();
                 let here = stage.iter().take(stage.len() - beside.len());
-                let mut flows: Vec<_> = here.map(|branch| self.branch(branch)).collect();
+                let mut flows: Vec<_> = here.map(|branch| run(branch)).collect();
                 flows.extend(beside.into_iter().map(|thread| {
                     thread
                         .map_err(Error::no_thread)?
@@ -155,7 +184,7 @@ impl<'a> Run<'a> {
 
     /// A test of whether a fact is one that this run is about.
     pub(super) fn scope(&self) -> Result<impl Fn(&StoredFact) -> bool> {
-        let (subject, agent) = (self.text("subject")?, self.text("agent")?);
+        let (subject, agent) = (self.text("subject")?, self.id("agent")?);
         Ok(move |fact: &StoredFact| {
             self.owner.as_ref().is_none_or(|owner| fact.belongs_to(owner))
                 && subject.as_ref().is_none_or(|subject| fact.is_about(subject))
@@ -165,11 +194,14 @@ impl<'a> Run<'a> {
 
     /// An argument as trimmed text, unless it is absent or empty.
     pub(super) fn text(&self, name: &str) -> Result<Option<String>> {
+        Ok(self.id(name)?.map(|text| text.trim().to_owned()).filter(|it| !it.is_empty()))
+    }
+
+    /// An argument exactly as given, unless it is absent or empty.
+    pub(super) fn id(&self, name: &str) -> Result<Option<String>> {
         match self.get(name) {
             None | Some(Value::Null) => Ok(None),
-            Some(Value::String(text)) => {
-                Ok(Some(text.trim().to_owned()).filter(|it| !it.is_empty()))
-            }
+            Some(Value::String(text)) => Ok(Some(text).filter(|it| !it.is_empty())),
             Some(Value::Number(number)) => Ok(Some(number.to_string())),
             Some(_) => Err(Error::invalid(format!("the argument {} must be text", quoted(name)))),
         }

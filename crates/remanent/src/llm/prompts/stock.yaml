@@ -8,14 +8,14 @@ info_filter:
     2: personal, but minor, short-lived or only implied.
     1: made up: a supposition, a story, a joke or a role being played.
     0: nothing personal: a greeting, a general question, a task or pasted material.
-    A question or request can still reveal something. Rate it by what it reveals.
+    A question or request can still reveal something. Rate it by what it reveals. `before` is what someone else had just said: rate a short answer by what it means after that.
   zh: |-
     你负责维护助手对{name}的长期记忆。请按每条消息透露了多少关于其本人及其生活的信息来打分。
     3：显然值得记住，例如身份、住处、工作、健康、亲友、明确的好恶、有日期的安排，或本人要求记住的内容。
     2：与本人有关，但较琐碎、较短暂，或只是间接流露。
     1：并非实情：假设、故事、玩笑或角色扮演。
     0：与本人无关：寒暄、常识性提问、任务指令或粘贴的材料。
-    提问或请求也可能透露个人情况，请按其透露的内容打分。
+    提问或请求也可能透露个人情况，请按其透露的内容打分。`before` 是别人刚说过的话，简短的回答要结合它来理解。
 
 get_observation:
   en: |-

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::{Instance, Step};
 use crate::facts::{Depth, Draft};
 use crate::layout::{FactKey, StoredFact};
-use crate::llm::{Judgement, Verdict};
+use crate::llm::{Judgement, MAX_FACT_BYTES, Verdict};
 use crate::workflow::run::{NEW, NOT_UPDATED, TODAY};
 use crate::workflow::{Flow, Run};
 use crate::{Cause, Result};
@@ -133,6 +133,8 @@ fn judge(
     recent: &HashSet<FactKey>,
     long_range: bool,
 ) -> Result<()> {
+    // One that overflows the model's context would fail every call that it is in.
+    facts.retain(|(_, fact)| fact.text.len() <= MAX_FACT_BYTES);
     if facts.len() < 2 || !facts.iter().any(|(key, _)| recent.contains(key)) {
         return Ok(());
     }

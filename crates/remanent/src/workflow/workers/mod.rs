@@ -145,6 +145,7 @@ impl Instance {
             language: engine.options.config.language_for(texts),
             name: subject.filter(|&subject| subject != run.user()),
             notices: &run.notices,
+            replies: run.replies,
         })
     }
 }

@@ -45,19 +45,19 @@ impl TryFrom<Value> for Scores {
     fn try_from(value: Value) -> Result<Self> {
         let text = value.to_string();
         let scores = text.split(',').map(|score| score.trim_matches(['"', '[', ']', ' ']).parse());
-        let scores = scores.collect::<Result<_, _>>();
-        scores.map(Self).map_err(|_| Error::invalid("expected scores such as \"2,3\""))
+        let scores = scores.map(|score| score.ok().filter(|score| (0..=3).contains(score)));
+        let scores = scores.collect::<Option<_>>().map(Self);
+        scores.ok_or_else(|| Error::invalid("expected scores from 0 to 3, such as \"2,3\""))
     }
 }
 
 impl Step for InfoFilter {
     fn run(&self, run: &Run<'_>, this: &Instance) -> Result<Flow> {
         let mut messages = run.state.lock().messages.clone();
+        messages.retain(|(_, message)| !message.text.trim().is_empty());
         if let Some(asker) = asker(run, this, &messages) {
-            let shorten =
-                |(_, it): &(_, Arc<Message>)| ends(&it.text, self.info_filter_msg_max_size);
-            let mut scores =
-                asker.rate(&messages.iter().map(shorten).collect::<Vec<_>>())?.into_iter();
+            let size = self.info_filter_msg_max_size;
+            let mut scores = asker.rate(&heard(run, &messages)?, size)?.into_iter();
             // A message that was not rated is read, since dropping it could lose a fact.
             let is_kept = |score| self.preserved_scores.0.contains(&score);
             messages.retain(|_| scores.next().flatten().is_none_or(is_kept));
@@ -65,16 +65,6 @@ impl Step for InfoFilter {
         }
         Ok(if messages.is_empty() { Flow::Halt } else { Flow::Continue })
     }
-}
-
-/// The first and last halves of `size` characters.
-fn ends(text: &str, size: usize) -> String {
-    let count = text.chars().count();
-    if count <= size {
-        return text.into();
-    }
-    let (head, tail) = (text.chars().take(size / 2), text.chars().skip(count - size / 2));
-    head.chain(" … ".chars()).chain(tail).collect()
 }
 
 /// Reads facts from the messages that mention a date, or from those that do not.
@@ -142,10 +132,7 @@ fn read(run: &Run<'_>, messages: &Messages) -> Result<Observed> {
 }
 
 fn ask(run: &Run<'_>, asker: &Asker<'_>, messages: &Messages, with_time: bool) -> Result<Observed> {
-    let heard = messages
-        .iter()
-        .map(|(key, message)| Ok(Heard { message, before: turn_before(run, *key, message)? }));
-    let found = asker.observe(&heard.collect::<Result<Vec<_>>>()?, with_time)?;
+    let found = asker.observe(&heard(run, messages)?, with_time)?;
     let draft = run.draft()?;
     let vectors = draft.embed(&found.iter().map(|found| &*found.text).collect::<Vec<_>>());
     let observed = found.into_iter().zip(vectors).filter_map(|(found, vector)| {
@@ -165,6 +152,12 @@ fn ask(run: &Run<'_>, asker: &Asker<'_>, messages: &Messages, with_time: bool) -
         Some((fact, vector))
     });
     Ok(observed.collect())
+}
+
+fn heard<'a>(run: &Run<'_>, messages: &'a Messages) -> Result<Vec<Heard<'a>>> {
+    let before = messages.iter().map(|(key, message)| turn_before(run, *key, message));
+    let both = messages.iter().zip(before);
+    both.map(|((_, message), before)| Ok(Heard { message, before: before? })).collect()
 }
 
 /// The end of what someone else said just before a short message. A system prompt is never shown.

@@ -115,8 +115,7 @@ impl UpdateInsight {
         updates.sort_by(|a, b| b.best.total_cmp(&a.best));
 
         for updates in updates.chunks(self.update_insight_max_count.max(1)) {
-            let entries = (1..).zip(updates).map(|(n, update)| Entry {
-                n,
+            let entries = updates.iter().map(|update| Entry {
                 heading: &update.heading,
                 value: update.old.as_ref().map_or("", |(_, old)| old.value()),
                 facts: update.facts.iter().map(|(_, fact)| &*fact.text).collect(),

@@ -65,9 +65,9 @@ impl Step for ReadMessage {
     fn run(&self, run: &Run<'_>, _: &Instance) -> Result<Flow> {
         let config = &run.memory.engine.options.config;
         let count = self.contextual_msg_max_count.unwrap_or(config.contextual_msg_max_count);
-        let conversation = run.get("conversation");
-        let conversation = conversation.as_ref().and_then(|it| it.as_str());
-        let messages = run.memory.last_exchanges(run.partition, conversation, count)?;
+        let (conversation, agent) = (run.id("conversation")?, run.id("agent")?);
+        let (conversation, agent) = (conversation.as_deref(), agent.as_deref());
+        let messages = run.memory.last_exchanges(run.partition, conversation, agent, count)?;
         run.set("result", serde_json::to_value(messages).map_err(Error::invalid)?);
         Ok(Flow::Continue)
     }
@@ -116,8 +116,8 @@ impl RetrieveMemory {
     fn search(&self, run: &Run<'_>, text: String) -> Result<Vec<Node>> {
         let (in_scope, subject) = (run.scope()?, run.text("subject")?);
         let mut query = Query::new(run.user(), text).now(run.time()?).role(Role::User);
-        query.agents.extend(run.text("agent")?);
-        if let Some(exclude) = run.get("exclude") {
+        query.agents.extend(run.id("agent")?);
+        if let Some(exclude) = run.get("exclude").filter(|it| !it.is_null()) {
             query.exclude = serde_json::from_value(exclude)
                 .map_err(|_| Error::invalid("`exclude` must list conversations and ids"))?;
         }

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::{Instance, Step};
 use crate::facts::{Depth, Draft};
 use crate::layout::{FactKey, StoredFact};
+use crate::recall::one_line;
 use crate::workflow::run::ALL;
 use crate::workflow::{Flow, Run};
 use crate::{Error, NewFact, Result};
@@ -59,7 +60,7 @@ impl Step for UpdateMemory {
 fn add(run: &Run<'_>) -> Result<String> {
     let text = run.text("query")?.ok_or_else(|| Error::invalid("give a `query` to remember"))?;
     let mut new = NewFact::new(run.user(), text).time(run.time()?);
-    (new.subject, new.agent) = (run.text("subject")?, run.text("agent")?);
+    (new.subject, new.agent) = (run.text("subject")?, run.id("agent")?);
     run.memory.check_fact(&new)?;
     let mut draft = run.draft()?;
     draft.add_manual(&new)?;
@@ -109,5 +110,5 @@ fn delete(run: &Run<'_>, matches: impl Fn(FactKey, &StoredFact) -> bool) -> Resu
 fn describe(lines: &mut String, action: &str, fact: &StoredFact, holds: bool) {
     let (kind, status) =
         (super::retrieve::memory_type(fact), if holds { "valid" } else { "expired" });
-    let _ = write!(lines, "\n{action} {kind}: {} ({status})", fact.text);
+    let _ = write!(lines, "\n{action} {kind}: {} ({status})", one_line(&fact.text));
 }
