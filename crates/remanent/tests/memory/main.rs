@@ -1,5 +1,6 @@
 //! Tests of the public interface, on real SQLite files and with real models.
 
+mod chat;
 mod context;
 mod deep;
 mod embedding;
@@ -11,6 +12,7 @@ mod freshness;
 mod isolation;
 mod limits;
 mod listing;
+mod llm;
 mod long_messages;
 mod models;
 mod odd_input;
@@ -20,4 +22,5 @@ mod ranking;
 mod relevance;
 mod support;
 mod transfer;
+mod workflows;
 mod writing;
