@@ -24,12 +24,19 @@ pub struct Opened {
 
 impl<'a> App<'a> {
     pub fn new(flags: Global, console: &'a Console) -> Result<Self> {
-        Ok(Self { settings: Settings::resolve(flags)?, console })
+        let settings = Settings::resolve(flags)?;
+        console.notices(&settings.notices);
+        Ok(Self { settings, console })
     }
 
     /// The user's store, created if need be.
     pub fn open(&self) -> Result<Opened> {
         self.open_with(self.options())
+    }
+
+    /// The same, with threads that embed and run operations on their intervals.
+    pub fn open_with_background(&self) -> Result<Opened> {
+        self.open_with(self.options().background(true))
     }
 
     fn open_with(&self, mut options: Options) -> Result<Opened> {

@@ -34,6 +34,8 @@ pub enum NoticeKind {
     Unfinished,
     /// Part of an LLM's reply made no sense, and was left out.
     IgnoredReply,
+    /// One of MemoryScope's settings has no effect here.
+    IgnoredSetting,
 }
 
 impl Notice {

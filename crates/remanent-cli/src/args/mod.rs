@@ -34,7 +34,7 @@ pub struct Cli {
 
 // `settings` reads the variables, not clap: an empty one counts as unset, help shows no value, and
 // a flag can be told from a variable.
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Global options")]
 pub struct Global {
     /// The store: a file, or a redis:// or postgres:// URL [env: REMANENT_STORE] [default: a file
@@ -80,7 +80,8 @@ pub struct Global {
     #[arg(long, global = true, value_name = "N")]
     pub threads: Option<NonZeroUsize>,
 
-    /// The settings file [env: REMANENT_CONFIG] [default: remanent.toml, here or in the platform's
+    /// The settings file: TOML, or MemoryScope's .yaml or .json
+    /// [env: REMANENT_CONFIG] [default: remanent.toml, here or in the platform's
     /// config folder]
     #[arg(long, global = true, value_name = "FILE")]
     pub config: Option<PathBuf>,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use remanent::{Imported, Memory, Outcome};
+use remanent::{Imported, Memory, NoticeKind, Outcome};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -109,6 +109,9 @@ impl Import {
                     imported.outcomes.iter().try_for_each(|it| console.print(&listed(it)))?;
                     console.print(&summary(&file, &imported, &work, started.elapsed()))?;
                     all_is_well &= imported.problems.is_empty() && work.failed.is_empty();
+                    // An outage stops the work before most messages have had their try.
+                    all_is_well &=
+                        imported.notices.iter().all(|it| it.kind != NoticeKind::Unfinished);
                     report.added += imported.added;
                     report.replaced += imported.replaced;
                     report.unchanged += imported.unchanged;

@@ -1,6 +1,7 @@
 //! The commands. Each has a file with its arguments, its help and its `run`.
 
 mod add;
+mod chat;
 mod completions;
 mod demo;
 mod doctor;
@@ -32,6 +33,7 @@ pub enum Command {
     Facts(facts::Facts),
     Profile(profile::Profile),
     Forget(forget::Forget),
+    Chat(chat::Chat),
     Export(export::Export),
     Files(files::Files),
     Eval(eval::Eval),
@@ -43,7 +45,7 @@ pub enum Command {
 impl Command {
     /// An `Err` is yet to be reported. A failing status is for faults that the command has named.
     pub fn run(self, flags: Global, console: &Console) -> Result<ExitCode> {
-        let app = || App::new(flags, console);
+        let app = || App::new(flags.clone(), console);
         match self {
             Self::Demo(command) => command.run(&app()?),
             Self::Add(command) => command.run(&app()?),
@@ -52,6 +54,7 @@ impl Command {
             Self::Facts(command) => command.run(&app()?),
             Self::Profile(command) => command.run(&app()?),
             Self::Forget(command) => command.run(&app()?),
+            Self::Chat(command) => command.run(flags, console),
             Self::Export(command) => command.run(&app()?),
             Self::Files(command) => command.run(&app()?),
             Self::Eval(command) => command.run(&app()?),

@@ -24,6 +24,12 @@ pub fn printable(text: &str) -> String {
     safe
 }
 
+/// Like [`printable`], but lines and tabs stay as they are.
+pub fn printable_lines(text: &str) -> String {
+    let line = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t");
+    text.replace('\r', "").split('\n').map(line).collect::<Vec<_>>().join("\n")
+}
+
 /// `text` made printable, indented, and wrapped if it goes to a terminal. Blank lines are dropped.
 pub fn paragraph(text: &str, indent: usize, style: Style) -> String {
     let width = terminal_size_of(std::io::stdout())

@@ -1,9 +1,9 @@
-//! `remanent.toml`.
+//! `remanent.toml`, or one of MemoryScope's files in its place.
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use remanent::{Config, Limits};
+use remanent::{Config, Limits, Notice};
 use serde::Deserialize;
 use serde_json::Value;
 use toml::Spanned;
@@ -30,6 +30,8 @@ pub struct File {
     pub limits: Limits,
     #[serde(skip)]
     pub config: Config,
+    #[serde(skip)]
+    pub notices: Vec<Notice>,
 }
 
 impl File {
@@ -40,6 +42,11 @@ impl File {
     }
 
     pub fn read(path: &Path) -> Result<Self> {
+        let extension = path.extension().unwrap_or_default();
+        if ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known)) {
+            let (config, notices) = Config::from_memoryscope_file(path)?;
+            return Ok(Self { config, notices, ..Self::default() });
+        }
         let text = input::read_file(path)?;
         let file = Self::parse(&text).map_err(|fault| {
             // The parser's own report quotes the line, which may hold a password.

@@ -1,29 +1,32 @@
 //! Which LLM to use. A provider's key in the environment never turns one on.
 
-use remanent::{Endpoint, Provider};
+use remanent::{Config, Provider};
 
 use super::{NONE, or_text, or_variable};
 use crate::args::{Global, named};
 use crate::error::{Error, Result};
 
-/// The file's LLM, as the flags and their variables change it.
-pub fn resolve(flags: &Global, in_file: Option<Endpoint>) -> Result<Option<Endpoint>> {
+/// Changes the file's LLM as the flags and their variables say.
+pub fn apply(flags: &Global, config: &mut Config) -> Result<()> {
     let model = or_text(flags.llm.clone(), "REMANENT_LLM")?;
     let url = or_text(flags.llm_url.clone(), "REMANENT_LLM_URL")?;
     let known = |name: &str| named::variant::<Provider>(name).ok();
     let provider =
         or_variable(flags.llm_provider, "REMANENT_LLM_PROVIDER", "openai or dashscope", known)?;
     if model.as_deref() == Some(NONE) {
-        return Ok(None);
+        (config.llm, config.chat_llm) = (None, None);
+        config.llms.clear();
+        config.workers.values_mut().for_each(|worker| drop(worker.remove("generation_model")));
+        return Ok(());
     }
-    if model.is_none() && in_file.is_none() && provider != Some(Provider::Dummy) {
+    if model.is_none() && config.llm.is_none() && provider != Some(Provider::Dummy) {
         if flags.llm_url.is_some() || flags.llm_provider.is_some() {
             return Err(Error::invalid("the LLM needs a name too: give --llm MODEL"));
         }
-        return Ok(None);
+        return Ok(());
     }
 
-    let mut llm = in_file.unwrap_or_default();
+    let llm = config.llm.get_or_insert_default();
     let is_elsewhere = provider.is_some_and(|provider| provider != llm.provider)
         || (url.is_some() && url != llm.url);
     if is_elsewhere {
@@ -31,9 +34,9 @@ pub fn resolve(flags: &Global, in_file: Option<Endpoint>) -> Result<Option<Endpo
         (llm.url, llm.api_key, llm.api_key_env) = (url, None, None);
     }
     llm.provider = provider.unwrap_or(llm.provider);
-    llm.model = model.unwrap_or(llm.model);
+    model.into_iter().for_each(|model| llm.model = model);
     if let Some(key) = or_text(None, "REMANENT_LLM_KEY")? {
         (llm.api_key, llm.api_key_env) = (Some(key), None);
     }
-    Ok(Some(llm))
+    Ok(())
 }

@@ -7,7 +7,7 @@ mod location;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use remanent::{Config, Limits};
+use remanent::{Config, Limits, Notice};
 
 use self::file::File;
 pub use self::location::Location;
@@ -32,6 +32,8 @@ pub struct Settings {
     pub index_bytes: Option<usize>,
     pub limits: Limits,
     pub config: Config,
+    /// What the file holds in vain.
+    pub notices: Vec<Notice>,
 }
 
 impl Settings {
@@ -40,7 +42,7 @@ impl Settings {
         let path = path.or_else(File::find);
         let file = path.as_deref().map(File::read).transpose()?.unwrap_or_default();
         let mut config = file.config;
-        config.llm = llm::resolve(&flags, config.llm.take())?;
+        llm::apply(&flags, &mut config)?;
         let facts = flags.no_facts.then_some(false);
         config.facts =
             or_variable(facts, "REMANENT_FACTS", "true or false", truth)?.unwrap_or(config.facts);
@@ -57,6 +59,7 @@ impl Settings {
             index_bytes: file.index_bytes,
             limits: file.limits,
             config,
+            notices: file.notices,
         })
     }
 

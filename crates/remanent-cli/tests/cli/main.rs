@@ -1,12 +1,14 @@
 //! Runs the real binary, with the real models where they matter.
 
 mod add;
+mod chat;
 mod demo;
 mod durability;
 mod eval;
 mod facts;
 mod files;
 mod forget;
+mod llm;
 mod models;
 mod output;
 mod recall;

@@ -1,6 +1,7 @@
 //! Settings that files can hold: models on servers, workflows and chat.
 
 mod document;
+mod memoryscope;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -61,6 +62,8 @@ pub struct Config {
     pub contextual_msg_min_count: usize,
     /// Which of [`llms`](Self::llms) chats. Default: [`llm`](Self::llm).
     pub chat_llm: Option<String>,
+    /// Sent to the LLM with each turn of a chat, over its own `params`.
+    pub chat_params: Map<String, Value>,
     /// Whether `remanent chat` starts with streaming on. Default: true.
     pub chat_stream: bool,
     /// Workers by the names that workflows use: a `class` and its parameters. An entry without a
@@ -91,6 +94,7 @@ impl Default for Config {
             contextual_msg_max_count: 10,
             contextual_msg_min_count: 0,
             chat_llm: None,
+            chat_params: Map::new(),
             chat_stream: true,
             workers: BTreeMap::new(),
             operations: BTreeMap::new(),

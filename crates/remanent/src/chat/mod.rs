@@ -1,10 +1,13 @@
 //! A turn of chat with an LLM that remembers.
 
+mod reasoning;
+
 use remanent_models::Turn;
 use remanent_store::{KeyRange, Order, Partition};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use self::reasoning::{Filter, without_reasoning};
 use crate::layout::{self, MESSAGES, MessageKey, TURNS};
 use crate::llm::{person, spelt};
 use crate::recall::one_line;
@@ -67,7 +70,7 @@ impl Chat {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Reply {
-    /// All of it.
+    /// All of it, less any `<think>` blocks.
     pub text: String,
     /// What was recalled for it, a line each.
     pub memories: String,
@@ -92,12 +95,21 @@ impl Memory {
         chat: &Chat,
         mut on_delta: impl FnMut(&str),
     ) -> Result<Reply> {
-        self.chat(chat, Some(&mut on_delta))
+        let mut filter = Filter::default();
+        let mut show = |piece: String| {
+            if !piece.is_empty() {
+                on_delta(&piece);
+            }
+        };
+        let reply = self.chat(chat, Some(&mut |piece| show(filter.push(piece))))?;
+        show(filter.finish());
+        Ok(reply)
     }
 
     fn chat(&self, chat: &Chat, on_delta: Option<&mut dyn FnMut(&str)>) -> Result<Reply> {
         let (engine, config) = (&self.engine, &self.engine.options.config);
-        let llm = engine.llms.get(config.chat_llm.as_deref())?.ok_or_else(Error::no_llm)?;
+        let mut llm = engine.llms.get(config.chat_llm.as_deref())?.ok_or_else(Error::no_llm)?;
+        llm.params = config.chat_params.clone();
         let mut said = chat.message(Role::User, chat.name.as_ref(), &chat.text);
         said.prepare(&engine.options.limits).map_err(Error::invalid)?;
 
@@ -129,7 +141,8 @@ impl Memory {
                 None => turns.push(Turn { role: role.as_str(), text }),
             }
         }
-        let answer = llm.generate((&engine.monitor, "chat"), &turns, None, on_delta)?;
+        let mut answer = llm.generate((&engine.monitor, "chat"), &turns, None, on_delta)?;
+        answer.text = without_reasoning(&answer.text);
         if chat.remember_response && !answer.text.trim().is_empty() {
             self.add([chat.message(
                 Role::Assistant,

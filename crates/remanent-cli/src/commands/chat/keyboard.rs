@@ -1,0 +1,134 @@
+//! Lines and Ctrl-C, from a terminal or a pipe.
+
+use std::io::{self, BufRead, IsTerminal};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use rustyline::DefaultEditor;
+use rustyline::error::ReadlineError;
+use signal_hook::consts::SIGINT;
+use signal_hook::flag;
+
+use crate::error::{Error, Result};
+
+/// How soon Ctrl-C is noticed.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+
+pub enum Input {
+    Line(String),
+    NotUnicode,
+    Interrupt,
+    End,
+}
+
+pub struct Keyboard {
+    /// Only a terminal has one. Its history stays in memory.
+    editor: Option<DefaultEditor>,
+    is_interrupted: Arc<AtomicBool>,
+    /// While it waits on a pipe nothing can be asked, so Ctrl-C ends the process as usual.
+    waits_on_pipe: Arc<AtomicBool>,
+}
+
+impl Keyboard {
+    pub fn new() -> Result<Self> {
+        let editor = io::stdin().is_terminal().then(DefaultEditor::new).transpose();
+        let editor = editor.map_err(|cause| unreadable(io::Error::other(cause)))?;
+        let this = Self { editor, is_interrupted: Arc::default(), waits_on_pipe: Arc::default() };
+        flag::register_conditional_default(SIGINT, Arc::clone(&this.waits_on_pipe))
+            .and_then(|_| flag::register(SIGINT, Arc::clone(&this.is_interrupted)))
+            .map_err(|cause| Error::io("listen for Ctrl-C", cause))?;
+        Ok(this)
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        self.editor.is_some()
+    }
+
+    pub fn read(&mut self, prompt: &str) -> Result<Input> {
+        if self.take_interrupt() {
+            return Ok(Input::Interrupt);
+        }
+        let Some(editor) = &mut self.editor else { return self.read_pipe() };
+        match editor.readline(prompt) {
+            Ok(line) => Ok(Input::Line(line)),
+            Err(ReadlineError::Interrupted) => Ok(Input::Interrupt),
+            Err(ReadlineError::Eof) => Ok(Input::End),
+            Err(ReadlineError::Io(cause)) if cause.kind() == io::ErrorKind::InvalidData => {
+                Ok(Input::NotUnicode)
+            }
+            Err(cause) => Err(unreadable(io::Error::other(cause))),
+        }
+    }
+
+    /// Lets the arrow keys bring a line back.
+    pub fn remember(&mut self, line: &str) {
+        let _ = self.editor.as_mut().map(|editor| editor.add_history_entry(line));
+    }
+
+    /// Asks whether to leave. Another Ctrl-C is a yes, and so is having nobody to ask.
+    pub fn confirms_leaving(&mut self) -> Result<bool> {
+        if !self.is_terminal() {
+            return Ok(true);
+        }
+        Ok(match self.read("Leave the chat? [y/N] ")? {
+            Input::Line(answer) => answer.trim().starts_with(['y', 'Y']),
+            Input::NotUnicode => false,
+            Input::Interrupt | Input::End => true,
+        })
+    }
+
+    /// Waits for `work`, and shows the pieces that it sends. After Ctrl-C it gives `None`, and the
+    /// work goes on unseen.
+    pub fn wait_for<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(Sender<String>) -> T + Send + 'static,
+        mut show: impl FnMut(&str) -> Result<()>,
+    ) -> Result<Option<T>> {
+        let (sender, pieces) = mpsc::channel();
+        // The closure keeps a sender of its own, so the channel closes only when the work is done.
+        let worker = thread::Builder::new().spawn(move || work(sender.clone()));
+        let worker = worker.map_err(|cause| Error::io("start a thread", cause))?;
+        while !self.take_interrupt() {
+            match pieces.recv_timeout(POLL_INTERVAL) {
+                Ok(piece) => show(&piece)?,
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => {
+                    return worker.join().map(Some).map_err(|it| std::panic::resume_unwind(it));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// False if Ctrl-C cut it short.
+    pub fn sleep(&self, time: Duration) -> bool {
+        let start = Instant::now();
+        while start.elapsed() < time && !self.is_interrupted.load(SeqCst) {
+            thread::sleep(POLL_INTERVAL.min(time));
+        }
+        !self.take_interrupt()
+    }
+
+    fn take_interrupt(&self) -> bool {
+        self.is_interrupted.swap(false, SeqCst)
+    }
+
+    fn read_pipe(&self) -> Result<Input> {
+        let mut bytes = Vec::new();
+        self.waits_on_pipe.store(true, SeqCst);
+        let read = io::stdin().lock().read_until(b'\n', &mut bytes);
+        self.waits_on_pipe.store(false, SeqCst);
+        if read.map_err(unreadable)? == 0 {
+            return Ok(Input::End);
+        }
+        let line = str::from_utf8(&bytes).map(|line| line.trim_start_matches('\u{FEFF}').into());
+        Ok(line.map_or(Input::NotUnicode, Input::Line))
+    }
+}
+
+fn unreadable(cause: io::Error) -> Error {
+    Error::io("read standard input", cause)
+}

@@ -1,0 +1,68 @@
+//! `remanent chat`.
+
+mod flat;
+mod keyboard;
+mod line;
+mod session;
+mod show;
+
+use std::process::ExitCode;
+
+use self::flat::Flat;
+use self::keyboard::Keyboard;
+use self::session::Session;
+use crate::app::App;
+use crate::args::Global;
+use crate::console::Console;
+use crate::error::Result;
+
+const EXAMPLES: &str = "\
+Examples:
+  remanent chat --user ana --llm qwen3 --llm-url http://localhost:11434/v1
+  remanent chat --config_path=memoryscope.yaml --human_name=Ana
+  echo '/retrieve_memory query=Where do I live?' | remanent chat --user ana
+
+In the chat, /help lists the commands. --help lists MemoryScope's arguments too.";
+
+/// Talk to an LLM that remembers, and run operations on its memory
+///
+/// Facts are read in the background. Without an LLM, what you type is stored but not answered.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Chat {
+    /// Whose memory to use [default: the setting human_name, or else user]
+    #[arg(long, short)]
+    user: Option<String>,
+    /// Where the turns are stored, and history is read
+    #[arg(long, value_name = "ID", default_value = "chat")]
+    conversation: String,
+    /// What the user is called
+    #[arg(long)]
+    name: Option<String>,
+    /// Keep to this agent's memories
+    #[arg(long)]
+    agent: Option<String>,
+    /// In place of the stock persona
+    #[arg(long, value_name = "TEXT")]
+    system_prompt: Option<String>,
+    #[command(flatten)]
+    flat: Flat,
+}
+
+impl Chat {
+    pub fn run(self, mut flags: Global, console: &Console) -> Result<ExitCode> {
+        flags.config = self.flat.config_path.or(flags.config);
+        let mut app = App::new(flags, console)?;
+        console.notices(&app.settings.config.apply_memoryscope_arguments(&self.flat.arguments)?);
+
+        let user = self.user.or_else(|| app.settings.config.human_name.clone());
+        let mut turn = remanent::Chat::new(user.unwrap_or_else(|| "user".into()), "");
+        (turn.conversation, turn.name) = (self.conversation, self.name);
+        (turn.agent, turn.system_prompt) = (self.agent, self.system_prompt);
+        let memory = app.open_with_background()?;
+        // A bad id is refused now, rather than with each line.
+        memory.outcomes(&turn.user, &[])?;
+        Session::new(&app, &memory, turn, Keyboard::new()?).run()?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,108 @@
+//! MemoryScope's configuration files and flat arguments, mapped onto a [`Config`].
+
+mod arguments;
+mod models;
+mod section;
+mod service;
+#[cfg(test)]
+mod tests;
+mod workers;
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use self::models::Models;
+use self::section::Section;
+use super::read_document;
+use crate::{Config, Error, Notice, Result};
+
+const OWN_STORE: &str = "memories are kept in Remanent's store, not in Elasticsearch";
+const STORE_KEYS: [&str; 8] = [
+    "index_name",
+    "es_url",
+    "es_cloud_id",
+    "es_api_key",
+    "es_user",
+    "es_password",
+    "retrieve_mode",
+    "hybrid_alpha",
+];
+
+impl Config {
+    /// Loads one of MemoryScope's YAML or JSON files.
+    ///
+    /// A key that is not supported is an error or, if it is safe to ignore, is named in a notice.
+    /// Workflows and workers' parameters are checked when a store is opened with the result.
+    ///
+    /// ```no_run
+    /// let (config, notices) = remanent::Config::from_memoryscope_file("config.yaml")?;
+    /// notices.iter().for_each(|notice| eprintln!("{notice}"));
+    /// let memory = remanent::Options::new().config(config).open("memory.db")?;
+    /// # Ok::<(), remanent::Error>(())
+    /// ```
+    pub fn from_memoryscope_file(path: impl AsRef<Path>) -> Result<(Self, Vec<Notice>)> {
+        let path = path.as_ref();
+        let loaded = match read_document(path)? {
+            Value::Object(root) => {
+                load(Section::new(String::new(), root), path.parent().unwrap_or(path))
+            }
+            _ => Err(Error::invalid("it must be a table of sections, such as `global`")),
+        };
+        loaded.map_err(|cause| Error::new(cause.kind(), format!("{}: {cause}", path.display())))
+    }
+}
+
+/// A file on its way to being a [`Config`].
+struct Loader {
+    config: Config,
+    models: Models,
+    notices: Vec<Notice>,
+}
+
+fn load(mut root: Section, folder: &Path) -> Result<(Config, Vec<Notice>)> {
+    let mut config = Config { enable_long_contra_repeat: false, ..Config::default() };
+    let mut global = root.section("global")?;
+    read_global(&mut global, &mut config)?;
+    global.finish()?;
+
+    let mut notices = Vec::new();
+    let models = Models::read(root.sections("model")?, &mut notices)?;
+    let mut loader = Loader { config, models, notices };
+    let service = loader.chat(root.sections("memory_chat")?)?;
+    loader.service(root.sections("memory_service")?, service)?;
+    loader.store(root.section("memory_store")?)?;
+    for (name, worker) in root.sections("worker")? {
+        loader.worker(name, worker, folder)?;
+    }
+    let mut monitor = root.section("monitor")?;
+    monitor.class("storage", &["dummy_monitor"])?;
+    monitor.finish()?;
+    root.finish()?;
+
+    let Loader { mut config, models, mut notices } = loader;
+    models.install(&mut config, &mut notices);
+    Ok((config, notices))
+}
+
+fn read_global(section: &mut Section, config: &mut Config) -> Result<()> {
+    section.set_some("language", &mut config.language)?;
+    section.set("thread_pool_max_workers", &mut config.thread_pool_max_workers)?;
+    section.set("enable_ranker", &mut config.enable_ranker)?;
+    section.set("enable_today_contra_repeat", &mut config.enable_today_contra_repeat)?;
+    section.set("enable_long_contra_repeat", &mut config.enable_long_contra_repeat)?;
+    section.set("output_memory_max_count", &mut config.output_memory_max_count)
+}
+
+impl Loader {
+    fn store(&mut self, mut store: Section) -> Result<()> {
+        let class =
+            store.class("storage", &["llama_index_es_memory_store", "dummy_memory_store"])?;
+        if class == Some("dummy_memory_store") {
+            return Err(store.fault("class", "keeps nothing, which is not supported"));
+        }
+        self.models.refer(&mut store, models::Task::Embedding)?;
+        store.ignore(&STORE_KEYS, OWN_STORE, &mut self.notices);
+        store.finish()
+    }
+}
