@@ -13,6 +13,16 @@ impl Location {
         self.scheme().is_none() && matches!(self.0.try_exists(), Ok(false))
     }
 
+    /// Whether it was meant for a server. As a file's name, it would put the password on show.
+    pub fn is_mistyped_url(&self) -> bool {
+        let text = self.0.to_string_lossy();
+        let is_scheme = |part: &str| {
+            let name = part.split_once(':').map(|(name, _)| name);
+            name.is_some_and(|name| name.starts_with("postgres") || name.starts_with("redis"))
+        };
+        self.scheme().is_none() && (text.contains("password=") || text.split('/').any(is_scheme))
+    }
+
     pub fn scheme(&self) -> Option<&str> {
         let (scheme, _) = self.0.to_str()?.split_once("://")?;
         let is_drive = cfg!(windows) && scheme.len() == 1;

@@ -65,9 +65,13 @@ impl Settings {
 
     pub fn store(&self) -> Result<Location> {
         let default = || Some(dirs::data_local_dir()?.join(FOLDER).join("memory.db"));
-        self.store.clone().or_else(default).map(Location::from).ok_or_else(|| {
+        let store = self.store.clone().or_else(default).map(Location::from).ok_or_else(|| {
             Error::invalid("there is no data folder for the store: give --store or REMANENT_STORE")
-        })
+        })?;
+        if store.is_mistyped_url() {
+            return Err(Error::invalid("a server's URL must start like postgres:// or redis://"));
+        }
+        Ok(store)
     }
 }
 

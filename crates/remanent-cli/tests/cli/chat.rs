@@ -58,13 +58,14 @@ fn a_failure_loses_nothing_and_the_chat_goes_on() {
 #[test]
 fn without_an_llm_it_stores_runs_operations_and_settles() {
     let sandbox = Sandbox::new();
-    let typed = "/help\nI live in Ghent.\n/add_memory query=\"Owns  a \x1b Moog\"\n\
+    let typed = "/help\nI live in Ghent.\nOh \x1b[2J!\n/add_memory query=\"Owns  a Moog\"\n\
                  /retrieve_memory query=my Moog\n/read_message\n/clear\n";
     let run = chat(&sandbox, "--human_name=ana", typed).tells("--llm MODEL").prints("/delete_all");
-    let run = run.prints("] Owns").prints("Owns  a \\u{1b} Moog").prints("user: I live in Ghent.");
+    let run = run.prints("] Owns").prints("Oh \\u{1b}[2J!").prints("user: I live in Ghent.");
     assert!(!run.stdout.contains('\x1b'));
     assert_eq!(gist(&sandbox, ""), "Ghent Moog");
     sandbox.line("profile --user ana").prints("Ghent");
+    sandbox.line("facts --user ana").prints("Owns  a Moog");
     sandbox.line("chat --user=").exits(1).tells("`user` is empty");
 }
 

@@ -44,3 +44,10 @@ fn redis_is_a_store_and_a_cache() {
     sandbox.line("add --user ana hello").exits(1);
     sandbox.line("add --cache none --user ana hello").exits(0);
 }
+
+#[test]
+fn a_mistyped_url_does_not_become_a_file() {
+    for url in ["postgres:/me:hunter2@db/app", "redis::hunter2@cache", "host=db password=hunter2"] {
+        works_and_keeps_quiet_about("hunter2", &Sandbox::new().with("REMANENT_STORE", url), 1);
+    }
+}

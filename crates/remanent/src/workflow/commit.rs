@@ -13,6 +13,9 @@ use crate::layout::{self, DUE, MESSAGES, MessageKey, Owner, Retry, Source, UNCON
 use crate::llm::Replies;
 use crate::{ErrorKind, Memory, Result, Role};
 
+/// The messages that are still to be read, and the result for the others.
+type Consolidated = (Vec<MessageKey>, Answer);
+
 impl Memory {
     pub(super) fn run_frontend(
         &self,
@@ -57,7 +60,7 @@ impl Memory {
         mut run: Run<'_>,
         plan: &Plan,
         keys: &[MessageKey],
-    ) -> Result<(Option<Batch>, (Vec<MessageKey>, Answer))> {
+    ) -> Result<(Option<Batch>, Consolidated)> {
         let (store, user) = (&*self.engine.store, run.partition);
         // Begun first, so that an erasure after the messages are read makes the commit fail.
         let mut draft = run.draft()?;
