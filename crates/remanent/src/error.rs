@@ -23,6 +23,8 @@ pub enum ErrorKind {
     InvalidInput,
     /// What the call names does not exist.
     NotFound,
+    /// The id is taken. Nothing was changed.
+    AlreadyExists,
     /// The store or a model's server is busy or out of reach. The same call may work later.
     Unavailable,
     /// The store has no room.

@@ -21,6 +21,7 @@
 
 mod chat;
 mod config;
+mod conversations;
 mod embedding;
 mod engine;
 mod error;
@@ -38,13 +39,16 @@ mod notice;
 mod options;
 mod progress;
 mod recall;
+mod state;
 mod transcript;
 mod transfer;
+mod vectors;
 mod work;
 mod workflow;
 
 pub use chat::{Chat, Reply};
 pub use config::{Config, Language, Operation, OperationKind};
+pub use conversations::{Conversation, ConversationOrder, ConversationQuery, Step};
 pub use embedding::Reindexed;
 pub use error::{Error, ErrorKind, Result};
 pub use facts::{Cause, Fact, FactEdit, FactKind, FactListing, FactStatus, NewFact};
@@ -60,7 +64,9 @@ pub use options::Options;
 pub use progress::{Progress, Stage};
 pub use recall::{Hit, HitKind, MessageId, Query, Recalled};
 pub use remanent_models::{Endpoint, Provider};
-pub use transcript::{Forget, Forgotten, Listing, Page};
+pub use state::{Scope, WorkflowQuery, WorkflowState};
+pub use transcript::{Forget, Forgotten, History, Listing, Page, Turns, Window};
 pub use transfer::Imported;
+pub use vectors::{VectorHit, VectorItem, VectorQuery, Vectors};
 pub use work::Outcome;
 pub use workflow::{Answer, Flow, Run, Worker};

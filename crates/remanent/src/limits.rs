@@ -1,6 +1,9 @@
 //! The sizes beyond which input is refused.
 
 use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use crate::message::{deeper_than, json_size};
 
 /// The largest input that is accepted. Anything larger is refused, never cut short.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -52,6 +55,31 @@ impl Limits {
                 "`{field}` is {size} bytes, over the limit of {} (id_bytes)",
                 self.id_bytes
             )),
+            _ => Ok(()),
+        }
+    }
+
+    /// Refuses a text that is longer than a message's may be.
+    pub(crate) fn check_text(&self, field: &str, text: &str) -> Result<(), String> {
+        let (size, most) = (text.len(), self.text_bytes);
+        if size > most {
+            return Err(format!(
+                "`{field}` is {size} bytes, over the limit of {most} (text_bytes)"
+            ));
+        }
+        Ok(())
+    }
+
+    /// Refuses a caller's own data that is deeper or larger than a message's may be.
+    pub(crate) fn check_json(&self, field: &str, data: &Map<String, Value>) -> Result<(), String> {
+        let (depth, most) = (self.json_depth, self.message_bytes);
+        if data.values().any(|value| deeper_than(value, depth.saturating_sub(2))) {
+            return Err(format!("`{field}` is nested over the limit of {depth} (json_depth)"));
+        }
+        match json_size(data) {
+            size if size > most => {
+                Err(format!("`{field}` is {size} bytes, over the limit of {most} (message_bytes)"))
+            }
             _ => Ok(()),
         }
     }

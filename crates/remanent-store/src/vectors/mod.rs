@@ -140,6 +140,11 @@ impl<'a> Vectors<'a> {
         self.remove(ids, false)
     }
 
+    /// [Erases](Batch::erases) the items with these ids.
+    pub fn erase(&self, ids: &[impl AsRef<str>]) -> Result<()> {
+        self.remove(ids, true)
+    }
+
     /// [Erases](Batch::erases) the items that pass the filter, such as one user's, and counts them.
     pub fn erase_matching(&self, filter: &Map<String, Value>) -> Result<usize> {
         let (required, mut ids) = (search::traits(filter), Vec::new());

@@ -113,7 +113,7 @@ impl Memory {
         let mut said = chat.message(Role::User, chat.name.as_ref(), &chat.text);
         said.prepare(&engine.options.limits).map_err(Error::invalid)?;
 
-        let history = self.history(chat)?;
+        let history = self.chat_history(chat)?;
         let shown =
             history.iter().map(|it| json!({ "conversation": it.conversation, "id": it.id }));
         let query = &chat.text[..chat.text.floor_char_boundary(engine.options.limits.query_bytes)];
@@ -158,7 +158,7 @@ impl Memory {
         })
     }
 
-    fn history(&self, chat: &Chat) -> Result<Vec<Message>> {
+    fn chat_history(&self, chat: &Chat) -> Result<Vec<Message>> {
         let most = self.engine.options.config.history_msg_count;
         match chat.history {
             Some(count) if count > most => Err(Error::invalid(format!(
@@ -205,6 +205,7 @@ impl Memory {
         agent: Option<&str>,
         count: usize,
     ) -> Result<Vec<Message>> {
+        self.engine.expire(user)?;
         let store = &*self.engine.store;
         let (collection, prefix) = match conversation {
             Some(conversation) => (TURNS, layout::conversation_prefix(conversation)),

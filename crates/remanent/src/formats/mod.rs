@@ -32,7 +32,7 @@ pub use problem::Problem;
 use crate::files::ExportedFile;
 use crate::limits::Limits;
 use crate::message::NewMessage;
-use crate::transfer::ExportedFact;
+use crate::transfer::{ExportedFact, ExportedRecord};
 
 /// The one key of an export's first line. Its value is the version of the format.
 pub(crate) const EXPORT_KEY: &str = "remanent_export";
@@ -40,6 +40,8 @@ pub(crate) const EXPORT_KEY: &str = "remanent_export";
 pub(crate) const FACT_KEY: &str = "remanent_fact";
 /// The one key of an export's line for a file.
 pub(crate) const FILE_KEY: &str = "remanent_file";
+/// The one key of an export's line for anything else that is no message.
+pub(crate) const RECORD_KEY: &str = "remanent_record";
 /// The newest export format that can be read.
 pub(crate) const EXPORT_VERSION: u64 = 1;
 
@@ -60,6 +62,7 @@ pub(crate) enum Item {
     },
     Fact(Box<ExportedFact>),
     File(ExportedFile),
+    Record(Box<ExportedRecord>),
     Problem(Problem),
 }
 

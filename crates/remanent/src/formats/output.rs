@@ -8,7 +8,7 @@ use super::ids::Ids;
 use super::{Item, Problem, ReadOptions};
 use crate::files::ExportedFile;
 use crate::message::NewMessage;
-use crate::transfer::ExportedFact;
+use crate::transfer::{ExportedFact, ExportedRecord};
 
 /// How many problems are held back while the format is unknown. Later ones are only counted.
 const MOST_HELD: usize = 1000;
@@ -103,6 +103,10 @@ impl<'a> Output<'a> {
 
     pub fn file(&mut self, file: ExportedFile) {
         self.send(Item::File(file));
+    }
+
+    pub fn record(&mut self, record: ExportedRecord) {
+        self.send(Item::Record(Box::new(record)));
     }
 
     pub fn problem(&mut self, problem: Problem) {

@@ -9,10 +9,10 @@ use super::chat::{self, Chat};
 use super::encoding::Source;
 use super::output::{Origin, Output};
 use super::scanner::{End, Scanner, Span};
-use super::{EXPORT_KEY, EXPORT_VERSION, FACT_KEY, FILE_KEY, json, vendors};
+use super::{EXPORT_KEY, EXPORT_VERSION, FACT_KEY, FILE_KEY, RECORD_KEY, json, vendors};
 use crate::files::ExportedFile;
 use crate::message::fields;
-use crate::transfer::ExportedFact;
+use crate::transfer::{ExportedFact, ExportedRecord};
 
 /// The most that one record may take. A ChatGPT or Claude conversation is one record.
 const RECORD_BYTES: usize = 128 << 20;
@@ -205,6 +205,12 @@ impl Walker<'_, '_, '_> {
             self.output.recognise();
             match ExportedFile::read(file.take(), &self.output.options.limits) {
                 Ok(file) => self.output.file(file),
+                Err(cause) => self.output.problem(origin.problem(cause)),
+            }
+        } else if let Some(record) = object.get_mut(RECORD_KEY) {
+            self.output.recognise();
+            match ExportedRecord::read(record.take(), &self.output.options.limits) {
+                Ok(record) => self.output.record(record),
                 Err(cause) => self.output.problem(origin.problem(cause)),
             }
         } else if let Some(thread) = vendors::read(&object, &self.output.options.limits) {

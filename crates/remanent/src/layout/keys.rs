@@ -1,6 +1,7 @@
 //! The keys of records.
 
 use remanent_search::Key;
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::{Error, Result, Time};
@@ -8,7 +9,7 @@ use crate::{Error, Result, Time};
 const SIGN_BIT: u64 = 1 << 63;
 
 /// When a message was said and then when it arrived, as bytes that sort in that order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct MessageKey([u8; 16]);
 
 impl MessageKey {

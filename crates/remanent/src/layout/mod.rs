@@ -1,22 +1,31 @@
-//! How messages, facts and vectors are laid out in a store's collections.
+//! How messages, facts, vectors and conversations are laid out in a store's collections.
 //!
 //! Everything here is part of the stored format. Keys hold digests, never a user's own strings.
 
+mod conversations;
 mod facts;
 mod keys;
 mod messages;
+mod registry;
 mod retry;
 mod vectors;
 
 use remanent_store::{Collection, KeyRange, Order, Partition, Record, Store, Tracking};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
+pub(crate) use conversations::{
+    ENDINGS, OWN_NOTE, STEPS, SUMMARIES, StoredConversation, StoredStep, Summary, WORKING_MEMORY,
+    step_key,
+};
 pub(crate) use facts::{FactKey, Owner, Retirement, Source, StoredFact};
 pub(crate) use keys::{MessageKey, conversation_prefix, id_key, turn_key};
 pub(crate) use messages::{decode_message, encode_message, read_messages};
+pub(crate) use registry::{Registered, Registry, Shelf};
 pub(crate) use retry::Retry;
 pub(crate) use vectors::{decode_vectors, encode_vectors};
 
-use crate::Result;
+use crate::{Error, Result};
 
 /// [`MessageKey`] → the message. The other collections can be derived from this one.
 pub(crate) const MESSAGES: Collection = Collection { name: "messages", tracking: Tracking::Logged };
@@ -49,6 +58,15 @@ pub(crate) const DUE: Collection = Collection { name: "due", tracking: Tracking:
 pub(crate) const SETTINGS: Collection = Collection { name: "settings", tracking: Tracking::None };
 
 const RECORDS_PER_PAGE: usize = 500;
+
+pub(crate) fn encode_json(value: &impl Serialize) -> Result<Vec<u8>> {
+    serde_json::to_vec(value).map_err(Error::invalid)
+}
+
+pub(crate) fn decode_json<T: DeserializeOwned>(record: &Record) -> Result<T> {
+    // The parser's own error could quote the text.
+    serde_json::from_slice(&record.value).map_err(|_| Error::damaged("record"))
+}
 
 /// Calls `each` with the records in `range`, a page at a time and in order.
 pub(crate) fn for_each_page(

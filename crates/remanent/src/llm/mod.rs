@@ -8,6 +8,7 @@ mod observe;
 mod prompts;
 mod reflect;
 mod reply;
+mod summarise;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;

@@ -11,6 +11,7 @@ mod time;
 
 pub use day::{DateRange, Day};
 pub use new::NewMessage;
+pub(crate) use new::{deeper_than, json_size};
 pub use role::{InvalidRole, Role};
 pub use stored::Message;
 pub use time::{InvalidTime, Time};

@@ -186,7 +186,7 @@ fn text_of(parts: &[Value]) -> String {
     texts.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
-fn deeper_than(value: &Value, levels: usize) -> bool {
+pub(crate) fn deeper_than(value: &Value, levels: usize) -> bool {
     match value {
         Value::Array(items) => levels == 0 || items.iter().any(|v| deeper_than(v, levels - 1)),
         Value::Object(map) => levels == 0 || map.values().any(|v| deeper_than(v, levels - 1)),
@@ -194,7 +194,7 @@ fn deeper_than(value: &Value, levels: usize) -> bool {
     }
 }
 
-fn json_size(value: &impl Serialize) -> usize {
+pub(crate) fn json_size(value: &impl Serialize) -> usize {
     struct Counter(usize);
     impl io::Write for Counter {
         fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {

@@ -55,6 +55,7 @@ impl Memory {
         facts: usize,
     ) -> Result<Found> {
         let (engine, user) = (&*self.engine, self.partition(&query.user)?);
+        engine.expire(&user)?;
         self.check_query(query)?;
         let store = &*engine.store;
         let now = query.now.or(query.as_of).unwrap_or_else(|| engine.now());

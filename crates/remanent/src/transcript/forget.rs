@@ -1,12 +1,12 @@
 //! Erases messages and facts, and everything made from them.
 
-use remanent_store::{Batch, KeyRange, Partition};
+use remanent_store::{Batch, Partition};
 use serde::Serialize;
 
+use super::delete::{delete_by_id, delete_turns};
+use super::traces::Traces;
 use crate::facts::Draft;
-use crate::layout::{
-    self, FactKey, IDS, MESSAGES, MessageKey, Source, TURNS, UNCONSOLIDATED, UNEMBEDDED, VECTORS,
-};
+use crate::layout::{FactKey, MESSAGES, Source};
 use crate::{Memory, Result};
 
 /// What [`Memory::forget`] erases.
@@ -42,7 +42,9 @@ impl Memory {
     /// Erases some or all of what is known about a user.
     ///
     /// A message takes with it the facts that only it supported, and what they had superseded is
-    /// current again. A fact's words are blanked in the messages that it came from.
+    /// current again. A fact's words are blanked in the messages that it came from. Either way
+    /// it reaches the user's summaries, steps, working memory, conversations, workflow states and
+    /// [vector items](crate::Vectors).
     ///
     /// When it returns, the words are in no recall and no export, and in no byte of SQLite's
     /// files. Another process drops its index of the user before it next recalls for them.
@@ -53,14 +55,12 @@ impl Memory {
             Forget::All => self.evicting(&partition, self.forget_user(&partition)),
             Forget::Conversation(conversation) => {
                 self.check_id("conversation", conversation)?;
-                let find = |batch: &mut _| self.find_conversation(batch, conversation);
-                self.forget_messages(&partition, find, |source| source.conversation == conversation)
+                self.forget_messages(&partition, conversation, None)
             }
             Forget::Message { conversation, id } => {
                 self.check_id("conversation", conversation)?;
                 self.check_id("message", id)?;
-                let find = |batch: &mut _| self.find_message(batch, conversation, id);
-                self.forget_messages(&partition, find, |source| source.is(conversation, id))
+                self.forget_messages(&partition, conversation, Some(id))
             }
             Forget::Fact(id) => {
                 self.check_id("fact", id)?;
@@ -74,13 +74,14 @@ impl Memory {
         partition: &Partition,
         keys: &[FactKey],
     ) -> Result<Forgotten> {
-        self.erase_with(partition, |draft| {
+        self.erase_with(partition, &Traces::of_facts(self, partition, keys)?, |draft| {
             let (batch, facts) = draft.forget(keys.to_vec())?;
             Ok((batch, Forgotten { messages: 0, facts }))
         })
     }
 
     fn forget_user(&self, partition: &Partition) -> Result<Forgotten> {
+        Traces::of_user(self, partition)?.erase_shared()?;
         let messages = self.engine.store.count(partition, MESSAGES)?;
         let facts = Draft::without_model(&self.engine, partition)?
             .select(|fact| !fact.is_insight() && !fact.is_old_wording());
@@ -91,14 +92,22 @@ impl Memory {
     fn forget_messages(
         &self,
         partition: &Partition,
-        find: impl Fn(&mut Batch) -> Result<u64>,
-        is_gone: impl Fn(&Source) -> bool,
+        conversation: &str,
+        id: Option<&str>,
     ) -> Result<Forgotten> {
-        self.erase_with(partition, |mut draft| {
-            let supported = draft.select(|fact| fact.sources.iter().any(&is_gone));
-            let facts = draft.withdraw(supported, &is_gone);
+        let (store, traces) =
+            (&*self.engine.store, Traces::of_messages(self, partition, conversation, id)?);
+        let is_gone = |source: &Source| {
+            source.conversation == conversation && id.is_none_or(|id| source.id == id)
+        };
+        self.erase_with(partition, &traces, |mut draft| {
+            let supported = draft.select(|fact| fact.sources.iter().any(is_gone));
+            let facts = draft.withdraw(supported, is_gone);
             let mut batch = draft.finish()?;
-            let messages = find(&mut batch)?;
+            let messages = match id {
+                Some(id) => delete_by_id(store, &mut batch, conversation, id)?.map_or(0, |_| 1),
+                None => delete_turns(store, &mut batch, Some(conversation))?,
+            };
             Ok((batch, Forgotten { messages, facts }))
         })
     }
@@ -107,12 +116,15 @@ impl Memory {
     fn erase_with(
         &self,
         partition: &Partition,
+        traces: &Traces<'_>,
         plan: impl Fn(Draft<'_>) -> Result<(Batch, Forgotten)>,
     ) -> Result<Forgotten> {
+        traces.erase_shared()?;
         let erased = self.engine.transact(|| {
             let draft = Draft::without_model(&self.engine, partition)?;
             let exists = draft.user_exists();
             let (mut batch, forgotten) = plan(draft)?;
+            traces.erase_own(&mut batch)?;
             batch.erases = true;
             Ok((exists.then_some(batch), forgotten))
         });
@@ -125,45 +137,4 @@ impl Memory {
         self.engine.indexes.evict(partition);
         erased
     }
-
-    fn find_conversation(&self, batch: &mut Batch, conversation: &str) -> Result<u64> {
-        let (partition, range) =
-            (batch.partition.clone(), KeyRange::prefix(&layout::conversation_prefix(conversation)));
-        let mut count = 0;
-        layout::for_each_page(&*self.engine.store, &partition, TURNS, range, |turns| {
-            count += turns.len() as u64;
-            turns.iter().try_for_each(|turn| {
-                batch.expect(TURNS, &*turn.key, Some(turn.version));
-                delete_message(batch, &turn.key, &turn.value)
-            })
-        })?;
-        Ok(count)
-    }
-
-    fn find_message(&self, batch: &mut Batch, conversation: &str, id: &str) -> Result<u64> {
-        let id_key = layout::id_key(conversation, id);
-        let Some(record) = layout::get_one(&*self.engine.store, &batch.partition, IDS, &id_key)?
-        else {
-            return Ok(0);
-        };
-        let turn_key = layout::turn_key(conversation, MessageKey::decode(&record.value)?);
-        // A rewrite in place does not matter. A move does, and one may have happened already.
-        match layout::get_one(&*self.engine.store, &batch.partition, TURNS, &turn_key)? {
-            Some(turn) => batch.expect(TURNS, &*turn_key, Some(turn.version)),
-            None => batch.expect(IDS, &*id_key, Some(record.version)),
-        }
-        delete_message(batch, &turn_key, &id_key)?;
-        Ok(1)
-    }
-}
-
-/// Deletes every record that belongs to a message.
-pub(super) fn delete_message(batch: &mut Batch, turn_key: &[u8], id_key: &[u8]) -> Result<()> {
-    let key = MessageKey::decode(turn_key)?;
-    for collection in [MESSAGES, VECTORS, UNEMBEDDED, UNCONSOLIDATED] {
-        batch.delete(collection, key);
-    }
-    batch.delete(TURNS, turn_key);
-    batch.delete(IDS, id_key);
-    Ok(())
 }

@@ -60,6 +60,7 @@ impl Memory {
     pub fn messages(&self, listing: &Listing) -> Result<Page<Message>> {
         let (store, partition) = (&*self.engine.store, self.partition(&listing.user)?);
         self.check_page_size(listing.limit)?;
+        self.engine.expire(&partition)?;
         let (collection, prefix) = match &listing.conversation {
             Some(conversation) => {
                 self.check_id("conversation", conversation)?;

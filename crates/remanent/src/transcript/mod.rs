@@ -1,9 +1,17 @@
-//! What was said: writing, listing and forgetting messages.
+//! What was said: writing, reading, deleting and forgetting messages.
 
+mod delete;
+mod echoes;
 mod forget;
+mod history;
 mod list;
+mod traces;
+mod window;
 mod write;
 
 pub use forget::{Forget, Forgotten};
+pub use history::History;
 pub use list::{Listing, Page};
+pub(crate) use window::read_summaries;
+pub use window::{Turns, Window};
 pub(crate) use write::{Written, dates_in};

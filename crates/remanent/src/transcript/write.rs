@@ -5,7 +5,8 @@ use std::ops::AddAssign;
 
 use remanent_store::{Batch, Condition, Partition};
 
-use super::forget::delete_message;
+use super::delete::delete_message;
+use super::window::outdate_summaries;
 use crate::engine::Engine;
 use crate::layout::{self, IDS, MESSAGES, MessageKey, TURNS, UNCONSOLIDATED, UNEMBEDDED, VECTORS};
 use crate::message::DEFAULT_CONVERSATION;
@@ -36,6 +37,17 @@ impl Memory {
     /// A message with the conversation and id of a stored one replaces it. It keeps that one's time
     /// and place, unless it gives another time.
     pub fn add(&self, messages: impl IntoIterator<Item = NewMessage>) -> Result<Vec<String>> {
+        let (messages, ids) = self.prepare(messages)?;
+        self.write(messages)?;
+        self.wake();
+        Ok(ids)
+    }
+
+    /// Checks the messages of one call, and gives each an id.
+    pub(crate) fn prepare(
+        &self,
+        messages: impl IntoIterator<Item = NewMessage>,
+    ) -> Result<(Vec<NewMessage>, Vec<String>)> {
         let limits = &self.engine.options.limits;
         let most = limits.messages_per_request;
         let mut messages: Vec<_> = messages.into_iter().take(most.saturating_add(1)).collect();
@@ -54,9 +66,7 @@ impl Memory {
                 message.id.get_or_insert_with(|| uuid::Uuid::new_v4().simple().to_string()).clone(),
             );
         }
-        self.write(messages)?;
-        self.wake();
-        Ok(ids)
+        Ok((messages, ids))
     }
 
     /// Stores messages that are prepared and have ids.
@@ -68,6 +78,7 @@ impl Memory {
         let mut written = Written::default();
         for (user, messages) in by_user {
             let partition = self.partition(&user)?;
+            self.engine.expire(&partition)?;
             written += self.engine.transact(|| plan(&self.engine, &partition, &messages))?;
         }
         Ok(written)
@@ -134,6 +145,10 @@ fn plan(
             write_slot(&mut batch, id_key, slot)?;
         }
     }
+    let changed = slots.values().filter(|slot| slot.wanted != slot.stored);
+    let versions = changed.flat_map(|slot| slot.stored.iter().chain(&slot.wanted));
+    let places = versions.map(|(key, message)| (&*message.conversation, *key));
+    outdate_summaries(&*engine.store, &mut batch, places)?;
     Ok(((!batch.writes.is_empty()).then_some(batch), written))
 }
 

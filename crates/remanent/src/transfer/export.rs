@@ -4,19 +4,20 @@ use std::io::{BufWriter, Write};
 
 use remanent_store::{KeyRange, Partition};
 
-use super::ExportedFact;
-use crate::formats::{EXPORT_KEY, EXPORT_VERSION, FACT_KEY, FILE_KEY};
+use super::{ExportedFact, ExportedRecord};
+use crate::formats::{EXPORT_KEY, EXPORT_VERSION, FACT_KEY, FILE_KEY, RECORD_KEY};
 use crate::layout::{self, FACTS, FactKey, MESSAGES, StoredFact};
 use crate::notice::counted;
 use crate::{Error, ErrorKind, Memory, Result};
 
 impl Memory {
-    /// Writes one user's facts and messages, or every user's and all files, in the form that
+    /// Writes all that is one user's, or all that the tenant has, in the form that
     /// [`import`](Self::import) reads. Returns how many messages there were.
     ///
     /// If some are damaged it still writes the others, and then fails.
     pub fn export(&self, user: Option<&str>, output: impl Write) -> Result<u64> {
         let only = user.map(|user| self.partition(user)).transpose()?;
+        only.as_ref().map_or_else(|| self.registry().sweep(), |user| self.engine.expire(user))?;
         let mut output = BufWriter::new(output);
         writeln!(output, "{{\"{EXPORT_KEY}\":{EXPORT_VERSION}}}").map_err(failed)?;
         let (mut count, mut damaged) = (0, 0);
@@ -40,23 +41,31 @@ impl Memory {
                     Ok(())
                 },
             )?;
-            layout::for_each_page(&*self.engine.store, partition, MESSAGES, everything, |records| {
-                for record in records {
-                    let Ok(message) = layout::decode_message(partition, record) else {
-                        damaged += 1;
-                        continue;
-                    };
-                    serde_json::to_writer(&mut output, &message).map_err(failed)?;
-                    output.write_all(b"\n").map_err(failed)?;
-                    count += 1;
-                }
-                Ok(())
-            })
+            layout::for_each_page(
+                &*self.engine.store,
+                partition,
+                MESSAGES,
+                everything,
+                |records| {
+                    for record in records {
+                        let Ok(message) = layout::decode_message(partition, record) else {
+                            damaged += 1;
+                            continue;
+                        };
+                        serde_json::to_writer(&mut output, &message).map_err(failed)?;
+                        output.write_all(b"\n").map_err(failed)?;
+                        count += 1;
+                    }
+                    Ok(())
+                },
+            )?;
+            self.own_records(partition, &mut |it| write_record(&mut output, it, &mut damaged))
         };
         match only {
             Some(partition) => export_user(&partition)?,
             None => self.engine.for_each_user(Some(&self.tenant), export_user)?,
         }
+        self.shared_records(user, &mut |it| write_record(&mut output, it, &mut damaged))?;
         if user.is_none() {
             self.for_each_file(|file| {
                 writeln!(output, "{}", serde_json::json!({ FILE_KEY: file })).map_err(failed)
@@ -72,6 +81,20 @@ impl Memory {
         }
         Ok(count)
     }
+}
+
+fn write_record(
+    output: &mut impl Write,
+    record: Result<ExportedRecord>,
+    damaged: &mut u64,
+) -> Result<()> {
+    let Ok(record) = record else {
+        *damaged += 1;
+        return Ok(());
+    };
+    // Not by way of a `Value`, which would spell a vector's numbers as doubles.
+    let record = serde_json::to_string(&record).map_err(failed)?;
+    writeln!(output, "{{\"{RECORD_KEY}\":{record}}}").map_err(failed)
 }
 
 fn failed(cause: impl std::fmt::Display) -> Error {

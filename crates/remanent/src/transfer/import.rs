@@ -15,6 +15,7 @@ use crate::{
 };
 
 const BATCH_MESSAGES: usize = 2000;
+const BATCH_RECORDS: usize = 200;
 const BATCH_BYTES: u64 = 8 << 20;
 
 /// What an import did.
@@ -29,6 +30,8 @@ pub struct Imported {
     pub unchanged: u64,
     /// Files of an export that were new, or replaced a different one.
     pub files: u64,
+    /// Conversations, steps, summaries, working memories, workflow states and vectors that were new.
+    pub records: u64,
     /// Whose messages they were.
     pub users: BTreeSet<String>,
     /// What became of each message, by user and then in the file's order.
@@ -77,7 +80,7 @@ impl Memory {
         let (mut imported, mut written) = (Imported::default(), Written::default());
         let (mut batch, mut batch_bytes) = (Vec::new(), 0);
         let (mut facts, mut ids) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
-        let mut stored = Ok(());
+        let (mut records, mut stored) = (Vec::new(), Ok(()));
         let reading = read(&options, &mut |item| {
             match item {
                 Item::Problem(problem) => imported.problems.push(problem),
@@ -90,6 +93,18 @@ impl Memory {
                 }
                 Item::File(file) => {
                     stored = self.import_file(&file).map(|new| imported.files += u64::from(new));
+                }
+                Item::Record(record) => {
+                    records.push(*record);
+                    if records.len() >= BATCH_RECORDS {
+                        // A summary needs its messages, and they need their facts.
+                        stored = self
+                            .write_facts(take(&mut facts))
+                            .and_then(|()| self.write(take(&mut batch)))
+                            .map(|more| written += more)
+                            .and_then(|()| self.write_records(take(&mut records)))
+                            .map(|more| imported.records += more);
+                    }
                 }
                 Item::Message { message, bytes_read } => {
                     ids.entry(message.user.clone()).or_default().push(MessageId {
@@ -113,6 +128,7 @@ impl Memory {
         stored?;
         self.write_facts(facts)?;
         written += self.write(batch)?;
+        imported.records += self.write_records(records)?;
         reading.map_err(|cause| {
             Error::new(ErrorKind::Io, format!("could not read {name}: {cause}"))
         })?;

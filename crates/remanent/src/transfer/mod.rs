@@ -1,8 +1,12 @@
-//! Moving messages and facts in from files, and out to them.
+//! Moving what is stored in from files, and out to them.
 
 mod export;
 mod facts;
 mod import;
+mod read_records;
+mod records;
+mod write_records;
 
 pub(crate) use facts::ExportedFact;
 pub use import::Imported;
+pub(crate) use records::ExportedRecord;

@@ -1,4 +1,5 @@
-//! The threads that take from the queues: one embeds, and one runs operations on their intervals.
+//! The threads that take from the queues: one embeds, one runs operations on their intervals, and
+//! one sweeps out expired conversations.
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -26,6 +27,7 @@ pub(crate) struct Background {
     stop: Arc<AtomicBool>,
     embedder: Option<JoinHandle<()>>,
     scheduler: Option<JoinHandle<()>>,
+    sweeper: Option<JoinHandle<()>>,
     /// Dropping does not wait for a server's answer. The work is safe to abandon at any point.
     waits: bool,
 }
@@ -33,7 +35,8 @@ pub(crate) struct Background {
 impl Background {
     pub fn start(engine: &Arc<Engine>) -> Result<Self> {
         let waits = !engine.embeds_remotely() && !engine.operations.iter().any(|plan| plan.is_slow);
-        let mut this = Self { stop: Arc::default(), embedder: None, scheduler: None, waits };
+        let mut this =
+            Self { stop: Arc::default(), embedder: None, scheduler: None, sweeper: None, waits };
         let spawn = |name: &str, run: fn(&Hand)| {
             let hand = Hand { engine: Arc::clone(engine), stop: Arc::clone(&this.stop) };
             thread::Builder::new()
@@ -47,6 +50,7 @@ impl Background {
         if engine.options.config.facts {
             this.scheduler = Some(spawn("remanent-facts", Hand::schedule)?);
         }
+        this.sweeper = Some(spawn("remanent-sweep", Hand::sweep)?);
         Ok(this)
     }
 
@@ -58,8 +62,10 @@ impl Background {
 impl Drop for Background {
     fn drop(&mut self) {
         self.stop.store(true, Ordering::Relaxed);
-        let threads: Vec<_> =
-            self.embedder.take().into_iter().chain(self.scheduler.take()).collect();
+        let threads: Vec<_> = [self.embedder.take(), self.scheduler.take(), self.sweeper.take()]
+            .into_iter()
+            .flatten()
+            .collect();
         threads.iter().for_each(|thread| thread.thread().unpark());
         // A panic there has been printed already.
         threads.into_iter().filter(|_| self.waits).for_each(|thread| drop(thread.join()));
@@ -75,6 +81,15 @@ struct Hand {
 impl Hand {
     fn is_stopped(&self) -> bool {
         self.stop.load(Ordering::Relaxed)
+    }
+
+    fn sweep(&self) {
+        thread::park_timeout(POLL_INTERVAL);
+        while !self.is_stopped() {
+            // What fails stays queued, and no read shows it meanwhile.
+            let _ = self.engine.sweep();
+            thread::park_timeout(POLL_INTERVAL);
+        }
     }
 
     fn embed(&self) {

@@ -21,11 +21,16 @@ const MOST_REPEATS: usize = 1000;
 
 impl Memory {
     /// Finishes the work that follows a write, for one user or for all: vectors, facts and the
-    /// profile. It tries everything once, even what has failed lately.
+    /// profile. It tries everything once, even what has failed lately, and sweeps out expired
+    /// conversations.
     ///
     /// What cannot be done now stays queued, and the notices say why. [`outcomes`](Self::outcomes)
     /// and [`unfinished`](Self::unfinished) name the messages.
     pub fn settle(&self, user: Option<&str>) -> Result<Vec<Notice>> {
+        match user {
+            Some(user) => self.engine.expire(&self.partition(user)?)?,
+            None => self.registry().sweep()?,
+        }
         self.settle_users(&self.users_with_work(user)?)
     }
 

@@ -47,6 +47,7 @@ impl Memory {
     /// ```
     pub fn run_operation(&self, user: &str, name: &str, arguments: Value) -> Result<Answer> {
         let user = self.partition(user)?;
+        self.engine.expire(&user)?;
         let plan = self.engine.operations.get(name).ok_or_else(|| {
             let known: Vec<_> = self.operations().map(|(name, _)| name).collect();
             let text = format!("there is no operation {}: try {}", quoted(name), known.join(", "));

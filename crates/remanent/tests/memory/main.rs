@@ -1,7 +1,9 @@
 //! Tests of the public interface, on real SQLite files and with real models.
 
+mod back_ends;
 mod chat;
 mod context;
+mod conversations;
 mod deep;
 mod embedding;
 mod erasure;

@@ -22,7 +22,9 @@ impl Outcome {
     fn push(&mut self, item: Item) -> ControlFlow<()> {
         match item {
             Item::Message { message, .. } => self.messages.push(*message),
-            Item::Fact(_) | Item::File(_) => panic!("these files hold only messages"),
+            Item::Fact(_) | Item::File(_) | Item::Record(_) => {
+                panic!("these files hold only messages")
+            }
             Item::Problem(problem) => self.problems.push(problem.to_string()),
         }
         ControlFlow::Continue(())

@@ -69,7 +69,7 @@ mod tests {
 
     #[test]
     fn every_stock_prompt_is_in_both_languages() {
-        assert_eq!(STOCK.len(), 10);
+        assert_eq!(STOCK.len(), 11);
         assert!(STOCK.values().all(|texts| texts.len() == 2));
     }
 

@@ -91,6 +91,16 @@ extract_time:
   zh: |-
     有人在 `now` 这个时刻向记忆提出了 `query`。如果其中提到了时间，请推算出它问的是哪些日子。每周从星期一开始。
 
+summarise:
+  en: |-
+    An assistant can no longer see the start of its conversation with {name}, and will read your summary in its place. `summary` has the points so far, and `messages` is what was said next.
+    Give the whole new summary: at most twelve short points, oldest first. Keep what a later turn may need: what was asked, told, decided and promised, and what is still open. Say who said it. Where a message corrects a point, keep only the correction. Leave out small talk.
+    Write in the language of the messages. Keep names, numbers and codes exactly as they are, and add nothing that is not given.
+  zh: |-
+    助手已经看不到与{name}这段对话的开头，将改为阅读你写的摘要。`summary` 是已有的要点，`messages` 是随后的对话。
+    请给出更新后的完整摘要：至多十二条简短的要点，按先后排列。保留后续对话可能用到的内容：问过什么、告知了什么、决定和答应了什么、还有什么没有解决，并写明是谁说的。消息更正了某个要点时，只保留更正后的内容。略去寒暄。
+    使用消息本身的语言，人名、数字和编号保持原样，不要添加未提供的内容。
+
 chat_persona:
   en: You are {assistant}, a helpful assistant. Be brief and direct. It is now {now}.
   zh: 你是{assistant}，一个乐于助人的助手，回答简洁直接。现在是{now}。

@@ -1,0 +1,98 @@
+//! Adds messages to a conversation that exists.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::no_conversation;
+use crate::layout::{self, IDS, MessageKey, Registry, StoredConversation};
+use crate::{Error, Memory, NewMessage, Result};
+
+impl Memory {
+    /// Like [`add`](Self::add), into a conversation that was [created](Self::create_conversation).
+    /// Without one it fails with [`NotFound`](crate::ErrorKind::NotFound), and stores nothing.
+    ///
+    /// The messages go when the conversation does, even if their user is not its owner. An id is
+    /// unique in the whole conversation, so a message replaces another user's that has it.
+    pub fn append(
+        &self,
+        conversation: &str,
+        messages: impl IntoIterator<Item = NewMessage>,
+    ) -> Result<Vec<String>> {
+        self.check_id("conversation", conversation)?;
+        let (mut messages, ids) = self.prepare(messages)?;
+        let mut writers = BTreeMap::new();
+        for (message, id) in messages.iter_mut().zip(&ids) {
+            if message.conversation.get_or_insert_with(|| conversation.into()) != conversation {
+                return Err(Error::invalid("a message names another `conversation`"));
+            }
+            writers.insert(id.as_str(), message.user.clone());
+        }
+        let users: BTreeSet<_> = messages.iter().map(|message| message.user.clone()).collect();
+        let ids_where = |is_wanted: &dyn Fn(&String) -> bool| -> Vec<&str> {
+            writers.iter().filter(|(_, user)| is_wanted(user)).map(|(&id, _)| id).collect()
+        };
+
+        let registry = self.registry();
+        let stored = registry.join(conversation, &users)?.ok_or_else(no_conversation)?;
+        for member in stored.members() {
+            self.keep_times(member, conversation, &mut messages)?;
+        }
+        self.write(messages)?;
+        self.wake();
+
+        // If it was deleted meanwhile, that may have missed these messages.
+        if registry.join(conversation, &users)?.is_none() {
+            for user in &users {
+                self.delete_messages(user, conversation, &ids_where(&|writer| writer == user))?;
+            }
+            return Err(no_conversation());
+        }
+        for member in stored.members() {
+            let taken = ids_where(&|writer| writer != member);
+            if !taken.is_empty() {
+                self.delete_messages(member, conversation, &taken)?;
+            }
+        }
+        Ok(ids)
+    }
+
+    /// Gives other users' messages the times of those of `member` that they replace.
+    fn keep_times(
+        &self,
+        member: &str,
+        conversation: &str,
+        messages: &mut [NewMessage],
+    ) -> Result<()> {
+        let others: Vec<_> =
+            messages.iter_mut().filter(|it| it.user != member && it.time.is_none()).collect();
+        let id_key =
+            |id: &Option<String>| layout::id_key(conversation, id.as_deref().unwrap_or(""));
+        let keys: Vec<_> = others.iter().map(|message| id_key(&message.id)).collect();
+        let (store, member) = (&*self.engine.store, self.partition(member)?);
+        for (message, record) in others.into_iter().zip(layout::get(store, &member, IDS, &keys)?) {
+            if let Some(record) = record {
+                let old =
+                    layout::read_messages(store, &member, &[MessageKey::decode(&record.value)?])?;
+                message.time = old.into_iter().flatten().next().map(|old| old.time);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Registry<'_> {
+    /// Notes who is about to write in a conversation, so that its end reaches them. `None` if there
+    /// is no such conversation.
+    pub(super) fn join(
+        &self,
+        id: &str,
+        users: &BTreeSet<String>,
+    ) -> Result<Option<StoredConversation>> {
+        self.change(id, |slot: &mut Option<StoredConversation>| {
+            Ok(slot.as_mut().filter(|it| !it.has_ended(self.engine.now())).map(|stored| {
+                let guests = users.iter().filter(|user| **user != stored.shown.user);
+                stored.guests.extend(guests.cloned());
+                stored.clone()
+            }))
+        })
+    }
+}

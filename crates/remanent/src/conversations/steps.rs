@@ -1,0 +1,147 @@
+//! An agent's trace of how it came to its replies.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use remanent_store::{Batch, Condition, KeyRange, Partition};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::layout::{self, STEPS, StoredStep};
+use crate::{Error, Limits, Memory, Result};
+
+/// One thing that an agent did, such as a tool call. Steps are neither recalled nor read for facts.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Step {
+    /// Whose memory it is in.
+    pub user: String,
+    /// The conversation that it belongs to.
+    pub conversation: String,
+    /// Its id within the conversation.
+    pub id: String,
+    /// The run of the agent that it is part of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub operation: Option<String>,
+    /// Its position. Several steps may share one.
+    #[serde(default)]
+    pub index: u64,
+    /// Your own data, which comes back unchanged.
+    #[serde(default)]
+    pub data: Map<String, Value>,
+}
+
+impl Step {
+    /// A step at index 0, with no operation and no data.
+    pub fn new(
+        user: impl Into<String>,
+        conversation: impl Into<String>,
+        id: impl Into<String>,
+    ) -> Self {
+        let (user, conversation, id) = (user.into(), conversation.into(), id.into());
+        Self { user, conversation, id, operation: None, index: 0, data: Map::new() }
+    }
+
+    /// Sets the operation.
+    #[must_use]
+    pub fn operation(self, operation: impl Into<String>) -> Self {
+        Self { operation: Some(operation.into()), ..self }
+    }
+
+    /// Sets the position.
+    #[must_use]
+    pub fn index(self, index: u64) -> Self {
+        Self { index, ..self }
+    }
+
+    /// Sets the data.
+    #[must_use]
+    pub fn data(self, data: Map<String, Value>) -> Self {
+        Self { data, ..self }
+    }
+
+    pub(crate) fn check(&self, limits: &Limits) -> Result<(), String> {
+        limits.check_id("user", &self.user)?;
+        limits.check_id("conversation", &self.conversation)?;
+        limits.check_id("id", &self.id)?;
+        self.operation.iter().try_for_each(|operation| limits.check_id("operation", operation))?;
+        limits.check_json("data", &self.data)
+    }
+}
+
+impl Memory {
+    /// Stores steps, each user's all together or not at all. One with the id of a stored step
+    /// replaces it. If one is invalid, none is stored.
+    pub fn save_steps(&self, steps: impl IntoIterator<Item = Step>) -> Result<()> {
+        let limits = &self.engine.options.limits;
+        let (mut by_user, mut writers) = (BTreeMap::new(), BTreeMap::new());
+        for (position, step) in steps.into_iter().enumerate() {
+            let most = limits.messages_per_request;
+            if position == most {
+                let cause = format!("there are over {most} steps (messages_per_request)");
+                return Err(Error::invalid(cause));
+            }
+            step.check(limits).map_err(|it| Error::invalid(format!("steps[{position}]: {it}")))?;
+            let users: &mut BTreeSet<_> = writers.entry(step.conversation.clone()).or_default();
+            users.insert(step.user.clone());
+            by_user.entry(step.user.clone()).or_insert_with(Vec::new).push(step);
+        }
+        for (conversation, users) in &writers {
+            self.registry().join(conversation, users)?;
+        }
+        for (user, steps) in by_user {
+            let user = self.partition(&user)?;
+            self.engine.expire(&user)?;
+            self.engine.transact(|| Ok((Some(self.plan_steps(&user, &steps)?), ())))?;
+        }
+        Ok(())
+    }
+
+    /// A user's steps in a conversation, by index and then as first saved: those of one `operation`
+    /// or of all, and the `last` few or all.
+    pub fn steps(
+        &self,
+        user: &str,
+        conversation: &str,
+        operation: Option<&str>,
+        last: Option<usize>,
+    ) -> Result<Vec<Step>> {
+        let user = self.partition(user)?;
+        self.check_id("conversation", conversation)?;
+        self.engine.expire(&user)?;
+        let range = KeyRange::prefix(&layout::conversation_prefix(conversation));
+        let mut found = Vec::new();
+        layout::for_each_page(&*self.engine.store, &user, STEPS, range, |records| {
+            for record in records {
+                let stored: StoredStep = layout::decode_json(record)?;
+                if operation.is_none() || stored.step.operation.as_deref() == operation {
+                    found.push(stored);
+                }
+            }
+            Ok(())
+        })?;
+        found.sort_by_key(|stored| (stored.step.index, stored.arrival));
+        let earlier = last.map_or(0, |last| found.len().saturating_sub(last));
+        Ok(found.into_iter().skip(earlier).map(|stored| stored.step).collect())
+    }
+
+    fn plan_steps(&self, user: &Partition, steps: &[Step]) -> Result<Batch> {
+        let (store, mut batch) = (&*self.engine.store, Batch::new(user.clone()));
+        batch.conditions.push(Condition::Epoch(store.head(user)?.epoch));
+        let keys: Vec<_> = steps.iter().map(layout::step_key).collect();
+        let records = layout::get(store, user, STEPS, &keys)?;
+        let mut arrivals = BTreeMap::new();
+        let numbered = steps.iter().zip(self.engine.arrivals(steps.len())..);
+        for (((step, arrival), key), record) in numbered.zip(keys).zip(records) {
+            let stored = record.as_ref().map(layout::decode_json::<StoredStep>).transpose()?;
+            let arrival =
+                *arrivals.entry(key.clone()).or_insert(stored.map_or(arrival, |it| it.arrival));
+            batch.expect(STEPS, &*key, record.map(|record| record.version));
+            batch.put(
+                STEPS,
+                key,
+                layout::encode_json(&StoredStep { step: step.clone(), arrival })?,
+            );
+        }
+        Ok(batch)
+    }
+}

@@ -1,0 +1,170 @@
+//! The state of an application's own workflows, kept so that a run can be resumed.
+
+use remanent_store::Order;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::layout::Shelf;
+use crate::{Error, ErrorKind, Limits, Memory, Result, Time};
+
+const ENTRIES_PER_PAGE: usize = 100;
+
+/// Where one run of an application's workflow stands.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct WorkflowState {
+    /// The run's id, which is unique in the tenant.
+    pub id: String,
+    /// The workflow's id.
+    pub workflow: String,
+    /// Any word, such as `running` or `suspended`.
+    pub status: String,
+    /// The user with whom it is exported and forgotten.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub user: Option<String>,
+    /// The conversation with which it is forgotten.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub conversation: Option<String>,
+    /// When it began.
+    pub created_at: Time,
+    /// When it last changed.
+    pub updated_at: Time,
+    /// Your own data that a query can filter on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub metadata: Option<Map<String, Value>>,
+    /// The rest of your own data, which comes back unchanged.
+    #[serde(default)]
+    pub data: Map<String, Value>,
+}
+
+impl WorkflowState {
+    /// A run that begins now.
+    pub fn new(
+        id: impl Into<String>,
+        workflow: impl Into<String>,
+        status: impl Into<String>,
+    ) -> Self {
+        let now = Time::now();
+        Self {
+            id: id.into(),
+            workflow: workflow.into(),
+            status: status.into(),
+            user: None,
+            conversation: None,
+            created_at: now,
+            updated_at: now,
+            metadata: None,
+            data: Map::new(),
+        }
+    }
+
+    pub(crate) fn check(&self, limits: &Limits) -> Result<(), String> {
+        limits.check_id("id", &self.id)?;
+        limits.check_id("workflow", &self.workflow)?;
+        limits.check_id("status", &self.status)?;
+        self.user.iter().try_for_each(|user| limits.check_id("user", user))?;
+        self.conversation.iter().try_for_each(|id| limits.check_id("conversation", id))?;
+        self.metadata.iter().try_for_each(|metadata| limits.check_json("metadata", metadata))?;
+        limits.check_json("data", &self.data)
+    }
+}
+
+/// Which runs [`Memory::workflow_states`] returns. By default it is all of the tenant's.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct WorkflowQuery {
+    /// Only this workflow's.
+    pub workflow: Option<String>,
+    /// Only those with this status.
+    pub status: Option<String>,
+    /// Only this user's.
+    pub user: Option<String>,
+    /// Only those created at this time or later.
+    pub from: Option<Time>,
+    /// Only those created at this time or earlier.
+    pub to: Option<Time>,
+    /// Keys that their metadata must have, with values that are equal throughout.
+    pub metadata: Map<String, Value>,
+    /// How many to pass over.
+    pub offset: usize,
+    /// How many at most.
+    pub limit: Option<usize>,
+}
+
+impl WorkflowQuery {
+    fn shelf(&self) -> Shelf {
+        match (&self.user, &self.workflow, &self.status) {
+            (Some(user), ..) => Shelf::runs_of(user),
+            (None, Some(workflow), Some(status)) => Shelf::runs_with_status(workflow, status),
+            (None, Some(workflow), None) => Shelf::runs_of_workflow(workflow),
+            (None, None, _) => Shelf::runs(),
+        }
+    }
+
+    fn admits(&self, state: &WorkflowState) -> bool {
+        let own = |key| state.metadata.as_ref()?.get(key);
+        self.workflow.as_ref().is_none_or(|workflow| *workflow == state.workflow)
+            && self.status.as_ref().is_none_or(|status| *status == state.status)
+            && (self.user.is_none() || self.user == state.user)
+            && self.metadata.iter().all(|(key, value)| own(key) == Some(value))
+    }
+}
+
+impl Memory {
+    /// The state of the run with this id.
+    pub fn workflow_state(&self, id: &str) -> Result<Option<WorkflowState>> {
+        self.check_id("id", id)?;
+        self.registry().get(id)
+    }
+
+    /// Creates a run's state or replaces it whole, with the times that it has.
+    pub fn set_workflow_state(&self, state: &WorkflowState) -> Result<()> {
+        state.check(&self.engine.options.limits).map_err(Error::invalid)?;
+        self.registry().change(&state.id, |slot| {
+            *slot = Some(state.clone());
+            Ok(())
+        })
+    }
+
+    /// Changes a run's state atomically, sets `updated_at` to now, and returns it.
+    ///
+    /// `edit` runs again if another writer was first. It cannot change `id`.
+    pub fn update_workflow_state(
+        &self,
+        id: &str,
+        mut edit: impl FnMut(&mut WorkflowState),
+    ) -> Result<WorkflowState> {
+        self.check_id("id", id)?;
+        self.registry().change(id, |slot: &mut Option<WorkflowState>| {
+            let state = slot.as_mut().ok_or_else(|| {
+                Error::new(ErrorKind::NotFound, "there is no workflow state with this id")
+            })?;
+            edit(state);
+            (state.id, state.updated_at) = (id.into(), self.engine.now());
+            state.check(&self.engine.options.limits).map_err(Error::invalid)?;
+            Ok(state.clone())
+        })
+    }
+
+    /// Deletes a run's state, and returns whether there was one.
+    pub fn delete_workflow_state(&self, id: &str) -> Result<bool> {
+        self.check_id("id", id)?;
+        self.registry().change(id, |slot: &mut Option<WorkflowState>| Ok(slot.take().is_some()))
+    }
+
+    /// The runs that match, the last created first.
+    pub fn workflow_states(&self, query: &WorkflowQuery) -> Result<Vec<WorkflowState>> {
+        query.user.iter().try_for_each(|user| self.check_id("user", user))?;
+        let (registry, shelf) = (self.registry(), query.shelf());
+        let most = query.offset.saturating_add(query.limit.unwrap_or(usize::MAX));
+        let (mut range, mut found) = (shelf.between(query.from, query.to), Vec::new());
+        while found.len() < most {
+            let entries = registry.entries(&shelf, &range, Order::Descending, ENTRIES_PER_PAGE)?;
+            found.extend(registry.read(&entries)?.into_iter().filter(|it| query.admits(it)));
+            let Some(last) = entries.get(ENTRIES_PER_PAGE - 1) else { break };
+            range.end = Some(last.key.clone());
+        }
+        Ok(found.into_iter().take(most).skip(query.offset).collect())
+    }
+}

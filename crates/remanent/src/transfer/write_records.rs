@@ -1,0 +1,118 @@
+//! Stores the records of an export. The store's own version of one may be newer, and is kept.
+
+use std::collections::BTreeMap;
+
+use remanent_store::{Batch, Condition, KeyRange};
+
+use super::records::{ExportedRecord, ExportedSummary, ExportedVector};
+use crate::layout::{
+    self, IDS, MessageKey, Registered, STEPS, SUMMARIES, StoredStep, Summary, TURNS,
+};
+use crate::transcript::read_summaries;
+use crate::{ErrorKind, Memory, Result, Scope, VectorItem};
+
+impl Memory {
+    /// Returns how many of them the store lacked.
+    pub(super) fn write_records(&self, records: Vec<ExportedRecord>) -> Result<u64> {
+        let (mut conversations, mut runs, mut added) = (Vec::new(), Vec::new(), 0);
+        let mut steps = BTreeMap::<_, Vec<_>>::new();
+        let mut vectors = BTreeMap::<_, Vec<_>>::new();
+        for record in records {
+            match record {
+                ExportedRecord::Conversation(stored) => conversations.push(stored),
+                ExportedRecord::WorkflowState(state) => runs.push(state),
+                ExportedRecord::Step(it) => steps.entry(it.step.user.clone()).or_default().push(it),
+                ExportedRecord::Vector(ExportedVector { collection, item }) => {
+                    vectors.entry(collection).or_default().push(item);
+                }
+                ExportedRecord::Summary(summary) => added += self.import_summary(&summary)?,
+                ExportedRecord::WorkingMemory { user, content } => {
+                    match self.set_working_memory_if(Scope::User(&user), Some(&content), None) {
+                        Err(error) if error.kind() == ErrorKind::ConditionFailed => {}
+                        set => added += set.map(|()| 1)?,
+                    }
+                }
+            }
+        }
+        added += self.import_registered(&conversations)? + self.import_registered(&runs)?;
+        for (user, steps) in steps {
+            added += self.import_steps(&user, &steps)?;
+        }
+        for (collection, items) in vectors {
+            added += self.import_vectors(&collection, items)?;
+        }
+        Ok(added)
+    }
+
+    fn import_registered<T: Registered>(&self, records: &[T]) -> Result<u64> {
+        let registry = self.registry();
+        let by_id: BTreeMap<_, _> = records.iter().map(|record| (record.id(), record)).collect();
+        self.engine.transact(|| {
+            let (mut batch, mut added) = (Batch::new(registry.partition.clone()), 0);
+            for (id, &record) in &by_id {
+                registry.stage(&mut batch, id, |slot: &mut Option<T>| {
+                    added += u64::from(slot.is_none());
+                    slot.get_or_insert_with(|| record.clone());
+                    Ok(())
+                })?;
+            }
+            Ok(((added > 0).then_some(batch), added))
+        })
+    }
+
+    fn import_steps(&self, user: &str, steps: &[StoredStep]) -> Result<u64> {
+        let user = self.partition(user)?;
+        let keys: Vec<_> = steps.iter().map(|stored| layout::step_key(&stored.step)).collect();
+        self.engine.transact(|| {
+            let mut batch = Batch::new(user.clone());
+            let present = layout::get(&*self.engine.store, &user, STEPS, &keys)?;
+            for ((step, key), _) in steps.iter().zip(&keys).zip(present).filter(|it| it.1.is_none())
+            {
+                batch.expect(STEPS, &**key, None);
+                batch.put(STEPS, &**key, layout::encode_json(step)?);
+            }
+            let added = batch.writes.len() as u64;
+            Ok(((added > 0).then_some(batch), added))
+        })
+    }
+
+    fn import_vectors(&self, collection: &str, items: Vec<VectorItem>) -> Result<u64> {
+        let (vectors, mut new) = (self.collection(collection), Vec::new());
+        for item in items {
+            if vectors.get(&item.id)?.is_none() {
+                new.push(item);
+            }
+        }
+        let most = self.engine.options.limits.messages_per_request.max(1);
+        new.chunks(most).try_for_each(|items| vectors.upsert(items))?;
+        Ok(new.len() as u64)
+    }
+
+    /// It is left out unless the conversation has just the messages that it covers, up to its last.
+    fn import_summary(&self, summary: &ExportedSummary) -> Result<u64> {
+        let ExportedSummary { user, conversation, through, messages, text } = summary;
+        let (store, user) = (&*self.engine.store, self.partition(user)?);
+        let prefix = layout::conversation_prefix(conversation);
+        self.engine.transact(|| {
+            let head = store.head(&user)?;
+            let last = layout::get_one(store, &user, IDS, layout::id_key(conversation, through))?;
+            let Some(last) = last else { return Ok((None, 0)) };
+            let through = MessageKey::decode(&last.value)?;
+            let end = Some([layout::turn_key(conversation, through), vec![0]].concat());
+            let (range, mut count) = (KeyRange { start: prefix.clone(), end }, 0);
+            layout::for_each_page(store, &user, TURNS, range, |turns| {
+                count += turns.len() as u64;
+                Ok(())
+            })?;
+            let mut kept = read_summaries(store, &user, conversation)?;
+            if count != *messages || kept.iter().any(|other| other.through == through) {
+                return Ok((None, 0));
+            }
+            kept.push(Summary { through, messages: count, text: text.clone() });
+            let mut batch = Batch::new(user.clone());
+            batch.conditions = vec![Condition::Epoch(head.epoch), Condition::Version(head.version)];
+            batch.put(SUMMARIES, &*prefix, layout::encode_json(&kept)?);
+            Ok((Some(batch), 1))
+        })
+    }
+}
