@@ -175,6 +175,9 @@ fn summary(file: &str, imported: &Imported, work: &Work, took: Duration) -> Stri
     if imported.files > 0 {
         counts.push(format!("{} written", counted(imported.files, "file")));
     }
+    if imported.records > 0 {
+        counts.push(counted(imported.records, "other record"));
+    }
     if !imported.problems.is_empty() {
         counts.push(counted(imported.problems.len() as u64, "problem"));
     }

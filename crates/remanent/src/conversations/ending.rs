@@ -32,7 +32,11 @@ impl Registry<'_> {
     }
 
     fn finish_all(&self, shelf: &Shelf) -> Result<()> {
-        let ended = self.all::<StoredConversation>(shelf, Some(self.engine.now()))?;
+        let now = self.engine.now();
+        if !self.reaches_back_to(shelf, now)? {
+            return Ok(());
+        }
+        let ended = self.all::<StoredConversation>(shelf, Some(now))?;
         ended.iter().try_for_each(|stored| self.finish(&stored.shown.id))
     }
 

@@ -69,19 +69,16 @@ impl Draft<'_> {
             else {
                 continue;
             };
-            let (insight, vector) =
-                (StoredFact { quoted: true, ..insight }, self.mean_vector(&facts));
+            // Its vector is left to the queue, so it is the same after an import or a reindex.
+            let insight = StoredFact { quoted: true, ..insight };
             match old.remove(&(insight.owner(), insight.attribute.clone())) {
                 Some((_, old))
                     if (&old.text, &old.evidence) == (&insight.text, &insight.evidence) => {}
                 Some((key, _)) => {
-                    vector
-                        .into_iter()
-                        .for_each(|vector| self.set_vector(key, &insight.text, vector));
                     self.put(key, Some(insight));
                     keys.push(key);
                 }
-                None => keys.push(self.insert(insight, vector)),
+                None => keys.push(self.insert(insight, None)),
             }
         }
         for (key, _) in old.into_values() {
@@ -110,15 +107,6 @@ impl Draft<'_> {
             groups.entry((owner, topic)).or_default().push((key, fact));
         }
         groups.into_iter().map(|((_, topic), facts)| (topic, facts)).collect()
-    }
-
-    /// Stands for the vector of the facts' joined text, at no cost.
-    fn mean_vector(&self, facts: &[Keyed]) -> Option<Vec<f32>> {
-        let vectors = facts.iter().map(|&(key, _)| self.vector(key)).collect::<Option<Vec<_>>>()?;
-        let sum =
-            vectors.into_iter().reduce(|a, b| a.iter().zip(b).map(|(a, b)| a + b).collect())?;
-        let length = sum.iter().map(|value| value * value).sum::<f32>().sqrt().max(f32::EPSILON);
-        Some(sum.iter().map(|value| value / length).collect())
     }
 }
 

@@ -141,6 +141,13 @@ impl<'a> Registry<'a> {
         self.read_keys(&entries.iter().map(named_key).collect::<Result<Vec<_>>>()?)
     }
 
+    /// Whether the shelf has anything up to a time. The read is always the same, so a cache can answer it.
+    pub fn reaches_back_to(&self, shelf: &Shelf, time: Time) -> Result<bool> {
+        let first = self.entries(shelf, &shelf.between(None, None), Order::Ascending, 1)?.pop();
+        let end = shelf.between(None, Some(time)).end;
+        Ok(first.is_some_and(|first| end.is_none_or(|end| first.key < end)))
+    }
+
     /// The keys of a shelf's records up to a time. One that is touched meanwhile moves ahead of the
     /// scan, so it is never missed.
     pub fn keys(&self, shelf: &Shelf, to: Option<Time>) -> Result<BTreeSet<Vec<u8>>> {

@@ -137,7 +137,9 @@ impl NewMessage {
         if self.text.is_empty() {
             self.text = text_of(parts);
         }
-        if self.text.trim().is_empty() && parts.is_empty() {
+        // A reply that streams may be stored before its first part.
+        let is_begun = self.role == Role::Assistant && self.parts.is_some();
+        if self.text.trim().is_empty() && parts.is_empty() && !is_begun {
             return Err("`text` is empty, and there are no `parts`".into());
         }
         if self.text.len() > limits.text_bytes {

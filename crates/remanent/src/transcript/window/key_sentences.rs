@@ -3,9 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
 
-use remanent_text::{
-    estimate_tokens, for_each_word, is_unspaced, question_share, sentences, terms,
-};
+use remanent_text::{estimate_tokens, is_unspaced, question_share, sentences, terms};
 
 use crate::{Message, Role};
 
@@ -57,8 +55,7 @@ fn worth(line: &str) -> usize {
         // Such text gives a term for each character and each pair.
         count /= 3;
     }
-    let mut has_number = false;
-    for_each_word(sentence, |word| has_number |= word.contains(|c: char| c.is_ascii_digit()));
+    let has_number = sentence.contains(|c: char| c.is_ascii_digit());
     let is_name = |word: &str| {
         word.starts_with(char::is_uppercase) && word.split(['\'', '’']).next() != Some("I")
     };

@@ -4,7 +4,7 @@ use remanent::{ErrorKind, History, Role, Step};
 use serde_json::json;
 
 use super::{create, failure, ids, object, say, turns};
-use crate::support::{Scratch, best, time};
+use crate::support::{Scratch, best, exported, time};
 
 #[test]
 fn appended_messages_need_a_conversation_and_are_recalled() {
@@ -22,6 +22,15 @@ fn appended_messages_need_a_conversation_and_are_recalled() {
     memory.append("c1", message()).unwrap();
     assert_eq!(memory.history(&History::new("ana", "c1")).unwrap()[0].parts, Some(parts));
     assert_eq!(best(&memory, "kiln"), "m1");
+}
+
+#[test]
+fn a_reply_may_be_stored_before_its_first_part() {
+    let (source, target) = (Scratch::new(), Scratch::new());
+    let (source, target) = (source.keywords(), target.keywords());
+    source.add([say("ana", "m1", "").role(Role::Assistant).parts(vec![])]).unwrap();
+    target.import_from(exported(&source, None).as_bytes(), None).unwrap();
+    assert_eq!(target.history(&History::new("ana", "default")).unwrap()[0].parts, Some(vec![]));
 }
 
 #[test]
