@@ -15,7 +15,7 @@ const POINTS: Shape = Shape {
         meaning: ["one point of the whole new summary", "更新后的完整摘要中的一个要点"],
     }],
     main: "point",
-    line: &[],
+    lines: &[],
 };
 
 impl Asker<'_> {

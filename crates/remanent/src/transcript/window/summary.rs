@@ -11,7 +11,7 @@ use remanent_text::estimate_tokens;
 
 use super::key_sentences::{self, SUMMARY_TOKENS};
 use crate::layout::{self, MESSAGES, MessageKey, SUMMARIES, Summary, TURNS};
-use crate::llm::{Asker, Llm};
+use crate::llm::{Asker, Llm, Replies};
 use crate::{Error, ErrorKind, Memory, Message, Notice, NoticeKind, Result, Role};
 
 /// More than one, so that windows of different sizes do not undo each other's work.
@@ -83,6 +83,7 @@ impl Memory {
             language: self.engine.options.config.language_for(texts),
             name: None,
             notices: &Mutex::default(),
+            replies: &Replies::default(),
         };
         let (mut summary, mut request, mut tokens) = (before.to_owned(), Vec::new(), 0);
         for (position, message) in messages.iter().enumerate() {
