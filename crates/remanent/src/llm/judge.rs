@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use remanent_facts::Topic;
 use remanent_text::terms;
 use serde_json::json;
 
@@ -65,8 +66,14 @@ pub(crate) enum Verdict {
 }
 
 impl Asker<'_> {
-    /// Judges facts that are listed newest first. Only a newer fact can contradict another.
-    pub fn judge(&self, facts: &[&StoredFact], long_range: bool) -> Result<Vec<Judgement>> {
+    /// Judges facts that are listed newest first, each with its topic. Only a newer fact can
+    /// contradict another.
+    pub fn judge(
+        &self,
+        facts: &[&StoredFact],
+        topics: &[Topic],
+        long_range: bool,
+    ) -> Result<Vec<Judgement>> {
         let (prompt, shape) = match long_range {
             true => ("long_contra_repeat", &CORRECTIONS),
             false => ("contra_repeat", &VERDICTS),
@@ -75,10 +82,16 @@ impl Asker<'_> {
             json!({ "n": n, "said": fact.last_said().date().to_string(), "text": fact.text })
         });
         let rows = self.ask(prompt, shape, json!({ "facts": Vec::from_iter(numbered) }))?;
-        Ok(rows.iter().filter_map(|row| self.judgement(row, facts, long_range)).collect())
+        Ok(rows.iter().filter_map(|row| self.judgement(row, facts, topics, long_range)).collect())
     }
 
-    fn judgement(&self, row: &Row, facts: &[&StoredFact], long_range: bool) -> Option<Judgement> {
+    fn judgement(
+        &self,
+        row: &Row,
+        facts: &[&StoredFact],
+        topics: &[Topic],
+        long_range: bool,
+    ) -> Option<Judgement> {
         let word = row.text("verdict")?.to_lowercase();
         let fact = self.position(row, "n", facts.len())?;
         let contradicts = word.starts_with("contradict") || word == "矛盾";
@@ -99,6 +112,10 @@ impl Asker<'_> {
             self.ignore(format!("items {} and {} come from one message", by + 1, fact + 1));
             return None;
         }
+        if contradicts && are_apart(topics[fact], topics[by]) && shared(&old.text, &new.text) == 0 {
+            self.ignore(format!("items {} and {} are about different things", by + 1, fact + 1));
+            return None;
+        }
         if !contradicts && !is_mostly_in(&old.text, &new.text) {
             self.ignore(format!("item {} has too little of item {}", by + 1, fact + 1));
             return None;
@@ -114,6 +131,14 @@ impl Asker<'_> {
 /// For a verdict that does not say which fact is to blame.
 fn nearest_newer(facts: &[&StoredFact], fact: usize) -> Option<usize> {
     (0..fact).rev().max_by_key(|&newer| shared(&facts[newer].text, &facts[fact].text))
+}
+
+/// Whether news on one topic plainly cannot end a fact on the other. A vague topic rules nothing out.
+fn are_apart(a: Topic, b: Topic) -> bool {
+    use Topic::{Education, Food, Health, Home, Interests, People, Pets, Work};
+    let spheres = [&[Home, People][..], &[Work, Education], &[Health, Food, Interests], &[Pets]];
+    let sphere = |topic| spheres.iter().position(|sphere| sphere.contains(&topic));
+    sphere(a).zip(sphere(b)).is_some_and(|(a, b)| a != b)
 }
 
 /// Whether one message is the last word on both, so that neither is the newer.

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
+use remanent_facts::Topic;
 use serde::Deserialize;
 
 use super::{Instance, Step};
@@ -124,6 +125,14 @@ impl LongContraRepeat {
     }
 }
 
+fn topics(draft: &Draft<'_>, facts: &Facts) -> Vec<Topic> {
+    let reader = draft.engine.reader(draft.model);
+    let readings = facts
+        .iter()
+        .map(|(key, fact)| reader.read(&fact.text, &fact.subject, draft.vector(*key).as_deref()));
+    readings.map(|reading| reader.topic(&reading)).collect()
+}
+
 /// Judges facts that are listed oldest first. A verdict counts only if it involves a `recent` one:
 /// the others have been judged before, and asking again would only give chance more tries.
 fn judge(
@@ -142,7 +151,8 @@ fn judge(
     let shown: Vec<_> = facts.iter().map(|(_, fact)| &**fact).collect();
     let texts = shown.iter().map(|fact| &*fact.text);
     let Some(asker) = this.asker(run, Some(&shown[0].subject), texts) else { return Ok(()) };
-    let mut judgements = asker.judge(&shown, long_range)?;
+    let topics = topics(&*run.draft()?, &facts);
+    let mut judgements = asker.judge(&shown, &topics, long_range)?;
     // Oldest first, so that each link of a chain is still current when it is blamed.
     judgements.sort_by_key(|judgement| std::cmp::Reverse(judgement.fact));
 

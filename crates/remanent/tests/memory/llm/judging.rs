@@ -90,6 +90,24 @@ fn verdicts_that_cannot_be_right_are_reported_and_change_nothing() {
 }
 
 #[test]
+fn a_contradiction_needs_no_word_in_common_but_cannot_cross_to_another_side_of_life() {
+    for (old, new, is_retired) in [
+        ("I work at the brewery", "I was laid off", true),
+        ("I am a student", "I work as a nurse", true),
+        ("I am vegan", "I eat steak", true),
+        ("Is allergic to walnuts", "Biscuit is a dog", false),
+        ("I work as a nurse", "I live in Ghent", false),
+        ("我对核桃过敏", "我住在厦门", false),
+    ] {
+        let script = Script::new();
+        script.says(SAME_DAY, verdict(2, 1, "contradiction"));
+        let memory = script.open();
+        tell(&memory, MAY, &[old, new]);
+        assert_eq!(fact(&memory, old).cause.is_some(), is_retired, "{old} / {new}");
+    }
+}
+
+#[test]
 fn a_repeat_is_merged_whatever_the_llm_wants_done_with_it() {
     let script = Script::new();
     let memory = script.open();
