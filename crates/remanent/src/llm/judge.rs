@@ -133,12 +133,13 @@ fn nearest_newer(facts: &[&StoredFact], fact: usize) -> Option<usize> {
     (0..fact).rev().max_by_key(|&newer| shared(&facts[newer].text, &facts[fact].text))
 }
 
-/// Whether news on one topic plainly cannot end a fact on the other. A vague topic rules nothing out.
-fn are_apart(a: Topic, b: Topic) -> bool {
-    use Topic::{Education, Food, Health, Home, Interests, People, Pets, Work};
+/// Whether news on one topic plainly cannot end a fact on another. A vague topic rules nothing out,
+/// except that news on no known topic cannot end a fact of health, which is the worst to lose.
+fn are_apart(old: Topic, new: Topic) -> bool {
+    use Topic::{Education, Food, Health, Home, Interests, Other, People, Pets, Work};
     let spheres = [&[Home, People][..], &[Work, Education], &[Health, Food, Interests], &[Pets]];
     let sphere = |topic| spheres.iter().position(|sphere| sphere.contains(&topic));
-    sphere(a).zip(sphere(b)).is_some_and(|(a, b)| a != b)
+    (old, new) == (Health, Other) || sphere(old).zip(sphere(new)).is_some_and(|(a, b)| a != b)
 }
 
 /// Whether one message is the last word on both, so that neither is the newer.
