@@ -36,7 +36,9 @@ impl StoredFact {
     }
 
     pub fn expiry_at(&self, at: Moment) -> Option<Time> {
-        self.expires_at.filter(|&expiry| at.has_passed(expiry))
+        let expiry = self.expires_at.filter(|&expiry| at.has_passed(expiry))?;
+        // One that is given a time before its own start never held.
+        Some(std::cmp::max_by_key(self.valid_from, expiry, |time| time.unix_micros()))
     }
 
     pub fn holds_at(&self, at: Moment) -> bool {

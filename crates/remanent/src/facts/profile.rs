@@ -58,12 +58,12 @@ impl Draft<'_> {
             let is_quotable = !fact.is_insight() && fact.text.len() <= MAX_QUOTED_BYTES;
             !remove && is_quotable && fact.holds_at(at) && in_scope(fact)
         });
-        let texts = facts.iter().rev().take(200).map(|(_, fact)| &*fact.text);
-        let is_chinese = self.engine.options.config.language_for(texts) == Language::Chinese;
 
         let mut keys = Vec::new();
         for (topic, facts) in self.by_topic(facts) {
             let facts = weightiest(facts);
+            let texts = facts.iter().map(|(_, fact)| &*fact.text);
+            let is_chinese = self.engine.options.config.language_for(texts) == Language::Chinese;
             let quotes: Vec<_> = facts.iter().map(|(_, fact)| as_sentence(&fact.text)).collect();
             let Some(insight) = self.insight(topic.name(is_chinese), &quotes.join(" "), &facts)
             else {

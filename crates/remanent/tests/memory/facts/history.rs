@@ -83,4 +83,8 @@ fn a_fact_lapses_at_its_time_and_can_be_restored() {
     assert_eq!(list(&memory, FactListing::new("ana").as_of(time("2024-02-01"))).len(), 1);
     memory.restore_fact("ana", &fact.id).unwrap();
     assert_eq!(current(&memory), ["Is on crutches"]);
+
+    let stillborn = NewFact::new("ana", "Is away").expires_at(time("2001-01-01"));
+    let fact = memory.add_fact(&stillborn).unwrap();
+    assert_eq!(fact.valid_to, Some(fact.valid_from));
 }
