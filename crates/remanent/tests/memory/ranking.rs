@@ -185,6 +185,7 @@ fn hits_are_in_order_and_their_shares_add_up_to_their_scores() {
             let sum: f32 = hit.explain.as_ref().unwrap().values().sum();
             assert!((sum - hit.score).abs() < 1e-3, "{hit:?}");
         }
-        assert!(hits.iter().map(|hit| &hit.id).eq(&found(memory, &query)));
+        let plain = memory.recall(&query).unwrap().hits;
+        assert!(hits.iter().map(|hit| &hit.id).eq(plain.iter().map(|hit| &hit.id)));
     });
 }
