@@ -37,8 +37,12 @@ pub struct Reader {
     sense: Option<Sense>,
 }
 
-/// In a message of three sentences or more, a clause with about even odds is as often chatter as not.
+/// In a longer message, a clause with about even odds is as often chatter as not.
 const MARGIN_IN_LONGER_TALK: f32 = 1.3;
+
+fn is_long_talk(message: &str) -> bool {
+    message.len() > 110 && remanent_text::sentences(message).nth(2).is_some()
+}
 
 impl Reader {
     /// Costs nothing: the model is first used when there is something to read.
@@ -70,8 +74,7 @@ impl Reader {
             let judged = self.sense.as_ref().zip(vector.as_ref());
             let by_model = judged.map_or(0.0, |(sense, vector)| sense.lasting_odds(&text, vector));
             let is_judged = judged.is_some_and(|(sense, _)| sense.judges(&text));
-            let is_aside =
-                is_judged && remanent_text::sentences(messages[number].text).nth(2).is_some();
+            let is_aside = is_judged && is_long_talk(messages[number].text);
             if odds + by_model > if is_aside { MARGIN_IN_LONGER_TALK } else { 0.0 } {
                 statements[number].push(Statement { text, span, vector });
             }

@@ -24,7 +24,7 @@ pub struct Memory {
 }
 
 impl Memory {
-    /// Opens the store at a file path with the default [`Options`], creating it if need be.
+    /// Opens the store at a file path or URL with the default [`Options`], creating it if need be.
     pub fn open(store: impl AsRef<OsStr>) -> Result<Self> {
         Options::new().open(store)
     }

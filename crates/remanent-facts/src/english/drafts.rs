@@ -29,7 +29,12 @@ pub(crate) fn drafts(message: &str, _speaker: &str) -> Vec<Draft> {
             at += sentence.len();
         }
     }
-    let brevity = odds::brevity(drafter.sentences.max(message.len() / LONG_SENTENCE + 1));
+    // A greeting and a question around one statement do not make a long message.
+    let sentences = match message.len() {
+        ..=SHORT_MESSAGE => drafter.sentences.min(2),
+        length => drafter.sentences.max(length / LONG_SENTENCE + 1),
+    };
+    let brevity = odds::brevity(sentences);
     drafter.drafts.iter_mut().for_each(|draft| draft.odds += brevity);
     drafter.drafts.retain(|draft| draft.odds > HOPELESS);
     drafter.drafts

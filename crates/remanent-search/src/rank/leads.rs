@@ -31,9 +31,7 @@ pub(super) fn follow(
                 let weight = rarity(postings.len(), index.len());
                 // A message that matches the query just as the source does is its rival, not its sequel.
                 let matched = |slot: Slot| words.masks[slot as usize];
-                let is_hop = |slot| {
-                    slot != source && (matched(slot) == 0 || matched(slot) != matched(source))
-                };
+                let is_hop = |slot| matched(slot) != matched(source);
                 for posting in postings.iter().filter(|posting| is_hop(posting.slot)) {
                     *shared.entry(posting.slot).or_default() += weight;
                 }

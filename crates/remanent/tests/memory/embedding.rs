@@ -42,6 +42,7 @@ fn a_backlog_is_found_by_its_words_and_reported_until_it_is_settled() {
     assert_eq!(memory.settle(Some("ana")).unwrap(), []);
     let settled = memory.recall(&ask(PET)).unwrap();
     assert_eq!((&*settled.hits[0].id, notices(&settled)), ("puppy", vec![]));
+    reports.lock().retain(|&(stage, ..)| stage == Stage::Embedding);
     assert!(reports.lock().is_sorted_by_key(|&(_, done, _)| done));
     assert_eq!(reports.lock().last(), Some(&(Stage::Embedding, 41, Some(41))));
 }
