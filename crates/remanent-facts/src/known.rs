@@ -9,6 +9,9 @@ use crate::claim::{Attribute, Term};
 /// keys of the same fact find what it misses.
 const MOST_PER_KEY: usize = 48;
 
+/// How many of the newest facts the judge sees, though they share no key with a new one.
+const NEWEST: u32 = 16;
+
 /// One subject's facts. Finds the few that a new one may bear on without visiting all.
 #[derive(Default)]
 pub struct Known {
@@ -54,6 +57,24 @@ impl Known {
         serials.sort_unstable();
         serials.dedup();
         serials.iter().filter_map(|serial| Some(self.facts.get(serial)?.0)).collect()
+    }
+
+    /// The facts for [`Reader::judge`](crate::Reader::judge): the candidates, and the newest few.
+    pub fn neighbours(&self, reading: &Reading) -> Vec<u128> {
+        if reading.sketch.is_none() {
+            return Vec::new();
+        }
+        let newest = (1..=NEWEST).map(|age| self.next_serial.wrapping_sub(age));
+        let mut ids = self.candidates(reading);
+        ids.extend(newest.filter_map(|serial| Some(self.facts.get(&serial)?.0)));
+        ids.sort_unstable();
+        ids.dedup();
+        ids
+    }
+
+    /// How many facts there are.
+    pub fn count(&self) -> usize {
+        self.facts.len()
     }
 
     /// Roughly how much memory this holds.

@@ -1,17 +1,20 @@
 //! What the grammar of a language provides, and which grammar reads a text.
 //!
-//! A grammar is a module with two functions, neither of which sees a model:
+//! A grammar is a module with four functions, none of which sees a model:
 //!
 //! - `drafts(message: &str, speaker: &str) -> Vec<Draft>` picks out what may last. It gets the
 //!   whole message, since a request or a quotation changes how the sentences after it are read.
 //! - `parse(text: &str, subject: &str) -> Parse` reads one fact. The text may be a draft's, or
 //!   have no subject, or name `subject` or "the user" in place of "I".
+//! - `gist(message: &str) -> Option<Draft>` is all that a short message states, as one draft.
+//! - `sketch(text: &str) -> Option<Sketch>` is the surface of a short fact.
 //!
-//! Both take time in proportion to their input.
+//! All take time in proportion to their input.
 
 use std::ops::Range;
 
 use crate::claim::{Claim, Terms};
+use crate::sketch::Sketch;
 use crate::{Topic, chinese, english};
 
 /// A clause that may be worth keeping.
@@ -59,4 +62,12 @@ pub(crate) fn drafts(message: &str, speaker: &str) -> Vec<Draft> {
 
 pub(crate) fn parse(text: &str, subject: &str) -> Parse {
     if is_chinese(text) { chinese::parse(text, subject) } else { english::parse(text, subject) }
+}
+
+pub(crate) fn gist(message: &str) -> Option<Draft> {
+    if is_chinese(message) { chinese::gist(message) } else { english::gist(message) }
+}
+
+pub(crate) fn sketch(text: &str) -> Option<Sketch> {
+    if is_chinese(text) { chinese::sketch(text) } else { english::sketch(text) }
 }

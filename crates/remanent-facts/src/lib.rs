@@ -16,16 +16,18 @@
 mod chinese;
 mod claim;
 mod english;
+mod gist;
 mod known;
 mod language;
 mod reader;
 mod reading;
 mod relate;
 mod sense;
+mod sketch;
 mod topic;
 
 pub use known::Known;
 pub use reader::{Reader, Said, Statement};
 pub use reading::Reading;
-pub use relate::Relation;
+pub use relate::{Evidence, Relation};
 pub use topic::Topic;

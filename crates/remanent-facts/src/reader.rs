@@ -8,7 +8,7 @@ use remanent_models::{Embedder, Result};
 use crate::claim::{Attribute, Status};
 use crate::language::Draft;
 use crate::sense::{Meaning, Sense};
-use crate::{Reading, Relation, Topic, language, relate};
+use crate::{Evidence, Reading, Relation, Topic, gist, language, relate};
 
 /// A message to read.
 #[derive(Clone, Copy)]
@@ -52,9 +52,26 @@ impl Reader {
 
     /// For each message, what it says that lasts, in order.
     pub fn statements(&self, messages: &[Said<'_>]) -> Result<Vec<Vec<Statement>>> {
+        let clauses = messages.iter().map(|said| language::drafts(said.text, said.speaker));
+        let mut statements = self.lasting(messages, clauses)?;
+        let gists = (messages.iter().zip(&statements))
+            .map(|(said, found)| Vec::from_iter(gist::wanted(said.text, found)));
+        let gists = self.lasting(messages, gists)?;
+        for (found, gist) in statements.iter_mut().zip(gists).filter(|(_, it)| !it.is_empty()) {
+            *found = gist;
+        }
+        Ok(statements)
+    }
+
+    /// Those of each message's drafts that grammar and the model together take to last.
+    fn lasting(
+        &self,
+        messages: &[Said<'_>],
+        of_each: impl Iterator<Item = Vec<Draft>>,
+    ) -> Result<Vec<Vec<Statement>>> {
         let mut drafts: Vec<(usize, Draft, Option<Vec<f32>>)> = Vec::new();
-        for (number, said) in messages.iter().enumerate() {
-            for draft in language::drafts(said.text, said.speaker) {
+        for (number, (said, own)) in messages.iter().zip(of_each).enumerate() {
+            for draft in own {
                 let can_be_saved =
                     self.sense.as_ref().is_some_and(|sense| sense.judges(&draft.text));
                 if draft.odds > 0.0 || can_be_saved {
@@ -91,9 +108,33 @@ impl Reader {
 
     /// How `later` bears on `earlier`. Both must be about one subject.
     pub fn relate(&self, earlier: &Reading, later: &Reading) -> Relation {
-        let likeness =
-            || self.sense.as_ref()?.likeness(earlier.meaning.as_ref()?, later.meaning.as_ref()?);
-        relate::relate(earlier, later, &likeness)
+        relate::relate(earlier, later, &|| self.likeness(earlier, later))
+    }
+
+    /// The one fact among `earlier` that `later` most likely repeats or replaces, by a fitted
+    /// model. Ask when [`Self::relate`] finds none. The more facts the subject has in all, its
+    /// `count`, the surer the model must be.
+    pub fn judge<'a, Id>(
+        &self,
+        earlier: impl IntoIterator<Item = (Id, &'a Reading)>,
+        later: &Reading,
+        count: usize,
+    ) -> Option<(Id, Relation)> {
+        let verdicts = (earlier.into_iter())
+            .filter_map(|(id, earlier)| Some((id, self.evidence(earlier, later)?.verdict(count)?)));
+        verdicts
+            .max_by(|(_, a), (_, b)| a.1.total_cmp(&b.1))
+            .map(|(id, (relation, _))| (id, relation))
+    }
+
+    /// What [`Self::judge`] weighs, for the tool that fits it.
+    #[doc(hidden)]
+    pub fn evidence(&self, earlier: &Reading, later: &Reading) -> Option<Evidence> {
+        Evidence::new(earlier, later, || self.likeness(earlier, later))
+    }
+
+    fn likeness(&self, a: &Reading, b: &Reading) -> Option<f32> {
+        self.sense.as_ref()?.likeness(a.meaning.as_ref()?, b.meaning.as_ref()?)
     }
 
     /// The heading that a fact belongs under.

@@ -6,6 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use crate::claim::{Claim, Term};
 use crate::language::{self, Parse};
 use crate::sense::Meaning;
+use crate::sketch::Sketch;
 
 /// What a [`Reader`](crate::Reader) makes of one fact. It is for this process only.
 #[derive(Clone)]
@@ -13,6 +14,8 @@ pub struct Reading {
     /// The same for texts that differ only in case, spacing and punctuation.
     pub(crate) wording: u64,
     pub(crate) parse: Parse,
+    /// Absent if the fact is too long for the judge.
+    pub(crate) sketch: Option<Box<Sketch>>,
     /// Chinese has a term for each character, each pair of them and each end of a noun.
     pub(crate) terms_per_word: u8,
     /// Absent if there is no model, or it does not know the language.
@@ -26,8 +29,13 @@ impl Reading {
             terms_per_word,
             wording: wording(text),
             parse: language::parse(text, subject),
+            sketch: language::sketch(text).map(Box::new),
             meaning,
         }
+    }
+
+    pub(crate) fn is_chinese(&self) -> bool {
+        self.terms_per_word > 1
     }
 
     pub(crate) fn bytes(&self) -> usize {
@@ -36,6 +44,7 @@ impl Reading {
             claims.iter().map(|claim| claim.value.len() + claim.owner.qualifiers.len()).sum();
         size_of::<Self>()
             + self.meaning.as_ref().map_or(0, Meaning::bytes)
+            + self.sketch.as_deref().map_or(0, Sketch::bytes)
             + claims.capacity() * size_of::<Claim>()
             + (in_claims + terms.len() + specifics.len()) * size_of::<Term>()
     }

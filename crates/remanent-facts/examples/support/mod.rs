@@ -46,6 +46,13 @@ impl Memory {
                 Relation::Replaces => self.facts[id].sources != [message],
             })
             .collect();
+        if related.is_empty() {
+            let earlier = (self.known.neighbours(&reading).into_iter())
+                .filter(|&id| self.facts[id as usize].sources != [message])
+                .filter_map(|id| Some((id as usize, self.known.get(id)?)));
+            let verdict = reader.judge(earlier, &reading, self.known.count());
+            related.extend(verdict.map(|(id, relation)| (relation, id)));
+        }
         if let Some(&(_, id)) = related.iter().find(|(relation, _)| *relation == Relation::Same) {
             self.facts[id].sources.push(message);
             related = vec![(Relation::Same, id)];

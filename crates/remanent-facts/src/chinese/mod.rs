@@ -7,12 +7,14 @@
 mod clause;
 mod drafts;
 mod frames;
+mod gist;
 mod lexicon;
 mod marks;
 mod mood;
 mod numbers;
 mod script;
 mod sheet;
+mod sketch;
 mod split;
 mod subject;
 mod terms;
@@ -25,6 +27,8 @@ use crate::language::Parse;
 use clause::Clause;
 pub(crate) use drafts::drafts;
 use frames::Context;
+pub(crate) use gist::gist;
+pub(crate) use sketch::sketch;
 
 /// How much of a fact is read, in bytes. What is longer is compared by its words alone.
 const LONGEST_FACT: usize = 1200;

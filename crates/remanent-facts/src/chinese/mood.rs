@@ -50,6 +50,7 @@ pub fn opens_aside(clause: &str) -> bool {
             after.starts_with(['剧', '题', '费'])
                 || !before.starts_with('我') && !before.starts_with('能')
         }
+        "都说" => after.starts_with(['了', '过']),
         "只要" => before.ends_with('我'),
         _ => false,
     };

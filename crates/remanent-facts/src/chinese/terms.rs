@@ -12,7 +12,7 @@ static SYNONYMS: Words = Words::new(
      公里 km 千米|日 号|元 块 块钱|老师 教师|医生 大夫|程序员 码农 软件工程师|孩子 小孩 娃 小朋友|跑步 慢跑|健身 撸铁|\
      游戏 电子游戏|甜 甜食 甜品 甜点|辣 辣椒 辛辣|土豆 马铃薯|番茄 西红柿|电影 影片|车 汽车|房 房子|睡 睡觉|起 起床|\
      北大 北京大学|清华 清华大学|浙大 浙江大学|复旦 复旦大学|阿里 阿里巴巴|字节 字节跳动|iphone 苹果手机|postgres postgresql|\
-     美式咖啡 美式|拿铁咖啡 拿铁|学 学习|周日 周天 星期天 星期日 礼拜天|摩托 摩托车|会计 会计师|警察 民警|近视 近视眼|唱歌 k歌|出租车 计程车|地铁 捷运|公交 公交车 公车 巴士|走路 步行",
+     美式咖啡 美式|拿铁咖啡 拿铁|学 学习|周日 周天 星期天 星期日 礼拜天|摩托 摩托车|会计 会计师|警察 民警|近视 近视眼|唱歌 k歌|出租车 计程车|地铁 捷运|公交 公交车 公车 巴士|走路 步行|爸爸 父亲 老爸|妈妈 母亲 老妈|老婆 妻子 太太 媳妇|老公 丈夫|回答 回复",
 );
 
 const END: Term = Term::new("$");
@@ -21,6 +21,11 @@ const START: Term = Term::new("^");
 /// A term that stands for a kind of claim, and that no word has.
 pub fn marker(name: &str) -> Term {
     Term::new("#").and(Term::new(name))
+}
+
+/// The usual word for the one that `text` starts with, and the text after it.
+pub fn synonym(text: &str) -> Option<(&'static str, &str)> {
+    SYNONYMS.first(text).map(|found| (found.group, found.after))
 }
 
 /// Characters, Latin words and numbers, each with the text after it. Filler is left out.

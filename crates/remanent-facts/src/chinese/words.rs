@@ -122,6 +122,11 @@ impl Words {
         self.find(text).is_some()
     }
 
+    /// The place of a group in the list.
+    pub fn number(&self, group: &str) -> usize {
+        self.list.split('|').take_while(|it| it.split_whitespace().next() != Some(group)).count()
+    }
+
     pub fn has(&self, word: &str) -> bool {
         self.whole(word).is_some()
     }

@@ -75,7 +75,7 @@ pub(super) fn suspends_belief(words: &[Token], sentence: &str) -> bool {
         && !mentions(opening, "can imagine, i suppose, not imagine, only imagine")
         || mentions(
             opening,
-            "let us say, let us play, role play, act as, in this story, in my story, in my \
+            "let us say, let us play, let us rp, in the story, role play, act as, in this story, in my story, in my \
              novel, in this game, in my dream, in this scenario, once upon, dear sir, my \
              character, for the sake of",
         )

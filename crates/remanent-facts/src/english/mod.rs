@@ -8,12 +8,16 @@ mod clause;
 mod drafts;
 mod european;
 mod framing;
+mod gist;
 mod lexicon;
 mod odds;
 mod parse;
 mod phrases;
+mod sketch;
 mod split;
 mod tokens;
 
 pub(crate) use drafts::drafts;
+pub(crate) use gist::gist;
 pub(crate) use parse::parse;
+pub(crate) use sketch::sketch;

@@ -2,6 +2,9 @@
 
 mod claims;
 mod hints;
+mod judge;
+
+pub use judge::Evidence;
 
 use crate::Reading;
 

@@ -1,6 +1,7 @@
 //! The crate, through its public interface.
 
 mod chinese;
+mod judge;
 mod known;
 mod relations;
 mod robustness;

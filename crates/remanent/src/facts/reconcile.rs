@@ -42,7 +42,10 @@ impl Draft<'_> {
         for (key, fact) in proposed {
             let (owner, vector) = (fact.owner(), self.vector(key));
             let reading = reader.read(&fact.text, &fact.subject, vector.as_deref());
-            let bearings = self.bearings(&owner, &fact, &reading);
+            let mut bearings = self.bearings(&owner, &fact, &reading);
+            if bearings.is_empty() && depth == Depth::RepeatsAndChanges {
+                bearings.extend(self.judged(&owner, &fact, &reading));
+            }
             if let Some(original) = original_of(&fact, &bearings) {
                 self.put(key, None);
                 self.change(original, |original| original.absorb((*fact).clone()));
@@ -103,6 +106,24 @@ impl Draft<'_> {
         bearings
             .sort_by_key(|other| (other.fact.said_after(new.valid_from).unix_micros(), other.key));
         bearings
+    }
+
+    /// The one current, earlier fact that the fitted judge takes `new` to repeat or replace.
+    fn judged(&self, owner: &Owner, new: &StoredFact, reading: &Reading) -> Option<Bearing> {
+        let (reader, ledger) = (self.engine.reader(self.model), self.ledger());
+        let known = [ledger.readings(owner), self.readings.get(owner)];
+        let count = known.iter().flatten().map(|known| known.count()).sum();
+        let earlier = known.into_iter().flatten().flat_map(|known| {
+            known.neighbours(reading).into_iter().filter_map(move |id| {
+                let (key, fact) = (FactKey(id), self.get(FactKey(id))?);
+                let is_open = fact.retired.is_none()
+                    && fact.last_turn() <= new.first_turn()
+                    && !is_from_same_message(new, &fact);
+                is_open.then_some(((key, fact), known.get(id)?))
+            })
+        });
+        let ((key, fact), relation) = reader.judge(earlier, reading, count)?;
+        Some(Bearing { key, fact, is_later: false, relation })
     }
 
     /// Time said decides, so a fact that arrives late takes its place in the middle of a history.

@@ -1,5 +1,6 @@
 //! What is known of a word out of context: its classes, its kind, and which verb it is a form of.
 
+pub(super) mod cues;
 mod function_words;
 mod kinds;
 mod verbs;

@@ -65,7 +65,9 @@ pub(in crate::english) fn is_question(words: &[Token]) -> bool {
         || first.is("what how why")
         || (first.is("where when which who") && second.has(MODAL))
         || (first.is("any")
-            && second.is("tips ideas advice suggestions recommendations thoughts recs good"))
+            && words.iter().take(4).any(|word| {
+                word.is("tips ideas advice suggestions recommendations thoughts recs good")
+            }))
 }
 
 pub(in crate::english) fn is_command(words: &[Token]) -> bool {

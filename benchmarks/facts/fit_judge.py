@@ -1,0 +1,180 @@
+"""Fits the judge of repeats and changes, and prints `src/relate/judge/weights.rs`.
+
+It reads the output of the example `pair_evidence`. Cross-validated scores go to standard error,
+and with `--misses` so do the pairs that it gets wrong.
+"""
+
+import json
+import sys
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import expit
+
+Array = NDArray[np.float64]
+Json = dict[str, Any]
+
+FOLDS = 5
+PENALTY = 0.7
+# The rules are tuned on the development pairs, and the judge only sees what the rules leave.
+TUNED_WEIGHT = 0.4
+OTHER_LANGUAGE_WEIGHT = 0.25
+STRANGER_WEIGHT = 0.25
+LEAST_CHANCE = {"replaces": 0.75, "same": 0.6}
+# Outside the overlap, these also tell whether two facts have one subject.
+OF_SUBJECT = {"new person", "lost person", "new contrast", "other contrast", "other owner"}
+
+
+@dataclass
+class Judge:
+    name: str
+    is_chinese: bool
+    has_vectors: bool
+
+
+JUDGES = [
+    Judge("ENGLISH", is_chinese=False, has_vectors=True),
+    Judge("ENGLISH_WITHOUT_VECTORS", is_chinese=False, has_vectors=False),
+    Judge("CHINESE", is_chinese=True, has_vectors=False),
+]
+
+
+def measures(case: Json) -> list[tuple[str, float]]:
+    return [("bias", 1.0), *case["stance"], *case["overlap"]]
+
+
+def matrix(cases: list[Json], judge: Judge) -> Array:
+    values = np.array([[value for _, value in measures(case)] for case in cases])
+    is_seen = [judge.has_vectors or "likeness" not in name for name, _ in measures(cases[0])]
+    return np.asarray(values * is_seen, dtype=np.float64)
+
+
+def is_chinese(pair: Json) -> bool:
+    return any("\u3400" <= c <= "\u9fff" for c in "".join(pair["messages"]))
+
+
+def is_tuned(pair: Json) -> bool:
+    return "development" in pair["file"]
+
+
+def fit(pairs: list[Json], judge: Judge, relation: str) -> Array:
+    """The weights of both gates. A pair has the relation if any two of its statements do."""
+    bags: list[tuple[list[Json], bool, float]] = []
+    for pair in pairs:
+        is_own = is_chinese(pair) == judge.is_chinese
+        if is_own or not judge.has_vectors:
+            weight = (TUNED_WEIGHT if is_tuned(pair) else 1) * (
+                1 if is_own else OTHER_LANGUAGE_WEIGHT
+            )
+            bags.append((pair["cases"], pair["expect"] == relation, weight))
+            strangers = [case for case in pair["strangers"] if case["rules"] == "Unrelated"]
+            bags += [([case], False, weight * STRANGER_WEIGHT) for case in strangers]
+    bags = [bag for bag in bags if bag[0]]
+    first = bags[0][0][0]
+    x = matrix([case for cases, _, _ in bags for case in cases], judge)
+    bag_of = np.repeat(np.arange(len(bags)), [len(cases) for cases, _, _ in bags])
+    truth, weights = np.array([bag[1] for bag in bags]), np.array([bag[2] for bag in bags])
+    overlap = {"bias", *OF_SUBJECT, *(name for name, _ in first["overlap"])}
+    is_free = np.array([[name in overlap, True] for name, _ in measures(first)])
+    penalty = np.full(is_free.shape, PENALTY)
+    # The second gate leans on the overlap only where it must.
+    penalty[1 + len(first["stance"]) :, 1] *= 4
+    penalty[0] = 0.01
+
+    def loss(flat: Array) -> tuple[float, Array]:
+        w = flat.reshape(is_free.shape)
+        gates = expit(x @ w)
+        chance = np.clip(gates.prod(axis=1), 1e-9, 1 - 1e-9)
+        log_none = np.bincount(bag_of, np.log1p(-chance))
+        some = -np.expm1(log_none)
+        value = -weights @ np.where(truth, np.log(some), log_none) + (penalty * w * w).sum() / 2
+        pull = (weights * np.where(truth, (some - 1) / some, 1))[bag_of] * chance / (1 - chance)
+        slope = x.T @ (pull[:, None] * (1 - gates)) + penalty * w
+        return float(value), (slope * is_free).ravel()
+
+    best = minimize(loss, np.zeros(is_free.size), jac=True, method="L-BFGS-B", tol=1e-6)
+    return np.asarray(best.x, dtype=np.float64).reshape(is_free.shape)
+
+
+def chance(pair: Json, judge: Judge, relation: str, weights: Array) -> float:
+    cases = [case for case in pair["cases"] if case["may"][relation]]
+    if not cases:
+        return 0.0
+    odds = matrix(cases, judge) @ weights
+    return float(expit(odds).prod(axis=1).max())
+
+
+def outcome(pair: Json, chances: dict[str, float], least: dict[str, float]) -> str:
+    first, second = pair["statements"]
+    found = [case["rules"].lower() for case in pair["cases"] if case["rules"] != "Unrelated"]
+    found += [relation for relation in least if chances[relation] >= least[relation]]
+    if not found:
+        return "both" if first else "lost" if second else "none"
+    return "split" if found[0] == "same" and len(first + second) > 2 else str(found[0])
+
+
+def cross_validate(pairs: list[Json], judge: Judge) -> None:
+    scored: list[tuple[Json, dict[str, float]]] = []
+    for fold in range(FOLDS):
+        rest = [pair for at, pair in enumerate(pairs) if at % FOLDS != fold]
+        fitted = {relation: fit(rest, judge, relation) for relation in LEAST_CHANCE}
+        for pair in pairs[fold::FOLDS]:
+            if is_chinese(pair) == judge.is_chinese:
+                scored.append((pair, {r: chance(pair, judge, r, w) for r, w in fitted.items()}))
+    print(f"{judge.name}: right / wrongly superseded / wrongly merged", file=sys.stderr)
+    for file in dict.fromkeys(pair["file"] for pair, _ in scored):
+        own = [(pair, chances) for pair, chances in scored if pair["file"] == file]
+        line = f"  {file.split('/')[-1]:28} of {len(own)}"
+        for least in (2, 0.8, 0.7, 0.6, 0.5, 0.4):
+            ends = [(p["expect"], outcome(p, c, dict.fromkeys(c, least))) for p, c in own]
+            wrong = [got for expect, got in ends if expect != got]
+            tally = f"{len(own) - len(wrong)}/{wrong.count('replaces')}/{wrong.count('same')}"
+            line += f"  {'rules' if least > 1 else least}: {tally}"
+        print(line, file=sys.stderr)
+    for pair, chances in scored if "--misses" in sys.argv else []:
+        if (got := outcome(pair, chances, LEAST_CHANCE)) != pair["expect"]:
+            odds = " ".join(f"{value:.2f}" for value in chances.values())
+            details = (
+                pair["file"],
+                pair["expect"],
+                got,
+                odds,
+                pair["messages"],
+                pair["statements"],
+            )
+            print(judge.name, *details, sep="\t", file=sys.stderr)
+
+
+def write(pairs: list[Json], judge: Judge) -> None:
+    first = next(case for pair in pairs for case in pair["cases"])
+    print(f"\n#[rustfmt::skip]\npub(super) static {judge.name}: Judge = Judge {{")
+    for relation, least in LEAST_CHANCE.items():
+        print(f"    {relation}: Verdict {{\n        least_chance: {least},")
+        for gate, weights in zip(
+            ("subject", "relation"), fit(pairs, judge, relation).T, strict=True
+        ):
+            print(f"        {gate}: Gate {{\n            bias: {weights[0]:.1f},")
+            parts = np.split(weights[1:], [len(first["stance"])])
+            for name, part in zip(("stance", "overlap"), parts, strict=True):
+                print(f"            {name}: [")
+                for row in np.split(part, range(13, len(part), 13)):
+                    print(" " * 16 + " ".join(f"{weight:.1f}," for weight in row))
+                print("            ],")
+            print("        },")
+        print("    },")
+    print("};")
+
+
+def main() -> None:
+    pairs = [json.loads(line) for line in sys.stdin]
+    print("//! Written by benchmarks/facts/fit_judge.py.\n\nuse super::{Gate, Judge, Verdict};")
+    for judge in JUDGES:
+        cross_validate(pairs, judge)
+        write(pairs, judge)
+
+
+if __name__ == "__main__":
+    main()

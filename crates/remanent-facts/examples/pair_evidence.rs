@@ -1,0 +1,61 @@
+//! Prints what the judge sees of each pair, for `benchmarks/facts/fit_judge.py`:
+//! `pair_evidence FILE…`. A line has the pair, its file, and a case for each two statements.
+
+use std::error::Error;
+use std::sync::Arc;
+
+use remanent_facts::{Reader, Reading, Said};
+use remanent_models::{DEFAULT_EMBEDDER, LoadOptions, LocalEmbedder};
+use serde_json::{Value, json};
+
+/// With how many other pairs' first messages each second message is compared.
+const STRANGERS: usize = 4;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let embedder = LocalEmbedder::load(DEFAULT_EMBEDDER, &LoadOptions::default())?;
+    let reader = Reader::new(Some(Arc::new(embedder)));
+    let mut random = fastrand::Rng::with_seed(1);
+    for path in std::env::args().skip(1) {
+        let lines = std::fs::read_to_string(&path)?;
+        let pairs = lines.lines().map(serde_json::from_str).collect::<Result<Vec<Value>, _>>()?;
+        let texts = pairs.iter().flat_map(|pair| [0, 1].map(|at| pair["messages"][at].as_str()));
+        let said: Vec<Said> = texts
+            .map(|text| Said { text: text.unwrap_or_default(), speaker: "user", vector: None })
+            .collect();
+        let statements = reader.statements(&said)?;
+        let readings: Vec<Vec<Reading>> = (statements.iter())
+            .map(|own| {
+                own.iter().map(|s| reader.read(&s.text, "user", s.vector.as_deref())).collect()
+            })
+            .collect();
+        for (number, mut pair) in pairs.iter().cloned().enumerate() {
+            let (first, second) = (2 * number, 2 * number + 1);
+            let texts = |at: usize| Vec::from_iter(statements[at].iter().map(|it| &it.text));
+            let others = (0..STRANGERS).map(|_| 2 * random.usize(..pairs.len()));
+            let strangers = others
+                .filter(|&other| other != first)
+                .flat_map(|other| cases(&reader, &readings[other], &readings[second]));
+            pair["strangers"] = strangers.collect();
+            pair["cases"] = cases(&reader, &readings[first], &readings[second]).into();
+            pair["statements"] = json!([texts(first), texts(second)]);
+            pair["file"] = path.as_str().into();
+            println!("{pair}");
+        }
+    }
+    Ok(())
+}
+
+fn cases(reader: &Reader, earlier: &[Reading], later: &[Reading]) -> Vec<Value> {
+    let pairs = earlier.iter().flat_map(|old| later.iter().map(move |new| (old, new)));
+    let case = |(old, new)| {
+        let evidence = reader.evidence(old, new)?;
+        Some(json!({
+            "rules": format!("{:?}", reader.relate(old, new)),
+            "stance": evidence.stance[..],
+            "overlap": evidence.overlap[..],
+            "may": {"replaces": evidence.may_replace, "same": evidence.may_merge},
+            "is_chinese": evidence.is_chinese,
+        }))
+    };
+    pairs.filter_map(case).collect()
+}

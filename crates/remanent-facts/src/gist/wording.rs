@@ -1,0 +1,35 @@
+//! A fitted opinion of whether a few words state a fact. It needs no embedding model.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::LazyLock;
+
+use super::weights::WEIGHTS;
+
+static TENTHS: LazyLock<HashMap<&str, i32>> = LazyLock::new(|| {
+    let entries = WEIGHTS.split_whitespace().filter_map(|entry| entry.split_once(':'));
+    entries.filter_map(|(gram, tenths)| Some((gram, tenths.parse().ok()?))).collect()
+});
+
+/// The log-odds that `text` is a fact and not chatter.
+pub(super) fn odds(text: &str) -> f32 {
+    grams(text).iter().filter_map(|gram| TENTHS.get(gram.as_str())).sum::<i32>() as f32 / 10.0
+}
+
+/// Words or characters, and each two in a row. Every number is "0".
+fn grams(text: &str) -> BTreeSet<String> {
+    let text = text.to_lowercase();
+    let (mut words, mut rest) = (vec!["^"], text.as_str());
+    while let Some(first) = rest.chars().next() {
+        let run = |fits: fn(&u8) -> bool| rest.bytes().take_while(fits).count();
+        let length = run(u8::is_ascii_lowercase).max(run(u8::is_ascii_digit)).max(first.len_utf8());
+        match first {
+            '0'..='9' => words.push("0"),
+            'a'..='z' | '\u{3400}'..='\u{9FFF}' => words.push(&rest[..length]),
+            _ => {}
+        }
+        rest = &rest[length..];
+    }
+    words.push("$");
+    let pairs = words.windows(2).map(|pair| pair.join("_"));
+    words.iter().map(|word| word.to_string()).chain(pairs).collect()
+}

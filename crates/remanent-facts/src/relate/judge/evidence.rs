@@ -1,0 +1,203 @@
+//! What the judge weighs: numbers that describe a pair of facts, in any language.
+
+use crate::claim::{Attribute, Claim, Status, Terms};
+use crate::language::Parse;
+use crate::relate::claims::{agree, is_like, is_true};
+use crate::relate::hints;
+use crate::sketch::{Cue, Sketch};
+
+/// One fact of a pair.
+#[derive(Clone, Copy)]
+pub(super) struct Side<'a> {
+    pub parse: &'a Parse,
+    pub sketch: &'a Sketch,
+    pub is_chinese: bool,
+}
+
+/// Named measures, each from about 0 to 1.
+pub(super) type Measures<const N: usize> = [(&'static str, f32); N];
+
+pub(super) const STANCE: usize = 50;
+pub(super) const OVERLAP: usize = 41;
+
+fn flag(is_so: bool) -> f32 {
+    f32::from(is_so)
+}
+
+pub(super) fn meet(a: &Terms, b: &Terms) -> bool {
+    a.shared(b) > 0
+}
+
+/// Whether each has something that the other lacks.
+pub(super) fn differ(a: &Terms, b: &Terms) -> bool {
+    !agree(a, b)
+}
+
+/// The share of `part` that is in `whole`.
+fn share(part: &Terms, whole: &Terms) -> f32 {
+    part.shared(whole) as f32 / part.len().max(1) as f32
+}
+
+/// The share of `part` that is not in `whole`.
+fn unknown(part: &Terms, whole: &Terms) -> f32 {
+    flag(!part.is_empty()) - share(part, whole)
+}
+
+pub(super) fn status(side: Side, status: Status) -> bool {
+    side.parse.claims.first().is_some_and(|claim| claim.status == status)
+}
+
+fn any_claims(earlier: Side, later: Side, fit: impl Fn(&Claim, &Claim) -> bool) -> bool {
+    let mut said = earlier.parse.claims.iter().filter(|old| !old.attribute.is_hint());
+    said.any(|old| later.parse.claims.iter().any(|new| fit(old, new)))
+}
+
+/// How the later fact is put: as a change, an addition, a memory or a repeat.
+pub(super) fn stance(earlier: Side, later: Side) -> Measures<STANCE> {
+    let (old, new) = (earlier.sketch, later.sketch);
+    let cue = |cue| flag(new.cues.has(cue));
+    let has_claim = |fits: fn(&Claim) -> bool| flag(later.parse.claims.iter().any(fits));
+    let is_change = new.cues.changes() > 0;
+    let (stops, swaps) =
+        (new.cues.has(Cue::Stop), new.cues.has(Cue::Swap) || new.cues.has(Cue::Shift));
+    let is_mild = !stops && !swaps;
+    let is_value_named = share(&old.tail, &new.roots) > 0.5;
+    let has_other_theme = unknown(&new.theme, &old.roots) > 0.4 && !old.theme.is_empty();
+    let is_flipped = old.cues.is_negative() != new.cues.is_negative();
+    [
+        ("now", cue(Cue::Now)),
+        ("henceforth", cue(Cue::Henceforth)),
+        ("swap", cue(Cue::Swap)),
+        ("stop", cue(Cue::Stop)),
+        ("shift", cue(Cue::Shift)),
+        ("outcome", cue(Cue::Outcome)),
+        ("fresh", cue(Cue::Fresh)),
+        ("correction", cue(Cue::Correction)),
+        ("addition", cue(Cue::Addition)),
+        ("former", cue(Cue::Former)),
+        ("plan", cue(Cue::Plan)),
+        ("brief", cue(Cue::Brief)),
+        ("still", cue(Cue::Still)),
+        ("habit", cue(Cue::Habit)),
+        ("done", cue(Cue::Done)),
+        ("any change", flag(is_change)),
+        ("several changes", flag(new.cues.changes() > 1)),
+        ("claims an end", has_claim(|claim| claim.status == Status::Ended)),
+        ("hints a change", has_claim(|it| it.attribute.is_hint() && it.status == Status::Holds)),
+        ("is past", flag(status(later, Status::Past))),
+        ("is planned", flag(status(later, Status::Planned))),
+        // What happened stays true, and what "still" holds is expected to end.
+        ("earlier is past", flag(status(earlier, Status::Past) || old.cues.has(Cue::Former))),
+        ("earlier is a change", flag(old.cues.changes() > 0)),
+        ("earlier is negative", flag(old.cues.is_negative())),
+        ("earlier is for now", flag(old.cues.has(Cue::Still) || old.cues.has(Cue::Now))),
+        ("both are tastes", flag(old.cues.has(Cue::Liking) && new.cues.has(Cue::Liking))),
+        ("both are negative", flag(old.cues.is_negative() && new.cues.is_negative())),
+        (
+            "has what it lacked",
+            flag(old.cues.is_negative() && is_flipped && meet(&old.roots, &new.roots)),
+        ),
+        ("only stops", flag(stops && !swaps)),
+        ("stops the value", flag(stops && is_value_named)),
+        (
+            "stops another thing",
+            flag(stops && !swaps && !is_value_named) * unknown(&new.object, &old.roots),
+        ),
+        ("stops another value", flag(stops && !is_value_named && meet(&old.words, &new.words))),
+        ("swaps another thing", flag(swaps && has_other_theme)),
+        (
+            "swaps a number",
+            flag(
+                is_change && (differ(&old.numbers, &new.numbers) || differ(&old.dates, &new.dates)),
+            ),
+        ),
+        ("is mildly new", flag(is_change && is_mild)),
+        ("mildly adds", flag(is_mild && !is_flipped && is_value_named)),
+        ("tells more of a name", flag(meet(&old.names, &new.theme) || meet(&old.tail, &new.head))),
+        ("bystander", cue(Cue::Bystander)),
+        ("polarity flips", flag(is_flipped)),
+        ("other numbers", flag(differ(&old.numbers, &new.numbers))),
+        ("other dates", flag(differ(&old.dates, &new.dates))),
+        ("other names", flag(differ(&old.names, &new.names))),
+        ("same numbers", flag(!new.numbers.is_empty() && new.numbers == old.numbers)),
+        ("same names", flag(!new.names.is_empty() && new.names == old.names)),
+        ("new person", flag(!new.people.is_within(&old.people))),
+        ("lost person", flag(!old.people.is_within(&new.people))),
+        ("new contrast", flag(!new.contrasts.is_within(&old.contrasts))),
+        ("other contrast", flag(differ(&old.contrasts, &new.contrasts))),
+        ("ends what was said", flag(meet(&new.ended, &old.roots) && !old.cues.is_negative())),
+        (
+            "other owner",
+            flag(
+                (earlier.parse.claims.first().zip(later.parse.claims.first()))
+                    .is_some_and(|(old, new)| !old.owner.matches(&new.owner)),
+            ),
+        ),
+    ]
+}
+
+/// How far the two are about one thing.
+pub(super) fn overlap(earlier: Side, later: Side, likeness: Option<f32>) -> Measures<OVERLAP> {
+    let (old, new) = (earlier.sketch, later.sketch);
+    let shared = old.words.shared(&new.words);
+    let (kept, known) = (share(&old.roots, &new.roots), share(&new.roots, &old.roots));
+    let (has_head, gives_head) = (meet(&old.head, &new.roots), meet(&new.head, &old.roots));
+    let topics = earlier.parse.topic.zip(later.parse.topic);
+    let likeness = likeness.unwrap_or(0.0).clamp(0.0, 1.1);
+    let is_single = |claim: &Claim| matches!(claim.attribute, Attribute::One(_));
+    let claims = |fit: fn(&Claim, &Claim) -> bool| flag(any_claims(earlier, later, fit));
+    [
+        ("likeness", 2.0 * likeness),
+        ("some likeness", 4.0 * likeness.min(0.4)),
+        ("great likeness", 4.0 * (likeness - 0.7).max(0.0)),
+        ("a shared word", flag(shared > 0)),
+        ("shared words", shared.min(4) as f32 / 3.0),
+        ("a shared root", flag(kept > 0.0)),
+        ("roots kept", 2.0 * kept),
+        ("roots known", 2.0 * known),
+        ("words kept", share(&old.words, &new.words)),
+        ("words known", share(&new.words, &old.words)),
+        ("nothing new", flag(new.words.is_within(&old.words))),
+        ("nothing lost", flag(old.words.is_within(&new.words))),
+        ("new roots", ((1.0 - known) * new.size).min(4.0) / 2.0),
+        ("head recurs", share(&old.head, &new.roots)),
+        ("head is known", share(&new.head, &old.roots)),
+        ("other heads", flag(!has_head && !gives_head)),
+        ("tail recurs", share(&old.tail, &new.roots)),
+        ("tail is known", share(&new.tail, &old.roots)),
+        ("other tails", flag(!meet(&old.tail, &new.roots) && !meet(&new.tail, &old.roots))),
+        ("head is ended", share(&old.head, &new.ended)),
+        ("tail is ended", share(&old.tail, &new.ended)),
+        ("object is known", share(&new.object, &old.roots)),
+        ("object is new", unknown(&new.object, &old.roots)),
+        ("theme is known", share(&new.theme, &old.roots)),
+        ("theme is new", unknown(&new.theme, &old.roots)),
+        ("theme is lost", unknown(&old.theme, &new.roots)),
+        (
+            "other themes",
+            unknown(&new.theme, &old.roots).min(unknown(&old.theme, &new.roots)).ceil(),
+        ),
+        ("a shared name", flag(meet(&old.names, &new.names))),
+        ("a shared person", flag(meet(&old.people, &new.people))),
+        ("a shared field", flag(old.fields & new.fields != 0)),
+        ("other fields", flag(old.fields != 0 && new.fields != 0 && old.fields & new.fields == 0)),
+        ("same topic", flag(topics.is_some_and(|(old, new)| old == new))),
+        ("other topics", flag(topics.is_some_and(|(old, new)| old != new))),
+        ("both count", flag(!old.numbers.is_empty() && !new.numbers.is_empty())),
+        ("both date", flag(!old.dates.is_empty() && !new.dates.is_empty())),
+        ("same attribute", claims(is_like)),
+        ("same value", claims(|old, new| !old.value.is_empty() && old.value == new.value)),
+        (
+            "one of many",
+            claims(|old, new| is_like(old, new) && is_true(new) && differ(&old.value, &new.value)),
+        ),
+        (
+            "other attributes",
+            flag((earlier.parse.claims.first().zip(later.parse.claims.first())).is_some_and(
+                |(old, new)| is_single(old) && is_single(new) && old.attribute != new.attribute,
+            )),
+        ),
+        ("nearly replaces", flag(hints::replacement(earlier.parse, later.parse).is_some())),
+        ("nearly repeats", flag(hints::paraphrase(earlier.parse, later.parse).is_some())),
+    ]
+}

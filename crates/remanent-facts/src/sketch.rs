@@ -1,0 +1,123 @@
+//! The surface of a short fact, for the learned judge. Unlike a claim, it needs no clause to parse.
+
+use crate::claim::{Term, Terms};
+
+/// A class of words that tell how a fact stands to what was so before.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Cue {
+    /// "now", "these days".
+    Now,
+    /// "from now on".
+    Henceforth,
+    /// "switched", "renamed", "instead".
+    Swap,
+    /// "quit", "no more".
+    Stop,
+    /// "raised", "down to".
+    Shift,
+    /// "finally", "passed".
+    Outcome,
+    /// "new", "started".
+    Fresh,
+    /// "correction", "scratch that".
+    Correction,
+    /// "also", "another".
+    Addition,
+    /// "used to", "as a child".
+    Former,
+    /// "hoping to", "next year".
+    Plan,
+    /// "today", "borrowed".
+    Brief,
+    /// "still", "as I said".
+    Still,
+    /// "every", "usually".
+    Habit,
+    Negation,
+    Liking,
+    Dislike,
+    /// A verb in the past, or 了.
+    Done,
+    /// Someone else opens the fact, and the speaker is not in the rest of it.
+    Bystander,
+}
+
+impl Cue {
+    pub const CHANGES: [Self; 7] = [
+        Self::Now,
+        Self::Henceforth,
+        Self::Swap,
+        Self::Stop,
+        Self::Shift,
+        Self::Outcome,
+        Self::Correction,
+    ];
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Cues(u32);
+
+impl Cues {
+    pub fn add(&mut self, cue: Cue) {
+        self.0 |= 1 << cue as u32;
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+
+    pub fn has(self, cue: Cue) -> bool {
+        self.0 & 1 << cue as u32 != 0
+    }
+
+    /// How many kinds of word announce a change.
+    pub fn changes(self) -> usize {
+        Cue::CHANGES.iter().filter(|&&cue| self.has(cue)).count()
+    }
+
+    /// Whether it says no to something. "I hate it" agrees with "I don't like it".
+    pub fn is_negative(self) -> bool {
+        self.has(Cue::Negation) || self.has(Cue::Dislike)
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Sketch {
+    pub cues: Cues,
+    /// A bit for each field of life that a word belongs to, so that "earn" meets "salary".
+    pub fields: u64,
+    /// Its telling words. In Chinese, pairs of characters.
+    pub words: Terms,
+    /// Looser than `words`: their beginnings, or single characters.
+    pub roots: Terms,
+    /// The roots that it opens with, which tend to say what it is about.
+    pub head: Terms,
+    /// The roots that it closes with, which tend to be the value.
+    pub tail: Terms,
+    /// The roots of what it says is over or denied.
+    pub ended: Terms,
+    /// The roots of the very thing that is said to be ended or swapped: "charger" in "lost my Kindle
+    /// charger".
+    pub object: Terms,
+    /// The roots before its verb: "album" in "my favourite album is now Blue".
+    pub theme: Terms,
+    pub numbers: Terms,
+    pub dates: Terms,
+    pub names: Terms,
+    /// Other people, and pets: "sister", "landlord".
+    pub people: Terms,
+    /// Words that tell one thing from another of its kind: "left", "spare", "weekend".
+    pub contrasts: Terms,
+    /// Its length in telling words.
+    pub size: f32,
+}
+
+impl Sketch {
+    pub fn bytes(&self) -> usize {
+        let Self { words, roots, head, tail, ended, object, theme, numbers, dates, names, .. } =
+            self;
+        let sets = [words, roots, head, tail, ended, object, theme, numbers, dates, names];
+        let terms = sets.iter().map(|set| set.len()).sum::<usize>();
+        size_of::<Self>() + (terms + self.people.len() + self.contrasts.len()) * size_of::<Term>()
+    }
+}
