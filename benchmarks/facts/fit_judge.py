@@ -128,11 +128,12 @@ def cross_validate(pairs: list[Json], judge: Judge) -> None:
     for file in dict.fromkeys(pair["file"] for pair, _ in scored):
         own = [(pair, chances) for pair, chances in scored if pair["file"] == file]
         line = f"  {file.split('/')[-1]:28} of {len(own)}"
-        for least in (2, 0.8, 0.7, 0.6, 0.5, 0.4):
-            ends = [(p["expect"], outcome(p, c, dict.fromkeys(c, least))) for p, c in own]
+        for name, margin in (("rules", 1), ("+0.1", 0.1), ("chosen", 0), ("-0.1", -0.1)):
+            least = {relation: value + margin for relation, value in LEAST_CHANCE.items()}
+            ends = [(p["expect"], outcome(p, c, least)) for p, c in own]
             wrong = [got for expect, got in ends if expect != got]
             tally = f"{len(own) - len(wrong)}/{wrong.count('replaces')}/{wrong.count('same')}"
-            line += f"  {'rules' if least > 1 else least}: {tally}"
+            line += f"  {name}: {tally}"
         print(line, file=sys.stderr)
     for pair, chances in scored if "--misses" in sys.argv else []:
         if (got := outcome(pair, chances, LEAST_CHANCE)) != pair["expect"]:

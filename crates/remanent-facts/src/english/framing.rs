@@ -11,6 +11,14 @@ const SHORTEST_QUOTATION: usize = 4;
 /// The stretches of `message` outside code, block quotes and quoted speech, in order.
 pub(super) fn own_words(message: &str) -> Vec<Range<usize>> {
     let mut stretches = Vec::new();
+    // "*opens the door* I am…" is role-play.
+    let action = message.strip_prefix('*').and_then(|rest| rest.split_once('*'));
+    if action.is_some_and(|(action, _)| {
+        action.starts_with(char::is_lowercase)
+            && action.split_once(' ').is_some_and(|(verb, _)| verb.ends_with('s'))
+    }) {
+        return stretches;
+    }
     let (mut at, mut is_fenced) = (0, false);
     for line in message.split_inclusive('\n') {
         let fences = line.matches("```").count();

@@ -33,6 +33,13 @@ pub(crate) fn wanted(message: &str, found: &[Statement]) -> Option<Draft> {
             (only.span.start < gist.span.end && belong_together(&kept, &rest))
                 .then_some(Draft { odds: CERTAIN, ..gist })
         }
+        [first, second] => {
+            let gist = language::gist(message)?;
+            let is_within =
+                gist.span.start <= first.span.start && second.span.end <= gist.span.end + 3;
+            let (first, second) = (language::sketch(&first.text)?, language::sketch(&second.text)?);
+            (is_within && is_one_change(&first, &second)).then_some(Draft { odds: CERTAIN, ..gist })
+        }
         _ => None,
     }
 }
@@ -45,4 +52,13 @@ fn belong_together(kept: &Sketch, rest: &Sketch) -> bool {
         .any(|&cue| rest.cues.has(cue));
     let is_about = !rest.words.is_empty() || !rest.numbers.is_empty();
     is_about && (is_change || kept.cues.changes() > 0 && is_particular)
+}
+
+/// Whether the first says what is over, and the second what has come in its place.
+fn is_one_change(first: &Sketch, second: &Sketch) -> bool {
+    let has_any = |sketch: &Sketch, cues: &[Cue]| cues.iter().any(|&cue| sketch.cues.has(cue));
+    let are_apart = first.fields != 0 && second.fields != 0 && first.fields & second.fields == 0;
+    has_any(first, &[Cue::Stop, Cue::Swap])
+        && has_any(second, &[Cue::Now, Cue::Henceforth, Cue::Swap])
+        && !are_apart
 }

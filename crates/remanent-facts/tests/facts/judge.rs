@@ -68,3 +68,12 @@ fn a_terse_fact_is_kept_and_terse_chatter_is_not() {
         assert_eq!(texts(&reader, chatter), [""; 0], "{chatter}");
     }
 }
+
+#[test]
+fn the_halves_of_one_change_stay_together_and_two_changes_do_not() {
+    let reader = Reader::new(None);
+    let change = "I quit the choir and I sing in a band now.";
+    assert_eq!(texts(&reader, change), [change]);
+    assert_eq!(texts(&reader, "I sold my van and I live in Graz now.").len(), 2);
+    assert_eq!(texts(&reader, "I keep geese as well."), ["I keep geese as well."]);
+}

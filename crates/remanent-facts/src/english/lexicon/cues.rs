@@ -36,7 +36,7 @@ pub const CUES: [(Cue, &str); 17] = [
         "raised, lowered, increased, decreased, reduced, cut, bumped, upped, doubled, halved, \
          extended, shortened, postponed, delayed, pushed, slipped, brought forward, up to, down \
          to, gone up, went up, gone down, went down, put up, risen, rose, fell, fallen, grown, \
-         grew to, shrunk, dropped to, jumped, climbed to, raise, turned, extension, trimmed, slashed, hiked",
+         grew to, shrunk, dropped to, jumped, climbed to, raise, turned, extension, trimmed, slashed",
     ),
     (
         Cue::Outcome,

@@ -67,6 +67,14 @@ pub(super) fn pieces(tokens: &[Token]) -> Vec<Piece> {
             .rev()
             .take_while(|word| word.has(FILLER | CONJUNCTION) || word.is(", ; :"))
             .count();
+        // The "well" of "as well" is no filler.
+        if starts_with(
+            &tokens[piece.words.end.saturating_sub(1).max(piece.words.start)..],
+            "as well",
+        ) && piece.words.len() < words.len()
+        {
+            piece.words.end += 1;
+        }
         if let [.., a, b, c] = &tokens[piece.words.clone()]
             && a.is("by")
             && b.is("the")
@@ -141,7 +149,9 @@ fn begins_piece(so_far: &[Token], joints: &[Token], after: &[Token]) -> bool {
     let opens = after.first().is_some_and(clause::opens_adverbial);
     Clause::read(after).is_some_and(|next| match next.subject {
         _ if opens && joints.iter().all(|word| word.is(",")) => false,
-        Subject::Dropped => (!is_complete && so_far.len() <= 4) || joints[0].is("; :"),
+        Subject::Dropped => {
+            (!is_complete && so_far.len() <= 4 && !joints[0].is("or")) || joints[0].is("; :")
+        }
         // In "tea and cake and I left", "cake and I" is no subject.
         Subject::Speaker | Subject::Mine | Subject::Pronoun | Subject::Listener => {
             next.subject_words.len() < 8

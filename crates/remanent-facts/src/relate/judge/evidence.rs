@@ -17,7 +17,7 @@ pub(super) struct Side<'a> {
 /// Named measures, each from about 0 to 1.
 pub(super) type Measures<const N: usize> = [(&'static str, f32); N];
 
-pub(super) const STANCE: usize = 50;
+pub(super) const STANCE: usize = 52;
 pub(super) const OVERLAP: usize = 41;
 
 fn flag(is_so: bool) -> f32 {
@@ -63,6 +63,8 @@ pub(super) fn stance(earlier: Side, later: Side) -> Measures<STANCE> {
     let is_mild = !stops && !swaps;
     let is_value_named = share(&old.tail, &new.roots) > 0.5;
     let has_other_theme = unknown(&new.theme, &old.roots) > 0.4 && !old.theme.is_empty();
+    let is_about_someone = new.cues.has(Cue::Bystander) || meet(&new.names, &old.names);
+    let is_owner_or_lost = |root| new.head.contains(root) || !new.roots.contains(root);
     let is_flipped = old.cues.is_negative() != new.cues.is_negative();
     [
         ("now", cue(Cue::Now)),
@@ -114,6 +116,21 @@ pub(super) fn stance(earlier: Side, later: Side) -> Measures<STANCE> {
         ("is mildly new", flag(is_change && is_mild)),
         ("mildly adds", flag(is_mild && !is_flipped && is_value_named)),
         ("tells more of a name", flag(meet(&old.names, &new.theme) || meet(&old.tail, &new.head))),
+        (
+            "shares only who",
+            flag(
+                is_about_someone
+                    && old.fields & new.fields == 0
+                    && old.roots.iter().all(is_owner_or_lost),
+            ),
+        ),
+        (
+            "earlier names",
+            flag(
+                earlier.parse.claims.iter().any(|it| it.attribute == Attribute::NAME)
+                    && old.fields & new.fields == 0,
+            ),
+        ),
         ("bystander", cue(Cue::Bystander)),
         ("polarity flips", flag(is_flipped)),
         ("other numbers", flag(differ(&old.numbers, &new.numbers))),

@@ -19,9 +19,12 @@ pub(super) fn may_replace(earlier: Side, later: Side) -> bool {
     let is_of_another = has(Cue::Bystander) && new.people.shared(&old.people) == 0;
     // What happened stays true.
     let is_history = status(earlier, Status::Past) && old.cues.has(Cue::Done);
+    let is_memory =
+        has(Cue::Former) && !is_outright && (!has(Cue::Now) || status(later, Status::Past));
     let agrees = old.cues.has(Cue::Stop) && has(Cue::Stop);
     has_sign
         && !is_history
+        && !is_memory
         && !agrees
         && !is_of_another
         && !differ(&old.contrasts, &new.contrasts)
