@@ -175,7 +175,7 @@ pub(crate) enum Status {
     Planned,
 }
 
-/// One assertion. A fact may make several: "I'm a nurse at Elm" gives a job and an employer.
+/// One assertion. A fact may make several: "I'm a baker at Ovens" gives a job and an employer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Claim {
     pub owner: Owner,

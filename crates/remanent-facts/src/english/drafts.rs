@@ -29,9 +29,10 @@ pub(crate) fn drafts(message: &str, _speaker: &str) -> Vec<Draft> {
             at += sentence.len();
         }
     }
-    // A greeting and a question around one statement do not make a long message.
+    // A greeting and a question around one statement do not make a long message. Banter does.
+    let is_banter = message.contains('!') && !message.contains('?');
     let sentences = match message.len() {
-        ..=SHORT_MESSAGE => drafter.sentences.min(2),
+        ..=SHORT_MESSAGE if !is_banter => drafter.sentences.min(2),
         length => drafter.sentences.max(length / LONG_SENTENCE + 1),
     };
     let brevity = odds::brevity(sentences);
