@@ -7,12 +7,12 @@
 //! # let path = folder.path().join("memory.db");
 //! let memory = Memory::open(path)?;
 //! memory.add([
-//!     NewMessage::new("ana", "The spare key is with Oskar, next door."),
+//!     NewMessage::new("ana", "I left my spare key with Femke, next door."),
 //!     NewMessage::new("ana", "My dentist appointment is next Friday."),
 //! ])?;
 //!
 //! let recalled = memory.recall(&Query::new("ana", "Who has the spare key?"))?;
-//! assert!(recalled.hits[0].text.contains("Oskar"));
+//! assert!(recalled.hits[0].text.contains("Femke"));
 //! println!("{}", recalled.context); // A dated block, ready for a prompt.
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

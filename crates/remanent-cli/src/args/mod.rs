@@ -16,7 +16,7 @@ use crate::commands::Command;
 const EXAMPLES: &str = "\
 Examples:
   remanent demo
-  remanent add --user ana \"The spare key is with Oskar, next door.\"
+  remanent add --user ana \"I left my spare key with Femke, next door.\"
   remanent import --user ana chatgpt-export.zip
   remanent recall --user ana \"Who can let me in?\"
 

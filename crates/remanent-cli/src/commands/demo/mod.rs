@@ -25,7 +25,7 @@ Examples:
 const NEXT_STEPS: &str = "
 Ask the sample something else, or start a memory of your own:
   remanent demo \"Where are the passports?\"
-  remanent add --user me \"The spare key is with Oskar, next door.\"
+  remanent add --user me \"I left my spare key with Femke, next door.\"
   remanent recall --user me \"Who has my key?\"
   remanent facts --user me";
 
