@@ -7,7 +7,9 @@ use remanent_store::Batch;
 use serde_json::Value;
 
 use super::Draft;
-use crate::layout::{self, FactKey, IDS, MESSAGES, MessageKey, Source, UNEMBEDDED, VECTORS};
+use crate::layout::{
+    self, FactKey, IDS, MESSAGES, MessageKey, Source, StoredFact, UNEMBEDDED, VECTORS,
+};
 use crate::transcript::dates_in;
 use crate::{Message, Result};
 
@@ -30,13 +32,23 @@ impl Draft<'_> {
 
         let mut by_message: BTreeMap<_, Vec<Source>> = BTreeMap::new();
         let facts: Vec<_> = keys.iter().filter_map(|&key| self.get(key)).collect();
-        for fact in facts.iter().filter(|fact| !fact.is_old_wording()) {
-            for source in &fact.sources {
+        let mut reworded = Vec::new();
+        for fact in &facts {
+            let sources = match fact.retired.filter(|_| fact.is_old_wording()) {
+                Some(edit) => {
+                    let sources = self.disown(edit.by, fact);
+                    reworded.extend(sources.first().map(|_| edit.by));
+                    sources
+                }
+                None => fact.sources.clone(),
+            };
+            for mut source in sources {
+                source.wording.get_or_insert_with(|| fact.text.clone());
                 let message = (source.conversation.clone(), source.id.clone());
-                by_message.entry(message).or_default().push(source.clone());
+                by_message.entry(message).or_default().push(source);
             }
         }
-        let count = self.erase(keys).max(facts.len().min(1) as u64);
+        let count = self.erase(keys, &reworded).max(facts.len().min(1) as u64);
         let mut rewrites = Batch::new(self.user.clone());
         for ((conversation, id), sources) in &by_message {
             self.blank_message(conversation, id, sources, &mut rewrites)?;
@@ -45,6 +57,21 @@ impl Draft<'_> {
         batch.conditions.append(&mut rewrites.conditions);
         batch.writes.append(&mut rewrites.writes);
         Ok((batch, count))
+    }
+
+    /// Takes an old wording out of what the other versions of the fact `key` keep of their
+    /// sources. Returns the sources that put it that way.
+    fn disown(&mut self, key: FactKey, old: &StoredFact) -> Vec<Source> {
+        let is_it = |source: &Source| source.wording.as_ref() == Some(&old.text);
+        let Some(fact) = self.get(key) else { return Vec::new() };
+        let is_version =
+            |it: &StoredFact| it.is_old_wording() && it.retired.is_some_and(|it| it.by == key);
+        for key in self.select(is_version).into_iter().map(|(key, _)| key).chain([key]) {
+            self.change(key, |fact| {
+                fact.sources.iter_mut().filter(|it| is_it(it)).for_each(|it| it.wording = None);
+            });
+        }
+        fact.sources.iter().filter(|it| is_it(it)).cloned().collect()
     }
 
     fn blank_message(
@@ -63,8 +90,11 @@ impl Draft<'_> {
             return Ok(());
         };
         let before = Source::new(&message, 0..0);
-        let said = sources.iter().filter(|source| source.digest == before.digest);
-        let said = said.filter_map(|source| message.text.get(source.span.clone()));
+        // A message that was replaced since it was read may say the same in another place.
+        let said = sources.iter().filter_map(|source| match source.digest == before.digest {
+            true => message.text.get(source.span.clone()),
+            false => Some(source.wording.as_ref()?.trim_end_matches(['.', '。'])),
+        });
         let said: Vec<String> = said.map(|text| text.trim().into()).collect();
         let gaps = blank(&mut message, &said);
         if gaps.is_empty() {

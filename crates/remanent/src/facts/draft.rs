@@ -11,6 +11,7 @@ use remanent_facts::Known;
 use remanent_search::Embedding;
 use remanent_store::{Batch, Condition, Partition};
 
+use super::succession::is_retimed;
 use super::{Ledger, Moment};
 use crate::embedding::Model;
 use crate::engine::Engine;
@@ -224,12 +225,19 @@ impl<'a> Draft<'a> {
     /// Marks changes for writing: those to some facts and to the facts that they name, or all.
     pub fn stage(&mut self, keys: Option<Vec<FactKey>>) {
         let mut keys = keys.unwrap_or_else(|| self.unstaged.keys().copied().collect());
+        let mut retimed = BTreeMap::new();
         while let Some(key) = keys.pop() {
             let Some(change) = self.unstaged.remove(&key) else { continue };
             if let Some(fact) = &change {
+                let before = self.get(key).filter(|before| is_retimed(before, fact));
+                retimed.extend(before.map(|before| (key, before)));
                 keys.extend(fact.evidence.iter().copied().chain(fact.retired.map(|it| it.by)));
             }
             self.staged.insert(key, change);
+        }
+        let reviewed = self.review_predecessors(&retimed);
+        if !reviewed.is_empty() {
+            self.stage(Some(reviewed));
         }
     }
 

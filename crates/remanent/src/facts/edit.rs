@@ -194,6 +194,11 @@ impl Draft<'_> {
     pub fn add_manual(&mut self, new: &NewFact) -> Result<FactKey> {
         let replaced = new.replaces.as_deref().map(|id| self.find(id)).transpose()?;
         let old = replaced.and_then(|key| self.get(key));
+        if old.as_ref().is_some_and(|old| old.is_insight() || old.is_old_wording()) {
+            return Err(Error::invalid(
+                "`replaces` names an insight or an old wording: name the fact behind it",
+            ));
+        }
         let subject = new.subject.as_ref().or(old.as_ref().map(|old| &old.subject));
         let (text, said) = (new.text.trim().to_owned(), new.time.unwrap_or(self.now));
         let vector = self.embed(&[&text]).pop().flatten();

@@ -28,17 +28,14 @@ impl Draft<'_> {
             }
             self.put(key, Some(left));
         }
-        self.erase_with_derived(unsupported, &reworded)
+        self.erase(unsupported, &reworded)
     }
 
     /// Erases facts, and restores what they had superseded. Returns how many observations and
     /// manual facts went.
-    pub fn erase(&mut self, keys: Vec<FactKey>) -> u64 {
-        self.erase_with_derived(keys, &[])
-    }
-
+    ///
     /// What was made from the `reworded` facts goes too, since it may hold their old words.
-    fn erase_with_derived(&mut self, keys: Vec<FactKey>, reworded: &[FactKey]) -> u64 {
+    pub(super) fn erase(&mut self, keys: Vec<FactKey>, reworded: &[FactKey]) -> u64 {
         if keys.is_empty() && reworded.is_empty() {
             return 0;
         }

@@ -129,8 +129,9 @@ impl Memory {
                 && listing.subject.as_ref().is_none_or(|subject| fact.is_about(subject))
                 && (listing.agent.is_none() || listing.agent == fact.agent)
         });
-        let mut placed: Vec<_> =
-            wanted.map(|(key, fact)| ((fact.first_turn(), key), fact)).collect();
+        let mut placed: Vec<_> = wanted
+            .filter_map(|(key, fact)| Some(((fact.first_turn(), key), ledger.requoted(fact, at)?)))
+            .collect();
         placed.retain(|&(place, _)| Some(place) > after);
         placed.sort_unstable_by_key(|&(place, _)| place);
         let has_more = placed.len() > listing.limit;
@@ -142,7 +143,7 @@ impl Memory {
             }),
             items: placed
                 .iter()
-                .map(|&((_, key), fact)| ledger.show(&listing.user, key, fact, at))
+                .map(|((_, key), fact)| ledger.show(&listing.user, *key, fact, at))
                 .collect(),
         })
     }

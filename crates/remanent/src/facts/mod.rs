@@ -10,6 +10,7 @@ mod ledger;
 mod list;
 mod profile;
 mod reconcile;
+mod succession;
 
 pub(crate) use draft::Draft;
 pub use edit::{FactEdit, NewFact};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use remanent_facts::Topic;
 
-use super::Draft;
+use super::{Draft, Ledger, Moment};
 use crate::layout::{FactKey, StoredFact};
 use crate::{FactKind, Language};
 
@@ -107,6 +107,25 @@ impl Draft<'_> {
             groups.entry((owner, topic)).or_default().push((key, fact));
         }
         groups.into_iter().map(|((_, topic), facts)| (topic, facts)).collect()
+    }
+}
+
+impl Ledger {
+    /// A fact as it reads `at` a time. An insight that quotes loses the facts that no longer hold,
+    /// and is nothing without any: when one expires, no write comes to regroup them.
+    pub(super) fn requoted(&self, fact: &Arc<StoredFact>, at: Moment) -> Option<Arc<StoredFact>> {
+        let holding = |&key: &FactKey| Some((key, self.get(key).filter(|it| it.holds_at(at))?));
+        let is_stale = |key| holding(key).is_none();
+        if !(fact.is_insight() && fact.quoted && fact.evidence.iter().any(is_stale)) {
+            return Some(Arc::clone(fact));
+        }
+        let (evidence, quotes): (Vec<_>, Vec<_>) = (fact.evidence.iter().filter_map(holding))
+            .map(|(key, quoted)| (key, as_sentence(&quoted.text)))
+            .unzip();
+        let text = fact.text.strip_suffix(fact.value())?.to_owned() + &quotes.join(" ");
+        let dates = fact.dates.iter().filter(|it| text.contains(&it.text)).cloned().collect();
+        let fact = StoredFact { text, dates, evidence, ..(**fact).clone() };
+        (!quotes.is_empty()).then(|| Arc::new(fact))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Facts in an export. They come before their messages, which then need not be read again.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -26,6 +27,10 @@ impl ExportedFact {
         (message.agent, message.metadata) = (this.fact.agent.clone(), this.fact.metadata.clone());
         message.prepare(limits)?;
         limits.check_id("subject", &this.fact.subject)?;
+        let fits = |span: &Range<usize>| span.start <= span.end && span.end <= limits.text_bytes;
+        if !this.fact.sources.iter().all(|source| fits(&source.span)) {
+            return Err("a source's `span` ends before it starts, or beyond text_bytes".into());
+        }
         Ok(this)
     }
 }

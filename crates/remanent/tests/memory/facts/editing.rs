@@ -77,3 +77,31 @@ fn writers_in_several_processes_lose_and_double_nothing() {
     let memory = store.keywords();
     assert_eq!((current(&memory).len(), fact_with(&memory, "chickens").sources.len()), (7, 6));
 }
+
+#[test]
+fn the_profile_drops_a_fact_as_it_expires() {
+    let store = Scratch::new();
+    let memory = store.keywords();
+    for (text, end) in [("I'm allergic to latex.", "2990-01-01"), ("I have asthma.", "2995-01-01")]
+    {
+        memory.add_fact(&NewFact::new("ana", text).expires_at(time(end))).unwrap();
+    }
+    memory.settle(None).unwrap();
+    let on_day = |day| {
+        let listing = FactListing::new("ana").kinds([remanent::FactKind::Insight]);
+        list(&memory, listing.as_of(time(day))).into_iter().map(|it| it.text).collect::<Vec<_>>()
+    };
+    assert_eq!(on_day("2989-01-01"), ["Health: I'm allergic to latex. I have asthma."]);
+    assert_eq!(on_day("2991-01-01"), ["Health: I have asthma."]);
+    assert_eq!(on_day("2996-01-01"), [""; 0]);
+}
+
+#[test]
+fn an_insight_cannot_be_named_as_replaced() {
+    let store = Scratch::new();
+    let memory = store.keywords();
+    remember(&memory, moves());
+    let insight = memory.profile("ana").unwrap().remove(0);
+    let new = NewFact::new("ana", "Keeps hens").replaces(insight.id);
+    assert_refused(memory.add_fact(&new), "`replaces`");
+}

@@ -121,3 +121,54 @@ fn another_users_facts_are_out_of_reach() {
     assert_eq!(memory.tenant("other").unwrap().forget("ana", Forget::Fact(&id)).unwrap().facts, 0);
     assert!(all(&memory).len() == 3 && is_current(&memory, "Graz"));
 }
+
+#[test]
+fn what_a_forgotten_message_ended_holds_until_the_change_was_next_told() {
+    let store = Scratch::new();
+    let memory = store.keywords();
+    remember(&memory, moves().into_iter().take(2).chain([on("2024-04-10", "I moved to Lyon.")]));
+    memory.forget("ana", message("2024-03-10")).unwrap();
+    assert_eq!(fact_with(&memory, "Ghent").valid_to, Some(time("2024-04-10")));
+}
+
+#[test]
+fn forgetting_the_repeat_that_superseded_a_fact_restores_it() {
+    let store = Scratch::new();
+    let memory = store.keywords();
+    remember(&memory, ["2024-01-10", "2024-06-10"].map(|day| on(day, "I live in Ghent.")));
+    remember(&memory, [on("2024-03-10", "I live in Lyon.")]);
+    assert_eq!(current(&memory), ["I live in Ghent."]);
+    memory.forget("ana", message("2024-06-10")).unwrap();
+    assert_eq!(current(&memory), ["I live in Lyon."]);
+    assert_eq!(fact_with(&memory, "Ghent").valid_to, Some(time("2024-03-10")));
+}
+
+#[test]
+fn forgetting_an_old_wording_takes_its_words_and_leaves_the_correction() {
+    let store = Scratch::new();
+    let memory = store.keywords();
+    remember(&memory, [on("2024-01-10", "I have a dog called Rufus.")]);
+    let id = fact_with(&memory, "dog").id;
+    for text in ["Has a hound", "Has a dog"] {
+        memory.edit_fact("ana", &id, &FactEdit::default().text(text)).unwrap();
+    }
+    // No message put it this way.
+    memory.forget("ana", Forget::Fact(&fact_with(&memory, "hound").id)).unwrap();
+    assert_eq!(texts(&memory, "ana"), ["I have a dog called Rufus."]);
+
+    memory.forget("ana", Forget::Fact(&fact_with(&memory, "Rufus").id)).unwrap();
+    assert_eq!(current(&memory), ["Has a dog"]);
+    assert_gone(&store, memory, "Rufus");
+}
+
+#[test]
+fn forgetting_a_fact_reaches_a_source_that_was_replaced_and_is_not_yet_read() {
+    let store = Scratch::new();
+    let memory = store.keywords();
+    remember(&memory, [on("2024-01-10", "I have psoriasis.")]);
+    memory.add([on("2024-01-10", "I keep hens. I have psoriasis!")]).unwrap();
+    memory.forget("ana", Forget::Fact(&fact_with(&memory, "psoriasis").id)).unwrap();
+    memory.settle(None).unwrap();
+    assert!(is_current(&memory, "hens"));
+    assert_gone(&store, memory, "psoriasis");
+}

@@ -88,3 +88,17 @@ fn a_fact_lapses_at_its_time_and_can_be_restored() {
     let fact = memory.add_fact(&stillborn).unwrap();
     assert_eq!(fact.valid_to, Some(fact.valid_from));
 }
+
+#[test]
+fn a_change_that_turns_out_to_have_been_told_earlier_ends_the_old_fact_earlier() {
+    let store = Scratch::new();
+    let memory = store.keywords();
+    remember(&memory, moves().into_iter().take(2));
+    remember(&memory, [on("2024-02-10", "I moved to Lyon.")]);
+    assert_eq!(fact_with(&memory, "Ghent").valid_to, Some(time("2024-02-10")));
+
+    remember(&memory, [on("2024-02-10", "I moved to Lyon. Thanks!")]);
+    assert_eq!(fact_with(&memory, "Ghent").valid_to, Some(time("2024-02-10")));
+    remember(&memory, [on("2024-02-10", "Thanks!")]);
+    assert_eq!(fact_with(&memory, "Ghent").valid_to, Some(time("2024-03-10")));
+}

@@ -33,3 +33,16 @@ fn an_import_counts_each_messages_facts() {
     assert_eq!(outcomes, [(2, false), (0, false)]);
     assert!(imported.problems[0].to_string().contains("line 3"));
 }
+
+#[test]
+fn a_fact_with_an_impossible_span_is_refused() {
+    let (from, to) = (Scratch::new(), Scratch::new());
+    let (memory, copy) = (from.keywords(), to.keywords());
+    remember(&memory, [on("2024-01-10", "I keep hens.")]);
+    for (start, end) in [(9, 2), (u64::MAX, u64::MAX)] {
+        let span = format!(r#""start":{start},"end":{end}"#);
+        let export = exported(&memory, None).replace(r#""start":0,"end":12"#, &span);
+        let problems = copy.import_from(export.as_bytes(), None).unwrap().problems;
+        assert!(format!("{problems:?}").contains("`span`"), "{problems:?}");
+    }
+}
