@@ -7,8 +7,8 @@ use remanent_facts::{Reading, Relation};
 use remanent_search::{Query, QueryVector};
 
 use super::{Draft, Moment};
-use crate::Cause;
 use crate::layout::{FactKey, Owner, StoredFact};
+use crate::{Cause, FactKind};
 
 const NEAREST: usize = 60;
 
@@ -123,7 +123,9 @@ impl Draft<'_> {
             })
         });
         let ((key, fact), relation) = reader.judge(earlier, reading, count)?;
-        Some(Bearing { key, fact, is_later: false, relation })
+        // A manual fact has no message to keep its words, so a guess must not merge it away.
+        let is_safe = relation != Relation::Same || new.kind != FactKind::Manual;
+        is_safe.then_some(Bearing { key, fact, is_later: false, relation })
     }
 
     /// Time said decides, so a fact that arrives late takes its place in the middle of a history.
@@ -163,7 +165,7 @@ fn original_of(new: &StoredFact, bearings: &[Bearing]) -> Option<FactKey> {
     bearings.iter().find(is_original).map(|other| other.key)
 }
 
-/// "The dentist is tomorrow" means something else each time that it is said.
+/// "My exam is tomorrow" means something else each time that it is said.
 fn tell_of_other_days(a: &StoredFact, b: &StoredFact) -> bool {
     let overlap = a.dates.iter().any(|a| b.dates.iter().any(|b| a.from <= b.to && b.from <= a.to));
     !(a.dates.is_empty() || b.dates.is_empty() || overlap)
