@@ -19,6 +19,8 @@ pub struct Query<'a> {
     pub limit: usize,
     /// Returns every message that was weighed for those places, as fitting the weights needs.
     pub all_candidates: bool,
+    /// The documents each stand alone, as facts do, so only the best matches need be weighed.
+    pub stand_alone: bool,
 }
 
 /// The vector of [`Index::text_to_embed`](crate::Index::text_to_embed), by the model that made the index's vectors.

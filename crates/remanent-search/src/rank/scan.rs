@@ -124,7 +124,12 @@ impl<'a> Scan<'a> {
                     .all(|group| group.iter().any(|label| details.labels.contains(label)))
                 && !excluded.contains(&slot)
         };
-        let wanted = MIN_SEEDS.max(self.query.limit.saturating_add(SPARE_SEEDS));
+        let (wanted, with_neighbours) = match self.query.stand_alone {
+            true => (self.query.limit.saturating_add(SPARE_SEEDS / 3), 0),
+            false => {
+                (MIN_SEEDS.max(self.query.limit.saturating_add(SPARE_SEEDS)), SEEDS_WITH_NEIGHBOURS)
+            }
+        };
         let (mut seeds, mut cut_off) = (Vec::new(), f32::NEG_INFINITY);
         let headroom = self.most_from_context();
         for slot in 0..index.entries.len() as Slot {
@@ -148,7 +153,7 @@ impl<'a> Scan<'a> {
         let mut others: Vec<_> = leads.iter().map(|(&slot, &score)| (score, slot)).collect();
         keep_best(index, &mut others, LEADS);
         let mut candidates: Vec<Slot> = others.iter().map(|&(_, slot)| slot).collect();
-        for &(_, slot) in seeds.iter().take(SEEDS_WITH_NEIGHBOURS) {
+        for &(_, slot) in seeds.iter().take(with_neighbours) {
             let (entry, key) = (&index.entries[slot as usize], index.details[slot as usize].key);
             let (before, after) = index.conversations.around(entry.conversation, key, 3);
             candidates.extend(before.take(2).chain(after));

@@ -49,7 +49,8 @@ impl FactView<'_> {
         search.filter = Filter { labels: vec![kinds], keys: None, excluded: excluded.collect() };
         // Metadata is checked afterwards, in the messages, so that many more may fall away.
         let spare = if self.query.metadata.is_empty() { 0 } else { 1000 };
-        (search.limit, search.all_candidates) = (limit.saturating_add(spare), false);
+        search.limit = limit.saturating_add(spare);
+        (search.all_candidates, search.stand_alone) = (false, true);
 
         let ranking = self.ledger.index.search(&search);
         let mut found = Vec::new();

@@ -67,6 +67,7 @@ impl Memory {
             filter: documents::filter(store, &user, query)?,
             limit: messages.unwrap_or(query.limit),
             all_candidates: messages.is_none(),
+            stand_alone: false,
         };
 
         let mut notices = Vec::new();
