@@ -49,3 +49,29 @@ pub fn assert_related(relation: Relation, pairs: &str) {
     let wrong: Vec<&str> = pairs.trim().lines().filter(is_wrong).map(str::trim).collect();
     assert!(wrong.is_empty(), "not {relation:?}: {wrong:#?}");
 }
+
+/// Scores a file of pairs: at least `least_percent` are right, and at most one in 200 wrongly replaces.
+pub fn assert_pairs_score<T>(
+    pairs: &str,
+    least_percent: usize,
+    facts: impl Fn(&str) -> Vec<T>,
+    relate: impl Fn(&T, &T) -> Relation,
+) {
+    let (mut right, mut wrongly_replaced) = (0, 0);
+    for line in pairs.lines() {
+        let pair: serde_json::Value = serde_json::from_str(line).unwrap();
+        let [first, second] = [0, 1].map(|at| facts(pair["messages"][at].as_str().unwrap()));
+        let has = |wanted| first.iter().any(|a| second.iter().any(|b| relate(a, b) == wanted));
+        let expect = pair["expect"].as_str().unwrap();
+        right += usize::from(match expect {
+            "replaces" => has(Relation::Replaces),
+            "both" => !first.is_empty() && !has(Relation::Replaces) && !has(Relation::Same),
+            "same" => first.len() == 1 && second.len() == 1 && has(Relation::Same),
+            _ => first.is_empty() && second.is_empty(),
+        });
+        wrongly_replaced += usize::from(expect != "replaces" && has(Relation::Replaces));
+    }
+    let all = pairs.lines().count();
+    assert!(right * 100 >= all * least_percent, "{right} of {all}");
+    assert!(wrongly_replaced * 200 <= all, "{wrongly_replaced} of {all}");
+}

@@ -2,7 +2,7 @@
 
 use remanent_facts::{Reader, Relation, Said, Statement, Topic};
 
-use crate::support::{embedder, reading, statements, texts};
+use crate::support::{assert_pairs_score, embedder, reading, statements, texts};
 
 #[test]
 fn much_chatter_that_grammar_lets_through_is_dropped() {
@@ -67,27 +67,10 @@ fn a_message_lends_its_vector_only_to_a_statement_that_is_all_of_it() {
 fn the_development_pairs_keep_their_score() {
     let Some(embedder) = embedder() else { return };
     let reader = Reader::new(Some(embedder));
-    let readings = |message: &serde_json::Value| -> Vec<_> {
+    let readings = |message: &str| -> Vec<_> {
         let read = |s: &Statement| reader.read(&s.text, "Ana", s.vector.as_deref());
-        statements(&reader, message.as_str().unwrap()).iter().map(read).collect()
+        statements(&reader, message).iter().map(read).collect()
     };
     let pairs = include_str!("../../../../benchmarks/facts/development-english.jsonl");
-    let (mut right, mut wrongly_replaced) = (0, 0);
-    for line in pairs.lines() {
-        let pair: serde_json::Value = serde_json::from_str(line).unwrap();
-        let [first, second] = [0, 1].map(|at| readings(&pair["messages"][at]));
-        let has =
-            |wanted| first.iter().any(|a| second.iter().any(|b| reader.relate(a, b) == wanted));
-        let expect = pair["expect"].as_str().unwrap();
-        right += usize::from(match expect {
-            "replaces" => has(Relation::Replaces),
-            "both" => !first.is_empty() && !has(Relation::Replaces) && !has(Relation::Same),
-            "same" => first.len() == 1 && second.len() == 1 && has(Relation::Same),
-            _ => first.is_empty() && second.is_empty(),
-        });
-        wrongly_replaced += usize::from(expect != "replaces" && has(Relation::Replaces));
-    }
-    let all = pairs.lines().count();
-    assert!(right * 100 >= all * 90, "{right} of {all}");
-    assert!(wrongly_replaced * 200 <= all, "{wrongly_replaced} of {all}");
+    assert_pairs_score(pairs, 90, readings, |a, b| reader.relate(a, b));
 }

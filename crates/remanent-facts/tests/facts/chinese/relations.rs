@@ -1,6 +1,7 @@
 use remanent_facts::Relation;
 
 use super::{facts, relation};
+use crate::support::assert_pairs_score;
 
 fn assert_all(expected: Relation, pairs: &[(&str, &str)]) {
     let wrong: Vec<_> = pairs.iter().filter(|(a, b)| relation(a, b) != expected).collect();
@@ -84,21 +85,5 @@ fn what_may_hold_together_replaces_nothing() {
 #[test]
 fn the_development_pairs_keep_their_score() {
     let pairs = include_str!("../../../../../benchmarks/facts/development-chinese.jsonl");
-    let (mut right, mut wrongly_replaced) = (0, 0);
-    for line in pairs.lines() {
-        let pair: serde_json::Value = serde_json::from_str(line).unwrap();
-        let [first, second] = [0, 1].map(|at| facts(pair["messages"][at].as_str().unwrap()));
-        let has = |wanted| first.iter().any(|a| second.iter().any(|b| relation(a, b) == wanted));
-        let expect = pair["expect"].as_str().unwrap();
-        right += usize::from(match expect {
-            "replaces" => has(Relation::Replaces),
-            "both" => !first.is_empty() && !has(Relation::Replaces) && !has(Relation::Same),
-            "same" => first.len() == 1 && second.len() == 1 && has(Relation::Same),
-            _ => first.is_empty() && second.is_empty(),
-        });
-        wrongly_replaced += usize::from(expect != "replaces" && has(Relation::Replaces));
-    }
-    let all = pairs.lines().count();
-    assert!(right * 100 >= all * 94, "{right} of {all}");
-    assert!(wrongly_replaced * 200 <= all, "{wrongly_replaced} of {all}");
+    assert_pairs_score(pairs, 94, facts, |a, b| relation(a, b));
 }
