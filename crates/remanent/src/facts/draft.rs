@@ -194,7 +194,7 @@ impl<'a> Draft<'a> {
         {
             return None;
         }
-        let subject = message.name.as_ref().unwrap_or(&message.user);
+        let subject = message.subject();
         Some(StoredFact {
             agent: message.agent.clone(),
             arrival,

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Draft;
+use crate::Cause;
 use crate::layout::{FactKey, Source, StoredFact};
-use crate::{Cause, FactKind};
 
 impl Draft<'_> {
     /// Takes sources from some facts, and erases those that are left with none. Returns how many
@@ -74,9 +74,7 @@ impl Draft<'_> {
                 }
             }
         }
-        let counted =
-            |fact: &&Arc<StoredFact>| fact.kind != FactKind::Insight && !fact.is_old_wording();
-        erased.values().filter(counted).count() as u64
+        erased.values().filter(|fact| fact.counts_as_forgotten()).count() as u64
     }
 
     /// Makes a fact current again or, if its successor was superseded in turn, hands it on.

@@ -31,6 +31,11 @@ impl StoredFact {
         self.retired.is_some_and(|retired| retired.cause == Cause::Edited)
     }
 
+    /// Whether erasing it is reported: insights and old wordings only go along with other facts.
+    pub fn counts_as_forgotten(&self) -> bool {
+        !self.is_insight() && !self.is_old_wording()
+    }
+
     pub fn retirement_at(&self, at: Moment) -> Option<Retirement> {
         self.retired.filter(|retired| at.knows(retired.valid_to))
     }

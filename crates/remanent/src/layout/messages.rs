@@ -6,7 +6,7 @@ use remanent_store::{Partition, Record, Store};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{MESSAGES, MessageKey, get};
+use super::{IDS, MESSAGES, MessageKey, get, id_key};
 use crate::{DateRange, Error, Message, Result, Role, Time};
 
 /// Kept apart from [`Message`], so that the interface and the format can each change alone.
@@ -65,6 +65,17 @@ pub(crate) fn decode_message(partition: &Partition, record: &Record) -> Result<M
         metadata: stored.metadata.into_owned(),
         dates: stored.dates.into_owned(),
     })
+}
+
+/// The keys of the messages with these conversations and ids. Those that have gone are left out.
+pub(crate) fn find_keys<'a>(
+    store: &dyn Store,
+    partition: &Partition,
+    messages: impl Iterator<Item = (&'a String, &'a String)>,
+) -> Result<Vec<MessageKey>> {
+    let ids: Vec<_> = messages.map(|(conversation, id)| id_key(conversation, id)).collect();
+    let records = get(store, partition, IDS, &ids)?;
+    records.iter().flatten().map(|record| MessageKey::decode(&record.value)).collect()
 }
 
 /// The messages with these keys, in the same order, with `None` for those that have gone.

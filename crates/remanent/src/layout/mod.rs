@@ -20,7 +20,7 @@ pub(crate) use conversations::{
 };
 pub(crate) use facts::{FactKey, Owner, Retirement, Source, StoredFact};
 pub(crate) use keys::{MessageKey, conversation_prefix, id_key, turn_key};
-pub(crate) use messages::{decode_message, encode_message, read_messages};
+pub(crate) use messages::{decode_message, encode_message, find_keys, read_messages};
 pub(crate) use registry::{Registered, Registry, Shelf};
 pub(crate) use retry::Retry;
 pub(crate) use vectors::{decode_vectors, encode_vectors};

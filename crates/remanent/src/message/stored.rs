@@ -38,6 +38,13 @@ pub struct Message {
     pub dates: Vec<DateRange>,
 }
 
+impl Message {
+    /// Whom its facts are about: the speaker, or else the user.
+    pub(crate) fn subject(&self) -> &str {
+        self.name.as_ref().unwrap_or(&self.user)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

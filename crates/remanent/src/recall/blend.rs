@@ -19,8 +19,23 @@ pub(super) enum Item {
 
 pub(super) struct Weighed {
     pub found: FoundFact,
-    /// What is added to the ranker's score, by name.
-    pub additions: [(&'static str, f32); 4],
+    pub additions: Additions,
+}
+
+/// What is added to the ranker's score.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Additions {
+    kind: f32,
+    superseded: f32,
+    offset: f32,
+    replaces: f32,
+}
+
+impl Additions {
+    pub fn by_name(self) -> [(&'static str, f32); 4] {
+        let Self { kind, superseded, offset, replaces } = self;
+        [("kind", kind), ("superseded", superseded), ("offset", offset), ("replaces", replaces)]
+    }
 }
 
 impl Weighed {
@@ -33,15 +48,13 @@ impl Weighed {
             FactKind::Insight if found.fact.quoted => -LN_2,
             FactKind::Insight => 2.0 * LN_2,
         };
-        let overtaken = if found.is_overtaken { -2.0 * LN_2 } else { 0.0 };
-        let additions =
-            [("kind", kind), ("superseded", overtaken), ("offset", offset), ("replaces", 0.0)];
-        Self { found, additions }
+        let superseded = if found.is_overtaken { -2.0 * LN_2 } else { 0.0 };
+        Self { found, additions: Additions { kind, superseded, offset, replaces: 0.0 } }
     }
 
     pub fn score(&self) -> f32 {
         let ranked = self.found.ranked.as_ref().map_or(0.0, |(ranked, _)| ranked.score);
-        self.additions.iter().fold(ranked, |score, (_, addition)| score + addition)
+        self.additions.by_name().iter().fold(ranked, |score, (_, addition)| score + addition)
     }
 }
 
@@ -86,8 +99,7 @@ pub(super) fn blend(
         let best = messages.first().filter(|_| weighed.found.fact.quoted);
         if let Some(message) = echoed(&weighed.found).or(best) {
             let excess = (weighed.score() + LEAD - message.ranked.score).max(0.0);
-            let [.., (_, offset), _] = &mut weighed.additions;
-            *offset -= excess;
+            weighed.additions.offset -= excess;
         }
     }
     facts.sort_by(|a, b| b.score().total_cmp(&a.score()));
@@ -143,12 +155,7 @@ fn raise_successors(view: &FactView<'_>, items: &mut Vec<Item>) -> Result<()> {
         let at = match items.iter().position(is_it) {
             Some(at) => at,
             None if is_fact || relevance >= RELEVANT || Some(score) == best => {
-                let additions = [
-                    ("kind", 0.0),
-                    ("superseded", 0.0),
-                    ("offset", 0.0),
-                    ("replaces", score + LEAD),
-                ];
+                let additions = Additions { replaces: score + LEAD, ..Additions::default() };
                 items.push(Item::Fact(Weighed { found: successor, additions }.into()));
                 continue;
             }
@@ -156,8 +163,7 @@ fn raise_successors(view: &FactView<'_>, items: &mut Vec<Item>) -> Result<()> {
         };
         if let Item::Fact(weighed) = &mut items[at] {
             let shortfall = (score + LEAD - weighed.score()).max(0.0);
-            let [.., (_, replaces)] = &mut weighed.additions;
-            *replaces += shortfall;
+            weighed.additions.replaces += shortfall;
             weighed.found.relevance = weighed.found.relevance.max(relevance);
         }
     }

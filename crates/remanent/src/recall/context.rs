@@ -129,7 +129,7 @@ fn admits(query: &Query, message: &Message) -> bool {
     (query.roles.is_empty() || query.roles.contains(&message.role))
         && (query.agents.is_empty()
             || message.agent.as_ref().is_some_and(|agent| query.agents.contains(agent)))
-        && query.metadata.iter().all(|(key, value)| message.metadata.get(key) == Some(value))
+        && query.admits_metadata(&message.metadata)
         && query.since.is_none_or(|since| since.unix_micros() <= message.time.unix_micros())
         && !query
             .exclude

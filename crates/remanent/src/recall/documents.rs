@@ -10,7 +10,7 @@ use remanent_text::{is_relative_date, query_dates};
 
 use super::facts::kind_of;
 use super::{HitKind, Query};
-use crate::layout::{self, FactKey, IDS, MessageKey, StoredFact};
+use crate::layout::{self, FactKey, MessageKey, StoredFact};
 use crate::{Message, Result, Role, Time};
 
 /// Every message is measured against each period, and a pasted log can name thousands.
@@ -118,18 +118,14 @@ pub(super) fn filter(store: &dyn Store, user: &Partition, query: &Query) -> Resu
         .chain(&query.as_of)
         .map(|&until| MessageKey::new(until, u64::MAX).number())
         .min();
-    let id_keys: Vec<_> = query
-        .exclude
-        .iter()
-        .map(|message| layout::id_key(&message.conversation, &message.id))
-        .collect();
-    let excluded = layout::get(store, user, IDS, &id_keys)?.into_iter().flatten();
+    let excluded = query.exclude.iter().map(|message| (&message.conversation, &message.id));
     Ok(Filter {
         labels,
         keys: first.or(last).map(|_| first.unwrap_or(0)..=last.unwrap_or(Key::MAX)),
-        excluded: excluded
-            .map(|record| Ok(MessageKey::decode(&record.value)?.number()))
-            .collect::<Result<_>>()?,
+        excluded: layout::find_keys(store, user, excluded)?
+            .into_iter()
+            .map(MessageKey::number)
+            .collect(),
     })
 }
 

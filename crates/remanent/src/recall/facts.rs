@@ -9,7 +9,7 @@ use super::documents::kind_label;
 use super::search::Candidate;
 use super::{HitKind, Query};
 use crate::facts::{Ledger, Moment};
-use crate::layout::{self, FactKey, IDS, MessageKey, Source, StoredFact};
+use crate::layout::{self, FactKey, Source, StoredFact};
 use crate::{Cause, Fact, Result, Role, Time};
 
 #[derive(Clone)]
@@ -55,9 +55,11 @@ impl FactView<'_> {
         let ranking = self.ledger.index.search(&search);
         let mut found = Vec::new();
         for ranked in ranking.hits {
+            if found.len() == limit {
+                break;
+            }
             let key = FactKey(ranked.key);
-            let fact = self.admitted(key)?.filter(|_| found.len() < limit);
-            found.extend(fact.map(|fact| FoundFact {
+            found.extend(self.admitted(key)?.map(|fact| FoundFact {
                 key,
                 is_overtaken: !self.holds(&fact),
                 fact,
@@ -162,19 +164,13 @@ impl FactView<'_> {
 
     /// Whether the fact, or one of its messages, has the metadata that the query asks for.
     fn has_metadata(&self, fact: &StoredFact) -> Result<bool> {
-        let matches = |metadata: &serde_json::Map<_, _>| {
-            self.query.metadata.iter().all(|(key, value)| metadata.get(key) == Some(value))
-        };
-        if matches(&fact.metadata) {
+        if self.query.admits_metadata(&fact.metadata) {
             return Ok(true);
         }
-        let ids: Vec<_> =
-            fact.sources.iter().map(|it| layout::id_key(&it.conversation, &it.id)).collect();
-        let records = layout::get(self.store, self.user, IDS, &ids)?;
-        let keys = records.iter().flatten().map(|record| MessageKey::decode(&record.value));
-        let messages =
-            layout::read_messages(self.store, self.user, &keys.collect::<Result<Vec<_>>>()?)?;
-        Ok(messages.iter().flatten().any(|message| matches(&message.metadata)))
+        let sources = fact.sources.iter().map(|source| (&source.conversation, &source.id));
+        let keys = layout::find_keys(self.store, self.user, sources)?;
+        let messages = layout::read_messages(self.store, self.user, &keys)?;
+        Ok(messages.iter().flatten().any(|message| self.query.admits_metadata(&message.metadata)))
     }
 }
 

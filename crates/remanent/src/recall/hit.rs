@@ -137,7 +137,10 @@ impl Hit {
             superseded: found.is_overtaken,
             score: weighed.score(),
             relevance: found.relevance,
-            explain: view.query.explain.then(|| without_zeros(ranked.chain(weighed.additions))),
+            explain: view
+                .query
+                .explain
+                .then(|| without_zeros(ranked.chain(weighed.additions.by_name()))),
         }
     }
 }

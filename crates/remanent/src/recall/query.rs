@@ -186,6 +186,10 @@ impl Query {
         self.kinds.is_empty() || self.kinds.contains(&kind)
     }
 
+    pub(super) fn admits_metadata(&self, metadata: &Map<String, Value>) -> bool {
+        self.metadata.iter().all(|(key, value)| metadata.get(key) == Some(value))
+    }
+
     /// Whether any filter could keep a fact out.
     pub(super) fn filters_facts(&self) -> bool {
         [self.as_of, self.since, self.until].iter().any(Option::is_some)

@@ -84,7 +84,7 @@ impl Memory {
         Traces::of_user(self, partition)?.erase_shared()?;
         let messages = self.engine.store.count(partition, MESSAGES)?;
         let facts = Draft::without_model(&self.engine, partition)?
-            .select(|fact| !fact.is_insight() && !fact.is_old_wording());
+            .select(|fact| fact.counts_as_forgotten());
         self.engine.store.erase(partition)?;
         Ok(Forgotten { messages, facts: facts.len() as u64 })
     }

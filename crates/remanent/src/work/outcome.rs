@@ -82,9 +82,9 @@ impl Memory {
         let keys: Vec<_> = waiting.iter().map(|record| &record.key).collect();
         let facts = layout::get(store, user, FACTS, &keys)?.into_iter().flatten();
         let sources = facts.flat_map(|it| StoredFact::decode(&it.value)).flat_map(|it| it.sources);
-        let ids: Vec<_> = sources.map(|it| layout::id_key(&it.conversation, &it.id)).collect();
-        let records = layout::get(store, user, IDS, &ids)?.into_iter().flatten();
-        records.map(|record| MessageKey::decode(&record.value)).collect()
+        let sources: Vec<_> = sources.collect();
+        let ids = sources.iter().map(|it| (&it.conversation, &it.id));
+        layout::find_keys(store, user, ids).map(BTreeSet::from_iter)
     }
 
     fn outcomes_of(

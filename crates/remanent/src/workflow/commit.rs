@@ -73,7 +73,7 @@ impl Memory {
             // A damaged message is dropped, so that it cannot block the queue.
             let message = record.and_then(|record| layout::decode_message(user, &record).ok());
             if let Some(message) = message {
-                let subject = message.name.as_ref().unwrap_or(&message.user);
+                let subject = message.subject();
                 let speaker = Owner::new(subject, message.agent.as_deref());
                 if *owner.get_or_insert_with(|| speaker.clone()) != speaker {
                     rest.push(key);

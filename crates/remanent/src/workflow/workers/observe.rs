@@ -108,7 +108,7 @@ fn read(run: &Run<'_>, messages: &Messages) -> Result<Observed> {
     let vectors: Vec<_> = vectors.collect();
     let said = messages.iter().zip(&vectors).map(|((_, message), vector)| Said {
         text: &message.text,
-        speaker: message.name.as_ref().unwrap_or(&message.user),
+        speaker: message.subject(),
         vector: vector.as_deref().filter(|_| model.is_some()),
     });
     let said: Vec<_> = said.collect();

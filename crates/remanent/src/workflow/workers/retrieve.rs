@@ -134,7 +134,7 @@ impl RetrieveMemory {
             .collect();
         for candidate in candidates {
             let (score, message) = (candidate.relevance(), candidate.message);
-            let name = message.name.as_ref().unwrap_or(&message.user);
+            let name = message.subject();
             if subject.as_ref().is_none_or(|subject| subject.to_lowercase() == name.to_lowercase())
             {
                 nodes.push(Node {
