@@ -1,0 +1,1 @@
+//! Remanent over HTTP and MCP, with a chat proxy and a console.
