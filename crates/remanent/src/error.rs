@@ -21,6 +21,8 @@ pub struct Error {
 pub enum ErrorKind {
     /// The input is wrong or over a limit. Nothing was changed.
     InvalidInput,
+    /// The handle is limited to [one user](crate::Memory::only_user), and the call reaches further.
+    Forbidden,
     /// What the call names does not exist.
     NotFound,
     /// The id is taken. Nothing was changed.

@@ -40,6 +40,7 @@ struct Census {
 impl Memory {
     /// Checks the whole store, for every tenant, and loads the embedding model. It reads everything.
     pub fn check(&self) -> Result<Vec<Check>> {
+        self.require_whole_tenant("check the store")?;
         let mut checks = Vec::new();
         let mut note = |subject, healthy, detail| checks.push(Check { subject, healthy, detail });
         for finding in self.engine.store.diagnose()? {

@@ -19,6 +19,7 @@
 //!
 //! Everything starts from [`Memory`]. Its calls block, so run them on a thread pool in async code.
 
+mod access;
 mod chat;
 mod config;
 mod conversations;
@@ -46,6 +47,7 @@ mod vectors;
 mod work;
 mod workflow;
 
+pub use access::Key;
 pub use chat::{Chat, Reply};
 pub use config::{Config, Language, Operation, OperationKind};
 pub use conversations::{Conversation, ConversationOrder, ConversationQuery, Step};
@@ -65,7 +67,7 @@ pub use progress::{Progress, Stage};
 pub use recall::{Hit, HitKind, MessageId, Query, Recalled};
 pub use remanent_models::{Endpoint, Provider};
 pub use state::{Scope, WorkflowQuery, WorkflowState};
-pub use transcript::{Forget, Forgotten, History, Listing, Page, Turns, Window};
+pub use transcript::{Forget, Forgotten, History, Listing, Page, Transcript, Turns, User, Window};
 pub use transfer::Imported;
 pub use vectors::{VectorHit, VectorItem, VectorQuery, Vectors};
 pub use work::Outcome;

@@ -28,6 +28,10 @@ pub struct Limits {
     pub path_bytes: usize,
     /// Levels of nesting in a message, the message itself being the first. Default: 64.
     pub json_depth: usize,
+    /// Bytes in a request's JSON. Default: 64 MiB.
+    pub request_bytes: usize,
+    /// Values in a request's JSON, each of which takes memory however short it is. Default: 2,000,000.
+    pub request_values: usize,
 }
 
 impl Default for Limits {
@@ -42,6 +46,8 @@ impl Default for Limits {
             file_bytes: 64 << 20,
             path_bytes: 4096,
             json_depth: 64,
+            request_bytes: 64 << 20,
+            request_values: 2_000_000,
         }
     }
 }

@@ -8,9 +8,7 @@ use remanent_store::Partition;
 
 use crate::engine::Engine;
 use crate::work::Background;
-use crate::{Error, Options, Result};
-
-const DEFAULT_TENANT: &str = "default";
+use crate::{Error, ErrorKind, Limits, Options, Result};
 
 /// The memories of any number of users, in one store.
 ///
@@ -20,10 +18,15 @@ const DEFAULT_TENANT: &str = "default";
 pub struct Memory {
     pub(crate) engine: Arc<Engine>,
     pub(crate) tenant: Arc<str>,
+    /// The one user whose data this handle may reach.
+    pub(crate) only: Option<Arc<str>>,
     pub(crate) background: Option<Arc<Background>>,
 }
 
 impl Memory {
+    /// The tenant that a store is opened as.
+    pub const DEFAULT_TENANT: &str = "default";
+
     /// Opens the store at a file path or URL with the default [`Options`], creating it if need be.
     pub fn open(store: impl AsRef<OsStr>) -> Result<Self> {
         Options::new().open(store)
@@ -31,15 +34,42 @@ impl Memory {
 
     /// The same store as another tenant sees it. Tenants share nothing; the first is `default`.
     pub fn tenant(&self, tenant: &str) -> Result<Self> {
+        self.require_whole_tenant("change tenant")?;
         self.check_id("tenant", tenant)?;
         Ok(Self { tenant: tenant.into(), ..self.clone() })
+    }
+
+    /// A handle that reaches nothing but one user's data.
+    ///
+    /// Naming anyone else fails with [`Forbidden`](ErrorKind::Forbidden), as does whatever belongs
+    /// to the whole tenant. Lists hold only what is theirs, and other people's conversations and
+    /// workflow states seem not to exist.
+    pub fn only_user(&self, user: &str) -> Result<Self> {
+        self.check_user(user)?;
+        Ok(Self { only: Some(user.into()), ..self.clone() })
+    }
+
+    /// The tenant that it reaches.
+    pub fn tenant_name(&self) -> &str {
+        &self.tenant
+    }
+
+    /// The [one user](Self::only_user) that it is limited to, if any.
+    pub fn sole_user(&self) -> Option<&str> {
+        self.only.as_deref()
+    }
+
+    /// The largest input that it accepts.
+    pub fn limits(&self) -> &Limits {
+        &self.engine.options.limits
     }
 
     pub(crate) fn with_options(store: &OsStr, options: Options) -> Result<Self> {
         let engine = Arc::new(Engine::open(store, options)?);
         let background =
             engine.options.background.then(|| Background::start(&engine)).transpose()?;
-        Ok(Self { engine, tenant: DEFAULT_TENANT.into(), background: background.map(Arc::new) })
+        let (tenant, background) = (Self::DEFAULT_TENANT.into(), background.map(Arc::new));
+        Ok(Self { engine, tenant, only: None, background })
     }
 
     /// Tells the background that there may be something to embed.
@@ -49,8 +79,41 @@ impl Memory {
 
     /// The only way from a user's id to their data. An empty id would name the tenant's own.
     pub(crate) fn partition(&self, user: &str) -> Result<Partition> {
-        self.check_id("user", user)?;
+        self.check_user(user)?;
         Ok(Partition::user(&self.tenant, user))
+    }
+
+    pub(crate) fn check_user(&self, user: &str) -> Result<()> {
+        self.check_id("user", user)?;
+        self.require_own(Some(user))
+    }
+
+    /// Whether this handle may see what has this owner, or none.
+    pub(crate) fn reaches(&self, owner: Option<&str>) -> bool {
+        self.only.is_none() || self.only.as_deref() == owner
+    }
+
+    pub(crate) fn require_own(&self, owner: Option<&str>) -> Result<()> {
+        if self.reaches(owner) {
+            return Ok(());
+        }
+        Err(Error::new(
+            ErrorKind::Forbidden,
+            "access is limited to one user, and `user` is not them",
+        ))
+    }
+
+    /// `action` completes "cannot …".
+    pub(crate) fn require_whole_tenant(&self, action: &str) -> Result<()> {
+        if self.only.is_none() {
+            return Ok(());
+        }
+        Err(Error::new(ErrorKind::Forbidden, format!("access limited to one user cannot {action}")))
+    }
+
+    /// The user that a filter names or, if it names none, the one that this handle is limited to.
+    pub(crate) fn narrowed<'a>(&'a self, user: Option<&'a str>) -> Option<&'a str> {
+        user.or(self.only.as_deref())
     }
 
     pub(crate) fn check_id(&self, field: &str, value: &str) -> Result<()> {

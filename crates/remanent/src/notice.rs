@@ -6,6 +6,7 @@ use serde::Serialize;
 
 /// Why a result may be poorer than it could be, and what to do about it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Notice {
     /// Which case it is.
@@ -17,6 +18,7 @@ pub struct Notice {
 
 /// The kinds of [`Notice`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum NoticeKind {

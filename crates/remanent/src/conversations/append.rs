@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::no_conversation;
-use crate::layout::{self, IDS, MessageKey, Registry, StoredConversation};
-use crate::{Error, Memory, NewMessage, Result};
+use crate::layout::{self, IDS, MessageKey, StoredConversation};
+use crate::{Error, ErrorKind, Memory, NewMessage, Result};
 
 impl Memory {
     /// Like [`add`](Self::add), into a conversation that was [created](Self::create_conversation).
@@ -31,22 +31,22 @@ impl Memory {
             writers.iter().filter(|(_, user)| is_wanted(user)).map(|(&id, _)| id).collect()
         };
 
-        let registry = self.registry();
-        let stored = registry.join(conversation, &users)?.ok_or_else(no_conversation)?;
-        for member in stored.members() {
+        let stored = self.join(conversation, &users)?.ok_or_else(no_conversation)?;
+        let members = || stored.members().filter(|member| self.reaches(Some(member)));
+        for member in members() {
             self.keep_times(member, conversation, &mut messages)?;
         }
         self.write(messages)?;
         self.wake();
 
         // If it was deleted meanwhile, that may have missed these messages.
-        if registry.join(conversation, &users)?.is_none() {
+        if self.join(conversation, &users)?.is_none() {
             for user in &users {
                 self.delete_messages(user, conversation, &ids_where(&|writer| writer == user))?;
             }
             return Err(no_conversation());
         }
-        for member in stored.members() {
+        for member in members() {
             let taken = ids_where(&|writer| writer != member);
             if !taken.is_empty() {
                 self.delete_messages(member, conversation, &taken)?;
@@ -77,9 +77,7 @@ impl Memory {
         }
         Ok(())
     }
-}
 
-impl Registry<'_> {
     /// Notes who is about to write in a conversation, so that its end reaches them. `None` if there
     /// is no such conversation.
     pub(super) fn join(
@@ -87,12 +85,14 @@ impl Registry<'_> {
         id: &str,
         users: &BTreeSet<String>,
     ) -> Result<Option<StoredConversation>> {
-        self.change(id, |slot: &mut Option<StoredConversation>| {
-            Ok(slot.as_mut().filter(|it| !it.has_ended(self.engine.now())).map(|stored| {
-                let guests = users.iter().filter(|user| **user != stored.shown.user);
-                stored.guests.extend(guests.cloned());
-                stored.clone()
-            }))
-        })
+        let joined = self.change_conversation(id, |stored| {
+            let guests = users.iter().filter(|user| **user != stored.shown.user);
+            stored.guests.extend(guests.cloned());
+            Ok(stored.clone())
+        });
+        match joined {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            joined => joined.map(Some),
+        }
     }
 }

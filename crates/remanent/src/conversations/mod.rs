@@ -20,6 +20,7 @@ impl Memory {
     /// [`AlreadyExists`](ErrorKind::AlreadyExists).
     pub fn create_conversation(&self, mut conversation: Conversation) -> Result<Conversation> {
         conversation.check(&self.engine.options.limits).map_err(Error::invalid)?;
+        self.check_user(&conversation.user)?;
         let now = self.engine.now();
         (conversation.created_at, conversation.updated_at) = (now, now);
         let stored = StoredConversation { shown: conversation, guests: [].into(), closed: false };
@@ -32,7 +33,8 @@ impl Memory {
     /// The conversation that was created with this id, unless it is deleted or has expired.
     pub fn conversation(&self, id: &str) -> Result<Option<Conversation>> {
         self.check_id("conversation", id)?;
-        Ok(self.registry().conversation(id)?.map(|stored| stored.shown))
+        let shown = self.registry().conversation(id)?.map(|stored| stored.shown);
+        Ok(shown.filter(|shown| self.reaches(Some(&shown.user))))
     }
 
     /// Changes a conversation atomically, sets `updated_at` to now, and returns it.
@@ -45,12 +47,13 @@ impl Memory {
         mut edit: impl FnMut(&mut Conversation),
     ) -> Result<Conversation> {
         self.check_id("conversation", id)?;
-        self.registry().change_conversation(id, |StoredConversation { shown, guests, .. }| {
+        self.change_conversation(id, |StoredConversation { shown, guests, .. }| {
             let (owner, created_at) = (shown.user.clone(), shown.created_at);
             edit(shown);
             (shown.id, shown.created_at) = (id.into(), created_at);
             shown.updated_at = self.engine.now();
             shown.check(&self.engine.options.limits).map_err(Error::invalid)?;
+            self.check_user(&shown.user)?;
             guests.insert(owner);
             guests.remove(&shown.user);
             Ok(shown.clone())
@@ -61,12 +64,25 @@ impl Memory {
     /// [appended](Self::append) them. Their facts stay; [`forget`](Self::forget) erases those too.
     pub fn delete_conversation(&self, id: &str) -> Result<()> {
         self.check_id("conversation", id)?;
-        let registry = self.registry();
-        registry.change_conversation(id, |stored| {
+        self.change_conversation(id, |stored| {
             stored.closed = true;
             Ok(())
         })?;
-        registry.finish(id)
+        self.registry().finish(id)
+    }
+
+    /// Fails with `NotFound` if it is missing, has ended, or is out of this handle's reach.
+    pub(crate) fn change_conversation<R>(
+        &self,
+        id: &str,
+        mut change: impl FnMut(&mut StoredConversation) -> Result<R>,
+    ) -> Result<R> {
+        self.registry().change(id, |slot: &mut Option<StoredConversation>| {
+            let live = slot.as_mut().filter(|stored| {
+                !stored.has_ended(self.engine.now()) && self.reaches(Some(&stored.shown.user))
+            });
+            change(live.ok_or_else(no_conversation)?)
+        })
     }
 
     pub(crate) fn registry(&self) -> Registry<'_> {
@@ -91,18 +107,6 @@ impl Registry<'_> {
             }
             *slot = Some(new.clone());
             Ok(true)
-        })
-    }
-
-    /// Fails with `NotFound` if it is missing or has ended.
-    pub fn change_conversation<R>(
-        &self,
-        id: &str,
-        mut change: impl FnMut(&mut StoredConversation) -> Result<R>,
-    ) -> Result<R> {
-        self.change(id, |slot: &mut Option<StoredConversation>| {
-            let live = slot.as_mut().filter(|stored| !stored.has_ended(self.engine.now()));
-            change(live.ok_or_else(no_conversation)?)
         })
     }
 }

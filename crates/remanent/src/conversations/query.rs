@@ -28,6 +28,7 @@ pub struct ConversationQuery {
 
 /// What conversations can be sorted by.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ConversationOrder {
@@ -96,6 +97,7 @@ impl ConversationQuery {
 impl Memory {
     /// The [created](Self::create_conversation) conversations that match.
     pub fn conversations(&self, query: &ConversationQuery) -> Result<Vec<Conversation>> {
+        let query = &self.within_reach(query);
         let shelf = self.swept_shelf(query)?;
         let is_in_order = query.order == ConversationOrder::UpdatedAt && query.is_one_shelf();
         if let Some(limit) = query.limit.filter(|_| is_in_order) {
@@ -123,6 +125,7 @@ impl Memory {
 
     /// How many conversations match, whatever the query's offset and limit.
     pub fn count_conversations(&self, query: &ConversationQuery) -> Result<u64> {
+        let query = &self.within_reach(query);
         let shelf = self.swept_shelf(query)?;
         let count = if query.is_one_shelf() {
             self.registry().keys(&shelf, None)?.len()
@@ -130,6 +133,11 @@ impl Memory {
             self.admitted(self.registry().all(&shelf, None)?, query).len()
         };
         Ok(count as u64)
+    }
+
+    fn within_reach(&self, query: &ConversationQuery) -> ConversationQuery {
+        let user = self.narrowed(query.user.as_deref()).map(Into::into);
+        ConversationQuery { user, ..query.clone() }
     }
 
     /// The narrowest shelf for a query, with no ended conversation left on it.

@@ -11,6 +11,7 @@ use crate::{Error, Limits, Memory, Result};
 
 /// One thing that an agent did, such as a tool call. Steps are neither recalled nor read for facts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Step {
     /// Whose memory it is in.
@@ -81,12 +82,13 @@ impl Memory {
                 return Err(Error::invalid(cause));
             }
             step.check(limits).map_err(|it| Error::invalid(format!("steps[{position}]: {it}")))?;
+            self.check_user(&step.user)?;
             let users: &mut BTreeSet<_> = writers.entry(step.conversation.clone()).or_default();
             users.insert(step.user.clone());
             by_user.entry(step.user.clone()).or_insert_with(Vec::new).push(step);
         }
         for (conversation, users) in &writers {
-            self.registry().join(conversation, users)?;
+            self.join(conversation, users)?;
         }
         for (user, steps) in by_user {
             let user = self.partition(&user)?;

@@ -3,6 +3,7 @@
 mod calibration;
 mod models;
 mod reindex;
+mod texts;
 mod vectors;
 
 pub(crate) use models::{Model, Models, PASSAGE_TOKENS};

@@ -27,6 +27,7 @@ impl Memory {
     ///
     /// Recall works meanwhile. If it is interrupted, running it again does only what is left.
     pub fn reindex(&self) -> Result<Reindexed> {
+        self.require_whole_tenant("reindex the store")?;
         let engine = &self.engine;
         let model = engine.model()?;
         engine.adopt_model(model, true)?;

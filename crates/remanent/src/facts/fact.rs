@@ -13,6 +13,7 @@ use crate::{DateRange, MessageId, Time};
 /// It has two time lines: when it held (`valid_from`, `valid_to`), and when the memory learned
 /// that (`recorded_at`, `superseded_at`).
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Fact {
     /// Unique within its user's memory, and kept through edits, export and import.
@@ -59,6 +60,7 @@ pub struct Fact {
 
 /// Where a [`Fact`] came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum FactKind {
@@ -72,6 +74,7 @@ pub enum FactKind {
 
 /// Whether a [`Fact`] still holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum FactStatus {
@@ -83,6 +86,7 @@ pub enum FactStatus {
 
 /// Why a [`Fact`] is superseded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Cause {

@@ -15,6 +15,8 @@ pub(crate) use self::transfer::ExportedFile;
 pub use self::watcher::{FileEvent, Watcher};
 use crate::{Error, ErrorKind, Limits, Memory, Result};
 
+const USER_SPACE_PREFIX: &str = "user:";
+
 /// A virtual file system of UTF-8 files, which any number of threads and processes can share.
 ///
 /// A path is split at `/`, and empty names are dropped. Everything else is literal, even `..`.
@@ -37,6 +39,7 @@ pub struct Files(Arc<dyn FileStore>);
 
 /// A whole file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct File {
     /// Its text.
@@ -59,6 +62,7 @@ pub struct FileRange {
 
 /// What an append did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Appended {
     /// The byte at which the content starts, which is the file's previous size.
@@ -68,15 +72,21 @@ pub struct Appended {
 }
 
 impl Memory {
-    /// One of the tenant's spaces of files. It belongs to no user, and its first write creates it.
+    /// One of the tenant's spaces of files, which its first write creates. It belongs to no user,
+    /// unless it is [someone's own](Files::space_of).
     pub fn files(&self, space: &str) -> Result<Files> {
-        self.check_id("space", space)?;
+        check_space(space, self.limits()).map_err(Error::invalid)?;
+        if !self.reaches(space.strip_prefix(USER_SPACE_PREFIX)) {
+            self.require_whole_tenant("open any `space` but their own")?;
+        }
         Ok(self.space(space))
     }
 
     /// The tenant's spaces that have been written to and not [erased](Files::erase), in order.
     pub fn spaces(&self) -> Result<Vec<String>> {
-        Ok(Space::names(&*self.engine.store, &self.tenant)?)
+        let mut names = Space::names(&*self.engine.store, &self.tenant)?;
+        names.retain(|name| self.reaches(name.strip_prefix(USER_SPACE_PREFIX)));
+        Ok(names)
     }
 
     fn space(&self, name: &str) -> Files {
@@ -86,6 +96,11 @@ impl Memory {
 }
 
 impl Files {
+    /// The name of a user's own space, `user:ID`. It is exported and forgotten with them.
+    pub fn space_of(user: &str) -> String {
+        format!("{USER_SPACE_PREFIX}{user}")
+    }
+
     /// The files of AG2's `RedisKnowledgeStore` with this `key_prefix`, in place on the Redis at
     /// `url`. AG2 may be using them too.
     pub fn on_ag2_keys(url: &str, key_prefix: &str, limits: Limits) -> Result<Self> {
@@ -183,6 +198,11 @@ impl fmt::Debug for Files {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Files").finish_non_exhaustive()
     }
+}
+
+fn check_space(name: &str, limits: &Limits) -> Result<(), String> {
+    let user = name.strip_prefix(USER_SPACE_PREFIX).filter(|user| !user.is_empty());
+    limits.check_id("space", user.unwrap_or(name))
 }
 
 fn file_limits(limits: &Limits) -> FileLimits {

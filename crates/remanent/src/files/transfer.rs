@@ -4,8 +4,8 @@ use remanent_store::files::FilePath;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::file_limits;
-use crate::{Limits, Memory, Result};
+use super::{check_space, file_limits};
+use crate::{Files, Limits, Memory, Result};
 
 /// One file. Its version is left out, since that means nothing in another store.
 #[derive(Debug, Serialize, Deserialize)]
@@ -19,7 +19,7 @@ impl ExportedFile {
     pub fn read(value: Value, limits: &Limits) -> Result<Self, String> {
         // The parser's own error could quote the text.
         let this = Self::deserialize(value).map_err(|_| "not a file as `export` writes them")?;
-        limits.check_id("space", &this.space)?;
+        check_space(&this.space, limits)?;
         let (path, size) = (FilePath::new(&this.path), this.content.len() as u64);
         file_limits(limits).check(&path, size).map_err(|cause| cause.to_string())?;
         Ok(this)
@@ -27,12 +27,14 @@ impl ExportedFile {
 }
 
 impl Memory {
-    /// Calls `each` with every file of the tenant, by space and then by path.
+    /// Calls `each` with every file of one user or of the tenant, by space and then by path.
     pub(crate) fn for_each_file(
         &self,
+        user: Option<&str>,
         mut each: impl FnMut(ExportedFile) -> Result<()>,
     ) -> Result<()> {
-        for space in self.spaces()? {
+        let own = user.map(|user| Ok(vec![Files::space_of(user)]));
+        for space in own.unwrap_or_else(|| self.spaces())? {
             let files = self.space(&space);
             for path in files.versions("/")?.into_keys() {
                 // It may have been deleted since it was listed.

@@ -15,6 +15,7 @@ pub struct Watcher(Box<dyn FileWatch>);
 
 /// What has happened to a file. Paths are absolute.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum FileEvent {
     /// It was written, appended to or moved here.

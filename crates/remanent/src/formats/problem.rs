@@ -6,6 +6,7 @@ use serde::Serialize;
 
 /// A part of a file that could not be imported, and why. It never quotes a message's text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Problem {
     /// The line on which the faulty record starts, counted from 1.

@@ -56,6 +56,8 @@ pub(crate) const FACT_STATE: Collection =
 pub(crate) const DUE: Collection = Collection { name: "due", tracking: Tracking::Queue };
 /// In the root partition: a name → JSON.
 pub(crate) const SETTINGS: Collection = Collection { name: "settings", tracking: Tracking::None };
+/// In the root partition: the SHA-256 of a secret → its [`Key`](crate::Key) as JSON.
+pub(crate) const KEYS: Collection = Collection { name: "keys", tracking: Tracking::None };
 
 const RECORDS_PER_PAGE: usize = 500;
 

@@ -11,6 +11,7 @@ pub struct Day(pub(crate) Date);
 
 /// Words in a message that refer to a date, and the days they meant when they were said.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct DateRange {
     /// The words, such as "last week".

@@ -6,6 +6,8 @@ mod from_json;
 mod new;
 mod parse_time;
 mod role;
+#[cfg(feature = "schema")]
+mod schema;
 mod stored;
 mod time;
 

@@ -10,7 +10,7 @@ use crate::limits::Limits;
 
 /// A message to store. Only `user` and `text` (or `parts`) are required.
 ///
-/// Deserializing is tolerant: it takes `content` for `text`, keys in any case, numeric ids and the
+/// Reading one from JSON is tolerant: it takes `content` for `text`, keys in any case, numeric ids and the
 /// like, and keeps unknown keys in `metadata`.
 ///
 /// ```
@@ -20,6 +20,7 @@ use crate::limits::Limits;
 /// assert_eq!(message.conversation.as_deref(), Some("c1"));
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct NewMessage {
     /// Whose memory it goes into.
@@ -31,6 +32,7 @@ pub struct NewMessage {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
     /// Which side it comes from.
+    #[cfg_attr(feature = "schema", schemars(default))]
     pub role: Role,
     /// Who spoke.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -39,6 +41,7 @@ pub struct NewMessage {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time: Option<Time>,
     /// What was said. If empty, it is taken from the text parts.
+    #[cfg_attr(feature = "schema", schemars(default))]
     pub text: String,
     /// Structured content, such as tool calls and files, which comes back unchanged.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -48,6 +51,7 @@ pub struct NewMessage {
     pub agent: Option<String>,
     /// Your own data, which comes back unchanged.
     #[serde(skip_serializing_if = "Map::is_empty")]
+    #[cfg_attr(feature = "schema", schemars(default))]
     pub metadata: Map<String, Value>,
 }
 

@@ -11,6 +11,7 @@ use super::quoted;
 ///
 /// Parsing ignores case and takes other products' names, such as `human` and `model`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Role {

@@ -7,6 +7,7 @@ use super::{DateRange, Role, Time};
 
 /// A stored message, with its defaults filled in and the dates that it mentions resolved.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Message {
     /// Whose memory it is in.

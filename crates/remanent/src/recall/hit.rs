@@ -13,6 +13,7 @@ use crate::{DateRange, MessageId, Notice, Role, Time};
 
 /// The answer to a [`Query`](crate::Query).
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Recalled {
     /// Best first. They are the best there is, which may not be good: see [`Hit::relevance`].
@@ -26,6 +27,7 @@ pub struct Recalled {
 
 /// What kind of thing a [`Hit`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum HitKind {
@@ -39,6 +41,7 @@ pub enum HitKind {
 
 /// Something that was recalled.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Hit {
     /// What it is.

@@ -55,6 +55,7 @@ pub struct Query {
 
 /// Names one of a user's messages.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct MessageId {
     /// The conversation that it is in.
     pub conversation: String,

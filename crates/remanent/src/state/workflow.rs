@@ -11,6 +11,7 @@ const ENTRIES_PER_PAGE: usize = 100;
 
 /// Where one run of an application's workflow stands.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct WorkflowState {
     /// The run's id, which is unique in the tenant.
@@ -115,13 +116,17 @@ impl Memory {
     /// The state of the run with this id.
     pub fn workflow_state(&self, id: &str) -> Result<Option<WorkflowState>> {
         self.check_id("id", id)?;
-        self.registry().get(id)
+        Ok(self.registry().get(id)?.filter(|state| self.reaches_run(state)))
     }
 
     /// Creates a run's state or replaces it whole, with the times that it has.
     pub fn set_workflow_state(&self, state: &WorkflowState) -> Result<()> {
         state.check(&self.engine.options.limits).map_err(Error::invalid)?;
+        self.require_own(state.user.as_deref())?;
         self.registry().change(&state.id, |slot| {
+            if slot.as_ref().is_some_and(|old| !self.reaches_run(old)) {
+                return Err(Error::new(ErrorKind::AlreadyExists, "this `id` is taken"));
+            }
             *slot = Some(state.clone());
             Ok(())
         })
@@ -137,12 +142,13 @@ impl Memory {
     ) -> Result<WorkflowState> {
         self.check_id("id", id)?;
         self.registry().change(id, |slot: &mut Option<WorkflowState>| {
-            let state = slot.as_mut().ok_or_else(|| {
+            let state = slot.as_mut().filter(|state| self.reaches_run(state)).ok_or_else(|| {
                 Error::new(ErrorKind::NotFound, "there is no workflow state with this id")
             })?;
             edit(state);
             (state.id, state.updated_at) = (id.into(), self.engine.now());
             state.check(&self.engine.options.limits).map_err(Error::invalid)?;
+            self.require_own(state.user.as_deref())?;
             Ok(state.clone())
         })
     }
@@ -150,12 +156,15 @@ impl Memory {
     /// Deletes a run's state, and returns whether there was one.
     pub fn delete_workflow_state(&self, id: &str) -> Result<bool> {
         self.check_id("id", id)?;
-        self.registry().change(id, |slot: &mut Option<WorkflowState>| Ok(slot.take().is_some()))
+        self.registry()
+            .change(id, |slot| Ok(slot.take_if(|state| self.reaches_run(state)).is_some()))
     }
 
     /// The runs that match, the last created first.
     pub fn workflow_states(&self, query: &WorkflowQuery) -> Result<Vec<WorkflowState>> {
-        query.user.iter().try_for_each(|user| self.check_id("user", user))?;
+        let user = self.narrowed(query.user.as_deref());
+        user.iter().try_for_each(|user| self.check_user(user))?;
+        let query = WorkflowQuery { user: user.map(Into::into), ..query.clone() };
         let (registry, shelf) = (self.registry(), query.shelf());
         let most = query.offset.saturating_add(query.limit.unwrap_or(usize::MAX));
         let (mut range, mut found) = (shelf.between(query.from, query.to), Vec::new());
@@ -166,5 +175,9 @@ impl Memory {
             range.end = Some(last.key.clone());
         }
         Ok(found.into_iter().take(most).skip(query.offset).collect())
+    }
+
+    fn reaches_run(&self, state: &WorkflowState) -> bool {
+        self.reaches(state.user.as_deref())
     }
 }

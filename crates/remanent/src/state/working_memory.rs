@@ -67,7 +67,7 @@ impl Memory {
         match scope {
             Scope::Conversation(id) => {
                 self.check_id("conversation", id)?;
-                let changed = self.registry().change_conversation(id, |stored| {
+                let changed = self.change_conversation(id, |stored| {
                     let shown = &mut stored.shown;
                     require(note_of(shown))?;
                     let old = match content {

@@ -7,13 +7,13 @@ use super::delete::{delete_by_id, delete_turns};
 use super::traces::Traces;
 use crate::facts::Draft;
 use crate::layout::{FactKey, MESSAGES, Source};
-use crate::{Memory, Result};
+use crate::{Files, Memory, Result};
 
 /// What [`Memory::forget`] erases.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Forget<'a> {
-    /// Everything about the user, down to their id.
+    /// Everything about the user, down to their id, and their [own files](Files::space_of).
     All,
     /// One conversation.
     Conversation(&'a str),
@@ -30,6 +30,7 @@ pub enum Forget<'a> {
 
 /// How much was erased.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Forgotten {
     /// The number of messages.
@@ -82,6 +83,7 @@ impl Memory {
 
     fn forget_user(&self, partition: &Partition) -> Result<Forgotten> {
         Traces::of_user(self, partition)?.erase_shared()?;
+        self.files(&Files::space_of(&partition.user))?.erase()?;
         let messages = self.engine.store.count(partition, MESSAGES)?;
         let facts = Draft::without_model(&self.engine, partition)?
             .select(|fact| fact.counts_as_forgotten());

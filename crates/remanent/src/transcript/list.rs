@@ -47,12 +47,20 @@ impl Listing {
 
 /// Part of a long list.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "{T}Page"))]
 #[non_exhaustive]
 pub struct Page<T> {
     /// This part.
     pub items: Vec<T>,
     /// The cursor for the next part, if there is one.
     pub next: Option<String>,
+}
+
+impl<T> Page<T> {
+    /// A page with these items.
+    pub fn new(items: Vec<T>, next: Option<String>) -> Self {
+        Self { items, next }
+    }
 }
 
 impl Memory {
@@ -93,14 +101,15 @@ impl Memory {
         } else {
             layout::read_messages(store, &partition, &keys)?.into_iter().flatten().collect()
         };
-        Ok(Page {
-            items,
-            next: keys.last().filter(|_| has_more).map(|key| format!("{:032x}", key.number())),
-        })
+        Ok(Page { items, next: keys.last().filter(|_| has_more).copied().map(cursor_of) })
     }
 }
 
-fn read_cursor(cursor: &str) -> Result<MessageKey> {
+pub(super) fn cursor_of(key: MessageKey) -> String {
+    format!("{:032x}", key.number())
+}
+
+pub(super) fn read_cursor(cursor: &str) -> Result<MessageKey> {
     let number = u128::from_str_radix(cursor, 16).ok().filter(|_| cursor.len() == 32);
     number
         .map(MessageKey::from)

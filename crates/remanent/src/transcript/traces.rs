@@ -122,7 +122,7 @@ impl<'a> Traces<'a> {
     /// Erases from the tenant's vector collections and registry.
     pub fn erase_shared(&self) -> Result<()> {
         let mut known = BTreeMap::new();
-        for name in self.memory.vector_collections()? {
+        for name in self.memory.collection_names()? {
             self.memory.collection(&name).erase(|item| self.is_in_item(item, &mut known))?;
         }
         let (engine, registry) = (&self.memory.engine, self.memory.registry());
@@ -140,6 +140,10 @@ impl<'a> Traces<'a> {
     fn is_theirs(&self, conversation: &str) -> Result<bool> {
         if let Some(stored) = self.memory.registry().get::<StoredConversation>(conversation)? {
             return Ok(stored.shown.user == self.user.user);
+        }
+        // Anyone can write in a conversation of any id, so that proves nothing about a caller.
+        if !self.memory.reaches(None) {
+            return Ok(false);
         }
         if self.places.contains_key(conversation) {
             return Ok(true);

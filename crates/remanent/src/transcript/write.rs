@@ -62,6 +62,7 @@ impl Memory {
             let located =
                 |cause| if several { format!("messages[{position}]: {cause}") } else { cause };
             message.prepare(limits).map_err(|cause| Error::invalid(located(cause)))?;
+            self.check_user(&message.user)?;
             ids.push(
                 message.id.get_or_insert_with(|| uuid::Uuid::new_v4().simple().to_string()).clone(),
             );

@@ -16,6 +16,7 @@ impl Memory {
     ///
     /// If some are damaged it still writes the others, and then fails.
     pub fn export(&self, user: Option<&str>, output: impl Write) -> Result<u64> {
+        let user = self.narrowed(user);
         let only = user.map(|user| self.partition(user)).transpose()?;
         only.as_ref().map_or_else(|| self.registry().sweep(), |user| self.engine.expire(user))?;
         let mut output = BufWriter::new(output);
@@ -66,11 +67,9 @@ impl Memory {
             None => self.engine.for_each_user(Some(&self.tenant), export_user)?,
         }
         self.shared_records(user, &mut |it| write_record(&mut output, it, &mut damaged))?;
-        if user.is_none() {
-            self.for_each_file(|file| {
-                writeln!(output, "{}", serde_json::json!({ FILE_KEY: file })).map_err(failed)
-            })?;
-        }
+        self.for_each_file(user, |file| {
+            writeln!(output, "{}", serde_json::json!({ FILE_KEY: file })).map_err(failed)
+        })?;
         output.flush().map_err(failed)?;
         if damaged > 0 {
             let lost = counted(damaged, "damaged record");

@@ -20,6 +20,7 @@ const BATCH_BYTES: u64 = 8 << 20;
 
 /// What an import did.
 #[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Imported {
     /// Messages that were new.
@@ -74,6 +75,8 @@ impl Memory {
         user: Option<&str>,
         read: impl FnOnce(&ReadOptions, Sink<'_>) -> io::Result<()>,
     ) -> Result<Imported> {
+        // A file can name any user, and hold what is the whole tenant's.
+        self.require_whole_tenant("import")?;
         user.map(|user| self.check_id("user", user)).transpose()?;
         let options =
             ReadOptions { user: user.map(Into::into), limits: self.engine.options.limits };

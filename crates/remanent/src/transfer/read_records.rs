@@ -57,7 +57,7 @@ impl Memory {
                 sink(layout::decode_json(record).map(ExportedRecord::WorkflowState))
             })?;
         }
-        for name in self.vector_collections()? {
+        for name in self.collection_names()? {
             self.collection(&name).for_each(|item| {
                 if user.is_some() && Origin::of(&item).user.as_deref() != user {
                     return Ok(());

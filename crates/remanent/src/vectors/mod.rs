@@ -38,12 +38,18 @@ impl Memory {
     /// One of the tenant's collections of vectors. It belongs to no user, and its first write
     /// creates it.
     pub fn vectors(&self, collection: &str) -> Result<Vectors> {
+        self.require_whole_tenant("use collections of vectors")?;
         self.check_id("collection", collection)?;
         Ok(self.collection(collection))
     }
 
     /// The tenant's collections of vectors that have been written to, in order.
     pub fn vector_collections(&self) -> Result<Vec<String>> {
+        self.require_whole_tenant("use collections of vectors")?;
+        self.collection_names()
+    }
+
+    pub(crate) fn collection_names(&self) -> Result<Vec<String>> {
         let unnamed = partition(&self.tenant, "");
         let name = |found: &Partition| {
             let name = found.user.strip_prefix(&unnamed.user)?;

@@ -166,7 +166,8 @@ impl Hand {
             return Turn::Idle;
         }
         let engine = Arc::clone(&self.engine);
-        let memory = Memory { engine, tenant: user.tenant.as_str().into(), background: None };
+        let tenant = user.tenant.as_str().into();
+        let memory = Memory { engine, tenant, only: None, background: None };
         let mut pass = Pass::new(&memory, user, chore, false);
         loop {
             return match pass.step() {

@@ -12,6 +12,7 @@ use crate::{Memory, MessageId, Result};
 
 /// How far the work on one message has come. The message itself is safe either way.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Outcome {
     /// Whose memory it is in.

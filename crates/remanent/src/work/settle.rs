@@ -27,6 +27,7 @@ impl Memory {
     /// What cannot be done now stays queued, and the notices say why. [`outcomes`](Self::outcomes)
     /// and [`unfinished`](Self::unfinished) name the messages.
     pub fn settle(&self, user: Option<&str>) -> Result<Vec<Notice>> {
+        let user = self.narrowed(user);
         match user {
             Some(user) => self.engine.expire(&self.partition(user)?)?,
             None => self.registry().sweep()?,
@@ -56,7 +57,7 @@ impl Memory {
 
     /// The one user, or all of this tenant's who have anything queued.
     pub(super) fn users_with_work(&self, user: Option<&str>) -> Result<Vec<Partition>> {
-        if let Some(user) = user {
+        if let Some(user) = self.narrowed(user) {
             return Ok(vec![self.partition(user)?]);
         }
         let mut users = BTreeSet::new();

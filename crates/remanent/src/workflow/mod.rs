@@ -20,6 +20,7 @@ use crate::{Error, ErrorKind, Memory, Notice, OperationKind, Result};
 
 /// What [`Memory::run_operation`] gave.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Answer {
     /// Text, messages for `read_message`, or null when there is nothing to give.

@@ -62,6 +62,7 @@ impl Window {
 
 /// What a [`Window`] shows.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Turns {
     /// What came before the messages, if that was asked for and there is anything to tell.
