@@ -43,7 +43,8 @@ impl<'a> App<'a> {
         if let Some(cache) = &self.settings.cache {
             options = options.cache(cache);
         }
-        Ok(Opened { memory: options.open(self.settings.store()?)?, scratch: None })
+        let memory = options.open(self.settings.store()?)?.tenant(&self.settings.tenant)?;
+        Ok(Opened { memory, scratch: None })
     }
 
     /// The user's store or, so that a mistyped path creates nothing, an empty one in its place.
@@ -58,8 +59,14 @@ impl<'a> App<'a> {
     }
 
     pub fn open_scratch(&self) -> Result<Opened> {
-        let scratch = Scratch::new()?;
+        let scratch = Scratch::new()?.removed_if_interrupted()?;
         Ok(Opened { memory: self.options().open(scratch.store())?, scratch: Some(scratch) })
+    }
+
+    pub fn open_scratch_for_serving(&self) -> Result<Opened> {
+        let scratch = Scratch::new()?;
+        let memory = self.options().background(true).open(scratch.store())?;
+        Ok(Opened { memory, scratch: Some(scratch) })
     }
 
     fn options(&self) -> Options {

@@ -3,31 +3,37 @@
 use std::fmt::Display;
 use std::io;
 
-use remanent::ErrorKind;
+use remanent_api::Code;
 use serde::Serialize;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// A failure, with the same codes and JSON form as the library's.
+/// A failure, with the same codes and JSON form as the server's.
 #[derive(Debug, Serialize)]
 pub struct Error {
-    pub code: ErrorKind,
+    pub code: Code,
     pub message: String,
 }
 
 impl Error {
     pub fn invalid(message: impl Into<String>) -> Self {
-        Self { code: ErrorKind::InvalidInput, message: message.into() }
+        Self { code: Code::InvalidInput, message: message.into() }
     }
 
     /// `action` completes "could not …".
     pub fn io(action: impl Display, cause: io::Error) -> Self {
-        Self { code: ErrorKind::Io, message: format!("could not {action}: {cause}") }
+        Self { code: Code::Io, message: format!("could not {action}: {cause}") }
     }
 }
 
 impl From<remanent::Error> for Error {
     fn from(error: remanent::Error) -> Self {
-        Self { code: error.kind(), message: error.to_string() }
+        remanent_api::Error::from(error).into()
+    }
+}
+
+impl From<remanent_api::Error> for Error {
+    fn from(error: remanent_api::Error) -> Self {
+        Self { code: error.code, message: error.message }
     }
 }

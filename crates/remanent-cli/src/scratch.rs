@@ -6,7 +6,7 @@ use tempfile::TempDir;
 
 use crate::error::{Error, Result};
 
-/// Private to its owner, and removed when it is dropped or the command is interrupted.
+/// Private to its owner, and removed when it is dropped.
 pub struct Scratch(TempDir);
 
 impl Scratch {
@@ -16,9 +16,15 @@ impl Scratch {
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let failed = |cause| Error::io("make a scratch store", cause);
         let folder = builder.prefix("remanent-").tempdir().map_err(failed)?;
-        #[cfg(unix)]
-        remove_if_interrupted(folder.path().into()).map_err(failed)?;
         Ok(Self(folder))
+    }
+
+    /// For a command that has no handler of signals.
+    pub fn removed_if_interrupted(self) -> Result<Self> {
+        #[cfg(unix)]
+        remove_if_interrupted(self.0.path().into())
+            .map_err(|it| Error::io("listen for signals", it))?;
+        Ok(self)
     }
 
     pub fn store(&self) -> PathBuf {

@@ -1,1 +1,17 @@
 //! Remanent over HTTP and MCP, with a chat proxy and a console.
+//!
+//! The operations and their rules are in `remanent-api`. This crate carries them, finds out who is
+//! calling, and bounds the work in hand.
+
+mod connections;
+mod http;
+mod load;
+mod observe;
+mod server;
+mod settings;
+mod shared;
+
+pub use http::openapi;
+pub use observe::{LogFormat, start_logging};
+pub use server::Server;
+pub use settings::Settings;

@@ -42,6 +42,10 @@ pub struct Global {
     #[arg(long, global = true, value_name = "PATH|URL")]
     pub store: Option<PathBuf>,
 
+    /// The tenant whose memories to use. Tenants share nothing [env: REMANENT_TENANT] [default: default]
+    #[arg(long, global = true, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
+    pub tenant: Option<String>,
+
     /// A Redis to put in front of the store, or `none` [env: REMANENT_CACHE]
     #[arg(long, global = true, value_name = "URL", value_parser = NonEmptyStringValueParser::new())]
     pub cache: Option<String>,

@@ -161,7 +161,7 @@ fn print_names(app: &App, names: &[String]) -> Result<()> {
 
 fn cat(app: &App, files: &remanent::Files, path: &str) -> Result<()> {
     let message = format!("there is no file at {path}");
-    let file = files.read(path)?.ok_or(Error { code: ErrorKind::NotFound, message })?;
+    let file = files.read(path)?.ok_or(Error { code: remanent_api::Code::NotFound, message })?;
     if app.console.wants_json() {
         app.console.result(&file, String::new)
     } else if io::stdout().is_terminal() {

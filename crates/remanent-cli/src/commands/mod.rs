@@ -11,9 +11,11 @@ mod facts;
 mod files;
 mod forget;
 mod import;
+mod keys;
 mod profile;
 mod recall;
 mod reindex;
+mod serve;
 
 use std::process::ExitCode;
 
@@ -34,6 +36,8 @@ pub enum Command {
     Profile(profile::Profile),
     Forget(forget::Forget),
     Chat(chat::Chat),
+    Serve(serve::Serve),
+    Keys(keys::Keys),
     Export(export::Export),
     Files(files::Files),
     Eval(eval::Eval),
@@ -55,6 +59,8 @@ impl Command {
             Self::Profile(command) => command.run(&app()?),
             Self::Forget(command) => command.run(&app()?),
             Self::Chat(command) => command.run(flags, console),
+            Self::Serve(command) => command.run(&app()?),
+            Self::Keys(command) => command.run(&app()?),
             Self::Export(command) => command.run(&app()?),
             Self::Files(command) => command.run(&app()?),
             Self::Eval(command) => command.run(&app()?),

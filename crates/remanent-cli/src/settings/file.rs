@@ -15,19 +15,30 @@ use crate::input;
 
 const NAME: &str = "remanent.toml";
 /// Every other key is [`Config`]'s.
-const OWN_KEYS: [&str; 7] =
-    ["store", "cache", "model", "reranker", "threads", "index_bytes", "limits"];
+const OWN_KEYS: &[&str] = &[
+    "store",
+    "tenant",
+    "cache",
+    "model",
+    "reranker",
+    "threads",
+    "index_bytes",
+    "limits",
+    "server",
+];
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct File {
     pub store: Option<PathBuf>,
+    pub tenant: Option<String>,
     pub cache: Option<String>,
     pub model: Option<String>,
     pub reranker: Option<String>,
     pub threads: Option<NonZeroUsize>,
     pub index_bytes: Option<usize>,
     pub limits: Limits,
+    pub server: remanent_server::Settings,
     #[serde(skip)]
     pub config: Config,
     #[serde(skip)]
@@ -100,7 +111,7 @@ fn cause(message: &str) -> String {
         let expected = rest.rsplit_once("\", expected").map_or("", |(_, expected)| expected);
         return format!("{start}text, expected{expected}");
     }
-    let own = OWN_KEYS.map(|key| format!("`{key}`, ")).concat();
+    let own = OWN_KEYS.iter().map(|key| format!("`{key}`, ")).collect::<String>();
     let message = message.replace("unknown field", "unknown key");
     message.replace("one of `llm`, ", &format!("one of {own}`llm`, "))
 }

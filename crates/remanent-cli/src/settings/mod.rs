@@ -7,7 +7,7 @@ mod location;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use remanent::{Config, Limits, Notice};
+use remanent::{Config, Limits, Memory, Notice};
 
 use self::file::File;
 pub use self::location::Location;
@@ -25,12 +25,14 @@ pub struct Settings {
     pub file: Option<PathBuf>,
     store: Option<PathBuf>,
     pub store_is_flag: bool,
+    pub tenant: String,
     pub cache: Option<String>,
     pub model: Option<String>,
     pub reranker: Option<String>,
     pub threads: Option<NonZeroUsize>,
     pub index_bytes: Option<usize>,
     pub limits: Limits,
+    pub server: remanent_server::Settings,
     pub config: Config,
     /// What the file holds in vain.
     pub notices: Vec<Notice>,
@@ -46,11 +48,15 @@ impl Settings {
         let facts = flags.no_facts.then_some(false);
         config.facts =
             or_variable(facts, "REMANENT_FACTS", "true or false", truth)?.unwrap_or(config.facts);
+        let mut server = file.server;
+        server.listen = or_text(None, "REMANENT_LISTEN")?.unwrap_or(server.listen);
+        let tenant = or_text(flags.tenant, "REMANENT_TENANT")?.or(file.tenant);
         let count = |text: &str| text.parse().ok();
         Ok(Self {
             file: path,
             store_is_flag: flags.store.is_some(),
             store: flags.store.or_else(|| path_variable("REMANENT_STORE")).or(file.store),
+            tenant: tenant.unwrap_or_else(|| Memory::DEFAULT_TENANT.into()),
             cache: or_text(flags.cache, "REMANENT_CACHE")?.or(file.cache).filter(|url| url != NONE),
             model: or_text(flags.model, "REMANENT_MODEL")?.or(file.model),
             reranker: or_text(flags.reranker, "REMANENT_RERANKER")?.or(file.reranker),
@@ -58,6 +64,7 @@ impl Settings {
                 .or(file.threads),
             index_bytes: file.index_bytes,
             limits: file.limits,
+            server,
             config,
             notices: file.notices,
         })

@@ -16,4 +16,5 @@ mod servers;
 mod settings;
 mod support;
 mod transfer;
+mod two_servers;
 mod usage;

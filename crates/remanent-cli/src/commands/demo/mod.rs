@@ -11,7 +11,7 @@ use serde_json::json;
 
 use self::scenes::{NOW, SAMPLE, Scene, TOUR, USER};
 use super::facts::every_page;
-use crate::app::App;
+use crate::app::{App, Opened};
 use crate::console::style::{ACCENT, FAINT, NOTE, PLAIN, STRONG};
 use crate::console::text::{duration, milliseconds, paragraph};
 use crate::console::{facts, hits};
@@ -51,6 +51,22 @@ struct Answer<'a> {
     recalled: Recalled,
 }
 
+/// The sample is read locally, whatever LLM and workflows are set up for real work.
+fn local<'a>(app: &App<'a>) -> App<'a> {
+    let mut settings = app.settings.clone();
+    let own_config = std::mem::take(&mut settings.config);
+    settings.config.embedding = own_config.embedding;
+    App { settings, console: app.console }
+}
+
+/// The sample in a scratch store, for a server, which ends in its own way on a signal.
+pub fn open_sample(app: &App) -> Result<Opened> {
+    let memory = local(app).open_scratch_for_serving()?;
+    let imported = memory.import_from(SAMPLE.as_bytes(), Some(USER))?;
+    app.console.notices(&imported.notices);
+    Ok(memory)
+}
+
 impl Demo {
     pub fn run(self, app: &App) -> Result<ExitCode> {
         let console = app.console;
@@ -59,11 +75,7 @@ impl Demo {
         let scenes = if self.query.is_empty() { &TOUR[..] } else { &own };
         let now = NOW.parse::<Time>().map_err(|cause| Error::invalid(cause.to_string()))?;
 
-        // The sample is read locally, whatever LLM and workflows are set up for real work.
-        let mut settings = app.settings.clone();
-        let own_config = std::mem::take(&mut settings.config);
-        settings.config.embedding = own_config.embedding;
-        let memory = App { settings, console }.open_scratch()?;
+        let memory = local(app).open_scratch()?;
         let started = Instant::now();
         let imported = memory.import_from(SAMPLE.as_bytes(), Some(USER))?;
         let took = duration(started.elapsed());

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use remanent::{ErrorKind, HitKind, Memory, NoticeKind, Query, Recalled, Time};
+use remanent::{HitKind, Memory, NoticeKind, Query, Recalled, Time};
 
 use super::questions::{Question, Questions};
 use super::report::OffTopic;
@@ -44,7 +44,7 @@ impl<'a> Examiner<'a> {
             for question in own {
                 match self.answer(user, question) {
                     Ok(answer) => answers.push(answer),
-                    Err(Error { code: ErrorKind::InvalidInput, message }) => {
+                    Err(Error { code: remanent_api::Code::InvalidInput, message }) => {
                         self.console.fault(&questions.file, Some(question.line), &message);
                         self.refused += 1;
                     }

@@ -1,0 +1,132 @@
+//! A memory as one caller may use it.
+
+use std::io::{Read, Write};
+use std::sync::Arc;
+
+use remanent::{Files, Key, Memory, Watcher};
+
+use crate::operation::Handler;
+use crate::operations::Waiters;
+use crate::{Code, Error, Input, Operation, Result};
+
+/// Calls operations on a [`Memory`]. It is cheap to clone, and its calls block.
+#[derive(Clone, Debug)]
+pub struct Api {
+    pub(crate) memory: Memory,
+    pub(crate) read_only: bool,
+    pub(crate) idempotency_key: Option<Arc<str>>,
+    pub(crate) waiters: Waiters,
+}
+
+impl Api {
+    /// With every right that this handle has.
+    pub fn new(memory: Memory) -> Self {
+        Self { memory, read_only: false, idempotency_key: None, waiters: Waiters::default() }
+    }
+
+    /// The same in a tenant, and perhaps limited to one of its users or to reading.
+    pub fn limited(&self, tenant: &str, user: Option<&str>, read_only: bool) -> Result<Self> {
+        let whole = self.memory.tenant(tenant)?;
+        Ok(Self {
+            memory: user.map(|user| whole.only_user(user)).transpose()?.unwrap_or(whole),
+            read_only: read_only || self.read_only,
+            ..self.clone()
+        })
+    }
+
+    /// The same with the rights of a key.
+    pub fn for_key(&self, key: &Key) -> Result<Self> {
+        self.limited(&key.tenant, key.user.as_deref(), key.read_only)
+    }
+
+    /// The same for a request that has an `Idempotency-Key` header.
+    #[must_use]
+    pub fn with_idempotency_key(self, key: Option<&str>) -> Self {
+        Self { idempotency_key: key.map(Into::into), ..self }
+    }
+
+    /// The memory, limited to the caller's tenant and user. It does not refuse writes:
+    /// [`require_writing`](Self::require_writing) does.
+    pub fn memory(&self) -> &Memory {
+        &self.memory
+    }
+
+    /// The caller's tenant.
+    pub fn tenant(&self) -> &str {
+        self.memory.tenant_name()
+    }
+
+    /// The one user that the caller is limited to.
+    pub fn user(&self) -> Option<&str> {
+        self.memory.sole_user()
+    }
+
+    /// Refuses a caller who may only read.
+    pub fn require_writing(&self) -> Result<()> {
+        if self.read_only {
+            return Err(Error::new(Code::Forbidden, "this key may only read"));
+        }
+        Ok(())
+    }
+
+    /// Refuses what the caller may not do whatever the input, which then need not be read.
+    pub fn admit(&self, operation: &Operation) -> Result<()> {
+        if operation.writes { self.require_writing() } else { Ok(()) }
+    }
+
+    /// Runs an operation of the form [`Json`](crate::Form::Json), and returns its reply.
+    pub fn call(&self, operation: &Operation, input: Input<'_>) -> Result<Vec<u8>> {
+        match self.handler(operation)? {
+            Handler::Json(run) => run(self, input),
+            _ => Err(wrong_form(operation)),
+        }
+    }
+
+    /// Runs an operation of the form [`Download`](crate::Form::Download).
+    pub fn download(
+        &self,
+        operation: &Operation,
+        input: Input<'_>,
+        output: &mut dyn Write,
+    ) -> Result<()> {
+        match self.handler(operation)? {
+            Handler::Download(run) => run(self, input, output),
+            _ => Err(wrong_form(operation)),
+        }
+    }
+
+    /// Runs an operation of the form [`Upload`](crate::Form::Upload), and returns its reply.
+    pub fn upload(
+        &self,
+        operation: &Operation,
+        input: Input<'_>,
+        content: &mut dyn Read,
+    ) -> Result<Vec<u8>> {
+        match self.handler(operation)? {
+            Handler::Upload(run) => run(self, input, content),
+            _ => Err(wrong_form(operation)),
+        }
+    }
+
+    /// Starts an operation of the form [`Events`](crate::Form::Events).
+    pub fn watch(&self, operation: &Operation, input: Input<'_>) -> Result<Watcher> {
+        match self.handler(operation)? {
+            Handler::Events(run) => run(self, input),
+            _ => Err(wrong_form(operation)),
+        }
+    }
+
+    /// The named space, or else the caller's own if they are one user, or else `default`.
+    pub(crate) fn files(&self, space: Option<String>) -> Result<Files> {
+        let space = space.or_else(|| self.user().map(Files::space_of));
+        Ok(self.memory.files(space.as_deref().unwrap_or("default"))?)
+    }
+
+    fn handler<'a>(&self, operation: &'a Operation) -> Result<&'a Handler> {
+        self.admit(operation).map(|()| &operation.handler)
+    }
+}
+
+fn wrong_form(operation: &Operation) -> Error {
+    Error::invalid(format!("`{}` has the form {:?}", operation.id, operation.form()))
+}

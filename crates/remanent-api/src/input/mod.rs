@@ -1,0 +1,82 @@
+//! Reads an operation's input, from JSON or from a query string.
+
+mod query;
+mod shape;
+
+use remanent::Limits;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer};
+
+pub(crate) use self::query::Parameters;
+pub use self::shape::count_values;
+use crate::{Error, Result};
+
+const LONGEST_CAUSE: usize = 600;
+
+/// An operation's input, as it arrived.
+#[derive(Clone, Copy)]
+pub enum Input<'a> {
+    /// A JSON object. No bytes at all stand for an empty one.
+    Json(&'a [u8]),
+    /// A query string, without its `?`.
+    Query(&'a str),
+}
+
+impl Input<'_> {
+    pub(crate) fn read<'p, T: DeserializeOwned>(
+        self,
+        limits: &Limits,
+        parameters: impl FnOnce() -> &'p Parameters,
+    ) -> Result<T> {
+        match self {
+            Self::Json(json) => from_json(checked(json, limits)?),
+            Self::Query(query) => from_json(parameters().read(query)?.to_string().as_bytes()),
+        }
+    }
+}
+
+fn checked<'a>(json: &'a [u8], limits: &Limits) -> Result<&'a [u8]> {
+    count_values(json, limits)?;
+    // Windows tools put a byte-order mark in front.
+    match json.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(json).trim_ascii_end() {
+        [] => Ok(b"{}"),
+        // The parser would also fill a record from an array, by position.
+        json if json.trim_ascii_start().starts_with(b"{") => Ok(json),
+        _ => Err(Error::invalid("the body must be a JSON object")),
+    }
+}
+
+fn from_json<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
+    let mut parser = serde_json::Deserializer::from_slice(json);
+    let read = serde_path_to_error::deserialize(&mut parser)
+        .map_err(|fault| explain(&fault.path().to_string(), fault.inner()))?;
+    parser.end().map_err(|fault| explain(".", &fault))?;
+    Ok(read)
+}
+
+/// The parser's message, led by the field, and without any text that it quotes.
+fn explain(path: &str, fault: &serde_json::Error) -> Error {
+    let told = fault.to_string();
+    if !fault.is_data() {
+        return Error::invalid(format!("the body is not valid JSON: {told}"));
+    }
+    let place = format!(" at line {} column {}", fault.line(), fault.column());
+    let told = told.strip_suffix(&place).unwrap_or(&told);
+    let cause = match (told.split_once("string \""), told.rsplit_once("\", expected")) {
+        (Some((start, _)), Some((_, expected))) => format!("{start}a string, expected{expected}"),
+        _ => told.into(),
+    };
+    let mut text = if path == "." { cause } else { format!("`{path}`: {cause}") };
+    if text.len() > LONGEST_CAUSE {
+        text.truncate(text.floor_char_boundary(LONGEST_CAUSE));
+        text.push('…');
+    }
+    Error::invalid(text)
+}
+
+/// For a field where `null` says something else than leaving it out.
+pub(crate) fn given<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+) -> Result<Option<T>, D::Error> {
+    T::deserialize(deserializer).map(Some)
+}

@@ -1,0 +1,70 @@
+//! Turns a query string into the object that it stands for.
+
+use std::collections::BTreeMap;
+
+use schemars::{Schema, SchemaGenerator};
+use serde_json::{Map, Value};
+
+use crate::{Error, Result};
+
+/// How each of an operation's parameters is written.
+pub(crate) struct Parameters(BTreeMap<String, Spelling>);
+
+#[derive(Clone, Copy)]
+enum Spelling {
+    Text,
+    /// A number, `true` or `false`.
+    Literal,
+    /// The name is repeated for each text.
+    List,
+}
+
+impl Parameters {
+    pub fn of(schema: fn(&mut SchemaGenerator) -> Schema) -> Self {
+        let schema = schema(&mut SchemaGenerator::default());
+        let fields = schema.get("properties").and_then(Value::as_object).into_iter().flatten();
+        let spelling = |field: &Value| match field["type"].as_str().or(field["type"][0].as_str()) {
+            Some("integer" | "number" | "boolean") => Spelling::Literal,
+            Some("array") => Spelling::List,
+            _ => Spelling::Text,
+        };
+        Self(fields.map(|(name, field)| (name.clone(), spelling(field))).collect())
+    }
+
+    /// What is unknown or of the wrong type is kept, for the reader of JSON to name.
+    pub fn read(&self, query: &str) -> Result<Value> {
+        let mut object = Map::new();
+        for pair in query.split('&').filter(|pair| !pair.is_empty()) {
+            let (name, text) = pair.split_once('=').unwrap_or((pair, ""));
+            let (name, text) = (decode(name)?, decode(text)?);
+            let spelling = self.0.get(&name).copied();
+            let value = match spelling {
+                // `?cursor=` with nothing after it is how a first page is often asked for.
+                _ if text.is_empty() && matches!(&*name, "cursor" | "limit" | "as_of") => continue,
+                Some(Spelling::Literal) => literal(&text).unwrap_or(Value::String(text)),
+                Some(Spelling::List) => Value::Array(vec![text.into()]),
+                Some(Spelling::Text) | None => text.into(),
+            };
+            match (object.get_mut(&name), value) {
+                (Some(Value::Array(list)), Value::Array(more)) => list.extend(more),
+                (Some(_), _) if spelling.is_some() => {
+                    return Err(Error::invalid(format!("`{name}` is given twice")));
+                }
+                (_, value) => _ = object.insert(name, value),
+            }
+        }
+        Ok(object.into())
+    }
+}
+
+fn literal(text: &str) -> Option<Value> {
+    let text = text.to_ascii_lowercase();
+    text.parse().map(Value::Bool).ok().or_else(|| text.parse().map(Value::Number).ok())
+}
+
+/// A lossy reading would make two ids one.
+fn decode(text: &str) -> Result<String> {
+    let text = text.replace('+', " ");
+    let decoded = percent_encoding::percent_decode_str(&text).decode_utf8();
+    decoded.map(Into::into).map_err(|_| Error::invalid("the query string is not valid UTF-8"))
+}

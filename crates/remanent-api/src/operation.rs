@@ -1,0 +1,196 @@
+//! What the table holds about each operation.
+
+use std::io::{Read, Write};
+use std::sync::{LazyLock, OnceLock};
+
+use remanent::{FileEvent, Watcher};
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::input::Parameters;
+use crate::{Api, Code, Error, Input, Result, operations};
+
+/// One thing that a caller can ask for. Its input is one object.
+pub struct Operation {
+    /// Its name, which is also its `operationId`.
+    pub id: &'static str,
+    /// Its HTTP method.
+    pub method: Method,
+    /// Its HTTP path. Ids can be any text, so none is ever part of a path.
+    pub path: &'static str,
+    /// Whether a key that may only read is refused.
+    pub writes: bool,
+    /// Whether it may wait long, such as for an LLM.
+    pub is_slow: bool,
+    pub(crate) group: &'static str,
+    pub(crate) summary: &'static str,
+    /// The input's own schema, and one that refers to it.
+    pub(crate) fields: SchemaOf,
+    pub(crate) request: SchemaOf,
+    pub(crate) reply: SchemaOf,
+    pub(crate) handler: Handler,
+}
+
+/// An HTTP method.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Method {
+    Get,
+    Post,
+    Put,
+    Patch,
+    Delete,
+}
+
+/// What an operation takes and gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// JSON in, and JSON out.
+    Json,
+    /// It gives a stream of JSON lines.
+    Download,
+    /// It takes a stream of bytes beside its input.
+    Upload,
+    /// It gives events until the caller leaves.
+    Events,
+}
+
+type SchemaOf = fn(&mut SchemaGenerator) -> Schema;
+type Run<T> = Box<dyn Fn(&Api, Input<'_>) -> Result<T> + Send + Sync>;
+type RunDownload = Box<dyn Fn(&Api, Input<'_>, &mut dyn Write) -> Result<()> + Send + Sync>;
+type RunUpload = Box<dyn Fn(&Api, Input<'_>, &mut dyn Read) -> Result<Vec<u8>> + Send + Sync>;
+
+pub(crate) enum Handler {
+    Json(Run<Vec<u8>>),
+    Download(RunDownload),
+    Upload(RunUpload),
+    Events(Run<Watcher>),
+}
+
+impl Method {
+    /// As HTTP spells it.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Get => "GET",
+            Self::Post => "POST",
+            Self::Put => "PUT",
+            Self::Patch => "PATCH",
+            Self::Delete => "DELETE",
+        }
+    }
+}
+
+impl Operation {
+    /// The whole table.
+    pub fn all() -> &'static [Self] {
+        static ALL: LazyLock<Vec<Operation>> = LazyLock::new(operations::table);
+        &ALL
+    }
+
+    /// The operation with this id.
+    pub fn find(id: &str) -> Option<&'static Self> {
+        Self::all().iter().find(|operation| operation.id == id)
+    }
+
+    /// What it takes and gives.
+    pub fn form(&self) -> Form {
+        match self.handler {
+            Handler::Json(_) => Form::Json,
+            Handler::Download(_) => Form::Download,
+            Handler::Upload(_) => Form::Upload,
+            Handler::Events(_) => Form::Events,
+        }
+    }
+
+    /// Whether HTTP carries its input in the query string, rather than as a JSON body. An array
+    /// there is a repeated name.
+    pub fn takes_query(&self) -> bool {
+        matches!(self.method, Method::Get | Method::Delete) || self.form() == Form::Upload
+    }
+
+    /// Says that it changes nothing, though its method is not GET.
+    pub(crate) fn reading(self) -> Self {
+        Self { writes: false, ..self }
+    }
+
+    pub(crate) fn slow(self) -> Self {
+        Self { is_slow: true, ..self }
+    }
+}
+
+/// The start of a row in the table.
+pub(crate) struct Route {
+    pub id: &'static str,
+    pub method: Method,
+    pub path: &'static str,
+    pub summary: &'static str,
+}
+
+pub(crate) trait Request: DeserializeOwned + JsonSchema + 'static {}
+impl<T: DeserializeOwned + JsonSchema + 'static> Request for T {}
+
+impl Route {
+    pub fn json<I: Request, O: Serialize + JsonSchema + 'static>(
+        self,
+        run: fn(&Api, I) -> Result<O>,
+    ) -> Operation {
+        let read = reader();
+        self.with::<I, O>(Handler::Json(Box::new(move |api, input| {
+            encode(&run(api, read(api, input)?)?)
+        })))
+    }
+
+    pub fn download<I: Request>(self, run: fn(&Api, I, &mut dyn Write) -> Result<()>) -> Operation {
+        let read = reader();
+        self.with::<I, String>(Handler::Download(Box::new(move |api, input, output| {
+            run(api, read(api, input)?, output)
+        })))
+    }
+
+    pub fn upload<I: Request, O: Serialize + JsonSchema + 'static>(
+        self,
+        run: fn(&Api, I, &mut dyn Read) -> Result<O>,
+    ) -> Operation {
+        let read = reader();
+        self.with::<I, O>(Handler::Upload(Box::new(move |api, input, content| {
+            encode(&run(api, read(api, input)?, content)?)
+        })))
+    }
+
+    pub fn events<I: Request>(self, run: fn(&Api, I) -> Result<Watcher>) -> Operation {
+        let read = reader();
+        self.with::<I, FileEvent>(Handler::Events(Box::new(move |api, input| {
+            run(api, read(api, input)?)
+        })))
+    }
+
+    fn with<I: JsonSchema, O: JsonSchema>(self, handler: Handler) -> Operation {
+        let Self { id, method, path, summary } = self;
+        Operation {
+            id,
+            method,
+            path,
+            writes: method != Method::Get,
+            is_slow: false,
+            group: "",
+            summary,
+            fields: I::json_schema,
+            request: SchemaGenerator::subschema_for::<I>,
+            reply: SchemaGenerator::subschema_for::<O>,
+            handler,
+        }
+    }
+}
+
+fn reader<I: Request>() -> impl Fn(&Api, Input<'_>) -> Result<I> + Send + Sync {
+    let known = OnceLock::new();
+    move |api, input| {
+        let parameters = || known.get_or_init(|| Parameters::of(I::json_schema));
+        input.read(api.memory.limits(), parameters)
+    }
+}
+
+fn encode(reply: &impl Serialize) -> Result<Vec<u8>> {
+    serde_json::to_vec(reply).map_err(|cause| Error::new(Code::Internal, cause.to_string()))
+}

@@ -1,0 +1,203 @@
+//! Conversations' records, and their steps.
+
+use remanent::{Conversation, ConversationOrder, ConversationQuery, Page, Step, Time};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::paging::{by_offset, default_limit};
+use super::{Count, List, Nothing, route};
+use crate::Method::{Delete, Get, Patch, Post};
+use crate::input::given;
+use crate::{Api, Error, Operation, Result};
+
+pub(super) fn rows() -> Vec<Operation> {
+    vec![
+        route(
+            Post,
+            "/v1/conversations",
+            "create_conversation",
+            "Create a conversation, unless its id is taken",
+        )
+        .json(create),
+        route(
+            Get,
+            "/v1/conversations",
+            "list_conversations",
+            "List the conversations that were created",
+        )
+        .json(list),
+        route(Get, "/v1/conversations/count", "count_conversations", "Count them").json(count),
+        route(Get, "/v1/conversation", "get_conversation", "Read a conversation's record")
+            .json(get),
+        route(
+            Patch,
+            "/v1/conversation",
+            "update_conversation",
+            "Set some of its fields, and refresh `updated_at`",
+        )
+        .json(update),
+        route(
+            Delete,
+            "/v1/conversation",
+            "delete_conversation",
+            "Delete it with its messages and steps, and keep their facts",
+        )
+        .json(delete),
+        route(
+            Post,
+            "/v1/steps",
+            "save_steps",
+            "Store an agent's steps, replacing those with their ids",
+        )
+        .json(save_steps),
+        route(Get, "/v1/steps", "list_steps", "Read a conversation's steps, by index").json(steps),
+    ]
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct CreateConversation {
+    /// Unique in the tenant.
+    id: String,
+    /// Whose it is.
+    user: String,
+    /// What it is held with, such as an agent's id.
+    #[serde(default)]
+    resource: String,
+    #[serde(default)]
+    title: String,
+    /// Your own data.
+    #[serde(default)]
+    metadata: Map<String, Value>,
+    /// When it is deleted by itself.
+    expires_at: Option<Time>,
+}
+
+fn create(api: &Api, input: CreateConversation) -> Result<Conversation> {
+    let mut new =
+        Conversation::new(input.id, input.user).resource(input.resource).title(input.title);
+    (new.metadata, new.expires_at) = (input.metadata, input.expires_at);
+    Ok(api.memory.create_conversation(new)?)
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ListConversations {
+    /// Only those that this user owns.
+    user: Option<String>,
+    /// Only those with this resource.
+    resource: Option<String>,
+    /// Default: `updated_at`.
+    order: Option<ConversationOrder>,
+    /// Smallest first.
+    #[serde(default)]
+    ascending: bool,
+    /// How many the first page passes over.
+    #[serde(default)]
+    offset: usize,
+    /// The size of the page.
+    #[serde(default = "default_limit")]
+    limit: usize,
+    /// The `next` of the page before.
+    cursor: Option<String>,
+}
+
+fn list(api: &Api, input: ListConversations) -> Result<Page<Conversation>> {
+    let query = filter(input.user, input.resource).order(input.order.unwrap_or_default());
+    by_offset(api, (input.offset, input.limit, input.cursor), |offset, limit| {
+        api.memory.conversations(&query.ascending(input.ascending).offset(offset).limit(limit))
+    })
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct CountConversations {
+    /// Only those that this user owns.
+    user: Option<String>,
+    /// Only those with this resource.
+    resource: Option<String>,
+}
+
+fn count(api: &Api, input: CountConversations) -> Result<Count> {
+    Ok(Count { count: api.memory.count_conversations(&filter(input.user, input.resource))? })
+}
+
+fn filter(user: Option<String>, resource: Option<String>) -> ConversationQuery {
+    let mut query = ConversationQuery::new();
+    (query.user, query.resource) = (user, resource);
+    query
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct OneConversation {
+    /// The conversation's id.
+    id: String,
+}
+
+fn get(api: &Api, input: OneConversation) -> Result<Conversation> {
+    api.memory.conversation(&input.id)?.ok_or_else(|| Error::not_found("conversation with this id"))
+}
+
+fn delete(api: &Api, input: OneConversation) -> Result<Nothing> {
+    Ok(api.memory.delete_conversation(&input.id).map(|()| Nothing {})?)
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct UpdateConversation {
+    /// The conversation's id.
+    id: String,
+    /// A new owner. The messages stay with those who wrote them.
+    user: Option<String>,
+    resource: Option<String>,
+    title: Option<String>,
+    /// In place of the old, and so of its working memory.
+    metadata: Option<Map<String, Value>>,
+    /// A new expiry, or null for none.
+    #[serde(default, deserialize_with = "given")]
+    expires_at: Option<Option<Time>>,
+}
+
+fn update(api: &Api, input: UpdateConversation) -> Result<Conversation> {
+    Ok(api.memory.update_conversation(&input.id, |conversation| {
+        set(&mut conversation.user, &input.user);
+        set(&mut conversation.resource, &input.resource);
+        set(&mut conversation.title, &input.title);
+        set(&mut conversation.metadata, &input.metadata);
+        set(&mut conversation.expires_at, &input.expires_at);
+    })?)
+}
+
+pub(super) fn set<T: Clone>(field: &mut T, given: &Option<T>) {
+    given.iter().for_each(|value| field.clone_from(value));
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct SaveSteps {
+    steps: Vec<Step>,
+}
+
+fn save_steps(api: &Api, input: SaveSteps) -> Result<Nothing> {
+    Ok(api.memory.save_steps(input.steps).map(|()| Nothing {})?)
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ListSteps {
+    /// Whose memory.
+    user: String,
+    /// The conversation's id.
+    conversation: String,
+    /// Only those of this run of the agent.
+    operation: Option<String>,
+    /// Only the last so many. Default: all.
+    last: Option<usize>,
+}
+
+fn steps(api: &Api, input: ListSteps) -> Result<List<Step>> {
+    let operation = input.operation.as_deref();
+    Ok(List { items: api.memory.steps(&input.user, &input.conversation, operation, input.last)? })
+}

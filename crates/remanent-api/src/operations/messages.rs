@@ -1,0 +1,188 @@
+//! Reading and deleting messages.
+
+use remanent::{History, Listing, Message, Page, Role, Time, Transcript, Turns, Window};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::paging::{check_limit, default_limit};
+use super::{Deleted, List, route};
+use crate::Method::{Get, Post};
+use crate::{Api, Operation, Result};
+
+/// A page is read in parts, and ends early once it is as large as one message may be.
+const MESSAGES_PER_READ: usize = 32;
+
+pub(super) fn rows() -> Vec<Operation> {
+    vec![
+        route(Get, "/v1/messages", "list_messages", "List a user's messages, oldest first")
+            .json(list),
+        route(
+            Get,
+            "/v1/transcripts",
+            "list_transcripts",
+            "List the conversations in which a user has messages",
+        )
+        .json(transcripts),
+        route(
+            Get,
+            "/v1/history",
+            "get_history",
+            "Read a whole conversation or its end, oldest first",
+        )
+        .json(history),
+        route(
+            Get,
+            "/v1/window",
+            "get_window",
+            "Read the end of a conversation, cut to fit a prompt",
+        )
+        .json(window)
+        .slow(),
+        route(
+            Post,
+            "/v1/messages/delete",
+            "delete_messages",
+            "Delete messages, and keep their facts",
+        )
+        .json(delete),
+        route(
+            Post,
+            "/v1/messages/clear",
+            "clear_messages",
+            "Delete a user's messages and steps, and keep their facts",
+        )
+        .json(clear),
+    ]
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ListMessages {
+    /// Whose memory.
+    user: String,
+    /// Only this conversation's.
+    conversation: Option<String>,
+    /// The size of the page.
+    #[serde(default = "default_limit")]
+    limit: usize,
+    /// The `next` of the page before.
+    cursor: Option<String>,
+}
+
+fn list(api: &Api, input: ListMessages) -> Result<Page<Message>> {
+    check_limit(api, input.limit)?;
+    let mut listing = Listing::new(input.user);
+    (listing.conversation, listing.cursor) = (input.conversation, input.cursor);
+    let (mut items, mut bytes) = (Vec::new(), 0);
+    loop {
+        listing.limit = MESSAGES_PER_READ.min(input.limit - items.len());
+        let part = api.memory.messages(&listing)?;
+        bytes += part.items.iter().map(size).sum::<usize>();
+        items.extend(part.items);
+        listing.cursor = part.next;
+        let is_full = items.len() == input.limit || bytes >= api.memory.limits().message_bytes;
+        if is_full || listing.cursor.is_none() {
+            return Ok(Page::new(items, listing.cursor));
+        }
+    }
+}
+
+fn size(message: &Message) -> usize {
+    let json = message.parts.iter().flatten().chain(message.metadata.values());
+    message.text.len() + json.map(|value| value.to_string().len()).sum::<usize>()
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ListTranscripts {
+    /// Whose memory.
+    user: String,
+    /// The size of the page.
+    #[serde(default = "default_limit")]
+    limit: usize,
+    /// The `next` of the page before.
+    cursor: Option<String>,
+}
+
+fn transcripts(api: &Api, input: ListTranscripts) -> Result<Page<Transcript>> {
+    Ok(api.memory.transcripts(&input.user, input.limit, input.cursor.as_deref())?)
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct GetHistory {
+    /// Whose memory.
+    user: String,
+    /// The conversation's id.
+    conversation: String,
+    /// Only those with one of these roles.
+    #[serde(default)]
+    roles: Vec<Role>,
+    /// Only those said after this time, to the microsecond.
+    after: Option<Time>,
+    /// Only those said before this time.
+    before: Option<Time>,
+    /// Only the newest so many of those that pass the filters. Default: all.
+    last: Option<usize>,
+}
+
+fn history(api: &Api, input: GetHistory) -> Result<List<Message>> {
+    let mut history = History::new(input.user, input.conversation).roles(input.roles);
+    (history.after, history.before, history.last) = (input.after, input.before, input.last);
+    Ok(List { items: api.memory.history(&history)? })
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct GetWindow {
+    /// Whose memory.
+    user: String,
+    /// The conversation's id.
+    conversation: String,
+    /// How many messages at most.
+    last: Option<usize>,
+    /// How many estimated tokens they may have together.
+    max_tokens: Option<usize>,
+    /// Summarise what came before. The summary is stored, so this needs a key that may write.
+    #[serde(default)]
+    summary: bool,
+}
+
+fn window(api: &Api, input: GetWindow) -> Result<Turns> {
+    if input.summary {
+        api.require_writing()?;
+    }
+    let mut window = Window::new(input.user, input.conversation).summary(input.summary);
+    (window.last, window.max_tokens) = (input.last, input.max_tokens);
+    Ok(api.memory.window(&window)?)
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct DeleteMessages {
+    /// Whose memory.
+    user: String,
+    /// The conversation that they are in.
+    conversation: String,
+    /// Unknown ones are no error.
+    ids: Vec<String>,
+}
+
+fn delete(api: &Api, input: DeleteMessages) -> Result<Deleted> {
+    Ok(Deleted {
+        deleted: api.memory.delete_messages(&input.user, &input.conversation, &input.ids)?,
+    })
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ClearMessages {
+    /// Whose memory.
+    user: String,
+    /// Only in this conversation. Default: in all.
+    conversation: Option<String>,
+}
+
+fn clear(api: &Api, input: ClearMessages) -> Result<Deleted> {
+    Ok(Deleted { deleted: api.memory.clear_messages(&input.user, input.conversation.as_deref())? })
+}

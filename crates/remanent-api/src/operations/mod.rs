@@ -1,0 +1,90 @@
+//! The operations, a file for each group: its rows of the table, their inputs and their work.
+
+mod conversations;
+mod embeddings;
+mod facts;
+mod files;
+mod messages;
+mod paging;
+mod recall;
+mod state;
+mod transfer;
+mod users;
+mod vectors;
+mod work;
+mod writing;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::writing::Waiters;
+use crate::operation::Route;
+use crate::{Method, Operation};
+
+pub(crate) fn table() -> Vec<Operation> {
+    let groups = [
+        ("messages", writing::rows()),
+        ("messages", messages::rows()),
+        ("recall", recall::rows()),
+        ("facts", facts::rows()),
+        ("users", users::rows()),
+        ("users", transfer::rows()),
+        ("work", work::rows()),
+        ("conversations", conversations::rows()),
+        ("state", state::rows()),
+        ("vectors", vectors::rows()),
+        ("vectors", embeddings::rows()),
+        ("files", files::rows()),
+    ];
+    let rows = groups.into_iter().flat_map(|(group, rows)| {
+        rows.into_iter().map(move |operation| Operation { group, ..operation })
+    });
+    rows.collect()
+}
+
+fn route(method: Method, path: &'static str, id: &'static str, summary: &'static str) -> Route {
+    Route { id, method, path, summary }
+}
+
+/// No input, or nothing to report.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Nothing {}
+
+/// A whole list.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "{T}List")]
+struct List<T> {
+    items: Vec<T>,
+}
+
+/// A whole list of names.
+#[derive(Serialize, JsonSchema)]
+struct Names {
+    items: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Count {
+    count: u64,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Deleted {
+    /// How many there were.
+    deleted: u64,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct OneUser {
+    /// Whose memory.
+    user: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct AnyUser {
+    /// Whose memory. Default: all that the key reaches.
+    user: Option<String>,
+}

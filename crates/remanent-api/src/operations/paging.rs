@@ -1,0 +1,34 @@
+//! Pages over what the library lists by offset.
+
+use remanent::Page;
+
+use crate::{Api, Error, Result};
+
+pub(super) fn default_limit() -> usize {
+    100
+}
+
+pub(super) fn check_limit(api: &Api, limit: usize) -> Result<()> {
+    let most = api.memory.limits().page_size;
+    if (1..=most).contains(&limit) {
+        return Ok(());
+    }
+    Err(Error::invalid(format!("`limit` is {limit}, and must be from 1 to {most} (page_size)")))
+}
+
+/// `list` takes an offset and a limit. A cursor stands in place of `offset`.
+pub(super) fn by_offset<T>(
+    api: &Api,
+    (offset, limit, cursor): (usize, usize, Option<String>),
+    list: impl FnOnce(usize, usize) -> remanent::Result<Vec<T>>,
+) -> Result<Page<T>> {
+    check_limit(api, limit)?;
+    let read = |cursor: String| cursor.strip_prefix("at")?.parse().ok();
+    let offset = cursor.map_or(Some(offset), read);
+    let offset =
+        offset.ok_or_else(|| Error::invalid("`cursor` is not the `next` of an earlier page"))?;
+    let mut items = list(offset, limit.saturating_add(1))?;
+    let next = (items.len() > limit).then(|| format!("at{}", offset + limit));
+    items.truncate(limit);
+    Ok(Page::new(items, next))
+}

@@ -1,0 +1,52 @@
+//! Export and import, which stream.
+
+use std::io::{Read, Write};
+
+use remanent::Imported;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{AnyUser, route};
+use crate::Method::{Get, Post};
+use crate::{Api, Operation, Result};
+
+pub(super) fn rows() -> Vec<Operation> {
+    vec![
+        route(
+            Get,
+            "/v1/export",
+            "export_memory",
+            "Write out one user's memory or the tenant's, as JSON lines",
+        )
+        .download(export)
+        .slow(),
+        route(
+            Post,
+            "/v1/import",
+            "import_memory",
+            "Import message lines, a ChatGPT or Claude export, or one of ours",
+        )
+        .upload(import)
+        .slow(),
+    ]
+}
+
+fn export(api: &Api, input: AnyUser, output: &mut dyn Write) -> Result<()> {
+    Ok(api.memory.export(input.user.as_deref(), output).map(drop)?)
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Import {
+    /// The user of messages that name none.
+    user: Option<String>,
+    /// List every message under `outcomes`, and not only those that are unfinished.
+    #[serde(default)]
+    each: bool,
+}
+
+fn import(api: &Api, input: Import, content: &mut dyn Read) -> Result<Imported> {
+    let mut imported = api.memory.import_from(content, input.user.as_deref())?;
+    imported.outcomes.retain(|outcome| input.each || outcome.pending);
+    Ok(imported)
+}

@@ -1,0 +1,169 @@
+//! Collections of vectors that callers bring. They are the whole tenant's.
+
+use remanent::{VectorQuery, Vectors};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::paging::check_limit;
+use super::{Count, List, Names, Nothing, route};
+use crate::Method::{Delete, Get, Post};
+use crate::{Api, Error, Operation, Result};
+
+pub(super) fn rows() -> Vec<Operation> {
+    vec![
+        route(
+            Post,
+            "/v1/vectors",
+            "upsert_vectors",
+            "Add items or replace those with their ids, all or none",
+        )
+        .json(upsert),
+        route(
+            Post,
+            "/v1/vectors/search",
+            "search_vectors",
+            "Find the nearest items, exactly, by cosine",
+        )
+        .json(search)
+        .reading(),
+        route(Get, "/v1/vector", "get_vector", "Read one item").json(get),
+        route(Get, "/v1/vectors/count", "count_vectors", "Count a collection's items").json(count),
+        route(Post, "/v1/vectors/delete", "delete_vectors", "Remove items by their ids")
+            .json(delete),
+        route(
+            Delete,
+            "/v1/vectors",
+            "clear_vectors",
+            "Erase every item of a collection, and its dimension",
+        )
+        .json(clear)
+        .slow(),
+        route(Get, "/v1/vector-collections", "list_vector_collections", "List the collections")
+            .json(collections),
+    ]
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct VectorItem {
+    /// Unique in the collection.
+    id: String,
+    /// The first vector fixes the collection's dimension.
+    vector: Vec<f32>,
+    /// What a search can filter on. Name the `user` here, and the item is forgotten with them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    metadata: Option<Map<String, Value>>,
+    /// The text that the vector stands for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    content: Option<String>,
+}
+
+impl From<remanent::VectorItem> for VectorItem {
+    fn from(remanent::VectorItem { id, vector, metadata, content }: remanent::VectorItem) -> Self {
+        Self { id, vector, metadata, content }
+    }
+}
+
+impl From<VectorItem> for remanent::VectorItem {
+    fn from(VectorItem { id, vector, metadata, content }: VectorItem) -> Self {
+        Self { id, vector, metadata, content }
+    }
+}
+
+fn open(api: &Api, collection: Option<String>) -> Result<Vectors> {
+    Ok(api.memory.vectors(collection.as_deref().unwrap_or("default"))?)
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct UpsertVectors {
+    /// Default: `default`.
+    collection: Option<String>,
+    items: Vec<VectorItem>,
+}
+
+fn upsert(api: &Api, input: UpsertVectors) -> Result<Nothing> {
+    let items: Vec<_> = input.items.into_iter().map(Into::into).collect();
+    Ok(open(api, input.collection)?.upsert(&items).map(|()| Nothing {})?)
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct SearchVectors {
+    /// Default: `default`.
+    collection: Option<String>,
+    vector: Vec<f32>,
+    /// How many hits at most. Default: 10.
+    limit: Option<usize>,
+    /// The lowest score to return.
+    #[serde(default)]
+    threshold: f64,
+    /// Keys that an item's metadata must have, with equal values. It applies before the limit.
+    filter: Option<Map<String, Value>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct VectorHit {
+    item: VectorItem,
+    /// (cosine + 1) / 2, from 0 to 1.
+    score: f64,
+    /// 1 − cosine, from 0 to 2.
+    distance: f64,
+}
+
+fn search(api: &Api, input: SearchVectors) -> Result<List<VectorHit>> {
+    let mut query = VectorQuery::new(input.vector);
+    (query.threshold, query.filter) = (input.threshold, input.filter);
+    query.limit = input.limit.unwrap_or(query.limit);
+    check_limit(api, query.limit)?;
+    let hits = open(api, input.collection)?.search(&query)?.into_iter();
+    let hits =
+        hits.map(|it| VectorHit { item: it.item.into(), score: it.score, distance: it.distance });
+    Ok(List { items: hits.collect() })
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct OneVector {
+    /// Default: `default`.
+    collection: Option<String>,
+    /// The item's id.
+    id: String,
+}
+
+fn get(api: &Api, input: OneVector) -> Result<VectorItem> {
+    let item = open(api, input.collection)?.get(&input.id)?;
+    item.map(Into::into).ok_or_else(|| Error::not_found("item with this id"))
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct DeleteVectors {
+    /// Default: `default`.
+    collection: Option<String>,
+    /// Unknown ones are no error.
+    ids: Vec<String>,
+}
+
+fn delete(api: &Api, input: DeleteVectors) -> Result<Nothing> {
+    Ok(open(api, input.collection)?.delete(&input.ids).map(|()| Nothing {})?)
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct OneCollection {
+    /// Default: `default`.
+    collection: Option<String>,
+}
+
+fn count(api: &Api, input: OneCollection) -> Result<Count> {
+    Ok(Count { count: open(api, input.collection)?.count()? })
+}
+
+fn clear(api: &Api, input: OneCollection) -> Result<Nothing> {
+    Ok(open(api, input.collection)?.clear().map(|()| Nothing {})?)
+}
+
+fn collections(api: &Api, _: Nothing) -> Result<Names> {
+    Ok(Names { items: api.memory.vector_collections()? })
+}

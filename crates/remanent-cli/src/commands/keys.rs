@@ -1,0 +1,95 @@
+//! `remanent keys`.
+
+use std::process::ExitCode;
+
+use remanent::{Key, Memory};
+use serde_json::json;
+
+use crate::app::App;
+use crate::console::text::printable;
+use crate::error::Result;
+
+const EXAMPLES: &str = "\
+Examples:
+  remanent keys create --name my-app
+  remanent keys create --tenant acme --user ana --read-only
+  remanent keys list
+  remanent keys revoke KEY_ID";
+
+/// Make, list and revoke the keys that the server accepts
+///
+/// Once a key has been made, every server on the store needs one with each request.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Keys {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Make a key to one tenant, and print its secret, which cannot be shown again
+    Create {
+        /// What it is for
+        #[arg(long, default_value = "", hide_default_value = true)]
+        name: String,
+        /// Limit it to this user
+        #[arg(long, short)]
+        user: Option<String>,
+        /// Refuse it every change
+        #[arg(long)]
+        read_only: bool,
+    },
+    /// List every tenant's keys, without their secrets
+    List,
+    /// Stop a key from working, at once
+    Revoke {
+        /// Its id, as `list` shows it
+        id: String,
+    },
+}
+
+impl Keys {
+    pub fn run(self, app: &App) -> Result<ExitCode> {
+        let console = app.console;
+        match self.action {
+            Action::Create { name, user, read_only } => {
+                let memory = app.open()?;
+                let reach =
+                    user.map_or_else(|| Ok(Memory::clone(&memory)), |it| memory.only_user(&it))?;
+                let (key, secret) = reach.create_key(&name, read_only)?;
+                let mut shown = json!(key);
+                shown["secret"] = secret.clone().into();
+                console.result(&shown, || secret)?;
+                console.remark(&format!(
+                    "{}. Keep the secret: it cannot be shown again.",
+                    describe(&key)
+                ));
+            }
+            Action::List => {
+                let keys = app.open_existing()?.keys()?;
+                if keys.is_empty() {
+                    console.remark("There are no keys, so the server answers only this machine.");
+                }
+                let lines = || keys.iter().map(describe).collect::<Vec<_>>().join("\n");
+                console.result(&json!({ "items": keys }), lines)?;
+            }
+            Action::Revoke { id } => {
+                let key = app.open_existing()?.revoke_key(&id)?;
+                console.result(&key, || describe(&key))?;
+            }
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn describe(key: &Key) -> String {
+    let name = if key.name.is_empty() { String::new() } else { format!(" ({})", key.name) };
+    let rights = if key.read_only { "reads" } else { "reads and writes" };
+    let user = key.user.as_ref().map_or("every user".into(), |user| format!("user \"{user}\""));
+    let state = match key.revoked_at {
+        Some(time) => format!("revoked {:.10}", time.to_string()),
+        None => format!("made {:.10}", key.created_at.to_string()),
+    };
+    printable(&format!("{}{name} {rights} {user} of tenant \"{}\", {state}", key.id, key.tenant))
+}

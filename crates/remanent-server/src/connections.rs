@@ -1,0 +1,71 @@
+//! Accepts connections, bounds them, and lets them finish at a shutdown.
+
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::task::JoinSet;
+use tokio::time::{sleep, timeout};
+
+use crate::shared::Shared;
+
+const LINGER: Duration = Duration::from_secs(5);
+/// Such as when the process is out of file descriptors.
+const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(100);
+
+pub(crate) async fn serve(listener: TcpListener, router: Router, shared: &Arc<Shared>) {
+    let (mut open, mut stopping) = (JoinSet::new(), pin!(shared.stopping()));
+    loop {
+        tokio::select! {
+            () = &mut stopping => break,
+            Some(_) = open.join_next() => {}
+            accepted = listener.accept(), if open.len() < shared.settings.connections.get() => {
+                match accepted {
+                    Ok((stream, _)) => _ = open.spawn(converse(stream, router.clone(), Arc::clone(shared))),
+                    Err(cause) => {
+                        tracing::warn!(%cause, "could not accept a connection");
+                        sleep(PAUSE_AFTER_FAILURE).await;
+                    }
+                }
+            }
+        }
+    }
+    drop(listener);
+    tracing::info!(connections = open.len(), "stopping");
+    let grace = Duration::from_secs(shared.settings.shutdown_seconds);
+    if timeout(grace, async { while open.join_next().await.is_some() {} }).await.is_err() {
+        tracing::warn!(connections = open.len(), "gave up waiting for requests");
+    }
+}
+
+async fn converse(mut stream: TcpStream, router: Router, shared: Arc<Shared>) {
+    let _ = stream.set_nodelay(true);
+    {
+        let mut connection = pin!(
+            http1::Builder::new()
+                .timer(TokioTimer::new())
+                .header_read_timeout(shared.patience())
+                .serve_connection(TokioIo::new(&mut stream), TowerToHyperService::new(router))
+        );
+        tokio::select! {
+            ended = &mut connection => if ended.is_err() { return },
+            () = shared.stopping() => {
+                connection.as_mut().graceful_shutdown();
+                let _ = connection.await;
+                return;
+            }
+        }
+    }
+    // Closing with a refused body unread would reset the connection, and the client would never
+    // see why.
+    let mut nowhere = tokio::io::sink();
+    tokio::select! {
+        _ = timeout(LINGER, tokio::io::copy(&mut stream, &mut nowhere)) => {}
+        () = shared.stopping() => {}
+    }
+}

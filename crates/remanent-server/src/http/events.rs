@@ -1,0 +1,57 @@
+//! A watcher's events, as server-sent events.
+
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use remanent::Watcher;
+use serde_json::json;
+
+use super::Caller;
+use super::stream::Sink;
+use crate::shared::Shared;
+
+/// How soon a watch notices that its client has left, or that the server is stopping.
+const TICK: Duration = Duration::from_millis(500);
+/// Proxies close a connection that stays silent.
+const HEARTBEAT: Duration = Duration::from_secs(15);
+
+/// A browser that reconnects sends its first URL again, with a later cursor in a header.
+pub(super) fn resumed(query: String, last_event: Option<&str>) -> String {
+    let Some(cursor) = last_event.filter(|cursor| !cursor.is_empty()) else { return query };
+    let encoded: String = cursor.bytes().map(|byte| format!("%{byte:02X}")).collect();
+    let others = query.split('&').filter(|pair| !pair.starts_with("cursor="));
+    format!("{}&cursor={encoded}", others.collect::<Vec<_>>().join("&"))
+}
+
+pub(super) fn follow(watcher: Watcher, shared: &Shared, caller: &Caller, sink: &mut Sink) {
+    // A client that has gone needs no telling.
+    let _ = send_events(watcher, shared, caller, sink);
+}
+
+fn send_events(
+    mut watcher: Watcher,
+    shared: &Shared,
+    caller: &Caller,
+    sink: &mut Sink,
+) -> io::Result<()> {
+    sink.write_all(format!("event: ready\nid: {}\ndata: {{}}\n\n", watcher.cursor()).as_bytes())?;
+    let mut last_sent = Instant::now();
+    while !sink.is_closed() && !shared.is_stopping() {
+        let events = watcher.wait(TICK).map_err(Into::into);
+        if events.as_ref().is_ok_and(Vec::is_empty) && last_sent.elapsed() < HEARTBEAT {
+            continue;
+        }
+        let events = match caller.verify_again(shared).and(events) {
+            Ok(events) => events,
+            Err(error) => {
+                let data = json!({ "error": error });
+                return sink.write_all(format!("event: error\ndata: {data}\n\n").as_bytes());
+            }
+        };
+        // Only the last has the id, so a client that is cut off in between gets them all again.
+        let data: Vec<_> = events.iter().map(|event| format!("data: {}\n", json!(event))).collect();
+        sink.write_all(format!("{}id: {}\n\n", data.join("\n"), watcher.cursor()).as_bytes())?;
+        last_sent = Instant::now();
+    }
+    Ok(())
+}

@@ -1,0 +1,48 @@
+//! The routes.
+
+mod body;
+mod document;
+mod events;
+mod guard;
+mod operations;
+mod reply;
+mod status;
+mod stream;
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::middleware::{from_fn_with_state, map_response};
+use axum::routing::get;
+use remanent_api::{Code, Error};
+
+pub use self::document::openapi;
+pub(crate) use self::guard::{Caller, Guard, KeyId};
+pub(crate) use self::reply::Failure;
+use crate::observe;
+use crate::shared::Shared;
+
+/// Routes that have the server's state.
+pub(crate) type Routes = Router<Arc<Shared>>;
+
+pub(crate) fn router(shared: &Arc<Shared>) -> Router {
+    let guarded = operations::routes()
+        .route("/metrics", get(status::metrics))
+        .route_layer(from_fn_with_state(Arc::clone(shared), guard::identify));
+    // These tell nothing about any memory.
+    let open = Router::new()
+        .route("/healthz", get(status::health))
+        .route("/openapi.json", get(document::serve));
+    let failure =
+        |code, cause: &'static str| move || async move { Failure(Error::new(code, cause)) };
+    guarded
+        .merge(open)
+        .method_not_allowed_fallback(failure(
+            Code::MethodNotAllowed,
+            "this route does not take this method",
+        ))
+        .fallback(failure(Code::NotFound, "there is no such route: /openapi.json lists them"))
+        .layer(map_response(reply::keep_private))
+        .layer(from_fn_with_state(Arc::clone(shared), observe::note))
+        .with_state(Arc::clone(shared))
+}

@@ -1,0 +1,77 @@
+//! A route for each operation in the table.
+
+use std::sync::Arc;
+
+use axum::Extension;
+use axum::extract::{Request, State};
+use axum::response::Response;
+use axum::routing::{MethodFilter, on};
+use remanent_api::{Form, Input, Method, Operation, Result};
+
+use super::body::{JsonBody, Upload};
+use super::stream::streamed;
+use super::{Caller, Failure, Routes, events, reply};
+use crate::shared::Shared;
+
+pub(super) fn routes() -> Routes {
+    Operation::all().iter().fold(Routes::new(), |routes, operation| {
+        let method = match operation.method {
+            Method::Get => MethodFilter::GET,
+            Method::Post => MethodFilter::POST,
+            Method::Put => MethodFilter::PUT,
+            Method::Patch => MethodFilter::PATCH,
+            Method::Delete => MethodFilter::DELETE,
+        };
+        let handler = move |State(shared), Extension(caller), request| async move {
+            serve(operation, shared, caller, request).await.map_err(Failure)
+        };
+        routes.route(operation.path, on(method, handler))
+    })
+}
+
+async fn serve(
+    operation: &'static Operation,
+    shared: Arc<Shared>,
+    caller: Caller,
+    request: Request,
+) -> Result<Response> {
+    caller.api.admit(operation)?;
+    let (lane, (head, body)) = (shared.lanes.of(operation), request.into_parts());
+    let header = |name| head.headers.get(name).map(|it| String::from_utf8_lossy(it.as_bytes()));
+    let api = caller.api.clone().with_idempotency_key(header("idempotency-key").as_deref());
+    let query = head.uri.query().unwrap_or_default().to_owned();
+    Ok(match operation.form() {
+        Form::Json if operation.takes_query() => {
+            reply::json(lane.run(move || api.call(operation, Input::Query(&query))).await?)
+        }
+        Form::Json => {
+            let mut body = JsonBody::read(&shared, body).await?;
+            let call =
+                move || api.call(operation, Input::Json(body.weighed(api.memory().limits())?));
+            reply::json(lane.run(call).await?)
+        }
+        Form::Upload => {
+            let mut upload = Upload::new(&shared, body);
+            let call = move || {
+                let done = api.upload(operation, Input::Query(&query), &mut upload);
+                upload.fault.map_or(done, Err)
+            };
+            reply::json(lane.run(call).await?)
+        }
+        Form::Download => {
+            let lines = streamed(lane, shared.patience(), move |sink| {
+                api.download(operation, Input::Query(&query), sink)
+            });
+            reply::typed("application/x-ndjson", lines.await?)
+        }
+        Form::Events => {
+            let (query, own) =
+                (events::resumed(query, header("last-event-id").as_deref()), Arc::clone(&shared));
+            let events = streamed(lane, shared.patience(), move |sink| {
+                events::follow(api.watch(operation, Input::Query(&query))?, &own, &caller, sink);
+                Ok(())
+            });
+            reply::typed("text/event-stream", events.await?)
+        }
+    })
+}

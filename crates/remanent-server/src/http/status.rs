@@ -1,0 +1,34 @@
+//! Routes for whoever runs the server.
+
+use std::sync::Arc;
+
+use axum::Extension;
+use axum::extract::State;
+use axum::response::Response;
+use remanent::Memory;
+use remanent_api::{Code, Error};
+
+use super::{Caller, Failure, reply};
+use crate::shared::Shared;
+
+pub(super) const METRICS_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+
+/// Asks the store. It is open to all, so it does not say why that failed.
+pub(super) async fn health(State(shared): State<Arc<Shared>>) -> Result<Response, Failure> {
+    let memory = shared.root.memory().clone();
+    let failed =
+        |_| Error::new(Code::Unavailable, "the store does not answer: run `remanent doctor`");
+    shared.lanes.keys.run(move || memory.has_keys().map_err(failed)).await?;
+    Ok(reply::json(r#"{"status":"ok"}"#))
+}
+
+pub(super) async fn metrics(
+    State(shared): State<Arc<Shared>>,
+    Extension(Caller { api, .. }): Extension<Caller>,
+) -> Result<Response, Failure> {
+    if api.tenant() != Memory::DEFAULT_TENANT || api.user().is_some() {
+        let cause = "metrics cover every tenant, so they need a key to the whole of `default`";
+        return Err(Error::new(Code::Forbidden, cause).into());
+    }
+    Ok(reply::typed(METRICS_TYPE, shared.metrics.render(&shared)))
+}

@@ -1,0 +1,63 @@
+//! One line on standard error for each request.
+
+use std::time::Duration;
+
+use axum::response::Response;
+use remanent_api::{Code, Error};
+use serde::Deserialize;
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::layer::SubscriberExt;
+use tracing_subscriber::util::SubscriberInitExt;
+
+use crate::http::KeyId;
+
+/// How log lines are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LogFormat {
+    /// `name=value` pairs, for people.
+    Text,
+    /// One object a line.
+    Json,
+    /// Not at all.
+    Off,
+}
+
+/// Sends the server's log to standard error, for the rest of the process.
+pub fn start_logging(format: LogFormat) {
+    // Other crates' events may hold what was said.
+    let ours = Targets::new().with_target(env!("CARGO_CRATE_NAME"), Level::INFO);
+    let registry = tracing_subscriber::registry().with(ours);
+    let lines = tracing_subscriber::fmt::layer()
+        .with_writer(std::io::stderr)
+        .with_target(false)
+        .log_internal_errors(false);
+    let _ = match format {
+        LogFormat::Text => registry.with(lines).try_init(),
+        LogFormat::Json => registry.with(lines.json().flatten_event(true)).try_init(),
+        LogFormat::Off => Ok(()),
+    };
+    // So may a panic's message.
+    std::panic::set_hook(Box::new(|panic| {
+        tracing::error!(at = panic.location().map(tracing::field::display), "panicked");
+    }));
+}
+
+pub(super) fn served(method: &str, route: &str, response: &Response, took: Duration) {
+    let (status, error) = (response.status().as_u16(), response.extensions().get::<Error>());
+    let key = response.extensions().get::<KeyId>().map(|id| &*id.0);
+    let code = error.map(|error| tracing::field::display(error.code));
+    let milliseconds = took.as_micros() as f64 / 1000.0;
+    if status >= 500 {
+        let cause = error.filter(|it| is_in_our_words(it.code)).map(|it| &*it.message);
+        tracing::error!(method, route, status, milliseconds, key, code, cause, "request");
+    } else if !matches!(route, "/healthz" | "/metrics") || status != 200 {
+        tracing::info!(method, route, status, milliseconds, key, code, "request");
+    }
+}
+
+/// A model's server or a caller's worker may quote what it was given.
+fn is_in_our_words(code: Code) -> bool {
+    matches!(code, Code::Store | Code::StoreFull | Code::NewerFormat | Code::Internal | Code::Io)
+}

@@ -1,0 +1,93 @@
+//! Starting and stopping.
+
+use std::net::{SocketAddr, TcpListener};
+use std::sync::Arc;
+use std::time::Duration;
+
+use remanent::Memory;
+use remanent_api::{Code, Error, Result};
+use tokio::runtime::{Builder, Runtime};
+use tokio::sync::watch;
+
+use crate::http::Guard;
+use crate::shared::Shared;
+use crate::{Settings, connections, http};
+
+/// The runtime's threads only move bytes. The work is done on others.
+const NETWORK_THREADS: usize = 2;
+
+/// A server that has its port, and has yet to [run](Self::run).
+pub struct Server {
+    listener: TcpListener,
+    address: SocketAddr,
+    memory: Memory,
+    settings: Settings,
+    guard: Guard,
+    stop: watch::Sender<bool>,
+}
+
+impl Server {
+    /// Takes the port. Any address but loopback needs a key in the store.
+    pub fn bind(memory: Memory, settings: Settings) -> Result<Self> {
+        let failed = |cause| io_error(&format!("listen on {}", settings.listen), cause);
+        let listener = TcpListener::bind(&settings.listen).map_err(failed)?;
+        let address = listener.local_addr().map_err(failed)?;
+        let is_loopback = address.ip().to_canonical().is_loopback();
+        if !is_loopback && !memory.has_keys()? {
+            return Err(Error::invalid(format!(
+                "anyone who can reach {address} could read every memory: run `remanent keys create` first, or listen on 127.0.0.1"
+            )));
+        }
+        let guard = if is_loopback { Guard::KeysIfAny } else { Guard::Keys };
+        Ok(Self { listener, address, memory, settings, guard, stop: watch::Sender::new(false) })
+    }
+
+    /// Where it listens.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Has it accept this secret alone, with every right, whatever keys the store has.
+    #[must_use]
+    pub fn private(self, secret: &str) -> Self {
+        Self { guard: Guard::private(secret), ..self }
+    }
+
+    /// A function that any thread can call to begin the shutdown.
+    pub fn stopper(&self) -> impl Fn() + Send + 'static {
+        let stop = self.stop.clone();
+        move || _ = stop.send_replace(true)
+    }
+
+    /// Serves until it is [stopped](Self::stopper), and then finishes the requests in hand.
+    pub fn run(self) -> Result<()> {
+        let Self { listener, memory, settings, guard, stop, .. } = self;
+        let runtime = runtime(&settings).map_err(|cause| io_error("start threads", cause))?;
+        let shared = Arc::new(Shared::new(memory, settings, guard, stop));
+        let served = runtime.block_on(async {
+            listener.set_nonblocking(true)?;
+            let listener = tokio::net::TcpListener::from_std(listener)?;
+            connections::serve(listener, http::router(&shared), &shared).await;
+            Ok(())
+        });
+        // What is still running has no caller left, and is safe to abandon.
+        runtime.shutdown_timeout(Duration::from_secs(2));
+        served.map_err(|cause| io_error("listen", cause))
+    }
+}
+
+fn runtime(settings: &Settings) -> std::io::Result<Runtime> {
+    let Settings { reads, writes, slow_calls, watchers, .. } = settings;
+    // The lanes bound the threads. The pool's own bound must not make one lane wait for another.
+    let lanes = [reads, reads, writes, slow_calls, watchers].map(|it| it.get());
+    Builder::new_multi_thread()
+        .worker_threads(NETWORK_THREADS)
+        .max_blocking_threads(lanes.into_iter().fold(16, usize::saturating_add).min(1 << 20))
+        .thread_name("remanent-serve")
+        .enable_all()
+        .build()
+}
+
+fn io_error(action: &str, cause: std::io::Error) -> Error {
+    Error::new(Code::Io, format!("could not {action}: {cause}"))
+}
