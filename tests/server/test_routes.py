@@ -53,6 +53,11 @@ def test_the_document_in_docs_is_the_one_that_is_served(server):
 
 def test_schemathesis_finds_no_failure_and_no_reply_outside_the_schema(home):
     server = home.use_model().serve("--demo", "--log", "off")
+    # Made-up ids alone would seldom get past "not found".
+    fact = server.call("list_facts", {"user": "mei"})["items"][0]["id"]
+    server.call("create_conversation", {"id": fact, "user": "mei"})
+    server.call("set_workflow_state", {"id": fact, "workflow": "w", "status": "s"})
+    home.env |= {"SCHEMATHESIS_HOOKS": str(Path(__file__).with_name("known_ids.py")), "KNOWN": fact}
     checks = "not_a_server_error,status_code_conformance,content_type_conformance"
     run = subprocess.run(
         [
@@ -65,6 +70,7 @@ def test_schemathesis_finds_no_failure_and_no_reply_outside_the_schema(home):
             "--exclude-operation-id-regex=^(watch_files|chat_completions|list_models)$",
         ],
         cwd=home.folder,
+        env=home.env,
         capture_output=True,
         text=True,
     )

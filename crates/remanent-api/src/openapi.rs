@@ -11,6 +11,8 @@ use crate::{Code, Error, Form, Operation};
 const DESCRIPTION: &str = "Memory for AI agents. Ids can be any text, so they go in the query \
     string or the body, and never in the path. Replies may gain fields in later releases.";
 
+const IDS: [&str; 7] = ["user", "conversation", "id", "space", "collection", "workflow", "query"];
+
 /// The OpenAPI 3.1 document of every operation.
 pub fn openapi() -> Value {
     let settings = SchemaSettings::draft2020_12()
@@ -26,7 +28,9 @@ pub fn openapi() -> Value {
     }
     // A record that goes both ways is described as a request, which is the looser of the two.
     let mut schemas = BTreeMap::from_iter(replies.take_definitions(true));
-    schemas.extend(requests.take_definitions(true));
+    let mut inputs = requests.take_definitions(true);
+    inputs.values_mut().for_each(require_ids);
+    schemas.extend(inputs);
     let failure =
         json!({ "type": "object", "properties": { "error": error }, "required": ["error"] });
     schemas.insert("Failure".into(), failure);
@@ -90,7 +94,17 @@ fn describe(
     entry
 }
 
+/// The library refuses an empty id, which the types do not show.
+fn require_ids(object: &mut Value) {
+    for name in IDS {
+        if let Some(field) = object.get_mut("properties").and_then(|fields| fields.get_mut(name)) {
+            field["minLength"] = 1.into();
+        }
+    }
+}
+
 fn parameters(mut object: Value) -> Vec<Value> {
+    require_ids(&mut object);
     let required = object["required"].as_array().cloned().unwrap_or_default();
     let fields = object["properties"].as_object_mut().map(std::mem::take).unwrap_or_default();
     let parameter = |(name, mut schema): (String, Value)| {

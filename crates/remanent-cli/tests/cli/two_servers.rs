@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 
 use crate::support::Sandbox;
 
+const PARTS: [&str; 3] = ["a", "b", "c"];
 const WRITERS: usize = 4;
 const WRITES_BEFORE_THE_KILL: usize = 60;
 
@@ -91,7 +92,7 @@ fn kill_under_load(mut doomed: Served) -> Vec<(usize, usize)> {
                 let text = format!("I own a boat called Number{batch}{part}.");
                 json!({ "user": format!("u{writer}"), "id": format!("{batch}{part}"), "text": text })
             };
-            let body = json!({ "messages": ["a", "b", "c"].map(message) });
+            let body = json!({ "messages": PARTS.map(message) });
             match send(&url, &key, "/v1/messages", Some(body)) {
                 Ok(_) => acknowledged.lock().unwrap().push((writer, batch)),
                 Err(ureq::Error::StatusCode(status)) => panic!("{status}"),
@@ -134,8 +135,7 @@ fn share(store: &str) {
         let stored: BTreeSet<_> = messages.iter().map(id).collect();
         let batches = acknowledged.iter().filter(|(own, _)| *own == writer).count();
         // The batch in flight may be there too, but only whole.
-        let whole =
-            |count| (0..count).flat_map(|batch| ["a", "b", "c"].map(|it| format!("{batch}{it}")));
+        let whole = |count| (0..count).flat_map(|batch| PARTS.map(|it| format!("{batch}{it}")));
         assert!(stored == whole(batches).collect() || stored == whole(batches + 1).collect());
 
         let facts = heir.items(&format!("/v1/facts?user=u{writer}&status=all&limit=1000"));

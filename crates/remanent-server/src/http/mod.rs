@@ -8,11 +8,12 @@ mod operations;
 mod reply;
 mod status;
 mod stream;
+mod unread;
 
 use std::sync::Arc;
 
 use axum::Router;
-use axum::middleware::{from_fn_with_state, map_response};
+use axum::middleware::{from_fn, from_fn_with_state, map_response};
 use axum::routing::get;
 use remanent_api::{Code, Error};
 
@@ -42,6 +43,7 @@ pub(crate) fn router(shared: &Arc<Shared>) -> Router {
             "this route does not take this method",
         ))
         .fallback(failure(Code::NotFound, "there is no such route: /openapi.json lists them"))
+        .layer(from_fn(unread::announce_close))
         .layer(map_response(reply::keep_private))
         .layer(from_fn_with_state(Arc::clone(shared), observe::note))
         .with_state(Arc::clone(shared))
