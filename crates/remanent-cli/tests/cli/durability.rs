@@ -26,3 +26,34 @@ fn strace_shows_the_sync_between_the_write_and_the_id() {
     let last = from_message.last().expect("the message was not in the log before its id was out");
     assert!(last.contains("sync(") && last.ends_with("= 0"), "{last:.200}");
 }
+
+/// Fills a small disk of its own, and then makes room on it.
+const FILL_A_DISK: &str = r#"
+    mkdir data && mount -t tmpfs -o size=3m none data || exit 99
+    head -c 1000000 /dev/zero >data/ballast
+    stored=0
+    while "$0" add --json --user ana --role tool "$(seq $stored 15000)" >reply; do
+        stored=$((stored + 1))
+    done
+    cat /dev/zero >>data/ballast
+    echo $stored >stored
+    "$0" export >export && "$0" recall --user ana 14999 >recalled && rm data/ballast &&
+        "$0" add --user ana "There is room again." && "$0" doctor
+"#;
+
+#[test]
+fn a_full_disk_gives_a_clear_error_and_a_store_that_still_opens() {
+    let sandbox = Sandbox::new();
+    let own_mounts = ["--map-root-user", "--mount", "sh", "-c"];
+    let probe = sandbox.program("unshare").args(own_mounts).arg("true").output();
+    if !probe.is_ok_and(|probe| probe.status.success()) {
+        return skip("unshare cannot make a mount namespace").unwrap_or(());
+    }
+    let filled = sandbox.program("unshare").args(own_mounts).args([FILL_A_DISK, BINARY]).output();
+    Run::from(filled.unwrap()).exits(0);
+    let read = |name| std::fs::read_to_string(sandbox.path(name)).unwrap();
+    assert!(read("reply").contains(r#""code":"store_full""#), "{}", read("reply"));
+    let stored: usize = read("stored").trim().parse().unwrap();
+    assert!(stored > 3 && read("recalled").contains("14999"));
+    assert_eq!(read("export").matches(r#""role":"tool""#).count(), stored);
+}

@@ -2,6 +2,7 @@
 
 mod add;
 mod chat;
+mod crashes;
 mod demo;
 mod durability;
 mod eval;
@@ -12,6 +13,7 @@ mod llm;
 mod models;
 mod output;
 mod recall;
+mod served;
 mod servers;
 mod settings;
 mod support;
