@@ -223,7 +223,10 @@ def test_a_read_only_key_changes_nothing(world, module_home, limit):
 def test_a_batch_with_someone_elses_message_stores_none(world, module_home):
     server, _, export = world
     key, before = module_home.key("--user", "abe"), export()
-    for operation, field, item in [("add_messages", "messages", NOTE), ("save_steps", "steps", STEP)]:
+    for operation, field, item in [
+        ("add_messages", "messages", NOTE),
+        ("save_steps", "steps", STEP),
+    ]:
         mixed = {field: [{**item, "user": "abe"}, item]}
         assert server.send(operation, mixed, key).status_code == 403
     assert export() == before
@@ -242,3 +245,35 @@ def test_a_users_key_has_their_own_things_and_cannot_hand_them_over(home):
         server.call(operation, {"id": id}, key)
     server.call("forget", {"all": True, **ANA}, key)
     assert server.call("list_spaces", {}, owner)["items"] == ["default", SECRET]
+
+
+def test_claiming_a_conversations_id_gives_no_hold_on_others(home):
+    owner, key = home.key(), home.key("--user", "ana")
+    server = home.serve()
+    bens = {"user": "ben", "conversation": "talk"}
+    server.call("add_messages", {"messages": [{"text": "Mine", **bens}]}, owner)
+    server.call("set_workflow_state", {**RUN, "conversation": "talk"}, owner)
+    for operation, input in [("delete_conversation", {"id": "talk"}), ("forget", TALK)]:
+        server.call("create_conversation", {"id": "talk", **ANA}, key)
+        server.call("save_steps", {"steps": [{"id": "s", **bens}]}, owner)
+        joining = {"conversation": "talk", "messages": [{"text": "Also mine", **bens}]}
+        assert server.send("append_messages", joining, owner).status_code == 403
+        server.call(operation, input, key)
+        assert len(server.call("get_history", bens, owner)["items"]) == 1
+        server.call("get_workflow_state", {"id": "run"}, owner)
+
+
+def test_neither_owner_nor_guest_can_erase_the_others_part(home):
+    owner, anas, bens = home.key(), home.key("--user", "ana"), home.key("--user", "ben")
+    server = home.serve()
+    note = {"conversation": "talk", "content": "The gate code is 4471."}
+    server.call("create_conversation", {"id": "talk", **ANA}, owner)
+    server.call("set_working_memory", note, owner)
+    guess = {"user": "ben", "id": "m", "text": note["content"]}
+    server.call("append_messages", {"conversation": "talk", "messages": [guess]}, owner)
+    assert server.send("delete_conversation", {"id": "talk"}, anas).status_code == 403
+    ending = {"id": "talk", "expires_at": "2001-01-01T00:00:00Z"}
+    assert server.send("update_conversation", ending, anas).status_code == 403
+    server.call("forget", {"user": "ben", "conversation": "talk", "message": "m"}, bens)
+    kept = server.call("get_working_memory", {"conversation": "talk"}, anas)
+    assert kept["content"] == note["content"]

@@ -117,14 +117,16 @@ def test_large_requests_that_hold_the_budget_do_not_shut_small_ones_out(home):
 
 
 def test_a_full_lane_refuses_and_leaves_the_others_free(home):
-    server = home.configure("[server]\nslow_calls = 1\nwaiting = 0").serve()
+    server = home.configure("[server]\ntransfers = 1\nwaiting = 0").serve()
     with server.connect() as importer:
-        importer.sendall(b"POST /v1/import HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n")
-        eventually(lambda: '{kind="slow_calls"} 1' in server.send("get_metrics").text)
-        refused(server.send("settle"), 429, "busy", "slow_calls")
+        importer.sendall(
+            b"POST /v1/import HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n"
+        )
+        eventually(lambda: '{kind="transfers"} 1' in server.send("get_metrics").text)
+        refused(server.send("export_memory"), 429, "busy", "transfers")
         server.call("add_messages", message())
         assert server.call("recall", {"user": "ana", "query": "hello"})["hits"]
-    eventually(lambda: server.send("settle").status_code == 200)
+    eventually(lambda: server.send("export_memory").status_code == 200)
 
 
 def test_a_silent_client_is_let_go(home):
@@ -139,3 +141,19 @@ def test_limits_can_be_set(home):
     server = home.configure("[limits]\nrequest_bytes = 100\npage_size = 200").serve()
     refused(server.send("add_messages", message(text="t" * 100)), 413, "too_large", "100 bytes")
     refused(server.send("list_users", {"limit": 201}), 400, "invalid_input", "200")
+
+
+def test_a_client_that_does_not_read_is_let_go(home):
+    server = home.configure("[server]\npatience_seconds = 3\nbody_bytes = 1000000").serve()
+    home.run("files", "write", "/big", input="f" * 16 * MIB)
+    with server.connect() as deaf:
+        deaf.sendall(b"GET /v1/file?path=big HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        eventually(lambda: "remanent_body_bytes 1000000" in server.send("get_metrics").text)
+        eventually(lambda: "remanent_body_bytes 0" in server.send("get_metrics").text)
+    assert len(server.call("read_file", {"path": "/big"})["content"]) == 16 * MIB
+
+
+def test_an_import_of_endless_bad_lines_counts_the_rest(server):
+    lines = '{"user": "ana", "text": "Hello"}\n' + "{}\n" * 10_500
+    imported = server.call("import_memory", content=lines)
+    assert imported["added"] == 1 and imported["problems"][-1]["cause"].startswith("500 more")

@@ -108,17 +108,25 @@ def test_a_repeated_idempotency_key_adds_nothing_and_overwrites_nothing(server):
         return server.call("add_messages", body, headers={"Idempotency-Key": key})["ids"]
 
     first = send("Yes", "Yes", key="a")
-    assert send("Yes", "Yes", key="a") == first == add(server, "Yes", "Yes", idempotency_key="a")["ids"]
+    assert (
+        send("Yes", "Yes", key="a")
+        == first
+        == add(server, "Yes", "Yes", idempotency_key="a")["ids"]
+    )
     send("No", key="a")
     send("Yes", key="b")
     stored = [it["text"] for it in server.call("list_messages", ANA)["items"]]
     assert stored == ["Yes", "Yes", "No", "Yes"]
+    restamped = {"messages": [{"text": "Yes", "time": "2030-01-01", **ANA}], "idempotency_key": "a"}
+    assert server.call("add_messages", restamped)["ids"] == first[:1]
 
 
 def test_every_list_pages_to_its_end(server):
     names = [f"n{number:02}" for number in range(70)]
     notes = [{"conversation": it, "text": it, **ANA} for it in names]
-    server.call("add_messages", {"messages": notes + [{"user": it, "text": it} for it in names[:7]]})
+    server.call(
+        "add_messages", {"messages": notes + [{"user": it, "text": it} for it in names[:7]]}
+    )
     for name in names[:7]:
         server.call("create_conversation", {"id": name, **ANA})
         server.call("set_workflow_state", {"id": name, "workflow": "w", "status": "running"})
@@ -135,7 +143,7 @@ def test_every_list_pages_to_its_end(server):
 def test_a_page_of_large_messages_ends_early_and_misses_none(home):
     server = home.configure("[limits]\nmessage_bytes = 1000").serve()
     add(server, *["word " * 20] * 80)
-    assert len(server.call("list_messages", ANA)["items"]) < 80
+    assert len(server.call("list_messages", ANA)["items"]) == 10
     assert len(pages(server, "list_messages", ANA)) == 80
 
 
@@ -167,6 +175,19 @@ def test_errors_name_the_field_and_quote_no_text(server):
     refused(server.http.get("/v1/recall"), 405, "method_not_allowed")
     refused(server.http.get("/v2"), 404, "not_found")
     assert server.http.get("/v1/facts?user=ana&as_of=&limit=&cursor=").json()["items"] == []
+
+
+def test_misplaced_or_misspelt_input_is_refused_and_not_ignored(server):
+    add(server, "Keep me")
+    clear = server.http.post("/v1/messages/clear?conversation=other", json=ANA)
+    refused(clear, 400, "invalid_input", "no query string")
+    wipe = server.http.request("DELETE", "/v1/vectors", json={"collection": "other"})
+    refused(wipe, 400, "invalid_input", "no body")
+    item = {"id": "v", "vector": [1], "metdata": ANA}
+    refused(server.send("upsert_vectors", {"items": [item]}), 400, "invalid_input", "metdata")
+    step = {"conversation": "c", "id": "s", "text": "Lost", **ANA}
+    refused(server.send("save_steps", {"steps": [step]}), 400, "invalid_input", "`text`")
+    assert server.call("list_messages", ANA)["items"]
 
 
 def test_null_says_something_else_than_leaving_a_field_out(server):
@@ -202,6 +223,11 @@ def test_the_command_prints_what_the_route_returns(home, server):
     for command, operation in [("facts", "list_facts"), ("profile", "get_profile")]:
         printed = json.loads(home.run(command, "--json", "--user", "ana").stdout)
         assert printed["items"] and printed == server.call(operation, ANA)
+    line = '{"text": "I live in Ghent."}'
+    printed = json.loads(home.run("import", "--json", "--user", "bo", "-", input=line).stdout)
+    del printed["inputs"]
+    server.call("forget", {"user": "bo", "all": True})
+    assert printed == server.call("import_memory", {"user": "bo"}, content=line)
 
 
 def test_embeddings_cover_a_long_text_and_refuse_another_model(home):
@@ -248,7 +274,7 @@ def test_a_shutdown_finishes_the_request_in_hand_and_ends_watches(home, server):
     with server.connect() as importer:
         head = f"POST /v1/import HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(line)}\r\n\r\n"
         importer.sendall(head.encode() + line[:9])
-        eventually(lambda: '{kind="slow_calls"} 1' in server.send("get_metrics").text)
+        eventually(lambda: '{kind="transfers"} 1' in server.send("get_metrics").text)
         server.process.send_signal(signal.SIGTERM)
         assert b"ready" in watch.read()
         with pytest.raises(httpx.TransportError):

@@ -56,7 +56,7 @@ codes! {
     Forbidden 403 "The key does not allow this, or the request comes from another site's page.",
     NotFound 404 "The route, or what the request names, does not exist.",
     MethodNotAllowed 405 "The route does not take this method.",
-    RequestTimeout 408 "The request's body stopped arriving.",
+    RequestTimeout 408 "The request's body stopped arriving. An import keeps what came before.",
     AlreadyExists 409 "The id is taken. Nothing was changed.",
     ConditionFailed 409 "A conditional write found something else. Nothing was changed.",
     TooLarge 413 "The request as a whole is over a limit. Nothing was changed.",

@@ -28,7 +28,8 @@ pub struct Server {
 
 impl Server {
     /// Takes the port. Any address but loopback needs a key in the store.
-    pub fn bind(memory: Memory, settings: Settings) -> Result<Self> {
+    pub fn bind(memory: Memory, mut settings: Settings) -> Result<Self> {
+        settings.connections = connections::room_for(settings.connections);
         let failed = |cause| io_error(&format!("listen on {}", settings.listen), cause);
         let listener = TcpListener::bind(&settings.listen).map_err(failed)?;
         let address = listener.local_addr().map_err(failed)?;
@@ -77,9 +78,9 @@ impl Server {
 }
 
 fn runtime(settings: &Settings) -> std::io::Result<Runtime> {
-    let Settings { reads, writes, slow_calls, watchers, .. } = settings;
+    let Settings { reads, writes, slow_calls, transfers, watchers, .. } = settings;
     // The lanes bound the threads. The pool's own bound must not make one lane wait for another.
-    let lanes = [reads, reads, writes, slow_calls, watchers].map(|it| it.get());
+    let lanes = [reads, reads, writes, slow_calls, transfers, watchers].map(|it| it.get());
     Builder::new_multi_thread()
         .worker_threads(NETWORK_THREADS)
         .max_blocking_threads(lanes.into_iter().fold(16, usize::saturating_add).min(1 << 20))

@@ -17,13 +17,15 @@ pub struct Settings {
     pub reads: NonZeroUsize,
     /// Writes that run at once. They share syncs, so many are cheap. Default: 128.
     pub writes: NonZeroUsize,
-    /// Calls that may take long, such as chats, imports and erasures, that run at once. Default: 64.
+    /// Calls that may take long, such as chats and erasures, that run at once. Default: 64.
     pub slow_calls: NonZeroUsize,
+    /// Imports and exports that run at once. Default: 8.
+    pub transfers: NonZeroUsize,
     /// Open watches of files. Default: 256.
     pub watchers: NonZeroUsize,
     /// Requests of each kind that may wait for their turn, past which they are refused. Default: 512.
     pub waiting: usize,
-    /// The memory that requests' bodies may take together, parsed. Default: 512 MiB.
+    /// The memory that the bodies of requests and replies may take together. Default: 512 MiB.
     pub body_bytes: NonZeroUsize,
     /// How long a client may stay silent in mid-request, or not read its reply. Default: 30.
     pub patience_seconds: NonZeroUsize,
@@ -41,6 +43,7 @@ impl Default for Settings {
             reads: count(cores.max(4) * 4),
             writes: count(128),
             slow_calls: count(64),
+            transfers: count(8),
             watchers: count(256),
             waiting: 512,
             body_bytes: count(512 << 20),

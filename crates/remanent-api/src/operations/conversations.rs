@@ -177,11 +177,34 @@ pub(super) fn set<T: Clone>(field: &mut T, given: &Option<T>) {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct SaveSteps {
-    steps: Vec<Step>,
+    #[schemars(with = "Vec<Step>")]
+    steps: Vec<StrictStep>,
+}
+
+/// A [`Step`] reads stored records too, and so lets unknown fields pass.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StrictStep {
+    user: String,
+    conversation: String,
+    id: String,
+    operation: Option<String>,
+    #[serde(default)]
+    index: u64,
+    #[serde(default)]
+    data: Map<String, Value>,
+}
+
+impl From<StrictStep> for Step {
+    fn from(given: StrictStep) -> Self {
+        let mut step = Self::new(given.user, given.conversation, given.id);
+        (step.operation, step.index, step.data) = (given.operation, given.index, given.data);
+        step
+    }
 }
 
 fn save_steps(api: &Api, input: SaveSteps) -> Result<Nothing> {
-    Ok(api.memory.save_steps(input.steps).map(|()| Nothing {})?)
+    Ok(api.memory.save_steps(input.steps.into_iter().map(Step::from)).map(|()| Nothing {})?)
 }
 
 #[derive(Deserialize, JsonSchema)]

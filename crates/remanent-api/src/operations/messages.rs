@@ -10,7 +10,7 @@ use crate::Method::{Get, Post};
 use crate::{Api, Operation, Result};
 
 /// A page is read in parts, and ends early once it is as large as one message may be.
-const MESSAGES_PER_READ: usize = 32;
+const MOST_PER_READ: usize = 32;
 
 pub(super) fn rows() -> Vec<Operation> {
     vec![
@@ -73,14 +73,17 @@ fn list(api: &Api, input: ListMessages) -> Result<Page<Message>> {
     check_limit(api, input.limit)?;
     let mut listing = Listing::new(input.user);
     (listing.conversation, listing.cursor) = (input.conversation, input.cursor);
-    let (mut items, mut bytes) = (Vec::new(), 0);
+    let (mut items, mut bytes, most) = (Vec::new(), 0, api.memory.limits().message_bytes);
     loop {
-        listing.limit = MESSAGES_PER_READ.min(input.limit - items.len());
+        // So many as would fit, if they are like those so far.
+        let fitting = (most - bytes) / (bytes / items.len().max(1)).max(1);
+        listing.limit =
+            fitting.min(items.len()).clamp(1, MOST_PER_READ).min(input.limit - items.len());
         let part = api.memory.messages(&listing)?;
         bytes += part.items.iter().map(size).sum::<usize>();
         items.extend(part.items);
         listing.cursor = part.next;
-        let is_full = items.len() == input.limit || bytes >= api.memory.limits().message_bytes;
+        let is_full = items.len() == input.limit || bytes >= most;
         if is_full || listing.cursor.is_none() {
             return Ok(Page::new(items, listing.cursor));
         }

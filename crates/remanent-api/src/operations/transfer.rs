@@ -18,16 +18,14 @@ pub(super) fn rows() -> Vec<Operation> {
             "export_memory",
             "Write out one user's memory or the tenant's, as JSON lines",
         )
-        .download(export)
-        .slow(),
+        .download(export),
         route(
             Post,
             "/v1/import",
             "import_memory",
             "Import message lines, a ChatGPT or Claude export, or one of ours",
         )
-        .upload(import)
-        .slow(),
+        .upload(import),
     ]
 }
 
@@ -40,13 +38,13 @@ fn export(api: &Api, input: AnyUser, output: &mut dyn Write) -> Result<()> {
 struct Import {
     /// The user of messages that name none.
     user: Option<String>,
-    /// List every message under `outcomes`, and not only those that are unfinished.
+    /// List every message under `outcomes`.
     #[serde(default)]
     each: bool,
 }
 
 fn import(api: &Api, input: Import, content: &mut dyn Read) -> Result<Imported> {
     let mut imported = api.memory.import_from(content, input.user.as_deref())?;
-    imported.outcomes.retain(|outcome| input.each || outcome.pending);
+    imported.outcomes.retain(|_| input.each);
     Ok(imported)
 }

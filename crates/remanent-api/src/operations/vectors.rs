@@ -45,6 +45,7 @@ pub(super) fn rows() -> Vec<Operation> {
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 struct VectorItem {
     /// Unique in the collection.
     id: String,

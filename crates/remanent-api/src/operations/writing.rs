@@ -132,7 +132,10 @@ fn give_ids(api: &Api, key: Option<String>, messages: &mut [NewMessage]) -> Resu
     let key = key.as_deref().or(api.idempotency_key.as_deref()).filter(|key| !key.is_empty());
     let Some(key) = key.map(Sha256::digest) else { return Ok(()) };
     for (position, message) in messages.iter_mut().enumerate().filter(|(_, it)| it.id.is_none()) {
+        // A retry may stamp it afresh.
+        let time = message.time.take();
         let json = serde_json::to_vec(&(position, &*message));
+        message.time = time;
         let json = json.map_err(|cause| Error::new(Code::Internal, cause.to_string()))?;
         let digest = Sha256::new_with_prefix(key).chain_update(json).finalize();
         message.id = Some(digest[..16].iter().map(|byte| format!("{byte:02x}")).collect());

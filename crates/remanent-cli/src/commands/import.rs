@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 
 use remanent::{Imported, Memory, NoticeKind, Outcome};
 use serde::Serialize;
-use serde_json::{Value, json};
 
 use super::status;
 use crate::app::App;
@@ -43,47 +42,42 @@ pub struct Import {
     each: bool,
 }
 
+/// What the route gives, for all the inputs together and then for each.
 #[derive(Default, Serialize)]
 struct Report {
-    added: u64,
-    replaced: u64,
-    unchanged: u64,
     #[serde(flatten)]
-    work: Work,
-    files: Vec<FileReport>,
+    total: Imported,
+    inputs: Vec<InputReport>,
     /// The first failure to read or store a file, where every command puts its error.
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<Error>,
 }
 
 #[derive(Serialize)]
-struct FileReport {
+struct InputReport {
     file: String,
     #[serde(flatten)]
-    imported: Option<Value>,
-    #[serde(flatten)]
-    work: Option<Work>,
+    imported: Option<Imported>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<remanent::Error>,
 }
 
-/// What came of the work that follows storing.
-#[derive(Default, Serialize)]
-struct Work {
-    /// A fact counts once for each message that says it.
-    facts: u64,
-    /// Messages that wait, but have not failed.
-    pending: u64,
-    failed: Vec<Outcome>,
-}
-
-impl Work {
-    fn add(&mut self, outcomes: &[Outcome]) {
-        for outcome in outcomes {
-            self.facts += outcome.facts;
-            self.pending += u64::from(outcome.pending && outcome.error.is_none());
-            self.failed.extend(outcome.error.is_some().then(|| outcome.clone()));
-        }
+impl Report {
+    fn add(&mut self, file: String, imported: Imported) {
+        let total = &mut self.total;
+        total.added += imported.added;
+        total.replaced += imported.replaced;
+        total.unchanged += imported.unchanged;
+        total.files += imported.files;
+        total.records += imported.records;
+        total.facts += imported.facts;
+        total.pending += imported.pending;
+        total.users.extend(imported.users.iter().cloned());
+        total.failed.extend_from_slice(&imported.failed);
+        total.outcomes.extend_from_slice(&imported.outcomes);
+        total.problems.extend_from_slice(&imported.problems);
+        total.notices.extend_from_slice(&imported.notices);
+        self.inputs.push(InputReport { file, imported: Some(imported), error: None });
     }
 }
 
@@ -97,37 +91,26 @@ impl Import {
             let started = Instant::now();
             match self.import(&memory, path) {
                 Ok(mut imported) => {
-                    let mut work = Work::default();
-                    work.add(&imported.outcomes);
-                    report.work.add(&imported.outcomes);
                     console.problems(&file, &imported.problems);
                     console.notices(&imported.notices);
-                    name_failures(console, &file, &work.failed);
+                    name_failures(console, &file, &imported.failed);
                     if !self.each {
                         imported.outcomes.clear();
                     }
                     imported.outcomes.iter().try_for_each(|it| console.print(&listed(it)))?;
-                    console.print(&summary(&file, &imported, &work, started.elapsed()))?;
-                    all_is_well &= imported.problems.is_empty() && work.failed.is_empty();
+                    console.print(&summary(&file, &imported, started.elapsed()))?;
+                    all_is_well &= imported.problems.is_empty() && imported.failed.is_empty();
                     // An outage stops the work before most messages have had their try.
                     all_is_well &=
                         imported.notices.iter().all(|it| it.kind != NoticeKind::Unfinished);
-                    report.added += imported.added;
-                    report.replaced += imported.replaced;
-                    report.unchanged += imported.unchanged;
-                    let mut imported = json!(imported);
-                    if let Some(fields) = imported.as_object_mut().filter(|_| !self.each) {
-                        fields.shift_remove("outcomes");
-                    }
-                    let (imported, work) = (Some(imported), Some(work));
-                    report.files.push(FileReport { file, imported, work, error: None });
+                    report.add(file, imported);
                 }
                 Err(error) => {
                     console.error(&error.to_string());
                     all_is_well = false;
                     report.error.get_or_insert_with(|| error.clone().into());
                     let error = Some(error);
-                    report.files.push(FileReport { file, imported: None, work: None, error });
+                    report.inputs.push(InputReport { file, imported: None, error });
                 }
             }
         }
@@ -164,7 +147,7 @@ fn listed(outcome: &Outcome) -> String {
     printable(&format!("{}: {}{state}", named(outcome), counted(outcome.facts, "fact")))
 }
 
-fn summary(file: &str, imported: &Imported, work: &Work, took: Duration) -> String {
+fn summary(file: &str, imported: &Imported, took: Duration) -> String {
     let mut counts = vec![format!("{} added", counted(imported.added, "message"))];
     for (count, state) in [(imported.replaced, "replaced"), (imported.unchanged, "already stored")]
     {
@@ -181,8 +164,9 @@ fn summary(file: &str, imported: &Imported, work: &Work, took: Duration) -> Stri
     if !imported.problems.is_empty() {
         counts.push(counted(imported.problems.len() as u64, "problem"));
     }
-    counts.push(format!("{} found", counted(work.facts, "fact")));
-    for (count, state) in [(work.pending, "pending"), (work.failed.len() as u64, "failed and kept")]
+    counts.push(format!("{} found", counted(imported.facts, "fact")));
+    for (count, state) in
+        [(imported.pending, "pending"), (imported.failed.len() as u64, "failed and kept")]
     {
         if count > 0 {
             counts.push(format!("{count} {state}"));

@@ -110,9 +110,9 @@ fn writing_says_how_many_facts_it_gave() {
     run.prints("id a: 1 fact\n").prints("id b: 0 facts\n");
     let brief = sandbox.line("import --json --user cy a.jsonl").json();
     assert_eq!((&brief["facts"], &brief["failed"]), (&json!(1), &json!([])));
-    assert!(brief["files"][0].get("outcomes").is_none());
+    assert!(brief["inputs"][0].get("outcomes").is_none());
     let full = sandbox.line("import --json --each --user di a.jsonl").json();
-    assert_eq!(full["files"][0]["outcomes"][0]["facts"], 1);
+    assert_eq!(full["inputs"][0]["outcomes"][0]["facts"], 1);
 }
 
 #[test]

@@ -28,9 +28,9 @@ fn a_bad_file_does_not_stop_the_others() {
     let report = run.tells("absent.jsonl").tells("prose.txt:").json();
     assert_eq!(report["added"], 1);
     assert_eq!(report["error"]["code"], "io");
-    assert_eq!(report["files"][0]["error"], report["error"]);
-    assert_eq!(report["files"][1]["problems"].as_array().unwrap().len(), 1);
-    assert_eq!(report["files"][2]["users"], json!(["ana"]));
+    assert_eq!(report["inputs"][0]["error"], report["error"]);
+    assert_eq!(report["inputs"][1]["problems"].as_array().unwrap().len(), 1);
+    assert_eq!(report["inputs"][2]["users"], json!(["ana"]));
 }
 
 #[test]

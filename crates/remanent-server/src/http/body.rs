@@ -87,5 +87,5 @@ async fn next_chunk(chunks: &mut BodyDataStream, patience: Duration) -> Result<O
             format!("none of the body came for {} s (patience_seconds)", patience.as_secs());
         Error::new(Code::RequestTimeout, cause)
     })?;
-    chunk.transpose().map_err(|_| Error::invalid("the body broke off"))
+    chunk.transpose().map_err(|_| Error::new(Code::RequestTimeout, "the body broke off"))
 }

@@ -32,7 +32,8 @@ pub(crate) struct Caller {
     /// With their rights and no more.
     pub api: Api,
     claim: Claim,
-    key: Option<KeyId>,
+    /// `None` if they needed none of the store's.
+    pub key: Option<KeyId>,
 }
 
 /// Goes with a response, for the log.

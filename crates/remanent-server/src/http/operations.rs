@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use axum::Extension;
+use axum::body::{Body, HttpBody};
 use axum::extract::{Request, State};
 use axum::response::Response;
 use axum::routing::{MethodFilter, on};
-use remanent_api::{Form, Input, Method, Operation, Result};
+use remanent_api::{Error, Form, Input, Method, Operation, Result};
 
 use super::body::{JsonBody, Upload};
 use super::stream::streamed;
@@ -40,15 +41,17 @@ async fn serve(
     let header = |name| head.headers.get(name).map(|it| String::from_utf8_lossy(it.as_bytes()));
     let api = caller.api.clone().with_idempotency_key(header("idempotency-key").as_deref());
     let query = head.uri.query().unwrap_or_default().to_owned();
+    check_place(operation, &query, &body)?;
     Ok(match operation.form() {
         Form::Json if operation.takes_query() => {
-            reply::json(lane.run(move || api.call(operation, Input::Query(&query))).await?)
+            let reply = lane.run(move || api.call(operation, Input::Query(&query))).await?;
+            budgeted(&shared, operation, reply)?
         }
         Form::Json => {
             let mut body = JsonBody::read(&shared, body).await?;
             let call =
                 move || api.call(operation, Input::Json(body.weighed(api.memory().limits())?));
-            reply::json(lane.run(call).await?)
+            budgeted(&shared, operation, lane.run(call).await?)?
         }
         Form::Upload => {
             let mut upload = Upload::new(&shared, body);
@@ -74,4 +77,25 @@ async fn serve(
             reply::typed("text/event-stream", events.await?)
         }
     })
+}
+
+/// A filter that was silently ignored would widen a deletion.
+fn check_place(operation: &Operation, query: &str, body: &Body) -> Result<()> {
+    if !operation.takes_query() && !query.is_empty() {
+        return Err(Error::invalid(
+            "this route takes its input as a JSON body, and no query string",
+        ));
+    }
+    let takes_body = !operation.takes_query() || operation.form() == Form::Upload;
+    if !takes_body && body.size_hint().upper() != Some(0) {
+        return Err(Error::invalid("this route takes its input in the query string, and no body"));
+    }
+    Ok(())
+}
+
+/// A reply holds its memory until the client has read it. That of a write cannot be refused.
+fn budgeted(shared: &Shared, operation: &Operation, reply: Vec<u8>) -> Result<Response> {
+    let mut share = shared.budget.share();
+    share.grow(reply.len()).or_else(|busy| if operation.writes { Ok(()) } else { Err(busy) })?;
+    Ok(reply::json(share.carrying(reply)))
 }

@@ -24,9 +24,9 @@ pub(super) async fn health(State(shared): State<Arc<Shared>>) -> Result<Response
 
 pub(super) async fn metrics(
     State(shared): State<Arc<Shared>>,
-    Extension(Caller { api, .. }): Extension<Caller>,
+    Extension(Caller { api, key, .. }): Extension<Caller>,
 ) -> Result<Response, Failure> {
-    if api.tenant() != Memory::DEFAULT_TENANT || api.user().is_some() {
+    if key.is_some() && (api.tenant() != Memory::DEFAULT_TENANT || api.user().is_some()) {
         let cause = "metrics cover every tenant, so they need a key to the whole of `default`";
         return Err(Error::new(Code::Forbidden, cause).into());
     }

@@ -1,8 +1,9 @@
-//! The memory that requests' bodies may take together.
+//! The memory that the bodies of requests and replies may take together.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use axum::body::Bytes;
 use remanent_api::{Code, Error, Result};
 
 /// What each request may take unasked, so that large ones cannot shut small ones out.
@@ -47,6 +48,22 @@ impl Share {
         }
         self.held += more;
         Ok(())
+    }
+
+    /// The bytes, which keep this share for as long as they live.
+    pub fn carrying(self, bytes: Vec<u8>) -> Bytes {
+        Bytes::from_owner(Carried { bytes, _share: self })
+    }
+}
+
+struct Carried {
+    bytes: Vec<u8>,
+    _share: Share,
+}
+
+impl AsRef<[u8]> for Carried {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
     }
 }
 

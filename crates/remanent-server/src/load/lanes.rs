@@ -14,6 +14,7 @@ pub(crate) struct Lanes {
     pub reads: Lane,
     pub writes: Lane,
     pub slow: Lane,
+    pub transfers: Lane,
     pub watchers: Lane,
 }
 
@@ -33,6 +34,7 @@ impl Lanes {
             reads: Lane::new("reads", settings.reads, settings.waiting),
             writes: Lane::new("writes", settings.writes, settings.waiting),
             slow: Lane::new("slow_calls", settings.slow_calls, settings.waiting),
+            transfers: Lane::new("transfers", settings.transfers, settings.waiting),
             watchers: Lane::new("watchers", settings.watchers, 0),
         }
     }
@@ -40,6 +42,7 @@ impl Lanes {
     pub fn of(&self, operation: &Operation) -> &Lane {
         match operation.form() {
             Form::Events => &self.watchers,
+            Form::Upload | Form::Download => &self.transfers,
             _ if operation.is_slow => &self.slow,
             _ if operation.writes => &self.writes,
             _ => &self.reads,

@@ -41,12 +41,12 @@ impl Metrics {
         registry.register("request_seconds", "Time until a reply begins", self.seconds.clone());
 
         let (in_hand, lanes) = (Family::<Labels, Gauge>::default(), &shared.lanes);
-        for lane in [&lanes.reads, &lanes.writes, &lanes.slow, &lanes.watchers] {
+        for lane in [&lanes.reads, &lanes.writes, &lanes.slow, &lanes.transfers, &lanes.watchers] {
             in_hand.get_or_create(&vec![("kind", lane.name.into())]).set(lane.in_hand() as i64);
         }
         registry.register("requests_in_hand", "Requests that run or wait", in_hand);
         let bodies = ConstGauge::new(shared.budget.used() as i64);
-        registry.register("body_bytes", "Memory set aside for requests' bodies", bodies);
+        registry.register("body_bytes", "Memory set aside for bodies", bodies);
 
         let costs = shared.root.memory().costs();
         let mut by_step = |name: &str, help: &str, count: fn(&StepCost) -> u64| {

@@ -32,6 +32,11 @@ impl Memory {
         };
 
         let stored = self.join(conversation, &users)?.ok_or_else(no_conversation)?;
+        if stored.private && users.iter().any(|user| *user != stored.shown.user) {
+            let cause =
+                "a key limited to its owner made this conversation, so only they can append";
+            return Err(Error::new(ErrorKind::Forbidden, cause));
+        }
         let members = || stored.members().filter(|member| self.reaches(Some(member)));
         for member in members() {
             self.keep_times(member, conversation, &mut messages)?;
@@ -87,7 +92,7 @@ impl Memory {
     ) -> Result<Option<StoredConversation>> {
         let joined = self.change_conversation(id, |stored| {
             let guests = users.iter().filter(|user| **user != stored.shown.user);
-            stored.guests.extend(guests.cloned());
+            stored.guests.extend(guests.filter(|_| !stored.private).cloned());
             Ok(stored.clone())
         });
         match joined {

@@ -23,7 +23,8 @@ impl Memory {
         self.check_user(&conversation.user)?;
         let now = self.engine.now();
         (conversation.created_at, conversation.updated_at) = (now, now);
-        let stored = StoredConversation { shown: conversation, guests: [].into(), closed: false };
+        let (guests, private) = ([].into(), self.only.is_some());
+        let stored = StoredConversation { shown: conversation, guests, private, closed: false };
         if self.registry().insert_conversation(&stored)? {
             return Ok(stored.shown);
         }
@@ -47,16 +48,21 @@ impl Memory {
         mut edit: impl FnMut(&mut Conversation),
     ) -> Result<Conversation> {
         self.check_id("conversation", id)?;
-        self.change_conversation(id, |StoredConversation { shown, guests, .. }| {
-            let (owner, created_at) = (shown.user.clone(), shown.created_at);
+        self.change_conversation(id, |stored| {
+            let StoredConversation { shown, guests, private, .. } = stored;
+            let (owner, created_at, end) = (shown.user.clone(), shown.created_at, shown.expires_at);
             edit(shown);
             (shown.id, shown.created_at) = (id.into(), created_at);
             shown.updated_at = self.engine.now();
             shown.check(&self.engine.options.limits).map_err(Error::invalid)?;
             self.check_user(&shown.user)?;
+            *private &= shown.user == owner;
             guests.insert(owner);
             guests.remove(&shown.user);
-            Ok(shown.clone())
+            if shown.expires_at != end {
+                self.claim_end(stored)?;
+            }
+            Ok(stored.shown.clone())
         })
     }
 
@@ -66,9 +72,18 @@ impl Memory {
         self.check_id("conversation", id)?;
         self.change_conversation(id, |stored| {
             stored.closed = true;
-            Ok(())
+            self.claim_end(stored)
         })?;
         self.registry().finish(id)
+    }
+
+    /// A conversation's end takes its guests' messages, which one user must not bring about.
+    fn claim_end(&self, stored: &mut StoredConversation) -> Result<()> {
+        stored.private |= self.only.is_some();
+        if stored.guests.is_empty() {
+            return Ok(());
+        }
+        self.require_whole_tenant("end a conversation in which others have written")
     }
 
     /// Fails with `NotFound` if it is missing, has ended, or is out of this handle's reach.

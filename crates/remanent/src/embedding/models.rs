@@ -139,7 +139,7 @@ impl Engine {
                     None => DEFAULT_EMBEDDER.into(),
                 },
             };
-            Ok(new(Arc::new(LocalEmbedder::load(enabled(&name)?, &self.load_options())?)))
+            Ok(new(Arc::new(LocalEmbedder::load(enabled("model", &name)?, &self.load_options())?)))
         })
     }
 
@@ -165,7 +165,7 @@ impl Engine {
                     Box::new(RemoteReranker::new(endpoint, self.on_call("rerank"))?)
                 }
                 (name, _) => {
-                    let name = enabled(name.unwrap_or(DEFAULT_RERANKER))?;
+                    let name = enabled("reranker", name.unwrap_or(DEFAULT_RERANKER))?;
                     Box::new(LocalReranker::load(name, &self.load_options())?)
                 }
             })
@@ -234,9 +234,9 @@ impl Engine {
     }
 }
 
-fn enabled(name: &str) -> Result<&str> {
+fn enabled<'a>(setting: &str, name: &'a str) -> Result<&'a str> {
     if name == NO_MODEL {
-        Err(Error::new(ErrorKind::Model, "it is set to `none`"))
+        Err(Error::new(ErrorKind::Model, format!("`{setting}` is set to `none`")))
     } else {
         Ok(name)
     }

@@ -27,6 +27,10 @@ pub(crate) struct StoredConversation {
     /// The users other than its owner who may have messages or steps in it.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub guests: BTreeSet<String>,
+    /// Its owner made it or gave it an end, with access to nothing else. Nobody else can join, or
+    /// that end would take their messages.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub private: bool,
     /// It is deleted, and waits for its members' messages to go.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub closed: bool,

@@ -138,12 +138,12 @@ impl<'a> Traces<'a> {
 
     /// Whether what names only this conversation, and no user, is this user's.
     fn is_theirs(&self, conversation: &str) -> Result<bool> {
-        if let Some(stored) = self.memory.registry().get::<StoredConversation>(conversation)? {
-            return Ok(stored.shown.user == self.user.user);
-        }
-        // Anyone can write in a conversation of any id, so that proves nothing about a caller.
+        // Anyone can claim a conversation's id, so that proves nothing about a limited caller.
         if !self.memory.reaches(None) {
             return Ok(false);
+        }
+        if let Some(stored) = self.memory.registry().get::<StoredConversation>(conversation)? {
+            return Ok(stored.shown.user == self.user.user);
         }
         if self.places.contains_key(conversation) {
             return Ok(true);
@@ -215,6 +215,9 @@ impl<'a> Traces<'a> {
                 return None;
             }
             stored.guests.remove(&self.user.user);
+        }
+        if !self.memory.reaches(Some(&shown.user)) {
+            return Some(stored);
         }
         let likeness = |is_loose| if is_loose { Likeness::Loose } else { Likeness::Close };
         self.echoes.blank(&mut shown.title, likeness(self.places.contains_key(&shown.id)));

@@ -17,6 +17,8 @@ use crate::{
 const BATCH_MESSAGES: usize = 2000;
 const BATCH_RECORDS: usize = 200;
 const BATCH_BYTES: u64 = 8 << 20;
+/// A small compressed file can hold millions of bad lines.
+const MOST_PROBLEMS: usize = 10_000;
 
 /// What an import did.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -35,9 +37,16 @@ pub struct Imported {
     pub records: u64,
     /// Whose messages they were.
     pub users: BTreeSet<String>,
+    /// The facts found, each once for every message that says it.
+    pub facts: u64,
+    /// Messages that wait for their vectors or facts, but have not failed.
+    pub pending: u64,
+    /// Messages that are kept, but whose work failed.
+    pub failed: Vec<Outcome>,
     /// What became of each message, by user and then in the file's order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub outcomes: Vec<Outcome>,
-    /// What could not be read. Everything else was kept.
+    /// What could not be read. Everything else was kept. Past 10,000, the last only counts the rest.
     pub problems: Vec<Problem>,
     /// Why some messages may lack their vectors or facts.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -83,9 +92,10 @@ impl Memory {
         let (mut imported, mut written) = (Imported::default(), Written::default());
         let (mut batch, mut batch_bytes) = (Vec::new(), 0);
         let (mut facts, mut ids) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
-        let (mut records, mut stored) = (Vec::new(), Ok(()));
+        let (mut records, mut stored, mut unlisted) = (Vec::new(), Ok(()), 0_u64);
         let reading = read(&options, &mut |item| {
             match item {
+                Item::Problem(_) if imported.problems.len() == MOST_PROBLEMS => unlisted += 1,
                 Item::Problem(problem) => imported.problems.push(problem),
                 Item::Fact(fact) => {
                     ids.entry(fact.user.clone()).or_default();
@@ -129,6 +139,9 @@ impl Memory {
             if stored.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         stored?;
+        if unlisted > 0 {
+            imported.problems.push(Problem::new(format!("{unlisted} more are not listed")));
+        }
         self.write_facts(facts)?;
         written += self.write(batch)?;
         imported.records += self.write_records(records)?;
@@ -144,6 +157,11 @@ impl Memory {
         for (user, messages) in ids {
             imported.outcomes.extend(self.outcomes(&user, &messages)?);
             imported.users.insert(user);
+        }
+        for outcome in &imported.outcomes {
+            imported.facts += outcome.facts;
+            imported.pending += u64::from(outcome.pending && outcome.error.is_none());
+            imported.failed.extend(outcome.error.is_some().then(|| outcome.clone()));
         }
         Ok(Imported {
             added: written.added,

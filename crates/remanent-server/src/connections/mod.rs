@@ -1,5 +1,8 @@
 //! Accepts connections, bounds them, and lets them finish at a shutdown.
 
+mod descriptors;
+mod impatient;
+
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,6 +15,8 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
+pub(crate) use self::descriptors::room_for;
+use self::impatient::Impatient;
 use crate::shared::Shared;
 
 const LINGER: Duration = Duration::from_secs(5);
@@ -46,11 +51,12 @@ pub(crate) async fn serve(listener: TcpListener, router: Router, shared: &Arc<Sh
 async fn converse(mut stream: TcpStream, router: Router, shared: Arc<Shared>) {
     let _ = stream.set_nodelay(true);
     {
+        let socket = TokioIo::new(Impatient::new(&mut stream, shared.patience()));
         let mut connection = pin!(
             http1::Builder::new()
                 .timer(TokioTimer::new())
                 .header_read_timeout(shared.patience())
-                .serve_connection(TokioIo::new(&mut stream), TowerToHyperService::new(router))
+                .serve_connection(socket, TowerToHyperService::new(router))
         );
         tokio::select! {
             ended = &mut connection => if ended.is_err() { return },

@@ -1,0 +1,28 @@
+//! Keeps connections from taking the file descriptors that the store needs.
+
+use std::num::NonZeroUsize;
+
+/// Raises the process's limit if it can, and gives connections at most half of it.
+#[cfg(unix)]
+pub(crate) fn room_for(wanted: NonZeroUsize) -> NonZeroUsize {
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: it only fills the struct.
+    if unsafe { libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit) } != 0 {
+        return wanted;
+    }
+    let needed = (wanted.get() as libc::rlim_t).saturating_mul(2).saturating_add(1024);
+    let raised = libc::rlimit { rlim_cur: needed.min(limit.rlim_max), ..limit };
+    // SAFETY: it only reads the struct.
+    if raised.rlim_cur > limit.rlim_cur
+        && unsafe { libc::setrlimit(libc::RLIMIT_NOFILE, &raised) } == 0
+    {
+        limit = raised;
+    }
+    let half = usize::try_from(limit.rlim_cur / 2).ok().and_then(NonZeroUsize::new);
+    half.map_or(wanted, |half| half.min(wanted))
+}
+
+#[cfg(not(unix))]
+pub(crate) fn room_for(wanted: NonZeroUsize) -> NonZeroUsize {
+    wanted
+}
