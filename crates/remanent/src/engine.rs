@@ -44,11 +44,11 @@ impl Engine {
         let location = location
             .to_str()
             .ok_or_else(|| Error::invalid("the store's path is not valid Unicode"))?;
-        let llms = Llms::new(&options.config)?;
+        let llms = Llms::new(&options)?;
         Ok(Self {
             operations: Operations::new(&options, &llms)?,
             llms,
-            monitor: Arc::default(),
+            monitor: Arc::new(Monitor::new(options.on_cost.clone())),
             store: match &options.cache {
                 Some(cache) => remanent_store::open_cached(location, cache)?,
                 None => remanent_store::open(location)?,

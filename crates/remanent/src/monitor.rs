@@ -1,6 +1,7 @@
 //! Counts what each step costs.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -33,10 +34,18 @@ pub struct StepCost {
     pub ignored: u64,
 }
 
-#[derive(Default)]
-pub(crate) struct Monitor(Mutex<BTreeMap<String, StepCost>>);
+pub(crate) type OnCost = Arc<dyn Fn(&StepCost) + Send + Sync>;
+
+pub(crate) struct Monitor {
+    totals: Mutex<BTreeMap<String, StepCost>>,
+    on_cost: Option<OnCost>,
+}
 
 impl Monitor {
+    pub fn new(on_cost: Option<OnCost>) -> Self {
+        Self { totals: Mutex::default(), on_cost }
+    }
+
     pub fn ran(&self, step: &str, took: Duration) {
         self.count(step, |cost| {
             cost.runs += 1;
@@ -58,15 +67,20 @@ impl Monitor {
         self.count(step, |cost| cost.ignored += 1);
     }
 
-    fn count(&self, step: &str, add: impl FnOnce(&mut StepCost)) {
+    fn count(&self, step: &str, add: impl Fn(&mut StepCost)) {
         let new = || StepCost { step: step.into(), ..StepCost::default() };
-        add(self.0.lock().entry(step.into()).or_insert_with(new));
+        add(self.totals.lock().entry(step.into()).or_insert_with(new));
+        if let Some(on_cost) = &self.on_cost {
+            let mut alone = new();
+            add(&mut alone);
+            on_cost(&alone);
+        }
     }
 }
 
 impl Memory {
     /// Calls, tokens and time for each step that has run in this process, for all tenants.
     pub fn costs(&self) -> Vec<StepCost> {
-        self.engine.monitor.0.lock().values().cloned().collect()
+        self.engine.monitor.totals.lock().values().cloned().collect()
     }
 }

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::sync::Arc;
 
+use crate::monitor::OnCost;
 use crate::progress::Reporter;
-use crate::{Config, Limits, Memory, Progress, Result, Worker};
+use crate::{Config, CustomModel, Limits, Memory, Progress, Result, StepCost, Worker};
 
 /// Settings for opening a [`Memory`]. Every one has a default.
 ///
@@ -27,6 +28,8 @@ pub struct Options {
     pub(crate) progress: Reporter,
     pub(crate) config: Config,
     pub(crate) workers: HashMap<String, Arc<dyn Worker>>,
+    pub(crate) custom_models: HashMap<String, Arc<dyn CustomModel>>,
+    pub(crate) on_cost: Option<OnCost>,
 }
 
 impl Default for Options {
@@ -43,6 +46,8 @@ impl Default for Options {
             progress: Reporter::default(),
             config: Config::default(),
             workers: HashMap::new(),
+            custom_models: HashMap::new(),
+            on_cost: None,
         }
     }
 }
@@ -82,6 +87,17 @@ impl Options {
         self
     }
 
+    /// Registers a model of your own. It answers for each [`Endpoint`](crate::Endpoint) of the
+    /// [`Config`] whose `model` is `name`, and that endpoint's other settings are not used.
+    pub fn custom_model(
+        mut self,
+        name: impl Into<String>,
+        model: impl CustomModel + 'static,
+    ) -> Self {
+        self.custom_models.insert(name.into(), Arc::new(model));
+        self
+    }
+
     /// How many threads a model may use. Default: one for each core.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: Some(threads), ..self }
@@ -113,6 +129,11 @@ impl Options {
     /// Has `callback` told, from any thread, how downloads, imports and embedding are going.
     pub fn on_progress(self, callback: impl Fn(Progress<'_>) + Send + Sync + 'static) -> Self {
         Self { progress: Reporter(Some(Arc::new(callback))), ..self }
+    }
+
+    /// Has `callback` told, from any thread, of each thing that is added to [`Memory::costs`].
+    pub fn on_cost(self, callback: impl Fn(&StepCost) + Send + Sync + 'static) -> Self {
+        Self { on_cost: Some(Arc::new(callback)), ..self }
     }
 
     /// Opens the store at a path or URL, creating it if need be. Models are loaded when first used.

@@ -14,6 +14,7 @@ use remanent_store::{Batch, Partition, Record};
 use serde::{Deserialize, Serialize};
 
 use super::calibration::calibrate;
+use crate::custom_model::Custom;
 use crate::engine::Engine;
 use crate::layout::{self, SETTINGS};
 use crate::{Error, ErrorKind, Notice, NoticeKind, Result, Stage};
@@ -129,10 +130,11 @@ impl Engine {
             let name = match (&self.options.model, &self.options.config.embedding) {
                 (Some(name), _) => name.clone(),
                 (None, Some(endpoint)) => {
-                    return Ok(new(Arc::new(RemoteEmbedder::connect(
-                        endpoint,
-                        self.on_call("embed"),
-                    )?)));
+                    let on_call = self.on_call("embed");
+                    return Ok(new(match Custom::at(endpoint, &self.options) {
+                        Some(custom) => Arc::new(custom.metered(on_call).measured()?),
+                        None => Arc::new(RemoteEmbedder::connect(endpoint, on_call)?),
+                    }));
                 }
                 (None, None) => match self.model_setting()? {
                     Some(record) => StoreModel::decode(&record)?.local_name()?,
@@ -161,9 +163,10 @@ impl Engine {
     pub fn reranker(&self) -> Result<&dyn Reranker> {
         let load = || -> Result<Box<dyn Reranker>> {
             Ok(match (self.options.reranker.as_deref(), &self.options.config.rerank) {
-                (None, Some(endpoint)) => {
-                    Box::new(RemoteReranker::new(endpoint, self.on_call("rerank"))?)
-                }
+                (None, Some(endpoint)) => match Custom::at(endpoint, &self.options) {
+                    Some(custom) => Box::new(custom.metered(self.on_call("rerank"))),
+                    None => Box::new(RemoteReranker::new(endpoint, self.on_call("rerank"))?),
+                },
                 (name, _) => {
                     let name = enabled("reranker", name.unwrap_or(DEFAULT_RERANKER))?;
                     Box::new(LocalReranker::load(name, &self.load_options())?)

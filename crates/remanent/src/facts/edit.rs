@@ -125,19 +125,13 @@ impl Memory {
     ///
     /// For something that was true and has changed, use [`NewFact::replaces`].
     pub fn edit_fact(&self, user: &str, id: &str, edit: &FactEdit) -> Result<Fact> {
+        self.check_edit(user, id, edit)?;
+        self.change_facts(user, |draft| draft.edit(id, edit))
+    }
+
+    pub(crate) fn check_edit(&self, user: &str, id: &str, edit: &FactEdit) -> Result<()> {
         let checked = NewFact::new(user, edit.text.as_deref().unwrap_or(id));
-        self.check_fact(&checked.metadata(edit.metadata.clone().unwrap_or_default()))?;
-        self.change_facts(user, |draft| {
-            let key = draft.find(id)?;
-            if let Some(text) = &edit.text {
-                draft.correct(key, text.trim())?;
-            }
-            draft.change(key, |fact| {
-                fact.expires_at = edit.expires_at.unwrap_or(fact.expires_at);
-                fact.metadata = edit.metadata.clone().unwrap_or_else(|| fact.metadata.clone());
-            });
-            Ok(key)
-        })
+        self.check_fact(&checked.metadata(edit.metadata.clone().unwrap_or_default()))
     }
 
     /// Undoes a fact's supersession or expiry. The fact that superseded it stays current, and will
@@ -216,6 +210,19 @@ impl Draft<'_> {
             self.change(key, |fact| fact.retired = fact.retired.filter(|it| it.by != replaced));
             self.retire(replaced, key, Cause::Replaced);
         }
+        Ok(key)
+    }
+
+    /// Makes an edit that [`Memory::check_edit`] has passed.
+    pub fn edit(&mut self, id: &str, edit: &FactEdit) -> Result<FactKey> {
+        let key = self.find(id)?;
+        if let Some(text) = &edit.text {
+            self.correct(key, text.trim())?;
+        }
+        self.change(key, |fact| {
+            fact.expires_at = edit.expires_at.unwrap_or(fact.expires_at);
+            fact.metadata = edit.metadata.clone().unwrap_or_else(|| fact.metadata.clone());
+        });
         Ok(key)
     }
 

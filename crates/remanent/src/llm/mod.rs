@@ -25,8 +25,9 @@ pub(crate) use reflect::Entry;
 use reply::{Row, Shape};
 
 use crate::config::read_document;
+use crate::custom_model::Custom;
 use crate::monitor::Monitor;
-use crate::{Config, Endpoint, Error, ErrorKind, Language, Notice, NoticeKind, Result, Time};
+use crate::{Endpoint, Error, ErrorKind, Language, Notice, NoticeKind, Options, Result, Time};
 
 /// Small enough for a local model's context, with room for the prompt and the reply.
 const TOKENS_PER_CALL: usize = 2000;
@@ -46,9 +47,13 @@ pub(crate) struct Llms {
 }
 
 impl Llms {
-    pub fn new(config: &Config) -> Result<Self> {
+    pub fn new(options: &Options) -> Result<Self> {
+        let config = &options.config;
         let connect = |endpoint: &Endpoint| -> Result<Arc<dyn Generator>> {
-            Ok(Arc::new(RemoteGenerator::new(endpoint).map_err(Error::invalid)?))
+            Ok(match Custom::at(endpoint, options) {
+                Some(custom) => Arc::new(custom),
+                None => Arc::new(RemoteGenerator::new(endpoint).map_err(Error::invalid)?),
+            })
         };
         let named =
             config.llms.iter().map(|(name, endpoint)| Ok((name.clone(), connect(endpoint)?)));

@@ -34,24 +34,44 @@ pub(crate) struct Background {
 
 impl Background {
     pub fn start(engine: &Arc<Engine>) -> Result<Self> {
-        let waits = !engine.embeds_remotely() && !engine.operations.iter().any(|plan| plan.is_slow);
-        let mut this =
-            Self { stop: Arc::default(), embedder: None, scheduler: None, sweeper: None, waits };
-        let spawn = |name: &str, run: fn(&Hand)| {
-            let hand = Hand { engine: Arc::clone(engine), stop: Arc::clone(&this.stop) };
-            thread::Builder::new()
-                .name(name.into())
-                .spawn(move || run(&hand))
-                .map_err(Error::no_thread)
-        };
+        let mut this = Self::idle(engine);
         if !engine.is_without_model() {
-            this.embedder = Some(spawn("remanent-embed", Hand::embed)?);
+            this.embedder = Some(this.spawn(engine, "remanent-embed", Hand::embed)?);
         }
         if engine.options.config.facts {
-            this.scheduler = Some(spawn("remanent-facts", Hand::schedule)?);
+            this.scheduler = Some(this.spawn(engine, "remanent-facts", |it| it.schedule(None))?);
         }
-        this.sweeper = Some(spawn("remanent-sweep", Hand::sweep)?);
+        this.sweeper = Some(this.spawn(engine, "remanent-sweep", Hand::sweep)?);
         Ok(this)
+    }
+
+    /// Runs nothing but operations: the one that is named, or all that run unasked.
+    pub fn of_operations(engine: &Arc<Engine>, only: Option<&str>) -> Result<Self> {
+        let (mut this, only) = (Self::idle(engine), only.map(String::from));
+        let run = move |hand: &Hand| hand.schedule(only.as_deref());
+        this.scheduler = Some(this.spawn(engine, "remanent-facts", run)?);
+        Ok(this)
+    }
+
+    fn idle(engine: &Engine) -> Self {
+        let waits = !engine.embeds_remotely() && !engine.operations.iter().any(|plan| plan.is_slow);
+        Self { stop: Arc::default(), embedder: None, scheduler: None, sweeper: None, waits }
+    }
+
+    fn spawn(
+        &self,
+        engine: &Arc<Engine>,
+        name: &str,
+        run: impl FnOnce(&Hand) + Send + 'static,
+    ) -> Result<JoinHandle<()>> {
+        let hand = Hand { engine: Arc::clone(engine), stop: Arc::clone(&self.stop) };
+        thread::Builder::new().name(name.into()).spawn(move || run(&hand)).map_err(Error::no_thread)
+    }
+
+    /// Stops, and waits for whatever is under way.
+    pub fn finish(mut self) {
+        self.waits = true;
+        drop(self);
     }
 
     pub fn wake(&self) {
@@ -114,13 +134,17 @@ impl Hand {
 
     /// Gives each user with work one step on a thread of its own, so that neither a bulk import
     /// nor a slow call holds anyone else up.
-    fn schedule(&self) {
+    fn schedule(&self, only: Option<&str>) {
         let (engine, none) = (&*self.engine, Map::new());
         let lane = |plan: &Plan| Lane::new(plan.interval, plan.kind == OperationKind::Consolidate);
-        let lanes = engine.operations.unasked().map(|it| (Chore::Operation(it, &none), lane(it)));
+        let plans: Vec<_> = match only {
+            Some(name) => engine.operations.get(name).into_iter().collect(),
+            None => engine.operations.unasked().collect(),
+        };
+        let lanes = plans.iter().map(|&it| (Chore::Operation(it, &none), lane(it)));
         let mut lanes: Vec<_> = lanes.collect();
         // Local workers each use every core already.
-        let is_slow = engine.operations.unasked().any(|plan| plan.is_slow);
+        let is_slow = plans.iter().any(|plan| plan.is_slow);
         let threads = if is_slow { engine.options.config.thread_pool_max_workers } else { 1 };
         let (mut busy, mut next) = (HashSet::new(), (0..lanes.len()).cycle());
         let (report, reports) = mpsc::channel::<(usize, Partition, Turn)>();

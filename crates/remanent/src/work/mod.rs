@@ -9,7 +9,9 @@ mod lane;
 mod lease;
 mod outcome;
 mod pass;
+mod schedule;
 mod settle;
 
 pub(crate) use background::Background;
 pub use outcome::Outcome;
+pub use schedule::Schedule;

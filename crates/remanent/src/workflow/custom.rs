@@ -1,11 +1,15 @@
 //! Workers of your own, and what they can do with a [`Run`].
 
-use remanent_models::Turn;
+use std::any::Any;
+use std::sync::Arc;
+
+use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::Run;
+use crate::facts::Depth;
 use crate::layout::Source;
-use crate::{Cause, Error, ErrorKind, Fact, Memory, Message, NewFact, Result};
+use crate::{Cause, Error, Fact, FactEdit, Memory, Message, NewFact, Result, Time};
 
 /// A step of a workflow. Register it with [`Options::worker`](crate::Options::worker), and name it
 /// in an [`Operation`](crate::Operation).
@@ -52,6 +56,20 @@ pub enum Flow {
     Halt,
 }
 
+/// A fact or a message that `retrieve_memory` has found. See [`Run::rescore`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Retrieved {
+    /// The fact's id, or `None` for a message.
+    pub fact: Option<String>,
+    /// What it says.
+    pub text: String,
+    /// When that was said.
+    pub time: Time,
+    /// Its relevance at first, and then whatever has ranked it.
+    pub score: f32,
+}
+
 impl Run<'_> {
     /// The memory, as the run's tenant sees it.
     pub fn memory(&self) -> &Memory {
@@ -61,6 +79,21 @@ impl Run<'_> {
     /// Whose memory the run is for.
     pub fn user(&self) -> &str {
         &self.partition.user
+    }
+
+    /// The name of the operation.
+    pub fn operation(&self) -> String {
+        self.state.lock().operation.clone()
+    }
+
+    /// The run's one value of a type of your own, for what JSON cannot hold.
+    pub fn shared<T: Any + Default + Send + Sync>(&self) -> Arc<T> {
+        let shared = &mut self.state.lock().shared;
+        shared.iter().find_map(|value| Arc::clone(value).downcast().ok()).unwrap_or_else(|| {
+            let value = Arc::<T>::default();
+            shared.push(value.clone());
+            value
+        })
     }
 
     /// One of the call's arguments, or a value that an earlier worker has set.
@@ -134,17 +167,40 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// Asks the configured LLM. The monitor counts the call under `step`. A reply that is cut off is
-    /// an error.
-    pub fn generate(&self, step: &str, system: &str, text: &str) -> Result<String> {
-        let engine = &self.memory.engine;
-        let llm = engine.llms.get(None)?.ok_or_else(Error::no_llm)?;
-        let turns = [("system", system), ("user", text)];
-        let turns = turns.map(|(role, text)| Turn { role, text: text.into() });
-        let reply = llm.generate((&engine.monitor, step), &turns, None, None)?;
-        if reply.cut_off {
-            return Err(Error::new(ErrorKind::Model, format!("the reply to `{step}` was cut off")));
-        }
-        Ok(reply.text)
+    /// Adds a manual fact to the set `new_observations`, for the run's user whichever `new` names.
+    /// Returns its id, or that of one which says the same.
+    pub fn add_fact(&self, new: &NewFact) -> Result<String> {
+        self.memory.check_fact(new)?;
+        let key = self.draft()?.add_manual(new)?;
+        self.add_to(super::run::NEW, [key]);
+        Ok(key.to_string())
+    }
+
+    /// Corrects a fact, as [`Memory::edit_fact`] does.
+    pub fn edit_fact(&self, id: &str, edit: &FactEdit) -> Result<()> {
+        self.memory.check_edit(self.user(), id, edit)?;
+        self.draft()?.edit(id, edit).map(drop)
+    }
+
+    /// Has the changes so far written when the run ends, as `store_memory` does.
+    pub fn store(&self) -> Result<()> {
+        self.reconcile(Depth::Repeats)?;
+        self.draft()?.stage(None);
+        Ok(())
+    }
+
+    /// Gives each thing that has been retrieved a new score, or leaves it out for `None`.
+    pub fn rescore(&self, mut score: impl FnMut(&Retrieved) -> Option<f32>) {
+        let mut nodes = self.state.lock().nodes.clone();
+        nodes.retain_mut(|node| {
+            let retrieved = Retrieved {
+                fact: node.fact.as_ref().map(|(key, _)| key.to_string()),
+                text: node.text.clone(),
+                time: node.time,
+                score: node.score,
+            };
+            score(&retrieved).inspect(|&new| node.score = new).is_some()
+        });
+        self.state.lock().nodes = nodes;
     }
 }

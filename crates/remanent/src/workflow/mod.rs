@@ -2,6 +2,7 @@
 
 mod commit;
 mod custom;
+mod models;
 mod operations;
 mod run;
 mod syntax;
@@ -10,7 +11,7 @@ mod workers;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-pub use custom::{Flow, Worker};
+pub use custom::{Flow, Retrieved, Worker};
 pub(crate) use operations::{Operations, Plan};
 pub use run::Run;
 pub(crate) use run::refuse_within_worker;

@@ -1,5 +1,6 @@
 //! One run of a workflow: what its workers share, and the order in which they go.
 
+use std::any::Any;
 use std::cell::Cell;
 use std::collections::{BTreeMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -70,6 +71,9 @@ pub(super) struct State {
     pub new_headings: Vec<String>,
     /// A worker loaded only part of what waits.
     pub has_more: bool,
+    pub operation: String,
+    /// What custom workers keep for each other, one of each type.
+    pub shared: Vec<Arc<dyn Any + Send + Sync>>,
 }
 
 impl<'a> Run<'a> {
@@ -86,6 +90,7 @@ impl<'a> Run<'a> {
     }
 
     pub(super) fn execute(&self, plan: &Plan) -> Result<()> {
+        self.state.lock().operation.clone_from(&plan.name);
         let holds_lease = self.owner.is_some() || HOLDS_LEASE.get();
         let run = |branch: &[Arc<Instance>]| {
             let outer = HOLDS_LEASE.replace(holds_lease);

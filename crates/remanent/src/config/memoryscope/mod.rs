@@ -43,13 +43,22 @@ impl Config {
     /// ```
     pub fn from_memoryscope_file(path: impl AsRef<Path>) -> Result<(Self, Vec<Notice>)> {
         let path = path.as_ref();
-        let loaded = match read_document(path)? {
-            Value::Object(root) => {
-                load(Section::new(String::new(), root), path.parent().unwrap_or(path))
-            }
-            _ => Err(Error::invalid("it must be a table of sections, such as `global`")),
-        };
+        let loaded = Self::from_memoryscope(read_document(path)?, path.parent().unwrap_or(path));
         loaded.map_err(|cause| Error::new(cause.kind(), format!("{}: {cause}", path.display())))
+    }
+
+    /// The same for what such a file holds. Files of prompts are looked for in `folder` first.
+    pub fn from_memoryscope(document: Value, folder: &Path) -> Result<(Self, Vec<Notice>)> {
+        match document {
+            Value::Object(root) => load(Section::new(String::new(), root), folder),
+            _ => Err(Error::invalid("it must be a table of sections, such as `global`")),
+        }
+    }
+
+    /// Reads a YAML or JSON file as it is, for the bindings that change it before it is loaded.
+    #[doc(hidden)]
+    pub fn read_document(path: &Path) -> Result<Value> {
+        read_document(path)
     }
 }
 

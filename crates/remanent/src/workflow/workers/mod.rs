@@ -16,6 +16,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
+pub(super) use rank::rerank;
 pub(super) use retrieve::Node;
 pub(super) use update::ACTIONS;
 

@@ -82,7 +82,11 @@ impl Step for SemanticRank {
 }
 
 /// Scores from 0 to 1.
-pub(super) fn rerank(engine: &Engine, query: &str, texts: &[&str]) -> Result<Vec<f32>> {
+pub(in crate::workflow) fn rerank(
+    engine: &Engine,
+    query: &str,
+    texts: &[&str],
+) -> Result<Vec<f32>> {
     // The local model learned from web searches, and is far too sure that a personal note is no answer.
     let temperature = if engine.options.config.rerank.is_some() { 1.0 } else { 3.0 };
     let logits = engine.reranker()?.score(query, texts)?;

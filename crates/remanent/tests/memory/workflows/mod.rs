@@ -3,6 +3,7 @@
 mod background;
 mod configuration;
 mod custom;
+mod embedded;
 mod stock;
 
 use remanent::{Flow, Run, Worker};
