@@ -3,6 +3,7 @@ import tempfile
 
 import pytest
 from support import Home
+from upstream import App, Upstream
 
 
 @pytest.fixture
@@ -21,6 +22,20 @@ def module_home():
 def server(home):
     """With no keys and no model."""
     return home.serve()
+
+
+@pytest.fixture
+def upstream(home):
+    """The model behind the proxy of any server that is started after this."""
+    with Upstream() as upstream:
+        home.configure(upstream.settings())
+        yield upstream
+        upstream.shutdown()
+
+
+@pytest.fixture
+def app(home, upstream):
+    return App(home.serve())
 
 
 @contextlib.contextmanager

@@ -6,7 +6,7 @@ import pytest
 SECRET = "zebrafinch"
 OPEN_TO_ALL = {"get_health"}
 # Their own files go through them in the same way.
-ELSEWHERE = {"chat_completions", "list_models", "mcp"}
+ELSEWHERE = {"chat_completions", "list_models"}
 
 ANA, TALK = {"user": "ana"}, {"user": "ana", "conversation": "talk"}
 NOTE = {"text": "I play the cello.", "id": "m1", **TALK}

@@ -35,6 +35,7 @@ pub use error::{Error, Result};
 pub use hub::Download;
 pub use local::{DEFAULT_EMBEDDER, DEFAULT_RERANKER, LoadOptions, LocalEmbedder, LocalReranker};
 pub use remote::{Endpoint, OnCall, Provider, RemoteEmbedder, RemoteGenerator, RemoteReranker};
+pub use remote::{Relay, Relayed, RelayedBody, RelayedEvents};
 pub use reply_json::json_in_reply;
 pub use traits::{Embedder, EmbedderInfo, Generated, Generator, Prompt, Reranker, Turn, Usage};
 

@@ -4,14 +4,18 @@
 //! calling, and bounds the work in hand.
 
 mod connections;
+mod echo;
 mod http;
 mod load;
+mod mcp;
 mod observe;
+mod proxy;
 mod server;
 mod settings;
 mod shared;
 
 pub use http::openapi;
+pub use mcp::serve_mcp_on_stdio;
 pub use observe::{LogFormat, start_logging};
 pub use server::Server;
 pub use settings::Settings;

@@ -77,7 +77,7 @@ impl Server {
     }
 }
 
-fn runtime(settings: &Settings) -> std::io::Result<Runtime> {
+pub(crate) fn runtime(settings: &Settings) -> std::io::Result<Runtime> {
     let Settings { reads, writes, slow_calls, transfers, watchers, .. } = settings;
     // The lanes bound the threads. The pool's own bound must not make one lane wait for another.
     let lanes = [reads, reads, writes, slow_calls, transfers, watchers].map(|it| it.get());
@@ -89,6 +89,6 @@ fn runtime(settings: &Settings) -> std::io::Result<Runtime> {
         .build()
 }
 
-fn io_error(action: &str, cause: std::io::Error) -> Error {
+pub(crate) fn io_error(action: &str, cause: std::io::Error) -> Error {
     Error::new(Code::Io, format!("could not {action}: {cause}"))
 }

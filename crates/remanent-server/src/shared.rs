@@ -1,5 +1,6 @@
 //! What every request shares.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use remanent::Memory;
@@ -10,15 +11,17 @@ use crate::Settings;
 use crate::http::Guard;
 use crate::load::{Budget, Lanes};
 use crate::observe::Metrics;
+use crate::proxy::Upstream;
 
 pub(crate) struct Shared {
     /// With every right. A request has its [`Caller`](crate::http::Caller)'s instead.
     pub root: Api,
     pub settings: Settings,
     pub guard: Guard,
-    pub lanes: Lanes,
+    pub lanes: Arc<Lanes>,
     pub budget: Budget,
     pub metrics: Metrics,
+    pub upstream: Upstream,
     stop: watch::Sender<bool>,
 }
 
@@ -31,9 +34,10 @@ impl Shared {
     ) -> Self {
         Self {
             root: Api::new(memory),
-            lanes: Lanes::new(&settings),
+            lanes: Arc::new(Lanes::new(&settings)),
             budget: Budget::new(settings.body_bytes.get()),
             metrics: Metrics::default(),
+            upstream: Upstream::default(),
             settings,
             guard,
             stop,

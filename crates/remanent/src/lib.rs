@@ -49,6 +49,8 @@ mod work;
 mod workflow;
 
 pub use access::Key;
+#[doc(hidden)]
+pub use chat::without_reasoning;
 pub use chat::{Chat, Reply};
 pub use config::{Config, Language, Operation, OperationKind};
 pub use conversations::{Conversation, ConversationOrder, ConversationQuery, Step};

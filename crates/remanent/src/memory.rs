@@ -8,7 +8,7 @@ use remanent_store::Partition;
 
 use crate::engine::Engine;
 use crate::work::Background;
-use crate::{Error, ErrorKind, Limits, Options, Result};
+use crate::{Config, Error, ErrorKind, Limits, Options, Result};
 
 /// The memories of any number of users, in one store.
 ///
@@ -62,6 +62,11 @@ impl Memory {
     /// The largest input that it accepts.
     pub fn limits(&self) -> &Limits {
         &self.engine.options.limits
+    }
+
+    /// The models on servers, workflows and chat settings that it was opened with.
+    pub fn config(&self) -> &Config {
+        &self.engine.options.config
     }
 
     pub(crate) fn with_options(store: &OsStr, options: Options) -> Result<Self> {

@@ -4,8 +4,10 @@ mod query;
 mod shape;
 
 use remanent::Limits;
+use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 
 pub(crate) use self::query::Parameters;
 pub use self::shape::count_values;
@@ -23,6 +25,12 @@ pub enum Input<'a> {
 }
 
 impl Input<'_> {
+    /// Reads it as an operation would, for a route that is not in the table.
+    pub fn parse<T: DeserializeOwned + JsonSchema>(self, limits: &Limits) -> Result<T> {
+        let parameters = Parameters::of(T::json_schema);
+        self.read(limits, || &parameters)
+    }
+
     pub(crate) fn read<'p, T: DeserializeOwned>(
         self,
         limits: &Limits,
@@ -33,6 +41,12 @@ impl Input<'_> {
             Self::Query(query) => from_json(parameters().read(query)?.to_string().as_bytes()),
         }
     }
+}
+
+/// Reads input that is parsed already. An error names the field at fault.
+pub fn from_value<T: DeserializeOwned>(value: Value) -> Result<T> {
+    serde_path_to_error::deserialize(value)
+        .map_err(|fault| explain(&fault.path().to_string(), fault.inner()))
 }
 
 fn checked<'a>(json: &'a [u8], limits: &Limits) -> Result<&'a [u8]> {

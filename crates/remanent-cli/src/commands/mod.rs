@@ -12,6 +12,7 @@ mod files;
 mod forget;
 mod import;
 mod keys;
+mod mcp;
 mod profile;
 mod recall;
 mod reindex;
@@ -37,6 +38,7 @@ pub enum Command {
     Forget(forget::Forget),
     Chat(chat::Chat),
     Serve(serve::Serve),
+    Mcp(mcp::Mcp),
     Keys(keys::Keys),
     Export(export::Export),
     Files(files::Files),
@@ -60,6 +62,7 @@ impl Command {
             Self::Forget(command) => command.run(&app()?),
             Self::Chat(command) => command.run(flags, console),
             Self::Serve(command) => command.run(&app()?),
+            Self::Mcp(command) => command.run(&app()?),
             Self::Keys(command) => command.run(&app()?),
             Self::Export(command) => command.run(&app()?),
             Self::Files(command) => command.run(&app()?),

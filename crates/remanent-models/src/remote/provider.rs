@@ -35,6 +35,15 @@ impl Provider {
         }
     }
 
+    /// Where OpenAI's chat routes are under the base URL, if it has them.
+    pub(super) fn chat_root(self) -> Option<&'static str> {
+        match self {
+            Self::OpenAi => Some(""),
+            Self::DashScope => Some("/compatible-mode/v1"),
+            Self::Cohere | Self::Jina | Self::Tei | Self::Dummy => None,
+        }
+    }
+
     /// The variables that replace the default URL, the first taking precedence.
     pub(super) fn url_variables(self) -> &'static [&'static str] {
         match self {

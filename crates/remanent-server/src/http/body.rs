@@ -47,6 +47,12 @@ impl JsonBody {
         self.share.grow(count_values(&self.bytes, limits)?.saturating_mul(BYTES_PER_VALUE))?;
         Ok(&self.bytes)
     }
+
+    /// The same for a parser that needs its own. The share is held until this is dropped.
+    pub fn take_weighed(&mut self, limits: &Limits) -> Result<Vec<u8>> {
+        self.weighed(limits)?;
+        Ok(std::mem::take(&mut self.bytes))
+    }
 }
 
 /// A body of any size, for a blocking reader.

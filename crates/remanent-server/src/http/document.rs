@@ -20,6 +20,7 @@ pub fn openapi() -> Value {
     let summary = "Give figures for Prometheus";
     paths["/metrics"]["get"] =
         entry("get_metrics", summary, METRICS_TYPE, json!({ "type": "string" }));
+    crate::proxy::describe(paths);
 
     let mut headers = |path: &str, method: &str, name: &str, description: &str| {
         let header = json!({ "name": name, "in": "header", "description": description, "schema": { "type": "string" } });

@@ -17,17 +17,22 @@ use axum::middleware::{from_fn, from_fn_with_state, map_response};
 use axum::routing::get;
 use remanent_api::{Code, Error};
 
+pub(crate) use self::body::JsonBody;
+pub(crate) use self::document::entry;
 pub use self::document::openapi;
 pub(crate) use self::guard::{Caller, Guard, KeyId};
 pub(crate) use self::reply::Failure;
-use crate::observe;
+pub(crate) use self::stream::{Sink, streamed};
 use crate::shared::Shared;
+use crate::{mcp, observe, proxy};
 
 /// Routes that have the server's state.
 pub(crate) type Routes = Router<Arc<Shared>>;
 
 pub(crate) fn router(shared: &Arc<Shared>) -> Router {
     let guarded = operations::routes()
+        .merge(mcp::routes())
+        .merge(proxy::routes())
         .route("/metrics", get(status::metrics))
         .route_layer(from_fn_with_state(Arc::clone(shared), guard::identify));
     // These tell nothing about any memory.

@@ -2,6 +2,8 @@
 
 mod budget;
 mod lanes;
+mod user_lock;
 
 pub(crate) use budget::{Budget, Share};
 pub(crate) use lanes::{Lane, Lanes};
+pub(crate) use user_lock::lock_user;

@@ -7,7 +7,8 @@ use remanent_store::{KeyRange, Order, Partition};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use self::reasoning::{Filter, without_reasoning};
+use self::reasoning::Filter;
+pub use self::reasoning::without_reasoning;
 use crate::layout::{self, MESSAGES, MessageKey, TURNS};
 use crate::llm::{person, spelt};
 use crate::recall::one_line;

@@ -6,7 +6,7 @@ const OPEN: &str = "<think>";
 const CLOSE: &str = "</think>";
 
 /// The reply without its reasoning.
-pub(super) fn without_reasoning(reply: &str) -> String {
+pub fn without_reasoning(reply: &str) -> String {
     // Some templates open the block in the prompt, so that the reply only closes it.
     let opened = reply.split_once(CLOSE).filter(|(before, _)| !before.contains(OPEN));
     let mut filter = Filter::default();

@@ -18,12 +18,20 @@ pub struct Listing {
     pub limit: usize,
     /// Where to go on from: the [`next`](Page::next) of the page before.
     pub cursor: Option<String>,
+    /// Whether to go from the latest backwards. Default: false.
+    pub newest_first: bool,
 }
 
 impl Listing {
     /// The first page of all of a user's messages.
     pub fn new(user: impl Into<String>) -> Self {
-        Self { user: user.into(), conversation: None, limit: 100, cursor: None }
+        Self {
+            user: user.into(),
+            conversation: None,
+            limit: 100,
+            cursor: None,
+            newest_first: false,
+        }
     }
 
     /// Keeps to one conversation.
@@ -36,6 +44,12 @@ impl Listing {
     #[must_use]
     pub fn limit(self, limit: usize) -> Self {
         Self { limit, ..self }
+    }
+
+    /// Goes from the latest backwards.
+    #[must_use]
+    pub fn newest_first(self) -> Self {
+        Self { newest_first: true, ..self }
     }
 
     /// Goes on from an earlier page.
@@ -64,7 +78,7 @@ impl<T> Page<T> {
 }
 
 impl Memory {
-    /// A page of a user's messages, oldest first. Those with the same time are in the order written.
+    /// A page of a user's messages, oldest first by default. Those with the same time are in the order written.
     pub fn messages(&self, listing: &Listing) -> Result<Page<Message>> {
         let (store, partition) = (&*self.engine.store, self.partition(&listing.user)?);
         self.check_page_size(listing.limit)?;
@@ -78,15 +92,15 @@ impl Memory {
         };
         let mut range = KeyRange::prefix(&prefix);
         if let Some(cursor) = &listing.cursor {
-            range = range.after(&[&prefix, read_cursor(cursor)?.as_ref()].concat());
+            let key = [&prefix, read_cursor(cursor)?.as_ref()].concat();
+            range = match listing.newest_first {
+                true => KeyRange { end: Some(key), ..range },
+                false => range.after(&key),
+            };
         }
-        let mut records = store.scan(
-            &partition,
-            collection,
-            &range,
-            Order::Ascending,
-            listing.limit.saturating_add(1),
-        )?;
+        let order = if listing.newest_first { Order::Descending } else { Order::Ascending };
+        let mut records =
+            store.scan(&partition, collection, &range, order, listing.limit.saturating_add(1))?;
         let has_more = records.len() > listing.limit;
         records.truncate(listing.limit);
         let keys = records

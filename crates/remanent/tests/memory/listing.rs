@@ -19,6 +19,8 @@ fn equal_times_keep_the_order_written_at_any_page_size() {
         let all = Listing::new("ana").limit(limit);
         for listing in [all.clone().conversation("c"), all] {
             assert_eq!(memory.messages(&listing).unwrap().next.is_some(), limit < 15);
+            let backwards = listed(&memory, listing.clone().newest_first());
+            assert!(backwards.iter().rev().map(|m| &m.text).eq(&steps), "{limit} a page");
             let texts: Vec<_> = listed(&memory, listing).into_iter().map(|m| m.text).collect();
             assert_eq!(texts, steps, "{limit} a page");
         }

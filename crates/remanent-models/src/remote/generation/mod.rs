@@ -31,15 +31,12 @@ struct Server {
 impl RemoteGenerator {
     /// Checks the settings, without calling the server.
     pub fn new(endpoint: &Endpoint) -> Result<Self> {
-        let path = match endpoint.provider {
-            Provider::OpenAi => "/chat/completions",
-            Provider::DashScope => "/compatible-mode/v1/chat/completions",
-            Provider::Dummy => return Ok(Self { server: None }),
-            Provider::Cohere | Provider::Jina | Provider::Tei => {
-                return Err(endpoint.cannot("generate text"));
-            }
-        };
-        let (client, body) = (Client::new(endpoint, path)?, endpoint.body()?);
+        if endpoint.provider == Provider::Dummy {
+            return Ok(Self { server: None });
+        }
+        let root = endpoint.provider.chat_root().ok_or_else(|| endpoint.cannot("generate text"))?;
+        let client = Client::new(endpoint, &format!("{root}/chat/completions"))?;
+        let body = endpoint.body()?;
         let dialect = Mutex::new(Dialect::of(endpoint.provider));
         Ok(Self { server: Some(Server { client, body, dialect }) })
     }

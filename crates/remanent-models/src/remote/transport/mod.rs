@@ -11,8 +11,8 @@ use std::{env, thread};
 
 use jiff::Timestamp;
 use serde_json::{Map, Value};
-use ureq::http::HeaderValue;
-use ureq::{Agent, Body};
+use ureq::http::{HeaderValue, Response};
+use ureq::{Agent, Body, RequestBuilder};
 
 pub(super) use self::events::Events;
 use self::failure::Cause;
@@ -22,7 +22,7 @@ use self::target::Target;
 pub(super) use self::target::without_secrets;
 use crate::{Endpoint, Error, Result, http};
 
-const LONGEST_ERROR: u64 = 64 << 10;
+pub(super) const LONGEST_ERROR: u64 = 64 << 10;
 const LONGEST_CODE: usize = 48;
 /// Keeps deadlines within the range of a clock.
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(24 * 60 * 60);
@@ -71,7 +71,7 @@ impl Client {
         if let Some(variable) = self.target.missing_key {
             return Err(Failure::no_key(variable));
         }
-        let is_stream = request.get("stream") == Some(&Value::Bool(true));
+        let is_stream = is_stream(request);
         let json = serde_json::to_string(request).expect("a JSON map can be written");
         let (start, mut retry) = (Instant::now(), 0_u32);
         loop {
@@ -112,14 +112,52 @@ impl Client {
         Error::Remote { host: self.target.host(), status, reason, outage }
     }
 
-    fn send(&self, json: &str, is_stream: bool) -> Result<Body, Failure> {
-        let mut request = self.agent.post(&self.target.url).content_type("application/json");
+    /// Posts a request once or, without one, gets the URL. Any status is an answer.
+    pub fn relay(
+        &self,
+        request: Option<&Map<String, Value>>,
+        via: &str,
+    ) -> Result<Response<Body>, Failure> {
+        if let Some(variable) = self.target.missing_key {
+            return Err(Failure::no_key(variable));
+        }
+        let Some(request) = request else {
+            let get = self.agent.get(&self.target.url).header("via", via);
+            return Ok(self.prepared(get, false).call()?);
+        };
+        let post = self.agent.post(&self.target.url).content_type("application/json");
+        let json = serde_json::to_string(request).expect("a JSON map can be written");
+        Ok(self.prepared(post.header("via", via), is_stream(request)).send(&json)?)
+    }
+
+    /// What goes with each request, and must be shown to nobody.
+    pub fn secrets(&self) -> Vec<String> {
+        let url = &self.target.url;
+        let login = url.authority().and_then(|it| Some(it.as_str().rsplit_once('@')?.0));
+        let password = login.and_then(|login| login.rsplit(':').next());
+        let pairs = url.query().unwrap_or_default().split('&');
+        let values = pairs.filter_map(|pair| pair.rsplit('=').next());
+        self.target
+            .key
+            .as_deref()
+            .into_iter()
+            .chain(password)
+            .chain(values)
+            .map(Into::into)
+            .collect()
+    }
+
+    fn prepared<B>(&self, mut request: RequestBuilder<B>, is_stream: bool) -> RequestBuilder<B> {
         if let Some(authorization) = &self.authorization {
             request = request.header("authorization", authorization);
         }
         let whole = self.timeout * if is_stream { TIMEOUTS_PER_STREAM } else { 1 };
-        let response = request.config().timeout_global(Some(whole)).build().send(json)?;
-        let (head, body) = response.into_parts();
+        request.config().timeout_global(Some(whole)).build()
+    }
+
+    fn send(&self, json: &str, is_stream: bool) -> Result<Body, Failure> {
+        let request = self.agent.post(&self.target.url).content_type("application/json");
+        let (head, body) = self.prepared(request, is_stream).send(json)?.into_parts();
         if head.status.is_success() {
             return Ok(body);
         }
@@ -140,6 +178,10 @@ impl Client {
             && !request.contains(code)
             && !self.target.key.as_ref().is_some_and(is_key)
     }
+}
+
+fn is_stream(request: &Map<String, Value>) -> bool {
+    request.get("stream") == Some(&Value::Bool(true))
 }
 
 /// Reads a successful reply of at most `limit` bytes.

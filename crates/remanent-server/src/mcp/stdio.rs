@@ -1,0 +1,41 @@
+//! MCP on standard input and output, for a host that starts the process.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use remanent::Memory;
+use remanent_api::{Api, Error, Result};
+use rmcp::service::ServerInitializeError;
+use rmcp::transport::async_rw::AsyncRwTransport;
+
+use super::Handler;
+use crate::Settings;
+use crate::load::Lanes;
+use crate::server::{io_error, runtime};
+
+const TICK: Duration = Duration::from_millis(10);
+
+/// Serves one user's memory until standard input closes, and every call that came has run.
+pub fn serve_mcp_on_stdio(memory: &Memory, user: &str, settings: &Settings) -> Result<()> {
+    let lanes = Arc::new(Lanes::new(settings));
+    let handler = Handler::new(Api::new(memory.clone()), user, Arc::clone(&lanes))?;
+    let runtime = runtime(settings).map_err(|cause| io_error("start threads", cause))?;
+    let served = runtime.block_on(async {
+        let pipes = AsyncRwTransport::new_server(tokio::io::stdin(), tokio::io::stdout())
+            .with_max_line_length(memory.limits().request_bytes.max(1));
+        match rmcp::serve_server(handler, pipes).await {
+            Ok(service) => drop(service.waiting().await),
+            Err(ServerInitializeError::ConnectionClosed(_)) => {}
+            // The cause quotes what was sent.
+            Err(_) => return Err(Error::invalid("the client did not begin as MCP requires")),
+        }
+        // The SDK waits only a few seconds for the calls in hand.
+        while [&lanes.writes, &lanes.slow].iter().any(|lane| lane.in_hand() > 0) {
+            tokio::time::sleep(TICK).await;
+        }
+        Ok(())
+    });
+    // A thread may still be waiting for input.
+    runtime.shutdown_background();
+    served
+}

@@ -1,0 +1,150 @@
+//! The files in the user's own space.
+
+use remanent::{ErrorKind, Files};
+use remanent_api::{Code, Error, Result};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{Effect, Owner, Texts, Tool, block};
+use crate::echo::WARNING;
+
+/// Neither may fill the model's context.
+const BYTES_PER_READ: u64 = 48 << 10;
+const MOST_NAMES: usize = 500;
+
+pub(super) fn tools() -> Vec<Tool> {
+    vec![
+        Tool::new(
+            ("list_files", "List files"),
+            Effect::Reads,
+            list,
+            "List a folder of the text files that you keep for this user, such as notes and plans. \
+             They are in memory, not on the user's computer, and `recall` does not search them.",
+        ),
+        Tool::new(
+            ("read_file", "Read a file"),
+            Effect::Reads,
+            read,
+            "Read one of the files that you keep for this user, and learn its version. A long one \
+             comes in parts.",
+        ),
+        Tool::new(
+            ("write_file", "Write a file"),
+            Effect::Changes,
+            write,
+            "Keep a text file for this user, for what is too long or too structured to be a fact. \
+             To change one, read it first, and give all of the new content with its `version`.",
+        ),
+        Tool::new(
+            ("delete_file", "Delete a file"),
+            Effect::Changes,
+            delete,
+            "Delete one of the files that you keep for this user. It cannot be undone.",
+        ),
+    ]
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct List {
+    /// The folder. Default: "/".
+    path: Option<String>,
+    /// Only the names that come after this one.
+    after: Option<String>,
+}
+
+fn list(owner: &Owner, input: List) -> Result<Texts> {
+    let mut names = owner.files()?.list(&input.path.unwrap_or_default())?;
+    names.retain(|name| Some(name) > input.after.as_ref());
+    if names.is_empty() {
+        return Ok(vec!["There are no files here.".into()]);
+    }
+    let shown = names.iter().take(MOST_NAMES).map(|name| json!({ "name": name }));
+    let mut texts = vec![block("Files, and folders that end in a slash", shown)];
+    if names.len() > MOST_NAMES {
+        texts.push("There are more: give the last name as `after`.".into());
+    }
+    Ok(texts)
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Read {
+    /// Such as "/plans/trip.md".
+    path: String,
+    /// The byte to start at. Default: 0.
+    offset: Option<u64>,
+}
+
+fn read(owner: &Owner, input: Read) -> Result<Texts> {
+    let start = input.offset.unwrap_or(0);
+    let part =
+        owner.files()?.read_range(&input.path, start..start.saturating_add(BYTES_PER_READ))?;
+    let part = part.ok_or_else(|| {
+        Error::new(Code::NotFound, "there is no file at this path: see `list_files`")
+    })?;
+    // The range may end within a character.
+    let text = part.bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+    if start > part.size || (text.is_empty() && start < part.size) {
+        return Err(Error::invalid("`offset` is past the end, or within a character"));
+    }
+    let (end, size, version) = (start + text.len() as u64, part.size, part.version);
+    let mut heading = format!("The file is at version {version}. ");
+    if start > 0 || end < size {
+        heading += &format!("These are its bytes {start} to {end}, of {size}. ");
+    }
+    if end < size {
+        heading += &format!("For more, give `offset` {end}. ");
+    }
+    // The content has a part of its own, so that it comes back exactly.
+    Ok(vec![format!("{heading}All that follows is its content: {WARNING}."), text.into()])
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Write {
+    /// Such as "/plans/trip.md". Folders need not be made.
+    path: String,
+    /// All of its text.
+    content: String,
+    /// The version that you read. Leave it out for a new file.
+    version: Option<u64>,
+}
+
+fn write(owner: &Owner, Write { path, content, version }: Write) -> Result<Texts> {
+    let files = owner.files()?;
+    let version = match files.write_if(&path, &content, version.filter(|&it| it > 0)) {
+        Err(error) if error.kind() == ErrorKind::ConditionFailed => {
+            version_with(&files, &path, &content)?.ok_or_else(|| {
+                let cause = "the file is not as you last saw it, so nothing was written: read it, \
+                    and give its `version`, or none if there is no such file";
+                Error::new(Code::ConditionFailed, cause)
+            })?
+        }
+        written => written?,
+    };
+    Ok(vec![format!("Written. The file is at version {version}.")])
+}
+
+/// The file's version if it has this content, as it does when a call is sent again.
+fn version_with(files: &Files, path: &str, content: &str) -> Result<Option<u64>> {
+    let file = files.read_range(path, ..=content.len() as u64)?;
+    Ok(file.filter(|file| file.bytes == content.as_bytes()).map(|file| file.version))
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Delete {
+    /// The file, which cannot be a folder.
+    path: String,
+}
+
+fn delete(owner: &Owner, Delete { path }: Delete) -> Result<Texts> {
+    let files = owner.files()?;
+    if !files.list(&path)?.is_empty() {
+        return Err(Error::invalid("this is a folder: delete its files one at a time"));
+    }
+    let told = if files.delete(&path)? > 0 { "Deleted." } else { "There is no such file." };
+    Ok(vec![told.into()])
+}

@@ -1,0 +1,124 @@
+//! The table of tools. None takes a user, and each can be called again with no further effect.
+
+mod files;
+mod reading;
+mod writing;
+
+use std::sync::LazyLock;
+
+use remanent::{Files, Memory};
+use remanent_api::{Api, Result, from_value};
+use rmcp::model::ToolAnnotations;
+use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use schemars::{JsonSchema, Schema};
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value, json};
+
+use crate::echo::{CLOSING, OPENING, WARNING};
+
+/// Whose memory a client has.
+#[derive(Clone)]
+pub(super) struct Owner {
+    pub api: Api,
+    /// It reaches nobody else's.
+    memory: Memory,
+    user: String,
+}
+
+/// What a tool does to the memory.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Effect {
+    Reads,
+    /// What it replaces stays as history.
+    Adds,
+    Changes,
+    Erases,
+}
+
+/// What a tool tells the model.
+type Texts = Vec<String>;
+type Run = Box<dyn Fn(&Owner, Value) -> Result<Texts> + Send + Sync>;
+
+pub(super) struct Tool {
+    pub described: rmcp::model::Tool,
+    pub effect: Effect,
+    run: Run,
+}
+
+impl Owner {
+    pub fn new(api: Api, user: &str) -> Result<Self> {
+        Ok(Self { memory: api.memory().only_user(user)?, user: user.into(), api })
+    }
+
+    fn files(&self) -> Result<Files> {
+        Ok(self.memory.files(&Files::space_of(&self.user))?)
+    }
+}
+
+impl Tool {
+    pub fn all() -> &'static [Self] {
+        static ALL: LazyLock<Vec<Tool>> = LazyLock::new(|| {
+            [reading::tools(), writing::tools(), files::tools()].into_iter().flatten().collect()
+        });
+        &ALL
+    }
+
+    pub fn call(&self, owner: &Owner, arguments: Map<String, Value>) -> Result<Texts> {
+        if self.effect != Effect::Reads {
+            owner.api.require_writing()?;
+        }
+        (self.run)(owner, arguments.into())
+    }
+
+    fn new<I: DeserializeOwned + JsonSchema + 'static>(
+        (name, title): (&'static str, &str),
+        effect: Effect,
+        run: fn(&Owner, I) -> Result<Texts>,
+        description: &'static str,
+    ) -> Self {
+        let annotations = ToolAnnotations::with_title(title)
+            .read_only(effect == Effect::Reads)
+            .destructive(matches!(effect, Effect::Changes | Effect::Erases))
+            .idempotent(true)
+            .open_world(false);
+        let described = rmcp::model::Tool::new(name, description, schema::<I>())
+            .with_title(title)
+            .with_annotations(annotations);
+        let run = Box::new(move |owner: &Owner, input| run(owner, from_value(input)?));
+        Self { described, effect, run }
+    }
+}
+
+/// Without references, unions or formats, which some models' servers refuse.
+fn schema<I: JsonSchema>() -> Map<String, Value> {
+    let plain = |schema: &mut Schema| {
+        let Some(fields) = schema.as_object_mut() else { return };
+        if let Some(kind) = fields.get("type").and_then(|kinds| kinds.get(0)).cloned() {
+            fields.insert("type".into(), kind);
+        }
+        if let Some(Value::String(text)) = fields.get_mut("description") {
+            *text = text.replace('\n', " ");
+        }
+        fields.retain(|name, _| !matches!(&**name, "format" | "title" | "default"));
+    };
+    let settings = SchemaSettings::draft2020_12()
+        .with(|settings| (settings.inline_subschemas, settings.meta_schema) = (true, None))
+        .with_transform(RecursiveTransform(plain));
+    let mut schema = settings.into_generator().into_root_schema_for::<I>();
+    let mut fields = std::mem::take(schema.ensure_object());
+    fields.entry("properties").or_insert(json!({}));
+    fields
+}
+
+/// Stored text as a block of JSON lines, which nothing in that text can end or add to.
+fn block(what: &str, items: impl IntoIterator<Item = Value>) -> String {
+    let line = |mut item: Value| {
+        if let Some(fields) = item.as_object_mut() {
+            fields.retain(|_, value| !value.is_null());
+        }
+        item.to_string().replace('<', "\\u003c") + "\n"
+    };
+    let lines: String = items.into_iter().map(line).collect();
+    format!("{OPENING}\n{what}: {WARNING}.\n{lines}{CLOSING}")
+}

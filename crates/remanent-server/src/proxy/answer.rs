@@ -1,0 +1,119 @@
+//! Passes the model's answer to the caller, and has the reply stored before the caller sees its end.
+
+use std::io::{self, Write};
+
+use axum::http::header::CONTENT_TYPE;
+use axum::http::{HeaderName, HeaderValue, StatusCode};
+use axum::response::Response;
+use remanent_api::{Code, Error, Result};
+use remanent_models::{Relayed, RelayedBody, RelayedEvents};
+use serde_json::{Value, json};
+use tokio::sync::oneshot;
+
+use super::exchange::Exchange;
+use super::reply::Reply;
+use super::request::CONVERSATION_HEADER;
+use crate::http::{Sink, streamed};
+use crate::shared::Shared;
+
+/// The way back to the caller.
+pub(super) struct Answer<'a> {
+    head: oneshot::Sender<Response<()>>,
+    sink: &'a mut Sink,
+}
+
+/// Runs `work` among the slow calls. It fails, or else it passes an answer on.
+pub(super) async fn answer(
+    shared: &Shared,
+    work: impl FnOnce(Answer<'_>) -> Result<()> + Send + 'static,
+) -> Result<Response> {
+    let (head, told) = oneshot::channel();
+    let body = streamed(&shared.lanes.slow, shared.patience(), move |sink| {
+        if sink.is_closed() { Ok(()) } else { work(Answer { head, sink }) }
+    });
+    let body = body.await?;
+    let head = told.await.map_err(|_| Error::new(Code::Internal, "the proxy gave no answer"))?;
+    Ok(head.map(|()| body))
+}
+
+impl Answer<'_> {
+    pub fn pass_on(self, relayed: Relayed<'_>, exchange: Option<Exchange>) {
+        let Self { head, sink } = self;
+        let _ = head.send(head_of(&relayed, exchange.as_ref()));
+        let mut keeper = Keeper { exchange, reply: Reply::default() };
+        // A caller that has gone needs no telling.
+        let _ = match relayed.body {
+            RelayedBody::Json(whole) => {
+                keeper.see(&whole);
+                sink.write_all(whole.to_string().as_bytes())
+            }
+            RelayedBody::Events(events) => stream(*events, &mut keeper, sink),
+        };
+        keeper.store(false);
+    }
+}
+
+/// Stores the reply, once.
+struct Keeper {
+    exchange: Option<Exchange>,
+    reply: Reply,
+}
+
+impl Keeper {
+    fn see(&mut self, chunk: &Value) {
+        self.reply.add(chunk);
+        if self.reply.first_has_ended() || self.reply.has_failed() {
+            self.store(!self.reply.has_failed());
+        }
+    }
+
+    fn store(&mut self, is_whole: bool) {
+        if let Some(exchange) = self.exchange.take() {
+            exchange.finish(&self.reply.message(is_whole), is_whole);
+        }
+    }
+}
+
+/// Returning closes the connection to the model, which then stops writing.
+fn stream(events: RelayedEvents<'_>, keeper: &mut Keeper, sink: &mut Sink) -> io::Result<()> {
+    // Sends the head, since the first chunk may be long in coming.
+    let _nothing = sink.write(&[])?;
+    for chunk in events {
+        let chunk = match chunk {
+            Ok(chunk) => chunk,
+            // At most the usage is lost.
+            Err(_) if keeper.reply.all_have_ended() => break,
+            Err(cause) => {
+                let error = Error::from(remanent::Error::from(cause));
+                tracing::warn!(code = %error.code, "the model's stream broke off");
+                json!({ "error": error })
+            }
+        };
+        keeper.see(&chunk);
+        sink.write_all(format!("data: {chunk}\n\n").as_bytes())?;
+        if !chunk["error"].is_null() {
+            return Ok(());
+        }
+    }
+    keeper.store(true);
+    sink.write_all(b"data: [DONE]\n\n")
+}
+
+fn head_of(relayed: &Relayed<'_>, exchange: Option<&Exchange>) -> Response<()> {
+    let mut head = Response::new(());
+    *head.status_mut() = StatusCode::from_u16(relayed.status).unwrap_or(StatusCode::BAD_GATEWAY);
+    let media_type = match relayed.body {
+        RelayedBody::Json(_) => "application/json",
+        RelayedBody::Events(_) => "text/event-stream",
+    };
+    head.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(media_type));
+    let passed = relayed.headers.iter().map(|(name, value)| (&**name, &**value));
+    // Or nginx holds a stream back.
+    let own = [("x-accel-buffering", "no")].into_iter();
+    let own = own.chain(exchange.map(|it| (CONVERSATION_HEADER, it.conversation())));
+    head.headers_mut().extend(passed.chain(own).filter_map(|(name, value)| {
+        let name = HeaderName::from_bytes(name.as_bytes()).ok()?;
+        Some((name, HeaderValue::from_bytes(value.as_bytes()).ok()?))
+    }));
+    head
+}

@@ -1,0 +1,62 @@
+//! The proxy's part of the OpenAPI document. It names only the fields that the proxy reads.
+
+use serde_json::{Value, json};
+
+use super::request::{CONVERSATION_HEADER, MEMORY_HEADER};
+use crate::http::entry;
+
+pub(crate) fn describe(paths: &mut Value) {
+    let summary = "List the models of the server behind the proxy";
+    paths["/v1/models"]["get"] = proxied("list_models", summary);
+
+    let summary = "Have the configured model reply, with the user's memory";
+    let mut chat = proxied("chat_completions", summary);
+    chat["x-writes"] = true.into();
+    chat["responses"]["200"]["content"]["text/event-stream"] = json!({});
+    let text =
+        |description: &str| json!({ "type": ["string", "null"], "description": description });
+    let message = json!({ "type": "object", "properties": { "role": { "type": "string" } }, "required": ["role"] });
+    let request = json!({
+        "type": "object",
+        "description": "OpenAI's request. Every other field is passed on as it is.",
+        "properties": {
+            "messages": { "type": "array", "items": message, "minItems": 1 },
+            "model": text("Default: the configured one."),
+            "user": text("Whose memory. Default: the key's user, or else `safety_identifier`."),
+            "safety_identifier": text("Stands in for `user`."),
+            "stream": { "type": ["boolean", "null"], "description": "Reply with server-sent events." },
+        },
+        "required": ["messages"],
+    });
+    chat["requestBody"] =
+        json!({ "required": true, "content": { "application/json": { "schema": request } } });
+    chat["parameters"] = json!([
+        {
+            "name": CONVERSATION_HEADER,
+            "in": "header",
+            "description": "Where the turn is stored. Default: the thread is recognised from its earlier messages.",
+            "schema": { "type": "string" },
+        },
+        {
+            "name": MEMORY_HEADER,
+            "in": "header",
+            "description": "`recall` stores nothing, and `off` recalls nothing either.",
+            "schema": { "type": "string", "enum": ["on", "recall", "off"], "default": "on" },
+        },
+    ]);
+    paths["/v1/chat/completions"]["post"] = chat;
+}
+
+fn proxied(id: &str, summary: &str) -> Value {
+    let reply = json!({ "type": "object", "description": "As the model's server gives it." });
+    let mut entry = entry(id, summary, "application/json", reply);
+    let failure = json!({ "type": "object", "properties": { "error": { "type": "object" } }, "required": ["error"] });
+    let failure = json!({
+        "description": "One of Remanent's failures, or the model's server's with its own status.",
+        "content": { "application/json": { "schema": failure } },
+    });
+    entry["tags"] = json!(["proxy"]);
+    entry["responses"]["4XX"] = failure.clone();
+    entry["responses"]["5XX"] = failure;
+    entry
+}

@@ -1,0 +1,119 @@
+//! OpenAI's chat completions, passed on to the configured model with the user's memory added.
+
+mod answer;
+mod document;
+mod exchange;
+mod reply;
+mod request;
+mod thread;
+mod turn;
+
+use std::sync::{Arc, OnceLock};
+
+use axum::Extension;
+use axum::extract::{Request, State};
+use axum::http::HeaderMap;
+use axum::http::header::VIA;
+use axum::response::Response;
+use axum::routing::{get, post};
+use remanent::Config;
+use remanent_api::{Code, Error, Input, Result};
+use remanent_models::Relay;
+
+use self::answer::answer;
+pub(crate) use self::document::describe;
+use self::exchange::Exchange;
+use self::request::{ChatRequest, Wishes};
+use crate::http::{Caller, Failure, JsonBody, Routes};
+use crate::shared::Shared;
+
+/// The model's server, set up when it is first needed.
+pub(crate) struct Upstream {
+    /// Marks this server's requests, so that it knows one that comes back to it.
+    via: String,
+    relay: OnceLock<Result<Relay>>,
+}
+
+pub(crate) fn routes() -> Routes {
+    Routes::new().route("/v1/chat/completions", post(chat)).route("/v1/models", get(models))
+}
+
+async fn chat(
+    State(shared): State<Arc<Shared>>,
+    Extension(Caller { api, .. }): Extension<Caller>,
+    request: Request,
+) -> Result<Response, Failure> {
+    api.require_writing()?;
+    let (head, body) = request.into_parts();
+    shared.upstream.refuse_loop(&head.headers)?;
+    let wishes = Wishes::of(&head.headers)?;
+    let mut body = JsonBody::read(&shared, body).await?;
+    let own = Arc::clone(&shared);
+    let answered = answer(&shared, move |answer| {
+        let limits = api.memory().limits();
+        let fields = Input::Json(&body.take_weighed(limits)?).parse(limits)?;
+        let mut request = ChatRequest::new(fields)?;
+        let relay = own.upstream.relay(api.memory().config())?;
+        request.default_to_model(relay.model());
+        let exchange = Exchange::begin(&api, &wishes, &mut request)?;
+        let relayed = relay.chat(request.fields()).map_err(remanent::Error::from)?;
+        // A stream may last for minutes.
+        drop((request, body));
+        answer.pass_on(relayed, exchange);
+        Ok(())
+    });
+    Ok(answered.await?)
+}
+
+async fn models(
+    State(shared): State<Arc<Shared>>,
+    headers: HeaderMap,
+) -> Result<Response, Failure> {
+    shared.upstream.refuse_loop(&headers)?;
+    let own = Arc::clone(&shared);
+    let answered = answer(&shared, move |answer| {
+        let relay = own.upstream.relay(own.root.memory().config())?;
+        answer.pass_on(relay.models().map_err(remanent::Error::from)?, None);
+        Ok(())
+    });
+    Ok(answered.await?)
+}
+
+impl Default for Upstream {
+    fn default() -> Self {
+        Self { via: format!("1.1 remanent-{}", random_id()), relay: OnceLock::new() }
+    }
+}
+
+impl Upstream {
+    fn relay(&self, config: &Config) -> Result<&Relay> {
+        let connect = || {
+            let endpoint = match &config.chat_llm {
+                Some(name) => config.llms.get(name),
+                None => config.llm.as_ref(),
+            };
+            let cause = "the proxy has no model to pass requests to: start the server with --llm, \
+                or set `llm` or `chat_llm`";
+            let endpoint = endpoint.ok_or_else(|| Error::new(Code::Model, cause))?;
+            Relay::new(endpoint, &self.via).map_err(|it| Error::new(Code::Model, it.to_string()))
+        };
+        self.relay.get_or_init(connect).as_ref().map_err(Clone::clone)
+    }
+
+    /// It happens when the server inherits the `OPENAI_BASE_URL` that was meant for the app.
+    fn refuse_loop(&self, headers: &HeaderMap) -> Result<()> {
+        if headers
+            .get_all(VIA)
+            .iter()
+            .any(|via| via.to_str().is_ok_and(|it| it.contains(&self.via)))
+        {
+            let cause = "the model's URL leads back to this server: give its own with --llm-url";
+            return Err(Error::new(Code::Model, cause));
+        }
+        Ok(())
+    }
+}
+
+fn random_id() -> String {
+    uuid::Uuid::new_v4().simple().to_string()
+}

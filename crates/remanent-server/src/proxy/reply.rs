@@ -1,0 +1,100 @@
+//! Puts the first choice of a reply together, from the whole or from a stream's chunks.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use super::turn::{items, words};
+
+/// Each chunk adds to these, and restates any other field.
+const GROWING: [&str; 5] = ["content", "refusal", "transcript", "arguments", "input"];
+
+#[derive(Default)]
+pub(super) struct Reply {
+    message: Value,
+    /// With the index that their chunks give.
+    calls: Vec<(Option<u64>, Value)>,
+    /// Whether each choice has ended.
+    ended: BTreeMap<u64, bool>,
+    has_failed: bool,
+}
+
+impl Reply {
+    /// Takes in a whole reply, or a chunk of one.
+    pub fn add(&mut self, chunk: &Value) {
+        self.has_failed |= !chunk["error"].is_null();
+        for choice in items(&chunk["choices"]) {
+            let (index, ending) = (choice["index"].as_u64().unwrap_or(0), &choice["finish_reason"]);
+            let whole = choice.get("message").filter(|_| choice["delta"].is_null());
+            let has_ended = whole.is_some() || ending.as_str().is_some_and(|it| !it.is_empty());
+            *self.ended.entry(index).or_default() |= has_ended;
+            if index == 0 {
+                self.has_failed |= ending == "error" || ending == "abort";
+                self.add_delta(whole.unwrap_or(&choice["delta"]));
+            }
+        }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.has_failed
+    }
+
+    pub fn first_has_ended(&self) -> bool {
+        self.ended.get(&0) == Some(&true)
+    }
+
+    pub fn all_have_ended(&self) -> bool {
+        !self.ended.is_empty() && self.ended.values().all(|&has_ended| has_ended)
+    }
+
+    /// In OpenAI's form. Half of a tool call is of no use.
+    pub fn message(&self, is_whole: bool) -> Value {
+        let mut message = json!({});
+        merge(&mut message, &self.message);
+        message["role"] = "assistant".into();
+        if is_whole {
+            message["tool_calls"] = self.calls.iter().map(|(_, call)| call.clone()).collect();
+        } else {
+            message["function_call"] = Value::Null;
+        }
+        message
+    }
+
+    fn add_delta(&mut self, delta: &Value) {
+        let mut rest = json!({ "content": words(&delta["content"]) });
+        for name in ["refusal", "audio", "function_call"] {
+            rest[name] = delta[name].clone();
+        }
+        merge(&mut self.message, &rest);
+        for piece in items(&delta["tool_calls"]) {
+            let (index, id) = (piece["index"].as_u64(), piece["id"].as_str().unwrap_or_default());
+            // Some servers give no index, or the same one to every call.
+            let is_same = |(own, call): &(Option<u64>, Value)| {
+                *own == index && (id.is_empty() || call["id"].as_str().is_none_or(|it| it == id))
+            };
+            let position = self.calls.iter().rposition(is_same).unwrap_or_else(|| {
+                self.calls.push((index, Value::Null));
+                self.calls.len() - 1
+            });
+            merge(&mut self.calls[position].1, piece);
+        }
+    }
+}
+
+fn merge(whole: &mut Value, piece: &Value) {
+    let Some(fields) = piece.as_object() else { return };
+    if !whole.is_object() {
+        *whole = json!({});
+    }
+    for (name, value) in fields.iter().filter(|(name, value)| *name != "index" && !value.is_null())
+    {
+        match (&mut whole[name], value) {
+            (Value::String(text), Value::String(more)) if GROWING.contains(&&**name) => {
+                *text += more
+            }
+            (Value::String(_), Value::String(blank)) if blank.is_empty() => {}
+            (own, Value::Object(_)) => merge(own, value),
+            (own, _) => *own = value.clone(),
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Finds the conversation that a prompt continues, and which of its turns are new.
+//!
+//! It goes by the stored messages alone. So every server finds the same, before and after a
+//! restart, and there is no record of threads for `forget` to miss.
+
+mod candidate;
+
+use std::collections::HashSet;
+
+use remanent::{HitKind, Listing, Memory, MessageId, Query, Role};
+use remanent_api::Result;
+
+use self::candidate::Candidate;
+use super::random_id;
+use super::turn::{Likeness, Turn};
+
+/// How many of the user's latest messages are looked through, before recall is asked.
+const LATEST: usize = 100;
+/// How many of the prompt's last turns may lead to a conversation, and to how many each.
+const LEADS: usize = 8;
+const CANDIDATES_PER_LEAD: usize = 3;
+const MOST_CANDIDATES: usize = 8;
+const QUERY_BYTES_PER_TURN: usize = 500;
+
+/// Where a prompt belongs.
+pub(super) struct Thread<'a> {
+    pub conversation: String,
+    /// The turns that the store lacks.
+    pub new: Vec<&'a Turn>,
+    /// The id of the last turn, if it was stored by an earlier try.
+    pub repeats: Option<String>,
+    /// What is in the prompt already, and the replies that an earlier try was given.
+    pub not_to_recall: Vec<MessageId>,
+}
+
+/// A prompt's turns.
+#[derive(Clone, Copy)]
+pub(super) struct Prompt<'a> {
+    pub earlier: &'a [Turn],
+    pub last: &'a Turn,
+}
+
+impl<'a> Thread<'a> {
+    pub fn find(
+        memory: &Memory,
+        user: &str,
+        named: Option<&str>,
+        prompt: Prompt<'a>,
+    ) -> Result<Self> {
+        let candidates = match named {
+            Some(conversation) => vec![Candidate::read(memory, user, conversation, prompt)?],
+            None => candidates(memory, user, prompt)?,
+        };
+        let best = candidates.iter().filter(|it| named.is_some() || it.is_telling());
+        let best = best.max_by_key(|candidate| candidate.rank());
+        // Unknown turns from before the last reply may be examples, or may have been forgotten.
+        let answered = prompt.earlier.iter().rposition(|turn| turn.role == Role::Assistant);
+        let known = answered.max(best.and_then(Candidate::last_known_turn));
+        let mut new: Vec<_> = prompt.earlier[known.map_or(0, |it| it + 1)..].iter().collect();
+        new.push(prompt.last);
+
+        let chosen = best.filter(|best| named.is_some() || !best.has_gone_another_way());
+        let chosen = chosen.or_else(|| candidates.iter().find(|it| it.is_earlier_try(&new)));
+        let repeated = chosen.and_then(Candidate::repeated);
+        if repeated.is_some() {
+            new.pop();
+        }
+        let shown = prompt.likenesses();
+        let mut not_to_recall: Vec<_> = candidates.iter().flat_map(|it| it.among(&shown)).collect();
+        not_to_recall.extend(chosen.into_iter().flat_map(Candidate::earlier_replies));
+        let fresh = || format!("chat-{}", &random_id()[..16]);
+        Ok(Self {
+            conversation: chosen.map_or_else(fresh, |chosen| chosen.conversation.clone()),
+            new,
+            repeats: repeated.map(|message| message.id.clone()),
+            not_to_recall,
+        })
+    }
+}
+
+impl Prompt<'_> {
+    pub fn likenesses(self) -> HashSet<Likeness> {
+        self.earlier.iter().chain([self.last]).map(|turn| turn.likeness).collect()
+    }
+}
+
+/// The conversations that have something of the prompt's in them.
+fn candidates<'a>(memory: &Memory, user: &str, prompt: Prompt<'a>) -> Result<Vec<Candidate<'a>>> {
+    let page_size = memory.limits().page_size;
+    let latest =
+        memory.messages(&Listing::new(user).newest_first().limit(LATEST.min(page_size)))?;
+    let latest = latest.items.into_iter().map(|it| (Likeness::of_stored(&it), it.conversation));
+    let mut found = Vec::new();
+    follow_leads(memory, user, prompt, &latest.collect::<Vec<_>>(), &mut found)?;
+    if found.iter().any(Candidate::is_beyond_doubt) {
+        return Ok(found);
+    }
+    // A thread that is taken up again after many others.
+    let last_of = |role| prompt.earlier.iter().rfind(|turn| turn.role == role);
+    let texts = [Role::User, Role::Assistant].into_iter().filter_map(last_of).map(|it| &it.text);
+    let most = QUERY_BYTES_PER_TURN.min(memory.limits().query_bytes.saturating_sub(1) / 2);
+    let text = texts.map(|text| &text[..text.floor_char_boundary(most)]).collect::<Vec<_>>();
+    let query = Query::new(user, text.join("\n")).kind(HitKind::Message).max_tokens(0);
+    if !query.text.trim().is_empty() {
+        let hits = memory.recall(&query.limit(page_size.min(20)))?.hits.into_iter();
+        let hits =
+            hits.filter_map(|it| Some((Likeness::of(it.role?, &it.text, &[]), it.conversation?)));
+        follow_leads(memory, user, prompt, &hits.collect::<Vec<_>>(), &mut found)?;
+    }
+    Ok(found)
+}
+
+/// Reads the conversations in which `seen` has one of the prompt's last turns.
+fn follow_leads<'a>(
+    memory: &Memory,
+    user: &str,
+    prompt: Prompt<'a>,
+    seen: &[(Likeness, String)],
+    found: &mut Vec<Candidate<'a>>,
+) -> Result<()> {
+    let most = found.len() + MOST_CANDIDATES;
+    let mut leads: Vec<_> = prompt.earlier.iter().chain([prompt.last]).rev().take(LEADS).collect();
+    // Many threads may share a stock reply.
+    leads.sort_by_key(|turn| turn.role != Role::User);
+    for lead in leads {
+        let places = seen.iter().filter(|(likeness, _)| *likeness == lead.likeness);
+        for (_, conversation) in places.take(CANDIDATES_PER_LEAD) {
+            if found.len() < most && found.iter().all(|it| it.conversation != *conversation) {
+                found.push(Candidate::read(memory, user, conversation, prompt)?);
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,112 @@
+//! One of OpenAI's messages as the memory keeps it.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use remanent::{Message, NewMessage, Role, without_reasoning};
+use serde_json::{Value, json};
+
+use crate::echo::without_blocks;
+
+/// A larger part holds a picture, a sound or a file itself, rather than its address.
+const LARGEST_ATTACHMENT: usize = 4096;
+
+/// The same for a message in a prompt and in the store, if they say the same.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Likeness(u64);
+
+pub(super) struct Turn {
+    pub role: Role,
+    pub text: String,
+    pub likeness: Likeness,
+    name: Option<String>,
+    /// Attachments, tool calls, and the call that a result answers.
+    extras: Vec<Value>,
+}
+
+impl Turn {
+    /// There is none for instructions to the model, or for a message with nothing of its own.
+    pub fn of(message: &Value) -> Option<Self> {
+        let role = stored_role(message)?;
+        let said = [&message["content"], &message["refusal"], &message["audio"]["transcript"]];
+        let said = said.into_iter().map(words).find(|text| !text.is_empty()).unwrap_or_default();
+        let said = if role == Role::Assistant { without_reasoning(&said) } else { said };
+        let text = without_blocks(&said);
+
+        let attachments = items(&message["content"]).iter().filter(|_| role != Role::Assistant);
+        let mut extras: Vec<_> = attachments.filter_map(attachment).collect();
+        let calls = items(&message["tool_calls"]).iter().chain([&message["function_call"]]);
+        let calls = calls.filter(|call| call.is_object());
+        extras.extend(calls.map(|call| json!({ "type": "tool_call", "tool_call": call })));
+        if let Some(id) = message["tool_call_id"].as_str() {
+            extras.push(json!({ "type": "tool_result", "tool_call_id": id }));
+        }
+        let (name, likeness) = (message["name"].as_str(), Likeness::of(role, &text, &extras));
+        let this = Self { role, text, likeness, name: name.map(Into::into), extras };
+        (!this.text.trim().is_empty() || !this.extras.is_empty()).then_some(this)
+    }
+
+    pub fn with_text(self, text: String) -> Self {
+        Self { likeness: Likeness::of(self.role, &text, &self.extras), text, ..self }
+    }
+
+    pub fn to_message(&self, user: &str, conversation: &str) -> NewMessage {
+        let mut message = NewMessage::new(user, &self.text).conversation(conversation);
+        (message.role, message.name) = (self.role, self.name.clone());
+        if !self.extras.is_empty() {
+            // Parts stand in for the text, so they have to include it.
+            let text =
+                (!self.text.is_empty()).then(|| json!({ "type": "text", "text": self.text }));
+            message.parts = Some(text.into_iter().chain(self.extras.clone()).collect());
+        }
+        message
+    }
+}
+
+impl Likeness {
+    pub fn of_stored(message: &Message) -> Self {
+        Self::of(message.role, &message.text, message.parts.as_deref().unwrap_or_default())
+    }
+
+    /// White space does not count, since apps trim replies and write arguments out again.
+    pub fn of(role: Role, text: &str, parts: &[Value]) -> Self {
+        let calls = parts.iter().flat_map(|part| {
+            let call = &part["tool_call"];
+            let function = call.get("function").unwrap_or(call);
+            [&call["id"], &function["name"], &function["arguments"], &part["tool_call_id"]]
+        });
+        let texts = [text].into_iter().chain(calls.filter_map(Value::as_str));
+        let mut hasher = DefaultHasher::new();
+        role.hash(&mut hasher);
+        texts.flat_map(str::split_whitespace).for_each(|word| hasher.write(word.as_bytes()));
+        Self(hasher.finish())
+    }
+}
+
+pub(super) fn stored_role(message: &Value) -> Option<Role> {
+    match message["role"].as_str()? {
+        "user" => Some(Role::User),
+        "assistant" => Some(Role::Assistant),
+        "tool" | "function" => Some(Role::Tool),
+        _ => None,
+    }
+}
+
+pub(super) fn items(array: &Value) -> &[Value] {
+    array.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// The text of a `content`, which is a string or an array of parts.
+pub(super) fn words(content: &Value) -> String {
+    let texts = items(content).iter().filter_map(|part| match part["type"].as_str() {
+        Some(kind @ ("text" | "refusal")) => part[kind].as_str(),
+        _ => part.as_str(),
+    });
+    content.as_str().into_iter().chain(texts).collect::<Vec<_>>().join("\n")
+}
+
+/// Recall cannot search what is inline, so only its kind is kept.
+fn attachment(part: &Value) -> Option<Value> {
+    let kind = part["type"].as_str().filter(|&kind| kind != "text")?;
+    let is_small = part.to_string().len() <= LARGEST_ATTACHMENT;
+    Some(if is_small { part.clone() } else { json!({ "type": kind }) })
+}
