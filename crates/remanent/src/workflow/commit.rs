@@ -9,6 +9,7 @@ use remanent_store::{Batch, Partition, Record};
 use serde_json::{Map, Value};
 
 use super::{Answer, Plan, Run};
+use crate::facts::Draft;
 use crate::layout::{self, DUE, MESSAGES, MessageKey, Owner, Retry, Source, UNCONSOLIDATED};
 use crate::llm::Replies;
 use crate::{ErrorKind, Memory, Result, Role};
@@ -24,12 +25,26 @@ impl Memory {
         arguments: &Map<String, Value>,
     ) -> Result<Answer> {
         let replies = Replies::default();
-        self.engine.transact(|| {
+        let answer = self.engine.transact(|| {
             let run = Run::new(self, user, None, arguments, &replies);
             run.execute(plan)?;
             let batch = run.take_draft().map(|draft| draft.batch()).transpose()?;
             Ok((batch.and_then(|batch| self.with_due(batch, plan)), run.answer()))
-        })
+        })?;
+        self.after_commit(user, answer)
+    }
+
+    /// Erases the facts that a run's workers have asked to.
+    fn after_commit(&self, user: &Partition, mut answer: Answer) -> Result<Answer> {
+        let mut keys = std::mem::take(&mut answer.forgotten);
+        if !keys.is_empty() {
+            let stored = Draft::without_model(&self.engine, user)?;
+            keys.retain(|&key| stored.get(key).is_some());
+        }
+        if !keys.is_empty() {
+            self.forget_facts(user, &keys)?;
+        }
+        Ok(answer)
     }
 
     /// Consolidates queued messages: one run for each speaker and agent.
@@ -49,7 +64,7 @@ impl Memory {
                 self.consolidate_one(Run::new(self, user, None, arguments, &replies), plan, &keys)
             })?;
             keys = rest;
-            answer.append(more);
+            answer.append(self.after_commit(user, more)?);
         }
         Ok(())
     }
@@ -140,7 +155,7 @@ impl Memory {
             match done {
                 Ok((left_some, more)) => {
                     has_more |= left_some;
-                    answer.append(more);
+                    answer.append(self.after_commit(user, more)?);
                 }
                 Err(error) if error.kind() == ErrorKind::Unavailable => return Err(error),
                 // What fails for one subject need not hold up the others.

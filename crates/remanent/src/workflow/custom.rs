@@ -182,6 +182,14 @@ impl Run<'_> {
         self.draft()?.edit(id, edit).map(drop)
     }
 
+    /// Erases a fact as [`Memory::forget`] does, once the run has ended without an error. Erasing
+    /// it at once would have the run repeated, on other facts.
+    pub fn forget(&self, id: &str) -> Result<()> {
+        let key = self.draft()?.find(id)?;
+        self.state.lock().forgotten.push(key);
+        Ok(())
+    }
+
     /// Has the changes so far written when the run ends, as `store_memory` does.
     pub fn store(&self) -> Result<()> {
         self.reconcile(Depth::Repeats)?;

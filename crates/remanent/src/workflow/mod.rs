@@ -16,6 +16,7 @@ pub(crate) use operations::{Operations, Plan};
 pub use run::Run;
 pub(crate) use run::refuse_within_worker;
 
+use crate::layout::FactKey;
 use crate::message::quoted;
 use crate::{Error, ErrorKind, Memory, Notice, OperationKind, Result};
 
@@ -29,6 +30,9 @@ pub struct Answer {
     /// What went less well than it could have.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<Notice>,
+    /// The facts to erase once the run is committed.
+    #[serde(skip)]
+    pub(crate) forgotten: Vec<FactKey>,
 }
 
 impl Memory {

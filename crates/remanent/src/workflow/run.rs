@@ -72,6 +72,7 @@ pub(super) struct State {
     /// A worker loaded only part of what waits.
     pub has_more: bool,
     pub operation: String,
+    pub forgotten: Vec<FactKey>,
     /// What custom workers keep for each other, one of each type.
     pub shared: Vec<Arc<dyn Any + Send + Sync>>,
 }
@@ -152,8 +153,9 @@ impl<'a> Run<'a> {
     }
 
     pub(super) fn answer(self) -> Answer {
-        let result = self.state.into_inner().values.remove("result").unwrap_or_default();
-        Answer { result, notices: self.notices.into_inner() }
+        let State { mut values, forgotten, .. } = self.state.into_inner();
+        let result = values.remove("result").unwrap_or_default();
+        Answer { result, notices: self.notices.into_inner(), forgotten }
     }
 
     pub(super) fn keys(&self, set: &str) -> Vec<FactKey> {
