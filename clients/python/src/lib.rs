@@ -1,1 +1,27 @@
-//! The native half of Remanent's Python package.
+//! The native half of the Python package, which takes and gives JSON.
+//!
+//! Two rules keep the interpreter safe. Whatever may block lets go of the GIL first. And no Rust
+//! thread ever runs Python: a user's own code is [asked for](memoryscope) through a queue, so the
+//! interpreter can exit at any moment.
+
+mod connection;
+mod held;
+mod json;
+mod memoryscope;
+mod settings;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add("Failure", module.py().get_type::<json::Failure>())?;
+    module.add_class::<connection::Connection>()?;
+    module.add_class::<connection::Watch>()?;
+    module.add_class::<memoryscope::Service>()?;
+    module.add_class::<memoryscope::Requests>()?;
+    module.add_class::<memoryscope::Request>()?;
+    module.add_function(wrap_pyfunction!(settings::default_store, module)?)?;
+    module.add_function(wrap_pyfunction!(memoryscope::read_document, module)?)?;
+    Ok(())
+}

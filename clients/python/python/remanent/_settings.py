@@ -1,0 +1,49 @@
+"""Which store is meant, and how it is opened: from arguments, and then from the environment."""
+
+import os
+import re
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from . import _native
+from ._errors import InvalidInputError
+
+Location = str | os.PathLike[str]
+
+_FROM_ENVIRONMENT = ("tenant", "cache", "model", "reranker")
+# Every other setting is the configuration's.
+OWN = (*_FROM_ENVIRONMENT, "threads", "index_bytes", "limits", "background", "utc_offset")
+
+
+def locate(store: Location | None) -> str:
+    """A URL, or an absolute path, which means the same when it is opened again."""
+    if store is None:
+        store = os.environ.get("REMANENT_STORE") or _native.default_store()
+    if store is None:
+        raise InvalidInputError("there is no data folder for the store: give a path or a URL")
+    text = os.fsdecode(store)
+    if not text or is_url(text):
+        return text
+    # As a file's name, it would put the password on show.
+    if re.search(r"password=|(^|/)(postgres|redis|valkey|http)[\w+]*:", text):
+        raise InvalidInputError("a URL must be text, and start like redis:// or http://")
+    return os.path.join(os.getcwd(), os.path.expanduser(text))
+
+
+def is_url(store: str) -> bool:
+    return re.match(r"[^/\\]{2,}://", store) is not None
+
+
+def is_server(store: str) -> bool:
+    return store.lower().startswith(("http://", "https://"))
+
+
+def in_process(store: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    settings: dict[str, Any] = {"store": store, "utc_offset": time.localtime().tm_gmtoff // 60 * 60}
+    for name in _FROM_ENVIRONMENT:
+        settings[name] = os.environ.get(f"REMANENT_{name.upper()}") or None
+    settings.update((name, given[name]) for name in OWN if given.get(name) is not None)
+    if settings["cache"] == "none":
+        settings["cache"] = None
+    return settings

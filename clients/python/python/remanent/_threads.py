@@ -1,0 +1,89 @@
+"""Threads for blocking calls.
+
+They are daemons, unlike those of Python's own executors, so no call holds up the exit.
+"""
+
+import asyncio
+import os
+import queue
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+_IDLE_SECONDS = 10
+
+
+class Pool:
+    """Starts a thread whenever all are busy, up to `most`."""
+
+    def __init__(self, most: float) -> None:
+        self._most = most
+        self._reset()
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=self._reset)
+
+    def _reset(self) -> None:
+        self._jobs: queue.SimpleQueue[tuple[Future[Any], Callable[[], Any]]] = queue.SimpleQueue()
+        self._lock = threading.Lock()
+        self._threads = 0
+        self._unfinished = 0
+
+    def start(self, work: Callable[[], T]) -> "Future[T]":
+        future: Future[T] = Future()
+        with self._lock:
+            if self._threads > self._unfinished or self._threads >= self._most or self._grow():
+                self._unfinished += 1
+                self._jobs.put((future, work))
+                return future
+        _run(future, work)
+        return future
+
+    def _grow(self) -> bool:
+        try:
+            threading.Thread(target=self._serve, name="remanent", daemon=True).start()
+        except RuntimeError:
+            # Some versions of Python start no thread in an `atexit` handler.
+            return False
+        self._threads += 1
+        return True
+
+    def _serve(self) -> None:
+        while True:
+            try:
+                _run(*self._jobs.get(timeout=_IDLE_SECONDS))
+            except queue.Empty:
+                with self._lock:
+                    if self._threads > self._unfinished:
+                        self._threads -= 1
+                        return
+            else:
+                with self._lock:
+                    self._unfinished -= 1
+
+
+def _run(future: "Future[T]", work: Callable[[], T]) -> None:
+    if future.set_running_or_notify_cancel():
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+
+# For work that others wait on, or that itself waits long, which must never queue.
+unlimited = Pool(most=float("inf"))
+_for_coroutines = Pool(most=32)
+
+
+def interruptibly(work: Callable[[], T]) -> T:
+    """Does the work so that Ctrl-C ends the wait for it. The work itself goes on."""
+    if threading.current_thread() is not threading.main_thread():
+        return work()
+    return unlimited.start(work).result()
+
+
+async def awaited(work: Callable[[], T], pool: Pool = _for_coroutines) -> T:
+    """Once cancelled, work that has not begun never does, and work that has goes on."""
+    return await asyncio.wrap_future(pool.start(work))

@@ -1,0 +1,101 @@
+"""MemoryScope's records from Remanent's, and back."""
+
+import re
+import time
+from collections.abc import Callable, Iterable
+from datetime import datetime
+from typing import Any
+
+from ._records import MemoryNode, Message
+
+# Calls the engine by a call's name.
+Call = Callable[[str, Any], Any]
+Json = dict[str, Any]
+
+# Where the engine's own chat keeps its turns.
+CONVERSATION = "chat"
+_MESSAGE_FIELDS = {"user", "conversation", "id", "role", "time", "text"}
+
+
+def seconds(moment: str | float | None) -> int:
+    if moment is None:
+        return int(time.time())
+    if not isinstance(moment, str):
+        return int(moment)
+    whole = re.sub(r"\.\d+", "", moment).replace("Z", "+00:00")
+    return int(datetime.fromisoformat(whole).timestamp())
+
+
+def local(timestamp: float) -> datetime:
+    return datetime.fromtimestamp(timestamp).astimezone()
+
+
+def is_messages(result: object) -> bool:
+    return isinstance(result, list) and all(
+        isinstance(item, dict) and item.keys() >= _MESSAGE_FIELDS for item in result
+    )
+
+
+def messages(call: Call, user: str, stored: list[Json]) -> list[Message]:
+    sources = [{"conversation": each["conversation"], "id": each["id"]} for each in stored]
+    outcomes = call("outcomes", {"user": user, "messages": sources}) if sources else []
+    done = {(each["conversation"], each["id"]) for each in outcomes if not each["pending"]}
+    made = []
+    for each, source in zip(stored, sources, strict=True):
+        message = Message(
+            role=each["role"],
+            content=each["text"],
+            role_name=each.get("name") or (user if each["role"] == "user" else ""),
+            time_created=seconds(each["time"]),
+            memorized=(each["conversation"], each["id"]) in done,
+            meta_data=each.get("metadata", {}),
+        )
+        message._source = source
+        made.append(message)
+    return made
+
+
+def stored(user: str, message: Message) -> Json:
+    return {
+        "user": user,
+        "conversation": CONVERSATION,
+        "role": message.role,
+        "name": message.role_name or None,
+        "time": local(message.time_created),
+        "text": message.content,
+        "metadata": message.meta_data,
+    }
+
+
+def groups(said: Iterable[Message]) -> list[list[Message]]:
+    """Exchanges, each of which starts with what the human says."""
+    found: list[list[Message]] = []
+    for message in said:
+        if message.role == "user" or not found:
+            found.append([])
+        found[-1].append(message)
+    return found
+
+
+def last_groups(call: Call, user: str, count: int) -> list[list[Message]]:
+    if count <= 0:
+        return []
+    # Enough for exchanges of several messages each.
+    history = call("history", [user, CONVERSATION, 8 * count])
+    return groups(messages(call, user, history))[-count:]
+
+
+def node(fact: Json, assistant: str) -> MemoryNode:
+    key = fact.get("attribute") or ""
+    return MemoryNode(
+        memory_id=fact["id"],
+        user_name=assistant,
+        target_name=fact["user"],
+        content=fact["text"],
+        key=key,
+        value=fact["text"].removeprefix(key).lstrip(":： ") if key else "",
+        meta_data=fact["metadata"],
+        memory_type="obs_customized" if fact["kind"] == "manual" else fact["kind"],
+        store_status="valid" if fact["status"] == "current" else "expired",
+        timestamp=seconds(fact["valid_from"]),
+    )

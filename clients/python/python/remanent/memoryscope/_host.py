@@ -1,0 +1,82 @@
+"""Answers the engine when it asks for a worker, a model or the monitor."""
+
+import contextvars
+import json
+import logging
+import threading
+import traceback
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from .. import _threads
+from .._errors import RemanentError
+from .._json import encode
+from .._native import Request, Requests
+from . import _models, _monitor
+from ._own import Own
+from ._run import DirectCall, Run, Surroundings, current
+
+_log = logging.getLogger("remanent")
+
+
+class Host:
+    def __init__(self, own: Own) -> None:
+        self.own = own
+        self.surroundings = Surroundings({}, own.models, own.monitor or _monitor.BaseMonitor())
+        self.calls: dict[str, DirectCall] = {}
+        self.streams: dict[str, Callable[[str], None]] = {}
+        self._failures: deque[tuple[str, str, BaseException]] = deque(maxlen=8)
+
+    def serve(self, requests: Requests) -> None:
+        """Returns once the engine has gone."""
+        monitoring = threading.Lock()
+        while request := requests.take():
+            answer = partial(self._answer, request, monitoring)
+            _threads.unlimited.start(partial(contextvars.Context().run, answer))
+
+    def cause_of(self, error: RemanentError) -> BaseException | None:
+        """The exception in your own code that the engine's error tells of."""
+        for name, told, cause in reversed(self._failures.copy()):
+            if f"`{name}`" in str(error) and told in str(error):
+                return cause
+        return None
+
+    def _answer(self, request: Request, monitoring: threading.Lock) -> None:
+        try:
+            request.finish(encode(self._do(request, monitoring)))
+        except BaseException as error:
+            # The text is stored with the work, and an exception's own may quote what a user said.
+            is_ours = isinstance(error, _models.BadResponse | RemanentError)
+            told = str(error) if is_ours else f"it raised {type(error).__name__}"
+            self._failures.append((request.name, told, error))
+            request.fail(told)
+            place = "".join(traceback.format_tb(error.__traceback__)[-1:]).rstrip()
+            _log.warning("%s failed: %s\n%s", request.name or "the monitor", told, place)
+
+    def _do(self, request: Request, monitoring: threading.Lock) -> Any:
+        if request.kind == "worker":
+            run = Run(request, self.surroundings, self.calls)
+            current.set(run)
+            self.own.workers[request.name].run()
+            run.finish()
+            return bool(run.goes_on)
+        input = json.loads(request.input)
+        if request.kind == "delta":
+            return self.streams[request.name](input)
+        if request.kind == "cost":
+            with monitoring:
+                _monitor.report(self.surroundings.monitor, input)
+            return None
+        name = next(name for name in self.own.models if self.own.label(name) == request.name)
+        model = self.own.models[name]
+        if request.kind == "generate":
+            return _models.generate(model, input, lambda it: _show(request, it))
+        return (
+            _models.embed(model, input) if request.kind == "embed" else _models.rank(model, input)
+        )
+
+
+def _show(request: Request, delta: str) -> None:
+    request.call("delta", encode(delta))

@@ -1,0 +1,210 @@
+//! The API's operations on a server.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
+
+use remanent_api::{Code, Error, Form, Operation, Result};
+use serde_json::{Map, Value};
+use ureq::http::{HeaderValue, Request, Response, Uri, header};
+use ureq::tls::{Certificate, RootCerts, TlsConfig};
+use ureq::{Agent, AsSendBody, Body};
+
+use super::events::Events;
+use crate::json::parse;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+/// A write may be told to wait for 300 seconds.
+const USUAL_TIMEOUT: Duration = Duration::from_secs(330);
+/// A stream of events that has not even had a keep-alive for this long is taken for dead.
+const LONGEST_SILENCE: Duration = Duration::from_secs(60);
+const PAUSES_WHEN_BUSY: [u64; 4] = [50, 200, 500, 1000];
+const LONGEST_ERROR: u64 = 64 << 10;
+/// A server can refuse a body of this size before it is sent, rather than by hanging up.
+const LARGE_BODY: usize = 1 << 20;
+
+pub struct Server {
+    agent: Agent,
+    /// Without a final slash.
+    base: String,
+    host: String,
+    authorization: Option<HeaderValue>,
+    timeout: Option<Duration>,
+}
+
+impl Server {
+    /// Checks the settings, without calling the server.
+    pub fn new(url: &str, api_key: Option<&str>, timeout: Option<f64>) -> Result<Self> {
+        let uri = url.parse::<Uri>().ok().filter(|_| !url.contains(['?', '#', '@']));
+        let authority = uri.and_then(|uri| uri.authority().cloned()).ok_or_else(|| {
+            Error::invalid("a server's URL is like http://HOST:PORT, and its key goes in `api_key`")
+        })?;
+        let authorization = api_key.map(|key| {
+            HeaderValue::from_str(&format!("Bearer {}", key.trim()))
+                .map_err(|_| Error::invalid("`api_key` has a character that no key has"))
+        });
+        let timeout = timeout.map(|seconds| {
+            let timeout =
+                (0.001..=1e9).contains(&seconds).then(|| Duration::from_secs_f64(seconds));
+            timeout.ok_or_else(|| Error::invalid("`timeout` must be from 0.001 to 1e9 seconds"))
+        });
+        Ok(Self {
+            agent: agent(authority.host()),
+            base: url.trim_end_matches('/').into(),
+            host: authority.to_string(),
+            authorization: authorization.transpose()?,
+            timeout: timeout.transpose()?,
+        })
+    }
+
+    pub fn call(&self, operation: &Operation, input: &str, file: Option<&File>) -> Result<String> {
+        let body = self.send(operation, input, file)?;
+        if body.mime_type() != Some("application/json") {
+            return Err(self.stranger(200));
+        }
+        let mut reply = String::new();
+        body.into_reader().read_to_string(&mut reply).map_err(|cause| self.lost(cause))?;
+        Ok(reply)
+    }
+
+    pub fn download(&self, operation: &Operation, input: &str, to: &mut dyn Write) -> Result<()> {
+        let body = self.send(operation, input, None)?;
+        if body.mime_type() != Some("application/x-ndjson") {
+            return Err(self.stranger(200));
+        }
+        io::copy(&mut body.into_reader(), to)
+            .map(drop)
+            .map_err(|cause| Error::new(Code::Io, format!("the download broke off: {cause}")))
+    }
+
+    pub fn watch(&self, operation: &Operation, input: &str) -> Result<Events> {
+        let body = self.send(operation, input, None)?;
+        if body.mime_type() != Some("text/event-stream") {
+            return Err(self.stranger(200));
+        }
+        Events::read(body.into_reader())
+    }
+
+    /// Only a refusal that says that nothing was changed is tried again.
+    fn send(&self, operation: &Operation, input: &str, file: Option<&File>) -> Result<Body> {
+        let mut pauses = PAUSES_WHEN_BUSY.into_iter().filter(|_| file.is_none());
+        loop {
+            let query = if operation.takes_query() { query(input)? } else { String::new() };
+            let response = match file {
+                Some(file) => {
+                    self.exchange(operation, &query, Some("application/octet-stream"), true, file)
+                }
+                None if operation.takes_query() => {
+                    self.exchange(operation, &query, None, false, ())
+                }
+                None => {
+                    let is_large = input.len() >= LARGE_BODY;
+                    self.exchange(operation, &query, Some("application/json"), is_large, input)
+                }
+            }?;
+            if response.status().is_success() {
+                return Ok(response.into_body());
+            }
+            match (self.refusal(response), pauses.next()) {
+                (Error { code: Code::Busy, .. }, Some(pause)) => {
+                    thread::sleep(Duration::from_millis(pause));
+                }
+                (error, _) => return Err(error),
+            }
+        }
+    }
+
+    fn exchange(
+        &self,
+        operation: &Operation,
+        query: &str,
+        content_type: Option<&str>,
+        asks_first: bool,
+        body: impl AsSendBody,
+    ) -> Result<Response<Body>> {
+        let uri = format!("{}{}{query}", self.base, operation.path);
+        let mut request = Request::builder().method(operation.method.as_str()).uri(uri);
+        if let Some(authorization) = &self.authorization {
+            request = request.header(header::AUTHORIZATION, authorization);
+        }
+        if let Some(content_type) = content_type {
+            request = request.header(header::CONTENT_TYPE, content_type);
+        }
+        if asks_first {
+            request = request.header(header::EXPECT, "100-continue");
+        }
+        let request = request.body(body);
+        let request = request.map_err(|_| Error::invalid("the input is too long for a URL"))?;
+        let timeout = match operation.form() {
+            Form::Events => Some(LONGEST_SILENCE),
+            _ => self.timeout.or((!operation.is_slow).then_some(USUAL_TIMEOUT)),
+        };
+        let request = self.agent.configure_request(request);
+        let request = request.timeout_per_read(timeout).timeout_per_write(timeout).build();
+        self.agent.run(request).map_err(|cause| self.lost(cause))
+    }
+
+    fn refusal(&self, response: Response<Body>) -> Error {
+        let status = response.status().as_u16();
+        let reply = response.into_body().into_reader().take(LONGEST_ERROR);
+        let reply: Value = serde_json::from_reader(reply).unwrap_or_default();
+        let Some(message) = reply["error"]["message"].as_str() else {
+            return self.stranger(status);
+        };
+        // A later release may have more codes.
+        let code = serde_json::from_value(reply["error"]["code"].clone());
+        Error::new(code.unwrap_or(Code::Internal), message)
+    }
+
+    fn stranger(&self, status: u16) -> Error {
+        let text = format!("{} answered with status {status}, but not as Remanent does", self.host);
+        Error::new(Code::Unavailable, text)
+    }
+
+    fn lost(&self, cause: impl std::fmt::Display) -> Error {
+        Error::new(Code::Unavailable, format!("no reply from {}: {cause}", self.host))
+    }
+}
+
+/// Trusts the system's certificates, follows no redirect, and takes no proxy to this machine.
+fn agent(host: &str) -> Agent {
+    let roots = rustls_native_certs::load_native_certs().certs;
+    let roots = roots.iter().map(|root| Certificate::from_der(root).to_owned()).collect();
+    // Deprecated only for lacking post-quantum key exchange.
+    #[allow(deprecated)]
+    let crypto = Arc::new(rustls::crypto::ring::default_provider());
+    let tls = TlsConfig::builder()
+        .root_certs(RootCerts::Specific(Arc::new(roots)))
+        .unversioned_rustls_crypto_provider(crypto);
+    let config = Agent::config_builder()
+        .tls_config(tls.build())
+        .user_agent(concat!("remanent-python/", env!("CARGO_PKG_VERSION")))
+        .http_status_as_error(false)
+        .max_redirects(0)
+        .timeout_resolve(Some(CONNECT_TIMEOUT))
+        .timeout_connect(Some(CONNECT_TIMEOUT));
+    let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
+    let is_loopback = host == "localhost" || address.is_ok_and(|address| address.is_loopback());
+    (if is_loopback { config.proxy(None) } else { config }).build().into()
+}
+
+/// The query string that stands for a JSON object, with its `?`.
+fn query(input: &str) -> Result<String> {
+    let mut query = form_urlencoded::Serializer::for_suffix(String::from("?"), 1);
+    for (name, value) in parse::<Map<String, Value>>(input)? {
+        for item in value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice) {
+            match item {
+                Value::Null => {}
+                Value::String(text) => _ = query.append_pair(&name, text),
+                Value::Bool(_) | Value::Number(_) => {
+                    _ = query.append_pair(&name, &item.to_string())
+                }
+                _ => return Err(Error::invalid(format!("`{name}` cannot be nested"))),
+            }
+        }
+    }
+    Ok(query.finish())
+}

@@ -1,0 +1,43 @@
+//! What crosses to Python: JSON, or a failure with a code.
+
+use pyo3::exceptions::PyException;
+use pyo3::prelude::*;
+use remanent_api::{Code, Error, Result};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pyo3::create_exception!(_native, Failure, PyException, "Its arguments are a code and a message.");
+
+/// Does `work` without the GIL.
+pub fn detached<T: Send>(py: Python<'_>, work: impl FnOnce() -> Result<T> + Send) -> PyResult<T> {
+    py.detach(work).map_err(raise)
+}
+
+pub fn raise(error: Error) -> PyErr {
+    Failure::new_err((error.code.to_string(), error.message))
+}
+
+/// An error names the field at fault, and leaves out a misplaced text, which may be a secret.
+pub fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
+    let parser = &mut serde_json::Deserializer::from_str(json);
+    serde_path_to_error::deserialize(parser).map_err(|fault| {
+        let told = fault.inner().to_string();
+        let told = told.rsplit_once(" at line ").map_or(&*told, |(cause, _)| cause);
+        let cause = match told.rsplit_once("\", expected") {
+            Some((_, expected)) => format!("expected{expected}"),
+            None => told.into(),
+        };
+        match fault.path().to_string() {
+            root if root == "." => Error::invalid(cause),
+            field => Error::invalid(format!("`{field}`: {cause}")),
+        }
+    })
+}
+
+pub fn encode(value: &impl Serialize) -> Result<String> {
+    serde_json::to_string(value).map_err(|cause| Error::new(Code::Internal, cause.to_string()))
+}
+
+pub fn unknown(name: &str) -> Error {
+    Error::invalid(format!("there is no call `{name}`"))
+}

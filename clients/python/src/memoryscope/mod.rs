@@ -1,0 +1,181 @@
+//! A memory that is set up by MemoryScope's configuration, with workers and models in Python.
+
+mod document;
+mod own;
+mod requests;
+mod run;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use parking_lot::Mutex;
+use pyo3::prelude::*;
+use remanent::{Chat, Config, History, Memory, MessageId, NewMessage, Options, Schedule};
+use remanent_api::Result;
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use self::own::Own;
+use self::requests::Asker;
+pub use self::requests::{Request, Requests};
+use crate::held::Held;
+use crate::json::{detached, encode, parse, unknown};
+use crate::settings::Settings;
+
+#[derive(Deserialize)]
+struct Setup {
+    document: Value,
+    folder: PathBuf,
+    arguments: Map<String, Value>,
+    /// The names of those that are in Python.
+    workers: Vec<String>,
+    models: Vec<String>,
+    has_monitor: bool,
+}
+
+struct Opened {
+    /// By the operation's name, or under `None` for all of them.
+    schedules: Mutex<HashMap<Option<String>, Schedule>>,
+    memory: Memory,
+    python: Asker,
+    description: Value,
+}
+
+#[pyclass(frozen, module = "remanent._native")]
+pub struct Service(Held<Opened>);
+
+#[pymethods]
+impl Service {
+    /// Opens the store. Someone must answer the requests for as long as they come.
+    #[staticmethod]
+    fn open(py: Python<'_>, settings: &str, setup: &str) -> PyResult<(Self, Requests)> {
+        let (python, requests) = requests::channel();
+        let opened = detached(py, || open(&parse(settings)?, parse(setup)?, python))?;
+        Ok((Self(Held::new(opened)), requests))
+    }
+
+    fn call(&self, py: Python<'_>, name: &str, input: &str) -> PyResult<String> {
+        self.0.with(py, |opened| match name {
+            "describe" => encode(&opened.description),
+            "start" => opened.start(parse(input)?).and_then(|()| encode(&())),
+            "stop" => {
+                let (waits, schedules) =
+                    (parse(input)?, std::mem::take(&mut *opened.schedules.lock()));
+                schedules.into_values().filter(|_| waits).for_each(Schedule::finish);
+                encode(&())
+            }
+            _ => call(&opened.memory, &opened.python, name, input),
+        })
+    }
+
+    fn close(&self, py: Python<'_>, seconds: f64) {
+        self.0.close(py, seconds);
+    }
+}
+
+/// Reads a YAML or JSON file.
+#[pyfunction]
+pub fn read_document(py: Python<'_>, path: PathBuf) -> PyResult<String> {
+    detached(py, || encode(&Config::read_document(&path)?))
+}
+
+fn open(settings: &Settings, setup: Setup, python: Asker) -> Result<Opened> {
+    let (mut config, mut notices) = Config::from_memoryscope(setup.document, &setup.folder)?;
+    notices.extend(config.apply_memoryscope_arguments(&setup.arguments)?);
+    // The background operations wait for `start_backend_service`.
+    config.facts = false;
+    let document = document::of(&config);
+
+    let own = |name: &String| Own { name: name.clone(), python: python.clone() };
+    let mut options = Options::new();
+    options = setup.workers.iter().fold(options, |options, it| options.worker(it, own(it)));
+    options = setup.models.iter().fold(options, |options, it| options.custom_model(it, own(it)));
+    if setup.has_monitor {
+        let python = python.clone();
+        options = options.on_cost(move |cost| _ = python.tell("cost", "", cost));
+    }
+    let memory = settings.open(options, config)?.tenant(settings.tenant())?;
+    let operations: Map<_, _> =
+        memory.operations().map(|(name, text)| (name.into(), text.into())).collect();
+    let description = json!({ "document": document, "operations": operations, "notices": notices });
+    Ok(Opened { schedules: Mutex::default(), memory, python, description })
+}
+
+impl Opened {
+    fn start(&self, name: Option<String>) -> Result<()> {
+        let schedule = self.memory.schedule(name.as_deref())?;
+        let mut schedules = self.schedules.lock();
+        if schedules.contains_key(&None) || schedules.contains_key(&name) {
+            return Ok(());
+        }
+        if name.is_none() {
+            schedules.clear();
+        }
+        schedules.insert(name, schedule);
+        Ok(())
+    }
+}
+
+#[derive(Deserialize)]
+struct Operation {
+    user: String,
+    name: String,
+    arguments: Value,
+}
+
+#[derive(Deserialize)]
+struct Outcomes {
+    user: String,
+    messages: Vec<MessageId>,
+}
+
+#[derive(Deserialize)]
+struct Turn {
+    user: String,
+    query: String,
+    name: Option<String>,
+    system_prompt: Option<String>,
+    memory_prompt: Option<String>,
+    temporary_memories: Vec<String>,
+    history: Option<usize>,
+    remember_response: bool,
+    /// Under which name Python is told each piece of the answer.
+    stream: Option<String>,
+}
+
+/// The calls that a worker can make too.
+fn call(memory: &Memory, python: &Asker, name: &str, input: &str) -> Result<String> {
+    match name {
+        "add" => encode(&memory.add(parse::<Vec<NewMessage>>(input)?)?),
+        "costs" => encode(&memory.costs()),
+        "history" => {
+            let (user, conversation, last): (String, String, usize) = parse(input)?;
+            let mut history = History::new(user, conversation);
+            history.last = Some(last);
+            encode(&memory.history(&history)?)
+        }
+        "outcomes" => {
+            let Outcomes { user, messages } = parse(input)?;
+            encode(&memory.outcomes(&user, &messages)?)
+        }
+        "run_operation" => {
+            let Operation { user, name, arguments } = parse(input)?;
+            encode(&memory.run_operation(&user, &name, arguments)?)
+        }
+        "chat" => {
+            let turn: Turn = parse(input)?;
+            let mut chat = Chat::new(turn.user, turn.query);
+            (chat.name, chat.history) = (turn.name, turn.history);
+            (chat.system_prompt, chat.memory_prompt) = (turn.system_prompt, turn.memory_prompt);
+            chat.temporary_memories = turn.temporary_memories;
+            chat.remember_response = turn.remember_response;
+            encode(&match turn.stream {
+                Some(stream) => memory.stream_chat_with_memory(&chat, |delta| {
+                    _ = python.tell("delta", &stream, &delta)
+                }),
+                None => memory.chat_with_memory(&chat),
+            }?)
+        }
+        _ => Err(unknown(name)),
+    }
+}

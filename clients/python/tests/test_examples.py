@@ -1,0 +1,60 @@
+"""The examples, run as a user runs them."""
+
+import subprocess
+import sys
+
+import pytest
+
+from scripted import ANSWER, has_chinese
+from support import PROJECT
+
+
+def run(name, *arguments):
+    command = [sys.executable, PROJECT / "examples" / name, *arguments]
+    return subprocess.check_output(command, encoding="utf-8")
+
+
+def test_quickstart(monkeypatch):
+    monkeypatch.delenv("REMANENT_MODEL")
+    output = run("quickstart.py")
+    assert "Femke" in output.split("superseded")[0]
+    assert "superseded  We live in Ghent" in output
+
+
+def test_ag2_agent():
+    assert run("ag2_agent.py").splitlines() == [
+        "Noted.",
+        "['.initialized', 'SKILL.md', 'artifacts/', 'log/', 'memory/']",
+        "Ana takes the ferry.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("language", "fact", "insight", "note"),
+    [
+        ("en", "I play the oboe in a quartet", "Pastimes", "Is allergic to walnuts"),
+        ("cn", "我在乐队里吹双簧管", "爱好", "对核桃过敏"),
+    ],
+)
+def test_memoryscope_chat(models, language, fact, insight, note):
+    output = run("memoryscope_chat.py", language)
+    chatted, consolidated, reflected, added, deleted, cleared = output.split("[MEMORY ACTIONS]:\n")
+
+    assert chatted == f"{ANSWER}\n" * 2
+    assert f"new observation: {fact} (valid)" in consolidated
+    actions, _, recalled = reflected.partition("\n[")
+    assert f"new insight: {insight}" in actions
+    assert recalled.count(f"] {fact}\n") == 2
+    assert added.startswith(f"new obs_customized: {note} (valid)")
+    assert all(text in added.partition("\n")[2] for text in (fact, insight, note))
+    assert deleted == f"delete obs_customized: {note} (valid)\n"
+    assert f"delete observation: {fact}" in cleared
+    assert all(line.startswith("delete ") for line in cleared.splitlines() if fact in line)
+
+    system, question = models.calls("chat")[-1]["messages"]
+    assert fact in system["content"] and question["role"] == "user"
+    for step in ("info_filter", "get_observation", "get_reflection_subject", "update_insight"):
+        (call, *_) = models.calls(step)
+        assert call["model"] == "gpt-4o-mini"
+        assert has_chinese(call["messages"][0]["content"]) == (language == "cn")
+    assert models.calls("embed")[0]["model"] == "text-embedding-3-small"
