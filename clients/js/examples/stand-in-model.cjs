@@ -1,0 +1,17 @@
+// Stands in for an LLM, so that the examples need no key. It says what it was reminded of.
+
+module.exports = {
+  specificationVersion: "v3",
+  provider: "example",
+  modelId: "stand-in",
+  supportedUrls: {},
+  async doGenerate({ prompt }) {
+    const recalled = /<memory>.*<\/memory>/s.exec(prompt[0].content);
+    return {
+      content: [{ type: "text", text: recalled ? `I remember:\n${recalled[0]}` : "Noted." }],
+      finishReason: { unified: "stop" },
+      usage: { inputTokens: {}, outputTokens: {} },
+      warnings: [],
+    };
+  },
+};

@@ -1,0 +1,37 @@
+import { invalid } from "./error.js";
+import type { RemanentOptions } from "./options.js";
+
+/** Where a request goes. */
+export interface Address {
+  /** With no slash at its end. */
+  url: string;
+  apiKey?: string;
+}
+
+/** A server, or the private engine. */
+export interface Endpoint {
+  /** Asked for each request, since an engine that is started again has a new one. */
+  address(): Promise<Address>;
+  release(): Promise<void>;
+}
+
+const ENGINE_OPTIONS = ["keyPrefix", "model", "config", "binary"] as const;
+
+export function serverAt(options: RemanentOptions): Endpoint {
+  const { url = "", apiKey } = options;
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
+    throw invalid("`url` must start with http:// or https://. A store goes in `connection`");
+  }
+  const { origin, pathname, username, password, search } = new URL(url);
+  if (username || password || search) {
+    throw invalid("`url` takes no login and no query. The key goes in `apiKey`");
+  }
+  const misplaced = ENGINE_OPTIONS.find((name) => options[name] !== undefined);
+  if (misplaced) throw invalid(`\`${misplaced}\` goes with \`connection\`. A server has its own`);
+  const key = apiKey?.trim();
+  if (key && !/^[!-~]+$/.test(key)) throw invalid("`apiKey` has characters that no key has");
+
+  // OpenAI's clients are given the address with `/v1`, so people write it here too.
+  const address = { url: origin + pathname.replace(/(\/v1)?\/*$/, ""), apiKey: key };
+  return { address: () => Promise.resolve(address), release: () => Promise.resolve() };
+}

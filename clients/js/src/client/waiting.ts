@@ -1,0 +1,65 @@
+import { invalid, RemanentError } from "./error.js";
+
+/** A timer that is any longer fires at once. */
+const LONGEST_TIMER = 2 ** 31 - 1;
+const FIRST_PAUSE = 200;
+const LONGEST_PAUSE = 5000;
+
+/** Runs `work` until it ends, the time is up or `signal` fires. */
+export async function within<T>(
+  timeout: number,
+  signal: AbortSignal | undefined,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  if (!(timeout > 0)) throw invalid("`timeout` must be a number of milliseconds above 0");
+  signal?.throwIfAborted();
+  const own = new AbortController();
+  const expire = () =>
+    own.abort(new RemanentError("timeout", `Remanent did not answer within ${timeout} ms`));
+  // Even with no limit there is a timer, which keeps Node running while an engine starts.
+  const timer = setTimeout(
+    timeout > LONGEST_TIMER ? () => {} : expire,
+    Math.min(timeout, LONGEST_TIMER),
+  );
+  const stopListening = onAbort(signal, () => own.abort(signal?.reason));
+  try {
+    const ended = new Promise<never>((_, reject) => {
+      onAbort(own.signal, () => reject(own.signal.reason as Error));
+    });
+    return await Promise.race([ended, work(own.signal)]);
+  } finally {
+    clearTimeout(timer);
+    stopListening();
+  }
+}
+
+/** Returns a function that stops listening. */
+export function onAbort(signal: AbortSignal | undefined, act: () => void): () => void {
+  if (signal?.aborted) act();
+  signal?.addEventListener("abort", act);
+  return () => signal?.removeEventListener("abort", act);
+}
+
+/** Milliseconds before the next try. They vary, so that clients do not come back together. */
+export function pauseAfter(failures: number, atLeast = 0): number {
+  const pause = Math.max(Math.min(FIRST_PAUSE * 2 ** failures, LONGEST_PAUSE), atLeast);
+  return Math.min(pause * (1 + Math.random() / 2), LONGEST_TIMER);
+}
+
+/** Work that has begun, for `close` to wait for. */
+export class Pending {
+  readonly #running = new Set<Promise<unknown>>();
+
+  async add<T>(work: Promise<T>): Promise<T> {
+    this.#running.add(work);
+    try {
+      return await work;
+    } finally {
+      this.#running.delete(work);
+    }
+  }
+
+  async settled(): Promise<void> {
+    while (this.#running.size > 0) await Promise.allSettled(this.#running);
+  }
+}

@@ -1,0 +1,97 @@
+// Follows server-sent events, and goes on from the last one after a break.
+
+import type { IncomingMessage } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { FileEvent } from "../generated/types.js";
+import { brokenConnection, hasCode, isPassing, reportedError } from "./error.js";
+import { chunksOf } from "./http.js";
+import { onAbort, pauseAfter } from "./waiting.js";
+
+/** The server speaks every 15 seconds, so this much silence is a dead connection. */
+const LONGEST_SILENCE = 45_000;
+
+/** Every change since it was opened. After a break, some may be reported twice. */
+export interface FileWatch extends AsyncIterable<FileEvent> {
+  /** Give it as `cursor` to go on from here in another watch. */
+  readonly cursor: string;
+  /** Ends the iteration. Leaving a `for await` loop does the same. */
+  close(): void;
+}
+
+type Connect = (cursor: string | undefined, signal: AbortSignal) => Promise<IncomingMessage>;
+type Fields = Partial<Record<string, string>>;
+
+/** Resolves once the server is watching. `ending` is aborted when the watch ends, and ends it. */
+export async function openWatch(
+  connect: Connect,
+  from: string | undefined,
+  ending: AbortController,
+  signal?: AbortSignal,
+): Promise<FileWatch> {
+  let cursor = from;
+  const stopListening = onAbort(signal, () => ending.abort());
+  onAbort(ending.signal, stopListening);
+
+  /** Gives `undefined` first, once it is ready. */
+  async function* follow(): AsyncGenerator<FileEvent | undefined> {
+    let [isReady, failures] = [false, 0];
+    while (!ending.signal.aborted) {
+      try {
+        const response = await connect(cursor, ending.signal);
+        for await (const { event, id, data } of eventsOf(response, ending.signal)) {
+          if (event === "error") throw reportedError(data ?? "") ?? brokenConnection("bad event");
+          cursor = id ?? cursor;
+          if (event === undefined && data) yield JSON.parse(data) as FileEvent;
+          if (event !== "ready") failures = 0;
+          else if (!isReady) yield void (isReady = true);
+        }
+        throw brokenConnection("the watch was ended");
+      } catch (error) {
+        const goesOn = isReady && (isPassing(error) || hasCode(error, "timeout"));
+        if (!goesOn && !ending.signal.aborted) throw error;
+      }
+      await sleep(pauseAfter(failures++), undefined, { signal: ending.signal }).catch(() => {});
+    }
+    signal?.throwIfAborted();
+  }
+
+  const events = follow();
+  await events.next().catch((error: unknown) => {
+    ending.abort();
+    throw error;
+  });
+  return {
+    get cursor() {
+      return cursor ?? "";
+    },
+    close: () => ending.abort(),
+    async *[Symbol.asyncIterator]() {
+      try {
+        yield* events as AsyncGenerator<FileEvent>;
+      } finally {
+        ending.abort();
+      }
+    },
+  };
+}
+
+async function* eventsOf(response: IncomingMessage, ending: AbortSignal): AsyncGenerator<Fields> {
+  const stopListening = onAbort(ending, () => response.destroy());
+  response.setTimeout(LONGEST_SILENCE, () => response.destroy());
+  const decoder = new TextDecoder();
+  let unread = "";
+  try {
+    for await (const chunk of chunksOf(response)) {
+      const blocks = (unread + decoder.decode(chunk, { stream: true })).split("\n\n");
+      unread = blocks.pop() ?? "";
+      for (const block of blocks) {
+        if (ending.aborted) return;
+        yield Object.fromEntries(
+          block.split("\n").map((line) => line.split(/: ?(.*)/s, 2)),
+        ) as Fields;
+      }
+    }
+  } finally {
+    stopListening();
+  }
+}

@@ -1,0 +1,107 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import type { Socket } from "node:net";
+import { devNull } from "node:os";
+import type { Address } from "../client/endpoint.js";
+import { messageOf, RemanentError, reportedError } from "../client/error.js";
+import { explainMissing, findBinary } from "./binary.js";
+
+/** Longer than the server gives the requests that it has in hand. */
+const LONGEST_SHUTDOWN = 40_000;
+const KEPT_OUTPUT = 2000;
+
+export interface EngineSettings {
+  store: string;
+  tenant?: string;
+  model?: string;
+  config?: string;
+  binary?: string;
+}
+
+/** One run of `remanent serve --private`. It ends when its input closes, and so with this process. */
+export class Child {
+  /** Resolves once it listens. */
+  readonly address: Promise<Address>;
+  hasEnded = false;
+  #isListening = false;
+  readonly #process: ChildProcessWithoutNullStreams;
+  readonly #ended: Promise<unknown>;
+
+  constructor(settings: EngineSettings) {
+    const binary = settings.binary ?? findBinary();
+    const flags = ["serve", "--private", "--json", "--log", "off"];
+    const child = spawn(binary, flags, { env: environment(settings), windowsHide: true });
+    this.#process = child;
+    this.#ended = new Promise((resolve) => child.on("close", resolve));
+    for (const event of ["exit", "error"]) child.on(event, () => (this.hasEnded = true));
+
+    const apiKey = randomBytes(32).toString("hex");
+    this.address = announcedUrl(child, binary, apiKey).then((url) => {
+      this.#isListening = true;
+      return { url, apiKey };
+    });
+  }
+
+  /** Resolves once it has gone. */
+  async stop(): Promise<void> {
+    this.#process.stdin.end();
+    // One that is still opening its store is not yet watching its input, and has no write to lose.
+    const patience = this.#isListening ? LONGEST_SHUTDOWN : 0;
+    // The timer also keeps Node running until then.
+    const timer = setTimeout(() => this.#process.kill("SIGKILL"), patience);
+    this.#process.ref();
+    await this.#ended;
+    clearTimeout(timer);
+  }
+}
+
+/** Only the options decide where the data goes, and whether an LLM sees it. */
+function environment({ store, tenant, model, config }: EngineSettings): NodeJS.ProcessEnv {
+  const inherited = Object.entries(process.env).filter(([name]) => !/^REMANENT_/i.test(name));
+  return {
+    ...Object.fromEntries(inherited),
+    // Not an argument, which any user of the machine could read.
+    REMANENT_STORE: store,
+    REMANENT_TENANT: tenant,
+    REMANENT_MODEL: model,
+    REMANENT_CONFIG: config ?? devNull,
+    REMANENT_LLM_KEY: config && process.env.REMANENT_LLM_KEY,
+  };
+}
+
+function announcedUrl(
+  child: ChildProcessWithoutNullStreams,
+  binary: string,
+  secret: string,
+): Promise<string> {
+  return new Promise((resolve, reject) => {
+    let [output, notes] = ["", ""];
+    const fail = (why: string, cause?: unknown) => reject(startFailed(why, cause));
+    child.on("error", (cause: NodeJS.ErrnoException) =>
+      fail(cause.code === "ENOENT" ? explainMissing(binary) : messageOf(cause), cause),
+    );
+    child.on("close", (status, signal) => {
+      const reported = reportedError(output);
+      const ending = `${binary} ended with ${signal ?? `status ${status}`}`;
+      fail(reported?.message ?? [ending, notes.trim()].filter(Boolean).join(": "), reported);
+    });
+    child.stdout.setEncoding("utf8").on("data", (text: string) => {
+      output = (output + text).slice(-KEPT_OUTPUT);
+      const url = /^\{"url":\s*"(http:\/\/127\.0\.0\.1:\d+)"/m.exec(output)?.[1];
+      if (url) resolve(url);
+    });
+    child.stderr.setEncoding("utf8").on("data", (text: string) => {
+      notes = (notes + text).slice(-KEPT_OUTPUT);
+    });
+    // If it has gone already, `close` says why.
+    child.stdin.on("error", () => {}).write(`${secret}\n`);
+
+    // It is calls that keep Node running, and never the engine.
+    child.unref();
+    for (const pipe of [child.stdin, child.stdout, child.stderr]) (pipe as Socket).unref();
+  });
+}
+
+export function startFailed(why: string, cause?: unknown): RemanentError {
+  return new RemanentError("start_failed", `Remanent's engine could not start: ${why}`, { cause });
+}

@@ -1,0 +1,52 @@
+// One private engine for all the clients that have the same settings.
+
+import { resolve } from "node:path";
+import type { Address, Endpoint } from "../client/endpoint.js";
+import { invalid, messageOf } from "../client/error.js";
+import type { RemanentOptions } from "../client/options.js";
+import { Child, type EngineSettings, startFailed } from "./child.js";
+import { storeFor } from "./store.js";
+
+const engines = new Map<string, { users: Set<Endpoint>; child?: Child }>();
+
+export function privateEngine(options: RemanentOptions): Endpoint {
+  const { connection = "", keyPrefix, model, config, binary, apiKey } = options;
+  if (apiKey) throw invalid("`apiKey` goes with `url`. A `connection` reaches the whole store");
+  const settings: EngineSettings = {
+    ...storeFor(connection, keyPrefix),
+    model,
+    config: config ? resolve(config) : undefined,
+    binary: binary || undefined,
+  };
+  // Node's own refusal would quote the value.
+  if (Object.values(settings).some((text) => String(text).includes("\0"))) {
+    throw invalid("an option has a NUL character");
+  }
+  const key = JSON.stringify(settings);
+
+  const endpoint: Endpoint = {
+    async address(): Promise<Address> {
+      const engine = engines.get(key) ?? { users: new Set() };
+      engines.set(key, engine);
+      engine.users.add(endpoint);
+      if (!engine.child || engine.child.hasEnded) engine.child = start(settings);
+      return engine.child.address;
+    },
+
+    async release(): Promise<void> {
+      const engine = engines.get(key);
+      if (!engine?.users.delete(endpoint) || engine.users.size > 0) return;
+      engines.delete(key);
+      await engine.child?.stop();
+    },
+  };
+  return endpoint;
+}
+
+function start(settings: EngineSettings): Child {
+  try {
+    return new Child(settings);
+  } catch (cause) {
+    throw startFailed(messageOf(cause), cause);
+  }
+}

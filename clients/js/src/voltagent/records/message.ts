@@ -1,0 +1,35 @@
+import type { StorageAdapter } from "@voltagent/core";
+import type { Message, NewMessage } from "../../generated/types.js";
+import { type Fields, plain } from "./values.js";
+
+export type UIMessage = Parameters<StorageAdapter["addMessage"]>[0];
+export type StoredMessage = UIMessage & { metadata: Fields & { createdAt: Date } };
+
+/** Remanent refuses a message with nothing in it, unless it is a reply. This part stands in. */
+const NO_PARTS = "remanent-no-parts";
+
+export function toMessage(message: UIMessage, user: string, conversation: string): NewMessage {
+  const { id, role, parts } = message;
+  const { createdAt, ...metadata } = plain({ ...(message.metadata as Fields) });
+  const isEmpty = parts?.length === 0 && role !== "assistant";
+  return {
+    user,
+    conversation,
+    // The AI SDK leaves a reply's id empty unless it is told how to make one.
+    id: id || undefined,
+    role,
+    parts: isEmpty ? [{ type: NO_PARTS }] : plain(parts),
+    metadata,
+  };
+}
+
+export function fromMessage({ id, role, text, parts, metadata, time }: Message): StoredMessage {
+  // One that was imported, or written by another client, may have only its text.
+  const all = (parts ?? [{ type: "text", text }]) as ({ type?: string } | null)[];
+  return {
+    id,
+    role: role as UIMessage["role"],
+    parts: (all.length === 1 && all[0]?.type === NO_PARTS ? [] : all) as UIMessage["parts"],
+    metadata: { ...metadata, createdAt: new Date(time) },
+  };
+}

@@ -1,0 +1,41 @@
+import { MemoryV2Error } from "@voltagent/core";
+import { hasCode, messageOf, RemanentError } from "../client/error.js";
+import type { RemanentOptions } from "../client/options.js";
+import { Remanent } from "../client/remanent.js";
+import { Pending } from "../client/waiting.js";
+
+type ErrorClass = new (message: string, details?: Record<string, unknown>) => MemoryV2Error;
+
+/** An adapter's client, its unfinished methods, and the class of its errors. */
+export class Session {
+  readonly client: Remanent;
+  readonly #pending = new Pending();
+  readonly #Failure: ErrorClass;
+
+  constructor(options: RemanentOptions, Failure: ErrorClass) {
+    this.client = new Remanent(options);
+    this.#Failure = Failure;
+  }
+
+  /** Runs a method, and fails with one of core's own errors. */
+  async run<T>(method: () => Promise<T>): Promise<T> {
+    try {
+      return await this.#pending.add(method());
+    } catch (cause) {
+      if (cause instanceof MemoryV2Error) throw cause;
+      const details = cause instanceof RemanentError ? { code: cause.code } : undefined;
+      throw Object.assign(new this.#Failure(messageOf(cause), details), { cause });
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.#pending.settled();
+    await this.client.close();
+  }
+}
+
+/** For `catch`: null in place of `not_found`. */
+export function nullIfMissing(error: unknown): null {
+  if (hasCode(error, "not_found")) return null;
+  throw error;
+}

@@ -1,0 +1,45 @@
+import type { WorkflowRunQuery, WorkflowStateEntry } from "@voltagent/core";
+import type { Remanent } from "../../client/remanent.js";
+import { collect, positive } from "../limits.js";
+import {
+  fromWorkflowState,
+  toWorkflowQuery,
+  toWorkflowState,
+  toWorkflowUpdate,
+} from "../records/workflow.js";
+import { nullIfMissing } from "../session.js";
+import { workflowKey } from "./keys.js";
+import type { Order } from "./order.js";
+
+/** The states of workflows' runs. */
+export class Workflows {
+  constructor(
+    private readonly client: Remanent,
+    private readonly order: Order,
+  ) {}
+
+  async get(id: string): Promise<WorkflowStateEntry | null> {
+    if (!id) return null;
+    const get = () => this.client.getWorkflowState({ id }).then(fromWorkflowState, nullIfMissing);
+    return this.order.read([workflowKey(id)], get);
+  }
+
+  async set(id: string, entry: WorkflowStateEntry): Promise<void> {
+    const state = toWorkflowState(id, entry);
+    await this.order.write([workflowKey(id)], () => this.client.setWorkflowState(state));
+  }
+
+  /** Whether there was such a run. */
+  async update(id: string, updates: Partial<WorkflowStateEntry>): Promise<boolean> {
+    const changes = toWorkflowUpdate(id, updates);
+    const update = () => this.client.updateWorkflowState(changes).catch(nullIfMissing);
+    return (await this.order.write([workflowKey(id)], update)) !== null;
+  }
+
+  async query(query: WorkflowRunQuery): Promise<WorkflowStateEntry[]> {
+    const filter = toWorkflowQuery(query);
+    if (!filter) return [];
+    const list = (limit: number) => this.client.queryWorkflowStates({ ...filter, limit });
+    return (await collect(positive(query.limit), list)).map(fromWorkflowState);
+  }
+}

@@ -1,0 +1,108 @@
+import {
+  type SearchResult,
+  type VectorAdapter,
+  VectorError,
+  type VectorItem,
+  type VectorSearchOptions,
+} from "@voltagent/core";
+import { hasCode } from "../client/error.js";
+import type { RemanentOptions } from "../client/options.js";
+import type * as api from "../generated/types.js";
+import { inBatches, PAGE_SIZE, positive, WRITE_SIZE } from "./limits.js";
+import { plain, withoutAbsent } from "./records/values.js";
+import { nullIfMissing, Session } from "./session.js";
+
+export interface RemanentVectorsOptions extends RemanentOptions {
+  /** Each has its own items and dimension. Default: `default`. */
+  collection?: string;
+}
+
+/** VoltAgent's vectors. Search is exact. It needs a key to the whole tenant. */
+export class RemanentVectors implements VectorAdapter {
+  readonly #session: Session;
+  readonly #place: { collection: string | undefined };
+
+  constructor(options: RemanentVectorsOptions) {
+    this.#session = new Session(options, VectorError);
+    this.#place = { collection: options.collection };
+  }
+
+  store(id: string, vector: number[], metadata?: Record<string, unknown>): Promise<void> {
+    return this.storeBatch([{ id, vector, metadata }]);
+  }
+
+  storeBatch(items: VectorItem[]): Promise<void> {
+    return this.#session.run(() =>
+      inBatches(items.map(toItem), WRITE_SIZE, (items) =>
+        this.#session.client.upsertVectors({ ...this.#place, items }).catch(inCoresWords),
+      ),
+    );
+  }
+
+  search(vector: number[], options?: VectorSearchOptions): Promise<SearchResult[]> {
+    return this.#session.run(async () => {
+      const { limit, threshold } = options ?? {};
+      if (limit === 0) return [];
+      const [wanted, filter] = [positive(limit) ?? 10, plain(options?.filter)];
+      // An undefined value asks for items that lack the key. JSON would drop it, and so a filter
+      // on a missing user would match every user.
+      const lacking = Object.keys(filter ?? {}).filter((key) => filter?.[key] === undefined);
+      const asked = lacking.length > 0 ? PAGE_SIZE : Math.min(wanted, PAGE_SIZE);
+      const search = async (limit: number) => {
+        const query = { ...this.#place, vector: Array.from(vector), limit, threshold, filter };
+        return (await this.#session.client.searchVectors(query).catch(inCoresWords)).items;
+      };
+      let hits = await search(asked);
+      // There are more than a page holds. A server that does not allow so many says so.
+      if (hits.length === asked && wanted > asked) hits = await search(wanted);
+      return hits
+        .filter(({ item }) => lacking.every((key) => item.metadata?.[key] === undefined))
+        .slice(0, wanted)
+        .map(({ item, score, distance }) => ({ ...fromItem(item), score, distance }));
+    });
+  }
+
+  get(id: string): Promise<VectorItem | null> {
+    return this.#session.run(() =>
+      this.#session.client.getVector({ ...this.#place, id }).then(fromItem, nullIfMissing),
+    );
+  }
+
+  delete(id: string): Promise<void> {
+    return this.deleteBatch([id]);
+  }
+
+  deleteBatch(ids: string[]): Promise<void> {
+    const remove = (ids: string[]) => this.#session.client.deleteVectors({ ...this.#place, ids });
+    return this.#session.run(() => inBatches(ids, WRITE_SIZE, remove));
+  }
+
+  async count(): Promise<number> {
+    return (await this.#session.run(() => this.#session.client.countVectors(this.#place))).count;
+  }
+
+  async clear(): Promise<void> {
+    await this.#session.run(() => this.#session.client.clearVectors(this.#place));
+  }
+
+  /** Waits for the calls that were made, and stops the private engine unless others use it. */
+  close(): Promise<void> {
+    return this.#session.close();
+  }
+}
+
+function toItem({ id, vector, metadata, content }: VectorItem): api.VectorItem {
+  return { id, vector: Array.from(vector), metadata: plain(metadata), content };
+}
+
+function fromItem(item: api.VectorItem): VectorItem {
+  return withoutAbsent(item) as VectorItem;
+}
+
+/** For `catch`: a wrong dimension, as the official adapters word it. */
+function inCoresWords(error: unknown): never {
+  const sizes =
+    hasCode(error, "invalid_input") && /mismatch: expected (\d+, got \d+)/.exec(error.message);
+  if (!sizes) throw error;
+  throw new VectorError(`Vector dimension mismatch. Expected ${sizes[1]}`, { code: error.code });
+}
