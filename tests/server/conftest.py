@@ -2,6 +2,7 @@ import contextlib
 import tempfile
 
 import pytest
+from browser import Tab, chromium
 from support import Home
 from upstream import App, Upstream
 
@@ -36,6 +37,26 @@ def upstream(home):
 @pytest.fixture
 def app(home, upstream):
     return App(home.serve())
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Playwright keeps an event loop running, which other modules' tests must not meet."""
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def new_tab(browser):
+    with contextlib.ExitStack() as stack:
+        yield lambda *args, **options: stack.enter_context(
+            contextlib.closing(Tab(browser, *args, **options))
+        )
+
+
+@pytest.fixture
+def tab(server, new_tab):
+    return new_tab(server)
 
 
 @contextlib.contextmanager

@@ -4,6 +4,7 @@
 //! calling, and bounds the work in hand.
 
 mod connections;
+mod console;
 mod echo;
 mod http;
 mod load;

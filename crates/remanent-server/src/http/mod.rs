@@ -24,7 +24,7 @@ pub(crate) use self::guard::{Caller, Guard, KeyId};
 pub(crate) use self::reply::Failure;
 pub(crate) use self::stream::{Sink, streamed};
 use crate::shared::Shared;
-use crate::{mcp, observe, proxy};
+use crate::{console, mcp, observe, proxy};
 
 /// Routes that have the server's state.
 pub(crate) type Routes = Router<Arc<Shared>>;
@@ -36,7 +36,7 @@ pub(crate) fn router(shared: &Arc<Shared>) -> Router {
         .route("/metrics", get(status::metrics))
         .route_layer(from_fn_with_state(Arc::clone(shared), guard::identify));
     // These tell nothing about any memory.
-    let open = Router::new()
+    let open = console::routes()
         .route("/healthz", get(status::health))
         .route("/openapi.json", get(document::serve));
     let failure =

@@ -9,7 +9,7 @@ use remanent::{Cause, Fact, FactListing, HitKind, Memory, NoticeKind, Query, Rec
 use serde::Serialize;
 use serde_json::json;
 
-use self::scenes::{NOW, SAMPLE, Scene, TOUR, USER};
+use self::scenes::{FILES, NOW, SAMPLE, Scene, TOUR, USER};
 use super::facts::every_page;
 use crate::app::{App, Opened};
 use crate::console::style::{ACCENT, FAINT, NOTE, PLAIN, STRONG};
@@ -64,6 +64,7 @@ pub fn open_sample(app: &App) -> Result<Opened> {
     let memory = local(app).open_scratch_for_serving()?;
     let imported = memory.import_from(SAMPLE.as_bytes(), Some(USER))?;
     app.console.notices(&imported.notices);
+    memory.import_from(FILES.as_bytes(), Some(USER))?;
     Ok(memory)
 }
 

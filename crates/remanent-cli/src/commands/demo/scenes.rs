@@ -1,6 +1,8 @@
 //! What the demo asks of its sample.
 
 pub const SAMPLE: &str = include_str!("sample.jsonl");
+/// What the assistant keeps for the same user, for the console to show.
+pub const FILES: &str = include_str!("files.jsonl");
 pub const USER: &str = "mei";
 /// When the questions are asked: a few days after the sample ends.
 pub const NOW: &str = "2025-09-16T09:00:00+01:00";

@@ -1,0 +1,19 @@
+// Light or dark: the system's choice, unless the reader has made the other one.
+
+const STORED = "remanent-theme";
+const root = document.documentElement;
+
+const system = () => (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
+
+export function toggleTheme() {
+  const next = (root.dataset.theme || system()) === "dark" ? "light" : "dark";
+  if (next === system()) localStorage.removeItem(STORED);
+  else localStorage.setItem(STORED, next);
+  applyTheme();
+}
+
+function applyTheme() {
+  root.dataset.theme = localStorage.getItem(STORED) ?? "";
+}
+
+applyTheme();

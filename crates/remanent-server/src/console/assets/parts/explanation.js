@@ -1,0 +1,153 @@
+// Why a hit ranked where it did: the signals of docs/recall.md, in plain words and bars.
+
+import { h, withVariable } from "../lib/dom.js";
+import { capital } from "../lib/format.js";
+import { icon } from "./icons.js";
+
+/** @import { Hit } from "../lib/types.js" */
+
+/** A signal that can count for or against is worded so that it reads well either way. */
+const FAMILIES = {
+  words: {
+    words: "Has the query's words",
+    words_asked: "Has the words that the question turns on",
+    words_stand_out: "How far its words stand out from the rest",
+    words_introduced: "Is an early mention of the subject",
+  },
+  meaning: {
+    meaning: "Closeness in meaning",
+    meaning_of_opening: "How it opens on the subject",
+    reranker: "The cross-encoder's reading of it",
+    reranker_in_exchange: "The cross-encoder's reading of its exchange",
+  },
+  context: {
+    answers_by_words: "Answers a question with the query's words",
+    answers_by_meaning: "Closeness of the question that it answers",
+    words_before: "The query's words come just before it",
+    words_around: "The query's words come around it",
+    words_in_conversation: "Its conversation is on the subject",
+    words_of_reply: "The reply has the query's words",
+    meaning_of_reply: "Closeness of the reply",
+    meaning_of_speaker: "Closeness of what its speaker said nearby",
+    lead: "Shares a rare term with a top match",
+  },
+  answer: {
+    speaker: "The query names its speaker",
+    said_in_period: "Was said in the period asked about",
+    tells_of_period: "Mentions a date in the period asked about",
+    gives_date: "Gives a date, as the query asks",
+    gives_name: "Gives a name or place, as the query asks",
+    gives_number: "Gives a number, as the query asks",
+    gives_preference: "States a taste that bears on the request",
+    assistant_asked: "The query asks what the assistant said",
+    replaces: "Replaces an outdated match",
+  },
+  nature: {
+    lasting: "States a lasting taste or rule",
+    specific: "Has names or dates",
+    fresh: "Brings up something new",
+    about_self: "Its speaker talks of themselves",
+    to_listener: "Addresses the listener",
+    question: "Asks rather than tells",
+    length: "Its length",
+    assistant: "The assistant said it",
+    distinct: "Few other messages say the same",
+    kind: "The weight of its kind of fact",
+    superseded: "Is out of date",
+    offset: "Levelling facts with messages",
+  },
+};
+const FAMILY_NAMES = {
+  words: "Words",
+  meaning: "Meaning",
+  context: "What was said around it",
+  answer: "Fits what is asked",
+  nature: "The kind of text",
+};
+const SIGNALS = new Map(
+  Object.entries(FAMILIES).flatMap(([family, signals]) =>
+    Object.entries(signals).map(([signal, label]) => [signal, { family, label }]),
+  ),
+);
+const NAMED = 6;
+
+/**
+ * Largest first. A signal of a later release goes by its own name.
+ * @param {Hit} hit
+ */
+function reasonsOf(hit) {
+  const reasons = Object.entries(hit.explain ?? {}).map(([signal, share]) => {
+    const unknown = { family: "nature", label: capital(signal.replaceAll("_", " ")) };
+    return { signal, share, ...(SIGNALS.get(signal) ?? unknown) };
+  });
+  return reasons.sort((a, b) => Math.abs(b.share) - Math.abs(a.share));
+}
+
+/** @param {{ share: number }[]} reasons */
+const total = (reasons) => reasons.reduce((sum, { share }) => sum + share, 0);
+
+/** @param {number} share */
+const signed = (share) => `${share < 0 ? "−" : "+"}${Math.abs(share).toFixed(2)}`;
+
+/**
+ * The length of a full bar, which the hits of one query share so that they can be compared.
+ * @param {Hit[]} hits
+ */
+export const scaleOf = (hits) =>
+  Math.max(0.01, ...hits.map((hit) => total(reasonsOf(hit).filter(({ share }) => share > 0))));
+
+/**
+ * @param {Hit} hit
+ * @param {number} scale
+ * @param {boolean} open
+ */
+export function explanation(hit, scale, open) {
+  const reasons = reasonsOf(hit);
+  const helping = reasons.filter(({ share }) => share > 0);
+  const stack = Object.keys(FAMILIES).flatMap((family) => {
+    const share = total(helping.filter((reason) => reason.family === family));
+    return share > 0 ? [withVariable(h("span", `bar ${family}`), "share", share / scale)] : [];
+  });
+  const rest = reasons.splice(NAMED);
+  if (rest.length > 0) {
+    const signal = rest.map((it) => `${it.signal} ${signed(it.share)}`).join(", ");
+    reasons.push({ signal, share: total(rest), family: "rest", label: "Smaller signals together" });
+  }
+  const largest = Math.max(0.01, ...reasons.map(({ share }) => Math.abs(share)));
+  const rows = reasons.map(({ signal, share, family, label }) => {
+    const bar = h("span", `bar ${share < 0 ? "against" : family}`);
+    return h(
+      "li",
+      { title: signal },
+      h("span", "", label),
+      h("span", "track", withVariable(bar, "share", Math.abs(share) / largest)),
+      h("span", "number", signed(share)),
+    );
+  });
+  return h(
+    "details",
+    { class: "why", open },
+    h(
+      "summary",
+      "",
+      h("span", "lead", icon("chevron"), h("b", "", "Why"), h("span", "", helping[0]?.label)),
+      h("span", { class: "track", "aria-hidden": "true" }, stack),
+      h(
+        "span",
+        { class: "number", title: "Score" },
+        h("span", "unseen", "Score "),
+        hit.score.toFixed(2),
+      ),
+    ),
+    h("ul", "", rows),
+  );
+}
+
+export function legend() {
+  const names = [...Object.entries(FAMILY_NAMES), ["against", "Counts against it"]];
+  return h(
+    "ul",
+    "legend",
+    names.map(([family, it]) => h("li", "", h("span", `bar ${family}`), it)),
+  );
+}
