@@ -57,6 +57,10 @@ pub(super) fn mentions(text: &str, today: Date, purpose: Purpose) -> Vec<DateMen
 
 /// The date that begins at `start`, and where it ends.
 fn read(start: Cursor) -> Option<(Expr, Cursor)> {
+    // A hyphen leads to an anchor in "mid-May", but no date begins with one.
+    if start.peek().text == "-" {
+        return None;
+    }
     let first = (0..=MAX_LEAD).map(|i| start.token(i).role).find(|&role| role != Role::Lead);
     if first != Some(Role::Anchor) || !starts_cleanly(start) {
         return None;

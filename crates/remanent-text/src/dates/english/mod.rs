@@ -22,6 +22,9 @@ use super::cursor::Cursor;
 use super::expr::Expr;
 use super::numeric;
 
+/// The most tokens from a date's first number to its first word: "2020/23/Sep".
+const MAX_TO_WORD: isize = 4;
+
 /// Reads a date or a range of dates.
 pub(super) fn mention(c: &mut Cursor) -> Option<Expr> {
     if !ranges::has_link_ahead(*c) {
@@ -83,6 +86,17 @@ fn single(c: &mut Cursor) -> Option<Expr> {
             numeric::full_date,
             numeric::compact_date,
             numeric::year_and_month,
+            years::year_first,
+        ]);
+    }
+    // In a table or a log every number is an anchor, and few rules can do without a word.
+    if first.is_number() && !(1..=MAX_TO_WORD).any(|ahead| c.token(ahead).is_word()) {
+        return c.longest(&[
+            relative::period_then_detail,
+            numeric::full_date,
+            numeric::compact_date,
+            numeric::year_and_month,
+            months::in_digits,
             years::year_first,
         ]);
     }

@@ -47,3 +47,12 @@ fn endless_nesting_ends() {
     let text = "the end of a day before ".repeat(500) + "tomorrow";
     assert_eq!(dates(&text, SAID).last().map(|mention| mention.span.end), Some(text.len()));
 }
+
+#[test]
+fn a_long_run_of_numbers_and_marks_holds_no_date_and_hides_none() {
+    for unit in ["1 - ", "1-", "7, ", "3 ~ ", "- ", "2 | ", "4.5 "] {
+        let text = unit.repeat(5_000) + "\nsee you tomorrow";
+        let found: Vec<_> = dates(&text, SAID).into_iter().map(|it| &text[it.span]).collect();
+        assert_eq!(found, ["tomorrow"], "{unit}");
+    }
+}
