@@ -13,7 +13,7 @@
 
 use std::ops::Range;
 
-use crate::claim::{Claim, Terms};
+use crate::claim::{Claim, Status, Terms};
 use crate::sketch::Sketch;
 use crate::{Topic, chinese, english};
 
@@ -41,6 +41,39 @@ pub(crate) struct Parse {
     pub specifics: Terms,
     /// The topic, where grammar is sure of it.
     pub topic: Option<Topic>,
+    /// The things that it lists, if there are several.
+    pub list: List,
+}
+
+/// The parts of a fact that can end one without the other.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct List {
+    /// The claims of each clause that states something and needs no other.
+    pub clauses: Vec<Vec<Claim>>,
+    /// The terms of each value that "and" joins to another: "a cat", "a dog".
+    pub values: Vec<Terms>,
+}
+
+impl List {
+    pub fn add_clause(&mut self, claims: &[Claim]) {
+        if claims.first().is_some_and(|it| {
+            matches!(it.status, Status::Holds | Status::Presumed | Status::Denied)
+        }) {
+            self.clauses.push(claims.into());
+        }
+    }
+
+    pub fn add_values(&mut self, values: impl Iterator<Item = Terms>) {
+        let values: Vec<_> = values.filter(|value| !value.is_empty()).collect();
+        if values.len() > 1 {
+            self.values.extend(values);
+        }
+    }
+
+    /// One clause is no list.
+    pub fn finished(self) -> Self {
+        if self.clauses.len() > 1 { self } else { Self { clauses: Vec::new(), ..self } }
+    }
 }
 
 /// Whether `text` is for the Chinese grammar. A character counts as much as a short word.

@@ -120,11 +120,19 @@ impl Reader {
         later: &Reading,
         count: usize,
     ) -> Option<(Id, Relation)> {
-        let verdicts = (earlier.into_iter())
-            .filter_map(|(id, earlier)| Some((id, self.evidence(earlier, later)?.verdict(count)?)));
+        let verdicts = earlier.into_iter().filter_map(|(id, earlier)| {
+            let verdict = self.evidence(earlier, later)?.verdict(count)?;
+            let is_partial = verdict.0 == Relation::Replaces && self.leaves_part(earlier, later);
+            (!is_partial).then_some((id, verdict))
+        });
         verdicts
             .max_by(|(_, a), (_, b)| a.1.total_cmp(&b.1))
             .map(|(id, (relation, _))| (id, relation))
+    }
+
+    /// Whether `earlier` lists several things, of which `later` leaves some as they were.
+    pub fn leaves_part(&self, earlier: &Reading, later: &Reading) -> bool {
+        relate::leaves_part(earlier, later)
     }
 
     /// What [`Self::judge`] weighs, for the tool that fits it.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::claim::{Claim, Term};
+use crate::claim::{Claim, Term, Terms};
 use crate::language::{self, Parse};
 use crate::sense::Meaning;
 use crate::sketch::Sketch;
@@ -39,14 +39,16 @@ impl Reading {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        let Parse { claims, terms, specifics, .. } = &self.parse;
+        let Parse { claims, terms, specifics, list, .. } = &self.parse;
+        let claims: Vec<_> = claims.iter().chain(list.clauses.iter().flatten()).collect();
+        let in_values: usize = list.values.iter().map(Terms::len).sum();
         let in_claims: usize =
             claims.iter().map(|claim| claim.value.len() + claim.owner.qualifiers.len()).sum();
         size_of::<Self>()
             + self.meaning.as_ref().map_or(0, Meaning::bytes)
             + self.sketch.as_deref().map_or(0, Sketch::bytes)
-            + claims.capacity() * size_of::<Claim>()
-            + (in_claims + terms.len() + specifics.len()) * size_of::<Term>()
+            + claims.len() * size_of::<Claim>()
+            + (in_claims + in_values + terms.len() + specifics.len()) * size_of::<Term>()
     }
 }
 

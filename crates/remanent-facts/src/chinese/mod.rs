@@ -22,8 +22,8 @@ mod topic;
 mod words;
 
 use crate::Topic;
-use crate::claim::{Claim, Status};
-use crate::language::Parse;
+use crate::claim::{Claim, Status, Terms};
+use crate::language::{List, Parse};
 use clause::Clause;
 pub(crate) use drafts::drafts;
 use frames::Context;
@@ -44,7 +44,7 @@ pub(crate) fn parse(text: &str, subject: &str) -> Parse {
         };
     }
     let (mut claims, mut terms, mut topic) = (Vec::new(), Vec::new(), None);
-    let mut context = Context::default();
+    let (mut context, mut list) = (Context::default(), List::default());
     for piece in split::clauses(&text, &speaker) {
         let words = &text[piece.span];
         if words.len() > split::LONGEST || mood::opens_aside(words) {
@@ -74,6 +74,10 @@ pub(crate) fn parse(text: &str, subject: &str) -> Parse {
             _ if !sheet.subject.is_speaker() => Some(Topic::People),
             topic => topic,
         });
+        if !words::words!("他 她 它 那里 那儿 那边").is_in(words) {
+            list.add_clause(&sheet.claims);
+        }
+        list.add_values(joined_values(&clause.predicate));
         claims.extend(sheet.claims);
     }
     // A size is compared in one unit, whatever digits it is given in.
@@ -90,5 +94,15 @@ pub(crate) fn parse(text: &str, subject: &str) -> Parse {
         terms: terms.into_iter().collect(),
         specifics: specifics.into_iter().collect(),
         topic,
+        list: list.finished(),
     }
+}
+
+/// "绿茶" and "豆浆" in "爱喝绿茶和豆浆". Of the first only the last character is taken, since
+/// those before it may belong to all.
+fn joined_values(predicate: &str) -> impl Iterator<Item = Terms> {
+    predicate.split(['、', '和', '与']).enumerate().map(|(number, value)| {
+        let last = value.floor_char_boundary(value.len().saturating_sub(1));
+        terms::plain(if number == 0 { &value[last..] } else { value }).into_iter().collect()
+    })
 }

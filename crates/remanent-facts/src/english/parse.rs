@@ -4,11 +4,11 @@ use super::claims::{self, Found};
 use super::clause::Clause;
 use super::european;
 use super::lexicon::*;
-use super::phrases::counts;
+use super::phrases::{self, counts};
 use super::split::pieces;
 use super::tokens::{Token, any, find, mentions, starts_with, tokens};
-use crate::claim::Status;
-use crate::language::Parse;
+use crate::claim::{Status, Terms};
+use crate::language::{List, Parse};
 
 /// Claims are looked for in no more than this. A longer text is a document, and not one fact.
 const MOST_BYTES: usize = 600;
@@ -21,12 +21,13 @@ pub(crate) fn parse(text: &str, subject: &str) -> Parse {
         return parse;
     }
     let (mut found, mut terms, mut specifics) = (Found::default(), Vec::new(), Vec::new());
+    let mut list = List::default();
     for sentence in remanent_text::sentences(text) {
         let mut tokens = tokens(sentence, 0);
         into_first_person(&mut tokens, subject);
         found.is_correction |= is_correction(&tokens);
         if !claims::instruction(&tokens, &mut found) {
-            read_clauses(&tokens, &mut found);
+            read_clauses(&tokens, &mut found, &mut list);
         }
         // "a mother of three" says no more than "three children".
         let is_parenthood = |token: &Token| {
@@ -59,6 +60,7 @@ pub(crate) fn parse(text: &str, subject: &str) -> Parse {
         terms: terms.into_iter().chain(found.implied).chain(specifics.iter().copied()).collect(),
         specifics: specifics.into_iter().collect(),
         topic: found.topic,
+        list: list.finished(),
     }
 }
 
@@ -72,14 +74,33 @@ pub(super) fn is_correction(tokens: &[Token]) -> bool {
         )
 }
 
-fn read_clauses(tokens: &[Token], found: &mut Found) {
+fn read_clauses(tokens: &[Token], found: &mut Found, list: &mut List) {
     for piece in pieces(tokens) {
         let mut words = tokens[piece.subject.unwrap_or_default()].to_vec();
         words.extend_from_slice(&tokens[piece.words]);
         if let Some(clause) = Clause::read(&in_plain_order(&words)) {
+            let first = found.claims.len();
             claims::read(clause, found);
+            if !words.iter().any(|word| word.is("it its there he him his she her they them their"))
+            {
+                list.add_clause(&found.claims[first..]);
+            }
+            list.add_values(joined_values(clause.rest).into_iter());
         }
     }
+}
+
+/// "Tea", "green beans" and "plums" in "tea, green beans and plums". Of the first only the last
+/// word is taken, since those before it may belong to all.
+fn joined_values(words: &[Token]) -> Vec<Terms> {
+    // "A black and white cat" is one thing.
+    let joins = |pair: &[Token]| pair[1].is("and or &") && !pair[0].has(ADJECTIVE);
+    if !words.windows(2).any(joins) {
+        return Vec::new();
+    }
+    let mut values = words.split(|word| word.is(", and or &"));
+    let first = phrases::terms(values.next().and_then(|it| it.iter().rfind(|word| counts(word))));
+    std::iter::once(first).chain(values.map(phrases::terms)).collect()
 }
 
 /// Puts a clause in plain order. A note's colon is its verb: "New address: 4 Elm Road".

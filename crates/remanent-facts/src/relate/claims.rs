@@ -24,7 +24,7 @@ pub(super) fn repeats(earlier: &Parse, later: &Parse) -> bool {
         && rest.iter().filter(is_said).all(is_known)
 }
 
-pub(super) fn contradicts(earlier: &Parse, later: &Parse, terms_per_word: usize) -> bool {
+pub(super) fn contradicts(earlier: &[Claim], later: &Parse, terms_per_word: usize) -> bool {
     let is_repeated = |old: &Claim| {
         let repeats =
             |new: &Claim| is_like(old, new) && is_true(new) && agree(&old.value, &new.value);
@@ -32,10 +32,9 @@ pub(super) fn contradicts(earlier: &Parse, later: &Parse, terms_per_word: usize)
     };
     // "I moved to Cork" repeats "I live in Cork", so what moving ends ended before either.
     let is_no_news = earlier
-        .claims
         .first()
         .is_some_and(|first| matches!(first.attribute, Attribute::One(_)) && is_repeated(first));
-    earlier.claims.iter().enumerate().any(|(number, old)| {
+    earlier.iter().enumerate().any(|(number, old)| {
         let is_only_implied = number > 0 && old.status == Status::Ended;
         let is_replaced = |new: &Claim| {
             replaces(old, new, terms_per_word) && !(is_no_news && new.value.is_empty())
@@ -44,7 +43,7 @@ pub(super) fn contradicts(earlier: &Parse, later: &Parse, terms_per_word: usize)
     })
 }
 
-fn replaces(old: &Claim, new: &Claim, terms_per_word: usize) -> bool {
+pub(super) fn replaces(old: &Claim, new: &Claim, terms_per_word: usize) -> bool {
     // Whether `case` is a case of `class`, and not a long remark that happens to have its words.
     let covers = |class: &Terms, case: &Terms| {
         class.is_within(case) && case.len() <= class.len() + MOST_EXTRA_TERMS * terms_per_word

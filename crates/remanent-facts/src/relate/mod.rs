@@ -3,8 +3,10 @@
 mod claims;
 mod hints;
 mod judge;
+mod lists;
 
 pub use judge::Evidence;
+pub(crate) use lists::leaves_part;
 
 use crate::Reading;
 
@@ -29,10 +31,10 @@ pub(crate) fn relate(
     let is_alike = |least| likeness().is_some_and(|likeness| likeness >= least);
     if earlier.wording == later.wording || claims::repeats(old, new) {
         Relation::Same
-    } else if claims::contradicts(old, new, earlier.terms_per_word.into())
+    } else if claims::contradicts(&old.claims, new, earlier.terms_per_word.into())
         || hints::replacement(old, new).is_some_and(is_alike)
     {
-        Relation::Replaces
+        if leaves_part(earlier, later) { Relation::Unrelated } else { Relation::Replaces }
     } else if hints::paraphrase(old, new).is_some_and(is_alike) {
         Relation::Same
     } else {

@@ -91,3 +91,32 @@ fn a_repeat_is_the_same_however_it_is_put() {
         Mam psa i dwa koty. | mam psa i dwa koty",
     );
 }
+
+#[test]
+fn a_list_stands_while_any_of_it_does() {
+    assert_related(
+        Unrelated,
+        "
+        I keep hens, I play the viola and I live in Graz. | I moved to Linz.
+        Works at Orsted and lives in Graz | I got a job at Vestas.
+        I live in Graz. I'm allergic to dust. | I live in Linz.
+        I have a ferret and a canoe. | I sold my canoe.
+        I'm allergic to dust and wasps. | I'm not allergic to wasps.
+        I play chess, darts and golf. | I don't play golf anymore.
+        我住在泉州，我对花粉过敏 | 我搬到厦门了
+        我喜欢绿茶和豆浆 | 我不喜欢豆浆了
+        我对花粉、芒果过敏 | 我对芒果不过敏了",
+    );
+    assert_related(
+        Replaces,
+        "
+        I live in Graz and I work at Orsted. | I live in Linz and I work at Vestas.
+        I keep hens and I live in Graz. | I keep hens and I live in Linz.
+        I have a ferret and a canoe. | I no longer have a ferret and a canoe.
+        I work at Hart and Finch. | I work at Vestas.
+        I work at Orsted and I love it there. | I was laid off.
+        I live in Graz, Austria. | I moved to Oslo.
+        I have a small and leaky canoe. | I sold my canoe.
+        我和妈妈住在泉州 | 我搬到厦门了",
+    );
+}

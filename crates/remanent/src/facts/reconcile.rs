@@ -72,6 +72,13 @@ impl Draft<'_> {
         self.bearings(&fact.owner(), fact, &reading).iter().rev().map(|other| other.key).collect()
     }
 
+    /// Whether `old` lists several things, of which `new` leaves some as they were.
+    pub fn leaves_part(&self, old: &StoredFact, new: &StoredFact) -> bool {
+        let reader = self.engine.reader(self.model);
+        let [old, new] = [old, new].map(|fact| reader.read(&fact.text, &fact.subject, None));
+        reader.leaves_part(&old, &new)
+    }
+
     /// The stored facts that come nearest to one in meaning and words, of whatever owner.
     pub fn nearest(&self, key: FactKey, fact: &StoredFact) -> Vec<FactKey> {
         let model = self.model.filter(|model| model.knows(&fact.text));

@@ -45,12 +45,20 @@ pub(super) fn may_merge(earlier: Side, later: Side) -> bool {
             && !old.owner.matches(&new.owner)
             || is_one(Attribute::ALLERGY) && is_one(Attribute::LIKES)
     });
+    // What someone does at a place is no repeat of their post there, however many names they share.
+    let is_other_role = firsts.is_some_and(|(post, doing)| {
+        matches!(post.attribute, Attribute::JOB | Attribute::EMPLOYER | Attribute::SCHOOL)
+            && matches!(doing.attribute, Attribute::Many(_))
+            && new.names.shared(&old.names) > 0
+            && !new.words.is_within(&old.words)
+    });
     (new.numbers.is_empty() || new.numbers == old.numbers)
         && new.dates.is_within(&old.dates)
         && new.names.iter().all(is_known)
         && new.people.is_within(&old.people)
         && old.cues.is_negative() == new.cues.is_negative()
         && !is_plainly_other
+        && !is_other_role
         && (later.is_chinese || new.words.len() - new.words.shared(&old.words) <= MOST_NEW_WORDS)
         // An outing is no repeat of a taste or a habit.
         && old.cues.has(Cue::Brief) == new.cues.has(Cue::Brief)

@@ -166,6 +166,8 @@ fn judge(
         }
         match verdict {
             Verdict::Contained => draft.retire(*key, *by, Cause::Contained),
+            // Without what is left of a list, retiring it would lose that too.
+            Verdict::Contradicted(None) if draft.leaves_part(old, successor) => {}
             Verdict::Contradicted(remainder) => {
                 draft.retire(*key, *by, Cause::Changed);
                 let Some(text) = remainder else { continue };

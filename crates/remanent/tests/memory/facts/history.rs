@@ -102,3 +102,46 @@ fn a_change_that_turns_out_to_have_been_told_earlier_ends_the_old_fact_earlier()
     remember(&memory, [on("2024-02-10", "Thanks!")]);
     assert_eq!(fact_with(&memory, "Ghent").valid_to, Some(time("2024-03-10")));
 }
+
+#[test]
+fn a_change_of_heart_leaves_one_current_fact_and_the_old_one_as_history() {
+    need!(MINILM);
+    for model in ["none", MINILM] {
+        let store = Scratch::new();
+        let memory = store.with_model(model);
+        remember(&memory, [on("2024-01-10", "I love swimming.")]);
+        remember(&memory, [on("2024-03-10", "I really hate swimming these days.")]);
+        let [old, new] = &all(&memory)[..] else { panic!("{:?}", all(&memory)) };
+        assert_eq!(current(&memory), ["I really hate swimming these days."]);
+        assert_eq!((&*old.text, old.cause), ("I love swimming.", Some(Cause::Changed)));
+        assert_eq!(old.superseded_by.as_ref(), Some(&new.id));
+    }
+}
+
+#[test]
+fn two_roles_at_one_place_both_stand() {
+    need!(MINILM);
+    for model in ["none", MINILM] {
+        let store = Scratch::new();
+        let memory = store.with_model(model);
+        let said = ["Tove is a teacher at Birch School.", "Tove leads Birch School's choir."];
+        remember(&memory, [on("2024-01-10", said[0])]);
+        remember(&memory, [on("2024-03-10", said[1])]);
+        assert_eq!(current(&memory), said, "{model}");
+    }
+}
+
+#[test]
+fn a_list_is_not_retired_when_one_thing_in_it_changes() {
+    need!(MINILM);
+    for model in ["none", MINILM] {
+        let store = Scratch::new();
+        let memory = store.with_model(model);
+        let note = NewFact::new("ana", "I keep hens, I play the viola and I live in Ghent.");
+        memory.add_fact(&note.time(time("2024-01-01"))).unwrap();
+        remember(&memory, [on("2024-01-10", "I'm allergic to latex and sesame.")]);
+        remember(&memory, [on("2024-03-10", "I moved to Lyon.")]);
+        remember(&memory, [on("2024-05-10", "I'm not allergic to sesame any more.")]);
+        assert_eq!((current(&memory).len(), all(&memory).len()), (4, 4), "{model}");
+    }
+}

@@ -57,6 +57,11 @@ fn a_wrong_retirement_can_be_undone_and_is_not_made_again() {
     let memory = script.open();
     tell(&memory, MAY, &said);
     assert_eq!(current(&memory, "ana"), said[1..]);
+    let retired = fact(&memory, said[0]);
+    assert_eq!(
+        (retired.cause, retired.superseded_by),
+        (Some(Cause::Changed), Some(fact(&memory, said[1]).id))
+    );
 
     memory.restore_fact("ana", &fact(&memory, said[0]).id).unwrap();
     settle(&memory);
@@ -213,4 +218,31 @@ fn a_huge_manual_fact_overflows_no_call() {
 
     assert!([SAME_DAY, HEADINGS, UPDATE].iter().all(|step| !script.calls(step).is_empty()));
     assert!(script.requests().iter().all(|request| request.last_turn().len() < 2000));
+}
+
+#[test]
+fn a_list_is_not_retired_by_a_verdict_that_does_not_say_what_is_left() {
+    let script = Script::new();
+    script.says(SAME_DAY, verdict(2, 1, "contradiction"));
+    script.says(LONG_RANGE, verdict(2, 1, "contradiction"));
+    let memory = script.open();
+    let said = ["I keep hens and I live in Ghent", "I live in Namur"];
+    tell(&memory, MAY, &said);
+    assert!(!script.calls(SAME_DAY).is_empty() && !script.calls(LONG_RANGE).is_empty());
+    assert_eq!(current(&memory, "ana"), said);
+}
+
+#[test]
+fn an_update_of_a_fact_that_does_not_exist_keeps_the_new_one_and_touches_no_other() {
+    let script = Script::new();
+    let memory = script.open();
+    let said = ["I play darts", "I grow leeks", "I commute by ferry"];
+    tell(&memory, MAY, &said[..2]);
+    let before = [said[0], said[1]].map(|text| fact(&memory, text));
+    script.says(SAME_DAY, json!({ "memory": [{ "id": 58, "text": said[2], "event": "UPDATE" }] }));
+    let notices = tell(&memory, "2024-05-06T11:00", &said[2..]);
+
+    assert_eq!(current(&memory, "ana"), said);
+    assert_eq!([said[0], said[1]].map(|text| fact(&memory, text)), before);
+    assert!(notices[0].message.contains("58"), "{notices:?}");
 }

@@ -1,0 +1,34 @@
+//! A fact that lists several things stands for as long as one of them does.
+
+use super::claims::{agree, contradicts, is_like, replaces};
+use crate::Reading;
+use crate::claim::{Attribute, Claim, Status, Terms};
+
+/// Whether superseding `earlier` with `later` would retire something that is still true.
+pub(crate) fn leaves_part(earlier: &Reading, later: &Reading) -> bool {
+    let (old, new) = (&earlier.parse, &later.parse);
+    let terms_per_word = earlier.terms_per_word.into();
+    let is_said_again = |old: &Claim| {
+        let repeats = |new: &Claim| new.status == old.status && agree(&old.value, &new.value);
+        new.claims.iter().any(|new| is_like(old, new) && repeats(new))
+    };
+    let stands = |clause: &Vec<Claim>| {
+        !contradicts(clause, new, terms_per_word) && !clause.first().is_some_and(is_said_again)
+    };
+    if old.list.clauses.iter().any(stands) {
+        return true;
+    }
+
+    let is_named = |value: &&Terms| {
+        let has = |term| new.claims.iter().any(|claim| claim.value.contains(term));
+        value.iter().any(|term| new.terms.contains(term) || has(term))
+    };
+    // A new employer takes the place of all of "Hart and Finch".
+    let has_new_value = |old: &Claim| {
+        let takes_over =
+            |new: &Claim| new.status == Status::Holds && replaces(old, new, terms_per_word);
+        matches!(old.attribute, Attribute::One(_)) && new.claims.iter().any(takes_over)
+    };
+    let named = old.list.values.iter().filter(is_named).count();
+    (1..old.list.values.len()).contains(&named) && !old.claims.iter().any(has_new_value)
+}
