@@ -105,6 +105,14 @@ pub struct Lease {
 pub struct Finding {
     /// False when someone should act on it.
     pub healthy: bool,
-    /// What was seen and, if unhealthy, what to do.
+    /// True for a risk that an operator may choose to take. It is still `healthy`.
+    pub warning: bool,
+    /// What was seen and, if anything is amiss, what to do.
     pub detail: String,
+}
+
+impl Finding {
+    pub(crate) fn new(healthy: bool, detail: String) -> Self {
+        Self { healthy, warning: false, detail }
+    }
 }

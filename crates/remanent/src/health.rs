@@ -1,6 +1,6 @@
 //! Looks the store and the models over.
 
-use remanent_store::KeyRange;
+use remanent_store::{Finding, KeyRange};
 use serde::Serialize;
 
 use crate::embedding::Model;
@@ -19,7 +19,9 @@ pub struct Check {
     pub subject: &'static str,
     /// False when someone should act on it.
     pub healthy: bool,
-    /// What was seen and, if unhealthy, what to do.
+    /// True for a risk that an operator may choose to take. It is still `healthy`.
+    pub warning: bool,
+    /// What was seen and, if anything is amiss, what to do.
     pub detail: String,
 }
 
@@ -42,10 +44,12 @@ impl Memory {
     pub fn check(&self) -> Result<Vec<Check>> {
         self.require_whole_tenant("check the store")?;
         let mut checks = Vec::new();
-        let mut note = |subject, healthy, detail| checks.push(Check { subject, healthy, detail });
-        for finding in self.engine.store.diagnose()? {
-            note("store", finding.healthy, finding.detail);
+        for Finding { healthy, warning, detail } in self.engine.store.diagnose()? {
+            checks.push(Check { subject: "store", healthy, warning, detail });
         }
+        let mut note = |subject, healthy, detail| {
+            checks.push(Check { subject, healthy, warning: false, detail });
+        };
         let model = self.engine.model();
         let census = self.census(model.as_ref().ok().copied())?;
         note(

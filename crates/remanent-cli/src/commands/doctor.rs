@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::status;
 use crate::app::App;
-use crate::console::style::{BAD, GOOD, PLAIN};
+use crate::console::style::{BAD, GOOD, NOTE, PLAIN};
 use crate::console::text::{paragraph, printable};
 use crate::error::Result;
 
@@ -21,7 +21,7 @@ const GUTTER: usize = 15;
 
 /// Check the store and the model, and say what to do about any fault
 ///
-/// It reads the whole store. The exit status is 1 if anything is unhealthy.
+/// It reads the whole store. The exit status is 1 if anything fails, and 0 with warnings alone.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Doctor {}
@@ -63,8 +63,12 @@ impl Report {
             format!("Config   {}", printable(self.config.as_deref().unwrap_or("none"))),
             format!("Store    {}{missing}\n", printable(&self.store)),
         ];
-        for Check { subject, healthy, detail, .. } in &self.checks {
-            let (style, verdict) = if *healthy { (GOOD, "ok") } else { (BAD, "FAIL") };
+        for Check { subject, healthy, warning, detail, .. } in &self.checks {
+            let (style, verdict) = match (healthy, warning) {
+                (false, _) => (BAD, "FAIL"),
+                (true, true) => (NOTE, "warn"),
+                (true, false) => (GOOD, "ok"),
+            };
             let detail = paragraph(detail, GUTTER, PLAIN);
             lines
                 .push(format!("{style}{verdict:<4}{style:#} {subject:<9} {}", detail.trim_start()));

@@ -51,3 +51,16 @@ fn a_mistyped_url_does_not_become_a_file() {
         works_and_keeps_quiet_about("hunter2", &Sandbox::new().with("REMANENT_STORE", url), 1);
     }
 }
+
+#[test]
+fn doctor_warns_of_a_risky_redis_and_does_not_fail() {
+    let setup = RedisSetup { settings: "appendfsync everysec", ..RedisSetup::default() };
+    let Some(server) = RedisServer::start(setup) else { return };
+    let sandbox = Sandbox::new().with("REMANENT_STORE", &server.url());
+    let report = sandbox.line("doctor").exits(0).stdout;
+    assert_eq!(report.matches("warn store").count(), 1, "{report}");
+    assert!(report.contains("everysec") && !report.contains("FAIL"), "{report}");
+
+    server.command::<()>("CONFIG SET appendfsync always");
+    assert!(!sandbox.line("doctor").exits(0).stdout.contains("warn"));
+}

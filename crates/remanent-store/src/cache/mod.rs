@@ -116,7 +116,7 @@ impl CachedStore {
                 cause(error)
             ),
         };
-        Finding { healthy: used.is_ok(), detail }
+        Finding::new(used.is_ok(), detail)
     }
 }
 

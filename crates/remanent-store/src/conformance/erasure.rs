@@ -55,7 +55,10 @@ pub fn an_erased_partition_is_gone(open: Open) {
     assert!(!holds(other, &kim(), Condition::Epoch(before.epoch)));
 
     let findings = other.diagnose().unwrap();
-    assert!(!findings.is_empty() && findings.iter().all(|found| found.healthy), "{findings:?}");
+    assert!(
+        !findings.is_empty() && findings.iter().all(|found| found.healthy && !found.warning),
+        "{findings:?}"
+    );
 }
 
 /// Versions start again, so only the epoch tells the two lives apart.

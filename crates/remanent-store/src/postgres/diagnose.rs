@@ -47,18 +47,18 @@ pub fn examine(pool: &Pool) -> Result<Vec<Finding>> {
             format::VERSION,
             row.try_get::<_, f64>(3)?,
         );
-        findings.push(Finding { healthy: true, detail });
+        findings.push(Finding::new(true, detail));
     }
     for row in pool.repeatable(SETTINGS, &[])? {
         for (column, risk) in RISKS.into_iter().enumerate() {
             if row.try_get(column)? {
-                findings.push(Finding { healthy: false, detail: risk.to_owned() });
+                findings.push(Finding::new(false, risk.to_owned()));
             }
         }
     }
     if findings.iter().all(|finding| finding.healthy) {
         let detail = "fsync and synchronous_commit are on: acknowledged writes survive a power cut";
-        findings.push(Finding { healthy: true, detail: detail.to_owned() });
+        findings.push(Finding::new(true, detail.to_owned()));
     }
     Ok(findings)
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use self::Verdict::{Fault, Risk, Well};
 use super::client::{Client, parse};
 use super::format;
 use crate::{Finding, Result};
@@ -22,15 +23,27 @@ pub fn examine(client: &Client) -> Result<Vec<Finding>> {
 
         let checks = [facts.server(), facts.memory(), facts.eviction(), facts.persistence()];
         findings.extend(checks.into_iter().flatten().map(|check| {
-            let (Ok(detail) | Err(detail)) = &check;
-            Finding { healthy: check.is_ok(), detail: format!("Redis at {address} {detail}") }
+            let (Well(detail) | Risk(detail) | Fault(detail)) = &check;
+            Finding {
+                healthy: !matches!(check, Fault(_)),
+                warning: matches!(check, Risk(_)),
+                detail: format!("Redis at {address} {detail}"),
+            }
         }));
     }
     Ok(findings)
 }
 
-/// What is well, what is wrong, or nothing to say.
-type Check = Option<Result<String, String>>;
+enum Verdict {
+    Well(String),
+    /// The server works, but could lose data or fill up.
+    Risk(String),
+    /// The server takes no writes.
+    Fault(String),
+}
+
+/// `None` when there is nothing to say.
+type Check = Option<Verdict>;
 
 impl Facts {
     fn get(&self, name: &str) -> Option<&str> {
@@ -43,13 +56,13 @@ impl Facts {
 
     fn server(&self) -> Check {
         if self.get("role") == Some("slave") {
-            return Some(Err("is a replica, which takes no writes: name its master".to_owned()));
+            return Some(Fault("is a replica, which takes no writes: name its master".to_owned()));
         }
         let release = match self.get("valkey_version") {
             Some(version) => format!("Valkey {version}"),
             None => format!("Redis {}", self.get("redis_version")?),
         };
-        Some(Ok(format!("runs {release}, with a store of format version {}", format::VERSION)))
+        Some(Well(format!("runs {release}, with a store of format version {}", format::VERSION)))
     }
 
     fn memory(&self) -> Check {
@@ -57,21 +70,23 @@ impl Facts {
         let usage = format!("uses {:.1} MB", used as f64 / 1e6);
         let of_limit = format!("{usage} of its maxmemory of {:.1} MB", limit as f64 / 1e6);
         Some(match limit {
-            0 => Ok(format!("{usage}, and has no maxmemory")),
-            _ if used < limit / 10 * 9 => Ok(of_limit),
-            _ => Err(format!("{of_limit}: raise it, since a full server refuses writes")),
+            0 => Well(format!("{usage}, and has no maxmemory")),
+            _ if used < limit / 10 * 9 => Well(of_limit),
+            _ => Risk(format!("{of_limit}: raise it, since a full server refuses writes")),
         })
     }
 
     fn eviction(&self) -> Check {
         let advice = "set maxmemory-policy to noeviction";
         Some(match self.get("maxmemory_policy") {
-            None => Err(format!("does not tell its eviction policy: {advice}, if it is not")),
-            Some(policy) if policy.starts_with("allkeys") => Err(format!(
+            None => Risk(format!("does not tell its eviction policy: {advice}, if it is not")),
+            Some(policy) if policy.starts_with("allkeys") => Risk(format!(
                 "has the eviction policy {policy}, which deletes stored data when full: {advice}"
             )),
             // The store's keys have no TTL, so `volatile-*` spares them.
-            Some(policy) => Ok(format!("has the eviction policy {policy}, which spares the store")),
+            Some(policy) => {
+                Well(format!("has the eviction policy {policy}, which spares the store"))
+            }
         })
     }
 
@@ -80,9 +95,9 @@ impl Facts {
             .iter()
             .any(|status| self.get(status) == Some("err"));
         let problem = match (self.get("aof_enabled"), self.get("appendfsync")) {
-            _ if failing => return Some(Err("cannot write to its disk: see its log".to_owned())),
+            _ if failing => return Some(Fault("cannot write to its disk: see its log".to_owned())),
             (Some("1"), Some("always")) => {
-                return Some(Ok("syncs each write to its append-only file".to_owned()));
+                return Some(Well("syncs each write to its append-only file".to_owned()));
             }
             (Some("0"), _) => {
                 "has no append-only file, so a crash loses every write since its last snapshot, if any"
@@ -96,6 +111,6 @@ impl Facts {
             (Some(_), None) => "forbids CONFIG, so whether it syncs each write is unknown",
             (None, _) => "does not tell its persistence settings, so it may lose writes",
         };
-        Some(Err(format!("{problem}: to lose none, set appendonly yes and appendfsync always")))
+        Some(Risk(format!("{problem}: to lose none, set appendonly yes and appendfsync always")))
     }
 }

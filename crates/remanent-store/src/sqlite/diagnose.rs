@@ -29,7 +29,7 @@ fn size(files: &Files) -> Finding {
         megabytes(files.database_bytes()),
         megabytes(files.wal_bytes()),
     );
-    Finding { healthy: true, detail }
+    Finding::new(true, detail)
 }
 
 fn settings(db: &Connection) -> Result<Finding> {
@@ -46,14 +46,14 @@ fn settings(db: &Connection) -> Result<Finding> {
     } else {
         "expected WAL and FULL; close other programs that use the file, and open it again"
     };
-    Ok(Finding { healthy, detail: format!("journal mode {journal}, sync mode {sync}: {meaning}") })
+    Ok(Finding::new(healthy, format!("journal mode {journal}, sync mode {sync}: {meaning}")))
 }
 
 fn integrity(db: &Connection) -> Result<Finding> {
     let mut check = db.prepare("PRAGMA integrity_check(3)")?;
     let faults: Vec<String> = check.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
     Ok(if faults == ["ok"] {
-        Finding { healthy: true, detail: "the integrity check passed".to_owned() }
+        Finding::new(true, "the integrity check passed".to_owned())
     } else {
         damage(&faults.join("; ").replace('\n', " "))
     })
@@ -68,9 +68,9 @@ fn erasure_debt(db: &Connection) -> Result<Finding> {
         "an erasure is unfinished, so deleted data may remain in the files: end long reads such \
          as backups, make room on the disk, and open the store again"
     };
-    Ok(Finding { healthy, detail: detail.to_owned() })
+    Ok(Finding::new(healthy, detail.to_owned()))
 }
 
 fn damage(detail: &str) -> Finding {
-    Finding { healthy: false, detail: format!("the file is damaged ({detail}): restore a backup") }
+    Finding::new(false, format!("the file is damaged ({detail}): restore a backup"))
 }

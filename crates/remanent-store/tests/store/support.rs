@@ -83,5 +83,8 @@ pub fn get(store: &dyn Store, key: &str) -> Option<Vec<u8>> {
 /// What `diagnose` says is wrong.
 pub fn complaints(store: &dyn Store) -> String {
     let findings = store.diagnose().unwrap().into_iter();
-    findings.filter(|finding| !finding.healthy).map(|finding| finding.detail).collect()
+    findings
+        .filter(|finding| !finding.healthy || finding.warning)
+        .map(|finding| finding.detail)
+        .collect()
 }
