@@ -24,6 +24,8 @@ use crate::{Cause, Fact, FactKind, Message, Result, Time};
 
 const REVISION: &str = "revision";
 
+pub(crate) type Keyed = (FactKey, Arc<StoredFact>);
+
 /// `None` stands for a fact that is erased.
 type Changes = BTreeMap<FactKey, Option<Arc<StoredFact>>>;
 
@@ -60,16 +62,18 @@ impl<'a> Draft<'a> {
 
     fn begin(engine: &'a Engine, user: &Partition, model: Option<&'a Model>) -> Result<Self> {
         // In this order, whatever is newer than the revision makes the commit fail.
-        let epoch = engine.store.head(user)?.epoch;
         let revision = layout::get_one(&*engine.store, user, FACT_STATE, REVISION)?;
+        let head = engine.store.head(user)?;
+        // One beyond the head is from before an erasure, and its number may come round again.
+        let revision = revision.map(|record| record.version).filter(|&it| it <= head.version);
         Ok(Self {
             engine,
             user: user.clone(),
             model,
             now: engine.now(),
-            loaded: engine.load_facts(user, model)?,
-            epoch,
-            revision: revision.map(|record| record.version),
+            loaded: engine.load_facts_at(user, head, model)?,
+            epoch: head.epoch,
+            revision,
             staged: Changes::new(),
             unstaged: Changes::new(),
             vectors: HashMap::new(),
@@ -111,7 +115,7 @@ impl<'a> Draft<'a> {
     }
 
     /// The facts that are `wanted`, oldest first.
-    pub fn select(&self, wanted: impl Fn(&StoredFact) -> bool) -> Vec<(FactKey, Arc<StoredFact>)> {
+    pub fn select(&self, wanted: impl Fn(&StoredFact) -> bool) -> Vec<Keyed> {
         let ledger = self.ledger();
         let mut found = self.with_changes(ledger.iter(), wanted);
         found.sort_by_key(|(key, fact)| (fact.first_turn(), *key));
@@ -119,7 +123,7 @@ impl<'a> Draft<'a> {
     }
 
     /// The facts that have a message among their sources.
-    pub fn said_in(&self, conversation: &str, id: &str) -> Vec<(FactKey, Arc<StoredFact>)> {
+    pub fn said_in(&self, conversation: &str, id: &str) -> Vec<Keyed> {
         let has_it = |fact: &StoredFact| fact.sources.iter().any(|it| it.is(conversation, id));
         self.with_changes(self.ledger().said_in(conversation, id), has_it)
     }
@@ -128,7 +132,7 @@ impl<'a> Draft<'a> {
         &'l self,
         stored: impl Iterator<Item = (FactKey, &'l Arc<StoredFact>)>,
         wanted: impl Fn(&StoredFact) -> bool,
-    ) -> Vec<(FactKey, Arc<StoredFact>)> {
+    ) -> Vec<Keyed> {
         let stored = stored.filter(|(key, fact)| {
             wanted(fact) && !self.staged.contains_key(key) && !self.unstaged.contains_key(key)
         });

@@ -12,7 +12,7 @@ mod profile;
 mod reconcile;
 mod succession;
 
-pub(crate) use draft::Draft;
+pub(crate) use draft::{Draft, Keyed};
 pub use edit::{FactEdit, NewFact};
 pub(crate) use fact::Moment;
 pub use fact::{Cause, Fact, FactKind, FactStatus};

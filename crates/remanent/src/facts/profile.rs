@@ -5,15 +5,13 @@ use std::sync::Arc;
 
 use remanent_facts::Topic;
 
-use super::{Draft, Ledger, Moment};
+use super::{Draft, Keyed, Ledger, Moment};
 use crate::layout::{FactKey, StoredFact};
 use crate::{FactKind, Language};
 
 /// A profile is a summary. The rest are in the list of facts.
 const FACTS_PER_TOPIC: usize = 8;
 const MAX_QUOTED_BYTES: usize = 1000;
-
-type Keyed = (FactKey, Arc<StoredFact>);
 
 impl Draft<'_> {
     /// An insight made from `evidence`, and dated by the latest of it.
@@ -111,14 +109,23 @@ impl Draft<'_> {
 }
 
 impl Ledger {
+    /// An insight that quotes facts is out of date as soon as one of them is.
+    pub fn has_stale_quote(&self, fact: &StoredFact, at: Moment) -> bool {
+        let is_stale = |&key: &FactKey| self.holding(key, at).is_none();
+        fact.is_insight() && fact.quoted && fact.evidence.iter().any(is_stale)
+    }
+
+    fn holding(&self, key: FactKey, at: Moment) -> Option<&Arc<StoredFact>> {
+        self.get(key).filter(|fact| fact.holds_at(at))
+    }
+
     /// A fact as it reads `at` a time. An insight that quotes loses the facts that no longer hold,
     /// and is nothing without any: when one expires, no write comes to regroup them.
     pub(super) fn requoted(&self, fact: &Arc<StoredFact>, at: Moment) -> Option<Arc<StoredFact>> {
-        let holding = |&key: &FactKey| Some((key, self.get(key).filter(|it| it.holds_at(at))?));
-        let is_stale = |key| holding(key).is_none();
-        if !(fact.is_insight() && fact.quoted && fact.evidence.iter().any(is_stale)) {
+        if !self.has_stale_quote(fact, at) {
             return Some(Arc::clone(fact));
         }
+        let holding = |&key: &FactKey| Some((key, self.holding(key, at)?));
         let (evidence, quotes): (Vec<_>, Vec<_>) = (fact.evidence.iter().filter_map(holding))
             .map(|(key, quoted)| (key, as_sentence(&quoted.text)))
             .unzip();

@@ -110,11 +110,8 @@ impl FactView<'_> {
         self.ledger.show(&self.user.user, found.key, &found.fact, self.at)
     }
 
-    /// An insight that quotes facts is out of date as soon as one of them is.
     fn holds(&self, fact: &StoredFact) -> bool {
-        let quotes = fact.evidence.iter().filter(|_| fact.is_insight() && fact.quoted);
-        let mut quotes = quotes.map(|&key| self.ledger.get(key));
-        fact.holds_at(self.at) && quotes.all(|it| it.is_some_and(|it| it.holds_at(self.at)))
+        fact.holds_at(self.at) && !self.ledger.has_stale_quote(fact, self.at)
     }
 
     fn admitted(&self, key: FactKey) -> Result<Option<Arc<StoredFact>>> {
@@ -139,21 +136,11 @@ impl FactView<'_> {
     /// Every filter but that on metadata.
     fn may_admit(&self, fact: &StoredFact) -> bool {
         let query = self.query;
-        let in_time = |time: Time| {
-            self.at.knows(time)
-                && query.since.is_none_or(|since| since.unix_micros() <= time.unix_micros())
-                && query.until.is_none_or(|until| time.unix_micros() <= until.unix_micros())
-        };
-        let admits_source = |source: &Source| {
-            in_time(source.time)
-                && (query.conversations.is_empty()
-                    || query.conversations.contains(&source.conversation))
-                && !query.exclude.iter().any(|other| source.is(&other.conversation, &other.id))
-        };
         let admits = |part: &StoredFact| {
             let stands_alone =
                 part.kind == crate::FactKind::Manual && query.conversations.is_empty();
-            part.sources.iter().any(admits_source) || (stands_alone && in_time(part.valid_from))
+            part.sources.iter().any(|it| self.admits_source(it))
+                || (stands_alone && self.in_time(part.valid_from))
         };
         (query.roles.is_empty() || query.roles.contains(&Role::User))
             && (query.agents.is_empty()
@@ -162,12 +149,26 @@ impl FactView<'_> {
             && self.parts(fact).all(admits)
     }
 
-    /// Whether the fact, or one of its messages, has the metadata that the query asks for.
+    fn admits_source(&self, source: &Source) -> bool {
+        let Query { conversations, exclude, .. } = self.query;
+        self.in_time(source.time)
+            && (conversations.is_empty() || conversations.contains(&source.conversation))
+            && !exclude.iter().any(|other| source.is(&other.conversation, &other.id))
+    }
+
+    fn in_time(&self, time: Time) -> bool {
+        self.at.knows(time)
+            && self.query.since.is_none_or(|since| since.unix_micros() <= time.unix_micros())
+            && self.query.until.is_none_or(|until| time.unix_micros() <= until.unix_micros())
+    }
+
+    /// Whether the fact, or a message of its that passes the other filters, has the wanted metadata.
     fn has_metadata(&self, fact: &StoredFact) -> Result<bool> {
         if self.query.admits_metadata(&fact.metadata) {
             return Ok(true);
         }
-        let sources = fact.sources.iter().map(|source| (&source.conversation, &source.id));
+        let sources = fact.sources.iter().filter(|source| self.admits_source(source));
+        let sources = sources.map(|source| (&source.conversation, &source.id));
         let keys = layout::find_keys(self.store, self.user, sources)?;
         let messages = layout::read_messages(self.store, self.user, &keys)?;
         Ok(messages.iter().flatten().any(|message| self.query.admits_metadata(&message.metadata)))

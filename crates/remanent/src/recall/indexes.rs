@@ -27,7 +27,16 @@ pub(crate) struct Loaded {
 impl Engine {
     /// The user's facts, level with the store and with `model`'s vectors.
     pub fn load_facts(&self, user: &Partition, model: Option<&Model>) -> Result<Arc<Loaded>> {
-        let head = self.store.head(user)?;
+        self.load_facts_at(user, self.store.head(user)?, model)
+    }
+
+    /// [`Self::load_facts`], for a caller that has just read the head.
+    pub fn load_facts_at(
+        &self,
+        user: &Partition,
+        head: Head,
+        model: Option<&Model>,
+    ) -> Result<Arc<Loaded>> {
         let loaded = self.loaded(user, head);
         self.level_facts(user, head, &loaded, model)?;
         Ok(loaded)

@@ -1,18 +1,14 @@
 //! The workers that keep the profile.
 
-use std::sync::Arc;
-
 use serde::Deserialize;
 
 use super::{Instance, Step};
-use crate::facts::Draft;
-use crate::layout::{FactKey, StoredFact};
+use crate::facts::{Draft, Keyed};
+use crate::layout::FactKey;
 use crate::llm::Entry;
 use crate::workflow::run::{INSIGHTS, NOT_REFLECTED, NOT_UPDATED};
 use crate::workflow::{Flow, Run};
 use crate::{Cause, Result};
-
-type Keyed = (FactKey, Arc<StoredFact>);
 
 /// Has an LLM propose headings for the profile. Without one, the headings are a fixed list.
 #[derive(Deserialize)]

@@ -135,3 +135,27 @@ fn a_period_in_the_query_picks_among_facts() {
         );
     }
 }
+
+#[test]
+fn one_source_of_a_fact_must_pass_all_the_filters() {
+    let store = Scratch::new();
+    let memory = store.keywords();
+    let said = |day, shared: bool| {
+        let metadata = json!({"shared": shared}).as_object().unwrap().clone();
+        on(day, "I'm allergic to latex.").metadata(metadata)
+    };
+    remember(&memory, [said("2024-01-10", false), said("2024-03-10", true)]);
+    assert_eq!(fact_with(&memory, "latex").sources.len(), 2);
+    for kind in [HitKind::Fact, HitKind::Insight] {
+        let query = || ask("latex").kind(kind);
+        for first_only in [
+            query().conversation("2024-01-10"),
+            query().until(time("2024-02-01")),
+            query().exclude("2024-03-10", "2024-03-10"),
+        ] {
+            let count =
+                |shared| hits(&memory, &first_only.clone().metadata("shared", shared)).len();
+            assert_eq!([false, true].map(count), [1, 0], "{first_only:?}");
+        }
+    }
+}
