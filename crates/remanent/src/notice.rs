@@ -38,11 +38,22 @@ pub enum NoticeKind {
     IgnoredReply,
     /// One of MemoryScope's settings has no effect here.
     IgnoredSetting,
+    /// Some stored messages cannot be read, and were passed over.
+    Damaged,
 }
 
 impl Notice {
     pub(crate) fn new(kind: NoticeKind, message: impl Into<String>) -> Self {
         Self { kind, message: message.into() }
+    }
+
+    /// `None` if no message was passed over.
+    pub(crate) fn damaged(count: usize) -> Option<Self> {
+        (count > 0).then(|| {
+            let messages = counted(count as u64, "damaged message");
+            let advice = "restore the store from a backup, or forget what is damaged";
+            Self::new(NoticeKind::Damaged, format!("passed over {messages}: {advice}"))
+        })
     }
 
     pub(crate) fn not_reranked(cause: impl fmt::Display) -> Self {

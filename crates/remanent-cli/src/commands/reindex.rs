@@ -38,6 +38,7 @@ impl Reindex {
             return read_again(app, &user);
         }
         let done = app.open_existing()?.reindex()?;
+        app.console.notices(&done.notices);
         app.console.result(&done, || {
             let (model, messages) = (printable(&done.model), counted(done.messages, "message"));
             format!("Embedded {} of {messages} with {model}.", done.embedded)

@@ -58,9 +58,12 @@ impl Serve {
         if let Some(secret) = secret {
             server = server.private(&secret);
             stop_with_parent(server.stopper())?;
-        } else if let Err(cause) = memory.embedding_model() {
+        } else {
             // Loaded now, so that the first recall does not wait for it.
-            app.console.note(&format!("recall uses keywords only: {cause}"));
+            match memory.model_change() {
+                Ok(change) => app.console.notices(change.as_slice()),
+                Err(cause) => app.console.note(&format!("recall uses keywords only: {cause}")),
+            }
         }
         stop_on_signal(server.stopper(), !self.private)?;
 

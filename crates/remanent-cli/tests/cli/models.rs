@@ -1,8 +1,10 @@
 //! Recall by meaning, and what happens when the model is absent or changes.
 
+use std::io::{BufRead, BufReader};
+
 use serde_json::json;
 
-use crate::support::{MODEL, Sandbox, skip};
+use crate::support::{MODEL, Run, Sandbox, skip};
 
 fn add_three(sandbox: &Sandbox) {
     sandbox.import(&[
@@ -75,9 +77,14 @@ fn a_change_of_model_is_noticed_and_reindex_mends_it() {
         .exits(0)
         .tells("reindex");
     sandbox.line("doctor --model e5-small-v2").exits(1).prints("another model");
+    let serve = ["serve", "--listen", "127.0.0.1:0", "--model", "e5-small-v2"];
+    let mut server = sandbox.command(&serve).spawn().unwrap();
+    BufReader::new(server.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    server.kill().unwrap();
+    Run::from(server.wait_with_output().unwrap()).tells("remanent reindex");
 
     let done = sandbox.line("reindex --json --model e5-small-v2").exits(0).json();
-    assert_eq!(done, json!({"model": "e5-small-v2", "messages": 3, "embedded": 3}));
+    assert_eq!(done, json!({"model": "e5-small-v2", "messages": 3, "embedded": 3, "notices": []}));
     sandbox.line("doctor").exits(0).prints("e5-small-v2");
     assert_eq!(sandbox.recall("noisy dog")[0], "dog");
 }

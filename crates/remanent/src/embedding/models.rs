@@ -221,7 +221,7 @@ impl Engine {
         Arc::new(move |usage, took, succeeded| monitor.called(step, usage, took, succeeded))
     }
 
-    fn model_setting(&self) -> Result<Option<Record>> {
+    pub(super) fn model_setting(&self) -> Result<Option<Record>> {
         layout::get_one(&*self.store, &Partition::root(), SETTINGS, MODEL_SETTING)
     }
 

@@ -7,7 +7,7 @@ use super::{FACT_TEXTS, MESSAGE_TEXTS, Texts};
 use crate::engine::Engine;
 use crate::layout::{self, MESSAGES};
 use crate::transcript::dates_in;
-use crate::{Error, ErrorKind, Memory, Result};
+use crate::{Error, ErrorKind, Memory, Notice, Result};
 
 /// What [`Memory::reindex`] did.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -19,9 +19,21 @@ pub struct Reindexed {
     pub messages: u64,
     /// How many of them were given new vectors.
     pub embedded: u64,
+    /// What was passed over.
+    pub notices: Vec<Notice>,
 }
 
 impl Memory {
+    /// Loads the embedding model, and says so if the store's vectors are another's. Call it at
+    /// start-up to learn of a change of model before the first recall does.
+    pub fn model_change(&self) -> Result<Option<Notice>> {
+        let model = self.engine.model()?;
+        match self.engine.model_setting()? {
+            Some(_) => self.engine.adopt_model(model, false),
+            None => Ok(None),
+        }
+    }
+
     /// Moves the whole store, for every tenant, to the model in use: it embeds each text that
     /// lacks that model's vectors, and resolves dates again.
     ///
@@ -31,8 +43,7 @@ impl Memory {
         let engine = &self.engine;
         let model = engine.model()?;
         engine.adopt_model(model, true)?;
-        let mut done = Reindexed { model: model.info().name.clone(), messages: 0, embedded: 0 };
-        let mut users = Vec::new();
+        let (mut users, mut messages, mut embedded, mut damaged) = (Vec::new(), 0, 0, 0);
         engine.for_each_user(None, |user| {
             for texts in [&MESSAGE_TEXTS, &FACT_TEXTS] {
                 let everything = KeyRange::default();
@@ -44,11 +55,12 @@ impl Memory {
                     |records| {
                         let keys: Vec<&[u8]> = records.iter().map(|record| &*record.key).collect();
                         let fingerprint = model.info().fingerprint;
-                        let queued =
+                        let (queued, unreadable) =
                             engine.transact(|| plan(engine, texts, user, &keys, fingerprint))?;
                         if texts.records == MESSAGES {
-                            done.messages += keys.len() as u64;
-                            done.embedded += queued;
+                            messages += keys.len() as u64;
+                            embedded += queued;
+                            damaged += unreadable;
                         }
                         Ok(())
                     },
@@ -65,23 +77,24 @@ impl Memory {
                 ));
             }
         }
-        Ok(done)
+        let notices = Vec::from_iter(Notice::damaged(damaged));
+        Ok(Reindexed { model: model.info().name.clone(), messages, embedded, notices })
     }
 }
 
-/// Queues the texts that lack the model's vectors, and counts them.
+/// Queues the texts that lack the model's vectors, and counts them and the damaged messages.
 fn plan(
     engine: &Engine,
     texts: &Texts,
     user: &Partition,
     keys: &[&[u8]],
     fingerprint: u64,
-) -> Result<(Option<Batch>, u64)> {
+) -> Result<(Option<Batch>, (u64, usize))> {
     let mut batch = Batch::new(user.clone());
     batch.conditions.push(Condition::Epoch(engine.store.head(user)?.epoch));
     let records = layout::get(&*engine.store, user, texts.records, keys)?;
     let vectors = layout::get(&*engine.store, user, texts.vectors, keys)?;
-    let mut queued = 0;
+    let (mut queued, mut damaged) = (0, 0);
     for (record, vectors) in records.iter().zip(vectors) {
         let Some(record) = record else { continue };
         batch.expect(texts.records, &*record.key, Some(record.version));
@@ -92,7 +105,14 @@ fn plan(
             queued += 1;
         }
         if texts.records == MESSAGES {
-            let mut message = layout::decode_message(user, record)?;
+            let Ok(mut message) = layout::decode_message(user, record) else {
+                // Another model's vectors would call for a reindex for ever.
+                if !is_embedded {
+                    batch.delete(texts.vectors, &*record.key);
+                }
+                damaged += 1;
+                continue;
+            };
             let dates = dates_in(&message.text, message.time);
             if dates != message.dates {
                 message.dates = dates;
@@ -100,5 +120,5 @@ fn plan(
             }
         }
     }
-    Ok(((!batch.writes.is_empty()).then_some(batch), queued))
+    Ok(((!batch.writes.is_empty()).then_some(batch), (queued, damaged)))
 }

@@ -10,7 +10,7 @@ use super::Draft;
 use crate::layout::{
     self, FactKey, IDS, MESSAGES, MessageKey, Source, StoredFact, UNEMBEDDED, VECTORS,
 };
-use crate::transcript::dates_in;
+use crate::transcript::{dates_in, delete_by_id};
 use crate::{Message, Result};
 
 /// It has no word in it, so that it is neither searched nor read as a fact.
@@ -87,7 +87,8 @@ impl Draft<'_> {
         batch.expect(IDS, &*id_key, Some(entry.version));
         let Some(mut message) = layout::read_messages(store, &self.user, &[key])?.pop().flatten()
         else {
-            return Ok(());
+            // A damaged message cannot be blanked, and may still hold the words.
+            return delete_by_id(store, batch, conversation, id).map(drop);
         };
         let before = Source::new(&message, 0..0);
         // A message that was replaced since it was read may say the same in another place.

@@ -78,15 +78,13 @@ pub(crate) fn find_keys<'a>(
     records.iter().flatten().map(|record| MessageKey::decode(&record.value)).collect()
 }
 
-/// The messages with these keys, in the same order, with `None` for those that have gone.
+/// The messages with these keys, in the same order, with `None` for those that have gone or are
+/// damaged: one damaged message must not keep the others from being read.
 pub(crate) fn read_messages(
     store: &dyn Store,
     partition: &Partition,
     keys: &[MessageKey],
 ) -> Result<Vec<Option<Message>>> {
     let records = get(store, partition, MESSAGES, keys)?;
-    records
-        .iter()
-        .map(|record| record.as_ref().map(|record| decode_message(partition, record)).transpose())
-        .collect()
+    Ok(records.iter().map(|record| decode_message(partition, record.as_ref()?).ok()).collect())
 }

@@ -90,6 +90,7 @@ impl Memory {
                 }
             }
         }
+        notices.extend(Notice::damaged(loaded.messages.read().damaged.len()));
         let ranking = match query.wants(HitKind::Message) && search.limit > 0 {
             true => loaded.messages.read().index.search(&search),
             false => remanent_search::Index::default().search(&search),

@@ -12,7 +12,7 @@ use crate::embedding::Model;
 use crate::engine::Engine;
 use crate::layout::{self, MESSAGES, MessageKey, VECTORS};
 use crate::notice::counted;
-use crate::{Error, Notice, NoticeKind, Result};
+use crate::{Error, Message, Notice, NoticeKind, Result};
 
 /// Up to this much waiting text is embedded on the spot, so that a recall straight after a write
 /// finds it by meaning too.
@@ -27,6 +27,8 @@ pub(crate) struct UserIndex {
     fingerprint: Option<u64>,
     /// Messages whose stored vectors are another model's.
     foreign: HashSet<Key>,
+    /// Messages that cannot be read, and so are not in the index.
+    pub damaged: HashSet<Key>,
 }
 
 impl UserIndex {
@@ -108,7 +110,10 @@ impl UserIndex {
         let read = move || {
             layout::for_each_page(store, user, MESSAGES, KeyRange::default(), |records| {
                 let decode = |record: &Record| {
-                    Ok((MessageKey::decode(&record.key)?, layout::decode_message(user, record)?))
+                    Ok((
+                        MessageKey::decode(&record.key)?,
+                        layout::decode_message(user, record).ok(),
+                    ))
                 };
                 // Sending fails only if the other thread has panicked.
                 let _ = sender.send(records.iter().map(decode).collect::<Result<Vec<_>>>()?);
@@ -119,7 +124,7 @@ impl UserIndex {
             let reader =
                 thread::Builder::new().spawn_scoped(scope, read).map_err(Error::no_thread)?;
             for (key, message) in pages.into_iter().flatten() {
-                self.index.insert(document(key, &message));
+                self.insert(key, message);
             }
             reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })
@@ -137,11 +142,12 @@ impl UserIndex {
         };
         for keys in changed(&[MESSAGES.name]).chunks(500) {
             for (key, record) in keys.iter().zip(layout::get(store, user, MESSAGES, keys)?) {
-                let key = MessageKey::decode(key)?.number();
-                self.foreign.remove(&key);
+                let key = MessageKey::decode(key)?;
+                self.foreign.remove(&key.number());
+                self.damaged.remove(&key.number());
                 match record {
-                    Some(record) => self.insert(user, &record)?,
-                    None => self.index.remove(key),
+                    Some(record) => self.insert(key, layout::decode_message(user, &record).ok()),
+                    None => self.index.remove(key.number()),
                 }
             }
         }
@@ -150,12 +156,13 @@ impl UserIndex {
         vectors.iter().flatten().try_for_each(|record| self.set_vectors(record, fingerprint))
     }
 
-    fn insert(&mut self, user: &Partition, record: &Record) -> Result<()> {
-        self.index.insert(document(
-            MessageKey::decode(&record.key)?,
-            &layout::decode_message(user, record)?,
-        ));
-        Ok(())
+    fn insert(&mut self, key: MessageKey, message: Option<Message>) {
+        if let Some(message) = message {
+            self.index.insert(document(key, &message));
+        } else {
+            self.index.remove(key.number());
+            self.damaged.insert(key.number());
+        }
     }
 
     fn set_vectors(&mut self, record: &Record, fingerprint: u64) -> Result<()> {

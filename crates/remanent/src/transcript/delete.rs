@@ -106,7 +106,7 @@ pub(super) fn delete_steps(
 }
 
 /// Returns the message's key, if there is such a message.
-pub(super) fn delete_by_id(
+pub(crate) fn delete_by_id(
     store: &dyn Store,
     batch: &mut Batch,
     conversation: &str,

@@ -97,20 +97,27 @@ pub(super) struct Backwards<'a> {
     page_size: usize,
     /// Oldest first.
     page: Vec<Record>,
+    /// How many [`Self::next`] has passed over.
+    pub damaged: usize,
 }
 
 impl<'a> Backwards<'a> {
     pub fn new(store: &'a dyn Store, user: &'a Partition, conversation: &str) -> Self {
         let range = KeyRange::prefix(&layout::conversation_prefix(conversation));
-        Self { store, user, range, page_size: FIRST_PAGE, page: Vec::new() }
+        Self { store, user, range, page_size: FIRST_PAGE, page: Vec::new(), damaged: 0 }
     }
 
     pub fn next(&mut self) -> Result<Option<(MessageKey, Message)>> {
-        let Some(record) = self.next_record()? else { return Ok(None) };
-        Ok(Some((MessageKey::decode(&record.key)?, layout::decode_message(self.user, &record)?)))
+        while let Some(record) = self.next_record()? {
+            match layout::decode_message(self.user, &record) {
+                Ok(message) => return Ok(Some((MessageKey::decode(&record.key)?, message))),
+                Err(_) => self.damaged += 1,
+            }
+        }
+        Ok(None)
     }
 
-    pub fn next_record(&mut self) -> Result<Option<Record>> {
+    fn next_record(&mut self) -> Result<Option<Record>> {
         while self.page.is_empty() && self.page_size > 0 {
             let turns = self.store.scan(
                 self.user,

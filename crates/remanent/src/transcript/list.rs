@@ -108,10 +108,7 @@ impl Memory {
             .map(|record| MessageKey::decode(&record.key))
             .collect::<Result<Vec<_>>>()?;
         let items = if collection == MESSAGES {
-            records
-                .iter()
-                .map(|record| layout::decode_message(&partition, record))
-                .collect::<Result<_>>()?
+            records.iter().filter_map(|it| layout::decode_message(&partition, it).ok()).collect()
         } else {
             layout::read_messages(store, &partition, &keys)?.into_iter().flatten().collect()
         };

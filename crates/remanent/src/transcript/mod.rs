@@ -10,6 +10,7 @@ mod traces;
 mod window;
 mod write;
 
+pub(crate) use delete::delete_by_id;
 pub use forget::{Forget, Forgotten};
 pub use history::History;
 pub use list::{Listing, Page};

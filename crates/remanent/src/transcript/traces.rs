@@ -93,11 +93,8 @@ impl<'a> Traces<'a> {
     fn add_conversation(&mut self, conversation: &str) -> Result<()> {
         self.places.insert(conversation.into(), None);
         let mut turns = Backwards::new(&*self.memory.engine.store, self.user, conversation);
-        while let Some(record) = turns.next_record()? {
-            // A damaged message must not stand in the way of its own erasure.
-            if let Ok(message) = layout::decode_message(self.user, &record) {
-                self.echoes.add(&message.text);
-            }
+        while let Some((_, message)) = turns.next()? {
+            self.echoes.add(&message.text);
         }
         Ok(())
     }
@@ -110,8 +107,7 @@ impl<'a> Traces<'a> {
         let entry = layout::get_one(store, self.user, IDS, layout::id_key(conversation, id))?;
         let Some(entry) = entry else { return Ok(String::new()) };
         let key = MessageKey::decode(&entry.value)?;
-        let record = layout::get_one(store, self.user, layout::MESSAGES, key)?;
-        let message = record.and_then(|record| layout::decode_message(self.user, &record).ok());
+        let message = layout::read_messages(store, self.user, &[key])?.pop().flatten();
         Ok(message.map(|message| message.text).unwrap_or_default())
     }
 

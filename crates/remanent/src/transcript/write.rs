@@ -114,7 +114,7 @@ fn plan(
     let id_keys: Vec<_> =
         messages.iter().map(|new| layout::id_key(conversation(new), id(new))).collect();
     let epoch = engine.store.head(partition)?.epoch;
-    let mut slots = read_slots(engine, partition, &id_keys)?;
+    let mut slots = read_slots(engine, partition, &id_keys, messages)?;
     let first_arrival = engine.arrivals(messages.len());
     let received = engine.time_of(first_arrival);
     let mut written = Written::default();
@@ -157,20 +157,27 @@ fn read_slots<'a>(
     engine: &Engine,
     partition: &Partition,
     id_keys: &'a [Vec<u8>],
+    messages: &[NewMessage],
 ) -> Result<BTreeMap<&'a [u8], Slot>> {
     let ids = layout::get(&*engine.store, partition, IDS, id_keys)?;
-    let known: Vec<_> =
-        id_keys.iter().zip(ids).filter_map(|(id_key, record)| Some((id_key, record?))).collect();
+    let known = ids.into_iter().enumerate().filter_map(|(at, record)| Some((at, record?)));
+    let known: Vec<_> = known.collect();
     let keys = known
         .iter()
         .map(|(_, record)| MessageKey::decode(&record.value))
         .collect::<Result<Vec<_>>>()?;
     let stored = layout::read_messages(&*engine.store, partition, &keys)?;
-    let slots = known.iter().zip(keys).zip(stored).map(|(((id_key, record), key), message)| {
-        let stored = message.map(|message| (key, message));
-        (id_key.as_slice(), Slot { id_version: Some(record.version), stored, wanted: None })
+    let slots = known.iter().zip(keys).zip(stored).map(|((&(at, ref record), key), message)| {
+        let stored = message.or_else(|| stand_in(&messages[at], key)).map(|it| (key, it));
+        (id_keys[at].as_slice(), Slot { id_version: Some(record.version), stored, wanted: None })
     });
     Ok(slots.collect())
+}
+
+/// An empty message in a damaged one's place, so that `new` replaces that like any other.
+fn stand_in(new: &NewMessage, key: MessageKey) -> Option<Message> {
+    let same = complete(new, Time::from_unix_micros(key.unix_micros(), 0)?);
+    Some(Message { role: Role::User, text: String::new(), parts: None, ..same })
 }
 
 fn write_slot(batch: &mut Batch, id_key: &[u8], slot: &Slot) -> Result<()> {

@@ -4,6 +4,7 @@ mod back_ends;
 mod chat;
 mod context;
 mod conversations;
+mod damage;
 mod deep;
 mod embedding;
 mod erasure;

@@ -70,7 +70,7 @@ pub struct Turns {
     pub summary: Option<String>,
     /// Oldest first.
     pub messages: Vec<Message>,
-    /// Why the summary is not the LLM's.
+    /// Why the summary is not the LLM's, or a message is missing.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<Notice>,
 }
@@ -98,7 +98,8 @@ impl Memory {
         };
         let (keys, mut messages): (Vec<_>, Vec<_>) = fitting.into_iter().rev().unzip();
         let Some((key, message)) = left_out else {
-            return Ok(Turns { summary: None, messages, notices: Vec::new() });
+            let notices = Vec::from_iter(Notice::damaged(earlier.damaged));
+            return Ok(Turns { summary: None, messages, notices });
         };
 
         let mut next = Some(message);
@@ -107,7 +108,8 @@ impl Memory {
             first => Ok(first),
         })?;
         messages.drain(..start);
-        let mut turns = Turns { summary: None, messages, notices: Vec::new() };
+        let notices = Vec::from_iter(Notice::damaged(earlier.damaged));
+        let mut turns = Turns { summary: None, messages, notices };
         if window.summary {
             let through = keys[..start].last().copied().unwrap_or(key);
             let text = self.summarise(&user, &window.conversation, through, &mut turns.notices)?;

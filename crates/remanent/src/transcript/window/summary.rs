@@ -45,8 +45,9 @@ impl Memory {
             let round = Round::read(store, user, conversation, through, unstored.as_ref())?;
             let before = round.base.as_ref().map_or("", |base| &base.text);
             let Some(last) = round.records.last() else { return Ok(before.into()) };
-            let messages = round.records.iter().map(|it| layout::decode_message(user, it));
-            let mut messages = messages.collect::<Result<Vec<_>>>()?;
+            let messages =
+                round.records.iter().filter_map(|it| layout::decode_message(user, it).ok());
+            let mut messages: Vec<_> = messages.collect();
             messages.retain(|it| matches!(it.role, Role::User | Role::Assistant));
             messages.retain(|it| !it.text.trim().is_empty());
 

@@ -40,21 +40,25 @@ fn a_fact_that_cannot_be_embedded_is_kept_named_and_embedded_later() {
 
 #[test]
 fn another_size_or_model_is_noticed_and_never_compared_until_a_reindex() {
-    for (model, dimensions) in [("bag", 128), ("sack", 64)] {
+    for (model, dimensions) in [("bag", 768), ("sack", 384)] {
         let script = Script::new();
+        script.on(EMBED, |request| vectors(request, 384));
         tell(&embedding_with(&script, "bag"), MAY, &["I skate on the canal"]);
         script.on(EMBED, move |request| vectors(request, dimensions));
         let memory = embedding_with(&script, model);
-        let query = Query::new("ana", "skate");
+        let query = Query::new("ana", "skate").now(time("2024-06-01")).explain(true);
 
+        assert!(memory.model_change().unwrap().unwrap().message.contains("reindex"));
         assert!(ailments(&memory).concat().contains("reindex"));
         let answer = memory.recall(&query).unwrap();
         assert_eq!(kinds(&answer.notices), [NoticeKind::ModelChanged]);
         assert_eq!(answer.hits[0].text, "I skate on the canal");
+        assert_eq!(answer.hits, script.open().recall(&query).unwrap().hits, "as by keywords alone");
         assert!(kinds(&tell(&memory, MAY, &["I grow leeks"])).contains(&NoticeKind::ModelChanged));
         assert_eq!(current(&memory, "ana").len(), 2);
 
         assert_eq!(memory.reindex().unwrap().embedded, 2);
+        assert_eq!(memory.model_change().unwrap(), None);
         assert_eq!(memory.recall(&query).unwrap().notices, []);
         assert_eq!((unfinished(&memory).len(), ailments(&memory).len()), (0, 0));
     }
