@@ -8,6 +8,7 @@ use remanent_store::servers::{RedisRelease, RedisServer, RedisSetup};
 use serde_json::{Value, json};
 
 use crate::conversations::{create, export_lines, fact_texts, furnish, say, turns};
+use crate::isolation::{check_look_alikes, check_query_syntax};
 use crate::support::{MINILM, Scratch, exported, filler, need, time};
 
 fn options() -> Options {
@@ -53,6 +54,7 @@ fn agents_view(memory: &Memory) -> Value {
 fn repeats_add_no_facts(memory: &Memory) {
     let said = |user| [NewMessage::new(user, "我叫周岚，是一名药剂师，平时喜欢爬山")];
     memory.add(said("once")).unwrap();
+    (0..3).for_each(|_| drop(memory.add(said("in turn")).unwrap()));
     std::thread::scope(|scope| {
         for _ in 0..3 {
             scope.spawn(|| {
@@ -64,7 +66,7 @@ fn repeats_add_no_facts(memory: &Memory) {
     memory.settle(None).unwrap();
     let count = |user| memory.facts(&FactListing::new(user).all(true)).unwrap().items.len();
     assert!(count("once") > 0);
-    assert_eq!(count("thrice"), count("once"));
+    assert_eq!([count("in turn"), count("thrice")], [count("once"); 2]);
 }
 
 fn conversations_end(memory: &Memory) {
@@ -93,7 +95,7 @@ fn forgetting_reaches_everything(memory: &Memory) {
     memory.forget("cy", Forget::Message { conversation: "c1", id: "m1" }).unwrap();
     assert!(!agents_view(memory).to_string().contains("Zwolle"));
     assert!(!exported(memory, None).contains("Zwolle"));
-    for user in ["cy", "ana", "once", "thrice"] {
+    for user in ["cy", "ana", "once", "in turn", "thrice"] {
         memory.forget(user, Forget::All).unwrap();
         assert_eq!(memory.recall(&Query::new(user, "work")).unwrap().hits, []);
     }
@@ -152,6 +154,8 @@ fn every_back_end_behaves_as_sqlite_and_takes_the_export_of_the_one_before() {
         memory.files("notes").unwrap().write("/plan.md", "Rye\n").unwrap();
         assert!(agents_view(&memory).to_string().contains("Zwolle"));
         forgetting_reaches_everything(&memory);
+        check_look_alikes(&memory);
+        check_query_syntax(&memory);
 
         let next = open();
         carry(&previous, &next);

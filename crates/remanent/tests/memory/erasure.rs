@@ -5,6 +5,7 @@ use std::thread;
 use remanent::{Forget, Listing, Memory, NewMessage, Options};
 use serde_json::json;
 
+use crate::conversations::fact_texts;
 use crate::support::*;
 
 const SECRETS: [&str; 7] = [
@@ -61,15 +62,18 @@ fn no_word_survives_in_a_recall_an_export_or_a_file() {
 }
 
 #[test]
-fn forgetting_a_user_takes_their_id_and_nobody_elses_messages() {
+fn forgetting_a_user_takes_their_id_and_nobody_elses_messages_or_facts() {
     let store = Scratch::new();
     let memory = store.keywords();
-    let three = |user| ["one", "two", "three"].map(|text| NewMessage::new(user, text));
-    memory.add(three("usermarker").into_iter().chain(three("ben"))).unwrap();
+    let said = ["I keep hens.", "I play the viola.", "I live in Ghent."];
+    let three = |user| said.map(|text| NewMessage::new(user, text));
+    remember(&memory, three("usermarker").into_iter().chain(three("ben")));
 
-    assert_eq!(memory.forget("usermarker", Forget::All).unwrap().messages, 3);
+    let forgotten = memory.forget("usermarker", Forget::All).unwrap();
+    assert_eq!((forgotten.messages, forgotten.facts), (3, 3));
     assert_refused(memory.forget("", Forget::All), "`user`");
-    assert_eq!(texts(&memory, "ben"), ["one", "two", "three"]);
+    assert_eq!(texts(&memory, "ben"), said);
+    assert_eq!(fact_texts(&memory, "ben"), said);
     drop(memory);
     assert!(!store.holds("usermarker"));
 }

@@ -1,14 +1,28 @@
 //! Users and tenants see only their own.
 
-use remanent::{Forget, Memory, NewMessage, NoticeKind, Query};
+use remanent::{
+    FactListing, Forget, History, Memory, NewFact, NewMessage, NoticeKind, Query, Window,
+};
 use serde_json::json;
 
+use crate::conversations::fact_texts;
 use crate::support::*;
 
-/// All that any read path tells of `user`.
-fn everything(memory: &Memory, user: &str, query: &str) -> String {
-    let recalled = memory.recall(&Query::new(user, query).explain(true)).unwrap();
-    format!("{recalled:?} {:?} {}", messages(memory, user), exported(memory, Some(user)))
+/// What each read path tells of `user`.
+fn everything(memory: &Memory, user: &str, query: &str) -> Vec<String> {
+    let query = Query::new(user, query).explain(true);
+    let read = [
+        json!(memory.recall(&query).unwrap()),
+        json!(memory.recall(&query.deep(true)).unwrap()),
+        json!(messages(memory, user)),
+        json!(memory.history(&History::new(user, "default")).unwrap()),
+        json!(memory.window(&Window::new(user, "default")).unwrap()),
+        json!(memory.window(&Window::new(user, "default").last(0).summary(true)).unwrap()),
+        json!(memory.facts(&FactListing::new(user).all(true)).unwrap()),
+        json!(memory.profile(user).unwrap()),
+        json!(exported(memory, Some(user))),
+    ];
+    read.iter().map(ToString::to_string).collect()
 }
 
 #[test]
@@ -25,13 +39,19 @@ fn two_users_with_the_same_ids_stay_apart_on_every_read_path() {
     // Even a score would tell something.
     assert_eq!(memory.recall(&query).unwrap(), alone);
     for (user, own, other) in [("ana", "tortoise", "landlady"), ("ben", "landlady", "tortoise")] {
-        let seen = everything(&memory, user, "Who is Juno?");
-        assert!(seen.contains(own) && !seen.contains(other), "{seen}");
+        for seen in everything(&memory, user, "Who is Juno?") {
+            assert!(seen.contains(own) && !seen.contains(other), "{seen}");
+        }
     }
 }
 
 #[test]
 fn look_alike_tenants_and_users_are_separate() {
+    let store = Scratch::new();
+    check_look_alikes(&store.keywords());
+}
+
+pub fn check_look_alikes(memory: &Memory) {
     let pairs = [
         ("mill", "jo"),
         ("mill", "joan"),
@@ -44,8 +64,6 @@ fn look_alike_tenants_and_users_are_separate() {
         ("default", "jo"),
         ("default", "0b9d41c7-2e6a-4c58-9f13-77aa05d3e2b4"),
     ];
-    let store = Scratch::new();
-    let memory = store.keywords();
     let text = |n| format!("parcel {n}");
     for (n, (tenant, user)) in pairs.into_iter().enumerate() {
         memory.tenant(tenant).unwrap().add([NewMessage::new(user, text(n)).id("1")]).unwrap();
@@ -63,11 +81,16 @@ fn look_alike_tenants_and_users_are_separate() {
 
 #[test]
 fn query_syntax_is_only_text() {
-    let odd = r#"d'arcy"] OR * --"#;
     let store = Scratch::new();
-    let memory = store.keywords();
+    check_query_syntax(&store.keywords());
+}
+
+pub fn check_query_syntax(memory: &Memory) {
+    let odd = r#"d'arcy"]} OR | * --"#;
     let tagged = json!({odd: odd}).as_object().unwrap().clone();
     memory.add([NewMessage::new("ben", "private invoice").metadata(tagged.clone())]).unwrap();
+    memory.add_fact(&NewFact::new("ben", "Owes an invoice").metadata(tagged.clone())).unwrap();
+    assert_eq!(fact_texts(memory, odd), [""; 0]);
 
     let nobody = memory.recall(&Query::new(odd, "invoice").metadata(odd, odd)).unwrap();
     assert_eq!((nobody.hits.len(), notices(&nobody)), (0, vec![NoticeKind::NoMessages]));
@@ -75,7 +98,9 @@ fn query_syntax_is_only_text() {
     let say = |id| NewMessage::new(odd, format!("invoice {odd}")).id(id).conversation(odd);
     memory.add([say("tagged").metadata(tagged), say("plain")]).unwrap();
     let query = Query::new(odd, odd).conversation(odd).metadata(odd, odd);
-    assert_eq!(found(&memory, &query), ["tagged"]);
+    assert_eq!(found(memory, &query), ["tagged"]);
+    let hits = memory.recall(&Query::new(odd, "invoice").metadata(odd, odd)).unwrap().hits;
+    assert!(hits.iter().all(|hit| hit.text.contains(odd)), "{hits:?}");
 }
 
 #[test]

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Barrier;
 use std::thread;
 
-use remanent::{Forget, Listing, NewMessage, Options, Time};
+use remanent::{Forget, Listing, NewFact, NewMessage, Options, Time};
 
+use crate::conversations::fact_texts;
 use crate::support::*;
 
 #[test]
@@ -26,6 +27,24 @@ fn parallel_writes_are_all_recalled_at_once_and_all_there_after_a_restart() {
     let stored = texts(&store.keywords(), "ana");
     assert_eq!(stored.len(), 20);
     assert_eq!(BTreeSet::from_iter(stored), (0..20).map(text).collect());
+}
+
+#[test]
+fn parallel_facts_that_differ_in_a_number_are_all_there_after_a_restart() {
+    need!(MINILM);
+    let store = Scratch::new();
+    let memory = store.with_model(MINILM);
+    let text = |n| format!("Peg {n} carries coat {n}");
+    thread::scope(|scope| {
+        for new in (1..=20).map(|n| NewFact::new("ana", text(n))) {
+            let memory = &memory;
+            scope.spawn(move || memory.add_fact(&new).unwrap());
+        }
+    });
+    drop(memory);
+    let stored = fact_texts(&store.keywords(), "ana");
+    assert_eq!(stored.len(), 20);
+    assert_eq!(BTreeSet::from_iter(stored), (1..=20).map(text).collect());
 }
 
 #[test]

@@ -92,11 +92,15 @@ fn an_export_has_every_user_of_a_large_tenant() {
 }
 
 #[test]
-fn a_file_of_several_batches_is_read_to_its_last_line_in_order() {
+fn a_log_of_40_mb_is_read_to_its_last_line_in_order() {
     let mut lines = String::new();
+    // As in an agent's log, most of the bytes are what its tools returned.
+    let parts = json!([{"type": "tool-result", "output": padding(9000)}]).to_string();
     for n in 0..4500 {
-        writeln!(lines, r#"{{"text": "line {n}", "time": "2024-01-01"}}"#).unwrap();
+        let turn = format!(r#""role": "tool", "text": "line {n}", "time": "2024-01-01""#);
+        writeln!(lines, r#"{{{turn}, "parts": {parts}}}"#).unwrap();
     }
+    assert!(lines.len() > 40_000_000);
     lines.push_str(r#"{"text": "The ladder is behind Wanda's shed"}"#);
     let store = Scratch::new();
     let file = store.path().with_file_name("log.jsonl");

@@ -3,8 +3,8 @@
 use remanent::{Memory, NewMessage, Role, Window};
 use serde_json::{Value, json};
 
-use super::{ids, say};
-use crate::support::{Scratch, padding};
+use super::{create, ids, say};
+use crate::support::{Scratch, padding, time};
 
 /// Stores a chat whose messages are numbered from 1, and gives its windows of every size.
 fn windows(chat: Value) -> Vec<String> {
@@ -22,6 +22,20 @@ fn windows(chat: Value) -> Vec<String> {
 
 fn shown(memory: &Memory, window: Window) -> String {
     ids(&memory.window(&window).unwrap().messages)
+}
+
+#[test]
+fn turns_appended_together_with_one_time_keep_their_order() {
+    let scratch = Scratch::new();
+    let memory = scratch.keywords();
+    create(&memory, "c1", "ana");
+    let lap = |n| NewMessage::new("ana", format!("lap {n}")).time(time("2024-05-01T12:00Z"));
+    memory.append("c1", (1..=12).map(lap)).unwrap();
+    let last = memory.window(&Window::new("ana", "c1").last(4)).unwrap().messages;
+    assert_eq!(
+        Vec::from_iter(last.iter().map(|it| &it.text)),
+        ["lap 9", "lap 10", "lap 11", "lap 12"]
+    );
 }
 
 #[test]

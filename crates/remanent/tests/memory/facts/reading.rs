@@ -154,3 +154,28 @@ fn the_profile_groups_the_current_facts() {
     assert_eq!(memory.profile("ana").unwrap()[0].sources[0].id, "2024-05-10");
     assert_healthy(&memory);
 }
+
+#[test]
+fn a_fact_stays_in_its_language_with_its_names() {
+    let store = Scratch::new();
+    let memory = store.keywords();
+    let said = "Io abito a Cefalù con la mia gatta Nerina.";
+    remember(&memory, [note("m", said)]);
+    assert_eq!(current(&memory), [said]);
+}
+
+#[test]
+fn a_fact_with_no_time_keeps_the_day_that_was_meant_when_it_was_received() {
+    let store = Scratch::new();
+    let memory = store.keywords();
+    remember(&memory, [note("m", "My exam is tomorrow.")]);
+    let received: jiff::civil::Date =
+        messages(&memory, "ana")[0].time.to_string()[..10].parse().unwrap();
+    let meant = received.tomorrow().unwrap().to_string();
+
+    let later = time(&(received + jiff::Span::new().months(1)).to_string());
+    let recalled = memory.recall(&ask("When is my exam?").now(later)).unwrap();
+    assert_eq!(fact_with(&memory, "exam").dates[0].from.to_string(), meant);
+    assert_eq!(recalled.hits[0].dates[0].from.to_string(), meant);
+    assert!(recalled.context.contains(&meant), "{}", recalled.context);
+}
