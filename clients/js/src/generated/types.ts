@@ -805,7 +805,8 @@ export type NoticeKind =
   | "no_messages"
   | "unfinished"
   | "ignored_reply"
-  | "ignored_setting";
+  | "ignored_setting"
+  | "damaged";
 
 export interface OneFact {
   /** Whose memory. */
@@ -1078,7 +1079,7 @@ export interface Turns {
   summary?: string | null;
   /** Oldest first. */
   messages: Message[];
-  /** Why the summary is not the LLM's. */
+  /** Why the summary is not the LLM's, or a message is missing. */
   notices?: Notice[];
 }
 

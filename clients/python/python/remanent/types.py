@@ -54,6 +54,7 @@ NoticeKind = Literal[
     "unfinished",
     "ignored_reply",
     "ignored_setting",
+    "damaged",
 ]
 
 
@@ -153,7 +154,7 @@ class Turns(TypedDict):
     summary: "NotRequired[str | None]"
     # Oldest first.
     messages: list[Message]
-    # Why the summary is not the LLM's.
+    # Why the summary is not the LLM's, or a message is missing.
     notices: "NotRequired[list[Notice]]"
 
 
