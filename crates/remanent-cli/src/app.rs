@@ -109,6 +109,15 @@ impl Opened {
     }
 }
 
+impl Drop for Opened {
+    fn drop(&mut self) {
+        if self.is_scratch() {
+            // An outage has been reported already.
+            let _ = self.memory.remove_search_index();
+        }
+    }
+}
+
 impl Deref for Opened {
     type Target = Memory;
 

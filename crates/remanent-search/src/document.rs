@@ -31,3 +31,16 @@ pub struct Document<'a> {
     /// What filters can select it by.
     pub labels: Vec<Label>,
 }
+
+impl Document<'_> {
+    /// A message with no text, such as a bare tool call, cannot be found and must not part its neighbours.
+    pub fn is_searchable(&self) -> bool {
+        !self.text.trim().is_empty()
+    }
+
+    /// The first and last of all the days that it mentions.
+    pub(crate) fn mentioned(&self) -> Option<(i32, i32)> {
+        let ends = self.dates.iter().map(|days| (*days.start(), *days.end()));
+        ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+    }
+}

@@ -2,16 +2,24 @@
 //!
 //! [`Index`] holds terms, vectors and the order of turns, but no text. A search scores every
 //! message by its words and its meaning, takes the best with their neighbours, and weighs a few
-//! named [signals](Signal) for each.
+//! named [signals](Signal) for each. A [`cluster`] can hold the terms and vectors instead, and
+//! supply the best matches to the same ranker. Both are [`Searcher`]s.
 
+pub mod cluster;
+mod config;
 mod document;
 mod embedding;
+mod error;
 mod index;
 mod query;
 mod rank;
+mod searcher;
 
+pub use config::{Distance, Fusion, SearchConfig, SearchMode, Tuning};
 pub use document::{Days, Document, Key, Label};
 pub use embedding::{Calibration, Embedding};
+pub use error::{Error, Result};
 pub use index::Index;
 pub use query::{Filter, Query, QueryVector};
 pub use rank::{Closeness, RELEVANT, Ranked, Ranking, Setting, Signal};
+pub use searcher::Searcher;

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::{Calibration, Days, Key, Label};
+use crate::{Calibration, Days, Key, Label, Tuning};
 
 /// A search of one [`Index`](crate::Index).
 #[derive(Clone, Debug, Default)]
@@ -21,6 +21,10 @@ pub struct Query<'a> {
     pub all_candidates: bool,
     /// The documents each stand alone, as facts do, so only the best matches need be weighed.
     pub stand_alone: bool,
+    /// How many of the best get their [`Signal::Distinct`](crate::Signal::Distinct), which takes a scan each.
+    pub distinct: usize,
+    /// How words and meaning are combined.
+    pub tuning: Tuning,
 }
 
 /// The vector of [`Index::text_to_embed`](crate::Index::text_to_embed), by the model that made the index's vectors.

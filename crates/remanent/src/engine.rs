@@ -5,8 +5,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use remanent_store::{Batch, Partition, Store};
+use remanent_search::Tuning;
+use remanent_store::{Batch, Head, Partition, Store};
 
+use crate::cluster::{self, SearchEngine};
 use crate::embedding::Models;
 use crate::llm::Llms;
 use crate::monitor::Monitor;
@@ -27,11 +29,15 @@ pub(crate) struct Engine {
     pub operations: Operations,
     pub monitor: Arc<Monitor>,
     pub indexes: Indexes,
+    pub tuning: Tuning,
+    pub search: Option<SearchEngine>,
+    /// This process or another uses a search engine, which must learn who has changed.
+    has_search_index: bool,
     last_arrival: AtomicU64,
 }
 
 impl Engine {
-    pub fn open(location: &OsStr, options: Options) -> Result<Self> {
+    pub fn open(location: &OsStr, mut options: Options) -> Result<Self> {
         if options.limits.json_depth > MAX_JSON_DEPTH {
             return Err(Error::invalid(format!("`json_depth` can be at most {MAX_JSON_DEPTH}")));
         }
@@ -45,14 +51,24 @@ impl Engine {
             .to_str()
             .ok_or_else(|| Error::invalid("the store's path is not valid Unicode"))?;
         let llms = Llms::new(&options)?;
+        let operations = Operations::new(&options, &llms)?;
+        if let Some(url) = options.search.take() {
+            options.config.search.set_url(url);
+        }
+        let tuning = Tuning::new(&options.config.search)?;
+        let search = SearchEngine::new(&options.config.search)?;
+        let store = match &options.cache {
+            Some(cache) => remanent_store::open_cached(location, cache)?,
+            None => remanent_store::open(location)?,
+        };
         Ok(Self {
-            operations: Operations::new(&options, &llms)?,
+            operations,
             llms,
             monitor: Arc::new(Monitor::new(options.on_cost.clone())),
-            store: match &options.cache {
-                Some(cache) => remanent_store::open_cached(location, cache)?,
-                None => remanent_store::open(location)?,
-            },
+            has_search_index: search.is_some() || matches!(cluster::secret(&*store), Ok(Some(_))),
+            tuning,
+            search,
+            store,
             models: Models::default(),
             indexes: Indexes::default(),
             last_arrival: AtomicU64::new(0),
@@ -84,7 +100,7 @@ impl Engine {
     pub fn transact<T>(&self, mut plan: impl FnMut() -> Result<(Option<Batch>, T)>) -> Result<T> {
         for attempt in 0..MAX_ATTEMPTS {
             let (batch, outcome) = plan()?;
-            match batch.map(|batch| self.store.commit(batch)) {
+            match batch.map(|batch| self.commit(batch)) {
                 Some(Err(remanent_store::Error::Conflict)) => {
                     std::thread::sleep(Duration::from_micros(fastrand::u64(
                         ..=200 << attempt.min(9),
@@ -102,10 +118,17 @@ impl Engine {
 
     /// Commits a batch that is pointless if its conditions no longer hold.
     pub fn commit_unless_changed(&self, batch: Batch) -> Result<()> {
-        match (!batch.writes.is_empty()).then(|| self.store.commit(batch)) {
+        match (!batch.writes.is_empty()).then(|| self.commit(batch)) {
             None | Some(Ok(_) | Err(remanent_store::Error::Conflict)) => Ok(()),
             Some(Err(error)) => Err(error.into()),
         }
+    }
+
+    fn commit(&self, mut batch: Batch) -> remanent_store::Result<Head> {
+        if self.has_search_index {
+            cluster::mark_unindexed(&mut batch);
+        }
+        self.store.commit(batch)
     }
 
     /// Calls `each` with every user of one tenant, or of all.

@@ -27,7 +27,7 @@ pub enum ErrorKind {
     NotFound,
     /// The id is taken. Nothing was changed.
     AlreadyExists,
-    /// The store or a model's server is busy or out of reach. The same call may work later.
+    /// The store, the search engine or a model's server is busy or out of reach. The same call may work later.
     Unavailable,
     /// The store has no room.
     StoreFull,
@@ -85,6 +85,22 @@ impl From<remanent_store::Error> for Error {
             Store::Full(_) => ErrorKind::StoreFull,
             Store::NewerFormat { .. } => ErrorKind::NewerFormat,
             Store::Corrupt(_) | Store::Backend(_) => ErrorKind::Store,
+        };
+        Self::new(kind, error)
+    }
+}
+
+#[doc(hidden)]
+impl From<remanent_search::Error> for Error {
+    fn from(error: remanent_search::Error) -> Self {
+        use remanent_search::Error as Search;
+        let kind = match &error {
+            Search::Source(cause) => cause.downcast_ref().map_or(ErrorKind::Store, Self::kind),
+            Search::Config(_) => ErrorKind::InvalidInput,
+            _ if error.is_missing_index() => ErrorKind::NotFound,
+            // One request was at fault, and others may do better.
+            Search::Refused { status: 400, .. } => ErrorKind::Store,
+            Search::Refused { .. } | Search::Unavailable(_) => ErrorKind::Unavailable,
         };
         Self::new(kind, error)
     }

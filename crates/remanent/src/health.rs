@@ -15,7 +15,7 @@ use crate::{Memory, Result};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Check {
-    /// What it is about: `store`, `messages`, `facts`, `work`, `model` or `vectors`.
+    /// What it is about: `store`, `messages`, `facts`, `work`, `search`, `model` or `vectors`.
     pub subject: &'static str,
     /// False when someone should act on it.
     pub healthy: bool,
@@ -84,6 +84,10 @@ impl Memory {
         if let Some(cause) = &census.last_failure {
             let failed = counted(census.failed, "queued item");
             note("work", false, format!("{failed} failed, and will be tried again: {cause}"));
+        }
+        let fingerprint = model.as_ref().ok().map(|model| model.info().fingerprint);
+        for (healthy, detail) in self.engine.check_search(fingerprint)? {
+            note("search", healthy, detail);
         }
         let info = match model {
             Ok(model) => model.info(),

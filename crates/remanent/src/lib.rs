@@ -21,6 +21,7 @@
 
 mod access;
 mod chat;
+mod cluster;
 mod config;
 mod conversations;
 mod custom_model;
@@ -70,9 +71,10 @@ pub use options::Options;
 pub use progress::{Progress, Stage};
 pub use recall::{Hit, HitKind, MessageId, Query, Recalled};
 pub use remanent_models::{Endpoint, Generated, Prompt, Provider, Turn, Usage};
+pub use remanent_search::{Distance, Fusion, SearchConfig, SearchMode};
 pub use state::{Scope, WorkflowQuery, WorkflowState};
 pub use transcript::{Forget, Forgotten, History, Listing, Page, Transcript, Turns, User, Window};
-pub use transfer::Imported;
+pub use transfer::{Imported, ImportedIndex};
 pub use vectors::{VectorHit, VectorItem, VectorQuery, Vectors};
 pub use work::{Outcome, Schedule};
 pub use workflow::{Answer, Flow, Retrieved, Run, Worker};

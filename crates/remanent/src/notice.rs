@@ -40,6 +40,8 @@ pub enum NoticeKind {
     IgnoredSetting,
     /// Some stored messages cannot be read, and were passed over.
     Damaged,
+    /// The search engine could not be used, so the built-in index was.
+    SearchUnavailable,
 }
 
 impl Notice {

@@ -20,6 +20,7 @@ pub struct Options {
     pub(crate) model: Option<String>,
     pub(crate) reranker: Option<String>,
     pub(crate) cache: Option<String>,
+    pub(crate) search: Option<String>,
     pub(crate) threads: Option<usize>,
     pub(crate) limits: Limits,
     pub(crate) index_bytes: usize,
@@ -38,6 +39,7 @@ impl Default for Options {
             model: None,
             reranker: None,
             cache: None,
+            search: None,
             threads: None,
             limits: Limits::default(),
             index_bytes: 512 << 20,
@@ -76,7 +78,13 @@ impl Options {
         Self { cache: Some(url.into()), ..self }
     }
 
-    /// Models on servers, workflows and chat.
+    /// Keeps the search index in the Elasticsearch or OpenSearch at this URL, and not in memory.
+    /// [`Config::search`] has the other settings.
+    pub fn search(self, url: impl Into<String>) -> Self {
+        Self { search: Some(url.into()), ..self }
+    }
+
+    /// Models on servers, search, workflows and chat.
     pub fn config(self, config: Config) -> Self {
         Self { config, ..self }
     }

@@ -28,6 +28,10 @@ pub enum Stage {
     Embedding,
     /// Reading facts, in messages.
     Consolidating,
+    /// Sending one user's messages and facts to a search engine, in documents.
+    Indexing,
+    /// Importing another program's index, in documents.
+    Fetching,
 }
 
 type Callback = dyn Fn(Progress<'_>) + Send + Sync;

@@ -50,6 +50,11 @@ pub struct Global {
     #[arg(long, global = true, value_name = "URL", value_parser = NonEmptyStringValueParser::new())]
     pub cache: Option<String>,
 
+    /// An Elasticsearch or OpenSearch to hold the search index, or `none` [env: REMANENT_SEARCH]
+    /// [default: none, and the index is in memory]
+    #[arg(long, global = true, value_name = "URL", value_parser = NonEmptyStringValueParser::new())]
+    pub search: Option<String>,
+
     /// The embedding model: a name, a Hugging Face id, a folder, or `none` for keywords only
     /// [env: REMANENT_MODEL] [default: the store's own, at first all-MiniLM-L6-v2]
     #[arg(long, global = true, value_parser = NonEmptyStringValueParser::new())]

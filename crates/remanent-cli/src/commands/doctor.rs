@@ -19,7 +19,7 @@ Examples:
 /// The width of a check's verdict and subject.
 const GUTTER: usize = 15;
 
-/// Check the store and the model, and say what to do about any fault
+/// Check the store, the model and any search engine, and say what to do about any fault
 ///
 /// It reads the whole store. The exit status is 1 if anything fails, and 0 with warnings alone.
 #[derive(clap::Args)]
@@ -41,7 +41,7 @@ impl Doctor {
         let memory = app.open_existing()?;
         let mut checks = memory.check()?;
         // What is found in a stand-in for the store says nothing about the store.
-        checks.retain(|check| !memory.is_scratch() || check.subject == "model");
+        checks.retain(|check| !memory.is_scratch() || ["model", "search"].contains(&check.subject));
         let report = Report {
             version: env!("CARGO_PKG_VERSION"),
             config: app.settings.file.as_ref().map(|path| path.display().to_string()),

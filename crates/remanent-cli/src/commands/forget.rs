@@ -65,6 +65,12 @@ impl Forget {
             0 => printable(&format!("Nothing matched: user \"{}\" has no {absent}.", self.user)),
             _ => format!("Erased {}.", erased.join(" and ")),
         })?;
+        if forgotten.search_pending {
+            app.console.note(
+                "the search engine was not reached, so its index still has their vectors and digests: \
+                 the next write with --search deletes them, as does a running server",
+            );
+        }
         if !erased.is_empty() {
             app.settle(&memory, &self.user);
         }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use remanent::{Imported, Memory, NoticeKind, Outcome};
+use remanent::{Imported, ImportedIndex, Memory, NoticeKind, Outcome};
 use serde::Serialize;
 
 use super::status;
@@ -19,6 +19,7 @@ Examples:
   remanent import messages.jsonl
   remanent import --user ana chatgpt-export.zip claude-export.zip
   remanent --store old.db export | remanent --store new.db import -
+  remanent import --memoryscope http://localhost:9200/memory_index
 
 A message line looks like this; only user and text are required:
   {\"user\": \"ana\", \"time\": \"2024-03-01T09:30:00Z\", \"text\": \"I keep bees.\"}";
@@ -32,8 +33,11 @@ A message line looks like this; only user and text are required:
 #[command(after_help = EXAMPLES)]
 pub struct Import {
     /// The files, which may be zipped, or - for standard input
-    #[arg(required = true, value_name = "FILE")]
+    #[arg(required_unless_present = "memoryscope", value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Instead, bring MemoryScope's Elasticsearch index across, as facts
+    #[arg(long, value_name = "URL/INDEX", conflicts_with_all = ["files", "each"])]
+    memoryscope: Option<String>,
     /// Whose memory a message goes into, if the file does not say
     #[arg(long, short)]
     user: Option<String>,
@@ -84,6 +88,9 @@ impl Report {
 impl Import {
     pub fn run(self, app: &App) -> Result<ExitCode> {
         let (memory, console) = (app.open()?, app.console);
+        if let Some(location) = &self.memoryscope {
+            return import_index(&memory, console, location, self.user.as_deref());
+        }
         let mut report = Report::default();
         let mut all_is_well = true;
         for path in &self.files {
@@ -125,6 +132,28 @@ impl Import {
             memory.import(path, self.user.as_deref())
         }
     }
+}
+
+fn import_index(
+    memory: &Memory,
+    console: &Console,
+    location: &str,
+    user: Option<&str>,
+) -> Result<ExitCode> {
+    let imported = memory.import_memoryscope(location, user)?;
+    console.problems(&imported.source, &imported.problems);
+    console.notices(&imported.notices);
+    console.result(&imported, || {
+        let ImportedIndex { source, added, unchanged, .. } = &imported;
+        let documents = counted(imported.documents, "document");
+        let problems = counted(imported.problems.len() as u64, "problem");
+        let users = counted(imported.users.len() as u64, "user");
+        printable(&format!(
+            "{source}: {documents}, {added} added, {unchanged} already stored, {problems} ({users})"
+        ))
+    })?;
+    let is_finished = imported.notices.iter().all(|it| it.kind != NoticeKind::Unfinished);
+    Ok(status(imported.problems.is_empty() && is_finished))
 }
 
 fn named(Outcome { user, conversation, id, .. }: &Outcome) -> String {

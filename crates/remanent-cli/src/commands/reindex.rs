@@ -20,7 +20,7 @@ Examples:
 /// Embed the messages that lack vectors, move the store to another model, or read facts again
 ///
 /// The store remembers the model, so later commands need no --model. Recall works meanwhile, and a
-/// run that was interrupted goes on where it stopped.
+/// run that was interrupted goes on where it stopped. With --search, that index is made anew too.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Reindex {
@@ -30,6 +30,9 @@ pub struct Reindex {
     /// Whose messages to read for facts
     #[arg(long, short, requires = "facts")]
     user: Option<String>,
+    /// Instead, delete the store's index from the search engine, to stop using one
+    #[arg(long, conflicts_with = "facts")]
+    remove_search_index: bool,
 }
 
 impl Reindex {
@@ -37,11 +40,23 @@ impl Reindex {
         if let Some(user) = self.user.filter(|_| self.facts) {
             return read_again(app, &user);
         }
+        if self.remove_search_index {
+            app.open_existing()?.remove_search_index()?;
+            app.console
+                .result(&json!({}), || "The store has no search engine's index now.".into())?;
+            return Ok(ExitCode::SUCCESS);
+        }
         let done = app.open_existing()?.reindex()?;
         app.console.notices(&done.notices);
         app.console.result(&done, || {
             let (model, messages) = (printable(&done.model), counted(done.messages, "message"));
-            format!("Embedded {} of {messages} with {model}.", done.embedded)
+            let indexed = done.indexed_users.map(|users| counted(users, "user"));
+            let indexed = indexed.map(|users| format!(" Rebuilt the search index for {users}."));
+            format!(
+                "Embedded {} of {messages} with {model}.{}",
+                done.embedded,
+                indexed.unwrap_or_default()
+            )
         })?;
         Ok(ExitCode::SUCCESS)
     }

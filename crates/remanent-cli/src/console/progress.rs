@@ -45,6 +45,8 @@ impl Meter {
             }
             Stage::Reading => self.state().advance(&format!("Reading {file}"), done, total, size),
             Stage::Embedding => self.count("Embedding messages", done, total.unwrap_or(done)),
+            Stage::Indexing => self.count("Indexing", done, total.unwrap_or(done)),
+            Stage::Fetching => self.count("Fetching memories", done, total.unwrap_or(done)),
             Stage::Consolidating => self.count("Reading for facts", done, total.unwrap_or(done)),
             _ => {}
         }

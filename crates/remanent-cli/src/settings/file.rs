@@ -80,6 +80,7 @@ impl File {
 
     fn relative_to(mut self, folder: &Path) -> Self {
         self.config.prompts = self.config.prompts.map(|path| anchored(&path, folder));
+        self.config.search.ca_file = self.config.search.ca_file.map(|path| anchored(&path, folder));
         for worker in self.config.workers.values_mut() {
             if let Some(Value::String(path)) = worker.get_mut("prompt_file") {
                 *path = anchored(Path::new(path), folder).to_string_lossy().into();

@@ -3,6 +3,7 @@
 mod file;
 mod llm;
 mod location;
+mod search;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -45,6 +46,7 @@ impl Settings {
         let file = path.as_deref().map(File::read).transpose()?.unwrap_or_default();
         let mut config = file.config;
         llm::apply(&flags, &mut config)?;
+        search::apply(&flags, &mut config.search)?;
         let facts = flags.no_facts.then_some(false);
         config.facts =
             or_variable(facts, "REMANENT_FACTS", "true or false", truth)?.unwrap_or(config.facts);

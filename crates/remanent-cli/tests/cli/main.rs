@@ -13,6 +13,7 @@ mod llm;
 mod models;
 mod output;
 mod recall;
+mod search;
 mod served;
 mod servers;
 mod settings;

@@ -9,8 +9,7 @@ use crate::Key;
 pub(crate) struct Conversations {
     ids: HashMap<Box<str>, u32>,
     all: Vec<Conversation>,
-    /// Messages in conversations of each [`Kind`].
-    by_kind: [usize; 3],
+    mix: Mix,
     live: usize,
     bytes: usize,
 }
@@ -26,22 +25,37 @@ struct Conversation {
     people: HashMap<SpeakerId, usize>,
 }
 
-enum Kind {
-    BetweenPeople,
-    WithAssistant,
-    Notes,
+/// How many messages are in conversations of each kind.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Mix {
+    between_people: usize,
+    with_assistant: usize,
+    notes: usize,
+}
+
+impl Mix {
+    /// The count that a conversation's turns go to.
+    pub fn kind(&mut self, turns: usize, by_assistant: usize, has_company: bool) -> &mut usize {
+        // A lone system prompt or a bot's rare remark does not make a chat with an assistant.
+        if by_assistant * 5 >= turns {
+            &mut self.with_assistant
+        } else if has_company {
+            &mut self.between_people
+        } else {
+            &mut self.notes
+        }
+    }
+
+    /// The shares of messages that are in chats with an assistant, and in one person's notes.
+    pub fn shares(self) -> (f32, f32) {
+        let total = (self.between_people + self.with_assistant + self.notes).max(1) as f32;
+        (self.with_assistant as f32 / total, self.notes as f32 / total)
+    }
 }
 
 impl Conversation {
-    fn kind(&self) -> Kind {
-        // A lone system prompt or a bot's rare remark does not make a chat with an assistant.
-        if self.assistant_turns * 5 >= self.turns.len() {
-            Kind::WithAssistant
-        } else if self.people.len() > 1 {
-            Kind::BetweenPeople
-        } else {
-            Kind::Notes
-        }
+    fn kind<'a>(&self, mix: &'a mut Mix) -> &'a mut usize {
+        mix.kind(self.turns.len(), self.assistant_turns, self.people.len() > 1)
     }
 
     fn position(&self, key: Key) -> usize {
@@ -119,21 +133,16 @@ impl Conversations {
         self.all[id as usize].length
     }
 
-    /// The shares of messages that are in chats with an assistant, and in one person's notes.
-    pub fn shares(&self) -> (f32, f32) {
-        let total = self.by_kind.iter().sum::<usize>().max(1) as f32;
-        (
-            self.by_kind[Kind::WithAssistant as usize] as f32 / total,
-            self.by_kind[Kind::Notes as usize] as f32 / total,
-        )
+    pub fn mix(&self) -> Mix {
+        self.mix
     }
 
     fn change(&mut self, id: u32, change: impl FnOnce(&mut Conversation)) {
         let conversation = &mut self.all[id as usize];
-        self.by_kind[conversation.kind() as usize] -= conversation.turns.len();
+        *conversation.kind(&mut self.mix) -= conversation.turns.len();
         self.live -= usize::from(!conversation.turns.is_empty());
         change(conversation);
-        self.by_kind[conversation.kind() as usize] += conversation.turns.len();
+        *conversation.kind(&mut self.mix) += conversation.turns.len();
         self.live += usize::from(!conversation.turns.is_empty());
     }
 }

@@ -68,6 +68,11 @@ impl Keywords {
         self.ids.get(term).copied().filter(|&id| !self.postings(id).is_empty())
     }
 
+    /// Every term, with its id.
+    pub fn all(&self) -> impl Iterator<Item = (&str, TermId)> {
+        self.ids.iter().map(|(term, &id)| (&**term, id))
+    }
+
     /// One more than the highest id.
     pub fn id_count(&self) -> usize {
         self.postings.len()
@@ -142,7 +147,8 @@ fn packed(word: &str) -> Option<[u64; 2]> {
     (second.len() <= 8).then(|| [pack(first), pack(second)])
 }
 
-fn spelling_group(term: &str) -> Option<[u8; 2]> {
+/// The first two letters of a term that can have other spellings.
+pub(crate) fn spelling_group(term: &str) -> Option<[u8; 2]> {
     let bytes = term.as_bytes();
     (bytes.len() >= MIN_PREFIX_LETTERS && bytes.iter().all(u8::is_ascii_lowercase))
         .then(|| [bytes[0], bytes[1]])

@@ -5,14 +5,16 @@ mod dots;
 mod keywords;
 mod speakers;
 mod vectors;
+mod whole;
 
 use foldhash::HashMap;
 use remanent_text::{MessageCues, question_share};
 
-pub(crate) use conversations::Conversations;
-pub(crate) use keywords::{Keywords, Posting, TermId};
+pub(crate) use conversations::{Conversations, Mix};
+pub(crate) use keywords::{Keywords, TermId, spelling_group};
 pub(crate) use speakers::{SpeakerId, Speakers};
 pub(crate) use vectors::Vectors;
+pub(crate) use whole::{Sample, Whole};
 
 use crate::{Days, Document, Embedding, Key, Label};
 
@@ -37,6 +39,8 @@ pub struct Index {
     pub(crate) speakers: Speakers,
     /// By [`Entry::voice`].
     pub(crate) voices: [Totals; 2],
+    /// Set when this holds only a part of the user's messages.
+    pub(crate) whole: Option<Box<Whole>>,
     detail_bytes: usize,
 }
 
@@ -90,8 +94,7 @@ impl Index {
     /// Adds a message. One with the same key is replaced, and loses its vectors.
     pub fn insert(&mut self, document: Document<'_>) {
         self.remove(document.key);
-        // A message with no text, such as a bare tool call, cannot be found and must not part its neighbours.
-        if document.text.trim().is_empty() {
+        if !document.is_searchable() {
             return;
         }
         let slot = self.entries.len() as Slot;
@@ -109,11 +112,7 @@ impl Index {
             length,
             day: document.day,
             from_assistant: document.from_assistant,
-            mentioned: document
-                .dates
-                .iter()
-                .map(|days| (*days.start(), *days.end()))
-                .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))),
+            mentioned: document.mentioned(),
             states_preference: cues.states_preference,
             live: true,
         };
@@ -203,6 +202,15 @@ impl Index {
     /// The query as the wanted message's speaker would put it: "Ana's dog" becomes "my dog".
     pub fn text_to_embed(&self, query: &str) -> String {
         self.speakers.named_in(query).in_first_person
+    }
+
+    /// Moves a message to another conversation.
+    pub(crate) fn regroup(&mut self, key: Key, conversation: u32) {
+        let Some(slot) = self.slot(key) else { return };
+        let entry = &mut self.entries[slot as usize];
+        self.conversations.remove(key, entry);
+        entry.conversation = conversation;
+        self.conversations.insert(slot, key, entry);
     }
 
     pub(crate) fn slot(&self, key: Key) -> Option<Slot> {

@@ -53,6 +53,12 @@ impl Speakers {
         id
     }
 
+    /// Makes a speaker known whose messages are held elsewhere.
+    pub fn announce(&mut self, name: &str, messages: usize) {
+        let id = self.insert(Some(name), false);
+        self.named[(id - FIRST_NAMED) as usize].messages = messages;
+    }
+
     pub fn remove(&mut self, id: SpeakerId) {
         if let Some(named) = id.checked_sub(FIRST_NAMED) {
             self.named[named as usize].messages -= 1;

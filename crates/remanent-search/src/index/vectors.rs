@@ -89,6 +89,9 @@ impl Vectors {
 
     /// The dot product of `query` with every row.
     pub fn scan(&self, query: &[f32]) -> Vec<f32> {
+        if self.scales.is_empty() {
+            return Vec::new();
+        }
         let step = largest_magnitude(query) / f32::from(QUERY_STEPS);
         let query: Vec<i8> = query.iter().map(|value| (value / step).round() as i8).collect();
         let mut products: Vec<f32> = self.scales.iter().map(|scale| scale * step).collect();

@@ -12,7 +12,7 @@ const SCALE: f32 = 8.0;
 impl Index {
     /// The value of [`Signal::Distinct`](crate::Signal::Distinct): minus the message's mean nearness
     /// to those that are most like it. 0 when that cannot be told.
-    pub fn distinctness(&self, key: Key) -> f32 {
+    pub(super) fn distinctness(&self, key: Key) -> f32 {
         let own_rows = self.slot(key).map_or(0..0, |slot| self.vectors.rows(slot));
         if own_rows.is_empty() || self.vectors.message_count() < 5 * LOOK_ALIKES {
             return 0.0;

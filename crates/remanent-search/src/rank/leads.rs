@@ -9,9 +9,9 @@ use super::words::{WordScores, rarity};
 use crate::Index;
 use crate::index::Slot;
 
-const SOURCES: usize = 3;
+pub(crate) const SOURCES: usize = 3;
 /// A term that more messages use leads nowhere in particular.
-const MAX_USES: usize = 12;
+pub(crate) const MAX_USES: usize = 12;
 
 /// Scores from 0 to 1 for the messages that the first of `best` lead to.
 pub(super) fn follow(
@@ -27,8 +27,9 @@ pub(super) fn follow(
         let mut shared: HashMap<Slot, f32> = HashMap::default();
         for &term in &index.details[source as usize].terms {
             let postings = index.keywords.postings(term);
-            if postings.len() <= MAX_USES && !words.terms.contains(&term) {
-                let weight = rarity(postings.len(), index.len());
+            let uses = index.counted_uses(term).unwrap_or(usize::MAX);
+            if uses <= MAX_USES && !words.terms.contains(&term) {
+                let weight = rarity(uses, index.total());
                 // A message that matches the query just as the source does is its rival, not its sequel.
                 let matched = |slot: Slot| words.masks[slot as usize];
                 let is_hop = |slot| matched(slot) != matched(source);

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::spread::{Spread, Standard};
 use super::words::WordScores;
-use crate::index::Slot;
-use crate::{Index, QueryVector};
+use crate::index::{Sample, Slot, Vectors};
+use crate::{Distance, Index, QueryVector};
 
 /// How much of the user's mean vector is taken off the query. What all their messages share tells
 /// none apart, and would otherwise favour the blandest.
@@ -24,36 +24,61 @@ pub(super) struct MeaningScores<'a> {
     standards: [Standard; 2],
 }
 
+/// The user's mean vector, and the query without its share of that.
+pub(crate) fn centre(index: &Index, query: &[f32]) -> (Vec<f32>, Vec<f32>) {
+    let mean: Vec<f32> = match index.sample() {
+        Some(sample) => {
+            sample.vectors.mean((MEAN_PADDING as f64 / sample.weight) as usize).collect()
+        }
+        None => index.vectors.mean(MEAN_PADDING).collect(),
+    };
+    let centred = query.iter().zip(&mean).map(|(value, mean)| value - CENTRING * mean).collect();
+    (mean, centred)
+}
+
+/// Whether enough messages have vectors that this one can be compared with.
+pub(crate) fn is_comparable(index: &Index, vector: &QueryVector) -> bool {
+    let vectors = index.sample().map_or(&index.vectors, |sample| &sample.vectors);
+    vectors.dimensions() == vector.values.len() && index.embedded() * 2 >= index.total().max(1)
+}
+
 impl<'a> MeaningScores<'a> {
-    /// `None` when too few messages have vectors that this one can be compared with.
-    pub fn new(index: &Index, vector: &'a QueryVector, words: &WordScores) -> Option<Self> {
-        let vectors = &index.vectors;
-        if vectors.dimensions() != vector.values.len()
-            || vectors.message_count() * 2 < index.len().max(1)
-        {
+    /// `None` unless the vector [is comparable](is_comparable).
+    pub fn new(
+        index: &Index,
+        vector: &'a QueryVector,
+        words: &WordScores,
+        distance: Distance,
+    ) -> Option<Self> {
+        if !is_comparable(index, vector) {
             return None;
         }
-        let mean: Vec<f32> = vectors.mean(MEAN_PADDING).collect();
-        let centred: Vec<f32> =
-            vector.values.iter().zip(&mean).map(|(value, mean)| value - CENTRING * mean).collect();
-        let products = vectors.scan(&centred);
-
-        let mut scores = vectors.best_by_slot(&products, index.entries.len());
-        let spreads = [0, 1].map(|voice| {
-            if index.voices[voice].messages == 0 {
-                Spread::default()
-            } else {
-                Spread::of_chosen(&scores, &index.from_assistant, voice == 1)
+        let (mean, centred) = centre(index, &vector.values);
+        let measure = |vectors: &Vectors, slots| {
+            let mut products = vectors.scan(&centred);
+            distance.measure(&mut products);
+            (vectors.best_by_slot(&products, slots), products)
+        };
+        let (mut scores, products) = measure(&index.vectors, index.entries.len());
+        let spreads = match index.sample() {
+            Some(Sample { vectors, from_assistant, weight }) => {
+                let (scores, _) = measure(vectors, from_assistant.len());
+                [false, true]
+                    .map(|it| Spread::of_chosen(&scores, from_assistant, it).times(*weight))
             }
-        });
+            None => [0, 1].map(|voice| match index.voices[voice].messages {
+                0 => Spread::default(),
+                _ => Spread::of_chosen(&scores, &index.from_assistant, voice == 1),
+            }),
+        };
         // An unrelated message loses to the centring too, by about its nearness to the mean.
-        let shrinkage =
-            vectors.message_count() as f32 / (vectors.message_count() + MEAN_PADDING) as f32;
+        let shrinkage = index.embedded() as f32 / (index.embedded() + MEAN_PADDING) as f32;
         let shared = mean.iter().map(|value| value * value).sum::<f32>() / shrinkage;
-        let (unrelated, span) =
-            (vector.calibration.unrelated - CENTRING * shared, vector.calibration.span());
-        let standards =
-            spreads.map(|spread| spread.with_prior(unrelated + 0.15 * span, 0.15 * span));
+        let deviation = 0.15 * vector.calibration.span();
+        let unrelated = vector.calibration.unrelated - CENTRING * shared + deviation;
+        let mut prior = [unrelated, unrelated + deviation];
+        distance.measure(&mut prior);
+        let standards = spreads.map(|spread| spread.with_prior(prior[0], prior[1] - prior[0]));
         for (score, &from_assistant) in scores.iter_mut().zip(&index.from_assistant) {
             *score = if from_assistant { standards[1].of(*score) } else { standards[0].of(*score) };
         }

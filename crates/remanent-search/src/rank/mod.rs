@@ -1,16 +1,17 @@
 //! The conversation-aware ranker.
 
 mod distinctness;
-mod leads;
-mod meaning;
-mod neighbours;
+mod fusion;
+pub(crate) mod leads;
+pub(crate) mod meaning;
+pub(crate) mod neighbours;
 mod relevance;
-mod scan;
+pub(crate) mod scan;
 mod setting;
 mod signals;
 mod spread;
 mod weights;
-mod words;
+pub(crate) mod words;
 
 use std::ops::Range;
 
@@ -65,7 +66,7 @@ impl Index {
     /// The messages that best answer `query`.
     pub fn search(&self, query: &Query<'_>) -> Ranking {
         let scan = Scan::new(self, query);
-        let setting = Setting::of(self, scan.meaning.is_none());
+        let setting = Setting::of(self, scan.meaning.is_none(), scan.blend);
         let weights = setting.weights();
         let key = |slot| self.details[slot as usize].key;
 
@@ -92,6 +93,10 @@ impl Index {
                     question: around.question(self).map(key),
                 }
             });
-        Ranking { hits: hits.collect(), setting }
+        let mut hits: Vec<_> = hits.collect();
+        for hit in hits.iter_mut().take(query.distinct) {
+            hit.signals[Signal::Distinct as usize] = self.distinctness(hit.key);
+        }
+        Ranking { hits, setting }
     }
 }

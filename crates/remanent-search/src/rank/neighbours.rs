@@ -5,7 +5,7 @@
 use crate::Index;
 use crate::index::Slot;
 
-const REACH: usize = 4;
+pub(crate) const REACH: usize = 4;
 /// What is left of a neighbour's say, by how many messages of its own kind are nearer.
 const FADING: [f32; REACH] = [1.0, 0.7, 0.49, 0.343];
 

@@ -37,11 +37,11 @@ impl Closeness {
         let values = [
             own.map_or(0.0, |own| own.max(inherited)),
             words.coverage(mask),
-            (words.weight(mask) / super::words::rarity(1, index.len())).ln_1p(),
+            (words.weight(mask) / super::words::rarity(1, index.total())).ln_1p(),
             scan.said_in_period(slot).max(scan.tells_of_period(slot)) * f32::from(personal),
             f32::from(personal),
             // The more messages there are, the nearer the best of them comes by chance.
-            (index.len().clamp(5, 2000) as f32 / 100.0).ln() / 4.0,
+            (index.total().clamp(5, 2000) as f32 / 100.0).ln() / 4.0,
             1.0,
         ];
         let vector = own.and(scan.query.vector.as_ref());

@@ -5,29 +5,48 @@ use std::cmp::Ordering;
 use foldhash::{HashMap, HashSet};
 use remanent_text::QueryCues;
 
+use super::fusion::{Blend, RANK_WEIGHT, Ranks};
 use super::leads;
 use super::meaning::MeaningScores;
 use super::words::WordScores;
 use crate::index::{Slot, SpeakerId};
-use crate::{Days, Index, Query};
+use crate::{Days, Index, Query, QueryVector, SearchMode};
 
 const MIN_SEEDS: usize = 64;
 /// How many more seeds there are than hits wanted, since the rough score is rough.
 const SPARE_SEEDS: usize = 24;
 /// How many of the best matches bring their neighbours along.
-const SEEDS_WITH_NEIGHBOURS: usize = 20;
+pub(crate) const SEEDS_WITH_NEIGHBOURS: usize = 20;
 const LEADS: usize = 8;
 const PERIOD_BOOST: f32 = 3.0;
 const CUE_BOOST: f32 = 2.0;
 
+impl Query<'_> {
+    /// How many of the best matches are worth a closer look.
+    pub(crate) fn seeds(&self) -> usize {
+        match self.stand_alone {
+            true => self.limit.saturating_add(SPARE_SEEDS / 3),
+            false => MIN_SEEDS.max(self.limit.saturating_add(SPARE_SEEDS)),
+        }
+    }
+
+    pub(crate) fn wanted_vector(&self) -> Option<&QueryVector> {
+        self.vector.as_ref().filter(|_| self.tuning.mode != SearchMode::Sparse)
+    }
+}
+
 /// What a query makes of every message.
-pub(super) struct Scan<'a> {
+pub(crate) struct Scan<'a> {
     pub index: &'a Index,
     pub query: &'a Query<'a>,
     pub cues: QueryCues<'a>,
     pub speakers: Vec<SpeakerId>,
-    pub words: WordScores,
-    pub meaning: Option<MeaningScores<'a>>,
+    pub(super) words: WordScores,
+    pub(super) meaning: Option<MeaningScores<'a>>,
+    pub(super) blend: Blend,
+    pub(super) ranks: Option<Ranks>,
+    /// The best matches, best first.
+    pub seeds: Vec<Slot>,
     pub leads: HashMap<Slot, f32>,
     /// The best matches, their neighbours and their leads, as far as the filter admits them.
     pub candidates: Vec<Slot>,
@@ -42,9 +61,12 @@ impl<'a> Scan<'a> {
             // The name is all there is to go on.
             words = WordScores::new(index, query.text, cues.question);
         }
-        let meaning =
-            query.vector.as_ref().and_then(|vector| MeaningScores::new(index, vector, &words));
-        let (leads, candidates) = Default::default();
+        let meaning = (query.wanted_vector())
+            .and_then(|vector| MeaningScores::new(index, vector, &words, query.tuning.distance));
+        let blend = if meaning.is_some() { Blend::of(query.tuning) } else { Blend::EVEN };
+        let ranks = (meaning.as_ref().filter(|_| blend.by_rank))
+            .map(|meaning| Ranks::new(index, &words.scores, &meaning.scores));
+        let (seeds, leads, candidates) = Default::default();
         let mut scan = Self {
             index,
             query,
@@ -52,6 +74,9 @@ impl<'a> Scan<'a> {
             speakers: named.speakers,
             words,
             meaning,
+            blend,
+            ranks,
+            seeds,
             leads,
             candidates,
         };
@@ -124,12 +149,8 @@ impl<'a> Scan<'a> {
                     .all(|group| group.iter().any(|label| details.labels.contains(label)))
                 && !excluded.contains(&slot)
         };
-        let (wanted, with_neighbours) = match self.query.stand_alone {
-            true => (self.query.limit.saturating_add(SPARE_SEEDS / 3), 0),
-            false => {
-                (MIN_SEEDS.max(self.query.limit.saturating_add(SPARE_SEEDS)), SEEDS_WITH_NEIGHBOURS)
-            }
-        };
+        let wanted = self.query.seeds();
+        let with_neighbours = if self.query.stand_alone { 0 } else { SEEDS_WITH_NEIGHBOURS };
         let (mut seeds, mut cut_off) = (Vec::new(), f32::NEG_INFINITY);
         let headroom = self.most_from_context();
         for slot in 0..index.entries.len() as Slot {
@@ -159,10 +180,11 @@ impl<'a> Scan<'a> {
             candidates.extend(before.take(2).chain(after));
         }
         candidates.retain(|&slot| admits(slot));
-        candidates.extend(seeds.iter().map(|&(_, slot)| slot));
+        let seeds: Vec<Slot> = seeds.iter().map(|&(_, slot)| slot).collect();
+        candidates.extend(&seeds);
         candidates.sort_unstable();
         candidates.dedup();
-        (self.leads, self.candidates) = (leads, candidates);
+        (self.seeds, self.leads, self.candidates) = (seeds, leads, candidates);
     }
 
     /// A cheap forecast of the ranker's score, or `None` when nothing ties the message to the query.
@@ -183,7 +205,7 @@ impl<'a> Scan<'a> {
         let preference = self.cues.asks_advice & entry.states_preference;
         Some(
             self.own_score(slot)
-                + conversation
+                + self.blend.words * conversation
                 + PERIOD_BOOST * period
                 + self.speaker_match(slot)
                 + CUE_BOOST * (f32::from(preference) - f32::from(unwanted)),
@@ -191,13 +213,18 @@ impl<'a> Scan<'a> {
     }
 
     fn own_score(&self, slot: Slot) -> f32 {
-        4.0 * self.words.scores[slot as usize] + self.meaning(slot)
+        if let Some(ranks) = &self.ranks {
+            return RANK_WEIGHT * (ranks.words[slot as usize] + ranks.meaning[slot as usize]);
+        }
+        let Blend { words, meaning, .. } = self.blend;
+        4.0 * words * self.words.scores[slot as usize] + meaning * self.meaning(slot)
     }
 
     /// The most that a rough score can exceed [`Self::own_score`] by.
     fn most_from_context(&self) -> f32 {
         let speaker = f32::from(!self.speakers.is_empty());
-        1.0 + PERIOD_BOOST * f32::from(!self.query.periods.is_empty())
+        self.blend.words
+            + PERIOD_BOOST * f32::from(!self.query.periods.is_empty())
             + speaker
             + CUE_BOOST * f32::from(self.cues.asks_advice)
     }

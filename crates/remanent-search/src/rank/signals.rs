@@ -113,7 +113,7 @@ pub(super) fn measure(
     around: &Neighbours,
     marks: &mut [Slot],
 ) -> Values {
-    let Scan { index, words, cues, .. } = scan;
+    let Scan { index, words, cues, ranks, .. } = scan;
     let (entry, details) = (&index.entries[slot as usize], &index.details[slot as usize]);
     let word_score = |slot: Slot| UNIT * words.scores[slot as usize];
     let introduction = |slot: Slot| UNIT * words.introductions.get(&slot).unwrap_or(&0.0);
@@ -128,7 +128,7 @@ pub(super) fn measure(
     let just_before = mask(nearest(&around.before, 2));
 
     Signal::ALL.map(|signal| match signal {
-        Signal::Words => word_score(slot),
+        Signal::Words => ranks.as_ref().map_or(word_score(slot), |it| it.words[slot as usize]),
         Signal::WordsStandOut => words.stand_out(index, slot).min(8.0),
         Signal::WordsAsked => share(own, words.question),
         Signal::WordsIntroduced if entry.from_assistant => around.prompt.best(introduction),
@@ -140,7 +140,7 @@ pub(super) fn measure(
         ),
         Signal::WordsInConversation => UNIT * words.conversations[entry.conversation as usize],
         Signal::Lead => UNIT * scan.leads.get(&slot).unwrap_or(&0.0),
-        Signal::Meaning => meaning(slot),
+        Signal::Meaning => ranks.as_ref().map_or(meaning(slot), |it| it.meaning[slot as usize]),
         Signal::MeaningOfOpening => {
             scan.meaning.as_ref().map_or(0.0, |meaning| meaning.opening(index, slot))
         }

@@ -51,6 +51,11 @@ impl Spread {
         spread
     }
 
+    /// Takes each value as standing for `weight` of them.
+    pub fn times(self, weight: f64) -> Self {
+        Self { count: self.count * weight, sum: self.sum * weight, squares: self.squares * weight }
+    }
+
     /// Settles the mean and deviation, drawn towards those that unrelated messages are expected to have.
     pub fn with_prior(self, mean: f32, deviation: f32) -> Standard {
         let (prior_mean, prior_deviation) = (f64::from(mean), f64::from(deviation));

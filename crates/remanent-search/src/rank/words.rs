@@ -5,12 +5,12 @@ use remanent_text::{is_about_talking, terms};
 
 use super::spread::{Spread, Standard};
 use crate::Index;
-use crate::index::{Posting, Slot, TermId};
+use crate::index::{Slot, TermId};
 
 const SATURATION: f32 = 1.2;
 const LENGTH_NORMALISATION: f32 = 0.7;
 /// What another spelling of a term counts for.
-const SPELLING_WEIGHT: f32 = 0.6;
+pub(crate) const SPELLING_WEIGHT: f32 = 0.6;
 /// What a term about the conversation itself counts for. It may still be the subject: "my talk".
 const TALK_WEIGHT: f32 = 0.25;
 /// A term that more messages use says too little for its first use to matter.
@@ -52,28 +52,29 @@ struct QueryTerm {
 impl QueryTerm {
     /// What one of its forms weighs in each voice's messages. An assistant's long replies use most
     /// words sooner or later, which does not make them less telling in a person's.
-    fn weights(&self, index: &Index, form: &[Posting]) -> [f32; 2] {
-        let weight = self.weight.min(self.emphasis * rarity(form.len(), index.len()));
+    fn weights(&self, index: &Index, form: TermId) -> [f32; 2] {
+        let weight = self.weight.min(self.emphasis * rarity(index.uses(form), index.total()));
         if index.voices[1].messages == 0 {
             return [weight; 2];
         }
-        let by_people = |postings: &[Posting]| {
-            let uses =
-                postings.iter().filter(|use_| !index.entries[use_.slot as usize].from_assistant);
-            self.emphasis * rarity(uses.count(), index.voices[0].messages)
-        };
-        let exact = self.exact.map(|id| index.keywords.postings(id));
-        let ceiling = exact.filter(|&exact| !std::ptr::eq(exact, form)).map_or(f32::MAX, by_people);
+        let by_people =
+            |id| self.emphasis * rarity(index.uses_by_people(id), index.voices[0].messages);
+        let ceiling = self.exact.filter(|&exact| exact != form).map_or(f32::MAX, by_people);
         [by_people(form).min(ceiling), weight]
     }
 }
 
 /// BM25's weight for a term that `uses` of `total` texts have.
-pub(super) fn rarity(uses: usize, total: usize) -> f32 {
+pub(crate) fn rarity(uses: usize, total: usize) -> f32 {
     (1.0 + (total.saturating_sub(uses) as f32 + 0.5) / (uses as f32 + 0.5)).ln()
 }
 
-fn saturated(count: u32, relative_length: f32) -> f32 {
+/// How much a term of the query counts, apart from its rarity.
+pub(crate) fn emphasis(term: &str) -> f32 {
+    if is_about_talking(term) { TALK_WEIGHT } else { 1.0 }
+}
+
+pub(crate) fn saturated(count: u32, relative_length: f32) -> f32 {
     let count = count as f32;
     count * (SATURATION + 1.0)
         / (count + SATURATION * (1.0 + LENGTH_NORMALISATION * (relative_length - 1.0)))
@@ -97,7 +98,8 @@ impl WordScores {
             let forms = term.exact.iter().map(|&id| (id, 1.0));
             for (id, share) in forms.chain(term.spellings.iter().map(|&id| (id, SPELLING_WEIGHT))) {
                 let postings = index.keywords.postings(id);
-                let weights = term.weights(index, postings).map(|weight| share * weight);
+                let weights = term.weights(index, id).map(|weight| share * weight);
+                let is_introduced = index.uses(id) <= MAX_INTRODUCED_USES;
                 for posting in postings {
                     let (slot, entry) =
                         (posting.slot as usize, &index.entries[posting.slot as usize]);
@@ -112,7 +114,7 @@ impl WordScores {
                     scores[slot] += score;
                     masks[slot] |= bit;
                     conversations.count(entry.conversation, posting.count);
-                    if postings.len() <= MAX_INTRODUCED_USES && !entry.from_assistant {
+                    if is_introduced && !entry.from_assistant {
                         early_uses.push((index.details[slot].key, posting.slot, score));
                     }
                 }
@@ -126,7 +128,7 @@ impl WordScores {
 
         // The margin keeps a poor best match from looking like a good one.
         let best = matched.iter().map(|&slot| scores[slot]).fold(0.0, f32::max);
-        let scale = 1.0 / (best + 0.1 * rarity(1, index.len()));
+        let scale = 1.0 / (best + 0.1 * rarity(1, index.total()));
         let mut spreads = index.voices.map(|voice| Spread::of_zeros(voice.messages));
         for slot in matched {
             scores[slot] *= scale;
@@ -136,7 +138,10 @@ impl WordScores {
         Self {
             scores,
             masks,
-            conversations: conversations.scaled(),
+            conversations: match &index.whole {
+                Some(whole) => whole.conversations.clone(),
+                None => conversations.scaled(),
+            },
             introductions,
             terms: terms.iter().filter_map(|term| term.exact).collect(),
             question,
@@ -178,10 +183,10 @@ fn query_terms(index: &Index, text: &str, question: &str) -> (Vec<QueryTerm>, f3
         .iter()
         .map(|text| {
             let exact = index.keywords.find(text);
-            let uses = exact.map_or(1, |id| index.keywords.postings(id).len());
-            let emphasis = if is_about_talking(text) { TALK_WEIGHT } else { 1.0 };
+            let uses = exact.map_or(1, |id| index.uses(id));
+            let emphasis = emphasis(text);
             QueryTerm {
-                weight: emphasis * rarity(uses, index.len()),
+                weight: emphasis * rarity(uses, index.total()),
                 emphasis,
                 exact,
                 spellings: if look_for_spellings {
@@ -199,8 +204,9 @@ fn query_terms(index: &Index, text: &str, question: &str) -> (Vec<QueryTerm>, f3
     (found, total_weight)
 }
 
-fn largest(scores: &[f32]) -> f32 {
-    scores.iter().copied().fold(0.0, f32::max)
+/// What brings the best conversation's score to nearly 1.
+pub(crate) fn conversation_scale(scores: impl Iterator<Item = f32>) -> f32 {
+    1.0 / (scores.fold(0.0, f32::max) + 0.1)
 }
 
 /// BM25 over whole conversations, gathered a term at a time.
@@ -237,7 +243,7 @@ impl ConversationScores {
     }
 
     fn scaled(mut self) -> Vec<f32> {
-        let scale = 1.0 / (largest(&self.scores) + 0.1);
+        let scale = conversation_scale(self.scores.iter().copied());
         self.scores.iter_mut().for_each(|score| *score *= scale);
         self.scores
     }

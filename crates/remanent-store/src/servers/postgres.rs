@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::{env, fs};
 
-use super::support::{Port, missing, wait_until};
+use super::support::{NOBODY, Port, missing, wait_until};
 
 /// Runs the server until its input has a line, or closes, as it does however the tests end. Then
 /// it stops the server as a crash would and, if the input has closed, removes the folder.
@@ -18,9 +18,6 @@ const KEEPER: &str = r#"
     kill -s QUIT $!; wait
     [ $closed = 0 ] || rm -rf "$2"
 "#;
-
-/// PostgreSQL refuses to run as root, so root runs it as `nobody`.
-const NOBODY: u32 = 65_534;
 
 /// How to run it. The default takes passwords over plain TCP, and syncs each commit.
 #[derive(Clone, Copy, Debug, Default)]

@@ -6,6 +6,10 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
+/// Root runs servers that refuse to run as root as `nobody`.
+#[cfg(unix)]
+pub const NOBODY: u32 = 65_534;
+
 /// A free loopback port.
 pub struct Port {
     pub number: u16,

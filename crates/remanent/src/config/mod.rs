@@ -2,6 +2,7 @@
 
 mod document;
 mod memoryscope;
+mod search;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -11,7 +12,7 @@ use serde_json::{Map, Value};
 
 pub(crate) use document::read_document;
 
-use crate::Endpoint;
+use crate::{Endpoint, SearchConfig};
 
 /// Models on servers, workflows and chat. With the default, everything runs in this process.
 ///
@@ -34,6 +35,9 @@ pub struct Config {
     pub embedding: Option<Endpoint>,
     /// A rerank model on a server, in place of the local one.
     pub rerank: Option<Endpoint>,
+    /// Where the search index is, and how it is searched.
+    #[serde(deserialize_with = "search::url_or_table")]
+    pub search: SearchConfig,
     /// Whether this process works out facts. If not, messages wait for one that does. Default: true.
     pub facts: bool,
     /// The language of prompts and headings. Default: that of the text at hand.
@@ -80,6 +84,7 @@ impl Default for Config {
             llms: BTreeMap::new(),
             embedding: None,
             rerank: None,
+            search: SearchConfig::default(),
             facts: true,
             language: None,
             prompts: None,

@@ -21,6 +21,15 @@ pub struct Reindexed {
     pub embedded: u64,
     /// What was passed over.
     pub notices: Vec<Notice>,
+    /// How many users the search engine's new index has, if one is set.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub indexed_users: Option<u64>,
+}
+
+impl Reindexed {
+    fn new(model: &str) -> Self {
+        Self { model: model.into(), messages: 0, embedded: 0, notices: Vec::new(), indexed_users: None }
+    }
 }
 
 impl Memory {
@@ -35,11 +44,19 @@ impl Memory {
     }
 
     /// Moves the whole store, for every tenant, to the model in use: it embeds each text that
-    /// lacks that model's vectors, and resolves dates again.
+    /// lacks that model's vectors, and resolves dates again. A search engine's index is made anew.
     ///
-    /// Recall works meanwhile. If it is interrupted, running it again does only what is left.
+    /// Recall works meanwhile. If it is interrupted, running it again embeds only what is left.
     pub fn reindex(&self) -> Result<Reindexed> {
         self.require_whole_tenant("reindex the store")?;
+        let done = match self.engine.search.is_some() && self.engine.is_without_model() {
+            true => Reindexed::new("none"),
+            false => self.embed_again()?,
+        };
+        Ok(Reindexed { indexed_users: self.engine.rebuild_search()?, ..done })
+    }
+
+    fn embed_again(&self) -> Result<Reindexed> {
         let engine = &self.engine;
         let model = engine.model()?;
         engine.adopt_model(model, true)?;
@@ -78,7 +95,7 @@ impl Memory {
             }
         }
         let notices = Vec::from_iter(Notice::damaged(damaged));
-        Ok(Reindexed { model: model.info().name.clone(), messages, embedded, notices })
+        Ok(Reindexed { model: model.info().name.clone(), messages, embedded, notices, indexed_users: None })
     }
 }
 

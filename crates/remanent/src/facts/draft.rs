@@ -53,14 +53,19 @@ pub(crate) struct Draft<'a> {
 impl<'a> Draft<'a> {
     /// A draft that loads no model. Any new text waits for its vector.
     pub fn without_model(engine: &'a Engine, user: &Partition) -> Result<Self> {
-        Self::begin(engine, user, None)
+        Self::begin(engine, user, None, false)
     }
 
     pub fn new(engine: &'a Engine, user: &Partition) -> Result<Self> {
-        Self::begin(engine, user, engine.own_model()?)
+        Self::begin(engine, user, engine.own_model()?, true)
     }
 
-    fn begin(engine: &'a Engine, user: &Partition, model: Option<&'a Model>) -> Result<Self> {
+    fn begin(
+        engine: &'a Engine,
+        user: &Partition,
+        model: Option<&'a Model>,
+        indexed: bool,
+    ) -> Result<Self> {
         // In this order, whatever is newer than the revision makes the commit fail.
         let revision = layout::get_one(&*engine.store, user, FACT_STATE, REVISION)?;
         let head = engine.store.head(user)?;
@@ -71,7 +76,7 @@ impl<'a> Draft<'a> {
             user: user.clone(),
             model,
             now: engine.now(),
-            loaded: engine.load_facts_at(user, head, model)?,
+            loaded: engine.load_facts_at(user, head, model, indexed)?,
             epoch: head.epoch,
             revision,
             staged: Changes::new(),

@@ -31,6 +31,11 @@ impl StoredFact {
         self.retired.is_some_and(|retired| retired.cause == Cause::Edited)
     }
 
+    /// Whether recall can find it.
+    pub fn is_searchable(&self) -> bool {
+        !self.is_old_wording() && !(self.is_insight() && self.retired.is_some())
+    }
+
     /// Whether erasing it is reported: insights and old wordings only go along with other facts.
     pub fn counts_as_forgotten(&self) -> bool {
         !self.is_insight() && !self.is_old_wording()
@@ -72,6 +77,11 @@ impl StoredFact {
 
     fn times_said(&self) -> impl Iterator<Item = Time> {
         self.sources.iter().map(|source| source.time).chain([self.valid_from])
+    }
+
+    pub fn insight_text(heading: &str, value: &str) -> String {
+        let colon = if heading.ends_with(remanent_text::is_unspaced) { "：" } else { ": " };
+        format!("{heading}{colon}{value}")
     }
 
     /// An insight's text after its heading.

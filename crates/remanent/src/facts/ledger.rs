@@ -10,7 +10,7 @@ use remanent_store::{Head, KeyRange, Partition, Record, Store};
 
 use super::Moment;
 use crate::layout::{self, FACT_VECTORS, FACTS, FactKey, Owner, StoredFact};
-use crate::recall::fact_document;
+use crate::recall::{Labeller, fact_document};
 use crate::{Fact, Result};
 
 /// What a fact takes besides its strings: its record, and its entries in the maps.
@@ -18,8 +18,9 @@ const OVERHEAD_BYTES: usize = size_of::<StoredFact>() + 250;
 
 #[derive(Default)]
 pub(crate) struct Ledger {
-    /// The facts that recall can find.
+    /// The facts that recall can find, once someone has asked for it to be `indexed`.
     pub index: Index,
+    is_indexed: bool,
     facts: BTreeMap<FactKey, Arc<StoredFact>>,
     /// A hash of each source's identity, and its fact.
     by_source: BTreeSet<(u64, FactKey)>,
@@ -35,8 +36,9 @@ pub(crate) struct Ledger {
 
 impl Ledger {
     /// Whether it holds everything up to `head`, with a model's vectors if one is named.
-    pub fn is_level(&self, head: Head, fingerprint: Option<u64>) -> bool {
+    pub fn is_level(&self, head: Head, fingerprint: Option<u64>, indexed: bool) -> bool {
         self.head.epoch == head.epoch
+            && (self.is_indexed || !indexed)
             && self.head.version >= head.version
             && fingerprint.is_none_or(|_| self.fingerprint == fingerprint)
     }
@@ -47,7 +49,13 @@ impl Ledger {
         store: &dyn Store,
         user: &Partition,
         fingerprint: Option<u64>,
+        indexed: bool,
     ) -> Result<()> {
+        if indexed && !std::mem::replace(&mut self.is_indexed, true) {
+            for (&key, fact) in self.facts.iter().filter(|(_, fact)| fact.is_searchable()) {
+                self.index.insert(fact_document(key, fact, Labeller::Local));
+            }
+        }
         let changes = store.changes(user, self.head)?;
         match changes.keys.filter(|_| !self.index.is_fragmented()) {
             Some(changes) => {
@@ -59,7 +67,7 @@ impl Ledger {
                 }
             }
             None => {
-                *self = Self::default();
+                *self = Self { is_indexed: self.is_indexed, ..Self::default() };
                 layout::for_each_page(store, user, FACTS, KeyRange::default(), |records| {
                     records.iter().try_for_each(|record| self.insert(record))
                 })?;
@@ -73,6 +81,10 @@ impl Ledger {
             self.fingerprint = fingerprint;
         }
         Ok(())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.facts.is_empty()
     }
 
     pub fn get(&self, key: FactKey) -> Option<&Arc<StoredFact>> {
@@ -143,13 +155,11 @@ impl Ledger {
             self.by_source
                 .insert((self.hasher.hash_one((&*source.conversation, &*source.id)), key));
         }
-        if !fact.is_old_wording() {
-            if !fact.is_insight() {
-                self.unread.insert(key);
-            }
-            if !fact.is_insight() || fact.retired.is_none() {
-                self.index.insert(fact_document(key, &fact));
-            }
+        if !fact.is_old_wording() && !fact.is_insight() {
+            self.unread.insert(key);
+        }
+        if self.is_indexed && fact.is_searchable() {
+            self.index.insert(fact_document(key, &fact, Labeller::Local));
         }
         self.bytes += size(&fact);
         self.facts.insert(key, Arc::new(fact));

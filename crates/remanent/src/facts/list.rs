@@ -96,7 +96,7 @@ impl Memory {
 
     /// One fact, if the user has it.
     pub fn fact(&self, user: &str, id: &str) -> Result<Option<Fact>> {
-        let loaded = self.engine.load_facts(&self.partition(user)?, None)?;
+        let loaded = self.engine.load_facts(&self.partition(user)?)?;
         let (ledger, at) = (loaded.facts.read(), Moment::Now(self.engine.now()));
         let key = id.parse().ok();
         Ok(key.and_then(|key| Some(ledger.show(user, key, ledger.get(key)?, at))))
@@ -120,7 +120,7 @@ impl Memory {
 
     fn list_facts(&self, listing: &FactListing) -> Result<Page<Fact>> {
         let after = listing.cursor.as_deref().map(read_cursor).transpose()?;
-        let loaded = self.engine.load_facts(&self.partition(&listing.user)?, None)?;
+        let loaded = self.engine.load_facts(&self.partition(&listing.user)?)?;
         let (ledger, at) = (loaded.facts.read(), Moment::new(self.engine.now(), listing.as_of));
         let wanted = ledger.iter().filter(|(_, fact)| {
             listing.kinds.contains(&fact.kind)

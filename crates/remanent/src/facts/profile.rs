@@ -17,8 +17,7 @@ impl Draft<'_> {
     /// An insight made from `evidence`, and dated by the latest of it.
     pub fn insight(&self, heading: &str, value: &str, evidence: &[Keyed]) -> Option<StoredFact> {
         let (_, latest) = evidence.iter().max_by_key(|(_, fact)| fact.last_turn())?;
-        let colon = if heading.ends_with(remanent_text::is_unspaced) { "：" } else { ": " };
-        let text = format!("{heading}{colon}{value}");
+        let text = StoredFact::insight_text(heading, value);
         Some(StoredFact {
             agent: latest.agent.clone(),
             attribute: Some(heading.into()),

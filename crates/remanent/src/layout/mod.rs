@@ -23,7 +23,7 @@ pub(crate) use keys::{MessageKey, conversation_prefix, id_key, turn_key};
 pub(crate) use messages::{decode_message, encode_message, find_keys, read_messages};
 pub(crate) use registry::{Registered, Registry, Shelf};
 pub(crate) use retry::Retry;
-pub(crate) use vectors::{decode_vectors, encode_vectors};
+pub(crate) use vectors::{decode_any_vectors, decode_vectors, encode_vectors};
 
 use crate::{Error, Result};
 
@@ -54,6 +54,12 @@ pub(crate) const FACT_STATE: Collection =
     Collection { name: "fact_state", tracking: Tracking::None };
 /// An operation's name → [`Retry`]: the background operations that have something new to look at.
 pub(crate) const DUE: Collection = Collection { name: "due", tracking: Tracking::Queue };
+/// `changes` → nothing, while a search engine's index may lack some of the user's changes.
+pub(crate) const UNINDEXED: Collection =
+    Collection { name: "unindexed", tracking: Tracking::Queue };
+/// In the root partition: a user's digest → an erasure that must reach a search engine's index.
+pub(crate) const ERASURES: Collection =
+    Collection { name: "search_erasures", tracking: Tracking::None };
 /// In the root partition: a name → JSON.
 pub(crate) const SETTINGS: Collection = Collection { name: "settings", tracking: Tracking::None };
 /// In the root partition: the SHA-256 of a secret → its [`Key`](crate::Key) as JSON.

@@ -60,10 +60,7 @@ pub(super) fn measure(
         Ok(scores.iter().map(|score| SCALE * score).collect())
     };
     let alone = read.iter().map(|candidate| own_text(candidate, OWN_BYTES)).collect();
-    let distinct = {
-        let loaded = found.loaded.messages.read();
-        read.iter().map(|candidate| loaded.index.distinctness(candidate.ranked.key)).collect()
-    };
+    let distinct = read.iter().map(|it| it.ranked.signals[Signal::Distinct as usize]).collect();
     for (signal, values) in [
         (Signal::Distinct, distinct),
         (Signal::ReadAlone, score(&as_search(&query.text), alone)?),

@@ -1,12 +1,14 @@
 //! Translates messages, facts and filters into the search index's terms.
 
-use std::hash::{BuildHasher, Hash, RandomState};
+use std::hash::{BuildHasher, RandomState};
 use std::sync::LazyLock;
 
 use jiff::civil::Date;
+use remanent_search::cluster::Digests;
 use remanent_search::{Days, Document, Filter, Key, Label};
 use remanent_store::{Partition, Store};
 use remanent_text::{is_relative_date, query_dates};
+use serde_json::{Value, json};
 
 use super::facts::kind_of;
 use super::{HitKind, Query};
@@ -19,27 +21,45 @@ const MAX_PERIODS: usize = 16;
 /// Keyed at random, so that nobody can choose two values with the same label.
 static LABELS: LazyLock<RandomState> = LazyLock::new(RandomState::new);
 
-#[derive(Hash)]
-enum Field {
-    Conversation,
-    Agent,
-    Role,
-    Metadata,
-    Kind,
+/// Makes the labels of one index.
+#[derive(Clone, Copy)]
+pub(crate) enum Labeller<'a> {
+    /// For this process alone.
+    Local,
+    /// The same in every process, for a cluster.
+    Keyed(&'a Digests),
 }
 
-fn label(field: Field, value: impl Hash) -> Label {
-    LABELS.hash_one((field, value))
-}
+impl Labeller<'_> {
+    fn text(self, field: &str, value: &str) -> Label {
+        match self {
+            Self::Local => LABELS.hash_one((field, value)),
+            Self::Keyed(digests) => digests.of(field, value.as_bytes()),
+        }
+    }
 
-fn labels(message: &Message) -> Vec<Label> {
-    let mut labels = vec![
-        label(Field::Conversation, &message.conversation),
-        label(Field::Role, message.role.as_str()),
-    ];
-    labels.extend(message.agent.iter().map(|agent| label(Field::Agent, agent)));
-    labels.extend(message.metadata.iter().map(|entry| label(Field::Metadata, entry)));
-    labels
+    fn entry(self, (key, value): (&String, &Value)) -> Label {
+        if let Self::Local = self {
+            return LABELS.hash_one(("metadata", key, value));
+        }
+        let mut entry = json!([key, value]);
+        entry.sort_all_objects();
+        self.text("metadata", &entry.to_string())
+    }
+
+    pub(super) fn kind(self, kind: HitKind) -> Label {
+        self.text("kind", if kind == HitKind::Insight { "insight" } else { "fact" })
+    }
+
+    fn message(self, message: &Message) -> Vec<Label> {
+        let mut labels = vec![
+            self.text("conversation", &message.conversation),
+            self.text("role", message.role.as_str()),
+        ];
+        labels.extend(message.agent.iter().map(|agent| self.text("agent", agent)));
+        labels.extend(message.metadata.iter().map(|entry| self.entry(entry)));
+        labels
+    }
 }
 
 fn day_number(date: Date) -> i32 {
@@ -67,7 +87,11 @@ pub(super) fn subject_and_periods(query: &str, now: Time) -> (String, Vec<Days>)
     (if subject.contains(char::is_alphanumeric) { subject } else { query.to_owned() }, periods)
 }
 
-pub(super) fn document(key: MessageKey, message: &Message) -> Document<'_> {
+pub(crate) fn document<'a>(
+    key: MessageKey,
+    message: &'a Message,
+    labeller: Labeller<'_>,
+) -> Document<'a> {
     Document {
         key: key.number(),
         conversation: &message.conversation,
@@ -76,40 +100,45 @@ pub(super) fn document(key: MessageKey, message: &Message) -> Document<'_> {
         day: day_number(message.time.date()),
         text: &message.text,
         dates: message.dates.iter().map(|range| days(range.from.0, range.to.0)).collect(),
-        labels: labels(message),
+        labels: labeller.message(message),
     }
 }
 
-pub(super) fn kind_label(kind: HitKind) -> Label {
-    label(Field::Kind, kind as u8)
+/// Facts from one conversation are each other's context. The others have none.
+pub(super) fn fact_conversation(fact: &StoredFact) -> &str {
+    fact.sources.first().map_or(&fact.text, |source| &source.conversation)
 }
 
-pub(crate) fn fact_document(key: FactKey, fact: &StoredFact) -> Document<'_> {
+pub(crate) fn fact_document<'a>(
+    key: FactKey,
+    fact: &'a StoredFact,
+    labeller: Labeller<'_>,
+) -> Document<'a> {
     Document {
         key: key.0,
-        // Facts from one conversation are each other's context. The others have none.
-        conversation: fact.sources.first().map_or(&fact.text, |source| &source.conversation),
+        conversation: fact_conversation(fact),
         from_assistant: false,
         speaker: Some(&fact.subject),
         day: day_number(fact.valid_from.date()),
         text: &fact.text,
         dates: fact.dates.iter().map(|range| days(range.from.0, range.to.0)).collect(),
-        labels: vec![kind_label(kind_of(fact))],
+        labels: vec![labeller.kind(kind_of(fact))],
     }
 }
 
-pub(super) fn filter(store: &dyn Store, user: &Partition, query: &Query) -> Result<Filter> {
+pub(super) fn filter(
+    store: &dyn Store,
+    user: &Partition,
+    query: &Query,
+    labeller: Labeller<'_>,
+) -> Result<Filter> {
     let mut labels: Vec<Vec<Label>> = vec![
-        query
-            .conversations
-            .iter()
-            .map(|conversation| label(Field::Conversation, conversation))
-            .collect(),
-        query.agents.iter().map(|agent| label(Field::Agent, agent)).collect(),
-        query.roles.iter().map(|role| label(Field::Role, role.as_str())).collect(),
+        query.conversations.iter().map(|it| labeller.text("conversation", it)).collect(),
+        query.agents.iter().map(|agent| labeller.text("agent", agent)).collect(),
+        query.roles.iter().map(|role| labeller.text("role", role.as_str())).collect(),
     ];
     labels.retain(|group| !group.is_empty());
-    labels.extend(query.metadata.iter().map(|entry| vec![label(Field::Metadata, entry)]));
+    labels.extend(query.metadata.iter().map(|entry| vec![labeller.entry(entry)]));
 
     let first = query.since.map(|since| MessageKey::new(since, 0).number());
     let last = query
@@ -130,9 +159,9 @@ pub(super) fn filter(store: &dyn Store, user: &Partition, query: &Query) -> Resu
 }
 
 /// Whether a message still has the labels that it was found by: it may have been replaced since.
-pub(super) fn still_matches(filter: &Filter, message: &Message) -> bool {
+pub(super) fn still_matches(filter: &Filter, message: &Message, labeller: Labeller<'_>) -> bool {
     filter.labels.is_empty() || {
-        let labels = labels(message);
+        let labels = labeller.message(message);
         filter.labels.iter().all(|group| group.iter().any(|label| labels.contains(label)))
     }
 }

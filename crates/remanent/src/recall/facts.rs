@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use remanent_search::{Filter, Ranked, Setting};
+use remanent_search::{Filter, Ranked, Searcher, Setting};
 use remanent_store::{Partition, Store};
 
-use super::documents::kind_label;
+use super::documents::Labeller;
 use super::search::Candidate;
 use super::{HitKind, Query};
 use crate::facts::{Ledger, Moment};
@@ -35,13 +35,14 @@ impl FactView<'_> {
     /// The best `limit`, by the ranker alone.
     pub fn search(
         &self,
+        (index, labeller): (&dyn Searcher, Labeller<'_>),
         mut search: remanent_search::Query<'_>,
         limit: usize,
     ) -> Result<Vec<FoundFact>> {
         let kinds =
             [HitKind::Fact, HitKind::Insight].into_iter().filter(|&it| self.query.wants(it));
-        let kinds: Vec<_> = kinds.map(kind_label).collect();
-        if limit == 0 || kinds.is_empty() || self.ledger.index.is_empty() {
+        let kinds: Vec<_> = kinds.map(|kind| labeller.kind(kind)).collect();
+        if limit == 0 || kinds.is_empty() || self.ledger.is_empty() {
             return Ok(Vec::new());
         }
         let shut_out = self.query.filters_facts().then(|| self.ledger.iter()).into_iter().flatten();
@@ -50,9 +51,9 @@ impl FactView<'_> {
         // Metadata is checked afterwards, in the messages, so that many more may fall away.
         let spare = if self.query.metadata.is_empty() { 0 } else { 1000 };
         search.limit = limit.saturating_add(spare);
-        (search.all_candidates, search.stand_alone) = (false, true);
+        (search.all_candidates, search.stand_alone, search.distinct) = (false, true, 0);
 
-        let ranking = self.ledger.index.search(&search);
+        let ranking = index.search(&search)?;
         let mut found = Vec::new();
         for ranked in ranking.hits {
             if found.len() == limit {
@@ -137,8 +138,8 @@ impl FactView<'_> {
     fn may_admit(&self, fact: &StoredFact) -> bool {
         let query = self.query;
         let admits = |part: &StoredFact| {
-            let stands_alone =
-                part.kind == crate::FactKind::Manual && query.conversations.is_empty();
+            let needs_no_source = part.kind == crate::FactKind::Manual || part.sources.is_empty();
+            let stands_alone = needs_no_source && query.conversations.is_empty();
             part.sources.iter().any(|it| self.admits_source(it))
                 || (stands_alone && self.in_time(part.valid_from))
         };

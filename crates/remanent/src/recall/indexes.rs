@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use parking_lot::{Mutex, RwLock};
 use remanent_store::{Head, Partition};
 
+use super::in_cluster::Level;
 use super::user_index::UserIndex;
 use crate::Result;
 use crate::embedding::Model;
@@ -19,26 +20,24 @@ type Shared = Arc<Loaded>;
 #[derive(Default)]
 pub(crate) struct Loaded {
     pub(super) messages: RwLock<UserIndex>,
+    /// In place of that, when the index is in a cluster.
+    pub(super) level: Mutex<Option<Arc<Level>>>,
     pub facts: RwLock<Ledger>,
     pub(super) message_bytes: AtomicUsize,
     fact_bytes: AtomicUsize,
 }
 
 impl Engine {
-    /// The user's facts, level with the store and with `model`'s vectors.
-    pub fn load_facts(&self, user: &Partition, model: Option<&Model>) -> Result<Arc<Loaded>> {
-        self.load_facts_at(user, self.store.head(user)?, model)
+    /// The user's facts, level with the store.
+    pub fn load_facts(&self, user: &Partition) -> Result<Shared> {
+        self.load_facts_at(user, self.store.head(user)?, None, false)
     }
 
-    /// [`Self::load_facts`], for a caller that has just read the head.
-    pub fn load_facts_at(
-        &self,
-        user: &Partition,
-        head: Head,
-        model: Option<&Model>,
-    ) -> Result<Arc<Loaded>> {
+    /// The same at a head that has just been read. Comparing them with each other needs them
+    /// `indexed`, with `model`'s vectors.
+    pub fn load_facts_at(&self, user: &Partition, head: Head, model: Option<&Model>, indexed: bool) -> Result<Shared> {
         let loaded = self.loaded(user, head);
-        self.level_facts(user, head, &loaded, model)?;
+        self.level_facts(user, head, &loaded, model, indexed)?;
         Ok(loaded)
     }
 
@@ -57,11 +56,12 @@ impl Engine {
         head: Head,
         loaded: &Loaded,
         model: Option<&Model>,
+        indexed: bool,
     ) -> Result<()> {
         let fingerprint = model.map(|model| model.info().fingerprint);
-        if !loaded.facts.read().is_level(head, fingerprint) {
+        if !loaded.facts.read().is_level(head, fingerprint, indexed) {
             let mut ledger = loaded.facts.write();
-            ledger.catch_up(&*self.store, user, fingerprint)?;
+            ledger.catch_up(&*self.store, user, fingerprint, indexed)?;
             loaded.fact_bytes.store(ledger.bytes(), Ordering::Relaxed);
         }
         let bytes =

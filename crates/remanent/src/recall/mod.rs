@@ -9,13 +9,16 @@ mod facts;
 #[cfg(feature = "fitting")]
 mod fitting;
 mod hit;
+mod in_cluster;
+mod in_memory;
 mod indexes;
 mod query;
 mod search;
+mod sources;
 mod user_index;
 
 pub(crate) use context::{date_notes, one_line};
-pub(crate) use documents::fact_document;
+pub(crate) use documents::{Labeller, document, fact_document};
 pub use hit::{Hit, HitKind, Recalled};
 pub(crate) use indexes::{Indexes, Loaded};
 pub use query::{MessageId, Query};

@@ -1,22 +1,34 @@
-//! Runs a query on the user's index, and fetches the messages that it finds.
+//! Runs a query on the user's index, wherever that is, and fetches the messages that it finds.
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
-use parking_lot::RwLockWriteGuard;
-use remanent_search::{Ranked, Setting};
-use remanent_store::{Head, Partition};
+use remanent_search::{Index, Ranked, SearchMode, Searcher, Setting};
+use remanent_store::Partition;
 
+use super::documents::{self, Labeller};
 use super::excerpt::Excerpts;
 use super::facts::{FactView, FoundFact};
-use super::{HitKind, Loaded, Query, documents};
+use super::{HitKind, Loaded, Query, deep, in_cluster, in_memory};
 use crate::embedding::Model;
 use crate::engine::Engine;
-use crate::facts::Moment;
+use crate::facts::{Ledger, Moment};
 use crate::layout::{self, FactKey, MessageKey};
 use crate::message::quoted;
 use crate::{Error, Memory, Message, Notice, NoticeKind, Result, Time};
+
+type Search<'a> = remanent_search::Query<'a>;
+
+/// A query on its way, with the steps that are the same for either kind of index.
+pub(super) struct Ask<'a> {
+    pub engine: &'a Engine,
+    pub user: Partition,
+    query: &'a Query,
+    now: Time,
+    /// Still without its filter and its vector.
+    search: Search<'a>,
+    facts: usize,
+}
 
 pub(crate) struct Found {
     pub user: Partition,
@@ -57,62 +69,30 @@ impl Memory {
         let (engine, user) = (&*self.engine, self.partition(&query.user)?);
         engine.expire(&user)?;
         self.check_query(query)?;
-        let store = &*engine.store;
         let now = query.now.or(query.as_of).unwrap_or_else(|| engine.now());
         let (subject, periods) = documents::subject_and_periods(&query.text, now);
-        let mut search = remanent_search::Query {
+        let search = Search {
             text: &subject,
             periods,
-            vector: None,
-            filter: documents::filter(store, &user, query)?,
             limit: messages.unwrap_or(query.limit),
             all_candidates: messages.is_none(),
-            stand_alone: false,
+            distinct: if query.deep { deep::CANDIDATES } else { 0 },
+            tuning: engine.tuning,
+            ..Search::default()
         };
-
-        let mut notices = Vec::new();
-        let head = store.head(&user)?;
-        let loaded = engine.loaded(&user, head);
-        match level(engine, &user, head, &loaded)? {
-            None => notices.push(Notice::new(
-                NoticeKind::NoMessages,
-                format!("user {} has no messages", quoted(&query.user)),
-            )),
-            Some(Err(cause)) => notices.push(Notice::keywords_only(cause)),
-            Some(Ok(model)) => {
-                let index = loaded.messages.read();
-                notices.extend(index.vector_notice(model));
-                let text = index.index.text_to_embed(&subject);
-                drop(index);
-                match model.knows(&query.text).then(|| model.embed_query(&text)).transpose() {
-                    Ok(vector) => search.vector = vector,
-                    Err(cause) => notices.push(Notice::keywords_only(cause)),
-                }
-            }
-        }
-        notices.extend(Notice::damaged(loaded.messages.read().damaged.len()));
-        let ranking = match query.wants(HitKind::Message) && search.limit > 0 {
-            true => loaded.messages.read().index.search(&search),
-            false => remanent_search::Index::default().search(&search),
+        let head = engine.store.head(&user)?;
+        let ask = Ask { engine, user, query, now, search, facts };
+        let Some(cluster) = engine.search.as_ref().filter(|_| head.epoch != 0) else {
+            return in_memory::search(&ask, head);
         };
-
-        let keys: Vec<MessageKey> = ranking.hits.iter().map(|hit| hit.key.into()).collect();
-        let stored = layout::read_messages(store, &user, &keys)?;
-        let excerpts = Excerpts::new(&query.text);
-        let candidates = ranking.hits.into_iter().zip(stored).filter_map(|(ranked, message)| {
-            let message =
-                message.filter(|message| documents::still_matches(&search.filter, message))?;
-            let passage = excerpts.choose(&message.text, ranked.passage.clone());
-            Some(Candidate { ranked, message, passage, overtaken: None })
-        });
-        let mut candidates: Vec<_> = candidates.collect();
-
-        let (ledger, at) = (loaded.facts.read(), Moment::new(now, query.as_of));
-        let view = FactView { store, user: &user, ledger: &ledger, query, at };
-        candidates.iter_mut().for_each(|candidate| candidate.overtaken = view.overtaken(candidate));
-        let facts = view.search(search, facts)?;
-        drop(ledger);
-        Ok(Found { user, loaded, now, at, candidates, facts, setting: ranking.setting, notices })
+        let attempt = || cluster.with_index(engine, |open| in_cluster::search(&ask, open));
+        cluster.outage().map_or_else(attempt, Err).or_else(|cause| {
+            // If the fault is the store's, this meets it too.
+            let mut found = in_memory::search(&ask, engine.store.head(&ask.user)?)?;
+            let text = format!("recall used the built-in index instead: {cause}");
+            found.notices.push(Notice::new(NoticeKind::SearchUnavailable, text));
+            Ok(found)
+        })
     }
 
     fn check_query(&self, query: &Query) -> Result<()> {
@@ -134,42 +114,80 @@ impl Memory {
     }
 }
 
-/// Brings the indexes level with the store. The model is `None` when there is nothing to use it on.
-fn level<'a>(
-    engine: &'a Engine,
-    user: &Partition,
-    head: Head,
-    loaded: &Loaded,
-) -> Result<Option<Result<&'a Model>>> {
-    let store = &*engine.store;
-    let is_cold = !engine.models.embedder_is_loaded() && !engine.is_without_model();
-    if is_cold && !loaded.messages.read().is_level(head, None) {
-        // A cold start has slow parts that can run side by side.
-        std::thread::scope(|scope| {
-            let beside = || {
-                let model = engine.model()?;
-                engine.level_facts(user, head, loaded, Some(model))?;
-                model.calibration()
-            };
-            let _ = std::thread::Builder::new().spawn_scoped(scope, beside);
-            loaded.messages.write().catch_up(store, user)
-        })?;
+impl<'a> Ask<'a> {
+    /// The embedding model, unless the search goes by words alone.
+    pub fn model(&self) -> Option<Result<&'a Model>> {
+        (self.engine.tuning.mode != SearchMode::Sparse).then(|| self.engine.model())
     }
-    let model = (head.epoch != 0).then(|| engine.model());
-    let usable = model.clone().and_then(Result::ok);
-    let mut messages = loaded.messages.read();
-    if !messages.is_level(head, usable) {
-        drop(messages);
-        let mut behind = loaded.messages.write();
-        behind.catch_up(store, user)?;
-        if let Some(model) = usable {
-            behind.use_model(engine, user, model)?;
+
+    /// Gives the search its filter and its vector, or says why it has none.
+    pub fn prepare(
+        &self,
+        messages: &dyn Searcher,
+        labeller: Labeller<'_>,
+        is_empty: bool,
+        model: Option<Result<&Model>>,
+        vector_notice: impl FnOnce(&Model) -> Option<Notice>,
+    ) -> Result<(Search<'a>, Vec<Notice>)> {
+        let filter = documents::filter(&*self.engine.store, &self.user, self.query, labeller)?;
+        let (mut search, mut notices) = (Search { filter, ..self.search.clone() }, Vec::new());
+        match model {
+            _ if is_empty => notices.push(Notice::new(
+                NoticeKind::NoMessages,
+                format!("user {} has no messages", quoted(&self.query.user)),
+            )),
+            None => {}
+            Some(Err(cause)) => notices.push(Notice::keywords_only(cause)),
+            Some(Ok(model)) => {
+                notices.extend(vector_notice(model));
+                let embed = || model.embed_query(&messages.text_to_embed(search.text));
+                match model.knows(&self.query.text).then(embed).transpose() {
+                    Ok(vector) => search.vector = vector,
+                    Err(cause) => notices.push(Notice::keywords_only(cause)),
+                }
+            }
         }
-        messages = RwLockWriteGuard::downgrade(behind);
+        Ok((search, notices))
     }
-    loaded.message_bytes.store(messages.index.bytes(), Ordering::Relaxed);
-    let has_messages = !messages.index.is_empty();
-    drop(messages);
-    engine.level_facts(user, head, loaded, usable)?;
-    Ok(model.filter(|_| has_messages || !loaded.facts.read().index.is_empty()))
+
+    /// Ranks the messages, and reads the best from the store.
+    pub fn messages(
+        &self,
+        index: &dyn Searcher,
+        search: &Search<'_>,
+        labeller: Labeller<'_>,
+    ) -> Result<(Vec<Candidate>, Setting)> {
+        let ranking = match self.query.wants(HitKind::Message) && search.limit > 0 {
+            true => index.search(search)?,
+            false => Index::default().search(search),
+        };
+        let keys: Vec<MessageKey> = ranking.hits.iter().map(|hit| hit.key.into()).collect();
+        let stored = layout::read_messages(&*self.engine.store, &self.user, &keys)?;
+        let excerpts = Excerpts::new(&self.query.text);
+        let candidates = ranking.hits.into_iter().zip(stored).filter_map(|(ranked, message)| {
+            let message =
+                message.filter(|it| documents::still_matches(&search.filter, it, labeller))?;
+            let passage = excerpts.choose(&message.text, ranked.passage.clone());
+            Some(Candidate { ranked, message, passage, overtaken: None })
+        });
+        Ok((candidates.collect(), ranking.setting))
+    }
+
+    /// Ranks the facts, and marks the messages that they have overtaken.
+    pub fn finish(
+        &self,
+        loaded: &Arc<Loaded>,
+        ledger: &Ledger,
+        index: (&dyn Searcher, Labeller<'_>),
+        search: Search<'_>,
+        (mut candidates, setting): (Vec<Candidate>, Setting),
+        notices: Vec<Notice>,
+    ) -> Result<Found> {
+        let Self { engine, query, now, .. } = *self;
+        let (user, at) = (self.user.clone(), Moment::new(now, query.as_of));
+        let view = FactView { store: &*engine.store, user: &user, ledger, query, at };
+        candidates.iter_mut().for_each(|candidate| candidate.overtaken = view.overtaken(candidate));
+        let facts = view.search(index, search, self.facts)?;
+        Ok(Found { user, loaded: Arc::clone(loaded), now, at, candidates, facts, setting, notices })
+    }
 }

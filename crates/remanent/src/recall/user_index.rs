@@ -4,10 +4,10 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::mpsc;
 use std::thread;
 
-use remanent_search::{Index, Key};
+use remanent_search::{Embedding, Index, Key};
 use remanent_store::{Change, Head, KeyRange, Partition, Record, Store};
 
-use super::documents::document;
+use super::documents::{Labeller, document};
 use crate::embedding::Model;
 use crate::engine::Engine;
 use crate::layout::{self, MESSAGES, MessageKey, VECTORS};
@@ -61,46 +61,15 @@ impl UserIndex {
             })?;
             self.fingerprint = Some(fingerprint);
         }
-        // A server may take seconds, during which this user's other recalls would wait.
-        if engine.embeds_remotely()
-            || !(1..=RECENT_MESSAGES).contains(&self.index.unembedded_count())
-        {
-            return Ok(());
-        }
-        let keys: Vec<MessageKey> = self.index.unembedded().map(Into::into).collect();
-        let messages = layout::read_messages(store, user, &keys)?;
-        let mut room = RECENT_BYTES;
-        let present = keys
-            .iter()
-            .zip(&messages)
-            .filter_map(|(key, message)| Some((key, message.as_ref()?.text.as_str())));
-        let (keys, texts): (Vec<&MessageKey>, Vec<_>) = present
-            .filter(|(_, text)| room.checked_sub(text.len()).inspect(|&left| room = left).is_some())
-            .unzip();
-        for (key, vectors) in keys.iter().zip(model.embed_messages(&texts)?) {
-            self.index.set_vectors(key.number(), &vectors);
+        let waiting = self.index.unembedded_count();
+        for (key, vectors) in embed_recent(engine, user, model, waiting, self.index.unembedded())? {
+            self.index.set_vectors(key, &vectors);
         }
         Ok(())
     }
 
-    /// Why some messages can be found by their words only.
     pub fn vector_notice(&self, model: &Model) -> Option<Notice> {
-        let (name, unembedded) = (&model.info().name, self.index.unembedded_count());
-        if !self.foreign.is_empty() {
-            let messages = counted(self.foreign.len() as u64, "message");
-            let text = format!(
-                "the stored vectors of {messages} are not from {name}, so they are not used: run `remanent reindex`"
-            );
-            Some(Notice::new(NoticeKind::ModelChanged, text))
-        } else if unembedded > 0 {
-            let messages = counted(unembedded as u64, "message");
-            let text = format!(
-                "{messages} can be found by keywords only until embedded: `remanent reindex` does that now"
-            );
-            Some(Notice::new(NoticeKind::Unembedded, text))
-        } else {
-            None
-        }
+        vector_notice(model, self.foreign.len(), self.index.unembedded_count())
     }
 
     /// Starts again from the store. One thread reads and parses messages while this one indexes them.
@@ -158,7 +127,7 @@ impl UserIndex {
 
     fn insert(&mut self, key: MessageKey, message: Option<Message>) {
         if let Some(message) = message {
-            self.index.insert(document(key, &message));
+            self.index.insert(document(key, &message, Labeller::Local));
         } else {
             self.index.remove(key.number());
             self.damaged.insert(key.number());
@@ -174,5 +143,49 @@ impl UserIndex {
             self.foreign.insert(key);
         }
         Ok(())
+    }
+}
+
+/// Makes the vectors of the messages that are `waiting` for them, if they are few.
+pub(super) fn embed_recent(
+    engine: &Engine,
+    user: &Partition,
+    model: &Model,
+    waiting: usize,
+    keys: impl Iterator<Item = Key>,
+) -> Result<Vec<(Key, Vec<Embedding>)>> {
+    // A server may take seconds, during which this user's other recalls would wait.
+    if engine.embeds_remotely() || !(1..=RECENT_MESSAGES).contains(&waiting) {
+        return Ok(Vec::new());
+    }
+    let keys: Vec<MessageKey> = keys.map(Into::into).collect();
+    let messages = layout::read_messages(&*engine.store, user, &keys)?;
+    let mut room = RECENT_BYTES;
+    let present = keys
+        .iter()
+        .zip(&messages)
+        .filter_map(|(key, message)| Some((key.number(), message.as_ref()?.text.as_str())));
+    let (keys, texts): (Vec<Key>, Vec<_>) = present
+        .filter(|(_, text)| room.checked_sub(text.len()).inspect(|&left| room = left).is_some())
+        .unzip();
+    Ok(keys.into_iter().zip(model.embed_messages(&texts)?).collect())
+}
+
+/// Why some messages can be found by their words only.
+pub(super) fn vector_notice(model: &Model, foreign: usize, unembedded: usize) -> Option<Notice> {
+    if foreign > 0 {
+        let (messages, name) = (counted(foreign as u64, "message"), &model.info().name);
+        let text = format!(
+            "the stored vectors of {messages} are not from {name}, so they are not used: run `remanent reindex`"
+        );
+        Some(Notice::new(NoticeKind::ModelChanged, text))
+    } else if unembedded > 0 {
+        let messages = counted(unembedded as u64, "message");
+        let text = format!(
+            "{messages} can be found by keywords only until embedded: `remanent reindex` does that now"
+        );
+        Some(Notice::new(NoticeKind::Unembedded, text))
+    } else {
+        None
     }
 }

@@ -37,6 +37,10 @@ pub struct Forgotten {
     pub messages: u64,
     /// The number of facts, not counting insights and old wordings that went with them.
     pub facts: u64,
+    /// The search engine was out of reach, or this process has none set, so its index still has
+    /// their vectors and digests. No recall finds them, and the next process to reach it deletes them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub search_pending: bool,
 }
 
 impl Memory {
@@ -53,7 +57,7 @@ impl Memory {
     pub fn forget(&self, user: &str, what: Forget<'_>) -> Result<Forgotten> {
         let partition = self.partition(user)?;
         match what {
-            Forget::All => self.evicting(&partition, self.forget_user(&partition)),
+            Forget::All => self.erasing(&partition, || self.forget_user(&partition)),
             Forget::Conversation(conversation) => {
                 self.check_id("conversation", conversation)?;
                 self.forget_messages(&partition, conversation, None)
@@ -77,7 +81,7 @@ impl Memory {
     ) -> Result<Forgotten> {
         self.erase_with(partition, &Traces::of_facts(self, partition, keys)?, |draft| {
             let (batch, facts) = draft.forget(keys.to_vec())?;
-            Ok((batch, Forgotten { messages: 0, facts }))
+            Ok((batch, Forgotten { facts, ..Forgotten::default() }))
         })
     }
 
@@ -88,7 +92,7 @@ impl Memory {
         let facts = Draft::without_model(&self.engine, partition)?
             .select(|fact| fact.counts_as_forgotten());
         self.engine.store.erase(partition)?;
-        Ok(Forgotten { messages, facts: facts.len() as u64 })
+        Ok(Forgotten { messages, facts: facts.len() as u64, search_pending: false })
     }
 
     fn forget_messages(
@@ -110,7 +114,7 @@ impl Memory {
                 Some(id) => delete_by_id(store, &mut batch, conversation, id)?.map_or(0, |_| 1),
                 None => delete_turns(store, &mut batch, Some(conversation))?,
             };
-            Ok((batch, Forgotten { messages, facts }))
+            Ok((batch, Forgotten { messages, facts, search_pending: false }))
         })
     }
 
@@ -122,21 +126,29 @@ impl Memory {
         plan: impl Fn(Draft<'_>) -> Result<(Batch, Forgotten)>,
     ) -> Result<Forgotten> {
         traces.erase_shared()?;
-        let erased = self.engine.transact(|| {
+        let erase = || {
             let draft = Draft::without_model(&self.engine, partition)?;
             let exists = draft.user_exists();
             let (mut batch, forgotten) = plan(draft)?;
             traces.erase_own(&mut batch)?;
             batch.erases = true;
             Ok((exists.then_some(batch), forgotten))
-        });
+        };
+        let erased = self.erasing(partition, || self.engine.transact(erase));
         self.wake();
-        self.evicting(partition, erased)
+        erased
     }
 
     /// The loaded index still has the words, even after a failure to clean the files.
-    fn evicting<T>(&self, partition: &Partition, erased: T) -> T {
-        self.engine.indexes.evict(partition);
-        erased
+    fn erasing(
+        &self,
+        partition: &Partition,
+        erase: impl FnOnce() -> Result<Forgotten>,
+    ) -> Result<Forgotten> {
+        self.engine.erase_everywhere(partition, || {
+            let erased = erase();
+            self.engine.indexes.evict(partition);
+            erased
+        })
     }
 }

@@ -23,37 +23,45 @@ impl ExportedFact {
     pub fn read(value: &Value, limits: &Limits) -> Result<Self, String> {
         // The parser's own error could quote the text.
         let this = Self::deserialize(value).map_err(|_| "not a fact as `export` writes them")?;
-        let mut message = NewMessage::new(&this.user, &this.fact.text);
-        (message.agent, message.metadata) = (this.fact.agent.clone(), this.fact.metadata.clone());
+        this.checked(limits)
+    }
+
+    pub fn checked(self, limits: &Limits) -> Result<Self, String> {
+        let mut message = NewMessage::new(&self.user, &self.fact.text);
+        (message.agent, message.metadata) = (self.fact.agent.clone(), self.fact.metadata.clone());
         message.prepare(limits)?;
-        limits.check_id("subject", &this.fact.subject)?;
+        limits.check_id("subject", &self.fact.subject)?;
         let fits = |span: &Range<usize>| span.start <= span.end && span.end <= limits.text_bytes;
-        if !this.fact.sources.iter().all(|source| fits(&source.span)) {
+        if !self.fact.sources.iter().all(|source| fits(&source.span)) {
             return Err("a source's `span` ends before it starts, or beyond text_bytes".into());
         }
-        Ok(this)
+        Ok(self)
     }
 }
 
 impl Memory {
     /// Stores the facts that the store lacks. Its own version of one may be newer, and is kept.
-    pub(super) fn write_facts(&self, facts: Vec<ExportedFact>) -> Result<()> {
+    /// Returns how many were new.
+    pub(super) fn write_facts(&self, facts: Vec<ExportedFact>) -> Result<u64> {
         let mut by_user: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for ExportedFact { user, id, fact } in facts {
             by_user.entry(user).or_default().push((id, fact));
         }
+        let mut added = 0;
         for (user, facts) in by_user {
             let partition = self.partition(&user)?;
-            self.engine.transact(|| {
+            added += self.engine.transact(|| {
                 let mut draft = Draft::without_model(&self.engine, &partition)?;
+                let mut new = 0;
                 for (key, fact) in &facts {
                     if draft.get(*key).is_none() {
                         draft.put(*key, Some(fact.clone()));
+                        new += 1;
                     }
                 }
-                Ok((Some(draft.finish()?).filter(|batch| !batch.writes.is_empty()), ()))
+                Ok((Some(draft.finish()?).filter(|batch| !batch.writes.is_empty()), new))
             })?;
         }
-        Ok(())
+        Ok(added)
     }
 }

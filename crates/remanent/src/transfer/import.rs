@@ -101,7 +101,7 @@ impl Memory {
                     ids.entry(fact.user.clone()).or_default();
                     facts.push(*fact);
                     if facts.len() >= BATCH_MESSAGES {
-                        stored = self.write_facts(take(&mut facts));
+                        stored = self.write_facts(take(&mut facts)).map(drop);
                     }
                 }
                 Item::File(file) => {
@@ -113,7 +113,7 @@ impl Memory {
                         // A summary needs its messages, and they need their facts.
                         stored = self
                             .write_facts(take(&mut facts))
-                            .and_then(|()| self.write(take(&mut batch)))
+                            .and_then(|_| self.write(take(&mut batch)))
                             .map(|more| written += more)
                             .and_then(|()| self.write_records(take(&mut records)))
                             .map(|more| imported.records += more);
@@ -130,7 +130,7 @@ impl Memory {
                         batch_bytes = 0;
                         stored = self
                             .write_facts(take(&mut facts))
-                            .and_then(|()| self.write(take(&mut batch)))
+                            .and_then(|_| self.write(take(&mut batch)))
                             .map(|more| written += more);
                         self.engine.options.progress.report(Stage::Reading, name, bytes_read, size);
                     }

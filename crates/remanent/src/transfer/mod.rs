@@ -3,10 +3,12 @@
 mod export;
 mod facts;
 mod import;
+mod memoryscope;
 mod read_records;
 mod records;
 mod write_records;
 
 pub(crate) use facts::ExportedFact;
 pub use import::Imported;
+pub use memoryscope::ImportedIndex;
 pub(crate) use records::ExportedRecord;

@@ -1,10 +1,10 @@
-//! The threads that take from the queues: one embeds, one runs operations on their intervals, and
-//! one sweeps out expired conversations.
+//! The threads that take from the queues: one embeds, one runs operations on their intervals,
+//! one sweeps out expired conversations, and one feeds a search engine.
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
-use std::thread::{self, JoinHandle};
+use std::thread::{self, JoinHandle, Thread};
 use std::time::Duration;
 
 use remanent_store::Partition;
@@ -12,10 +12,11 @@ use serde_json::Map;
 
 use super::chore::Chore;
 use super::lane::{Lane, Turn};
+use super::lease;
 use super::pass::{Pass, Step};
 use crate::embedding::{FACT_TEXTS, MESSAGE_TEXTS};
 use crate::engine::Engine;
-use crate::layout::UNCONSOLIDATED;
+use crate::layout::{UNCONSOLIDATED, UNINDEXED};
 use crate::workflow::Plan;
 use crate::{Error, ErrorKind, Memory, OperationKind, Result};
 
@@ -28,6 +29,8 @@ pub(crate) struct Background {
     embedder: Option<JoinHandle<()>>,
     scheduler: Option<JoinHandle<()>>,
     sweeper: Option<JoinHandle<()>>,
+    /// It is never waited for.
+    feeder: Option<Thread>,
     /// Dropping does not wait for a server's answer. The work is safe to abandon at any point.
     waits: bool,
 }
@@ -42,6 +45,9 @@ impl Background {
             this.scheduler = Some(this.spawn(engine, "remanent-facts", |it| it.schedule(None))?);
         }
         this.sweeper = Some(this.spawn(engine, "remanent-sweep", Hand::sweep)?);
+        if engine.search.is_some() {
+            this.feeder = Some(this.spawn(engine, "remanent-index", Hand::feed)?.thread().clone());
+        }
         Ok(this)
     }
 
@@ -55,7 +61,14 @@ impl Background {
 
     fn idle(engine: &Engine) -> Self {
         let waits = !engine.embeds_remotely() && !engine.operations.iter().any(|plan| plan.is_slow);
-        Self { stop: Arc::default(), embedder: None, scheduler: None, sweeper: None, waits }
+        Self {
+            stop: Arc::default(),
+            embedder: None,
+            scheduler: None,
+            sweeper: None,
+            feeder: None,
+            waits,
+        }
     }
 
     fn spawn(
@@ -82,6 +95,7 @@ impl Background {
 impl Drop for Background {
     fn drop(&mut self) {
         self.stop.store(true, Ordering::Relaxed);
+        self.feeder.iter().for_each(Thread::unpark);
         let threads: Vec<_> = [self.embedder.take(), self.scheduler.take(), self.sweeper.take()]
             .into_iter()
             .flatten()
@@ -108,6 +122,29 @@ impl Hand {
         while !self.is_stopped() {
             // What fails stays queued, and no read shows it meanwhile.
             let _ = self.engine.sweep();
+            thread::park_timeout(POLL_INTERVAL);
+        }
+    }
+
+    fn feed(&self) {
+        let (engine, mut lane) = (&*self.engine, Lane::new(POLL_INTERVAL, false));
+        let Some(search) = &engine.search else { return };
+        while !self.is_stopped() {
+            // What fails stays noted in the store, and `check` reports it.
+            if search.outage().is_none() {
+                let _ = search.finish_erasures(engine);
+                lane.refill(engine.store.backlog(UNINDEXED).unwrap_or_default());
+            }
+            while let Some(user) = lane.take(|_| true).filter(|_| !self.is_stopped()) {
+                let feed = || search.catch_up(engine, &user, false);
+                let turn = match lease::holding(&*engine.store, &user, "index", feed) {
+                    Ok(Some(())) => Turn::Worked,
+                    Ok(None) => Turn::Idle,
+                    Err(_) if search.outage().is_some() => Turn::Outage,
+                    Err(_) => Turn::GaveUp,
+                };
+                lane.note(user, turn);
+            }
             thread::park_timeout(POLL_INTERVAL);
         }
     }

@@ -98,7 +98,7 @@ impl Memory {
         // In the order of the work, so that nothing slips between two reads.
         let unembedded = layout::get(store, user, UNEMBEDDED, &keys)?;
         let unconsolidated = layout::get(store, user, UNCONSOLIDATED, &keys)?;
-        let loaded = self.engine.load_facts(user, None)?;
+        let loaded = self.engine.load_facts(user)?;
         let has_waiting_facts = embeds && store.count(user, UNEMBEDDED_FACTS)? > 0;
         let mut outcomes = Vec::new();
         for (((_, message), vectors), facts) in

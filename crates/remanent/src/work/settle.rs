@@ -10,7 +10,9 @@ use super::chore::{Chore, FACTS_LEASE};
 use super::lease;
 use super::pass::{Pass, Step};
 use crate::embedding::{FACT_TEXTS, MESSAGE_TEXTS, Texts};
-use crate::layout::{self, DUE, MESSAGES, Retry, UNCONSOLIDATED, UNEMBEDDED, UNEMBEDDED_FACTS};
+use crate::layout::{
+    self, DUE, MESSAGES, Retry, UNCONSOLIDATED, UNEMBEDDED, UNEMBEDDED_FACTS, UNINDEXED,
+};
 use crate::notice::counted;
 use crate::workflow::{Plan, refuse_within_worker};
 use crate::{Answer, Error, Memory, Notice, NoticeKind, Result, Role, Stage};
@@ -20,9 +22,9 @@ const WAIT_FOR_OTHERS: Duration = Duration::from_millis(25);
 const MOST_REPEATS: usize = 1000;
 
 impl Memory {
-    /// Finishes the work that follows a write, for one user or for all: vectors, facts and the
-    /// profile. It tries everything once, even what has failed lately, and sweeps out expired
-    /// conversations.
+    /// Finishes the work that follows a write, for one user or for all: vectors, facts, the profile
+    /// and a search engine's index. It tries everything once, even what has failed lately, and sweeps
+    /// out expired conversations.
     ///
     /// What cannot be done now stays queued, and the notices say why. [`outcomes`](Self::outcomes)
     /// and [`unfinished`](Self::unfinished) name the messages.
@@ -61,7 +63,10 @@ impl Memory {
             return Ok(vec![self.partition(user)?]);
         }
         let mut users = BTreeSet::new();
-        for queue in [UNEMBEDDED, UNCONSOLIDATED, DUE, UNEMBEDDED_FACTS] {
+        let unindexed = self.engine.search.as_ref().map(|_| UNINDEXED);
+        for queue in
+            [UNEMBEDDED, UNCONSOLIDATED, DUE, UNEMBEDDED_FACTS].into_iter().chain(unindexed)
+        {
             users.extend(self.engine.store.backlog(queue)?);
         }
         Ok(users.into_iter().filter(|user| *user.tenant == *self.tenant).collect())
@@ -80,6 +85,7 @@ impl Memory {
             }
         }
         notices.extend(self.embed_now(&FACT_TEXTS, users)?);
+        notices.extend(self.engine.settle_search(users));
         let mut seen = BTreeSet::new();
         notices.retain(|notice| seen.insert(notice.message.clone()));
         Ok(notices)

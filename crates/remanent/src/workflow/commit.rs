@@ -135,7 +135,7 @@ impl Memory {
         due: Option<&Record>,
         answer: &mut Answer,
     ) -> Result<bool> {
-        let loaded = self.engine.load_facts(user, None)?;
+        let loaded = self.engine.load_facts(user)?;
         let mut owners: BTreeSet<_> =
             loaded.facts.read().iter().map(|(_, it)| it.owner()).collect();
         if owners.is_empty() {

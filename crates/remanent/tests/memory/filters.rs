@@ -21,7 +21,7 @@ fn fill(memory: &Memory) {
     remember(memory, messages);
 }
 
-fn check_filters(memory: &Memory) {
+pub fn check_filters(memory: &Memory) {
     fill(memory);
     let all = || ask("kiln");
     let (second, third) = (time("2024-01-02"), time("2024-01-03"));

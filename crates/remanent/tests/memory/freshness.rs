@@ -1,14 +1,17 @@
 //! A loaded index answers as the store stands now, whoever changed it.
 
-use remanent::{Forget, NewMessage, NoticeKind, Options, Query};
+use remanent::{Forget, Memory, NewMessage, NoticeKind, Options, Query};
 
 use crate::support::*;
 
 #[test]
 fn another_handle_sees_each_change_in_its_very_next_recall() {
     let store = Scratch::new();
-    let (writer, reader) = (store.keywords(), store.keywords());
-    let seen = || found_set(&reader, &ask("quince medlar"));
+    check_freshness(&store.keywords(), &store.keywords());
+}
+
+pub fn check_freshness(writer: &Memory, reader: &Memory) {
+    let seen = || found_set(reader, &ask("quince medlar"));
     assert!(seen().is_empty());
 
     writer.add([note("a", "quince").conversation("1")]).unwrap();

@@ -23,6 +23,8 @@ mod races;
 mod random;
 mod ranking;
 mod relevance;
+#[cfg(unix)]
+mod search;
 mod support;
 mod transfer;
 mod workflows;

@@ -148,7 +148,9 @@ pub fn ask(text: &str) -> Query {
 /// The ids of the messages among the hits, best first.
 pub fn found(memory: &Memory, query: &Query) -> Vec<String> {
     let query = query.clone().kind(remanent::HitKind::Message);
-    memory.recall(&query).unwrap().hits.into_iter().map(|hit| hit.id).collect()
+    let recalled = memory.recall(&query).unwrap();
+    assert!(!notices(&recalled).contains(&NoticeKind::SearchUnavailable), "{:?}", recalled.notices);
+    recalled.hits.into_iter().map(|hit| hit.id).collect()
 }
 
 /// The hits' ids, in alphabetical order.

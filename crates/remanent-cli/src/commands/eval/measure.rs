@@ -23,6 +23,8 @@ pub struct Examiner<'a> {
     console: &'a Console,
     limit: usize,
     deep: bool,
+    /// Without facts, one recall answers both measures.
+    pub has_facts: bool,
     /// How many questions the library would not take.
     pub refused: usize,
     pub keywords_only: bool,
@@ -30,7 +32,7 @@ pub struct Examiner<'a> {
 
 impl<'a> Examiner<'a> {
     pub fn new(memory: &'a Memory, console: &'a Console, limit: usize, deep: bool) -> Self {
-        Self { memory, console, limit, deep, refused: 0, keywords_only: false }
+        Self { memory, console, limit, deep, has_facts: true, refused: 0, keywords_only: false }
     }
 
     pub fn ask_all<'q>(&mut self, questions: &'q Questions) -> Result<Vec<Answer<'q>>> {
@@ -86,7 +88,10 @@ impl<'a> Examiner<'a> {
         Ok(Answer {
             kind: question.kind.as_deref(),
             found: question.evidence.share_in(&recalled.hits),
-            has_context: self.has_context(user, &question.text, question.now)?,
+            has_context: match self.has_facts {
+                true => self.has_context(user, &question.text, question.now)?,
+                false => !recalled.context.is_empty(),
+            },
             took,
         })
     }

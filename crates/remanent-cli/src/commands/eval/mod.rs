@@ -98,6 +98,7 @@ impl Eval {
         app.console.notices(&imported.notices);
 
         let mut examiner = Examiner::new(memory, app.console, self.limit, self.deep);
+        examiner.has_facts = app.settings.config.facts;
         let answers = examiner.ask_all(questions)?;
         let off_topic =
             off_topic.map(|lines| examiner.ask_off_topic(lines, users, questions)).transpose()?;

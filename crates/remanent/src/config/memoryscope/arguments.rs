@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::models::{Task, apply_options, module};
 use super::section::Section;
 use super::service::{BACKGROUND, CHATS};
-use super::{OWN_STORE, read_global, workers};
+use super::{read_global, store, workers};
 use crate::{Config, Endpoint, Notice, Result};
 
 impl Config {
@@ -79,7 +79,7 @@ impl Config {
         for task in Task::ALL {
             change_model(&mut given, task, task.slot(&mut config), &mut notices)?;
         }
-        given.ignore(&["es_index_name", "es_url", "retrieve_mode"], OWN_STORE, &mut notices);
+        store::read_shared(&mut given, "es_index_name", &mut config.search)?;
         given.finish()?;
         *self = config;
         Ok(notices)

@@ -4,6 +4,7 @@ mod arguments;
 mod models;
 mod section;
 mod service;
+mod store;
 #[cfg(test)]
 mod tests;
 mod workers;
@@ -16,18 +17,6 @@ use self::models::Models;
 use self::section::Section;
 use super::read_document;
 use crate::{Config, Error, Notice, Result};
-
-const OWN_STORE: &str = "memories are kept in Remanent's store, not in Elasticsearch";
-const STORE_KEYS: [&str; 8] = [
-    "index_name",
-    "es_url",
-    "es_cloud_id",
-    "es_api_key",
-    "es_user",
-    "es_password",
-    "retrieve_mode",
-    "hybrid_alpha",
-];
 
 impl Config {
     /// Loads one of MemoryScope's YAML or JSON files.
@@ -101,17 +90,4 @@ fn read_global(section: &mut Section, config: &mut Config) -> Result<()> {
     section.set("enable_today_contra_repeat", &mut config.enable_today_contra_repeat)?;
     section.set("enable_long_contra_repeat", &mut config.enable_long_contra_repeat)?;
     section.set("output_memory_max_count", &mut config.output_memory_max_count)
-}
-
-impl Loader {
-    fn store(&mut self, mut store: Section) -> Result<()> {
-        let class =
-            store.class("storage", &["llama_index_es_memory_store", "dummy_memory_store"])?;
-        if class == Some("dummy_memory_store") {
-            return Err(store.fault("class", "keeps nothing, which is not supported"));
-        }
-        self.models.refer(&mut store, models::Task::Embedding)?;
-        store.ignore(&STORE_KEYS, OWN_STORE, &mut self.notices);
-        store.finish()
-    }
 }

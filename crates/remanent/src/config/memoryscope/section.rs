@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::{Error, Language, Notice, NoticeKind, Result};
+use crate::{Error, Language, Notice, NoticeKind, Result, SearchMode};
 
 /// What a setting can be. Errors say this, and never quote the value, which may be a secret.
 pub(super) trait Setting: DeserializeOwned {
@@ -20,9 +20,11 @@ settings! {
     bool: "true or false",
     u32: "a whole number",
     usize: "a whole number",
+    f32: "a number",
     f64: "a number",
     String: "text",
     Language: "`en`, `cn` or `zh`",
+    SearchMode: "`dense`, `sparse` or `hybrid`",
     Map<String, Value>: "a table",
 }
 

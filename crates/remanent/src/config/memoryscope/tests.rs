@@ -96,7 +96,7 @@ fn every_section_is_mapped_from_yaml_and_from_json() {
 fn what_is_ignored_is_named_without_its_value() {
     let notices: Vec<_> = load(FILE).unwrap().1.iter().map(Notice::to_string).collect();
     let keys: Vec<_> = notices.iter().map(|notice| notice.split('`').nth(1).unwrap()).collect();
-    let expected = "memory_service.first memory_store.es_password worker.sift.raise_exception \
+    let expected = "memory_service.first worker.sift.raise_exception \
                     info_filter_user_query {batch_size} model.spare";
     assert_eq!(keys.join(" "), expected);
     assert!(!notices.concat().contains("sk-private"));
@@ -175,8 +175,7 @@ fn arguments_may_be_typed_or_spelt_and_change_only_what_they_name() {
 #[test]
 fn only_a_model_that_is_named_is_used_and_a_key_stays_with_its_provider() {
     let mut config = Config::default();
-    let notices = apply(&mut config, json!({ "generation_model": "qwen-plus", "es_url": "x" }));
-    assert!(notices.unwrap()[0].message.contains("`es_url`"));
+    apply(&mut config, json!({ "generation_model": "qwen-plus" })).unwrap();
     assert_eq!(config.llm, Some(crate::Endpoint::new(Provider::DashScope, "qwen-plus")));
     assert_eq!((&config.embedding, &config.rerank), (&None, &None));
 
@@ -184,6 +183,42 @@ fn only_a_model_that_is_named_is_used_and_a_key_stays_with_its_provider() {
     apply(&mut config, json!({ "generation_backend": "dashscope_generation" })).unwrap();
     let llm = config.llm.unwrap();
     assert_eq!((&*llm.model, llm.url, llm.api_key), ("qwen-max", None, None));
+}
+
+#[test]
+fn the_stores_settings_are_the_search_engines() {
+    use crate::{Distance, Fusion, SearchMode};
+    let with = |more: &str| {
+        let store =
+            format!("es_url: http://search.example/es\n  es_user: kit\n  {more}\n  es_password");
+        load(&FILE.replace("es_password", &store)).map(|(config, _)| config)
+    };
+    let mut config = with("index_name: notes\n  retrieve_mode: hybrid\n  batch_size: 50").unwrap();
+    assert!(!format!("{:?}", config.search).contains("sk-private"));
+    let search = config.search.clone();
+    assert_eq!(
+        [search.url.unwrap(), search.index.unwrap()],
+        ["http://search.example/es/", "notes"]
+    );
+    assert_eq!([search.user.unwrap(), search.password.unwrap()], ["kit", "sk-private"]);
+    assert_eq!((search.fusion, search.batch_size), (Fusion::Rrf, 50));
+
+    let more = "retrieve_mode: hybrid\n  hybrid_alpha: 0.25\n  distance_strategy: DOT_PRODUCT";
+    let search = with(more).unwrap().search;
+    assert_eq!((search.fusion, search.hybrid_alpha), (Fusion::Weighted, Some(0.25)));
+    assert_eq!(search.distance, Distance::DotProduct);
+    let search = with("es_cloud_id: name:abc").unwrap().search;
+    assert_eq!((search.url, search.cloud_id.unwrap()), (None, "name:abc".into()));
+    assert!(with("retrieve_mode: fuzzy").unwrap_err().to_string().contains("`dense`"));
+
+    apply(&mut config, json!({ "es_index_name": "other", "retrieve_mode": "sparse" })).unwrap();
+    assert!(config.search.password.is_some());
+    apply(&mut config, json!({ "es_url": "http://elsewhere.example" })).unwrap();
+    assert_eq!(config.search.password, None);
+    assert_eq!(
+        (config.search.index.unwrap(), config.search.mode),
+        ("other".into(), SearchMode::Sparse)
+    );
 }
 
 #[test]

@@ -1,0 +1,19 @@
+//! The search engine that flags and variables name, over the file's.
+
+use remanent::SearchConfig;
+
+use super::{NONE, or_text};
+use crate::args::Global;
+use crate::error::Result;
+
+pub(super) fn apply(flags: &Global, search: &mut SearchConfig) -> Result<()> {
+    if let Some(url) = or_text(flags.search.clone(), "REMANENT_SEARCH")? {
+        search.set_url(url);
+    }
+    if search.url.as_deref() == Some(NONE) {
+        (search.url, search.cloud_id) = (None, None);
+    }
+    search.api_key = or_text(None, "REMANENT_SEARCH_KEY")?.or(search.api_key.take());
+    search.password = or_text(None, "REMANENT_SEARCH_PASSWORD")?.or(search.password.take());
+    Ok(())
+}

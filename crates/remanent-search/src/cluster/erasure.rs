@@ -1,0 +1,59 @@
+//! Takes erased epochs out of the index.
+
+use serde_json::{Value, json};
+
+use super::ClusterIndex;
+use super::digest::{Digests, Owner};
+use super::entry::{buckets, count};
+use crate::Result;
+
+const MOST_ERAS: usize = 1000;
+const MOST_ROUNDS: usize = 4;
+
+impl ClusterIndex {
+    /// What stands for each of a user's epochs that has documents.
+    ///
+    /// One that is not current at any later moment never will be, and is safe to delete.
+    pub fn eras(&self, owner: &Owner) -> Result<Vec<String>> {
+        self.refresh()?;
+        let eras =
+            json!({ "terms": { "field": "era", "size": MOST_ERAS, "execution_hint": "map" } });
+        let body =
+            json!({ "size": 0, "query": { "term": { "owner": owner } }, "aggs": { "eras": eras } });
+        let reply = self.search(owner, body)?;
+        let eras = buckets(&reply["aggregations"]["eras"]);
+        Ok(eras.filter_map(|bucket| bucket["key"].as_str().map(Into::into)).collect())
+    }
+
+    /// Deletes the documents of these epochs.
+    pub fn delete_eras(&self, owner: &Owner, eras: &[String]) -> Result<()> {
+        match eras {
+            [] => Ok(()),
+            _ => self.delete_all(owner, &json!({ "terms": { "era": eras } })),
+        }
+    }
+
+    /// Deletes those of a user's documents that match, until a search finds none.
+    pub(super) fn delete_all(&self, owner: &Owner, query: &Value) -> Result<()> {
+        let query = json!({ "bool": { "filter": [{ "term": { "owner": owner } }, query] } });
+        let path =
+            format!("/{}/_delete_by_query?routing={}&conflicts=proceed", self.alias, owner.0);
+        for _ in 0..MOST_ROUNDS {
+            self.refresh()?;
+            let left = self.search(owner, json!({ "size": 0, "query": query }))?;
+            if count(&left["hits"]["total"]["value"]) == 0 {
+                return Ok(());
+            }
+            let reply = self.transport.call("POST", &path, Some(&json!({ "query": query })))?;
+            self.transport.check_whole(&reply)?;
+        }
+        Err(self.transport.fault("keeps getting documents that are being deleted"))
+    }
+}
+
+impl Digests {
+    /// What stands for the epoch, as in [`ClusterIndex::eras`].
+    pub fn era(&self) -> &str {
+        &self.era
+    }
+}

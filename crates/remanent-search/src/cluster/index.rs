@@ -1,0 +1,184 @@
+//! A store's index: making, finding and removing it.
+//!
+//! Documents are reached through an alias that is drawn at random with the index. So a process that
+//! knew an earlier index of the same name cannot add to this one as if it had all that one had.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::digest::{Secret, hex, random};
+use super::transport::Transport;
+use super::vectors::{self, Storage};
+use super::{Cluster, Server, entry};
+use crate::{Distance, Error, Result};
+
+/// Covers the fields, their digests, and how text becomes terms.
+const FORMAT: u32 = 1;
+
+/// One store's index in a cluster.
+pub struct ClusterIndex {
+    pub(super) transport: Arc<Transport>,
+    pub(super) alias: String,
+    name: String,
+    server: Server,
+    meta: Meta,
+    /// The mapping's fields, as last seen.
+    properties: Mutex<Value>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Meta {
+    format: u32,
+    alias: String,
+    distance: Distance,
+    native_vectors: bool,
+}
+
+impl Cluster {
+    /// The store's index, which is made if need be.
+    pub fn open(&self, secret: &Secret) -> Result<ClusterIndex> {
+        if let Some(index) = self.find(secret)? {
+            return Ok(index);
+        }
+        let server = self.server()?;
+        let is_native = self.config.native_vectors && server.may_have_vectors();
+        let created = match self.create(secret, server, is_native) {
+            // Without its plug-in, OpenSearch does not know the setting.
+            Err(error) if error.is_bad_request() && is_native && server.is_opensearch => {
+                self.create(secret, server, false)
+            }
+            created => created,
+        };
+        // Another process may have got there first.
+        self.find(secret)?
+            .ok_or_else(|| created.err().unwrap_or_else(|| self.transport.odd_reply()))
+    }
+
+    /// The store's index, if it has one.
+    pub fn find(&self, secret: &Secret) -> Result<Option<ClusterIndex>> {
+        let (server, name) = (self.server()?, self.index_name(secret));
+        let mut mappings = match mappings(&self.transport, &name) {
+            Err(error) if error.is_missing_index() => return Ok(None),
+            mappings => mappings?,
+        };
+        let meta = &mappings["_meta"]["remanent"];
+        let fault = |what: &str| self.transport.fault(&format!("has an index {name} {what}"));
+        if meta["format"].as_u64().is_some_and(|format| format > FORMAT.into()) {
+            return Err(fault("that a later release wrote: upgrade, or run `remanent reindex`"));
+        }
+        let meta = Meta::deserialize(meta).ok().filter(|meta| meta.format == FORMAT);
+        let meta = meta.ok_or_else(|| fault("in another format: run `remanent reindex`"))?;
+        Ok(Some(ClusterIndex {
+            transport: Arc::clone(&self.transport),
+            alias: meta.alias.clone(),
+            properties: Mutex::new(mappings["properties"].take()),
+            name,
+            server,
+            meta,
+        }))
+    }
+
+    /// Deletes the store's index, if it has one.
+    pub fn remove(&self, secret: &Secret) -> Result<()> {
+        match self.transport.call("DELETE", &format!("/{}", self.index_name(secret)), None) {
+            Err(error) if !error.is_missing_index() => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    fn index_name(&self, secret: &Secret) -> String {
+        format!("{}-{}", self.prefix, secret.store_id())
+    }
+
+    fn create(&self, secret: &Secret, server: Server, native_vectors: bool) -> Result<()> {
+        let name = self.index_name(secret);
+        let alias = format!("{name}-{}", hex(&random::<4>()?));
+        // A deleted document's version must outlast any write that is still on its way.
+        let mut settings = json!({ "gc_deletes": "10m" });
+        if native_vectors && server.is_opensearch {
+            settings["knn"] = true.into();
+        }
+        let distance = self.config.distance;
+        let body = json!({
+            "settings": { "index": settings },
+            "aliases": { &alias: {} },
+            "mappings": {
+                "dynamic": "strict",
+                "_routing": { "required": true },
+                "_meta": { "remanent": Meta { format: FORMAT, alias, distance, native_vectors } },
+                "properties": entry::properties(),
+            },
+        });
+        self.transport.call("PUT", &format!("/{name}"), Some(&body)).map(drop)
+    }
+}
+
+impl ClusterIndex {
+    /// Differs from that of any earlier index of the same name.
+    pub fn identity(&self) -> &str {
+        &self.alias
+    }
+
+    /// The distance that it was made for.
+    pub fn distance(&self) -> Distance {
+        self.meta.distance
+    }
+
+    /// Its name, its server, and how a model's vectors are searched in it.
+    pub fn describe(&self, model: Option<u64>) -> String {
+        let vectors = match model.and_then(|model| self.known_storage(model)) {
+            Some(Storage::Binary) => ", with vectors scored by a script",
+            Some(_) => ", with the server's own vector search",
+            None => "",
+        };
+        format!("index {} on {} at {}{vectors}", self.name, self.server, self.transport.host())
+    }
+
+    /// How a model's vectors are kept, if any have been written.
+    pub(super) fn storage(&self, model: u64) -> Result<Option<Storage>> {
+        if self.known_storage(model).is_none() {
+            *self.properties.lock() = mappings(&self.transport, &self.alias)?["properties"].take();
+        }
+        Ok(self.known_storage(model))
+    }
+
+    /// The same, after giving them a field if they have none.
+    pub(super) fn make_storage(&self, model: u64, dimensions: usize) -> Result<Storage> {
+        let native = if self.server.is_opensearch { Storage::Knn } else { Storage::Dense };
+        let choices = self.meta.native_vectors.then_some(native).into_iter();
+        let mut refusal = None;
+        // A server may lack the distance, or not take so many dimensions.
+        for choice in choices.chain([Storage::Binary]) {
+            if let Some(storage) = self.storage(model)? {
+                return Ok(storage);
+            }
+            let mapping = choice.mapping(dimensions, self.meta.distance);
+            let body = json!({ "properties": { vectors::field(model): mapping } });
+            match self.transport.call("PUT", &format!("/{}/_mapping", self.alias), Some(&body)) {
+                Err(error) if !error.is_bad_request() => return Err(error),
+                outcome => refusal = outcome.err(),
+            }
+        }
+        self.storage(model)?.ok_or_else(|| refusal.unwrap_or_else(|| self.transport.odd_reply()))
+    }
+
+    /// Makes every write so far visible to searches.
+    pub(super) fn refresh(&self) -> Result<()> {
+        let path = format!("/{}/_refresh", self.alias);
+        self.transport.check_whole(&self.transport.call("POST", &path, None)?)
+    }
+
+    fn known_storage(&self, model: u64) -> Option<Storage> {
+        Storage::of(self.properties.lock().get(vectors::field(model))?)
+    }
+}
+
+fn mappings(transport: &Transport, name: &str) -> Result<Value, Error> {
+    let reply = transport.call("GET", &format!("/{name}/_mapping"), None)?;
+    let index = reply.as_object().and_then(|indexes| indexes.values().next());
+    let mappings = index.map(|index| &index["mappings"]).filter(|mappings| mappings.is_object());
+    mappings.cloned().ok_or_else(|| transport.odd_reply())
+}

@@ -1,0 +1,151 @@
+//! Asks the server for the best matches. Every filter is part of each request.
+
+use remanent_text::QueryCues;
+use serde_json::{Value, json};
+
+use super::terms::{Terms, worth};
+use super::{View, best_first};
+use crate::cluster::digest::token;
+use crate::cluster::entry::{hits, key_text, keys_only, time};
+use crate::cluster::vectors::MOST_HITS;
+use crate::rank::leads::MAX_USES;
+use crate::rank::meaning::{centre, is_comparable};
+use crate::rank::words::rarity;
+use crate::{Days, Filter, Index, Key, Query, Result, SearchMode};
+
+const LEADS: usize = 24;
+const PREFERENCES: usize = 24;
+/// Well within the most that a `terms` query takes.
+const KEYS_PER_CLAUSE: usize = 20_000;
+/// BM25's allowance for length, at one use of each term.
+const BY_LENGTH: &str = "_score * 2.2 / (1.36 + 0.84 * doc['length'].value * params.per_length)";
+
+/// Documents that compete for places among themselves.
+struct Pool {
+    voice: usize,
+    /// What else they have in common, which makes them candidates even with none of the words.
+    condition: Option<Value>,
+    places: usize,
+}
+
+impl View<'_> {
+    /// `part` has no documents yet, but knows the whole.
+    pub(super) fn candidates(
+        &self,
+        query: &Query<'_>,
+        terms: &Terms,
+        part: &Index,
+    ) -> Result<Vec<Key>> {
+        let vector = query.wanted_vector().filter(|vector| is_comparable(part, vector));
+        let by_words = vector.is_none() || query.tuning.mode != SearchMode::Dense;
+        let mut nearest = None;
+        if let Some((vector, model)) = vector.zip(self.model)
+            && self.outline.embedded(model) > 0
+        {
+            let (_, centred) = centre(part, &vector.values);
+            nearest = self.space.index.storage(model)?.map(|storage| (storage, model, centred));
+        }
+
+        let mut searches = Vec::new();
+        for Pool { voice, condition, places } in self.pools(query) {
+            let (mut filters, places) = (self.filters(&query.filter), places.min(MOST_HITS));
+            let least = usize::from(condition.is_none());
+            filters.extend(condition.into_iter().chain([json!({ "term": { "voice": voice } })]));
+            let clauses = terms.clauses(&self.space.digests, self.outline, voice);
+            if by_words && clauses.len() >= least {
+                let totals = self.outline.voices[voice];
+                let params =
+                    json!({ "per_length": totals.messages as f32 / totals.terms.max(1) as f32 });
+                let matching =
+                    json!({ "filter": filters, "should": clauses, "minimum_should_match": least });
+                searches.push(
+                    json!({ "size": places, "sort": best_first(), "query": { "script_score": {
+                        "query": { "bool": matching },
+                        "script": { "source": BY_LENGTH, "params": params },
+                    }}}),
+                );
+            }
+            if let Some((storage, model, centred)) = &nearest {
+                filters.push(json!({ "term": { "model": token(*model) } }));
+                searches.extend(storage.search(*model, centred, filters, places));
+            }
+        }
+        let mut keys = self.keys(searches)?;
+        keys.extend(self.recent.iter().map(|(key, _)| key));
+        Ok(keys)
+    }
+
+    /// The documents that share the most of these terms that are rare.
+    pub(super) fn leads(&self, query: &Query<'_>, terms: &Terms) -> Result<Vec<Key>> {
+        let rare = terms.0.iter().filter(|term| (2..=MAX_USES).contains(&term.total()));
+        let clauses = rare.map(|term| {
+            worth(self.space.digests.exact(&term.text), rarity(term.total(), self.outline.len()))
+        });
+        let clauses: Vec<_> = clauses.collect();
+        if clauses.is_empty() {
+            return Ok(Vec::new());
+        }
+        let filters = self.filters(&query.filter);
+        let matching = json!({ "filter": filters, "should": clauses, "minimum_should_match": 1 });
+        self.keys(vec![
+            json!({ "size": LEADS, "sort": best_first(), "query": { "bool": matching } }),
+        ])
+    }
+
+    /// People's messages are compared with people's. What the ranker boosts gets places of its own,
+    /// since it may match poorly otherwise.
+    fn pools(&self, query: &Query<'_>) -> Vec<Pool> {
+        let (cues, seeds) = (QueryCues::of(query.text), query.seeds());
+        let replies = if cues.asks_about_replies { seeds } else { query.limit.max(seeds / 3) };
+        let mut pools = Vec::new();
+        for (voice, places) in [seeds, replies].into_iter().enumerate() {
+            pools.push(Pool { voice, condition: None, places });
+            if !query.periods.is_empty() {
+                pools.push(Pool { voice, condition: Some(in_periods(&query.periods)), places });
+            }
+        }
+        if cues.asks_advice {
+            let condition = Some(json!({ "term": { "preference": true } }));
+            pools.push(Pool { voice: 0, condition, places: PREFERENCES });
+        }
+        pools.retain(|pool| self.outline.voices[pool.voice].messages > 0);
+        pools
+    }
+
+    fn filters(&self, filter: &Filter) -> Vec<Value> {
+        let mut filters = self.space.scope(self.shelf().name());
+        for group in &filter.labels {
+            let labels: Vec<_> = group.iter().copied().map(token).collect();
+            filters.push(json!({ "terms": { "labels": labels } }));
+        }
+        if let Some(keys) = &filter.keys {
+            let range = json!({ "gte": time(*keys.start()), "lte": time(*keys.end()) });
+            filters.push(json!({ "range": { "time": range } }));
+        }
+        for keys in filter.excluded.chunks(KEYS_PER_CLAUSE) {
+            let keys: Vec<_> = keys.iter().copied().map(key_text).collect();
+            filters.push(json!({ "bool": { "must_not": { "terms": { "key": keys } } } }));
+        }
+        filters
+    }
+
+    fn keys(&self, searches: Vec<Value>) -> Result<Vec<Key>> {
+        let replies = self.searches(&Vec::from_iter(searches.into_iter().map(keys_only)))?;
+        Ok(replies.iter().flat_map(hits).map(|(key, _)| key).collect())
+    }
+}
+
+/// Said in one of the periods or soon after, or mentioning a day in one.
+fn in_periods(periods: &[Days]) -> Value {
+    let ways = periods.iter().flat_map(|period| {
+        let (first, last) = (i64::from(*period.start()), i64::from(*period.end()));
+        [
+            json!({ "range": { "day": { "gte": first - 2, "lte": last + 7 } } }),
+            json!({ "bool": { "filter": [
+                { "range": { "first_day": { "lte": last } } },
+                { "range": { "last_day": { "gte": first } } },
+            ]}}),
+        ]
+    });
+    json!({ "bool": { "should": Vec::from_iter(ways), "minimum_should_match": 1 } })
+}

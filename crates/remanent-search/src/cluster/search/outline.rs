@@ -1,0 +1,160 @@
+//! What a shelf holds, in a few numbers. It stays true until the shelf is next written.
+
+use foldhash::HashMap;
+use serde_json::{Value, json};
+
+use super::Source;
+use crate::cluster::entry::{buckets, count, hits, keys_only};
+use crate::cluster::{Shelf, UserSpace};
+use crate::index::{Mix, Speakers, Totals};
+use crate::{Key, Result};
+
+/// Enough to give a mean vector, and a spread to within a few percent.
+const SAMPLE: usize = 160;
+const MOST_SPEAKERS: usize = 200;
+/// The longest conversations stand for the rest.
+const MOST_CONVERSATIONS: usize = 1000;
+const MOST_UNEMBEDDED: usize = 32;
+
+/// The statistics of one shelf of one user. Its size has a bound, whatever the shelf's.
+pub struct Outline {
+    pub(super) shelf: Shelf,
+    pub(super) voices: [Totals; 2],
+    pub(super) mix: Mix,
+    pub(super) conversations: usize,
+    /// In terms, by digest.
+    pub(super) lengths: HashMap<u64, usize>,
+    /// Documents that have vectors, and whether each is an assistant's.
+    pub(super) sample: Vec<(Key, bool)>,
+    /// Each name, and how much they have said.
+    names: Vec<(String, usize)>,
+    by_model: HashMap<u64, usize>,
+    unembedded: Vec<Key>,
+}
+
+impl UserSpace<'_> {
+    /// Counts a shelf. The speakers' names come from `source`.
+    pub fn outline(&self, shelf: Shelf, source: &dyn Source) -> Result<Outline> {
+        let scope = self.scope(shelf.name());
+        let has_vectors = json!({ "exists": { "field": "model" } });
+        let everything = json!({ "bool": { "filter": scope } });
+        let embedded = json!({ "bool": { "filter": scope, "must": has_vectors } });
+        let unembedded = json!({ "bool": { "filter": scope, "must_not": has_vectors } });
+        let replies = self.index.searches(
+            &self.digests.owner,
+            &[
+                json!({ "size": 0, "query": everything, "aggs": aggregations() }),
+                keys_only(json!({ "size": SAMPLE, "query": embedded, "sort": ["lot"] })),
+                keys_only(json!({ "size": MOST_UNEMBEDDED, "query": unembedded, "sort": ["key"] })),
+            ],
+        )?;
+        let counted = &replies[0]["aggregations"];
+        let model = |bucket: &Value| {
+            Some((
+                u64::from_str_radix(bucket["key"].as_str()?, 16).ok()?,
+                count(&bucket["doc_count"]),
+            ))
+        };
+        let mut outline = Outline {
+            shelf,
+            voices: Default::default(),
+            mix: Mix::default(),
+            conversations: count(&counted["conversation_count"]["value"]),
+            lengths: HashMap::default(),
+            sample: hits(&replies[1]).collect(),
+            names: self.names(&counted["speakers"], source)?,
+            by_model: buckets(&counted["models"]).filter_map(model).collect(),
+            unembedded: hits(&replies[2]).map(|(key, _)| key).collect(),
+        };
+        for bucket in buckets(&counted["voices"]) {
+            let (messages, terms) =
+                (count(&bucket["doc_count"]), count(&bucket["length"]["value"]));
+            outline.voices[usize::from(bucket["key"] == 1)] = Totals { messages, terms };
+        }
+        for bucket in buckets(&counted["conversations"]) {
+            let (turns, replies) =
+                (count(&bucket["doc_count"]), count(&bucket["replies"]["value"]));
+            let has_company = bucket["people"]["min"] != bucket["people"]["max"];
+            *outline.mix.kind(turns, replies, has_company) += turns;
+            outline.lengths.insert(count(&bucket["key"]) as u64, count(&bucket["length"]["value"]));
+        }
+        Ok(outline)
+    }
+
+    /// Reads one document of each speaker's.
+    fn names(&self, speakers: &Value, source: &dyn Source) -> Result<Vec<(String, usize)>> {
+        let example = |bucket: &Value| {
+            Some((hits(&bucket["example"]).next()?.0, count(&bucket["doc_count"])))
+        };
+        let examples: HashMap<Key, usize> = buckets(speakers).filter_map(example).collect();
+        let mut names = Vec::new();
+        source.documents(&Vec::from_iter(examples.keys().copied()), &mut |document| {
+            let said = examples.get(&document.key).copied();
+            names.extend(document.speaker.map(String::from).zip(said));
+        })?;
+        names.sort_unstable();
+        Ok(names)
+    }
+}
+
+fn aggregations() -> Value {
+    let length = json!({ "sum": { "field": "length" } });
+    json!({
+        "voices": { "terms": { "field": "voice" }, "aggs": { "length": length } },
+        "models": { "terms": { "field": "model" } },
+        "speakers": {
+            "terms": { "field": "speaker", "size": MOST_SPEAKERS },
+            "aggs": { "example": { "top_hits": keys_only(json!({ "size": 1 })) } },
+        },
+        "conversation_count": { "cardinality": { "field": "conversation" } },
+        "conversations": {
+            "terms": { "field": "conversation", "size": MOST_CONVERSATIONS },
+            "aggs": {
+                "length": length,
+                "replies": { "sum": { "field": "voice" } },
+                "people": { "stats": { "field": "speaker" } },
+            },
+        },
+    })
+}
+
+impl Outline {
+    /// How many documents there are.
+    pub fn len(&self) -> usize {
+        self.voices[0].messages + self.voices[1].messages
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// How many have this model's vectors.
+    pub fn embedded(&self, model: u64) -> usize {
+        self.by_model.get(&model).copied().unwrap_or(0)
+    }
+
+    /// How many have another's.
+    pub fn foreign(&self, model: u64) -> usize {
+        self.by_model.values().sum::<usize>() - self.embedded(model)
+    }
+
+    /// The first few that have no vectors.
+    pub fn unembedded(&self) -> &[Key] {
+        &self.unembedded
+    }
+
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        let names = self.names.iter().map(|(name, _)| name.len() + 32).sum::<usize>();
+        size_of::<Self>()
+            + 32 * (self.lengths.len() + self.sample.len() + self.unembedded.len())
+            + names
+    }
+
+    pub(super) fn speakers(&self) -> Speakers {
+        let mut speakers = Speakers::default();
+        self.names.iter().for_each(|(name, said)| speakers.announce(name, *said));
+        speakers
+    }
+}

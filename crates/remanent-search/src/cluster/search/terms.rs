@@ -1,0 +1,155 @@
+//! Counts terms among one user's documents, and weighs them by that.
+//!
+//! The server's own BM25 is never used: its statistics are those of everyone on the shard.
+
+use foldhash::{HashMap, HashSet};
+use remanent_text::{QueryCues, terms};
+use serde_json::{Value, json};
+
+use super::{Outline, View};
+use crate::Result;
+use crate::cluster::Digests;
+use crate::cluster::entry::{buckets, count};
+use crate::rank::words::{SPELLING_WEIGHT, conversation_scale, emphasis, rarity, saturated};
+
+/// Keeps a request within a server's limits on clauses and buckets.
+pub(super) const MOST_COUNTED: usize = 192;
+const MOST_MATCHED: usize = 64;
+const CONVERSATIONS_PER_TERM: usize = 128;
+/// What using a term again adds to a first use.
+const REPEAT_WEIGHT: f32 = 0.4;
+
+pub(super) struct Term {
+    pub text: String,
+    /// By voice.
+    uses: [usize; 2],
+    /// The conversations that use it most, and in how many documents.
+    conversations: Vec<(u64, usize)>,
+}
+
+#[derive(Default)]
+pub(super) struct Terms(pub Vec<Term>);
+
+impl View<'_> {
+    /// The terms that the ranker will look for, those of the question proper first.
+    pub(super) fn query_terms(&self, query: &str) -> Result<Terms> {
+        let named = self.outline.speakers().named_in(query);
+        let distinct = |text: &str| {
+            let (mut all, asked) =
+                (terms(text), HashSet::from_iter(terms(QueryCues::of(query).question)));
+            all.sort_unstable();
+            all.dedup();
+            all.sort_by_key(|term| !asked.contains(term));
+            all
+        };
+        let counted = self.count_terms(distinct(&named.without_names), true)?;
+        match counted.0.iter().all(|term| term.total() == 0) && !named.speakers.is_empty() {
+            // The name is all there is to go on.
+            true => self.count_terms(distinct(query), true),
+            false => Ok(counted),
+        }
+    }
+
+    pub(super) fn count_terms(
+        &self,
+        mut texts: Vec<String>,
+        by_conversation: bool,
+    ) -> Result<Terms> {
+        texts.truncate(MOST_COUNTED);
+        if texts.is_empty() {
+            return Ok(Terms::default());
+        }
+        let tokens: Vec<_> = texts.iter().map(|text| self.space.digests.exact(text)).collect();
+        let each = tokens.iter().map(|token| json!({ "term": { "terms": token } }));
+        let mut within = json!({ "replies": { "sum": { "field": "voice" } } });
+        if by_conversation {
+            within["conversations"] =
+                json!({ "terms": { "field": "conversation", "size": CONVERSATIONS_PER_TERM } });
+        }
+        let mut filters = self.space.scope(self.shelf().name());
+        filters.push(json!({ "terms": { "terms": tokens } }));
+        let replies = self.searches(&[json!({
+            "size": 0,
+            "query": { "bool": { "filter": filters } },
+            "aggs": { "each": { "filters": { "filters": Vec::from_iter(each) }, "aggs": within } },
+        })])?;
+        let counted = texts.into_iter().zip(buckets(&replies[0]["aggregations"]["each"]));
+        let term = |(text, bucket): (String, &Value)| {
+            let (all, replies) = (count(&bucket["doc_count"]), count(&bucket["replies"]["value"]));
+            let conversations = buckets(&bucket["conversations"])
+                .map(|it| (count(&it["key"]) as u64, count(&it["doc_count"])));
+            Term {
+                text,
+                uses: [all.saturating_sub(replies), replies],
+                conversations: conversations.collect(),
+            }
+        };
+        Ok(Terms(counted.map(term).collect()))
+    }
+}
+
+impl Term {
+    pub fn total(&self) -> usize {
+        self.uses[0] + self.uses[1]
+    }
+
+    fn weight(&self, outline: &Outline, voice: usize) -> f32 {
+        emphasis(&self.text)
+            * match voice {
+                0 => rarity(self.uses[0].max(1), outline.voices[0].messages),
+                _ => rarity(self.total().max(1), outline.len()),
+            }
+    }
+}
+
+impl Terms {
+    pub fn uses(&self) -> HashMap<String, [usize; 2]> {
+        self.0.iter().map(|term| (term.text.clone(), term.uses)).collect()
+    }
+
+    /// Clauses whose sum is near a document's BM25, before its length is allowed for.
+    pub fn clauses(&self, digests: &Digests, outline: &Outline, voice: usize) -> Vec<Value> {
+        let mut weighed: Vec<_> = self.0.iter().map(|it| (it.weight(outline, voice), it)).collect();
+        weighed.sort_by(|(a, one), (b, other)| {
+            (one.total() == 0).cmp(&(other.total() == 0)).then(b.total_cmp(a))
+        });
+        let mut clauses = Vec::new();
+        for (weight, term) in weighed.into_iter().take(MOST_MATCHED) {
+            let loose = digests.loose(&term.text);
+            // Whatever has the term has its start too.
+            let near = if loose.is_some() { weight * SPELLING_WEIGHT / 2.0 } else { 0.0 };
+            if term.total() > 0 {
+                clauses.push(worth(digests.exact(&term.text), weight - near));
+                clauses.push(worth(digests.repeated(&term.text), weight * REPEAT_WEIGHT));
+            }
+            let loose = loose.into_iter().flatten().take(if term.total() > 0 { 1 } else { 2 });
+            clauses.extend(loose.map(|token| worth(token, near)));
+        }
+        clauses
+    }
+
+    /// BM25 of each conversation that has any of the terms, by digest. The best scores nearly 1.
+    pub fn conversation_scores(&self, outline: &Outline) -> HashMap<u64, f32> {
+        let total_length = outline.voices[0].terms + outline.voices[1].terms;
+        let per_length = outline.conversations as f32 / total_length.max(1) as f32;
+        let mut scores = HashMap::<u64, f32>::default();
+        for term in &self.0 {
+            let unlisted =
+                term.total().saturating_sub(term.conversations.iter().map(|it| it.1).sum());
+            let weight = rarity(term.conversations.len() + unlisted, outline.conversations);
+            for &(conversation, uses) in &term.conversations {
+                let length =
+                    outline.lengths.get(&conversation).map_or(1.0, |&it| it as f32 * per_length);
+                *scores.entry(conversation).or_default() += weight * saturated(uses as u32, length);
+            }
+        }
+        let scale = conversation_scale(scores.values().copied());
+        scores.values_mut().for_each(|score| *score *= scale);
+        scores
+    }
+}
+
+/// A clause that adds `score` for a token.
+pub(super) fn worth(token: String, score: f32) -> Value {
+    json!({ "constant_score": { "filter": { "term": { "terms": token } }, "boost": score } })
+}

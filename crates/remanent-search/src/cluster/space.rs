@@ -1,0 +1,161 @@
+//! One epoch of one user in the index, and writing to it.
+//!
+//! Every write carries the version of the user's data that it was read at, and the server keeps the
+//! highest. So writes can be repeated, and any number of processes can make them at once.
+
+use serde_json::{Value, json};
+
+use super::digest::{Digests, Owner, token};
+use super::entry::{self, Shelf, key_text};
+use super::{ClusterIndex, vectors};
+use crate::{Document, Embedding, Key, Result};
+
+/// The shelf of the one document that says how far the others have come.
+const POSITION: &str = "position";
+/// A batch of long messages is sent early, well short of what servers refuse.
+const BATCH_BYTES: usize = 5 << 20;
+
+/// The documents of one epoch of one user.
+pub struct UserSpace<'a> {
+    pub(super) index: &'a ClusterIndex,
+    /// What stands for their words and labels.
+    pub digests: Digests,
+}
+
+/// Gathers writes into batches.
+pub struct Writer<'a> {
+    space: &'a UserSpace<'a>,
+    version: u64,
+    operations: Vec<String>,
+    bytes: usize,
+    deletes: bool,
+}
+
+impl ClusterIndex {
+    /// Searches one user's shard. The preference keeps them on one copy of it.
+    pub(super) fn searches(&self, owner: &Owner, bodies: &[Value]) -> Result<Vec<Value>> {
+        let header = json!({ "routing": owner, "preference": owner });
+        self.transport.searches(&format!("/{}/_msearch", self.alias), &header, bodies)
+    }
+
+    pub(super) fn search(&self, owner: &Owner, body: Value) -> Result<Value> {
+        Ok(self.searches(owner, &[body])?.pop().unwrap_or_default())
+    }
+}
+
+impl<'a> UserSpace<'a> {
+    /// The part of `index` that these digests are for.
+    pub fn new(index: &'a ClusterIndex, digests: Digests) -> Self {
+        Self { index, digests }
+    }
+
+    /// The version of the user's data that searches see, if it has ever been written whole.
+    pub fn position(&self) -> Result<Option<u64>> {
+        let query = json!({ "bool": { "filter": self.scope(POSITION) } });
+        let body = json!({ "size": 1, "query": query, "_source": ["stamp"] });
+        let reply = self.index.search(&self.digests.owner, body)?;
+        Ok(reply["hits"]["hits"][0]["_source"]["stamp"].as_u64().filter(|&version| version > 0))
+    }
+
+    /// Starts to write what was read at `version` or later.
+    pub fn writer(&self, version: u64) -> Writer<'_> {
+        Writer { space: self, version, operations: Vec::new(), bytes: 0, deletes: false }
+    }
+
+    /// The filters that every search starts from. Routing alone would show a shard's other users.
+    pub(super) fn scope(&self, shelf: &str) -> Vec<Value> {
+        let Digests { owner, era, .. } = &self.digests;
+        let terms = [("owner", owner.as_str()), ("era", era), ("shelf", shelf)];
+        terms.map(|(field, value)| json!({ "term": { field: value } })).into()
+    }
+
+    fn operation(&self, shelf: &str, id: &str, version: u64, fields: Option<Value>) -> String {
+        let Digests { owner, era, .. } = &self.digests;
+        let target = json!({
+            "_id": format!("{era}.{shelf}.{id}"),
+            "routing": owner,
+            "version": version,
+            "version_type": "external_gte",
+        });
+        let Some(mut fields) = fields else { return format!("{}\n", json!({ "delete": target })) };
+        for (field, value) in [("owner", owner.as_str()), ("era", era), ("shelf", shelf)] {
+            fields[field] = value.into();
+        }
+        fields["stamp"] = version.into();
+        format!("{}\n{fields}\n", json!({ "index": target }))
+    }
+
+    fn position_at(&self, version: u64) -> String {
+        self.operation(POSITION, "", version, Some(json!({})))
+    }
+
+    fn bulk(&self, first: &str, operations: &[String], refresh: bool) -> Result<()> {
+        let path = format!("/{}/_bulk?require_alias=true&refresh={refresh}", self.index.alias);
+        self.index.transport.bulk(&path, first, operations)
+    }
+}
+
+impl Writer<'_> {
+    /// Adds or replaces a document, with its vectors and their model's fingerprint.
+    pub fn put(
+        &mut self,
+        shelf: Shelf,
+        document: &Document<'_>,
+        vectors: Option<(u64, &[Embedding])>,
+    ) -> Result<()> {
+        let mut fields = entry::fields(&self.space.digests, document);
+        if let Some((model, passages @ [first, ..])) = vectors {
+            let storage = self.space.index.make_storage(model, first.values.len())?;
+            fields["model"] = token(model).into();
+            fields[vectors::field(model)] = storage.value(passages);
+        }
+        self.add(shelf, document.key, Some(fields));
+        Ok(())
+    }
+
+    /// Removes a document, if it is there.
+    pub fn delete(&mut self, shelf: Shelf, key: Key) {
+        self.deletes = true;
+        self.add(shelf, key, None);
+    }
+
+    /// Whether it is time to [`flush`](Self::flush).
+    pub fn is_full(&self) -> bool {
+        self.operations.len() >= self.space.index.transport.batch_size || self.bytes >= BATCH_BYTES
+    }
+
+    /// Sends what has been gathered.
+    pub fn flush(&mut self) -> Result<()> {
+        if !self.operations.is_empty() {
+            // Deletions alone are not held to the alias, and would make an index in place of one
+            // that has gone. Writing the position before all others changes nothing.
+            let guard = if self.deletes { self.space.position_at(0) } else { String::new() };
+            self.space.bulk(&guard, &self.operations, false)?;
+        }
+        self.operations.clear();
+        (self.bytes, self.deletes) = (0, false);
+        Ok(())
+    }
+
+    /// After every document has been put and flushed: removes those that were not among them.
+    pub fn sweep(&self) -> Result<()> {
+        let UserSpace { index, digests } = self.space;
+        let older = json!({ "bool": { "filter": [
+            { "term": { "era": digests.era } },
+            { "range": { "stamp": { "lt": self.version } } },
+        ]}});
+        index.delete_all(&digests.owner, &older)
+    }
+
+    /// After everything is flushed: notes that the index has come to this version. Unless it is
+    /// `awaited`, searches see that at the server's next refresh.
+    pub fn finish(self, awaited: bool) -> Result<()> {
+        self.space.bulk("", &[self.space.position_at(self.version)], awaited)
+    }
+
+    fn add(&mut self, shelf: Shelf, key: Key, fields: Option<Value>) {
+        let operation = self.space.operation(shelf.name(), &key_text(key), self.version, fields);
+        self.bytes += operation.len();
+        self.operations.push(operation);
+    }
+}

@@ -1,0 +1,110 @@
+//! Keeps the index in Elasticsearch or OpenSearch level with the store, which stays the truth.
+
+mod erasure;
+mod feed;
+mod upkeep;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use remanent_search::SearchConfig;
+use remanent_search::cluster::{Cluster, ClusterIndex, Secret, UserSpace};
+use remanent_store::{Batch, Partition, Store};
+
+pub(crate) use feed::{is_indexed, mark_unindexed};
+
+use crate::engine::Engine;
+use crate::layout::{self, SETTINGS};
+use crate::{Error, ErrorKind, Result};
+
+const SECRET_SETTING: &str = "search";
+/// How long recall does without a search engine that has failed, at least.
+const SHORTEST_REST: Duration = Duration::from_secs(5);
+
+/// The search engine that this process is set to use.
+pub(crate) struct SearchEngine {
+    cluster: Cluster,
+    open: Mutex<Option<Arc<OpenIndex>>>,
+    /// Until when it is left alone, and why.
+    outage: Mutex<Option<(Instant, Error)>>,
+}
+
+pub(crate) struct OpenIndex {
+    pub index: ClusterIndex,
+    secret: Secret,
+}
+
+impl SearchEngine {
+    pub fn new(config: &SearchConfig) -> Result<Option<Self>> {
+        let new = |cluster| Self { cluster, open: Mutex::default(), outage: Mutex::default() };
+        Ok(Cluster::new(config)?.map(new))
+    }
+
+    /// Its last failure, if that is so recent that a recall should not wait for another.
+    pub fn outage(&self) -> Option<Error> {
+        let outage = self.outage.lock();
+        outage.as_ref().filter(|(end, _)| Instant::now() < *end).map(|(_, cause)| cause.clone())
+    }
+
+    /// Does `work` on the store's index. One that has been deleted is made again.
+    pub fn with_index<T>(
+        &self,
+        engine: &Engine,
+        mut work: impl FnMut(&OpenIndex) -> Result<T>,
+    ) -> Result<T> {
+        let started = Instant::now();
+        let mut attempt = || {
+            let done = self.index(engine).and_then(|open| work(&open));
+            if done.is_err() {
+                *self.open.lock() = None;
+            }
+            done
+        };
+        let done = match attempt() {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => attempt(),
+            done => done,
+        };
+        let outage = done.as_ref().err().filter(|cause| cause.kind() == ErrorKind::Unavailable);
+        // A server that hangs costs each try a whole timeout.
+        let end = Instant::now() + SHORTEST_REST.max(2 * started.elapsed().min(12 * SHORTEST_REST));
+        *self.outage.lock() = outage.map(|cause| (end, cause.clone()));
+        done
+    }
+
+    fn index(&self, engine: &Engine) -> Result<Arc<OpenIndex>> {
+        let secret = make_secret(engine)?;
+        if let Some(open) = self.open.lock().clone().filter(|open| open.secret == secret) {
+            return Ok(open);
+        }
+        let open = Arc::new(OpenIndex { index: self.cluster.open(&secret)?, secret });
+        *self.open.lock() = Some(Arc::clone(&open));
+        Ok(open)
+    }
+}
+
+impl OpenIndex {
+    /// The only way to a user's documents.
+    pub fn space(&self, user: &Partition, epoch: u64) -> UserSpace<'_> {
+        let owner = self.secret.owner(&user.tenant, &user.user);
+        UserSpace::new(&self.index, self.secret.digests(&owner, epoch))
+    }
+}
+
+/// The key to the store's index. It has one once any process has used a search engine with it.
+pub(crate) fn secret(store: &dyn Store) -> Result<Option<Secret>> {
+    let record = layout::get_one(store, &Partition::root(), SETTINGS, SECRET_SETTING)?;
+    record.as_ref().map(layout::decode_json).transpose()
+}
+
+fn make_secret(engine: &Engine) -> Result<Secret> {
+    engine.transact(|| {
+        if let Some(secret) = secret(&*engine.store)? {
+            return Ok((None, secret));
+        }
+        let (mut batch, secret) = (Batch::new(Partition::root()), Secret::random()?);
+        batch.expect(SETTINGS, SECRET_SETTING, None);
+        batch.put(SETTINGS, SECRET_SETTING, layout::encode_json(&secret)?);
+        Ok((Some(batch), secret))
+    })
+}

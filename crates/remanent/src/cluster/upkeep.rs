@@ -1,0 +1,128 @@
+//! Work on the index as a whole: settling, rebuilding, removing and checking it.
+
+use remanent_store::{Batch, KeyRange, Partition};
+
+use super::feed::Lag;
+use super::{OpenIndex, SECRET_SETTING, SearchEngine, secret};
+use crate::engine::Engine;
+use crate::layout::{self, ERASURES, SETTINGS};
+use crate::notice::counted;
+use crate::{Memory, Notice, NoticeKind, Result};
+
+impl Memory {
+    /// Deletes the store's index from the search engine, and the store's key to it. Nothing is
+    /// lost: the next use of a search engine makes another.
+    ///
+    /// With no search engine set, it only gives up the key and any erasures that wait, which is
+    /// for a cluster that no longer exists.
+    pub fn remove_search_index(&self) -> Result<()> {
+        self.require_whole_tenant("remove the search index")?;
+        let (store, root) = (&*self.engine.store, Partition::root());
+        let Some(secret) = secret(store)? else { return Ok(()) };
+        if let Some(search) = &self.engine.search {
+            search.cluster.remove(&secret)?;
+        }
+        let mut batch = Batch::new(root.clone());
+        batch.delete(SETTINGS, SECRET_SETTING);
+        layout::for_each_page(store, &root, ERASURES, KeyRange::default(), |records| {
+            records.iter().for_each(|record| batch.delete(ERASURES, &*record.key));
+            Ok(())
+        })?;
+        self.engine.commit_unless_changed(batch)
+    }
+}
+
+impl Engine {
+    /// Finishes erasures and feeds these users, or says why not.
+    pub fn settle_search(&self, users: &[Partition]) -> Option<Notice> {
+        let search = self.search.as_ref()?;
+        let mut failure = search.finish_erasures(self).err();
+        for user in users {
+            if failure.is_some() && search.outage().is_some() {
+                break;
+            }
+            failure = search.catch_up(self, user, true).err().or(failure);
+        }
+        let text = format!("all is stored, but the search index has yet to catch up: {}", failure?);
+        Some(Notice::new(NoticeKind::Unfinished, text))
+    }
+
+    /// Makes the index anew, and says for how many users.
+    pub fn rebuild_search(&self) -> Result<Option<u64>> {
+        let Some(search) = &self.search else { return Ok(None) };
+        if let Some(secret) = secret(&*self.store)? {
+            search.cluster.remove(&secret)?;
+        }
+        let mut users = 0;
+        self.for_each_user(None, |user| {
+            users += 1;
+            search.catch_up(self, user, true)
+        })?;
+        search.finish_erasures(self)?;
+        Ok(Some(users))
+    }
+
+    /// What is seen of the search engine, and whether each thing is healthy. It changes nothing.
+    pub fn check_search(&self, model: Option<u64>) -> Result<Vec<(bool, String)>> {
+        let mut findings = Vec::new();
+        if let Some(search) = &self.search
+            && let Err(cause) = search.check(self, model, &mut findings)
+        {
+            findings.push((false, format!("{cause}. Recall uses the built-in index meanwhile")));
+        }
+        if let unpaid @ 1.. = self.unpaid_erasures()? {
+            let users = counted(unpaid, "user");
+            let cure = "a running server finishes them, as does `remanent reindex --search URL`";
+            findings.push((
+                false,
+                format!("erasures of {users} have not reached the search engine: {cure}"),
+            ));
+        }
+        Ok(findings)
+    }
+}
+
+impl SearchEngine {
+    fn check(
+        &self,
+        engine: &Engine,
+        model: Option<u64>,
+        findings: &mut Vec<(bool, String)>,
+    ) -> Result<()> {
+        let mut open = None;
+        if let Some(secret) = secret(&*engine.store)? {
+            open = self.cluster.find(&secret)?.map(|index| OpenIndex { index, secret });
+        }
+        let seen = match &open {
+            Some(open) => open.index.describe(model),
+            None => {
+                format!("{} at {}, with no index yet", self.cluster.server()?, self.cluster.host())
+            }
+        };
+        findings.push((true, seen));
+        if open
+            .as_ref()
+            .is_some_and(|it| it.index.distance() != engine.options.config.search.distance)
+        {
+            findings.push((
+                false,
+                "the index was made for another `distance`: run `remanent reindex`".into(),
+            ));
+        }
+        let mut behind = 0;
+        engine.for_each_user(None, |user| {
+            let lag = open.as_ref().map(|open| open.lag(engine, user)).transpose()?;
+            behind += u64::from(!matches!(lag, Some((_, Lag::None))));
+            Ok(())
+        })?;
+        findings.push(match behind {
+            0 => (true, "the index is level with the store".into()),
+            _ => {
+                let cure =
+                    "each catches up at their next write or recall, or run `remanent reindex`";
+                (false, format!("the index is behind for {}: {cure}", counted(behind, "user")))
+            }
+        });
+        Ok(())
+    }
+}

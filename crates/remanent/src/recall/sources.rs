@@ -1,0 +1,130 @@
+//! Reads what a search engine's hits stand for.
+
+use std::collections::HashMap;
+
+use remanent_search::cluster::Source;
+use remanent_search::{Document, Embedding, Key, Result};
+use remanent_store::{Collection, KeyRange, Order, Partition, Store};
+
+use super::documents::{Labeller, document, fact_conversation, fact_document};
+use crate::Error;
+use crate::facts::Ledger;
+use crate::layout::{self, FACT_VECTORS, FactKey, MessageKey, TURNS, VECTORS};
+
+/// Hits come in clusters, so one read of a conversation's turns often serves several.
+const TURNS_AHEAD: usize = 64;
+
+/// One user's messages.
+#[derive(Clone, Copy)]
+pub(super) struct Stored<'a> {
+    pub store: &'a dyn Store,
+    pub user: &'a Partition,
+    pub model: Option<u64>,
+    pub labeller: Labeller<'a>,
+}
+
+/// Their facts.
+pub(super) struct Facts<'a> {
+    stored: Stored<'a>,
+    ledger: &'a Ledger,
+    by_conversation: HashMap<&'a str, Vec<Key>>,
+}
+
+fn failed(cause: Error) -> remanent_search::Error {
+    remanent_search::Error::Source(cause.into())
+}
+
+fn message_keys(keys: &[Key]) -> Vec<MessageKey> {
+    keys.iter().copied().map(Into::into).collect()
+}
+
+impl Stored<'_> {
+    fn vectors_in(&self, collection: Collection, keys: &[Key]) -> Result<Vec<Vec<Embedding>>> {
+        let records = layout::get(self.store, self.user, collection, &message_keys(keys));
+        let decoded = records.map_err(failed)?.into_iter().map(|record| {
+            record.and_then(|it| layout::decode_vectors(&it.value, self.model?)).unwrap_or_default()
+        });
+        Ok(decoded.collect())
+    }
+
+    /// Up to `before` turns before a message, and then up to `from` that start with it.
+    fn turns(
+        &self,
+        conversation: &str,
+        key: Key,
+        before: usize,
+        from: usize,
+    ) -> crate::Result<Vec<Key>> {
+        let all = KeyRange::prefix(&layout::conversation_prefix(conversation));
+        let split = layout::turn_key(conversation, key.into());
+        let earlier = KeyRange { start: all.start, end: Some(split.clone()) };
+        let earlier = self.store.scan(self.user, TURNS, &earlier, Order::Descending, before)?;
+        let later = KeyRange { start: split, end: all.end };
+        let later = self.store.scan(self.user, TURNS, &later, Order::Ascending, from)?;
+        let turns = earlier.iter().rev().chain(&later);
+        turns.map(|turn| Ok(MessageKey::decode(&turn.key)?.number())).collect()
+    }
+}
+
+impl Source for Stored<'_> {
+    fn documents(&self, keys: &[Key], each: &mut dyn FnMut(Document<'_>)) -> Result<()> {
+        let keys = message_keys(keys);
+        let messages = layout::read_messages(self.store, self.user, &keys).map_err(failed)?;
+        for (key, message) in keys.into_iter().zip(messages) {
+            message.iter().for_each(|message| each(document(key, message, self.labeller)));
+        }
+        Ok(())
+    }
+
+    fn vectors(&self, keys: &[Key]) -> Result<Vec<Vec<Embedding>>> {
+        self.vectors_in(VECTORS, keys)
+    }
+
+    fn stretches(&self, conversation: &str, around: &[(Key, usize)]) -> Result<Vec<Vec<Key>>> {
+        let most = around.iter().map(|&(_, reach)| reach).max().unwrap_or(0);
+        let (mut stretches, mut turns, mut is_at_end) = (Vec::new(), Vec::new(), false);
+        for &(key, reach) in around {
+            let after = |turns: &[Key]| turns.len() - turns.partition_point(|&turn| turn < key);
+            if !is_at_end && after(&turns) <= reach {
+                turns = self.turns(conversation, key, most, most + TURNS_AHEAD).map_err(failed)?;
+                is_at_end = after(&turns) < most + TURNS_AHEAD;
+            }
+            stretches.push(turns.clone());
+        }
+        Ok(stretches)
+    }
+}
+
+impl<'a> Facts<'a> {
+    pub fn new(stored: Stored<'a>, ledger: &'a Ledger) -> Self {
+        let mut by_conversation = HashMap::<_, Vec<_>>::new();
+        for (key, fact) in ledger.iter().filter(|(_, fact)| fact.is_searchable()) {
+            by_conversation.entry(fact_conversation(fact)).or_default().push(key.0);
+        }
+        Self { stored, ledger, by_conversation }
+    }
+}
+
+impl Source for Facts<'_> {
+    fn documents(&self, keys: &[Key], each: &mut dyn FnMut(Document<'_>)) -> Result<()> {
+        for key in keys.iter().copied().map(FactKey) {
+            if let Some(fact) = self.ledger.get(key).filter(|fact| fact.is_searchable()) {
+                each(fact_document(key, fact, self.stored.labeller));
+            }
+        }
+        Ok(())
+    }
+
+    fn vectors(&self, keys: &[Key]) -> Result<Vec<Vec<Embedding>>> {
+        self.stored.vectors_in(FACT_VECTORS, keys)
+    }
+
+    fn stretches(&self, conversation: &str, around: &[(Key, usize)]) -> Result<Vec<Vec<Key>>> {
+        let keys = self.by_conversation.get(conversation).map_or(&[][..], Vec::as_slice);
+        let stretch = |&(key, reach): &(Key, usize)| {
+            let at = keys.partition_point(|&other| other < key);
+            keys[at.saturating_sub(reach)..keys.len().min(at + reach + 1)].to_vec()
+        };
+        Ok(around.iter().map(stretch).collect())
+    }
+}
