@@ -442,6 +442,12 @@ export interface Forgotten {
   messages: number;
   /** The number of facts, not counting insights and old wordings that went with them. */
   facts: number;
+  /**
+   * The search engine was out of reach, or this process has none set, so its index still has
+   * their vectors and digests. No recall finds them, and the next process to reach it deletes
+   * them.
+   */
+  search_pending?: boolean;
 }
 
 export interface GetConversation {
@@ -806,7 +812,8 @@ export type NoticeKind =
   | "unfinished"
   | "ignored_reply"
   | "ignored_setting"
-  | "damaged";
+  | "damaged"
+  | "search_unavailable";
 
 export interface OneFact {
   /** Whose memory. */

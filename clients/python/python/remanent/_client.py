@@ -36,7 +36,7 @@ class Client:
             raise InvalidInputError("`api_key` and `timeout` need an http:// or https:// URL")
         else:
             own = encode(_settings.in_process(store, settings))
-            config = encode({key: settings[key] for key in settings if key not in _settings.OWN})
+            config = encode(_settings.config(settings))
             file = None if _settings.is_url(store) else store
             handle = Handle(lambda: Connection.in_process(own, config), file)
         handle.open()

@@ -47,3 +47,11 @@ def in_process(store: str, given: Mapping[str, Any]) -> dict[str, Any]:
     if settings["cache"] == "none":
         settings["cache"] = None
     return settings
+
+
+def config(given: Mapping[str, Any]) -> dict[str, Any]:
+    settings = {key: given[key] for key in given if key not in OWN}
+    search = settings.pop("search", None) or os.environ.get("REMANENT_SEARCH")
+    if search and search != "none":
+        settings["search"] = search
+    return settings

@@ -55,6 +55,7 @@ NoticeKind = Literal[
     "ignored_reply",
     "ignored_setting",
     "damaged",
+    "search_unavailable",
 ]
 
 
@@ -324,6 +325,10 @@ class Forgotten(TypedDict):
     messages: int
     # The number of facts, not counting insights and old wordings that went with them.
     facts: int
+    # The search engine was out of reach, or this process has none set, so its index still has
+    # their vectors and digests. No recall finds them, and the next process to reach it deletes
+    # them.
+    search_pending: "NotRequired[bool]"
 
 
 class Outcome(TypedDict):

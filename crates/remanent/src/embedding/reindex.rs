@@ -28,7 +28,13 @@ pub struct Reindexed {
 
 impl Reindexed {
     fn new(model: &str) -> Self {
-        Self { model: model.into(), messages: 0, embedded: 0, notices: Vec::new(), indexed_users: None }
+        Self {
+            model: model.into(),
+            messages: 0,
+            embedded: 0,
+            notices: Vec::new(),
+            indexed_users: None,
+        }
     }
 }
 
@@ -95,7 +101,13 @@ impl Memory {
             }
         }
         let notices = Vec::from_iter(Notice::damaged(damaged));
-        Ok(Reindexed { model: model.info().name.clone(), messages, embedded, notices, indexed_users: None })
+        Ok(Reindexed {
+            model: model.info().name.clone(),
+            messages,
+            embedded,
+            notices,
+            indexed_users: None,
+        })
     }
 }
 

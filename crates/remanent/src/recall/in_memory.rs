@@ -10,8 +10,8 @@ use super::Loaded;
 use super::documents::Labeller;
 use super::search::{Ask, Found};
 use super::user_index::UserIndex;
-use crate::{Notice, Result};
 use crate::embedding::Model;
+use crate::{Notice, Result};
 
 /// Takes the lock for each call, so that nobody waits while the query is embedded.
 struct Messages<'a>(&'a RwLock<UserIndex>);

@@ -35,7 +35,13 @@ impl Engine {
 
     /// The same at a head that has just been read. Comparing them with each other needs them
     /// `indexed`, with `model`'s vectors.
-    pub fn load_facts_at(&self, user: &Partition, head: Head, model: Option<&Model>, indexed: bool) -> Result<Shared> {
+    pub fn load_facts_at(
+        &self,
+        user: &Partition,
+        head: Head,
+        model: Option<&Model>,
+        indexed: bool,
+    ) -> Result<Shared> {
         let loaded = self.loaded(user, head);
         self.level_facts(user, head, &loaded, model, indexed)?;
         Ok(loaded)
