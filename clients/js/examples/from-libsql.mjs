@@ -1,6 +1,6 @@
 // Copies an application's memory from VoltAgent's libSQL adapter. It can be run again if it stops.
 //
-//     node from-libsql.mjs file:.voltagent/memory.db redis://localhost
+//     CONNECTION=redis://localhost KEY_PREFIX=my-app node from-libsql.mjs file:.voltagent/memory.db
 
 import { ConversationAlreadyExistsError, Memory } from "@voltagent/core";
 import { LibSQLMemoryAdapter } from "@voltagent/libsql";
@@ -8,7 +8,8 @@ import { Remanent } from "remanent";
 import { RemanentEmbedding, RemanentStorage, RemanentVectors } from "remanent/voltagent";
 
 const old = new LibSQLMemoryAdapter({ url: process.argv[2] });
-const options = { connection: process.argv[3] };
+const options = { connection: process.env.CONNECTION, keyPrefix: process.env.KEY_PREFIX };
+if (!options.connection) throw new Error("set CONNECTION, and KEY_PREFIX if your adapters have one");
 
 const client = new Remanent(options);
 const storage = new RemanentStorage(options);

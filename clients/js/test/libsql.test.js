@@ -127,7 +127,8 @@ test("the example copies a libSQL database, with the messages' times", async () 
   await old.setWorkflowState("w", state);
 
   const example = fileURLToPath(new URL("../examples/from-libsql.mjs", import.meta.url));
-  await run(process.execPath, [example, url, connection], { timeout: 300_000 });
+  const env = { ...process.env, CONNECTION: connection };
+  await run(process.execPath, [example, url], { env, timeout: 300_000 });
   const [ours, vectors] = [
     new RemanentStorage({ connection }),
     new RemanentVectors({ connection }),

@@ -2,12 +2,18 @@
 
     OPENAI_API_KEY=… python memoryscope_chat.py [en|cn]
 
-Set OPENAI_BASE_URL for another server, and REMANENT_STORE to choose where memories are kept.
+Set OPENAI_BASE_URL for another server.
 """
 
+import os
 import sys
+import tempfile
 
 from remanent.memoryscope import Arguments, MemoryScope
+
+# It ends by deleting every memory, so it keeps away from your own store.
+scratch = tempfile.TemporaryDirectory()
+os.environ["REMANENT_STORE"] = os.path.join(scratch.name, "memory.db")
 
 language = sys.argv[1] if len(sys.argv) > 1 else "en"
 human, statements, question, note = {

@@ -33,6 +33,9 @@ pub struct Reindex {
     /// Instead, delete the store's index from the search engine, to stop using one
     #[arg(long, conflicts_with = "facts")]
     remove_search_index: bool,
+    /// Instead, stop waiting for a search engine that no longer exists. Nothing is deleted from it
+    #[arg(long, conflicts_with_all = ["facts", "remove_search_index"])]
+    abandon_search_index: bool,
 }
 
 impl Reindex {
@@ -40,8 +43,12 @@ impl Reindex {
         if let Some(user) = self.user.filter(|_| self.facts) {
             return read_again(app, &user);
         }
-        if self.remove_search_index {
-            app.open_existing()?.remove_search_index()?;
+        if self.remove_search_index || self.abandon_search_index {
+            let memory = app.open_existing()?;
+            match self.abandon_search_index {
+                true => memory.abandon_search_index()?,
+                false => memory.remove_search_index()?,
+            }
             app.console
                 .result(&json!({}), || "The store has no search engine's index now.".into())?;
             return Ok(ExitCode::SUCCESS);

@@ -52,7 +52,8 @@ fn every_command_uses_the_search_engine_and_outlives_it() {
         sandbox.line("doctor").exits(1).prints("cannot be reached").prints("erasures of 1 user"),
     ];
     assert!(runs.iter().all(|run| !format!("{}{}", run.stdout, run.stderr).contains("hunter2")));
-    sandbox.line("reindex --remove-search-index --search none").exits(0);
+    sandbox.line("reindex --remove-search-index --search none").exits(1).tells("abandon");
+    sandbox.line("reindex --abandon-search-index --search none").exits(0);
     sandbox.with("REMANENT_SEARCH", "none").line("doctor").exits(0);
 }
 

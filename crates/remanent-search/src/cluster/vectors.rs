@@ -68,7 +68,7 @@ impl Storage {
                 "dims": dimensions,
                 "index": true,
                 "similarity": similarity,
-                "index_options": { "type": "hnsw" },
+                "index_options": { "type": "hnsw", "m": 16, "ef_construction": 100 },
             }),
             // Lucene is the one engine that has every distance, and filters while it searches.
             Self::Knn => json!({

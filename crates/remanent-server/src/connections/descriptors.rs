@@ -13,9 +13,8 @@ pub(crate) fn room_for(wanted: NonZeroUsize) -> NonZeroUsize {
     let needed = (wanted.get() as libc::rlim_t).saturating_mul(2).saturating_add(1024);
     let raised = libc::rlimit { rlim_cur: needed.min(limit.rlim_max), ..limit };
     // SAFETY: it only reads the struct.
-    if raised.rlim_cur > limit.rlim_cur
-        && unsafe { libc::setrlimit(libc::RLIMIT_NOFILE, &raised) } == 0
-    {
+    let raise = || unsafe { libc::setrlimit(libc::RLIMIT_NOFILE, &raised) } == 0;
+    if raised.rlim_cur > limit.rlim_cur && raise() {
         limit = raised;
     }
     let half = usize::try_from(limit.rlim_cur / 2).ok().and_then(NonZeroUsize::new);

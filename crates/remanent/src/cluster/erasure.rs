@@ -26,6 +26,9 @@ struct Debt {
     is_paid: bool,
     /// The epoch that the erasure began. If the index has no other, the user need not be sought.
     kept: Option<String>,
+    /// Another erasure was under way, and may begin a later epoch than this one keeps.
+    #[serde(skip)]
+    overlaps: bool,
 }
 
 impl Engine {
@@ -51,6 +54,7 @@ impl Engine {
         if let Some(record) = record
             && layout::decode_json::<Debt>(&record)?.noted == debt.noted
         {
+            let kept = kept.filter(|_| !debt.overlaps);
             self.replace_debt(&record, Some(Debt { is_paid: true, kept, ..debt }))?;
         }
         erased
@@ -64,7 +68,10 @@ impl Engine {
     fn note_debt(&self, user: &Partition) -> Result<Option<Debt>> {
         let Some(secret) = secret(&*self.store)? else { return Ok(None) };
         let (owner, noted) = (secret.owner(&user.tenant, &user.user), self.now().unix_micros());
-        let debt = Debt { owner, noted, is_paid: false, kept: None };
+        let earlier = layout::get_one(&*self.store, &Partition::root(), ERASURES, owner.as_str())?;
+        let overlaps =
+            earlier.is_some_and(|it| !layout::decode_json(&it).is_ok_and(|it: Debt| it.is_paid));
+        let debt = Debt { owner, noted, is_paid: false, kept: None, overlaps };
         let mut batch = Batch::new(Partition::root());
         batch.put(ERASURES, debt.owner.as_str(), layout::encode_json(&debt)?);
         self.store.commit(batch)?;

@@ -7,21 +7,26 @@ use super::{OpenIndex, SECRET_SETTING, SearchEngine, secret};
 use crate::engine::Engine;
 use crate::layout::{self, ERASURES, SETTINGS};
 use crate::notice::counted;
-use crate::{Memory, Notice, NoticeKind, Result};
+use crate::{Error, Memory, Notice, NoticeKind, Result};
 
 impl Memory {
     /// Deletes the store's index from the search engine, and the store's key to it. Nothing is
     /// lost: the next use of a search engine makes another.
-    ///
-    /// With no search engine set, it only gives up the key and any erasures that wait, which is
-    /// for a cluster that no longer exists.
     pub fn remove_search_index(&self) -> Result<()> {
         self.require_whole_tenant("remove the search index")?;
+        let Some(secret) = secret(&*self.engine.store)? else { return Ok(()) };
+        let cause = "no search engine is set: name the one that has the index or, if that no \
+            longer exists, abandon the index";
+        let search = self.engine.search.as_ref().ok_or_else(|| Error::invalid(cause))?;
+        search.cluster.remove(&secret)?;
+        self.abandon_search_index()
+    }
+
+    /// Gives up the key to an index, and any erasures that wait for it, for a cluster that no longer
+    /// exists. Whatever a cluster still has is then beyond any erasure's reach.
+    pub fn abandon_search_index(&self) -> Result<()> {
+        self.require_whole_tenant("abandon the search index")?;
         let (store, root) = (&*self.engine.store, Partition::root());
-        let Some(secret) = secret(store)? else { return Ok(()) };
-        if let Some(search) = &self.engine.search {
-            search.cluster.remove(&secret)?;
-        }
         let mut batch = Batch::new(root.clone());
         batch.delete(SETTINGS, SECRET_SETTING);
         layout::for_each_page(store, &root, ERASURES, KeyRange::default(), |records| {

@@ -33,7 +33,7 @@ impl StoredFact {
 
     /// Whether recall can find it.
     pub fn is_searchable(&self) -> bool {
-        !self.is_old_wording() && !(self.is_insight() && self.retired.is_some())
+        !(self.is_old_wording() || (self.is_insight() && self.retired.is_some()))
     }
 
     /// Whether erasing it is reported: insights and old wordings only go along with other facts.

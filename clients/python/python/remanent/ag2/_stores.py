@@ -11,13 +11,14 @@ from .._json import given
 from .._memory import AsyncMemory, Memory
 from .._native import Connection
 from .._settings import Location, is_server, locate
-from .._threads import awaited, interruptibly
+from .._threads import Pool, awaited, interruptibly
 from .._watcher import Feed
 from ._redis_url import url_of
 from ._subscription import ChangeCallback, ChangeSubscription
 
 _SHORTEST_INTERVAL = 0.05
 _LARGEST_OFFSET = 2**63
+_CHANGES = ("write_file", "append_file", "delete_file")
 
 
 class _Files:
@@ -26,10 +27,13 @@ class _Files:
         self._space = space
         self._interval = interval
         self._owns_client = True
+        # One thread, so that changes land in the order in which they were asked for.
+        self._writer = Pool(most=1)
 
     async def _call(self, operation: str, path: str, **fields: Any) -> Any:
         fields = {"path": path, **given(space=self._space), **fields}
-        return await awaited(self._client.prepare(operation, fields))
+        call = self._client.prepare(operation, fields)
+        return await (awaited(call, self._writer) if operation in _CHANGES else awaited(call))
 
     async def read(self, path: str) -> str | None:
         """The file's text, or `None` for a folder or a path with nothing at it."""

@@ -8,7 +8,7 @@ from typing import Any
 from ._convert import Json
 from ._engine import Engine
 
-_SECRETS = ("api_key", "es_api_key", "es_password")
+_SECRETS = ("api_key", "es_api_key", "es_user", "es_password")
 # The arguments that are settings of `memory_store`.
 _OF_STORE = {"es_index_name": "index_name", "es_url": "es_url", "retrieve_mode": "retrieve_mode"}
 

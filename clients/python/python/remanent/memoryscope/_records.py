@@ -79,6 +79,7 @@ class Message(_Record):
         self.role = self.role.value if isinstance(self.role, enum.Enum) else self.role
         # The conversation and id of one that is stored.
         self._source: dict[str, str] | None = None
+        self._made = time.time()
 
 
 @dataclass(kw_only=True)

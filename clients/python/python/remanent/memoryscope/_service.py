@@ -1,9 +1,9 @@
 """The memory service: messages in, and operations on them."""
 
 import logging
-import time
 import uuid
 from collections.abc import Callable, Iterable
+from datetime import datetime
 from functools import partial
 from typing import Any
 
@@ -51,15 +51,17 @@ class MemoryScopeService:
         humans = list(dict.fromkeys(filter(None, speakers))) or [self.human_name]
         records = []
         for human in humans:
+            latest = 0.0
             for message, speaker in zip(messages, speakers, strict=True):
                 if speaker not in (None, human):
                     continue
                 record = _convert.stored(human, message)
                 if speaker is None and message.role == "user":
                     record["role"] = "assistant"
-                # A whole second would sort before a chat's turns of a moment ago.
-                if message.time_created == int(time.time()):
-                    del record["time"]
+                # A whole second would sort before the turns of a moment earlier.
+                if 0 <= message._made - message.time_created < 2:
+                    latest = max(latest, message._made)
+                    record["time"] = datetime.fromtimestamp(latest).astimezone().isoformat()
                 records.append(record)
         self._engine.call("add", records)
 
