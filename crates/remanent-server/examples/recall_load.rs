@@ -65,11 +65,16 @@ fn main() -> Result<()> {
         // Another tenant, so that the memories that are asked stay the same.
         let key = memory.tenant(&format!("beside-{clients}"))?.create_key("", false)?.1;
         let import = || Client::connect(address, &key)?.post("/v1/import", &messages);
-        let beside = load(clients, &questions, http, import)?;
-        println!(
-            "{clients} alone:  {alone}\n{clients} beside an import of {:.0?}: {beside}",
-            beside.took
-        );
+        let beside = thread::scope(|scope| {
+            // It gives way to recall, so it would take very long to finish under this load.
+            let import = scope.spawn(import);
+            let beside = load(clients, &questions, http, || wait().and(wait()));
+            if import.is_finished() {
+                return Err("the import ended too soon: give fewer SECONDS".into());
+            }
+            import.join().map_err(|_| "the import panicked")?.and(beside)
+        })?;
+        println!("{clients} alone: {alone}\n{clients} beside an import: {beside}");
         println!("the import makes p95 {:.2} times as long", beside.at(0.95) / alone.at(0.95));
     }
     Ok(())
