@@ -11,6 +11,7 @@ mod files;
 mod forget;
 mod llm;
 mod models;
+mod old_stores;
 mod output;
 mod recall;
 mod search;
