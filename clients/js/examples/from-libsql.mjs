@@ -9,7 +9,8 @@ import { RemanentEmbedding, RemanentStorage, RemanentVectors } from "remanent/vo
 
 const old = new LibSQLMemoryAdapter({ url: process.argv[2] });
 const options = { connection: process.env.CONNECTION, keyPrefix: process.env.KEY_PREFIX };
-if (!options.connection) throw new Error("set CONNECTION, and KEY_PREFIX if your adapters have one");
+if (!options.connection)
+  throw new Error("set CONNECTION, and KEY_PREFIX if your adapters have one");
 
 const client = new Remanent(options);
 const storage = new RemanentStorage(options);

@@ -92,12 +92,14 @@ fn memoryscopes_file_and_arguments_set_it_up() {
     let sandbox = Sandbox::new().with("REMANENT_FACTS", "0").with("assistant_name", "Kit");
     let file = json!({
         "memory_chat": {"mine": {"generation_model": "m", "generation_model_kwargs": {"seed": 4}}},
-        "model": {"m": {"module_name": "openai_generation", "api_base": server.url(), "top_p": 0.5}},
+        "model": {
+            "m": {"module_name": "openai_generation", "api_base": server.url(), "top_p": 0.5, "raise_exception": true},
+        },
         "memory_store": {"index_name": "notes"},
     });
     sandbox.write("scope.YAML", file.to_string());
     let flags = "--config_path=scope.YAML --generation_model=tiny --chat_stream=false";
-    chat(&sandbox, flags, "Hi\n").prints("Kit: Hello.").tells("`memory_store.index_name`");
+    chat(&sandbox, flags, "Hi\n").prints("Kit: Hello.").tells("raise_exception`");
     let Request { body, .. } = &server.requests()[0];
     assert_eq!(json!([body["model"], body["top_p"], body["seed"]]), json!(["tiny", 0.5, 4]));
     assert_ne!(body["stream"], true);
