@@ -125,7 +125,9 @@ impl Memory {
         self.engine.options.limits.check_id(field, value).map_err(Error::invalid)
     }
 
-    pub(crate) fn check_page_size(&self, limit: usize) -> Result<()> {
+    /// For `remanent-api`, which pages some lists itself. Not a stable interface.
+    #[doc(hidden)]
+    pub fn check_page_size(&self, limit: usize) -> Result<()> {
         let most = self.engine.options.limits.page_size;
         if (1..=most).contains(&limit) {
             return Ok(());

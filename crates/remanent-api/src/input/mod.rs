@@ -3,6 +3,8 @@
 mod query;
 mod shape;
 
+use std::cell::OnceCell;
+
 use remanent::Limits;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -27,8 +29,8 @@ pub enum Input<'a> {
 impl Input<'_> {
     /// Reads it as an operation would, for a route that is not in the table.
     pub fn parse<T: DeserializeOwned + JsonSchema>(self, limits: &Limits) -> Result<T> {
-        let parameters = Parameters::of(T::json_schema);
-        self.read(limits, || &parameters)
+        let parameters = OnceCell::new();
+        self.read(limits, || parameters.get_or_init(|| Parameters::of(T::json_schema)))
     }
 
     pub(crate) fn read<'p, T: DeserializeOwned>(

@@ -4,7 +4,7 @@ use remanent::{History, Listing, Message, Page, Role, Time, Transcript, Turns, W
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::paging::{check_limit, default_limit};
+use super::paging::default_limit;
 use super::{Deleted, List, route};
 use crate::Method::{Get, Post};
 use crate::{Api, Operation, Result};
@@ -70,7 +70,7 @@ struct ListMessages {
 }
 
 fn list(api: &Api, input: ListMessages) -> Result<Page<Message>> {
-    check_limit(api, input.limit)?;
+    api.memory.check_page_size(input.limit)?;
     let mut listing = Listing::new(input.user);
     (listing.conversation, listing.cursor) = (input.conversation, input.cursor);
     let (mut items, mut bytes, most) = (Vec::new(), 0, api.memory.limits().message_bytes);

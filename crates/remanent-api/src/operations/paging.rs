@@ -8,21 +8,13 @@ pub(super) fn default_limit() -> usize {
     100
 }
 
-pub(super) fn check_limit(api: &Api, limit: usize) -> Result<()> {
-    let most = api.memory.limits().page_size;
-    if (1..=most).contains(&limit) {
-        return Ok(());
-    }
-    Err(Error::invalid(format!("`limit` is {limit}, and must be from 1 to {most} (page_size)")))
-}
-
 /// `list` takes an offset and a limit. A cursor stands in place of `offset`.
 pub(super) fn by_offset<T>(
     api: &Api,
     (offset, limit, cursor): (usize, usize, Option<String>),
     list: impl FnOnce(usize, usize) -> remanent::Result<Vec<T>>,
 ) -> Result<Page<T>> {
-    check_limit(api, limit)?;
+    api.memory.check_page_size(limit)?;
     let read = |cursor: String| cursor.strip_prefix("at")?.parse().ok();
     let offset = cursor.map_or(Some(offset), read);
     let offset =

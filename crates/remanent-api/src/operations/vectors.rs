@@ -5,7 +5,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::paging::check_limit;
 use super::{Count, List, Names, Nothing, route};
 use crate::Method::{Delete, Get, Post};
 use crate::{Api, Error, Operation, Result};
@@ -116,7 +115,7 @@ fn search(api: &Api, input: SearchVectors) -> Result<List<VectorHit>> {
     let mut query = VectorQuery::new(input.vector);
     (query.threshold, query.filter) = (input.threshold, input.filter);
     query.limit = input.limit.unwrap_or(query.limit);
-    check_limit(api, query.limit)?;
+    api.memory.check_page_size(query.limit)?;
     let hits = open(api, input.collection)?.search(&query)?.into_iter();
     let hits =
         hits.map(|it| VectorHit { item: it.item.into(), score: it.score, distance: it.distance });
