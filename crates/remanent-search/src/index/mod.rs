@@ -3,6 +3,7 @@
 mod conversations;
 mod dots;
 mod keywords;
+mod sketches;
 mod speakers;
 mod vectors;
 mod whole;
@@ -13,7 +14,7 @@ use remanent_text::{MessageCues, question_share};
 pub(crate) use conversations::{Conversations, Mix};
 pub(crate) use keywords::{Keywords, TermId, spelling_group};
 pub(crate) use speakers::{SpeakerId, Speakers};
-pub(crate) use vectors::Vectors;
+pub(crate) use vectors::{Probe, Vectors};
 pub(crate) use whole::{Sample, Whole};
 
 use crate::{Days, Document, Embedding, Key, Label};
@@ -25,7 +26,8 @@ pub(crate) type Slot = u32;
 
 /// The terms, vectors and turn order of one user's messages.
 ///
-/// What a search returns depends on the messages held, not on the order in which they came.
+/// What a search returns depends on the messages held, not on the order in which they came. Only
+/// the estimates that a large index starts from do depend on that.
 #[derive(Default)]
 pub struct Index {
     slots: HashMap<Key, Slot>,

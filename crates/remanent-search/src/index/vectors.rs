@@ -1,16 +1,21 @@
 //! Every passage's vector in one matrix, scanned whole by each search.
 //!
-//! One user's vectors are few enough that an exact scan beats building and keeping a graph.
+//! A scan needs no graph to be built, stored or kept level, and any filter can follow it. When the
+//! rows outgrow the CPU's caches, their sketches are scanned instead.
 
 use std::ops::Range;
 
 use super::Slot;
 use super::dots::{QUERY_STEPS, multiply_by_dots};
+use super::sketches::Sketches;
 use crate::Embedding;
 use crate::embedding::largest_magnitude;
 
 /// Sums of quantised values are kept in fixed point, so that they do not depend on their order.
 const SUM_UNIT: f32 = (1 << 24) as f32;
+
+/// With fewer rows, estimates would save too little to be worth their errors.
+const SKETCHED_FROM: usize = 16_384;
 
 #[derive(Default)]
 pub(crate) struct Vectors {
@@ -25,6 +30,22 @@ pub(crate) struct Vectors {
     sum: Vec<i64>,
     live_rows: usize,
     message_count: usize,
+    sketches: Option<Sketches>,
+    /// How many rows there were when the sketches' centre was chosen.
+    sketched_at: usize,
+}
+
+/// A query as the rows are multiplied by it.
+pub(crate) struct Probe {
+    values: Vec<i8>,
+    step: f32,
+}
+
+impl Probe {
+    pub fn new(query: &[f32]) -> Self {
+        let step = largest_magnitude(query) / f32::from(QUERY_STEPS);
+        Self { values: query.iter().map(|value| (value / step).round() as i8).collect(), step }
+    }
 }
 
 impl Vectors {
@@ -49,6 +70,12 @@ impl Vectors {
             self.scales[row] = passage.scale;
             self.ends[row] = passage.end;
             self.tally(row, 1);
+            if let Some(sketches) = &mut self.sketches {
+                sketches.set(row, &passage.values, passage.scale);
+            }
+        }
+        if self.scales.len() >= SKETCHED_FROM.max(4 * self.sketched_at) {
+            self.sketch_all();
         }
         self.rows.resize(self.rows.len().max(slot as usize + 1), 0..0);
         self.rows[slot as usize] = start as u32..(start + count) as u32;
@@ -92,11 +119,30 @@ impl Vectors {
         if self.scales.is_empty() {
             return Vec::new();
         }
-        let step = largest_magnitude(query) / f32::from(QUERY_STEPS);
-        let query: Vec<i8> = query.iter().map(|value| (value / step).round() as i8).collect();
-        let mut products: Vec<f32> = self.scales.iter().map(|scale| scale * step).collect();
-        multiply_by_dots(&self.values, &query, &mut products);
+        let probe = Probe::new(query);
+        let mut products: Vec<f32> = self.scales.iter().map(|scale| scale * probe.step).collect();
+        multiply_by_dots(&self.values, &probe.values, &mut products);
         products
+    }
+
+    /// What [`Self::scan`] gives for some rows.
+    pub fn scan_rows(&self, probe: &Probe, rows: &[usize]) -> Vec<f32> {
+        // Copying them first lets the CPU wait for several at once.
+        const AT_ONCE: usize = 32;
+        let mut products: Vec<f32> =
+            rows.iter().map(|&row| self.scales[row] * probe.step).collect();
+        let mut values = Vec::with_capacity(AT_ONCE * self.dimensions);
+        for (rows, products) in rows.chunks(AT_ONCE).zip(products.chunks_mut(AT_ONCE)) {
+            values.clear();
+            rows.iter().for_each(|&row| values.extend_from_slice(self.row(row)));
+            multiply_by_dots(&values, &probe.values, products);
+        }
+        products
+    }
+
+    /// About what [`Self::scan`] gives, if the rows are so many that they are sketched.
+    pub fn estimate(&self, query: &[f32]) -> Option<Vec<f32>> {
+        Some(self.sketches.as_ref()?.estimate(query, self.scales.len()))
     }
 
     /// For each of `slots`, the highest of its rows' `products`, or NaN if it has none.
@@ -125,6 +171,17 @@ impl Vectors {
     pub fn bytes(&self) -> usize {
         self.values.capacity()
             + 8 * (self.scales.capacity() + self.rows.capacity() + self.sum.len())
+            + self.sketches.as_ref().map_or(0, Sketches::bytes)
+    }
+
+    /// Starts again around the present mean, which a history drifts away from.
+    fn sketch_all(&mut self) {
+        self.sketched_at = self.scales.len();
+        self.sketches = Sketches::around(self.mean(0).collect()).map(|mut sketches| {
+            (0..self.scales.len())
+                .for_each(|row| sketches.set(row, self.row(row), self.scales[row]));
+            sketches
+        });
     }
 
     /// Adds `count` rows, and returns the first.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::spread::{Spread, Standard};
 use super::words::WordScores;
-use crate::index::{Sample, Slot, Vectors};
+use crate::index::{Probe, Sample, Slot, Vectors};
 use crate::{Distance, Index, QueryVector};
 
 /// How much of the user's mean vector is taken off the query. What all their messages share tells
@@ -13,6 +13,8 @@ const CENTRING: f32 = 0.5;
 const MEAN_PADDING: usize = 20;
 /// How a message's words predict its meaning, while it waits for its vectors.
 const MEANING_PER_WORDS: f32 = 0.5;
+/// Estimates are spread more widely than the truth, so this many messages of each voice are measured.
+const SAMPLED: usize = 512;
 
 pub(super) struct MeaningScores<'a> {
     /// By slot: how far the best passage stands out among the messages of its voice. An empty slot may have NaN.
@@ -22,6 +24,9 @@ pub(super) struct MeaningScores<'a> {
     products: Vec<f32>,
     /// By voice.
     standards: [Standard; 2],
+    distance: Distance,
+    /// Set when the scores are estimates, until they are [made exact](Self::make_exact).
+    probe: Option<Probe>,
 }
 
 /// The user's mean vector, and the query without its share of that.
@@ -43,32 +48,37 @@ pub(crate) fn is_comparable(index: &Index, vector: &QueryVector) -> bool {
 }
 
 impl<'a> MeaningScores<'a> {
-    /// `None` unless the vector [is comparable](is_comparable).
+    /// `None` unless the vector [is comparable](is_comparable). With `may_estimate`, a large index
+    /// gives estimates.
     pub fn new(
         index: &Index,
         vector: &'a QueryVector,
         words: &WordScores,
         distance: Distance,
+        may_estimate: bool,
     ) -> Option<Self> {
         if !is_comparable(index, vector) {
             return None;
         }
         let (mean, centred) = centre(index, &vector.values);
-        let measure = |vectors: &Vectors, slots| {
-            let mut products = vectors.scan(&centred);
+        let measure = |vectors: &Vectors, mut products: Vec<f32>, slots| {
             distance.measure(&mut products);
             (vectors.best_by_slot(&products, slots), products)
         };
-        let (mut scores, products) = measure(&index.vectors, index.entries.len());
+        let estimates = may_estimate.then(|| index.vectors.estimate(&centred)).flatten();
+        let probe = estimates.is_some().then(|| Probe::new(&centred));
+        let products = estimates.unwrap_or_else(|| index.vectors.scan(&centred));
+        let (mut scores, products) = measure(&index.vectors, products, index.entries.len());
         let spreads = match index.sample() {
             Some(Sample { vectors, from_assistant, weight }) => {
-                let (scores, _) = measure(vectors, from_assistant.len());
+                let (scores, _) = measure(vectors, vectors.scan(&centred), from_assistant.len());
                 [false, true]
                     .map(|it| Spread::of_chosen(&scores, from_assistant, it).times(*weight))
             }
-            None => [0, 1].map(|voice| match index.voices[voice].messages {
-                0 => Spread::default(),
-                _ => Spread::of_chosen(&scores, &index.from_assistant, voice == 1),
+            None => [0, 1].map(|voice| match (index.voices[voice].messages, &probe) {
+                (0, _) => Spread::default(),
+                (_, Some(probe)) => sampled_spread(index, probe, distance, voice),
+                (_, None) => Spread::of_chosen(&scores, &index.from_assistant, voice == 1),
             }),
         };
         // An unrelated message loses to the centring too, by about its nearness to the mean.
@@ -87,7 +97,21 @@ impl<'a> MeaningScores<'a> {
                 *score = MEANING_PER_WORDS * words.stand_out(index, slot);
             }
         }
-        Some(Self { scores, vector, products, standards })
+        Some(Self { scores, vector, products, standards, distance, probe })
+    }
+
+    pub fn is_estimated(&self) -> bool {
+        self.probe.is_some()
+    }
+
+    /// Replaces the estimates of some messages.
+    pub fn make_exact(&mut self, index: &Index, slots: &[Slot]) {
+        let Some(probe) = &self.probe else { return };
+        for_each_measured(index, probe, self.distance, slots, |slot, products| {
+            self.products[index.vectors.rows(slot)].copy_from_slice(products);
+            let standard = self.standards[usize::from(index.from_assistant[slot as usize])];
+            self.scores[slot as usize] = standard.of(highest(products));
+        });
     }
 
     /// How far the message's first passage falls short of its best one: 0 or less.
@@ -111,4 +135,39 @@ impl<'a> MeaningScores<'a> {
     fn best_row(&self, index: &Index, slot: Slot) -> Option<usize> {
         index.vectors.rows(slot).max_by(|&a, &b| self.products[a].total_cmp(&self.products[b]))
     }
+}
+
+/// The spread of one voice's scores, judged from messages at even steps through the index.
+fn sampled_spread(index: &Index, probe: &Probe, distance: Distance, voice: usize) -> Spread {
+    let messages = index.voices[voice].messages;
+    let own = (0..).zip(&index.from_assistant).filter(|&(_, &flag)| flag == (voice == 1));
+    let slots: Vec<Slot> = own.step_by(messages.div_ceil(SAMPLED)).map(|(slot, _)| slot).collect();
+    let mut scores = Vec::with_capacity(slots.len());
+    for_each_measured(index, probe, distance, &slots, |_, products| scores.push(highest(products)));
+    let mut spread = Spread::of_zeros(scores.len());
+    scores.iter().for_each(|&score| spread.include(score));
+    spread.times(messages as f64 / scores.len().max(1) as f64)
+}
+
+/// Gives each of `slots` that has vectors, with the exact product of each of its rows.
+fn for_each_measured(
+    index: &Index,
+    probe: &Probe,
+    distance: Distance,
+    slots: &[Slot],
+    mut take: impl FnMut(Slot, &[f32]),
+) {
+    let rows: Vec<usize> = slots.iter().flat_map(|&slot| index.vectors.rows(slot)).collect();
+    let mut products = index.vectors.scan_rows(probe, &rows);
+    distance.measure(&mut products);
+    let mut rest = &products[..];
+    for &slot in slots.iter().filter(|&&slot| index.vectors.has(slot)) {
+        let own;
+        (own, rest) = rest.split_at(index.vectors.rows(slot).len());
+        take(slot, own);
+    }
+}
+
+fn highest(products: &[f32]) -> f32 {
+    products.iter().copied().fold(f32::NAN, f32::max)
 }

@@ -2,6 +2,7 @@
 
 mod distinctness;
 mod fusion;
+mod gather;
 pub(crate) mod leads;
 pub(crate) mod meaning;
 pub(crate) mod neighbours;

@@ -1,13 +1,16 @@
 //! The pass over every message, which picks the few that are worth a closer look.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 use remanent_text::QueryCues;
 
 use super::fusion::{Blend, RANK_WEIGHT, Ranks};
+use super::gather::Gathered;
 use super::leads;
 use super::meaning::MeaningScores;
+use super::neighbours::REACH;
 use super::words::WordScores;
 use crate::index::{Slot, SpeakerId};
 use crate::{Days, Index, Query, QueryVector, SearchMode};
@@ -15,8 +18,12 @@ use crate::{Days, Index, Query, QueryVector, SearchMode};
 const MIN_SEEDS: usize = 64;
 /// How many more seeds there are than hits wanted, since the rough score is rough.
 const SPARE_SEEDS: usize = 24;
+/// How many messages are measured for each seed that is wanted, when they are found by estimates.
+const SHORTLISTED_PER_SEED: usize = 8;
 /// How many of the best matches bring their neighbours along.
 pub(crate) const SEEDS_WITH_NEIGHBOURS: usize = 20;
+/// How many messages are looked at between raisings of the cut-off.
+const STRETCH: usize = 256;
 const LEADS: usize = 8;
 const PERIOD_BOOST: f32 = 3.0;
 const CUE_BOOST: f32 = 2.0;
@@ -61,9 +68,12 @@ impl<'a> Scan<'a> {
             // The name is all there is to go on.
             words = WordScores::new(index, query.text, cues.question);
         }
-        let meaning = (query.wanted_vector())
-            .and_then(|vector| MeaningScores::new(index, vector, &words, query.tuning.distance));
-        let blend = if meaning.is_some() { Blend::of(query.tuning) } else { Blend::EVEN };
+        let blend = Blend::of(query.tuning);
+        // A rank depends on every other message's score.
+        let meaning = query.wanted_vector().and_then(|vector| {
+            MeaningScores::new(index, vector, &words, query.tuning.distance, !blend.by_rank)
+        });
+        let blend = if meaning.is_some() { blend } else { Blend::EVEN };
         let ranks = (meaning.as_ref().filter(|_| blend.by_rank))
             .map(|meaning| Ranks::new(index, &words.scores, &meaning.scores));
         let (seeds, leads, candidates) = Default::default();
@@ -81,6 +91,7 @@ impl<'a> Scan<'a> {
             candidates,
         };
         scan.choose_candidates();
+        scan.make_surroundings_exact();
         scan
     }
 
@@ -140,8 +151,9 @@ impl<'a> Scan<'a> {
         let index = self.index;
         let excluded: HashSet<Slot> =
             self.query.filter.excluded.iter().filter_map(|&key| index.slot(key)).collect();
+        let filter = &self.query.filter;
         let admits = |slot: Slot| {
-            let (filter, details) = (&self.query.filter, &index.details[slot as usize]);
+            let details = &index.details[slot as usize];
             filter.keys.as_ref().is_none_or(|keys| keys.contains(&details.key))
                 && filter
                     .labels
@@ -151,24 +163,7 @@ impl<'a> Scan<'a> {
         };
         let wanted = self.query.seeds();
         let with_neighbours = if self.query.stand_alone { 0 } else { SEEDS_WITH_NEIGHBOURS };
-        let (mut seeds, mut cut_off) = (Vec::new(), f32::NEG_INFINITY);
-        let headroom = self.most_from_context();
-        for slot in 0..index.entries.len() as Slot {
-            // Most messages could not make the cut with every boost there is.
-            if self.own_score(slot) + headroom < cut_off || !index.entries[slot as usize].live {
-                continue;
-            }
-            if let Some(score) =
-                self.rough_score(slot).filter(|&score| score >= cut_off && admits(slot))
-            {
-                seeds.push((score, slot));
-                if seeds.len() / 2 >= wanted {
-                    cut_off = seeds.select_nth_unstable_by(wanted - 1, best_first(index)).1.0;
-                    seeds.truncate(wanted);
-                }
-            }
-        }
-        keep_best(index, &mut seeds, wanted);
+        let seeds = self.choose_seeds(wanted, admits);
 
         let leads = leads::follow(index, &self.words, &seeds);
         let mut others: Vec<_> = leads.iter().map(|(&slot, &score)| (score, slot)).collect();
@@ -187,8 +182,62 @@ impl<'a> Scan<'a> {
         (self.seeds, self.leads, self.candidates) = (seeds, leads, candidates);
     }
 
+    fn choose_seeds(&mut self, wanted: usize, admits: impl Fn(Slot) -> bool) -> Vec<(f32, Slot)> {
+        if !self.meaning.as_ref().is_some_and(MeaningScores::is_estimated) {
+            return self.best_matches(wanted, admits);
+        }
+        let shortlist = self.best_matches(wanted.saturating_mul(SHORTLISTED_PER_SEED), admits);
+        let shortlist: Vec<Slot> = shortlist.into_iter().map(|(_, slot)| slot).collect();
+        self.meaning.iter_mut().for_each(|meaning| meaning.make_exact(self.index, &shortlist));
+        let score = |&slot: &Slot| Some((self.rough_score(slot)?, slot));
+        let mut seeds = shortlist.iter().filter_map(score).collect();
+        keep_best(self.index, &mut seeds, wanted);
+        seeds
+    }
+
+    fn best_matches(&self, wanted: usize, admits: impl Fn(Slot) -> bool) -> Vec<(f32, Slot)> {
+        let index = self.index;
+        let (mut seeds, mut cut_off) = (Vec::new(), f32::NEG_INFINITY);
+        let headroom = self.most_from_context();
+        let (mut hopeful, mut scored) = (Gathered::default(), Vec::new());
+        hopeful.reserve(STRETCH);
+        for start in (0..index.entries.len()).step_by(STRETCH) {
+            // Most messages could not make the cut with every boost there is.
+            let own = self.own_scores(start..index.entries.len().min(start + STRETCH));
+            for (slot, own) in (start as Slot..).zip(own) {
+                hopeful.push_if(own + headroom >= cut_off, slot);
+            }
+            // Scoring all before judging any lets the CPU fetch several at once.
+            let live = hopeful.take().iter().filter(|&&slot| index.entries[slot as usize].live);
+            scored.extend(live.filter_map(|&slot| Some((self.rough_score(slot)?, slot))));
+            seeds
+                .extend(scored.drain(..).filter(|&(score, slot)| score >= cut_off && admits(slot)));
+            if seeds.len() / 2 >= wanted {
+                cut_off = seeds.select_nth_unstable_by(wanted - 1, best_first(index)).1.0;
+                seeds.truncate(wanted);
+            }
+        }
+        keep_best(index, &mut seeds, wanted);
+        seeds
+    }
+
+    /// No signal may rest on an estimate, and signals read the candidates' neighbours too.
+    fn make_surroundings_exact(&mut self) {
+        let Some(meaning) = self.meaning.as_mut().filter(|it| it.is_estimated()) else { return };
+        let (index, mut slots) = (self.index, self.candidates.clone());
+        for &slot in &self.candidates {
+            let (entry, key) = (&index.entries[slot as usize], index.details[slot as usize].key);
+            let (before, after) = index.conversations.around(entry.conversation, key, REACH);
+            slots.extend(before.chain(after));
+        }
+        slots.sort_unstable();
+        slots.dedup();
+        meaning.make_exact(index, &slots);
+    }
+
     /// A cheap forecast of the ranker's score, or `None` when nothing ties the message to the query.
     /// Its weights are not fitted, so that the fitted ones can be judged on unseen users.
+    #[inline(always)]
     fn rough_score(&self, slot: Slot) -> Option<f32> {
         let entry = &self.index.entries[slot as usize];
         let words = self.words.scores[slot as usize];
@@ -212,12 +261,23 @@ impl<'a> Scan<'a> {
         )
     }
 
+    /// What a message's own words and meaning add to its rough score.
+    #[inline(always)]
     fn own_score(&self, slot: Slot) -> f32 {
-        if let Some(ranks) = &self.ranks {
-            return RANK_WEIGHT * (ranks.words[slot as usize] + ranks.meaning[slot as usize]);
-        }
+        self.own_scores(slot as usize..slot as usize + 1).sum()
+    }
+
+    #[inline(always)]
+    fn own_scores(&self, slots: Range<usize>) -> impl Iterator<Item = f32> {
         let Blend { words, meaning, .. } = self.blend;
-        4.0 * words * self.words.scores[slot as usize] + meaning * self.meaning(slot)
+        let parts = match (&self.ranks, &self.meaning) {
+            (Some(ranks), _) => [(RANK_WEIGHT, &ranks.words), (RANK_WEIGHT, &ranks.meaning)],
+            (None, Some(own)) => [(4.0 * words, &self.words.scores), (meaning, &own.scores)],
+            (None, None) => [(4.0 * words, &self.words.scores), (0.0, &self.words.scores)],
+        };
+        let [first, second] = parts
+            .map(|(weight, scores)| scores[slots.clone()].iter().map(move |score| weight * score));
+        first.zip(second).map(|(first, second)| first + second)
     }
 
     /// The most that a rough score can exceed [`Self::own_score`] by.

@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use remanent_text::{is_about_talking, terms};
 
+use super::gather::Gathered;
 use super::spread::{Spread, Standard};
 use crate::Index;
 use crate::index::{Slot, TermId};
@@ -89,7 +90,7 @@ impl WordScores {
         let mut masks = vec![0; index.entries.len()];
         let mut conversations = ConversationScores::new(index);
         let mut introductions = HashMap::default();
-        let (mut question, mut matched) = (0, Vec::new());
+        let (mut question, mut matched) = (0, Gathered::default());
 
         for (place, term) in terms.iter().enumerate() {
             let bit = Mask::checked_shl(1, place as u32).unwrap_or(0);
@@ -100,6 +101,8 @@ impl WordScores {
                 let postings = index.keywords.postings(id);
                 let weights = term.weights(index, id).map(|weight| share * weight);
                 let is_introduced = index.uses(id) <= MAX_INTRODUCED_USES;
+                matched.reserve(postings.len());
+                conversations.touched.reserve(postings.len());
                 for posting in postings {
                     let (slot, entry) =
                         (posting.slot as usize, &index.entries[posting.slot as usize]);
@@ -108,9 +111,7 @@ impl WordScores {
                     }
                     let score = weights[entry.voice()]
                         * saturated(posting.count, entry.length as f32 * per_length[entry.voice()]);
-                    if scores[slot] == 0.0 {
-                        matched.push(slot);
-                    }
+                    matched.push_if(scores[slot] == 0.0, posting.slot);
                     scores[slot] += score;
                     masks[slot] |= bit;
                     conversations.count(entry.conversation, posting.count);
@@ -127,12 +128,13 @@ impl WordScores {
         }
 
         // The margin keeps a poor best match from looking like a good one.
-        let best = matched.iter().map(|&slot| scores[slot]).fold(0.0, f32::max);
+        let matched = matched.take().iter().map(|&slot| slot as usize);
+        let best = matched.clone().map(|slot| scores[slot]).fold(0.0, f32::max);
         let scale = 1.0 / (best + 0.1 * rarity(1, index.total()));
         let mut spreads = index.voices.map(|voice| Spread::of_zeros(voice.messages));
         for slot in matched {
             scores[slot] *= scale;
-            spreads[index.entries[slot].voice()].include(scores[slot]);
+            spreads[usize::from(index.from_assistant[slot])].include(scores[slot]);
         }
         introductions.values_mut().for_each(|score| *score *= scale);
         Self {
@@ -213,20 +215,18 @@ pub(crate) fn conversation_scale(scores: impl Iterator<Item = f32>) -> f32 {
 struct ConversationScores {
     scores: Vec<f32>,
     counts: Vec<u32>,
-    touched: Vec<u32>,
+    touched: Gathered,
 }
 
 impl ConversationScores {
     fn new(index: &Index) -> Self {
         let count = index.conversations.id_count();
-        Self { scores: vec![0.0; count], counts: vec![0; count], touched: Vec::new() }
+        Self { scores: vec![0.0; count], counts: vec![0; count], touched: Gathered::default() }
     }
 
     fn count(&mut self, conversation: u32, uses: u32) {
         let count = &mut self.counts[conversation as usize];
-        if *count == 0 {
-            self.touched.push(conversation);
-        }
+        self.touched.push_if(*count == 0, conversation);
         *count += uses;
     }
 
@@ -234,8 +234,9 @@ impl ConversationScores {
         let total = index.conversations.live_count();
         let per_length =
             total as f32 / (index.voices[0].terms + index.voices[1].terms).max(1) as f32;
-        let weight = rarity(self.touched.len(), total);
-        for id in self.touched.drain(..) {
+        let touched = self.touched.take();
+        let weight = rarity(touched.len(), total);
+        for &id in touched {
             let count = std::mem::take(&mut self.counts[id as usize]);
             self.scores[id as usize] +=
                 weight * saturated(count, index.conversations.length(id) as f32 * per_length);
