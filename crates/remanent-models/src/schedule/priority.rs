@@ -4,6 +4,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
+
 /// After this long, a paused thread takes one step anyway, so that a steady stream of queries slows
 /// bulk work without stopping it.
 const LONGEST_PAUSE: Duration = Duration::from_millis(10);
@@ -11,11 +13,16 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(10);
 /// had returned, and keep it for a whole time slice.
 const POLL: Duration = Duration::from_millis(1);
 
+/// A core stays free for this long after a query: for the rest of its recall, and for the next one.
+const LINGER: Duration = Duration::from_millis(10);
+
 /// A count of the threads that want the cores.
 pub(crate) struct Cores {
     count: usize,
     longest_pause: Duration,
+    linger: Duration,
     urgent: AtomicUsize,
+    last_urgent: Mutex<Option<Instant>>,
     /// Threads doing bulk work, less those that have paused.
     bulk: AtomicUsize,
 }
@@ -25,7 +32,9 @@ impl Cores {
         Self {
             count,
             longest_pause: LONGEST_PAUSE,
+            linger: LINGER,
             urgent: AtomicUsize::new(0),
+            last_urgent: Mutex::new(None),
             bulk: AtomicUsize::new(0),
         }
     }
@@ -51,6 +60,16 @@ impl Cores {
         let urgent = self.urgent.load(Ordering::Relaxed);
         urgent > 0 && urgent + threads > self.count
     }
+
+    /// Whether this many more threads would each have a core that nothing else is using.
+    pub fn has_spare(&self, threads: usize) -> bool {
+        !self.would_crowd(threads + self.bulk.load(Ordering::Relaxed))
+    }
+
+    fn has_room_for_bulk(&self, threads: usize) -> bool {
+        let is_expected = || self.last_urgent.lock().is_some_and(|at| at.elapsed() < self.linger);
+        !self.would_crowd(threads) && (threads < self.count.max(2) || !is_expected())
+    }
 }
 
 /// A claim on cores, until dropped.
@@ -61,6 +80,7 @@ pub(crate) struct Urgent<'a> {
 
 impl Drop for Urgent<'_> {
     fn drop(&mut self) {
+        *self.cores.last_urgent.lock() = Some(Instant::now());
         self.cores.urgent.fetch_sub(self.threads, Ordering::Relaxed);
     }
 }
@@ -75,12 +95,12 @@ impl Bulk<'_> {
     pub fn give_way(&self) {
         let cores = self.cores;
         let running = || cores.bulk.load(Ordering::Relaxed);
-        if !cores.would_crowd(running()) {
+        if cores.has_room_for_bulk(running()) {
             return;
         }
         let deadline = Instant::now() + cores.longest_pause;
         cores.bulk.fetch_sub(1, Ordering::Relaxed);
-        while cores.would_crowd(running() + 1) && Instant::now() < deadline {
+        while !cores.has_room_for_bulk(running() + 1) && Instant::now() < deadline {
             thread::sleep(POLL);
         }
         cores.bulk.fetch_add(1, Ordering::Relaxed);
@@ -122,6 +142,16 @@ mod tests {
         let (_urgent, first, _second) = (cores.urgent(2), cores.bulk(), cores.bulk());
         first.give_way();
         assert!(!cores.would_crowd(2) && cores.would_crowd(3));
+    }
+
+    #[test]
+    fn one_core_is_kept_for_the_next_query_unless_it_is_the_only_one() {
+        let [one, four] = [1, 4].map(|count| Cores { linger: Duration::MAX, ..Cores::new(count) });
+        assert!(four.has_room_for_bulk(4));
+        drop((one.urgent(1), four.urgent(1)));
+        assert!(four.has_room_for_bulk(3) && !four.has_room_for_bulk(4));
+        assert!(one.has_room_for_bulk(1));
+        assert!(Cores { linger: Duration::ZERO, ..four }.has_room_for_bulk(4));
     }
 
     #[test]

@@ -47,7 +47,7 @@ impl Team {
     /// Wakes the helpers, unless another query has them or there are no cores for them.
     pub fn lead<'a>(&'a self, cores: &'a Cores) -> Option<Lead<'a>> {
         let helpers = self.helpers.len();
-        if helpers == 0 || cores.would_crowd(helpers) || self.shared.led.swap(true, Acquire) {
+        if helpers == 0 || !cores.has_spare(helpers) || self.shared.led.swap(true, Acquire) {
             return None;
         }
         let lead = Lead { shared: &self.shared, cores, _claim: cores.urgent(helpers) };
@@ -175,6 +175,9 @@ mod tests {
     fn helpers_serve_one_query_and_only_on_spare_cores() {
         let (team, cores) = (Team::new(1), Cores::new(2));
         let _first = cores.urgent(1);
+        let bulk = cores.bulk();
+        assert!(team.lead(&cores).is_none());
+        drop(bulk);
         let lead = team.lead(&cores).unwrap();
         assert!(!lead.is_crowded() && team.lead(&Cores::new(8)).is_none());
         let _second = cores.urgent(1);
