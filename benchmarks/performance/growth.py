@@ -5,20 +5,12 @@ import contextlib
 import itertools
 import random
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 
+from history import USER, long_history
 from served import Record, Served, p50, p95, read_lines, seconds
 
-USER = "one"
 TURNS, CALLS_A_TURN = 10, 50
-
-
-def repeated(messages: list[Record], count: int) -> Iterator[Record]:
-    """Everyone's messages as one user's, and again in new conversations until there are enough."""
-    for number, message in zip(range(count), itertools.cycle(messages)):
-        conversation = f"{number // len(messages)}/{message['user']}/{message['conversation']}"
-        yield {**message, "user": USER, "conversation": conversation}
 
 
 def warmed(served: Served, questions: list[str]) -> Served:
@@ -37,7 +29,7 @@ def one_user(work: Path, messages: list[Record], questions: list[str], sizes: li
 
     for size in sizes:
         with Served(work / str(size)) as served:
-            took = seconds(warmed(served, questions).import_all, repeated(messages, size))
+            took = seconds(warmed(served, questions).import_all, long_history(messages, size))
             note("Import, ms a message", 1000 * took / size)
 
     with contextlib.ExitStack() as stack:
@@ -72,7 +64,7 @@ def one_user(work: Path, messages: list[Record], questions: list[str], sizes: li
 def many_users(
     work: Path, messages: list[Record], questions: list[str], users: int, each: int
 ) -> None:
-    spread = enumerate(repeated(messages, users * each))
+    spread = enumerate(long_history(messages, users * each))
     with Served(work / "many") as served:
         served.import_all({**message, "user": f"u{number // each}"} for number, message in spread)
 

@@ -1,4 +1,4 @@
-//! Times a warm recall beside the embedding of its query, for `benchmarks/latency/measure.py`.
+//! Times a warm recall beside the embedding of its query, for `benchmarks/performance/latency.py`.
 //!
 //! Usage: `warm_recall STORE USER < QUESTIONS`, with a question a line.
 
@@ -24,18 +24,18 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (mut embedding, mut recall) = (Vec::new(), Vec::new());
     for run in questions.chunks(50) {
         for question in run {
-            embedding.push(milliseconds(|| embedder.embed_query(question))?);
+            embedding.push(seconds(|| embedder.embed_query(question))?);
         }
         for question in run {
-            recall.push(milliseconds(|| memory.recall(&Query::new(user, question)))?);
+            recall.push(seconds(|| memory.recall(&Query::new(user, question)))?);
         }
     }
     println!("{}", serde_json::json!({"embedding": embedding, "recall": recall}));
     Ok(())
 }
 
-fn milliseconds<T, E>(work: impl FnOnce() -> Result<T, E>) -> Result<f64, E> {
+fn seconds<T, E>(work: impl FnOnce() -> Result<T, E>) -> Result<f64, E> {
     let start = Instant::now();
     work()?;
-    Ok(start.elapsed().as_secs_f64() * 1000.0)
+    Ok(start.elapsed().as_secs_f64())
 }
