@@ -47,7 +47,12 @@ impl<'a> Cursor<'a> {
     }
 
     /// Reads the first of `phrases`, separated by `|`, that comes next.
+    #[inline(always)]
     pub fn eat(&mut self, phrases: &str) -> bool {
+        self.peek().may_start(phrases) && self.eat_first(phrases)
+    }
+
+    fn eat_first(&mut self, phrases: &str) -> bool {
         let (phrases, first) = (phrases.as_bytes(), self.peek().text.as_bytes());
         let mut from = 0;
         while let Some(choice) = choice_starting(phrases, from, first) {
@@ -61,11 +66,13 @@ impl<'a> Cursor<'a> {
     }
 
     /// [`Self::eat`], for phrases that a rule cannot do without.
+    #[inline(always)]
     pub fn need(&mut self, phrases: &str) -> Option<()> {
         self.eat(phrases).then_some(())
     }
 
     /// Whether one of `phrases` comes next.
+    #[inline(always)]
     pub fn sees(&self, phrases: &str) -> bool {
         { *self }.eat(phrases)
     }
@@ -76,8 +83,14 @@ impl<'a> Cursor<'a> {
     }
 
     /// Reads the first row whose phrases come next, and gives its value.
+    #[inline(always)]
     pub fn choose<T: Copy>(&mut self, rows: &[(&str, T)]) -> Option<T> {
-        rows.iter().find(|(phrases, _)| self.eat(phrases)).map(|&(_, value)| value)
+        for &(phrases, value) in rows {
+            if self.eat(phrases) {
+                return Some(value);
+            }
+        }
+        None
     }
 
     /// Reads one token if `meaning` knows it.
@@ -132,6 +145,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Whether a date is called for here, by an enclosing rule or by one of `cues` just before.
+    #[inline(always)]
     pub fn cued(&self, cues: &str) -> bool {
         self.expected_at == Some(self.at) || self.previous().is(cues)
     }

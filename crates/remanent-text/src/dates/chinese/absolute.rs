@@ -44,7 +44,9 @@ fn decade_number(c: &mut Cursor) -> Option<i32> {
 
 /// "2019年", "二〇一九年", "零八年", "民国十年".
 pub fn year(c: &mut Cursor) -> Option<Expr> {
-    if let Some(first) = c.choose(ERAS) {
+    if !c.peek().is_number()
+        && let Some(first) = c.choose(ERAS)
+    {
         let number = if c.eat("元") { 1 } else { number(c).filter(|&number| number < 200)? };
         return c.need("年").map(|()| Expr::year(first + number - 1));
     }

@@ -11,10 +11,13 @@ pub(super) use characters::{role, simplified};
 pub(super) use tense::tense_cue;
 
 use super::calendar::{Cycle, Unit};
-use super::cursor::{Cursor, ensure};
+use super::cursor::{Cursor, Rule, ensure};
 use super::expr::Expr;
 use super::numeric;
 use super::tokens::Kind;
+
+/// More tokens than the first end of a range can have, with its time of day.
+const MAX_BOUND: isize = 64;
 
 /// Reads a date or a range of dates.
 pub(super) fn mention(c: &mut Cursor) -> Option<Expr> {
@@ -33,18 +36,29 @@ pub(super) fn is_habit(start: Cursor) -> bool {
 
 /// Chinese dates run from the large to the small, so each step narrows the one before.
 fn single(c: &mut Cursor) -> Option<Expr> {
-    let mut date = c.longest(&[
-        numeric::full_date,
-        numeric::year_and_month,
-        absolute::century,
-        absolute::decade,
-        absolute::year,
-        absolute::without_year,
-        relative::named,
-        relative::neighbour,
-        relative::distance,
-        relative::stretch,
-    ])?;
+    let rules: &[Rule] = if c.peek().is_number() {
+        &[
+            numeric::full_date,
+            numeric::year_and_month,
+            absolute::century,
+            absolute::decade,
+            absolute::year,
+            absolute::without_year,
+            relative::distance,
+        ]
+    } else {
+        &[
+            absolute::century,
+            absolute::decade,
+            absolute::year,
+            absolute::without_year,
+            relative::named,
+            relative::neighbour,
+            relative::distance,
+            relative::stretch,
+        ]
+    };
+    let mut date = c.longest(rules)?;
     while let Some(narrower) = c.attempt(|c| absolute::narrow(c, &date)) {
         date = narrower;
     }
@@ -53,6 +67,8 @@ fn single(c: &mut Cursor) -> Option<Expr> {
 
 /// "从一月十日到20日", "2015年和2018年之间", "3到5月".
 fn range(c: &mut Cursor) -> Option<Expr> {
+    let is_link = |text| matches!(text, "和" | "与" | "到" | "至" | "-" | "~");
+    ensure((1..=MAX_BOUND).any(|ahead| is_link(c.token(ahead).text)))?;
     c.eat("从|自");
     let first = if c.eat("现在") { Some(Expr::TODAY) } else { c.expecting(single) };
     c.eat("起|开始");

@@ -21,6 +21,7 @@ pub(super) use words::role;
 use super::cursor::Cursor;
 use super::expr::Expr;
 use super::numeric;
+use super::tokens::Role;
 
 /// The most tokens from a date's first number to its first word: "2020/23/Sep".
 const MAX_TO_WORD: isize = 4;
@@ -67,6 +68,9 @@ pub(super) fn is_timetable(expr: &Expr, start: Cursor, end: Cursor) -> bool {
 fn single(c: &mut Cursor) -> Option<Expr> {
     // The first token rules out most of the grammar.
     let first = c.peek();
+    if first.role == Role::Other && !first.is_word() {
+        return None;
+    }
     if words::month(first.text).is_some() {
         return c.longest(&[
             months::month_first,
@@ -98,6 +102,15 @@ fn single(c: &mut Cursor) -> Option<Expr> {
             numeric::year_and_month,
             months::in_digits,
             years::year_first,
+        ]);
+    }
+    if first.is_number() && c.token(1).glued && numbers::ordinal(&mut { *c }).is_some() {
+        return c.longest(&[
+            months::day_first,
+            months::day_alone,
+            years::century,
+            divisions::division,
+            parts::nth_of,
         ]);
     }
     if first.is_number() {

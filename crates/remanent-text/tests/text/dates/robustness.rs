@@ -50,7 +50,7 @@ fn endless_nesting_ends() {
 
 #[test]
 fn a_long_run_of_numbers_and_marks_holds_no_date_and_hides_none() {
-    for unit in ["1 - ", "1-", "7, ", "3 ~ ", "- ", "2 | ", "4.5 "] {
+    for unit in ["1 - ", "1-", "7, ", "3 ~ ", "- ", "2 | ", "4.5 ", "1年", "1st - "] {
         let text = unit.repeat(5_000) + "\nsee you tomorrow";
         let found: Vec<_> = dates(&text, SAID).into_iter().map(|it| &text[it.span]).collect();
         assert_eq!(found, ["tomorrow"], "{unit}");
