@@ -109,10 +109,15 @@ fn read_zip(
             break;
         }
         output.enter(name);
-        match archive.by_index(index) {
-            Ok(mut entry) => read_document(&mut entry, &mut output)?,
-            Err(error) => output.problem(Problem::new(format!("cannot be unpacked: {error}"))),
-        }
+        let cause = match archive.by_index(index).map(|mut it| read_document(&mut it, &mut output))
+        {
+            Ok(Ok(())) => continue,
+            // Only the device's errors have a number. Some of the zip's come at the first read.
+            Ok(Err(error)) if error.raw_os_error().is_some() => return Err(error),
+            Ok(Err(error)) => error.to_string(),
+            Err(error) => error.to_string(),
+        };
+        output.problem(Problem::new(format!("cannot be unpacked: {cause}")));
     }
     Ok(())
 }

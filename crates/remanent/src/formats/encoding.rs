@@ -84,9 +84,10 @@ pub(super) struct Decoder<R> {
 
 impl<R: Read> Decoder<R> {
     pub(super) fn new(mut input: R) -> io::Result<Self> {
-        let mut raw = first_bytes(&mut input, 64)?;
-        let (encoding, filled) = (Encoding::detect(&raw), raw.len());
-        raw.resize(64 << 10, 0);
+        let start = first_bytes(&mut input, 64)?;
+        let (encoding, filled, mut raw) =
+            (Encoding::detect(&start), start.len(), vec![0; 64 << 10]);
+        raw[..filled].copy_from_slice(&start);
         Ok(Self { input, encoding, raw, filled, after_cr: false })
     }
 }

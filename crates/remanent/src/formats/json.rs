@@ -43,9 +43,12 @@ fn parse_text(text: &str) -> serde_json::Result<Value> {
     // An id of 30 digits, or `1.10`, does not survive as a float, so fetch it as it was written.
     let textual =
         [fields::USER, fields::CONVERSATION, fields::ID, fields::NAME, fields::AGENT, fields::TEXT];
+    let mut written = HashMap::<String, &RawValue>::new();
     for (key, value) in record.as_object_mut().into_iter().flatten() {
         if value.is_f64() && textual.iter().copied().flatten().any(|name| is_named(key, name)) {
-            let written: HashMap<String, &RawValue> = serde_json::from_str(text)?;
+            if written.is_empty() {
+                written = serde_json::from_str(text)?;
+            }
             if let Some(written) = written.get(key) {
                 *value = written.get().into();
             }

@@ -178,6 +178,9 @@ impl<'a> Scanner<'a> {
                         break if at > self.record_bytes { End::TooLarge } else { End::Broken };
                     }
                 }
+                // In JSON that was escaped twice, each record would open a string that runs to the
+                // end of the line.
+                b'\\' if matches!(self.peek(at + 1), Some(b'"' | b'\\')) => at += 1,
                 b'{' | b'[' => {
                     // Where a key belongs, this is the next record, and the present one is cut short.
                     if closers.last() == Some(&b'}') && previous != b':'

@@ -32,8 +32,11 @@ impl NewMessage {
         // Worked out afresh from the text.
         fields.take(&["dates"]);
         for (mut key, value) in fields.0.into_iter().filter(|(_, value)| !value.is_null()) {
+            // Doubling, or many keys that differ only in their prefix would each try every length.
+            let mut prefix = 1;
             while message.metadata.contains_key(&key) {
-                key.insert(0, '_');
+                key.insert_str(0, &"_".repeat(prefix));
+                prefix *= 2;
             }
             message.metadata.insert(key, value);
         }
@@ -56,8 +59,9 @@ fn content(fields: &mut Fields) -> Result<(String, Option<Vec<Value>>), String> 
         }
     };
     let mut text = None;
-    // An empty `text` must not hide a `content` beside it.
-    while let Some((key, value)) = fields.take(fields::TEXT) {
+    // An empty `text` must not hide a `content` beside it. Each look goes through all the keys.
+    for _ in fields::TEXT {
+        let Some((key, value)) = fields.take(fields::TEXT) else { break };
         match value {
             Value::String(blank) if blank.is_empty() => {
                 text = Some(blank);
@@ -159,6 +163,16 @@ mod tests {
             assert_eq!(json!(message), expected);
             assert_eq!(serde_json::from_value::<NewMessage>(expected).unwrap(), message);
         }
+    }
+
+    #[test]
+    fn keys_that_clash_over_and_over_are_all_kept() {
+        let keys = Value::from_iter((0..1000).map(|length| ("_".repeat(length) + "mood", length)));
+        let mut input = keys.clone();
+        (input["text"], input["metadata"]) = ("Hi".into(), keys);
+        let metadata = NewMessage::from_json(input, Some("ana")).unwrap().metadata;
+        assert_eq!(metadata.len(), 2000);
+        assert_eq!(metadata[&("_".repeat(1023) + "mood")], 0);
     }
 
     #[test]

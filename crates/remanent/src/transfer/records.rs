@@ -62,6 +62,10 @@ impl ExportedRecord {
             }
             Self::WorkflowState(state) => state.check(limits),
             Self::Vector(ExportedVector { collection, item }) => {
+                // The store would refuse it too, but by ending the import and naming no line.
+                if item.vector.is_empty() || !item.vector.iter().all(|number| number.is_finite()) {
+                    return Err("`vector` is empty, or has a number too large for 32 bits".into());
+                }
                 limits.check_id("collection", collection).and(check_item(item, limits))
             }
         }?;

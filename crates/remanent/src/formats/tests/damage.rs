@@ -14,6 +14,9 @@ fn a_bad_line_is_named_and_costs_only_itself() {
         ("{'text':'x']", "not valid JSON"),
         ("{'text':'x','score':NaN}", "not valid JSON: NaN and Infinity"),
         ("{'text':'x','score':-Infinity}", "not valid JSON: NaN and Infinity"),
+        ("{\\'text\\':\\'x\\'}", "not valid JSON: key must be a string at byte 2"),
+        ("{'remanent_record':{'vector':{'collection':'c','id':'v','vector':[1e39]}}}", "`vector`"),
+        ("{'remanent_record':{'vector':{'collection':'c','id':'v','vector':[]}}}", "`vector`"),
         ("[INFO] started", "not a JSON object"),
         ("[1, 2]", "not a JSON object"),
         ("# notes", "not a JSON object (JSON has no comments)"),
@@ -85,6 +88,25 @@ fn a_fault_of_the_whole_file_is_one_problem() {
         .expect("b", &["line 1: `user` is missing from 5000 messages (also on line 2, 3,"]);
     import_with(text.as_bytes(), &ReadOptions { user: Some(String::new()), ..as_ana() })
         .expect("", &["`--user` is empty"]);
+}
+
+// Quadratic work on the inputs of the next two tests would not end.
+#[test]
+fn items_that_were_escaped_twice_are_each_scanned_once() {
+    let outcome = import(&format!("[{}{{'text':'a'}}]", r"{\'text\':\'x\'},".repeat(50_000)));
+    assert_eq!(outcome.column("text"), "a");
+    assert!(outcome.problems[0].starts_with("line 1 (item 1): not valid JSON: key must be"));
+}
+
+#[test]
+fn a_record_may_spell_one_key_in_very_many_ways() {
+    let spellings = |name: &str, value: &str| -> String {
+        let prefix = |n| format!("{n:b}").replace('0', "_").replace('1', "-");
+        (0..30_000).map(|n| format!("'{}{name}':{value},", prefix(n))).collect()
+    };
+    let outcome = import(&format!("{{{}'id':1.10,'text':'a'}}", spellings("id", "2.5")));
+    assert_eq!(outcome.column("id"), "1.10");
+    import(&format!("{{{}'parts':['a']}}", spellings("text", "''"))).expect("a", &[]);
 }
 
 #[test]

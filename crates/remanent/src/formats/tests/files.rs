@@ -80,6 +80,16 @@ fn only_a_zips_chats_are_read() {
 }
 
 #[test]
+fn an_entry_that_is_packed_in_an_unknown_way_costs_only_itself() {
+    let mut zipped = zip(&[("a.jsonl", A), ("b.jsonl", B)]);
+    let index = zipped.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
+    for method in (1..99).filter(|&method| method != 8) {
+        (zipped[8], zipped[index + 10]) = (method, method);
+        import_bytes(&zipped).expect("b", &["a.jsonl: cannot be unpacked"]);
+    }
+}
+
+#[test]
 fn incomplete_downloads_are_named() {
     let (zipped, gzipped) = (zip(&[("a.jsonl", A)]), gzip(&[A; 10].join(&b'\n')));
     import_bytes(&zipped[..zipped.len() - 30]).expect("", &["the zip is damaged"]);
