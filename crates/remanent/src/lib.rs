@@ -31,6 +31,8 @@ mod error;
 mod facts;
 mod files;
 mod formats;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod health;
 mod layout;
 mod limits;

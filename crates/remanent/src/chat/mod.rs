@@ -1,6 +1,6 @@
 //! A turn of chat with an LLM that remembers.
 
-mod reasoning;
+pub(crate) mod reasoning;
 
 use remanent_models::Turn;
 use remanent_store::{KeyRange, Order, Partition};

@@ -15,7 +15,7 @@ pub fn without_reasoning(reply: &str) -> String {
 
 /// Holds back what is reasoning, or may yet turn out to be.
 #[derive(Default)]
-pub(super) struct Filter {
+pub(crate) struct Filter {
     held: String,
     /// Whether `held` starts with an open block.
     is_inside: bool,

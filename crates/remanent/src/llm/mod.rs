@@ -7,7 +7,7 @@ mod judge;
 mod observe;
 mod prompts;
 mod reflect;
-mod reply;
+pub(crate) mod reply;
 mod summarise;
 
 use std::collections::{BTreeMap, HashMap};

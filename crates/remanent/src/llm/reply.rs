@@ -19,7 +19,7 @@ const ALIASES: [(&str, &[&str]); 6] = [
 ];
 
 /// A list of items under one key.
-pub(super) struct Shape {
+pub(crate) struct Shape {
     pub list: &'static str,
     pub fields: &'static [Field],
     /// The field that a bare string in the list stands for.
@@ -28,14 +28,14 @@ pub(super) struct Shape {
     pub lines: &'static [&'static [&'static str]],
 }
 
-pub(super) struct Field {
+pub(crate) struct Field {
     pub name: &'static str,
     pub kind: Kind,
     /// In English and in Chinese.
     pub meaning: [&'static str; 2],
 }
 
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Number,
     Text,
     OneOf(&'static [&'static str]),
@@ -153,7 +153,7 @@ impl Shape {
 
 /// One item of a reply.
 #[derive(Clone)]
-pub(super) struct Row(Map<String, Value>);
+pub(crate) struct Row(Map<String, Value>);
 
 impl Row {
     fn get(&self, field: &str) -> Option<&Value> {

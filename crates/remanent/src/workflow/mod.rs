@@ -5,7 +5,7 @@ mod custom;
 mod models;
 mod operations;
 mod run;
-mod syntax;
+pub(crate) mod syntax;
 mod workers;
 
 use serde::Serialize;

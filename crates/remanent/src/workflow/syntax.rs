@@ -1,10 +1,10 @@
 //! Reads a workflow string.
 
 /// Stages, which run in turn; a stage's branches, which run side by side; and a branch's steps.
-pub(super) type Stages<T> = Vec<Vec<Vec<T>>>;
+pub(crate) type Stages<T> = Vec<Vec<Vec<T>>>;
 
 /// Commas sequence, `[a|b,c]` branches, and brackets do not nest.
-pub(super) fn parse(workflow: &str) -> Result<Stages<&str>, String> {
+pub(crate) fn parse(workflow: &str) -> Result<Stages<&str>, String> {
     let (mut stages, mut rest) = (Vec::new(), workflow.trim());
     loop {
         let after = if let Some(inside) = rest.strip_prefix('[') {

@@ -12,6 +12,10 @@ mod facts;
 mod files;
 mod filters;
 mod freshness;
+// So that `scripts/lint` checks the fuzz targets without a second build of their dependencies.
+#[cfg(fuzzing)]
+#[path = "../../../../fuzz/src/lib.rs"]
+pub mod fuzz;
 mod isolation;
 mod limits;
 mod listing;
