@@ -14,7 +14,7 @@ const MEAN_PADDING: usize = 20;
 /// How a message's words predict its meaning, while it waits for its vectors.
 const MEANING_PER_WORDS: f32 = 0.5;
 /// Estimates are spread more widely than the truth, so this many messages of each voice are measured.
-const SAMPLED: usize = 512;
+const SAMPLED: usize = 1024;
 
 pub(super) struct MeaningScores<'a> {
     /// By slot: how far the best passage stands out among the messages of its voice. An empty slot may have NaN.
@@ -137,11 +137,14 @@ impl<'a> MeaningScores<'a> {
     }
 }
 
-/// The spread of one voice's scores, judged from messages at even steps through the index.
+/// The spread of one voice's scores, judged from a sample of its messages.
 fn sampled_spread(index: &Index, probe: &Probe, distance: Distance, voice: usize) -> Spread {
     let messages = index.voices[voice].messages;
-    let own = (0..).zip(&index.from_assistant).filter(|&(_, &flag)| flag == (voice == 1));
-    let slots: Vec<Slot> = own.step_by(messages.div_ceil(SAMPLED)).map(|(slot, _)| slot).collect();
+    // Multiples of the golden ratio are spread evenly, and fall in step with no pattern in a history.
+    let bound = (f64::from(u32::MAX) * SAMPLED as f64 / messages as f64) as u32;
+    let drawn = (0..index.entries.len() as Slot).filter(|it| it.wrapping_mul(0x9e37_79b9) <= bound);
+    let slots: Vec<Slot> =
+        drawn.filter(|&slot| index.from_assistant[slot as usize] == (voice == 1)).collect();
     let mut scores = Vec::with_capacity(slots.len());
     for_each_measured(index, probe, distance, &slots, |_, products| scores.push(highest(products)));
     let mut spread = Spread::of_zeros(scores.len());
