@@ -108,6 +108,11 @@ impl Expr {
         matches!(self, Self::Recurring(Cycle::Weekday(_), Which::Open))
     }
 
+    /// Whether this is a weekday or the weekend, of no week in particular.
+    pub fn is_weekly(&self) -> bool {
+        matches!(self, Self::Recurring(Cycle::Weekday(_) | Cycle::Weekend, Which::Open))
+    }
+
     /// The size of what is named, where it is a whole unit.
     pub fn unit(&self) -> Option<Unit> {
         match self {

@@ -108,6 +108,7 @@ fn is_habit(expr: &Expr, start: Cursor, end: Cursor) -> bool {
     english::is_habit(start, end)
         || english::is_timetable(expr, start, end)
         || chinese::is_habit(start)
+        || (expr.is_weekly() && (english::is_usual(start, end) || chinese::is_usual(start, end)))
 }
 
 /// Whether only a few `fillers` lie between the position `earlier` and `start`.

@@ -34,6 +34,18 @@ pub(super) fn is_habit(start: Cursor) -> bool {
     })
 }
 
+/// Whether a word of habit stands beside a mention: "周末喜欢爬山", "经常在周五游泳".
+pub(super) fn is_usual(start: Cursor, mut end: Cursor) -> bool {
+    const HABITS: &str = "喜欢|经常|常常|通常|一般|平时|总是";
+    let last = if start.previous().is("在") { -2 } else { -1 };
+    let word_before = [start.token(last - 1).text, start.token(last).text].concat();
+    // "喜欢周五的电影" likes one film.
+    let leads = HABITS.split('|').any(|habit| habit == word_before) && !end.sees("的|那|这");
+    end.eat("我们|我");
+    end.eat("都|也|最|很|比较");
+    leads || end.sees(HABITS)
+}
+
 /// Chinese dates run from the large to the small, so each step narrows the one before.
 fn single(c: &mut Cursor) -> Option<Expr> {
     let rules: &[Rule] = if c.peek().is_number() {

@@ -26,6 +26,9 @@ use super::tokens::Role;
 /// The most tokens from a date's first number to its first word: "2020/23/Sep".
 const MAX_TO_WORD: isize = 4;
 
+/// The most tokens from "usually" to the day that it makes a routine.
+const MAX_FROM_ADVERB: isize = 7;
+
 /// Reads a date or a range of dates.
 pub(super) fn mention(c: &mut Cursor) -> Option<Expr> {
     if !ranges::has_link_ahead(*c) {
@@ -45,6 +48,19 @@ pub(super) fn is_habit(start: Cursor, end: Cursor) -> bool {
     start.previous().is("every|each|per|any|typical")
         || (start.token(-2).is("every") && start.previous().is("other|single|second"))
         || end.sees("mornings|afternoons|evenings|nights|every|each|of every|of each")
+}
+
+/// Whether a mention's clause tells what someone tends to do: "I usually swim on Friday".
+pub(super) fn is_usual(start: Cursor, end: Cursor) -> bool {
+    let mut clause = (1..=MAX_FROM_ADVERB).take_while(|&back| {
+        let token = start.token(-back);
+        token.is_word() && !token.is("and|but|so|because|though|although|except|until|till")
+    });
+    let has_adverb = clause.any(|back| {
+        start.token(-back).is("usually|normally|typically|generally|regularly|often|always")
+            && !start.token(-back - 1).is("as|than|the|a")
+    });
+    has_adverb && super::tense::near(start, end).is_none()
 }
 
 /// Whether weekdays belong to a timetable: "**Monday**: squats", "open Monday to Friday".

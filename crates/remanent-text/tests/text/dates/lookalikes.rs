@@ -53,3 +53,23 @@ fn idioms_and_stories_are_not_dates() {
         他到了北京，次日就走了",
     );
 }
+
+#[test]
+fn a_day_on_which_something_is_usually_done_is_no_date() {
+    check(
+        dates,
+        "I usually swim on Friday
+        We often eat out on Saturday or Sunday
+        我周末喜欢爬山
+        我週末喜歡爬山
+        周末我都经常加班
+        我通常在周五游泳
+        I usually swim but on [Friday] I have an exam => 2024-03-15
+        I usually swim, [Friday] is an exception => 2024-03-15
+        As always the report is out on [Friday] => 2024-03-15
+        I always wanted a boat until [Monday] => 2024-03-11
+        我[周末]去爬山 => 2024-03-16..2024-03-17
+        我喜欢[周五]的电影 => 2024-03-15
+        我[上周末]总是咳嗽 => 2024-03-09..2024-03-10",
+    );
+}

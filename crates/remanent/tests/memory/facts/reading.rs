@@ -80,6 +80,17 @@ fn the_same_words_about_other_days_are_not_merged() {
 }
 
 #[test]
+fn a_habit_that_is_told_again_in_another_week_is_one_fact() {
+    for text in ["我周末喜欢爬山", "I usually swim on Friday."] {
+        let store = Scratch::new();
+        let memory = store.keywords();
+        remember(&memory, [on("2024-01-10", text), on("2024-06-10", text)]);
+        let [fact] = &all(&memory)[..] else { panic!("{:?}", all(&memory)) };
+        assert_eq!((fact.sources.len(), fact.dates.len()), (2, 0), "{text}");
+    }
+}
+
+#[test]
 fn speakers_and_agents_do_not_merge_or_supersede_across() {
     let store = Scratch::new();
     let memory = store.keywords();
