@@ -154,6 +154,35 @@ def test_ids_are_any_text(server, user):
     assert kept["user"] == user
 
 
+def test_query_syntax_in_an_id_or_in_metadata_is_only_text(server):
+    odd = "d'arcy\"]} OR | * --"
+    tagged = {"metadata": {odd: odd}}
+    server.call("add_fact", {"text": "Owes an invoice", **tagged, **ANA})
+    search = {"user": odd, "query": f"invoice {odd}", **tagged}
+    assert server.call("recall", search)["hits"] == []
+    assert server.call("list_facts", {"user": odd})["items"] == []
+
+    server.call("add_fact", {"user": odd, "text": "Disputes an invoice", **tagged})
+    server.call("add_fact", {"user": odd, "text": "Frames every invoice"})
+    hits = server.call("recall", {"kinds": ["fact"], **search})["hits"]
+    assert [(it["text"], it["metadata"]) for it in hits] == [("Disputes an invoice", {odd: odd})]
+
+
+def test_an_empty_user_is_refused_and_never_means_everyone(home, server):
+    add(server, "I keep hens.", wait=True)
+    before = server.send("export_memory").text
+    for operation, input in [
+        ("forget", {"all": True}),
+        ("clear_messages", {}),
+        ("delete_working_memory", {}),
+        ("export_memory", {}),
+    ]:
+        refused(server.send(operation, {"user": "", **input}), 400, "invalid_input", "`user`")
+    command = home.run("forget", "--user", "", "--all", check=False)
+    assert command.returncode == 1 and "`user` is empty" in command.stderr
+    assert "hens" in before and server.send("export_memory").text == before
+
+
 def test_errors_name_the_field_and_quote_no_text(server):
     for content, words in [
         ('{"user": "ana"}', ["missing field `query`"]),

@@ -1,7 +1,7 @@
 //! Users and tenants see only their own.
 
 use remanent::{
-    FactListing, Forget, History, Memory, NewFact, NewMessage, NoticeKind, Query, Window,
+    FactListing, Forget, History, HitKind, Memory, NewFact, NewMessage, NoticeKind, Query, Window,
 };
 use serde_json::json;
 
@@ -96,11 +96,16 @@ pub fn check_query_syntax(memory: &Memory) {
     assert_eq!((nobody.hits.len(), notices(&nobody)), (0, vec![NoticeKind::NoMessages]));
 
     let say = |id| NewMessage::new(odd, format!("invoice {odd}")).id(id).conversation(odd);
-    memory.add([say("tagged").metadata(tagged), say("plain")]).unwrap();
+    memory.add([say("tagged").metadata(tagged.clone()), say("plain")]).unwrap();
     let query = Query::new(odd, odd).conversation(odd).metadata(odd, odd);
     assert_eq!(found(memory, &query), ["tagged"]);
-    let hits = memory.recall(&Query::new(odd, "invoice").metadata(odd, odd)).unwrap().hits;
-    assert!(hits.iter().all(|hit| hit.text.contains(odd)), "{hits:?}");
+
+    memory.add_fact(&NewFact::new(odd, "Disputes an invoice").metadata(tagged)).unwrap();
+    memory.add_fact(&NewFact::new(odd, "Frames every invoice")).unwrap();
+    let query = Query::new(odd, "invoice").metadata(odd, odd).kind(HitKind::Fact);
+    let recalled = memory.recall(&query).unwrap();
+    assert!(!notices(&recalled).contains(&NoticeKind::SearchUnavailable));
+    assert_eq!(Vec::from_iter(recalled.hits.iter().map(|hit| &hit.text)), ["Disputes an invoice"]);
 }
 
 #[test]

@@ -48,6 +48,24 @@ fn parallel_facts_that_differ_in_a_number_are_all_there_after_a_restart() {
 }
 
 #[test]
+fn parallel_messages_that_differ_in_a_number_each_give_a_fact() {
+    need!(MINILM);
+    let store = Scratch::new();
+    let memory = store.with_model(MINILM);
+    let text = |n| format!("Bin {n} holds reel {n}");
+    thread::scope(|scope| {
+        for new in (1..=20).map(|n| NewMessage::new("ana", text(n))) {
+            let memory = &memory;
+            scope.spawn(move || remember(memory, [new]));
+        }
+    });
+    drop(memory);
+    let stored = fact_texts(&store.keywords(), "ana");
+    assert_eq!(stored.len(), 20, "{stored:?}");
+    assert_eq!(BTreeSet::from_iter(stored), (1..=20).map(text).collect());
+}
+
+#[test]
 fn writers_of_one_id_leave_one_message() {
     let store = Scratch::new();
     let handles = [store.keywords(), store.keywords()];

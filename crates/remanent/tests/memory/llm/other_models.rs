@@ -39,6 +39,31 @@ fn a_fact_that_cannot_be_embedded_is_kept_named_and_embedded_later() {
 }
 
 #[test]
+fn without_an_llm_too_a_failing_embedder_costs_no_fact() {
+    let script = Script::new();
+    script.on(EMBED, |it| match it.inputs().concat().contains("ukulele") {
+        true => Reply::status(500),
+        false => usual(it),
+    });
+    let mut config = Config::default();
+    config.embedding = Some(script.endpoint("bag"));
+    let memory = script.scratch.open(Options::new().background(false).config(config));
+    let said = "I grow figs, I play the ukulele and I live in Ghent.";
+    let facts = ["I grow figs.", "I play the ukulele.", "I live in Ghent."];
+    let notices = tell(&memory, MAY, &[said]);
+
+    assert!(kinds(&notices).contains(&NoticeKind::Unfinished), "{notices:?}");
+    assert_eq!(current(&memory, "ana"), facts);
+    assert_eq!(unfinished(&memory), [said]);
+    assert!(outcome(&memory, said).error.unwrap().contains("500"));
+
+    script.mend();
+    assert_eq!(settle(&memory), []);
+    assert_eq!(current(&memory, "ana"), facts);
+    assert_eq!((unfinished(&memory).len(), ailments(&memory).len()), (0, 0));
+}
+
+#[test]
 fn another_size_or_model_is_noticed_and_never_compared_until_a_reindex() {
     for (model, dimensions) in [("bag", 768), ("sack", 384)] {
         let script = Script::new();

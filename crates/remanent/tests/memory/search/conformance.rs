@@ -38,6 +38,7 @@ on_each_engine! {
     ranks_are_fused_and_distances_agree,
     another_models_vectors_are_not_compared,
     odd_queries_are_only_text,
+    odd_metadata_is_only_text,
 }
 
 fn every_write_is_in_the_very_next_recall_of_any_process(site: &Site) {
@@ -70,8 +71,18 @@ fn writers_at_once_each_read_their_own(site: &Site) {
 }
 
 fn users_and_tenants_see_only_their_own(site: &Site) {
-    let pairs =
-        [("mill", "jo"), ("mill", "Jo"), ("millj", "o"), ("x:y", "z"), ("x", "y:z"), ("x", "*")];
+    let pairs = [
+        ("mill", "jo"),
+        ("mill", "Jo"),
+        ("mill", "joan"),
+        ("millj", "o"),
+        ("x:y", "z"),
+        ("x", "y:z"),
+        ("x", "*"),
+        // An analyser would cut these at their hyphens, into the same words.
+        ("x", "0b9d41c7-2e6a-4c58-9f13-77aa05d3e2b4"),
+        ("x", "0b9d41c7-4c58-2e6a-9f13-77aa05d3e2b4"),
+    ];
     let memory = site.open("none");
     let say = |user, n| NewMessage::new(user, format!("parcel {n}")).id(format!("{n}"));
     for (n, (tenant, user)) in pairs.into_iter().enumerate() {
@@ -268,4 +279,8 @@ fn odd_queries_are_only_text(site: &Site) {
     let endless =
         Vec::from_iter((0..5000).map(|n| format!("word{n}."))).join(" ") + " Which invoice?";
     assert_eq!(found(&memory, &Query::new(odd, endless).limit(1000)), ["own"]);
+}
+
+fn odd_metadata_is_only_text(site: &Site) {
+    crate::isolation::check_query_syntax(&site.open("none"));
 }
