@@ -53,5 +53,5 @@ impl Settings {
 /// The file that the command uses when it is given no store.
 #[pyfunction]
 pub fn default_store() -> Option<PathBuf> {
-    Some(dirs::data_local_dir()?.join("remanent").join("memory.db"))
+    remanent::internal::default_store()
 }

@@ -3,7 +3,8 @@
 use std::io::{Read, Write};
 use std::sync::Arc;
 
-use remanent::{Files, Key, Memory, Watcher};
+use remanent::internal::Key;
+use remanent::{Files, Memory, Watcher};
 
 use crate::operation::Handler;
 use crate::operations::Waiters;

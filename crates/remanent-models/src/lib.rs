@@ -18,7 +18,6 @@
 mod bert;
 mod digest;
 mod error;
-mod http;
 mod hub;
 mod json;
 mod kernels;

@@ -15,7 +15,6 @@ mod server;
 mod settings;
 mod shared;
 
-pub use http::openapi;
 pub use mcp::serve_mcp_on_stdio;
 pub use observe::{LogFormat, start_logging};
 pub use server::Server;

@@ -32,7 +32,9 @@ pub mod conformance;
 mod error;
 pub mod files;
 mod location;
+mod named;
 mod postgres;
+mod random;
 mod record;
 mod redis;
 #[cfg(feature = "servers")]
@@ -45,6 +47,7 @@ mod watch;
 pub use batch::{Batch, Condition, Write};
 pub use error::{Error, Result};
 pub use location::{open, open_cached};
+pub use named::Named;
 pub use record::{Change, Changes, Collection, Head, KeyRange, Order, Partition, Record, Tracking};
 pub use sqlite::{SqliteOptions, SqliteStore};
 pub use store::{Finding, Lease, Store};

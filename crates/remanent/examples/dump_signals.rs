@@ -29,7 +29,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let question: Question = serde_json::from_str(line)?;
         let mut query = Query::new(question.user, question.question).deep(flags == ["deep"]);
         query.now = question.now;
-        writeln!(output, "{}", memory.signals(&query)?)?;
+        writeln!(output, "{}", remanent::internal::signals(&memory, &query)?)?;
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Models of your own, in place of those on servers.
+//! Models that the Python package registers, in place of those on servers.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -18,30 +18,9 @@ const TEXTS_PER_CALL: usize = 64;
 /// Keeps the logits of 0 and 1 finite.
 const LEAST_PROBABILITY: f32 = 1e-6;
 
-/// A model of your own. Register it with [`Options::custom_model`], and implement what it can do.
+/// A model to register with [`with_model`](crate::internal::with_model). Implement what it can do.
 ///
 /// An error's text may be stored with the work that failed, so keep what users said out of it.
-///
-/// ```
-/// use remanent::{Config, CustomModel, Endpoint, Generated, Options, Prompt, Provider};
-///
-/// struct Agreeable;
-///
-/// impl CustomModel for Agreeable {
-///     fn generate(
-///         &self,
-///         _prompt: &Prompt<'_>,
-///         on_delta: Option<&mut dyn FnMut(&str)>,
-///     ) -> Result<Generated, Box<dyn std::error::Error + Send + Sync>> {
-///         on_delta.into_iter().for_each(|show| show("Quite so."));
-///         Ok(Generated { text: "Quite so.".into(), ..Generated::default() })
-///     }
-/// }
-///
-/// let mut config = Config::default();
-/// config.llm = Some(Endpoint::new(Provider::Dummy, "agreeable"));
-/// let options = Options::new().config(config).custom_model("agreeable", Agreeable);
-/// ```
 pub trait CustomModel: Send + Sync {
     /// Writes the next turn, and gives each piece of it to `on_delta` if there is one.
     fn generate(

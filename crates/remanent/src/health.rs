@@ -12,11 +12,11 @@ use crate::notice::counted;
 use crate::{Memory, Result};
 
 /// One thing that [`Memory::check`] looked at.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Check {
     /// What it is about: `store`, `messages`, `facts`, `work`, `search`, `model` or `vectors`.
-    pub subject: &'static str,
+    pub subject: String,
     /// False when someone should act on it.
     pub healthy: bool,
     /// True for a risk that an operator may choose to take. It is still `healthy`.
@@ -45,10 +45,10 @@ impl Memory {
         self.require_whole_tenant("check the store")?;
         let mut checks = Vec::new();
         for Finding { healthy, warning, detail } in self.engine.store.diagnose()? {
-            checks.push(Check { subject: "store", healthy, warning, detail });
+            checks.push(Check { subject: "store".into(), healthy, warning, detail });
         }
-        let mut note = |subject, healthy, detail| {
-            checks.push(Check { subject, healthy, warning: false, detail });
+        let mut note = |subject: &str, healthy, detail| {
+            checks.push(Check { subject: subject.into(), healthy, warning: false, detail });
         };
         let model = self.engine.model();
         let census = self.census(model.as_ref().ok().copied())?;

@@ -18,6 +18,11 @@
 //! ```
 //!
 //! Everything starts from [`Memory`]. Its calls block, so run them on a thread pool in async code.
+//!
+//! Every item on these pages is kept from release to release. Structs and enums may gain fields and
+//! variants, so start an input from its `new` or `default`, and end a `match` with `_`.
+
+#![warn(unnameable_types)]
 
 mod access;
 mod chat;
@@ -34,6 +39,8 @@ mod formats;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod health;
+#[doc(hidden)]
+pub mod internal;
 mod layout;
 mod limits;
 mod llm;
@@ -51,16 +58,12 @@ mod vectors;
 mod work;
 mod workflow;
 
-pub use access::Key;
-#[doc(hidden)]
-pub use chat::without_reasoning;
 pub use chat::{Chat, Reply};
 pub use config::{Config, Language, Operation, OperationKind};
-pub use conversations::{Conversation, ConversationOrder, ConversationQuery, Step};
-pub use custom_model::CustomModel;
+pub use conversations::{Conversation, ConversationOrder, ConversationQuery, Step, StepQuery};
 pub use embedding::Reindexed;
 pub use error::{Error, ErrorKind, Result};
-pub use facts::{Cause, Fact, FactEdit, FactKind, FactListing, FactStatus, NewFact};
+pub use facts::{Cause, Fact, FactEdit, FactKind, FactQuery, FactStatus, NewFact};
 pub use files::{Appended, File, FileEvent, FileRange, Files, Watcher};
 pub use formats::Problem;
 pub use health::Check;
@@ -72,11 +75,13 @@ pub use notice::{Notice, NoticeKind};
 pub use options::Options;
 pub use progress::{Progress, Stage};
 pub use recall::{Hit, HitKind, MessageId, Query, Recalled};
-pub use remanent_models::{Endpoint, Generated, Prompt, Provider, Turn, Usage};
+pub use remanent_models::{Endpoint, Provider};
 pub use remanent_search::{Distance, Fusion, SearchConfig, SearchMode};
 pub use state::{Scope, WorkflowQuery, WorkflowState};
-pub use transcript::{Forget, Forgotten, History, Listing, Page, Transcript, Turns, User, Window};
+pub use transcript::{
+    Forget, Forgotten, HistoryQuery, MessageQuery, Page, Transcript, Turns, User, WindowQuery,
+};
 pub use transfer::{Imported, ImportedIndex};
 pub use vectors::{VectorHit, VectorItem, VectorQuery, Vectors};
-pub use work::{Outcome, Schedule};
+pub use work::Outcome;
 pub use workflow::{Answer, Flow, Retrieved, Run, Worker};

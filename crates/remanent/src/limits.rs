@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use crate::message::{deeper_than, json_size};
 
 /// The largest input that is accepted. Anything larger is refused, never cut short.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Limits {

@@ -8,7 +8,7 @@ use remanent_store::Partition;
 
 use crate::engine::Engine;
 use crate::work::Background;
-use crate::{Config, Error, ErrorKind, Limits, Options, Result};
+use crate::{Error, ErrorKind, Limits, Options, Result};
 
 /// The memories of any number of users, in one store.
 ///
@@ -62,11 +62,6 @@ impl Memory {
     /// The largest input that it accepts.
     pub fn limits(&self) -> &Limits {
         &self.engine.options.limits
-    }
-
-    /// The models on servers, workflows and chat settings that it was opened with.
-    pub fn config(&self) -> &Config {
-        &self.engine.options.config
     }
 
     pub(crate) fn with_options(store: &OsStr, options: Options) -> Result<Self> {
@@ -125,9 +120,7 @@ impl Memory {
         self.engine.options.limits.check_id(field, value).map_err(Error::invalid)
     }
 
-    /// For `remanent-api`, which pages some lists itself. Not a stable interface.
-    #[doc(hidden)]
-    pub fn check_page_size(&self, limit: usize) -> Result<()> {
+    pub(crate) fn check_page_size(&self, limit: usize) -> Result<()> {
         let most = self.engine.options.limits.page_size;
         if (1..=most).contains(&limit) {
             return Ok(());

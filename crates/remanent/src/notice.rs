@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 /// Why a result may be poorer than it could be, and what to do about it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Notice {
@@ -77,6 +77,6 @@ impl fmt::Display for Notice {
 }
 
 /// "1 message", "2 messages".
-pub(crate) fn counted(count: u64, noun: &str) -> String {
+pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::sync::Arc;
 
+use crate::custom_model::CustomModel;
 use crate::monitor::OnCost;
 use crate::progress::Reporter;
-use crate::{Config, CustomModel, Limits, Memory, Progress, Result, StepCost, Worker};
+use crate::{Config, Limits, Memory, Progress, Result, StepCost, Worker};
 
 /// Settings for opening a [`Memory`]. Every one has a default.
 ///
@@ -92,17 +93,6 @@ impl Options {
     /// Registers a worker of your own, under the name that workflows, or a worker's `class`, give.
     pub fn worker(mut self, name: impl Into<String>, worker: impl Worker + 'static) -> Self {
         self.workers.insert(name.into(), Arc::new(worker));
-        self
-    }
-
-    /// Registers a model of your own. It answers for each [`Endpoint`](crate::Endpoint) of the
-    /// [`Config`] whose `model` is `name`, and that endpoint's other settings are not used.
-    pub fn custom_model(
-        mut self,
-        name: impl Into<String>,
-        model: impl CustomModel + 'static,
-    ) -> Self {
-        self.custom_models.insert(name.into(), Arc::new(model));
         self
     }
 

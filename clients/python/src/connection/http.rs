@@ -2,21 +2,17 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::net::IpAddr;
-use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
 use remanent_api::{Code, Error, Form, Operation, Result};
 use serde_json::{Map, Value};
 use ureq::http::{HeaderValue, Request, Response, Uri, header};
-use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use ureq::{Agent, AsSendBody, Body};
 
 use super::events::Events;
 use crate::json::parse;
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// A write may be told to wait for 300 seconds.
 const USUAL_TIMEOUT: Duration = Duration::from_secs(330);
 /// A stream of events that has not even had a keep-alive for this long is taken for dead.
@@ -169,26 +165,10 @@ impl Server {
     }
 }
 
-/// Trusts the system's certificates, follows no redirect, and takes no proxy to this machine.
 fn agent(host: &str) -> Agent {
-    let roots = rustls_native_certs::load_native_certs().certs;
-    let roots = roots.iter().map(|root| Certificate::from_der(root).to_owned()).collect();
-    // Deprecated only for lacking post-quantum key exchange.
-    #[allow(deprecated)]
-    let crypto = Arc::new(rustls::crypto::ring::default_provider());
-    let tls = TlsConfig::builder()
-        .root_certs(RootCerts::Specific(Arc::new(roots)))
-        .unversioned_rustls_crypto_provider(crypto);
-    let config = Agent::config_builder()
-        .tls_config(tls.build())
-        .user_agent(concat!("remanent-python/", env!("CARGO_PKG_VERSION")))
-        .http_status_as_error(false)
-        .max_redirects(0)
-        .timeout_resolve(Some(CONNECT_TIMEOUT))
-        .timeout_connect(Some(CONNECT_TIMEOUT));
-    let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
-    let is_loopback = host == "localhost" || address.is_ok_and(|address| address.is_loopback());
-    (if is_loopback { config.proxy(None) } else { config }).build().into()
+    let config =
+        remanent_http::agent().user_agent(concat!("remanent-python/", env!("CARGO_PKG_VERSION")));
+    (if remanent_http::is_loopback(host) { config.proxy(None) } else { config }).build().into()
 }
 
 /// The query string that stands for a JSON object, with its `?`.

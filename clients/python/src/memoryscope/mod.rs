@@ -10,7 +10,8 @@ use std::path::PathBuf;
 
 use parking_lot::Mutex;
 use pyo3::prelude::*;
-use remanent::{Chat, Config, History, Memory, MessageId, NewMessage, Options, Schedule};
+use remanent::internal::{self, Schedule};
+use remanent::{Chat, HistoryQuery, Memory, MessageId, NewMessage, Options};
 use remanent_api::Result;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -76,11 +77,11 @@ impl Service {
 /// Reads a YAML or JSON file.
 #[pyfunction]
 pub fn read_document(py: Python<'_>, path: PathBuf) -> PyResult<String> {
-    detached(py, || encode(&Config::read_document(&path)?))
+    detached(py, || encode(&internal::read_document(&path)?))
 }
 
 fn open(settings: &Settings, setup: Setup, python: Asker) -> Result<Opened> {
-    let (mut config, mut notices) = Config::from_memoryscope(setup.document, &setup.folder)?;
+    let (mut config, mut notices) = internal::from_memoryscope(setup.document, &setup.folder)?;
     notices.extend(config.apply_memoryscope_arguments(&setup.arguments)?);
     // The background operations wait for `start_backend_service`.
     config.facts = false;
@@ -89,7 +90,8 @@ fn open(settings: &Settings, setup: Setup, python: Asker) -> Result<Opened> {
     let own = |name: &String| Own { name: name.clone(), python: python.clone() };
     let mut options = Options::new();
     options = setup.workers.iter().fold(options, |options, it| options.worker(it, own(it)));
-    options = setup.models.iter().fold(options, |options, it| options.custom_model(it, own(it)));
+    options =
+        setup.models.iter().fold(options, |options, it| internal::with_model(options, it, own(it)));
     if setup.has_monitor {
         let python = python.clone();
         options = options.on_cost(move |cost| _ = python.tell("cost", "", cost));
@@ -103,7 +105,7 @@ fn open(settings: &Settings, setup: Setup, python: Asker) -> Result<Opened> {
 
 impl Opened {
     fn start(&self, name: Option<String>) -> Result<()> {
-        let schedule = self.memory.schedule(name.as_deref())?;
+        let schedule = Schedule::start(&self.memory, name.as_deref())?;
         let mut schedules = self.schedules.lock();
         if schedules.contains_key(&None) || schedules.contains_key(&name) {
             return Ok(());
@@ -150,7 +152,7 @@ fn call(memory: &Memory, python: &Asker, name: &str, input: &str) -> Result<Stri
         "costs" => encode(&memory.costs()),
         "history" => {
             let (user, conversation, last): (String, String, usize) = parse(input)?;
-            let mut history = History::new(user, conversation);
+            let mut history = HistoryQuery::new(user, conversation);
             history.last = Some(last);
             encode(&memory.history(&history)?)
         }

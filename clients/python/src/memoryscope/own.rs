@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use remanent::{CustomModel, Flow, Generated, Prompt, Run, Usage, Worker};
+use remanent::internal::{CustomModel, Generated, Prompt, Usage, shared};
+use remanent::{Flow, Run, Worker};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -18,7 +19,7 @@ impl Worker for Own {
     fn run(&self, run: &Run<'_>, _: &Map<String, Value>) -> Result<Flow, Failure> {
         let input = json!({ "user": run.user(), "operation": run.operation() });
         let serve = |name: &str, input: &str| super::run::call(run, &self.python, name, input);
-        let goes_on = self.python.ask(("worker", &self.name), &input, run.shared(), serve)?;
+        let goes_on = self.python.ask(("worker", &self.name), &input, shared(run), serve)?;
         Ok(if parse(&goes_on)? { Flow::Continue } else { Flow::Halt })
     }
 }

@@ -1,6 +1,7 @@
 //! What a worker in Python can ask of its run.
 
-use remanent::{FactEdit, MessageId, NewFact, Role, Run, Time, Turn};
+use remanent::internal::{Turn, generate};
+use remanent::{FactEdit, MessageId, NewFact, Role, Run, Time};
 use remanent_api::{Error, Result};
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -54,7 +55,7 @@ pub fn call(run: &Run<'_>, python: &Asker, name: &str, input: &str) -> Result<St
             let Question { step, llm, messages, params } = parse(input)?;
             let turns = messages.into_iter().map(|(role, text)| Turn { role: role.as_str(), text });
             let turns: Vec<_> = turns.collect();
-            return encode(&run.generate_with(&step, llm.as_deref(), &turns, params)?);
+            return encode(&generate(run, &step, llm.as_deref(), &turns, params)?);
         }
         "embed" => return encode(&run.memory().embed(&parse::<Vec<String>>(input)?)?),
         "rank" => {
@@ -76,12 +77,12 @@ pub fn call(run: &Run<'_>, python: &Asker, name: &str, input: &str) -> Result<St
             run.set_facts(&set, ids.iter().map(String::as_str))?;
         }
         "edit_fact" => {
-            let (given, mut edit) = (parse::<Edited>(input)?, FactEdit::default());
+            let (given, mut edit) = (parse::<Edited>(input)?, FactEdit::new());
             (edit.text, edit.metadata) = (given.text, given.metadata);
             edit.expires_at = given.expires_at.map(Some);
             run.edit_fact(&given.id, &edit)?;
         }
-        "forget_fact" => run.forget(&parse::<String>(input)?)?,
+        "forget_fact" => run.forget_fact(&parse::<String>(input)?)?,
         "rescore" => {
             let mut scores = parse::<Vec<Option<f32>>>(input)?.into_iter();
             run.rescore(|_| scores.next().flatten());
@@ -104,7 +105,7 @@ fn add(run: &Run<'_>, added: Added) -> Result<Option<String>> {
     run.observe(&message.ok_or_else(|| Error::invalid("its message has left the run"))?, &text)?;
     let fact = run.facts(NEW)?.into_iter().rfind(|fact| fact.text == text.trim());
     if let Some(fact) = fact.as_ref().filter(|_| !metadata.is_empty()) {
-        run.edit_fact(&fact.id, &FactEdit::default().metadata(metadata))?;
+        run.edit_fact(&fact.id, &FactEdit::new().metadata(metadata))?;
     }
     Ok(fact.map(|fact| fact.id))
 }

@@ -1,6 +1,6 @@
 //! Conversations' records, and their steps.
 
-use remanent::{Conversation, ConversationOrder, ConversationQuery, Page, Step, Time};
+use remanent::{Conversation, ConversationOrder, ConversationQuery, Page, Step, StepQuery, Time};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -221,6 +221,7 @@ struct ListSteps {
 }
 
 fn steps(api: &Api, input: ListSteps) -> Result<List<Step>> {
-    let operation = input.operation.as_deref();
-    Ok(List { items: api.memory.steps(&input.user, &input.conversation, operation, input.last)? })
+    let mut query = StepQuery::new(input.user, input.conversation);
+    (query.operation, query.last) = (input.operation, input.last);
+    Ok(List { items: api.memory.steps(&query)? })
 }

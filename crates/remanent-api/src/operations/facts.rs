@@ -1,6 +1,6 @@
 //! Facts and the profile.
 
-use remanent::{Fact, FactEdit, FactKind, FactListing, NewFact, Page, Time};
+use remanent::{Fact, FactEdit, FactKind, FactQuery, NewFact, Page, Time, internal};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -68,7 +68,7 @@ enum FactsWanted {
 }
 
 fn list(api: &Api, input: ListFacts) -> Result<Page<Fact>> {
-    let mut listing = FactListing::new(input.user).all(input.status == Some(FactsWanted::All));
+    let mut listing = FactQuery::new(input.user).all(input.status == Some(FactsWanted::All));
     if !input.kinds.is_empty() {
         listing.kinds = input.kinds;
     }
@@ -140,11 +140,11 @@ struct EditFact {
 }
 
 fn edit(api: &Api, input: EditFact) -> Result<Fact> {
-    let mut edit = FactEdit::default();
+    let mut edit = FactEdit::new();
     (edit.text, edit.expires_at, edit.metadata) = (input.text, input.expires_at, input.metadata);
     Ok(api.memory.edit_fact(&input.user, &input.id, &edit)?)
 }
 
 fn profile(api: &Api, input: OneUser) -> Result<Page<Fact>> {
-    Ok(Page::new(api.memory.profile(&input.user)?, None))
+    Ok(internal::page(api.memory.profile(&input.user)?, None))
 }

@@ -1,6 +1,8 @@
 //! Reading and deleting messages.
 
-use remanent::{History, Listing, Message, Page, Role, Time, Transcript, Turns, Window};
+use remanent::{
+    HistoryQuery, Message, MessageQuery, Page, Role, Time, Transcript, Turns, WindowQuery, internal,
+};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -70,8 +72,8 @@ struct ListMessages {
 }
 
 fn list(api: &Api, input: ListMessages) -> Result<Page<Message>> {
-    api.memory.check_page_size(input.limit)?;
-    let mut listing = Listing::new(input.user);
+    internal::check_page_size(&api.memory, input.limit)?;
+    let mut listing = MessageQuery::new(input.user);
     (listing.conversation, listing.cursor) = (input.conversation, input.cursor);
     let (mut items, mut bytes, most) = (Vec::new(), 0, api.memory.limits().message_bytes);
     loop {
@@ -80,19 +82,15 @@ fn list(api: &Api, input: ListMessages) -> Result<Page<Message>> {
         listing.limit =
             fitting.min(items.len()).clamp(1, MOST_PER_READ).min(input.limit - items.len());
         let part = api.memory.messages(&listing)?;
+        let size = |it: &Message| internal::rough_size(&it.text, it.parts.as_deref(), &it.metadata);
         bytes += part.items.iter().map(size).sum::<usize>();
         items.extend(part.items);
         listing.cursor = part.next;
         let is_full = items.len() == input.limit || bytes >= most;
         if is_full || listing.cursor.is_none() {
-            return Ok(Page::new(items, listing.cursor));
+            return Ok(internal::page(items, listing.cursor));
         }
     }
-}
-
-fn size(message: &Message) -> usize {
-    let json = message.parts.iter().flatten().chain(message.metadata.values());
-    message.text.len() + json.map(|value| value.to_string().len()).sum::<usize>()
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -130,7 +128,7 @@ struct GetHistory {
 }
 
 fn history(api: &Api, input: GetHistory) -> Result<List<Message>> {
-    let mut history = History::new(input.user, input.conversation).roles(input.roles);
+    let mut history = HistoryQuery::new(input.user, input.conversation).roles(input.roles);
     (history.after, history.before, history.last) = (input.after, input.before, input.last);
     Ok(List { items: api.memory.history(&history)? })
 }
@@ -155,7 +153,7 @@ fn window(api: &Api, input: GetWindow) -> Result<Turns> {
     if input.summary {
         api.require_writing()?;
     }
-    let mut window = Window::new(input.user, input.conversation).summary(input.summary);
+    let mut window = WindowQuery::new(input.user, input.conversation).summary(input.summary);
     (window.last, window.max_tokens) = (input.last, input.max_tokens);
     Ok(api.memory.window(&window)?)
 }

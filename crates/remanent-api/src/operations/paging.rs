@@ -1,6 +1,6 @@
 //! Pages over what the library lists by offset.
 
-use remanent::Page;
+use remanent::{Page, internal};
 
 use crate::{Api, Error, Result};
 
@@ -14,7 +14,7 @@ pub(super) fn by_offset<T>(
     (offset, limit, cursor): (usize, usize, Option<String>),
     list: impl FnOnce(usize, usize) -> remanent::Result<Vec<T>>,
 ) -> Result<Page<T>> {
-    api.memory.check_page_size(limit)?;
+    internal::check_page_size(&api.memory, limit)?;
     let read = |cursor: String| cursor.strip_prefix("at")?.parse().ok();
     let offset = cursor.map_or(Some(offset), read);
     let offset =
@@ -22,5 +22,5 @@ pub(super) fn by_offset<T>(
     let mut items = list(offset, limit.saturating_add(1))?;
     let next = (items.len() > limit).then(|| format!("at{}", offset + limit));
     items.truncate(limit);
-    Ok(Page::new(items, next))
+    Ok(internal::page(items, next))
 }

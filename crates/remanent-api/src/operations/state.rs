@@ -227,7 +227,7 @@ struct QueryWorkflowStates {
 }
 
 fn query(api: &Api, input: QueryWorkflowStates) -> Result<Page<WorkflowState>> {
-    let mut query = WorkflowQuery::default();
+    let mut query = WorkflowQuery::new();
     (query.workflow, query.status, query.user) = (input.workflow, input.status, input.user);
     (query.from, query.to, query.metadata) = (input.from, input.to, input.metadata);
     by_offset(api, (input.offset, input.limit, input.cursor), |offset, limit| {

@@ -1,6 +1,6 @@
 //! Collections of vectors that callers bring. They are the whole tenant's.
 
-use remanent::{VectorQuery, Vectors};
+use remanent::{VectorQuery, Vectors, internal};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -59,14 +59,16 @@ struct VectorItem {
 }
 
 impl From<remanent::VectorItem> for VectorItem {
-    fn from(remanent::VectorItem { id, vector, metadata, content }: remanent::VectorItem) -> Self {
-        Self { id, vector, metadata, content }
+    fn from(item: remanent::VectorItem) -> Self {
+        Self { id: item.id, vector: item.vector, metadata: item.metadata, content: item.content }
     }
 }
 
 impl From<VectorItem> for remanent::VectorItem {
     fn from(VectorItem { id, vector, metadata, content }: VectorItem) -> Self {
-        Self { id, vector, metadata, content }
+        let mut item = Self::new(id, vector);
+        (item.metadata, item.content) = (metadata, content);
+        item
     }
 }
 
@@ -115,7 +117,7 @@ fn search(api: &Api, input: SearchVectors) -> Result<List<VectorHit>> {
     let mut query = VectorQuery::new(input.vector);
     (query.threshold, query.filter) = (input.threshold, input.filter);
     query.limit = input.limit.unwrap_or(query.limit);
-    api.memory.check_page_size(query.limit)?;
+    internal::check_page_size(&api.memory, query.limit)?;
     let hits = open(api, input.collection)?.search(&query)?.into_iter();
     let hits =
         hits.map(|it| VectorHit { item: it.item.into(), score: it.score, distance: it.distance });

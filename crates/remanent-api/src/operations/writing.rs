@@ -6,6 +6,7 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
 
+use remanent::internal::DEFAULT_CONVERSATION;
 use remanent::{MessageId, NewMessage, Notice};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -96,8 +97,8 @@ fn add(api: &Api, mut input: AddMessages) -> Result<Added> {
     let ids = api.memory.add(input.messages)?;
     let mut by_user: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for ((user, conversation), id) in places.into_iter().zip(&ids) {
-        let conversation = conversation.unwrap_or_else(|| "default".into());
-        by_user.entry(user).or_default().push(MessageId { conversation, id: id.clone() });
+        let conversation = conversation.unwrap_or_else(|| DEFAULT_CONVERSATION.into());
+        by_user.entry(user).or_default().push(MessageId::new(conversation, id));
     }
     let patience = Duration::from_secs_f64(input.wait_seconds);
     let notices = settle(api, waiter, by_user.keys().cloned().collect(), patience);

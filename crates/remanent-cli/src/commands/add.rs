@@ -2,6 +2,7 @@
 
 use std::process::ExitCode;
 
+use remanent::internal::DEFAULT_CONVERSATION;
 use remanent::{MessageId, NewMessage, Outcome, Role, Time};
 use serde_json::{Value, json};
 
@@ -33,7 +34,7 @@ pub struct Add {
     #[arg(long, value_parser = time::earliest)]
     time: Option<Time>,
     /// The conversation that it belongs to
-    #[arg(long, value_name = "ID", default_value = "default")]
+    #[arg(long, value_name = "ID", default_value = DEFAULT_CONVERSATION)]
     conversation: String,
     /// Its id in the conversation. A message with the same id is replaced [default: a new id]
     #[arg(long)]
@@ -70,7 +71,7 @@ impl Add {
         app.console.print(&printable(&id))?;
         // From here on, a failing status would have the caller store the message a second time.
         app.settle(&memory, &self.user);
-        let stored = [MessageId { conversation, id: id.clone() }];
+        let stored = [MessageId::new(conversation, id.clone())];
         let outcome = memory.outcomes(&self.user, &stored).unwrap_or_default().pop();
         let mut report = json!({ "ids": [id], "facts": outcome.as_ref().map(|it| it.facts) });
         match outcome {

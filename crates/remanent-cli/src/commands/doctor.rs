@@ -41,7 +41,9 @@ impl Doctor {
         let memory = app.open_existing()?;
         let mut checks = memory.check()?;
         // What is found in a stand-in for the store says nothing about the store.
-        checks.retain(|check| !memory.is_scratch() || ["model", "search"].contains(&check.subject));
+        checks.retain(|check| {
+            !memory.is_scratch() || ["model", "search"].contains(&check.subject.as_str())
+        });
         let report = Report {
             version: env!("CARGO_PKG_VERSION"),
             config: app.settings.file.as_ref().map(|path| path.display().to_string()),

@@ -203,11 +203,14 @@ fn watch(app: &App, files: &remanent::Files, path: &str) -> Result<()> {
         for event in &events {
             let line = match event {
                 _ if app.console.wants_json() => json!(event).to_string(),
-                FileEvent::Written { path, .. } | FileEvent::Deleted { path } => printable(path),
+                FileEvent::Written { path, .. } | FileEvent::Deleted { path, .. } => {
+                    printable(path)
+                }
                 FileEvent::Missed => {
                     app.console.note("some deletions were missed: list the files again");
                     continue;
                 }
+                _ => continue,
             };
             match writeln!(output, "{line}").and_then(|()| output.flush()) {
                 Err(_) if output.reader_left() => return Ok(()),

@@ -2,7 +2,8 @@
 
 use std::process::ExitCode;
 
-use remanent::{Key, Memory};
+use remanent::Memory;
+use remanent::internal::{self, Key};
 use serde_json::json;
 
 use crate::app::App;
@@ -57,7 +58,7 @@ impl Keys {
                 let memory = app.open()?;
                 let reach =
                     user.map_or_else(|| Ok(Memory::clone(&memory)), |it| memory.only_user(&it))?;
-                let (key, secret) = reach.create_key(&name, read_only)?;
+                let (key, secret) = internal::create_key(&reach, &name, read_only)?;
                 let mut shown = json!(key);
                 shown["secret"] = secret.clone().into();
                 console.result(&shown, || secret)?;
@@ -67,7 +68,7 @@ impl Keys {
                 ));
             }
             Action::List => {
-                let keys = app.open_existing()?.keys()?;
+                let keys = internal::keys(&*app.open_existing()?)?;
                 if keys.is_empty() {
                     console.remark("There are no keys, so the server answers only this machine.");
                 }
@@ -75,7 +76,7 @@ impl Keys {
                 console.result(&json!({ "items": keys }), lines)?;
             }
             Action::Revoke { id } => {
-                let key = app.open_existing()?.revoke_key(&id)?;
+                let key = internal::revoke_key(&*app.open_existing()?, &id)?;
                 console.result(&key, || describe(&key))?;
             }
         }

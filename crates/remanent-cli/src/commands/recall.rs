@@ -128,7 +128,7 @@ impl Filters {
         query.until = self.until;
         query.metadata = self.metadata.into_iter().collect();
         let pairs = self.exclude.as_chunks().0.iter().cloned();
-        query.exclude = pairs.map(|[conversation, id]| MessageId { conversation, id }).collect();
+        query.exclude = pairs.map(|[conversation, id]| MessageId::new(conversation, id)).collect();
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use remanent::{FactListing, NoticeKind};
+use remanent::{FactQuery, NoticeKind};
 use serde_json::json;
 
 use super::facts::every_page;
@@ -76,7 +76,7 @@ fn read_again(app: &App, user: &str) -> Result<ExitCode> {
         ));
     }
     let memory = app.open_existing()?;
-    let count = || every_page(app, &memory, FactListing::new(user).all(true)).map(|it| it.len());
+    let count = || every_page(app, &memory, FactQuery::new(user).all(true)).map(|it| it.len());
     let before = count()?;
     let notices = memory.reconsolidate(user)?;
     app.console.notices(&notices);

@@ -60,7 +60,7 @@ impl Serve {
             stop_with_parent(server.stopper())?;
         } else {
             // Loaded now, so that the first recall does not wait for it.
-            match memory.model_change() {
+            match remanent::internal::model_change(&memory) {
                 Ok(change) => app.console.notices(change.as_slice()),
                 Err(cause) => app.console.note(&format!("recall uses keywords only: {cause}")),
             }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use anstyle::Style;
 use remanent::Time;
+pub use remanent::internal::counted;
 use terminal_size::{Width, terminal_size_of};
 
 /// Longer lines are hard to read, however wide the window.
@@ -44,11 +45,6 @@ pub fn paragraph(text: &str, indent: usize, style: Style) -> String {
         lines.extend(pieces.iter().map(|piece| format!("{:indent$}{style}{piece}{style:#}", "")));
     }
     lines.join("\n")
-}
-
-/// "1 message", "2 messages".
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// "2024-03-01 09:30", on the speaker's own clock.

@@ -9,7 +9,7 @@ use serde_json::Value;
 use toml::Spanned;
 use toml::de::{DeTable, Deserializer};
 
-use super::{FOLDER, Location};
+use super::Location;
 use crate::error::{Error, Result};
 use crate::input;
 
@@ -48,7 +48,7 @@ pub struct File {
 impl File {
     /// The one in the current folder, or else the one in the platform's config folder.
     pub fn find() -> Option<PathBuf> {
-        let personal = dirs::config_dir().map(|folder| folder.join(FOLDER).join(NAME));
+        let personal = dirs::config_dir().map(|folder| folder.join("remanent").join(NAME));
         [Some(NAME.into()), personal].into_iter().flatten().find(|path| path.exists())
     }
 

@@ -8,6 +8,7 @@ mod search;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use remanent::internal::default_store;
 use remanent::{Config, Limits, Memory, Notice};
 
 use self::file::File;
@@ -15,8 +16,6 @@ pub use self::location::Location;
 use crate::args::Global;
 use crate::error::{Error, Result};
 
-/// The folder of our own inside the platform's data and config folders.
-const FOLDER: &str = "remanent";
 /// Turns off what a variable or the file has turned on.
 const NONE: &str = "none";
 
@@ -73,10 +72,12 @@ impl Settings {
     }
 
     pub fn store(&self) -> Result<Location> {
-        let default = || Some(dirs::data_local_dir()?.join(FOLDER).join("memory.db"));
-        let store = self.store.clone().or_else(default).map(Location::from).ok_or_else(|| {
-            Error::invalid("there is no data folder for the store: give --store or REMANENT_STORE")
-        })?;
+        let store =
+            self.store.clone().or_else(default_store).map(Location::from).ok_or_else(|| {
+                Error::invalid(
+                    "there is no data folder for the store: give --store or REMANENT_STORE",
+                )
+            })?;
         if store.is_mistyped_url() {
             return Err(Error::invalid("a server's URL must start like postgres:// or redis://"));
         }

@@ -8,7 +8,6 @@ use ureq::{Agent, Body};
 
 use super::checksum::{Checksum, is_commit};
 use super::settings::{self, Settings};
-use crate::http;
 
 /// Until the hub has answered once, a long download timeout is no reason to keep someone waiting.
 const FIRST_ANSWER_TIMEOUT: Duration = Duration::from_secs(15);
@@ -34,7 +33,7 @@ pub(super) struct Remote {
 impl Client {
     pub fn new(settings: &Settings) -> Result<Self, String> {
         // Redirects are followed by hand, since the commit and the checksum are in their headers.
-        let config = http::agent().timeout_per_read(Some(settings.timeout));
+        let config = remanent_http::agent().timeout_per_read(Some(settings.timeout));
         let authorization =
             settings::token().map(|token| HeaderValue::try_from(format!("Bearer {token}")));
         let mut authorization = authorization

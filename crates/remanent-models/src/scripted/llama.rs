@@ -7,8 +7,6 @@ use std::{env, thread};
 
 use ureq::Agent;
 
-use crate::http;
-
 const PROGRAM: &str = "REMANENT_TEST_LLAMA_SERVER";
 const MODEL: &str = "REMANENT_TEST_GGUF";
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -65,7 +63,8 @@ impl LlamaServer {
     }
 
     fn wait_until_healthy(&mut self) {
-        let agent: Agent = http::agent().proxy(None).timeout_global(Some(PATIENCE)).build().into();
+        let agent: Agent =
+            remanent_http::agent().proxy(None).timeout_global(Some(PATIENCE)).build().into();
         let (health, start) = (format!("http://127.0.0.1:{}/health", self.port), Instant::now());
         while !agent.get(&health).call().is_ok_and(|response| response.status().is_success()) {
             if let Ok(Some(status)) = self.process.try_wait() {

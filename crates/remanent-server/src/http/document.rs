@@ -9,7 +9,7 @@ use super::reply;
 use super::status::METRICS_TYPE;
 
 /// The OpenAPI 3.1 document that the server gives at `/openapi.json`.
-pub fn openapi() -> Value {
+fn openapi() -> Value {
     let mut document = remanent_api::openapi();
     let paths = &mut document["paths"];
 

@@ -9,7 +9,7 @@ use axum::http::header::{AUTHORIZATION, HOST, ORIGIN};
 use axum::http::uri::Authority;
 use axum::middleware::Next;
 use axum::response::Response;
-use remanent::Key;
+use remanent::internal::{Key, find_key, has_keys};
 use remanent_api::{Api, Code, Error, Result};
 use sha2::{Digest, Sha256};
 
@@ -95,11 +95,11 @@ impl Claim {
             Guard::Private(_) => return Err(unauthorized(secret)),
             // Whoever sends one of our keys means its tenant, and must not land in another.
             _ if secret.starts_with(Key::PREFIX) => {
-                let key = root.memory().find_key(secret)?.ok_or_else(|| unauthorized(secret))?;
+                let key = find_key(root.memory(), secret)?.ok_or_else(|| unauthorized(secret))?;
                 (root.for_key(&key)?, Some(KeyId(key.id.into())))
             }
             // OpenAI's clients insist on sending something.
-            Guard::KeysIfAny if !root.memory().has_keys()? => match self.suspicion {
+            Guard::KeysIfAny if !has_keys(root.memory())? => match self.suspicion {
                 None => (root.clone(), None),
                 Some(cause) => {
                     let text = format!("{cause}, so it needs a key: run `remanent keys create`");

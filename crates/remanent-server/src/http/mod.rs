@@ -19,7 +19,6 @@ use remanent_api::{Code, Error};
 
 pub(crate) use self::body::JsonBody;
 pub(crate) use self::document::entry;
-pub use self::document::openapi;
 pub(crate) use self::guard::{Caller, Guard, KeyId};
 pub(crate) use self::reply::Failure;
 pub(crate) use self::stream::{Sink, streamed};

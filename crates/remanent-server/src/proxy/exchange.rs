@@ -1,6 +1,6 @@
 //! The memory's part in one request: it stores the new turn, recalls for it, and stores the reply.
 
-use remanent::{History, Memory, MessageId, Query, Role};
+use remanent::{HistoryQuery, Memory, MessageId, Query, Role};
 use remanent_api::{Api, Result};
 use remanent_text::terms;
 use serde_json::Value;
@@ -51,7 +51,7 @@ impl Exchange {
         let added = memory.add(new.map(|turn| turn.to_message(&user, &conversation)))?;
         drop(alone);
 
-        let named = |id: &String| MessageId { conversation: conversation.clone(), id: id.clone() };
+        let named = |id: &String| MessageId::new(conversation.clone(), id);
         not_to_recall.extend(added.iter().map(named));
         let block = recall(&memory, &user, prompt, not_to_recall)?;
         if !block.is_empty() {
@@ -83,7 +83,7 @@ impl Exchange {
         if memory.outcomes(user, std::slice::from_ref(asked))?.is_empty() {
             return Ok(());
         }
-        let latest = History::new(user, &asked.conversation).last(MOST_EARLIER_REPLIES);
+        let latest = HistoryQuery::new(user, &asked.conversation).last(MOST_EARLIER_REPLIES);
         let latest = memory.history(&latest)?;
         let mut replies = latest.iter().rev().take_while(|message| message.id != asked.id);
         if replies.any(|earlier| Likeness::of_stored(earlier) == reply.likeness) {
@@ -119,7 +119,7 @@ fn recall(
             let (recalled, before) = (memory.recall(&query)?, query.exclude.len());
             query.exclude.extend(recalled.hits.into_iter().filter_map(|hit| {
                 let is_shown = shown.contains(&Likeness::of(hit.role?, &hit.text, &[]));
-                Some(MessageId { conversation: hit.conversation.filter(|_| is_shown)?, id: hit.id })
+                Some(MessageId::new(hit.conversation.filter(|_| is_shown)?, hit.id))
             }));
             if query.exclude.len() == before {
                 return Ok(recalled.context);

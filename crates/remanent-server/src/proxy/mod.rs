@@ -16,7 +16,7 @@ use axum::http::HeaderMap;
 use axum::http::header::VIA;
 use axum::response::Response;
 use axum::routing::{get, post};
-use remanent::Config;
+use remanent::{Config, internal};
 use remanent_api::{Code, Error, Input, Result};
 use remanent_models::Relay;
 
@@ -53,7 +53,7 @@ async fn chat(
         let limits = api.memory().limits();
         let fields = Input::Json(&body.take_weighed(limits)?).parse(limits)?;
         let mut request = ChatRequest::new(fields)?;
-        let relay = own.upstream.relay(api.memory().config())?;
+        let relay = own.upstream.relay(internal::config(api.memory()))?;
         request.default_to_model(relay.model());
         let exchange = Exchange::begin(&api, &wishes, &mut request)?;
         let relayed = relay.chat(request.fields()).map_err(remanent::Error::from)?;
@@ -72,7 +72,7 @@ async fn models(
     shared.upstream.refuse_loop(&headers)?;
     let own = Arc::clone(&shared);
     let answered = answer(&shared, move |answer| {
-        let relay = own.upstream.relay(own.root.memory().config())?;
+        let relay = own.upstream.relay(internal::config(own.root.memory()))?;
         answer.pass_on(relay.models().map_err(remanent::Error::from)?, None);
         Ok(())
     });

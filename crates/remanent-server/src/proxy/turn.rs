@@ -2,7 +2,8 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use remanent::{Message, NewMessage, Role, without_reasoning};
+use remanent::internal::without_reasoning;
+use remanent::{Message, NewMessage, Role};
 use serde_json::{Value, json};
 
 use crate::echo::without_blocks;

@@ -7,9 +7,8 @@ use ring::digest::{SHA256, digest};
 
 use crate::redis::client::{Client, Key, Request, Script, Url};
 use crate::redis::layout::{self, Layout};
-use crate::redis::random;
 use crate::redis::scripts::PRELUDE;
-use crate::{Head, Partition, Result};
+use crate::{Head, Partition, Result, random};
 
 /// A cache that is slower than this is worse than none.
 const DEFAULT_TIMEOUT: Duration = Duration::from_millis(250);
@@ -99,7 +98,7 @@ impl Shelves {
     /// A shelf that is behind `head` is replaced by an empty one.
     pub fn look_up(&self, shelf: &Shelf, head: Head, fields: &[Vec<u8>]) -> Result<Found> {
         let request = shelf.request(&LOOK_UP, &[&shelf.key]).arg(head.epoch).arg(head.version);
-        let request = request.arg(random()?).arg(self.ttl.as_millis()).list(fields);
+        let request = request.arg(random::non_zero()?).arg(self.ttl.as_millis()).list(fields);
         let (ticket, entries): (_, Vec<Option<Vec<u8>>>) = self.client.run(&request)?;
         let entries: Option<Vec<_>> = entries.into_iter().collect();
         Ok(Found { ticket, entries: entries.filter(|entries| entries.len() == fields.len()) })

@@ -1,26 +1,11 @@
 //! Many threads, on two handles, at once.
 
-use std::sync::Barrier;
 use std::thread;
 use std::time::Duration;
 
 use super::Open;
 use super::support::*;
 use crate::{Condition, Head, Lease, Store};
-
-/// Starts `work` on each of `threads` threads together, and returns their results.
-fn race<T: Send>(open: Open, threads: u8, work: impl Fn(&dyn Store, u8) -> T + Sync) -> Vec<T> {
-    let handles = [open(), open()];
-    let start = Barrier::new(threads.into());
-    let run = |number: u8| {
-        start.wait();
-        work(&*handles[usize::from(number % 2)], number)
-    };
-    thread::scope(|scope| {
-        let running: Vec<_> = (0..threads).map(|number| scope.spawn(move || run(number))).collect();
-        running.into_iter().map(|thread| thread.join().unwrap()).collect()
-    })
-}
 
 /// Runs `write` on one handle, and repeats `read` on another until after it has ended.
 fn read_during(

@@ -1,5 +1,8 @@
 //! Shorthand for the checks.
 
+use std::sync::{Arc, Barrier};
+use std::thread;
+
 use crate::{
     Batch, Change, Collection, Condition, Error, Head, KeyRange, Order, Partition, Record, Result,
     Store, Tracking,
@@ -86,4 +89,22 @@ pub fn record(key: &str, value: &str, version: u64) -> Record {
 
 pub fn change(collection: Collection, key: impl Into<Vec<u8>>) -> Change {
     Change { collection: collection.name.to_owned(), key: key.into() }
+}
+
+/// Starts `work` on each of `threads` threads together, and returns their results.
+pub fn race<S: ?Sized + Send + Sync, T: Send>(
+    open: &dyn Fn() -> Arc<S>,
+    threads: u8,
+    work: impl Fn(&S, u8) -> T + Sync,
+) -> Vec<T> {
+    let handles = [open(), open()];
+    let start = Barrier::new(threads.into());
+    let run = |number: u8| {
+        start.wait();
+        work(&*handles[usize::from(number % 2)], number)
+    };
+    thread::scope(|scope| {
+        let running: Vec<_> = (0..threads).map(|number| scope.spawn(move || run(number))).collect();
+        running.into_iter().map(|thread| thread.join().unwrap()).collect()
+    })
 }

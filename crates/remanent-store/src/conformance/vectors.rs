@@ -33,8 +33,7 @@ pub fn items_come_back_exactly(open: Open) {
 
     let names = ["", "a\0", "{猫}", &"x".repeat(5000)];
     let mut items = names.map(|id| item(id, &[0.1, f32::MAX], json!({"z": [id, 0.1], "a": null})));
-    items[1] =
-        VectorItem { content: Some(String::new()), ..item(names[1], &[1e-40, 0.], json!(null)) };
+    items[1] = item(names[1], &[1e-40, 0.], json!(null)).content("");
     vectors.upsert(&[item("", &[9., 9.], json!({"old": 1}))]).unwrap();
     vectors.upsert(&items).unwrap();
     assert!(items.iter().all(|item| seen.get(&item.id).unwrap().as_ref() == Some(item)));
@@ -42,8 +41,7 @@ pub fn items_come_back_exactly(open: Open) {
     assert_eq!([&seen, &Vectors::new(store, kimber())].map(|it| it.count().unwrap()), [4, 0]);
 
     vectors.delete(&["", "unknown"]).unwrap();
-    let filter = json!({"z": ["{猫}", 0.1]});
-    assert_eq!(vectors.erase_matching(filter.as_object().unwrap()).unwrap(), 1);
+    vectors.erase(&[names[2]]).unwrap();
     assert_eq!(ids(&seen, &query(&[1., 0.], json!(null))), [names[1], names[3]]);
     store.erase(&kim()).unwrap();
     assert!(ids(&seen, &query(&[1.], json!(null))).is_empty());
@@ -99,9 +97,9 @@ pub fn scores_and_filters(open: Open) {
     let measures: Vec<_> = hits.iter().map(|hit| (hit.score, hit.distance)).collect();
     assert_eq!(measures, [(1., 0.), (0.5, 1.), (0.5, 1.), (0., 2.)]);
 
-    assert_eq!(ids(&vectors, &VectorQuery { threshold: 0.5, ..all.clone() }).len(), 3);
-    assert_eq!(ids(&vectors, &VectorQuery { limit: 0, ..all.clone() }).len(), 0);
-    assert_eq!(ids(&vectors, &VectorQuery { limit: usize::MAX, ..all }).len(), 4);
+    assert_eq!(ids(&vectors, &all.clone().threshold(0.5)).len(), 3);
+    assert_eq!(ids(&vectors, &all.clone().limit(0)).len(), 0);
+    assert_eq!(ids(&vectors, &all.limit(usize::MAX)).len(), 4);
     assert_eq!(
         ids(&vectors, &query(&[0., 0.], json!(null))),
         ["across", "opposite", "same", "zero"]

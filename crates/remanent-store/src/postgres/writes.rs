@@ -3,12 +3,10 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use ring::rand::{self, SystemRandom};
-
 use super::names;
 use super::pool::Pool;
 use super::reads::head_in;
-use crate::{Batch, Condition, Error, Head, Lease, Partition, Result, Tracking, Write};
+use crate::{Batch, Condition, Error, Head, Lease, Partition, Result, Tracking, Write, random};
 
 /// A longer lease could overflow a timestamp.
 const LONGEST_LEASE: Duration = Duration::from_secs(1000 * 365 * 24 * 3600);
@@ -24,7 +22,8 @@ pub fn commit(pool: &Pool, batch: &Batch) -> Result<Head> {
         &[
             &name,
             &topic,
-            &draw_epoch()?,
+            // The epoch that the partition takes if the batch creates or erases it.
+            &random::non_zero()?.cast_signed(),
             &batch.erases,
             &batch.notifies,
             &conditions.epochs,
@@ -67,13 +66,6 @@ pub fn release(pool: &Pool, partition: &Partition, lease: Lease) -> Result<()> {
 
 fn address(pool: &Pool, partition: &Partition) -> (Vec<u8>, i64) {
     (names::encode(partition), names::topic(pool.schema(), partition))
-}
-
-/// The epoch that the partition takes if the batch creates or erases it.
-fn draw_epoch() -> Result<i64> {
-    let random = rand::generate(&SystemRandom::new())
-        .map_err(|_| Error::Backend("the system gave no random number".to_owned()))?;
-    Ok(u64::from_le_bytes(random.expose()).max(1).cast_signed())
 }
 
 /// Records' addresses, as two arrays.

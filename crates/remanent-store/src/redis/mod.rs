@@ -17,8 +17,6 @@ mod write;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ring::rand::SystemRandom;
-
 use self::client::{Client, Request, Url, damaged};
 use self::layout::Layout;
 use self::listener::Listener;
@@ -166,11 +164,4 @@ impl Store for RedisStore {
     fn diagnose(&self) -> Result<Vec<Finding>> {
         diagnose::examine(&self.client)
     }
-}
-
-/// A number from the system's generator that is not zero.
-pub(crate) fn random() -> Result<u64> {
-    let bytes = ring::rand::generate(&SystemRandom::new())
-        .map_err(|_| Error::Backend("the system gives no random numbers".to_owned()))?;
-    Ok(u64::from_le_bytes(bytes.expose()).max(1))
 }

@@ -7,8 +7,8 @@
 use parking_lot::Mutex;
 
 use super::client::{Client, Delivery, Key, Request};
-use super::{random, scripts};
-use crate::{Error, Result};
+use super::scripts;
+use crate::{Error, Result, random};
 
 const MAX_ATTEMPTS: u32 = 3;
 
@@ -34,7 +34,7 @@ impl Senders {
         let idle = self.0.lock().pop();
         let mut sender = match idle {
             Some(sender) => sender,
-            None => Sender { id: random()?, number: 0 },
+            None => Sender { id: random::non_zero()?, number: 0 },
         };
         let outcome = sender.write(client, receipts, request);
         self.0.lock().push(sender);

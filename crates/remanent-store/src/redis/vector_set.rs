@@ -10,9 +10,12 @@ use serde_json::{Map, Value};
 
 use super::client::{Request, Script};
 use super::layout::Keys;
-use super::{RedisStore, random, scripts};
+use super::{RedisStore, scripts};
 use crate::vectors::{self, ITEMS, item, search};
-use crate::{Error, Head, Lease, Partition, Result, Shortlist, Store, VectorIndex, VectorQuery};
+use crate::{
+    Error, Head, Lease, Partition, Result, Shortlist, Store, VectorIndex, VectorItem, VectorQuery,
+    random,
+};
 
 /// A search reads up to this many changed items rather than update the set.
 const MAX_LAG: usize = 16;
@@ -94,7 +97,7 @@ impl VectorSet<'_> {
     }
 
     fn update(&self) -> Result<()> {
-        let lease = Lease { name: "vector_set", holder: random()? };
+        let lease = Lease { name: "vector_set", holder: random::non_zero()? };
         if !self.store.acquire(self.partition, lease, LEASE_TIME)? {
             return Err(Error::Conflict);
         }
@@ -143,7 +146,8 @@ fn members<'a>(
 ) -> Result<Vec<Vec<u8>>> {
     let mut arguments = Vec::new();
     for (key, value) in records {
-        let item = value.map(item::decode).transpose()?.unwrap_or_default();
+        let item = value.map(item::decode).transpose()?;
+        let item = item.unwrap_or_else(|| VectorItem::new("", Vec::new()));
         let names = item.metadata.iter().flat_map(attributes);
         let attributes = Value::Object(names.map(|name| (name, 1.into())).collect());
         arguments.extend([key.to_vec(), unit(&item.vector), attributes.to_string().into_bytes()]);

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::client::{Request, Script, damaged};
 use super::layout::{self, Keys};
-use super::{RedisStore, random, scripts};
-use crate::{Batch, Condition, Error, Head, Partition, Result, Tracking, Write};
+use super::{RedisStore, scripts};
+use crate::{Batch, Condition, Error, Head, Partition, Result, Tracking, Write, random};
 
 /// The most changes that a partition's log keeps.
 const MAX_LOG: usize = 10_000;
@@ -18,7 +18,7 @@ pub fn commit(store: &RedisStore, batch: &Batch) -> Result<Head> {
     let only_frees = effects.puts.is_empty() && !effects.deletes.is_empty();
     let script: &Script =
         if batch.erases || only_frees { &scripts::COMMIT_EVEN_IF_FULL } else { &scripts::COMMIT };
-    let new_epoch = random()?;
+    let new_epoch = random::non_zero()?;
     run(store, script, &store.layout.keys(&batch.partition), |request| {
         let request =
             request.arg(new_epoch).arg(batch.erases).arg(batch.notifies).list(&conditions);

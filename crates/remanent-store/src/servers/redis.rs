@@ -139,14 +139,6 @@ impl RedisServer {
         }
     }
 
-    /// Undoes [`freeze`](Self::freeze).
-    pub fn thaw(&mut self) {
-        self.nodes.iter_mut().for_each(|node| node.process.signal("CONT"));
-        for node in &self.nodes {
-            assert!(wait_until(|| node.answers()), "the server did not go on");
-        }
-    }
-
     fn url_with_prefix(&self, prefix: &str) -> String {
         let RedisSetup { secured, cluster, .. } = self.setup;
         let port = |node: &Node| if secured { node.tls.number } else { node.plain.number };

@@ -8,7 +8,8 @@ use serde_json::{Map, Value};
 use crate::{Error, Result};
 
 /// A vector with what its owner keeps beside it.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, PartialEq)]
+#[non_exhaustive]
 pub struct VectorItem {
     /// Any text. It is unique in the collection.
     pub id: String,
@@ -18,6 +19,25 @@ pub struct VectorItem {
     pub metadata: Option<Map<String, Value>>,
     /// The text that the vector stands for.
     pub content: Option<String>,
+}
+
+impl VectorItem {
+    /// A vector with nothing beside it.
+    pub fn new(id: impl Into<String>, vector: Vec<f32>) -> Self {
+        Self { id: id.into(), vector, metadata: None, content: None }
+    }
+
+    /// Sets the metadata.
+    #[must_use]
+    pub fn metadata(self, metadata: Map<String, Value>) -> Self {
+        Self { metadata: Some(metadata), ..self }
+    }
+
+    /// Sets the text.
+    #[must_use]
+    pub fn content(self, content: impl Into<String>) -> Self {
+        Self { content: Some(content.into()), ..self }
+    }
 }
 
 impl fmt::Debug for VectorItem {

@@ -145,13 +145,6 @@ impl<'a> Vectors<'a> {
         self.remove(ids, true)
     }
 
-    /// [Erases](Batch::erases) the items that pass the filter, such as one user's, and counts them.
-    pub fn erase_matching(&self, filter: &Map<String, Value>) -> Result<usize> {
-        let (required, mut ids) = (search::traits(filter), Vec::new());
-        self.for_each(|item| ids.extend(search::has_all(&item, &required).then_some(item.id)))?;
-        self.remove(&ids, true).map(|()| ids.len())
-    }
-
     /// [Erases](Batch::erases) every item, a page at a time, and forgets the dimension.
     pub fn clear(&self) -> Result<()> {
         loop {

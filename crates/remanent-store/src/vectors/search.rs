@@ -14,6 +14,7 @@ const MARGINS: [usize; 2] = [16, 1000];
 
 /// What to search for.
 #[derive(Clone)]
+#[non_exhaustive]
 pub struct VectorQuery {
     /// It has the collection's dimension.
     pub vector: Vec<f32>,
@@ -31,6 +32,24 @@ impl VectorQuery {
     pub fn new(vector: Vec<f32>) -> Self {
         Self { vector, limit: 10, threshold: 0.0, filter: None }
     }
+
+    /// Sets the most hits to return.
+    #[must_use]
+    pub fn limit(self, limit: usize) -> Self {
+        Self { limit, ..self }
+    }
+
+    /// Sets the lowest score to return.
+    #[must_use]
+    pub fn threshold(self, threshold: f64) -> Self {
+        Self { threshold, ..self }
+    }
+
+    /// Sets the filter on metadata.
+    #[must_use]
+    pub fn filter(self, filter: Map<String, Value>) -> Self {
+        Self { filter: Some(filter), ..self }
+    }
 }
 
 impl fmt::Debug for VectorQuery {
@@ -45,6 +64,7 @@ impl fmt::Debug for VectorQuery {
 
 /// An item that a search found.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct VectorHit {
     /// As it was stored.
     pub item: VectorItem,

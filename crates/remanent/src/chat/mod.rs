@@ -18,7 +18,7 @@ use crate::{Error, Language, Memory, Message, NewMessage, Notice, Result, Role};
 const MESSAGES_PER_EXCHANGE: usize = 8;
 
 /// What to say to [`Memory::chat_with_memory`], and how.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Chat {
     /// Whose memory to use. It is the only memory and history that the LLM sees.
@@ -68,7 +68,7 @@ impl Chat {
 }
 
 /// The LLM's answer to a [`Chat`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Reply {
     /// All of it, less any `<think>` blocks.

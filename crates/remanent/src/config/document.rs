@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use crate::{Error, ErrorKind, Result};
 
-pub(crate) fn read_document(path: &Path) -> Result<Value> {
+/// What a YAML or JSON file holds.
+pub fn read_document(path: &Path) -> Result<Value> {
     let name = path.display();
     let text = std::fs::read_to_string(path)
         .map_err(|cause| Error::new(ErrorKind::Io, format!("could not read {name}: {cause}")))?;

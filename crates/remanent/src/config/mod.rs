@@ -10,7 +10,8 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-pub(crate) use document::read_document;
+pub use document::read_document;
+pub use memoryscope::{MEMORYSCOPE_ARGUMENTS, from_memoryscope};
 
 use crate::{Endpoint, SearchConfig};
 

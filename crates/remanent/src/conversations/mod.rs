@@ -8,7 +8,7 @@ mod steps;
 
 pub use query::{ConversationOrder, ConversationQuery};
 pub use record::Conversation;
-pub use steps::Step;
+pub use steps::{Step, StepQuery};
 
 use crate::layout::{Registry, StoredConversation};
 use crate::{Error, ErrorKind, Memory, Result};

@@ -8,8 +8,7 @@ use crate::{Conversation, Memory, Result};
 
 /// Which conversations [`Memory::conversations`] returns. By default it is all of the tenant's,
 /// the last updated first.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct ConversationQuery {
     /// Only those that this user owns.

@@ -8,13 +8,13 @@ use crate::{Limits, Time};
 /// A conversation that has a record of its own. Messages need none.
 ///
 /// ```
-/// use remanent::{Conversation, NewMessage, Window};
+/// use remanent::{Conversation, NewMessage, WindowQuery};
 ///
 /// # let folder = tempfile::tempdir()?;
 /// # let memory = remanent::Options::new().model("none").open(folder.path().join("memory.db"))?;
 /// memory.create_conversation(Conversation::new("c1", "ana").title("Ferries"))?;
 /// memory.append("c1", [NewMessage::new("ana", "When is the last ferry?")])?;
-/// let turns = memory.window(&Window::new("ana", "c1").last(10).summary(true))?;
+/// let turns = memory.window(&WindowQuery::new("ana", "c1").last(10).summary(true))?;
 /// assert_eq!(turns.messages.len(), 1);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

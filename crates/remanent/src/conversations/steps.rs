@@ -69,6 +69,39 @@ impl Step {
     }
 }
 
+/// Which steps [`Memory::steps`] returns.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct StepQuery {
+    /// Whose steps.
+    pub user: String,
+    /// The conversation that they are in.
+    pub conversation: String,
+    /// Only this operation's.
+    pub operation: Option<String>,
+    /// Only the last so many of those.
+    pub last: Option<usize>,
+}
+
+impl StepQuery {
+    /// All of a user's steps in a conversation.
+    pub fn new(user: impl Into<String>, conversation: impl Into<String>) -> Self {
+        Self { user: user.into(), conversation: conversation.into(), operation: None, last: None }
+    }
+
+    /// Keeps to one operation.
+    #[must_use]
+    pub fn operation(self, operation: impl Into<String>) -> Self {
+        Self { operation: Some(operation.into()), ..self }
+    }
+
+    /// Keeps only the last so many.
+    #[must_use]
+    pub fn last(self, count: usize) -> Self {
+        Self { last: Some(count), ..self }
+    }
+}
+
 impl Memory {
     /// Stores steps, each user's all together or not at all. One with the id of a stored step
     /// replaces it. If one is invalid, none is stored.
@@ -98,15 +131,9 @@ impl Memory {
         Ok(())
     }
 
-    /// A user's steps in a conversation, by index and then as first saved: those of one `operation`
-    /// or of all, and the `last` few or all.
-    pub fn steps(
-        &self,
-        user: &str,
-        conversation: &str,
-        operation: Option<&str>,
-        last: Option<usize>,
-    ) -> Result<Vec<Step>> {
+    /// A user's steps in a conversation, by index and then as first saved.
+    pub fn steps(&self, query: &StepQuery) -> Result<Vec<Step>> {
+        let StepQuery { user, conversation, operation, last } = query;
         let user = self.partition(user)?;
         self.check_id("conversation", conversation)?;
         self.engine.expire(&user)?;
@@ -115,7 +142,7 @@ impl Memory {
         layout::for_each_page(&*self.engine.store, &user, STEPS, range, |records| {
             for record in records {
                 let stored: StoredStep = layout::decode_json(record)?;
-                if operation.is_none() || stored.step.operation.as_deref() == operation {
+                if operation.is_none() || stored.step.operation == *operation {
                     found.push(stored);
                 }
             }

@@ -7,5 +7,5 @@ mod texts;
 mod vectors;
 
 pub(crate) use models::{Model, Models, PASSAGE_TOKENS};
-pub use reindex::Reindexed;
+pub use reindex::{Reindexed, model_change};
 pub(crate) use vectors::{FACT_TEXTS, MESSAGE_TEXTS, Texts};

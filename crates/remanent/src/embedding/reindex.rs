@@ -10,7 +10,7 @@ use crate::transcript::dates_in;
 use crate::{Error, ErrorKind, Memory, Notice, Result};
 
 /// What [`Memory::reindex`] did.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Reindexed {
     /// The model that the store now uses.
@@ -38,17 +38,16 @@ impl Reindexed {
     }
 }
 
-impl Memory {
-    /// Loads the embedding model, and says so if the store's vectors are another's. Call it at
-    /// start-up to learn of a change of model before the first recall does.
-    pub fn model_change(&self) -> Result<Option<Notice>> {
-        let model = self.engine.model()?;
-        match self.engine.model_setting()? {
-            Some(_) => self.engine.adopt_model(model, false),
-            None => Ok(None),
-        }
+/// Loads the embedding model, and says so if the store's vectors are another's.
+pub fn model_change(memory: &Memory) -> Result<Option<Notice>> {
+    let model = memory.engine.model()?;
+    match memory.engine.model_setting()? {
+        Some(_) => memory.engine.adopt_model(model, false),
+        None => Ok(None),
     }
+}
 
+impl Memory {
     /// Moves the whole store, for every tenant, to the model in use: it embeds each text that
     /// lacks that model's vectors, and resolves dates again. A search engine's index is made anew.
     ///

@@ -94,6 +94,11 @@ pub struct FactEdit {
 }
 
 impl FactEdit {
+    /// An edit that changes nothing yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
     /// Corrects the text.
     #[must_use]
     pub fn text(self, text: impl Into<String>) -> Self {

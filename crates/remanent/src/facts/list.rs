@@ -6,9 +6,9 @@ use crate::layout::FactKey;
 use crate::{Error, Fact, FactKind, Memory, Page, Result, Time};
 
 /// Which facts [`Memory::facts`] returns.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct FactListing {
+pub struct FactQuery {
     /// Whose.
     pub user: String,
     /// Superseded ones too. Default: false.
@@ -27,7 +27,7 @@ pub struct FactListing {
     pub cursor: Option<String>,
 }
 
-impl FactListing {
+impl FactQuery {
     /// The first page of a user's current facts.
     pub fn new(user: impl Into<String>) -> Self {
         Self {
@@ -56,8 +56,8 @@ impl FactListing {
 
     /// Keeps to some kinds.
     #[must_use]
-    pub fn kinds(self, kinds: impl Into<Vec<FactKind>>) -> Self {
-        Self { kinds: kinds.into(), ..self }
+    pub fn kinds(self, kinds: impl IntoIterator<Item = FactKind>) -> Self {
+        Self { kinds: kinds.into_iter().collect(), ..self }
     }
 
     /// Keeps to one subject.
@@ -89,9 +89,9 @@ impl Memory {
     /// A page of a user's facts, in the order in which they were first said.
     ///
     /// Facts follow their messages by about a second. [`settle`](Self::settle) waits for them.
-    pub fn facts(&self, listing: &FactListing) -> Result<Page<Fact>> {
-        self.check_page_size(listing.limit)?;
-        self.list_facts(listing)
+    pub fn facts(&self, query: &FactQuery) -> Result<Page<Fact>> {
+        self.check_page_size(query.limit)?;
+        self.list_facts(query)
     }
 
     /// One fact, if the user has it.
@@ -104,8 +104,8 @@ impl Memory {
 
     /// What is known about a user, in brief: their current insights, by subject.
     pub fn profile(&self, user: &str) -> Result<Vec<Fact>> {
-        let listing = FactListing::new(user).kinds([FactKind::Insight]).limit(usize::MAX);
-        let mut insights = self.list_facts(&listing)?.items;
+        let query = FactQuery::new(user).kinds([FactKind::Insight]).limit(usize::MAX);
+        let mut insights = self.list_facts(&query)?.items;
         let topics = remanent_facts::Topic::ALL;
         insights.sort_by_cached_key(|insight| {
             let heading = insight.attribute.as_deref().unwrap_or_default();
@@ -118,24 +118,24 @@ impl Memory {
         Ok(insights)
     }
 
-    fn list_facts(&self, listing: &FactListing) -> Result<Page<Fact>> {
-        let after = listing.cursor.as_deref().map(read_cursor).transpose()?;
-        let loaded = self.engine.load_facts(&self.partition(&listing.user)?)?;
-        let (ledger, at) = (loaded.facts.read(), Moment::new(self.engine.now(), listing.as_of));
+    fn list_facts(&self, query: &FactQuery) -> Result<Page<Fact>> {
+        let after = query.cursor.as_deref().map(read_cursor).transpose()?;
+        let loaded = self.engine.load_facts(&self.partition(&query.user)?)?;
+        let (ledger, at) = (loaded.facts.read(), Moment::new(self.engine.now(), query.as_of));
         let wanted = ledger.iter().filter(|(_, fact)| {
-            listing.kinds.contains(&fact.kind)
+            query.kinds.contains(&fact.kind)
                 && at.knows(fact.valid_from)
-                && (listing.all || fact.holds_at(at))
-                && listing.subject.as_ref().is_none_or(|subject| fact.is_about(subject))
-                && (listing.agent.is_none() || listing.agent == fact.agent)
+                && (query.all || fact.holds_at(at))
+                && query.subject.as_ref().is_none_or(|subject| fact.is_about(subject))
+                && (query.agent.is_none() || query.agent == fact.agent)
         });
         let mut placed: Vec<_> = wanted
             .filter_map(|(key, fact)| Some(((fact.first_turn(), key), ledger.requoted(fact, at)?)))
             .collect();
         placed.retain(|&(place, _)| Some(place) > after);
         placed.sort_unstable_by_key(|&(place, _)| place);
-        let has_more = placed.len() > listing.limit;
-        placed.truncate(listing.limit);
+        let has_more = placed.len() > query.limit;
+        placed.truncate(query.limit);
         let next = placed.last().filter(|_| has_more);
         Ok(Page {
             next: next.map(|(((time, arrival, start), key), _)| {
@@ -143,7 +143,7 @@ impl Memory {
             }),
             items: placed
                 .iter()
-                .map(|((_, key), fact)| ledger.show(&listing.user, *key, fact, at))
+                .map(|((_, key), fact)| ledger.show(&query.user, *key, fact, at))
                 .collect(),
         })
     }

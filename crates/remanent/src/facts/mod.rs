@@ -17,5 +17,5 @@ pub use edit::{FactEdit, NewFact};
 pub(crate) use fact::Moment;
 pub use fact::{Cause, Fact, FactKind, FactStatus};
 pub(crate) use ledger::Ledger;
-pub use list::FactListing;
+pub use list::FactQuery;
 pub(crate) use reconcile::Depth;

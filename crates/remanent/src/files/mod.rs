@@ -8,6 +8,7 @@ use std::fmt;
 use std::ops::{Bound, RangeBounds};
 use std::sync::Arc;
 
+use remanent_store::Named;
 use remanent_store::files::{Ag2Files, Expect, FileError, FileLimits, FilePath, FileStore, Space};
 use serde::Serialize;
 
@@ -38,7 +39,7 @@ const USER_SPACE_PREFIX: &str = "user:";
 pub struct Files(Arc<dyn FileStore>);
 
 /// A whole file.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct File {
@@ -49,7 +50,7 @@ pub struct File {
 }
 
 /// Part of a file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FileRange {
     /// Bytes rather than text, since a range may cut a character.
@@ -61,7 +62,7 @@ pub struct FileRange {
 }
 
 /// What an append did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Appended {
@@ -84,7 +85,7 @@ impl Memory {
 
     /// The tenant's spaces that have been written to and not [erased](Files::erase), in order.
     pub fn spaces(&self) -> Result<Vec<String>> {
-        let mut names = Space::names(&*self.engine.store, &self.tenant)?;
+        let mut names = Named::Files.names(&*self.engine.store, &self.tenant)?;
         names.retain(|name| self.reaches(name.strip_prefix(USER_SPACE_PREFIX)));
         Ok(names)
     }

@@ -17,8 +17,10 @@ pub struct Watcher(Box<dyn FileWatch>);
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "event", rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum FileEvent {
     /// It was written, appended to or moved here.
+    #[non_exhaustive]
     Written {
         /// Where it is.
         path: String,
@@ -26,6 +28,7 @@ pub enum FileEvent {
         version: u64,
     },
     /// It was deleted or moved away.
+    #[non_exhaustive]
     Deleted {
         /// Where it was.
         path: String,

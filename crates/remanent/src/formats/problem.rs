@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 /// A part of a file that could not be imported, and why. It never quotes a message's text.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Problem {

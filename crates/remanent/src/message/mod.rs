@@ -8,18 +8,20 @@ mod parse_time;
 mod role;
 #[cfg(feature = "schema")]
 mod schema;
+mod size;
 mod stored;
 mod time;
 
 pub use day::{DateRange, Day};
 pub use new::NewMessage;
-pub(crate) use new::{deeper_than, json_size};
 pub use role::{InvalidRole, Role};
+pub use size::rough_size;
+pub(crate) use size::{deeper_than, json_size};
 pub use stored::Message;
 pub use time::{InvalidTime, Time};
 
 /// The conversation of a message that names none.
-pub(crate) const DEFAULT_CONVERSATION: &str = "default";
+pub const DEFAULT_CONVERSATION: &str = "default";
 
 /// Quotes a value for an error message, shortened so that a huge one cannot flood a log.
 pub(crate) fn quoted(value: &str) -> String {

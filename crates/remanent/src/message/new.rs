@@ -1,11 +1,10 @@
 //! A message on its way in.
 
-use std::io;
-
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::{Role, Time};
+use super::{deeper_than, json_size};
 use crate::limits::Limits;
 
 /// A message to store. Only `user` and `text` (or `parts`) are required.
@@ -190,31 +189,6 @@ fn text_of(parts: &[Value]) -> String {
         Some(_) => None,
     });
     texts.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")
-}
-
-pub(crate) fn deeper_than(value: &Value, levels: usize) -> bool {
-    match value {
-        Value::Array(items) => levels == 0 || items.iter().any(|v| deeper_than(v, levels - 1)),
-        Value::Object(map) => levels == 0 || map.values().any(|v| deeper_than(v, levels - 1)),
-        _ => false,
-    }
-}
-
-pub(crate) fn json_size(value: &impl Serialize) -> usize {
-    struct Counter(usize);
-    impl io::Write for Counter {
-        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-            self.0 += bytes.len();
-            Ok(bytes.len())
-        }
-        fn flush(&mut self) -> io::Result<()> {
-            Ok(())
-        }
-    }
-    let mut counter = Counter(0);
-    // JSON values always serialize, and the counter never fails.
-    let _ = serde_json::to_writer(&mut counter, value);
-    counter.0
 }
 
 #[cfg(test)]

@@ -8,8 +8,7 @@ use crate::{Memory, Result};
 
 impl Memory {
     /// Every candidate for a query with its raw signals or, if deep, those that the cross-encoder reads.
-    #[doc(hidden)]
-    pub fn signals(&self, query: &Query) -> Result<Value> {
+    pub(crate) fn signals(&self, query: &Query) -> Result<Value> {
         let mut found = self.search(query, None, 0)?;
         if query.deep {
             found.candidates.truncate(deep::CANDIDATES);

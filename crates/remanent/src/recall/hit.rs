@@ -83,7 +83,7 @@ pub struct Hit {
     pub relevance: f32,
     /// Each signal's share of the score, on request. The signals may differ between releases.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub explain: Option<BTreeMap<&'static str, f32>>,
+    pub explain: Option<BTreeMap<String, f32>>,
 }
 
 impl Hit {
@@ -156,6 +156,6 @@ fn shares(ranked: &Ranked, setting: Setting) -> impl Iterator<Item = Share> {
     Signal::ALL.map(Signal::name).into_iter().zip(products)
 }
 
-fn without_zeros(shares: impl Iterator<Item = Share>) -> BTreeMap<&'static str, f32> {
-    shares.filter(|&(_, share)| share != 0.0).collect()
+fn without_zeros(shares: impl Iterator<Item = Share>) -> BTreeMap<String, f32> {
+    shares.filter(|&(_, share)| share != 0.0).map(|(name, share)| (name.into(), share)).collect()
 }

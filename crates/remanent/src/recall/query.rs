@@ -56,11 +56,19 @@ pub struct Query {
 /// Names one of a user's messages.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct MessageId {
     /// The conversation that it is in.
     pub conversation: String,
     /// Its id there.
     pub id: String,
+}
+
+impl MessageId {
+    /// The message `id` in `conversation`.
+    pub fn new(conversation: impl Into<String>, id: impl Into<String>) -> Self {
+        Self { conversation: conversation.into(), id: id.into() }
+    }
 }
 
 impl Query {
@@ -179,7 +187,7 @@ impl Query {
     /// Leaves a message out.
     #[must_use]
     pub fn exclude(mut self, conversation: impl Into<String>, id: impl Into<String>) -> Self {
-        self.exclude.push(MessageId { conversation: conversation.into(), id: id.into() });
+        self.exclude.push(MessageId::new(conversation, id));
         self
     }
 

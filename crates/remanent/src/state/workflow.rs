@@ -71,8 +71,7 @@ impl WorkflowState {
 }
 
 /// Which runs [`Memory::workflow_states`] returns. By default it is all of the tenant's.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct WorkflowQuery {
     /// Only this workflow's.
@@ -94,6 +93,60 @@ pub struct WorkflowQuery {
 }
 
 impl WorkflowQuery {
+    /// All of the tenant's.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Keeps to one workflow.
+    #[must_use]
+    pub fn workflow(self, workflow: impl Into<String>) -> Self {
+        Self { workflow: Some(workflow.into()), ..self }
+    }
+
+    /// Keeps to one status.
+    #[must_use]
+    pub fn status(self, status: impl Into<String>) -> Self {
+        Self { status: Some(status.into()), ..self }
+    }
+
+    /// Keeps to one user.
+    #[must_use]
+    pub fn user(self, user: impl Into<String>) -> Self {
+        Self { user: Some(user.into()), ..self }
+    }
+
+    /// Keeps to those created at this time or later.
+    #[must_use]
+    pub fn from(self, time: Time) -> Self {
+        Self { from: Some(time), ..self }
+    }
+
+    /// Keeps to those created at this time or earlier.
+    #[must_use]
+    pub fn to(self, time: Time) -> Self {
+        Self { to: Some(time), ..self }
+    }
+
+    /// Requires a key of their metadata to have this value.
+    #[must_use]
+    pub fn metadata(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.metadata.insert(key.into(), value.into());
+        self
+    }
+
+    /// Passes over so many.
+    #[must_use]
+    pub fn offset(self, offset: usize) -> Self {
+        Self { offset, ..self }
+    }
+
+    /// Sets how many at most.
+    #[must_use]
+    pub fn limit(self, limit: usize) -> Self {
+        Self { limit: Some(limit), ..self }
+    }
+
     fn shelf(&self) -> Shelf {
         match (&self.user, &self.workflow, &self.status) {
             (Some(user), ..) => Shelf::runs_of(user),

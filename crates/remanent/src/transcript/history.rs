@@ -9,9 +9,9 @@ const FIRST_PAGE: usize = 16;
 const LARGEST_PAGE: usize = 512;
 
 /// Which messages [`Memory::history`] returns.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct History {
+pub struct HistoryQuery {
     /// Whose.
     pub user: String,
     /// Of which conversation.
@@ -26,7 +26,7 @@ pub struct History {
     pub last: Option<usize>,
 }
 
-impl History {
+impl HistoryQuery {
     /// All of a user's messages in a conversation.
     pub fn new(user: impl Into<String>, conversation: impl Into<String>) -> Self {
         let (user, conversation) = (user.into(), conversation.into());
@@ -61,8 +61,8 @@ impl History {
 impl Memory {
     /// A conversation's messages, oldest first, with no cap on their number. Those with the same
     /// time are in the order written.
-    pub fn history(&self, history: &History) -> Result<Vec<Message>> {
-        let History { conversation, roles, .. } = history;
+    pub fn history(&self, history: &HistoryQuery) -> Result<Vec<Message>> {
+        let HistoryQuery { conversation, roles, .. } = history;
         let user = self.partition(&history.user)?;
         self.check_id("conversation", conversation)?;
         self.engine.expire(&user)?;

@@ -7,9 +7,9 @@ use crate::layout::{self, MESSAGES, MessageKey, TURNS};
 use crate::{Error, Memory, Message, Result};
 
 /// Which messages [`Memory::messages`] returns.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Listing {
+pub struct MessageQuery {
     /// Whose.
     pub user: String,
     /// Only this conversation's.
@@ -22,7 +22,7 @@ pub struct Listing {
     pub newest_first: bool,
 }
 
-impl Listing {
+impl MessageQuery {
     /// The first page of all of a user's messages.
     pub fn new(user: impl Into<String>) -> Self {
         Self {
@@ -48,8 +48,8 @@ impl Listing {
 
     /// Goes from the latest backwards.
     #[must_use]
-    pub fn newest_first(self) -> Self {
-        Self { newest_first: true, ..self }
+    pub fn newest_first(self, newest_first: bool) -> Self {
+        Self { newest_first, ..self }
     }
 
     /// Goes on from an earlier page.
@@ -70,20 +70,13 @@ pub struct Page<T> {
     pub next: Option<String>,
 }
 
-impl<T> Page<T> {
-    /// A page with these items.
-    pub fn new(items: Vec<T>, next: Option<String>) -> Self {
-        Self { items, next }
-    }
-}
-
 impl Memory {
     /// A page of a user's messages, oldest first by default. Those with the same time are in the order written.
-    pub fn messages(&self, listing: &Listing) -> Result<Page<Message>> {
-        let (store, partition) = (&*self.engine.store, self.partition(&listing.user)?);
-        self.check_page_size(listing.limit)?;
+    pub fn messages(&self, query: &MessageQuery) -> Result<Page<Message>> {
+        let (store, partition) = (&*self.engine.store, self.partition(&query.user)?);
+        self.check_page_size(query.limit)?;
         self.engine.expire(&partition)?;
-        let (collection, prefix) = match &listing.conversation {
+        let (collection, prefix) = match &query.conversation {
             Some(conversation) => {
                 self.check_id("conversation", conversation)?;
                 (TURNS, layout::conversation_prefix(conversation))
@@ -91,18 +84,18 @@ impl Memory {
             None => (MESSAGES, Vec::new()),
         };
         let mut range = KeyRange::prefix(&prefix);
-        if let Some(cursor) = &listing.cursor {
+        if let Some(cursor) = &query.cursor {
             let key = [&prefix, read_cursor(cursor)?.as_ref()].concat();
-            range = match listing.newest_first {
+            range = match query.newest_first {
                 true => KeyRange { end: Some(key), ..range },
                 false => range.after(&key),
             };
         }
-        let order = if listing.newest_first { Order::Descending } else { Order::Ascending };
+        let order = if query.newest_first { Order::Descending } else { Order::Ascending };
         let mut records =
-            store.scan(&partition, collection, &range, order, listing.limit.saturating_add(1))?;
-        let has_more = records.len() > listing.limit;
-        records.truncate(listing.limit);
+            store.scan(&partition, collection, &range, order, query.limit.saturating_add(1))?;
+        let has_more = records.len() > query.limit;
+        records.truncate(query.limit);
         let keys = records
             .iter()
             .map(|record| MessageKey::decode(&record.key))

@@ -12,9 +12,9 @@ mod write;
 
 pub(crate) use delete::delete_by_id;
 pub use forget::{Forget, Forgotten};
-pub use history::History;
-pub use list::{Listing, Page};
+pub use history::HistoryQuery;
+pub use list::{MessageQuery, Page};
 pub use overview::{Transcript, User};
 pub(crate) use window::read_summaries;
-pub use window::{Turns, Window};
+pub use window::{Turns, WindowQuery};
 pub(crate) use write::{Written, dates_in};

@@ -10,7 +10,7 @@ use crate::{Memory, Message, Page, Result, Time};
 const OPENING_CHARACTERS: usize = 120;
 
 /// Someone who has a memory.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct User {
@@ -23,7 +23,7 @@ pub struct User {
 }
 
 /// A user's messages with one conversation id, whether or not that has a record.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Transcript {

@@ -9,14 +9,13 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::formats::{self, Item, ReadOptions};
+use crate::message::rough_size;
 use crate::transcript::Written;
-use crate::{
-    Error, ErrorKind, Memory, MessageId, NewMessage, Notice, Outcome, Problem, Result, Stage,
-};
+use crate::{Error, ErrorKind, Memory, MessageId, Notice, Outcome, Problem, Result, Stage};
 
 const BATCH_MESSAGES: usize = 2000;
 const BATCH_RECORDS: usize = 200;
-const BATCH_BYTES: u64 = 8 << 20;
+const BATCH_BYTES: usize = 8 << 20;
 /// A small compressed file can hold millions of bad lines.
 const MOST_PROBLEMS: usize = 10_000;
 
@@ -124,7 +123,8 @@ impl Memory {
                         conversation: message.conversation.clone().unwrap_or_default(),
                         id: message.id.clone().unwrap_or_default(),
                     });
-                    batch_bytes += rough_size(&message);
+                    batch_bytes +=
+                        rough_size(&message.text, message.parts.as_deref(), &message.metadata);
                     batch.push(*message);
                     if batch.len() >= BATCH_MESSAGES || batch_bytes >= BATCH_BYTES {
                         batch_bytes = 0;
@@ -170,9 +170,4 @@ impl Memory {
             ..imported
         })
     }
-}
-
-fn rough_size(message: &NewMessage) -> u64 {
-    let json = message.parts.iter().flatten().chain(message.metadata.values());
-    (message.text.len() + json.map(|value| value.to_string().len()).sum::<usize>()) as u64
 }

@@ -38,12 +38,26 @@ pub(crate) struct ExportedVector {
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "VectorItem")]
 struct Item {
+    // Any getter has serde make the item through `From`, which is the only way from this crate.
+    #[serde(getter = "id_of")]
     id: String,
     vector: Vec<f32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     metadata: Option<Map<String, Value>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     content: Option<String>,
+}
+
+fn id_of(item: &VectorItem) -> &String {
+    &item.id
+}
+
+impl From<Item> for VectorItem {
+    fn from(Item { id, vector, metadata, content }: Item) -> Self {
+        let mut item = Self::new(id, vector);
+        (item.metadata, item.content) = (metadata, content);
+        item
+    }
 }
 
 impl ExportedRecord {

@@ -4,13 +4,11 @@ mod origin;
 
 use std::fmt;
 
-use remanent_store::{Partition, VectorError};
+use remanent_store::{Named, Partition, VectorError};
 pub use remanent_store::{VectorHit, VectorItem, VectorQuery};
 
 pub(crate) use self::origin::Origin;
 use crate::{Error, Limits, Memory, Result};
-
-const NAMES_PER_PAGE: usize = 100;
 
 /// A collection of vectors, with exact search by cosine.
 ///
@@ -24,7 +22,7 @@ const NAMES_PER_PAGE: usize = 100;
 /// # let folder = tempfile::tempdir()?;
 /// # let memory = remanent::Memory::open(folder.path().join("memory.db"))?;
 /// let vectors = memory.vectors("default")?;
-/// vectors.upsert(&[VectorItem { id: "north".into(), vector: vec![0.0, 1.0], ..Default::default() }])?;
+/// vectors.upsert(&[VectorItem::new("north", vec![0.0, 1.0])])?;
 /// assert_eq!(vectors.search(&VectorQuery::new(vec![0.1, 0.9]))?[0].item.id, "north");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -50,26 +48,12 @@ impl Memory {
     }
 
     pub(crate) fn collection_names(&self) -> Result<Vec<String>> {
-        let unnamed = partition(&self.tenant, "");
-        let name = |found: &Partition| {
-            let name = found.user.strip_prefix(&unnamed.user)?;
-            (found.tenant == unnamed.tenant).then(|| name.to_owned())
-        };
-        let mut names: Vec<String> = Vec::new();
-        loop {
-            let after = partition(&self.tenant, names.last().map_or("", String::as_str));
-            let page = self.engine.store.partitions(Some(&after), NAMES_PER_PAGE)?;
-            let known = names.len();
-            names.extend(page.iter().map_while(name));
-            if names.len() - known < NAMES_PER_PAGE {
-                return Ok(names);
-            }
-        }
+        Ok(Named::Vectors.names(&*self.engine.store, &self.tenant)?)
     }
 
     /// For a name that is known to be sound.
     pub(crate) fn collection(&self, name: &str) -> Vectors {
-        Vectors { memory: self.clone(), partition: partition(&self.tenant, name) }
+        Vectors { memory: self.clone(), partition: Named::Vectors.partition(&self.tenant, name) }
     }
 }
 
@@ -144,11 +128,6 @@ impl fmt::Debug for Vectors {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Vectors").finish_non_exhaustive()
     }
-}
-
-/// No tenant is called "", so a collection is nobody's user. The length keeps tenants apart.
-fn partition(tenant: &str, collection: &str) -> Partition {
-    Partition::user("", &format!("vectors:{}:{tenant}:{collection}", tenant.len()))
 }
 
 pub(crate) fn check_item(item: &VectorItem, limits: &Limits) -> Result<(), String> {

@@ -11,7 +11,7 @@ use crate::layout::{
 use crate::{Memory, MessageId, Result};
 
 /// How far the work on one message has come. The message itself is safe either way.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Outcome {

@@ -6,29 +6,27 @@ use super::Background;
 use crate::message::quoted;
 use crate::{Error, Memory, OperationKind, Result};
 
-/// Runs operations on their intervals until it is dropped. See [`Memory::schedule`].
+/// Runs operations on their intervals until it is dropped.
 #[must_use = "the operations stop when it is dropped"]
 pub struct Schedule(Background);
 
-impl Memory {
+impl Schedule {
     /// Starts to run one background operation on its interval, or all of them, for every tenant.
     ///
     /// It is for a memory that does not do so by itself, because
     /// [`Config::facts`](crate::Config::facts) or [`Options::background`](crate::Options::background)
     /// is false.
-    pub fn schedule(&self, operation: Option<&str>) -> Result<Schedule> {
+    pub fn start(memory: &Memory, operation: Option<&str>) -> Result<Self> {
         if let Some(name) = operation {
-            let plan = self.engine.operations.get(name);
+            let plan = memory.engine.operations.get(name);
             if plan.is_none_or(|plan| plan.kind == OperationKind::Frontend) {
                 let text = format!("there is no background operation {}", quoted(name));
                 return Err(Error::invalid(text));
             }
         }
-        Background::of_operations(&self.engine, operation).map(Schedule)
+        Background::of_operations(&memory.engine, operation).map(Self)
     }
-}
 
-impl Schedule {
     /// Stops, and waits for the runs that are under way, even those that call a server.
     pub fn finish(self) {
         self.0.finish();

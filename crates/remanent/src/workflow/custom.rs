@@ -49,6 +49,7 @@ pub trait Worker: Send + Sync {
 
 /// Whether a workflow goes on after a [`Worker`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Flow {
     /// It does.
     Continue,
@@ -86,8 +87,7 @@ impl Run<'_> {
         self.state.lock().operation.clone()
     }
 
-    /// The run's one value of a type of your own, for what JSON cannot hold.
-    pub fn shared<T: Any + Default + Send + Sync>(&self) -> Arc<T> {
+    pub(crate) fn shared<T: Any + Default + Send + Sync>(&self) -> Arc<T> {
         let shared = &mut self.state.lock().shared;
         shared.iter().find_map(|value| Arc::clone(value).downcast().ok()).unwrap_or_else(|| {
             let value = Arc::<T>::default();
@@ -184,7 +184,7 @@ impl Run<'_> {
 
     /// Erases a fact as [`Memory::forget`] does, once the run has ended without an error. Erasing
     /// it at once would have the run repeated, on other facts.
-    pub fn forget(&self, id: &str) -> Result<()> {
+    pub fn forget_fact(&self, id: &str) -> Result<()> {
         let key = self.draft()?.find(id)?;
         self.state.lock().forgotten.push(key);
         Ok(())

@@ -1,10 +1,11 @@
 //! The models, as a worker of your own can call them.
 
+use remanent_models::Turn;
 use serde_json::{Map, Value};
 
 use super::Run;
 use super::workers::rerank;
-use crate::{Error, ErrorKind, Result, Turn};
+use crate::{Error, ErrorKind, Result};
 
 impl Run<'_> {
     /// Asks the configured LLM. The monitor counts the call under `step`. A reply that is cut off is
@@ -15,9 +16,7 @@ impl Run<'_> {
         self.generate_with(step, None, &turns, Map::new())
     }
 
-    /// The same with any turns, with one of [`Config::llms`](crate::Config::llms) if it is named,
-    /// and with `params` over the LLM's own.
-    pub fn generate_with(
+    pub(crate) fn generate_with(
         &self,
         step: &str,
         llm: Option<&str>,

@@ -1,8 +1,8 @@
 //! The whole library on each real server, held to what it does on SQLite.
 
 use remanent::{
-    ConversationQuery, FactListing, Forget, Memory, NewMessage, Options, Query, Scope, VectorQuery,
-    Window, WorkflowQuery,
+    ConversationQuery, FactQuery, Forget, Memory, NewMessage, Options, Query, Scope, StepQuery,
+    VectorQuery, WindowQuery, WorkflowQuery,
 };
 use remanent_store::servers::{RedisRelease, RedisServer, RedisSetup};
 use serde_json::{Value, json};
@@ -43,10 +43,10 @@ fn agents_view(memory: &Memory) -> Value {
     let nearest = memory.vectors("default").unwrap().search(&VectorQuery::new(vec![0.0, 1.0]));
     json!([
         memory.conversations(&ConversationQuery::new().limit(9)).unwrap(),
-        memory.window(&Window::new("cy", "c1").last(1).summary(true)).unwrap(),
-        memory.steps("cy", "c1", None, None).unwrap(),
+        memory.window(&WindowQuery::new("cy", "c1").last(1).summary(true)).unwrap(),
+        memory.steps(&StepQuery::new("cy", "c1")).unwrap(),
         memory.working_memory(Scope::User("cy")).unwrap(),
-        memory.workflow_states(&WorkflowQuery::default()).unwrap(),
+        memory.workflow_states(&WorkflowQuery::new()).unwrap(),
         Vec::from_iter(nearest.unwrap().iter().map(|hit| (&hit.item.id, hit.score))),
     ])
 }
@@ -64,7 +64,7 @@ fn repeats_add_no_facts(memory: &Memory) {
         }
     });
     memory.settle(None).unwrap();
-    let count = |user| memory.facts(&FactListing::new(user).all(true)).unwrap().items.len();
+    let count = |user| memory.facts(&FactQuery::new(user).all(true)).unwrap().items.len();
     assert!(count("once") > 0);
     assert_eq!([count("in turn"), count("thrice")], [count("once"); 2]);
 }

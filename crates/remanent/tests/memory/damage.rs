@@ -1,6 +1,6 @@
 //! One damaged message harms no other, and can be got rid of.
 
-use remanent::{ErrorKind, FactListing, Forget, History, Memory, NoticeKind, Window};
+use remanent::{ErrorKind, FactQuery, Forget, HistoryQuery, Memory, NoticeKind, WindowQuery};
 use remanent_store::{Batch, Collection, KeyRange, Order, Partition, Tracking};
 
 use crate::conversations::{fact_texts, ids};
@@ -33,8 +33,12 @@ fn every_read_passes_over_it() {
         assert_eq!(found_set(&memory, &ask("kiln Zwolle")), ["first", "last"]);
         assert!(notices(&memory.recall(&ask("kiln")).unwrap()).contains(&NoticeKind::Damaged));
         assert_eq!(ids(&messages(&memory, "ana")), "first last");
-        assert_eq!(ids(&memory.history(&History::new("ana", "default")).unwrap()), "first last");
-        let turns = memory.window(&Window::new("ana", "default").last(1).summary(true)).unwrap();
+        assert_eq!(
+            ids(&memory.history(&HistoryQuery::new("ana", "default")).unwrap()),
+            "first last"
+        );
+        let turns =
+            memory.window(&WindowQuery::new("ana", "default").last(1).summary(true)).unwrap();
         assert_eq!((&*ids(&turns.messages), turns.notices[0].kind), ("last", NoticeKind::Damaged));
         assert!(ailments(&memory)[0].starts_with("1 message cannot be read"));
         // A backup must not pass for whole.
@@ -60,7 +64,7 @@ fn it_can_be_forgotten_in_every_way() {
         let store = Scratch::new();
         let memory = store.keywords();
         fill_and_damage(&store, &memory);
-        let facts = memory.facts(&FactListing::new("ana")).unwrap().items;
+        let facts = memory.facts(&FactQuery::new("ana")).unwrap().items;
         let fact = facts.iter().find(|fact| fact.text.contains("Zwolle")).unwrap();
         memory.forget("ana", what.unwrap_or(Forget::Fact(&fact.id))).unwrap();
 

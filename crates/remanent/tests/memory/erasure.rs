@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use remanent::{Forget, Listing, Memory, NewMessage, Options};
+use remanent::{Forget, Memory, MessageQuery, NewMessage, Options};
 use serde_json::json;
 
 use crate::conversations::fact_texts;
@@ -100,7 +100,7 @@ fn a_conversation_of_many_pages_goes_whole_and_its_ids_are_free_again() {
     memory.add((0..1100).map(turn).chain([note("kept", "kept")])).unwrap();
 
     assert_eq!(memory.forget("ana", Forget::Conversation("long")).unwrap().messages, 1100);
-    assert!(listed(&memory, Listing::new("ana").conversation("long")).is_empty());
+    assert!(listed(&memory, MessageQuery::new("ana").conversation("long")).is_empty());
     memory.add([turn(0)]).unwrap();
     assert_eq!(texts(&memory, "ana"), ["kept", "chatter"]);
 }

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use remanent::{ErrorKind, FileEvent, Forget, Limits, Memory, NewMessage, Options};
+use remanent::{ErrorKind, Forget, Limits, Memory, NewMessage, Options};
+use serde_json::json;
 
 use crate::support::Scratch;
 
@@ -55,13 +56,13 @@ fn a_watcher_goes_on_from_a_cursor_in_another_process() {
     let files = scratch.keywords().files("default").unwrap();
     let mut watcher = files.watch("plans").unwrap();
     let version = files.write("plans/a", "").unwrap();
-    let written = FileEvent::Written { path: "/plans/a".into(), version };
-    assert_eq!(watcher.wait(Duration::ZERO).unwrap(), [written]);
+    let written = json!({"event": "written", "path": "/plans/a", "version": version});
+    assert_eq!(json!(watcher.wait(Duration::ZERO).unwrap()), json!([written]));
 
     files.delete("plans").unwrap();
     let later = scratch.keywords().files("default").unwrap();
     let heard = later.watch_from("plans", &watcher.cursor()).unwrap().wait(Duration::MAX).unwrap();
-    assert_eq!(heard, [FileEvent::Deleted { path: "/plans/a".into() }]);
+    assert_eq!(json!(heard), json!([{"event": "deleted", "path": "/plans/a"}]));
 }
 
 #[test]

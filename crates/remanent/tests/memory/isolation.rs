@@ -1,7 +1,8 @@
 //! Users and tenants see only their own.
 
 use remanent::{
-    FactListing, Forget, History, HitKind, Memory, NewFact, NewMessage, NoticeKind, Query, Window,
+    FactQuery, Forget, HistoryQuery, HitKind, Memory, NewFact, NewMessage, NoticeKind, Query,
+    WindowQuery,
 };
 use serde_json::json;
 
@@ -15,10 +16,10 @@ fn everything(memory: &Memory, user: &str, query: &str) -> Vec<String> {
         json!(memory.recall(&query).unwrap()),
         json!(memory.recall(&query.deep(true)).unwrap()),
         json!(messages(memory, user)),
-        json!(memory.history(&History::new(user, "default")).unwrap()),
-        json!(memory.window(&Window::new(user, "default")).unwrap()),
-        json!(memory.window(&Window::new(user, "default").last(0).summary(true)).unwrap()),
-        json!(memory.facts(&FactListing::new(user).all(true)).unwrap()),
+        json!(memory.history(&HistoryQuery::new(user, "default")).unwrap()),
+        json!(memory.window(&WindowQuery::new(user, "default")).unwrap()),
+        json!(memory.window(&WindowQuery::new(user, "default").last(0).summary(true)).unwrap()),
+        json!(memory.facts(&FactQuery::new(user).all(true)).unwrap()),
         json!(memory.profile(user).unwrap()),
         json!(exported(memory, Some(user))),
     ];

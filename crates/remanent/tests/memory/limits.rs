@@ -1,6 +1,6 @@
 //! What is too large or makes no sense is refused by name, and the rest is taken whole.
 
-use remanent::{Forget, Limits, Listing, NewMessage, Options, Query};
+use remanent::{Forget, Limits, MessageQuery, NewMessage, Options, Query};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -36,7 +36,7 @@ fn each_limit_admits_its_size_and_refuses_one_more() {
         ("messages_per_request", 3, &|n| memory.add(vec![note("m", "hi"); n]).map(drop)),
         ("query_bytes", 20, &|n| memory.recall(&ask(&x(n))).map(drop)),
         ("page_size", 10, &|n| memory.recall(&ask("hi").limit(n)).map(drop)),
-        ("page_size", 10, &|n| memory.messages(&Listing::new("ana").limit(n)).map(drop)),
+        ("page_size", 10, &|n| memory.messages(&MessageQuery::new("ana").limit(n)).map(drop)),
     ];
     for (limit, size, attempt) in cases {
         attempt(size).unwrap();
@@ -51,12 +51,12 @@ fn empty_ids_and_senseless_queries_are_refused() {
     let memory = store.keywords();
     assert_refused(memory.add([NewMessage::new("", "hi")]), "`user`");
     assert_refused(memory.recall(&Query::new("", "hi")), "`user`");
-    assert_refused(memory.messages(&Listing::new("")), "`user`");
+    assert_refused(memory.messages(&MessageQuery::new("")), "`user`");
     assert_refused(memory.export(Some(""), Vec::new()), "`user`");
     assert_refused(memory.import_from(&b""[..], Some("")), "`user`");
     assert_refused(memory.settle(Some("")), "`user`");
     assert_refused(memory.tenant(""), "`tenant`");
-    assert_refused(memory.messages(&Listing::new("ana").conversation("")), "`conversation`");
+    assert_refused(memory.messages(&MessageQuery::new("ana").conversation("")), "`conversation`");
     assert_refused(memory.forget("ana", Forget::Conversation("")), "`conversation`");
     assert_refused(memory.recall(&ask(" \t")), "`query`");
     assert_refused(memory.recall(&ask("hi").limit(0)), "`limit`");
@@ -77,7 +77,7 @@ fn limits_can_be_lifted_altogether() {
     let memory = store.open(Options::new().model("none").limits(limits).index_bytes(most));
     memory.add([note("deep", "A sack of lentils").parts(nested(118))]).unwrap();
 
-    assert_eq!(listed(&memory, Listing::new("ana").limit(most))[0].parts, Some(nested(118)));
+    assert_eq!(listed(&memory, MessageQuery::new("ana").limit(most))[0].parts, Some(nested(118)));
     let query = ask("my lentils").limit(most).max_tokens(most).min_relevance(f32::MIN_POSITIVE);
     assert_eq!(found(&memory, &query), ["deep"]);
     let again = memory.import_from(exported(&memory, None).as_bytes(), None).unwrap();

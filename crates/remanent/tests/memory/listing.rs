@@ -1,6 +1,6 @@
 //! Order and paging.
 
-use remanent::{Forget, Listing};
+use remanent::{Forget, MessageQuery};
 
 use crate::support::*;
 
@@ -16,10 +16,10 @@ fn equal_times_keep_the_order_written_at_any_page_size() {
     }
 
     for limit in [1, 4, 5, 14, 15, 16] {
-        let all = Listing::new("ana").limit(limit);
+        let all = MessageQuery::new("ana").limit(limit);
         for listing in [all.clone().conversation("c"), all] {
             assert_eq!(memory.messages(&listing).unwrap().next.is_some(), limit < 15);
-            let backwards = listed(&memory, listing.clone().newest_first());
+            let backwards = listed(&memory, listing.clone().newest_first(true));
             assert!(backwards.iter().rev().map(|m| &m.text).eq(&steps), "{limit} a page");
             let texts: Vec<_> = listed(&memory, listing).into_iter().map(|m| m.text).collect();
             assert_eq!(texts, steps, "{limit} a page");
@@ -43,7 +43,7 @@ fn a_conversation_is_matched_exactly() {
     let names = ["trip", "trip2", "Trip", "trip "];
     memory.add(names.map(|name| note("1", name).conversation(name))).unwrap();
     for name in names {
-        let items = listed(&memory, Listing::new("ana").conversation(name));
+        let items = listed(&memory, MessageQuery::new("ana").conversation(name));
         assert_eq!(items.iter().map(|message| &message.text).collect::<Vec<_>>(), [name]);
     }
 }
@@ -53,12 +53,12 @@ fn a_cursor_outlives_the_message_that_it_points_at() {
     let store = Scratch::new();
     let memory = store.keywords();
     memory.add(["a", "b", "c"].map(|id| note(id, id))).unwrap();
-    let next = memory.messages(&Listing::new("ana").limit(2)).unwrap().next.unwrap();
+    let next = memory.messages(&MessageQuery::new("ana").limit(2)).unwrap().next.unwrap();
     memory.forget("ana", Forget::Message { conversation: "default", id: "b" }).unwrap();
 
-    let rest = listed(&memory, Listing::new("ana").cursor(next));
+    let rest = listed(&memory, MessageQuery::new("ana").cursor(next));
     assert_eq!(rest.iter().map(|message| &message.id).collect::<Vec<_>>(), ["c"]);
     for cursor in ["", "b", "é".repeat(16).as_str()] {
-        assert_refused(memory.messages(&Listing::new("ana").cursor(cursor)), "`cursor`");
+        assert_refused(memory.messages(&MessageQuery::new("ana").cursor(cursor)), "`cursor`");
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Barrier;
 use std::thread;
 
-use remanent::{Forget, Listing, NewFact, NewMessage, Options, Time};
+use remanent::{Forget, MessageQuery, NewFact, NewMessage, Options, Time};
 
 use crate::conversations::fact_texts;
 use crate::support::*;
@@ -83,7 +83,7 @@ fn writers_of_one_id_leave_one_message() {
     });
     for memory in &handles {
         assert_eq!(texts(memory, "ana"), ["contested"]);
-        assert_eq!(listed(memory, Listing::new("ana").conversation("default")).len(), 1);
+        assert_eq!(listed(memory, MessageQuery::new("ana").conversation("default")).len(), 1);
         assert_eq!(found(memory, &ask("contested")), ["m"]);
     }
 }

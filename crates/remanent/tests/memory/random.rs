@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use remanent::{Forget, Listing, Memory, NewMessage, Query, Time};
+use remanent::{Forget, Memory, MessageQuery, NewMessage, Query, Time};
 
 use crate::support::*;
 
@@ -60,7 +60,7 @@ fn compare(rng: &mut Rng, memory: &Memory, plain: &Plain) {
     own.sort_by_key(|&(_, value)| value);
 
     for only in [None, Some(conversation)] {
-        let mut listing = Listing::new(user).limit(rng.usize(1..6));
+        let mut listing = MessageQuery::new(user).limit(rng.usize(1..6));
         listing.conversation = only.map(Into::into);
         let stored = listed(memory, listing);
         let stored =

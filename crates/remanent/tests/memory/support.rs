@@ -9,7 +9,8 @@ use std::{env, fs, thread};
 
 use parking_lot::Mutex;
 use remanent::{
-    ErrorKind, Listing, Memory, Message, NewMessage, NoticeKind, Options, Query, Recalled, Time,
+    ErrorKind, Memory, Message, MessageQuery, NewMessage, NoticeKind, Options, Query, Recalled,
+    Time,
 };
 use remanent_models::{Error, LoadOptions, LocalEmbedder, LocalReranker};
 use tempfile::TempDir;
@@ -170,7 +171,7 @@ pub fn notices(recalled: &Recalled) -> Vec<NoticeKind> {
 }
 
 /// Every page of a listing.
-pub fn listed(memory: &Memory, mut listing: Listing) -> Vec<Message> {
+pub fn listed(memory: &Memory, mut listing: MessageQuery) -> Vec<Message> {
     let mut all = Vec::new();
     loop {
         let page = memory.messages(&listing).unwrap();
@@ -183,7 +184,7 @@ pub fn listed(memory: &Memory, mut listing: Listing) -> Vec<Message> {
 }
 
 pub fn messages(memory: &Memory, user: &str) -> Vec<Message> {
-    listed(memory, Listing::new(user))
+    listed(memory, MessageQuery::new(user))
 }
 
 pub fn texts(memory: &Memory, user: &str) -> Vec<String> {

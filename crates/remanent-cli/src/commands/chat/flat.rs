@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Arg, ArgMatches, Args, Command, Error, FromArgMatches, value_parser};
-use remanent::Config;
+use remanent::internal::MEMORYSCOPE_ARGUMENTS;
 use serde_json::{Map, Value};
 
 const CONFIG_PATH: &str = "config_path";
@@ -20,7 +20,7 @@ impl Args for Flat {
             Arg::new(name).long(name).help_heading("MemoryScope's arguments").hide_short_help(true)
         };
         let file = flag(CONFIG_PATH).value_name("FILE").value_parser(value_parser!(PathBuf));
-        let others = Config::MEMORYSCOPE_ARGUMENTS.iter().map(|name| {
+        let others = MEMORYSCOPE_ARGUMENTS.iter().map(|name| {
             flag(name).value_name("VALUE").num_args(0..=1).default_missing_value("true")
         });
         command.arg(file.help("The same as --config")).args(others)
@@ -33,7 +33,7 @@ impl Args for Flat {
 
 impl FromArgMatches for Flat {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, Error> {
-        let given = Config::MEMORYSCOPE_ARGUMENTS.iter().filter_map(|&name| {
+        let given = MEMORYSCOPE_ARGUMENTS.iter().filter_map(|&name| {
             // Windows would otherwise answer `language` with the unrelated `LANGUAGE`.
             let variable = || {
                 let (_, value) = std::env::vars_os().find(|(own, _)| own == name)?;

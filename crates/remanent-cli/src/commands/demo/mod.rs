@@ -5,7 +5,7 @@ mod scenes;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use remanent::{Cause, Fact, FactListing, HitKind, Memory, NoticeKind, Query, Recalled, Time};
+use remanent::{Cause, Fact, FactQuery, HitKind, Memory, NoticeKind, Query, Recalled, Time};
 use serde::Serialize;
 use serde_json::json;
 
@@ -117,7 +117,7 @@ impl Demo {
 
 /// The facts that have been superseded, each with the one that took its place.
 fn changes(app: &App, memory: &Memory) -> Result<Vec<[Fact; 2]>> {
-    let all = every_page(app, memory, FactListing::new(USER).all(true))?;
+    let all = every_page(app, memory, FactQuery::new(USER).all(true))?;
     let pairs = all.iter().filter(|old| old.cause == Some(Cause::Changed)).filter_map(|old| {
         Some([old, all.iter().find(|new| Some(&new.id) == old.superseded_by.as_ref())?])
     });

@@ -81,7 +81,7 @@ impl Change {
                 memory.add_fact(&new.metadata(add.metadata.into_iter().collect()))
             }
             Self::Edit(Edit { id, text, expires, never_expires, metadata }) => {
-                let mut edit = FactEdit::default();
+                let mut edit = FactEdit::new();
                 edit.text = (!text.is_empty()).then(|| read(&text)).transpose()?;
                 edit.expires_at = (expires.is_some() || never_expires).then_some(expires);
                 edit.metadata = (!metadata.is_empty()).then(|| metadata.into_iter().collect());

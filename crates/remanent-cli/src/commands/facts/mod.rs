@@ -4,7 +4,7 @@ mod change;
 
 use std::process::ExitCode;
 
-use remanent::{Fact, FactKind, FactListing, FactStatus, Memory, Time};
+use remanent::{Fact, FactKind, FactQuery, FactStatus, Memory, Time};
 use serde_json::json;
 
 use self::change::Change;
@@ -54,7 +54,7 @@ pub struct Facts {
 impl Facts {
     pub fn run(self, app: &App) -> Result<ExitCode> {
         let user = self.user.ok_or_else(|| Error::invalid("say whose facts, with --user"))?;
-        let plain = FactListing::new(&user);
+        let plain = FactQuery::new(&user);
         let mut listing = plain.clone().all(self.all);
         (listing.as_of, listing.subject, listing.agent) = (self.as_of, self.subject, self.agent);
         if !self.kind.is_empty() {
@@ -71,7 +71,7 @@ impl Facts {
     }
 }
 
-fn list(app: &App, listing: FactListing) -> Result<()> {
+fn list(app: &App, listing: FactQuery) -> Result<()> {
     let (memory, all) = (app.open_existing()?, listing.all);
     // History is read either way, to say what each current fact replaced.
     let known = every_page(app, &memory, listing.all(true))?;
@@ -85,7 +85,7 @@ fn list(app: &App, listing: FactListing) -> Result<()> {
     })
 }
 
-pub fn every_page(app: &App, memory: &Memory, listing: FactListing) -> Result<Vec<Fact>> {
+pub fn every_page(app: &App, memory: &Memory, listing: FactQuery) -> Result<Vec<Fact>> {
     let (mut listing, mut facts) = (listing.limit(app.settings.limits.page_size), Vec::new());
     loop {
         let page = memory.facts(&listing)?;

@@ -20,7 +20,7 @@ pub(super) use self::failure::Failure;
 use self::retry::Policy;
 use self::target::Target;
 pub(super) use self::target::without_secrets;
-use crate::{Endpoint, Error, Result, http};
+use crate::{Endpoint, Error, Result};
 
 pub(super) const LONGEST_ERROR: u64 = 64 << 10;
 const LONGEST_CODE: usize = 48;
@@ -54,7 +54,7 @@ impl Client {
         authorization.iter_mut().for_each(|header| header.set_sensitive(true));
         let timeout = endpoint.timeout.min(LONGEST_TIMEOUT);
         let mut config =
-            http::agent().timeout_per_read(Some(timeout)).timeout_per_write(Some(timeout));
+            remanent_http::agent().timeout_per_read(Some(timeout)).timeout_per_write(Some(timeout));
         if target.is_loopback() {
             config = config.proxy(None);
         }

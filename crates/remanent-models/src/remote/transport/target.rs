@@ -1,7 +1,5 @@
 //! Decides where requests go, and which key goes with them.
 
-use std::net::IpAddr;
-
 use ureq::http::Uri;
 
 use crate::remote::endpoint::variable_name;
@@ -61,8 +59,7 @@ impl Target {
 
     pub fn is_loopback(&self) -> bool {
         let (_, host, _) = origin(&self.url);
-        let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
-        host == "localhost" || address.is_ok_and(|address| address.is_loopback())
+        remanent_http::is_loopback(&host)
     }
 }
 

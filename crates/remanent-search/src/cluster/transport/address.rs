@@ -1,7 +1,5 @@
 //! Where requests go, and the credentials that go with them.
 
-use std::net::IpAddr;
-
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD};
 use percent_encoding::percent_decode_str;
@@ -57,10 +55,9 @@ impl Address {
         let decoded = |text| Some(percent_decode_str(text).decode_utf8().ok()?.into_owned());
         let (user, password) = login.split_once(':').unwrap_or((login, ""));
         let (path, index) = url.path().rsplit_once('/')?;
-        let address = name.trim_matches(['[', ']']).parse::<IpAddr>();
         Some(Self {
             base: format!("{scheme}://{host}{path}"),
-            is_loopback: name == "localhost" || address.is_ok_and(|it| it.is_loopback()),
+            is_loopback: remanent_http::is_loopback(name),
             index: Some(decoded(index)?).filter(|index| !index.is_empty()),
             login: Some((decoded(user)?, decoded(password)?)).filter(|_| !login.is_empty()),
             host,

@@ -4,19 +4,18 @@ mod address;
 mod batches;
 
 use std::io::ErrorKind::{TimedOut, WouldBlock};
-use std::sync::Arc;
+use std::path::Path;
 use std::time::Duration;
 use std::{fs, thread};
 
 use serde_json::Value;
 use ureq::Agent;
 use ureq::http::{HeaderValue, Request};
-use ureq::tls::{Certificate, PemItem, RootCerts, TlsConfig};
+use ureq::tls::{Certificate, PemItem};
 
 pub(super) use self::address::Address;
 use crate::{Error, Result, SearchConfig};
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const LONGEST_REPLY: u64 = 256 << 20;
 const LONGEST_KIND: usize = 64;
 /// The pauses before each retry. Someone waits for a read, and has the built-in index to turn to.
@@ -43,18 +42,15 @@ impl Transport {
         if config.batch_size == 0 {
             return Err(Error::Config("the search engine's `batch_size` must be 1 or more".into()));
         }
-        // Deprecated only for lacking post-quantum key exchange; its successor builds far slower.
-        #[allow(deprecated)]
-        let crypto = Arc::new(rustls::crypto::ring::default_provider());
-        let roots = RootCerts::Specific(Arc::new(authorities(&address, config)?));
-        let tls = TlsConfig::builder().root_certs(roots).unversioned_rustls_crypto_provider(crypto);
-        let mut agent = Agent::config_builder()
-            .tls_config(tls.build())
-            .http_status_as_error(false)
-            .max_redirects(0)
+        let agent = match &config.ca_file {
+            Some(path) => remanent_http::agent_trusting(authorities(path)?),
+            None if address.base.starts_with("https") => remanent_http::agent(),
+            // Reading the system's would only slow the start.
+            None => remanent_http::agent_trusting(Vec::new()),
+        };
+        let mut agent = agent
             .max_idle_connections(32)
             .max_idle_connections_per_host(32)
-            .timeout_connect(Some(CONNECT_TIMEOUT))
             .timeout_global(Some(Duration::from_secs_f64(config.timeout)));
         if address.is_loopback {
             agent = agent.proxy(None);
@@ -173,16 +169,7 @@ impl Transport {
     }
 }
 
-fn authorities(address: &Address, config: &SearchConfig) -> Result<Vec<Certificate<'static>>> {
-    let Some(path) = &config.ca_file else {
-        let is_secure = address.base.starts_with("https");
-        let system = is_secure.then(|| rustls_native_certs::load_native_certs().certs);
-        return Ok(system
-            .iter()
-            .flatten()
-            .map(|it| Certificate::from_der(it).to_owned())
-            .collect());
-    };
+fn authorities(path: &Path) -> Result<Vec<Certificate<'static>>> {
     let fault = |what: String| Error::Config(format!("`ca_file` {}: {what}", path.display()));
     let pem = fs::read(path).map_err(|cause| fault(cause.to_string()))?;
     let certificates = ureq::tls::parse_pem(&pem).filter_map(|item| match item {

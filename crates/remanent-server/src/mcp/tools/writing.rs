@@ -1,6 +1,8 @@
 //! Remembering, correcting and forgetting.
 
-use remanent::{Fact, FactEdit, FactKind, FactStatus, Forget, History, NewFact, NewMessage, Time};
+use remanent::{
+    Fact, FactEdit, FactKind, FactStatus, Forget, HistoryQuery, NewFact, NewMessage, Time,
+};
 use remanent_api::{Code, Error, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -108,7 +110,7 @@ fn checked(owner: &Owner, given: GivenFact) -> Result<NewFact> {
 
 fn add_once(owner: &Owner, text: String) -> Result<String> {
     let _alone = lock_user(&owner.memory, &owner.user);
-    let mut lately = History::new(&owner.user, CONVERSATION).last(RESENT_WITHIN_MESSAGES);
+    let mut lately = HistoryQuery::new(&owner.user, CONVERSATION).last(RESENT_WITHIN_MESSAGES);
     lately.after = Time::from_unix_micros(Time::now().unix_micros() - RESENT_WITHIN_MICROS, 0);
     if let Some(same) = owner.memory.history(&lately)?.into_iter().find(|it| it.text == text) {
         return Ok(same.id);
@@ -139,7 +141,7 @@ struct Correct {
 
 fn correct(owner: &Owner, input: Correct) -> Result<Texts> {
     find(owner, &input.fact)?.ok_or_else(no_fact)?;
-    let edit = FactEdit::default().text(input.text);
+    let edit = FactEdit::new().text(input.text);
     let fact = owner.memory.edit_fact(&owner.user, &input.fact, &edit)?;
     let out_of_date = (fact.status != FactStatus::Current).then_some(true);
     let shown = json!({ "fact": fact.id, "text": fact.text, "out_of_date": out_of_date });

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use remanent::{History, Memory, Message, MessageId, Role, Time};
+use remanent::{HistoryQuery, Memory, Message, MessageId, Role, Time};
 use remanent_api::Result;
 
 use super::Prompt;
@@ -35,7 +35,7 @@ impl<'a> Candidate<'a> {
         conversation: &str,
         prompt: Prompt<'a>,
     ) -> Result<Self> {
-        let latest = History::new(user, conversation).last(prompt.earlier.len() + SLACK);
+        let latest = HistoryQuery::new(user, conversation).last(prompt.earlier.len() + SLACK);
         let stored = memory.history(&latest)?.into_iter().map(|it| (Likeness::of_stored(&it), it));
         let stored: Vec<_> = stored.collect();
         let pairs = align(prompt.earlier, &stored);
@@ -132,7 +132,7 @@ impl<'a> Candidate<'a> {
 }
 
 fn id_of(message: &Message) -> MessageId {
-    MessageId { conversation: message.conversation.clone(), id: message.id.clone() }
+    MessageId::new(&message.conversation, &message.id)
 }
 
 /// The longest run that both have in order. Either may lack turns: an app trims its history, and

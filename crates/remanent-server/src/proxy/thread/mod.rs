@@ -7,7 +7,7 @@ mod candidate;
 
 use std::collections::HashSet;
 
-use remanent::{HitKind, Listing, Memory, MessageId, Query, Role};
+use remanent::{HitKind, Memory, MessageId, MessageQuery, Query, Role};
 use remanent_api::Result;
 
 use self::candidate::Candidate;
@@ -87,8 +87,8 @@ impl Prompt<'_> {
 /// The conversations that have something of the prompt's in them.
 fn candidates<'a>(memory: &Memory, user: &str, prompt: Prompt<'a>) -> Result<Vec<Candidate<'a>>> {
     let page_size = memory.limits().page_size;
-    let latest =
-        memory.messages(&Listing::new(user).newest_first().limit(LATEST.min(page_size)))?;
+    let latest = memory
+        .messages(&MessageQuery::new(user).newest_first(true).limit(LATEST.min(page_size)))?;
     let latest = latest.items.into_iter().map(|it| (Likeness::of_stored(&it), it.conversation));
     let mut found = Vec::new();
     follow_leads(memory, user, prompt, &latest.collect::<Vec<_>>(), &mut found)?;

@@ -1,20 +1,10 @@
 //! Many threads, on two handles, at once.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread;
 
 use super::{Open, at, read, write};
+use crate::conformance::support::race;
 use crate::files::{Expect, FileError, FileStore};
-
-/// Runs `work` on each of `threads` threads, and returns their results.
-fn race<T: Send>(open: Open, threads: u8, work: impl Fn(&dyn FileStore, u8) -> T + Sync) -> Vec<T> {
-    let handles = [open(), open()];
-    let run = |number: u8| work(&*handles[usize::from(number % 2)], number);
-    thread::scope(|scope| {
-        let running: Vec<_> = (0..threads).map(|number| scope.spawn(move || run(number))).collect();
-        running.into_iter().map(|thread| thread.join().unwrap()).collect()
-    })
-}
 
 /// Sets the flag when dropped, so that a failing thread leaves no other running for ever.
 struct Finish<'a>(&'a AtomicBool);

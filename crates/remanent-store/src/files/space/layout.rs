@@ -6,10 +6,8 @@
 
 use std::ops::Range;
 
-use ring::rand::{self, SystemRandom};
-
 use crate::files::FilePath;
-use crate::{Batch, Collection, Error, Partition, Record, Result, Tracking};
+use crate::{Batch, Collection, Error, Record, Result, Tracking, random};
 
 /// Path → [`Extent`]. Small, so that listing and deleting read no content.
 pub const NAMES: Collection = Collection { name: "file_names", tracking: Tracking::Logged };
@@ -19,11 +17,6 @@ pub const FILES: Collection = Collection { name: "files", tracking: Tracking::No
 pub const CHUNKS: Collection = Collection { name: "file_chunks", tracking: Tracking::None };
 
 pub const CHUNK_BYTES: u64 = 8 << 10;
-
-/// No tenant is called "", so a space is nobody's user. The length keeps tenants apart.
-pub fn partition(tenant: &str, space: &str) -> Partition {
-    Partition::user("", &format!("files:{}:{tenant}:{space}", tenant.len()))
-}
 
 /// Which chunks a file has.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,7 +28,7 @@ pub struct Extent {
 impl Extent {
     /// That of a new, empty file.
     pub fn fresh() -> Result<Self> {
-        Ok(Self { size: 0, id: random()? })
+        Ok(Self { size: 0, id: random::bytes()? })
     }
 
     /// Reads a value of [`NAMES`] or [`FILES`], and returns what follows the extent too.
@@ -106,14 +99,6 @@ pub fn unlink(batch: &mut Batch, path: &FilePath) {
 /// The path that is this key of [`NAMES`].
 pub fn path(key: &[u8]) -> Result<FilePath> {
     str::from_utf8(key).map(FilePath::new).map_err(|_| damaged())
-}
-
-/// From the system, since a forked process would repeat a generator's numbers.
-pub fn random<const N: usize>() -> Result<[u8; N]> {
-    let mut bytes = [0; N];
-    rand::SecureRandom::fill(&SystemRandom::new(), &mut bytes)
-        .map_err(|_| Error::Backend("the system gave no random number".to_owned()))?;
-    Ok(bytes)
 }
 
 pub fn damaged() -> Error {

@@ -16,9 +16,7 @@ use std::sync::atomic::AtomicU64;
 
 use self::watch::SpaceWatch;
 use super::{Appended, Content, Expect, FileLimits, FilePath, FileResult, FileStore, FileWatch};
-use crate::{Head, Partition, Result, Store};
-
-const SPACES_PER_PAGE: usize = 100;
+use crate::{Head, Named, Partition, Store};
 
 /// A tenant's named set of files. It exists from its first write until it is erased.
 #[derive(Clone)]
@@ -33,24 +31,11 @@ pub struct Space {
 impl Space {
     /// The name must not be empty.
     pub fn new(store: Arc<dyn Store>, tenant: &str, name: &str, limits: FileLimits) -> Self {
-        Self { store, partition: layout::partition(tenant, name), limits, epoch: Arc::default() }
-    }
-
-    /// The names of a tenant's spaces, in the order of their bytes.
-    pub fn names(store: &dyn Store, tenant: &str) -> Result<Vec<String>> {
-        let unnamed = layout::partition(tenant, "");
-        let name = |partition: &Partition| {
-            let name = partition.user.strip_prefix(&unnamed.user)?;
-            (partition.tenant == unnamed.tenant).then(|| name.to_owned())
-        };
-        let mut names: Vec<String> = Vec::new();
-        loop {
-            let after = layout::partition(tenant, names.last().map_or("", String::as_str));
-            let known = names.len();
-            names.extend(store.partitions(Some(&after), SPACES_PER_PAGE)?.iter().map_while(name));
-            if names.len() - known < SPACES_PER_PAGE {
-                return Ok(names);
-            }
+        Self {
+            store,
+            partition: Named::Files.partition(tenant, name),
+            limits,
+            epoch: Arc::default(),
         }
     }
 }

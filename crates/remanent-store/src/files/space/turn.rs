@@ -9,9 +9,9 @@ use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
 use super::Space;
-use super::layout::{self, FILES};
+use super::layout::FILES;
 use super::mutations::Scope;
-use crate::{Batch, Condition, Error, Head, Record, Result};
+use crate::{Batch, Condition, Error, Head, Record, Result, random};
 
 /// A key of [`FILES`] that is no path, so that it comes with the file in one read.
 pub const GATE: &[u8] = b"gate";
@@ -44,7 +44,7 @@ pub struct Turn<'a> {
 impl<'a> Turn<'a> {
     pub fn new(space: &'a Space, scope: Scope) -> Result<Self> {
         let (now, time) = (Instant::now(), SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default());
-        let mut ticket: Ticket = layout::random()?;
+        let mut ticket: Ticket = random::bytes()?;
         ticket[..8].copy_from_slice(&(time.as_micros() as u64).to_be_bytes());
         Ok(Self {
             space,
@@ -135,7 +135,7 @@ impl<'a> Turn<'a> {
         self.pauses = self.pauses.saturating_add(1);
         let unit = self.longest_attempt.max(Duration::from_micros(500));
         let longest = unit.saturating_mul(1 << self.pauses.min(8)).min(LONGEST_PAUSE);
-        let [share] = layout::random()?;
+        let [share] = random::bytes()?;
         thread::sleep(longest * u32::from(share) / 256);
         Ok(())
     }

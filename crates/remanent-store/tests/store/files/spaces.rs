@@ -9,8 +9,8 @@ use remanent_store::conformance::files::LIMITS;
 use remanent_store::files::FileChange::{Missed, Written};
 use remanent_store::files::{FileError, FileStore, Space};
 use remanent_store::{
-    Batch, Changes, Collection, Error, Finding, Head, KeyRange, Lease, Order, Partition, Record,
-    Result, Store, Tracking, Write,
+    Batch, Changes, Collection, Error, Finding, Head, KeyRange, Lease, Named, Order, Partition,
+    Record, Result, Store, Tracking, Write,
 };
 
 use super::{at, read, write};
@@ -130,12 +130,12 @@ fn spaces_and_tenants_share_nothing_and_are_no_users() {
     for name in names {
         assert_eq!(read(&open(name), "f").unwrap(), format!("{name:?}"));
     }
-    assert_eq!(Space::names(&*store, "a").unwrap(), ["\0", "b:c", "c"]);
+    assert_eq!(Named::Files.names(&*store, "a").unwrap(), ["\0", "b:c", "c"]);
     assert!(store.partitions(None, 99).unwrap().iter().all(|found| found.tenant.is_empty()));
 
     let many: Vec<_> = (100..300).map(|number| number.to_string()).collect();
     many.iter().for_each(|name| _ = write(&open(("b", name)), "f", ""));
-    assert_eq!(Space::names(&*store, "b").unwrap(), many);
+    assert_eq!(Named::Files.names(&*store, "b").unwrap(), many);
 }
 
 #[test]

@@ -75,7 +75,7 @@ fn a_moving_slot_never_stops_a_batch_halfway() {
 
     // With every key that a partition can have, nothing else keeps the script from starting.
     let vectors = Vectors::new(&*store, kim());
-    vectors.upsert(&[VectorItem { vector: vec![1.0], ..Default::default() }]).unwrap();
+    vectors.upsert(&[VectorItem::new("", vec![1.0])]).unwrap();
     vectors.search(&VectorQuery::new(vec![1.0])).unwrap();
     let mut batch = Batch::new(kim());
     batch.put(first, "work", "");

@@ -2,7 +2,7 @@
 
 use remanent_store::servers::{RedisRelease, RedisServer, RedisSetup};
 use remanent_store::{Batch, Store, VectorItem, VectorQuery, Vectors, open_cached};
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
 use super::support::{PLAIN, keys, own, statistic};
 use crate::support::kim;
@@ -10,13 +10,12 @@ use crate::support::kim;
 const EIGHT: RedisSetup = RedisSetup { release: RedisRelease::Redis8, ..PLAIN };
 
 fn fill(store: &dyn Store, ids: std::ops::Range<u64>) {
-    let item = |id: u64| VectorItem {
-        id: id.to_string(),
-        vector: vector(id),
-        metadata: json!({"group": id % 50}).as_object().cloned(),
-        content: None,
-    };
+    let item = |id: u64| VectorItem::new(id.to_string(), vector(id)).metadata(group(id));
     Vectors::new(store, kim()).upsert(&ids.map(item).collect::<Vec<_>>()).unwrap();
+}
+
+fn group(id: u64) -> Map<String, Value> {
+    Map::from_iter([("group".into(), json!(id % 50))])
 }
 
 fn vector(seed: u64) -> Vec<f32> {
@@ -29,8 +28,8 @@ fn vector(seed: u64) -> Vec<f32> {
 fn finds_cheaply(server: &RedisServer, store: &dyn Store, id: u64) -> bool {
     let sent = || statistic(server, "total_net_output_bytes");
     let (before, overhead) = (sent(), server.command::<String>("INFO everything").concat().len());
-    for filter in [None, json!({"group": id % 50}).as_object().cloned()] {
-        let query = VectorQuery { filter, ..VectorQuery::new(vector(id)) };
+    let plain = VectorQuery::new(vector(id));
+    for query in [plain.clone(), plain.filter(group(id))] {
         let hits = Vectors::new(store, kim()).search(&query).unwrap();
         assert_eq!((hits.len(), &hits[0].item.id), (10, &id.to_string()));
     }

@@ -10,36 +10,36 @@ use super::service::{BACKGROUND, CHATS};
 use super::{read_global, store, workers};
 use crate::{Config, Endpoint, Notice, Result};
 
-impl Config {
-    /// The names that [`apply_memoryscope_arguments`](Self::apply_memoryscope_arguments) takes.
-    pub const MEMORYSCOPE_ARGUMENTS: &[&str] = &[
-        "language",
-        "thread_pool_max_workers",
-        "enable_ranker",
-        "enable_today_contra_repeat",
-        "enable_long_contra_repeat",
-        "output_memory_max_count",
-        "memory_chat_class",
-        "chat_stream",
-        "human_name",
-        "assistant_name",
-        "consolidate_memory_interval_time",
-        "reflect_and_reconsolidate_interval_time",
-        "worker_params",
-        "generation_backend",
-        "generation_model",
-        "generation_params",
-        "embedding_backend",
-        "embedding_model",
-        "embedding_params",
-        "rank_backend",
-        "rank_model",
-        "rank_params",
-        "es_index_name",
-        "es_url",
-        "retrieve_mode",
-    ];
+/// The names that [`Config::apply_memoryscope_arguments`] takes.
+pub const MEMORYSCOPE_ARGUMENTS: &[&str] = &[
+    "language",
+    "thread_pool_max_workers",
+    "enable_ranker",
+    "enable_today_contra_repeat",
+    "enable_long_contra_repeat",
+    "output_memory_max_count",
+    "memory_chat_class",
+    "chat_stream",
+    "human_name",
+    "assistant_name",
+    "consolidate_memory_interval_time",
+    "reflect_and_reconsolidate_interval_time",
+    "worker_params",
+    "generation_backend",
+    "generation_model",
+    "generation_params",
+    "embedding_backend",
+    "embedding_model",
+    "embedding_params",
+    "rank_backend",
+    "rank_model",
+    "rank_params",
+    "es_index_name",
+    "es_url",
+    "retrieve_mode",
+];
 
+impl Config {
     /// Applies MemoryScope's flat arguments. A value may be typed, or be text that spells it, such
     /// as `"false"`. Only what is given changes, and after an error nothing has.
     ///

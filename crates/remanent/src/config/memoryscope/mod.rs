@@ -13,6 +13,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
+pub use self::arguments::MEMORYSCOPE_ARGUMENTS;
 use self::models::Models;
 use self::section::Section;
 use super::read_document;
@@ -32,22 +33,16 @@ impl Config {
     /// ```
     pub fn from_memoryscope_file(path: impl AsRef<Path>) -> Result<(Self, Vec<Notice>)> {
         let path = path.as_ref();
-        let loaded = Self::from_memoryscope(read_document(path)?, path.parent().unwrap_or(path));
+        let loaded = from_memoryscope(read_document(path)?, path.parent().unwrap_or(path));
         loaded.map_err(|cause| Error::new(cause.kind(), format!("{}: {cause}", path.display())))
     }
+}
 
-    /// The same for what such a file holds. Files of prompts are looked for in `folder` first.
-    pub fn from_memoryscope(document: Value, folder: &Path) -> Result<(Self, Vec<Notice>)> {
-        match document {
-            Value::Object(root) => load(Section::new(String::new(), root), folder),
-            _ => Err(Error::invalid("it must be a table of sections, such as `global`")),
-        }
-    }
-
-    /// Reads a YAML or JSON file as it is, for the bindings that change it before it is loaded.
-    #[doc(hidden)]
-    pub fn read_document(path: &Path) -> Result<Value> {
-        read_document(path)
+/// Loads what one of MemoryScope's files holds. Files of prompts are looked for in `folder` first.
+pub fn from_memoryscope(document: Value, folder: &Path) -> Result<(Config, Vec<Notice>)> {
+    match document {
+        Value::Object(root) => load(Section::new(String::new(), root), folder),
+        _ => Err(Error::invalid("it must be a table of sections, such as `global`")),
     }
 }
 

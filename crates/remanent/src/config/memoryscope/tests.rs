@@ -138,7 +138,7 @@ fn a_files_operations_run_and_those_that_it_leaves_out_do_not() {
     memory.add([NewMessage::new("ana", "I live in Ghent.")]).unwrap();
     memory.run_operation("ana", "note", json!({ "query": "Plays the oboe" })).unwrap();
     memory.settle(None).unwrap();
-    let facts = memory.facts(&crate::FactListing::new("ana")).unwrap().items;
+    let facts = memory.facts(&crate::FactQuery::new("ana")).unwrap().items;
     assert_eq!(Vec::from_iter(facts.iter().map(|fact| &fact.text)), ["Plays the oboe"]);
     assert!(open(FILE).unwrap().operations().any(|it| it == ("note", "Jot down")));
 }
@@ -234,7 +234,7 @@ fn a_bad_argument_changes_nothing_and_every_listed_one_is_known() {
         assert!(error.to_string().contains(cause), "{error}");
         assert_eq!(config, Config::default());
     }
-    for &name in Config::MEMORYSCOPE_ARGUMENTS {
+    for &name in crate::config::MEMORYSCOPE_ARGUMENTS {
         match apply(&mut config, json!({ name: [] })) {
             Ok(notices) => assert_eq!(notices.len(), 1, "{name}"),
             Err(error) => assert!(error.to_string().contains("must be"), "{error}"),

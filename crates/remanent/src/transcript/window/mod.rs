@@ -19,9 +19,9 @@ const TOKENS_PER_MESSAGE: usize = 4;
 const TOKENS_PER_ATTACHMENT: usize = 1000;
 
 /// How much of a conversation [`Memory::window`] returns.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Window {
+pub struct WindowQuery {
     /// Whose messages.
     pub user: String,
     /// Of which conversation.
@@ -34,7 +34,7 @@ pub struct Window {
     pub summary: bool,
 }
 
-impl Window {
+impl WindowQuery {
     /// The whole conversation, until a limit is set.
     pub fn new(user: impl Into<String>, conversation: impl Into<String>) -> Self {
         let (user, conversation) = (user.into(), conversation.into());
@@ -60,7 +60,7 @@ impl Window {
     }
 }
 
-/// What a [`Window`] shows.
+/// What a [`WindowQuery`] shows.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
@@ -81,7 +81,7 @@ impl Memory {
     ///
     /// The summary is stored, and grows as the window moves on. Bringing it up to date waits for the
     /// LLM, if there is one.
-    pub fn window(&self, window: &Window) -> Result<Turns> {
+    pub fn window(&self, window: &WindowQuery) -> Result<Turns> {
         let user = self.partition(&window.user)?;
         self.check_id("conversation", &window.conversation)?;
         self.engine.expire(&user)?;

@@ -1,7 +1,8 @@
 //! Deleting and expiry.
 
 use remanent::{
-    Conversation, ConversationQuery, ErrorKind, HitKind, Memory, Options, Scope, Step, Time, Window,
+    Conversation, ConversationQuery, ErrorKind, HitKind, Memory, Options, Scope, Step, StepQuery,
+    Time, WindowQuery,
 };
 use remanent_store::{Collection, Partition, Tracking};
 
@@ -62,7 +63,7 @@ fn deleting_a_conversation_reaches_its_guests_but_not_a_namesake() {
     memory.add([say("cy", "c", "Hello").conversation("c1")]).unwrap();
     memory.delete_conversation("c1").unwrap();
     assert_eq!(["ana", "ben", "cy"].map(|user| turns(&memory, user, "c1")), ["", "", "c"]);
-    assert_eq!(memory.steps("dee", "c1", None, None).unwrap(), []);
+    assert_eq!(memory.steps(&StepQuery::new("dee", "c1")).unwrap(), []);
 }
 
 #[test]
@@ -75,7 +76,7 @@ fn clearing_takes_one_users_messages_and_steps_and_nothing_else() {
         memory.save_steps([Step::new("ana", id, "s1")]).unwrap();
         memory.set_working_memory(Scope::Conversation(id), Some("Kept")).unwrap();
     }
-    let steps = || ["c1", "c2"].map(|id| memory.steps("ana", id, None, None).unwrap().len());
+    let steps = || ["c1", "c2"].map(|id| memory.steps(&StepQuery::new("ana", id)).unwrap().len());
     assert_eq!((memory.clear_messages("ana", Some("c1")).unwrap(), steps()), (1, [0, 1]));
     assert_eq!((memory.clear_messages("ana", None).unwrap(), steps()), (1, [0, 0]));
     assert_eq!(messages(&memory, "ben").len(), 2);
@@ -90,8 +91,8 @@ fn no_read_returns_what_has_expired() {
         |it| it.count_conversations(&ConversationQuery::new().user("ana")).unwrap() == 0,
         |it| turns(it, "ana", "c1").is_empty(),
         |it| messages(it, "ana").is_empty(),
-        |it| it.window(&Window::new("ana", "c1")).unwrap().messages.is_empty(),
-        |it| it.steps("ana", "c1", None, None).unwrap().is_empty(),
+        |it| it.window(&WindowQuery::new("ana", "c1")).unwrap().messages.is_empty(),
+        |it| it.steps(&StepQuery::new("ana", "c1")).unwrap().is_empty(),
         |it| recalled(it, "gate code", HitKind::Message) == 0,
         |it| exported(it, None).lines().count() == 1,
         |it| exported(it, Some("ana")).lines().count() == 1,

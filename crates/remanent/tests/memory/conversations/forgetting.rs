@@ -1,6 +1,6 @@
 //! Forgetting reaches whatever an agent has copied the words into.
 
-use remanent::{FactListing, Forget, Memory, Scope, WorkflowState};
+use remanent::{FactQuery, Forget, Memory, Scope, WorkflowState};
 use serde_json::json;
 
 use super::{create, export_lines, fact_texts, furnish, item, say, turns};
@@ -71,7 +71,7 @@ fn a_message_is_blanked_where_it_was_copied_and_the_rest_stays() {
 #[test]
 fn a_fact_takes_its_copies_with_it() {
     forget_the_town(|memory| {
-        let facts = memory.facts(&FactListing::new("ana-7f3k")).unwrap().items;
+        let facts = memory.facts(&FactQuery::new("ana-7f3k")).unwrap().items;
         let home = facts.iter().find(|fact| fact.text.contains("Zwolle")).unwrap();
         forget(memory, Forget::Fact(&home.id));
     });

@@ -13,8 +13,8 @@ mod vectors;
 mod windows;
 
 use remanent::{
-    Conversation, ConversationQuery, ErrorKind, FactListing, History, Memory, Message, NewMessage,
-    Scope, Step, VectorItem, Window, WorkflowState,
+    Conversation, ConversationQuery, ErrorKind, FactQuery, HistoryQuery, Memory, Message,
+    NewMessage, Scope, Step, VectorItem, WindowQuery, WorkflowState,
 };
 use serde_json::{Map, Value, json};
 
@@ -38,7 +38,7 @@ pub fn ids(messages: &[Message]) -> String {
 
 /// The ids of a user's messages in a conversation.
 pub fn turns(memory: &Memory, user: &str, conversation: &str) -> String {
-    ids(&memory.history(&History::new(user, conversation)).unwrap())
+    ids(&memory.history(&HistoryQuery::new(user, conversation)).unwrap())
 }
 
 pub fn titles(memory: &Memory, query: &ConversationQuery) -> Vec<String> {
@@ -46,7 +46,7 @@ pub fn titles(memory: &Memory, query: &ConversationQuery) -> Vec<String> {
 }
 
 pub fn fact_texts(memory: &Memory, user: &str) -> Vec<String> {
-    let facts = memory.facts(&FactListing::new(user)).unwrap().items;
+    let facts = memory.facts(&FactQuery::new(user)).unwrap().items;
     facts.into_iter().map(|fact| fact.text).collect()
 }
 
@@ -56,8 +56,9 @@ pub fn failure<T>(result: remanent::Result<T>) -> ErrorKind {
 }
 
 pub fn item(id: &str, vector: &[f32], metadata: Value) -> VectorItem {
-    let metadata = serde_json::from_value(metadata).unwrap();
-    VectorItem { id: id.into(), vector: vector.into(), metadata, content: None }
+    let mut item = VectorItem::new(id, vector.into());
+    item.metadata = metadata.as_object().cloned();
+    item
 }
 
 /// An export's lines, in an order that does not depend on the store.
@@ -77,7 +78,7 @@ pub fn furnish(memory: &Memory, user: &str, id: &str, town: &str) {
     let messages = [say(user, "m1", &said), say(user, "m2", "Any tips for baking rye bread?")];
     memory.append(id, messages).unwrap();
     memory.settle(None).unwrap();
-    let summary = memory.window(&Window::new(user, id).last(1).summary(true)).unwrap().summary;
+    let summary = memory.window(&WindowQuery::new(user, id).last(1).summary(true)).unwrap().summary;
     assert!(summary.unwrap().contains(town));
 
     let step = Step::new(user, id, "s1").data(object(json!({"arguments": {"near": town}})));
@@ -94,9 +95,6 @@ pub fn furnish(memory: &Memory, user: &str, id: &str, town: &str) {
 
     let origin = |message| json!({"userId": user, "conversationId": id, "messageId": message});
     let first = item(&format!("{id}-m1"), &[0.1, 0.7], origin("m1"));
-    let items = [
-        VectorItem { content: Some(said), ..first },
-        item(&format!("{id}-m2"), &[0.9, 0.2], origin("m2")),
-    ];
+    let items = [first.content(said), item(&format!("{id}-m2"), &[0.9, 0.2], origin("m2"))];
     memory.vectors("default").unwrap().upsert(&items).unwrap();
 }

@@ -1,6 +1,8 @@
 //! Random calls, compared with a plain model after each.
 
-use remanent::{Conversation, ConversationQuery, Forget, History, Memory, Scope, Step};
+use remanent::{
+    Conversation, ConversationQuery, Forget, HistoryQuery, Memory, Scope, Step, StepQuery,
+};
 
 use super::say;
 use crate::support::{Scratch, time};
@@ -129,12 +131,12 @@ impl Model {
             let note = self.entries.iter().find(|it| it.id == id).and_then(|it| it.note.clone());
             assert_eq!(memory.working_memory(Scope::Conversation(id)).unwrap(), note);
             let is_here = |it: &&Line| it.user == user && it.conversation == id;
-            let messages = memory.history(&History::new(user, id)).unwrap();
+            let messages = memory.history(&HistoryQuery::new(user, id)).unwrap();
             assert_eq!(
                 Vec::from_iter(messages.iter().map(|it| (&*it.id, it.text.parse().unwrap()))),
                 Vec::from_iter(self.messages.iter().filter(is_here).map(|it| (it.id, it.written)))
             );
-            let steps = memory.steps(user, id, None, None).unwrap();
+            let steps = memory.steps(&StepQuery::new(user, id)).unwrap();
             assert_eq!(
                 Vec::from_iter(steps.iter().map(|it| &*it.id)),
                 Vec::from_iter(self.steps.iter().filter(is_here).map(|it| it.id))

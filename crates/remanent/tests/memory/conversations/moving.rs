@@ -1,6 +1,6 @@
 //! Export and import.
 
-use remanent::{Step, Window};
+use remanent::{Step, StepQuery, WindowQuery};
 
 use super::{export_lines, furnish, say};
 use crate::support::{Scratch, exported};
@@ -20,9 +20,10 @@ fn everything_moves_and_a_second_import_adds_nothing() {
     let again = target.import_from(export.as_bytes(), None).unwrap();
     assert_eq!((again.added, again.replaced, again.records, again.files), (0, 0, 0, 0));
     assert_eq!(export_lines(&target, None), export_lines(&source, None));
-    let window = Window::new("ana", "c1").last(1).summary(true);
+    let window = WindowQuery::new("ana", "c1").last(1).summary(true);
     assert_eq!(target.window(&window).unwrap(), source.window(&window).unwrap());
-    let [moved, kept] = [&target, &source].map(|it| it.steps("ana", "c1", None, None).unwrap());
+    let [moved, kept] =
+        [&target, &source].map(|it| it.steps(&StepQuery::new("ana", "c1")).unwrap());
     assert_eq!(moved, kept);
 
     target.delete_conversation("c1").unwrap();

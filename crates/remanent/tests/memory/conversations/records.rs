@@ -1,6 +1,6 @@
 //! Creating, changing and listing conversations.
 
-use remanent::{Conversation, ConversationOrder, ConversationQuery, ErrorKind, Step};
+use remanent::{Conversation, ConversationOrder, ConversationQuery, ErrorKind, Step, StepQuery};
 use serde_json::json;
 
 use super::{create, failure, object, say, titles, turns};
@@ -112,5 +112,5 @@ fn bad_input_is_refused_by_name() {
     assert_refused(memory.append("c1", [say("ana", "m", "Hi").conversation("c2")]), "another");
     let steps = [Step::new("ana", "c1", "fine"), Step::new("ana", "c1", "deep").data(deep)];
     assert_refused(memory.save_steps(steps), "steps[1]: `data`");
-    assert_eq!(memory.steps("ana", "c1", None, None).unwrap(), []);
+    assert_eq!(memory.steps(&StepQuery::new("ana", "c1")).unwrap(), []);
 }

@@ -81,22 +81,23 @@ fn runs_are_filtered_and_paged_newest_first() {
         memory.set_workflow_state(&run).unwrap();
     }
     memory.update_workflow_state("129", |run| run.status = "done".into()).unwrap();
-    let found = |query: Value| {
-        let runs = memory.workflow_states(&serde_json::from_value(query).unwrap()).unwrap();
+    let found = |query: &WorkflowQuery| {
+        let runs = memory.workflow_states(query).unwrap();
         runs.into_iter().map(|run| run.id).collect::<Vec<_>>().join(" ")
     };
+    let all = WorkflowQuery::new;
     for (query, expected) in [
-        (json!({"offset": 99, "limit": 3}), "30 29 28"),
-        (json!({"limit": 0}), ""),
-        (json!({"workflow": "survey", "status": "suspended"}), "127"),
-        (json!({"status": "suspended"}), "128 127 126"),
-        (json!({"user": "ana", "workflow": "refund", "offset": 1}), "60 0"),
-        (json!({"from": "2024-01-01T00:04Z", "to": "2024-01-01T00:06Z"}), "6 5 4"),
-        (json!({"metadata": {"shop": {"open": true, "id": 0}}}), "2 0"),
-        (json!({"metadata": {"shop": {"id": 0}}}), ""),
-        (json!({"metadata": {"absent": null}}), ""),
+        (all().offset(99).limit(3), "30 29 28"),
+        (all().limit(0), ""),
+        (all().workflow("survey").status("suspended"), "127"),
+        (all().status("suspended"), "128 127 126"),
+        (all().user("ana").workflow("refund").offset(1), "60 0"),
+        (all().from(time("2024-01-01T00:04Z")).to(time("2024-01-01T00:06Z")), "6 5 4"),
+        (all().metadata("shop", json!({"open": true, "id": 0})), "2 0"),
+        (all().metadata("shop", json!({"id": 0})), ""),
+        (all().metadata("absent", Value::Null), ""),
     ] {
-        assert_eq!(found(query.clone()), expected, "{query}");
+        assert_eq!(found(&query), expected, "{query:?}");
     }
-    assert_eq!(memory.workflow_states(&WorkflowQuery::default()).unwrap().len(), 130);
+    assert_eq!(memory.workflow_states(&WorkflowQuery::new()).unwrap().len(), 130);
 }

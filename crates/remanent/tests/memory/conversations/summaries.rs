@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use remanent::{
-    Config, Endpoint, Forget, Memory, NoticeKind, Options, Provider, Role, Turns, Window,
+    Config, Endpoint, Forget, Memory, NoticeKind, Options, Provider, Role, Turns, WindowQuery,
 };
 use remanent_models::scripted::{Reply, Request, Server};
 use serde_json::{Value, json};
@@ -13,7 +13,7 @@ use super::{ids, say};
 use crate::support::{Scratch, filler};
 
 fn last(memory: &Memory, count: usize) -> Turns {
-    memory.window(&Window::new("ana", "default").last(count).summary(true)).unwrap()
+    memory.window(&WindowQuery::new("ana", "default").last(count).summary(true)).unwrap()
 }
 
 fn summary(memory: &Memory, count: usize) -> String {

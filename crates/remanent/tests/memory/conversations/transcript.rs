@@ -1,6 +1,6 @@
 //! Appending messages and steps, and reading them back.
 
-use remanent::{ErrorKind, History, Role, Step};
+use remanent::{ErrorKind, HistoryQuery, Role, Step, StepQuery};
 use serde_json::json;
 
 use super::{create, failure, ids, object, say, turns};
@@ -20,7 +20,7 @@ fn appended_messages_need_a_conversation_and_are_recalled() {
 
     create(&memory, "c1", "ana");
     memory.append("c1", message()).unwrap();
-    assert_eq!(memory.history(&History::new("ana", "c1")).unwrap()[0].parts, Some(parts));
+    assert_eq!(memory.history(&HistoryQuery::new("ana", "c1")).unwrap()[0].parts, Some(parts));
     assert_eq!(best(&memory, "kiln"), "m1");
 }
 
@@ -30,7 +30,10 @@ fn a_reply_may_be_stored_before_its_first_part() {
     let (source, target) = (source.keywords(), target.keywords());
     source.add([say("ana", "m1", "").role(Role::Assistant).parts(vec![])]).unwrap();
     target.import_from(exported(&source, None).as_bytes(), None).unwrap();
-    assert_eq!(target.history(&History::new("ana", "default")).unwrap()[0].parts, Some(vec![]));
+    assert_eq!(
+        target.history(&HistoryQuery::new("ana", "default")).unwrap()[0].parts,
+        Some(vec![])
+    );
 }
 
 #[test]
@@ -43,7 +46,7 @@ fn filters_apply_before_the_newest_are_kept() {
         say("ana", &n.to_string(), "Hello").conversation("c1").role(role).time(at(n))
     };
     memory.add((0..50).map(turn)).unwrap();
-    let all = || History::new("ana", "c1");
+    let all = || HistoryQuery::new("ana", "c1");
     for (history, expected) in [
         (all().last(2), "48 49"),
         (all().last(0), ""),
@@ -66,7 +69,7 @@ fn a_history_has_no_cap_and_keeps_the_order_of_one_write() {
     memory.add(numbers.iter().map(|n| say("ana", n, "Lap").time(noon))).unwrap();
     memory.add([say("ana", "1199", "Lap, corrected")]).unwrap();
     assert_eq!(turns(&memory, "ana", "default"), numbers.join(" "));
-    let last = memory.history(&History::new("ana", "default").last(3)).unwrap();
+    let last = memory.history(&HistoryQuery::new("ana", "default").last(3)).unwrap();
     assert_eq!(ids(&last), "1198 1199 1200");
 }
 
@@ -90,8 +93,12 @@ fn steps_go_by_index_and_then_as_first_saved() {
     let result = step("call", "x", 1).data(object(json!({"result": [6, null]})));
     memory.save_steps([result.clone(), Step::new("ben", "c1", "call")]).unwrap();
 
-    let read = |operation, last| memory.steps("ana", "c1", operation, last).unwrap();
+    let read = |operation: Option<&str>, last| {
+        let mut query = StepQuery::new("ana", "c1");
+        (query.operation, query.last) = (operation.map(Into::into), last);
+        memory.steps(&query).unwrap()
+    };
     assert_eq!(read(None, None), [step("z", "x", 0), result.clone(), step("a", "y", 1)]);
     assert_eq!(read(Some("x"), Some(1)), [result]);
-    assert_eq!(memory.steps("ana", "c2", None, None).unwrap(), []);
+    assert_eq!(memory.steps(&StepQuery::new("ana", "c2")).unwrap(), []);
 }

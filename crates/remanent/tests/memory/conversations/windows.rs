@@ -1,6 +1,6 @@
 //! Windows, and the tool calls in them.
 
-use remanent::{Memory, NewMessage, Role, Window};
+use remanent::{Memory, NewMessage, Role, WindowQuery};
 use serde_json::{Value, json};
 
 use super::{create, ids, say};
@@ -17,10 +17,12 @@ fn windows(chat: Value) -> Vec<String> {
         serde_json::from_value::<NewMessage>(message).unwrap()
     };
     memory.add(chat.iter().enumerate().map(message)).unwrap();
-    (1..=chat.len()).map(|size| shown(&memory, Window::new("ana", "default").last(size))).collect()
+    (1..=chat.len())
+        .map(|size| shown(&memory, WindowQuery::new("ana", "default").last(size)))
+        .collect()
 }
 
-fn shown(memory: &Memory, window: Window) -> String {
+fn shown(memory: &Memory, window: WindowQuery) -> String {
     ids(&memory.window(&window).unwrap().messages)
 }
 
@@ -31,7 +33,7 @@ fn turns_appended_together_with_one_time_keep_their_order() {
     create(&memory, "c1", "ana");
     let lap = |n| NewMessage::new("ana", format!("lap {n}")).time(time("2024-05-01T12:00Z"));
     memory.append("c1", (1..=12).map(lap)).unwrap();
-    let last = memory.window(&Window::new("ana", "c1").last(4)).unwrap().messages;
+    let last = memory.window(&WindowQuery::new("ana", "c1").last(4)).unwrap().messages;
     assert_eq!(
         Vec::from_iter(last.iter().map(|it| &it.text)),
         ["lap 9", "lap 10", "lap 11", "lap 12"]
@@ -102,6 +104,6 @@ fn a_token_budget_counts_tool_traffic_but_not_a_files_bytes() {
         say("ana", "3", "What is in this picture?"),
     ];
     memory.add(messages).unwrap();
-    let within = |tokens| shown(&memory, Window::new("ana", "default").max_tokens(tokens));
+    let within = |tokens| shown(&memory, WindowQuery::new("ana", "default").max_tokens(tokens));
     assert_eq!([0, 50, 2000, 20_000].map(within), ["", "3", "2 3", "1 2 3"]);
 }

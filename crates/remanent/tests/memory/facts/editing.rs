@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use remanent::{Cause, ErrorKind, FactEdit, FactListing, NewFact};
+use remanent::{Cause, ErrorKind, FactEdit, FactQuery, NewFact};
 
 use super::*;
 
@@ -13,12 +13,12 @@ fn an_edit_keeps_the_id_and_the_old_wording_and_outlasts_a_rebuild() {
     remember(&memory, [on("2024-01-10", "I have a dog called Rufsu.")]);
     let id = fact_with(&memory, "dog").id;
     let edited =
-        memory.edit_fact("ana", &id, &FactEdit::default().text("Has a dog called Rufus")).unwrap();
+        memory.edit_fact("ana", &id, &FactEdit::new().text("Has a dog called Rufus")).unwrap();
     assert_eq!((&edited.id, edited.sources.len()), (&id, 1));
 
     memory.reconsolidate("ana").unwrap();
     assert_eq!(current(&memory), ["Has a dog called Rufus"]);
-    assert_eq!(list(&memory, FactListing::new("ana").as_of(time("2024-02-01"))).len(), 1);
+    assert_eq!(list(&memory, FactQuery::new("ana").as_of(time("2024-02-01"))).len(), 1);
     let old = fact_with(&memory, "Rufsu");
     assert_eq!((old.cause, old.superseded_by), (Some(Cause::Edited), Some(id.clone())));
 
@@ -47,16 +47,16 @@ fn bad_input_is_refused_and_changes_nothing() {
     assert_refused(memory.add_fact(&NewFact::new("ana", " ")), "`text`");
     assert_refused(memory.add_fact(&NewFact::new("", "Keeps hens")), "`user`");
     assert_refused(memory.add_fact(&NewFact::new("ana", "x".repeat(2 << 20))), "text_bytes");
-    assert_refused(memory.edit_fact("ben", &bens.id, &FactEdit::default().text("")), "`text`");
+    assert_refused(memory.edit_fact("ben", &bens.id, &FactEdit::new().text("")), "`text`");
     for id in [&*bens.id, "nonsense"] {
         let errors = [
-            memory.edit_fact("ana", id, &FactEdit::default().text("Keeps geese")),
+            memory.edit_fact("ana", id, &FactEdit::new().text("Keeps geese")),
             memory.restore_fact("ana", id),
             memory.add_fact(&NewFact::new("ana", "Keeps geese").replaces(id)),
         ];
         assert!(errors.iter().all(|it| it.as_ref().unwrap_err().kind() == ErrorKind::NotFound));
     }
-    assert_eq!(list(&memory, FactListing::new("ben").all(true)), [bens]);
+    assert_eq!(list(&memory, FactQuery::new("ben").all(true)), [bens]);
     assert_eq!(all(&memory), []);
 }
 
@@ -88,7 +88,7 @@ fn the_profile_drops_a_fact_as_it_expires() {
     }
     memory.settle(None).unwrap();
     let on_day = |day| {
-        let listing = FactListing::new("ana").kinds([remanent::FactKind::Insight]);
+        let listing = FactQuery::new("ana").kinds([remanent::FactKind::Insight]);
         list(&memory, listing.as_of(time(day))).into_iter().map(|it| it.text).collect::<Vec<_>>()
     };
     assert_eq!(on_day("2989-01-01"), ["Health: I'm allergic to latex. I have asthma."]);

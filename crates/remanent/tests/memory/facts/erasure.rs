@@ -95,7 +95,7 @@ fn forgetting_an_edited_fact_takes_its_old_wordings() {
     let memory = store.keywords();
     remember(&memory, [on("2024-01-10", "I have a dog called Rufsu.")]);
     let id = fact_with(&memory, "dog").id;
-    memory.edit_fact("ana", &id, &FactEdit::default().text("Has a dog called Rufus")).unwrap();
+    memory.edit_fact("ana", &id, &FactEdit::new().text("Has a dog called Rufus")).unwrap();
     memory.forget("ana", Forget::Fact(&id)).unwrap();
     assert_gone(&store, memory, "Ruf");
 }
@@ -150,7 +150,7 @@ fn forgetting_an_old_wording_takes_its_words_and_leaves_the_correction() {
     remember(&memory, [on("2024-01-10", "I have a dog called Rufus.")]);
     let id = fact_with(&memory, "dog").id;
     for text in ["Has a hound", "Has a dog"] {
-        memory.edit_fact("ana", &id, &FactEdit::default().text(text)).unwrap();
+        memory.edit_fact("ana", &id, &FactEdit::new().text(text)).unwrap();
     }
     // No message put it this way.
     memory.forget("ana", Forget::Fact(&fact_with(&memory, "hound").id)).unwrap();

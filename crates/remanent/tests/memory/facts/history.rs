@@ -1,6 +1,6 @@
 //! Supersession, and looking back.
 
-use remanent::{Cause, FactListing, FactStatus, NewFact};
+use remanent::{Cause, FactQuery, FactStatus, NewFact};
 
 use super::*;
 
@@ -25,7 +25,7 @@ fn as_of_shows_things_as_they_stood() {
     let store = Scratch::new();
     let memory = store.keywords();
     remember(&memory, moves());
-    let then = |day| list(&memory, FactListing::new("ana").all(true).as_of(time(day)));
+    let then = |day| list(&memory, FactQuery::new("ana").all(true).as_of(time(day)));
     assert_eq!(then("2024-01-01"), []);
     let [ghent] = &then("2024-02-01")[..] else { panic!() };
     assert_eq!(
@@ -80,7 +80,7 @@ fn a_fact_lapses_at_its_time_and_can_be_restored() {
     let fact = memory.add_fact(&new.expires_at(time("2024-02-10"))).unwrap();
     assert_eq!((fact.cause, fact.valid_to), (Some(Cause::Expired), Some(time("2024-02-10"))));
     assert_eq!(current(&memory), [""; 0]);
-    assert_eq!(list(&memory, FactListing::new("ana").as_of(time("2024-02-01"))).len(), 1);
+    assert_eq!(list(&memory, FactQuery::new("ana").as_of(time("2024-02-01"))).len(), 1);
     memory.restore_fact("ana", &fact.id).unwrap();
     assert_eq!(current(&memory), ["Is on crutches"]);
 

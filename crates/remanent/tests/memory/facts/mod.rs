@@ -7,7 +7,7 @@ mod reading;
 mod recall;
 mod transfer;
 
-use remanent::{Fact, FactListing, FactStatus, Memory, NewMessage};
+use remanent::{Fact, FactQuery, FactStatus, Memory, NewMessage};
 
 use crate::support::*;
 
@@ -16,17 +16,17 @@ fn on(day: &str, text: &str) -> NewMessage {
     note(day, text).conversation(day).time(time(day))
 }
 
-fn list(memory: &Memory, listing: FactListing) -> Vec<Fact> {
+fn list(memory: &Memory, listing: FactQuery) -> Vec<Fact> {
     memory.facts(&listing.limit(1000)).unwrap().items
 }
 
 /// All of Ana's facts, superseded ones too.
 fn all(memory: &Memory) -> Vec<Fact> {
-    list(memory, FactListing::new("ana").all(true))
+    list(memory, FactQuery::new("ana").all(true))
 }
 
 fn current(memory: &Memory) -> Vec<String> {
-    list(memory, FactListing::new("ana")).into_iter().map(|fact| fact.text).collect()
+    list(memory, FactQuery::new("ana")).into_iter().map(|fact| fact.text).collect()
 }
 
 /// The one fact of Ana's that has a word.

@@ -1,6 +1,6 @@
 //! From messages to facts.
 
-use remanent::{Config, FactKind, FactListing, MessageId, NewFact, NewMessage, Options, Role};
+use remanent::{Config, FactKind, FactQuery, MessageId, NewFact, NewMessage, Options, Role};
 
 use super::*;
 
@@ -13,7 +13,7 @@ fn a_fact_names_its_subject_agent_and_source() {
         [on("2024-01-10", "Hi! I live in Ghent. Any tips?").name("Ana").agent("guide")],
     );
     let [fact] = &all(&memory)[..] else { panic!("{:?}", all(&memory)) };
-    let source = MessageId { conversation: "2024-01-10".into(), id: "2024-01-10".into() };
+    let source = MessageId::new("2024-01-10", "2024-01-10");
     assert_eq!((&*fact.text, &*fact.subject), ("I live in Ghent.", "Ana"));
     assert_eq!((fact.kind, fact.agent.as_deref()), (FactKind::Observation, Some("guide")));
     assert_eq!(
@@ -98,8 +98,8 @@ fn speakers_and_agents_do_not_merge_or_supersede_across() {
     let again = on("2024-06-10", "I live in Ghent.").agent("coach");
     remember(&memory, [ghent, lyon.name("Tom"), graz.agent("tutor"), again]);
     assert_eq!(current(&memory).len(), 4);
-    assert_eq!(list(&memory, FactListing::new("ana").subject("TOM"))[0].text, "I moved to Lyon.");
-    assert_eq!(list(&memory, FactListing::new("ana").agent("tutor"))[0].text, "I moved to Graz.");
+    assert_eq!(list(&memory, FactQuery::new("ana").subject("TOM"))[0].text, "I moved to Lyon.");
+    assert_eq!(list(&memory, FactQuery::new("ana").agent("tutor"))[0].text, "I moved to Graz.");
 }
 
 #[test]
@@ -139,7 +139,7 @@ fn pages_give_every_fact_once_and_in_order() {
     let memory = store.keywords();
     let texts: Vec<_> = (1..=7).map(|n| format!("I own a boat called Gull {n}.")).collect();
     texts.iter().for_each(|text| drop(memory.add_fact(&NewFact::new("ana", text)).unwrap()));
-    let (mut listing, mut seen) = (FactListing::new("ana").all(true).limit(3), Vec::new());
+    let (mut listing, mut seen) = (FactQuery::new("ana").all(true).limit(3), Vec::new());
     loop {
         let page = memory.facts(&listing).unwrap();
         seen.extend(page.items.into_iter().map(|fact| fact.text));

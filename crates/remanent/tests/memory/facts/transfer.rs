@@ -10,7 +10,7 @@ fn an_export_carries_facts_with_their_ids_history_and_edits() {
     let (memory, copy) = (from.keywords(), to.keywords());
     remember(&memory, moves());
     memory.restore_fact("ana", &fact_with(&memory, "Ghent").id).unwrap();
-    let edit = FactEdit::default().text("Lives near Graz");
+    let edit = FactEdit::new().text("Lives near Graz");
     memory.edit_fact("ana", &fact_with(&memory, "Graz").id, &edit).unwrap();
     memory.add_fact(&NewFact::new("ana", "Keeps hens").expires_at(time("2999-01-01"))).unwrap();
     memory.settle(None).unwrap();

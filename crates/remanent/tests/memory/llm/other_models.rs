@@ -73,7 +73,9 @@ fn another_size_or_model_is_noticed_and_never_compared_until_a_reindex() {
         let memory = embedding_with(&script, model);
         let query = Query::new("ana", "skate").now(time("2024-06-01")).explain(true);
 
-        assert!(memory.model_change().unwrap().unwrap().message.contains("reindex"));
+        assert!(
+            remanent::internal::model_change(&memory).unwrap().unwrap().message.contains("reindex")
+        );
         assert!(ailments(&memory).concat().contains("reindex"));
         let answer = memory.recall(&query).unwrap();
         assert_eq!(kinds(&answer.notices), [NoticeKind::ModelChanged]);
@@ -83,7 +85,7 @@ fn another_size_or_model_is_noticed_and_never_compared_until_a_reindex() {
         assert_eq!(current(&memory, "ana").len(), 2);
 
         assert_eq!(memory.reindex().unwrap().embedded, 2);
-        assert_eq!(memory.model_change().unwrap(), None);
+        assert_eq!(remanent::internal::model_change(&memory).unwrap(), None);
         assert_eq!(memory.recall(&query).unwrap().notices, []);
         assert_eq!((unfinished(&memory).len(), ailments(&memory).len()), (0, 0));
     }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
 pub use remanent::{
-    Cause, Config, ErrorKind, Fact, FactKind, FactListing, Forget, Memory, NewFact, NewMessage,
+    Cause, Config, ErrorKind, Fact, FactKind, FactQuery, Forget, Memory, NewFact, NewMessage,
     Notice, NoticeKind, Options, Query, Role,
 };
 use remanent::{Endpoint, MessageId, Outcome, Provider, StepCost};
@@ -227,7 +227,7 @@ pub fn kinds(notices: &[Notice]) -> Vec<NoticeKind> {
 }
 
 pub fn current(memory: &Memory, user: &str) -> Vec<String> {
-    let facts = memory.facts(&FactListing::new(user).limit(1000)).unwrap().items;
+    let facts = memory.facts(&FactQuery::new(user).limit(1000)).unwrap().items;
     facts.into_iter().map(|fact| fact.text).collect()
 }
 
@@ -235,7 +235,7 @@ pub fn current(memory: &Memory, user: &str) -> Vec<String> {
 #[track_caller]
 pub fn fact(memory: &Memory, text: &str) -> Fact {
     let kinds = [FactKind::Observation, FactKind::Manual, FactKind::Insight];
-    let facts = memory.facts(&FactListing::new("ana").all(true).kinds(kinds)).unwrap().items;
+    let facts = memory.facts(&FactQuery::new("ana").all(true).kinds(kinds)).unwrap().items;
     let found = facts.iter().find(|fact| fact.text == text).cloned();
     found.unwrap_or_else(|| panic!("no `{text}` in {facts:#?}"))
 }
@@ -246,7 +246,7 @@ pub fn profile(memory: &Memory) -> Vec<String> {
 
 /// Of one of Ana's messages.
 pub fn outcome(memory: &Memory, id: &str) -> Outcome {
-    let id = MessageId { conversation: "default".into(), id: id.into() };
+    let id = MessageId::new("default", id);
     memory.outcomes("ana", &[id]).unwrap().remove(0)
 }
 

@@ -1,6 +1,6 @@
 //! Importing an index in MemoryScope's layout.
 
-use remanent::{ErrorKind, Fact, FactKind, FactListing, FactStatus, HitKind, Memory, Query};
+use remanent::{ErrorKind, Fact, FactKind, FactQuery, FactStatus, HitKind, Memory, Query};
 use serde_json::{Value, json};
 
 use super::relay::Relay;
@@ -66,7 +66,7 @@ pub fn index_of(site: &Site, documents: impl Iterator<Item = Value>) -> String {
 fn all_facts(memory: &Memory) -> Vec<Fact> {
     let kinds = [FactKind::Observation, FactKind::Manual, FactKind::Insight];
     let of = |user| {
-        memory.facts(&FactListing::new(user).all(true).kinds(kinds).limit(1000)).unwrap().items
+        memory.facts(&FactQuery::new(user).all(true).kinds(kinds).limit(1000)).unwrap().items
     };
     let mut facts = ["ana", "ben", "林悦"].map(of).concat();
     // The others are the profile that reflection has made since.

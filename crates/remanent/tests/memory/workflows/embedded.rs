@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use remanent::{Chat, CustomModel, Endpoint, FactEdit, Generated, Prompt, Provider};
+use remanent::internal::{CustomModel, Generated, Prompt, Schedule, shared, with_model};
+use remanent::{Chat, Endpoint, FactEdit, Provider};
 
 use super::*;
 
@@ -37,7 +38,7 @@ fn with_sailor(workflow: &str) -> Options {
     let mut config = config(json!({ "operations": { "own": { "workflow": workflow } } }));
     let endpoint = Some(Endpoint::new(Provider::Dummy, "sailor"));
     (config.llm, config.embedding, config.rerank) = (endpoint.clone(), endpoint.clone(), endpoint);
-    Options::new().background(false).config(config).custom_model("sailor", Sailor)
+    with_model(Options::new().background(false).config(config), "sailor", Sailor)
 }
 
 #[test]
@@ -69,14 +70,14 @@ fn a_custom_model_answers_for_its_endpoints_and_is_checked_and_counted() {
 fn a_worker_adds_edits_rescores_and_shares_values() {
     let write = worker(|run, _| {
         let id = run.add_fact(&NewFact::new("ignored", "Keeps bes"))?;
-        run.edit_fact(&id, &FactEdit::default().text("Keeps bees"))?;
+        run.edit_fact(&id, &FactEdit::new().text("Keeps bees"))?;
         run.add_fact(&NewFact::new("ana", "Rows on Sundays"))?;
-        run.shared::<Mutex<String>>().lock().push_str(&run.operation());
+        shared::<Mutex<String>>(run).lock().push_str(&run.operation());
         Ok(Flow::Continue)
     });
     let keep = worker(|run, _| {
         run.store()?;
-        run.set("result", run.shared::<Mutex<String>>().lock().clone());
+        run.set("result", shared::<Mutex<String>>(run).lock().clone());
         Ok(Flow::Continue)
     });
     let no_bees = worker(|run, _| {
@@ -104,14 +105,14 @@ fn a_schedule_runs_the_operation_that_it_names_until_it_is_finished() {
     let operations = json!({ "consolidate_memory": brisk, "reflect_and_reconsolidate": brisk });
     let scratch = Scratch::new();
     let memory = scratch.open(options(config(json!({ "operations": operations }))));
-    assert_refused(memory.schedule(Some("list_memory")), "no background operation");
+    assert_refused(Schedule::start(&memory, Some("list_memory")), "no background operation");
 
-    let schedule = memory.schedule(Some("consolidate_memory")).unwrap();
+    let schedule = Schedule::start(&memory, Some("consolidate_memory")).unwrap();
     memory.add([note("m", "I live in Ghent")]).unwrap();
     wait_until("it is read", || current(&memory, "ana").len() == 1);
     schedule.finish();
     assert_eq!(cost(&memory, UPDATE).runs, 0);
 
-    let _all = memory.schedule(None).unwrap();
+    let _all = Schedule::start(&memory, None).unwrap();
     wait_until("Ana has a profile", || !profile(&memory).is_empty());
 }

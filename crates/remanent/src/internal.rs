@@ -1,0 +1,69 @@
+//! What only Remanent's own crates, tests and benchmarks need. None of it is promised: any release
+//! may change or remove it.
+
+use std::any::Any;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use remanent_models::{Generated, Prompt, Turn, Usage};
+use serde_json::{Map, Value};
+
+pub use crate::access::{Key, create_key, find_key, has_keys, keys, revoke_key};
+pub use crate::chat::without_reasoning;
+pub use crate::config::{MEMORYSCOPE_ARGUMENTS, from_memoryscope, read_document};
+pub use crate::custom_model::CustomModel;
+pub use crate::embedding::model_change;
+pub use crate::message::{DEFAULT_CONVERSATION, rough_size};
+pub use crate::notice::counted;
+pub use crate::work::Schedule;
+use crate::{Config, Memory, Options, Page, Result, Run};
+
+/// The file that the command and the Python package use when they are given no store.
+pub fn default_store() -> Option<PathBuf> {
+    Some(dirs::data_local_dir()?.join("remanent").join("memory.db"))
+}
+
+/// The settings that a memory was opened with, their secrets included.
+pub fn config(memory: &Memory) -> &Config {
+    &memory.engine.options.config
+}
+
+/// Refuses a `limit` as the library's own lists do.
+pub fn check_page_size(memory: &Memory, limit: usize) -> Result<()> {
+    memory.check_page_size(limit)
+}
+
+/// A page of a list that the caller cuts up itself.
+pub fn page<T>(items: Vec<T>, next: Option<String>) -> Page<T> {
+    Page { items, next }
+}
+
+/// Registers a model. It answers for each endpoint whose `model` is `name`, and that endpoint's
+/// other settings are not used.
+pub fn with_model(mut options: Options, name: &str, model: impl CustomModel + 'static) -> Options {
+    options.custom_models.insert(name.into(), Arc::new(model));
+    options
+}
+
+/// The run's one value of a type, for what JSON cannot hold.
+pub fn shared<T: Any + Default + Send + Sync>(run: &Run<'_>) -> Arc<T> {
+    run.shared()
+}
+
+/// [`Run::generate`] with any turns, with one of [`Config::llms`] if it is named, and with `params`
+/// over the LLM's own.
+pub fn generate(
+    run: &Run<'_>,
+    step: &str,
+    llm: Option<&str>,
+    turns: &[Turn],
+    params: Map<String, Value>,
+) -> Result<String> {
+    run.generate_with(step, llm, turns, params)
+}
+
+/// The ranker's raw signals, for the tool that fits its weights.
+#[cfg(feature = "fitting")]
+pub fn signals(memory: &Memory, query: &crate::Query) -> Result<Value> {
+    memory.signals(query)
+}
