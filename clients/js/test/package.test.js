@@ -34,6 +34,15 @@ test("with VoltAgent beside it", { concurrency: true }, async (t) => {
     symlinkSync(join(LOCKED, name), join(cwd, "node_modules", name));
   }
   await Promise.all([
+    t.test("it exports what is promised, and no other module", async () => {
+      const names = (name) => node("--print", `Object.keys(require("${name}")).sort().join(" ")`);
+      assert.equal(await names("remanent"), "Remanent RemanentError\n");
+      assert.equal(
+        await names("remanent/voltagent"),
+        "RemanentEmbedding RemanentRetriever RemanentStorage RemanentVectors\n",
+      );
+      await assert.rejects(names("remanent/dist/cjs/client/http.js"), /PATH_NOT_EXPORTED/);
+    }),
     t.test("the agent's example runs as an ES module", async () => {
       assert.match(await node("voltagent.mjs"), /I remember:.*Femke/s);
     }),

@@ -214,6 +214,8 @@ if sys.version_info >= (3, 11):
 elif TYPE_CHECKING:
     from typing_extensions import NotRequired
 
+__all__ = {sorted(records.definitions)}
+
 {definitions}
 '''
 
