@@ -65,7 +65,7 @@ impl Engine {
             operations,
             llms,
             monitor: Arc::new(Monitor::new(options.on_cost.clone())),
-            has_search_index: search.is_some() || matches!(cluster::secret(&*store), Ok(Some(_))),
+            has_search_index: search.is_some() || matches!(cluster::home(&*store), Ok(Some(_))),
             tuning,
             search,
             store,

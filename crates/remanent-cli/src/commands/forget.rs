@@ -67,8 +67,8 @@ impl Forget {
         })?;
         if forgotten.search_pending {
             app.console.note(
-                "the search engine was not reached, so its index still has their vectors and digests: \
-                 the next write with --search deletes them, as does a running server",
+                "the store's search index was not reached, and still has their vectors and digests: \
+                 the next write that reaches it deletes them, and `remanent doctor` says where it is",
             );
         }
         if !erased.is_empty() {

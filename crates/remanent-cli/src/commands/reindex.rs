@@ -30,10 +30,10 @@ pub struct Reindex {
     /// Whose messages to read for facts
     #[arg(long, short, requires = "facts")]
     user: Option<String>,
-    /// Instead, delete the store's index from the search engine, to stop using one
+    /// Instead, delete the store's index from the search engine, to leave it or move to another
     #[arg(long, conflicts_with = "facts")]
     remove_search_index: bool,
-    /// Instead, stop waiting for a search engine that no longer exists. Nothing is deleted from it
+    /// Instead, give up the index of a search engine that no longer exists. Nothing is deleted from it
     #[arg(long, conflicts_with_all = ["facts", "remove_search_index"])]
     abandon_search_index: bool,
 }

@@ -9,10 +9,10 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::digest::{Secret, hex, random};
+use super::digest::{hex, random};
 use super::transport::Transport;
 use super::vectors::{self, Storage};
-use super::{Cluster, Server, entry};
+use super::{Cluster, Home, Server, entry};
 use crate::{Distance, Error, Result};
 
 /// Covers the fields, their digests, and how text becomes terms.
@@ -39,27 +39,26 @@ struct Meta {
 
 impl Cluster {
     /// The store's index, which is made if need be.
-    pub fn open(&self, secret: &Secret) -> Result<ClusterIndex> {
-        if let Some(index) = self.find(secret)? {
+    pub fn open(&self, home: &Home) -> Result<ClusterIndex> {
+        if let Some(index) = self.find(home)? {
             return Ok(index);
         }
-        let server = self.server()?;
+        let server = self.server_of(home)?;
         let is_native = self.config.native_vectors && server.may_have_vectors();
-        let created = match self.create(secret, server, is_native) {
+        let created = match self.create(home, server, is_native) {
             // Without its plug-in, OpenSearch does not know the setting.
             Err(error) if error.is_bad_request() && is_native && server.is_opensearch => {
-                self.create(secret, server, false)
+                self.create(home, server, false)
             }
             created => created,
         };
         // Another process may have got there first.
-        self.find(secret)?
-            .ok_or_else(|| created.err().unwrap_or_else(|| self.transport.odd_reply()))
+        self.find(home)?.ok_or_else(|| created.err().unwrap_or_else(|| self.transport.odd_reply()))
     }
 
     /// The store's index, if it has one.
-    pub fn find(&self, secret: &Secret) -> Result<Option<ClusterIndex>> {
-        let (server, name) = (self.server()?, self.index_name(secret));
+    pub fn find(&self, home: &Home) -> Result<Option<ClusterIndex>> {
+        let (server, name) = (self.server_of(home)?, home.index_name());
         let mut mappings = match mappings(&self.transport, &name) {
             Err(error) if error.is_missing_index() => return Ok(None),
             mappings => mappings?,
@@ -82,19 +81,16 @@ impl Cluster {
     }
 
     /// Deletes the store's index, if it has one.
-    pub fn remove(&self, secret: &Secret) -> Result<()> {
-        match self.transport.call("DELETE", &format!("/{}", self.index_name(secret)), None) {
+    pub fn remove(&self, home: &Home) -> Result<()> {
+        self.server_of(home)?;
+        match self.transport.call("DELETE", &format!("/{}", home.index_name()), None) {
             Err(error) if !error.is_missing_index() => Err(error),
             _ => Ok(()),
         }
     }
 
-    fn index_name(&self, secret: &Secret) -> String {
-        format!("{}-{}", self.prefix, secret.store_id())
-    }
-
-    fn create(&self, secret: &Secret, server: Server, native_vectors: bool) -> Result<()> {
-        let name = self.index_name(secret);
+    fn create(&self, home: &Home, server: Server, native_vectors: bool) -> Result<()> {
+        let name = home.index_name();
         let alias = format!("{name}-{}", hex(&random::<4>()?));
         // A deleted document's version must outlast any write that is still on its way.
         let mut settings = json!({ "gc_deletes": "10m" });

@@ -9,6 +9,7 @@
 mod digest;
 mod entry;
 mod erasure;
+mod home;
 mod index;
 mod scroll;
 mod search;
@@ -19,8 +20,11 @@ mod vectors;
 use std::fmt;
 use std::sync::Arc;
 
+use serde_json::Value;
+
 pub use digest::{Digests, Owner, Secret};
 pub use entry::Shelf;
+pub use home::Home;
 pub use index::ClusterIndex;
 pub use scroll::ForeignIndex;
 pub use search::{Outline, Source, View};
@@ -73,7 +77,10 @@ impl Cluster {
 
     /// Asks what it is, and refuses a version that is not supported.
     pub fn server(&self) -> Result<Server> {
-        let reply = self.transport.call("GET", "/", None)?;
+        self.supported(&self.transport.call("GET", "/", None)?)
+    }
+
+    fn supported(&self, reply: &Value) -> Result<Server> {
         let is_opensearch = reply["version"]["distribution"] == "opensearch";
         let mut numbers = reply["version"]["number"].as_str().unwrap_or_default().split('.');
         let mut number = || numbers.next()?.parse().ok();

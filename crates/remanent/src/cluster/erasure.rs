@@ -10,7 +10,7 @@ use remanent_search::cluster::Owner;
 use remanent_store::{Batch, KeyRange, Partition, Record};
 use serde::{Deserialize, Serialize};
 
-use super::{OpenIndex, SearchEngine, secret};
+use super::{OpenIndex, SearchEngine, home};
 use crate::engine::Engine;
 use crate::layout::{self, ERASURES};
 use crate::{Forgotten, Result};
@@ -26,7 +26,7 @@ struct Debt {
     is_paid: bool,
     /// The epoch that the erasure began. If the index has no other, the user need not be sought.
     kept: Option<String>,
-    /// Another erasure was under way, and may begin a later epoch than this one keeps.
+    /// Another erasure may be under way, and begin a later epoch than this one keeps.
     #[serde(skip)]
     overlaps: bool,
 }
@@ -43,7 +43,9 @@ impl Engine {
         // The store may have been given its index meanwhile.
         let noted = if noted.is_some() { noted } else { self.note_debt(user)? };
         let Some(debt) = noted else { return erased };
-        let purge = |search: &SearchEngine| search.with_index(self, |open| open.purge(self, user));
+        let purge = |search: &SearchEngine| {
+            search.with_confirmed_index(self, |open| open.purge(self, user))
+        };
         let Some(Ok(kept)) = self.search.as_ref().map(purge) else {
             // A sweep that came before the erasure may have taken the debt as paid.
             self.note_debt(user)?;
@@ -66,16 +68,24 @@ impl Engine {
     }
 
     fn note_debt(&self, user: &Partition) -> Result<Option<Debt>> {
-        let Some(secret) = secret(&*self.store)? else { return Ok(None) };
-        let (owner, noted) = (secret.owner(&user.tenant, &user.user), self.now().unix_micros());
-        let earlier = layout::get_one(&*self.store, &Partition::root(), ERASURES, owner.as_str())?;
-        let overlaps =
-            earlier.is_some_and(|it| !layout::decode_json(&it).is_ok_and(|it: Debt| it.is_paid));
-        let debt = Debt { owner, noted, is_paid: false, kept: None, overlaps };
-        let mut batch = Batch::new(Partition::root());
-        batch.put(ERASURES, debt.owner.as_str(), layout::encode_json(&debt)?);
-        self.store.commit(batch)?;
-        Ok(Some(debt))
+        let Some(home) = home(&*self.store)? else { return Ok(None) };
+        let (root, owner) = (Partition::root(), home.secret.owner(&user.tenant, &user.user));
+        self.transact(|| {
+            let earlier = layout::get_one(&*self.store, &root, ERASURES, owner.as_str())?;
+            // A sweep also marks a debt as paid, perhaps before its erasure has happened.
+            let has_ended = |it| layout::decode_json(it).is_ok_and(|it: Debt| it.kept.is_some());
+            let debt = Debt {
+                owner: owner.clone(),
+                noted: self.now().unix_micros(),
+                is_paid: false,
+                kept: None,
+                overlaps: !earlier.as_ref().is_none_or(has_ended),
+            };
+            let mut batch = Batch::new(root.clone());
+            batch.expect(ERASURES, owner.as_str(), earlier.as_ref().map(|it| it.version));
+            batch.put(ERASURES, owner.as_str(), layout::encode_json(&debt)?);
+            Ok((Some(batch), Some(debt)))
+        })
     }
 
     fn replace_debt(&self, record: &Record, debt: Option<Debt>) -> Result<()> {
@@ -110,7 +120,9 @@ impl SearchEngine {
         if due.is_empty() {
             return Ok(());
         }
-        self.with_index(engine, |open| open.pay(engine, due.iter().map(|(_, debt)| debt)))?;
+        self.with_confirmed_index(engine, |open| {
+            open.pay(engine, due.iter().map(|(_, debt)| debt))
+        })?;
         due.into_iter().try_for_each(|(record, debt)| {
             let is_kept = !is_old(&debt);
             engine.replace_debt(&record, is_kept.then_some(Debt { is_paid: true, ..debt }))

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use remanent_search::SearchConfig;
-use remanent_search::cluster::{Cluster, ClusterIndex, Secret, UserSpace};
+use remanent_search::cluster::{Cluster, ClusterIndex, Home, Secret, UserSpace};
 use remanent_store::{Batch, Partition, Store};
 
 pub(crate) use feed::{is_indexed, mark_unindexed};
@@ -18,7 +18,7 @@ use crate::engine::Engine;
 use crate::layout::{self, SETTINGS};
 use crate::{Error, ErrorKind, Result};
 
-const SECRET_SETTING: &str = "search";
+const HOME_SETTING: &str = "search";
 /// How long recall does without a search engine that has failed, at least.
 const SHORTEST_REST: Duration = Duration::from_secs(5);
 
@@ -72,14 +72,38 @@ impl SearchEngine {
         done
     }
 
+    /// The same, after asking again which cluster answers. The URL may have come to lead to a
+    /// restored copy of the index, and an erasure there must not pass for done.
+    fn with_confirmed_index<T>(
+        &self,
+        engine: &Engine,
+        work: impl FnMut(&OpenIndex) -> Result<T>,
+    ) -> Result<T> {
+        *self.open.lock() = None;
+        self.with_index(engine, work)
+    }
+
     fn index(&self, engine: &Engine) -> Result<Arc<OpenIndex>> {
-        let secret = make_secret(engine)?;
-        if let Some(open) = self.open.lock().clone().filter(|open| open.secret == secret) {
+        let home = self.make_home(engine)?;
+        if let Some(open) = self.open.lock().clone().filter(|open| open.secret == home.secret) {
             return Ok(open);
         }
-        let open = Arc::new(OpenIndex { index: self.cluster.open(&secret)?, secret });
+        let open = Arc::new(OpenIndex { index: self.cluster.open(&home)?, secret: home.secret });
         *self.open.lock() = Some(Arc::clone(&open));
         Ok(open)
+    }
+
+    /// The first cluster to answer becomes the store's, before anything is sent to it.
+    fn make_home(&self, engine: &Engine) -> Result<Home> {
+        engine.transact(|| {
+            if let Some(home) = home(&*engine.store)? {
+                return Ok((None, home));
+            }
+            let (mut batch, home) = (Batch::new(Partition::root()), self.cluster.new_home()?);
+            batch.expect(SETTINGS, HOME_SETTING, None);
+            batch.put(SETTINGS, HOME_SETTING, layout::encode_json(&home)?);
+            Ok((Some(batch), home))
+        })
     }
 }
 
@@ -91,20 +115,8 @@ impl OpenIndex {
     }
 }
 
-/// The key to the store's index. It has one once any process has used a search engine with it.
-pub(crate) fn secret(store: &dyn Store) -> Result<Option<Secret>> {
-    let record = layout::get_one(store, &Partition::root(), SETTINGS, SECRET_SETTING)?;
+/// Where the store's index is. It has one once any process has reached a search engine with it.
+pub(crate) fn home(store: &dyn Store) -> Result<Option<Home>> {
+    let record = layout::get_one(store, &Partition::root(), SETTINGS, HOME_SETTING)?;
     record.as_ref().map(layout::decode_json).transpose()
-}
-
-fn make_secret(engine: &Engine) -> Result<Secret> {
-    engine.transact(|| {
-        if let Some(secret) = secret(&*engine.store)? {
-            return Ok((None, secret));
-        }
-        let (mut batch, secret) = (Batch::new(Partition::root()), Secret::random()?);
-        batch.expect(SETTINGS, SECRET_SETTING, None);
-        batch.put(SETTINGS, SECRET_SETTING, layout::encode_json(&secret)?);
-        Ok((Some(batch), secret))
-    })
 }

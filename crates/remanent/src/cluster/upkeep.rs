@@ -3,32 +3,37 @@
 use remanent_store::{Batch, KeyRange, Partition};
 
 use super::feed::Lag;
-use super::{OpenIndex, SECRET_SETTING, SearchEngine, secret};
+use super::{HOME_SETTING, OpenIndex, SearchEngine, home};
 use crate::engine::Engine;
 use crate::layout::{self, ERASURES, SETTINGS};
 use crate::notice::counted;
 use crate::{Error, Memory, Notice, NoticeKind, Result};
 
 impl Memory {
-    /// Deletes the store's index from the search engine, and the store's key to it. Nothing is
-    /// lost: the next use of a search engine makes another.
+    /// Deletes the store's index from the search engine, and the store's record of where it
+    /// is. Nothing is lost: the next use of a search engine, in any cluster, makes another.
     pub fn remove_search_index(&self) -> Result<()> {
         self.require_whole_tenant("remove the search index")?;
-        let Some(secret) = secret(&*self.engine.store)? else { return Ok(()) };
-        let cause = "no search engine is set: name the one that has the index or, if that no \
-            longer exists, abandon the index";
-        let search = self.engine.search.as_ref().ok_or_else(|| Error::invalid(cause))?;
-        search.cluster.remove(&secret)?;
-        self.abandon_search_index()
+        let Some(home) = home(&*self.engine.store)? else { return Ok(()) };
+        let Some(search) = &self.engine.search else {
+            return Err(Error::invalid(format!(
+                "no search engine is set, and the index is {home}: name that one or, if it no \
+                 longer exists, abandon the index"
+            )));
+        };
+        search.cluster.remove(&home)?;
+        self.abandon_search_index()?;
+        // Until the store gave it up, another process could make it again.
+        Ok(search.cluster.remove(&home)?)
     }
 
     /// Gives up the key to an index, and any erasures that wait for it, for a cluster that no longer
-    /// exists. Whatever a cluster still has is then beyond any erasure's reach.
+    /// exists or in a copy of a store. Whatever the cluster still has is then beyond this store's reach.
     pub fn abandon_search_index(&self) -> Result<()> {
         self.require_whole_tenant("abandon the search index")?;
         let (store, root) = (&*self.engine.store, Partition::root());
         let mut batch = Batch::new(root.clone());
-        batch.delete(SETTINGS, SECRET_SETTING);
+        batch.delete(SETTINGS, HOME_SETTING);
         layout::for_each_page(store, &root, ERASURES, KeyRange::default(), |records| {
             records.iter().for_each(|record| batch.delete(ERASURES, &*record.key));
             Ok(())
@@ -55,8 +60,8 @@ impl Engine {
     /// Makes the index anew, and says for how many users.
     pub fn rebuild_search(&self) -> Result<Option<u64>> {
         let Some(search) = &self.search else { return Ok(None) };
-        if let Some(secret) = secret(&*self.store)? {
-            search.cluster.remove(&secret)?;
+        if let Some(home) = home(&*self.store)? {
+            search.cluster.remove(&home)?;
         }
         let mut users = 0;
         self.for_each_user(None, |user| {
@@ -74,6 +79,11 @@ impl Engine {
             && let Err(cause) = search.check(self, model, &mut findings)
         {
             findings.push((false, format!("{cause}. Recall uses the built-in index meanwhile")));
+        }
+        if self.search.is_none()
+            && let Some(home) = home(&*self.store)?
+        {
+            findings.push((true, format!("none is set, but the store has the index {home}")));
         }
         if let unpaid @ 1.. = self.unpaid_erasures()? {
             let users = counted(unpaid, "user");
@@ -95,8 +105,8 @@ impl SearchEngine {
         findings: &mut Vec<(bool, String)>,
     ) -> Result<()> {
         let mut open = None;
-        if let Some(secret) = secret(&*engine.store)? {
-            open = self.cluster.find(&secret)?.map(|index| OpenIndex { index, secret });
+        if let Some(home) = home(&*engine.store)? {
+            open = self.cluster.find(&home)?.map(|index| OpenIndex { index, secret: home.secret });
         }
         let seen = match &open {
             Some(open) => open.index.describe(model),

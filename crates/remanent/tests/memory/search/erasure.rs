@@ -4,12 +4,15 @@ use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use remanent::{Forget, NewMessage};
+use remanent_store::{Batch, Collection, KeyRange, Order, Partition, Tracking};
+use serde_json::Value;
 
-use super::Site;
 use super::relay::Relay;
+use super::{Site, crates};
 use crate::support::*;
 
 const SECRET: Forget<'_> = Forget::Message { conversation: "default", id: "secret" };
+const PLAIN: Forget<'_> = Forget::Message { conversation: "default", id: "plain" };
 
 fn fill(site: &Site) {
     let messages =
@@ -98,4 +101,100 @@ fn a_feed_that_an_erasure_overtakes_leaves_nothing() {
     assert!(relay.seen().iter().any(|request| request.path.contains("_delete_by_query")));
     assert_eq!(site.documents().len(), 0);
     assert_eq!(exported(&memory, None).lines().count(), 1, "only the header is left");
+}
+
+/// Forgets the secret, and runs `meanwhile` just before the first request to `path`.
+fn forget_around(site: &Site, path: &'static str, meanwhile: impl Fn() + Send + Sync + 'static) {
+    let (relay, is_due) = (Relay::to(site.url(), None), AtomicBool::new(true));
+    relay.answer(move |request| {
+        if request.path.contains(path) && is_due.swap(false, Ordering::Relaxed) {
+            meanwhile();
+        }
+        None
+    });
+    let memory = site.open_with("none", |search| search.url = Some(relay.url.clone()));
+    assert!(!memory.forget("ana", SECRET).unwrap().search_pending);
+}
+
+#[test]
+fn an_erasure_does_not_take_a_later_ones_debt_as_paid() {
+    let Some(site) = Site::opensearch() else { return };
+    fill(&site);
+    let (feeder, unaware, before) =
+        (site.open("none"), site.store.keywords(), site.keys("messages"));
+    forget_around(&site, "_delete_by_query", move || {
+        feeder.settle(None).unwrap();
+        assert!(unaware.forget("ana", PLAIN).unwrap().search_pending);
+    });
+    assert_eq!(site.keys("messages"), before[1..]);
+    assert!(ailments(&site.store.keywords())[0].starts_with("erasures of 1 user have not reached"));
+    site.open("none").settle(Some("ben")).unwrap();
+    assert_eq!(site.keys("messages"), before[2..]);
+}
+
+#[test]
+fn an_erasure_spares_what_was_sent_after_a_later_one() {
+    for path in ["_msearch", "_delete_by_query"] {
+        let Some(site) = Site::opensearch() else { return };
+        fill(&site);
+        let other = site.open("none");
+        remember(&other, [note("kept", "turnip")]);
+        let before = site.keys("messages");
+        forget_around(&site, path, move || {
+            assert!(!other.forget("ana", PLAIN).unwrap().search_pending);
+            other.settle(None).unwrap();
+        });
+        assert_eq!(site.keys("messages"), before[2..], "{path}");
+        assert_healthy(&site.open("none"));
+    }
+}
+
+#[test]
+fn erasures_at_once_leave_only_what_none_of_them_erased() {
+    let Some(site) = Site::opensearch() else { return };
+    remember(&site.open("none"), crates(8));
+    let before = site.keys("messages");
+    std::thread::scope(|scope| {
+        for (id, erased) in ["0", "1", "2", "3"].into_iter().zip(&before) {
+            let (site, memory) = (&site, site.open("none"));
+            scope.spawn(move || {
+                let what = Forget::Message { conversation: "0", id };
+                assert!(!memory.forget("ana", what).unwrap().search_pending);
+                // Another's feed may be about to take a late write back.
+                wait_until("it has gone", || !site.keys("messages").contains(erased));
+                memory.settle(None).unwrap();
+            });
+        }
+    });
+    assert_eq!(site.keys("messages"), before[4..]);
+    assert_healthy(&site.open("none"));
+}
+
+#[test]
+fn the_second_sweep_finishes_an_erasure_that_overlapped_another_and_then_died() {
+    let Some(site) = Site::opensearch() else { return };
+    fill(&site);
+    let (memory, dying, before) = (site.open("none"), site.store.keywords(), site.keys("messages"));
+    let raw = remanent_store::open(site.store.path().to_str().unwrap()).unwrap();
+    let (root, debts) =
+        (Partition::root(), Collection { name: "search_erasures", tracking: Tracking::None });
+    let all = || raw.scan(&root, debts, &KeyRange::default(), Order::Ascending, 9).unwrap();
+
+    // One erasure notes its debt, a sweep takes that as paid, and another erasure runs to its end.
+    dying.forget("ana", Forget::Conversation("absent")).unwrap();
+    memory.settle(None).unwrap();
+    memory.forget("ana", PLAIN).unwrap();
+    memory.settle(None).unwrap();
+    // The first then erases, and dies before it can touch the note, which grows old.
+    let note = all().remove(0);
+    dying.forget("ana", SECRET).unwrap();
+    let mut debt: Value = serde_json::from_slice(&note.value).unwrap();
+    debt["noted"] = 0.into();
+    let mut batch = Batch::new(root.clone());
+    batch.put(debts, &*note.key, debt.to_string());
+    raw.commit(batch).unwrap();
+
+    assert!(site.keys("messages").contains(&before[0]));
+    memory.settle(Some("ben")).unwrap();
+    assert_eq!((site.keys("messages"), all().len()), (before[2..].into(), 0));
 }

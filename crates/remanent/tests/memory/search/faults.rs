@@ -141,11 +141,13 @@ fn a_partial_or_foreign_answer_is_not_believed() {
     let relay = Relay::to(site.url(), None);
     remember(&site.open("none"), [note("a", "quince")]);
     let partial = json!({ "responses": [{ "_shards": { "failed": 1 }, "hits": { "hits": [] } }] });
+    let unformed = json!({ "cluster_uuid": "_na_", "version": { "number": "9.2.0" } });
     for (path, reply, cause) in [
         ("/_msearch", partial.to_string(), "only part"),
         ("/_msearch", "<html>".into(), "not Elasticsearch's"),
         ("/_mapping", "[]".into(), "not Elasticsearch's"),
         ("/", json!({ "version": { "number": "7.17.3" } }).to_string(), "is Elasticsearch 7.17"),
+        ("/", unformed.to_string(), "no `cluster_uuid`"),
     ] {
         relay.answer(move |request| request.path.ends_with(path).then(|| (200, reply.clone())));
         let memory = site.open_with("none", |search| search.url = Some(relay.url.clone()));

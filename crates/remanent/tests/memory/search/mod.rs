@@ -4,6 +4,7 @@ mod conformance;
 mod erasure;
 mod faults;
 mod memoryscope;
+mod moving;
 mod relay;
 mod specifications;
 mod upkeep;

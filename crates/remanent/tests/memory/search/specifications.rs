@@ -135,10 +135,8 @@ fn pose_as(version: &str, request: &Request, server: &str) -> Reply {
     let is_opensearch = version < "8";
     if request.path == "/" {
         let distribution = is_opensearch.then_some("opensearch");
-        return (
-            200,
-            json!({ "version": { "number": version, "distribution": distribution } }).to_string(),
-        );
+        let version = json!({ "number": version, "distribution": distribution });
+        return (200, json!({ "cluster_uuid": "posed", "version": version }).to_string());
     }
     let plain = |line: &str| {
         let mut value: Value = serde_json::from_str(line).unwrap();
