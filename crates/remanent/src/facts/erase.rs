@@ -1,11 +1,14 @@
 //! Takes facts out for good, with whatever was made from them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::Draft;
 use crate::Cause;
 use crate::layout::{FactKey, Source, StoredFact};
+
+/// Where MemoryScope's metadata has the whole message that an observation came from.
+const QUOTED_MESSAGE: &str = "conversation";
 
 impl Draft<'_> {
     /// Takes sources from some facts, and erases those that are left with none. Returns how many
@@ -59,6 +62,7 @@ impl Draft<'_> {
             erased.extend(derived);
         }
 
+        let lost = erased.keys().chain(reworded).filter_map(|&key| self.get(key)).collect();
         erased.keys().for_each(|&key| self.put(key, None));
         for (key, fact) in linked.iter().filter(|(key, _)| !erased.contains_key(key)) {
             if fact.retired.is_some_and(|retired| erased.contains_key(&retired.by)) {
@@ -74,7 +78,35 @@ impl Draft<'_> {
                 }
             }
         }
+        self.erase_memoryscope_traces(lost);
         erased.values().filter(|fact| fact.counts_as_forgotten()).count() as u64
+    }
+
+    /// MemoryScope's LLM reworded observations into insights, and kept no note of which. So all the
+    /// insights that could hold a `lost` one go, and the rest of their facts are reflected on again.
+    fn erase_memoryscope_traces(&mut self, mut lost: Vec<Arc<StoredFact>>) {
+        lost.retain(|fact| fact.from_memoryscope && !fact.is_insight());
+        if lost.is_empty() {
+            return;
+        }
+        let owners: BTreeSet<_> = lost.iter().map(|fact| fact.owner()).collect();
+        let (insights, facts): (Vec<_>, Vec<_>) = self
+            .select(|fact| fact.from_memoryscope && owners.contains(&fact.owner()))
+            .into_iter()
+            .partition(|(_, fact)| fact.is_insight());
+        let facts = facts.iter().filter(|_| !insights.is_empty()).map(|(key, _)| key);
+        for &key in facts.chain(insights.iter().flat_map(|(_, insight)| &insight.evidence)) {
+            self.change(key, |fact| (fact.reflected, fact.updated) = (false, false));
+        }
+        self.erase(insights.into_iter().map(|(key, _)| key).collect(), &[]);
+
+        let quotes: Vec<_> = lost.iter().filter_map(|it| it.metadata.get(QUOTED_MESSAGE)).collect();
+        let has_quote = |fact: &StoredFact| {
+            fact.metadata.get(QUOTED_MESSAGE).is_some_and(|quote| quotes.contains(&quote))
+        };
+        for (key, _) in self.select(has_quote) {
+            self.change(key, |fact| _ = fact.metadata.remove(QUOTED_MESSAGE));
+        }
     }
 
     /// Makes a fact current again or, if its successor was superseded in turn, hands it on.

@@ -119,6 +119,7 @@ impl StoredFact {
             (self.kind, self.expires_at) = (other.kind, other.expires_at);
             self.metadata.append(&mut other.metadata);
         }
+        self.from_memoryscope |= other.from_memoryscope;
         other.reword(self.text.clone());
         for source in other.sources {
             if !self.sources.contains(&source) {

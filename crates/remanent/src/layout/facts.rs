@@ -115,6 +115,10 @@ pub(crate) struct StoredFact {
     /// An LLM has worked it into the profile.
     #[serde(default, skip_serializing_if = "is_false")]
     pub updated: bool,
+    /// It came from MemoryScope's index, or is a later value of an insight that did. Any such fact
+    /// may be evidence for any such insight of its owner.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub from_memoryscope: bool,
 }
 
 /// How a fact came to be superseded.
@@ -186,6 +190,7 @@ impl StoredFact {
             edited: false,
             reflected: false,
             updated: false,
+            from_memoryscope: false,
         }
     }
 

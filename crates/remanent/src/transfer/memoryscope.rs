@@ -45,6 +45,9 @@ impl Memory {
     ///
     /// Observations and insights, expired or not, become facts and are embedded again. The index is
     /// only read. Importing it again adds nothing, so an import that failed can be repeated.
+    ///
+    /// The index does not say what an insight was made from, so forgetting any imported observation
+    /// erases all of that human's and assistant's imported insights.
     pub fn import_memoryscope(&self, location: &str, user: Option<&str>) -> Result<ImportedIndex> {
         self.require_whole_tenant("import")?;
         user.map(|user| self.check_id("user", user)).transpose()?;
@@ -114,6 +117,7 @@ impl Memory {
             expires_at: (node["store_status"] == "expired").then_some(said),
             reflected: node["obs_reflected"] == 1,
             updated: node["obs_updated"] == 1,
+            from_memoryscope: true,
             metadata,
             ..StoredFact::new(kind, &user, content, said, self.engine.now())
         };

@@ -165,6 +165,7 @@ fn write(draft: &mut Draft<'_>, update: &Update, value: &str) -> Option<FactKey>
     let mut insight = draft.insight(&update.heading, value, &update.facts)?;
     if let Some((_, old)) = &update.old {
         // The old value is in the new, and with it whatever that was made from.
+        insight.from_memoryscope = old.from_memoryscope;
         insight.evidence.extend(&old.evidence);
         insight.evidence.sort_unstable();
         insight.evidence.dedup();

@@ -77,6 +77,38 @@ fn forgetting_a_fact_erases_every_version_of_an_insight_and_the_rest_is_reflecte
 }
 
 #[test]
+fn later_values_of_memoryscopes_insight_go_with_any_of_its_observations() {
+    let script = Script::new();
+    let id = |n: usize| format!("{n:032x}");
+    let line = |n, kind, text, attribute: Option<&str>| {
+        let fact = json!({
+            "user": "ana", "id": id(n), "kind": kind, "subject": "ana", "text": text,
+            "attribute": attribute, "valid_from": time(MAY), "recorded_at": time(MAY), "arrival": 0,
+            "reflected": true, "updated": true, "from_memoryscope": true,
+        });
+        format!("{}\n", json!({ "remanent_fact": fact }))
+    };
+    let lines = [
+        line(1, "observation", "fences on Mondays", None),
+        line(2, "observation", "swims laps", None),
+        line(3, "insight", "Sport: fences and swims", Some("Sport")),
+    ];
+    let memory = open(&script);
+    memory.import_from(lines.concat().as_bytes(), None).unwrap();
+    script.says(UPDATE, value("Fences, swims and does judo"));
+    tell(&memory, "2024-06-01T10:00", &["I took up judo"]);
+    assert_eq!(profile(&memory), ["Sport: Fences, swims and does judo"]);
+
+    memory.forget("ana", Forget::Fact(&id(1))).unwrap();
+    assert!(!exported(&memory, None).to_lowercase().contains("fence"));
+    script.says(HEADINGS, json!(["Sport"]));
+    script.says(UPDATE, value("Swims and does judo"));
+    settle(&memory);
+    assert_eq!(shown(&script.last(HEADINGS)), ["swims laps", "I took up judo"]);
+    assert_eq!(profile(&memory), ["Sport: Swims and does judo"]);
+}
+
+#[test]
 fn a_blank_repeated_or_invented_value_changes_nothing() {
     let script = Script::new();
     script.says(HEADINGS, json!(["Sport"]));

@@ -1,6 +1,8 @@
 //! Importing an index in MemoryScope's layout.
 
-use remanent::{ErrorKind, Fact, FactKind, FactQuery, FactStatus, HitKind, Memory, Query};
+use remanent::{
+    ErrorKind, Fact, FactKind, FactQuery, FactStatus, Forget, HitKind, Memory, NewFact, Query,
+};
 use serde_json::{Value, json};
 
 use super::relay::Relay;
@@ -159,4 +161,39 @@ fn a_bad_document_is_named_and_a_broken_import_can_be_repeated() {
     let keyed = site.open_with("none", |search| search.api_key = Some("sesame".into()));
     keyed.import_memoryscope(&location, None).unwrap();
     assert!(relay.seen().iter().all(|request| request.authorization.is_empty()));
+}
+
+#[test]
+fn forgetting_an_observation_erases_the_insights_and_quotations_that_may_hold_it() {
+    let Some(site) = Site::opensearch() else { return };
+    // Ana has the first ten and the last, Ben the next ten, and 林悦 the rest.
+    let mut nodes: Vec<_> = (0..31).map(node).collect();
+    nodes[0]["metadata"]["value"] = "has a hound".into();
+    nodes[30]["metadata"]["user_name"] = "Another assistant".into();
+    let said = "My beagle Biscuit sleeps in crate3.";
+    for (n, quote) in [(2, said), (3, said), (4, "I keep crate4.")] {
+        nodes[n]["metadata"]["meta_data"]["conversation"] = quote.into();
+    }
+    let location = format!("{}/{}", site.url(), index_of(&site, nodes.into_iter()));
+    site.store.keywords().import_memoryscope(&location, None).unwrap();
+    // The rule outlasts a move to another store.
+    let copy = Scratch::new();
+    copy.keywords().import_from(exported(&site.store.keywords(), None).as_bytes(), None).unwrap();
+
+    for store in [&site.store, &copy] {
+        let (memory, id) = (store.keywords(), |n: usize| format!("{n:032x}"));
+        let own = memory.add_fact(&NewFact::new("ana", "Plays the viola").agent("AI")).unwrap();
+        memory.forget("ana", Forget::Fact(&own.id)).unwrap();
+        memory.forget("ben", Forget::Fact(&id(10))).unwrap();
+        assert_eq!(all_facts(&memory).len(), 30, "neither takes another with it");
+
+        assert_eq!(memory.forget("ana", Forget::Fact(&id(2))).unwrap().facts, 1);
+        memory.settle(None).unwrap();
+        let left = all_facts(&memory);
+        let kept = (0..31).filter(|n| ![0, 2, 10].contains(n)).map(id);
+        assert_eq!(Vec::from_iter(left.iter().map(|it| it.id.clone())), Vec::from_iter(kept));
+        assert_eq!(left[2].metadata["conversation"], "I keep crate4.");
+        drop(memory);
+        assert!(!["beagle", "biscuit", "hound"].iter().any(|word| store.holds(word)));
+    }
 }
