@@ -140,6 +140,17 @@ def test_every_list_pages_to_its_end(server):
         assert sorted(it[field] for it in pages(server, operation, input)) == expected
 
 
+def test_a_whole_list_has_no_cap_and_leaves_room_for_paging(home):
+    server = home.configure("[limits]\npage_size = 100").serve()
+    place, ids = {"conversation": "default", **ANA}, [str(number) for number in range(150)]
+    server.call("add_messages", {"messages": [{"id": it, "text": it, **place} for it in ids]})
+    server.call("save_steps", {"steps": [{"id": it, **place} for it in ids]})
+    for operation in ("get_history", "list_steps"):
+        assert [it["id"] for it in server.call(operation, place)["items"]] == ids
+        for name in ("limit", "cursor"):
+            refused(server.send(operation, place | {name: 1}), 400, "invalid_input", name)
+
+
 def test_a_page_of_large_messages_ends_early_and_misses_none(home):
     server = home.configure("[limits]\nmessage_bytes = 1000").serve()
     add(server, *["word " * 20] * 80)
@@ -245,6 +256,21 @@ def test_an_export_imports_into_another_tenant(home):
     server.call("import_memory", {}, second, content=export)
     assert server.send("export_memory", {}, second).text == export
     assert home.run("export", "--tenant", "second").stdout == export
+
+
+def test_an_import_of_which_nothing_can_be_read_is_refused(server):
+    for content, causes in [
+        (b"%PDF-1.7\n\x00\xff private", ["nothing was imported"]),
+        ('{"text": "private"}', ["user"]),
+        ('{"user": "ana"}\n' * 9, ["line 1:", "line 5:", "and more"]),
+    ]:
+        reply = server.send("import_memory", content=content)
+        refused(reply, 400, "invalid_input", *causes)
+        assert "private" not in reply.text
+    nothing = server.send("export_memory").text
+    assert server.call("import_memory", content=nothing)["problems"] == []
+    partly = '{"user": "ana", "text": "Hello"}\nnot JSON\n'
+    assert [server.call("import_memory", content=partly)["added"] for _ in range(2)] == [1, 0]
 
 
 def test_the_command_prints_what_the_route_returns(home, server):

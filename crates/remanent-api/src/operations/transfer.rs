@@ -2,13 +2,16 @@
 
 use std::io::{Read, Write};
 
-use remanent::Imported;
+use remanent::{Imported, Problem};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{AnyUser, route};
 use crate::Method::{Get, Post};
-use crate::{Api, Operation, Result};
+use crate::{Api, Error, Operation, Result};
+
+/// How many of an unreadable file's problems its refusal names.
+const NAMED_PROBLEMS: usize = 5;
 
 pub(super) fn rows() -> Vec<Operation> {
     vec![
@@ -45,6 +48,16 @@ struct Import {
 
 fn import(api: &Api, input: Import, content: &mut dyn Read) -> Result<Imported> {
     let mut imported = api.memory.import_from(content, input.user.as_deref())?;
+    let took_nothing = imported.users.is_empty() && imported.files + imported.records == 0;
+    if took_nothing && !imported.problems.is_empty() {
+        return Err(unreadable(&imported.problems));
+    }
     imported.outcomes.retain(|_| input.each);
     Ok(imported)
+}
+
+fn unreadable(problems: &[Problem]) -> Error {
+    let named: Vec<_> = problems.iter().take(NAMED_PROBLEMS).map(ToString::to_string).collect();
+    let more = if problems.len() > named.len() { "; and more" } else { "" };
+    Error::invalid(format!("nothing was imported: {}{more}", named.join("; ")))
 }
