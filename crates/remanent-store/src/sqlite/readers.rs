@@ -8,7 +8,7 @@ use rusqlite::Connection;
 
 use super::connection::{self, Transaction};
 use super::errors::while_busy;
-use crate::Result;
+use crate::{Error, Result};
 
 /// Enough that a few long scans leave room for short reads.
 const POOL_SIZE: usize = 8;
@@ -35,10 +35,11 @@ impl Readers {
     /// tidies it on closing. `read` is then repeated.
     pub fn query<T>(&self, read: impl Fn(&Connection) -> Result<T>) -> Result<T> {
         let mut loan = self.borrow();
-        while_busy(self.patience, || match &loan.connection {
-            Some(db) => read(db),
-            None => read(loan.connection.insert(self.connect()?)),
-        })
+        let db = match &loan.connection {
+            Some(db) => db,
+            None => loan.connection.insert(self.connect()?),
+        };
+        while_busy(self.patience, || read(db))
     }
 
     /// Runs statements that all see one snapshot.
@@ -56,10 +57,20 @@ impl Readers {
     }
 
     fn connect(&self) -> Result<Connection> {
-        let db = connection::open(&self.path)?;
-        connection::configure(&db)?;
-        db.pragma_update(None, "query_only", true)?;
-        Ok(db)
+        let connected = while_busy(self.patience, || {
+            let db = connection::open(&self.path)?;
+            connection::configure(&db)?;
+            db.pragma_update(None, "query_only", true)?;
+            Ok(db)
+        });
+        // The store has opened once, so its location is not the caller's mistake.
+        connected.map_err(|error| match error {
+            Error::Location(cause) | Error::Backend(cause) => Error::Unavailable(format!(
+                "no further connection to it can be opened ({cause}): check the limit on open \
+                 files, and that its files are still there"
+            )),
+            other => other,
+        })
     }
 }
 

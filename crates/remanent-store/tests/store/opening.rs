@@ -158,6 +158,37 @@ fn opening_and_reading_need_no_write_lock() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_read_that_finds_no_descriptor_is_unavailable_until_there_is_one() {
+    use remanent_store::Store;
+    let Some(path) = child::role() else { return Child::spawn(&Site::new().path).finish() };
+    let store = SqliteStore::open(&path).unwrap();
+    put(&store, "key", "value").unwrap();
+    let mut limit = std::process::Command::new("prlimit");
+    limit.args([format!("--pid={}", std::process::id()), "--nofile=64".into()]);
+    assert!(limit.status().unwrap().success());
+    let mut hoard: Vec<_> = std::iter::from_fn(|| fs::File::open("/dev/null").ok()).collect();
+
+    // Only reads that overlap need a further connection.
+    let failure = std::sync::OnceLock::new();
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| {
+                while failure.get().is_none() {
+                    if let Err(error) = store.head(&kim()) {
+                        _ = failure.set(error);
+                    }
+                }
+            });
+        }
+    });
+    let Some(Error::Unavailable(cause)) = failure.get() else { panic!("{failure:?}") };
+    assert!(cause.contains("open files"), "{cause}");
+    hoard.clear();
+    assert_eq!(get(&store, "key"), Some("value".into()));
+}
+
+#[test]
 fn a_backup_of_a_live_store_opens() {
     let (site, backup) = (Site::new(), Site::new());
     let store = site.open();
