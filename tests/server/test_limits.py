@@ -3,7 +3,9 @@
 import http.client
 import json
 import resource
+import select
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -68,9 +70,9 @@ def reply_on(connection):
     return reply.status, json.loads(reply.read())["error"]["message"]
 
 
-def start_posting(server, length):
+def start_posting(server, length, path="/v1/messages"):
     connection = server.connect()
-    head = f"POST /v1/messages HTTP/1.1\r\nHost: localhost\r\nContent-Length: {length}\r\n\r\n"
+    head = f"POST {path} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {length}\r\n\r\n"
     connection.sendall(head.encode())
     return connection
 
@@ -135,6 +137,29 @@ def test_a_silent_client_is_let_go(home):
         status, cause = reply_on(connection)
         assert status == 408 and "patience_seconds" in cause
         assert idle.recv(1) == b""
+
+
+@pytest.mark.parametrize("path", ["/v1/import", "/v1/messages"])
+def test_a_client_that_trickles_is_let_go(home, path):
+    server = home.configure("[server]\npatience_seconds = 2\ntransfers = 1\nwaiting = 0").serve()
+    with start_posting(server, MIB, path) as connection:
+        # A fast start earns no more than the patience.
+        connection.sendall(b" " * (MIB // 2))
+        eventually(lambda: connection.send(b" ") and select.select([connection], [], [], 0)[0])
+        status, cause = reply_on(connection)
+    assert status == 408 and "patience_seconds" in cause
+    eventually(lambda: server.send("export_memory").status_code == 200)
+
+
+def test_an_upload_that_keeps_coming_may_outlast_the_patience(home):
+    server = home.configure("[server]\npatience_seconds = 3").serve()
+
+    def lines():
+        for number in range(40):
+            time.sleep(0.1)
+            yield json.dumps({"user": "ana", "text": f"note{number} " * 500}).encode() + b"\n"
+
+    assert server.call("import_memory", content=lines())["added"] == 40
 
 
 def test_limits_can_be_set(home):

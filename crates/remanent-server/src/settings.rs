@@ -27,7 +27,7 @@ pub struct Settings {
     pub waiting: usize,
     /// The memory that the bodies of requests and replies may take together. Default: 512 MiB.
     pub body_bytes: NonZeroUsize,
-    /// How long a client may stay silent in mid-request, or not read its reply. Default: 30.
+    /// How long a client may stay silent or lag in mid-request, or not read its reply. Default: 30.
     pub patience_seconds: NonZeroUsize,
     /// How long a shutdown waits for the requests in hand. Default: 30.
     pub shutdown_seconds: u64,

@@ -1,7 +1,7 @@
 //! Reads requests' bodies, within the limits and the budget.
 
 use std::io::{self, Read};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use axum::body::{Body, BodyDataStream, Bytes, HttpBody};
 use futures_util::StreamExt;
@@ -17,6 +17,8 @@ use crate::shared::Shared;
 const COPIES: usize = 4;
 /// What a parsed value takes beside its text.
 const BYTES_PER_VALUE: usize = 100;
+/// Slower than any network.
+const LEAST_BYTES_PER_SECOND: f64 = 1000.0;
 
 /// A whole body of JSON, and its share of the budget.
 pub(crate) struct JsonBody {
@@ -31,8 +33,8 @@ impl JsonBody {
             return Err(Error::request_too_large(limits));
         }
         let mut this = Self { bytes: Vec::new(), share: shared.budget.share() };
-        let mut chunks = body.into_data_stream();
-        while let Some(chunk) = next_chunk(&mut chunks, shared.patience()).await? {
+        let mut chunks = Chunks::new(shared, body);
+        while let Some(chunk) = chunks.next().await? {
             if this.bytes.len() + chunk.len() > limits.request_bytes {
                 return Err(Error::request_too_large(limits));
             }
@@ -57,9 +59,8 @@ impl JsonBody {
 
 /// A body of any size, for a blocking reader.
 pub(super) struct Upload {
-    chunks: BodyDataStream,
+    chunks: Chunks,
     chunk: Bytes,
-    patience: Duration,
     runtime: Handle,
     /// Why it broke off, which is the caller's doing and not the reader's.
     pub fault: Option<Error>,
@@ -67,15 +68,15 @@ pub(super) struct Upload {
 
 impl Upload {
     pub fn new(shared: &Shared, body: Body) -> Self {
-        let (chunks, patience) = (body.into_data_stream(), shared.patience());
-        Self { chunks, chunk: Bytes::new(), patience, runtime: Handle::current(), fault: None }
+        let chunks = Chunks::new(shared, body);
+        Self { chunks, chunk: Bytes::new(), runtime: Handle::current(), fault: None }
     }
 }
 
 impl Read for Upload {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.chunk.is_empty() {
-            match self.runtime.block_on(next_chunk(&mut self.chunks, self.patience)) {
+            match self.runtime.block_on(self.chunks.next()) {
                 Ok(Some(chunk)) => self.chunk = chunk,
                 Ok(None) => return Ok(0),
                 Err(fault) => return Err(io::Error::other(self.fault.insert(fault).clone())),
@@ -87,11 +88,39 @@ impl Read for Upload {
     }
 }
 
-async fn next_chunk(chunks: &mut BodyDataStream, patience: Duration) -> Result<Option<Bytes>> {
-    let chunk = timeout(patience, chunks.next()).await.map_err(|_| {
-        let cause =
-            format!("none of the body came for {} s (patience_seconds)", patience.as_secs());
+/// A body's chunks, for as long as they keep coming.
+///
+/// Waiting uses the patience up, and each byte earns a little back. So a client cannot hold its
+/// lane or its share of the budget with a trickle, and time that the server takes does not count.
+struct Chunks {
+    stream: BodyDataStream,
+    patience: Duration,
+    left: Duration,
+}
+
+impl Chunks {
+    fn new(shared: &Shared, body: Body) -> Self {
+        let patience = shared.patience();
+        Self { stream: body.into_data_stream(), patience, left: patience }
+    }
+
+    async fn next(&mut self) -> Result<Option<Bytes>> {
+        let started = Instant::now();
+        let chunk = timeout(self.left, self.stream.next()).await.map_err(|_| self.too_slow())?;
+        let broken = |_| Error::new(Code::RequestTimeout, "the body broke off");
+        let chunk = chunk.transpose().map_err(broken)?;
+        let bytes = chunk.as_ref().map_or(0, Bytes::len);
+        let earned = Duration::from_secs_f64(bytes as f64 / LEAST_BYTES_PER_SECOND);
+        let left = self.left.saturating_add(earned).saturating_sub(started.elapsed());
+        self.left = left.min(self.patience);
+        Ok(chunk)
+    }
+
+    fn too_slow(&self) -> Error {
+        let cause = format!(
+            "the body fell {} s (patience_seconds) behind {LEAST_BYTES_PER_SECOND} bytes a second",
+            self.patience.as_secs()
+        );
         Error::new(Code::RequestTimeout, cause)
-    })?;
-    chunk.transpose().map_err(|_| Error::new(Code::RequestTimeout, "the body broke off"))
+    }
 }
