@@ -24,6 +24,6 @@ mod operations;
 
 pub use api::Api;
 pub use error::{Code, Error, Result};
-pub use input::{Input, count_values, from_value};
+pub use input::{Input, Measured, from_value};
 pub use openapi::openapi;
 pub use operation::{Form, Method, Operation};

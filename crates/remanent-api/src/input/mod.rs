@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 pub(crate) use self::query::Parameters;
-pub use self::shape::count_values;
+pub use self::shape::Measured;
 use crate::{Error, Result};
 
 const LONGEST_CAUSE: usize = 600;
@@ -22,6 +22,8 @@ const LONGEST_CAUSE: usize = 600;
 pub enum Input<'a> {
     /// A JSON object. No bytes at all stand for an empty one.
     Json(&'a [u8]),
+    /// The same, from a caller who had to know its size first.
+    Measured(Measured<'a>),
     /// A query string, without its `?`.
     Query(&'a str),
 }
@@ -39,7 +41,8 @@ impl Input<'_> {
         parameters: impl FnOnce() -> &'p Parameters,
     ) -> Result<T> {
         match self {
-            Self::Json(json) => from_json(checked(json, limits)?),
+            Self::Json(json) => from_json(object(Measured::new(json, limits)?)?),
+            Self::Measured(measured) => from_json(object(measured)?),
             Self::Query(query) => from_json(parameters().read(query)?.to_string().as_bytes()),
         }
     }
@@ -51,8 +54,7 @@ pub fn from_value<T: DeserializeOwned>(value: Value) -> Result<T> {
         .map_err(|fault| explain(&fault.path().to_string(), fault.inner()))
 }
 
-fn checked<'a>(json: &'a [u8], limits: &Limits) -> Result<&'a [u8]> {
-    count_values(json, limits)?;
+fn object(Measured { json, .. }: Measured<'_>) -> Result<&[u8]> {
     // Windows tools put a byte-order mark in front.
     match json.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(json).trim_ascii_end() {
         [] => Ok(b"{}"),

@@ -7,8 +7,22 @@ use crate::{Code, Error, Result};
 /// A request wraps a record in an object and an array.
 const WRAPPING_LEVELS: usize = 2;
 
-/// About how many values a request has, keys included. Refuses one that is over a limit.
-pub fn count_values(json: &[u8], limits: &Limits) -> Result<usize> {
+/// JSON that is within the limits on a request.
+#[derive(Clone, Copy)]
+pub struct Measured<'a> {
+    pub(super) json: &'a [u8],
+    /// About how many values it has, keys included.
+    pub values: usize,
+}
+
+impl<'a> Measured<'a> {
+    /// Refuses JSON that is over a limit.
+    pub fn new(json: &'a [u8], limits: &Limits) -> Result<Self> {
+        Ok(Self { json, values: count_values(json, limits)? })
+    }
+}
+
+fn count_values(json: &[u8], limits: &Limits) -> Result<usize> {
     if json.len() > limits.request_bytes {
         return Err(Error::request_too_large(limits));
     }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use axum::body::{Body, BodyDataStream, Bytes, HttpBody};
 use futures_util::StreamExt;
 use remanent::Limits;
-use remanent_api::{Code, Error, Result, count_values};
+use remanent_api::{Code, Error, Input, Measured, Result};
 use tokio::runtime::Handle;
 use tokio::time::timeout;
 
@@ -44,16 +44,16 @@ impl JsonBody {
         Ok(this)
     }
 
-    /// The bytes, once there is room to parse them. It reads them all, so call it in a lane.
-    pub fn weighed(&mut self, limits: &Limits) -> Result<&[u8]> {
-        self.share.grow(count_values(&self.bytes, limits)?.saturating_mul(BYTES_PER_VALUE))?;
-        Ok(&self.bytes)
+    /// The input, once there is room to parse it. It reads every byte, so call it in a lane.
+    pub fn weighed(&mut self, limits: &Limits) -> Result<Input<'_>> {
+        let measured = Measured::new(&self.bytes, limits)?;
+        self.share.grow(measured.values.saturating_mul(BYTES_PER_VALUE))?;
+        Ok(Input::Measured(measured))
     }
 
-    /// The same for a parser that needs its own. The share is held until this is dropped.
-    pub fn take_weighed(&mut self, limits: &Limits) -> Result<Vec<u8>> {
-        self.weighed(limits)?;
-        Ok(std::mem::take(&mut self.bytes))
+    /// Gives up the bytes. The share is held until this is dropped.
+    pub fn take(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.bytes)
     }
 }
 
@@ -118,7 +118,8 @@ impl Chunks {
 
     fn too_slow(&self) -> Error {
         let cause = format!(
-            "the body fell {} s (patience_seconds) behind {LEAST_BYTES_PER_SECOND} bytes a second",
+            "the body stopped, or came at under {LEAST_BYTES_PER_SECOND} bytes a second, for {} s \
+             (patience_seconds)",
             self.patience.as_secs()
         );
         Error::new(Code::RequestTimeout, cause)

@@ -49,8 +49,7 @@ async fn serve(
         }
         Form::Json => {
             let mut body = JsonBody::read(&shared, body).await?;
-            let call =
-                move || api.call(operation, Input::Json(body.weighed(api.memory().limits())?));
+            let call = move || api.call(operation, body.weighed(api.memory().limits())?);
             budgeted(&shared, operation, lane.run(call).await?)?
         }
         Form::Upload => {

@@ -50,7 +50,8 @@ async fn serve(
 
     let mut body = JsonBody::read(&shared, body).await?;
     let begin = move || {
-        let request = Request::from_parts(head, Body::from(body.take_weighed(&limits)?));
+        body.weighed(&limits)?;
+        let request = Request::from_parts(head, Body::from(body.take()));
         let mut reply = Box::pin(maybe_done(async move { service.handle(request).await }));
         // Its first step parses the body, which must not hold up a network thread.
         reply.as_mut().now_or_never();

@@ -17,7 +17,7 @@ use axum::http::header::VIA;
 use axum::response::Response;
 use axum::routing::{get, post};
 use remanent::{Config, internal};
-use remanent_api::{Code, Error, Input, Result};
+use remanent_api::{Code, Error, Result};
 use remanent_models::Relay;
 
 use self::answer::answer;
@@ -51,7 +51,8 @@ async fn chat(
     let own = Arc::clone(&shared);
     let answered = answer(&shared, move |answer| {
         let limits = api.memory().limits();
-        let fields = Input::Json(&body.take_weighed(limits)?).parse(limits)?;
+        let fields = body.weighed(limits)?.parse(limits)?;
+        drop(body.take());
         let mut request = ChatRequest::new(fields)?;
         let relay = own.upstream.relay(internal::config(api.memory()))?;
         request.default_to_model(relay.model());
