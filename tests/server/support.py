@@ -80,12 +80,12 @@ class Home:
 
 
 class Server:
-    def __init__(self, home, args, secret=None):
+    def __init__(self, home, args, secret=None, launcher=()):
         self.log_path = home.folder / f"server-{len(home.servers)}.log"
         listen = ["--private"] if secret else ["--listen", "127.0.0.1:0"]
         with self.log_path.open("w") as log:
             self.process = subprocess.Popen(
-                [BINARY, "serve", "--json", *listen, *args],
+                [*launcher, BINARY, "serve", "--json", *listen, *args],
                 cwd=home.folder,
                 env=home.env,
                 stdin=subprocess.PIPE,

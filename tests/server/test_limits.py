@@ -1,5 +1,6 @@
 """Each limit, and overload, with the server's memory capped."""
 
+import contextlib
 import http.client
 import json
 import resource
@@ -160,6 +161,39 @@ def test_an_upload_that_keeps_coming_may_outlast_the_patience(home):
             yield json.dumps({"user": "ana", "text": f"note{number} " * 500}).encode() + b"\n"
 
     assert server.call("import_memory", content=lines())["added"] == 40
+
+
+def serve_with_open_files(home, soft, hard):
+    if sys.platform != "linux":
+        skip("limiting another process's open files needs Linux")
+    return home.serve(launcher=["prlimit", f"--nofile={soft}:{hard}"])
+
+
+def test_the_limit_on_open_files_is_raised_for_the_connections(home):
+    server = serve_with_open_files(home.configure("[server]\nconnections = 100"), 64, 4096)
+    assert resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE) == (1224, 4096)
+
+
+def test_connections_leave_the_store_half_of_the_open_files(home):
+    server = serve_with_open_files(home.configure("[server]\npatience_seconds = 600"), 128, 128)
+    server.http.close()
+    recall = json.dumps({"user": "ana", "query": "hello"})
+    with contextlib.ExitStack() as stack:
+        clients = [http.client.HTTPConnection(server.url[7:], timeout=60) for _ in range(140)]
+        for client in clients:
+            stack.callback(client.close)
+            client.request("POST", "/v1/recall", recall)
+        for client in clients[:64]:
+            with client.getresponse() as reply:
+                assert reply.status == 200 and json.load(reply)["hits"] == []
+        clients[0].request("POST", "/v1/messages", json.dumps(message()))
+        assert clients[0].getresponse().status == 200
+        assert select.select([it.sock for it in clients[64:]], [], [], 0)[0] == []
+        # Each that leaves makes room for one that waits.
+        for leaving, waiting in zip(clients, clients[64:], strict=False):
+            leaving.close()
+            assert json.load(waiting.getresponse())["hits"]
+    assert "could not accept" not in server.log()
 
 
 def test_limits_can_be_set(home):

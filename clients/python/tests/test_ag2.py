@@ -96,6 +96,20 @@ def test_random_operations_agree_while_taking_turns_with_ag2s_redis_store(redis_
     asyncio.run(main())
 
 
+def test_changes_that_are_asked_for_at_once_land_in_that_order(store):
+    lines = [f"{number}\n" * (1 + number % 3 * 500) for number in range(60)]
+
+    async def main():
+        files = KnowledgeStore(store)
+        start = [files.write("/log", "old"), files.delete("/log"), files.write("/log", "new")]
+        offsets = (await asyncio.gather(*start, *(files.append("/log", it) for it in lines)))[3:]
+        assert await files.read("/log") == "new" + "".join(lines)
+        assert offsets == [len("new" + "".join(lines[:count])) for count in range(60)]
+        await files.close()
+
+    asyncio.run(main())
+
+
 def test_an_agent_bootstraps_logs_and_reads_its_working_memory(store):
     def agent(*turns):
         model = TrackingConfig(TestConfig(*turns))

@@ -102,6 +102,20 @@ def test_mistakes_are_named(caplog, monkeypatch):
             scope.default_memory_chat.chat_with_memory("Hello")
 
 
+def test_exchanges_keep_their_order_among_the_chats_own_turns(models):
+    with MemoryScope(**API) as scope:
+        chat, service = scope.default_memory_chat, scope.default_memory_service
+        expected = []
+        for number in range(5):
+            chat.chat_with_memory(f"Chat {number}")
+            # The reply is made first, and neither has a time finer than a second.
+            reply = Message(role="assistant", content=f"Reply {number}")
+            service.add_messages_pair([said(f"Pair {number}"), reply])
+            expected += [f"Chat {number}", ANSWER, f"Pair {number}", f"Reply {number}"]
+        service.add_messages_pair([said("Long ago", time_created=1_700_000_000)])
+        assert contents(service.get_chat_messages_scatter(11)) == ["Long ago", *expected]
+
+
 def test_each_human_has_their_own_history_and_memories(models):
     with MemoryScope(**API) as scope:
         chat, service = scope.default_memory_chat, scope.default_memory_service
