@@ -1,7 +1,7 @@
 //! One bit for each dimension of a vector, from which its dot products can be estimated.
 //!
 //! A scan waits on memory, and these take an eighth of it. Each bit says on which side of the mean
-//! the vector lies. The scale that makes the estimate unbiased is RaBitQ's (Gao and Long, 2024).
+//! the vector lies. A scale for each vector makes its estimates unbiased.
 
 use crate::embedding::largest_magnitude;
 
