@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use remanent::{Memory, Options};
+use remanent::{Memory, Options, Stage};
 
 use crate::args::{Global, time};
 use crate::console::Console;
@@ -39,6 +39,11 @@ impl<'a> App<'a> {
         self.open_with(self.options().background(true))
     }
 
+    /// The same, without bars for the work of each request, which would break into the log.
+    pub fn open_for_serving(&self) -> Result<Opened> {
+        self.open_with(self.serving_options())
+    }
+
     fn open_with(&self, mut options: Options) -> Result<Opened> {
         if let Some(cache) = &self.settings.cache {
             options = options.cache(cache);
@@ -65,8 +70,17 @@ impl<'a> App<'a> {
 
     pub fn open_scratch_for_serving(&self) -> Result<Opened> {
         let scratch = Scratch::new()?;
-        let memory = self.options().background(true).open(scratch.store())?;
+        let memory = self.serving_options().open(scratch.store())?;
         Ok(Opened { memory, scratch: Some(scratch) })
+    }
+
+    fn serving_options(&self) -> Options {
+        let report = self.console.progress_reporter();
+        self.options().background(true).on_progress(move |progress| {
+            if matches!(progress.stage, Stage::Downloading) {
+                report(progress);
+            }
+        })
     }
 
     fn options(&self) -> Options {

@@ -33,7 +33,7 @@ pub struct Mcp {
 
 impl Mcp {
     pub fn run(self, app: &App) -> Result<ExitCode> {
-        let memory = app.open_with_background()?;
+        let memory = app.open_for_serving()?;
         start_logging(LogFormat::Text);
         if io::stdin().is_terminal() {
             app.console.note("waiting for an MCP host: put this command in the host's settings");

@@ -53,7 +53,7 @@ impl Serve {
         settings.listen = private.or(self.listen).unwrap_or(settings.listen);
         let secret = self.private.then(read_secret).transpose()?;
 
-        let memory = if self.demo { demo::open_sample(app)? } else { app.open_with_background()? };
+        let memory = if self.demo { demo::open_sample(app)? } else { app.open_for_serving()? };
         let mut server = Server::bind(memory.clone(), settings)?;
         if let Some(secret) = secret {
             server = server.private(&secret);
