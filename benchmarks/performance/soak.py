@@ -96,6 +96,15 @@ class Client:
         self.served.call("POST", "/v1/forget", {"user": user, "all": True})
 
 
+def watch_for_a_minute(served: Served) -> list[float]:
+    """The medians of its memory in MiB, its open files and its threads."""
+    samples = []
+    for _ in range(60):
+        samples.append((served.memory() >> 20, served.count("fd"), served.count("task")))
+        time.sleep(1)
+    return [statistics.median(it) for it in zip(*samples, strict=True)]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="as `remanent eval` takes it")
@@ -116,16 +125,18 @@ def main() -> None:
         clients = [Client(served, number, texts, questions) for number in range(CLIENTS)]
         runs = [pool.submit(client.run, until, arguments.pause) for client in clients]
         print("| Minute | Memory, MiB | Open files | Threads |\n|---|---|---|---|")
+        minutes = []
         for minute in range(1, arguments.minutes + 1):
-            samples = []
-            for _ in range(60):
-                samples.append((served.memory() >> 20, served.count("fd"), served.count("task")))
-                time.sleep(1)
-            medians = (f"{statistics.median(it):.0f} |" for it in zip(*samples, strict=True))
-            print(f"| {minute} |", *medians, flush=True)
+            minutes.append(watch_for_a_minute(served))
+            print(f"| {minute} |", *(f"{it:.0f} |" for it in minutes[-1]), flush=True)
         done = sum((run.result() for run in runs), Counter())
     print(f"\n{done.total()} actions, with {done['errors']} errors; index budget {BUDGET_MIB} MiB")
-    sys.exit(1 if done["errors"] else 0)
+
+    # Caches and pools fill during the first half.
+    middle, last = minutes[(len(minutes) - 1) // 2], minutes[-1]
+    memory, files, threads = (after - before for before, after in zip(middle, last, strict=True))
+    print(f"In the second half: {memory:+.0f} MiB, {files:+.0f} files, {threads:+.0f} threads")
+    sys.exit(1 if done["errors"] or memory > BUDGET_MIB or max(files, threads) > CLIENTS else 0)
 
 
 if __name__ == "__main__":
