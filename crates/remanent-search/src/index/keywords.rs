@@ -109,9 +109,15 @@ impl Keywords {
     }
 
     pub fn bytes(&self) -> usize {
-        // Table entries, their strings, and the slack of growing vectors.
-        (self.words.len() + self.short_words.len()) * 56
-            + self.ids.len() * 150
+        // With the allocator's overhead: two copies of its text, and its places in two lists.
+        const TERM_BYTES: usize = 140;
+        const WORD_BYTES: usize = 48;
+        const GROUP_BYTES: usize = 100;
+        (table_bytes(&self.ids) + self.ids.len() * TERM_BYTES)
+            + (table_bytes(&self.words) + self.words.len() * WORD_BYTES)
+            + (table_bytes(&self.by_start) + self.by_start.len() * GROUP_BYTES)
+            + table_bytes(&self.short_words)
+            + self.postings.capacity() * size_of::<Vec<Posting>>()
             + self.posting_count * size_of::<Posting>() * 3 / 2
     }
 
@@ -138,6 +144,11 @@ impl Keywords {
         };
         id
     }
+}
+
+/// A table has a control byte for each place, and keeps an eighth of them empty.
+fn table_bytes<K, V>(table: &HashMap<K, V>) -> usize {
+    table.capacity() * (size_of::<(K, V)>() + 1) * 8 / 7
 }
 
 /// A word of up to 16 bytes as two numbers. No word has a zero byte.

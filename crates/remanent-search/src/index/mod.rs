@@ -88,7 +88,11 @@ impl Entry {
 
 impl Details {
     fn heap_bytes(&self) -> usize {
-        size_of_val(&*self.terms) + size_of_val(&*self.dates) + size_of_val(&*self.labels)
+        const ALLOCATION_OVERHEAD: usize = 16;
+        [size_of_val(&*self.terms), size_of_val(&*self.dates), size_of_val(&*self.labels)]
+            .map(|bytes| if bytes == 0 { 0 } else { bytes + ALLOCATION_OVERHEAD })
+            .iter()
+            .sum()
     }
 }
 

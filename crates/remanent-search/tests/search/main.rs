@@ -2,6 +2,7 @@
 
 mod history;
 mod large;
+mod size;
 mod speakers;
 mod spellings;
 mod support;
