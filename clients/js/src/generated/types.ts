@@ -1080,7 +1080,7 @@ export interface TranscriptPage {
   next: string | null;
 }
 
-/** What a `Window` shows. */
+/** The end of a conversation, cut to fit a prompt. */
 export interface Turns {
   /** What came before the messages, if that was asked for and there is anything to tell. */
   summary?: string | null;

@@ -214,7 +214,7 @@ class MessageList(TypedDict):
 
 
 class Turns(TypedDict):
-    """What a `Window` shows."""
+    """The end of a conversation, cut to fit a prompt."""
 
     # What came before the messages, if that was asked for and there is anything to tell.
     summary: "NotRequired[str | None]"

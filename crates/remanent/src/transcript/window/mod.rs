@@ -60,7 +60,7 @@ impl WindowQuery {
     }
 }
 
-/// What a [`WindowQuery`] shows.
+/// The end of a conversation, cut to fit a prompt.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
