@@ -12,9 +12,9 @@ SIZE_PENALTY = 0.3
 # The kinds' weights are drawn towards each other, so that a difference must earn its place.
 DIFFERENCE_PENALTY = 8.0
 # Every other signal has a reason to count in favour, and may not be fitted to count against.
-COUNT_AGAINST = {"to_listener", "question", "assistant"}
+COUNT_AGAINST = {"overlap", "to_listener", "question", "assistant"}
 COUNT_EITHER_WAY = {"length"}
-DIALOGUES, LONG_REPLIES, NOTES = range(KINDS)
+DIALOGUES, LONG_REPLIES, NOTES, WORDS_ONLY = range(PLAIN_COLUMNS)
 # Where the public sets are unlike real chats, fitting alone would go too far.
 LIMITS: dict[tuple[str, int], Bounds] = {
     # Their time stamps are made up, except between people, and their users never just answer.
@@ -27,7 +27,11 @@ LIMITS: dict[tuple[str, int], Bounds] = {
     # No note in them corrects an earlier one, and none that matters addresses the listener.
     ("words", NOTES): (0.3, None),
     ("words_introduced", NOTES): (0, 0.15),
+    ("news", NOTES): (0, 0.3),
+    ("news", WORDS_ONLY): (0, 0),
     ("to_listener", NOTES): (-0.4, 0),
+    # No note or person's turn in them is very long, so nothing shows what a penalty would bury.
+    **{("length", kind): (0, None) for kind in (DIALOGUES, NOTES, WORDS_ONLY)},
 }
 
 
@@ -62,9 +66,11 @@ def loss(table: Table, candidate_scores: Floats, importance: Floats) -> tuple[fl
 
 
 def bounds_of(signal: str, column: int) -> Bounds:
+    if (signal, column) in LIMITS:
+        return LIMITS[signal, column]
     if signal in COUNT_EITHER_WAY:
         return None, None
-    return LIMITS.get((signal, column), (None, 0) if signal in COUNT_AGAINST else (0, None))
+    return (None, 0) if signal in COUNT_AGAINST else (0, None)
 
 
 def fit(tables: list[tuple[Table, float]], without_fold: int | None = None) -> Floats:

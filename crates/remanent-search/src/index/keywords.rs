@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use remanent_text::{for_each_word, term};
 
-use super::Slot;
+use super::{Pair, Pairs, Slot, TermHash};
 
 pub(crate) type TermId = u32;
 
@@ -30,15 +30,22 @@ pub(crate) struct Keywords {
     by_start: HashMap<[u8; 2], Vec<(Box<str>, TermId)>>,
     /// By term, each in slot order.
     postings: Vec<Vec<Posting>>,
+    /// By term.
+    hashes: Vec<TermHash>,
     posting_count: usize,
 }
 
 impl Keywords {
-    /// Indexes the text of a new last slot. Returns its distinct terms and its length in terms.
-    pub fn insert(&mut self, slot: Slot, text: &str) -> (Box<[TermId]>, u32) {
+    /// Indexes the text of a new last slot. Returns its distinct terms, their pairs and its length in terms.
+    pub fn insert(&mut self, slot: Slot, text: &str) -> (Box<[TermId]>, Pairs, u32) {
         let (mut distinct, mut length) = (Vec::with_capacity(32), 0);
+        let (mut pairs, mut previous) = (Pairs::default(), None);
         for_each_word(text, |word| {
             let Some(id) = self.intern(word) else { return };
+            let hash = self.hashes[id as usize];
+            if let Some(previous) = previous.replace(hash) {
+                pairs.insert(length as usize, Pair::new(previous, hash));
+            }
             length += 1;
             let postings = &mut self.postings[id as usize];
             match postings.last_mut() {
@@ -51,7 +58,7 @@ impl Keywords {
         });
         distinct.sort_unstable();
         self.posting_count += distinct.len();
-        (distinct.into(), length)
+        (distinct.into(), pairs, length)
     }
 
     pub fn remove(&mut self, slot: Slot, terms: &[TermId]) {
@@ -118,6 +125,7 @@ impl Keywords {
             + (table_bytes(&self.by_start) + self.by_start.len() * GROUP_BYTES)
             + table_bytes(&self.short_words)
             + self.postings.capacity() * size_of::<Vec<Posting>>()
+            + self.hashes.capacity() * size_of::<TermHash>()
             + self.posting_count * size_of::<Posting>() * 3 / 2
     }
 
@@ -132,6 +140,7 @@ impl Keywords {
             *self.ids.entry(term.as_ref().into()).or_insert_with(|| {
                 let id = self.postings.len() as TermId;
                 self.postings.push(Vec::new());
+                self.hashes.push(TermHash::of(&term));
                 if let Some(start) = spelling_group(&term) {
                     self.by_start.entry(start).or_default().push((term.as_ref().into(), id));
                 }

@@ -3,6 +3,7 @@
 mod conversations;
 mod dots;
 mod keywords;
+mod pairs;
 mod sketches;
 mod speakers;
 mod vectors;
@@ -13,6 +14,7 @@ use remanent_text::{MessageCues, question_share};
 
 pub(crate) use conversations::{Conversations, Mix};
 pub(crate) use keywords::{Keywords, TermId, spelling_group};
+pub(crate) use pairs::{Pair, Pairs, TermHash};
 pub(crate) use speakers::{SpeakerId, Speakers};
 pub(crate) use vectors::{Probe, Vectors};
 pub(crate) use whole::{Sample, Whole};
@@ -66,6 +68,7 @@ pub(crate) struct Details {
     pub key: Key,
     /// Sorted, each once.
     pub terms: Box<[TermId]>,
+    pub pairs: Pairs,
     pub dates: Box<[Days]>,
     pub labels: Box<[Label]>,
     pub question_share: f32,
@@ -104,7 +107,7 @@ impl Index {
             return;
         }
         let slot = self.entries.len() as Slot;
-        let (terms, length) = self.keywords.insert(slot, document.text);
+        let (terms, pairs, length) = self.keywords.insert(slot, document.text);
         // An assistant's manner says nothing, and only a question at the end of its reply gets an answer.
         let (cues, ending) = if document.from_assistant {
             let start = document.text.len().saturating_sub(REPLY_ENDING_BYTES);
@@ -125,6 +128,7 @@ impl Index {
         let details = Details {
             key: document.key,
             terms,
+            pairs,
             dates: document.dates.into(),
             labels: document.labels.into(),
             question_share: question_share(ending),

@@ -33,12 +33,13 @@ impl Blend {
         use Signal::*;
         match signal {
             Words | Meaning if self.by_rank => RANK_WEIGHT,
-            WordsStandOut | WordsAsked if self.by_rank => 0.0,
+            WordsStandOut | WordsAsked | Phrase | Overlap | MeaningForAdvice if self.by_rank => 0.0,
+            Overlap => self.words * self.meaning * fitted,
             Words | WordsStandOut | WordsAsked | WordsIntroduced | WordsBefore | WordsAround
-            | WordsInConversation | Lead | AnswersByWords | WordsOfReply => self.words * fitted,
-            Meaning | MeaningOfOpening | MeaningOfReply | MeaningOfSpeaker | AnswersByMeaning => {
-                self.meaning * fitted
-            }
+            | Phrase | WordsLately | Occasion | WordsInConversation | Lead | AnswersByWords
+            | WordsOfReply => self.words * fitted,
+            Meaning | MeaningForAdvice | MeaningOfOpening | MeaningOfReply | MeaningOfSpeaker
+            | AnswersByMeaning => self.meaning * fitted,
             _ => fitted,
         }
     }

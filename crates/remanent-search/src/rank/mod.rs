@@ -12,6 +12,7 @@ mod setting;
 mod signals;
 mod spread;
 mod weights;
+mod wording;
 pub(crate) mod words;
 
 use std::ops::Range;
@@ -23,6 +24,7 @@ pub use setting::Setting;
 use setting::weighted_sum;
 pub use signals::Signal;
 use signals::Values;
+use wording::Wording;
 
 use crate::{Index, Key, Query};
 
@@ -71,9 +73,11 @@ impl Index {
         let weights = setting.weights();
         let key = |slot| self.details[slot as usize].key;
 
+        let wording = Wording::of(self, query.text);
         let mut marks = vec![0; self.keywords.id_count()];
-        let measure =
-            |&slot| signals::measure(&scan, slot, &Neighbours::of(self, slot), &mut marks);
+        let measure = |&slot| {
+            signals::measure(&scan, &wording, slot, &Neighbours::of(self, slot), &mut marks)
+        };
         let measured: Vec<Values> = scan.candidates.iter().map(measure).collect();
         let weigh = |(&slot, signals)| (weighted_sum(signals, &weights), slot, signals);
         let mut scored: Vec<_> = scan.candidates.iter().zip(&measured).map(weigh).collect();

@@ -6,6 +6,8 @@ use crate::Index;
 use crate::index::Slot;
 
 pub(crate) const REACH: usize = 4;
+/// How far back a subject may have been named, and still be what a message is about.
+pub(crate) const LOOK_BACK: usize = 16;
 /// What is left of a neighbour's say, by how many messages of its own kind are nearer.
 const FADING: [f32; REACH] = [1.0, 0.7, 0.49, 0.343];
 

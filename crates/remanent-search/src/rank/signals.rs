@@ -1,10 +1,11 @@
 //! The evidence that the ranker weighs.
 
-use super::neighbours::{Neighbours, Side};
+use super::neighbours::{LOOK_BACK, Neighbours, Side};
 use super::scan::Scan;
+use super::wording::Wording;
 use super::words::Mask;
 use crate::Index;
-use crate::index::Slot;
+use crate::index::{Slot, TermId};
 
 macro_rules! signals {
     ($($(#[$doc:meta])* $variant:ident = $name:literal,)*) => {
@@ -37,16 +38,26 @@ signals! {
     WordsAsked = "words_asked",
     /// It is, or answers, one of the first uses of the query's words: later ones take the details as known.
     WordsIntroduced = "words_introduced",
+    /// It has words of the query side by side, as the query does.
+    Phrase = "phrase",
     /// The two messages before it supply query words that it lacks.
     WordsBefore = "words_before",
     /// The messages on both sides supply further ones.
     WordsAround = "words_around",
+    /// Query words that it lacks were used a little earlier: the nearer, the better.
+    WordsLately = "words_lately",
     /// BM25 of its conversation.
     WordsInConversation = "words_in_conversation",
+    /// The same again for a detailed query, which points to one occasion, and against for a bare one.
+    Occasion = "occasion",
     /// It shares rare terms with one of the best matches.
     Lead = "lead",
     /// How far its best passage's nearness to the query stands out.
     Meaning = "meaning",
+    /// Its words and its meaning both match, which is partly the same evidence twice.
+    Overlap = "overlap",
+    /// The query asks for advice, which shares few words with what bears on it, and it is near in meaning.
+    MeaningForAdvice = "meaning_for_advice",
     /// A long message opens with the subject, instead of touching on it later.
     MeaningOfOpening = "meaning_of_opening",
     /// The reply to it is near the query.
@@ -79,6 +90,8 @@ signals! {
     Specific = "specific",
     /// It brings new terms into the conversation instead of echoing it.
     Fresh = "fresh",
+    /// It is, or answers, the first message to use some rare terms, whatever the query.
+    News = "news",
     /// Its speaker talks of themselves.
     AboutSelf = "about_self",
     /// It addresses the listener, as small talk does.
@@ -105,10 +118,15 @@ pub(super) type Values = [f32; Signal::ALL.len()];
 /// Brings scores that run from 0 to 1 to about the range of standardised ones, so that one
 /// penalty on the size of weights suits them all.
 const UNIT: f32 = 4.0;
+/// What is left of a word's say with each message that follows it.
+const LATELY_FADING: f32 = 0.88;
+/// A term that more messages use is no news, even the first time.
+const MAX_NEWS_USES: usize = 12;
 
 /// `marks` is room to work in: a zero for each term at first, and shared by one query's candidates.
 pub(super) fn measure(
     scan: &Scan<'_>,
+    wording: &Wording,
     slot: Slot,
     around: &Neighbours,
     marks: &mut [Slot],
@@ -125,6 +143,8 @@ pub(super) fn measure(
         UNIT * words.weight(part & whole) / words.weight(whole).max(f32::EPSILON)
     };
     let own = words.masks[slot as usize];
+    let all_words = words.weight(Mask::MAX).max(f32::EPSILON);
+    let conversation = UNIT * words.conversations[entry.conversation as usize];
     let just_before = mask(nearest(&around.before, 2));
 
     Signal::ALL.map(|signal| match signal {
@@ -133,14 +153,30 @@ pub(super) fn measure(
         Signal::WordsAsked => share(own, words.question),
         Signal::WordsIntroduced if entry.from_assistant => around.prompt.best(introduction),
         Signal::WordsIntroduced => introduction(slot),
+        Signal::Phrase => 2.0 * (wording.phrases_in(index, slot) as f32).ln_1p(),
         Signal::WordsBefore => share(just_before & !own, Mask::MAX),
         Signal::WordsAround => share(
             (mask(around.before.slots()) | mask(around.after.slots())) & !own & !just_before,
             Mask::MAX,
         ),
-        Signal::WordsInConversation => UNIT * words.conversations[entry.conversation as usize],
+        Signal::WordsLately => {
+            let (earlier, _) =
+                index.conversations.around(entry.conversation, details.key, LOOK_BACK);
+            let (mut seen, mut left, mut sum) = (own, 1.0, 0.0);
+            for other in earlier {
+                let used = mask(&[other]);
+                left *= LATELY_FADING;
+                sum += left * words.weight(used & !seen);
+                seen |= used;
+            }
+            UNIT * sum / all_words
+        }
+        Signal::WordsInConversation => conversation,
+        Signal::Occasion => wording.detail * conversation,
         Signal::Lead => UNIT * scan.leads.get(&slot).unwrap_or(&0.0),
         Signal::Meaning => ranks.as_ref().map_or(meaning(slot), |it| it.meaning[slot as usize]),
+        Signal::Overlap => word_score(slot) * meaning(slot).clamp(0.0, 8.0) / UNIT,
+        Signal::MeaningForAdvice => f32::from(cues.asks_advice) * meaning(slot),
         Signal::MeaningOfOpening => {
             scan.meaning.as_ref().map_or(0.0, |meaning| meaning.opening(index, slot))
         }
@@ -167,6 +203,8 @@ pub(super) fn measure(
                 + f32::from(details.cues.has_name)
         }
         Signal::Fresh => UNIT * freshness(index, slot, nearest(&around.before, 3), marks),
+        Signal::News if entry.from_assistant => around.prompt.best(|slot| news(index, slot)),
+        Signal::News => news(index, slot),
         Signal::AboutSelf => f32::from(details.cues.first_person.min(3)).ln_1p(),
         Signal::ToListener => 2.0 * f32::from(details.cues.second_person.min(3)).ln_1p(),
         Signal::Length => {
@@ -183,6 +221,17 @@ pub(super) fn measure(
 
 fn nearest(side: &Side, count: usize) -> &[Slot] {
     &side.slots()[..count.min(side.slots().len())]
+}
+
+/// Grows with the number of rare terms that no earlier message has.
+fn news(index: &Index, slot: Slot) -> f32 {
+    let details = &index.details[slot as usize];
+    let is_new = |&&term: &&TermId| {
+        let postings = index.keywords.postings(term);
+        postings.len() <= MAX_NEWS_USES
+            && postings.iter().all(|other| index.details[other.slot as usize].key >= details.key)
+    };
+    (details.terms.iter().filter(is_new).count() as f32).ln_1p()
 }
 
 /// Minus the share of the message's terms that `earlier` messages have used.

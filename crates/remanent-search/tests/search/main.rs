@@ -2,6 +2,7 @@
 
 mod history;
 mod large;
+mod signals;
 mod size;
 mod speakers;
 mod spellings;

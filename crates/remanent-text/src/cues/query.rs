@@ -63,14 +63,19 @@ impl<'a> QueryCues<'a> {
     }
 }
 
-/// Whether a [term](crate::term) of a query speaks of the conversation itself, as in "what did I
+/// Whether a [term](crate::term) of a query speaks of the conversation or the asking, as in "what did I
 /// tell you about…". The message that is wanted will not have it.
 pub fn is_about_talking(term: &str) -> bool {
     const TERMS: [&str; 15] = [
         "say", "tell", "mention", "discuss", "talk", "convers", "chat", "rememb", "remind",
         "recal", "summari", "summar", "summaris", "recap", "pleas",
     ];
-    TERMS.contains(&term)
+    // Chinese asks with words that are not stopped, since their characters are parts of others.
+    const CHINESE_TERMS: [&str; 19] = [
+        "说", "说过", "聊", "聊过", "告诉", "提到", "提过", "记得", "请", "请问", "怎", "怎么",
+        "么样", "怎样", "如何", "多少", "哪里", "哪儿", "为什",
+    ];
+    TERMS.contains(&term) || CHINESE_TERMS.contains(&term)
 }
 
 /// Whether a date is worded from the moment of speaking, as "last Friday" is. The same words in

@@ -9,11 +9,12 @@ use foldhash::{HashMap, HashSet};
 use super::View;
 use crate::index::{Sample, Slot, Whole};
 use crate::rank::leads::{MAX_USES, SOURCES};
-use crate::rank::neighbours::REACH;
+use crate::rank::neighbours::{LOOK_BACK, REACH};
 use crate::rank::scan::SEEDS_WITH_NEIGHBOURS;
 use crate::{Document, Index, Key, Query, Result};
 
-/// The neighbours of the very best are candidates too, and need neighbours of their own.
+/// The most turns that are read after a match. The neighbours of the very best are candidates too,
+/// and need neighbours of their own.
 const FAR_REACH: usize = REACH + 2;
 
 pub(super) struct Part<'a> {
@@ -88,7 +89,7 @@ impl<'a> Part<'a> {
     ) -> Result<()> {
         let far = if stand_alone { 0 } else { SEEDS_WITH_NEIGHBOURS };
         let seeds = seeds.iter().enumerate().map(|(place, &slot)| {
-            (self.index.details[slot as usize].key, if place < far { FAR_REACH } else { REACH })
+            (self.index.details[slot as usize].key, if place < far { LOOK_BACK } else { REACH })
         });
         let mut wanted = BTreeMap::<&str, BTreeMap<Key, usize>>::new();
         for (key, reach) in leads.iter().map(|&key| (key, 2)).chain(seeds) {
@@ -103,7 +104,10 @@ impl<'a> Part<'a> {
             stretches.extend(joined(around.iter().zip(&read).filter_map(
                 |(&(key, reach), turns)| {
                     let at = turns.binary_search(&key).ok()?;
-                    Some(&turns[at.saturating_sub(reach)..turns.len().min(at + reach + 1)])
+                    Some(
+                        &turns[at.saturating_sub(reach)
+                            ..turns.len().min(at + reach.min(FAR_REACH) + 1)],
+                    )
                 },
             )));
         }
