@@ -19,7 +19,7 @@ struct State {
     note: Option<String>,
 }
 
-pub struct HistoryQuery {
+pub struct History {
     user: String,
     random: Rng,
     pub acknowledged: usize,
@@ -28,7 +28,7 @@ pub struct HistoryQuery {
     in_flight: Option<State>,
 }
 
-impl HistoryQuery {
+impl History {
     pub fn new(user: String, seed: u64) -> Self {
         let (random, state) = (Rng::with_seed(seed), State::default());
         Self { user, random, acknowledged: 0, state, in_flight: None }

@@ -12,7 +12,7 @@ use std::{env, fs, thread};
 
 use remanent_store::servers::{PostgresServer, PostgresSetup, RedisServer, RedisSetup};
 
-use self::history::HistoryQuery;
+use self::history::History;
 use crate::served::Served;
 use crate::support::Sandbox;
 
@@ -65,7 +65,7 @@ fn survives(store: &str, mut database: Option<&mut dyn Database>) {
         (setting("CRASH_ROUNDS", 3), fastrand::Rng::with_seed(setting("CRASH_SEED", 1)));
     let (mut server, mut all) = (Served::start(&sandbox, ""), Vec::new());
     for round in 0..rounds {
-        let new = |writer| HistoryQuery::new(format!("r{round}w{writer}"), random.u64(..));
+        let new = |writer| History::new(format!("r{round}w{writer}"), random.u64(..));
         let mut histories: Vec<_> = (0..WRITERS).map(new).collect();
         // The server, then both, then the database alone.
         let mut doomed = database.as_mut().filter(|_| round % 3 > 0);
@@ -74,7 +74,7 @@ fn survives(store: &str, mut database: Option<&mut dyn Database>) {
         thread::scope(|scope| {
             let mut writers = Vec::new();
             for history in &mut histories {
-                let goes_on = |history: &HistoryQuery| {
+                let goes_on = |history: &History| {
                     begun.fetch_add(1, Ordering::Relaxed);
                     history.acknowledged < MOST_WRITES && !is_over.load(Ordering::Relaxed)
                 };
