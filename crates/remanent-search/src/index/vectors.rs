@@ -1,4 +1,4 @@
-//! Every passage's vector in one matrix, scanned whole by each search.
+//! Every passage's vector in one matrix.
 //!
 //! A scan needs no graph to be built, stored or kept level, and any filter can follow it. When the
 //! rows outgrow the CPU's caches, their sketches are scanned instead.

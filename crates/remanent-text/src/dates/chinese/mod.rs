@@ -43,7 +43,8 @@ pub(super) fn is_usual(start: Cursor, mut end: Cursor) -> bool {
     let leads = HABITS.split('|').any(|habit| habit == word_before) && !end.sees("的|那|这");
     end.eat("我们|我");
     end.eat("都|也|最|很|比较");
-    leads || end.sees(HABITS)
+    // In "周六我最喜欢的歌手来", the habit belongs to the singer.
+    leads || (end.eat(HABITS) && !end.sees("的"))
 }
 
 /// Chinese dates run from the large to the small, so each step narrows the one before.

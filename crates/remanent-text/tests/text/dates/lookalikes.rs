@@ -70,6 +70,7 @@ fn a_day_on_which_something_is_usually_done_is_no_date() {
         I always wanted a boat until [Monday] => 2024-03-11
         我[周末]去爬山 => 2024-03-16..2024-03-17
         我喜欢[周五]的电影 => 2024-03-15
+        [周五]我最喜欢的歌手开演唱会 => 2024-03-15
         我[上周末]总是咳嗽 => 2024-03-09..2024-03-10",
     );
 }
