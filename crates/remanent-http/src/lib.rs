@@ -34,8 +34,9 @@ pub fn agent_trusting(authorities: Vec<Certificate<'static>>) -> ConfigBuilder<A
         .timeout_connect(Some(CONNECT_TIMEOUT))
 }
 
-/// Whether a URL's host is this machine, which a proxy would take for its own.
+/// Whether a URL's host is this machine.
 pub fn is_loopback(host: &str) -> bool {
     let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
-    host == "localhost" || address.is_ok_and(|address| address.is_loopback())
+    host.eq_ignore_ascii_case("localhost")
+        || address.is_ok_and(|address| address.to_canonical().is_loopback())
 }

@@ -1,4 +1,4 @@
-//! Prints the ranker's raw signals for each question, for `benchmarks/recall/fit.py`.
+//! Prints the ranker's raw signals for each question, for `benchmarks/recall/fit/main.py`.
 //!
 //! Usage: `dump_signals STORE MESSAGES QUESTIONS MODEL [deep]`
 

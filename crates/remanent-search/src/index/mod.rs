@@ -16,7 +16,7 @@ pub(crate) use conversations::{Conversations, Mix};
 pub(crate) use keywords::{Keywords, TermId, spelling_group};
 pub(crate) use pairs::{Pair, Pairs, TermHash};
 pub(crate) use speakers::{SpeakerId, Speakers};
-pub(crate) use vectors::{Probe, Vectors};
+pub(crate) use vectors::{Probe, Vectors, highest};
 pub(crate) use whole::{Sample, Whole};
 
 use crate::{Days, Document, Embedding, Key, Label};

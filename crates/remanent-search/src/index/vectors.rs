@@ -149,7 +149,7 @@ impl Vectors {
     pub fn best_by_slot(&self, products: &[f32], slots: usize) -> Vec<f32> {
         let best = |rows: &Range<u32>| match products[rows.start as usize..rows.end as usize] {
             [only] => only,
-            ref others => others.iter().copied().fold(f32::NAN, f32::max),
+            ref others => highest(others),
         };
         let mut by_slot = Vec::with_capacity(slots);
         by_slot.extend(self.rows.iter().map(best));
@@ -204,4 +204,9 @@ impl Vectors {
         }
         self.live_rows = self.live_rows.wrapping_add_signed(sign as isize);
     }
+}
+
+/// The best of a message's products, or NaN if it has none.
+pub(crate) fn highest(products: &[f32]) -> f32 {
+    products.iter().copied().fold(f32::NAN, f32::max)
 }

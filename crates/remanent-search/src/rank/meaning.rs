@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::spread::{Spread, Standard};
 use super::words::WordScores;
-use crate::index::{Probe, Sample, Slot, Vectors};
+use crate::index::{Probe, Sample, Slot, Vectors, highest};
 use crate::{Distance, Index, QueryVector};
 
 /// How much of the user's mean vector is taken off the query. What all their messages share tells
@@ -169,8 +169,4 @@ fn for_each_measured(
         (own, rest) = rest.split_at(index.vectors.rows(slot).len());
         take(slot, own);
     }
-}
-
-fn highest(products: &[f32]) -> f32 {
-    products.iter().copied().fold(f32::NAN, f32::max)
 }

@@ -180,7 +180,6 @@ pub(super) fn measure(
         Signal::MeaningOfOpening => {
             scan.meaning.as_ref().map_or(0.0, |meaning| meaning.opening(index, slot))
         }
-
         Signal::MeaningOfReply => around.reply.best(meaning),
         Signal::MeaningOfSpeaker => {
             around.own_before.best(meaning).max(around.own_after.best(meaning))

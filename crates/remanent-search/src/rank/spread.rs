@@ -16,6 +16,7 @@ impl Spread {
     pub fn of_zeros(count: usize) -> Self {
         Self { count: count as f64, ..Self::default() }
     }
+
     pub fn include(&mut self, value: f32) {
         let value = f64::from(value);
         self.sum += value;

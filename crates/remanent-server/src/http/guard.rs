@@ -1,6 +1,5 @@
 //! Finds out who is calling, before anything of their request is read.
 
-use std::net::IpAddr;
 use std::sync::Arc;
 
 use axum::extract::{Request, State};
@@ -11,6 +10,7 @@ use axum::middleware::Next;
 use axum::response::Response;
 use remanent::internal::{Key, find_key, has_keys};
 use remanent_api::{Api, Code, Error, Result};
+use remanent_http::is_loopback;
 use sha2::{Digest, Sha256};
 
 use super::Failure;
@@ -140,12 +140,6 @@ fn suspicion(headers: &HeaderMap) -> Option<&'static str> {
     } else {
         None
     }
-}
-
-fn is_loopback(host: &str) -> bool {
-    let address = host.trim_start_matches('[').trim_end_matches(']').parse::<IpAddr>();
-    host.eq_ignore_ascii_case("localhost")
-        || address.is_ok_and(|it| it.to_canonical().is_loopback())
 }
 
 /// A value that is not text counts as empty, rather than as absent.
