@@ -23,6 +23,7 @@ mod llm;
 mod long_messages;
 mod models;
 mod odd_input;
+mod quality;
 mod races;
 mod random;
 mod ranking;
