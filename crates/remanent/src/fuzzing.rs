@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 
 use jiff::civil::Date;
 
-use crate::chat::reasoning::{self, Filter};
-use crate::formats::{self, FACT_KEY, FILE_KEY, Item, RECORD_KEY, ReadOptions};
-use crate::llm::reply::{Field, Kind, Shape};
-use crate::workflow::syntax::{self, Stages};
+use crate::compat::memoryscope::syntax::{self, Stages};
+use crate::inference::llm::reply::{Field, Kind, Shape};
+use crate::inference::reasoning::{self, Filter};
+use crate::transfer::formats::{self, FACT_KEY, FILE_KEY, Item, RECORD_KEY, ReadOptions};
 use crate::{Limits, Problem};
 
 /// Each thing in a file as a line of an export, or the problem with it.

@@ -8,14 +8,13 @@ use std::sync::Arc;
 pub use remanent_models::{Generated, Prompt, Turn, Usage};
 use serde_json::{Map, Value};
 
-pub use crate::access::{Key, create_key, find_key, has_keys, keys, revoke_key};
-pub use crate::chat::without_reasoning;
-pub use crate::config::{MEMORYSCOPE_ARGUMENTS, from_memoryscope, read_document};
-pub use crate::custom_model::CustomModel;
-pub use crate::embedding::model_change;
-pub use crate::message::{DEFAULT_CONVERSATION, rough_size};
-pub use crate::notice::counted;
-pub use crate::work::Schedule;
+pub use crate::compat::memoryscope::{MEMORYSCOPE_ARGUMENTS, from_memoryscope};
+pub use crate::config::read_document;
+pub use crate::features::keys::{Key, create_key, find_key, has_keys, keys, revoke_key};
+pub use crate::inference::{CustomModel, without_reasoning};
+pub use crate::memory::Schedule;
+pub use crate::model::{DEFAULT_CONVERSATION, counted, rough_size};
+pub use crate::pipeline::model_change;
 use crate::{Config, Memory, Options, Page, Result, Run};
 
 /// The file that the command and the Python package use when they are given no store.

@@ -24,64 +24,45 @@
 
 #![warn(unnameable_types)]
 
-mod access;
 mod chat;
-mod cluster;
+mod compat;
 mod config;
-mod conversations;
-mod custom_model;
-mod embedding;
-mod engine;
-mod error;
-mod facts;
-mod files;
-mod formats;
+mod erasure;
+mod features;
 #[cfg(fuzzing)]
 pub mod fuzzing;
-mod health;
+mod index;
+mod inference;
 #[doc(hidden)]
 pub mod internal;
-mod layout;
-mod limits;
-mod llm;
 mod memory;
-mod message;
-mod monitor;
-mod notice;
-mod options;
-mod progress;
+mod model;
+mod pipeline;
 mod recall;
-mod state;
-mod transcript;
+mod storage;
 mod transfer;
-mod vectors;
-mod work;
-mod workflow;
 
 pub use chat::{Chat, Reply};
-pub use config::{Config, Language, Operation, OperationKind};
-pub use conversations::{Conversation, ConversationOrder, ConversationQuery, Step, StepQuery};
-pub use embedding::Reindexed;
-pub use error::{Error, ErrorKind, Result};
-pub use facts::{Cause, Fact, FactEdit, FactKind, FactQuery, FactStatus, NewFact};
-pub use files::{Appended, File, FileEvent, FileRange, Files, Watcher};
-pub use formats::Problem;
-pub use health::Check;
-pub use limits::Limits;
-pub use memory::Memory;
-pub use message::{DateRange, Day, InvalidRole, InvalidTime, Message, NewMessage, Role, Time};
-pub use monitor::StepCost;
-pub use notice::{Notice, NoticeKind};
-pub use options::Options;
-pub use progress::{Progress, Stage};
-pub use recall::{Hit, HitKind, MessageId, Query, Recalled};
-pub use remanent_models::{Endpoint, Provider};
-pub use remanent_search::{Distance, Fusion, SearchConfig, SearchMode};
-pub use state::{Scope, WorkflowQuery, WorkflowState};
-pub use transcript::{
-    Forget, Forgotten, HistoryQuery, MessageQuery, Page, Transcript, Turns, User, WindowQuery,
+pub use compat::memoryscope::{Answer, Flow, ImportedIndex, Retrieved, Run, Worker};
+pub use config::{
+    Config, Distance, Endpoint, Fusion, Language, Operation, OperationKind, Provider, SearchConfig,
+    SearchMode,
 };
-pub use transfer::{Imported, ImportedIndex};
-pub use vectors::{VectorHit, VectorItem, VectorQuery, Vectors};
-pub use work::Outcome;
-pub use workflow::{Answer, Flow, Retrieved, Run, Worker};
+pub use erasure::{Forget, Forgotten};
+pub use features::conversations::{
+    ConversationOrder, ConversationQuery, HistoryQuery, MessageQuery, Scope, StepQuery, Transcript,
+    Turns, User, WindowQuery, WorkflowQuery,
+};
+pub use features::facts::{FactEdit, FactQuery, NewFact};
+pub use features::files::{Appended, File, FileEvent, FileRange, Files, Watcher};
+pub use features::vectors::{VectorHit, VectorItem, VectorQuery, Vectors};
+pub use inference::StepCost;
+pub use memory::{Check, Memory, Options};
+pub use model::{
+    Cause, Conversation, DateRange, Day, Error, ErrorKind, Fact, FactKind, FactStatus, InvalidRole,
+    InvalidTime, Limits, Message, MessageId, NewMessage, Notice, NoticeKind, Page, Progress,
+    Result, Role, Stage, Step, Time, WorkflowState,
+};
+pub use pipeline::{Outcome, Reindexed};
+pub use recall::{Hit, HitKind, Query, Recalled};
+pub use transfer::{Imported, Problem};

@@ -1,18 +1,16 @@
 //! A turn of chat with an LLM that remembers.
 
-pub(crate) mod reasoning;
-
 use remanent_models::Turn;
 use remanent_store::{KeyRange, Order, Partition};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use self::reasoning::Filter;
-pub use self::reasoning::without_reasoning;
-use crate::layout::{self, MESSAGES, MessageKey, TURNS};
-use crate::llm::{person, spelt};
+use crate::config::Language;
+use crate::inference::{self, person, spelt, without_reasoning};
+use crate::memory::Memory;
+use crate::model::{Error, Message, NewMessage, Notice, Result, Role};
 use crate::recall::one_line;
-use crate::{Error, Language, Memory, Message, NewMessage, Notice, Result, Role};
+use crate::storage::{self, MESSAGES, MessageKey, TURNS};
 
 /// An exchange of more messages than this, such as a long run of tool calls, is cut short.
 const MESSAGES_PER_EXCHANGE: usize = 8;
@@ -96,7 +94,7 @@ impl Memory {
         chat: &Chat,
         mut on_delta: impl FnMut(&str),
     ) -> Result<Reply> {
-        let mut filter = Filter::default();
+        let mut filter = inference::reasoning::Filter::default();
         let mut show = |piece: String| {
             if !piece.is_empty() {
                 on_delta(&piece);
@@ -209,7 +207,7 @@ impl Memory {
         self.engine.expire(user)?;
         let store = &*self.engine.store;
         let (collection, prefix) = match conversation {
-            Some(conversation) => (TURNS, layout::conversation_prefix(conversation)),
+            Some(conversation) => (TURNS, storage::conversation_prefix(conversation)),
             None => (MESSAGES, Vec::new()),
         };
         let most =
@@ -217,7 +215,7 @@ impl Memory {
         let records =
             store.scan(user, collection, &KeyRange::prefix(&prefix), Order::Descending, most)?;
         let keys = records.iter().map(|record| MessageKey::decode(&record.key));
-        let newest = layout::read_messages(store, user, &keys.collect::<Result<Vec<_>>>()?)?;
+        let newest = storage::read_messages(store, user, &keys.collect::<Result<Vec<_>>>()?)?;
         let mut newest: Vec<_> = newest.into_iter().flatten().collect();
         newest.retain(|message| agent.is_none() || message.agent.as_deref() == agent);
         let starts = (1..).zip(&newest).filter(|(_, message)| message.role == Role::User);

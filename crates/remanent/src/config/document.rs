@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::{Error, ErrorKind, Result};
+use crate::model::{Error, ErrorKind, Result};
 
 /// What a YAML or JSON file holds.
 pub fn read_document(path: &Path) -> Result<Value> {

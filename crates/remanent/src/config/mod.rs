@@ -1,19 +1,18 @@
 //! Settings that files can hold: models on servers, workflows and chat.
 
 mod document;
-mod memoryscope;
+
 mod search;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+pub use remanent_models::{Endpoint, Provider};
+pub use remanent_search::{Distance, Fusion, SearchConfig, SearchMode};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
 pub use document::read_document;
-pub use memoryscope::{MEMORYSCOPE_ARGUMENTS, from_memoryscope};
-
-use crate::{Endpoint, SearchConfig};
 
 /// Models on servers, workflows and chat. With the default, everything runs in this process.
 ///

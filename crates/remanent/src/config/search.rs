@@ -6,7 +6,8 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use crate::SearchConfig;
+use crate::config::SearchConfig;
+use crate::model::Result;
 
 pub(super) fn url_or_table<'de, D: Deserializer<'de>>(from: D) -> Result<SearchConfig, D::Error> {
     from.deserialize_any(UrlOrTable)

@@ -7,7 +7,7 @@ use remanent_search::RELEVANT;
 use super::HitKind;
 use super::facts::{FactView, FoundFact};
 use super::search::Candidate;
-use crate::{FactKind, Result};
+use crate::model::{FactKind, Result};
 
 /// How far a fact stands above the one that it replaced, at least.
 const LEAD: f32 = 0.01;

@@ -10,8 +10,9 @@ use super::Query;
 use super::blend::Item;
 use super::facts::{FactView, FoundFact};
 use super::search::Candidate;
-use crate::layout::{self, MessageKey};
-use crate::{DateRange, Message, Result, Time};
+use crate::model::{DateRange, Message, Result, Time};
+use crate::recall::HitKind;
+use crate::storage::{self, MessageKey};
 
 const CLOSING: &str = "</memory>";
 /// A shorter scrap of a message is not worth its line.
@@ -46,8 +47,7 @@ pub(super) fn block(view: &FactView<'_>, now: Time, items: &[Item]) -> Result<St
                 let found = &weighed.found;
                 let is_shown = quoted.iter().any(|(message, text)| repeats(found, message, text));
                 let only_quotes = found.fact.is_insight() && found.fact.quoted;
-                let is_needless =
-                    is_shown || (only_quotes && view.query.wants(crate::HitKind::Fact));
+                let is_needless = is_shown || (only_quotes && view.query.wants(HitKind::Fact));
                 let line = state(view, found);
                 if let Some(left) =
                     room.checked_sub(estimate_tokens(&line)).filter(|_| !is_needless)
@@ -112,7 +112,7 @@ fn questions(view: &FactView<'_>, relevant: &[&Candidate]) -> Result<Vec<Option<
             .then_some(MessageKey::from(question))
     };
     let keys: Vec<_> = relevant.iter().filter_map(needed).collect();
-    let mut messages = layout::read_messages(view.store, view.user, &keys)?.into_iter();
+    let mut messages = storage::read_messages(view.store, view.user, &keys)?.into_iter();
     let question = |candidate| {
         let message = needed(candidate)
             .and_then(|_| messages.next().flatten())

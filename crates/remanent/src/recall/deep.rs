@@ -8,9 +8,8 @@ use remanent_text::{is_about_talking, terms};
 
 use super::Query;
 use super::search::{Candidate, Found};
-use crate::engine::Engine;
-use crate::layout::{self, MessageKey};
-use crate::{Error, ErrorKind, Message, Notice, Result, Role};
+use crate::model::{Error, ErrorKind, Message, Notice, Result, Role};
+use crate::storage::{self, Engine, MessageKey};
 
 /// How many of the ranker's best the cross-encoder reads.
 pub(super) const CANDIDATES: usize = 40;
@@ -101,7 +100,7 @@ fn exchanges(engine: &Engine, found: &Found, candidates: &[Candidate]) -> Result
         if is_request(candidate) { candidate.ranked.next } else { candidate.ranked.previous }
     };
     let keys: Vec<MessageKey> = candidates.iter().filter_map(partner).map(Into::into).collect();
-    let mut partners = layout::read_messages(&*engine.store, &found.user, &keys)?.into_iter();
+    let mut partners = storage::read_messages(&*engine.store, &found.user, &keys)?.into_iter();
     let exchange = |candidate| {
         let Some(other) = partner(candidate).and_then(|_| partners.next().flatten()) else {
             return own_text(candidate, OWN_BYTES);

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use remanent_text::{for_each_word, passages, term, terms};
 
-use crate::embedding::PASSAGE_TOKENS;
+use crate::inference::PASSAGE_TOKENS;
 
 /// A query with no more words than this looks something up, such as a name or a code.
 const LOOK_UP_WORDS: usize = 3;

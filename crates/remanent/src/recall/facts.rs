@@ -5,12 +5,11 @@ use std::sync::Arc;
 use remanent_search::{Filter, Ranked, Searcher, Setting};
 use remanent_store::{Partition, Store};
 
-use super::documents::Labeller;
 use super::search::Candidate;
 use super::{HitKind, Query};
-use crate::facts::{Ledger, Moment};
-use crate::layout::{self, FactKey, Source, StoredFact};
-use crate::{Cause, Fact, Result, Role, Time};
+use crate::index::{Labeller, Ledger};
+use crate::model::{Cause, Fact, FactKind, Moment, Result, Role, Time};
+use crate::storage::{self, FactKey, Source, StoredFact};
 
 #[derive(Clone)]
 pub(crate) struct FoundFact {
@@ -138,7 +137,7 @@ impl FactView<'_> {
     fn may_admit(&self, fact: &StoredFact) -> bool {
         let query = self.query;
         let admits = |part: &StoredFact| {
-            let needs_no_source = part.kind == crate::FactKind::Manual || part.sources.is_empty();
+            let needs_no_source = part.kind == FactKind::Manual || part.sources.is_empty();
             let stands_alone = needs_no_source && query.conversations.is_empty();
             part.sources.iter().any(|it| self.admits_source(it))
                 || (stands_alone && self.in_time(part.valid_from))
@@ -170,12 +169,12 @@ impl FactView<'_> {
         }
         let sources = fact.sources.iter().filter(|source| self.admits_source(source));
         let sources = sources.map(|source| (&source.conversation, &source.id));
-        let keys = layout::find_keys(self.store, self.user, sources)?;
-        let messages = layout::read_messages(self.store, self.user, &keys)?;
+        let keys = storage::find_keys(self.store, self.user, sources)?;
+        let messages = storage::read_messages(self.store, self.user, &keys)?;
         Ok(messages.iter().flatten().any(|message| self.query.admits_metadata(&message.metadata)))
     }
 }
 
-pub(super) fn kind_of(fact: &StoredFact) -> HitKind {
+pub(crate) fn kind_of(fact: &StoredFact) -> HitKind {
     if fact.is_insight() { HitKind::Insight } else { HitKind::Fact }
 }

@@ -4,7 +4,8 @@ use remanent_search::{Closeness, Signal};
 use serde_json::{Value, json};
 
 use super::{Query, deep};
-use crate::{Memory, Result};
+use crate::memory::Memory;
+use crate::model::Result;
 
 impl Memory {
     /// Every candidate for a query with its raw signals or, if deep, those that the cross-encoder reads.

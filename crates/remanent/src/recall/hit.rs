@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use super::blend::{Item, Weighed};
 use super::facts::{FactView, kind_of};
 use super::search::Candidate;
-use crate::{DateRange, MessageId, Notice, Role, Time};
+use crate::model::{DateRange, MessageId, Notice, Role, Time};
 
 /// The answer to a [`Query`](crate::Query).
 #[derive(Clone, Debug, PartialEq, Serialize)]

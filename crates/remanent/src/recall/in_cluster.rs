@@ -7,18 +7,15 @@ use remanent_search::cluster::{Outline, Shelf, View};
 use remanent_search::{Embedding, Key};
 use remanent_store::{Head, Partition};
 
-use super::Loaded;
-use super::documents::Labeller;
 use super::search::{Ask, Found};
 use super::sources::{Facts, Stored};
-use super::user_index::{embed_recent, vector_notice};
-use crate::cluster::{OpenIndex, is_indexed};
-use crate::embedding::Model;
-use crate::engine::Engine;
-use crate::{Notice, Result};
+use crate::index::{Labeller, Loaded, OpenIndex, embed_recent, is_indexed, vector_notice};
+use crate::inference::Model;
+use crate::model::{Notice, Result};
+use crate::storage::Engine;
 
 /// What is kept in memory of a user whose index is in a cluster. It holds until they next change.
-pub(super) struct Level {
+pub(crate) struct Level {
     index: String,
     head: Head,
     model: Option<u64>,

@@ -6,12 +6,10 @@ use parking_lot::{RwLock, RwLockWriteGuard};
 use remanent_search::{Query, Ranking, Searcher};
 use remanent_store::Head;
 
-use super::Loaded;
-use super::documents::Labeller;
 use super::search::{Ask, Found};
-use super::user_index::UserIndex;
-use crate::embedding::Model;
-use crate::{Notice, Result};
+use crate::index::{Labeller, Loaded, UserIndex};
+use crate::inference::Model;
+use crate::model::{Notice, Result};
 
 /// Takes the lock for each call, so that nobody waits while the query is embedded.
 struct Messages<'a>(&'a RwLock<UserIndex>);

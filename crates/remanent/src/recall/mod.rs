@@ -3,7 +3,7 @@
 mod blend;
 mod context;
 mod deep;
-mod documents;
+
 mod excerpt;
 mod facts;
 #[cfg(feature = "fitting")]
@@ -11,20 +11,21 @@ mod fitting;
 mod hit;
 mod in_cluster;
 mod in_memory;
-mod indexes;
+
 mod query;
 mod search;
 mod sources;
-mod user_index;
 
 pub(crate) use context::{date_notes, one_line};
-pub(crate) use documents::{Labeller, document, fact_document};
+pub(crate) use facts::kind_of;
 pub use hit::{Hit, HitKind, Recalled};
-pub(crate) use indexes::{Indexes, Loaded};
-pub use query::{MessageId, Query};
+pub(crate) use in_cluster::Level;
+
+pub use query::Query;
 pub(crate) use search::Found;
 
-use crate::{Memory, Result};
+use crate::memory::Memory;
+use crate::model::Result;
 
 /// How many more to rank than were asked for, when some may fall below `min_relevance`.
 const SPARE_HITS: usize = 30;

@@ -1,9 +1,9 @@
 //! What to recall.
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{HitKind, Role, Time};
+use crate::model::{MessageId, Role, Time};
+use crate::recall::HitKind;
 
 /// A question to one user's memory. Filters narrow what is returned; all of them must hold.
 /// A fact passes a filter if one of its messages does, and an insight if all of its facts do.
@@ -51,24 +51,6 @@ pub struct Query {
     pub metadata: Map<String, Value>,
     /// Messages to leave out, such as those that are in the prompt already.
     pub exclude: Vec<MessageId>,
-}
-
-/// Names one of a user's messages.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct MessageId {
-    /// The conversation that it is in.
-    pub conversation: String,
-    /// Its id there.
-    pub id: String,
-}
-
-impl MessageId {
-    /// The message `id` in `conversation`.
-    pub fn new(conversation: impl Into<String>, id: impl Into<String>) -> Self {
-        Self { conversation: conversation.into(), id: id.into() }
-    }
 }
 
 impl Query {

@@ -6,16 +6,14 @@ use std::sync::Arc;
 use remanent_search::{Index, Ranked, SearchMode, Searcher, Setting};
 use remanent_store::Partition;
 
-use super::documents::{self, Labeller};
 use super::excerpt::Excerpts;
 use super::facts::{FactView, FoundFact};
-use super::{HitKind, Loaded, Query, deep, in_cluster, in_memory};
-use crate::embedding::Model;
-use crate::engine::Engine;
-use crate::facts::{Ledger, Moment};
-use crate::layout::{self, FactKey, MessageKey};
-use crate::message::quoted;
-use crate::{Error, Memory, Message, Notice, NoticeKind, Result, Time};
+use super::{HitKind, Query, deep, in_cluster, in_memory};
+use crate::index::{self, Labeller, Ledger, Loaded};
+use crate::inference::Model;
+use crate::memory::Memory;
+use crate::model::{Error, Message, Moment, Notice, NoticeKind, Result, Time, quoted};
+use crate::storage::{self, Engine, FactKey, MessageKey};
 
 type Search<'a> = remanent_search::Query<'a>;
 
@@ -70,7 +68,7 @@ impl Memory {
         engine.expire(&user)?;
         self.check_query(query)?;
         let now = query.now.or(query.as_of).unwrap_or_else(|| engine.now());
-        let (subject, periods) = documents::subject_and_periods(&query.text, now);
+        let (subject, periods) = index::documents::subject_and_periods(&query.text, now);
         let search = Search {
             text: &subject,
             periods,
@@ -129,7 +127,8 @@ impl<'a> Ask<'a> {
         model: Option<Result<&Model>>,
         vector_notice: impl FnOnce(&Model) -> Option<Notice>,
     ) -> Result<(Search<'a>, Vec<Notice>)> {
-        let filter = documents::filter(&*self.engine.store, &self.user, self.query, labeller)?;
+        let filter =
+            index::documents::filter(&*self.engine.store, &self.user, self.query, labeller)?;
         let (mut search, mut notices) = (Search { filter, ..self.search.clone() }, Vec::new());
         match model {
             _ if is_empty => notices.push(Notice::new(
@@ -162,11 +161,11 @@ impl<'a> Ask<'a> {
             false => Index::default().search(search),
         };
         let keys: Vec<MessageKey> = ranking.hits.iter().map(|hit| hit.key.into()).collect();
-        let stored = layout::read_messages(&*self.engine.store, &self.user, &keys)?;
+        let stored = storage::read_messages(&*self.engine.store, &self.user, &keys)?;
         let excerpts = Excerpts::new(&self.query.text);
         let candidates = ranking.hits.into_iter().zip(stored).filter_map(|(ranked, message)| {
-            let message =
-                message.filter(|it| documents::still_matches(&search.filter, it, labeller))?;
+            let message = message
+                .filter(|it| index::documents::still_matches(&search.filter, it, labeller))?;
             let passage = excerpts.choose(&message.text, ranked.passage.clone());
             Some(Candidate { ranked, message, passage, overtaken: None })
         });

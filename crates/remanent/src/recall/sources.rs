@@ -6,10 +6,9 @@ use remanent_search::cluster::Source;
 use remanent_search::{Document, Embedding, Key, Result};
 use remanent_store::{Collection, KeyRange, Order, Partition, Store};
 
-use super::documents::{Labeller, document, fact_conversation, fact_document};
-use crate::Error;
-use crate::facts::Ledger;
-use crate::layout::{self, FACT_VECTORS, FactKey, MessageKey, TURNS, VECTORS};
+use crate::index::{Labeller, Ledger, document, fact_conversation, fact_document};
+use crate::model::{self, Error};
+use crate::storage::{self, FACT_VECTORS, FactKey, MessageKey, TURNS, VECTORS};
 
 /// Hits come in clusters, so one read of a conversation's turns often serves several.
 const TURNS_AHEAD: usize = 64;
@@ -40,9 +39,11 @@ fn message_keys(keys: &[Key]) -> Vec<MessageKey> {
 
 impl Stored<'_> {
     fn vectors_in(&self, collection: Collection, keys: &[Key]) -> Result<Vec<Vec<Embedding>>> {
-        let records = layout::get(self.store, self.user, collection, &message_keys(keys));
+        let records = storage::get(self.store, self.user, collection, &message_keys(keys));
         let decoded = records.map_err(failed)?.into_iter().map(|record| {
-            record.and_then(|it| layout::decode_vectors(&it.value, self.model?)).unwrap_or_default()
+            record
+                .and_then(|it| storage::decode_vectors(&it.value, self.model?))
+                .unwrap_or_default()
         });
         Ok(decoded.collect())
     }
@@ -54,9 +55,9 @@ impl Stored<'_> {
         key: Key,
         before: usize,
         from: usize,
-    ) -> crate::Result<Vec<Key>> {
-        let all = KeyRange::prefix(&layout::conversation_prefix(conversation));
-        let split = layout::turn_key(conversation, key.into());
+    ) -> model::Result<Vec<Key>> {
+        let all = KeyRange::prefix(&storage::conversation_prefix(conversation));
+        let split = storage::turn_key(conversation, key.into());
         let earlier = KeyRange { start: all.start, end: Some(split.clone()) };
         let earlier = self.store.scan(self.user, TURNS, &earlier, Order::Descending, before)?;
         let later = KeyRange { start: split, end: all.end };
@@ -69,7 +70,7 @@ impl Stored<'_> {
 impl Source for Stored<'_> {
     fn documents(&self, keys: &[Key], each: &mut dyn FnMut(Document<'_>)) -> Result<()> {
         let keys = message_keys(keys);
-        let messages = layout::read_messages(self.store, self.user, &keys).map_err(failed)?;
+        let messages = storage::read_messages(self.store, self.user, &keys).map_err(failed)?;
         for (key, message) in keys.into_iter().zip(messages) {
             message.iter().for_each(|message| each(document(key, message, self.labeller)));
         }

@@ -4,11 +4,11 @@ use std::io::{BufWriter, Write};
 
 use remanent_store::{KeyRange, Partition};
 
+use super::formats::{EXPORT_KEY, EXPORT_VERSION, FACT_KEY, FILE_KEY, RECORD_KEY};
 use super::{ExportedFact, ExportedRecord};
-use crate::formats::{EXPORT_KEY, EXPORT_VERSION, FACT_KEY, FILE_KEY, RECORD_KEY};
-use crate::layout::{self, FACTS, FactKey, MESSAGES, StoredFact};
-use crate::notice::counted;
-use crate::{Error, ErrorKind, Memory, Result};
+use crate::memory::Memory;
+use crate::model::{Error, ErrorKind, Result, counted};
+use crate::storage::{self, FACTS, FactKey, MESSAGES, StoredFact};
 
 impl Memory {
     /// Writes all that is one user's, or all that the tenant has, in the form that
@@ -24,7 +24,7 @@ impl Memory {
         let (mut count, mut damaged) = (0, 0);
         let mut export_user = |partition: &Partition| {
             let everything = KeyRange::default();
-            layout::for_each_page(
+            storage::for_each_page(
                 &*self.engine.store,
                 partition,
                 FACTS,
@@ -42,14 +42,14 @@ impl Memory {
                     Ok(())
                 },
             )?;
-            layout::for_each_page(
+            storage::for_each_page(
                 &*self.engine.store,
                 partition,
                 MESSAGES,
                 everything,
                 |records| {
                     for record in records {
-                        let Ok(message) = layout::decode_message(partition, record) else {
+                        let Ok(message) = storage::decode_message(partition, record) else {
                             damaged += 1;
                             continue;
                         };

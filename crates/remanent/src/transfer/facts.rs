@@ -6,9 +6,10 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::facts::Draft;
-use crate::layout::{FactKey, StoredFact};
-use crate::{Limits, Memory, NewMessage, Result};
+use crate::features::facts::Draft;
+use crate::memory::Memory;
+use crate::model::{Limits, NewMessage, Result};
+use crate::storage::{FactKey, StoredFact};
 
 /// All that is stored of a fact, so that edits, undoings and history survive a move.
 #[derive(Debug, Serialize, Deserialize)]
@@ -42,7 +43,7 @@ impl ExportedFact {
 impl Memory {
     /// Stores the facts that the store lacks. Its own version of one may be newer, and is kept.
     /// Returns how many were new.
-    pub(super) fn write_facts(&self, facts: Vec<ExportedFact>) -> Result<u64> {
+    pub(crate) fn write_facts(&self, facts: Vec<ExportedFact>) -> Result<u64> {
         let mut by_user: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for ExportedFact { user, id, fact } in facts {
             by_user.entry(user).or_default().push((id, fact));

@@ -8,10 +8,12 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::formats::{self, Item, ReadOptions};
-use crate::message::rough_size;
-use crate::transcript::Written;
-use crate::{Error, ErrorKind, Memory, MessageId, Notice, Outcome, Problem, Result, Stage};
+use super::formats::{self, Item, ReadOptions};
+use crate::features::conversations::Written;
+use crate::memory::Memory;
+use crate::model::{Error, ErrorKind, MessageId, Notice, Result, Stage, rough_size};
+use crate::pipeline::Outcome;
+use crate::transfer::Problem;
 
 const BATCH_MESSAGES: usize = 2000;
 const BATCH_RECORDS: usize = 200;

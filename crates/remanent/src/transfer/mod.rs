@@ -2,13 +2,16 @@
 
 mod export;
 mod facts;
+mod files;
+pub(crate) mod formats;
 mod import;
-mod memoryscope;
+
 mod read_records;
 mod records;
 mod write_records;
 
 pub(crate) use facts::ExportedFact;
+pub(crate) use files::ExportedFile;
+pub use formats::Problem;
 pub use import::Imported;
-pub use memoryscope::ImportedIndex;
 pub(crate) use records::ExportedRecord;

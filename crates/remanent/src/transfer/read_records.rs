@@ -3,12 +3,13 @@
 use remanent_store::{Collection, KeyRange, Partition, Record};
 
 use super::records::{ExportedRecord, ExportedSummary, ExportedVector};
-use crate::layout::{
+use crate::features::vectors::Origin;
+use crate::memory::Memory;
+use crate::model::{Result, WorkflowState};
+use crate::storage::{
     self, MESSAGES, Registered, STEPS, SUMMARIES, Shelf, StoredConversation, Summary,
     WORKING_MEMORY,
 };
-use crate::vectors::Origin;
-use crate::{Memory, Result, WorkflowState};
 
 /// It is given an error for a record that is damaged.
 type Sink<'a> = &'a mut dyn FnMut(Result<ExportedRecord>) -> Result<()>;
@@ -17,17 +18,17 @@ impl Memory {
     /// The steps, summaries and working memory in a user's partition.
     pub(super) fn own_records(&self, user: &Partition, sink: Sink<'_>) -> Result<()> {
         self.each_record(user, STEPS, |it| {
-            sink(layout::decode_json(it).map(ExportedRecord::Step))
+            sink(storage::decode_json(it).map(ExportedRecord::Step))
         })?;
         self.each_record(user, WORKING_MEMORY, |record| {
-            let (user, content) = (user.user.clone(), layout::decode_json(record));
+            let (user, content) = (user.user.clone(), storage::decode_json(record));
             sink(content.map(|content| ExportedRecord::WorkingMemory { user, content }))
         })?;
         self.each_record(user, SUMMARIES, |record| {
-            let summaries: Vec<Summary> = layout::decode_json(record).unwrap_or_default();
+            let summaries: Vec<Summary> = storage::decode_json(record).unwrap_or_default();
             for Summary { through, messages, text } in summaries {
-                let last = layout::get_one(&*self.engine.store, user, MESSAGES, through)?;
-                if let Some(Ok(last)) = last.map(|last| layout::decode_message(user, &last)) {
+                let last = storage::get_one(&*self.engine.store, user, MESSAGES, through)?;
+                if let Some(Ok(last)) = last.map(|last| storage::decode_message(user, &last)) {
                     let (user, conversation, through) = (last.user, last.conversation, last.id);
                     let summary = ExportedSummary { user, conversation, through, messages, text };
                     sink(Ok(ExportedRecord::Summary(summary)))?;
@@ -51,10 +52,10 @@ impl Memory {
             }
         } else {
             self.each_record(&registry.partition, StoredConversation::RECORDS, |record| {
-                sink(layout::decode_json(record).map(ExportedRecord::Conversation))
+                sink(storage::decode_json(record).map(ExportedRecord::Conversation))
             })?;
             self.each_record(&registry.partition, WorkflowState::RECORDS, |record| {
-                sink(layout::decode_json(record).map(ExportedRecord::WorkflowState))
+                sink(storage::decode_json(record).map(ExportedRecord::WorkflowState))
             })?;
         }
         for name in self.collection_names()? {
@@ -75,7 +76,7 @@ impl Memory {
         mut each: impl FnMut(&Record) -> Result<()>,
     ) -> Result<()> {
         let (store, everything) = (&*self.engine.store, KeyRange::default());
-        layout::for_each_page(store, partition, collection, everything, |records| {
+        storage::for_each_page(store, partition, collection, everything, |records| {
             records.iter().try_for_each(&mut each)
         })
     }

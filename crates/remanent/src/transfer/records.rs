@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::layout::{StoredConversation, StoredStep};
-use crate::vectors::check_item;
-use crate::{Limits, VectorItem, WorkflowState};
+use crate::features::vectors::{VectorItem, check_item};
+use crate::model::{Limits, Result, WorkflowState};
+use crate::storage::{StoredConversation, StoredStep};
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

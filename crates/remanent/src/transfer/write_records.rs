@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use remanent_store::{Batch, Condition, KeyRange};
 
 use super::records::{ExportedRecord, ExportedSummary, ExportedVector};
-use crate::layout::{
+use crate::features::conversations::{Scope, read_summaries};
+use crate::features::vectors::VectorItem;
+use crate::memory::Memory;
+use crate::model::{ErrorKind, Result};
+use crate::storage::{
     self, IDS, MessageKey, Registered, STEPS, SUMMARIES, StoredStep, Summary, TURNS,
 };
-use crate::transcript::read_summaries;
-use crate::{ErrorKind, Memory, Result, Scope, VectorItem};
 
 impl Memory {
     /// Returns how many of them the store lacked.
@@ -62,14 +64,14 @@ impl Memory {
 
     fn import_steps(&self, user: &str, steps: &[StoredStep]) -> Result<u64> {
         let user = self.partition(user)?;
-        let keys: Vec<_> = steps.iter().map(|stored| layout::step_key(&stored.step)).collect();
+        let keys: Vec<_> = steps.iter().map(|stored| storage::step_key(&stored.step)).collect();
         self.engine.transact(|| {
             let mut batch = Batch::new(user.clone());
-            let present = layout::get(&*self.engine.store, &user, STEPS, &keys)?;
+            let present = storage::get(&*self.engine.store, &user, STEPS, &keys)?;
             for ((step, key), _) in steps.iter().zip(&keys).zip(present).filter(|it| it.1.is_none())
             {
                 batch.expect(STEPS, &**key, None);
-                batch.put(STEPS, &**key, layout::encode_json(step)?);
+                batch.put(STEPS, &**key, storage::encode_json(step)?);
             }
             let added = batch.writes.len() as u64;
             Ok(((added > 0).then_some(batch), added))
@@ -92,15 +94,15 @@ impl Memory {
     fn import_summary(&self, summary: &ExportedSummary) -> Result<u64> {
         let ExportedSummary { user, conversation, through, messages, text } = summary;
         let (store, user) = (&*self.engine.store, self.partition(user)?);
-        let prefix = layout::conversation_prefix(conversation);
+        let prefix = storage::conversation_prefix(conversation);
         self.engine.transact(|| {
             let head = store.head(&user)?;
-            let last = layout::get_one(store, &user, IDS, layout::id_key(conversation, through))?;
+            let last = storage::get_one(store, &user, IDS, storage::id_key(conversation, through))?;
             let Some(last) = last else { return Ok((None, 0)) };
             let through = MessageKey::decode(&last.value)?;
-            let end = Some([layout::turn_key(conversation, through), vec![0]].concat());
+            let end = Some([storage::turn_key(conversation, through), vec![0]].concat());
             let (range, mut count) = (KeyRange { start: prefix.clone(), end }, 0);
-            layout::for_each_page(store, &user, TURNS, range, |turns| {
+            storage::for_each_page(store, &user, TURNS, range, |turns| {
                 count += turns.len() as u64;
                 Ok(())
             })?;
@@ -111,7 +113,7 @@ impl Memory {
             kept.push(Summary { through, messages: count, text: text.clone() });
             let mut batch = Batch::new(user.clone());
             batch.conditions = vec![Condition::Epoch(head.epoch), Condition::Version(head.version)];
-            batch.put(SUMMARIES, &*prefix, layout::encode_json(&kept)?);
+            batch.put(SUMMARIES, &*prefix, storage::encode_json(&kept)?);
             Ok((Some(batch), 1))
         })
     }

@@ -1,0 +1,215 @@
+//! Workers of your own, and what they can do with a [`Run`].
+
+use std::any::Any;
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::Run;
+use crate::features::facts::{Depth, FactEdit, NewFact};
+use crate::memory::Memory;
+use crate::model::{Cause, Error, Fact, Message, Result, Time};
+use crate::storage::Source;
+
+/// A step of a workflow. Register it with [`Options::worker`](crate::Options::worker), and name it
+/// in an [`Operation`](crate::Operation).
+///
+/// ```
+/// use remanent::{Flow, Run, Worker};
+/// use serde_json::{Map, Value};
+///
+/// /// Keeps messages that are marked private from becoming facts.
+/// struct SkipPrivate;
+///
+/// impl Worker for SkipPrivate {
+///     fn run(
+///         &self,
+///         run: &Run<'_>,
+///         _parameters: &Map<String, Value>,
+///     ) -> Result<Flow, Box<dyn std::error::Error + Send + Sync>> {
+///         run.retain_messages(|message| !message.metadata.contains_key("private"));
+///         Ok(Flow::Continue)
+///     }
+/// }
+///
+/// let options = remanent::Options::new().worker("skip_private", SkipPrivate);
+/// ```
+pub trait Worker: Send + Sync {
+    /// Does the step, with the parameters that the configuration gives it.
+    ///
+    /// After an error nothing of the run is stored, and background work is tried again later. A run
+    /// may also be repeated when another writer got in first. The error's text is stored with the
+    /// work, so keep what users said out of it.
+    fn run(
+        &self,
+        run: &Run<'_>,
+        parameters: &Map<String, Value>,
+    ) -> Result<Flow, Box<dyn std::error::Error + Send + Sync>>;
+}
+
+/// Whether a workflow goes on after a [`Worker`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Flow {
+    /// It does.
+    Continue,
+    /// It ends, without error, once the other branches of this stage have finished.
+    Halt,
+}
+
+/// A fact or a message that `retrieve_memory` has found. See [`Run::rescore`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Retrieved {
+    /// The fact's id, or `None` for a message.
+    pub fact: Option<String>,
+    /// What it says.
+    pub text: String,
+    /// When that was said.
+    pub time: Time,
+    /// Its relevance at first, and then whatever has ranked it.
+    pub score: f32,
+}
+
+impl Run<'_> {
+    /// The memory, as the run's tenant sees it.
+    pub fn memory(&self) -> &Memory {
+        self.memory
+    }
+
+    /// Whose memory the run is for.
+    pub fn user(&self) -> &str {
+        &self.partition.user
+    }
+
+    /// The name of the operation.
+    pub fn operation(&self) -> String {
+        self.state.lock().operation.clone()
+    }
+
+    pub(crate) fn shared<T: Any + Default + Send + Sync>(&self) -> Arc<T> {
+        let shared = &mut self.state.lock().shared;
+        shared.iter().find_map(|value| Arc::clone(value).downcast().ok()).unwrap_or_else(|| {
+            let value = Arc::<T>::default();
+            shared.push(value.clone());
+            value
+        })
+    }
+
+    /// One of the call's arguments, or a value that an earlier worker has set.
+    pub fn get(&self, name: &str) -> Option<Value> {
+        self.state.lock().values.get(name).cloned()
+    }
+
+    /// Sets a value for later workers. The one named `result` is the operation's.
+    pub fn set(&self, name: &str, value: impl Into<Value>) {
+        self.state.lock().values.insert(name.into(), value.into());
+    }
+
+    /// The messages that are being consolidated, oldest first. They are all one speaker's.
+    pub fn messages(&self) -> Vec<Message> {
+        self.state.lock().messages.iter().map(|(_, message)| (**message).clone()).collect()
+    }
+
+    /// Leaves some messages out of the rest of the run. They stay stored.
+    pub fn retain_messages(&self, mut keep: impl FnMut(&Message) -> bool) {
+        let mut messages = self.state.lock().messages.clone();
+        messages.retain(|(_, message)| keep(message));
+        self.state.lock().messages = messages;
+    }
+
+    /// The facts in a named set, as the run has changed them. The set `all` is every set's.
+    pub fn facts(&self, set: &str) -> Result<Vec<Fact>> {
+        let keys = self.keys(set);
+        let draft = self.draft()?;
+        Ok(keys.into_iter().filter_map(|key| draft.show(key)).collect())
+    }
+
+    /// Makes a named set hold the facts with these ids.
+    pub fn set_facts<'i>(&self, set: &str, ids: impl IntoIterator<Item = &'i str>) -> Result<()> {
+        let ids: Vec<_> = ids.into_iter().collect();
+        let draft = self.draft()?;
+        let keys = ids.into_iter().map(|id| draft.find(id)).collect::<Result<_>>()?;
+        self.state.lock().sets.insert(set.into(), keys);
+        Ok(())
+    }
+
+    /// Adds an observation from one of the run's messages to the set `new_observations`.
+    ///
+    /// Like every change to facts, it is written only if `store_memory` runs afterwards.
+    pub fn observe(&self, message: &Message, text: &str) -> Result<()> {
+        self.memory.check_fact(&NewFact::new(self.user(), text))?;
+        let is_it =
+            |own: &Message| (&own.conversation, &own.id) == (&message.conversation, &message.id);
+        let own = self.state.lock().messages.iter().find(|(_, own)| is_it(own)).cloned();
+        let (key, own) =
+            own.ok_or_else(|| Error::invalid("the message is not one of the run's"))?;
+        let mut draft = self.draft()?;
+        let source = Source::new(&own, 0..own.text.len());
+        if let Some(fact) = draft.observation(&own, key.arrival(), source, text.trim().into()) {
+            let vector = draft.embed(&[&fact.text]).pop().flatten();
+            self.add_to(super::run::NEW, [draft.propose(fact, vector)]);
+        }
+        Ok(())
+    }
+
+    /// Supersedes one fact with another.
+    pub fn supersede(&self, id: &str, by: &str) -> Result<()> {
+        let mut draft = self.draft()?;
+        let (key, by) = (draft.find(id)?, draft.find(by)?);
+        if key == by {
+            return Err(Error::invalid("a fact cannot supersede itself"));
+        }
+        if draft.get(by).is_some_and(|fact| fact.retired.is_some()) {
+            return Err(Error::invalid("a fact that is superseded cannot supersede another"));
+        }
+        draft.retire(key, by, Cause::Replaced);
+        Ok(())
+    }
+
+    /// Adds a manual fact to the set `new_observations`, for the run's user whichever `new` names.
+    /// Returns its id, or that of one which says the same.
+    pub fn add_fact(&self, new: &NewFact) -> Result<String> {
+        self.memory.check_fact(new)?;
+        let key = self.draft()?.add_manual(new)?;
+        self.add_to(super::run::NEW, [key]);
+        Ok(key.to_string())
+    }
+
+    /// Corrects a fact, as [`Memory::edit_fact`] does.
+    pub fn edit_fact(&self, id: &str, edit: &FactEdit) -> Result<()> {
+        self.memory.check_edit(self.user(), id, edit)?;
+        self.draft()?.edit(id, edit).map(drop)
+    }
+
+    /// Erases a fact as [`Memory::forget`] does, once the run has ended without an error. Erasing
+    /// it at once would have the run repeated, on other facts.
+    pub fn forget_fact(&self, id: &str) -> Result<()> {
+        let key = self.draft()?.find(id)?;
+        self.state.lock().forgotten.push(key);
+        Ok(())
+    }
+
+    /// Has the changes so far written when the run ends, as `store_memory` does.
+    pub fn store(&self) -> Result<()> {
+        self.reconcile(Depth::Repeats)?;
+        self.draft()?.stage(None);
+        Ok(())
+    }
+
+    /// Gives each thing that has been retrieved a new score, or leaves it out for `None`.
+    pub fn rescore(&self, mut score: impl FnMut(&Retrieved) -> Option<f32>) {
+        let mut nodes = self.state.lock().nodes.clone();
+        nodes.retain_mut(|node| {
+            let retrieved = Retrieved {
+                fact: node.fact.as_ref().map(|(key, _)| key.to_string()),
+                text: node.text.clone(),
+                time: node.time,
+                score: node.score,
+            };
+            score(&retrieved).inspect(|&new| node.score = new).is_some()
+        });
+        self.state.lock().nodes = nodes;
+    }
+}

@@ -1,0 +1,162 @@
+//! Turns the configuration into workflows that are ready to run, or says what is wrong with it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+use remanent_store::Batch;
+
+use super::syntax::{self, Stages};
+use super::workers::Instance;
+use crate::config::OperationKind::{Backend, Consolidate, Frontend};
+use crate::config::{Operation, OperationKind};
+use crate::inference::Llms;
+use crate::memory::Options;
+use crate::model::{Error, Result};
+use crate::storage::DUE;
+
+const STOCK: [(&str, OperationKind, &str, &str); 8] = [
+    ("read_message", Frontend, "read_message", "Read the latest exchanges"),
+    (
+        "retrieve_memory",
+        Frontend,
+        "set_query,[extract_time|retrieve_obs_ins,semantic_rank],fuse_rerank",
+        "Recall what bears on `query`",
+    ),
+    (
+        "list_memory",
+        Frontend,
+        "set_query,retrieve_top_memory,print_memory",
+        "List facts and the profile",
+    ),
+    (
+        "delete_memory",
+        Frontend,
+        "set_query,retrieve_all_memory,delete_memory",
+        "Forget the fact whose text is `query`, or whose id is `memory_id`",
+    ),
+    ("delete_all", Frontend, "set_query,retrieve_all_memory,delete_all", "Forget every fact"),
+    ("add_memory", Frontend, "add_memory", "Store `query` as a fact"),
+    (
+        "consolidate_memory",
+        Consolidate,
+        "info_filter,[get_observation|get_observation_with_time|load_today_memory],contra_repeat,store_memory",
+        "Read facts from new messages",
+    ),
+    (
+        "reflect_and_reconsolidate",
+        Backend,
+        "load_obs_and_insight,get_reflection_subject,update_insight,long_contra_repeat,store_memory",
+        "Bring the profile up to date, and check facts against older ones",
+    ),
+];
+
+pub(crate) struct Operations(Vec<Plan>);
+
+/// An operation, ready to run.
+pub(crate) struct Plan {
+    pub name: String,
+    pub description: String,
+    pub kind: OperationKind,
+    pub interval: Duration,
+    /// Whether any of its workers has an LLM, or is the user's own, and so may be slow.
+    pub is_slow: bool,
+    pub(super) stages: Stages<Arc<Instance>>,
+}
+
+impl Operations {
+    pub fn new(options: &Options, llms: &Llms) -> Result<Self> {
+        let config = &options.config;
+        for (name, value) in [
+            ("contextual_msg_max_count", config.contextual_msg_max_count),
+            ("output_memory_max_count", config.output_memory_max_count),
+            ("thread_pool_max_workers", config.thread_pool_max_workers),
+        ] {
+            if value == 0 {
+                return Err(Error::invalid(format!("`{name}` must be at least 1")));
+            }
+        }
+        llms.get(config.chat_llm.as_deref())?;
+
+        let mut workers = BTreeMap::new();
+        let mut worker = |name: &str| -> Result<Arc<Instance>> {
+            if !workers.contains_key(name) {
+                workers.insert(name.to_owned(), Arc::new(Instance::new(name, options, llms)?));
+            }
+            Ok(Arc::clone(&workers[name]))
+        };
+        // A fault in a worker that no workflow uses yet is better found now.
+        config.workers.keys().try_for_each(|name| worker(name).map(drop))?;
+
+        let has_own_consolidation =
+            config.operations.values().any(|it| it.kind == Some(Consolidate));
+        let stock = STOCK.iter().filter(|(name, kind, ..)| {
+            *kind != Consolidate || !has_own_consolidation || config.operations.contains_key(*name)
+        });
+        let mut seen = BTreeSet::new();
+        let names = stock.map(|(name, ..)| *name).chain(config.operations.keys().map(|it| &**it));
+        let plans = names.filter(|name| seen.insert(*name)).map(|name| {
+            let given = config.operations.get(name).cloned().unwrap_or_default();
+            Plan::new(name, given, &mut worker).map_err(|cause| {
+                Error::new(cause.kind(), format!("in the operation `{name}`: {cause}"))
+            })
+        });
+        plans.collect::<Result<_>>().map(Self)
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Plan> {
+        self.iter().find(|plan| plan.name == name)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Plan> {
+        self.0.iter()
+    }
+
+    fn of_kind(&self, kind: OperationKind) -> impl Iterator<Item = &Plan> {
+        self.iter().filter(move |plan| plan.kind == kind)
+    }
+
+    /// The operations that run unasked. Two that consolidate would split the messages at random.
+    pub fn unasked(&self) -> impl Iterator<Item = &Plan> {
+        self.of_kind(Consolidate).take(1).chain(self.of_kind(Backend))
+    }
+
+    /// Queues the batch's user for each background operation but the one that is running.
+    pub fn mark_due(&self, batch: &mut Batch, running: Option<&str>) {
+        for plan in self.of_kind(Backend).filter(|plan| Some(&*plan.name) != running) {
+            batch.put(DUE, &*plan.name, []);
+        }
+    }
+}
+
+impl Plan {
+    fn new(
+        name: &str,
+        given: Operation,
+        worker: &mut impl FnMut(&str) -> Result<Arc<Instance>>,
+    ) -> Result<Self> {
+        let stock = STOCK.iter().find(|stock| stock.0 == name);
+        let kind = given.kind.or(stock.map(|stock| stock.1)).unwrap_or(Frontend);
+        let workflow = given.workflow.as_deref().or(stock.map(|stock| stock.2));
+        let workflow = workflow.filter(|_| !name.is_empty());
+        let workflow =
+            workflow.ok_or_else(|| Error::invalid("it needs a name and a `workflow`"))?;
+        let mut stages = Vec::new();
+        for stage in syntax::parse(workflow).map_err(Error::invalid)? {
+            let branch = |names: Vec<&str>| names.into_iter().map(&mut *worker).collect();
+            stages.push(stage.into_iter().map(branch).collect::<Result<Vec<Vec<_>>>>()?);
+        }
+        let seconds = given.interval_time.unwrap_or(if kind == Consolidate { 1.0 } else { 15.0 });
+        if !(0.001..=1e9).contains(&seconds) {
+            return Err(Error::invalid("`interval_time` must be from 0.001 to 1e9 seconds"));
+        }
+        Ok(Self {
+            name: name.into(),
+            description: given.description.unwrap_or_else(|| stock.map_or("", |it| it.3).into()),
+            kind,
+            interval: Duration::from_secs_f64(seconds),
+            is_slow: stages.iter().flatten().flatten().any(|worker| worker.is_slow()),
+            stages,
+        })
+    }
+}

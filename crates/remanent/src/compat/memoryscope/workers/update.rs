@@ -1,0 +1,114 @@
+//! The worker that writes, adds and deletes facts.
+
+use std::fmt::Write;
+
+use serde::Deserialize;
+
+use super::{Instance, Step};
+use crate::compat::memoryscope::run::ALL;
+use crate::compat::memoryscope::{Flow, Run};
+use crate::features::facts::{Depth, Draft, NewFact};
+use crate::model::{Error, Result};
+use crate::recall::one_line;
+use crate::storage::{FactKey, StoredFact};
+
+/// The first line of its result.
+pub(crate) const ACTIONS: &str = "[MEMORY ACTIONS]:";
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct UpdateMemory {
+    method: Method,
+    /// The set that `from_memory_key` writes. Default: every change.
+    memory_key: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Method {
+    FromQuery,
+    #[default]
+    FromMemoryKey,
+    DeleteMemory,
+    DeleteAll,
+}
+
+impl Step for UpdateMemory {
+    fn run(&self, run: &Run<'_>, _: &Instance) -> Result<Flow> {
+        let lines = match self.method {
+            Method::FromQuery => add(run)?,
+            Method::FromMemoryKey => {
+                run.reconcile(Depth::Repeats)?;
+                let set = self.memory_key.as_deref().filter(|&set| set != ALL);
+                let keys = set.map(|set| run.keys(set));
+                stage(&mut *run.draft()?, keys)
+            }
+            Method::DeleteMemory => match (run.text("query")?, run.text("memory_id")?) {
+                (Some(text), _) => delete(run, |_, fact| fact.text == text)?,
+                (None, Some(id)) => delete(run, |key, _| id.parse() == Ok(key))?,
+                (None, None) => {
+                    return Err(Error::invalid("give a `query` or a `memory_id` to delete"));
+                }
+            },
+            Method::DeleteAll => delete(run, |_, _| true)?,
+        };
+        run.set("result", format!("{ACTIONS}{lines}"));
+        Ok(Flow::Continue)
+    }
+}
+
+fn add(run: &Run<'_>) -> Result<String> {
+    let text = run.text("query")?.ok_or_else(|| Error::invalid("give a `query` to remember"))?;
+    let mut new = NewFact::new(run.user(), text).time(run.time()?);
+    (new.subject, new.agent) = (run.text("subject")?, run.id("agent")?);
+    run.memory.check_fact(&new)?;
+    let mut draft = run.draft()?;
+    draft.add_manual(&new)?;
+    Ok(stage(&mut draft, None))
+}
+
+fn stage(draft: &mut Draft<'_>, keys: Option<Vec<FactKey>>) -> String {
+    draft.stage(keys);
+    let mut lines = String::new();
+    let mut differences = draft.differences();
+    differences
+        .sort_by_key(|(_, [old, new])| new.as_ref().or(old.as_ref()).map(|it| it.first_turn()));
+    for action in ["new", "content_modified", "modified", "delete"] {
+        for (_, versions) in &differences {
+            let (done, fact) = match versions {
+                [None, Some(new)] => ("new", new),
+                [Some(old), Some(new)] if old.text != new.text => ("content_modified", new),
+                [Some(_), Some(new)] => ("modified", new),
+                [Some(old), None] => ("delete", old),
+                [None, None] => continue,
+            };
+            if done == action {
+                describe(&mut lines, action, fact, fact.holds_at(draft.moment()));
+            }
+        }
+    }
+    lines
+}
+
+/// Forgets every matching fact in scope, however many an earlier worker has retrieved.
+fn delete(run: &Run<'_>, matches: impl Fn(FactKey, &StoredFact) -> bool) -> Result<String> {
+    let (in_scope, mut lines) = (run.scope()?, String::new());
+    let draft = Draft::without_model(&run.memory.engine, run.partition)?;
+    let mut facts = draft.select(in_scope);
+    facts.retain(|(key, fact)| matches(*key, fact));
+    for (_, fact) in &facts {
+        describe(&mut lines, "delete", fact, fact.holds_at(draft.moment()));
+    }
+    if !facts.is_empty() {
+        run.memory.forget_facts(run.partition, &facts.iter().map(|it| it.0).collect::<Vec<_>>())?;
+        // The erasure starts a new epoch, in which an earlier draft could never be committed.
+        run.take_draft();
+    }
+    Ok(lines)
+}
+
+fn describe(lines: &mut String, action: &str, fact: &StoredFact, holds: bool) {
+    let (kind, status) =
+        (super::retrieve::memory_type(fact), if holds { "valid" } else { "expired" });
+    let _ = write!(lines, "\n{action} {kind}: {} ({status})", one_line(&fact.text));
+}

@@ -1,0 +1,3 @@
+//! Adapters for the systems that Remanent replaces.
+
+pub(crate) mod memoryscope;

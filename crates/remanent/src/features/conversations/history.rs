@@ -1,0 +1,141 @@
+//! Reads a conversation from its end.
+
+use remanent_store::{KeyRange, Order, Partition, Record, Store};
+
+use crate::memory::Memory;
+use crate::model::{Message, Result, Role, Time};
+use crate::storage::{self, MESSAGES, MessageKey, TURNS};
+
+const FIRST_PAGE: usize = 16;
+const LARGEST_PAGE: usize = 512;
+
+/// Which messages [`Memory::history`] returns.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct HistoryQuery {
+    /// Whose.
+    pub user: String,
+    /// Of which conversation.
+    pub conversation: String,
+    /// Only those with one of these roles. Empty means all.
+    pub roles: Vec<Role>,
+    /// Only those said after this time.
+    pub after: Option<Time>,
+    /// Only those said before this time.
+    pub before: Option<Time>,
+    /// Only the newest so many of those that pass the filters.
+    pub last: Option<usize>,
+}
+
+impl HistoryQuery {
+    /// All of a user's messages in a conversation.
+    pub fn new(user: impl Into<String>, conversation: impl Into<String>) -> Self {
+        let (user, conversation) = (user.into(), conversation.into());
+        Self { user, conversation, roles: Vec::new(), after: None, before: None, last: None }
+    }
+
+    /// Keeps to some roles.
+    #[must_use]
+    pub fn roles(self, roles: impl IntoIterator<Item = Role>) -> Self {
+        Self { roles: roles.into_iter().collect(), ..self }
+    }
+
+    /// Keeps to what was said after a time.
+    #[must_use]
+    pub fn after(self, time: Time) -> Self {
+        Self { after: Some(time), ..self }
+    }
+
+    /// Keeps to what was said before a time.
+    #[must_use]
+    pub fn before(self, time: Time) -> Self {
+        Self { before: Some(time), ..self }
+    }
+
+    /// Keeps to the newest.
+    #[must_use]
+    pub fn last(self, count: usize) -> Self {
+        Self { last: Some(count), ..self }
+    }
+}
+
+impl Memory {
+    /// A conversation's messages, oldest first, with no cap on their number. Those with the same
+    /// time are in the order written.
+    pub fn history(&self, history: &HistoryQuery) -> Result<Vec<Message>> {
+        let HistoryQuery { conversation, roles, .. } = history;
+        let user = self.partition(&history.user)?;
+        self.check_id("conversation", conversation)?;
+        self.engine.expire(&user)?;
+        let mut turns = Backwards::new(&*self.engine.store, &user, conversation);
+        let key = |time, arrival| storage::turn_key(conversation, MessageKey::new(time, arrival));
+        if let Some(time) = history.after {
+            turns.range = turns.range.after(&key(time, u64::MAX));
+        }
+        if let Some(time) = history.before {
+            turns.range.end = Some(key(time, 0));
+        }
+        let mut messages = Vec::new();
+        while history.last.is_none_or(|last| messages.len() < last)
+            && let Some((_, message)) = turns.next()?
+        {
+            if roles.is_empty() || roles.contains(&message.role) {
+                messages.push(message);
+            }
+        }
+        messages.reverse();
+        Ok(messages)
+    }
+}
+
+/// A conversation's messages, newest first, read as they are needed.
+pub(crate) struct Backwards<'a> {
+    store: &'a dyn Store,
+    user: &'a Partition,
+    /// The turns that are still to be read.
+    range: KeyRange,
+    /// Zero once there are no more.
+    page_size: usize,
+    /// Oldest first.
+    page: Vec<Record>,
+    /// How many [`Self::next`] has passed over.
+    pub damaged: usize,
+}
+
+impl<'a> Backwards<'a> {
+    pub fn new(store: &'a dyn Store, user: &'a Partition, conversation: &str) -> Self {
+        let range = KeyRange::prefix(&storage::conversation_prefix(conversation));
+        Self { store, user, range, page_size: FIRST_PAGE, page: Vec::new(), damaged: 0 }
+    }
+
+    pub fn next(&mut self) -> Result<Option<(MessageKey, Message)>> {
+        while let Some(record) = self.next_record()? {
+            match storage::decode_message(self.user, &record) {
+                Ok(message) => return Ok(Some((MessageKey::decode(&record.key)?, message))),
+                Err(_) => self.damaged += 1,
+            }
+        }
+        Ok(None)
+    }
+
+    fn next_record(&mut self) -> Result<Option<Record>> {
+        while self.page.is_empty() && self.page_size > 0 {
+            let turns = self.store.scan(
+                self.user,
+                TURNS,
+                &self.range,
+                Order::Descending,
+                self.page_size,
+            )?;
+            let keys = turns.iter().rev().map(|turn| MessageKey::decode(&turn.key));
+            let keys = keys.collect::<Result<Vec<_>>>()?;
+            self.page.extend(
+                storage::get(self.store, self.user, MESSAGES, &keys)?.into_iter().flatten(),
+            );
+            let last = turns.get(self.page_size - 1);
+            self.range.end = last.map(|last| last.key.clone());
+            self.page_size = last.map_or(0, |_| LARGEST_PAGE.min(self.page_size * 2));
+        }
+        Ok(self.page.pop())
+    }
+}

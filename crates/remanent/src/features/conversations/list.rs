@@ -1,0 +1,110 @@
+//! Reads messages back in order.
+
+use remanent_store::{KeyRange, Order};
+
+use crate::memory::Memory;
+use crate::model::{Error, Message, Page, Result};
+use crate::storage::{self, MESSAGES, MessageKey, TURNS};
+
+/// Which messages [`Memory::messages`] returns.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MessageQuery {
+    /// Whose.
+    pub user: String,
+    /// Only this conversation's.
+    pub conversation: Option<String>,
+    /// How many at most. Default: 100.
+    pub limit: usize,
+    /// Where to go on from: the [`next`](Page::next) of the page before.
+    pub cursor: Option<String>,
+    /// Whether to go from the latest backwards. Default: false.
+    pub newest_first: bool,
+}
+
+impl MessageQuery {
+    /// The first page of all of a user's messages.
+    pub fn new(user: impl Into<String>) -> Self {
+        Self {
+            user: user.into(),
+            conversation: None,
+            limit: 100,
+            cursor: None,
+            newest_first: false,
+        }
+    }
+
+    /// Keeps to one conversation.
+    #[must_use]
+    pub fn conversation(self, conversation: impl Into<String>) -> Self {
+        Self { conversation: Some(conversation.into()), ..self }
+    }
+
+    /// Sets the size of the page.
+    #[must_use]
+    pub fn limit(self, limit: usize) -> Self {
+        Self { limit, ..self }
+    }
+
+    /// Goes from the latest backwards.
+    #[must_use]
+    pub fn newest_first(self, newest_first: bool) -> Self {
+        Self { newest_first, ..self }
+    }
+
+    /// Goes on from an earlier page.
+    #[must_use]
+    pub fn cursor(self, cursor: impl Into<String>) -> Self {
+        Self { cursor: Some(cursor.into()), ..self }
+    }
+}
+
+impl Memory {
+    /// A page of a user's messages, oldest first by default. Those with the same time are in the order written.
+    pub fn messages(&self, query: &MessageQuery) -> Result<Page<Message>> {
+        let (store, partition) = (&*self.engine.store, self.partition(&query.user)?);
+        self.check_page_size(query.limit)?;
+        self.engine.expire(&partition)?;
+        let (collection, prefix) = match &query.conversation {
+            Some(conversation) => {
+                self.check_id("conversation", conversation)?;
+                (TURNS, storage::conversation_prefix(conversation))
+            }
+            None => (MESSAGES, Vec::new()),
+        };
+        let mut range = KeyRange::prefix(&prefix);
+        if let Some(cursor) = &query.cursor {
+            let key = [&prefix, read_cursor(cursor)?.as_ref()].concat();
+            range = match query.newest_first {
+                true => KeyRange { end: Some(key), ..range },
+                false => range.after(&key),
+            };
+        }
+        let order = if query.newest_first { Order::Descending } else { Order::Ascending };
+        let mut records =
+            store.scan(&partition, collection, &range, order, query.limit.saturating_add(1))?;
+        let has_more = records.len() > query.limit;
+        records.truncate(query.limit);
+        let keys = records
+            .iter()
+            .map(|record| MessageKey::decode(&record.key))
+            .collect::<Result<Vec<_>>>()?;
+        let items = if collection == MESSAGES {
+            records.iter().filter_map(|it| storage::decode_message(&partition, it).ok()).collect()
+        } else {
+            storage::read_messages(store, &partition, &keys)?.into_iter().flatten().collect()
+        };
+        Ok(Page { items, next: keys.last().filter(|_| has_more).copied().map(cursor_of) })
+    }
+}
+
+pub(super) fn cursor_of(key: MessageKey) -> String {
+    format!("{:032x}", key.number())
+}
+
+pub(super) fn read_cursor(cursor: &str) -> Result<MessageKey> {
+    let number = u128::from_str_radix(cursor, 16).ok().filter(|_| cursor.len() == 32);
+    number
+        .map(MessageKey::from)
+        .ok_or_else(|| Error::invalid("`cursor` is not the `next` of an earlier page"))
+}

@@ -1,0 +1,30 @@
+//! Messages, and what is kept beside them: conversations, steps, summaries, working memory and
+//! workflow state.
+
+mod append;
+mod delete;
+mod expiry;
+mod history;
+mod list;
+mod overview;
+mod query;
+mod records;
+mod steps;
+mod window;
+mod workflow_state;
+mod working_memory;
+mod write;
+
+pub(crate) use delete::{delete_by_id, delete_steps, delete_turns};
+pub(crate) use history::Backwards;
+pub use history::HistoryQuery;
+pub use list::MessageQuery;
+pub use overview::{Transcript, User};
+pub use query::{ConversationOrder, ConversationQuery};
+pub use steps::StepQuery;
+pub(crate) use window::read_summaries;
+pub use window::{Turns, WindowQuery};
+pub use workflow_state::WorkflowQuery;
+pub(crate) use working_memory::METADATA_KEY;
+pub use working_memory::Scope;
+pub(crate) use write::Written;

@@ -1,0 +1,113 @@
+//! Who has memories, and in which conversations they have spoken.
+
+use remanent_store::{Collection, KeyRange, Order, Partition};
+use serde::Serialize;
+
+use super::list::{cursor_of, read_cursor};
+use crate::memory::Memory;
+use crate::model::{Message, Page, Result, Time};
+use crate::storage::{self, MESSAGES, MessageKey, TURNS};
+
+const OPENING_CHARACTERS: usize = 120;
+
+/// Someone who has a memory.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct User {
+    /// Their id.
+    pub id: String,
+    /// How many messages they have.
+    pub messages: u64,
+    /// When the latest was said.
+    pub last_message_at: Option<Time>,
+}
+
+/// A user's messages with one conversation id, whether or not that has a record.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Transcript {
+    /// The conversation's id.
+    pub conversation: String,
+    /// The start of its first message.
+    pub opening: String,
+    /// When that was said.
+    pub first_message_at: Time,
+    /// When its latest was said.
+    pub last_message_at: Time,
+}
+
+impl Memory {
+    /// A page of the tenant's users, by the bytes of their ids. `cursor` is the
+    /// [`next`](Page::next) of the page before.
+    pub fn users(&self, limit: usize, cursor: Option<&str>) -> Result<Page<User>> {
+        self.check_page_size(limit)?;
+        let after = Partition::user(&self.tenant, cursor.unwrap_or_default());
+        let mut users = match &self.only {
+            Some(user) => Vec::from_iter(Some(self.partition(user)?).filter(|own| *own > after)),
+            None => self.engine.store.partitions(Some(&after), limit.saturating_add(1))?,
+        };
+        users.retain(|user| user.tenant == after.tenant);
+        let next = (users.len() > limit).then(|| users[limit - 1].user.clone());
+        let describe = |user: &Partition| {
+            self.engine.expire(user)?;
+            let last = self.end_of(user, MESSAGES, &KeyRange::default(), Order::Descending)?;
+            Ok(User {
+                id: user.user.clone(),
+                messages: self.engine.store.count(user, MESSAGES)?,
+                last_message_at: last.map(|message| message.time),
+            })
+        };
+        Ok(Page { items: users.iter().take(limit).map(describe).collect::<Result<_>>()?, next })
+    }
+
+    /// A page of the conversations in which a user has messages, in no useful order.
+    pub fn transcripts(
+        &self,
+        user: &str,
+        limit: usize,
+        cursor: Option<&str>,
+    ) -> Result<Page<Transcript>> {
+        let user = self.partition(user)?;
+        self.check_page_size(limit)?;
+        self.engine.expire(&user)?;
+        let mut start = Some(cursor.map(read_cursor).transpose()?.map_or(Vec::new(), Vec::from));
+        let mut items = Vec::new();
+        while let Some(rest) = start.take().map(|start| KeyRange { start, end: None })
+            && let Some(turn) =
+                self.engine.store.scan(&user, TURNS, &rest, Order::Ascending, 1)?.pop()
+        {
+            let prefix = &turn.key[..turn.key.len().saturating_sub(size_of::<MessageKey>())];
+            if items.len() == limit {
+                return Ok(Page { items, next: Some(cursor_of(MessageKey::decode(prefix)?)) });
+            }
+            let own = KeyRange::prefix(prefix);
+            let first = self.end_of(&user, TURNS, &own, Order::Ascending)?;
+            let last = self.end_of(&user, TURNS, &own, Order::Descending)?;
+            items.extend(first.zip(last).map(|(first, last)| Transcript {
+                conversation: first.conversation,
+                opening: first.text.chars().take(OPENING_CHARACTERS).collect(),
+                first_message_at: first.time,
+                last_message_at: last.time,
+            }));
+            start = own.end;
+        }
+        Ok(Page { items, next: None })
+    }
+
+    /// The message at one end of a range of turns, or of messages.
+    fn end_of(
+        &self,
+        user: &Partition,
+        collection: Collection,
+        range: &KeyRange,
+        order: Order,
+    ) -> Result<Option<Message>> {
+        let store = &*self.engine.store;
+        let Some(end) = store.scan(user, collection, range, order, 1)?.pop() else {
+            return Ok(None);
+        };
+        Ok(storage::read_messages(store, user, &[MessageKey::decode(&end.key)?])?.pop().flatten())
+    }
+}

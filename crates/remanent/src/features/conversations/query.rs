@@ -1,0 +1,163 @@
+//! Lists and counts conversations.
+
+use remanent_store::Order;
+use serde::Deserialize;
+
+use crate::memory::Memory;
+use crate::model::{Conversation, Result};
+use crate::storage::{Shelf, StoredConversation};
+
+/// Which conversations [`Memory::conversations`] returns. By default it is all of the tenant's,
+/// the last updated first.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ConversationQuery {
+    /// Only those that this user owns.
+    pub user: Option<String>,
+    /// Only those with this resource.
+    pub resource: Option<String>,
+    /// What they are sorted by.
+    pub order: ConversationOrder,
+    /// Smallest first.
+    pub ascending: bool,
+    /// How many to pass over.
+    pub offset: usize,
+    /// How many at most.
+    pub limit: Option<usize>,
+}
+
+/// What conversations can be sorted by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ConversationOrder {
+    /// The time of the last change.
+    #[default]
+    UpdatedAt,
+    /// The time of creation.
+    CreatedAt,
+    /// The title's bytes, and then the time of creation.
+    Title,
+}
+
+impl ConversationQuery {
+    /// Every conversation.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Keeps to one user's.
+    #[must_use]
+    pub fn user(self, user: impl Into<String>) -> Self {
+        Self { user: Some(user.into()), ..self }
+    }
+
+    /// Keeps to one resource's.
+    #[must_use]
+    pub fn resource(self, resource: impl Into<String>) -> Self {
+        Self { resource: Some(resource.into()), ..self }
+    }
+
+    /// Sets what they are sorted by.
+    #[must_use]
+    pub fn order(self, order: ConversationOrder) -> Self {
+        Self { order, ..self }
+    }
+
+    /// Sets the direction.
+    #[must_use]
+    pub fn ascending(self, ascending: bool) -> Self {
+        Self { ascending, ..self }
+    }
+
+    /// Passes over the first ones.
+    #[must_use]
+    pub fn offset(self, offset: usize) -> Self {
+        Self { offset, ..self }
+    }
+
+    /// Sets how many at most.
+    #[must_use]
+    pub fn limit(self, limit: usize) -> Self {
+        Self { limit: Some(limit), ..self }
+    }
+
+    /// Whether its shelf has the wanted conversations and no others.
+    fn is_one_shelf(&self) -> bool {
+        self.user.is_none() || self.resource.is_none()
+    }
+
+    fn admits(&self, conversation: &Conversation) -> bool {
+        self.user.as_ref().is_none_or(|user| *user == conversation.user)
+            && self.resource.as_ref().is_none_or(|resource| *resource == conversation.resource)
+    }
+}
+
+impl Memory {
+    /// The [created](Self::create_conversation) conversations that match.
+    pub fn conversations(&self, query: &ConversationQuery) -> Result<Vec<Conversation>> {
+        let query = &self.within_reach(query);
+        let shelf = self.swept_shelf(query)?;
+        let is_in_order = query.order == ConversationOrder::UpdatedAt && query.is_one_shelf();
+        if let Some(limit) = query.limit.filter(|_| is_in_order) {
+            let order = if query.ascending { Order::Ascending } else { Order::Descending };
+            let (registry, most) = (self.registry(), query.offset.saturating_add(limit));
+            let entries = registry.entries(&shelf, &shelf.between(None, None), order, most)?;
+            let page = registry.read(entries.get(query.offset..).unwrap_or_default())?;
+            return Ok(self.admitted(page, query));
+        }
+
+        let mut found = self.admitted(self.registry().all(&shelf, None)?, query);
+        let created = |conversation: &Conversation| conversation.created_at.unix_micros();
+        match query.order {
+            ConversationOrder::UpdatedAt => found.sort_by_key(|it| it.updated_at.unix_micros()),
+            ConversationOrder::CreatedAt => found.sort_by_key(created),
+            ConversationOrder::Title => {
+                found.sort_by(|a, b| (&a.title, created(a)).cmp(&(&b.title, created(b))));
+            }
+        }
+        if !query.ascending {
+            found.reverse();
+        }
+        Ok(found.into_iter().skip(query.offset).take(query.limit.unwrap_or(usize::MAX)).collect())
+    }
+
+    /// How many conversations match, whatever the query's offset and limit.
+    pub fn count_conversations(&self, query: &ConversationQuery) -> Result<u64> {
+        let query = &self.within_reach(query);
+        let shelf = self.swept_shelf(query)?;
+        let count = if query.is_one_shelf() {
+            self.registry().keys(&shelf, None)?.len()
+        } else {
+            self.admitted(self.registry().all(&shelf, None)?, query).len()
+        };
+        Ok(count as u64)
+    }
+
+    fn within_reach(&self, query: &ConversationQuery) -> ConversationQuery {
+        let user = self.narrowed(query.user.as_deref()).map(Into::into);
+        ConversationQuery { user, ..query.clone() }
+    }
+
+    /// The narrowest shelf for a query, with no ended conversation left on it.
+    fn swept_shelf(&self, query: &ConversationQuery) -> Result<Shelf> {
+        if let Some(user) = &query.user {
+            self.engine.expire(&self.partition(user)?)?;
+            return Ok(Shelf::conversations_of(user));
+        }
+        self.registry().sweep()?;
+        Ok(query.resource.as_deref().map_or_else(Shelf::conversations, Shelf::conversations_with))
+    }
+
+    /// A record may have changed since the index was read.
+    fn admitted(
+        &self,
+        records: Vec<StoredConversation>,
+        query: &ConversationQuery,
+    ) -> Vec<Conversation> {
+        let now = self.engine.now();
+        let live = records.into_iter().filter(|stored| !stored.has_ended(now));
+        live.map(|stored| stored.shown).filter(|shown| query.admits(shown)).collect()
+    }
+}

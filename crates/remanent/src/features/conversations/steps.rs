@@ -1,0 +1,115 @@
+//! An agent's trace of how it came to its replies.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use remanent_store::{Batch, Condition, KeyRange, Partition};
+
+use crate::memory::Memory;
+use crate::model::{Error, Result, Step};
+use crate::storage::{self, STEPS, StoredStep};
+
+/// Which steps [`Memory::steps`] returns.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct StepQuery {
+    /// Whose steps.
+    pub user: String,
+    /// The conversation that they are in.
+    pub conversation: String,
+    /// Only this operation's.
+    pub operation: Option<String>,
+    /// Only the last so many of those.
+    pub last: Option<usize>,
+}
+
+impl StepQuery {
+    /// All of a user's steps in a conversation.
+    pub fn new(user: impl Into<String>, conversation: impl Into<String>) -> Self {
+        Self { user: user.into(), conversation: conversation.into(), operation: None, last: None }
+    }
+
+    /// Keeps to one operation.
+    #[must_use]
+    pub fn operation(self, operation: impl Into<String>) -> Self {
+        Self { operation: Some(operation.into()), ..self }
+    }
+
+    /// Keeps only the last so many.
+    #[must_use]
+    pub fn last(self, count: usize) -> Self {
+        Self { last: Some(count), ..self }
+    }
+}
+
+impl Memory {
+    /// Stores steps, each user's all together or not at all. One with the id of a stored step
+    /// replaces it. If one is invalid, none is stored.
+    pub fn save_steps(&self, steps: impl IntoIterator<Item = Step>) -> Result<()> {
+        let limits = &self.engine.options.limits;
+        let (mut by_user, mut writers) = (BTreeMap::new(), BTreeMap::new());
+        for (position, step) in steps.into_iter().enumerate() {
+            let most = limits.messages_per_request;
+            if position == most {
+                let cause = format!("there are over {most} steps (messages_per_request)");
+                return Err(Error::invalid(cause));
+            }
+            step.check(limits).map_err(|it| Error::invalid(format!("steps[{position}]: {it}")))?;
+            self.check_user(&step.user)?;
+            let users: &mut BTreeSet<_> = writers.entry(step.conversation.clone()).or_default();
+            users.insert(step.user.clone());
+            by_user.entry(step.user.clone()).or_insert_with(Vec::new).push(step);
+        }
+        for (conversation, users) in &writers {
+            self.join(conversation, users)?;
+        }
+        for (user, steps) in by_user {
+            let user = self.partition(&user)?;
+            self.engine.expire(&user)?;
+            self.engine.transact(|| Ok((Some(self.plan_steps(&user, &steps)?), ())))?;
+        }
+        Ok(())
+    }
+
+    /// A user's steps in a conversation, by index and then as first saved.
+    pub fn steps(&self, query: &StepQuery) -> Result<Vec<Step>> {
+        let StepQuery { user, conversation, operation, last } = query;
+        let user = self.partition(user)?;
+        self.check_id("conversation", conversation)?;
+        self.engine.expire(&user)?;
+        let range = KeyRange::prefix(&storage::conversation_prefix(conversation));
+        let mut found = Vec::new();
+        storage::for_each_page(&*self.engine.store, &user, STEPS, range, |records| {
+            for record in records {
+                let stored: StoredStep = storage::decode_json(record)?;
+                if operation.is_none() || stored.step.operation == *operation {
+                    found.push(stored);
+                }
+            }
+            Ok(())
+        })?;
+        found.sort_by_key(|stored| (stored.step.index, stored.arrival));
+        let earlier = last.map_or(0, |last| found.len().saturating_sub(last));
+        Ok(found.into_iter().skip(earlier).map(|stored| stored.step).collect())
+    }
+
+    fn plan_steps(&self, user: &Partition, steps: &[Step]) -> Result<Batch> {
+        let (store, mut batch) = (&*self.engine.store, Batch::new(user.clone()));
+        batch.conditions.push(Condition::Epoch(store.head(user)?.epoch));
+        let keys: Vec<_> = steps.iter().map(storage::step_key).collect();
+        let records = storage::get(store, user, STEPS, &keys)?;
+        let mut arrivals = BTreeMap::new();
+        let numbered = steps.iter().zip(self.engine.arrivals(steps.len())..);
+        for (((step, arrival), key), record) in numbered.zip(keys).zip(records) {
+            let stored = record.as_ref().map(storage::decode_json::<StoredStep>).transpose()?;
+            let arrival =
+                *arrivals.entry(key.clone()).or_insert(stored.map_or(arrival, |it| it.arrival));
+            batch.expect(STEPS, &*key, record.map(|record| record.version));
+            batch.put(
+                STEPS,
+                key,
+                storage::encode_json(&StoredStep { step: step.clone(), arrival })?,
+            );
+        }
+        Ok(batch)
+    }
+}

@@ -1,0 +1,138 @@
+//! The end of a conversation, cut to fit a prompt, and a summary of the rest.
+
+mod key_sentences;
+mod summary;
+mod tools;
+
+use remanent_text::estimate_tokens;
+use serde::Serialize;
+use serde_json::Value;
+
+pub(crate) use self::summary::{outdate_summaries, read_summaries};
+use super::history::Backwards;
+use crate::memory::Memory;
+use crate::model::{Message, Notice, Result};
+use crate::storage::MessageKey;
+
+/// What a model's format adds to each message.
+const TOKENS_PER_MESSAGE: usize = 4;
+/// A picture or a file costs what its model makes of it, and not its bytes. This is a guess.
+const TOKENS_PER_ATTACHMENT: usize = 1000;
+
+/// How much of a conversation [`Memory::window`] returns.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WindowQuery {
+    /// Whose messages.
+    pub user: String,
+    /// Of which conversation.
+    pub conversation: String,
+    /// How many messages at most.
+    pub last: Option<usize>,
+    /// How many estimated tokens the messages may have together. The summary is not counted.
+    pub max_tokens: Option<usize>,
+    /// Whether the messages before the window are summarised.
+    pub summary: bool,
+}
+
+impl WindowQuery {
+    /// The whole conversation, until a limit is set.
+    pub fn new(user: impl Into<String>, conversation: impl Into<String>) -> Self {
+        let (user, conversation) = (user.into(), conversation.into());
+        Self { user, conversation, last: None, max_tokens: None, summary: false }
+    }
+
+    /// Limits the messages.
+    #[must_use]
+    pub fn last(self, count: usize) -> Self {
+        Self { last: Some(count), ..self }
+    }
+
+    /// Limits the tokens.
+    #[must_use]
+    pub fn max_tokens(self, tokens: usize) -> Self {
+        Self { max_tokens: Some(tokens), ..self }
+    }
+
+    /// Asks for a summary of what is left out.
+    #[must_use]
+    pub fn summary(self, summary: bool) -> Self {
+        Self { summary, ..self }
+    }
+}
+
+/// The end of a conversation, cut to fit a prompt.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Turns {
+    /// What came before the messages, if that was asked for and there is anything to tell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub summary: Option<String>,
+    /// Oldest first.
+    pub messages: Vec<Message>,
+    /// Why the summary is not the LLM's, or a message is missing.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notices: Vec<Notice>,
+}
+
+impl Memory {
+    /// The newest messages that fit. A tool call and its results are all in it or all left out, so
+    /// it may be shorter than its limits allow, or empty.
+    ///
+    /// The summary is stored, and grows as the window moves on. Bringing it up to date waits for the
+    /// LLM, if there is one.
+    pub fn window(&self, window: &WindowQuery) -> Result<Turns> {
+        let user = self.partition(&window.user)?;
+        self.check_id("conversation", &window.conversation)?;
+        self.engine.expire(&user)?;
+        let mut earlier = Backwards::new(&*self.engine.store, &user, &window.conversation);
+        let (mut fitting, mut tokens) = (Vec::<(MessageKey, Message)>::new(), 0);
+        let left_out = loop {
+            let Some(turn) = earlier.next()? else { break None };
+            tokens += window.max_tokens.map_or(0, |_| tokens_of(&turn.1));
+            if window.last == Some(fitting.len()) || window.max_tokens.is_some_and(|it| tokens > it)
+            {
+                break Some(turn);
+            }
+            fitting.push(turn);
+        };
+        let (keys, mut messages): (Vec<_>, Vec<_>) = fitting.into_iter().rev().unzip();
+        let Some((key, message)) = left_out else {
+            let notices = Vec::from_iter(Notice::damaged(earlier.damaged));
+            return Ok(Turns { summary: None, messages, notices });
+        };
+
+        let mut next = Some(message);
+        let start = tools::first_whole(&messages, || match next.take() {
+            None => Ok(earlier.next()?.map(|(_, message)| message)),
+            first => Ok(first),
+        })?;
+        messages.drain(..start);
+        let notices = Vec::from_iter(Notice::damaged(earlier.damaged));
+        let mut turns = Turns { summary: None, messages, notices };
+        if window.summary {
+            let through = keys[..start].last().copied().unwrap_or(key);
+            let text = self.summarise(&user, &window.conversation, through, &mut turns.notices)?;
+            turns.summary = Some(text).filter(|text| !text.is_empty());
+        }
+        Ok(turns)
+    }
+}
+
+fn tokens_of(message: &Message) -> usize {
+    let part_tokens = |part: &Value| match part["type"].as_str() {
+        // These are the message's text.
+        None | Some("text" | "input_text" | "output_text") => 0,
+        Some(kind)
+            if ["image", "file", "audio", "document"]
+                .iter()
+                .any(|media| kind.split('_').any(|word| word == *media)) =>
+        {
+            TOKENS_PER_ATTACHMENT
+        }
+        Some(_) => estimate_tokens(&part.to_string()),
+    };
+    let parts: usize = message.parts.iter().flatten().map(part_tokens).sum();
+    TOKENS_PER_MESSAGE + estimate_tokens(&message.text) + parts
+}

@@ -1,0 +1,203 @@
+//! Keeps a rolling summary of a conversation's first messages.
+//!
+//! A summary is stored only if its messages are still as they were read, and a write to one of them
+//! drops it in the same batch. So a stored summary is never out of date.
+
+use std::collections::BTreeMap;
+
+use parking_lot::Mutex;
+use remanent_store::{Batch, Condition, KeyRange, Order, Partition, Record, Store};
+use remanent_text::estimate_tokens;
+
+use super::key_sentences::{self, SUMMARY_TOKENS};
+use crate::inference::{Asker, Llm, Replies};
+use crate::memory::Memory;
+use crate::model::{Error, ErrorKind, Message, Notice, NoticeKind, Result, Role};
+use crate::storage::{self, MESSAGES, MessageKey, SUMMARIES, Summary, TURNS};
+
+/// More than one, so that windows of different sizes do not undo each other's work.
+const KEPT: usize = 4;
+const MESSAGES_PER_ROUND: usize = 100;
+const TOKENS_PER_REQUEST: usize = 3000;
+const MOST_CLASHES: usize = 8;
+
+/// The next messages to summarise, and what they are added to.
+#[derive(PartialEq)]
+struct Round {
+    epoch: u64,
+    base: Option<Summary>,
+    records: Vec<Record>,
+}
+
+impl Memory {
+    /// The summary of a conversation's messages up to and including `through`.
+    pub(super) fn summarise(
+        &self,
+        user: &Partition,
+        conversation: &str,
+        through: MessageKey,
+        notices: &mut Vec<Notice>,
+    ) -> Result<String> {
+        let store = &*self.engine.store;
+        let mut llm = self.engine.llms.get(None)?;
+        // After the LLM has failed nothing is stored, so that the next call asks it again.
+        let (mut unstored, mut clashes) = (None, 0);
+        while clashes < MOST_CLASHES {
+            let round = Round::read(store, user, conversation, through, unstored.as_ref())?;
+            let before = round.base.as_ref().map_or("", |base| &base.text);
+            let Some(last) = round.records.last() else { return Ok(before.into()) };
+            let messages =
+                round.records.iter().filter_map(|it| storage::decode_message(user, it).ok());
+            let mut messages: Vec<_> = messages.collect();
+            messages.retain(|it| matches!(it.role, Role::User | Role::Assistant));
+            messages.retain(|it| !it.text.trim().is_empty());
+
+            let written = llm.as_ref().map(|llm| self.ask(llm, before, &messages)).transpose();
+            let has_failed = written.is_err() || unstored.is_some();
+            let written = written.unwrap_or_else(|cause| {
+                let text = format!("the summary is of key sentences, as the LLM failed: {cause}");
+                notices.push(Notice::new(NoticeKind::Unfinished, text));
+                llm = None;
+                None
+            });
+            let covered = round.base.as_ref().map_or(0, |base| base.messages);
+            let summary = Summary {
+                through: MessageKey::decode(&last.key)?,
+                messages: covered + round.records.len() as u64,
+                text: written.unwrap_or_else(|| key_sentences::extend(before, &messages)),
+            };
+            if has_failed {
+                unstored = Some(summary);
+            } else if !self.store_summary(user, conversation, through, &round, &summary)? {
+                clashes += 1;
+            }
+        }
+        let cause = "the messages kept changing while they were summarised: try again";
+        Err(Error::new(ErrorKind::Unavailable, cause))
+    }
+
+    fn ask(&self, llm: &Llm, before: &str, messages: &[Message]) -> Result<String> {
+        let texts = messages.iter().map(|message| &*message.text);
+        let asker = Asker {
+            llm,
+            monitor: &self.engine.monitor,
+            step: "summarise",
+            language: self.engine.options.config.language_for(texts),
+            name: None,
+            notices: &Mutex::default(),
+            replies: &Replies::default(),
+        };
+        let (mut summary, mut request, mut tokens) = (before.to_owned(), Vec::new(), 0);
+        for (position, message) in messages.iter().enumerate() {
+            let text = if estimate_tokens(&message.text) > TOKENS_PER_REQUEST {
+                key_sentences::extend("", std::slice::from_ref(message))
+            } else {
+                message.text.clone()
+            };
+            tokens += estimate_tokens(&text);
+            request.push((message, text));
+            if tokens >= TOKENS_PER_REQUEST || position + 1 == messages.len() {
+                summary = asker.summarise(&summary, &request, 2 * SUMMARY_TOKENS)?;
+                (request, tokens) = (Vec::new(), 0);
+            }
+        }
+        Ok(summary)
+    }
+
+    /// Returns `false` if the messages have changed since the round was read.
+    fn store_summary(
+        &self,
+        user: &Partition,
+        conversation: &str,
+        through: MessageKey,
+        round: &Round,
+        summary: &Summary,
+    ) -> Result<bool> {
+        let (store, key) = (&*self.engine.store, storage::conversation_prefix(conversation));
+        self.engine.transact(|| {
+            let head = store.head(user)?;
+            let mut kept = read_summaries(store, user, conversation)?;
+            if kept.iter().any(|other| other.through == summary.through) {
+                // Another caller was first, and both must show the same.
+                return Ok((None, true));
+            }
+            if Round::read(store, user, conversation, through, None)? != *round {
+                return Ok((None, false));
+            }
+            kept.push(summary.clone());
+            let mut batch = Batch::new(user.clone());
+            batch.conditions = vec![Condition::Epoch(head.epoch), Condition::Version(head.version)];
+            let newest = &kept[kept.len().saturating_sub(KEPT)..];
+            batch.put(SUMMARIES, &*key, storage::encode_json(&newest)?);
+            Ok((Some(batch), true))
+        })
+    }
+}
+
+impl Round {
+    /// Goes on from `base` or else from the stored summary that reaches furthest.
+    fn read(
+        store: &dyn Store,
+        user: &Partition,
+        conversation: &str,
+        through: MessageKey,
+        base: Option<&Summary>,
+    ) -> Result<Self> {
+        let epoch = store.head(user)?.epoch;
+        let stored = read_summaries(store, user, conversation)?.into_iter();
+        let stored = stored.filter(|it| it.through <= through).max_by_key(|it| it.through);
+        let base = base.cloned().or(stored);
+        let mut range = KeyRange {
+            start: storage::conversation_prefix(conversation),
+            end: Some([storage::turn_key(conversation, through), vec![0]].concat()),
+        };
+        if let Some(base) = &base {
+            range = range.after(&storage::turn_key(conversation, base.through));
+        }
+        let turns = store.scan(user, TURNS, &range, Order::Ascending, MESSAGES_PER_ROUND)?;
+        let keys = turns.iter().map(|turn| MessageKey::decode(&turn.key));
+        let records = storage::get(store, user, MESSAGES, &keys.collect::<Result<Vec<_>>>()?)?;
+        Ok(Self { epoch, base, records: records.into_iter().flatten().collect() })
+    }
+}
+
+pub(crate) fn read_summaries(
+    store: &dyn Store,
+    user: &Partition,
+    conversation: &str,
+) -> Result<Vec<Summary>> {
+    let record =
+        storage::get_one(store, user, SUMMARIES, storage::conversation_prefix(conversation))?;
+    Ok(decode(record.as_ref()))
+}
+
+/// A damaged record is as good as none, since summaries can be made again.
+fn decode(record: Option<&Record>) -> Vec<Summary> {
+    record.and_then(|record| storage::decode_json(record).ok()).unwrap_or_default()
+}
+
+/// Has `batch` drop the summaries that reach as far as the messages that it changes.
+pub(crate) fn outdate_summaries<'a>(
+    store: &dyn Store,
+    batch: &mut Batch,
+    changed: impl IntoIterator<Item = (&'a str, MessageKey)>,
+) -> Result<()> {
+    let mut earliest = BTreeMap::new();
+    for (conversation, key) in changed {
+        let first = earliest.entry(conversation).or_insert(key);
+        *first = key.min(*first);
+    }
+    let keys: Vec<_> = earliest.keys().copied().map(storage::conversation_prefix).collect();
+    let records = storage::get(store, &batch.partition, SUMMARIES, &keys)?;
+    for ((key, record), first) in keys.into_iter().zip(records).zip(earliest.into_values()) {
+        batch.expect(SUMMARIES, &*key, record.as_ref().map(|record| record.version));
+        let (kept, outdated): (Vec<_>, Vec<_>) =
+            decode(record.as_ref()).into_iter().partition(|summary| summary.through < first);
+        match (kept.is_empty(), outdated.is_empty()) {
+            (_, true) => {}
+            (true, false) => batch.delete(SUMMARIES, key),
+            (false, false) => batch.put(SUMMARIES, key, storage::encode_json(&kept)?),
+        }
+    }
+    Ok(())
+}

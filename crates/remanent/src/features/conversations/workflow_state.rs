@@ -1,0 +1,176 @@
+//! The state of an application's own workflows, kept so that a run can be resumed.
+
+use remanent_store::Order;
+
+use serde_json::{Map, Value};
+
+use crate::memory::Memory;
+use crate::model::{Error, ErrorKind, Result, Time, WorkflowState};
+use crate::storage::Shelf;
+
+const ENTRIES_PER_PAGE: usize = 100;
+
+/// Which runs [`Memory::workflow_states`] returns. By default it is all of the tenant's.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct WorkflowQuery {
+    /// Only this workflow's.
+    pub workflow: Option<String>,
+    /// Only those with this status.
+    pub status: Option<String>,
+    /// Only this user's.
+    pub user: Option<String>,
+    /// Only those created at this time or later.
+    pub from: Option<Time>,
+    /// Only those created at this time or earlier.
+    pub to: Option<Time>,
+    /// Keys that their metadata must have, with values that are equal throughout.
+    pub metadata: Map<String, Value>,
+    /// How many to pass over.
+    pub offset: usize,
+    /// How many at most.
+    pub limit: Option<usize>,
+}
+
+impl WorkflowQuery {
+    /// All of the tenant's.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Keeps to one workflow.
+    #[must_use]
+    pub fn workflow(self, workflow: impl Into<String>) -> Self {
+        Self { workflow: Some(workflow.into()), ..self }
+    }
+
+    /// Keeps to one status.
+    #[must_use]
+    pub fn status(self, status: impl Into<String>) -> Self {
+        Self { status: Some(status.into()), ..self }
+    }
+
+    /// Keeps to one user.
+    #[must_use]
+    pub fn user(self, user: impl Into<String>) -> Self {
+        Self { user: Some(user.into()), ..self }
+    }
+
+    /// Keeps to those created at this time or later.
+    #[must_use]
+    pub fn from(self, time: Time) -> Self {
+        Self { from: Some(time), ..self }
+    }
+
+    /// Keeps to those created at this time or earlier.
+    #[must_use]
+    pub fn to(self, time: Time) -> Self {
+        Self { to: Some(time), ..self }
+    }
+
+    /// Requires a key of their metadata to have this value.
+    #[must_use]
+    pub fn metadata(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.metadata.insert(key.into(), value.into());
+        self
+    }
+
+    /// Passes over so many.
+    #[must_use]
+    pub fn offset(self, offset: usize) -> Self {
+        Self { offset, ..self }
+    }
+
+    /// Sets how many at most.
+    #[must_use]
+    pub fn limit(self, limit: usize) -> Self {
+        Self { limit: Some(limit), ..self }
+    }
+
+    fn shelf(&self) -> Shelf {
+        match (&self.user, &self.workflow, &self.status) {
+            (Some(user), ..) => Shelf::runs_of(user),
+            (None, Some(workflow), Some(status)) => Shelf::runs_with_status(workflow, status),
+            (None, Some(workflow), None) => Shelf::runs_of_workflow(workflow),
+            (None, None, _) => Shelf::runs(),
+        }
+    }
+
+    fn admits(&self, state: &WorkflowState) -> bool {
+        let own = |key| state.metadata.as_ref()?.get(key);
+        self.workflow.as_ref().is_none_or(|workflow| *workflow == state.workflow)
+            && self.status.as_ref().is_none_or(|status| *status == state.status)
+            && (self.user.is_none() || self.user == state.user)
+            && self.metadata.iter().all(|(key, value)| own(key) == Some(value))
+    }
+}
+
+impl Memory {
+    /// The state of the run with this id.
+    pub fn workflow_state(&self, id: &str) -> Result<Option<WorkflowState>> {
+        self.check_id("id", id)?;
+        Ok(self.registry().get(id)?.filter(|state| self.reaches_run(state)))
+    }
+
+    /// Creates a run's state or replaces it whole, with the times that it has.
+    pub fn set_workflow_state(&self, state: &WorkflowState) -> Result<()> {
+        state.check(&self.engine.options.limits).map_err(Error::invalid)?;
+        self.require_own(state.user.as_deref())?;
+        self.registry().change(&state.id, |slot| {
+            if slot.as_ref().is_some_and(|old| !self.reaches_run(old)) {
+                return Err(Error::new(ErrorKind::AlreadyExists, "this `id` is taken"));
+            }
+            *slot = Some(state.clone());
+            Ok(())
+        })
+    }
+
+    /// Changes a run's state atomically, sets `updated_at` to now, and returns it.
+    ///
+    /// `edit` runs again if another writer was first. It cannot change `id`.
+    pub fn update_workflow_state(
+        &self,
+        id: &str,
+        mut edit: impl FnMut(&mut WorkflowState),
+    ) -> Result<WorkflowState> {
+        self.check_id("id", id)?;
+        self.registry().change(id, |slot: &mut Option<WorkflowState>| {
+            let state = slot.as_mut().filter(|state| self.reaches_run(state)).ok_or_else(|| {
+                Error::new(ErrorKind::NotFound, "there is no workflow state with this id")
+            })?;
+            edit(state);
+            (state.id, state.updated_at) = (id.into(), self.engine.now());
+            state.check(&self.engine.options.limits).map_err(Error::invalid)?;
+            self.require_own(state.user.as_deref())?;
+            Ok(state.clone())
+        })
+    }
+
+    /// Deletes a run's state, and returns whether there was one.
+    pub fn delete_workflow_state(&self, id: &str) -> Result<bool> {
+        self.check_id("id", id)?;
+        self.registry()
+            .change(id, |slot| Ok(slot.take_if(|state| self.reaches_run(state)).is_some()))
+    }
+
+    /// The runs that match, the last created first.
+    pub fn workflow_states(&self, query: &WorkflowQuery) -> Result<Vec<WorkflowState>> {
+        let user = self.narrowed(query.user.as_deref());
+        user.iter().try_for_each(|user| self.check_user(user))?;
+        let query = WorkflowQuery { user: user.map(Into::into), ..query.clone() };
+        let (registry, shelf) = (self.registry(), query.shelf());
+        let most = query.offset.saturating_add(query.limit.unwrap_or(usize::MAX));
+        let (mut range, mut found) = (shelf.between(query.from, query.to), Vec::new());
+        while found.len() < most {
+            let entries = registry.entries(&shelf, &range, Order::Descending, ENTRIES_PER_PAGE)?;
+            found.extend(registry.read(&entries)?.into_iter().filter(|it| query.admits(it)));
+            let Some(last) = entries.get(ENTRIES_PER_PAGE - 1) else { break };
+            range.end = Some(last.key.clone());
+        }
+        Ok(found.into_iter().take(most).skip(query.offset).collect())
+    }
+
+    fn reaches_run(&self, state: &WorkflowState) -> bool {
+        self.reaches(state.user.as_deref())
+    }
+}

@@ -1,0 +1,115 @@
+//! A text that an agent rewrites as it goes.
+
+use remanent_store::{Batch, Condition};
+use serde_json::Value;
+
+use crate::memory::Memory;
+use crate::model::{Conversation, Error, ErrorKind, Result};
+use crate::storage::{self, OWN_NOTE, WORKING_MEMORY};
+
+/// Where a conversation's is, as VoltAgent has it.
+pub(crate) const METADATA_KEY: &str = "workingMemory";
+
+/// Whose working memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Scope<'a> {
+    /// A user's, shared by all of their conversations.
+    User(&'a str),
+    /// That of a [created](Memory::create_conversation) conversation. It is `workingMemory` in the
+    /// conversation's metadata, so a change refreshes `updated_at`.
+    Conversation(&'a str),
+}
+
+impl Memory {
+    /// The working memory, which may be empty, or `None` if there is none.
+    pub fn working_memory(&self, scope: Scope<'_>) -> Result<Option<String>> {
+        match scope {
+            Scope::Conversation(id) => {
+                Ok(self.conversation(id)?.as_ref().and_then(note_of).map(Into::into))
+            }
+            Scope::User(user) => {
+                let (store, user) = (&*self.engine.store, self.partition(user)?);
+                let record = storage::get_one(store, &user, WORKING_MEMORY, OWN_NOTE)?;
+                record.as_ref().map(storage::decode_json).transpose()
+            }
+        }
+    }
+
+    /// Replaces the working memory or, for `None`, removes it. Giving one to a conversation that
+    /// does not exist fails with [`NotFound`](ErrorKind::NotFound).
+    pub fn set_working_memory(&self, scope: Scope<'_>, content: Option<&str>) -> Result<()> {
+        self.swap_working_memory(scope, content, |_| true)
+    }
+
+    /// Sets the working memory only if it still is what was read: `expected`. Otherwise it fails
+    /// with [`ConditionFailed`](ErrorKind::ConditionFailed).
+    pub fn set_working_memory_if(
+        &self,
+        scope: Scope<'_>,
+        content: Option<&str>,
+        expected: Option<&str>,
+    ) -> Result<()> {
+        self.swap_working_memory(scope, content, |present| present == expected)
+    }
+
+    fn swap_working_memory(
+        &self,
+        scope: Scope<'_>,
+        content: Option<&str>,
+        allows: impl Fn(Option<&str>) -> bool,
+    ) -> Result<()> {
+        let limits = &self.engine.options.limits;
+        limits.check_text("content", content.unwrap_or_default()).map_err(Error::invalid)?;
+        let require = |present: Option<&str>| {
+            let cause = "the working memory is not what was expected: read it again";
+            allows(present).then_some(()).ok_or(Error::new(ErrorKind::ConditionFailed, cause))
+        };
+        match scope {
+            Scope::Conversation(id) => {
+                self.check_id("conversation", id)?;
+                let changed = self.change_conversation(id, |stored| {
+                    let shown = &mut stored.shown;
+                    require(note_of(shown))?;
+                    let old = match content {
+                        Some(content) => shown.metadata.insert(METADATA_KEY.into(), content.into()),
+                        None => shown.metadata.shift_remove(METADATA_KEY),
+                    };
+                    if old.is_some() || content.is_some() {
+                        shown.updated_at = self.engine.now();
+                    }
+                    shown.check(limits).map_err(Error::invalid)
+                });
+                match changed {
+                    Err(it) if it.kind() == ErrorKind::NotFound && content.is_none() => {
+                        require(None)
+                    }
+                    changed => changed,
+                }
+            }
+            Scope::User(user) => {
+                let (store, user) = (&*self.engine.store, self.partition(user)?);
+                self.engine.transact(|| {
+                    let mut batch = Batch::new(user.clone());
+                    batch.conditions.push(Condition::Epoch(store.head(&user)?.epoch));
+                    let record = storage::get_one(store, &user, WORKING_MEMORY, OWN_NOTE)?;
+                    let present =
+                        record.as_ref().map(storage::decode_json::<String>).transpose()?;
+                    require(present.as_deref())?;
+                    batch.expect(WORKING_MEMORY, OWN_NOTE, record.map(|record| record.version));
+                    match content {
+                        Some(new) => {
+                            batch.put(WORKING_MEMORY, OWN_NOTE, storage::encode_json(&new)?)
+                        }
+                        None => batch.delete(WORKING_MEMORY, OWN_NOTE),
+                    }
+                    Ok(((present.as_deref() != content).then_some(batch), ()))
+                })
+            }
+        }
+    }
+}
+
+fn note_of(conversation: &Conversation) -> Option<&str> {
+    conversation.metadata.get(METADATA_KEY).and_then(Value::as_str)
+}

@@ -1,0 +1,227 @@
+//! Stores messages.
+
+use std::collections::BTreeMap;
+use std::ops::AddAssign;
+
+use remanent_store::{Batch, Condition, Partition};
+
+use super::delete::delete_message;
+use super::window::outdate_summaries;
+use crate::memory::Memory;
+use crate::model::{
+    DEFAULT_CONVERSATION, Error, Message, NewMessage, Result, Role, Time, dates_in,
+};
+use crate::storage::{
+    self, Engine, IDS, MESSAGES, MessageKey, TURNS, UNCONSOLIDATED, UNEMBEDDED, VECTORS,
+};
+
+/// What a write did to the messages that it was given.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Written {
+    pub added: u64,
+    pub replaced: u64,
+    pub unchanged: u64,
+}
+
+impl AddAssign for Written {
+    fn add_assign(&mut self, other: Self) {
+        self.added += other.added;
+        self.replaced += other.replaced;
+        self.unchanged += other.unchanged;
+    }
+}
+
+impl Memory {
+    /// Stores messages, and returns their ids once they would survive a power cut.
+    ///
+    /// If one is invalid, none is stored. Each user's are stored all together or not at all. The
+    /// very next recall, from any process, finds them by their words; their vectors and facts follow.
+    ///
+    /// A message with the conversation and id of a stored one replaces it. It keeps that one's time
+    /// and place, unless it gives another time.
+    pub fn add(&self, messages: impl IntoIterator<Item = NewMessage>) -> Result<Vec<String>> {
+        let (messages, ids) = self.prepare(messages)?;
+        self.write(messages)?;
+        self.wake();
+        Ok(ids)
+    }
+
+    /// Checks the messages of one call, and gives each an id.
+    pub(crate) fn prepare(
+        &self,
+        messages: impl IntoIterator<Item = NewMessage>,
+    ) -> Result<(Vec<NewMessage>, Vec<String>)> {
+        let limits = &self.engine.options.limits;
+        let most = limits.messages_per_request;
+        let mut messages: Vec<_> = messages.into_iter().take(most.saturating_add(1)).collect();
+        if messages.len() > most {
+            return Err(Error::invalid(format!(
+                "there are over {most} messages (messages_per_request)"
+            )));
+        }
+        let several = messages.len() > 1;
+        let mut ids = Vec::with_capacity(messages.len());
+        for (position, message) in messages.iter_mut().enumerate() {
+            let located =
+                |cause| if several { format!("messages[{position}]: {cause}") } else { cause };
+            message.prepare(limits).map_err(|cause| Error::invalid(located(cause)))?;
+            self.check_user(&message.user)?;
+            ids.push(
+                message.id.get_or_insert_with(|| uuid::Uuid::new_v4().simple().to_string()).clone(),
+            );
+        }
+        Ok((messages, ids))
+    }
+
+    /// Stores messages that are prepared and have ids.
+    pub(crate) fn write(&self, messages: Vec<NewMessage>) -> Result<Written> {
+        let mut by_user: BTreeMap<String, Vec<NewMessage>> = BTreeMap::new();
+        for message in messages {
+            by_user.entry(message.user.clone()).or_default().push(message);
+        }
+        let mut written = Written::default();
+        for (user, messages) in by_user {
+            let partition = self.partition(&user)?;
+            self.engine.expire(&partition)?;
+            written += self.engine.transact(|| plan(&self.engine, &partition, &messages))?;
+        }
+        Ok(written)
+    }
+}
+
+/// One identity's state: what the store has, and what it should have.
+#[derive(Default)]
+struct Slot {
+    id_version: Option<u64>,
+    stored: Option<(MessageKey, Message)>,
+    wanted: Option<(MessageKey, Message)>,
+}
+
+fn plan(
+    engine: &Engine,
+    partition: &Partition,
+    messages: &[NewMessage],
+) -> Result<(Option<Batch>, Written)> {
+    let id_keys: Vec<_> =
+        messages.iter().map(|new| storage::id_key(conversation(new), id(new))).collect();
+    let epoch = engine.store.head(partition)?.epoch;
+    let mut slots = read_slots(engine, partition, &id_keys, messages)?;
+    let first_arrival = engine.arrivals(messages.len());
+    let received = engine.time_of(first_arrival);
+    let mut written = Written::default();
+
+    for ((new, id_key), arrival) in messages.iter().zip(&id_keys).zip(first_arrival..) {
+        let slot = slots.entry(id_key).or_default();
+        let earlier = slot.wanted.as_ref().or(slot.stored.as_ref());
+        let time = new.time.or(earlier.map(|(_, message)| message.time)).unwrap_or(received);
+        let key = MessageKey::new(time, earlier.map_or(arrival, |(key, _)| key.arrival()));
+        let message = complete(new, time);
+        match earlier {
+            None => written.added += 1,
+            Some((_, earlier)) if *earlier == message => written.unchanged += 1,
+            Some(_) => written.replaced += 1,
+        }
+        slot.wanted = Some((key, message));
+    }
+
+    let mut batch = Batch::new(partition.clone());
+    // Versions start again once a user is erased, so those that were read hold only in their epoch.
+    if slots.values().any(|slot| slot.id_version.is_some()) {
+        batch.conditions.push(Condition::Epoch(epoch));
+    }
+    for (id_key, slot) in &slots {
+        // Every write of a message rewrites its id's record, so this one condition covers them all.
+        // Unchanged messages need it too, or two writers could each leave half of their batch.
+        batch.expect(IDS, *id_key, slot.id_version);
+        if slot.wanted != slot.stored {
+            write_slot(&mut batch, id_key, slot)?;
+        }
+    }
+    let changed = slots.values().filter(|slot| slot.wanted != slot.stored);
+    let versions = changed.flat_map(|slot| slot.stored.iter().chain(&slot.wanted));
+    let places = versions.map(|(key, message)| (&*message.conversation, *key));
+    outdate_summaries(&*engine.store, &mut batch, places)?;
+    Ok(((!batch.writes.is_empty()).then_some(batch), written))
+}
+
+fn read_slots<'a>(
+    engine: &Engine,
+    partition: &Partition,
+    id_keys: &'a [Vec<u8>],
+    messages: &[NewMessage],
+) -> Result<BTreeMap<&'a [u8], Slot>> {
+    let ids = storage::get(&*engine.store, partition, IDS, id_keys)?;
+    let known = ids.into_iter().enumerate().filter_map(|(at, record)| Some((at, record?)));
+    let known: Vec<_> = known.collect();
+    let keys = known
+        .iter()
+        .map(|(_, record)| MessageKey::decode(&record.value))
+        .collect::<Result<Vec<_>>>()?;
+    let stored = storage::read_messages(&*engine.store, partition, &keys)?;
+    let slots = known.iter().zip(keys).zip(stored).map(|((&(at, ref record), key), message)| {
+        let stored = message.or_else(|| stand_in(&messages[at], key)).map(|it| (key, it));
+        (id_keys[at].as_slice(), Slot { id_version: Some(record.version), stored, wanted: None })
+    });
+    Ok(slots.collect())
+}
+
+/// An empty message in a damaged one's place, so that `new` replaces that like any other.
+fn stand_in(new: &NewMessage, key: MessageKey) -> Option<Message> {
+    let same = complete(new, Time::from_unix_micros(key.unix_micros(), 0)?);
+    Some(Message { role: Role::User, text: String::new(), parts: None, ..same })
+}
+
+fn write_slot(batch: &mut Batch, id_key: &[u8], slot: &Slot) -> Result<()> {
+    let Some((key, message)) = &slot.wanted else { return Ok(()) };
+    let same_place = slot.stored.as_ref().filter(|(old_key, _)| old_key == key);
+    // A turn is written only when its message moves, so a reply that streams cannot hold off `forget`.
+    if same_place.is_none() {
+        if let Some((old_key, old)) = &slot.stored {
+            delete_message(batch, &storage::turn_key(&old.conversation, *old_key), id_key)?;
+        }
+        batch.expect(MESSAGES, *key, None);
+        batch.put(TURNS, storage::turn_key(&message.conversation, *key), id_key);
+    }
+    batch.put(MESSAGES, *key, storage::encode_message(message)?);
+    batch.put(IDS, id_key, *key);
+    // Only the user's side has facts, so a reply that streams queues nothing here.
+    let old = slot.stored.as_ref().map(|(_, old)| old);
+    if old.into_iter().chain([message]).any(|version| version.role == Role::User) {
+        batch.put(UNCONSOLIDATED, *key, []);
+    }
+    if same_place.is_some_and(|(_, old)| old.text == message.text) {
+        return Ok(());
+    }
+    if same_place.is_some() {
+        batch.delete(VECTORS, *key);
+        batch.delete(UNEMBEDDED, *key);
+    }
+    if !message.text.trim().is_empty() {
+        batch.put(UNEMBEDDED, *key, []);
+    }
+    Ok(())
+}
+
+fn conversation(new: &NewMessage) -> &str {
+    new.conversation.as_deref().unwrap_or(DEFAULT_CONVERSATION)
+}
+
+fn id(new: &NewMessage) -> &str {
+    new.id.as_deref().unwrap_or_default()
+}
+
+fn complete(new: &NewMessage, time: Time) -> Message {
+    Message {
+        user: new.user.clone(),
+        conversation: conversation(new).into(),
+        id: id(new).into(),
+        role: new.role,
+        name: new.name.clone(),
+        time,
+        text: new.text.clone(),
+        parts: new.parts.clone(),
+        agent: new.agent.clone(),
+        metadata: new.metadata.clone(),
+        dates: dates_in(&new.text, time),
+    }
+}

@@ -1,0 +1,304 @@
+//! Changes to one user's facts, gathered in memory and committed as one batch.
+//!
+//! Every such batch expects and rewrites the user's revision record. So writers of facts take
+//! turns without a lock, and one that has judged by stale facts fails instead of doing harm.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use parking_lot::RwLockReadGuard;
+use remanent_facts::Known;
+use remanent_search::Embedding;
+use remanent_store::{Batch, Condition, Partition};
+
+use super::succession::is_retimed;
+use crate::index::{Ledger, Loaded};
+use crate::inference::Model;
+use crate::model::{Cause, Fact, FactKind, Message, Moment, Result, Time};
+use crate::storage::{
+    self, Engine, FACT_STATE, FACT_VECTORS, FACTS, FactKey, Owner, Retirement, Source, StoredFact,
+    UNEMBEDDED_FACTS,
+};
+
+const REVISION: &str = "revision";
+
+pub(crate) type Keyed = (FactKey, Arc<StoredFact>);
+
+/// `None` stands for a fact that is erased.
+type Changes = BTreeMap<FactKey, Option<Arc<StoredFact>>>;
+
+pub(crate) struct Draft<'a> {
+    pub engine: &'a Engine,
+    pub user: Partition,
+    /// The store's model, if it is wanted and can be had.
+    pub model: Option<&'a Model>,
+    pub now: Time,
+    loaded: Arc<Loaded>,
+    epoch: u64,
+    revision: Option<u64>,
+    /// What will be written.
+    staged: Changes,
+    /// What has changed since, and is dropped unless it is staged too.
+    unstaged: Changes,
+    /// With the text that each is of.
+    vectors: HashMap<FactKey, (String, Vec<f32>)>,
+    /// New facts that have not been compared with the others.
+    pub(super) unreconciled: Vec<FactKey>,
+    /// The readings of those that have.
+    pub(super) readings: HashMap<Owner, Known>,
+}
+
+impl<'a> Draft<'a> {
+    /// A draft that loads no model. Any new text waits for its vector.
+    pub fn without_model(engine: &'a Engine, user: &Partition) -> Result<Self> {
+        Self::begin(engine, user, None, false)
+    }
+
+    pub fn new(engine: &'a Engine, user: &Partition) -> Result<Self> {
+        Self::begin(engine, user, engine.own_model()?, true)
+    }
+
+    fn begin(
+        engine: &'a Engine,
+        user: &Partition,
+        model: Option<&'a Model>,
+        indexed: bool,
+    ) -> Result<Self> {
+        // In this order, whatever is newer than the revision makes the commit fail.
+        let revision = storage::get_one(&*engine.store, user, FACT_STATE, REVISION)?;
+        let head = engine.store.head(user)?;
+        // One beyond the head is from before an erasure, and its number may come round again.
+        let revision = revision.map(|record| record.version).filter(|&it| it <= head.version);
+        Ok(Self {
+            engine,
+            user: user.clone(),
+            model,
+            now: engine.now(),
+            loaded: engine.load_facts_at(user, head, model, indexed)?,
+            epoch: head.epoch,
+            revision,
+            staged: Changes::new(),
+            unstaged: Changes::new(),
+            vectors: HashMap::new(),
+            unreconciled: Vec::new(),
+            readings: HashMap::new(),
+        })
+    }
+
+    /// The facts as they are stored. Let go of it before anything slow, since recall needs it too.
+    pub fn ledger(&self) -> RwLockReadGuard<'_, Ledger> {
+        self.loaded.facts.read_recursive()
+    }
+
+    /// Makes sure that the ledger has every stored fact's reading.
+    pub fn read_ledger(&self) {
+        self.loaded.facts.write().read(self.engine.reader(self.model));
+    }
+
+    pub fn user_exists(&self) -> bool {
+        self.epoch != 0
+    }
+
+    pub fn moment(&self) -> Moment {
+        Moment::Now(self.now)
+    }
+
+    pub fn get(&self, key: FactKey) -> Option<Arc<StoredFact>> {
+        match self.unstaged.get(&key).or(self.staged.get(&key)) {
+            Some(changed) => changed.clone(),
+            None => self.ledger().get(key).cloned(),
+        }
+    }
+
+    pub fn show(&self, key: FactKey) -> Option<Fact> {
+        let fact = self.get(key)?;
+        let evidence: Vec<_> = fact.evidence.iter().filter_map(|&key| self.get(key)).collect();
+        let evidence = evidence.iter().map(|fact| &**fact);
+        Some(Fact::new(&self.user.user, (key, &fact), evidence, self.moment()))
+    }
+
+    /// The facts that are `wanted`, oldest first.
+    pub fn select(&self, wanted: impl Fn(&StoredFact) -> bool) -> Vec<Keyed> {
+        let ledger = self.ledger();
+        let mut found = self.with_changes(ledger.iter(), wanted);
+        found.sort_by_key(|(key, fact)| (fact.first_turn(), *key));
+        found
+    }
+
+    /// The facts that have a message among their sources.
+    pub fn said_in(&self, conversation: &str, id: &str) -> Vec<Keyed> {
+        let has_it = |fact: &StoredFact| fact.sources.iter().any(|it| it.is(conversation, id));
+        self.with_changes(self.ledger().said_in(conversation, id), has_it)
+    }
+
+    fn with_changes<'l>(
+        &'l self,
+        stored: impl Iterator<Item = (FactKey, &'l Arc<StoredFact>)>,
+        wanted: impl Fn(&StoredFact) -> bool,
+    ) -> Vec<Keyed> {
+        let stored = stored.filter(|(key, fact)| {
+            wanted(fact) && !self.staged.contains_key(key) && !self.unstaged.contains_key(key)
+        });
+        let staged = self.staged.iter().filter(|(key, _)| !self.unstaged.contains_key(key));
+        let changed = staged.chain(&self.unstaged).filter_map(|(&key, fact)| {
+            fact.as_ref().filter(|fact| wanted(fact)).map(|fact| (key, fact))
+        });
+        stored.chain(changed).map(|(key, fact)| (key, Arc::clone(fact))).collect()
+    }
+
+    pub fn put(&mut self, key: FactKey, fact: Option<StoredFact>) {
+        self.unstaged.insert(key, fact.map(Arc::new));
+    }
+
+    pub fn change(&mut self, key: FactKey, change: impl FnOnce(&mut StoredFact)) {
+        if let Some(fact) = self.get(key) {
+            let mut changed = (*fact).clone();
+            change(&mut changed);
+            if changed != *fact {
+                self.put(key, Some(changed));
+            }
+        }
+    }
+
+    /// Adds a fact under a new key, made from its text and first source.
+    pub fn insert(&mut self, fact: StoredFact, vector: Option<Vec<f32>>) -> FactKey {
+        let (conversation, id) =
+            fact.sources.first().map_or(("", ""), |source| (&source.conversation, &source.id));
+        let mut key = FactKey::new(fact.valid_from, &[conversation, id, &fact.text]);
+        while self.get(key).is_some() {
+            key.0 = key.0.wrapping_add(1);
+        }
+        if let Some(vector) = vector {
+            self.set_vector(key, &fact.text, vector);
+        }
+        self.put(key, Some(fact));
+        key
+    }
+
+    /// Adds a fact that is still to be [reconciled](Self::reconcile) with the others.
+    pub fn propose(&mut self, fact: StoredFact, vector: Option<Vec<f32>>) -> FactKey {
+        let key = self.insert(fact, vector);
+        self.unreconciled.push(key);
+        key
+    }
+
+    /// An observation of what `source` says, unless an earlier reading of the message has it.
+    pub fn observation(
+        &self,
+        message: &Message,
+        arrival: u64,
+        source: Source,
+        text: String,
+    ) -> Option<StoredFact> {
+        let has_it = |fact: &Arc<StoredFact>| {
+            let own = fact.sources.iter().filter(|own| own.is(&source.conversation, &source.id));
+            own.map(|own| own.wording.as_ref().unwrap_or(&fact.text)).any(|said| *said == text)
+        };
+        if self
+            .ledger()
+            .said_in(&source.conversation, &source.id)
+            .any(|(key, _)| self.get(key).as_ref().is_some_and(has_it))
+        {
+            return None;
+        }
+        let subject = message.subject();
+        Some(StoredFact {
+            agent: message.agent.clone(),
+            arrival,
+            sources: vec![source],
+            ..StoredFact::new(FactKind::Observation, subject, text, message.time, self.now)
+        })
+    }
+
+    /// Supersedes `key` with `by`, from the first time after it that `by` was said.
+    pub fn retire(&mut self, key: FactKey, by: FactKey, cause: Cause) {
+        let (Some(fact), Some(successor)) = (self.get(key), self.get(by)) else { return };
+        let times = [successor.said_after(fact.last_said()), fact.valid_from];
+        let valid_to = times.into_iter().max_by_key(|time| time.unix_micros());
+        let retirement =
+            valid_to.map(|valid_to| Retirement { by, cause, valid_to, recorded_at: self.now });
+        self.change(key, |fact| fact.retired = retirement);
+    }
+
+    pub fn set_vector(&mut self, key: FactKey, text: &str, vector: Vec<f32>) {
+        self.vectors.insert(key, (text.into(), vector));
+    }
+
+    pub fn vector(&self, key: FactKey) -> Option<Vec<f32>> {
+        let made = self.vectors.get(&key).map(|(_, vector)| vector.clone());
+        made.or_else(|| self.ledger().index.vector(key.0))
+    }
+
+    /// Marks changes for writing: those to some facts and to the facts that they name, or all.
+    pub fn stage(&mut self, keys: Option<Vec<FactKey>>) {
+        let mut keys = keys.unwrap_or_else(|| self.unstaged.keys().copied().collect());
+        let mut retimed = BTreeMap::new();
+        while let Some(key) = keys.pop() {
+            let Some(change) = self.unstaged.remove(&key) else { continue };
+            if let Some(fact) = &change {
+                let before = self.get(key).filter(|before| is_retimed(before, fact));
+                retimed.extend(before.map(|before| (key, before)));
+                keys.extend(fact.evidence.iter().copied().chain(fact.retired.map(|it| it.by)));
+            }
+            self.staged.insert(key, change);
+        }
+        let reviewed = self.review_predecessors(&retimed);
+        if !reviewed.is_empty() {
+            self.stage(Some(reviewed));
+        }
+    }
+
+    /// The staged changes that make a difference: each fact as it was, and as it will be.
+    pub fn differences(&self) -> Vec<(FactKey, [Option<Arc<StoredFact>>; 2])> {
+        let ledger = self.ledger();
+        let both = |(&key, after): (&FactKey, &Option<_>)| {
+            (key, [ledger.get(key).cloned(), after.clone()])
+        };
+        self.staged.iter().map(both).filter(|(_, [before, after])| before != after).collect()
+    }
+
+    /// The staged changes, on condition that the facts are as they were when the draft began.
+    pub fn batch(&self) -> Result<Batch> {
+        let mut batch = Batch::new(self.user.clone());
+        batch.conditions.push(Condition::Epoch(self.epoch));
+        batch.expect(FACT_STATE, REVISION, self.revision);
+        for (key, [before, after]) in self.differences() {
+            let bytes = key.bytes();
+            match &after {
+                Some(fact) => batch.put(FACTS, bytes, fact.encode()?),
+                None => batch.delete(FACTS, bytes),
+            }
+            let (old, new) =
+                (before.as_ref().map(|it| &it.text), after.as_ref().map(|it| &it.text));
+            if old == new {
+                continue;
+            }
+            if old.is_some() {
+                batch.delete(FACT_VECTORS, bytes);
+                batch.delete(UNEMBEDDED_FACTS, bytes);
+            }
+            let made = self.vectors.get(&key).filter(|(text, _)| Some(text) == new);
+            if let Some(((text, vector), model)) = made.zip(self.model) {
+                let passages = [Embedding::new(vector, text.len() as u32)];
+                let value = storage::encode_vectors(model.info().fingerprint, &passages);
+                batch.put(FACT_VECTORS, bytes, value);
+            } else if new.is_some() {
+                batch.put(UNEMBEDDED_FACTS, bytes, []);
+            }
+        }
+        if !batch.writes.is_empty() {
+            batch.put(FACT_STATE, REVISION, []);
+        }
+        Ok(batch)
+    }
+
+    /// Every change, with word to the background operations that there is something to look at.
+    pub fn finish(&mut self) -> Result<Batch> {
+        self.stage(None);
+        let mut batch = self.batch()?;
+        if !batch.writes.is_empty() {
+            self.engine.operations.mark_due(&mut batch, None);
+        }
+        Ok(batch)
+    }
+}

@@ -1,0 +1,281 @@
+//! Adding, correcting and restoring facts by hand.
+
+use serde_json::{Map, Value};
+
+use super::{Depth, Draft};
+use crate::memory::Memory;
+use crate::model::{Cause, Error, ErrorKind, Fact, FactKind, NewMessage, Result, Time, quoted};
+use crate::storage::{FactKey, Retirement, StoredFact};
+
+/// A fact to store as it is given.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct NewFact {
+    /// Whose memory it goes into.
+    pub user: String,
+    /// What it says.
+    pub text: String,
+    /// Whose life it tells of. Default: the subject of the fact that it replaces, or else the user.
+    pub subject: Option<String>,
+    /// The agent that it belongs to. Default: that of the fact that it replaces, or else none.
+    pub agent: Option<String>,
+    /// From when it holds. Default: the present.
+    pub time: Option<Time>,
+    /// When it lapses.
+    pub expires_at: Option<Time>,
+    /// The id of a fact that it supersedes.
+    pub replaces: Option<String>,
+    /// Your own data, which comes back unchanged.
+    pub metadata: Map<String, Value>,
+}
+
+impl NewFact {
+    /// A fact for `user`'s memory, with every other field at its default.
+    pub fn new(user: impl Into<String>, text: impl Into<String>) -> Self {
+        Self {
+            user: user.into(),
+            text: text.into(),
+            subject: None,
+            agent: None,
+            time: None,
+            expires_at: None,
+            replaces: None,
+            metadata: Map::new(),
+        }
+    }
+
+    /// Sets whose life it tells of.
+    #[must_use]
+    pub fn subject(self, subject: impl Into<String>) -> Self {
+        Self { subject: Some(subject.into()), ..self }
+    }
+
+    /// Sets the agent.
+    #[must_use]
+    pub fn agent(self, agent: impl Into<String>) -> Self {
+        Self { agent: Some(agent.into()), ..self }
+    }
+
+    /// Sets from when it holds.
+    #[must_use]
+    pub fn time(self, time: Time) -> Self {
+        Self { time: Some(time), ..self }
+    }
+
+    /// Sets when it lapses.
+    #[must_use]
+    pub fn expires_at(self, time: Time) -> Self {
+        Self { expires_at: Some(time), ..self }
+    }
+
+    /// Names the fact that it supersedes.
+    #[must_use]
+    pub fn replaces(self, id: impl Into<String>) -> Self {
+        Self { replaces: Some(id.into()), ..self }
+    }
+
+    /// Sets the metadata.
+    #[must_use]
+    pub fn metadata(self, metadata: Map<String, Value>) -> Self {
+        Self { metadata, ..self }
+    }
+}
+
+/// What [`Memory::edit_fact`] changes. The default changes nothing.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct FactEdit {
+    /// A corrected text.
+    pub text: Option<String>,
+    /// A new time at which it lapses, or `Some(None)` for never.
+    pub expires_at: Option<Option<Time>>,
+    /// Metadata in place of the old.
+    pub metadata: Option<Map<String, Value>>,
+}
+
+impl FactEdit {
+    /// An edit that changes nothing yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Corrects the text.
+    #[must_use]
+    pub fn text(self, text: impl Into<String>) -> Self {
+        Self { text: Some(text.into()), ..self }
+    }
+
+    /// Sets or removes the time at which it lapses.
+    #[must_use]
+    pub fn expires_at(self, time: Option<Time>) -> Self {
+        Self { expires_at: Some(time), ..self }
+    }
+
+    /// Replaces the metadata.
+    #[must_use]
+    pub fn metadata(self, metadata: Map<String, Value>) -> Self {
+        Self { metadata: Some(metadata), ..self }
+    }
+}
+
+impl Memory {
+    /// Stores a manual fact. Like any other it merges with one that says the same, in which case
+    /// that one is returned, and supersedes on a clear change.
+    pub fn add_fact(&self, new: &NewFact) -> Result<Fact> {
+        self.check_fact(new)?;
+        self.change_facts(&new.user, |draft| draft.add_manual(new))
+    }
+
+    /// Corrects a fact, which keeps its id. Its old wording stays in its history.
+    ///
+    /// For something that was true and has changed, use [`NewFact::replaces`].
+    pub fn edit_fact(&self, user: &str, id: &str, edit: &FactEdit) -> Result<Fact> {
+        self.check_edit(user, id, edit)?;
+        self.change_facts(user, |draft| draft.edit(id, edit))
+    }
+
+    pub(crate) fn check_edit(&self, user: &str, id: &str, edit: &FactEdit) -> Result<()> {
+        let checked = NewFact::new(user, edit.text.as_deref().unwrap_or(id));
+        self.check_fact(&checked.metadata(edit.metadata.clone().unwrap_or_default()))
+    }
+
+    /// Undoes a fact's supersession or expiry. The fact that superseded it stays current, and will
+    /// not supersede it again. Restoring an old wording undoes the edit.
+    pub fn restore_fact(&self, user: &str, id: &str) -> Result<Fact> {
+        self.change_facts(user, |draft| {
+            let (key, at) = (draft.find(id)?, draft.moment());
+            let version = draft.get(key).filter(|fact| fact.is_old_wording() || fact.is_insight());
+            if let Some((text, retired)) =
+                version.and_then(|it| Some((it.text.clone(), it.retired?)))
+            {
+                let latest = draft.latest_version(retired.by);
+                draft.correct(latest, &text)?;
+                return Ok(latest);
+            }
+            draft.change(key, |fact| {
+                if !fact.holds_at(at) {
+                    fact.updated = false;
+                }
+                fact.spared_from.extend(fact.retired.take().map(|retired| retired.by));
+                fact.expires_at.take_if(|&mut expiry| at.has_passed(expiry));
+            });
+            Ok(key)
+        })
+    }
+
+    /// A fact has the limits of a message.
+    pub(crate) fn check_fact(&self, new: &NewFact) -> Result<()> {
+        new.subject.iter().try_for_each(|subject| self.check_id("subject", subject))?;
+        new.agent.iter().try_for_each(|agent| self.check_id("agent", agent))?;
+        let mut message = NewMessage::new(&new.user, &new.text).metadata(new.metadata.clone());
+        message.prepare(&self.engine.options.limits).map_err(Error::invalid)
+    }
+
+    fn change_facts(
+        &self,
+        user: &str,
+        change: impl Fn(&mut Draft<'_>) -> Result<FactKey>,
+    ) -> Result<Fact> {
+        let partition = self.partition(user)?;
+        let fact = self.engine.transact(|| {
+            let mut draft = Draft::new(&self.engine, &partition)?;
+            let key = change(&mut draft)?;
+            let batch = Some(draft.finish()?).filter(|batch| !batch.writes.is_empty());
+            Ok((batch, draft.show(key).ok_or_else(|| no_such_fact(&key.to_string()))?))
+        })?;
+        self.wake();
+        Ok(fact)
+    }
+}
+
+impl Draft<'_> {
+    /// Adds a fact that [`Memory::check_fact`] has passed. Returns its key, or that of its original.
+    pub fn add_manual(&mut self, new: &NewFact) -> Result<FactKey> {
+        let replaced = new.replaces.as_deref().map(|id| self.find(id)).transpose()?;
+        let old = replaced.and_then(|key| self.get(key));
+        if old.as_ref().is_some_and(|old| old.is_insight() || old.is_old_wording()) {
+            return Err(Error::invalid(
+                "`replaces` names an insight or an old wording: name the fact behind it",
+            ));
+        }
+        let subject = new.subject.as_ref().or(old.as_ref().map(|old| &old.subject));
+        let (text, said) = (new.text.trim().to_owned(), new.time.unwrap_or(self.now));
+        let vector = self.embed(&[&text]).pop().flatten();
+        let fact = StoredFact {
+            agent: new.agent.clone().or_else(|| old.as_ref()?.agent.clone()),
+            arrival: self.engine.arrivals(1),
+            expires_at: new.expires_at,
+            metadata: new.metadata.clone(),
+            ..StoredFact::new(FactKind::Manual, subject.unwrap_or(&new.user), text, said, self.now)
+        };
+        let key = self.propose(fact, vector);
+        let key = self.reconcile(Depth::RepeatsAndChanges).get(&key).copied().unwrap_or(key);
+        if let Some(replaced) = replaced.filter(|&replaced| replaced != key) {
+            // The caller's word outranks the order of times.
+            self.change(key, |fact| fact.retired = fact.retired.filter(|it| it.by != replaced));
+            self.retire(replaced, key, Cause::Replaced);
+        }
+        Ok(key)
+    }
+
+    /// Makes an edit that [`Memory::check_edit`] has passed.
+    pub fn edit(&mut self, id: &str, edit: &FactEdit) -> Result<FactKey> {
+        let key = self.find(id)?;
+        if let Some(text) = &edit.text {
+            self.correct(key, text.trim())?;
+        }
+        self.change(key, |fact| {
+            fact.expires_at = edit.expires_at.unwrap_or(fact.expires_at);
+            fact.metadata = edit.metadata.clone().unwrap_or_else(|| fact.metadata.clone());
+        });
+        Ok(key)
+    }
+
+    /// Each text's vector, if it can be had at once. Those without one are queued when stored.
+    pub fn embed(&self, texts: &[&str]) -> Vec<Option<Vec<f32>>> {
+        match self.model.and_then(|model| model.embed_texts(texts).ok()) {
+            Some(vectors) => vectors.into_iter().map(Some).collect(),
+            None => vec![None; texts.len()],
+        }
+    }
+
+    pub fn find(&self, id: &str) -> Result<FactKey> {
+        id.parse().ok().filter(|&key| self.get(key).is_some()).ok_or_else(|| no_such_fact(id))
+    }
+
+    fn latest_version(&self, mut key: FactKey) -> FactKey {
+        let mut seen = vec![key];
+        while let Some(retired) =
+            self.get(key).filter(|it| it.is_insight()).and_then(|it| it.retired)
+            && !seen.contains(&retired.by)
+        {
+            key = retired.by;
+            seen.push(key);
+        }
+        key
+    }
+
+    fn correct(&mut self, key: FactKey, text: &str) -> Result<()> {
+        let Some(old) = self.get(key).filter(|old| old.text != text) else { return Ok(()) };
+        if old.is_old_wording() || (old.is_insight() && old.quoted) {
+            return Err(Error::invalid(
+                "this is an old wording, or an insight that only quotes: edit the fact behind it",
+            ));
+        }
+        let (cause, valid_to) = (Cause::Edited, old.valid_from);
+        let retired = Some(Retirement { by: key, cause, valid_to, recorded_at: self.now });
+        self.insert(StoredFact { retired, ..(*old).clone() }, self.vector(key));
+        self.change(key, |fact| {
+            fact.reword(text.into());
+            (fact.edited, fact.quoted, fact.updated) = (true, false, false);
+        });
+        if let Some(vector) = self.embed(&[text]).pop().flatten() {
+            self.set_vector(key, text, vector);
+        }
+        Ok(())
+    }
+}
+
+fn no_such_fact(id: &str) -> Error {
+    Error::new(ErrorKind::NotFound, format!("this user has no fact with the id {}", quoted(id)))
+}

@@ -1,0 +1,132 @@
+//! Takes facts out for good, with whatever was made from them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::Draft;
+use crate::model::Cause;
+use crate::storage::{FactKey, Source, StoredFact};
+
+/// Where MemoryScope's metadata has the whole message that an observation came from.
+const QUOTED_MESSAGE: &str = "conversation";
+
+impl Draft<'_> {
+    /// Takes sources from some facts, and erases those that are left with none. Returns how many
+    /// observations and manual facts went.
+    pub fn withdraw(
+        &mut self,
+        facts: Vec<(FactKey, Arc<StoredFact>)>,
+        is_gone: impl Fn(&Source) -> bool,
+    ) -> u64 {
+        let (mut unsupported, mut reworded) = (Vec::new(), Vec::new());
+        for (key, fact) in facts.into_iter().filter(|(_, fact)| fact.sources.iter().any(&is_gone)) {
+            let mut left = (*fact).clone();
+            if !left.drop_sources(&is_gone) {
+                unsupported.push(key);
+                continue;
+            }
+            let loses_wording = |source: &Source| is_gone(source) && source.wording.is_some();
+            if left.text != fact.text || fact.sources.iter().any(loses_wording) {
+                reworded.push(key);
+            }
+            self.put(key, Some(left));
+        }
+        self.erase(unsupported, &reworded)
+    }
+
+    /// Erases facts, and restores what they had superseded. Returns how many observations and
+    /// manual facts went.
+    ///
+    /// What was made from the `reworded` facts goes too, since it may hold their old words.
+    pub fn erase(&mut self, keys: Vec<FactKey>, reworded: &[FactKey]) -> u64 {
+        if keys.is_empty() && reworded.is_empty() {
+            return 0;
+        }
+        let linked = self.select(|fact| fact.retired.is_some() || !fact.evidence.is_empty());
+        let mut erased: BTreeMap<_, _> =
+            keys.into_iter().filter_map(|key| Some((key, self.get(key)?))).collect();
+        loop {
+            let is_derived = |fact: &StoredFact| {
+                let is_version = fact.is_old_wording() || fact.is_insight();
+                fact.evidence.iter().any(|key| erased.contains_key(key) || reworded.contains(key))
+                    || fact.retired.is_some_and(|it| is_version && erased.contains_key(&it.by))
+            };
+            let derived: Vec<_> = linked
+                .iter()
+                .filter(|(key, fact)| !erased.contains_key(key) && is_derived(fact))
+                .cloned()
+                .collect();
+            if derived.is_empty() {
+                break;
+            }
+            erased.extend(derived);
+        }
+
+        let lost = erased.keys().chain(reworded).filter_map(|&key| self.get(key)).collect();
+        erased.keys().for_each(|&key| self.put(key, None));
+        for (key, fact) in linked.iter().filter(|(key, _)| !erased.contains_key(key)) {
+            if fact.retired.is_some_and(|retired| erased.contains_key(&retired.by)) {
+                self.reinstate(*key, fact, &erased);
+            }
+        }
+        // The rest of a lost insight's evidence is reflected on again.
+        for insight in erased.values().filter(|fact| fact.is_insight() && !fact.quoted) {
+            if insight.evidence.iter().any(|key| erased.contains_key(key) || reworded.contains(key))
+            {
+                for &key in &insight.evidence {
+                    self.change(key, |fact| (fact.reflected, fact.updated) = (false, false));
+                }
+            }
+        }
+        self.erase_memoryscope_traces(lost);
+        erased.values().filter(|fact| fact.counts_as_forgotten()).count() as u64
+    }
+
+    /// MemoryScope's LLM reworded observations into insights, and kept no note of which. So all the
+    /// insights that could hold a `lost` one go, and the rest of their facts are reflected on again.
+    fn erase_memoryscope_traces(&mut self, mut lost: Vec<Arc<StoredFact>>) {
+        lost.retain(|fact| fact.from_memoryscope && !fact.is_insight());
+        if lost.is_empty() {
+            return;
+        }
+        let owners: BTreeSet<_> = lost.iter().map(|fact| fact.owner()).collect();
+        let (insights, facts): (Vec<_>, Vec<_>) = self
+            .select(|fact| fact.from_memoryscope && owners.contains(&fact.owner()))
+            .into_iter()
+            .partition(|(_, fact)| fact.is_insight());
+        let facts = facts.iter().filter(|_| !insights.is_empty()).map(|(key, _)| key);
+        for &key in facts.chain(insights.iter().flat_map(|(_, insight)| &insight.evidence)) {
+            self.change(key, |fact| (fact.reflected, fact.updated) = (false, false));
+        }
+        self.erase(insights.into_iter().map(|(key, _)| key).collect(), &[]);
+
+        let quotes: Vec<_> = lost.iter().filter_map(|it| it.metadata.get(QUOTED_MESSAGE)).collect();
+        let has_quote = |fact: &StoredFact| {
+            fact.metadata.get(QUOTED_MESSAGE).is_some_and(|quote| quotes.contains(&quote))
+        };
+        for (key, _) in self.select(has_quote) {
+            self.change(key, |fact| _ = fact.metadata.remove(QUOTED_MESSAGE));
+        }
+    }
+
+    /// Makes a fact current again or, if its successor was superseded in turn, hands it on.
+    fn reinstate(
+        &mut self,
+        key: FactKey,
+        fact: &StoredFact,
+        erased: &BTreeMap<FactKey, Arc<StoredFact>>,
+    ) {
+        let mut retired = fact.retired;
+        for _ in 0..=erased.len() {
+            let Some(successor) = retired.and_then(|retired| erased.get(&retired.by)) else {
+                break;
+            };
+            retired = successor.retired.filter(|next| next.by != key);
+        }
+        let retired = retired.filter(|retired| !erased.contains_key(&retired.by));
+        self.change(key, |fact| (fact.retired, fact.updated) = (None, false));
+        if let Some(retired) = retired {
+            self.retire(key, retired.by, Cause::Changed);
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! Reads facts and the profile back.
+
+use crate::memory::Memory;
+use crate::model::{Error, Fact, FactKind, Moment, Page, Result, Time};
+use crate::storage::{FactKey, Position};
+
+/// Which facts [`Memory::facts`] returns.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FactQuery {
+    /// Whose.
+    pub user: String,
+    /// Superseded ones too. Default: false.
+    pub all: bool,
+    /// As things stood at this time: later facts are left out, and so are later supersessions.
+    pub as_of: Option<Time>,
+    /// Only these kinds. Default: observations and manual facts.
+    pub kinds: Vec<FactKind>,
+    /// Only those about this subject, in any case.
+    pub subject: Option<String>,
+    /// Only those that this agent heard.
+    pub agent: Option<String>,
+    /// How many at most. Default: 100.
+    pub limit: usize,
+    /// Where to go on from: the [`next`](Page::next) of the page before.
+    pub cursor: Option<String>,
+}
+
+impl FactQuery {
+    /// The first page of a user's current facts.
+    pub fn new(user: impl Into<String>) -> Self {
+        Self {
+            user: user.into(),
+            all: false,
+            as_of: None,
+            kinds: vec![FactKind::Observation, FactKind::Manual],
+            subject: None,
+            agent: None,
+            limit: 100,
+            cursor: None,
+        }
+    }
+
+    /// Includes superseded facts, or not.
+    #[must_use]
+    pub fn all(self, all: bool) -> Self {
+        Self { all, ..self }
+    }
+
+    /// Looks back from a past moment.
+    #[must_use]
+    pub fn as_of(self, as_of: Time) -> Self {
+        Self { as_of: Some(as_of), ..self }
+    }
+
+    /// Keeps to some kinds.
+    #[must_use]
+    pub fn kinds(self, kinds: impl IntoIterator<Item = FactKind>) -> Self {
+        Self { kinds: kinds.into_iter().collect(), ..self }
+    }
+
+    /// Keeps to one subject.
+    #[must_use]
+    pub fn subject(self, subject: impl Into<String>) -> Self {
+        Self { subject: Some(subject.into()), ..self }
+    }
+
+    /// Keeps to one agent.
+    #[must_use]
+    pub fn agent(self, agent: impl Into<String>) -> Self {
+        Self { agent: Some(agent.into()), ..self }
+    }
+
+    /// Sets the size of the page.
+    #[must_use]
+    pub fn limit(self, limit: usize) -> Self {
+        Self { limit, ..self }
+    }
+
+    /// Goes on from an earlier page.
+    #[must_use]
+    pub fn cursor(self, cursor: impl Into<String>) -> Self {
+        Self { cursor: Some(cursor.into()), ..self }
+    }
+}
+
+impl Memory {
+    /// A page of a user's facts, in the order in which they were first said.
+    ///
+    /// Facts follow their messages by about a second. [`settle`](Self::settle) waits for them.
+    pub fn facts(&self, query: &FactQuery) -> Result<Page<Fact>> {
+        self.check_page_size(query.limit)?;
+        self.list_facts(query)
+    }
+
+    /// One fact, if the user has it.
+    pub fn fact(&self, user: &str, id: &str) -> Result<Option<Fact>> {
+        let loaded = self.engine.load_facts(&self.partition(user)?)?;
+        let (ledger, at) = (loaded.facts.read(), Moment::Now(self.engine.now()));
+        let key = id.parse().ok();
+        Ok(key.and_then(|key| Some(ledger.show(user, key, ledger.get(key)?, at))))
+    }
+
+    /// What is known about a user, in brief: their current insights, by subject.
+    pub fn profile(&self, user: &str) -> Result<Vec<Fact>> {
+        let query = FactQuery::new(user).kinds([FactKind::Insight]).limit(usize::MAX);
+        let mut insights = self.list_facts(&query)?.items;
+        let topics = remanent_facts::Topic::ALL;
+        insights.sort_by_cached_key(|insight| {
+            let heading = insight.attribute.as_deref().unwrap_or_default();
+            let is_it = |topic: &remanent_facts::Topic| {
+                [false, true].map(|chinese| topic.name(chinese)).contains(&heading)
+            };
+            let place = topics.iter().position(is_it).unwrap_or(topics.len());
+            (insight.subject.to_lowercase(), insight.agent.clone(), place)
+        });
+        Ok(insights)
+    }
+
+    fn list_facts(&self, query: &FactQuery) -> Result<Page<Fact>> {
+        let after = query.cursor.as_deref().map(read_cursor).transpose()?;
+        let loaded = self.engine.load_facts(&self.partition(&query.user)?)?;
+        let (ledger, at) = (loaded.facts.read(), Moment::new(self.engine.now(), query.as_of));
+        let wanted = ledger.iter().filter(|(_, fact)| {
+            query.kinds.contains(&fact.kind)
+                && at.knows(fact.valid_from)
+                && (query.all || fact.holds_at(at))
+                && query.subject.as_ref().is_none_or(|subject| fact.is_about(subject))
+                && (query.agent.is_none() || query.agent == fact.agent)
+        });
+        let mut placed: Vec<_> = wanted
+            .filter_map(|(key, fact)| Some(((fact.first_turn(), key), ledger.requoted(fact, at)?)))
+            .collect();
+        placed.retain(|&(place, _)| Some(place) > after);
+        placed.sort_unstable_by_key(|&(place, _)| place);
+        let has_more = placed.len() > query.limit;
+        placed.truncate(query.limit);
+        let next = placed.last().filter(|_| has_more);
+        Ok(Page {
+            next: next.map(|(((time, arrival, start), key), _)| {
+                format!("{time}_{arrival}_{start}_{key}")
+            }),
+            items: placed
+                .iter()
+                .map(|((_, key), fact)| ledger.show(&query.user, *key, fact, at))
+                .collect(),
+        })
+    }
+}
+
+fn read_cursor(cursor: &str) -> Result<(Position, FactKey)> {
+    let read = || {
+        let [time, arrival, start, key] = *cursor.splitn(4, '_').collect::<Vec<_>>() else {
+            return None;
+        };
+        Some(((time.parse().ok()?, arrival.parse().ok()?, start.parse().ok()?), key.parse().ok()?))
+    };
+    read().ok_or_else(|| Error::invalid("`cursor` is not the `next` of an earlier page"))
+}

@@ -1,0 +1,156 @@
+//! The profile without an LLM: the current facts, grouped by topic and quoted.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use remanent_facts::Topic;
+
+use super::{Draft, Keyed};
+use crate::config::Language;
+use crate::index::Ledger;
+use crate::model::{FactKind, Moment};
+use crate::storage::{FactKey, StoredFact};
+
+/// A profile is a summary. The rest are in the list of facts.
+const FACTS_PER_TOPIC: usize = 8;
+const MAX_QUOTED_BYTES: usize = 1000;
+
+impl Draft<'_> {
+    /// An insight made from `evidence`, and dated by the latest of it.
+    pub fn insight(&self, heading: &str, value: &str, evidence: &[Keyed]) -> Option<StoredFact> {
+        let (_, latest) = evidence.iter().max_by_key(|(_, fact)| fact.last_turn())?;
+        let text = StoredFact::insight_text(heading, value);
+        Some(StoredFact {
+            agent: latest.agent.clone(),
+            attribute: Some(heading.into()),
+            evidence: evidence.iter().map(|&(key, _)| key).collect(),
+            // Its facts' "tomorrow"s were said on different days.
+            dates: evidence
+                .iter()
+                .flat_map(|(_, fact)| &fact.dates)
+                .filter(|it| !it.text.is_empty() && value.contains(&it.text))
+                .cloned()
+                .collect(),
+            ..StoredFact::new(
+                FactKind::Insight,
+                &latest.subject,
+                text,
+                latest.last_said(),
+                self.now,
+            )
+        })
+    }
+
+    /// Brings the quoting insights in scope up to date, or removes them. Returns their keys.
+    ///
+    /// They are rewritten in place: the facts that they quote are their history.
+    pub fn regroup(
+        &mut self,
+        in_scope: impl Fn(&StoredFact) -> bool,
+        remove: bool,
+    ) -> Vec<FactKey> {
+        let at = self.moment();
+        let old = self.select(|fact| fact.is_insight() && fact.quoted && in_scope(fact));
+        let mut old: BTreeMap<_, _> =
+            old.into_iter().map(|it| ((it.1.owner(), it.1.attribute.clone()), it)).collect();
+        let facts = self.select(|fact| {
+            let is_quotable = !fact.is_insight() && fact.text.len() <= MAX_QUOTED_BYTES;
+            !remove && is_quotable && fact.holds_at(at) && in_scope(fact)
+        });
+
+        let mut keys = Vec::new();
+        for (topic, facts) in self.by_topic(facts) {
+            let facts = weightiest(facts);
+            let texts = facts.iter().map(|(_, fact)| &*fact.text);
+            let is_chinese = self.engine.options.config.language_for(texts) == Language::Chinese;
+            let quotes: Vec<_> = facts.iter().map(|(_, fact)| as_sentence(&fact.text)).collect();
+            let Some(insight) = self.insight(topic.name(is_chinese), &quotes.join(" "), &facts)
+            else {
+                continue;
+            };
+            // Its vector is left to the queue, so it is the same after an import or a reindex.
+            let insight = StoredFact { quoted: true, ..insight };
+            match old.remove(&(insight.owner(), insight.attribute.clone())) {
+                Some((_, old))
+                    if (&old.text, &old.evidence) == (&insight.text, &insight.evidence) => {}
+                Some((key, _)) => {
+                    self.put(key, Some(insight));
+                    keys.push(key);
+                }
+                None => keys.push(self.insert(insight, None)),
+            }
+        }
+        for (key, _) in old.into_values() {
+            self.put(key, None);
+            keys.push(key);
+        }
+        keys
+    }
+
+    fn by_topic(&self, facts: Vec<Keyed>) -> Vec<(Topic, Vec<Keyed>)> {
+        if !facts.is_empty() {
+            self.read_ledger();
+        }
+        let (reader, ledger) = (self.engine.reader(self.model), self.ledger());
+        let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (key, fact) in facts {
+            let owner = fact.owner();
+            let topic = match ledger.reading(&owner, key) {
+                Some(reading) => reader.topic(reading),
+                None => reader.topic(&reader.read(
+                    &fact.text,
+                    &fact.subject,
+                    self.vector(key).as_deref(),
+                )),
+            };
+            groups.entry((owner, topic)).or_default().push((key, fact));
+        }
+        groups.into_iter().map(|((_, topic), facts)| (topic, facts)).collect()
+    }
+}
+
+impl Ledger {
+    /// An insight that quotes facts is out of date as soon as one of them is.
+    pub fn has_stale_quote(&self, fact: &StoredFact, at: Moment) -> bool {
+        let is_stale = |&key: &FactKey| self.holding(key, at).is_none();
+        fact.is_insight() && fact.quoted && fact.evidence.iter().any(is_stale)
+    }
+
+    fn holding(&self, key: FactKey, at: Moment) -> Option<&Arc<StoredFact>> {
+        self.get(key).filter(|fact| fact.holds_at(at))
+    }
+
+    /// A fact as it reads `at` a time. An insight that quotes loses the facts that no longer hold,
+    /// and is nothing without any: when one expires, no write comes to regroup them.
+    pub(super) fn requoted(&self, fact: &Arc<StoredFact>, at: Moment) -> Option<Arc<StoredFact>> {
+        if !self.has_stale_quote(fact, at) {
+            return Some(Arc::clone(fact));
+        }
+        let holding = |&key: &FactKey| Some((key, self.holding(key, at)?));
+        let (evidence, quotes): (Vec<_>, Vec<_>) = (fact.evidence.iter().filter_map(holding))
+            .map(|(key, quoted)| (key, as_sentence(&quoted.text)))
+            .unzip();
+        let text = fact.text.strip_suffix(fact.value())?.to_owned() + &quotes.join(" ");
+        let dates = fact.dates.iter().filter(|it| text.contains(&it.text)).cloned().collect();
+        let fact = StoredFact { text, dates, evidence, ..(**fact).clone() };
+        (!quotes.is_empty()).then(|| Arc::new(fact))
+    }
+}
+
+/// Manual facts, then those said most often, then the latest; put back in the order said.
+fn weightiest(mut facts: Vec<Keyed>) -> Vec<Keyed> {
+    facts.sort_by_key(|(_, fact)| {
+        std::cmp::Reverse((fact.kind == FactKind::Manual, fact.sources.len(), fact.last_turn()))
+    });
+    facts.truncate(FACTS_PER_TOPIC);
+    facts.sort_by_key(|(key, fact)| (fact.first_turn(), *key));
+    facts
+}
+
+fn as_sentence(text: &str) -> String {
+    match text.chars().next_back() {
+        Some(last) if remanent_text::is_unspaced(last) => format!("{text}。"),
+        Some(last) if last.is_alphanumeric() => format!("{text}."),
+        _ => text.into(),
+    }
+}

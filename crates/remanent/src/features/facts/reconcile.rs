@@ -1,0 +1,183 @@
+//! Sets new facts among the old without an LLM: merges repeats, and supersedes on a clear change.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use remanent_facts::{Reading, Relation};
+use remanent_search::{Query, QueryVector};
+
+use super::Draft;
+use crate::model::{Cause, FactKind, Moment};
+use crate::storage::{FactKey, Owner, StoredFact};
+
+const NEAREST: usize = 60;
+
+/// How far to go.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Depth {
+    Repeats,
+    RepeatsAndChanges,
+}
+
+/// How another fact bears on a new one.
+struct Bearing {
+    key: FactKey,
+    fact: Arc<StoredFact>,
+    is_later: bool,
+    relation: Relation,
+}
+
+impl Draft<'_> {
+    /// Reconciles the proposed facts in the order said. Returns where each repeat was merged.
+    pub fn reconcile(&mut self, depth: Depth) -> HashMap<FactKey, FactKey> {
+        let proposed = std::mem::take(&mut self.unreconciled);
+        let mut proposed: Vec<_> =
+            proposed.into_iter().filter_map(|key| Some((key, self.get(key)?))).collect();
+        proposed.sort_by_key(|(_, fact)| fact.first_turn());
+        if !proposed.is_empty() {
+            self.read_ledger();
+        }
+        let reader = self.engine.reader(self.model);
+        let mut merged = HashMap::new();
+        for (key, fact) in proposed {
+            let (owner, vector) = (fact.owner(), self.vector(key));
+            let reading = reader.read(&fact.text, &fact.subject, vector.as_deref());
+            let mut bearings = self.bearings(&owner, &fact, &reading);
+            if bearings.is_empty() && depth == Depth::RepeatsAndChanges {
+                bearings.extend(self.judged(&owner, &fact, &reading));
+            }
+            if let Some(original) = original_of(&fact, &bearings) {
+                self.put(key, None);
+                self.change(original, |original| original.absorb((*fact).clone()));
+                let is_reworded = self.get(original).is_some_and(|it| it.text == fact.text);
+                if let Some(vector) = vector.filter(|_| is_reworded) {
+                    self.set_vector(original, &fact.text, vector);
+                }
+                merged.insert(key, original);
+                continue;
+            }
+            if depth == Depth::RepeatsAndChanges {
+                self.supersede(key, &fact, &bearings);
+            }
+            self.readings.entry(owner).or_default().insert(key.0, reading);
+        }
+        merged
+    }
+
+    /// The facts that the local reader finds to bear on a stored one.
+    pub fn related(&self, key: FactKey, fact: &StoredFact) -> Vec<FactKey> {
+        self.read_ledger();
+        let reader = self.engine.reader(self.model);
+        let reading = reader.read(&fact.text, &fact.subject, self.vector(key).as_deref());
+        self.bearings(&fact.owner(), fact, &reading).iter().rev().map(|other| other.key).collect()
+    }
+
+    /// Whether `old` lists several things, of which `new` leaves some as they were.
+    pub fn leaves_part(&self, old: &StoredFact, new: &StoredFact) -> bool {
+        let reader = self.engine.reader(self.model);
+        let [old, new] = [old, new].map(|fact| reader.read(&fact.text, &fact.subject, None));
+        reader.leaves_part(&old, &new)
+    }
+
+    /// The stored facts that come nearest to one in meaning and words, of whatever owner.
+    pub fn nearest(&self, key: FactKey, fact: &StoredFact) -> Vec<FactKey> {
+        let model = self.model.filter(|model| model.knows(&fact.text));
+        let vector = model.and_then(|model| {
+            Some(QueryVector { values: self.vector(key)?, calibration: model.calibration().ok()? })
+        });
+        let query = Query { text: &fact.text, vector, limit: NEAREST, ..Query::default() };
+        let mut hits = self.ledger().index.search(&query).hits;
+        hits.sort_by(|a, b| b.closeness.relevance().total_cmp(&a.closeness.relevance()));
+        hits.iter().map(|hit| FactKey(hit.key)).collect()
+    }
+
+    /// The facts that say the same as `new`, that it replaces, or that replace it; oldest first.
+    fn bearings(&self, owner: &Owner, new: &StoredFact, reading: &Reading) -> Vec<Bearing> {
+        let (reader, ledger) = (self.engine.reader(self.model), self.ledger());
+        let mut bearings = Vec::new();
+        for known in ledger.readings(owner).into_iter().chain(self.readings.get(owner)) {
+            for id in known.candidates(reading) {
+                let key = FactKey(id);
+                let (Some(other), Some(fact)) = (known.get(id), self.get(key)) else { continue };
+                let is_later = fact.last_turn() > new.first_turn();
+                let relation = if is_later {
+                    reader.relate(reading, other)
+                } else {
+                    reader.relate(other, reading)
+                };
+                if relation != Relation::Unrelated {
+                    bearings.push(Bearing { key, fact, is_later, relation });
+                }
+            }
+        }
+        bearings
+            .sort_by_key(|other| (other.fact.said_after(new.valid_from).unix_micros(), other.key));
+        bearings
+    }
+
+    /// The one current, earlier fact that the fitted judge takes `new` to repeat or replace.
+    fn judged(&self, owner: &Owner, new: &StoredFact, reading: &Reading) -> Option<Bearing> {
+        let (reader, ledger) = (self.engine.reader(self.model), self.ledger());
+        let known = [ledger.readings(owner), self.readings.get(owner)];
+        let count = known.iter().flatten().map(|known| known.count()).sum();
+        let earlier = known.into_iter().flatten().flat_map(|known| {
+            known.neighbours(reading).into_iter().filter_map(move |id| {
+                let (key, fact) = (FactKey(id), self.get(FactKey(id))?);
+                let is_open = fact.retired.is_none()
+                    && fact.last_turn() <= new.first_turn()
+                    && !is_from_same_message(new, &fact);
+                is_open.then_some(((key, fact), known.get(id)?))
+            })
+        });
+        let ((key, fact), relation) = reader.judge(earlier, reading, count)?;
+        // A manual fact has no message to keep its words, so a guess must not merge it away.
+        let is_safe = relation != Relation::Same || new.kind != FactKind::Manual;
+        is_safe.then_some(Bearing { key, fact, is_later: false, relation })
+    }
+
+    /// Time said decides, so a fact that arrives late takes its place in the middle of a history.
+    fn supersede(&mut self, key: FactKey, new: &StoredFact, bearings: &[Bearing]) {
+        let changes = bearings.iter().filter(|other| {
+            other.relation == Relation::Replaces && !is_from_same_message(new, &other.fact)
+        });
+        let (later, earlier): (Vec<_>, Vec<_>) = changes.partition(|other| other.is_later);
+        for other in earlier {
+            let held_until_later = other.fact.retired.is_none_or(|retired| {
+                retired.cause == Cause::Changed
+                    && retired.valid_to.unix_micros() > new.valid_from.unix_micros()
+            });
+            if held_until_later && !other.fact.spared_from.contains(&key) {
+                self.retire(other.key, key, Cause::Changed);
+            }
+        }
+        if let Some(next) = later.first() {
+            self.retire(key, next.key, Cause::Changed);
+        }
+    }
+}
+
+/// The fact that `new` repeats. A return to an earlier state is no repeat: it starts a new period.
+fn original_of(new: &StoredFact, bearings: &[Bearing]) -> Option<FactKey> {
+    let is_original = |other: &&Bearing| {
+        let ended_between = |between: &Bearing| {
+            between.relation == Relation::Replaces
+                && between.is_later
+                && between.fact.first_turn() < other.fact.first_turn()
+        };
+        other.relation == Relation::Same
+            && other.fact.holds_at(Moment::AsOf(new.valid_from))
+            && !bearings.iter().any(ended_between)
+            && !tell_of_other_days(new, &other.fact)
+    };
+    bearings.iter().find(is_original).map(|other| other.key)
+}
+
+/// "My exam is tomorrow" means something else each time that it is said.
+fn tell_of_other_days(a: &StoredFact, b: &StoredFact) -> bool {
+    let overlap = a.dates.iter().any(|a| b.dates.iter().any(|b| a.from <= b.to && b.from <= a.to));
+    !(a.dates.is_empty() || b.dates.is_empty() || overlap)
+}
+
+fn is_from_same_message(new: &StoredFact, other: &StoredFact) -> bool {
+    new.sources.iter().any(|own| other.sources.iter().any(|it| it.is(&own.conversation, &own.id)))
+}

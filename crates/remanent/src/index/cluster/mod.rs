@@ -1,0 +1,121 @@
+//! Keeps the index in Elasticsearch or OpenSearch level with the store, which stays the truth.
+
+mod erasure;
+mod feed;
+mod upkeep;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use remanent_search::SearchConfig;
+use remanent_search::cluster::{Cluster, ClusterIndex, Home, Secret, UserSpace};
+use remanent_store::{Batch, Partition, Store};
+
+pub(crate) use feed::{is_indexed, mark_unindexed};
+
+use crate::model::{Error, ErrorKind, Result};
+use crate::storage::{self, Engine, SETTINGS};
+
+const HOME_SETTING: &str = "search";
+/// How long recall does without a search engine that has failed, at least.
+const SHORTEST_REST: Duration = Duration::from_secs(5);
+
+/// The search engine that this process is set to use.
+pub(crate) struct SearchEngine {
+    cluster: Cluster,
+    open: Mutex<Option<Arc<OpenIndex>>>,
+    /// Until when it is left alone, and why.
+    outage: Mutex<Option<(Instant, Error)>>,
+}
+
+pub(crate) struct OpenIndex {
+    pub index: ClusterIndex,
+    secret: Secret,
+}
+
+impl SearchEngine {
+    pub fn new(config: &SearchConfig) -> Result<Option<Self>> {
+        let new = |cluster| Self { cluster, open: Mutex::default(), outage: Mutex::default() };
+        Ok(Cluster::new(config)?.map(new))
+    }
+
+    /// Its last failure, if that is so recent that a recall should not wait for another.
+    pub fn outage(&self) -> Option<Error> {
+        let outage = self.outage.lock();
+        outage.as_ref().filter(|(end, _)| Instant::now() < *end).map(|(_, cause)| cause.clone())
+    }
+
+    /// Does `work` on the store's index. One that has been deleted is made again.
+    pub fn with_index<T>(
+        &self,
+        engine: &Engine,
+        mut work: impl FnMut(&OpenIndex) -> Result<T>,
+    ) -> Result<T> {
+        let started = Instant::now();
+        let mut attempt = || {
+            let done = self.index(engine).and_then(|open| work(&open));
+            if done.is_err() {
+                *self.open.lock() = None;
+            }
+            done
+        };
+        let done = match attempt() {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => attempt(),
+            done => done,
+        };
+        let outage = done.as_ref().err().filter(|cause| cause.kind() == ErrorKind::Unavailable);
+        // A server that hangs costs each try a whole timeout.
+        let end = Instant::now() + SHORTEST_REST.max(2 * started.elapsed().min(12 * SHORTEST_REST));
+        *self.outage.lock() = outage.map(|cause| (end, cause.clone()));
+        done
+    }
+
+    /// The same, after asking again which cluster answers. The URL may have come to lead to a
+    /// restored copy of the index, and an erasure there must not pass for done.
+    fn with_confirmed_index<T>(
+        &self,
+        engine: &Engine,
+        work: impl FnMut(&OpenIndex) -> Result<T>,
+    ) -> Result<T> {
+        *self.open.lock() = None;
+        self.with_index(engine, work)
+    }
+
+    fn index(&self, engine: &Engine) -> Result<Arc<OpenIndex>> {
+        let home = self.make_home(engine)?;
+        if let Some(open) = self.open.lock().clone().filter(|open| open.secret == home.secret) {
+            return Ok(open);
+        }
+        let open = Arc::new(OpenIndex { index: self.cluster.open(&home)?, secret: home.secret });
+        *self.open.lock() = Some(Arc::clone(&open));
+        Ok(open)
+    }
+
+    /// The first cluster to answer becomes the store's, before anything is sent to it.
+    fn make_home(&self, engine: &Engine) -> Result<Home> {
+        engine.transact(|| {
+            if let Some(home) = home(&*engine.store)? {
+                return Ok((None, home));
+            }
+            let (mut batch, home) = (Batch::new(Partition::root()), self.cluster.new_home()?);
+            batch.expect(SETTINGS, HOME_SETTING, None);
+            batch.put(SETTINGS, HOME_SETTING, storage::encode_json(&home)?);
+            Ok((Some(batch), home))
+        })
+    }
+}
+
+impl OpenIndex {
+    /// The only way to a user's documents.
+    pub fn space(&self, user: &Partition, epoch: u64) -> UserSpace<'_> {
+        let owner = self.secret.owner(&user.tenant, &user.user);
+        UserSpace::new(&self.index, self.secret.digests(&owner, epoch))
+    }
+}
+
+/// Where the store's index is. It has one once any process has reached a search engine with it.
+pub(crate) fn home(store: &dyn Store) -> Result<Option<Home>> {
+    let record = storage::get_one(store, &Partition::root(), SETTINGS, HOME_SETTING)?;
+    record.as_ref().map(storage::decode_json).transpose()
+}

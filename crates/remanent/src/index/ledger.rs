@@ -1,0 +1,191 @@
+//! One user's facts in memory, kept level with the store.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
+
+use remanent_facts::{Known, Reader, Reading};
+use remanent_search::Index;
+use remanent_store::{Head, KeyRange, Partition, Record, Store};
+
+use crate::index::{Labeller, fact_document};
+use crate::model::{Fact, Moment, Result};
+use crate::storage::{self, FACT_VECTORS, FACTS, FactKey, Owner, StoredFact};
+
+/// What a fact takes besides its strings: its record, and its entries in the maps.
+const OVERHEAD_BYTES: usize = size_of::<StoredFact>() + 250;
+
+#[derive(Default)]
+pub(crate) struct Ledger {
+    /// The facts that recall can find, once someone has asked for it to be `indexed`.
+    pub index: Index,
+    is_indexed: bool,
+    facts: BTreeMap<FactKey, Arc<StoredFact>>,
+    /// A hash of each source's identity, and its fact.
+    by_source: BTreeSet<(u64, FactKey)>,
+    hasher: RandomState,
+    /// Only consolidation needs these, so they are made when it first asks.
+    readings: HashMap<Owner, Known>,
+    unread: BTreeSet<FactKey>,
+    head: Head,
+    /// The model whose vectors are loaded.
+    fingerprint: Option<u64>,
+    bytes: usize,
+}
+
+impl Ledger {
+    /// Whether it holds everything up to `head`, with a model's vectors if one is named.
+    pub fn is_level(&self, head: Head, fingerprint: Option<u64>, indexed: bool) -> bool {
+        self.head.epoch == head.epoch
+            && (self.is_indexed || !indexed)
+            && self.head.version >= head.version
+            && fingerprint.is_none_or(|_| self.fingerprint == fingerprint)
+    }
+
+    /// Applies the store's changes, or loads everything again after an erasure or a long absence.
+    pub fn catch_up(
+        &mut self,
+        store: &dyn Store,
+        user: &Partition,
+        fingerprint: Option<u64>,
+        indexed: bool,
+    ) -> Result<()> {
+        if indexed && !std::mem::replace(&mut self.is_indexed, true) {
+            for (&key, fact) in self.facts.iter().filter(|(_, fact)| fact.is_searchable()) {
+                self.index.insert(fact_document(key, fact, Labeller::Local));
+            }
+        }
+        let changes = store.changes(user, self.head)?;
+        match changes.keys.filter(|_| !self.index.is_fragmented()) {
+            Some(changes) => {
+                let names = [FACTS.name, FACT_VECTORS.name];
+                let ours = changes.iter().filter(|change| names.contains(&&*change.collection));
+                let keys: BTreeSet<_> = ours.map(|change| &*change.key).collect();
+                for keys in Vec::from_iter(keys).chunks(500) {
+                    self.apply(store, user, keys)?;
+                }
+            }
+            None => {
+                *self = Self { is_indexed: self.is_indexed, ..Self::default() };
+                storage::for_each_page(store, user, FACTS, KeyRange::default(), |records| {
+                    records.iter().try_for_each(|record| self.insert(record))
+                })?;
+            }
+        }
+        self.head = changes.head;
+        if let Some(wanted) = fingerprint.filter(|_| self.fingerprint != fingerprint) {
+            storage::for_each_page(store, user, FACT_VECTORS, KeyRange::default(), |records| {
+                records.iter().try_for_each(|record| self.set_vectors(record, wanted))
+            })?;
+            self.fingerprint = fingerprint;
+        }
+        Ok(())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.facts.is_empty()
+    }
+
+    pub fn get(&self, key: FactKey) -> Option<&Arc<StoredFact>> {
+        self.facts.get(&key)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (FactKey, &Arc<StoredFact>)> {
+        self.facts.iter().map(|(&key, fact)| (key, fact))
+    }
+
+    /// The facts that have a message among their sources.
+    pub fn said_in(
+        &self,
+        conversation: &str,
+        id: &str,
+    ) -> impl Iterator<Item = (FactKey, &Arc<StoredFact>)> {
+        let hash = self.hasher.hash_one((conversation, id));
+        let entries = self.by_source.range((hash, FactKey(0))..=(hash, FactKey(u128::MAX)));
+        entries
+            .filter_map(|&(_, key)| Some((key, self.get(key)?)))
+            .filter(move |(_, fact)| fact.sources.iter().any(|source| source.is(conversation, id)))
+    }
+
+    /// A fact as callers see it.
+    pub fn show(&self, user: &str, key: FactKey, fact: &StoredFact, at: Moment) -> Fact {
+        let evidence = fact.evidence.iter().filter_map(|&key| self.get(key));
+        Fact::new(user, (key, fact), evidence.map(|fact| &**fact), at)
+    }
+
+    /// Reads the facts that have not been read yet, for [`Self::readings`].
+    pub fn read(&mut self, reader: &Reader) {
+        for key in std::mem::take(&mut self.unread) {
+            let Some(fact) = self.facts.get(&key) else { continue };
+            let vector = self.index.vector(key.0);
+            let reading = reader.read(&fact.text, &fact.subject, vector.as_deref());
+            self.readings.entry(fact.owner()).or_default().insert(key.0, reading);
+        }
+    }
+
+    pub fn readings(&self, owner: &Owner) -> Option<&Known> {
+        self.readings.get(owner)
+    }
+
+    pub fn reading(&self, owner: &Owner, key: FactKey) -> Option<&Reading> {
+        self.readings(owner)?.get(key.0)
+    }
+
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        self.bytes + self.index.bytes() + self.readings.values().map(Known::bytes).sum::<usize>()
+    }
+
+    fn apply(&mut self, store: &dyn Store, user: &Partition, keys: &[&[u8]]) -> Result<()> {
+        for (key, record) in keys.iter().zip(storage::get(store, user, FACTS, keys)?) {
+            self.remove(FactKey::decode(key)?);
+            record.iter().try_for_each(|record| self.insert(record))?;
+        }
+        let Some(fingerprint) = self.fingerprint else { return Ok(()) };
+        let vectors = storage::get(store, user, FACT_VECTORS, keys)?;
+        vectors.iter().flatten().try_for_each(|record| self.set_vectors(record, fingerprint))
+    }
+
+    fn insert(&mut self, record: &Record) -> Result<()> {
+        let key = FactKey::decode(&record.key)?;
+        // One damaged fact must not take recall down. `Memory::check` reports it.
+        let Ok(fact) = StoredFact::decode(&record.value) else { return Ok(()) };
+        for source in &fact.sources {
+            self.by_source
+                .insert((self.hasher.hash_one((&*source.conversation, &*source.id)), key));
+        }
+        if !fact.is_old_wording() && !fact.is_insight() {
+            self.unread.insert(key);
+        }
+        if self.is_indexed && fact.is_searchable() {
+            self.index.insert(fact_document(key, &fact, Labeller::Local));
+        }
+        self.bytes += size(&fact);
+        self.facts.insert(key, Arc::new(fact));
+        Ok(())
+    }
+
+    fn remove(&mut self, key: FactKey) {
+        let Some(fact) = self.facts.remove(&key) else { return };
+        for source in &fact.sources {
+            self.by_source
+                .remove(&(self.hasher.hash_one((&*source.conversation, &*source.id)), key));
+        }
+        if let Some(known) = self.readings.get_mut(&fact.owner()) {
+            known.remove(key.0);
+        }
+        self.index.remove(key.0);
+        self.bytes -= size(&fact);
+    }
+
+    fn set_vectors(&mut self, record: &Record, fingerprint: u64) -> Result<()> {
+        if let Some(vectors) = storage::decode_vectors(&record.value, fingerprint) {
+            self.index.set_vectors(FactKey::decode(&record.key)?.0, &vectors);
+        }
+        Ok(())
+    }
+}
+
+fn size(fact: &StoredFact) -> usize {
+    OVERHEAD_BYTES + fact.text.len() + 200 * fact.sources.len() + 16 * fact.evidence.len()
+}

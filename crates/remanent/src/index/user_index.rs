@@ -1,0 +1,189 @@
+//! Keeps one user's index level with the store.
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::mpsc;
+use std::thread;
+
+use remanent_search::{Embedding, Index, Key};
+use remanent_store::{Change, Head, KeyRange, Partition, Record, Store};
+
+use super::documents::{Labeller, document};
+use crate::inference::Model;
+use crate::model::{Error, Message, Notice, NoticeKind, Result, counted};
+use crate::storage::{self, Engine, MESSAGES, MessageKey, VECTORS};
+
+/// Up to this much waiting text is embedded on the spot, so that a recall straight after a write
+/// finds it by meaning too.
+const RECENT_MESSAGES: usize = 32;
+const RECENT_BYTES: usize = 16 << 10;
+
+#[derive(Default)]
+pub(crate) struct UserIndex {
+    pub index: Index,
+    head: Head,
+    /// The model whose vectors are loaded.
+    fingerprint: Option<u64>,
+    /// Messages whose stored vectors are another model's.
+    foreign: HashSet<Key>,
+    /// Messages that cannot be read, and so are not in the index.
+    pub damaged: HashSet<Key>,
+}
+
+impl UserIndex {
+    /// Whether it holds everything up to `head`, with `model`'s vectors.
+    pub fn is_level(&self, head: Head, model: Option<&Model>) -> bool {
+        self.head.epoch == head.epoch
+            && self.head.version >= head.version
+            && model.is_none_or(|model| self.fingerprint == Some(model.info().fingerprint))
+    }
+
+    /// Applies the store's changes, or loads everything again after an erasure or a long absence.
+    pub fn catch_up(&mut self, store: &dyn Store, user: &Partition) -> Result<()> {
+        let changes = store.changes(user, self.head)?;
+        match changes.keys.filter(|_| !self.index.is_fragmented()) {
+            Some(keys) => self.apply(store, user, &keys)?,
+            None => self.load(store, user)?,
+        }
+        // Records may be newer than this head. Their changes will be applied again, which is harmless.
+        self.head = changes.head;
+        Ok(())
+    }
+
+    /// Loads the model's stored vectors if it has not, and makes the few that are still to come.
+    pub fn use_model(&mut self, engine: &Engine, user: &Partition, model: &Model) -> Result<()> {
+        let store = &*engine.store;
+        let fingerprint = model.info().fingerprint;
+        if self.fingerprint != Some(fingerprint) {
+            storage::for_each_page(store, user, VECTORS, KeyRange::default(), |records| {
+                records.iter().try_for_each(|record| self.set_vectors(record, fingerprint))
+            })?;
+            self.fingerprint = Some(fingerprint);
+        }
+        let waiting = self.index.unembedded_count();
+        for (key, vectors) in embed_recent(engine, user, model, waiting, self.index.unembedded())? {
+            self.index.set_vectors(key, &vectors);
+        }
+        Ok(())
+    }
+
+    pub fn vector_notice(&self, model: &Model) -> Option<Notice> {
+        vector_notice(model, self.foreign.len(), self.index.unembedded_count())
+    }
+
+    /// Starts again from the store. One thread reads and parses messages while this one indexes them.
+    fn load(&mut self, store: &dyn Store, user: &Partition) -> Result<()> {
+        *self = Self::default();
+        let (sender, pages) = mpsc::sync_channel(2);
+        let read = move || {
+            storage::for_each_page(store, user, MESSAGES, KeyRange::default(), |records| {
+                let decode = |record: &Record| {
+                    Ok((
+                        MessageKey::decode(&record.key)?,
+                        storage::decode_message(user, record).ok(),
+                    ))
+                };
+                // Sending fails only if the other thread has panicked.
+                let _ = sender.send(records.iter().map(decode).collect::<Result<Vec<_>>>()?);
+                Ok(())
+            })
+        };
+        thread::scope(|scope| {
+            let reader =
+                thread::Builder::new().spawn_scoped(scope, read).map_err(Error::no_thread)?;
+            for (key, message) in pages.into_iter().flatten() {
+                self.insert(key, message);
+            }
+            reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+
+    fn apply(&mut self, store: &dyn Store, user: &Partition, changes: &[Change]) -> Result<()> {
+        let changed = |names: &[&str]| {
+            let changes =
+                changes.iter().filter(|change| names.contains(&change.collection.as_str()));
+            changes
+                .map(|change| &*change.key)
+                .collect::<BTreeSet<_>>()
+                .into_iter()
+                .collect::<Vec<_>>()
+        };
+        for keys in changed(&[MESSAGES.name]).chunks(500) {
+            for (key, record) in keys.iter().zip(storage::get(store, user, MESSAGES, keys)?) {
+                let key = MessageKey::decode(key)?;
+                self.foreign.remove(&key.number());
+                self.damaged.remove(&key.number());
+                match record {
+                    Some(record) => self.insert(key, storage::decode_message(user, &record).ok()),
+                    None => self.index.remove(key.number()),
+                }
+            }
+        }
+        let Some(fingerprint) = self.fingerprint else { return Ok(()) };
+        let vectors = storage::get(store, user, VECTORS, &changed(&[MESSAGES.name, VECTORS.name]))?;
+        vectors.iter().flatten().try_for_each(|record| self.set_vectors(record, fingerprint))
+    }
+
+    fn insert(&mut self, key: MessageKey, message: Option<Message>) {
+        if let Some(message) = message {
+            self.index.insert(document(key, &message, Labeller::Local));
+        } else {
+            self.index.remove(key.number());
+            self.damaged.insert(key.number());
+        }
+    }
+
+    fn set_vectors(&mut self, record: &Record, fingerprint: u64) -> Result<()> {
+        let key = MessageKey::decode(&record.key)?.number();
+        if let Some(vectors) = storage::decode_vectors(&record.value, fingerprint) {
+            self.index.set_vectors(key, &vectors);
+            self.foreign.remove(&key);
+        } else {
+            self.foreign.insert(key);
+        }
+        Ok(())
+    }
+}
+
+/// Makes the vectors of the messages that are `waiting` for them, if they are few.
+pub(crate) fn embed_recent(
+    engine: &Engine,
+    user: &Partition,
+    model: &Model,
+    waiting: usize,
+    keys: impl Iterator<Item = Key>,
+) -> Result<Vec<(Key, Vec<Embedding>)>> {
+    // A server may take seconds, during which this user's other recalls would wait.
+    if engine.embeds_remotely() || !(1..=RECENT_MESSAGES).contains(&waiting) {
+        return Ok(Vec::new());
+    }
+    let keys: Vec<MessageKey> = keys.map(Into::into).collect();
+    let messages = storage::read_messages(&*engine.store, user, &keys)?;
+    let mut room = RECENT_BYTES;
+    let present = keys
+        .iter()
+        .zip(&messages)
+        .filter_map(|(key, message)| Some((key.number(), message.as_ref()?.text.as_str())));
+    let (keys, texts): (Vec<Key>, Vec<_>) = present
+        .filter(|(_, text)| room.checked_sub(text.len()).inspect(|&left| room = left).is_some())
+        .unzip();
+    Ok(keys.into_iter().zip(model.embed_messages(&texts)?).collect())
+}
+
+/// Why some messages can be found by their words only.
+pub(crate) fn vector_notice(model: &Model, foreign: usize, unembedded: usize) -> Option<Notice> {
+    if foreign > 0 {
+        let (messages, name) = (counted(foreign as u64, "message"), &model.info().name);
+        let text = format!(
+            "the stored vectors of {messages} are not from {name}, so they are not used: run `remanent reindex`"
+        );
+        Some(Notice::new(NoticeKind::ModelChanged, text))
+    } else if unembedded > 0 {
+        let messages = counted(unembedded as u64, "message");
+        let text = format!(
+            "{messages} can be found by keywords only until embedded: `remanent reindex` does that now"
+        );
+        Some(Notice::new(NoticeKind::Unembedded, text))
+    } else {
+        None
+    }
+}

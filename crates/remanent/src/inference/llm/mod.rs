@@ -1,0 +1,219 @@
+//! Asks an LLM to filter, extract, judge and reflect, and reads what it answers.
+//!
+//! Users' text reaches it only as JSON strings in the user's turn. It names facts and messages by
+//! their numbers in one request, so nothing that it says can reach beyond what it was shown.
+
+mod judge;
+mod observe;
+mod prompts;
+mod reflect;
+pub(crate) mod reply;
+mod summarise;
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+use std::time::Instant;
+
+use parking_lot::Mutex;
+use remanent_models::{Generated, Generator, Prompt, RemoteGenerator, Turn};
+use serde_json::{Map, Value};
+
+pub(crate) use judge::{Judgement, Verdict};
+pub(crate) use observe::Heard;
+pub(crate) use prompts::Prompts;
+pub(crate) use reflect::Entry;
+use reply::{Row, Shape};
+
+use crate::config::{Endpoint, Language, read_document};
+use crate::inference::{Custom, Monitor};
+use crate::memory::Options;
+use crate::model::{Error, ErrorKind, Notice, NoticeKind, Result, Time};
+
+/// Small enough for a local model's context, with room for the prompt and the reply.
+const TOKENS_PER_CALL: usize = 2000;
+/// The longest fact that an LLM may write, or is shown whole.
+pub(crate) const MAX_FACT_BYTES: usize = 1000;
+
+/// Usable replies by step and input, so that a run which is repeated after a conflict asks only
+/// what has changed.
+#[derive(Default)]
+pub(crate) struct Replies(Mutex<HashMap<[String; 3], Vec<Row>>>);
+
+/// The configured LLMs, and the prompts that all workers share.
+pub(crate) struct Llms {
+    default: Option<Arc<dyn Generator>>,
+    named: BTreeMap<String, Arc<dyn Generator>>,
+    pub prompts: Prompts,
+}
+
+impl Llms {
+    pub fn new(options: &Options) -> Result<Self> {
+        let config = &options.config;
+        let connect = |endpoint: &Endpoint| -> Result<Arc<dyn Generator>> {
+            Ok(match Custom::at(endpoint, options) {
+                Some(custom) => Arc::new(custom),
+                None => Arc::new(RemoteGenerator::new(endpoint).map_err(Error::invalid)?),
+            })
+        };
+        let named =
+            config.llms.iter().map(|(name, endpoint)| Ok((name.clone(), connect(endpoint)?)));
+        let mut prompts = Prompts::default();
+        if let Some(path) = &config.prompts {
+            prompts = prompts.with(&read_document(path)?, &path.display().to_string())?;
+        }
+        Ok(Self {
+            default: config.llm.as_ref().map(connect).transpose()?,
+            named: named.collect::<Result<_>>()?,
+            prompts,
+        })
+    }
+
+    /// The LLM of this name, or the default one if there is one.
+    pub fn get(&self, name: Option<&str>) -> Result<Option<Llm>> {
+        let generator = match name {
+            None => self.default.as_ref(),
+            Some(name) => Some(self.named.get(name).ok_or_else(|| {
+                Error::invalid(format!("there is no LLM named `{name}` under `llms`"))
+            })?),
+        };
+        Ok(generator.map(|generator| Llm {
+            generator: Arc::clone(generator),
+            params: Map::new(),
+            prompts: self.prompts.clone(),
+        }))
+    }
+}
+
+/// An LLM as one worker uses it.
+#[derive(Clone)]
+pub(crate) struct Llm {
+    generator: Arc<dyn Generator>,
+    pub params: Map<String, Value>,
+    pub prompts: Prompts,
+}
+
+impl Llm {
+    pub fn generate(
+        &self,
+        (monitor, step): (&Monitor, &str),
+        turns: &[Turn],
+        schema: Option<&Value>,
+        on_delta: Option<&mut dyn FnMut(&str)>,
+    ) -> Result<Generated> {
+        let start = Instant::now();
+        let generated =
+            self.generator.generate(&Prompt { turns, schema, params: &self.params }, on_delta);
+        let usage = generated.as_ref().map(|generated| generated.usage).unwrap_or_default();
+        monitor.called(step, usage, start.elapsed(), generated.is_ok());
+        Ok(generated?)
+    }
+}
+
+/// One worker's questions to its LLM about one person.
+pub(crate) struct Asker<'a> {
+    pub llm: &'a Llm,
+    pub monitor: &'a Monitor,
+    pub step: &'a str,
+    pub language: Language,
+    /// What the person is called, if they have a name and not just an id.
+    pub name: Option<&'a str>,
+    pub notices: &'a Mutex<Vec<Notice>>,
+    pub replies: &'a Replies,
+}
+
+impl Asker<'_> {
+    /// The items of the reply. One that is cut off or has no list in it is an error.
+    fn ask(&self, prompt: &str, shape: &Shape, input: Value) -> Result<Vec<Row>> {
+        let name = person(self.name, self.language);
+        let task = self.llm.prompts.get(prompt, self.language, &[("name", &name)]);
+        let turns = [
+            Turn {
+                role: "system",
+                text: format!("{task}\n\n{}", shape.instructions(self.language)),
+            },
+            Turn { role: "user", text: input.to_string() },
+        ];
+        let question = [self.step.into(), turns[0].text.clone(), turns[1].text.clone()];
+        let known = self.replies.0.lock().get(&question).cloned();
+        let mut rows = known.map_or_else(|| self.call(prompt, shape, &turns), Ok)?;
+        self.replies.0.lock().insert(question, rows.clone());
+        for _ in rows.extract_if(.., |row| !shape.fits(row)) {
+            self.ignore(format!("an item has no `{}`", shape.main));
+        }
+        Ok(rows)
+    }
+
+    fn call(&self, prompt: &str, shape: &Shape, turns: &[Turn]) -> Result<Vec<Row>> {
+        let schema = shape.schema(prompt);
+        let reply = self.llm.generate((self.monitor, self.step), turns, Some(&schema), None)?;
+        let rows = if reply.cut_off { None } else { shape.read(&reply.text) };
+        rows.ok_or_else(|| {
+            self.monitor.ignored(self.step);
+            let fault = if reply.cut_off {
+                "was cut off (is max_tokens too low?)"
+            } else {
+                "has no usable JSON"
+            };
+            Error::new(ErrorKind::Model, format!("the LLM's reply to `{}` {fault}", self.step))
+        })
+    }
+
+    /// Reports an item that is left out, while the rest of the reply stands.
+    fn ignore(&self, why: impl std::fmt::Display) {
+        self.monitor.ignored(self.step);
+        let text = format!("part of the LLM's reply to `{}` was ignored: {why}", self.step);
+        self.notices.lock().push(Notice::new(NoticeKind::IgnoredReply, text));
+    }
+
+    /// The position that a row's field gives, among `count` things numbered from 1.
+    fn position(&self, row: &Row, field: &str, count: usize) -> Option<usize> {
+        let number = row.number(field);
+        let position = number.and_then(|number| usize::try_from(number).ok()?.checked_sub(1));
+        let position = position.filter(|&position| position < count);
+        match (position, number) {
+            (Some(_), _) => {}
+            (None, Some(number)) => self.ignore(format!("it names item {number} of {count}")),
+            (None, None) => self.ignore(format!("an item has no `{field}`")),
+        }
+        position
+    }
+}
+
+/// Runs of items that each fit one call.
+fn in_calls<T>(mut items: &[T], tokens: impl Fn(&T) -> usize) -> Vec<&[T]> {
+    let mut calls = Vec::new();
+    while !items.is_empty() {
+        let mut total = 0;
+        let fitting = items.iter().take_while(|item| {
+            total += tokens(item);
+            total <= TOKENS_PER_CALL
+        });
+        let (call, rest) = items.split_at(fitting.count().max(1));
+        calls.push(call);
+        items = rest;
+    }
+    calls
+}
+
+/// How a prompt refers to someone. A name is the user's own text, so it is quoted.
+pub(crate) fn person(name: Option<&str>, language: Language) -> String {
+    match (name, language) {
+        (Some(name), _) => Value::from(name).to_string(),
+        (None, Language::English) => "the user".into(),
+        (None, Language::Chinese) => "用户".into(),
+    }
+}
+
+/// A time as its speaker saw it.
+pub(crate) fn spelt(time: Time, language: Language) -> String {
+    let weekday = time.date().weekday();
+    let clock = time.clock().strftime("%Y-%m-%d %H:%M:%S");
+    match language {
+        Language::English => format!("{clock} {weekday:?}"),
+        Language::Chinese => {
+            let day = ["一", "二", "三", "四", "五", "六", "日"]
+                [weekday.to_monday_zero_offset() as usize];
+            format!("{clock} 周{day}")
+        }
+    }
+}

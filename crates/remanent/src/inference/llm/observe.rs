@@ -1,0 +1,204 @@
+//! From messages to facts, and from a query to the days that it means.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use jiff::civil::Date;
+use remanent_text::{estimate_tokens, passages, sentences, terms};
+use serde_json::{Value, json};
+
+use super::reply::{FROM, Field, Kind, Row, Shape, TO};
+use super::{Asker, MAX_FACT_BYTES, TOKENS_PER_CALL, in_calls, spelt};
+use crate::model::{Message, Result, Time};
+
+const MESSAGE: Field =
+    Field { name: "n", kind: Kind::Number, meaning: ["the message's number", "消息的编号"] };
+const QUOTE: Field = Field {
+    name: "quote",
+    kind: Kind::Text,
+    meaning: [
+        "the words of the message that say it, copied exactly",
+        "消息中表达该事实的原话，逐字照抄",
+    ],
+};
+const FACT: Field = Field { name: "fact", kind: Kind::Text, meaning: ["the fact", "事实"] };
+const KEYWORDS: Field = Field {
+    name: "keywords",
+    kind: Kind::Text,
+    meaning: ["up to three keywords, with commas between", "至多三个关键词，用逗号分隔"],
+};
+
+const SCORES: Shape = Shape {
+    list: "scores",
+    fields: &[MESSAGE, Field { name: "score", kind: Kind::Number, meaning: ["0 to 3", "0 到 3"] }],
+    main: "score",
+    lines: &[&["n", "score"]],
+};
+const FACTS: Shape = Shape {
+    list: "facts",
+    fields: &[MESSAGE, QUOTE, FACT, KEYWORDS],
+    main: "fact",
+    lines: &[&["n", "from", "fact", "keywords"]],
+};
+const DATED_FACTS: Shape = Shape { fields: &[MESSAGE, QUOTE, FACT, KEYWORDS, FROM, TO], ..FACTS };
+const PERIODS: Shape = Shape { list: "periods", fields: &[FROM, TO], main: "from", lines: &[] };
+
+/// A message to read, and what someone else said just before.
+pub(crate) struct Heard<'a> {
+    pub message: &'a Message,
+    pub before: Option<String>,
+}
+
+/// A fact that the LLM found.
+pub(crate) struct Found {
+    /// Which of the messages says it, and where.
+    pub position: usize,
+    pub span: Range<usize>,
+    pub text: String,
+    pub keywords: Option<String>,
+    pub days: Option<(Date, Date)>,
+}
+
+/// A message, or a part of a long one.
+#[derive(Clone, Copy)]
+struct Piece<'a> {
+    position: usize,
+    start: usize,
+    text: &'a str,
+    before: Option<&'a str>,
+}
+
+impl Piece<'_> {
+    fn tokens(&self) -> usize {
+        estimate_tokens(self.text) + self.before.map_or(0, estimate_tokens)
+    }
+
+    fn to_json(self, n: usize) -> Value {
+        match self.before {
+            Some(before) => json!({ "n": n, "before": before, "text": self.text }),
+            None => json!({ "n": n, "text": self.text }),
+        }
+    }
+}
+
+impl Asker<'_> {
+    /// Each message's score from 0 to 3, if it was given one. It is shown `size` characters of each.
+    pub fn rate(&self, heard: &[Heard<'_>], size: usize) -> Result<Vec<Option<i64>>> {
+        let texts: Vec<_> = heard.iter().map(|heard| ends(&heard.message.text, size)).collect();
+        let pieces = heard.iter().zip(&texts).enumerate().map(|(position, (heard, text))| Piece {
+            position,
+            start: 0,
+            text,
+            before: heard.before.as_deref(),
+        });
+        let (pieces, mut scores) = (Vec::from_iter(pieces), Vec::new());
+        for texts in in_calls(&pieces, Piece::tokens) {
+            let numbered = (1..).zip(texts).map(|(n, piece)| piece.to_json(n));
+            let input = json!({ "messages": Vec::from_iter(numbered) });
+            let mut given = vec![None; texts.len()];
+            for row in self.ask("info_filter", &SCORES, input)? {
+                if let Some(position) = self.position(&row, "n", texts.len()) {
+                    given[position] = row.number("score").filter(|score| (0..=3).contains(score));
+                }
+            }
+            scores.extend(given);
+        }
+        Ok(scores)
+    }
+
+    /// The facts in some messages, each tied to the sentences that say it.
+    pub fn observe(&self, heard: &[Heard<'_>], with_time: bool) -> Result<Vec<Found>> {
+        let (prompt, shape) = match with_time {
+            true => ("get_observation_with_time", &DATED_FACTS),
+            false => ("get_observation", &FACTS),
+        };
+        let mut pieces = Vec::new();
+        for (position, heard) in heard.iter().enumerate() {
+            let mut start = 0;
+            for text in passages(&heard.message.text, TOKENS_PER_CALL) {
+                let before = heard.before.as_deref().filter(|_| start == 0);
+                pieces.push(Piece { position, start, text, before });
+                start += text.len();
+            }
+        }
+        let mut found = Vec::new();
+        for pieces in in_calls(&pieces, Piece::tokens) {
+            let numbered = (1..).zip(pieces).map(|(n, piece)| {
+                let mut item = piece.to_json(n);
+                if with_time {
+                    item["said"] = spelt(heard[piece.position].message.time, self.language).into();
+                }
+                item
+            });
+            let rows = self.ask(prompt, shape, json!({ "messages": Vec::from_iter(numbered) }))?;
+            found.extend(rows.iter().filter_map(|row| self.ground(row, pieces)));
+        }
+        Ok(found)
+    }
+
+    /// The periods that a query asks about.
+    pub fn periods(&self, query: &str, now: Time) -> Result<Vec<(Date, Date)>> {
+        let input = json!({ "now": spelt(now, self.language), "query": query });
+        Ok(self.ask("extract_time", &PERIODS, input)?.iter().filter_map(Row::days).collect())
+    }
+
+    /// Finds where a fact is said. One that neither quotes a message nor shares a word with it is made up.
+    fn ground(&self, row: &Row, pieces: &[Piece<'_>]) -> Option<Found> {
+        let (text, quote) = (row.text("fact")?, row.text("quote"));
+        if text.len() > MAX_FACT_BYTES {
+            self.ignore(format!("a fact is over {MAX_FACT_BYTES} bytes"));
+            return None;
+        }
+        let named = row.number("n").and_then(|_| self.position(row, "n", pieces.len()));
+        let wanted: HashSet<_> = terms(&text).into_iter().collect();
+        let shared = |text: &str| terms(text).iter().filter(|&term| wanted.contains(term)).count();
+        let quoted = |piece: &Piece<'_>| {
+            let quote = quote.as_deref()?;
+            // A bare "yes" can answer a question. It does not bear out a remark or a guess.
+            let counts = match piece.before.filter(|it| shared(it) > 0 && shared(piece.text) == 0) {
+                Some(before) => before.contains(['?', '？']),
+                None => !terms(quote).is_empty(),
+            };
+            piece.text.find(quote).filter(|_| counts).map(|start| start..start + quote.len())
+        };
+        let likeness = |piece: &&Piece<'_>| (quoted(piece).is_some(), shared(piece.text));
+        // Models miscount more often than they misquote.
+        let piece = named.map(|position| &pieces[position]).filter(|it| likeness(it) > (false, 0));
+        let piece = piece.or_else(|| pieces.iter().rev().max_by_key(likeness))?;
+        let span = quoted(piece).map(|quote| (quote, 1)).or_else(|| {
+            let scored =
+                ranges(piece.text).map(|range| (range.clone(), shared(&piece.text[range])));
+            scored.max_by_key(|(_, shared)| *shared)
+        });
+        let Some((span, 1..)) = span else {
+            self.ignore("a fact is not borne out by any message");
+            return None;
+        };
+        let whole = ranges(piece.text).filter(|it| it.start < span.end && span.start < it.end);
+        let span = whole.reduce(|first, last| first.start..last.end)?;
+        Some(Found {
+            position: piece.position,
+            span: piece.start + span.start..piece.start + span.end,
+            keywords: row.text("keywords").filter(|keywords| keywords.len() <= MAX_FACT_BYTES),
+            days: row.days(),
+            text,
+        })
+    }
+}
+
+fn ranges(text: &str) -> impl Iterator<Item = Range<usize>> {
+    sentences(text).scan(0, |end, sentence| {
+        *end += sentence.len();
+        Some(*end - sentence.len()..*end)
+    })
+}
+
+/// The first and last halves of `size` characters.
+fn ends(text: &str, size: usize) -> String {
+    let count = text.chars().count();
+    if count <= size {
+        return text.into();
+    }
+    let (head, tail) = (text.chars().take(size / 2), text.chars().skip(count - size / 2));
+    head.chain(" … ".chars()).chain(tail).collect()
+}

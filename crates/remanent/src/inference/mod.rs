@@ -1,0 +1,19 @@
+//! Calls to the embedder, the reranker and LLMs. Nothing here writes a user's records.
+
+mod calibration;
+mod custom_model;
+mod embed;
+pub(crate) mod llm;
+mod models;
+mod monitor;
+pub(crate) mod reasoning;
+
+pub(crate) use custom_model::Custom;
+pub use custom_model::CustomModel;
+pub(crate) use llm::{
+    Asker, Entry, Heard, Judgement, Llm, Llms, MAX_FACT_BYTES, Replies, Verdict, person, spelt,
+};
+pub(crate) use models::{Model, Models, PASSAGE_TOKENS};
+pub use monitor::StepCost;
+pub(crate) use monitor::{Monitor, OnCost};
+pub use reasoning::without_reasoning;

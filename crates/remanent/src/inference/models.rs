@@ -1,0 +1,274 @@
+//! Loads the models when they are first needed, and knows which one the store's vectors are from.
+
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use remanent_facts::Reader;
+use remanent_models::{
+    DEFAULT_EMBEDDER, DEFAULT_RERANKER, Embedder, EmbedderInfo, LoadOptions, LocalEmbedder,
+    LocalReranker, OnCall, RemoteEmbedder, RemoteReranker, Reranker,
+};
+use remanent_search::{Calibration, Embedding, QueryVector};
+use remanent_store::{Batch, Partition, Record};
+use serde::{Deserialize, Serialize};
+
+use super::calibration::calibrate;
+use crate::inference::Custom;
+use crate::model::{Error, ErrorKind, Notice, NoticeKind, Result, Stage};
+use crate::storage::{self, Engine, SETTINGS};
+
+/// The longest passage that gets a vector of its own. Small models blur longer ones.
+pub(crate) const PASSAGE_TOKENS: usize = 192;
+const NO_MODEL: &str = "none";
+const MODEL_SETTING: &str = "model";
+/// How long a failure to load stands, so that each call does not wait for a dead network.
+const RETRY_AFTER: Duration = Duration::from_secs(60);
+
+#[derive(Default)]
+pub(crate) struct Models {
+    embedder: Lazy<Model>,
+    reranker: Lazy<Box<dyn Reranker>>,
+    /// For when there is no model.
+    grammar: OnceLock<Reader>,
+}
+
+/// The embedding model in use.
+pub(crate) struct Model {
+    embedder: Arc<dyn Embedder>,
+    reader: Reader,
+    calibration: OnceLock<Calibration>,
+}
+
+/// The model that a store uses unless it is told otherwise.
+#[derive(Serialize, Deserialize)]
+struct StoreModel {
+    name: String,
+    fingerprint: u64,
+    #[serde(default)]
+    remote: bool,
+}
+
+impl StoreModel {
+    fn local_name(self) -> Result<String> {
+        if !self.remote {
+            return Ok(self.name);
+        }
+        let text =
+            format!("this store's vectors are from {} on a server: set `embedding`", self.name);
+        Err(Error::new(ErrorKind::Model, text))
+    }
+
+    fn decode(record: &Record) -> Result<Self> {
+        serde_json::from_slice(&record.value).map_err(|_| Error::damaged("setting"))
+    }
+}
+
+impl Model {
+    pub fn info(&self) -> &EmbedderInfo {
+        self.embedder.info()
+    }
+
+    /// An English model's vector for Chinese is noise that would drown the keywords.
+    pub fn knows(&self, text: &str) -> bool {
+        self.info().multilingual || remanent_text::is_mostly_latin(text)
+    }
+
+    /// One vector for each short text.
+    pub fn embed_texts(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+        Ok(self.embedder.embed_passages(texts)?)
+    }
+
+    /// The vectors of each text's passages.
+    pub fn embed_messages(&self, texts: &[&str]) -> Result<Vec<Vec<Embedding>>> {
+        let passages: Vec<_> =
+            texts.iter().map(|text| remanent_text::passages(text, PASSAGE_TOKENS)).collect();
+        let mut vectors = self.embedder.embed_passages(&passages.concat())?.into_iter();
+        let embed = |passages: &Vec<&str>| {
+            let mut end = 0;
+            let embeddings = passages.iter().zip(&mut vectors).map(|(passage, vector)| {
+                end += passage.len() as u32;
+                Embedding::new(&vector, end)
+            });
+            embeddings.collect()
+        };
+        Ok(passages.iter().map(embed).collect())
+    }
+
+    pub fn embed_query(&self, text: &str) -> Result<QueryVector> {
+        Ok(QueryVector {
+            values: self.embedder.embed_query(text)?,
+            calibration: self.calibration()?,
+        })
+    }
+
+    pub fn calibration(&self) -> Result<Calibration> {
+        match self.calibration.get() {
+            Some(&known) => Ok(known),
+            None => {
+                Ok(calibrate(&*self.embedder)
+                    .map(|found| *self.calibration.get_or_init(|| found))?)
+            }
+        }
+    }
+}
+
+impl Models {
+    pub fn embedder_is_loaded(&self) -> bool {
+        self.embedder.loaded.get().is_some()
+    }
+}
+
+impl Engine {
+    pub fn model(&self) -> Result<&Model> {
+        self.models.embedder.get(|| {
+            let new = |embedder: Arc<dyn Embedder>| {
+                let reader = Reader::new(Some(Arc::clone(&embedder)));
+                Model { embedder, reader, calibration: OnceLock::new() }
+            };
+            let name = match (&self.options.model, &self.options.config.embedding) {
+                (Some(name), _) => name.clone(),
+                (None, Some(endpoint)) => {
+                    let on_call = self.on_call("embed");
+                    return Ok(new(match Custom::at(endpoint, &self.options) {
+                        Some(custom) => Arc::new(custom.metered(on_call).measured()?),
+                        None => Arc::new(RemoteEmbedder::connect(endpoint, on_call)?),
+                    }));
+                }
+                (None, None) => match self.model_setting()? {
+                    Some(record) => StoreModel::decode(&record)?.local_name()?,
+                    None => DEFAULT_EMBEDDER.into(),
+                },
+            };
+            Ok(new(Arc::new(LocalEmbedder::load(enabled("model", &name)?, &self.load_options())?)))
+        })
+    }
+
+    /// The model in use, if it can be had and the store's vectors are its own.
+    pub fn own_model(&self) -> Result<Option<&Model>> {
+        let Ok(model) = self.model() else { return Ok(None) };
+        Ok(self.adopt_model(model, false)?.is_none().then_some(model))
+    }
+
+    pub fn reader<'a>(&'a self, model: Option<&'a Model>) -> &'a Reader {
+        model.map_or_else(|| self.models.grammar.get_or_init(|| Reader::new(None)), |it| &it.reader)
+    }
+
+    /// Whether the caller asked for keywords only.
+    pub fn is_without_model(&self) -> bool {
+        self.options.model.as_deref() == Some(NO_MODEL)
+    }
+
+    pub fn reranker(&self) -> Result<&dyn Reranker> {
+        let load = || -> Result<Box<dyn Reranker>> {
+            Ok(match (self.options.reranker.as_deref(), &self.options.config.rerank) {
+                (None, Some(endpoint)) => match Custom::at(endpoint, &self.options) {
+                    Some(custom) => Box::new(custom.metered(self.on_call("rerank"))),
+                    None => Box::new(RemoteReranker::new(endpoint, self.on_call("rerank"))?),
+                },
+                (name, _) => {
+                    let name = enabled("reranker", name.unwrap_or(DEFAULT_RERANKER))?;
+                    Box::new(LocalReranker::load(name, &self.load_options())?)
+                }
+            })
+        };
+        Ok(&**self.models.reranker.get(load)?)
+    }
+
+    /// Makes `model` the store's own, if it has none or if `replace`. Says so if it keeps another.
+    pub fn adopt_model(&self, model: &Model, replace: bool) -> Result<Option<Notice>> {
+        let EmbedderInfo { name, fingerprint, .. } = model.info();
+        self.transact(|| {
+            let record = self.model_setting()?;
+            match record.as_ref().map(StoreModel::decode) {
+                Some(Ok(own)) if own.fingerprint == *fingerprint => Ok((None, None)),
+                Some(own) if !replace => {
+                    let text = format!(
+                        "this store's vectors are from {}, and cannot be compared with those of the {name} in use: \
+                         run `remanent reindex` with this model to move to it",
+                        own?.name
+                    );
+                    Ok((None, Some(Notice::new(NoticeKind::ModelChanged, text))))
+                }
+                _ => {
+                    // A folder must be found again from any working directory.
+                    let folder = std::fs::canonicalize(name).ok().filter(|path| path.join("config.json").is_file());
+                    let name = folder.and_then(|path| path.to_str().map(Into::into)).unwrap_or_else(|| name.clone());
+                    let own = StoreModel { name, fingerprint: *fingerprint, remote: self.embeds_remotely() };
+                    let own = serde_json::to_vec(&own).map_err(Error::invalid)?;
+                    let mut batch = Batch::new(Partition::root());
+                    batch.expect(SETTINGS, MODEL_SETTING, record.map(|record| record.version));
+                    batch.put(SETTINGS, MODEL_SETTING, own);
+                    Ok((Some(batch), None))
+                }
+            }
+        })
+    }
+
+    pub fn embeds_remotely(&self) -> bool {
+        self.options.model.is_none() && self.options.config.embedding.is_some()
+    }
+
+    /// The default rerank model knows only English.
+    pub fn can_rerank(&self, query: &str) -> bool {
+        let is_chosen = self.options.reranker.is_some() || self.options.config.rerank.is_some();
+        is_chosen || remanent_text::is_mostly_latin(query)
+    }
+
+    fn on_call(&self, step: &'static str) -> OnCall {
+        let monitor = Arc::clone(&self.monitor);
+        Arc::new(move |usage, took, succeeded| monitor.called(step, usage, took, succeeded))
+    }
+
+    pub fn model_setting(&self) -> Result<Option<Record>> {
+        storage::get_one(&*self.store, &Partition::root(), SETTINGS, MODEL_SETTING)
+    }
+
+    fn load_options(&self) -> LoadOptions {
+        let progress = self.options.progress.clone();
+        LoadOptions {
+            threads: self.options.threads,
+            on_download: Some(Arc::new(move |download| {
+                let subject = format!("{}/{}", download.model, download.file);
+                progress.report(Stage::Downloading, &subject, download.received, download.total);
+            })),
+        }
+    }
+}
+
+fn enabled<'a>(setting: &str, name: &'a str) -> Result<&'a str> {
+    if name == NO_MODEL {
+        Err(Error::new(ErrorKind::Model, format!("`{setting}` is set to `none`")))
+    } else {
+        Ok(name)
+    }
+}
+
+/// Loaded once, by whichever thread first asks.
+struct Lazy<T> {
+    loaded: OnceLock<T>,
+    failure: Mutex<Option<(Instant, Error)>>,
+}
+
+impl<T> Default for Lazy<T> {
+    fn default() -> Self {
+        Self { loaded: OnceLock::new(), failure: Mutex::new(None) }
+    }
+}
+
+impl<T> Lazy<T> {
+    fn get(&self, load: impl FnOnce() -> Result<T>) -> Result<&T> {
+        if let Some(loaded) = self.loaded.get() {
+            return Ok(loaded);
+        }
+        let mut failure = self.failure.lock();
+        match (self.loaded.get(), &*failure) {
+            (Some(loaded), _) => Ok(loaded),
+            (None, Some((when, error))) if when.elapsed() < RETRY_AFTER => Err(error.clone()),
+            (None, _) => match load() {
+                Ok(loaded) => Ok(self.loaded.get_or_init(|| loaded)),
+                Err(error) => Err(failure.insert((Instant::now(), error)).1.clone()),
+            },
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! A conversation's record.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::model::{Limits, Result, Time};
+
+/// A conversation that has a record of its own. Messages need none.
+///
+/// ```
+/// use remanent::{Conversation, NewMessage, WindowQuery};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let memory = remanent::Options::new().model("none").open(folder.path().join("memory.db"))?;
+/// memory.create_conversation(Conversation::new("c1", "ana").title("Ferries"))?;
+/// memory.append("c1", [NewMessage::new("ana", "When is the last ferry?")])?;
+/// let turns = memory.window(&WindowQuery::new("ana", "c1").last(10).summary(true))?;
+/// assert_eq!(turns.messages.len(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Conversation {
+    /// Unique in the tenant.
+    pub id: String,
+    /// Whose it is.
+    pub user: String,
+    /// What it is held with, such as an agent's id. It may be empty.
+    pub resource: String,
+    /// It may be empty.
+    pub title: String,
+    /// Your own data. The key `workingMemory` holds its [working memory](crate::Scope).
+    pub metadata: Map<String, Value>,
+    /// Set by the store.
+    pub created_at: Time,
+    /// Set by the store at each change of this record. Messages leave it alone.
+    pub updated_at: Time,
+    /// When it is deleted by itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expires_at: Option<Time>,
+}
+
+impl Conversation {
+    /// One with no resource, title, metadata or expiry.
+    pub fn new(id: impl Into<String>, user: impl Into<String>) -> Self {
+        let now = Time::now();
+        Self {
+            id: id.into(),
+            user: user.into(),
+            resource: String::new(),
+            title: String::new(),
+            metadata: Map::new(),
+            created_at: now,
+            updated_at: now,
+            expires_at: None,
+        }
+    }
+
+    /// Sets the resource.
+    #[must_use]
+    pub fn resource(self, resource: impl Into<String>) -> Self {
+        Self { resource: resource.into(), ..self }
+    }
+
+    /// Sets the title.
+    #[must_use]
+    pub fn title(self, title: impl Into<String>) -> Self {
+        Self { title: title.into(), ..self }
+    }
+
+    /// Sets the metadata.
+    #[must_use]
+    pub fn metadata(self, metadata: Map<String, Value>) -> Self {
+        Self { metadata, ..self }
+    }
+
+    /// Sets the expiry.
+    #[must_use]
+    pub fn expires_at(self, time: Time) -> Self {
+        Self { expires_at: Some(time), ..self }
+    }
+
+    pub(crate) fn check(&self, limits: &Limits) -> Result<(), String> {
+        limits.check_id("id", &self.id)?;
+        limits.check_id("user", &self.user)?;
+        if !self.resource.is_empty() {
+            limits.check_id("resource", &self.resource)?;
+        }
+        limits.check_text("title", &self.title)?;
+        limits.check_json("metadata", &self.metadata)
+    }
+}

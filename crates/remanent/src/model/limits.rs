@@ -1,0 +1,116 @@
+//! The sizes beyond which input is refused.
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::message::{deeper_than, json_size};
+use crate::model::Result;
+
+/// The largest input that is accepted. Anything larger is refused, never cut short.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Bytes in a user, conversation, message or agent id, or in a speaker's name. Default: 512.
+    pub id_bytes: usize,
+    /// Bytes in a query. Default: 64 KiB.
+    pub query_bytes: usize,
+    /// Bytes in a message's text. Default: 1 MiB.
+    pub text_bytes: usize,
+    /// Bytes in a message's text, parts and metadata together. Default: 16 MiB.
+    pub message_bytes: usize,
+    /// Messages in one write. Default: 10,000.
+    pub messages_per_request: usize,
+    /// Items in one page of results. Default: 1,000.
+    pub page_size: usize,
+    /// Bytes in a file. Default: 64 MiB.
+    pub file_bytes: usize,
+    /// Bytes in a file's path. Default: 4,096.
+    pub path_bytes: usize,
+    /// Levels of nesting in a message, the message itself being the first. Default: 64.
+    pub json_depth: usize,
+    /// Bytes in a request's JSON. Default: 64 MiB.
+    pub request_bytes: usize,
+    /// Values in a request's JSON, each of which takes memory however short it is. Default: 2,000,000.
+    pub request_values: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            id_bytes: 512,
+            query_bytes: 64 << 10,
+            text_bytes: 1 << 20,
+            message_bytes: 16 << 20,
+            messages_per_request: 10_000,
+            page_size: 1_000,
+            file_bytes: 64 << 20,
+            path_bytes: 4096,
+            json_depth: 64,
+            request_bytes: 64 << 20,
+            request_values: 2_000_000,
+        }
+    }
+}
+
+impl Limits {
+    /// Refuses an id that is empty or too long, calling it `field`.
+    pub(crate) fn check_id(&self, field: &str, value: &str) -> Result<(), String> {
+        match value.len() {
+            0 => Err(format!("`{field}` is empty")),
+            size if size > self.id_bytes => Err(format!(
+                "`{field}` is {size} bytes, over the limit of {} (id_bytes)",
+                self.id_bytes
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// Refuses a text that is longer than a message's may be.
+    pub(crate) fn check_text(&self, field: &str, text: &str) -> Result<(), String> {
+        let (size, most) = (text.len(), self.text_bytes);
+        if size > most {
+            return Err(format!(
+                "`{field}` is {size} bytes, over the limit of {most} (text_bytes)"
+            ));
+        }
+        Ok(())
+    }
+
+    /// Refuses a caller's own data that is deeper or larger than a message's may be.
+    pub(crate) fn check_json(&self, field: &str, data: &Map<String, Value>) -> Result<(), String> {
+        let (depth, most) = (self.json_depth, self.message_bytes);
+        if data.values().any(|value| deeper_than(value, depth.saturating_sub(2))) {
+            return Err(format!("`{field}` is nested over the limit of {depth} (json_depth)"));
+        }
+        match json_size(data) {
+            size if size > most => {
+                Err(format!("`{field}` is {size} bytes, over the limit of {most} (message_bytes)"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn settings_override_single_limits_and_typos_are_refused() {
+        let limits: Limits = serde_json::from_str(r#"{"page_size": 5}"#).unwrap();
+        assert_eq!(limits, Limits { page_size: 5, ..Limits::default() });
+        assert!(serde_json::from_str::<Limits>(r#"{"pagesize": 5}"#).is_err());
+    }
+
+    #[test]
+    fn ids_are_measured_in_bytes() {
+        let limits = Limits { id_bytes: 4, ..Limits::default() };
+        assert_eq!(limits.check_id("user", "éé"), Ok(()));
+        assert_eq!(limits.check_id("user", "").unwrap_err(), "`user` is empty");
+        assert_eq!(
+            limits.check_id("user", "ééa").unwrap_err(),
+            "`user` is 5 bytes, over the limit of 4 (id_bytes)"
+        );
+    }
+}

@@ -1,0 +1,197 @@
+//! The one reader of a message object, for files and requests alike.
+
+use serde::{Deserialize, Deserializer, de};
+use serde_json::{Value, json};
+
+use super::fields::{self, Fields, kind};
+use super::{NewMessage, Role};
+use crate::model::Result;
+
+impl NewMessage {
+    /// Reads a message object. `default_user` stands in only if the object names no user.
+    /// The result has yet to be checked by [`NewMessage::prepare`].
+    pub(crate) fn from_json(value: Value, default_user: Option<&str>) -> Result<Self, String> {
+        let mut fields = match value {
+            Value::Object(object) => Fields(object),
+            other => return Err(format!("a message must be an object, not {}", kind(&other))),
+        };
+        let (text, parts) = content(&mut fields)?;
+        let user = fields.string(fields::USER)?.or(default_user.map(str::to_owned));
+        let (role, name) = speaker(&mut fields)?;
+        let mut message = Self {
+            user: user.ok_or("`user` is missing")?,
+            conversation: fields.string(fields::CONVERSATION)?,
+            id: fields.string(fields::ID)?,
+            role,
+            name,
+            time: fields.time()?,
+            text,
+            parts,
+            agent: fields.label(fields::AGENT)?,
+            metadata: fields.metadata()?,
+        };
+        // Worked out afresh from the text.
+        fields.take(&["dates"]);
+        for (mut key, value) in fields.0.into_iter().filter(|(_, value)| !value.is_null()) {
+            // Doubling, or many keys that differ only in their prefix would each try every length.
+            let mut prefix = 1;
+            while message.metadata.contains_key(&key) {
+                key.insert_str(0, &"_".repeat(prefix));
+                prefix *= 2;
+            }
+            message.metadata.insert(key, value);
+        }
+        Ok(message)
+    }
+}
+
+impl<'de> Deserialize<'de> for NewMessage {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_json(Value::deserialize(deserializer)?, None).map_err(de::Error::custom)
+    }
+}
+
+fn content(fields: &mut Fields) -> Result<(String, Option<Vec<Value>>), String> {
+    let mut parts = match fields.take(&["parts"]) {
+        None => None,
+        Some((_, Value::Array(parts))) => Some(parts),
+        Some((key, other)) => {
+            return Err(format!("`{key}` must be an array, not {}", kind(&other)));
+        }
+    };
+    let mut text = None;
+    // An empty `text` must not hide a `content` beside it. Each look goes through all the keys.
+    for _ in fields::TEXT {
+        let Some((key, value)) = fields.take(fields::TEXT) else { break };
+        match value {
+            Value::String(blank) if blank.is_empty() => {
+                text = Some(blank);
+                continue;
+            }
+            Value::Array(content) if parts.is_none() => parts = Some(content),
+            value => text = Some(fields::string(&key, value)?),
+        }
+        break;
+    }
+
+    let tool_parts = tool_parts(fields);
+    if !tool_parts.is_empty() {
+        // Parts stand in for the text, so new ones have to include it.
+        let words = text.iter().filter(|text| !text.is_empty());
+        let words = || words.map(|text| json!({"type": "text", "text": text})).collect();
+        parts.get_or_insert_with(words).extend(tool_parts);
+    }
+    if text.is_none() && parts.is_none() {
+        return Err("`text` is missing (`content` or `parts` would do too)".into());
+    }
+    Ok((text.unwrap_or_default(), parts))
+}
+
+/// OpenAI's tool fields, as parts.
+fn tool_parts(fields: &mut Fields) -> Vec<Value> {
+    let calls = match fields.take(&["toolcalls", "functioncall"]) {
+        None => Vec::new(),
+        Some((_, Value::Array(calls))) => calls,
+        Some((_, call)) => vec![call],
+    };
+    let calls = calls.into_iter().map(|call| json!({"type": "tool_call", "tool_call": call}));
+    let result = fields.take(&["toolcallid"]);
+    calls.chain(result.map(|(_, id)| json!({"type": "tool_result", "tool_call_id": id}))).collect()
+}
+
+fn speaker(fields: &mut Fields) -> Result<(Role, Option<String>), String> {
+    let role = fields.label(&["role"])?;
+    let name = fields.label(&["name"])?;
+    let is_alias = name.is_none();
+    let name = if is_alias { fields.label(fields::NAME)? } else { name };
+    if let Some(role) = role {
+        return Ok((role.parse().map_err(|error| format!("`role`: {error}"))?, name));
+    }
+    // Without a role, `"sender": "bot"` or `"type": "ai"` must not pass for the user's own words.
+    let implied = |word: Option<&str>| word?.parse::<Role>().ok();
+    let role = implied(name.as_deref().filter(|_| is_alias))
+        .or_else(|| implied(fields.0.get("type")?.as_str()));
+    Ok((role.unwrap_or_default(), name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn other_programs_spellings() {
+        for (input, expected) in [
+            (json!({"text": "Hi"}), json!({"user": "ana", "role": "user", "text": "Hi"})),
+            (
+                json!({"User_ID": 7, "sessionId": "s", "ID": u64::MAX, "Role": " AI ", "Content": "Hi",
+                       "created_at": 1709285400, "speaker": "Max", "agent_id": "tutor"}),
+                json!({"user": "7", "conversation": "s", "id": "18446744073709551615",
+                       "role": "assistant", "name": "Max", "time": "2024-03-01T09:30:00Z",
+                       "text": "Hi", "agent": "tutor"}),
+            ),
+            (
+                json!({"user": null, "id": null, "role": "", "time": "", "text": "", "content": "Hi",
+                       "metadata": null, "refusal": null, "tool_calls": [], "dates": [1]}),
+                json!({"user": "ana", "role": "user", "text": "Hi"}),
+            ),
+            (
+                json!({"text": "Hi", "content": "Ho", "mood": 1, "metadata": {"mood": 2}}),
+                json!({"user": "ana", "role": "user", "text": "Hi",
+                       "metadata": {"mood": 2, "content": "Ho", "_mood": 1}}),
+            ),
+            (
+                json!({"sender": "bot", "message": 42}),
+                json!({"user": "ana", "role": "assistant", "name": "bot", "text": "42"}),
+            ),
+            (
+                json!({"name": "Ai", "content": [{"type": "image"}]}),
+                json!({"user": "ana", "role": "user", "name": "Ai", "text": "",
+                       "parts": [{"type": "image"}]}),
+            ),
+            (
+                json!({"role": "assistant", "content": null, "tool_calls": [{"id": "t1"}]}),
+                json!({"user": "ana", "role": "assistant", "text": "",
+                       "parts": [{"type": "tool_call", "tool_call": {"id": "t1"}}]}),
+            ),
+            (
+                json!({"role": "function", "content": "6 pm", "tool_call_id": "t1"}),
+                json!({"user": "ana", "role": "tool", "text": "6 pm",
+                       "parts": [{"type": "text", "text": "6 pm"},
+                                 {"type": "tool_result", "tool_call_id": "t1"}]}),
+            ),
+        ] {
+            let message = NewMessage::from_json(input, Some("ana")).unwrap();
+            assert_eq!(json!(message), expected);
+            assert_eq!(serde_json::from_value::<NewMessage>(expected).unwrap(), message);
+        }
+    }
+
+    #[test]
+    fn keys_that_clash_over_and_over_are_all_kept() {
+        let keys = Value::from_iter((0..1000).map(|length| ("_".repeat(length) + "mood", length)));
+        let mut input = keys.clone();
+        (input["text"], input["metadata"]) = ("Hi".into(), keys);
+        let metadata = NewMessage::from_json(input, Some("ana")).unwrap().metadata;
+        assert_eq!(metadata.len(), 2000);
+        assert_eq!(metadata[&("_".repeat(1023) + "mood")], 0);
+    }
+
+    #[test]
+    fn faults_name_the_field() {
+        for (input, expected) in [
+            (json!("Hi"), "must be an object, not a string"),
+            (json!({"text": "Hi"}), "`user` is missing"),
+            (json!({"user": "ana"}), "`text` is missing"),
+            (json!({"user": ["ana"], "text": "Hi"}), "`user` must be a string, not an array"),
+            (json!({"user": "ana", "content": {}}), "`content` must be a string"),
+            (json!({"user": "ana", "text": "Hi", "id": 1e30}), "put it in quotes"),
+            (json!({"user": "ana", "text": "Hi", "role": "Ana"}), "a speaker goes in `name`"),
+            (json!({"user": "ana", "text": "Hi", "ts": "soon"}), "`ts`: \"soon\" is not a time"),
+            (json!({"user": "ana", "text": "Hi", "metadata": 1}), "`metadata` must be an object"),
+            (json!({"user": "ana", "parts": "Hi"}), "`parts` must be an array"),
+        ] {
+            let error = NewMessage::from_json(input, None).unwrap_err();
+            assert!(error.contains(expected), "{error}");
+        }
+    }
+}

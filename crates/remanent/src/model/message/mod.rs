@@ -1,0 +1,35 @@
+//! The message record: as it is written ([`NewMessage`]) and as it is read back ([`Message`]).
+
+mod day;
+pub(crate) mod fields;
+mod from_json;
+mod id;
+mod new;
+mod parse_time;
+mod role;
+#[cfg(feature = "schema")]
+mod schema;
+mod size;
+mod stored;
+mod time;
+
+pub(crate) use day::dates_in;
+pub use day::{DateRange, Day};
+pub use id::MessageId;
+pub use new::NewMessage;
+pub use role::{InvalidRole, Role};
+pub use size::rough_size;
+pub(crate) use size::{deeper_than, json_size};
+pub use stored::Message;
+pub use time::{InvalidTime, Time};
+
+/// The conversation of a message that names none.
+pub const DEFAULT_CONVERSATION: &str = "default";
+
+/// Quotes a value for an error message, shortened so that a huge one cannot flood a log.
+pub(crate) fn quoted(value: &str) -> String {
+    match value.char_indices().nth(60) {
+        Some((end, _)) => format!("{:?}…", &value[..end]),
+        None => format!("{value:?}"),
+    }
+}

@@ -1,0 +1,241 @@
+//! A message on its way in.
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::{Role, Time};
+use super::{deeper_than, json_size};
+use crate::model::{Limits, Result};
+
+/// A message to store. Only `user` and `text` (or `parts`) are required.
+///
+/// Reading one from JSON is tolerant: it takes `content` for `text`, keys in any case, numeric ids and the
+/// like, and keeps unknown keys in `metadata`.
+///
+/// ```
+/// use remanent::{NewMessage, Role};
+///
+/// let message = NewMessage::new("ana", "Try the 7:40 train.").conversation("c1").role(Role::Assistant);
+/// assert_eq!(message.conversation.as_deref(), Some("c1"));
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct NewMessage {
+    /// Whose memory it goes into.
+    pub user: String,
+    /// The conversation that it belongs to. Default: `default`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub conversation: Option<String>,
+    /// Its id within the conversation. Writing an id again replaces that message. Default: a new id.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    /// Which side it comes from.
+    #[cfg_attr(feature = "schema", schemars(default))]
+    pub role: Role,
+    /// Who spoke.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// When it was said. Default: the time of receipt.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time: Option<Time>,
+    /// What was said. If empty, it is taken from the text parts.
+    #[cfg_attr(feature = "schema", schemars(default))]
+    pub text: String,
+    /// Structured content, such as tool calls and files, which comes back unchanged.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parts: Option<Vec<Value>>,
+    /// The agent that took part.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub agent: Option<String>,
+    /// Your own data, which comes back unchanged.
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    #[cfg_attr(feature = "schema", schemars(default))]
+    pub metadata: Map<String, Value>,
+}
+
+impl NewMessage {
+    /// A message for `user`'s memory, with every other field at its default.
+    pub fn new(user: impl Into<String>, text: impl Into<String>) -> Self {
+        Self {
+            user: user.into(),
+            conversation: None,
+            id: None,
+            role: Role::default(),
+            name: None,
+            time: None,
+            text: text.into(),
+            parts: None,
+            agent: None,
+            metadata: Map::new(),
+        }
+    }
+
+    /// Sets the conversation.
+    #[must_use]
+    pub fn conversation(self, conversation: impl Into<String>) -> Self {
+        Self { conversation: Some(conversation.into()), ..self }
+    }
+
+    /// Sets the id.
+    #[must_use]
+    pub fn id(self, id: impl Into<String>) -> Self {
+        Self { id: Some(id.into()), ..self }
+    }
+
+    /// Sets the role.
+    #[must_use]
+    pub fn role(self, role: Role) -> Self {
+        Self { role, ..self }
+    }
+
+    /// Sets who spoke.
+    #[must_use]
+    pub fn name(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// Sets when it was said.
+    #[must_use]
+    pub fn time(self, time: Time) -> Self {
+        Self { time: Some(time), ..self }
+    }
+
+    /// Sets the structured content.
+    #[must_use]
+    pub fn parts(self, parts: Vec<Value>) -> Self {
+        Self { parts: Some(parts), ..self }
+    }
+
+    /// Sets the agent.
+    #[must_use]
+    pub fn agent(self, agent: impl Into<String>) -> Self {
+        Self { agent: Some(agent.into()), ..self }
+    }
+
+    /// Sets the metadata.
+    #[must_use]
+    pub fn metadata(self, metadata: Map<String, Value>) -> Self {
+        Self { metadata, ..self }
+    }
+
+    /// Fills an empty text from the parts, and checks the message against `limits`.
+    /// Calling it again changes nothing.
+    pub(crate) fn prepare(&mut self, limits: &Limits) -> Result<(), String> {
+        limits.check_id("user", &self.user)?;
+        // As when they are read from JSON, or an export would not import as it was.
+        for label in [&mut self.name, &mut self.agent] {
+            label.take_if(|label| label.trim().is_empty());
+        }
+        for (field, value) in [
+            ("conversation", &self.conversation),
+            ("id", &self.id),
+            ("name", &self.name),
+            ("agent", &self.agent),
+        ] {
+            value.as_ref().map_or(Ok(()), |value| limits.check_id(field, value))?;
+        }
+
+        let parts = self.parts.as_deref().unwrap_or_default();
+        if self.text.is_empty() {
+            self.text = text_of(parts);
+        }
+        // A reply that streams may be stored before its first part.
+        let is_begun = self.role == Role::Assistant && self.parts.is_some();
+        if self.text.trim().is_empty() && parts.is_empty() && !is_begun {
+            return Err("`text` is empty, and there are no `parts`".into());
+        }
+        if self.text.len() > limits.text_bytes {
+            return Err(format!(
+                "`text` is {} bytes, over the limit of {} (text_bytes)",
+                self.text.len(),
+                limits.text_bytes
+            ));
+        }
+
+        // The message is one level, and `parts` or `metadata` is the next.
+        let too_deep = |value| deeper_than(value, limits.json_depth.saturating_sub(2));
+        for (field, too_deep) in [
+            ("parts", parts.iter().any(too_deep)),
+            ("metadata", self.metadata.values().any(too_deep)),
+        ] {
+            if too_deep {
+                let limit = limits.json_depth;
+                return Err(format!("`{field}` is nested over the limit of {limit} (json_depth)"));
+            }
+        }
+
+        let size = self.text.len()
+            + if parts.is_empty() { 0 } else { json_size(&parts) }
+            + if self.metadata.is_empty() { 0 } else { json_size(&self.metadata) };
+        if size > limits.message_bytes {
+            return Err(format!(
+                "`text`, `parts` and `metadata` come to {size} bytes, over the limit of {} \
+                 (message_bytes)",
+                limits.message_bytes
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// The words in `parts`, a part a line. Reasoning and tool traffic are not what was said.
+fn text_of(parts: &[Value]) -> String {
+    let texts = parts.iter().filter_map(|part| match part["type"].as_str() {
+        None => part.as_str().or(part["text"].as_str()),
+        Some("text" | "input_text" | "output_text") => {
+            part["text"].as_str().or(part["text"]["value"].as_str())
+        }
+        Some(_) => None,
+    });
+    texts.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn text_comes_from_the_text_parts_which_stay_unchanged() {
+        let parts = vec![
+            json!({"type": "reasoning", "text": "Hmm."}),
+            json!({"type": "text", "text": "High tide"}),
+            json!({"type": "tool-tides", "input": {"port": "Leith"}}),
+            json!("is at six."),
+        ];
+        let mut message = NewMessage::new("ana", "").parts(parts.clone());
+        message.prepare(&Limits::default()).unwrap();
+        assert_eq!(message.text, "High tide\nis at six.");
+        assert_eq!(message.parts, Some(parts));
+    }
+
+    #[test]
+    fn faults_name_the_field_and_the_limit_but_not_the_text() {
+        let limits = Limits {
+            id_bytes: 4,
+            text_bytes: 8,
+            message_bytes: 20,
+            json_depth: 4,
+            ..Limits::default()
+        };
+        let valid = || NewMessage::new("ana", "secret");
+        assert_eq!(valid().parts(vec![json!([[1]])]).prepare(&limits), Ok(()));
+        for (mut message, expected) in [
+            (NewMessage::new("", "secret"), "`user` is empty"),
+            (valid().conversation(""), "`conversation` is empty"),
+            (valid().id("12345"), "`id` is 5 bytes, over the limit of 4 (id_bytes)"),
+            (valid().agent("12345"), "`agent` is 5 bytes"),
+            (NewMessage::new("ana", " \n"), "`text` is empty"),
+            (NewMessage::new("ana", "").parts(vec![]), "`text` is empty"),
+            (NewMessage::new("ana", "secret!!!"), "limit of 8 (text_bytes)"),
+            (NewMessage::new("ana", "").parts(vec![json!("secret!!!")]), "(text_bytes)"),
+            (valid().parts(vec![json!("secret secret")]), "limit of 20 (message_bytes)"),
+            (valid().parts(vec![json!([[[1]]])]), "`parts` is nested over the limit of 4"),
+        ] {
+            let error = message.prepare(&limits).unwrap_err();
+            assert!(error.contains(expected) && !error.contains("secret"), "{error}");
+        }
+    }
+}

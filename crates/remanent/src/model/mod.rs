@@ -1,0 +1,29 @@
+//! Records and errors. Nothing here does I/O.
+
+mod conversation;
+mod error;
+mod fact;
+mod limits;
+mod message;
+mod notice;
+mod page;
+mod progress;
+mod step;
+mod workflow_state;
+
+pub use conversation::Conversation;
+pub use error::{Error, ErrorKind, Result};
+pub(crate) use fact::Moment;
+pub use fact::{Cause, Fact, FactKind, FactStatus};
+pub use limits::Limits;
+pub use message::{
+    DEFAULT_CONVERSATION, DateRange, Day, InvalidRole, InvalidTime, Message, MessageId, NewMessage,
+    Role, Time, rough_size,
+};
+pub(crate) use message::{dates_in, fields, quoted};
+pub use notice::{Notice, NoticeKind, counted};
+pub use page::Page;
+pub(crate) use progress::Reporter;
+pub use progress::{Progress, Stage};
+pub use step::Step;
+pub use workflow_state::WorkflowState;

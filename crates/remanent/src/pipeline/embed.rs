@@ -1,0 +1,70 @@
+//! Makes and stores the vectors of queued texts.
+//!
+//! Only the store's own model does. Otherwise a process that still runs the old model would undo
+//! a reindex as it went.
+
+use remanent_store::{Batch, Condition, Partition, Record};
+
+use crate::inference::Model;
+use crate::model::Result;
+use crate::storage::{self, Engine, Texts};
+
+/// A second or two of work, which is what a crash can waste.
+const STEP_BYTES: usize = 96 << 10;
+
+impl Engine {
+    /// Embeds the first of the waiting items, and says how many.
+    pub fn embed(
+        &self,
+        kind: &Texts,
+        user: &Partition,
+        waiting: &[Record],
+        model: &Model,
+    ) -> Result<usize> {
+        let (mut keys, mut texts, mut bytes) = (Vec::new(), Vec::new(), 0);
+        'reading: for chunk in waiting.chunks(32) {
+            let chunk: Vec<&[u8]> = chunk.iter().map(|record| &*record.key).collect();
+            let records = storage::get(&*self.store, user, kind.records, &chunk)?;
+            for (key, record) in chunk.iter().zip(records) {
+                let text = kind.of(user, record.as_ref());
+                bytes += text.len();
+                keys.push(*key);
+                texts.push(text);
+                if bytes >= STEP_BYTES {
+                    break 'reading;
+                }
+            }
+        }
+        let vectors =
+            model.embed_messages(&texts.iter().map(String::as_str).collect::<Vec<_>>())?;
+
+        // A text may have been rewritten or forgotten meanwhile. Its vectors are then dropped.
+        self.transact(|| {
+            let epoch = self.store.head(user)?.epoch;
+            let mut batch = Batch::new(user.clone());
+            batch.conditions.push(Condition::Epoch(epoch));
+            let current = storage::get(&*self.store, user, kind.records, &keys)?;
+            let queued = storage::get(&*self.store, user, kind.queue, &keys)?;
+            // A reindex that starts after this check queues the texts anew, and so conflicts.
+            if self.adopt_model(model, false)?.is_some() {
+                return Ok((None, waiting.len()));
+            }
+            let mut rewritten = None;
+            for (at, (record, queued)) in current.into_iter().zip(queued).enumerate() {
+                let (key, text, Some(queued)) = (keys[at], &texts[at], queued) else { continue };
+                if kind.of(user, record.as_ref()) != *text {
+                    rewritten.get_or_insert(at);
+                    continue;
+                }
+                batch.expect(kind.records, key, record.map(|record| record.version));
+                batch.expect(kind.queue, key, Some(queued.version));
+                batch.delete(kind.queue, key);
+                if !text.is_empty() {
+                    let value = storage::encode_vectors(model.info().fingerprint, &vectors[at]);
+                    batch.put(kind.vectors, key, value);
+                }
+            }
+            Ok(((!batch.writes.is_empty()).then_some(batch), rewritten.unwrap_or(keys.len())))
+        })
+    }
+}

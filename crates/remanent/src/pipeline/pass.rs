@@ -1,0 +1,167 @@
+//! One pass through a user's queue, which steps around whatever fails.
+
+use std::time::Duration;
+
+use remanent_store::{Batch, KeyRange, Order, Partition, Record};
+
+use super::chore::Chore;
+use super::lease;
+use crate::compat::memoryscope::Answer;
+use crate::memory::Memory;
+use crate::model::{Error, ErrorKind, Result};
+use crate::storage::{self, DUE, Retry};
+
+/// When so many items in a row fail for the first time, the fault is not theirs.
+const LONE_FAILURES: u32 = 4;
+/// After so many outages an item may be their cause, such as by making a server time out.
+const SUSPECT_AFTER: u32 = 3;
+const FIRST_DELAY: Duration = Duration::from_secs(2);
+const LONGEST_DELAY_IN_OUTAGE: Duration = Duration::from_secs(300);
+const LONGEST_DELAY_ALONE: Duration = Duration::from_secs(6 * 3600);
+
+pub(super) struct Pass<'a> {
+    memory: &'a Memory,
+    user: &'a Partition,
+    chore: Chore<'a>,
+    /// What is still to be tried.
+    pub range: KeyRange,
+    /// Someone is waiting, so items are tried even before their time.
+    is_eager: bool,
+    /// Halved after a failure, to find the item at fault.
+    size: usize,
+    lone_failures: u32,
+    pub answer: Answer,
+}
+
+pub(super) enum Step {
+    /// Nothing is left to try.
+    Idle,
+    /// Another worker has the user.
+    Taken,
+    /// So many items were finished.
+    Done(usize),
+    /// One item failed, and waits for another try.
+    Failed(Error),
+    /// So many have failed that the user's other items are left for later.
+    GaveUp(Error),
+    /// Nothing can succeed at present, for any user.
+    Stopped(Error),
+}
+
+impl<'a> Pass<'a> {
+    pub fn new(memory: &'a Memory, user: &'a Partition, chore: Chore<'a>, is_eager: bool) -> Self {
+        let (range, size) = (chore.range(), chore.batch_size(memory));
+        Self {
+            memory,
+            user,
+            chore,
+            range,
+            is_eager,
+            size,
+            lone_failures: 0,
+            answer: Answer::default(),
+        }
+    }
+
+    pub fn step(&mut self) -> Result<Step> {
+        if self.next_items(1)?.is_empty() {
+            return Ok(Step::Idle);
+        }
+        let (store, user) = (&*self.memory.engine.store, self.user);
+        Ok(lease::holding(store, user, self.chore.lease(), || self.attempt())?
+            .unwrap_or(Step::Taken))
+    }
+
+    fn attempt(&mut self) -> Result<Step> {
+        loop {
+            let items = self.next_items(self.size)?;
+            if items.is_empty() {
+                return Ok(Step::Idle);
+            }
+            let error = match self.chore.work(self.memory, self.user, &items, &mut self.answer) {
+                Ok(done) => {
+                    self.pass_over(&items[..done]);
+                    self.size = self.chore.batch_size(self.memory).min(self.size.saturating_mul(2));
+                    self.lone_failures = 0;
+                    return Ok(Step::Done(done));
+                }
+                Err(error) => error,
+            };
+            let may_be_theirs = matches!(
+                error.kind(),
+                ErrorKind::Model
+                    | ErrorKind::Worker
+                    | ErrorKind::InvalidInput
+                    | ErrorKind::NotFound
+                    | ErrorKind::ConditionFailed
+            );
+            if may_be_theirs && items.len() > 1 {
+                self.size = items.len() / 2;
+                continue;
+            }
+            self.postpone(&items, &error, may_be_theirs)?;
+            self.pass_over(&items);
+            let retry = Retry::decode(&items[0].value);
+            self.lone_failures += u32::from(!(may_be_theirs && retry.alone));
+            let is_suspect = retry.attempts >= SUSPECT_AFTER && self.chore.queue() != DUE;
+            return Ok(match (may_be_theirs, self.lone_failures < LONE_FAILURES) {
+                (true, true) => Step::Failed(error),
+                (true, false) => Step::GaveUp(error),
+                (false, true) if is_suspect => Step::Failed(error),
+                (false, _) => Step::Stopped(error),
+            });
+        }
+    }
+
+    fn pass_over(&mut self, items: &[Record]) {
+        if let Some(last) = items.last() {
+            self.range = std::mem::take(&mut self.range).after(&last.key);
+        }
+    }
+
+    /// The next items that are due and can go together.
+    fn next_items(&self, most: usize) -> Result<Vec<Record>> {
+        let (engine, queue) = (&self.memory.engine, self.chore.queue());
+        let (now, mut range, mut page_size) =
+            (engine.now().unix_micros(), self.range.clone(), most);
+        loop {
+            let page = engine.store.scan(self.user, queue, &range, Order::Ascending, page_size)?;
+            let Some(last) = page.last() else { return Ok(page) };
+            range = range.after(&last.key);
+            let retries = page.into_iter().map(|item| (Retry::decode(&item.value), item));
+            let mut due =
+                retries.filter(|(retry, _)| self.is_eager || retry.after <= now).take(most);
+            if let Some((retry, first)) = due.next() {
+                // A batch that keeps meeting outages shrinks, until any item at fault is alone.
+                let size = most >> retry.attempts.saturating_sub(SUSPECT_AFTER - 1).min(16);
+                let others = due.take_while(|(other, _)| !retry.alone && !other.alone);
+                let others = others.take(size.saturating_sub(1));
+                return Ok(std::iter::once(first).chain(others.map(|(_, item)| item)).collect());
+            }
+            page_size = page_size.max(500);
+        }
+    }
+
+    /// Notes the failure with each item, where any process can see it, and backs off.
+    fn postpone(&self, items: &[Record], error: &Error, alone: bool) -> Result<()> {
+        let (engine, queue) = (&self.memory.engine, self.chore.queue());
+        let keys: Vec<_> = items.iter().map(|item| &item.key).collect();
+        let mut batch = Batch::new(self.user.clone());
+        for (item, present) in
+            items.iter().zip(storage::get(&*engine.store, self.user, queue, &keys)?)
+        {
+            if present.as_ref() != Some(item) {
+                continue;
+            }
+            let mut retry = Retry::decode(&item.value);
+            let longest = if alone { LONGEST_DELAY_ALONE } else { LONGEST_DELAY_IN_OUTAGE };
+            let delay = longest.min(FIRST_DELAY * (1 << retry.attempts.min(20)));
+            retry.after = engine.now().unix_micros() + delay.as_micros() as i64;
+            retry.attempts = retry.attempts.saturating_add(1);
+            (retry.alone, retry.error) = (retry.alone || alone, Some(error.to_string()));
+            batch.expect(queue, &*item.key, Some(item.version));
+            batch.put(queue, &*item.key, retry.encode());
+        }
+        engine.commit_unless_changed(batch)
+    }
+}

@@ -1,0 +1,162 @@
+//! The records of conversations and of what is kept beside them.
+
+use std::collections::BTreeSet;
+
+use remanent_store::{Collection, Tracking};
+use serde::{Deserialize, Serialize};
+
+use super::registry::{INDEX, Registered, Shelf};
+use super::{MessageKey, conversation_prefix, id_key};
+use crate::model::{Conversation, Step, Time, WorkflowState};
+
+/// [`step_key`] → [`StoredStep`].
+pub(crate) const STEPS: Collection = Collection { name: "steps", tracking: Tracking::None };
+/// [`conversation_prefix`] → its last few [`Summary`]s, in the order made.
+pub(crate) const SUMMARIES: Collection = Collection { name: "summaries", tracking: Tracking::None };
+/// [`OWN_NOTE`] → the user's working memory, as a JSON string.
+pub(crate) const WORKING_MEMORY: Collection =
+    Collection { name: "working_memory", tracking: Tracking::None };
+pub(crate) const OWN_NOTE: &str = "user";
+/// In the registry: the conversations that have an end, by its time.
+pub(crate) const ENDINGS: Collection = Collection { name: "endings", tracking: Tracking::Queue };
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct StoredConversation {
+    #[serde(flatten)]
+    pub shown: Conversation,
+    /// The users other than its owner who may have messages or steps in it.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub guests: BTreeSet<String>,
+    /// Its owner made it or gave it an end, with access to nothing else. Nobody else can join, or
+    /// that end would take their messages.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub private: bool,
+    /// It is deleted, and waits for its members' messages to go.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub closed: bool,
+}
+
+impl StoredConversation {
+    pub fn members(&self) -> impl Iterator<Item = &String> {
+        std::iter::once(&self.shown.user).chain(&self.guests)
+    }
+
+    pub fn has_ended(&self, now: Time) -> bool {
+        self.end().is_some_and(|end| end.unix_micros() <= now.unix_micros())
+    }
+
+    /// A closed one has ended by any process's clock.
+    fn end(&self) -> Option<Time> {
+        if self.closed { Time::from_unix_micros(0, 0) } else { self.shown.expires_at }
+    }
+}
+
+impl Registered for StoredConversation {
+    const RECORDS: Collection = Collection { name: "conversations", tracking: Tracking::None };
+
+    fn id(&self) -> &str {
+        &self.shown.id
+    }
+
+    fn shelves(&self) -> Vec<(Shelf, Time)> {
+        let Conversation { user, resource, created_at, updated_at, .. } = &self.shown;
+        let mut shelves = vec![
+            (Shelf::conversations(), *updated_at),
+            (Shelf::conversations_of(user), *updated_at),
+            (Shelf::conversations_with(resource), *updated_at),
+        ];
+        shelves.extend(self.guests.iter().map(|guest| (Shelf::visited_by(guest), *created_at)));
+        if let Some(end) = self.end() {
+            shelves.push((Shelf::endings(), end));
+            shelves.extend(self.members().map(|member| (Shelf::endings_for(member), end)));
+        }
+        shelves
+    }
+}
+
+impl Registered for WorkflowState {
+    const RECORDS: Collection = Collection { name: "workflow_states", tracking: Tracking::None };
+
+    fn id(&self) -> &str {
+        &self.id
+    }
+
+    fn shelves(&self) -> Vec<(Shelf, Time)> {
+        let shelves = [
+            Some(Shelf::runs()),
+            Some(Shelf::runs_of_workflow(&self.workflow)),
+            Some(Shelf::runs_with_status(&self.workflow, &self.status)),
+            self.user.as_deref().map(Shelf::runs_of),
+            self.conversation.as_deref().map(Shelf::runs_in),
+        ];
+        shelves.into_iter().flatten().map(|shelf| (shelf, self.created_at)).collect()
+    }
+}
+
+impl Shelf {
+    pub fn conversations() -> Self {
+        Self::new(INDEX, &["conversations"])
+    }
+
+    pub fn conversations_of(user: &str) -> Self {
+        Self::new(INDEX, &["owner", user])
+    }
+
+    pub fn conversations_with(resource: &str) -> Self {
+        Self::new(INDEX, &["resource", resource])
+    }
+
+    pub fn visited_by(guest: &str) -> Self {
+        Self::new(INDEX, &["guest", guest])
+    }
+
+    pub fn endings() -> Self {
+        Self::new(ENDINGS, &[])
+    }
+
+    pub fn endings_for(member: &str) -> Self {
+        Self::new(INDEX, &["endings", member])
+    }
+
+    pub fn runs() -> Self {
+        Self::new(INDEX, &["runs"])
+    }
+
+    pub fn runs_of(user: &str) -> Self {
+        Self::new(INDEX, &["runs of user", user])
+    }
+
+    pub fn runs_in(conversation: &str) -> Self {
+        Self::new(INDEX, &["runs in conversation", conversation])
+    }
+
+    pub fn runs_of_workflow(workflow: &str) -> Self {
+        Self::new(INDEX, &["runs of workflow", workflow])
+    }
+
+    pub fn runs_with_status(workflow: &str, status: &str) -> Self {
+        Self::new(INDEX, &["runs of workflow", workflow, status])
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct StoredStep {
+    #[serde(flatten)]
+    pub step: Step,
+    /// Orders steps that share an index.
+    pub arrival: u64,
+}
+
+pub(crate) fn step_key(step: &Step) -> Vec<u8> {
+    [conversation_prefix(&step.conversation), id_key(&step.conversation, &step.id)].concat()
+}
+
+/// What a conversation's first messages come to.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Summary {
+    /// The last message that it covers.
+    pub through: MessageKey,
+    /// How many it covers.
+    pub messages: u64,
+    pub text: String,
+}

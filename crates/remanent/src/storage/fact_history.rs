@@ -1,0 +1,204 @@
+//! What a stored fact's times and sources mean.
+
+use std::collections::HashSet;
+
+use crate::model::{Cause, Fact, FactKind, FactStatus, MessageId, Moment, Time, dates_in};
+use crate::storage::{FactKey, Owner, Retirement, Source, StoredFact};
+
+/// Orders what was said: by time, then by arrival, then within a message.
+pub(crate) type Position = (i64, u64, usize);
+
+impl StoredFact {
+    pub fn owner(&self) -> Owner {
+        Owner::new(&self.subject, self.agent.as_deref())
+    }
+
+    pub fn belongs_to(&self, owner: &Owner) -> bool {
+        self.agent == owner.agent && self.is_about(&owner.subject)
+    }
+
+    pub fn is_about(&self, subject: &str) -> bool {
+        self.subject.eq_ignore_ascii_case(subject)
+            || (!subject.is_ascii() && self.subject.to_lowercase() == subject.to_lowercase())
+    }
+
+    pub fn is_insight(&self) -> bool {
+        self.kind == FactKind::Insight
+    }
+
+    /// The text that an edit left behind, which was never true as it stands.
+    pub fn is_old_wording(&self) -> bool {
+        self.retired.is_some_and(|retired| retired.cause == Cause::Edited)
+    }
+
+    /// Whether recall can find it.
+    pub fn is_searchable(&self) -> bool {
+        !(self.is_old_wording() || (self.is_insight() && self.retired.is_some()))
+    }
+
+    /// Whether erasing it is reported: insights and old wordings only go along with other facts.
+    pub fn counts_as_forgotten(&self) -> bool {
+        !self.is_insight() && !self.is_old_wording()
+    }
+
+    pub fn retirement_at(&self, at: Moment) -> Option<Retirement> {
+        self.retired.filter(|retired| at.knows(retired.valid_to))
+    }
+
+    pub fn expiry_at(&self, at: Moment) -> Option<Time> {
+        let expiry = self.expires_at.filter(|&expiry| at.has_passed(expiry))?;
+        // One that is given a time before its own start never held.
+        Some(std::cmp::max_by_key(self.valid_from, expiry, |time| time.unix_micros()))
+    }
+
+    pub fn holds_at(&self, at: Moment) -> bool {
+        self.retirement_at(at).is_none() && self.expiry_at(at).is_none()
+    }
+
+    pub fn first_turn(&self) -> Position {
+        let start = self.sources.first().map_or(0, |source| source.span.start);
+        (self.valid_from.unix_micros(), self.arrival, start)
+    }
+
+    pub fn last_turn(&self) -> Position {
+        let (_, arrival, start) = self.first_turn();
+        (self.last_said().unix_micros(), arrival, start)
+    }
+
+    pub fn last_said(&self) -> Time {
+        self.times_said().max_by_key(|time| time.unix_micros()).unwrap_or(self.valid_from)
+    }
+
+    /// When it was first said after `time`, or else last.
+    pub fn said_after(&self, time: Time) -> Time {
+        let later = self.times_said().filter(|said| said.unix_micros() >= time.unix_micros());
+        later.min_by_key(|said| said.unix_micros()).unwrap_or_else(|| self.last_said())
+    }
+
+    fn times_said(&self) -> impl Iterator<Item = Time> {
+        self.sources.iter().map(|source| source.time).chain([self.valid_from])
+    }
+
+    pub fn insight_text(heading: &str, value: &str) -> String {
+        let colon = if heading.ends_with(remanent_text::is_unspaced) { "：" } else { ": " };
+        format!("{heading}{colon}{value}")
+    }
+
+    /// An insight's text after its heading.
+    pub fn value(&self) -> &str {
+        let after = self.attribute.as_deref().and_then(|heading| self.text.strip_prefix(heading));
+        after.map_or(&self.text, |after| after.trim_start_matches([':', '：', ' ']))
+    }
+
+    /// Changes the text, while each source keeps its own wording.
+    pub fn reword(&mut self, text: String) {
+        if text == self.text {
+            return;
+        }
+        for source in &mut self.sources {
+            let wording = source.wording.take().unwrap_or_else(|| self.text.clone());
+            source.wording = Some(wording).filter(|wording| *wording != text);
+        }
+        self.dates = dates_in(&text, self.valid_from);
+        self.text = text;
+    }
+
+    /// Takes on the sources of a fact that says the same. The earliest gives the words, unless a
+    /// person has chosen them.
+    pub fn absorb(&mut self, mut other: Self) {
+        let is_earlier = other.first_turn() < self.first_turn();
+        if is_earlier {
+            (self.valid_from, self.arrival) = (other.valid_from, other.arrival);
+        }
+        let is_chosen = |fact: &Self| fact.kind == FactKind::Manual || fact.edited;
+        if !is_chosen(self) && (is_earlier || is_chosen(&other)) {
+            self.reword(other.text.clone());
+            (self.quoted, self.dates) = (other.quoted, other.dates.clone());
+        }
+        if other.kind == FactKind::Manual {
+            (self.kind, self.expires_at) = (other.kind, other.expires_at);
+            self.metadata.append(&mut other.metadata);
+        }
+        self.from_memoryscope |= other.from_memoryscope;
+        other.reword(self.text.clone());
+        for source in other.sources {
+            if !self.sources.contains(&source) {
+                self.sources.push(source);
+            }
+        }
+        self.sources.sort_by_key(|source| source.time.unix_micros());
+    }
+
+    /// Drops some sources with their words, and says whether anything still supports the fact.
+    pub fn drop_sources(&mut self, is_gone: impl Fn(&Source) -> bool) -> bool {
+        let loses_first = self.sources.first().is_some_and(&is_gone);
+        self.sources.retain(|source| !is_gone(source));
+        if self.kind != FactKind::Observation {
+            return true;
+        }
+        let Some(first) = self.sources.first().cloned() else { return false };
+        if loses_first {
+            self.valid_from = first.time;
+            self.metadata.remove("keywords");
+            if let Some(wording) = first.wording.filter(|_| !self.edited) {
+                self.reword(wording);
+            }
+            self.dates = dates_in(&self.text, first.time);
+            if let Some(retired) = &mut self.retired
+                && retired.valid_to.unix_micros() < first.time.unix_micros()
+            {
+                retired.valid_to = first.time;
+            }
+        }
+        true
+    }
+}
+
+impl Fact {
+    /// The fact as it stood `at` a time. `evidence` is what an insight was made from.
+    pub(crate) fn new<'a>(
+        user: &str,
+        (key, stored): (FactKey, &'a StoredFact),
+        evidence: impl Iterator<Item = &'a StoredFact>,
+        at: Moment,
+    ) -> Self {
+        let retired = stored.retirement_at(at);
+        let lapsed = stored.expiry_at(at);
+        let mut sources: Vec<_> =
+            std::iter::once(stored).chain(evidence).flat_map(|fact| &fact.sources).collect();
+        sources.sort_by_key(|source| source.time.unix_micros());
+        let mut seen = HashSet::new();
+        sources.retain(|source| {
+            at.knows(source.time) && seen.insert((&source.conversation, &source.id))
+        });
+        Self {
+            id: key.to_string(),
+            user: user.into(),
+            subject: stored.subject.clone(),
+            text: stored.text.clone(),
+            kind: stored.kind,
+            attribute: stored.attribute.clone(),
+            status: if stored.holds_at(at) { FactStatus::Current } else { FactStatus::Superseded },
+            valid_from: stored.valid_from,
+            valid_to: [retired.map(|retired| retired.valid_to), lapsed]
+                .into_iter()
+                .flatten()
+                .min_by_key(|time| time.unix_micros()),
+            recorded_at: stored.recorded_at,
+            superseded_by: retired.map(|retired| retired.by.to_string()),
+            superseded_at: retired.map(|retired| retired.recorded_at),
+            cause: retired.map(|retired| retired.cause).or(lapsed.map(|_| Cause::Expired)),
+            expires_at: stored.expires_at,
+            agent: stored.agent.clone(),
+            dates: stored.dates.clone(),
+            metadata: stored.metadata.clone(),
+            sources: sources
+                .iter()
+                .map(|source| MessageId {
+                    conversation: source.conversation.clone(),
+                    id: source.id.clone(),
+                })
+                .collect(),
+        }
+    }
+}

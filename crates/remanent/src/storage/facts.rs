@@ -1,0 +1,213 @@
+//! A fact's key and record.
+
+use std::fmt;
+use std::ops::Range;
+use std::str::FromStr;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde_json::{Map, Value};
+
+use super::keys::{MessageKey, digest};
+use crate::model::{Cause, DateRange, Error, FactKind, Message, Result, Time, dates_in};
+
+/// When a fact was first said and a digest of where, so that reading the same message again gives
+/// the same key. In hexadecimal it is the fact's id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct FactKey(pub u128);
+
+impl FactKey {
+    pub fn new(said: Time, origin: &[&str]) -> Self {
+        Self(MessageKey::new(said, short_digest(origin)).number())
+    }
+
+    pub fn decode(bytes: &[u8]) -> Result<Self> {
+        Ok(Self(MessageKey::decode(bytes)?.number()))
+    }
+
+    pub fn bytes(self) -> [u8; 16] {
+        self.0.to_be_bytes()
+    }
+}
+
+impl fmt::Display for FactKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:032x}", self.0)
+    }
+}
+
+impl FromStr for FactKey {
+    type Err = &'static str;
+
+    fn from_str(id: &str) -> Result<Self, Self::Err> {
+        let is_whole = id.len() == 32 && id.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let number = u128::from_str_radix(id, 16).ok().filter(|_| is_whole);
+        number.map(Self).ok_or("a fact's id is 32 hexadecimal digits")
+    }
+}
+
+impl Serialize for FactKey {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for FactKey {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+    }
+}
+
+/// Whom facts are about, and which agent heard them. Facts merge and supersede only within one.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Owner {
+    /// In lower case, so that the speaker "Ana" is the user "ana".
+    pub subject: String,
+    pub agent: Option<String>,
+}
+
+impl Owner {
+    pub fn new(subject: &str, agent: Option<&str>) -> Self {
+        Self { subject: subject.to_lowercase(), agent: agent.map(Into::into) }
+    }
+}
+
+/// Kept apart from [`Fact`](crate::Fact), so that the interface and the format can each change alone.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct StoredFact {
+    pub kind: FactKind,
+    pub subject: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub agent: Option<String>,
+    pub text: String,
+    /// An insight's heading, which its text starts with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attribute: Option<String>,
+    pub valid_from: Time,
+    /// Orders facts that were said at the same time.
+    pub arrival: u64,
+    pub recorded_at: Time,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expires_at: Option<Time>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retired: Option<Retirement>,
+    /// Oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<Source>,
+    /// The facts that it was made from, with any of which it is erased.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<FactKey>,
+    /// Facts whose supersession of this one was undone, and may not be repeated.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spared_from: Vec<FactKey>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dates: Vec<DateRange>,
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub metadata: Map<String, Value>,
+    /// Its text is the words of its sources or evidence, and not an LLM's or an editor's.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub quoted: bool,
+    /// Someone has corrected its text.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub edited: bool,
+    /// An LLM has looked in it for new headings of the profile.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub reflected: bool,
+    /// An LLM has worked it into the profile.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub updated: bool,
+    /// It came from MemoryScope's index, or is a later value of an insight that did. Any such fact
+    /// may be evidence for any such insight of its owner.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub from_memoryscope: bool,
+}
+
+/// How a fact came to be superseded.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Retirement {
+    pub by: FactKey,
+    pub cause: Cause,
+    pub valid_to: Time,
+    pub recorded_at: Time,
+}
+
+/// A message that says a fact.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Source {
+    pub conversation: String,
+    pub id: String,
+    pub time: Time,
+    /// Of the message's text, to tell when that has been replaced.
+    pub digest: u64,
+    /// The bytes of the text that say it.
+    pub span: Range<usize>,
+    /// How this message put it, if not as the fact does. It takes over when earlier ones are erased.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wording: Option<String>,
+}
+
+impl Source {
+    pub fn new(message: &Message, span: Range<usize>) -> Self {
+        Self {
+            conversation: message.conversation.clone(),
+            id: message.id.clone(),
+            time: message.time,
+            digest: short_digest(&[&message.text]),
+            span,
+            wording: None,
+        }
+    }
+
+    pub fn is(&self, conversation: &str, id: &str) -> bool {
+        self.id == id && self.conversation == conversation
+    }
+
+    /// Whether the message is as it was when `other` was taken from it.
+    pub fn is_same_version(&self, other: &Self) -> bool {
+        (self.digest, self.time) == (other.digest, other.time)
+    }
+}
+
+impl StoredFact {
+    /// A current fact with no sources.
+    pub fn new(kind: FactKind, subject: &str, text: String, said: Time, recorded_at: Time) -> Self {
+        Self {
+            kind,
+            subject: subject.into(),
+            agent: None,
+            dates: dates_in(&text, said),
+            text,
+            attribute: None,
+            valid_from: said,
+            arrival: 0,
+            recorded_at,
+            expires_at: None,
+            retired: None,
+            sources: Vec::new(),
+            evidence: Vec::new(),
+            spared_from: Vec::new(),
+            metadata: Map::new(),
+            quoted: false,
+            edited: false,
+            reflected: false,
+            updated: false,
+            from_memoryscope: false,
+        }
+    }
+
+    pub fn encode(&self) -> Result<Vec<u8>> {
+        serde_json::to_vec(self).map_err(Error::invalid)
+    }
+
+    pub fn decode(bytes: &[u8]) -> Result<Self> {
+        // The parser's own error could quote the text.
+        serde_json::from_slice(bytes).map_err(|_| Error::damaged("fact"))
+    }
+}
+
+fn short_digest(parts: &[&str]) -> u64 {
+    digest(parts).iter().take(8).fold(0, |number, &byte| number << 8 | u64::from(byte))
+}
+
+fn is_false(flag: &bool) -> bool {
+    !flag
+}

@@ -1,0 +1,90 @@
+//! A message's record.
+
+use std::borrow::Cow;
+
+use remanent_store::{Partition, Record, Store};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::{IDS, MESSAGES, MessageKey, get, id_key};
+use crate::model::{DateRange, Error, Message, Result, Role, Time};
+
+/// Kept apart from [`Message`], so that the interface and the format can each change alone.
+/// The user is the partition's, and the time is in the key.
+#[derive(Serialize, Deserialize)]
+struct Stored<'a> {
+    conversation: Cow<'a, str>,
+    id: Cow<'a, str>,
+    role: Role,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<Cow<'a, str>>,
+    /// From UTC, in seconds.
+    offset: i32,
+    text: Cow<'a, str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    parts: Option<Cow<'a, [Value]>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    agent: Option<Cow<'a, str>>,
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    metadata: Cow<'a, Map<String, Value>>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    dates: Cow<'a, [DateRange]>,
+}
+
+pub(crate) fn encode_message(message: &Message) -> Result<Vec<u8>> {
+    let stored = Stored {
+        conversation: Cow::Borrowed(&message.conversation),
+        id: Cow::Borrowed(&message.id),
+        role: message.role,
+        name: message.name.as_deref().map(Cow::Borrowed),
+        offset: message.time.offset_seconds(),
+        text: Cow::Borrowed(&message.text),
+        parts: message.parts.as_deref().map(Cow::Borrowed),
+        agent: message.agent.as_deref().map(Cow::Borrowed),
+        metadata: Cow::Borrowed(&message.metadata),
+        dates: Cow::Borrowed(&message.dates),
+    };
+    serde_json::to_vec(&stored).map_err(Error::invalid)
+}
+
+pub(crate) fn decode_message(partition: &Partition, record: &Record) -> Result<Message> {
+    // The parser's own error could quote the text.
+    let stored: Stored<'_> =
+        serde_json::from_slice(&record.value).map_err(|_| Error::damaged("message"))?;
+    let said = MessageKey::decode(&record.key)?.unix_micros();
+    Ok(Message {
+        user: partition.user.clone(),
+        conversation: stored.conversation.into_owned(),
+        id: stored.id.into_owned(),
+        role: stored.role,
+        name: stored.name.map(Cow::into_owned),
+        time: Time::from_unix_micros(said, stored.offset).ok_or_else(|| Error::damaged("time"))?,
+        text: stored.text.into_owned(),
+        parts: stored.parts.map(Cow::into_owned),
+        agent: stored.agent.map(Cow::into_owned),
+        metadata: stored.metadata.into_owned(),
+        dates: stored.dates.into_owned(),
+    })
+}
+
+/// The keys of the messages with these conversations and ids. Those that have gone are left out.
+pub(crate) fn find_keys<'a>(
+    store: &dyn Store,
+    partition: &Partition,
+    messages: impl Iterator<Item = (&'a String, &'a String)>,
+) -> Result<Vec<MessageKey>> {
+    let ids: Vec<_> = messages.map(|(conversation, id)| id_key(conversation, id)).collect();
+    let records = get(store, partition, IDS, &ids)?;
+    records.iter().flatten().map(|record| MessageKey::decode(&record.value)).collect()
+}
+
+/// The messages with these keys, in the same order, with `None` for those that have gone or are
+/// damaged: one damaged message must not keep the others from being read.
+pub(crate) fn read_messages(
+    store: &dyn Store,
+    partition: &Partition,
+    keys: &[MessageKey],
+) -> Result<Vec<Option<Message>>> {
+    let records = get(store, partition, MESSAGES, keys)?;
+    Ok(records.iter().map(|record| decode_message(partition, record.as_ref()?).ok()).collect())
+}

@@ -1,0 +1,125 @@
+//! How messages, facts, vectors and conversations are laid out in a store's collections.
+//!
+//! Everything here is part of the stored format. Keys hold digests, never a user's own strings.
+
+mod conversations;
+mod engine;
+mod fact_history;
+mod facts;
+mod keys;
+mod messages;
+mod registry;
+mod retry;
+mod texts;
+mod vectors;
+
+use remanent_store::{Collection, KeyRange, Order, Partition, Record, Store, Tracking};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub(crate) use conversations::{
+    ENDINGS, OWN_NOTE, STEPS, SUMMARIES, StoredConversation, StoredStep, Summary, WORKING_MEMORY,
+    step_key,
+};
+pub(crate) use engine::Engine;
+pub(crate) use fact_history::Position;
+pub(crate) use facts::{FactKey, Owner, Retirement, Source, StoredFact};
+pub(crate) use keys::{MessageKey, conversation_prefix, id_key, turn_key};
+pub(crate) use messages::{decode_message, encode_message, find_keys, read_messages};
+pub(crate) use registry::{Registered, Registry, Shelf};
+pub(crate) use retry::Retry;
+pub(crate) use texts::{FACT_TEXTS, MESSAGE_TEXTS, Texts};
+pub(crate) use vectors::{decode_any_vectors, decode_vectors, encode_vectors};
+
+use crate::model::{Error, Result};
+
+/// [`MessageKey`] → the message. The other collections can be derived from this one.
+pub(crate) const MESSAGES: Collection = Collection { name: "messages", tracking: Tracking::Logged };
+/// [`id_key`] → [`MessageKey`].
+pub(crate) const IDS: Collection = Collection { name: "ids", tracking: Tracking::None };
+/// [`turn_key`] → [`id_key`]: each conversation in order.
+pub(crate) const TURNS: Collection = Collection { name: "turns", tracking: Tracking::None };
+/// [`MessageKey`] → the vectors of its passages, and which model made them.
+pub(crate) const VECTORS: Collection = Collection { name: "vectors", tracking: Tracking::Logged };
+/// [`MessageKey`] → [`Retry`]: the messages that wait for vectors.
+pub(crate) const UNEMBEDDED: Collection =
+    Collection { name: "unembedded", tracking: Tracking::Queue };
+/// [`MessageKey`] → [`Retry`]: the messages that have not been read for facts.
+pub(crate) const UNCONSOLIDATED: Collection =
+    Collection { name: "unconsolidated", tracking: Tracking::Queue };
+/// [`FactKey`] → [`StoredFact`].
+pub(crate) const FACTS: Collection = Collection { name: "facts", tracking: Tracking::Logged };
+/// [`FactKey`] → its vectors, as for a message.
+pub(crate) const FACT_VECTORS: Collection =
+    Collection { name: "fact_vectors", tracking: Tracking::Logged };
+/// [`FactKey`] → [`Retry`]: the facts that wait for vectors.
+pub(crate) const UNEMBEDDED_FACTS: Collection =
+    Collection { name: "unembedded_facts", tracking: Tracking::Queue };
+/// `revision` → nothing. Every change to a user's facts rewrites it.
+pub(crate) const FACT_STATE: Collection =
+    Collection { name: "fact_state", tracking: Tracking::None };
+/// An operation's name → [`Retry`]: the background operations that have something new to look at.
+pub(crate) const DUE: Collection = Collection { name: "due", tracking: Tracking::Queue };
+/// `changes` → nothing, while a search engine's index may lack some of the user's changes.
+pub(crate) const UNINDEXED: Collection =
+    Collection { name: "unindexed", tracking: Tracking::Queue };
+/// In the root partition: a user's digest → an erasure that must reach a search engine's index.
+pub(crate) const ERASURES: Collection =
+    Collection { name: "search_erasures", tracking: Tracking::None };
+/// In the root partition: a name → JSON.
+pub(crate) const SETTINGS: Collection = Collection { name: "settings", tracking: Tracking::None };
+/// In the root partition: the SHA-256 of a secret → its [`Key`](crate::Key) as JSON.
+pub(crate) const KEYS: Collection = Collection { name: "keys", tracking: Tracking::None };
+
+const RECORDS_PER_PAGE: usize = 500;
+
+pub(crate) fn encode_json(value: &impl Serialize) -> Result<Vec<u8>> {
+    serde_json::to_vec(value).map_err(Error::invalid)
+}
+
+pub(crate) fn decode_json<T: DeserializeOwned>(record: &Record) -> Result<T> {
+    // The parser's own error could quote the text.
+    serde_json::from_slice(&record.value).map_err(|_| Error::damaged("record"))
+}
+
+/// Calls `each` with the records in `range`, a page at a time and in order.
+pub(crate) fn for_each_page(
+    store: &dyn Store,
+    partition: &Partition,
+    collection: Collection,
+    mut range: KeyRange,
+    mut each: impl FnMut(&[Record]) -> Result<()>,
+) -> Result<()> {
+    loop {
+        let page = store.scan(partition, collection, &range, Order::Ascending, RECORDS_PER_PAGE)?;
+        each(&page)?;
+        match page.get(RECORDS_PER_PAGE - 1) {
+            Some(last) => range = range.after(&last.key),
+            None => return Ok(()),
+        }
+    }
+}
+
+/// [`Store::get`] for any kind of key.
+pub(crate) fn get(
+    store: &dyn Store,
+    partition: &Partition,
+    collection: Collection,
+    keys: &[impl AsRef<[u8]>],
+) -> Result<Vec<Option<Record>>> {
+    if keys.is_empty() {
+        return Ok(Vec::new());
+    }
+    let keys: Vec<&[u8]> = keys.iter().map(AsRef::as_ref).collect();
+    Ok(store.get(partition, collection, &keys)?)
+}
+
+/// [`Store::get`] for one key.
+pub(crate) fn get_one(
+    store: &dyn Store,
+    partition: &Partition,
+    collection: Collection,
+    key: impl AsRef<[u8]>,
+) -> Result<Option<Record>> {
+    Ok(get(store, partition, collection, &[key])?.pop().flatten())
+}

@@ -1,0 +1,179 @@
+//! A tenant's registry: the records that are found by a global id, with their indexes.
+//!
+//! A record and its index entries change in one batch. An entry's key is a digest of what it is
+//! filed under, a time, and the record's key.
+
+use std::collections::BTreeSet;
+
+use remanent_store::{Batch, Collection, KeyRange, Order, Partition, Record, Tracking};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::keys::digest;
+use super::{MessageKey, decode_json, encode_json, for_each_page, get, get_one};
+use crate::model::{Error, Result, Time};
+use crate::storage::Engine;
+
+/// [`Shelf::entry`] → nothing.
+pub(super) const INDEX: Collection =
+    Collection { name: "registry_index", tracking: Tracking::None };
+
+const KEY_BYTES: usize = 16;
+const RECORDS_PER_READ: usize = 200;
+
+/// A kind of record in the registry.
+pub(crate) trait Registered: Clone + PartialEq + Serialize + DeserializeOwned {
+    /// A digest of the id → the record as JSON.
+    const RECORDS: Collection;
+
+    fn id(&self) -> &str;
+
+    /// Where it is filed, and under which time.
+    fn shelves(&self) -> Vec<(Shelf, Time)>;
+}
+
+/// The records that have something in common, in order of time.
+pub(crate) struct Shelf {
+    collection: Collection,
+    prefix: Vec<u8>,
+}
+
+impl Shelf {
+    pub(super) fn new(collection: Collection, label: &[&str]) -> Self {
+        Self { collection, prefix: digest(label) }
+    }
+
+    fn start_of(&self, time: Time) -> Vec<u8> {
+        [&self.prefix, &MessageKey::new(time, 0).as_ref()[..8]].concat()
+    }
+
+    fn entry(&self, time: Time, id: &str) -> (Collection, Vec<u8>) {
+        (self.collection, [self.start_of(time), registry_key(id)].concat())
+    }
+
+    /// Both ends are included.
+    pub fn between(&self, from: Option<Time>, to: Option<Time>) -> KeyRange {
+        let prefix = |time: Option<Time>| time.map_or(self.prefix.clone(), |it| self.start_of(it));
+        KeyRange { start: prefix(from), end: KeyRange::prefix(&prefix(to)).end }
+    }
+}
+
+/// It also orders records that have the same time.
+fn registry_key(id: &str) -> Vec<u8> {
+    digest(&[id])
+}
+
+/// The partition is never erased whole, so its records' versions need no epoch beside them.
+pub(crate) struct Registry<'a> {
+    pub engine: &'a Engine,
+    pub partition: Partition,
+}
+
+impl<'a> Registry<'a> {
+    pub fn new(engine: &'a Engine, tenant: &str) -> Self {
+        Self { engine, partition: Partition::tenant(tenant) }
+    }
+
+    pub fn get<T: Registered>(&self, id: &str) -> Result<Option<T>> {
+        let record = get_one(&*self.engine.store, &self.partition, T::RECORDS, registry_key(id))?;
+        record.as_ref().map(decode_json).transpose()
+    }
+
+    /// Creates, changes or removes one record. `change` runs again if another writer was first.
+    pub fn change<T: Registered, R>(
+        &self,
+        id: &str,
+        mut change: impl FnMut(&mut Option<T>) -> Result<R>,
+    ) -> Result<R> {
+        self.engine.transact(|| {
+            let mut batch = Batch::new(self.partition.clone());
+            let outcome = self.stage(&mut batch, id, &mut change)?;
+            Ok(((!batch.writes.is_empty()).then_some(batch), outcome))
+        })
+    }
+
+    /// Adds a change to a batch that has no other of the same record.
+    pub fn stage<T: Registered, R>(
+        &self,
+        batch: &mut Batch,
+        id: &str,
+        change: impl FnOnce(&mut Option<T>) -> Result<R>,
+    ) -> Result<R> {
+        let key = registry_key(id);
+        let record = get_one(&*self.engine.store, &self.partition, T::RECORDS, &key)?;
+        let before: Option<T> = record.as_ref().map(decode_json).transpose()?;
+        let mut after = before.clone();
+        let outcome = change(&mut after)?;
+        if after == before {
+            return Ok(outcome);
+        }
+        batch.expect(T::RECORDS, &*key, record.map(|record| record.version));
+        let [old, new] = [&before, &after].map(|state| {
+            let shelves = state.iter().flat_map(T::shelves);
+            shelves.map(|(shelf, time)| shelf.entry(time, id)).collect::<Vec<_>>()
+        });
+        for (collection, entry) in old.iter().filter(|entry| !new.contains(entry)) {
+            batch.delete(*collection, &**entry);
+        }
+        for (collection, entry) in new.iter().filter(|entry| !old.contains(entry)) {
+            batch.put(*collection, &**entry, []);
+        }
+        match after {
+            Some(after) => batch.put(T::RECORDS, key, encode_json(&after)?),
+            None => batch.delete(T::RECORDS, key),
+        }
+        Ok(outcome)
+    }
+
+    /// The first entries in part of a shelf, as they stood at one moment.
+    pub fn entries(
+        &self,
+        shelf: &Shelf,
+        range: &KeyRange,
+        order: Order,
+        limit: usize,
+    ) -> Result<Vec<Record>> {
+        Ok(self.engine.store.scan(&self.partition, shelf.collection, range, order, limit)?)
+    }
+
+    /// The records that these entries name, in the same order, less any that have gone since.
+    pub fn read<T: Registered>(&self, entries: &[Record]) -> Result<Vec<T>> {
+        self.read_keys(&entries.iter().map(named_key).collect::<Result<Vec<_>>>()?)
+    }
+
+    /// Whether the shelf has anything up to a time. The read is always the same, so a cache can answer it.
+    pub fn reaches_back_to(&self, shelf: &Shelf, time: Time) -> Result<bool> {
+        let first = self.entries(shelf, &shelf.between(None, None), Order::Ascending, 1)?.pop();
+        let end = shelf.between(None, Some(time)).end;
+        Ok(first.is_some_and(|first| end.is_none_or(|end| first.key < end)))
+    }
+
+    /// The keys of a shelf's records up to a time. One that is touched meanwhile moves ahead of the
+    /// scan, so it is never missed.
+    pub fn keys(&self, shelf: &Shelf, to: Option<Time>) -> Result<BTreeSet<Vec<u8>>> {
+        let (mut keys, range) = (BTreeSet::new(), shelf.between(None, to));
+        for_each_page(&*self.engine.store, &self.partition, shelf.collection, range, |entries| {
+            entries.iter().try_for_each(|entry| named_key(entry).map(|key| _ = keys.insert(key)))
+        })?;
+        Ok(keys)
+    }
+
+    /// A shelf's records up to a time, in the order of their keys.
+    pub fn all<T: Registered>(&self, shelf: &Shelf, to: Option<Time>) -> Result<Vec<T>> {
+        self.read_keys(&Vec::from_iter(self.keys(shelf, to)?))
+    }
+
+    fn read_keys<T: Registered>(&self, keys: &[Vec<u8>]) -> Result<Vec<T>> {
+        let mut found = Vec::new();
+        for keys in keys.chunks(RECORDS_PER_READ) {
+            for record in get(&*self.engine.store, &self.partition, T::RECORDS, keys)? {
+                found.extend(record.as_ref().map(decode_json).transpose()?);
+            }
+        }
+        Ok(found)
+    }
+}
+
+fn named_key(entry: &Record) -> Result<Vec<u8>> {
+    entry.key.last_chunk::<KEY_BYTES>().map(Vec::from).ok_or_else(|| Error::damaged("key"))
+}

@@ -1,0 +1,38 @@
+//! The collections that hold text to embed and index.
+
+use remanent_store::{Collection, Partition, Record};
+
+use crate::model::Result;
+use crate::storage::{
+    FACT_VECTORS, FACTS, MESSAGES, StoredFact, UNEMBEDDED, UNEMBEDDED_FACTS, VECTORS,
+    decode_message,
+};
+
+/// Records with text, their vectors and their queue, which all share keys.
+pub(crate) struct Texts {
+    pub records: Collection,
+    pub vectors: Collection,
+    pub queue: Collection,
+    read: fn(&Partition, &Record) -> Result<String>,
+}
+
+pub(crate) static MESSAGE_TEXTS: Texts = Texts {
+    records: MESSAGES,
+    vectors: VECTORS,
+    queue: UNEMBEDDED,
+    read: |user, record| Ok(decode_message(user, record)?.text),
+};
+
+pub(crate) static FACT_TEXTS: Texts = Texts {
+    records: FACTS,
+    vectors: FACT_VECTORS,
+    queue: UNEMBEDDED_FACTS,
+    read: |_, record| Ok(StoredFact::decode(&record.value)?.text),
+};
+
+impl Texts {
+    /// Empty for a record that has gone or is damaged, so that it cannot block the queue.
+    pub fn of(&self, user: &Partition, record: Option<&Record>) -> String {
+        record.and_then(|record| (self.read)(user, record).ok()).unwrap_or_default()
+    }
+}

@@ -1,0 +1,90 @@
+//! Reads files of messages, whatever their format, as a stream.
+//!
+//! Bytes pass through these layers:
+//!
+//! 1. [`container`] unpacks zip and gzip.
+//! 2. [`encoding`] turns UTF-16 into UTF-8, and every line ending into `\n`.
+//! 3. [`scanner`] finds where each record ends, and where to go on after a broken one.
+//! 4. [`walker`] follows arrays and wrappers, and has [`json`] parse one record at a time.
+//! 5. [`chat`] makes messages of plain records, and [`vendors`] of ChatGPT's and Claude's.
+//! 6. [`output`] gives them their [`ids`] and hands them over, with the problems.
+
+mod chat;
+mod container;
+mod encoding;
+mod ids;
+mod json;
+mod output;
+mod problem;
+mod scanner;
+#[cfg(test)]
+mod tests;
+mod vendors;
+mod walker;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::ControlFlow;
+use std::path::Path;
+
+pub use problem::Problem;
+
+use crate::model::{Limits, NewMessage};
+use crate::transfer::{ExportedFact, ExportedFile, ExportedRecord};
+
+/// The one key of an export's first line. Its value is the version of the format.
+pub(crate) const EXPORT_KEY: &str = "remanent_export";
+/// The one key of an export's line for a fact.
+pub(crate) const FACT_KEY: &str = "remanent_fact";
+/// The one key of an export's line for a file.
+pub(crate) const FILE_KEY: &str = "remanent_file";
+/// The one key of an export's line for anything else that is no message.
+pub(crate) const RECORD_KEY: &str = "remanent_record";
+/// The newest export format that can be read.
+pub(crate) const EXPORT_VERSION: u64 = 1;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ReadOptions {
+    /// The user of messages that name none.
+    pub user: Option<String>,
+    pub limits: Limits,
+}
+
+#[derive(Debug)]
+pub(crate) enum Item {
+    /// A prepared message, which has an id and a conversation.
+    Message {
+        message: Box<NewMessage>,
+        /// How much of the file has been read, for showing progress.
+        bytes_read: u64,
+    },
+    Fact(Box<ExportedFact>),
+    File(ExportedFile),
+    Record(Box<ExportedRecord>),
+    Problem(Problem),
+}
+
+/// Passes everything in `input` to `sink`, until the end or until `sink` breaks.
+///
+/// Faults in the content are [`Item::Problem`]s. Only a failure to read is an error.
+pub(crate) fn read(
+    mut input: impl Read,
+    options: &ReadOptions,
+    sink: &mut dyn FnMut(Item) -> ControlFlow<()>,
+) -> io::Result<()> {
+    container::read_stream(&mut input, options, sink)
+}
+
+/// Like [`read`], for a file or a named pipe.
+pub(crate) fn read_file(
+    path: impl AsRef<Path>,
+    options: &ReadOptions,
+    sink: &mut dyn FnMut(Item) -> ControlFlow<()>,
+) -> io::Result<()> {
+    let file = File::open(path)?;
+    if file.metadata()?.is_file() {
+        container::read_seekable(file, options, sink)
+    } else {
+        read(file, options, sink)
+    }
+}

@@ -1,0 +1,186 @@
+//! Hands messages and problems to the caller, and sums up faults that would repeat on every line.
+
+use std::cell::Cell;
+use std::mem;
+use std::ops::ControlFlow;
+
+use super::ids::Ids;
+use super::{Item, Problem, ReadOptions};
+use crate::model::NewMessage;
+use crate::transfer::{ExportedFact, ExportedFile, ExportedRecord};
+
+/// How many problems are held back while the format is unknown. Later ones are only counted.
+const MOST_HELD: usize = 1000;
+/// How many lines are named before a summary says "and more".
+const MOST_NAMED: usize = 10;
+
+/// Where a record starts.
+#[derive(Clone, Copy)]
+pub(super) struct Origin {
+    pub line: u64,
+    /// Its position, from 1, if it is in an array.
+    pub item: Option<u64>,
+}
+
+impl Origin {
+    pub fn problem(self, cause: impl Into<String>) -> Problem {
+        let place = self.item.map(|item| format!("item {item}"));
+        Problem { line: Some(self.line), place, cause: cause.into() }
+    }
+}
+
+pub(super) struct Output<'a> {
+    pub options: &'a ReadOptions,
+    pub ids: Ids,
+    sink: &'a mut dyn FnMut(Item) -> ControlFlow<()>,
+    bytes_read: &'a Cell<u64>,
+    stopped: bool,
+    entry: Option<String>,
+    file: FileState,
+}
+
+#[derive(Default)]
+struct FileState {
+    /// Whether any record has been of a known format.
+    recognised: bool,
+    /// Problems from before that, and how many there were.
+    held: Vec<Problem>,
+    held_count: usize,
+    held_other_than_objects: bool,
+    /// The first lines with messages that have no user, and the count of those messages.
+    userless_lines: Vec<u64>,
+    userless_count: usize,
+}
+
+impl<'a> Output<'a> {
+    pub fn new(
+        options: &'a ReadOptions,
+        bytes_read: &'a Cell<u64>,
+        sink: &'a mut dyn FnMut(Item) -> ControlFlow<()>,
+    ) -> Self {
+        let (ids, file) = Default::default();
+        let mut output = Self { options, ids, sink, bytes_read, stopped: false, entry: None, file };
+        if let Some(Err(cause)) =
+            options.user.as_ref().map(|u| options.limits.check_id("--user", u))
+        {
+            output.problem(Problem::new(cause));
+            output.stop();
+        }
+        output
+    }
+
+    /// Starts on an entry of a zip, which counts as a file of its own.
+    pub fn enter(&mut self, entry: String) {
+        self.entry = Some(entry);
+        self.ids = Ids::default();
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stopped
+    }
+
+    pub fn stop(&mut self) {
+        self.finish();
+        self.stopped = true;
+    }
+
+    fn send(&mut self, item: Item) {
+        self.stopped = self.stopped || (self.sink)(item).is_break();
+    }
+
+    /// Sends a prepared message that has a conversation.
+    pub fn message(&mut self, mut message: NewMessage) {
+        if message.id.is_none() {
+            message.id = Some(self.ids.message(&message));
+        }
+        self.send(Item::Message { message: Box::new(message), bytes_read: self.bytes_read.get() });
+    }
+
+    pub fn fact(&mut self, fact: ExportedFact) {
+        self.send(Item::Fact(Box::new(fact)));
+    }
+
+    pub fn file(&mut self, file: ExportedFile) {
+        self.send(Item::File(file));
+    }
+
+    pub fn record(&mut self, record: ExportedRecord) {
+        self.send(Item::Record(Box::new(record)));
+    }
+
+    pub fn problem(&mut self, problem: Problem) {
+        let problem = match &self.entry {
+            Some(entry) => problem.within(entry),
+            None => problem,
+        };
+        self.send(Item::Problem(problem));
+    }
+
+    /// Reports an object that is no message, once it is clear that the file holds messages at all.
+    pub fn unreadable(&mut self, problem: Problem) {
+        if self.file.recognised {
+            return self.problem(problem);
+        }
+        self.file.held_count += 1;
+        if self.file.held.len() < MOST_HELD {
+            self.file.held.push(problem);
+        }
+    }
+
+    /// Likewise, for what is not even an object.
+    pub fn not_a_record(&mut self, problem: Problem) {
+        self.file.held_other_than_objects = true;
+        self.unreadable(problem);
+    }
+
+    /// Notes that the file is of a known format, so that its other lines are faults of their own.
+    pub fn recognise(&mut self) {
+        if mem::replace(&mut self.file.recognised, true) {
+            return;
+        }
+        let held = mem::take(&mut self.file.held);
+        let more = self.file.held_count - held.len();
+        held.into_iter().for_each(|problem| self.problem(problem));
+        if more > 0 {
+            self.problem(Problem::new(format!(
+                "{more} more records before the first message could not be read"
+            )));
+        }
+    }
+
+    pub fn missing_user(&mut self, origin: Origin, messages: usize) {
+        let lines = &mut self.file.userless_lines;
+        if messages > 0 && lines.len() <= MOST_NAMED && lines.last() != Some(&origin.line) {
+            lines.push(origin.line);
+        }
+        self.file.userless_count += messages;
+    }
+
+    /// Reports what was summed up over a file.
+    pub fn finish(&mut self) {
+        if !self.file.held_other_than_objects && self.file.held_count <= MOST_NAMED {
+            self.recognise();
+        }
+        let file = mem::take(&mut self.file);
+        if let Some(first) = file.held.first() {
+            self.problem(Problem::new(format!(
+                "no messages found ({first}); the known formats are JSON lines of messages, \
+                 JSON arrays of messages, and exports from ChatGPT, Claude and Remanent"
+            )));
+        }
+        if let Some(&line) = file.userless_lines.first() {
+            let subject = match (file.userless_count, &file.userless_lines[1..]) {
+                (1, _) => String::new(),
+                (count, []) => format!(" from {count} messages"),
+                (count, others) => {
+                    let named: Vec<_> = others.iter().map(u64::to_string).collect();
+                    let more = if others.len() == MOST_NAMED { ", …" } else { "" };
+                    format!(" from {count} messages (also on line {}{more})", named.join(", "))
+                }
+            };
+            self.problem(Origin { line, item: None }.problem(format!(
+                "`user` is missing{subject}: say whose memory this is with --user"
+            )));
+        }
+    }
+}
