@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use remanent::internal::create_key;
+use remanent::internal::keys;
 use remanent::{Memory, Query};
 use remanent_server::{Server, Settings};
 use serde_json::{Value, json};
@@ -41,7 +41,7 @@ fn main() -> Result<()> {
     let mut settings = Settings::default();
     settings.listen = "127.0.0.1:0".into();
     let server = Server::bind(memory.clone(), settings)?;
-    let (address, key) = (server.address(), create_key(&memory, "", false)?.1);
+    let (address, key) = (server.address(), keys(&memory).create( "", false)?.1);
     thread::spawn(|| server.run());
 
     let library = || Ok(|question: &Question| Ok(memory.recall(&question.query).map(drop)?));
@@ -64,7 +64,7 @@ fn main() -> Result<()> {
     for clients in [CLIENTS, 1] {
         let alone = load(clients, &questions, http, wait)?;
         // Another tenant, so that the memories that are asked stay the same.
-        let key = create_key(&memory.tenant(&format!("beside-{clients}"))?, "", false)?.1;
+        let key = keys(&memory.tenant(&format!("beside-{clients}"))?).create( "", false)?.1;
         let import = || Client::connect(address, &key)?.post("/v1/import", &messages);
         let beside = thread::scope(|scope| {
             // It gives way to recall, so it would take very long to finish under this load.

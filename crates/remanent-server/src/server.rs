@@ -34,7 +34,7 @@ impl Server {
         let listener = TcpListener::bind(&settings.listen).map_err(failed)?;
         let address = listener.local_addr().map_err(failed)?;
         let is_loopback = address.ip().to_canonical().is_loopback();
-        if !is_loopback && !remanent::internal::has_keys(&memory)? {
+        if !is_loopback && !remanent::internal::keys(&memory).any_made()? {
             return Err(Error::invalid(format!(
                 "anyone who can reach {address} could read every memory: run `remanent keys create` first, or listen on 127.0.0.1"
             )));

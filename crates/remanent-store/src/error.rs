@@ -22,6 +22,9 @@ pub enum Error {
         /// The newest version that this release knows.
         supported: u32,
     },
+    /// The caller may not make this write. Only a wrapper that checks access gives it.
+    #[error("{0}")]
+    Forbidden(String),
     /// There is no room for the write, and nothing was written.
     #[error("the store is full: {0}")]
     Full(String),

@@ -7,7 +7,7 @@ use jiff::civil::Date;
 
 use crate::compat::memoryscope::syntax::{self, Stages};
 use crate::inference::llm::reply::{Field, Kind, Shape};
-use crate::inference::reasoning::{self, Filter};
+use crate::inference::reasoning::{self, ReasoningFilter};
 use crate::transfer::formats::{self, FACT_KEY, FILE_KEY, Item, RECORD_KEY, ReadOptions};
 use crate::{Limits, Problem};
 
@@ -63,7 +63,7 @@ pub fn rows(reply: &str, main: &'static str) -> Option<Vec<Row>> {
 
 /// What is shown of a reply that arrives in these pieces.
 pub fn stream(pieces: &[&str]) -> String {
-    let mut filter = Filter::default();
+    let mut filter = ReasoningFilter::default();
     pieces.iter().map(|piece| filter.push(piece)).collect::<String>() + &filter.finish()
 }
 

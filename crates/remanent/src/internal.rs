@@ -10,12 +10,12 @@ use serde_json::{Map, Value};
 
 pub use crate::compat::memoryscope::{MEMORYSCOPE_ARGUMENTS, from_memoryscope};
 pub use crate::config::read_document;
-pub use crate::features::keys::{Key, create_key, find_key, has_keys, keys, revoke_key};
+pub use crate::features::keys::{Key, Keys};
 pub use crate::inference::{CustomModel, without_reasoning};
 pub use crate::memory::Schedule;
 pub use crate::model::{DEFAULT_CONVERSATION, counted, rough_size};
-pub use crate::pipeline::model_change;
-use crate::{Config, Memory, Options, Page, Result, Run};
+
+use crate::{Config, Memory, Notice, Options, Page, Result, Run};
 
 /// The file that the command and the Python package use when they are given no store.
 pub fn default_store() -> Option<PathBuf> {
@@ -24,12 +24,22 @@ pub fn default_store() -> Option<PathBuf> {
 
 /// The settings that a memory was opened with, their secrets included.
 pub fn config(memory: &Memory) -> &Config {
-    &memory.engine.options.config
+    memory.pipeline.config()
+}
+
+/// The store's keys.
+pub fn keys(memory: &Memory) -> Keys<'_> {
+    Keys { db: memory.db() }
+}
+
+/// Loads the embedding model, and returns a notice if the store's vectors are another's.
+pub fn model_change(memory: &Memory) -> Result<Option<Notice>> {
+    memory.pipeline.models.model_change()
 }
 
 /// Refuses a `limit` as the library's own lists do.
 pub fn check_page_size(memory: &Memory, limit: usize) -> Result<()> {
-    memory.check_page_size(limit)
+    memory.db().check_page_size(limit)
 }
 
 /// A page of a list that the caller cuts up itself.
@@ -64,5 +74,5 @@ pub fn generate(
 /// The ranker's raw signals, for the tool that fits its weights.
 #[cfg(feature = "fitting")]
 pub fn signals(memory: &Memory, query: &crate::Query) -> Result<Value> {
-    memory.signals(query)
+    memory.pipeline.recall().signals(query)
 }

@@ -58,7 +58,7 @@ impl Keys {
                 let memory = app.open()?;
                 let reach =
                     user.map_or_else(|| Ok(Memory::clone(&memory)), |it| memory.only_user(&it))?;
-                let (key, secret) = internal::create_key(&reach, &name, read_only)?;
+                let (key, secret) = internal::keys(&reach).create( &name, read_only)?;
                 let mut shown = json!(key);
                 shown["secret"] = secret.clone().into();
                 console.result(&shown, || secret)?;
@@ -68,7 +68,7 @@ impl Keys {
                 ));
             }
             Action::List => {
-                let keys = internal::keys(&*app.open_existing()?)?;
+                let keys = internal::keys(&*app.open_existing()?).list()?;
                 if keys.is_empty() {
                     console.remark("There are no keys, so the server answers only this machine.");
                 }
@@ -76,7 +76,7 @@ impl Keys {
                 console.result(&json!({ "items": keys }), lines)?;
             }
             Action::Revoke { id } => {
-                let key = internal::revoke_key(&*app.open_existing()?, &id)?;
+                let key = internal::keys(&*app.open_existing()?).revoke( &id)?;
                 console.result(&key, || describe(&key))?;
             }
         }

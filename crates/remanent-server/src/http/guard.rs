@@ -8,7 +8,7 @@ use axum::http::header::{AUTHORIZATION, HOST, ORIGIN};
 use axum::http::uri::Authority;
 use axum::middleware::Next;
 use axum::response::Response;
-use remanent::internal::{Key, find_key, has_keys};
+use remanent::internal::{Key, keys};
 use remanent_api::{Api, Code, Error, Result};
 use remanent_http::is_loopback;
 use sha2::{Digest, Sha256};
@@ -95,11 +95,11 @@ impl Claim {
             Guard::Private(_) => return Err(unauthorized(secret)),
             // Whoever sends one of our keys means its tenant, and must not land in another.
             _ if secret.starts_with(Key::PREFIX) => {
-                let key = find_key(root.memory(), secret)?.ok_or_else(|| unauthorized(secret))?;
+                let key = keys(root.memory()).find( secret)?.ok_or_else(|| unauthorized(secret))?;
                 (root.for_key(&key)?, Some(KeyId(key.id.into())))
             }
             // OpenAI's clients insist on sending something.
-            Guard::KeysIfAny if !has_keys(root.memory())? => match self.suspicion {
+            Guard::KeysIfAny if !keys(root.memory()).any_made()? => match self.suspicion {
                 None => (root.clone(), None),
                 Some(cause) => {
                     let text = format!("{cause}, so it needs a key: run `remanent keys create`");

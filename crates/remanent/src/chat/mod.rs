@@ -1,19 +1,14 @@
 //! A turn of chat with an LLM that remembers.
 
 use remanent_models::Turn;
-use remanent_store::{KeyRange, Order, Partition};
+
 use serde::Serialize;
-use serde_json::{Value, json};
 
 use crate::config::Language;
-use crate::inference::{self, person, spelt, without_reasoning};
-use crate::memory::Memory;
-use crate::model::{Error, Message, NewMessage, Notice, Result, Role};
-use crate::recall::one_line;
-use crate::storage::{self, MESSAGES, MessageKey, TURNS};
-
-/// An exchange of more messages than this, such as a long run of tool calls, is cut short.
-const MESSAGES_PER_EXCHANGE: usize = 8;
+use crate::features::conversations::Conversations;
+use crate::inference::{ReasoningFilter, person, spelt, without_reasoning};
+use crate::model::{Error, Message, MessageId, NewMessage, Notice, Result, Role};
+use crate::recall::{Query, Recall, one_line};
 
 /// What to say to [`Memory::chat_with_memory`], and how.
 #[derive(Clone, Debug, PartialEq)]
@@ -80,52 +75,50 @@ pub struct Reply {
     pub notices: Vec<Notice>,
 }
 
-impl Memory {
-    /// Runs `retrieve_memory`, has the configured LLM answer, and stores both turns.
-    ///
-    /// The user's turn is stored before the LLM is called, so an outage does not lose it.
-    pub fn chat_with_memory(&self, chat: &Chat) -> Result<Reply> {
-        self.chat(chat, None)
-    }
+/// Where a turn's history and memories come from.
+pub(crate) trait ChatOverrides {
+    fn history(&self, chat: &Chat) -> Result<Vec<Message>>;
 
-    /// Like [`chat_with_memory`](Self::chat_with_memory), giving each piece of the answer as it comes.
-    pub fn stream_chat_with_memory(
-        &self,
-        chat: &Chat,
-        mut on_delta: impl FnMut(&str),
-    ) -> Result<Reply> {
-        let mut filter = inference::reasoning::Filter::default();
+    /// The memories, a line each.
+    fn memories(&self, query: &Query) -> Result<(String, Vec<Notice>)>;
+}
+
+/// Answers with one caller's access.
+pub(crate) struct Assistant<'a> {
+    pub recall: Recall<'a>,
+    pub overrides: &'a dyn ChatOverrides,
+}
+
+impl Assistant<'_> {
+    pub fn stream(&self, chat: &Chat, mut on_delta: impl FnMut(&str)) -> Result<Reply> {
+        let mut filter = ReasoningFilter::default();
         let mut show = |piece: String| {
             if !piece.is_empty() {
                 on_delta(&piece);
             }
         };
-        let reply = self.chat(chat, Some(&mut |piece| show(filter.push(piece))))?;
+        let reply = self.reply(chat, Some(&mut |piece| show(filter.push(piece))))?;
         show(filter.finish());
         Ok(reply)
     }
 
-    fn chat(&self, chat: &Chat, on_delta: Option<&mut dyn FnMut(&str)>) -> Result<Reply> {
-        let (engine, config) = (&self.engine, &self.engine.options.config);
-        let mut llm = engine.llms.get(config.chat_llm.as_deref())?.ok_or_else(Error::no_llm)?;
+    pub fn reply(&self, chat: &Chat, on_delta: Option<&mut dyn FnMut(&str)>) -> Result<Reply> {
+        let Recall { db, models, .. } = self.recall;
+        let (config, conversations) = (&models.settings.config, Conversations { db });
+        let mut llm =
+            models.llms.get(config.chat_llm.as_deref(), "chat")?.ok_or_else(Error::no_llm)?;
         llm.params = config.chat_params.clone();
         let mut said = chat.message(Role::User, chat.name.as_ref(), &chat.text);
-        said.prepare(&engine.options.limits).map_err(Error::invalid)?;
+        said.prepare(db.limits()).map_err(Error::invalid)?;
 
         let history = self.chat_history(chat)?;
-        let shown =
-            history.iter().map(|it| json!({ "conversation": it.conversation, "id": it.id }));
-        let query = &chat.text[..chat.text.floor_char_boundary(engine.options.limits.query_bytes)];
-        let arguments =
-            json!({ "query": query, "agent": chat.agent, "exclude": Vec::from_iter(shown) });
-        let recalled = self.run_operation(&chat.user, "retrieve_memory", arguments)?;
-        let memories = match recalled.result {
-            Value::Null => String::new(),
-            Value::String(lines) => lines,
-            other => other.to_string(),
-        };
+        let text = &chat.text[..chat.text.floor_char_boundary(db.limits().query_bytes)];
+        let mut query = Query::new(&chat.user, text);
+        query.agents.extend(chat.agent.clone());
+        query.exclude = history.iter().map(|it| MessageId::new(&it.conversation, &it.id)).collect();
+        let (memories, notices) = self.overrides.memories(&query)?;
         if chat.remember_response {
-            self.add([said])?;
+            conversations.add([said])?;
         }
 
         let mut turns = vec![Turn { role: "system", text: self.system_prompt(chat, &memories) }];
@@ -140,51 +133,41 @@ impl Memory {
                 None => turns.push(Turn { role: role.as_str(), text }),
             }
         }
-        let mut answer = llm.generate((&engine.monitor, "chat"), &turns, None, on_delta)?;
+        let mut answer = llm.generate(&turns, None, on_delta)?;
         answer.text = without_reasoning(&answer.text);
         if chat.remember_response && !answer.text.trim().is_empty() {
-            self.add([chat.message(
+            conversations.add([chat.message(
                 Role::Assistant,
                 config.assistant_name.as_ref(),
                 &answer.text,
             )])?;
         }
-        Ok(Reply {
-            text: answer.text,
-            memories,
-            cut_off: answer.cut_off,
-            notices: recalled.notices,
-        })
+        Ok(Reply { text: answer.text, memories, cut_off: answer.cut_off, notices })
     }
 
     fn chat_history(&self, chat: &Chat) -> Result<Vec<Message>> {
-        let most = self.engine.options.config.history_msg_count;
+        let (db, most) = (self.recall.db, self.recall.models.settings.config.history_msg_count);
         match chat.history {
             Some(count) if count > most => Err(Error::invalid(format!(
                 "`history` is {count}, over the limit of {most} (history_msg_count)"
             ))),
             Some(count) => {
-                let (user, agent) = (self.partition(&chat.user)?, chat.agent.as_deref());
-                self.last_exchanges(&user, Some(&chat.conversation), agent, count)
+                let (user, agent) = (db.partition(&chat.user)?, chat.agent.as_deref());
+                Conversations { db }.last_exchanges(&user, Some(&chat.conversation), agent, count)
             }
-            None => {
-                let arguments = json!({ "conversation": chat.conversation, "agent": chat.agent });
-                let read = self.run_operation(&chat.user, "read_message", arguments)?.result;
-                let messages: Option<_> = serde_json::from_value(read)
-                    .map_err(|_| Error::invalid("`read_message` did not give messages"))?;
-                Ok(messages.unwrap_or_default())
-            }
+            None => self.overrides.history(chat),
         }
     }
 
     fn system_prompt(&self, chat: &Chat, memories: &str) -> String {
-        let (engine, config) = (&self.engine, &self.engine.options.config);
+        let Recall { db, models, .. } = self.recall;
+        let config = &models.settings.config;
         let language: Language = config.language_for([&*chat.text]);
-        let (name, now) = (person(chat.name.as_deref(), language), spelt(engine.now(), language));
+        let (name, now) = (person(chat.name.as_deref(), language), spelt(db.now(), language));
         let assistant = config.assistant_name.as_deref().unwrap_or("AI");
         let values = [("name", &*name), ("now", &*now), ("assistant", assistant)];
         let prompt = |given: &Option<String>, stock| {
-            given.clone().unwrap_or_else(|| engine.llms.prompts.get(stock, language, &values))
+            given.clone().unwrap_or_else(|| models.llms.prompts.get(stock, language, &values))
         };
         let mut text = prompt(&chat.system_prompt, "chat_persona");
         let temporary = chat.temporary_memories.iter().map(|memory| one_line(memory));
@@ -194,33 +177,5 @@ impl Memory {
             text += &format!("\n\n{introduction}\n<memory>\n{}\n</memory>", lines.join("\n"));
         }
         text
-    }
-
-    /// The last `count` exchanges, oldest first. Each starts with a message in the user's role.
-    pub(crate) fn last_exchanges(
-        &self,
-        user: &Partition,
-        conversation: Option<&str>,
-        agent: Option<&str>,
-        count: usize,
-    ) -> Result<Vec<Message>> {
-        self.engine.expire(user)?;
-        let store = &*self.engine.store;
-        let (collection, prefix) = match conversation {
-            Some(conversation) => (TURNS, storage::conversation_prefix(conversation)),
-            None => (MESSAGES, Vec::new()),
-        };
-        let most =
-            count.saturating_mul(MESSAGES_PER_EXCHANGE).min(self.engine.options.limits.page_size);
-        let records =
-            store.scan(user, collection, &KeyRange::prefix(&prefix), Order::Descending, most)?;
-        let keys = records.iter().map(|record| MessageKey::decode(&record.key));
-        let newest = storage::read_messages(store, user, &keys.collect::<Result<Vec<_>>>()?)?;
-        let mut newest: Vec<_> = newest.into_iter().flatten().collect();
-        newest.retain(|message| agent.is_none() || message.agent.as_deref() == agent);
-        let starts = (1..).zip(&newest).filter(|(_, message)| message.role == Role::User);
-        newest.truncate(starts.take(count).last().map_or(0, |(length, _)| length));
-        newest.reverse();
-        Ok(newest)
     }
 }

@@ -3,6 +3,7 @@
 mod document;
 
 mod search;
+mod settings;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -13,6 +14,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 pub use document::read_document;
+pub use settings::Settings;
 
 /// Models on servers, workflows and chat. With the default, everything runs in this process.
 ///

@@ -16,108 +16,104 @@ use crate::storage::{
 /// It has no word in it, so that it is neither searched nor read as a fact.
 const BLANK: &str = "[…]";
 
-impl Draft<'_> {
-    /// Erases facts and blanks their sources. Returns the batch, and how many facts went.
-    pub fn forget(mut self, mut keys: Vec<FactKey>) -> Result<(Batch, u64)> {
-        // An insight that only quotes other facts would be made again from them.
-        let quoting = keys.iter().filter_map(|&key| self.get(key));
-        let quoting: Vec<_> = quoting.filter(|fact| fact.is_insight() && fact.quoted).collect();
-        keys.extend(quoting.iter().flat_map(|insight| &insight.evidence));
+/// Erases facts and blanks their sources. Returns the batch, and how many facts went.
+pub(super) fn forget(mut draft: Draft<'_>, mut keys: Vec<FactKey>) -> Result<(Batch, u64)> {
+    // An insight that only quotes other facts would be made again from them.
+    let quoting = keys.iter().filter_map(|&key| draft.get(key));
+    let quoting: Vec<_> = quoting.filter(|fact| fact.is_insight() && fact.quoted).collect();
+    keys.extend(quoting.iter().flat_map(|insight| &insight.evidence));
 
-        // A correction's words are in the fact that it corrects, which shares its sources.
-        let corrections =
-            keys.iter().filter_map(|&key| self.get(key)).filter(|it| !it.is_insight());
-        let originals: Vec<_> = corrections.filter_map(|it| it.evidence.first().copied()).collect();
-        keys.extend(originals);
+    // A correction's words are in the fact that it corrects, which shares its sources.
+    let corrections = keys.iter().filter_map(|&key| draft.get(key)).filter(|it| !it.is_insight());
+    let originals: Vec<_> = corrections.filter_map(|it| it.evidence.first().copied()).collect();
+    keys.extend(originals);
 
-        let mut by_message: BTreeMap<_, Vec<Source>> = BTreeMap::new();
-        let facts: Vec<_> = keys.iter().filter_map(|&key| self.get(key)).collect();
-        let mut reworded = Vec::new();
-        for fact in &facts {
-            let sources = match fact.retired.filter(|_| fact.is_old_wording()) {
-                Some(edit) => {
-                    let sources = self.disown(edit.by, fact);
-                    reworded.extend(sources.first().map(|_| edit.by));
-                    sources
-                }
-                None => fact.sources.clone(),
-            };
-            for mut source in sources {
-                source.wording.get_or_insert_with(|| fact.text.clone());
-                let message = (source.conversation.clone(), source.id.clone());
-                by_message.entry(message).or_default().push(source);
+    let mut by_message: BTreeMap<_, Vec<Source>> = BTreeMap::new();
+    let facts: Vec<_> = keys.iter().filter_map(|&key| draft.get(key)).collect();
+    let mut reworded = Vec::new();
+    for fact in &facts {
+        let sources = match fact.retired.filter(|_| fact.is_old_wording()) {
+            Some(edit) => {
+                let sources = disown(&mut draft, edit.by, fact);
+                reworded.extend(sources.first().map(|_| edit.by));
+                sources
             }
-        }
-        let count = self.erase(keys, &reworded).max(facts.len().min(1) as u64);
-        let mut rewrites = Batch::new(self.user.clone());
-        for ((conversation, id), sources) in &by_message {
-            self.blank_message(conversation, id, sources, &mut rewrites)?;
-        }
-        let mut batch = self.finish()?;
-        batch.conditions.append(&mut rewrites.conditions);
-        batch.writes.append(&mut rewrites.writes);
-        Ok((batch, count))
-    }
-
-    /// Takes an old wording out of what the other versions of the fact `key` keep of their
-    /// sources. Returns the sources that put it that way.
-    fn disown(&mut self, key: FactKey, old: &StoredFact) -> Vec<Source> {
-        let is_it = |source: &Source| source.wording.as_ref() == Some(&old.text);
-        let Some(fact) = self.get(key) else { return Vec::new() };
-        let is_version =
-            |it: &StoredFact| it.is_old_wording() && it.retired.is_some_and(|it| it.by == key);
-        for key in self.select(is_version).into_iter().map(|(key, _)| key).chain([key]) {
-            self.change(key, |fact| {
-                fact.sources.iter_mut().filter(|it| is_it(it)).for_each(|it| it.wording = None);
-            });
-        }
-        fact.sources.iter().filter(|it| is_it(it)).cloned().collect()
-    }
-
-    fn blank_message(
-        &mut self,
-        conversation: &str,
-        id: &str,
-        sources: &[Source],
-        batch: &mut Batch,
-    ) -> Result<()> {
-        let (store, id_key) = (&*self.engine.store, storage::id_key(conversation, id));
-        let Some(entry) = storage::get_one(store, &self.user, IDS, &id_key)? else { return Ok(()) };
-        let key = MessageKey::decode(&entry.value)?;
-        batch.expect(IDS, &*id_key, Some(entry.version));
-        let Some(mut message) = storage::read_messages(store, &self.user, &[key])?.pop().flatten()
-        else {
-            // A damaged message cannot be blanked, and may still hold the words.
-            return delete_by_id(store, batch, conversation, id).map(drop);
+            None => fact.sources.clone(),
         };
-        let before = Source::new(&message, 0..0);
-        // A message that was replaced since it was read may say the same in another place.
-        let said = sources.iter().filter_map(|source| match source.digest == before.digest {
-            true => message.text.get(source.span.clone()),
-            false => Some(source.wording.as_ref()?.trim_end_matches(['.', '。'])),
-        });
-        let said: Vec<String> = said.map(|text| text.trim().into()).collect();
-        let gaps = blank(&mut message, &said);
-        if gaps.is_empty() {
-            return Ok(());
+        for mut source in sources {
+            source.wording.get_or_insert_with(|| fact.text.clone());
+            let message = (source.conversation.clone(), source.id.clone());
+            by_message.entry(message).or_default().push(source);
         }
-
-        let digest = Source::new(&message, 0..0).digest;
-        for (other, _) in self.said_in(conversation, id) {
-            self.change(other, |fact| {
-                let same = |it: &&mut Source| it.is(conversation, id) && it.digest == before.digest;
-                for source in fact.sources.iter_mut().filter(same) {
-                    source.digest = digest;
-                    source.span = moved(source.span.start, &gaps)..moved(source.span.end, &gaps);
-                }
-            });
-        }
-        batch.put(MESSAGES, key, storage::encode_message(&message)?);
-        batch.put(IDS, id_key, key);
-        batch.delete(VECTORS, key);
-        batch.put(UNEMBEDDED, key, []);
-        Ok(())
     }
+    let count = draft.erase(keys, &reworded).max(facts.len().min(1) as u64);
+    let mut rewrites = Batch::new(draft.user.clone());
+    for ((conversation, id), sources) in &by_message {
+        blank_message(&mut draft, conversation, id, sources, &mut rewrites)?;
+    }
+    let mut batch = draft.finish()?;
+    batch.conditions.append(&mut rewrites.conditions);
+    batch.writes.append(&mut rewrites.writes);
+    Ok((batch, count))
+}
+
+/// Takes an old wording out of what the other versions of the fact `key` keep of their
+/// sources. Returns the sources that put it that way.
+fn disown(draft: &mut Draft<'_>, key: FactKey, old: &StoredFact) -> Vec<Source> {
+    let is_it = |source: &Source| source.wording.as_ref() == Some(&old.text);
+    let Some(fact) = draft.get(key) else { return Vec::new() };
+    let is_version =
+        |it: &StoredFact| it.is_old_wording() && it.retired.is_some_and(|it| it.by == key);
+    for key in draft.select(is_version).into_iter().map(|(key, _)| key).chain([key]) {
+        draft.change(key, |fact| {
+            fact.sources.iter_mut().filter(|it| is_it(it)).for_each(|it| it.wording = None);
+        });
+    }
+    fact.sources.iter().filter(|it| is_it(it)).cloned().collect()
+}
+
+fn blank_message(
+    draft: &mut Draft<'_>,
+    conversation: &str,
+    id: &str,
+    sources: &[Source],
+    batch: &mut Batch,
+) -> Result<()> {
+    let (db, id_key) = (draft.facts.db, storage::id_key(conversation, id));
+    let Some(entry) = db.get_one(&draft.user, IDS, &id_key)? else { return Ok(()) };
+    let key = MessageKey::decode(&entry.value)?;
+    batch.expect(IDS, &*id_key, Some(entry.version));
+    let Some(mut message) = db.read_message(&draft.user, key)? else {
+        // A damaged message cannot be blanked, and may still hold the words.
+        return delete_by_id(db, batch, conversation, id).map(drop);
+    };
+    let before = Source::new(&message, 0..0);
+    // A message that was replaced since it was read may say the same in another place.
+    let said = sources.iter().filter_map(|source| match source.digest == before.digest {
+        true => message.text.get(source.span.clone()),
+        false => Some(source.wording.as_ref()?.trim_end_matches(['.', '。'])),
+    });
+    let said: Vec<String> = said.map(|text| text.trim().into()).collect();
+    let gaps = blank(&mut message, &said);
+    if gaps.is_empty() {
+        return Ok(());
+    }
+
+    let digest = Source::new(&message, 0..0).digest;
+    for (other, _) in draft.said_in(conversation, id) {
+        draft.change(other, |fact| {
+            let same = |it: &&mut Source| it.is(conversation, id) && it.digest == before.digest;
+            for source in fact.sources.iter_mut().filter(same) {
+                source.digest = digest;
+                source.span = moved(source.span.start, &gaps)..moved(source.span.end, &gaps);
+            }
+        });
+    }
+    batch.put(MESSAGES, key, storage::encode_message(&message)?);
+    batch.put(IDS, id_key, key);
+    batch.delete(VECTORS, key);
+    batch.put(UNEMBEDDED, key, []);
+    Ok(())
 }
 
 /// Blanks every occurrence of what was `said`, and returns where in the old text they were.

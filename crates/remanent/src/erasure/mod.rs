@@ -4,16 +4,15 @@ mod blank;
 mod echoes;
 mod traces;
 
-use remanent_store::{Batch, Partition};
+use remanent_store::{Batch, Partition, Store};
 use serde::Serialize;
 
 use self::traces::Traces;
 use crate::features::conversations::{delete_by_id, delete_turns};
-use crate::features::facts::Draft;
-use crate::features::files::Files;
-use crate::memory::Memory;
+use crate::features::facts::{Draft, Facts};
+use crate::features::files::{Files, Spaces};
 use crate::model::Result;
-use crate::storage::{FactKey, MESSAGES, Source};
+use crate::storage::{Db, FactKey, MESSAGES, Source};
 
 /// What [`Memory::forget`] erases.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,55 +48,53 @@ pub struct Forgotten {
     pub search_pending: bool,
 }
 
-impl Memory {
-    /// Erases some or all of what is known about a user.
-    ///
-    /// A message takes with it the facts that only it supported, and what they had superseded is
-    /// current again. A fact's words are blanked in the messages that it came from. Either way
-    /// it reaches the user's summaries, steps, working memory, conversations, workflow states and
-    /// [vector items](crate::Vectors).
-    ///
-    /// When it returns, the words are in no recall and no export, and in no byte of SQLite's
-    /// files. Another process drops its index of the user before it next recalls for them.
-    /// Forgetting what is not there is not an error.
+/// Erases messages and facts from every place that they have reached.
+#[derive(Clone, Copy)]
+pub(crate) struct Eraser<'a> {
+    db: &'a Db,
+    facts: Facts<'a>,
+}
+
+impl<'a> Eraser<'a> {
+    /// Refuses a caller who may only read, before anything is recorded for the search engine.
+    pub fn new(facts: Facts<'a>) -> Result<Self> {
+        facts.db.access.require_write().map(|()| Self { db: facts.db, facts })
+    }
+
     pub fn forget(&self, user: &str, what: Forget<'_>) -> Result<Forgotten> {
-        let partition = self.partition(user)?;
+        let partition = self.db.partition(user)?;
         match what {
             Forget::All => self.erasing(&partition, || self.forget_user(&partition)),
             Forget::Conversation(conversation) => {
-                self.check_id("conversation", conversation)?;
+                self.db.check_id("conversation", conversation)?;
                 self.forget_messages(&partition, conversation, None)
             }
             Forget::Message { conversation, id } => {
-                self.check_id("conversation", conversation)?;
-                self.check_id("message", id)?;
+                self.db.check_id("conversation", conversation)?;
+                self.db.check_id("message", id)?;
                 self.forget_messages(&partition, conversation, Some(id))
             }
             Forget::Fact(id) => {
-                self.check_id("fact", id)?;
+                self.db.check_id("fact", id)?;
                 self.forget_facts(&partition, id.parse().ok().as_slice())
             }
         }
     }
 
-    pub(crate) fn forget_facts(
-        &self,
-        partition: &Partition,
-        keys: &[FactKey],
-    ) -> Result<Forgotten> {
-        self.erase_with(partition, &Traces::of_facts(self, partition, keys)?, |draft| {
-            let (batch, facts) = draft.forget(keys.to_vec())?;
+    pub fn forget_facts(&self, partition: &Partition, keys: &[FactKey]) -> Result<Forgotten> {
+        self.erase_with(partition, &Traces::of_facts(self.facts, partition, keys)?, |draft| {
+            let (batch, facts) = blank::forget(draft, keys.to_vec())?;
             Ok((batch, Forgotten { facts, ..Forgotten::default() }))
         })
     }
 
     fn forget_user(&self, partition: &Partition) -> Result<Forgotten> {
-        Traces::of_user(self, partition)?.erase_shared()?;
-        self.files(&Files::space_of(&partition.user))?.erase()?;
-        let messages = self.engine.store.count(partition, MESSAGES)?;
-        let facts = Draft::without_model(&self.engine, partition)?
-            .select(|fact| fact.counts_as_forgotten());
-        self.engine.store.erase(partition)?;
+        Traces::of_user(self.facts, partition)?.erase_shared()?;
+        Spaces(self.db).open(&Files::space_of(&partition.user))?.erase()?;
+        let messages = self.db.count(partition, MESSAGES)?;
+        let facts =
+            Draft::without_model(self.facts, partition)?.select(|fact| fact.counts_as_forgotten());
+        self.db.erase(partition)?;
         Ok(Forgotten { messages, facts: facts.len() as u64, search_pending: false })
     }
 
@@ -107,8 +104,7 @@ impl Memory {
         conversation: &str,
         id: Option<&str>,
     ) -> Result<Forgotten> {
-        let (store, traces) =
-            (&*self.engine.store, Traces::of_messages(self, partition, conversation, id)?);
+        let (db, traces) = (self.db, Traces::of_messages(self.facts, partition, conversation, id)?);
         let is_gone = |source: &Source| {
             source.conversation == conversation && id.is_none_or(|id| source.id == id)
         };
@@ -117,8 +113,8 @@ impl Memory {
             let facts = draft.withdraw(supported, is_gone);
             let mut batch = draft.finish()?;
             let messages = match id {
-                Some(id) => delete_by_id(store, &mut batch, conversation, id)?.map_or(0, |_| 1),
-                None => delete_turns(store, &mut batch, Some(conversation))?,
+                Some(id) => delete_by_id(db, &mut batch, conversation, id)?.map_or(0, |_| 1),
+                None => delete_turns(db, &mut batch, Some(conversation))?,
             };
             Ok((batch, Forgotten { messages, facts, search_pending: false }))
         })
@@ -133,28 +129,22 @@ impl Memory {
     ) -> Result<Forgotten> {
         traces.erase_shared()?;
         let erase = || {
-            let draft = Draft::without_model(&self.engine, partition)?;
+            let draft = Draft::without_model(self.facts, partition)?;
             let exists = draft.user_exists();
             let (mut batch, forgotten) = plan(draft)?;
             traces.erase_own(&mut batch)?;
             batch.erases = true;
             Ok((exists.then_some(batch), forgotten))
         };
-        let erased = self.erasing(partition, || self.engine.transact(erase));
-        self.wake();
-        erased
+        self.erasing(partition, || self.db.transact(erase))
     }
 
-    /// The loaded index still has the words, even after a failure to clean the files.
     fn erasing(
         &self,
-        partition: &Partition,
+        user: &Partition,
         erase: impl FnOnce() -> Result<Forgotten>,
     ) -> Result<Forgotten> {
-        self.engine.erase_everywhere(partition, || {
-            let erased = erase();
-            self.engine.indexes.evict(partition);
-            erased
-        })
+        let (forgotten, search_pending) = self.facts.indexes.erase(user, erase)?;
+        Ok(Forgotten { search_pending, ..forgotten })
     }
 }

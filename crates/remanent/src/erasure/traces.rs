@@ -5,22 +5,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use remanent_store::{Batch, KeyRange, Order, Partition};
+use remanent_store::{Batch, KeyRange, Order, Partition, Store};
 
 use super::echoes::{Echoes, Likeness};
-use crate::features::conversations::{Backwards, METADATA_KEY, delete_steps};
-use crate::features::facts::Draft;
-use crate::features::vectors::{Origin, VectorItem};
-use crate::memory::Memory;
+use crate::features::conversations::{Backwards, Conversations, METADATA_KEY, delete_steps};
+use crate::features::facts::{Draft, Facts};
+use crate::features::vectors::{Origin, VectorItem, Vectors};
 use crate::model::{Result, WorkflowState};
 use crate::storage::{
-    self, FactKey, IDS, MessageKey, OWN_NOTE, STEPS, SUMMARIES, Shelf, StoredConversation,
-    StoredStep, TURNS, WORKING_MEMORY,
+    self, Db, FactKey, OWN_NOTE, STEPS, SUMMARIES, Shelf, StoredConversation, StoredStep, TURNS,
+    WORKING_MEMORY,
 };
 
 /// What is being forgotten.
 pub(super) struct Traces<'a> {
-    memory: &'a Memory,
+    db: &'a Db,
     user: &'a Partition,
     is_everything: bool,
     /// The conversations that it was said in, with its messages there. `None` is all of them.
@@ -29,17 +28,17 @@ pub(super) struct Traces<'a> {
 }
 
 impl<'a> Traces<'a> {
-    fn new(memory: &'a Memory, user: &'a Partition) -> Result<Self> {
-        memory.engine.expire(user)?;
+    fn new(facts: Facts<'a>, user: &'a Partition) -> Result<Self> {
+        Conversations { db: facts.db }.expire(user)?;
         let (places, echoes) = Default::default();
-        Ok(Self { memory, user, is_everything: false, places, echoes })
+        Ok(Self { db: facts.db, user, is_everything: false, places, echoes })
     }
 
-    pub fn of_user(memory: &'a Memory, user: &'a Partition) -> Result<Self> {
-        let mut this = Self { is_everything: true, ..Self::new(memory, user)? };
+    pub fn of_user(facts: Facts<'a>, user: &'a Partition) -> Result<Self> {
+        let mut this = Self { is_everything: true, ..Self::new(facts, user)? };
         // Their own records go whole. Other people's conversations stay, and may quote them.
         let visited = Shelf::visited_by(&user.user);
-        for stored in memory.registry().all::<StoredConversation>(&visited, None)? {
+        for stored in facts.db.registry().all::<StoredConversation>(&visited, None)? {
             this.add_conversation(&stored.shown.id)?;
         }
         Ok(this)
@@ -47,12 +46,12 @@ impl<'a> Traces<'a> {
 
     /// Of one message or, without an `id`, of a whole conversation.
     pub fn of_messages(
-        memory: &'a Memory,
+        facts: Facts<'a>,
         user: &'a Partition,
         conversation: &str,
         id: Option<&str>,
     ) -> Result<Self> {
-        let mut this = Self::new(memory, user)?;
+        let mut this = Self::new(facts, user)?;
         match id {
             None => this.add_conversation(conversation)?,
             Some(id) => {
@@ -61,7 +60,7 @@ impl<'a> Traces<'a> {
             }
         }
         // If the messages were deleted earlier, their facts are all that tells what they said.
-        let draft = Draft::without_model(&memory.engine, user)?;
+        let draft = Draft::without_model(facts, user)?;
         for (_, fact) in draft.select(|fact| !fact.sources.is_empty()) {
             let is_gone = |source: &&storage::Source| {
                 source.conversation == conversation && id.is_none_or(|id| source.id == id)
@@ -73,9 +72,9 @@ impl<'a> Traces<'a> {
         Ok(this)
     }
 
-    pub fn of_facts(memory: &'a Memory, user: &'a Partition, keys: &[FactKey]) -> Result<Self> {
-        let mut this = Self::new(memory, user)?;
-        let draft = Draft::without_model(&memory.engine, user)?;
+    pub fn of_facts(facts: Facts<'a>, user: &'a Partition, keys: &[FactKey]) -> Result<Self> {
+        let mut this = Self::new(facts, user)?;
+        let draft = Draft::without_model(facts, user)?;
         let named: Vec<_> = keys.iter().filter_map(|&key| draft.get(key)).collect();
         let quoting = named.iter().filter(|fact| fact.is_insight() && fact.quoted);
         let quoted = quoting.flat_map(|fact| &fact.evidence).filter_map(|&key| draft.get(key));
@@ -91,7 +90,7 @@ impl<'a> Traces<'a> {
 
     fn add_conversation(&mut self, conversation: &str) -> Result<()> {
         self.places.insert(conversation.into(), None);
-        let mut turns = Backwards::new(&*self.memory.engine.store, self.user, conversation);
+        let mut turns = Backwards::new(self.db, self.user, conversation);
         while let Some((_, message)) = turns.next()? {
             self.echoes.add(&message.text);
         }
@@ -102,11 +101,8 @@ impl<'a> Traces<'a> {
     fn add_message(&mut self, conversation: &str, id: &str) -> Result<String> {
         let place = self.places.entry(conversation.into()).or_default();
         place.get_or_insert_default().insert(id.into());
-        let store = &*self.memory.engine.store;
-        let entry = storage::get_one(store, self.user, IDS, storage::id_key(conversation, id))?;
-        let Some(entry) = entry else { return Ok(String::new()) };
-        let key = MessageKey::decode(&entry.value)?;
-        let message = storage::read_messages(store, self.user, &[key])?.pop().flatten();
+        let key = self.db.find_key(self.user, conversation, id)?;
+        let message = key.map(|key| self.db.read_message(self.user, key)).transpose()?.flatten();
         Ok(message.map(|message| message.text).unwrap_or_default())
     }
 
@@ -117,14 +113,14 @@ impl<'a> Traces<'a> {
     /// Erases from the tenant's vector collections and registry.
     pub fn erase_shared(&self) -> Result<()> {
         let mut known = BTreeMap::new();
-        for name in self.memory.collection_names()? {
-            self.memory.collection(&name).erase(|item| self.is_in_item(item, &mut known))?;
+        for name in Vectors::names(self.db)? {
+            Vectors::new(self.db, &name).erase(|item| self.is_in_item(item, &mut known))?;
         }
-        let (engine, registry) = (&self.memory.engine, self.memory.registry());
-        if engine.store.head(&registry.partition)?.epoch == 0 {
+        let registry = self.db.registry();
+        if self.db.head(&registry.partition)?.epoch == 0 {
             return Ok(());
         }
-        engine.transact(|| {
+        self.db.transact(|| {
             let mut batch = Batch { erases: true, ..Batch::new(registry.partition.clone()) };
             self.erase_registered(&mut batch)?;
             Ok((Some(batch), ()))
@@ -134,22 +130,17 @@ impl<'a> Traces<'a> {
     /// Whether what names only this conversation, and no user, is this user's.
     fn is_theirs(&self, conversation: &str) -> Result<bool> {
         // Anyone can claim a conversation's id, so that proves nothing about a limited caller.
-        if !self.memory.reaches(None) {
+        if !self.db.access.can_access(None) {
             return Ok(false);
         }
-        if let Some(stored) = self.memory.registry().get::<StoredConversation>(conversation)? {
+        if let Some(stored) = self.db.registry().get::<StoredConversation>(conversation)? {
             return Ok(stored.shown.user == self.user.user);
         }
         if self.places.contains_key(conversation) {
             return Ok(true);
         }
         let range = KeyRange::prefix(&storage::conversation_prefix(conversation));
-        Ok(!self
-            .memory
-            .engine
-            .store
-            .scan(self.user, TURNS, &range, Order::Ascending, 1)?
-            .is_empty())
+        Ok(!self.db.scan(self.user, TURNS, &range, Order::Ascending, 1)?.is_empty())
     }
 
     fn is_in_item(&self, item: &VectorItem, known: &mut BTreeMap<String, bool>) -> Result<bool> {
@@ -174,7 +165,7 @@ impl<'a> Traces<'a> {
     }
 
     fn erase_registered(&self, batch: &mut Batch) -> Result<()> {
-        let (registry, user) = (self.memory.registry(), &self.user.user);
+        let (registry, user) = (self.db.registry(), &self.user.user);
         let (mut conversations, mut runs) = (BTreeSet::new(), BTreeSet::new());
         for shelf in [Shelf::conversations_of(user), Shelf::visited_by(user)] {
             let found = registry.all::<StoredConversation>(&shelf, None)?;
@@ -211,7 +202,7 @@ impl<'a> Traces<'a> {
             }
             stored.guests.remove(&self.user.user);
         }
-        if !self.memory.reaches(Some(&shown.user)) {
+        if !self.db.access.can_access(Some(&shown.user)) {
             return Some(stored);
         }
         let likeness = |is_loose| if is_loose { Likeness::Loose } else { Likeness::Close };
@@ -237,12 +228,12 @@ impl<'a> Traces<'a> {
 
     /// Adds the user's own summaries, steps and working memory to the batch that erases.
     pub fn erase_own(&self, batch: &mut Batch) -> Result<()> {
-        let store = &*self.memory.engine.store;
+        let db = self.db;
         for conversation in self.places.keys() {
             batch.delete(SUMMARIES, storage::conversation_prefix(conversation));
-            delete_steps(store, batch, Some(conversation))?;
+            delete_steps(db, batch, Some(conversation))?;
         }
-        storage::for_each_page(store, self.user, STEPS, KeyRange::default(), |records| {
+        db.for_each_page(self.user, STEPS, KeyRange::default(), |records| {
             for record in records {
                 let Ok(before) = storage::decode_json::<StoredStep>(record) else { continue };
                 let mut after = before.clone();
@@ -255,7 +246,7 @@ impl<'a> Traces<'a> {
             }
             Ok(())
         })?;
-        if let Some(record) = storage::get_one(store, self.user, WORKING_MEMORY, OWN_NOTE)? {
+        if let Some(record) = db.get_one(self.user, WORKING_MEMORY, OWN_NOTE)? {
             let mut note: String = storage::decode_json(&record)?;
             self.echoes.blank(&mut note, Likeness::Loose);
             batch.expect(WORKING_MEMORY, OWN_NOTE, Some(record.version));

@@ -1,12 +1,11 @@
 //! Keys: the secrets that a server's callers hold, and what each may reach.
 
-use remanent_store::{Batch, KeyRange, Order, Partition, Record};
+use remanent_store::{Batch, KeyRange, Order, Partition, Store};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::memory::Memory;
 use crate::model::{Error, ErrorKind, Result, Time};
-use crate::storage::{self, KEYS};
+use crate::storage::{self, Db, KEYS};
 
 /// What a key allows. The store has only a digest of its secret.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,71 +32,76 @@ impl Key {
     pub const PREFIX: &str = "rmn_";
 }
 
-/// Makes a key to what the handle reaches: its [tenant](Memory::tenant), or its
-/// [one user](Memory::only_user). Returns it with its secret, which cannot be read again.
-pub fn create_key(memory: &Memory, name: &str, read_only: bool) -> Result<(Key, String)> {
-    if !name.is_empty() {
-        memory.check_id("name", name)?;
+/// The store's keys, as one handle may manage them.
+pub struct Keys<'a> {
+    pub(crate) db: &'a Db,
+}
+
+impl Keys<'_> {
+    /// Makes a key to what the handle reaches: its tenant, or its one user. Returns it with its
+    /// secret, which cannot be read again.
+    pub fn create(&self, name: &str, read_only: bool) -> Result<(Key, String)> {
+        if !name.is_empty() {
+            self.db.check_id("name", name)?;
+        }
+        let random = || uuid::Uuid::new_v4().simple().to_string();
+        let key = Key {
+            id: format!("{}{}", Key::PREFIX, &random()[..12]),
+            name: name.into(),
+            tenant: self.db.access.tenant.to_string(),
+            user: self.db.access.user.as_deref().map(Into::into),
+            read_only,
+            created_at: self.db.now(),
+            revoked_at: None,
+        };
+        let secret = format!("{}_{}{}", key.id, random(), random());
+        let mut batch = Batch::new(Partition::root());
+        batch.put(KEYS, digest(&secret), storage::encode_json(&key)?);
+        self.db.commit(batch)?;
+        Ok((key, secret))
     }
-    let random = || uuid::Uuid::new_v4().simple().to_string();
-    let key = Key {
-        id: format!("{}{}", Key::PREFIX, &random()[..12]),
-        name: name.into(),
-        tenant: memory.tenant.to_string(),
-        user: memory.only.as_deref().map(Into::into),
-        read_only,
-        created_at: memory.engine.now(),
-        revoked_at: None,
-    };
-    let secret = format!("{}_{}{}", key.id, random(), random());
-    let mut batch = Batch::new(Partition::root());
-    batch.put(KEYS, digest(&secret), storage::encode_json(&key)?);
-    memory.engine.store.commit(batch)?;
-    Ok((key, secret))
-}
 
-/// Every tenant's keys, oldest first, revoked ones included.
-pub fn keys(memory: &Memory) -> Result<Vec<Key>> {
-    let mut keys: Vec<_> = stored_keys(memory)?.into_iter().map(|(_, key)| key).collect();
-    keys.sort_by_key(|key| key.created_at.unix_micros());
-    Ok(keys)
-}
+    /// Every tenant's keys, oldest first, revoked ones included.
+    pub fn list(&self) -> Result<Vec<Key>> {
+        let mut keys: Vec<_> = self.stored()?.into_iter().map(|(_, key)| key).collect();
+        keys.sort_by_key(|key| key.created_at.unix_micros());
+        Ok(keys)
+    }
 
-/// Stops a key from working, at once and in every process. Its record stays, so that revoking
-/// the last one does not open a server to all.
-pub fn revoke_key(memory: &Memory, id: &str) -> Result<Key> {
-    let found = stored_keys(memory)?.into_iter().find(|(_, key)| key.id == id);
-    let (digest, mut key) =
-        found.ok_or_else(|| Error::new(ErrorKind::NotFound, "there is no key with this id"))?;
-    key.revoked_at.get_or_insert_with(|| memory.engine.now());
-    let mut batch = Batch::new(Partition::root());
-    batch.put(KEYS, digest, storage::encode_json(&key)?);
-    memory.engine.store.commit(batch)?;
-    Ok(key)
-}
+    /// Stops a key from working, at once and in every process. Its record stays, so that revoking
+    /// the last one does not open a server to all.
+    pub fn revoke(&self, id: &str) -> Result<Key> {
+        let found = self.stored()?.into_iter().find(|(_, key)| key.id == id);
+        let (digest, mut key) =
+            found.ok_or_else(|| Error::new(ErrorKind::NotFound, "there is no key with this id"))?;
+        key.revoked_at.get_or_insert_with(|| self.db.now());
+        let mut batch = Batch::new(Partition::root());
+        batch.put(KEYS, digest, storage::encode_json(&key)?);
+        self.db.commit(batch)?;
+        Ok(key)
+    }
 
-/// The key with this secret, unless it is revoked.
-pub fn find_key(memory: &Memory, secret: &str) -> Result<Option<Key>> {
-    let record = storage::get_one(&*memory.engine.store, &Partition::root(), KEYS, digest(secret))?;
-    let key: Option<Key> = record.as_ref().map(storage::decode_json).transpose()?;
-    Ok(key.filter(|key| key.revoked_at.is_none()))
-}
+    /// The key with this secret, unless it is revoked.
+    pub fn find(&self, secret: &str) -> Result<Option<Key>> {
+        let record = self.db.get_one(&Partition::root(), KEYS, digest(secret))?;
+        let key: Option<Key> = record.as_ref().map(storage::decode_json).transpose()?;
+        Ok(key.filter(|key| key.revoked_at.is_none()))
+    }
 
-/// Whether a key has ever been made in this store.
-pub fn has_keys(memory: &Memory) -> Result<bool> {
-    let (root, all) = (Partition::root(), KeyRange::default());
-    Ok(!memory.engine.store.scan(&root, KEYS, &all, Order::Ascending, 1)?.is_empty())
-}
+    /// Whether a key has ever been made in this store.
+    pub fn any_made(&self) -> Result<bool> {
+        let (root, all) = (Partition::root(), KeyRange::default());
+        Ok(!self.db.scan(&root, KEYS, &all, Order::Ascending, 1)?.is_empty())
+    }
 
-fn stored_keys(memory: &Memory) -> Result<Vec<(Vec<u8>, Key)>> {
-    memory.require_whole_tenant("manage keys")?;
-    let (store, mut keys) = (&*memory.engine.store, Vec::new());
-    storage::for_each_page(store, &Partition::root(), KEYS, KeyRange::default(), |records| {
-        records.iter().try_for_each(|record: &Record| {
+    fn stored(&self) -> Result<Vec<(Vec<u8>, Key)>> {
+        self.db.access.require_whole_tenant("manage keys")?;
+        let mut keys = Vec::new();
+        self.db.for_each(&Partition::root(), KEYS, |record| {
             storage::decode_json(record).map(|key| keys.push((record.key.clone(), key)))
-        })
-    })?;
-    Ok(keys)
+        })?;
+        Ok(keys)
+    }
 }
 
 /// A secret has 244 random bits, so a slow hash would add nothing.

@@ -1,62 +1,71 @@
-//! The users' indexes that are in memory, kept under a budget.
+//! Loads each user's indexes on demand, and keeps them up to date with the store.
 
-use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use parking_lot::{Mutex, RwLock};
-use remanent_store::{Head, Partition};
+use parking_lot::{Mutex, RwLock, RwLockWriteGuard};
+use remanent_search::{SearchMode, Tuning};
+use remanent_store::{Head, Partition, Store};
 
-use super::user_index::UserIndex;
-use crate::index::Ledger;
-use crate::inference::Model;
+use super::lru::Lru;
+use crate::index::{Ledger, SearchEngine, Snapshot, UserIndex};
+use crate::inference::{Model, Models};
 use crate::model::Result;
-use crate::recall::Level;
-use crate::storage::Engine;
+use crate::storage::Db;
 
-type Shared = Arc<Loaded>;
+pub(crate) struct Indexes {
+    pub(super) db: Db,
+    pub tuning: Tuning,
+    pub search: Option<SearchEngine>,
+    cache: Lru,
+    budget: usize,
+}
 
-/// What is in memory of one user. Each half is loaded when it is first needed.
+/// What is in memory of one user. Each part is loaded when it is first needed.
 #[derive(Default)]
 pub(crate) struct Loaded {
-    pub(crate) messages: RwLock<UserIndex>,
-    /// In place of that, when the index is in a cluster.
-    pub(crate) level: Mutex<Option<Arc<Level>>>,
+    pub messages: RwLock<UserIndex>,
+    /// Takes the place of `messages` when the index is in a search engine.
+    pub(super) snapshot: Mutex<Option<Arc<Snapshot>>>,
     pub facts: RwLock<Ledger>,
-    pub(crate) message_bytes: AtomicUsize,
+    pub(super) message_bytes: AtomicUsize,
     fact_bytes: AtomicUsize,
 }
 
-impl Engine {
-    /// The user's facts, level with the store.
-    pub fn load_facts(&self, user: &Partition) -> Result<Shared> {
-        self.load_facts_at(user, self.store.head(user)?, None, false)
+impl Indexes {
+    pub fn new(db: &Db, tuning: Tuning, search: Option<SearchEngine>, budget: usize) -> Self {
+        Self { db: db.unchecked(), tuning, search, cache: Lru::default(), budget }
     }
 
-    /// The same at a head that has just been read. Comparing them with each other needs them
-    /// `indexed`, with `model`'s vectors.
-    pub fn load_facts_at(
-        &self,
-        user: &Partition,
-        head: Head,
-        model: Option<&Model>,
-        indexed: bool,
-    ) -> Result<Shared> {
-        let loaded = self.loaded(user, head);
-        self.level_facts(user, head, &loaded, model, indexed)?;
+    /// The embedding model for queries, unless search is set to go by keywords alone.
+    pub fn query_model<'a>(&self, models: &'a Models) -> Option<Result<&'a Model>> {
+        (self.tuning.mode != SearchMode::Sparse).then(|| models.model())
+    }
+
+    /// The user's cached indexes, which may be empty or out of date.
+    pub fn cached(&self, user: &Partition, head: Head) -> Arc<Loaded> {
+        if head.epoch != 0 {
+            return self.cache.get(user);
+        }
+        // Another process may have erased the user, and then not even their id may stay.
+        self.evict(user);
+        Arc::default()
+    }
+
+    pub fn evict(&self, user: &Partition) {
+        self.cache.evict(user);
+    }
+
+    /// The user's facts, up to date with the store.
+    pub fn load_facts(&self, user: &Partition) -> Result<Arc<Loaded>> {
+        let head = self.db.head(user)?;
+        let loaded = self.cached(user, head);
+        self.sync_facts(user, head, &loaded, None, false)?;
         Ok(loaded)
     }
 
-    pub(crate) fn loaded(&self, user: &Partition, head: Head) -> Shared {
-        if head.epoch != 0 {
-            return self.indexes.get(user);
-        }
-        // Another process may have erased the user, of whom not even the id may stay.
-        self.indexes.evict(user);
-        Shared::default()
-    }
-
-    pub(crate) fn level_facts(
+    /// Brings the facts up to `head`. Searching them needs them `indexed`, with `model`'s vectors.
+    pub fn sync_facts(
         &self,
         user: &Partition,
         head: Head,
@@ -67,96 +76,51 @@ impl Engine {
         let fingerprint = model.map(|model| model.info().fingerprint);
         if !loaded.facts.read().is_level(head, fingerprint, indexed) {
             let mut ledger = loaded.facts.write();
-            ledger.catch_up(&*self.store, user, fingerprint, indexed)?;
+            ledger.catch_up(&self.db, user, fingerprint, indexed)?;
             loaded.fact_bytes.store(ledger.bytes(), Ordering::Relaxed);
         }
         let bytes =
             [&loaded.message_bytes, &loaded.fact_bytes].map(|it| it.load(Ordering::Relaxed));
-        self.indexes.resize(user, bytes.iter().sum(), self.options.index_bytes);
+        self.cache.resize(user, bytes.iter().sum(), self.budget);
         Ok(())
     }
-}
 
-#[derive(Default)]
-pub(crate) struct Indexes(Mutex<Cache>);
-
-#[derive(Default)]
-struct Cache {
-    by_user: HashMap<Partition, Entry>,
-    /// By [`Entry::last_use`].
-    by_use: BTreeMap<u64, Partition>,
-    uses: u64,
-    bytes: usize,
-}
-
-struct Entry {
-    index: Shared,
-    last_use: u64,
-    bytes: usize,
-}
-
-impl Indexes {
-    /// The user's index, which is empty or behind until it has caught up.
-    fn get(&self, user: &Partition) -> Shared {
-        let loaded = &mut *self.0.lock();
-        loaded.uses += 1;
-        let entry = loaded.by_user.entry(user.clone()).or_insert_with(|| Entry {
-            index: Shared::default(),
-            last_use: 0,
-            bytes: 0,
-        });
-        loaded.by_use.remove(&entry.last_use);
-        entry.last_use = loaded.uses;
-        loaded.by_use.insert(entry.last_use, user.clone());
-        Arc::clone(&entry.index)
-    }
-
-    /// Notes the size of a user's index, and drops others, least recently used first, until all fit `budget`.
-    fn resize(&self, user: &Partition, bytes: usize, budget: usize) {
-        let mut dropped = Vec::new();
-        let mut loaded = self.0.lock();
-        let Some(entry) = loaded.by_user.get_mut(user) else { return };
-        let before = std::mem::replace(&mut entry.bytes, bytes);
-        loaded.bytes = loaded.bytes - before + bytes;
-        while loaded.bytes > budget {
-            let Some(oldest) = loaded.by_use.values().find(|&other| other != user).cloned() else {
-                break;
-            };
-            dropped.push(loaded.remove(&oldest));
+    /// Brings the in-memory indexes up to `head`, and returns the model if one is wanted.
+    pub fn sync<'a>(
+        &self,
+        models: &'a Models,
+        user: &Partition,
+        head: Head,
+        loaded: &Loaded,
+    ) -> Result<Option<Result<&'a Model>>> {
+        let is_cold = !models.embedder_is_loaded() && !models.is_without_model();
+        if is_cold && !loaded.messages.read().is_level(head, None) {
+            // A cold start has slow parts that can run side by side.
+            std::thread::scope(|scope| {
+                let beside = || {
+                    let model = self.query_model(models)?.ok()?;
+                    self.sync_facts(user, head, loaded, Some(model), true).ok()?;
+                    model.calibration().ok()
+                };
+                let _ = std::thread::Builder::new().spawn_scoped(scope, beside);
+                loaded.messages.write().catch_up(&self.db, user)
+            })?;
         }
-        // Freeing an index takes a while, and other users need not wait for it.
-        drop(loaded);
-    }
-
-    pub fn evict(&self, user: &Partition) {
-        let _dropped = self.0.lock().remove(user);
-    }
-}
-
-impl Cache {
-    fn remove(&mut self, user: &Partition) -> Option<Entry> {
-        let entry = self.by_user.remove(user)?;
-        self.by_use.remove(&entry.last_use);
-        self.bytes -= entry.bytes;
-        Some(entry)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_least_recently_used_go_first_and_the_one_in_use_stays() {
-        let indexes = Indexes::default();
-        let touch = |name: &str, bytes| {
-            let user = Partition::user("t", name);
-            indexes.get(&user);
-            indexes.resize(&user, bytes, 100);
-            indexes.0.lock().by_use.values().map(|user| user.user.as_str()).collect::<String>()
-        };
-        assert_eq!([touch("a", 40), touch("b", 40), touch("a", 40)], ["a", "ab", "ba"]);
-        assert_eq!(touch("c", 40), "ac");
-        assert_eq!(touch("d", 500), "d");
+        let model = if head.epoch == 0 { None } else { self.query_model(models) };
+        let usable = model.clone().and_then(Result::ok);
+        let mut messages = loaded.messages.read();
+        if !messages.is_level(head, usable) {
+            drop(messages);
+            let mut behind = loaded.messages.write();
+            behind.catch_up(&self.db, user)?;
+            if let Some(model) = usable {
+                behind.use_model(&self.db, models, user, model)?;
+            }
+            messages = RwLockWriteGuard::downgrade(behind);
+        }
+        loaded.message_bytes.store(messages.index.bytes(), Ordering::Relaxed);
+        drop(messages);
+        self.sync_facts(user, head, loaded, usable, true)?;
+        Ok(model)
     }
 }

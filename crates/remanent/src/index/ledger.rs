@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use remanent_facts::{Known, Reader, Reading};
 use remanent_search::Index;
-use remanent_store::{Head, KeyRange, Partition, Record, Store};
+use remanent_store::{Head, Partition, Record};
 
-use crate::index::{Labeller, fact_document};
+use crate::index::{Cursor, Labeller, Update, fact_document};
 use crate::model::{Fact, Moment, Result};
-use crate::storage::{self, FACT_VECTORS, FACTS, FactKey, Owner, StoredFact};
+use crate::storage::{self, Db, FACT_VECTORS, FACTS, FactKey, Owner, StoredFact};
 
 /// What a fact takes besides its strings: its record, and its entries in the maps.
 const OVERHEAD_BYTES: usize = size_of::<StoredFact>() + 250;
@@ -27,7 +27,7 @@ pub(crate) struct Ledger {
     /// Only consolidation needs these, so they are made when it first asks.
     readings: HashMap<Owner, Known>,
     unread: BTreeSet<FactKey>,
-    head: Head,
+    cursor: Cursor,
     /// The model whose vectors are loaded.
     fingerprint: Option<u64>,
     bytes: usize,
@@ -36,16 +36,15 @@ pub(crate) struct Ledger {
 impl Ledger {
     /// Whether it holds everything up to `head`, with a model's vectors if one is named.
     pub fn is_level(&self, head: Head, fingerprint: Option<u64>, indexed: bool) -> bool {
-        self.head.epoch == head.epoch
+        self.cursor.has_reached(head)
             && (self.is_indexed || !indexed)
-            && self.head.version >= head.version
             && fingerprint.is_none_or(|_| self.fingerprint == fingerprint)
     }
 
     /// Applies the store's changes, or loads everything again after an erasure or a long absence.
     pub fn catch_up(
         &mut self,
-        store: &dyn Store,
+        db: &Db,
         user: &Partition,
         fingerprint: Option<u64>,
         indexed: bool,
@@ -55,28 +54,21 @@ impl Ledger {
                 self.index.insert(fact_document(key, fact, Labeller::Local));
             }
         }
-        let changes = store.changes(user, self.head)?;
-        match changes.keys.filter(|_| !self.index.is_fragmented()) {
-            Some(changes) => {
-                let names = [FACTS.name, FACT_VECTORS.name];
-                let ours = changes.iter().filter(|change| names.contains(&&*change.collection));
-                let keys: BTreeSet<_> = ours.map(|change| &*change.key).collect();
-                for keys in Vec::from_iter(keys).chunks(500) {
-                    self.apply(store, user, keys)?;
+        let (update, cursor) = self.cursor.next(db, user)?;
+        match update {
+            Update::Apply(changed) if !self.index.is_fragmented() => {
+                for keys in changed.of(&[FACTS, FACT_VECTORS]).chunks(500) {
+                    self.apply(db, user, keys)?;
                 }
             }
-            None => {
+            _ => {
                 *self = Self { is_indexed: self.is_indexed, ..Self::default() };
-                storage::for_each_page(store, user, FACTS, KeyRange::default(), |records| {
-                    records.iter().try_for_each(|record| self.insert(record))
-                })?;
+                db.for_each(user, FACTS, |record| self.insert(record))?;
             }
         }
-        self.head = changes.head;
+        self.cursor = cursor;
         if let Some(wanted) = fingerprint.filter(|_| self.fingerprint != fingerprint) {
-            storage::for_each_page(store, user, FACT_VECTORS, KeyRange::default(), |records| {
-                records.iter().try_for_each(|record| self.set_vectors(record, wanted))
-            })?;
+            db.for_each(user, FACT_VECTORS, |record| self.set_vectors(record, wanted))?;
             self.fingerprint = fingerprint;
         }
         Ok(())
@@ -110,7 +102,7 @@ impl Ledger {
     /// A fact as callers see it.
     pub fn show(&self, user: &str, key: FactKey, fact: &StoredFact, at: Moment) -> Fact {
         let evidence = fact.evidence.iter().filter_map(|&key| self.get(key));
-        Fact::new(user, (key, fact), evidence.map(|fact| &**fact), at)
+        fact.to_fact(user, key, evidence.map(|fact| &**fact), at)
     }
 
     /// Reads the facts that have not been read yet, for [`Self::readings`].
@@ -136,13 +128,13 @@ impl Ledger {
         self.bytes + self.index.bytes() + self.readings.values().map(Known::bytes).sum::<usize>()
     }
 
-    fn apply(&mut self, store: &dyn Store, user: &Partition, keys: &[&[u8]]) -> Result<()> {
-        for (key, record) in keys.iter().zip(storage::get(store, user, FACTS, keys)?) {
+    fn apply(&mut self, db: &Db, user: &Partition, keys: &[&[u8]]) -> Result<()> {
+        for (key, record) in keys.iter().zip(db.get_many(user, FACTS, keys)?) {
             self.remove(FactKey::decode(key)?);
             record.iter().try_for_each(|record| self.insert(record))?;
         }
         let Some(fingerprint) = self.fingerprint else { return Ok(()) };
-        let vectors = storage::get(store, user, FACT_VECTORS, keys)?;
+        let vectors = db.get_many(user, FACT_VECTORS, keys)?;
         vectors.iter().flatten().try_for_each(|record| self.set_vectors(record, fingerprint))
     }
 
@@ -188,4 +180,32 @@ impl Ledger {
 
 fn size(fact: &StoredFact) -> usize {
     OVERHEAD_BYTES + fact.text.len() + 200 * fact.sources.len() + 16 * fact.evidence.len()
+}
+
+impl Ledger {
+    /// An insight that quotes facts is out of date as soon as one of them is.
+    pub fn has_stale_quote(&self, fact: &StoredFact, at: Moment) -> bool {
+        let is_stale = |&key: &FactKey| self.holding(key, at).is_none();
+        fact.is_insight() && fact.quoted && fact.evidence.iter().any(is_stale)
+    }
+
+    fn holding(&self, key: FactKey, at: Moment) -> Option<&Arc<StoredFact>> {
+        self.get(key).filter(|fact| fact.holds_at(at))
+    }
+
+    /// A fact as it reads `at` a time. An insight that quotes loses the facts that no longer hold,
+    /// and is nothing without any: when one expires, no write comes to regroup them.
+    pub fn requoted(&self, fact: &Arc<StoredFact>, at: Moment) -> Option<Arc<StoredFact>> {
+        if !self.has_stale_quote(fact, at) {
+            return Some(Arc::clone(fact));
+        }
+        let holding = |&key: &FactKey| Some((key, self.holding(key, at)?));
+        let (evidence, quotes): (Vec<_>, Vec<_>) = (fact.evidence.iter().filter_map(holding))
+            .map(|(key, quoted)| (key, quoted.as_sentence()))
+            .unzip();
+        let text = fact.text.strip_suffix(fact.value())?.to_owned() + &quotes.join(" ");
+        let dates = fact.dates.iter().filter(|it| text.contains(&it.text)).cloned().collect();
+        let fact = StoredFact { text, dates, evidence, ..(**fact).clone() };
+        (!quotes.is_empty()).then(|| Arc::new(fact))
+    }
 }

@@ -1,16 +1,17 @@
 //! Keeps one user's index level with the store.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::sync::mpsc;
 use std::thread;
 
 use remanent_search::{Embedding, Index, Key};
-use remanent_store::{Change, Head, KeyRange, Partition, Record, Store};
+use remanent_store::{Head, KeyRange, Partition, Record};
 
 use super::documents::{Labeller, document};
-use crate::inference::Model;
+use crate::index::{ChangedKeys, Cursor, Update};
+use crate::inference::{Model, Models};
 use crate::model::{Error, Message, Notice, NoticeKind, Result, counted};
-use crate::storage::{self, Engine, MESSAGES, MessageKey, VECTORS};
+use crate::storage::{self, Db, MESSAGES, MessageKey, VECTORS};
 
 /// Up to this much waiting text is embedded on the spot, so that a recall straight after a write
 /// finds it by meaning too.
@@ -20,7 +21,7 @@ const RECENT_BYTES: usize = 16 << 10;
 #[derive(Default)]
 pub(crate) struct UserIndex {
     pub index: Index,
-    head: Head,
+    cursor: Cursor,
     /// The model whose vectors are loaded.
     fingerprint: Option<u64>,
     /// Messages whose stored vectors are another model's.
@@ -32,35 +33,40 @@ pub(crate) struct UserIndex {
 impl UserIndex {
     /// Whether it holds everything up to `head`, with `model`'s vectors.
     pub fn is_level(&self, head: Head, model: Option<&Model>) -> bool {
-        self.head.epoch == head.epoch
-            && self.head.version >= head.version
+        self.cursor.has_reached(head)
             && model.is_none_or(|model| self.fingerprint == Some(model.info().fingerprint))
     }
 
     /// Applies the store's changes, or loads everything again after an erasure or a long absence.
-    pub fn catch_up(&mut self, store: &dyn Store, user: &Partition) -> Result<()> {
-        let changes = store.changes(user, self.head)?;
-        match changes.keys.filter(|_| !self.index.is_fragmented()) {
-            Some(keys) => self.apply(store, user, &keys)?,
-            None => self.load(store, user)?,
+    pub fn catch_up(&mut self, db: &Db, user: &Partition) -> Result<()> {
+        let (update, cursor) = self.cursor.next(db, user)?;
+        match update {
+            Update::Apply(changed) if !self.index.is_fragmented() => {
+                self.apply(db, user, &changed)?
+            }
+            _ => self.load(db, user)?,
         }
-        // Records may be newer than this head. Their changes will be applied again, which is harmless.
-        self.head = changes.head;
+        self.cursor = cursor;
         Ok(())
     }
 
     /// Loads the model's stored vectors if it has not, and makes the few that are still to come.
-    pub fn use_model(&mut self, engine: &Engine, user: &Partition, model: &Model) -> Result<()> {
-        let store = &*engine.store;
+    pub fn use_model(
+        &mut self,
+        db: &Db,
+        models: &Models,
+        user: &Partition,
+        model: &Model,
+    ) -> Result<()> {
         let fingerprint = model.info().fingerprint;
         if self.fingerprint != Some(fingerprint) {
-            storage::for_each_page(store, user, VECTORS, KeyRange::default(), |records| {
-                records.iter().try_for_each(|record| self.set_vectors(record, fingerprint))
-            })?;
+            db.for_each(user, VECTORS, |record| self.set_vectors(record, fingerprint))?;
             self.fingerprint = Some(fingerprint);
         }
         let waiting = self.index.unembedded_count();
-        for (key, vectors) in embed_recent(engine, user, model, waiting, self.index.unembedded())? {
+        for (key, vectors) in
+            embed_recent(db, models, user, model, waiting, self.index.unembedded())?
+        {
             self.index.set_vectors(key, &vectors);
         }
         Ok(())
@@ -71,11 +77,11 @@ impl UserIndex {
     }
 
     /// Starts again from the store. One thread reads and parses messages while this one indexes them.
-    fn load(&mut self, store: &dyn Store, user: &Partition) -> Result<()> {
+    fn load(&mut self, db: &Db, user: &Partition) -> Result<()> {
         *self = Self::default();
         let (sender, pages) = mpsc::sync_channel(2);
         let read = move || {
-            storage::for_each_page(store, user, MESSAGES, KeyRange::default(), |records| {
+            db.for_each_page(user, MESSAGES, KeyRange::default(), |records| {
                 let decode = |record: &Record| {
                     Ok((
                         MessageKey::decode(&record.key)?,
@@ -97,18 +103,9 @@ impl UserIndex {
         })
     }
 
-    fn apply(&mut self, store: &dyn Store, user: &Partition, changes: &[Change]) -> Result<()> {
-        let changed = |names: &[&str]| {
-            let changes =
-                changes.iter().filter(|change| names.contains(&change.collection.as_str()));
-            changes
-                .map(|change| &*change.key)
-                .collect::<BTreeSet<_>>()
-                .into_iter()
-                .collect::<Vec<_>>()
-        };
-        for keys in changed(&[MESSAGES.name]).chunks(500) {
-            for (key, record) in keys.iter().zip(storage::get(store, user, MESSAGES, keys)?) {
+    fn apply(&mut self, db: &Db, user: &Partition, changed: &ChangedKeys) -> Result<()> {
+        for keys in changed.of(&[MESSAGES]).chunks(500) {
+            for (key, record) in keys.iter().zip(db.get_many(user, MESSAGES, keys)?) {
                 let key = MessageKey::decode(key)?;
                 self.foreign.remove(&key.number());
                 self.damaged.remove(&key.number());
@@ -119,7 +116,7 @@ impl UserIndex {
             }
         }
         let Some(fingerprint) = self.fingerprint else { return Ok(()) };
-        let vectors = storage::get(store, user, VECTORS, &changed(&[MESSAGES.name, VECTORS.name]))?;
+        let vectors = db.get_many(user, VECTORS, &changed.of(&[MESSAGES, VECTORS]))?;
         vectors.iter().flatten().try_for_each(|record| self.set_vectors(record, fingerprint))
     }
 
@@ -146,18 +143,19 @@ impl UserIndex {
 
 /// Makes the vectors of the messages that are `waiting` for them, if they are few.
 pub(crate) fn embed_recent(
-    engine: &Engine,
+    db: &Db,
+    models: &Models,
     user: &Partition,
     model: &Model,
     waiting: usize,
     keys: impl Iterator<Item = Key>,
 ) -> Result<Vec<(Key, Vec<Embedding>)>> {
     // A server may take seconds, during which this user's other recalls would wait.
-    if engine.embeds_remotely() || !(1..=RECENT_MESSAGES).contains(&waiting) {
+    if models.embeds_remotely() || !(1..=RECENT_MESSAGES).contains(&waiting) {
         return Ok(Vec::new());
     }
     let keys: Vec<MessageKey> = keys.map(Into::into).collect();
-    let messages = storage::read_messages(&*engine.store, user, &keys)?;
+    let messages = db.read_messages(user, &keys)?;
     let mut room = RECENT_BYTES;
     let present = keys
         .iter()

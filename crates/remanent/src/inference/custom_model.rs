@@ -1,5 +1,6 @@
 //! Models that the Python package registers, in place of those on servers.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
@@ -10,7 +11,6 @@ use remanent_models::{
 use sha2::{Digest, Sha256};
 
 use crate::config::Endpoint;
-use crate::memory::Options;
 use crate::model::Result;
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;
@@ -44,7 +44,10 @@ pub trait CustomModel: Send + Sync {
     }
 }
 
-/// A [`CustomModel`] as the engine uses it, with its answers checked.
+/// By the name that an endpoint gives as its `model`.
+pub(crate) type CustomModels = HashMap<String, Arc<dyn CustomModel>>;
+
+/// Adapts a [`CustomModel`] to the model traits, and validates its answers.
 pub(crate) struct Custom {
     model: Arc<dyn CustomModel>,
     info: EmbedderInfo,
@@ -54,8 +57,8 @@ pub(crate) struct Custom {
 
 impl Custom {
     /// The model that is registered under the name that `endpoint` gives.
-    pub fn at(endpoint: &Endpoint, options: &Options) -> Option<Self> {
-        let (model, name) = (options.custom_models.get(&endpoint.model)?, endpoint.model.clone());
+    pub fn at(endpoint: &Endpoint, models: &CustomModels) -> Option<Self> {
+        let (model, name) = (models.get(&endpoint.model)?, endpoint.model.clone());
         Some(Self {
             model: Arc::clone(model),
             info: EmbedderInfo { name, fingerprint: 0, dimensions: 0, multilingual: true },

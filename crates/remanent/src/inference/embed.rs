@@ -1,30 +1,22 @@
 //! Vectors of callers' own texts.
 
-use super::models::PASSAGE_TOKENS;
-use crate::memory::Memory;
+use super::models::{Models, PASSAGE_TOKENS};
 use crate::model::{Error, Result};
 
-impl Memory {
-    /// Loads the embedding model, if that has yet to be done, and returns its name.
-    pub fn embedding_model(&self) -> Result<String> {
-        Ok(self.engine.model()?.info().name.clone())
-    }
-
-    /// One vector of unit length for each text. That of a long text is the mean of its passages',
-    /// so none of it is cut off.
+impl Models {
     pub fn embed(&self, texts: &[impl AsRef<str>]) -> Result<Vec<Vec<f32>>> {
-        let most = self.limits().page_size;
+        let most = self.settings.limits.page_size;
         if texts.len() > most {
             return Err(Error::invalid(format!("there are over {most} texts (page_size)")));
         }
         let mut passages = Vec::new();
         for text in texts.iter().map(AsRef::as_ref) {
-            self.limits().check_text("input", text).map_err(Error::invalid)?;
+            self.settings.limits.check_text("input", text).map_err(Error::invalid)?;
             let own = remanent_text::passages(text, PASSAGE_TOKENS);
             // Servers refuse an empty text.
             passages.push(if text.trim().is_empty() { vec![" "] } else { own });
         }
-        let mut vectors = self.engine.model()?.embed_texts(&passages.concat())?.into_iter();
+        let mut vectors = self.model()?.embed_texts(&passages.concat())?.into_iter();
         Ok(passages.iter().map(|own| mean(own.iter().zip(&mut vectors))).collect())
     }
 }

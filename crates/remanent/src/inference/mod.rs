@@ -8,12 +8,13 @@ mod models;
 mod monitor;
 pub(crate) mod reasoning;
 
-pub(crate) use custom_model::Custom;
 pub use custom_model::CustomModel;
+pub(crate) use custom_model::{Custom, CustomModels};
 pub(crate) use llm::{
     Asker, Entry, Heard, Judgement, Llm, Llms, MAX_FACT_BYTES, Replies, Verdict, person, spelt,
 };
 pub(crate) use models::{Model, Models, PASSAGE_TOKENS};
 pub use monitor::StepCost;
 pub(crate) use monitor::{Monitor, OnCost};
+pub(crate) use reasoning::ReasoningFilter;
 pub use reasoning::without_reasoning;

@@ -14,9 +14,10 @@ use remanent_store::{Batch, Partition, Record};
 use serde::{Deserialize, Serialize};
 
 use super::calibration::calibrate;
-use crate::inference::Custom;
-use crate::model::{Error, ErrorKind, Notice, NoticeKind, Result, Stage};
-use crate::storage::{self, Engine, SETTINGS};
+use crate::config::Settings;
+use crate::inference::{Custom, CustomModels, Llms, Monitor};
+use crate::model::{Error, ErrorKind, Notice, NoticeKind, Reporter, Result, Stage};
+use crate::storage::{Db, SETTINGS};
 
 /// The longest passage that gets a vector of its own. Small models blur longer ones.
 pub(crate) const PASSAGE_TOKENS: usize = 192;
@@ -25,8 +26,14 @@ const MODEL_SETTING: &str = "model";
 /// How long a failure to load stands, so that each call does not wait for a dead network.
 const RETRY_AFTER: Duration = Duration::from_secs(60);
 
-#[derive(Default)]
 pub(crate) struct Models {
+    pub settings: Arc<Settings>,
+    pub llms: Llms,
+    pub monitor: Arc<Monitor>,
+    /// Where the store's model is recorded.
+    db: Db,
+    custom: CustomModels,
+    progress: Reporter,
     embedder: Lazy<Model>,
     reranker: Lazy<Box<dyn Reranker>>,
     /// For when there is no model.
@@ -114,23 +121,34 @@ impl Model {
 }
 
 impl Models {
+    pub fn new(
+        db: &Db,
+        settings: &Arc<Settings>,
+        llms: Llms,
+        custom: CustomModels,
+        progress: Reporter,
+    ) -> Self {
+        let (embedder, reranker, grammar) = Default::default();
+        let (db, settings, monitor) =
+            (db.unchecked(), Arc::clone(settings), Arc::clone(&llms.monitor));
+        Self { settings, llms, monitor, db, custom, progress, embedder, reranker, grammar }
+    }
+
     pub fn embedder_is_loaded(&self) -> bool {
         self.embedder.loaded.get().is_some()
     }
-}
 
-impl Engine {
     pub fn model(&self) -> Result<&Model> {
-        self.models.embedder.get(|| {
+        self.embedder.get(|| {
             let new = |embedder: Arc<dyn Embedder>| {
                 let reader = Reader::new(Some(Arc::clone(&embedder)));
                 Model { embedder, reader, calibration: OnceLock::new() }
             };
-            let name = match (&self.options.model, &self.options.config.embedding) {
+            let name = match (&self.settings.model, &self.settings.config.embedding) {
                 (Some(name), _) => name.clone(),
                 (None, Some(endpoint)) => {
                     let on_call = self.on_call("embed");
-                    return Ok(new(match Custom::at(endpoint, &self.options) {
+                    return Ok(new(match Custom::at(endpoint, &self.custom) {
                         Some(custom) => Arc::new(custom.metered(on_call).measured()?),
                         None => Arc::new(RemoteEmbedder::connect(endpoint, on_call)?),
                     }));
@@ -151,18 +169,18 @@ impl Engine {
     }
 
     pub fn reader<'a>(&'a self, model: Option<&'a Model>) -> &'a Reader {
-        model.map_or_else(|| self.models.grammar.get_or_init(|| Reader::new(None)), |it| &it.reader)
+        model.map_or_else(|| self.grammar.get_or_init(|| Reader::new(None)), |it| &it.reader)
     }
 
     /// Whether the caller asked for keywords only.
     pub fn is_without_model(&self) -> bool {
-        self.options.model.as_deref() == Some(NO_MODEL)
+        self.settings.model.as_deref() == Some(NO_MODEL)
     }
 
     pub fn reranker(&self) -> Result<&dyn Reranker> {
         let load = || -> Result<Box<dyn Reranker>> {
-            Ok(match (self.options.reranker.as_deref(), &self.options.config.rerank) {
-                (None, Some(endpoint)) => match Custom::at(endpoint, &self.options) {
+            Ok(match (self.settings.reranker.as_deref(), &self.settings.config.rerank) {
+                (None, Some(endpoint)) => match Custom::at(endpoint, &self.custom) {
                     Some(custom) => Box::new(custom.metered(self.on_call("rerank"))),
                     None => Box::new(RemoteReranker::new(endpoint, self.on_call("rerank"))?),
                 },
@@ -172,13 +190,27 @@ impl Engine {
                 }
             })
         };
-        Ok(&**self.models.reranker.get(load)?)
+        Ok(&**self.reranker.get(load)?)
+    }
+
+    /// Each text's probability of answering the query, by the rerank model.
+    pub fn rerank(&self, query: &str, texts: &[&str]) -> Result<Vec<f32>> {
+        // The local model learned from web searches, and is far too sure that a personal note is no answer.
+        let temperature = if self.settings.config.rerank.is_some() { 1.0 } else { 3.0 };
+        let logits = self.reranker()?.score(query, texts)?;
+        Ok(logits.iter().map(|logit| 1.0 / (1.0 + (-logit / temperature).exp())).collect())
+    }
+
+    /// Loads the embedding model, and returns a notice if the store's vectors are another's.
+    pub fn model_change(&self) -> Result<Option<Notice>> {
+        let model = self.model()?;
+        self.model_setting()?.map_or(Ok(None), |_| self.adopt_model(model, false))
     }
 
     /// Makes `model` the store's own, if it has none or if `replace`. Says so if it keeps another.
     pub fn adopt_model(&self, model: &Model, replace: bool) -> Result<Option<Notice>> {
         let EmbedderInfo { name, fingerprint, .. } = model.info();
-        self.transact(|| {
+        self.db.transact(|| {
             let record = self.model_setting()?;
             match record.as_ref().map(StoreModel::decode) {
                 Some(Ok(own)) if own.fingerprint == *fingerprint => Ok((None, None)),
@@ -206,12 +238,12 @@ impl Engine {
     }
 
     pub fn embeds_remotely(&self) -> bool {
-        self.options.model.is_none() && self.options.config.embedding.is_some()
+        self.settings.model.is_none() && self.settings.config.embedding.is_some()
     }
 
     /// The default rerank model knows only English.
     pub fn can_rerank(&self, query: &str) -> bool {
-        let is_chosen = self.options.reranker.is_some() || self.options.config.rerank.is_some();
+        let is_chosen = self.settings.reranker.is_some() || self.settings.config.rerank.is_some();
         is_chosen || remanent_text::is_mostly_latin(query)
     }
 
@@ -221,13 +253,13 @@ impl Engine {
     }
 
     pub fn model_setting(&self) -> Result<Option<Record>> {
-        storage::get_one(&*self.store, &Partition::root(), SETTINGS, MODEL_SETTING)
+        self.db.get_one(&Partition::root(), SETTINGS, MODEL_SETTING)
     }
 
     fn load_options(&self) -> LoadOptions {
-        let progress = self.options.progress.clone();
+        let progress = self.progress.clone();
         LoadOptions {
-            threads: self.options.threads,
+            threads: self.settings.threads.map(Into::into),
             on_download: Some(Arc::new(move |download| {
                 let subject = format!("{}/{}", download.model, download.file);
                 progress.report(Stage::Downloading, &subject, download.received, download.total);

@@ -8,8 +8,6 @@ use parking_lot::Mutex;
 use remanent_models::Usage;
 use serde::Serialize;
 
-use crate::memory::Memory;
-
 /// What one step has cost since the [`Memory`] was opened.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -46,6 +44,10 @@ impl Monitor {
         Self { totals: Mutex::default(), on_cost }
     }
 
+    pub fn totals(&self) -> Vec<StepCost> {
+        self.totals.lock().values().cloned().collect()
+    }
+
     pub fn ran(&self, step: &str, took: Duration) {
         self.count(step, |cost| {
             cost.runs += 1;
@@ -75,12 +77,5 @@ impl Monitor {
             add(&mut alone);
             on_cost(&alone);
         }
-    }
-}
-
-impl Memory {
-    /// Calls, tokens and time for each step that has run in this process, for all tenants.
-    pub fn costs(&self) -> Vec<StepCost> {
-        self.engine.monitor.totals.lock().values().cloned().collect()
     }
 }

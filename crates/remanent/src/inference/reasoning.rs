@@ -9,20 +9,20 @@ const CLOSE: &str = "</think>";
 pub fn without_reasoning(reply: &str) -> String {
     // Some templates open the block in the prompt, so that the reply only closes it.
     let opened = reply.split_once(CLOSE).filter(|(before, _)| !before.contains(OPEN));
-    let mut filter = Filter::default();
+    let mut filter = ReasoningFilter::default();
     filter.push(opened.map_or(reply, |(_, after)| after)) + &filter.finish()
 }
 
 /// Holds back what is reasoning, or may yet turn out to be.
 #[derive(Default)]
-pub(crate) struct Filter {
+pub(crate) struct ReasoningFilter {
     held: String,
     /// Whether `held` starts with an open block.
     is_inside: bool,
     has_spoken: bool,
 }
 
-impl Filter {
+impl ReasoningFilter {
     /// What can be shown, now that this piece has come.
     pub fn push(&mut self, piece: &str) -> String {
         // Only the end of what is held can be part of a tag.
@@ -74,7 +74,8 @@ mod tests {
         ] {
             assert_eq!(without_reasoning(reply), expected);
             for size in 1..9 {
-                let (mut filter, characters) = (Filter::default(), Vec::from_iter(reply.chars()));
+                let (mut filter, characters) =
+                    (ReasoningFilter::default(), Vec::from_iter(reply.chars()));
                 let pieces = characters.chunks(size).map(|it| filter.push(&String::from_iter(it)));
                 assert_eq!(pieces.collect::<String>() + &filter.finish(), expected, "{size}");
             }

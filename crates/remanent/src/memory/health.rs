@@ -1,11 +1,12 @@
 //! Looks the store and the models over.
 
-use remanent_store::{Finding, KeyRange};
+use remanent_store::{Finding, Store};
 use serde::Serialize;
 
 use crate::inference::Model;
 use crate::memory::Memory;
 use crate::model::{Notice, Result, counted};
+use crate::pipeline::Pipeline;
 use crate::storage::{
     self, DUE, FACTS, MESSAGES, Retry, StoredFact, UNCONSOLIDATED, UNEMBEDDED, UNEMBEDDED_FACTS,
     VECTORS,
@@ -42,15 +43,16 @@ struct Census {
 impl Memory {
     /// Checks the whole store, for every tenant, and loads the embedding model. It reads everything.
     pub fn check(&self) -> Result<Vec<Check>> {
-        self.require_whole_tenant("check the store")?;
+        let Pipeline { db, models, indexes, .. } = &self.pipeline;
+        db.access.require_whole_tenant("check the store")?;
         let mut checks = Vec::new();
-        for Finding { healthy, warning, detail } in self.engine.store.diagnose()? {
+        for Finding { healthy, warning, detail } in db.diagnose()? {
             checks.push(Check { subject: "store".into(), healthy, warning, detail });
         }
         let mut note = |subject: &str, healthy, detail| {
             checks.push(Check { subject: subject.into(), healthy, warning: false, detail });
         };
-        let model = self.engine.model();
+        let model = models.model();
         let census = self.census(model.as_ref().ok().copied())?;
         note(
             "messages",
@@ -65,7 +67,7 @@ impl Memory {
                 format!("{damaged} cannot be read: restore the store from a backup"),
             );
         }
-        let reader = if self.engine.options.config.llm.is_some() { "by an LLM" } else { "locally" };
+        let reader = if self.pipeline.config().llm.is_some() { "by an LLM" } else { "locally" };
         let (facts, unread) =
             (counted(census.facts, "fact"), counted(census.unconsolidated, "message"));
         note(
@@ -86,13 +88,15 @@ impl Memory {
             note("work", false, format!("{failed} failed, and will be tried again: {cause}"));
         }
         let fingerprint = model.as_ref().ok().map(|model| model.info().fingerprint);
-        for (healthy, detail) in self.engine.check_search(fingerprint)? {
+        for (healthy, detail) in
+            indexes.check_search(fingerprint, self.pipeline.config().search.distance)?
+        {
             note("search", healthy, detail);
         }
         let info = match model {
             Ok(model) => model.info(),
             Err(cause) => {
-                let wanted = !self.engine.is_without_model();
+                let wanted = !models.is_without_model();
                 note("model", !wanted, Notice::keywords_only(cause).message);
                 return Ok(checks);
             }
@@ -121,29 +125,24 @@ impl Memory {
     }
 
     fn census(&self, model: Option<&Model>) -> Result<Census> {
-        let store = &*self.engine.store;
-        let mut census = Census::default();
-        self.engine.for_each_user(None, |user| {
+        let (db, mut census) = (self.db(), Census::default());
+        db.for_each_user(None, |user| {
             census.users += 1;
-            census.waiting += store.count(user, UNEMBEDDED)?;
-            storage::for_each_page(store, user, MESSAGES, KeyRange::default(), |records| {
-                census.messages += records.len() as u64;
-                census.damaged += records
-                    .iter()
-                    .filter(|record| storage::decode_message(user, record).is_err())
-                    .count() as u64;
+            census.waiting += db.count(user, UNEMBEDDED)?;
+            census.unconsolidated += db.count(user, UNCONSOLIDATED)?;
+            db.for_each(user, MESSAGES, |record| {
+                census.messages += 1;
+                census.damaged += u64::from(storage::decode_message(user, record).is_err());
                 Ok(())
             })?;
-            census.unconsolidated += store.count(user, UNCONSOLIDATED)?;
-            storage::for_each_page(store, user, FACTS, KeyRange::default(), |records| {
-                census.facts += records.len() as u64;
-                let damaged = records.iter().filter(|it| StoredFact::decode(&it.value).is_err());
-                census.damaged_facts += damaged.count() as u64;
+            db.for_each(user, FACTS, |record| {
+                census.facts += 1;
+                census.damaged_facts += u64::from(StoredFact::decode(&record.value).is_err());
                 Ok(())
             })?;
             for queue in [DUE, UNEMBEDDED_FACTS, UNEMBEDDED, UNCONSOLIDATED] {
-                storage::for_each_page(store, user, queue, KeyRange::default(), |records| {
-                    for error in records.iter().filter_map(|it| Retry::decode(&it.value).error) {
+                db.for_each(user, queue, |record| {
+                    if let Some(error) = Retry::decode(&record.value).error {
                         (census.failed, census.last_failure) = (census.failed + 1, Some(error));
                     }
                     Ok(())
@@ -152,11 +151,9 @@ impl Memory {
             let Some(fingerprint) = model.map(|model| model.info().fingerprint) else {
                 return Ok(());
             };
-            storage::for_each_page(store, user, VECTORS, KeyRange::default(), |records| {
-                let foreign = records
-                    .iter()
-                    .filter(|record| storage::decode_vectors(&record.value, fingerprint).is_none());
-                census.foreign += foreign.count() as u64;
+            db.for_each(user, VECTORS, |record| {
+                census.foreign +=
+                    u64::from(storage::decode_vectors(&record.value, fingerprint).is_none());
                 Ok(())
             })
         })?;

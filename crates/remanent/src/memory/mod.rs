@@ -1,21 +1,27 @@
-//! The handle that callers hold. Its methods live beside the work that they do.
+//! The public facade. [`Memory`] holds a caller's access, and delegates to the layers below.
 
+mod conversations;
+mod facts;
+mod files;
 mod health;
+mod messages;
 mod options;
 mod schedule;
+mod state;
+mod transfer;
+mod work;
 
 use std::ffi::OsStr;
 use std::fmt;
 use std::sync::Arc;
 
-use remanent_store::Partition;
-
 pub use self::health::Check;
 pub use self::options::Options;
 pub use self::schedule::Schedule;
-use crate::model::{Error, ErrorKind, Limits, Result};
-use crate::pipeline::Background;
-use crate::storage::Engine;
+use crate::compat::memoryscope::{Service, Workflows};
+use crate::model::{Access, Limits, Result};
+use crate::pipeline::{Background, Pipeline};
+use crate::storage::Db;
 
 /// The memories of any number of users, in one store.
 ///
@@ -23,11 +29,9 @@ use crate::storage::Engine;
 /// may use one store at once.
 #[derive(Clone)]
 pub struct Memory {
-    pub(crate) engine: Arc<Engine>,
-    pub(crate) tenant: Arc<str>,
-    /// The one user whose data this handle may reach.
-    pub(crate) only: Option<Arc<str>>,
-    pub(crate) background: Option<Arc<Background>>,
+    pub(crate) pipeline: Pipeline,
+    workflows: Arc<Workflows>,
+    background: Option<Arc<Background>>,
 }
 
 impl Memory {
@@ -41,9 +45,9 @@ impl Memory {
 
     /// The same store as another tenant sees it. Tenants share nothing; the first is `default`.
     pub fn tenant(&self, tenant: &str) -> Result<Self> {
-        self.require_whole_tenant("change tenant")?;
-        self.check_id("tenant", tenant)?;
-        Ok(Self { tenant: tenant.into(), ..self.clone() })
+        self.db().access.require_whole_tenant("change tenant")?;
+        self.db().check_id("tenant", tenant)?;
+        Ok(self.with_access(Access { tenant: tenant.into(), ..self.db().access.clone() }))
     }
 
     /// A handle that reaches nothing but one user's data.
@@ -52,92 +56,54 @@ impl Memory {
     /// to the whole tenant. Lists hold only what is theirs, and other people's conversations and
     /// workflow states seem not to exist.
     pub fn only_user(&self, user: &str) -> Result<Self> {
-        self.check_user(user)?;
-        Ok(Self { only: Some(user.into()), ..self.clone() })
+        self.db().check_user(user)?;
+        Ok(self.with_access(Access { user: Some(user.into()), ..self.db().access.clone() }))
     }
 
     /// The tenant that it reaches.
     pub fn tenant_name(&self) -> &str {
-        &self.tenant
+        &self.db().access.tenant
     }
 
     /// The [one user](Self::only_user) that it is limited to, if any.
     pub fn sole_user(&self) -> Option<&str> {
-        self.only.as_deref()
+        self.db().access.user.as_deref()
     }
 
     /// The largest input that it accepts.
     pub fn limits(&self) -> &Limits {
-        &self.engine.options.limits
+        self.db().limits()
     }
 
-    pub(crate) fn with_options(store: &OsStr, options: Options) -> Result<Self> {
-        let engine = Arc::new(Engine::open(store, options)?);
-        let background =
-            engine.options.background.then(|| Background::start(&engine)).transpose()?;
-        let (tenant, background) = (Self::DEFAULT_TENANT.into(), background.map(Arc::new));
-        Ok(Self { engine, tenant, only: None, background })
+    pub(crate) fn new(
+        pipeline: Pipeline,
+        workflows: Arc<Workflows>,
+        background: Option<Background>,
+    ) -> Self {
+        Self { pipeline, workflows, background: background.map(Arc::new) }
     }
 
-    /// Tells the background that there may be something to embed.
-    pub(crate) fn wake(&self) {
+    pub(crate) fn db(&self) -> &Db {
+        &self.pipeline.db
+    }
+
+    pub(crate) fn with_access(&self, access: Access) -> Self {
+        Self { pipeline: self.pipeline.with_db(self.db().with_access(access)), ..self.clone() }
+    }
+
+    fn service(&self) -> Service<'_> {
+        Service { pipeline: &self.pipeline, workflows: &self.workflows }
+    }
+
+    /// Passes on the result of a write, and wakes the thread that embeds.
+    fn then_wake<T>(&self, result: T) -> T {
         self.background.iter().for_each(|background| background.wake());
-    }
-
-    /// The only way from a user's id to their data. An empty id would name the tenant's own.
-    pub(crate) fn partition(&self, user: &str) -> Result<Partition> {
-        self.check_user(user)?;
-        Ok(Partition::user(&self.tenant, user))
-    }
-
-    pub(crate) fn check_user(&self, user: &str) -> Result<()> {
-        self.check_id("user", user)?;
-        self.require_own(Some(user))
-    }
-
-    /// Whether this handle may see what has this owner, or none.
-    pub(crate) fn reaches(&self, owner: Option<&str>) -> bool {
-        self.only.is_none() || self.only.as_deref() == owner
-    }
-
-    pub(crate) fn require_own(&self, owner: Option<&str>) -> Result<()> {
-        if self.reaches(owner) {
-            return Ok(());
-        }
-        Err(Error::new(
-            ErrorKind::Forbidden,
-            "access is limited to one user, and `user` is not them",
-        ))
-    }
-
-    /// `action` completes "cannot …".
-    pub(crate) fn require_whole_tenant(&self, action: &str) -> Result<()> {
-        if self.only.is_none() {
-            return Ok(());
-        }
-        Err(Error::new(ErrorKind::Forbidden, format!("access limited to one user cannot {action}")))
-    }
-
-    /// The user that a filter names or, if it names none, the one that this handle is limited to.
-    pub(crate) fn narrowed<'a>(&'a self, user: Option<&'a str>) -> Option<&'a str> {
-        user.or(self.only.as_deref())
-    }
-
-    pub(crate) fn check_id(&self, field: &str, value: &str) -> Result<()> {
-        self.engine.options.limits.check_id(field, value).map_err(Error::invalid)
-    }
-
-    pub(crate) fn check_page_size(&self, limit: usize) -> Result<()> {
-        let most = self.engine.options.limits.page_size;
-        if (1..=most).contains(&limit) {
-            return Ok(());
-        }
-        Err(Error::invalid(format!("`limit` is {limit}, and must be from 1 to {most} (page_size)")))
+        result
     }
 }
 
 impl fmt::Debug for Memory {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Memory").field("tenant", &self.tenant).finish_non_exhaustive()
+        f.debug_struct("Memory").field("tenant", &self.tenant_name()).finish_non_exhaustive()
     }
 }

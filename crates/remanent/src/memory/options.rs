@@ -1,14 +1,20 @@
 //! How a [`Memory`] is opened.
 
-use std::collections::HashMap;
 use std::ffi::OsStr;
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-use crate::compat::memoryscope::Worker;
-use crate::config::Config;
-use crate::inference::{CustomModel, OnCost, StepCost};
+use remanent_search::Tuning;
+use remanent_search::cluster::Cluster;
+
+use crate::compat::memoryscope::{Worker, Workers, Workflows};
+use crate::config::{Config, Settings};
+use crate::index::{Indexes, SearchEngine};
+use crate::inference::{CustomModels, Llms, Models, Monitor, OnCost, StepCost};
 use crate::memory::Memory;
-use crate::model::{Limits, Progress, Reporter, Result};
+use crate::model::{Error, Limits, Progress, Reporter, Result};
+use crate::pipeline::{Background, Pipeline, Task};
+use crate::storage::Db;
 
 /// Settings for opening a [`Memory`]. Every one has a default.
 ///
@@ -16,44 +22,16 @@ use crate::model::{Limits, Progress, Reporter, Result};
 /// let memory = remanent::Options::new().model("e5-small-v2").threads(2).open("memory.db")?;
 /// # Ok::<(), remanent::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Default)]
 #[must_use]
 pub struct Options {
-    pub(crate) model: Option<String>,
-    pub(crate) reranker: Option<String>,
-    pub(crate) cache: Option<String>,
-    pub(crate) search: Option<String>,
-    pub(crate) threads: Option<usize>,
-    pub(crate) limits: Limits,
-    pub(crate) index_bytes: usize,
-    pub(crate) utc_offset: i32,
-    pub(crate) background: bool,
-    pub(crate) progress: Reporter,
-    pub(crate) config: Config,
-    pub(crate) workers: HashMap<String, Arc<dyn Worker>>,
-    pub(crate) custom_models: HashMap<String, Arc<dyn CustomModel>>,
-    pub(crate) on_cost: Option<OnCost>,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            model: None,
-            reranker: None,
-            cache: None,
-            search: None,
-            threads: None,
-            limits: Limits::default(),
-            index_bytes: 512 << 20,
-            utc_offset: 0,
-            background: true,
-            progress: Reporter::default(),
-            config: Config::default(),
-            workers: HashMap::new(),
-            custom_models: HashMap::new(),
-            on_cost: None,
-        }
-    }
+    pub(crate) settings: Settings,
+    /// Outranks the URL in the configuration, in whichever order the two are set.
+    search: Option<String>,
+    progress: Reporter,
+    on_cost: Option<OnCost>,
+    workers: Workers,
+    pub(crate) custom_models: CustomModels,
 }
 
 impl Options {
@@ -66,18 +44,21 @@ impl Options {
     ///
     /// By default it is the one that made the store's vectors, and all-MiniLM-L6-v2 for a new store.
     /// Any other model stores no vectors until [`Memory::reindex`] has moved the store to it.
-    pub fn model(self, model: impl Into<String>) -> Self {
-        Self { model: Some(model.into()), ..self }
+    pub fn model(mut self, model: impl Into<String>) -> Self {
+        self.settings.model = Some(model.into());
+        self
     }
 
     /// The cross-encoder for deep recall, named as a [model](Self::model) is. Default: ms-marco-MiniLM-L6-v2.
-    pub fn reranker(self, reranker: impl Into<String>) -> Self {
-        Self { reranker: Some(reranker.into()), ..self }
+    pub fn reranker(mut self, reranker: impl Into<String>) -> Self {
+        self.settings.reranker = Some(reranker.into());
+        self
     }
 
     /// Puts the Redis at this URL in front of the store, as a cache that is never stale.
-    pub fn cache(self, url: impl Into<String>) -> Self {
-        Self { cache: Some(url.into()), ..self }
+    pub fn cache(mut self, url: impl Into<String>) -> Self {
+        self.settings.cache = Some(url.into());
+        self
     }
 
     /// Keeps the search index in the Elasticsearch or OpenSearch at this URL, and not in memory.
@@ -87,8 +68,9 @@ impl Options {
     }
 
     /// Models on servers, search, workflows and chat.
-    pub fn config(self, config: Config) -> Self {
-        Self { config, ..self }
+    pub fn config(mut self, config: Config) -> Self {
+        self.settings.config = config;
+        self
     }
 
     /// Registers a worker of your own, under the name that workflows, or a worker's `class`, give.
@@ -98,31 +80,36 @@ impl Options {
     }
 
     /// How many threads a model may use. Default: one for each core.
-    pub fn threads(self, threads: usize) -> Self {
-        Self { threads: Some(threads), ..self }
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.settings.threads = NonZeroUsize::new(threads);
+        self
     }
 
     /// The largest input to accept.
-    pub fn limits(self, limits: Limits) -> Self {
-        Self { limits, ..self }
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.settings.limits = limits;
+        self
     }
 
     /// The memory that users' indexes may take together, past which the least recently used are
     /// dropped. Default: 512 MiB.
-    pub fn index_bytes(self, index_bytes: usize) -> Self {
-        Self { index_bytes, ..self }
+    pub fn index_bytes(mut self, index_bytes: usize) -> Self {
+        self.settings.index_bytes = index_bytes;
+        self
     }
 
     /// The offset from UTC, in seconds, of messages and queries that give no time. It decides which
     /// day "today" is. Default: 0.
-    pub fn utc_offset(self, seconds: i32) -> Self {
-        Self { utc_offset: seconds, ..self }
+    pub fn utc_offset(mut self, seconds: i32) -> Self {
+        self.settings.utc_offset = seconds;
+        self
     }
 
     /// Whether threads embed new messages and run operations on their intervals. Without them,
     /// call [`Memory::settle`]. Default: true.
-    pub fn background(self, background: bool) -> Self {
-        Self { background, ..self }
+    pub fn background(mut self, background: bool) -> Self {
+        self.settings.background = background;
+        self
     }
 
     /// Has `callback` told, from any thread, how downloads, imports and embedding are going.
@@ -137,6 +124,28 @@ impl Options {
 
     /// Opens the store at a path or URL, creating it if need be. Models are loaded when first used.
     pub fn open(self, store: impl AsRef<OsStr>) -> Result<Memory> {
-        Memory::with_options(store.as_ref(), self)
+        let Self { mut settings, search, progress, on_cost, workers, custom_models } = self;
+        search.into_iter().for_each(|url| settings.config.search.set_url(url));
+        let settings = Arc::new(settings);
+        let config = &settings.config;
+
+        // Every setting is checked before the store is created.
+        settings.check()?;
+        let location = store.as_ref().to_str();
+        let location =
+            location.ok_or_else(|| Error::invalid("the store's path is not valid Unicode"))?;
+        let llms = Llms::new(config, &custom_models, Monitor::new(on_cost))?;
+        llms.get(config.chat_llm.as_deref(), "chat")?;
+        let workflows = Arc::new(Workflows::new(config, &workers, &llms)?);
+        let (tuning, cluster) = (Tuning::new(&config.search)?, Cluster::new(&config.search)?);
+
+        let db = Db::open(location, &settings, Memory::DEFAULT_TENANT, cluster.is_some())?;
+        let models = Models::new(&db, &settings, llms, custom_models, progress.clone());
+        let search = cluster.map(|cluster| SearchEngine::new(cluster, &db, progress.clone()));
+        let indexes = Indexes::new(&db, tuning, search, settings.index_bytes);
+        let tasks = workflows.background_tasks(&Task::stock(config.llm.is_some()));
+        let pipeline = Pipeline::new(db, models, indexes, progress, tasks);
+        let background = settings.background.then(|| Background::start(&pipeline)).transpose()?;
+        Ok(Memory::new(pipeline, workflows, background))
     }
 }

@@ -18,14 +18,17 @@ impl Schedule {
     /// [`Config::facts`](crate::Config::facts) or [`Options::background`](crate::Options::background)
     /// is false.
     pub fn start(memory: &Memory, operation: Option<&str>) -> Result<Self> {
-        if let Some(name) = operation {
-            let plan = memory.engine.operations.get(name);
-            if plan.is_none_or(|plan| plan.kind == OperationKind::Frontend) {
-                let text = format!("there is no background operation {}", quoted(name));
-                return Err(Error::invalid(text));
-            }
+        let Memory { pipeline, workflows, .. } = memory;
+        pipeline.db.access.require_write()?;
+        let mut tasks = pipeline.tasks().to_vec();
+        tasks.retain(|task| operation.is_none_or(|name| task.name == name));
+        if let Some(name) = operation.filter(|_| tasks.is_empty()) {
+            let plan = workflows.get(name).filter(|plan| plan.kind != OperationKind::Frontend);
+            let unknown =
+                || Error::invalid(format!("there is no background operation {}", quoted(name)));
+            tasks.push(workflows.task(plan.ok_or_else(unknown)?, Default::default()));
         }
-        Background::of_operations(&memory.engine, operation).map(Self)
+        Background::of_tasks(pipeline, tasks).map(Self)
     }
 
     /// Stops, and waits for the runs that are under way, even those that call a server.

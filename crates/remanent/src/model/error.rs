@@ -82,6 +82,7 @@ impl From<remanent_store::Error> for Error {
         let kind = match error {
             Store::Location(_) => ErrorKind::InvalidInput,
             Store::Conflict | Store::Unavailable(_) => ErrorKind::Unavailable,
+            Store::Forbidden(_) => ErrorKind::Forbidden,
             Store::Full(_) => ErrorKind::StoreFull,
             Store::NewerFormat { .. } => ErrorKind::NewerFormat,
             Store::Corrupt(_) | Store::Backend(_) => ErrorKind::Store,

@@ -1,5 +1,6 @@
 //! Records and errors. Nothing here does I/O.
 
+mod access;
 mod conversation;
 mod error;
 mod fact;
@@ -11,6 +12,7 @@ mod progress;
 mod step;
 mod workflow_state;
 
+pub(crate) use access::Access;
 pub use conversation::Conversation;
 pub use error::{Error, ErrorKind, Result};
 pub(crate) use fact::Moment;

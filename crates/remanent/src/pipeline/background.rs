@@ -7,18 +7,16 @@ use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle, Thread};
 use std::time::Duration;
 
-use remanent_store::Partition;
-use serde_json::Map;
+use remanent_store::{Partition, Store};
 
 use super::chore::Chore;
 use super::lane::{Lane, Turn};
 use super::lease;
 use super::pass::{Pass, Step};
-use crate::compat::memoryscope::Plan;
 use crate::config::OperationKind;
-use crate::memory::Memory;
-use crate::model::{Error, ErrorKind, Result};
-use crate::storage::{Engine, FACT_TEXTS, MESSAGE_TEXTS, UNCONSOLIDATED, UNINDEXED};
+use crate::model::{Access, Error, ErrorKind, Result};
+use crate::pipeline::{Pipeline, Task};
+use crate::storage::{FACT_TEXTS, MESSAGE_TEXTS, UNCONSOLIDATED, UNINDEXED};
 
 /// How often to look for embedding that other processes have left.
 const POLL_INTERVAL: Duration = Duration::from_secs(2);
@@ -36,31 +34,35 @@ pub(crate) struct Background {
 }
 
 impl Background {
-    pub fn start(engine: &Arc<Engine>) -> Result<Self> {
-        let mut this = Self::idle(engine);
-        if !engine.is_without_model() {
-            this.embedder = Some(this.spawn(engine, "remanent-embed", Hand::embed)?);
+    pub fn start(pipeline: &Pipeline) -> Result<Self> {
+        let mut this = Self::idle(pipeline);
+        if !pipeline.models.is_without_model() {
+            this.embedder = Some(this.spawn(pipeline, "remanent-embed", Hand::embed)?);
         }
-        if engine.options.config.facts {
-            this.scheduler = Some(this.spawn(engine, "remanent-facts", |it| it.schedule(None))?);
+        if pipeline.config().facts {
+            this.scheduler =
+                Some(this.spawn(pipeline, "remanent-facts", |it| it.schedule(&it.pipeline.tasks))?);
         }
-        this.sweeper = Some(this.spawn(engine, "remanent-sweep", Hand::sweep)?);
-        if engine.search.is_some() {
-            this.feeder = Some(this.spawn(engine, "remanent-index", Hand::feed)?.thread().clone());
+        this.sweeper = Some(this.spawn(pipeline, "remanent-sweep", Hand::sweep)?);
+        if pipeline.indexes.search.is_some() {
+            this.feeder =
+                Some(this.spawn(pipeline, "remanent-index", Hand::feed)?.thread().clone());
         }
         Ok(this)
     }
 
-    /// Runs nothing but operations: the one that is named, or all that run unasked.
-    pub fn of_operations(engine: &Arc<Engine>, only: Option<&str>) -> Result<Self> {
-        let (mut this, only) = (Self::idle(engine), only.map(String::from));
-        let run = move |hand: &Hand| hand.schedule(only.as_deref());
-        this.scheduler = Some(this.spawn(engine, "remanent-facts", run)?);
+    /// Runs nothing but these tasks.
+    pub fn of_tasks(pipeline: &Pipeline, tasks: Vec<Task>) -> Result<Self> {
+        let mut this = Self::idle(pipeline);
+        this.waits &= !tasks.iter().any(|task| task.is_slow);
+        this.scheduler =
+            Some(this.spawn(pipeline, "remanent-facts", move |it| it.schedule(&tasks))?);
         Ok(this)
     }
 
-    fn idle(engine: &Engine) -> Self {
-        let waits = !engine.embeds_remotely() && !engine.operations.iter().any(|plan| plan.is_slow);
+    fn idle(pipeline: &Pipeline) -> Self {
+        let waits =
+            !pipeline.models.embeds_remotely() && !pipeline.tasks.iter().any(|task| task.is_slow);
         Self {
             stop: Arc::default(),
             embedder: None,
@@ -73,11 +75,11 @@ impl Background {
 
     fn spawn(
         &self,
-        engine: &Arc<Engine>,
+        pipeline: &Pipeline,
         name: &str,
         run: impl FnOnce(&Hand) + Send + 'static,
     ) -> Result<JoinHandle<()>> {
-        let hand = Hand { engine: Arc::clone(engine), stop: Arc::clone(&self.stop) };
+        let hand = Hand { pipeline: pipeline.clone(), stop: Arc::clone(&self.stop) };
         thread::Builder::new().name(name.into()).spawn(move || run(&hand)).map_err(Error::no_thread)
     }
 
@@ -108,7 +110,7 @@ impl Drop for Background {
 
 /// What a background thread holds.
 struct Hand {
-    engine: Arc<Engine>,
+    pipeline: Pipeline,
     stop: Arc<AtomicBool>,
 }
 
@@ -121,23 +123,23 @@ impl Hand {
         thread::park_timeout(POLL_INTERVAL);
         while !self.is_stopped() {
             // What fails stays queued, and no read shows it meanwhile.
-            let _ = self.engine.sweep();
+            let _ = self.pipeline.conversations().sweep_all_tenants();
             thread::park_timeout(POLL_INTERVAL);
         }
     }
 
     fn feed(&self) {
-        let (engine, mut lane) = (&*self.engine, Lane::new(POLL_INTERVAL, false));
-        let Some(search) = &engine.search else { return };
+        let (db, mut lane) = (&self.pipeline.db.unchecked(), Lane::new(POLL_INTERVAL, false));
+        let Some(search) = &self.pipeline.indexes.search else { return };
         while !self.is_stopped() {
             // What fails stays noted in the store, and `check` reports it.
             if search.outage().is_none() {
-                let _ = search.finish_erasures(engine);
-                lane.refill(engine.store.backlog(UNINDEXED).unwrap_or_default());
+                let _ = search.finish_erasures();
+                lane.refill(db.backlog(UNINDEXED).unwrap_or_default());
             }
             while let Some(user) = lane.take(|_| true).filter(|_| !self.is_stopped()) {
-                let feed = || search.catch_up(engine, &user, false);
-                let turn = match lease::holding(&*engine.store, &user, "index", feed) {
+                let feed = || search.catch_up(&user, false);
+                let turn = match lease::holding(db, &user, "index", feed) {
                     Ok(Some(())) => Turn::Worked,
                     Ok(None) => Turn::Idle,
                     Err(_) if search.outage().is_some() => Turn::Outage,
@@ -155,9 +157,9 @@ impl Hand {
         while !self.is_stopped() {
             let mut has_worked = false;
             for (texts, lane) in &mut lanes {
-                lane.refill(self.engine.store.backlog(texts.queue).unwrap_or_default());
+                lane.refill(self.pipeline.db.backlog(texts.queue).unwrap_or_default());
                 while let Some(user) = lane.take(|_| true).filter(|_| !self.is_stopped()) {
-                    let Ok(Some(model)) = self.engine.own_model() else { break };
+                    let Ok(Some(model)) = self.pipeline.models.own_model() else { break };
                     let turn = self.serve(Chore::Embed(texts, model), &user);
                     has_worked |= turn == Turn::Worked;
                     lane.note(user, turn);
@@ -171,18 +173,12 @@ impl Hand {
 
     /// Gives each user with work one step on a thread of its own, so that neither a bulk import
     /// nor a slow call holds anyone else up.
-    fn schedule(&self, only: Option<&str>) {
-        let (engine, none) = (&*self.engine, Map::new());
-        let lane = |plan: &Plan| Lane::new(plan.interval, plan.kind == OperationKind::Consolidate);
-        let plans: Vec<_> = match only {
-            Some(name) => engine.operations.get(name).into_iter().collect(),
-            None => engine.operations.unasked().collect(),
-        };
-        let lanes = plans.iter().map(|&it| (Chore::Operation(it, &none), lane(it)));
-        let mut lanes: Vec<_> = lanes.collect();
+    fn schedule(&self, tasks: &[Task]) {
+        let lane = |task: &Task| Lane::new(task.interval, task.kind == OperationKind::Consolidate);
+        let mut lanes: Vec<_> = tasks.iter().map(|task| (Chore::Task(task), lane(task))).collect();
         // Local workers each use every core already.
-        let is_slow = plans.iter().any(|plan| plan.is_slow);
-        let threads = if is_slow { engine.options.config.thread_pool_max_workers } else { 1 };
+        let is_slow = tasks.iter().any(|task| task.is_slow);
+        let threads = if is_slow { self.pipeline.config().thread_pool_max_workers } else { 1 };
         let (mut busy, mut next) = (HashSet::new(), (0..lanes.len()).cycle());
         let (report, reports) = mpsc::channel::<(usize, Partition, Turn)>();
         thread::scope(|scope| {
@@ -193,7 +189,7 @@ impl Hand {
                 }
                 for (chore, lane) in &mut lanes {
                     if lane.is_due(|user| !busy.contains(user)) {
-                        lane.refill(engine.store.backlog(chore.queue()).unwrap_or_default());
+                        lane.refill(self.pipeline.db.backlog(chore.queue()).unwrap_or_default());
                     }
                 }
                 while busy.len() < threads
@@ -221,15 +217,14 @@ impl Hand {
     }
 
     fn serve(&self, chore: Chore<'_>, user: &Partition) -> Turn {
-        let least = self.engine.options.config.contextual_msg_min_count as u64;
-        let has_enough = || self.engine.store.count(user, UNCONSOLIDATED).is_ok_and(|n| n >= least);
+        let least = self.pipeline.config().contextual_msg_min_count as u64;
+        let has_enough = || self.pipeline.db.count(user, UNCONSOLIDATED).is_ok_and(|n| n >= least);
         if chore.queue() == UNCONSOLIDATED && least > 1 && !has_enough() {
             return Turn::Idle;
         }
-        let engine = Arc::clone(&self.engine);
-        let tenant = user.tenant.as_str().into();
-        let memory = Memory { engine, tenant, only: None, background: None };
-        let mut pass = Pass::new(&memory, user, chore, false);
+        let pipeline =
+            self.pipeline.with_db(self.pipeline.db.with_access(Access::to_tenant(&user.tenant)));
+        let mut pass = Pass::new(&pipeline, user, chore, false);
         loop {
             return match pass.step() {
                 Ok(Step::Failed(_)) if !self.is_stopped() => continue,

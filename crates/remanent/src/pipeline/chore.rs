@@ -1,13 +1,11 @@
 //! The kinds of queued work.
 
 use remanent_store::{Collection, KeyRange, Partition, Record};
-use serde_json::{Map, Value};
 
-use crate::compat::memoryscope::{Answer, Plan};
 use crate::config::OperationKind;
 use crate::inference::Model;
-use crate::memory::Memory;
 use crate::model::Result;
+use crate::pipeline::{Pipeline, Report, Task};
 use crate::storage::{DUE, Texts, UNCONSOLIDATED};
 
 /// How many items local models take at once.
@@ -18,24 +16,23 @@ pub(super) const FACTS_LEASE: &str = "facts";
 #[derive(Clone, Copy)]
 pub(super) enum Chore<'a> {
     Embed(&'static Texts, &'a Model),
-    /// With the arguments of a direct call.
-    Operation(&'a Plan, &'a Map<String, Value>),
+    Task(&'a Task),
 }
 
 impl Chore<'_> {
     pub fn queue(self) -> Collection {
         match self {
             Self::Embed(texts, _) => texts.queue,
-            Self::Operation(plan, _) if plan.kind == OperationKind::Consolidate => UNCONSOLIDATED,
-            Self::Operation(..) => DUE,
+            Self::Task(task) if task.kind == OperationKind::Consolidate => UNCONSOLIDATED,
+            Self::Task(_) => DUE,
         }
     }
 
     /// Its part of the queue.
     pub fn range(self) -> KeyRange {
         match self {
-            Self::Operation(plan, _) if self.queue() == DUE => {
-                let start = plan.name.as_bytes().to_vec();
+            Self::Task(task) if self.queue() == DUE => {
+                let start = task.name.as_bytes().to_vec();
                 KeyRange { end: Some([&start[..], &[0]].concat()), start }
             }
             _ => KeyRange::default(),
@@ -45,15 +42,13 @@ impl Chore<'_> {
     pub fn lease(self) -> &'static str {
         match self {
             Self::Embed(..) => "embed",
-            Self::Operation(..) => FACTS_LEASE,
+            Self::Task(_) => FACTS_LEASE,
         }
     }
 
-    pub fn batch_size(self, memory: &Memory) -> usize {
+    pub fn batch_size(self, pipeline: &Pipeline) -> usize {
         match self {
-            Self::Operation(plan, _) if plan.is_slow => {
-                memory.engine.options.config.contextual_msg_max_count
-            }
+            Self::Task(task) if task.is_slow => pipeline.config().contextual_msg_max_count,
             _ => LOCAL_BATCH,
         }
     }
@@ -61,19 +56,19 @@ impl Chore<'_> {
     /// Does the first of the items, and says how many.
     pub fn work(
         self,
-        memory: &Memory,
+        pipeline: &Pipeline,
         user: &Partition,
         items: &[Record],
-        answer: &mut Answer,
+        report: &mut Report,
     ) -> Result<usize> {
         match self {
-            Self::Embed(texts, model) => memory.engine.embed(texts, user, items, model),
-            Self::Operation(plan, arguments) if self.queue() == DUE => {
-                let has_more = memory.run_backend(user, plan, arguments, items.first(), answer)?;
+            Self::Embed(texts, model) => pipeline.embed(texts, user, items, model),
+            Self::Task(task) if self.queue() == DUE => {
+                let has_more = pipeline.run_backend(user, task, items.first(), report)?;
                 Ok(usize::from(!has_more))
             }
-            Self::Operation(plan, arguments) => {
-                memory.consolidate(user, plan, arguments, items, answer).map(|()| items.len())
+            Self::Task(task) => {
+                pipeline.consolidate(user, task, items, report).map(|()| items.len())
             }
         }
     }

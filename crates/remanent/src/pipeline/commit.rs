@@ -1,4 +1,4 @@
-//! Runs an operation, and commits its changes in one batch with the work that they finish.
+//! Runs a task, and commits its changes in one batch with the queue entries that they finish.
 //!
 //! So a crash leaves either the facts or the queued work, and two processes cannot both commit it.
 
@@ -6,84 +6,97 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use remanent_store::{Batch, Partition, Record};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use crate::compat::memoryscope::{ACTIONS, Answer, Plan, Run};
-use crate::features::facts::Draft;
 use crate::inference::Replies;
-use crate::memory::Memory;
-use crate::model::{ErrorKind, Result, Role};
+use crate::model::{ErrorKind, Notice, Result, Role};
+use crate::pipeline::{Attempt, Finished, Pipeline, Task};
 use crate::storage::{self, DUE, MESSAGES, MessageKey, Owner, Retry, Source, UNCONSOLIDATED};
 
-/// The messages that are still to be read, and the result for the others.
-type Consolidated = (Vec<MessageKey>, Answer);
+/// What the committed attempts at a task gave.
+#[derive(Default)]
+pub(crate) struct Report {
+    pub results: Vec<Value>,
+    pub notices: Vec<Notice>,
+}
 
-impl Memory {
-    pub(crate) fn run_frontend(
+impl Pipeline {
+    /// Runs a task once, as a transaction. Returns true if it made progress and left work undone.
+    pub(super) fn run_once(
         &self,
         user: &Partition,
-        plan: &Plan,
-        arguments: &Map<String, Value>,
-    ) -> Result<Answer> {
+        task: &Task,
+        owner: Option<Owner>,
+        report: &mut Report,
+    ) -> Result<bool> {
+        self.commit(user, task, owner, report, |attempt| task.procedure.run(attempt, Vec::new()))
+    }
+
+    fn commit(
+        &self,
+        user: &Partition,
+        task: &Task,
+        owner: Option<Owner>,
+        report: &mut Report,
+        mut run: impl FnMut(Attempt<'_>) -> Result<Finished>,
+    ) -> Result<bool> {
         let replies = Replies::default();
-        let answer = self.engine.transact(|| {
-            let run = Run::new(self, user, None, arguments, &replies);
-            run.execute(plan)?;
-            let batch = run.take_draft().map(|draft| draft.batch()).transpose()?;
-            Ok((batch.and_then(|batch| self.with_due(batch, plan)), run.answer()))
+        let mut done = self.db.transact(|| {
+            let mut done = run(Attempt::new(self, user, task, owner.clone(), &replies))?;
+            let mut batch = done.batch.take().filter(|batch| !batch.writes.is_empty());
+            batch
+                .iter_mut()
+                .for_each(|batch| self.facts().queue_followers(batch, Some(&task.name)));
+            done.has_more &= batch.is_some();
+            Ok((batch, done))
         })?;
-        self.after_commit(user, answer)
+        if !done.to_forget.is_empty() {
+            let loaded = self.indexes.load_facts(user)?;
+            done.to_forget.retain(|&key| loaded.facts.read().get(key).is_some());
+        }
+        if !done.to_forget.is_empty() {
+            self.eraser()?.forget_facts(user, &done.to_forget)?;
+        }
+        report.results.push(done.result);
+        report.notices.append(&mut done.notices);
+        Ok(done.has_more)
     }
 
-    /// Erases the facts that a run's workers have asked to.
-    fn after_commit(&self, user: &Partition, mut answer: Answer) -> Result<Answer> {
-        let mut keys = std::mem::take(&mut answer.forgotten);
-        if !keys.is_empty() {
-            let stored = Draft::without_model(&self.engine, user)?;
-            keys.retain(|&key| stored.get(key).is_some());
-        }
-        if !keys.is_empty() {
-            self.forget_facts(user, &keys)?;
-        }
-        Ok(answer)
-    }
-
-    /// Consolidates queued messages: one run for each speaker and agent.
-    pub(crate) fn consolidate(
+    /// Consolidates queued messages: one transaction for each speaker and agent.
+    pub(super) fn consolidate(
         &self,
         user: &Partition,
-        plan: &Plan,
-        arguments: &Map<String, Value>,
+        task: &Task,
         queued: &[Record],
-        answer: &mut Answer,
+        report: &mut Report,
     ) -> Result<()> {
         let keys = queued.iter().map(|record| MessageKey::decode(&record.key));
         let mut keys = keys.collect::<Result<Vec<_>>>()?;
         while !keys.is_empty() {
-            let replies = Replies::default();
-            let (rest, more) = self.engine.transact(|| {
-                self.consolidate_one(Run::new(self, user, None, arguments, &replies), plan, &keys)
+            let mut rest = Vec::new();
+            self.commit(user, task, None, report, |attempt| {
+                let done;
+                (done, rest) = self.consolidate_one(attempt, &keys)?;
+                Ok(done)
             })?;
             keys = rest;
-            answer.append(self.after_commit(user, more)?);
         }
         Ok(())
     }
 
-    /// Runs the workflow for the owner of the first message. Returns the other owners' messages.
+    /// Consolidates the messages of the first message's speaker. Also returns the other speakers'.
     fn consolidate_one(
         &self,
-        mut run: Run<'_>,
-        plan: &Plan,
+        mut attempt: Attempt<'_>,
         keys: &[MessageKey],
-    ) -> Result<(Option<Batch>, Consolidated)> {
-        let (store, user) = (&*self.engine.store, run.partition);
+    ) -> Result<(Finished, Vec<MessageKey>)> {
+        let (db, user, task) = (&self.db, attempt.user, attempt.task);
         // Begun first, so that an erasure after the messages are read makes the commit fail.
-        let mut draft = run.draft()?;
+        let mut draft = attempt.draft()?;
         let (mut owner, mut rest, mut messages) = (None, Vec::new(), Vec::new());
         let mut done = Batch::new(user.clone());
-        let queued = storage::get(store, user, UNCONSOLIDATED, keys)?;
-        let records = storage::get(store, user, MESSAGES, keys)?;
+        let queued = db.get_many(user, UNCONSOLIDATED, keys)?;
+        let records = db.get_many(user, MESSAGES, keys)?;
         for ((&key, queued), record) in keys.iter().zip(queued).zip(records) {
             let Some(queued) = queued else { continue };
             // A damaged message is dropped, so that it cannot block the queue.
@@ -114,29 +127,27 @@ impl Memory {
         }
         draft.stage(None);
         drop(draft);
-
-        run.owner = owner;
-        if !messages.is_empty() {
-            run.state.lock().messages = messages;
-            run.execute(plan)?;
-        }
-        let mut batch = run.draft()?.batch()?;
+        attempt.owner = owner;
+        let mut finished = match messages.is_empty() {
+            true => attempt.finish(Value::Null)?,
+            false => task.procedure.run(attempt, messages)?,
+        };
+        let mut batch = finished.batch.take().map_or_else(|| db.batch_in_epoch(user), Ok)?;
         batch.conditions.append(&mut done.conditions);
         batch.writes.append(&mut done.writes);
-        Ok((self.with_due(batch, plan), (rest, run.answer())))
+        Ok((Finished { batch: Some(batch), ..finished }, rest))
     }
 
-    /// Runs a background operation once for each subject and agent. `due` is the user's place in
-    /// its queue, which is given up unless there is more to do.
-    pub(crate) fn run_backend(
+    /// Runs a task once for each subject and agent, and returns true if there is more to do. If
+    /// not, it deletes `due`, the user's entry in the task's queue.
+    pub(super) fn run_backend(
         &self,
         user: &Partition,
-        plan: &Plan,
-        arguments: &Map<String, Value>,
+        task: &Task,
         due: Option<&Record>,
-        answer: &mut Answer,
+        report: &mut Report,
     ) -> Result<bool> {
-        let loaded = self.engine.load_facts(user)?;
+        let loaded = self.indexes.load_facts(user)?;
         let mut owners: BTreeSet<_> =
             loaded.facts.read().iter().map(|(_, it)| it.owner()).collect();
         if owners.is_empty() {
@@ -144,22 +155,10 @@ impl Memory {
         }
         let (mut has_more, mut failure) = (false, None);
         for owner in owners {
-            let replies = Replies::default();
-            let done = self.engine.transact(|| {
-                let run = Run::new(self, user, Some(owner.clone()), arguments, &replies);
-                run.execute(plan)?;
-                let batch = run.take_draft().map(|draft| draft.batch()).transpose()?;
-                let batch = batch.and_then(|batch| self.with_due(batch, plan));
-                let left_some = batch.is_some() && run.state.lock().has_more;
-                Ok((batch, (left_some, run.answer())))
-            });
-            match done {
-                Ok((left_some, more)) => {
-                    has_more |= left_some;
-                    answer.append(self.after_commit(user, more)?);
-                }
+            match self.run_once(user, task, Some(owner), report) {
+                Ok(left_some) => has_more |= left_some,
                 Err(error) if error.kind() == ErrorKind::Unavailable => return Err(error),
-                // What fails for one subject need not hold up the others.
+                // A failure for one subject need not hold up the others.
                 Err(error) => failure = Some(error),
             }
         }
@@ -170,36 +169,9 @@ impl Memory {
             let mut batch = Batch::new(user.clone());
             batch.expect(DUE, &*due.key, Some(due.version));
             batch.delete(DUE, &*due.key);
-            // A conflict means that something new has come, for the next run.
-            self.engine.commit_unless_changed(batch)?;
+            // A conflict means that new work has come, for the next run.
+            self.db.commit_unless_changed(batch)?;
         }
         Ok(has_more)
-    }
-
-    fn with_due(&self, mut batch: Batch, running: &Plan) -> Option<Batch> {
-        if batch.writes.is_empty() {
-            return None;
-        }
-        self.engine.operations.mark_due(&mut batch, Some(&running.name));
-        Some(batch)
-    }
-}
-
-impl Answer {
-    /// Joins the answers of several runs.
-    pub(crate) fn append(&mut self, mut other: Self) {
-        self.notices.append(&mut other.notices);
-        match (&mut self.result, other.result) {
-            (_, Value::Null) => {}
-            (Value::String(text), Value::String(more)) => {
-                let heading = ACTIONS;
-                let is_list = text.starts_with(heading);
-                match more.strip_prefix(heading).filter(|_| is_list) {
-                    Some(lines) => text.push_str(lines),
-                    None => text.extend(["\n", &more]),
-                }
-            }
-            (result, more) => *result = more,
-        }
     }
 }

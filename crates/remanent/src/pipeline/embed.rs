@@ -3,18 +3,19 @@
 //! Only the store's own model does. Otherwise a process that still runs the old model would undo
 //! a reindex as it went.
 
-use remanent_store::{Batch, Condition, Partition, Record};
+use remanent_store::{Partition, Record};
 
 use crate::inference::Model;
 use crate::model::Result;
-use crate::storage::{self, Engine, Texts};
+use crate::pipeline::Pipeline;
+use crate::storage::{self, Texts};
 
 /// A second or two of work, which is what a crash can waste.
 const STEP_BYTES: usize = 96 << 10;
 
-impl Engine {
+impl Pipeline {
     /// Embeds the first of the waiting items, and says how many.
-    pub fn embed(
+    pub(super) fn embed(
         &self,
         kind: &Texts,
         user: &Partition,
@@ -24,7 +25,7 @@ impl Engine {
         let (mut keys, mut texts, mut bytes) = (Vec::new(), Vec::new(), 0);
         'reading: for chunk in waiting.chunks(32) {
             let chunk: Vec<&[u8]> = chunk.iter().map(|record| &*record.key).collect();
-            let records = storage::get(&*self.store, user, kind.records, &chunk)?;
+            let records = self.db.get_many(user, kind.records, &chunk)?;
             for (key, record) in chunk.iter().zip(records) {
                 let text = kind.of(user, record.as_ref());
                 bytes += text.len();
@@ -39,14 +40,12 @@ impl Engine {
             model.embed_messages(&texts.iter().map(String::as_str).collect::<Vec<_>>())?;
 
         // A text may have been rewritten or forgotten meanwhile. Its vectors are then dropped.
-        self.transact(|| {
-            let epoch = self.store.head(user)?.epoch;
-            let mut batch = Batch::new(user.clone());
-            batch.conditions.push(Condition::Epoch(epoch));
-            let current = storage::get(&*self.store, user, kind.records, &keys)?;
-            let queued = storage::get(&*self.store, user, kind.queue, &keys)?;
+        self.db.transact(|| {
+            let mut batch = self.db.batch_in_epoch(user)?;
+            let current = self.db.get_many(user, kind.records, &keys)?;
+            let queued = self.db.get_many(user, kind.queue, &keys)?;
             // A reindex that starts after this check queues the texts anew, and so conflicts.
-            if self.adopt_model(model, false)?.is_some() {
+            if self.models.adopt_model(model, false)?.is_some() {
                 return Ok((None, waiting.len()));
             }
             let mut rewritten = None;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
+use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
 use remanent_store::Partition;
 
 const FIRST_PAUSE: Duration = Duration::from_secs(2);
@@ -30,9 +31,8 @@ pub(super) struct Lane {
 }
 
 /// A wait that doubles each time that it has not helped.
-#[derive(Clone, Copy)]
 struct Pause {
-    length: Duration,
+    delays: ExponentialBackoff,
     end: Instant,
 }
 
@@ -42,8 +42,11 @@ impl Pause {
             // Calls that were under way together fail together.
             Some(last) if last.lasts() => last,
             _ => {
-                let length = last.map_or(FIRST_PAUSE, |last| LONGEST_PAUSE.min(last.length * 2));
-                Self { length, end: Instant::now() + length }
+                let first = ExponentialBuilder::new()
+                    .with_min_delay(FIRST_PAUSE)
+                    .with_max_delay(LONGEST_PAUSE);
+                let mut delays = last.map_or(first.without_max_times().build(), |last| last.delays);
+                Self { end: Instant::now() + delays.next().unwrap_or(LONGEST_PAUSE), delays }
             }
         }
     }
@@ -74,7 +77,7 @@ impl Lane {
     pub fn refill(&mut self, mut users: Vec<Partition>) {
         self.next_round = Instant::now() + self.interval;
         self.resting.retain(|_, pause| pause.end.elapsed() < LONGEST_PAUSE);
-        let is_down = self.outage.is_some_and(|pause| pause.lasts());
+        let is_down = self.outage.as_ref().is_some_and(Pause::lasts);
         users.retain(|user| !is_down && !self.resting.get(user).is_some_and(Pause::lasts));
         fastrand::shuffle(&mut users);
         self.users = users;
@@ -104,7 +107,7 @@ impl Lane {
                 self.resting.insert(user, pause);
             }
             Turn::Outage => {
-                self.outage = Some(Pause::after(self.outage));
+                self.outage = Some(Pause::after(self.outage.take()));
                 self.users.clear();
             }
         }

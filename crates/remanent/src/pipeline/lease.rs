@@ -1,5 +1,6 @@
 //! Keeps two processes from doing the same work. The batches' conditions keep it correct if they do.
 
+use std::cell::Cell;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
@@ -7,13 +8,14 @@ use std::time::Duration;
 use remanent_store::{Lease, Partition, Store};
 
 use crate::model::{Error, Result};
+use crate::storage::Db;
 
 /// How long the work of a process that has died waits for another.
 const LEASE_TIME: Duration = Duration::from_secs(10);
 
 /// Does `work` under one of a user's leases, or returns `None` if someone else has that.
 pub(super) fn holding<T>(
-    store: &dyn Store,
+    store: &Db,
     user: &Partition,
     name: &'static str,
     work: impl FnOnce() -> Result<T>,
@@ -30,8 +32,34 @@ pub(super) fn holding<T>(
             }
         };
         thread::Builder::new().spawn_scoped(scope, renew).map_err(Error::no_thread)?;
-        work()
+        marked(true, work)
     });
     store.release(user, lease)?;
     done.map(Some)
+}
+
+thread_local! {
+    static IS_HELD: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Returns true if this thread is doing work under a lease.
+pub(super) fn is_held() -> bool {
+    IS_HELD.get()
+}
+
+pub(super) fn marked<T>(is_held: bool, work: impl FnOnce() -> T) -> T {
+    let outer = IS_HELD.replace(is_held);
+    let done = work();
+    IS_HELD.set(outer);
+    done
+}
+
+/// Refuses a worker's call that would wait for the lease that the worker itself holds.
+pub(super) fn refuse_within_worker() -> Result<()> {
+    if is_held() {
+        let cause =
+            "a background operation's worker cannot settle, import or run a background operation";
+        return Err(Error::invalid(cause));
+    }
+    Ok(())
 }

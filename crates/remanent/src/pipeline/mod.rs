@@ -1,8 +1,9 @@
-//! The work that follows a write: queues in the store, and who takes from them.
+//! The work that follows a write: embedding, consolidation and reflection.
 //!
-//! An item enters a queue in the batch that stores it, and leaves in the batch that stores what was
-//! made of it. So the work resumes after a crash, and is safe to repeat.
+//! An item enters a queue in the batch that stores it, and leaves in the batch that stores its
+//! result. So the work resumes after a crash, and is safe to repeat.
 
+mod attempt;
 mod background;
 mod chore;
 mod commit;
@@ -13,7 +14,94 @@ mod outcome;
 mod pass;
 mod reindex;
 mod settle;
+mod steps;
+mod task;
 
+use std::sync::Arc;
+
+pub(crate) use attempt::{Attempt, Finished, QueuedMessage};
 pub(crate) use background::Background;
+pub(crate) use commit::Report;
 pub use outcome::Outcome;
-pub use reindex::{Reindexed, model_change};
+pub use reindex::Reindexed;
+pub(crate) use steps::{
+    FilterOptions, HeadingOptions, NeighbourOptions, ProfileOptions, Selection, stock,
+};
+pub(crate) use task::{Procedure, Task};
+
+use crate::config::{Config, OperationKind};
+use crate::erasure::Eraser;
+use crate::features::conversations::Conversations;
+use crate::features::facts::Facts;
+use crate::index::Indexes;
+use crate::inference::Models;
+use crate::model::{Reporter, Result};
+use crate::recall::Recall;
+use crate::storage::Db;
+
+/// Does queued work with one caller's access. It is cheap to clone.
+#[derive(Clone)]
+pub(crate) struct Pipeline {
+    pub db: Db,
+    pub models: Arc<Models>,
+    pub indexes: Arc<Indexes>,
+    pub progress: Reporter,
+    /// The tasks that run without being called.
+    tasks: Arc<[Task]>,
+    /// The names of those that run after facts have changed.
+    followers: Arc<[String]>,
+}
+
+impl Pipeline {
+    pub fn new(
+        db: Db,
+        models: Models,
+        indexes: Indexes,
+        progress: Reporter,
+        tasks: Vec<Task>,
+    ) -> Self {
+        let followers = tasks.iter().filter(|task| task.kind == OperationKind::Backend);
+        let followers = followers.map(|task| task.name.clone()).collect();
+        Self {
+            db,
+            models: models.into(),
+            indexes: indexes.into(),
+            progress,
+            tasks: tasks.into(),
+            followers,
+        }
+    }
+
+    pub fn with_db(&self, db: Db) -> Self {
+        Self { db, ..self.clone() }
+    }
+
+    pub fn tasks(&self) -> &[Task] {
+        &self.tasks
+    }
+
+    pub fn config(&self) -> &Config {
+        &self.models.settings.config
+    }
+
+    pub fn conversations(&self) -> Conversations<'_> {
+        Conversations { db: &self.db }
+    }
+
+    pub fn facts(&self) -> Facts<'_> {
+        Facts {
+            db: &self.db,
+            models: &self.models,
+            indexes: &self.indexes,
+            followers: &self.followers,
+        }
+    }
+
+    pub fn recall(&self) -> Recall<'_> {
+        Recall { db: &self.db, models: &self.models, indexes: &self.indexes }
+    }
+
+    pub fn eraser(&self) -> Result<Eraser<'_>> {
+        Eraser::new(self.facts())
+    }
+}

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use remanent_store::{KeyRange, Order, Partition};
+use remanent_store::{KeyRange, Order, Partition, Store};
 use serde::Serialize;
 
-use crate::memory::Memory;
 use crate::model::{MessageId, Result};
+use crate::pipeline::Pipeline;
 use crate::storage::{
     self, FACTS, IDS, MessageKey, Retry, StoredFact, UNCONSOLIDATED, UNEMBEDDED, UNEMBEDDED_FACTS,
 };
@@ -31,14 +31,13 @@ pub struct Outcome {
     pub error: Option<String>,
 }
 
-impl Memory {
-    /// The outcomes of some of a user's messages, in the same order. Unknown ones are left out.
+impl Pipeline {
     pub fn outcomes(&self, user: &str, messages: &[MessageId]) -> Result<Vec<Outcome>> {
-        let (user, mut outcomes) = (self.partition(user)?, Vec::new());
+        let (user, mut outcomes) = (self.db.partition(user)?, Vec::new());
         for messages in messages.chunks(1000) {
             let ids: Vec<_> =
                 messages.iter().map(|it| storage::id_key(&it.conversation, &it.id)).collect();
-            let records = storage::get(&*self.engine.store, &user, IDS, &ids)?;
+            let records = self.db.get_many(&user, IDS, &ids)?;
             let known = messages.iter().zip(records).filter_map(|(message, record)| {
                 Some(MessageKey::decode(&record?.value).map(|key| (key, message.clone())))
             });
@@ -47,25 +46,22 @@ impl Memory {
         Ok(outcomes)
     }
 
-    /// Up to a page of the messages that wait for vectors or facts, of one user or of all.
     pub fn unfinished(&self, user: Option<&str>) -> Result<Vec<Outcome>> {
-        let (store, mut outcomes) = (&*self.engine.store, Vec::new());
+        let (db, mut outcomes) = (&self.db, Vec::new());
         for user in self.users_with_work(user)? {
-            let room = self.engine.options.limits.page_size - outcomes.len();
+            let room = self.db.limits().page_size - outcomes.len();
             if room == 0 {
                 break;
             }
             let mut keys = self.with_unembedded_facts(&user, room)?;
-            let embeds = Some(UNEMBEDDED).filter(|_| !self.engine.is_without_model());
+            let embeds = Some(UNEMBEDDED).filter(|_| !self.models.is_without_model());
             for queue in embeds.into_iter().chain([UNCONSOLIDATED]) {
-                for record in
-                    store.scan(&user, queue, &KeyRange::default(), Order::Ascending, room)?
-                {
+                for record in db.scan(&user, queue, &KeyRange::default(), Order::Ascending, room)? {
                     keys.insert(MessageKey::decode(&record.key)?);
                 }
             }
             let keys: Vec<_> = keys.into_iter().take(room).collect();
-            let messages = keys.iter().zip(storage::read_messages(store, &user, &keys)?);
+            let messages = keys.iter().zip(db.read_messages(&user, &keys)?);
             let known = messages.filter_map(|(&key, message)| {
                 message.map(|it| (key, MessageId { conversation: it.conversation, id: it.id }))
             });
@@ -76,17 +72,17 @@ impl Memory {
 
     /// The messages whose facts wait for vectors.
     fn with_unembedded_facts(&self, user: &Partition, most: usize) -> Result<BTreeSet<MessageKey>> {
-        let (store, all) = (&*self.engine.store, KeyRange::default());
-        if self.engine.is_without_model() {
+        let (db, all) = (&self.db, KeyRange::default());
+        if self.models.is_without_model() {
             return Ok(BTreeSet::new());
         }
-        let waiting = store.scan(user, UNEMBEDDED_FACTS, &all, Order::Ascending, most)?;
+        let waiting = db.scan(user, UNEMBEDDED_FACTS, &all, Order::Ascending, most)?;
         let keys: Vec<_> = waiting.iter().map(|record| &record.key).collect();
-        let facts = storage::get(store, user, FACTS, &keys)?.into_iter().flatten();
+        let facts = db.get_many(user, FACTS, &keys)?.into_iter().flatten();
         let sources = facts.flat_map(|it| StoredFact::decode(&it.value)).flat_map(|it| it.sources);
         let sources: Vec<_> = sources.collect();
         let ids = sources.iter().map(|it| (&it.conversation, &it.id));
-        storage::find_keys(store, user, ids).map(BTreeSet::from_iter)
+        db.find_keys(user, ids).map(BTreeSet::from_iter)
     }
 
     fn outcomes_of(
@@ -94,13 +90,13 @@ impl Memory {
         user: &Partition,
         messages: Vec<(MessageKey, MessageId)>,
     ) -> Result<Vec<Outcome>> {
-        let (store, embeds) = (&*self.engine.store, !self.engine.is_without_model());
+        let (db, embeds) = (&self.db, !self.models.is_without_model());
         let keys: Vec<_> = messages.iter().map(|&(key, _)| key).collect();
         // In the order of the work, so that nothing slips between two reads.
-        let unembedded = storage::get(store, user, UNEMBEDDED, &keys)?;
-        let unconsolidated = storage::get(store, user, UNCONSOLIDATED, &keys)?;
-        let loaded = self.engine.load_facts(user)?;
-        let has_waiting_facts = embeds && store.count(user, UNEMBEDDED_FACTS)? > 0;
+        let unembedded = db.get_many(user, UNEMBEDDED, &keys)?;
+        let unconsolidated = db.get_many(user, UNCONSOLIDATED, &keys)?;
+        let loaded = self.indexes.load_facts(user)?;
+        let has_waiting_facts = embeds && db.count(user, UNEMBEDDED_FACTS)? > 0;
         let mut outcomes = Vec::new();
         for (((_, message), vectors), facts) in
             messages.into_iter().zip(unembedded).zip(unconsolidated)
@@ -113,7 +109,7 @@ impl Memory {
             };
             let mut waiting = vec![facts, vectors.filter(|_| embeds)];
             if has_waiting_facts {
-                waiting.extend(storage::get(store, user, UNEMBEDDED_FACTS, &own)?);
+                waiting.extend(db.get_many(user, UNEMBEDDED_FACTS, &own)?);
             }
             outcomes.push(Outcome {
                 user: user.user.clone(),

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use remanent_store::{Batch, KeyRange, Order, Partition, Record};
+use backon::{BackoffBuilder, ExponentialBuilder};
+use remanent_store::{Batch, KeyRange, Order, Partition, Record, Store};
 
 use super::chore::Chore;
 use super::lease;
-use crate::compat::memoryscope::Answer;
-use crate::memory::Memory;
 use crate::model::{Error, ErrorKind, Result};
-use crate::storage::{self, DUE, Retry};
+use crate::pipeline::{Pipeline, Report};
+use crate::storage::{DUE, Retry};
 
 /// When so many items in a row fail for the first time, the fault is not theirs.
 const LONE_FAILURES: u32 = 4;
@@ -20,7 +20,7 @@ const LONGEST_DELAY_IN_OUTAGE: Duration = Duration::from_secs(300);
 const LONGEST_DELAY_ALONE: Duration = Duration::from_secs(6 * 3600);
 
 pub(super) struct Pass<'a> {
-    memory: &'a Memory,
+    pipeline: &'a Pipeline,
     user: &'a Partition,
     chore: Chore<'a>,
     /// What is still to be tried.
@@ -30,7 +30,7 @@ pub(super) struct Pass<'a> {
     /// Halved after a failure, to find the item at fault.
     size: usize,
     lone_failures: u32,
-    pub answer: Answer,
+    pub report: Report,
 }
 
 pub(super) enum Step {
@@ -49,17 +49,22 @@ pub(super) enum Step {
 }
 
 impl<'a> Pass<'a> {
-    pub fn new(memory: &'a Memory, user: &'a Partition, chore: Chore<'a>, is_eager: bool) -> Self {
-        let (range, size) = (chore.range(), chore.batch_size(memory));
+    pub fn new(
+        pipeline: &'a Pipeline,
+        user: &'a Partition,
+        chore: Chore<'a>,
+        is_eager: bool,
+    ) -> Self {
+        let (range, size) = (chore.range(), chore.batch_size(pipeline));
         Self {
-            memory,
+            pipeline,
             user,
             chore,
             range,
             is_eager,
             size,
             lone_failures: 0,
-            answer: Answer::default(),
+            report: Report::default(),
         }
     }
 
@@ -67,7 +72,7 @@ impl<'a> Pass<'a> {
         if self.next_items(1)?.is_empty() {
             return Ok(Step::Idle);
         }
-        let (store, user) = (&*self.memory.engine.store, self.user);
+        let (store, user) = (&self.pipeline.db, self.user);
         Ok(lease::holding(store, user, self.chore.lease(), || self.attempt())?
             .unwrap_or(Step::Taken))
     }
@@ -78,10 +83,11 @@ impl<'a> Pass<'a> {
             if items.is_empty() {
                 return Ok(Step::Idle);
             }
-            let error = match self.chore.work(self.memory, self.user, &items, &mut self.answer) {
+            let error = match self.chore.work(self.pipeline, self.user, &items, &mut self.report) {
                 Ok(done) => {
                     self.pass_over(&items[..done]);
-                    self.size = self.chore.batch_size(self.memory).min(self.size.saturating_mul(2));
+                    self.size =
+                        self.chore.batch_size(self.pipeline).min(self.size.saturating_mul(2));
                     self.lone_failures = 0;
                     return Ok(Step::Done(done));
                 }
@@ -121,11 +127,10 @@ impl<'a> Pass<'a> {
 
     /// The next items that are due and can go together.
     fn next_items(&self, most: usize) -> Result<Vec<Record>> {
-        let (engine, queue) = (&self.memory.engine, self.chore.queue());
-        let (now, mut range, mut page_size) =
-            (engine.now().unix_micros(), self.range.clone(), most);
+        let (db, queue) = (&self.pipeline.db, self.chore.queue());
+        let (now, mut range, mut page_size) = (db.now().unix_micros(), self.range.clone(), most);
         loop {
-            let page = engine.store.scan(self.user, queue, &range, Order::Ascending, page_size)?;
+            let page = db.scan(self.user, queue, &range, Order::Ascending, page_size)?;
             let Some(last) = page.last() else { return Ok(page) };
             range = range.after(&last.key);
             let retries = page.into_iter().map(|item| (Retry::decode(&item.value), item));
@@ -144,24 +149,25 @@ impl<'a> Pass<'a> {
 
     /// Notes the failure with each item, where any process can see it, and backs off.
     fn postpone(&self, items: &[Record], error: &Error, alone: bool) -> Result<()> {
-        let (engine, queue) = (&self.memory.engine, self.chore.queue());
+        let (db, queue) = (&self.pipeline.db, self.chore.queue());
         let keys: Vec<_> = items.iter().map(|item| &item.key).collect();
         let mut batch = Batch::new(self.user.clone());
-        for (item, present) in
-            items.iter().zip(storage::get(&*engine.store, self.user, queue, &keys)?)
-        {
+        for (item, present) in items.iter().zip(db.get_many(self.user, queue, &keys)?) {
             if present.as_ref() != Some(item) {
                 continue;
             }
             let mut retry = Retry::decode(&item.value);
             let longest = if alone { LONGEST_DELAY_ALONE } else { LONGEST_DELAY_IN_OUTAGE };
-            let delay = longest.min(FIRST_DELAY * (1 << retry.attempts.min(20)));
-            retry.after = engine.now().unix_micros() + delay.as_micros() as i64;
+            let delays =
+                ExponentialBuilder::new().with_min_delay(FIRST_DELAY).with_max_delay(longest);
+            let delay =
+                delays.with_max_times(20).build().nth(retry.attempts as usize).unwrap_or(longest);
+            retry.after = db.now().unix_micros() + delay.as_micros() as i64;
             retry.attempts = retry.attempts.saturating_add(1);
             (retry.alone, retry.error) = (retry.alone || alone, Some(error.to_string()));
             batch.expect(queue, &*item.key, Some(item.version));
             batch.put(queue, &*item.key, retry.encode());
         }
-        engine.commit_unless_changed(batch)
+        db.commit_unless_changed(batch)
     }
 }

@@ -1,11 +1,11 @@
 //! Makes again whatever was derived from messages and is missing or out of date.
 
-use remanent_store::{Batch, Condition, KeyRange, Partition};
+use remanent_store::{Batch, KeyRange, Partition};
 use serde::Serialize;
 
-use crate::memory::Memory;
 use crate::model::{Error, ErrorKind, Notice, Result, dates_in};
-use crate::storage::{self, Engine, FACT_TEXTS, MESSAGE_TEXTS, MESSAGES, Texts};
+use crate::pipeline::Pipeline;
+use crate::storage::{self, Db, FACT_TEXTS, MESSAGE_TEXTS, MESSAGES, Texts};
 
 /// What [`Memory::reindex`] did.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -19,7 +19,7 @@ pub struct Reindexed {
     pub embedded: u64,
     /// What was passed over.
     pub notices: Vec<Notice>,
-    /// How many users the search engine's new index has, if one is set.
+    /// How many users the search db's new index has, if one is set.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub indexed_users: Option<u64>,
 }
@@ -36,55 +36,36 @@ impl Reindexed {
     }
 }
 
-/// Loads the embedding model, and says so if the store's vectors are another's.
-pub fn model_change(memory: &Memory) -> Result<Option<Notice>> {
-    let model = memory.engine.model()?;
-    match memory.engine.model_setting()? {
-        Some(_) => memory.engine.adopt_model(model, false),
-        None => Ok(None),
-    }
-}
-
-impl Memory {
-    /// Moves the whole store, for every tenant, to the model in use: it embeds each text that
-    /// lacks that model's vectors, and resolves dates again. A search engine's index is made anew.
-    ///
-    /// Recall works meanwhile. If it is interrupted, running it again embeds only what is left.
+impl Pipeline {
     pub fn reindex(&self) -> Result<Reindexed> {
-        self.require_whole_tenant("reindex the store")?;
-        let done = match self.engine.search.is_some() && self.engine.is_without_model() {
+        self.db.access.require_whole_tenant("reindex the store")?;
+        self.db.access.require_write()?;
+        let done = match self.indexes.search.is_some() && self.models.is_without_model() {
             true => Reindexed::new("none"),
-            false => self.embed_again()?,
+            false => self.with_db(self.db.unchecked()).embed_again()?,
         };
-        Ok(Reindexed { indexed_users: self.engine.rebuild_search()?, ..done })
+        Ok(Reindexed { indexed_users: self.indexes.rebuild_search()?, ..done })
     }
 
     fn embed_again(&self) -> Result<Reindexed> {
-        let engine = &self.engine;
-        let model = engine.model()?;
-        engine.adopt_model(model, true)?;
+        let (db, model) = (&self.db, self.models.model()?);
+        self.models.adopt_model(model, true)?;
         let (mut users, mut messages, mut embedded, mut damaged) = (Vec::new(), 0, 0, 0);
-        engine.for_each_user(None, |user| {
+        db.for_each_user(None, |user| {
             for texts in [&MESSAGE_TEXTS, &FACT_TEXTS] {
                 let everything = KeyRange::default();
-                storage::for_each_page(
-                    &*engine.store,
-                    user,
-                    texts.records,
-                    everything,
-                    |records| {
-                        let keys: Vec<&[u8]> = records.iter().map(|record| &*record.key).collect();
-                        let fingerprint = model.info().fingerprint;
-                        let (queued, unreadable) =
-                            engine.transact(|| plan(engine, texts, user, &keys, fingerprint))?;
-                        if texts.records == MESSAGES {
-                            messages += keys.len() as u64;
-                            embedded += queued;
-                            damaged += unreadable;
-                        }
-                        Ok(())
-                    },
-                )?;
+                db.for_each_page(user, texts.records, everything, |records| {
+                    let keys: Vec<&[u8]> = records.iter().map(|record| &*record.key).collect();
+                    let fingerprint = model.info().fingerprint;
+                    let (queued, unreadable) =
+                        db.transact(|| plan(db, texts, user, &keys, fingerprint))?;
+                    if texts.records == MESSAGES {
+                        messages += keys.len() as u64;
+                        embedded += queued;
+                        damaged += unreadable;
+                    }
+                    Ok(())
+                })?;
             }
             users.push(user.clone());
             Ok(())
@@ -110,16 +91,15 @@ impl Memory {
 
 /// Queues the texts that lack the model's vectors, and counts them and the damaged messages.
 fn plan(
-    engine: &Engine,
+    db: &Db,
     texts: &Texts,
     user: &Partition,
     keys: &[&[u8]],
     fingerprint: u64,
 ) -> Result<(Option<Batch>, (u64, usize))> {
-    let mut batch = Batch::new(user.clone());
-    batch.conditions.push(Condition::Epoch(engine.store.head(user)?.epoch));
-    let records = storage::get(&*engine.store, user, texts.records, keys)?;
-    let vectors = storage::get(&*engine.store, user, texts.vectors, keys)?;
+    let mut batch = db.batch_in_epoch(user)?;
+    let records = db.get_many(user, texts.records, keys)?;
+    let vectors = db.get_many(user, texts.vectors, keys)?;
     let (mut queued, mut damaged) = (0, 0);
     for (record, vectors) in records.iter().zip(vectors) {
         let Some(record) = record else { continue };

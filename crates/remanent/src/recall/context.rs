@@ -12,7 +12,7 @@ use super::facts::{FactView, FoundFact};
 use super::search::Candidate;
 use crate::model::{DateRange, Message, Result, Time};
 use crate::recall::HitKind;
-use crate::storage::{self, MessageKey};
+use crate::storage::MessageKey;
 
 const CLOSING: &str = "</memory>";
 /// A shorter scrap of a message is not worth its line.
@@ -112,7 +112,7 @@ fn questions(view: &FactView<'_>, relevant: &[&Candidate]) -> Result<Vec<Option<
             .then_some(MessageKey::from(question))
     };
     let keys: Vec<_> = relevant.iter().filter_map(needed).collect();
-    let mut messages = storage::read_messages(view.store, view.user, &keys)?.into_iter();
+    let mut messages = view.db.read_messages(view.user, &keys)?.into_iter();
     let question = |candidate| {
         let message = needed(candidate)
             .and_then(|_| messages.next().flatten())

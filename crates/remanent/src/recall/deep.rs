@@ -9,7 +9,8 @@ use remanent_text::{is_about_talking, terms};
 use super::Query;
 use super::search::{Candidate, Found};
 use crate::model::{Error, ErrorKind, Message, Notice, Result, Role};
-use crate::storage::{self, Engine, MessageKey};
+use crate::recall::Recall;
+use crate::storage::MessageKey;
 
 /// How many of the ranker's best the cross-encoder reads.
 pub(super) const CANDIDATES: usize = 40;
@@ -23,12 +24,14 @@ const LEAD_IN_BYTES: usize = 160;
 const SCALE: f32 = 0.25;
 
 /// Orders the candidates again or, failing that, says why not.
-pub(super) fn rerank(engine: &Engine, query: &Query, found: &mut Found) -> Result<()> {
+pub(super) fn rerank(recall: &Recall<'_>, query: &Query, found: &mut Found) -> Result<()> {
     if found.candidates.is_empty() {
         return Ok(());
     }
-    let measured = match engine.can_rerank(&query.text) {
-        true => engine.reranker().and_then(|reranker| measure(engine, reranker, query, found)),
+    let measured = match recall.models.can_rerank(&query.text) {
+        true => {
+            recall.models.reranker().and_then(|reranker| measure(recall, reranker, query, found))
+        }
         false => Err(Error::new(ErrorKind::Model, "it knows only English")),
     };
     match measured {
@@ -47,7 +50,7 @@ pub(super) fn rerank(engine: &Engine, query: &Query, found: &mut Found) -> Resul
 
 /// Fills in the deep signals.
 pub(super) fn measure(
-    engine: &Engine,
+    recall: &Recall<'_>,
     reranker: &dyn Reranker,
     query: &Query,
     found: &mut Found,
@@ -63,7 +66,7 @@ pub(super) fn measure(
     for (signal, values) in [
         (Signal::Distinct, distinct),
         (Signal::ReadAlone, score(&as_search(&query.text), alone)?),
-        (Signal::ReadInExchange, score(&query.text, exchanges(engine, found, read)?)?),
+        (Signal::ReadInExchange, score(&query.text, exchanges(recall, found, read)?)?),
     ] {
         // Counting from the lowest gives those that were not read the worst of those that were.
         let lowest = values.iter().copied().fold(f32::INFINITY, f32::min);
@@ -93,14 +96,14 @@ fn as_search(query: &str) -> String {
 
 /// Each candidate with its partner: among long replies a request goes with its reply, and
 /// elsewhere a message goes with the end of the one before.
-fn exchanges(engine: &Engine, found: &Found, candidates: &[Candidate]) -> Result<Vec<String>> {
+fn exchanges(recall: &Recall<'_>, found: &Found, candidates: &[Candidate]) -> Result<Vec<String>> {
     let long_replies = found.setting.long_replies > 0.5;
     let is_request = |candidate: &Candidate| long_replies && candidate.message.role == Role::User;
     let partner = |candidate: &Candidate| {
         if is_request(candidate) { candidate.ranked.next } else { candidate.ranked.previous }
     };
     let keys: Vec<MessageKey> = candidates.iter().filter_map(partner).map(Into::into).collect();
-    let mut partners = storage::read_messages(&*engine.store, &found.user, &keys)?.into_iter();
+    let mut partners = recall.db.read_messages(&found.user, &keys)?.into_iter();
     let exchange = |candidate| {
         let Some(other) = partner(candidate).and_then(|_| partners.next().flatten()) else {
             return own_text(candidate, OWN_BYTES);

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use remanent_search::{Filter, Ranked, Searcher, Setting};
-use remanent_store::{Partition, Store};
+use remanent_store::Partition;
 
 use super::search::Candidate;
 use super::{HitKind, Query};
 use crate::index::{Labeller, Ledger};
 use crate::model::{Cause, Fact, FactKind, Moment, Result, Role, Time};
-use crate::storage::{self, FactKey, Source, StoredFact};
+use crate::storage::{Db, FactKey, Source, StoredFact};
 
 #[derive(Clone)]
 pub(crate) struct FoundFact {
@@ -23,7 +23,7 @@ pub(crate) struct FoundFact {
 
 /// One user's facts, as one query may see them.
 pub(super) struct FactView<'a> {
-    pub store: &'a dyn Store,
+    pub db: &'a Db,
     pub user: &'a Partition,
     pub ledger: &'a Ledger,
     pub query: &'a Query,
@@ -40,7 +40,7 @@ impl FactView<'_> {
     ) -> Result<Vec<FoundFact>> {
         let kinds =
             [HitKind::Fact, HitKind::Insight].into_iter().filter(|&it| self.query.wants(it));
-        let kinds: Vec<_> = kinds.map(|kind| labeller.kind(kind)).collect();
+        let kinds: Vec<_> = kinds.map(|kind| labeller.kind(kind == HitKind::Insight)).collect();
         if limit == 0 || kinds.is_empty() || self.ledger.is_empty() {
             return Ok(Vec::new());
         }
@@ -169,12 +169,12 @@ impl FactView<'_> {
         }
         let sources = fact.sources.iter().filter(|source| self.admits_source(source));
         let sources = sources.map(|source| (&source.conversation, &source.id));
-        let keys = storage::find_keys(self.store, self.user, sources)?;
-        let messages = storage::read_messages(self.store, self.user, &keys)?;
+        let keys = self.db.find_keys(self.user, sources)?;
+        let messages = self.db.read_messages(self.user, &keys)?;
         Ok(messages.iter().flatten().any(|message| self.query.admits_metadata(&message.metadata)))
     }
 }
 
-pub(crate) fn kind_of(fact: &StoredFact) -> HitKind {
+pub(super) fn kind_of(fact: &StoredFact) -> HitKind {
     if fact.is_insight() { HitKind::Insight } else { HitKind::Fact }
 }

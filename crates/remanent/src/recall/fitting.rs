@@ -4,16 +4,16 @@ use remanent_search::{Closeness, Signal};
 use serde_json::{Value, json};
 
 use super::{Query, deep};
-use crate::memory::Memory;
 use crate::model::Result;
+use crate::recall::Recall;
 
-impl Memory {
+impl Recall<'_> {
     /// Every candidate for a query with its raw signals or, if deep, those that the cross-encoder reads.
     pub(crate) fn signals(&self, query: &Query) -> Result<Value> {
         let mut found = self.search(query, None, 0)?;
         if query.deep {
             found.candidates.truncate(deep::CANDIDATES);
-            deep::measure(&self.engine, self.engine.reranker()?, query, &mut found)?;
+            deep::measure(self, self.models.reranker()?, query, &mut found)?;
         }
         let candidates = found.candidates.iter().map(|candidate| {
             json!({

@@ -1,15 +1,14 @@
 //! Recall on the built-in index.
 
-use std::sync::atomic::Ordering;
-
-use parking_lot::{RwLock, RwLockWriteGuard};
+use parking_lot::RwLock;
 use remanent_search::{Query, Ranking, Searcher};
 use remanent_store::Head;
 
 use super::search::{Ask, Found};
-use crate::index::{Labeller, Loaded, UserIndex};
+use crate::index::{Labeller, UserIndex};
 use crate::inference::Model;
 use crate::model::{Notice, Result};
+use crate::recall::Recall;
 
 /// Takes the lock for each call, so that nobody waits while the query is embedded.
 struct Messages<'a>(&'a RwLock<UserIndex>);
@@ -25,8 +24,9 @@ impl Searcher for Messages<'_> {
 }
 
 pub(super) fn search(ask: &Ask<'_>, head: Head) -> Result<Found> {
-    let loaded = ask.engine.loaded(&ask.user, head);
-    let model = level(ask, head, &loaded)?;
+    let Recall { models, indexes, .. } = ask.recall;
+    let loaded = indexes.cached(&ask.user, head);
+    let model = indexes.sync(models, &ask.user, head, &loaded)?;
     let is_empty = loaded.messages.read().index.is_empty();
     let is_empty = is_empty && loaded.facts.read().index.is_empty();
     let (messages, labeller) = (Messages(&loaded.messages), Labeller::Local);
@@ -36,38 +36,4 @@ pub(super) fn search(ask: &Ask<'_>, head: Head) -> Result<Found> {
     let ranked = ask.messages(&messages, &search, labeller)?;
     let ledger = loaded.facts.read();
     ask.finish(&loaded, &ledger, (&ledger.index, labeller), search, ranked, notices)
-}
-
-/// Brings the indexes level with the store, and returns the model if one is wanted.
-fn level<'a>(ask: &Ask<'a>, head: Head, loaded: &Loaded) -> Result<Option<Result<&'a Model>>> {
-    let (engine, user, store) = (ask.engine, &ask.user, &*ask.engine.store);
-    let is_cold = !engine.models.embedder_is_loaded() && !engine.is_without_model();
-    if is_cold && !loaded.messages.read().is_level(head, None) {
-        // A cold start has slow parts that can run side by side.
-        std::thread::scope(|scope| {
-            let beside = || {
-                let model = ask.model()?.ok()?;
-                engine.level_facts(user, head, loaded, Some(model), true).ok()?;
-                model.calibration().ok()
-            };
-            let _ = std::thread::Builder::new().spawn_scoped(scope, beside);
-            loaded.messages.write().catch_up(store, user)
-        })?;
-    }
-    let model = if head.epoch == 0 { None } else { ask.model() };
-    let usable = model.clone().and_then(Result::ok);
-    let mut messages = loaded.messages.read();
-    if !messages.is_level(head, usable) {
-        drop(messages);
-        let mut behind = loaded.messages.write();
-        behind.catch_up(store, user)?;
-        if let Some(model) = usable {
-            behind.use_model(engine, user, model)?;
-        }
-        messages = RwLockWriteGuard::downgrade(behind);
-    }
-    loaded.message_bytes.store(messages.index.bytes(), Ordering::Relaxed);
-    drop(messages);
-    engine.level_facts(user, head, loaded, usable, true)?;
-    Ok(model)
 }

@@ -6,6 +6,7 @@ mod deep;
 
 mod excerpt;
 mod facts;
+mod filter;
 #[cfg(feature = "fitting")]
 mod fitting;
 mod hit;
@@ -14,41 +15,44 @@ mod in_memory;
 
 mod query;
 mod search;
-mod sources;
 
 pub(crate) use context::{date_notes, one_line};
-pub(crate) use facts::kind_of;
+
 pub use hit::{Hit, HitKind, Recalled};
-pub(crate) use in_cluster::Level;
 
 pub use query::Query;
 pub(crate) use search::Found;
 
-use crate::memory::Memory;
+use crate::index::Indexes;
+use crate::inference::Models;
 use crate::model::Result;
+use crate::storage::Db;
 
 /// How many more to rank than were asked for, when some may fall below `min_relevance`.
 const SPARE_HITS: usize = 30;
 
-impl Memory {
-    /// The messages, facts and insights that best answer a query, and a block of the relevant ones
-    /// for a prompt. A current fact stands above what it has overtaken, which is marked.
-    ///
-    /// It sees every write that was acknowledged before it, by any process. If there is no model
-    /// to be had it goes by keywords, and says so in [`Recalled::notices`].
-    pub fn recall(&self, query: &Query) -> Result<Recalled> {
-        self.check_page_size(query.limit)?;
+/// The one read path.
+#[derive(Clone, Copy)]
+pub(crate) struct Recall<'a> {
+    pub db: &'a Db,
+    pub models: &'a Models,
+    pub indexes: &'a Indexes,
+}
+
+impl Recall<'_> {
+    pub fn run(&self, query: &Query) -> Result<Recalled> {
+        self.db.check_page_size(query.limit)?;
         let spare = if query.min_relevance > 0.0 { SPARE_HITS } else { 0 };
         let wanted = query.limit.saturating_add(spare);
         let messages = wanted.max(if query.deep { deep::CANDIDATES } else { 0 });
         // Insights that only quote are among the facts, and may be dropped.
         let mut found = self.search(query, Some(messages), wanted.saturating_add(4))?;
         if query.deep {
-            deep::rerank(&self.engine, query, &mut found)?;
+            deep::rerank(self, query, &mut found)?;
         }
         let ledger = found.loaded.facts.read();
-        let (store, user, at) = (&*self.engine.store, &found.user, found.at);
-        let view = facts::FactView { store, user, ledger: &ledger, query, at };
+        let (db, user, at) = (self.db, &found.user, found.at);
+        let view = facts::FactView { db, user, ledger: &ledger, query, at };
         let items = blend::blend(&view, found.candidates, found.facts)?;
         let context = context::block(&view, found.now, &items)?;
         let hits = items.into_iter().map(|item| Hit::new(item, &view, found.setting)).collect();

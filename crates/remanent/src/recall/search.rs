@@ -3,23 +3,24 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use remanent_search::{Index, Ranked, SearchMode, Searcher, Setting};
-use remanent_store::Partition;
+use remanent_search::{Index, Ranked, Searcher, Setting};
+use remanent_store::{Partition, Store};
 
 use super::excerpt::Excerpts;
 use super::facts::{FactView, FoundFact};
-use super::{HitKind, Query, deep, in_cluster, in_memory};
-use crate::index::{self, Labeller, Ledger, Loaded};
+use super::{HitKind, Query, deep, filter, in_cluster, in_memory};
+use crate::features::conversations::Conversations;
+use crate::index::{Labeller, Ledger, Loaded};
 use crate::inference::Model;
-use crate::memory::Memory;
 use crate::model::{Error, Message, Moment, Notice, NoticeKind, Result, Time, quoted};
-use crate::storage::{self, Engine, FactKey, MessageKey};
+use crate::recall::Recall;
+use crate::storage::{FactKey, MessageKey};
 
 type Search<'a> = remanent_search::Query<'a>;
 
 /// A query on its way, with the steps that are the same for either kind of index.
 pub(super) struct Ask<'a> {
-    pub engine: &'a Engine,
+    pub recall: Recall<'a>,
     pub user: Partition,
     query: &'a Query,
     now: Time,
@@ -55,7 +56,7 @@ impl Candidate {
     }
 }
 
-impl Memory {
+impl Recall<'_> {
     /// The best messages and facts for the query, each by the ranker alone. With no limit on
     /// messages, all that it weighed.
     pub(crate) fn search(
@@ -64,29 +65,29 @@ impl Memory {
         messages: Option<usize>,
         facts: usize,
     ) -> Result<Found> {
-        let (engine, user) = (&*self.engine, self.partition(&query.user)?);
-        engine.expire(&user)?;
+        let (db, user) = (self.db, self.db.partition(&query.user)?);
+        Conversations { db }.expire(&user)?;
         self.check_query(query)?;
-        let now = query.now.or(query.as_of).unwrap_or_else(|| engine.now());
-        let (subject, periods) = index::documents::subject_and_periods(&query.text, now);
+        let now = query.now.or(query.as_of).unwrap_or_else(|| db.now());
+        let (subject, periods) = filter::subject_and_periods(&query.text, now);
         let search = Search {
             text: &subject,
             periods,
             limit: messages.unwrap_or(query.limit),
             all_candidates: messages.is_none(),
             distinct: if query.deep { deep::CANDIDATES } else { 0 },
-            tuning: engine.tuning,
+            tuning: self.indexes.tuning,
             ..Search::default()
         };
-        let head = engine.store.head(&user)?;
-        let ask = Ask { engine, user, query, now, search, facts };
-        let Some(cluster) = engine.search.as_ref().filter(|_| head.epoch != 0) else {
+        let head = db.head(&user)?;
+        let ask = Ask { recall: *self, user, query, now, search, facts };
+        let Some(cluster) = self.indexes.search.as_ref().filter(|_| head.epoch != 0) else {
             return in_memory::search(&ask, head);
         };
-        let attempt = || cluster.with_index(engine, |open| in_cluster::search(&ask, open));
+        let attempt = || cluster.with_index(|open| in_cluster::search(&ask, open));
         cluster.outage().map_or_else(attempt, Err).or_else(|cause| {
             // If the fault is the store's, this meets it too.
-            let mut found = in_memory::search(&ask, engine.store.head(&ask.user)?)?;
+            let mut found = in_memory::search(&ask, db.head(&ask.user)?)?;
             let text = format!("recall used the built-in index instead: {cause}");
             found.notices.push(Notice::new(NoticeKind::SearchUnavailable, text));
             Ok(found)
@@ -94,7 +95,7 @@ impl Memory {
     }
 
     fn check_query(&self, query: &Query) -> Result<()> {
-        let limits = &self.engine.options.limits;
+        let limits = self.db.limits();
         let fault = if query.text.trim().is_empty() {
             "`query` is empty".into()
         } else if query.text.len() > limits.query_bytes {
@@ -113,11 +114,6 @@ impl Memory {
 }
 
 impl<'a> Ask<'a> {
-    /// The embedding model, unless the search goes by words alone.
-    pub fn model(&self) -> Option<Result<&'a Model>> {
-        (self.engine.tuning.mode != SearchMode::Sparse).then(|| self.engine.model())
-    }
-
     /// Gives the search its filter and its vector, or says why it has none.
     pub fn prepare(
         &self,
@@ -127,8 +123,7 @@ impl<'a> Ask<'a> {
         model: Option<Result<&Model>>,
         vector_notice: impl FnOnce(&Model) -> Option<Notice>,
     ) -> Result<(Search<'a>, Vec<Notice>)> {
-        let filter =
-            index::documents::filter(&*self.engine.store, &self.user, self.query, labeller)?;
+        let filter = filter::filter(self.recall.db, &self.user, self.query, labeller)?;
         let (mut search, mut notices) = (Search { filter, ..self.search.clone() }, Vec::new());
         match model {
             _ if is_empty => notices.push(Notice::new(
@@ -161,11 +156,11 @@ impl<'a> Ask<'a> {
             false => Index::default().search(search),
         };
         let keys: Vec<MessageKey> = ranking.hits.iter().map(|hit| hit.key.into()).collect();
-        let stored = storage::read_messages(&*self.engine.store, &self.user, &keys)?;
+        let stored = self.recall.db.read_messages(&self.user, &keys)?;
         let excerpts = Excerpts::new(&self.query.text);
         let candidates = ranking.hits.into_iter().zip(stored).filter_map(|(ranked, message)| {
-            let message = message
-                .filter(|it| index::documents::still_matches(&search.filter, it, labeller))?;
+            let message =
+                message.filter(|it| filter::still_matches(&search.filter, it, labeller))?;
             let passage = excerpts.choose(&message.text, ranked.passage.clone());
             Some(Candidate { ranked, message, passage, overtaken: None })
         });
@@ -182,9 +177,9 @@ impl<'a> Ask<'a> {
         (mut candidates, setting): (Vec<Candidate>, Setting),
         notices: Vec<Notice>,
     ) -> Result<Found> {
-        let Self { engine, query, now, .. } = *self;
+        let Self { recall, query, now, .. } = *self;
         let (user, at) = (self.user.clone(), Moment::new(now, query.as_of));
-        let view = FactView { store: &*engine.store, user: &user, ledger, query, at };
+        let view = FactView { db: recall.db, user: &user, ledger, query, at };
         candidates.iter_mut().for_each(|candidate| candidate.overtaken = view.overtaken(candidate));
         let facts = view.search(index, search, self.facts)?;
         Ok(Found { user, loaded: Arc::clone(loaded), now, at, candidates, facts, setting, notices })

@@ -84,6 +84,16 @@ impl StoredFact {
         format!("{heading}{colon}{value}")
     }
 
+    /// The text with a full stop, as an insight quotes it.
+    pub fn as_sentence(&self) -> String {
+        let text = &self.text;
+        match text.chars().next_back() {
+            Some(last) if remanent_text::is_unspaced(last) => format!("{text}。"),
+            Some(last) if last.is_alphanumeric() => format!("{text}."),
+            _ => text.clone(),
+        }
+    }
+
     /// An insight's text after its heading.
     pub fn value(&self) -> &str {
         let after = self.attribute.as_deref().and_then(|heading| self.text.strip_prefix(heading));
@@ -154,44 +164,45 @@ impl StoredFact {
     }
 }
 
-impl Fact {
-    /// The fact as it stood `at` a time. `evidence` is what an insight was made from.
-    pub(crate) fn new<'a>(
+impl StoredFact {
+    /// The fact as callers see it `at` a time. `evidence` is what an insight was made from.
+    pub fn to_fact<'a>(
+        &'a self,
         user: &str,
-        (key, stored): (FactKey, &'a StoredFact),
-        evidence: impl Iterator<Item = &'a StoredFact>,
+        key: FactKey,
+        evidence: impl Iterator<Item = &'a Self>,
         at: Moment,
-    ) -> Self {
-        let retired = stored.retirement_at(at);
-        let lapsed = stored.expiry_at(at);
+    ) -> Fact {
+        let retired = self.retirement_at(at);
+        let lapsed = self.expiry_at(at);
         let mut sources: Vec<_> =
-            std::iter::once(stored).chain(evidence).flat_map(|fact| &fact.sources).collect();
+            std::iter::once(self).chain(evidence).flat_map(|fact| &fact.sources).collect();
         sources.sort_by_key(|source| source.time.unix_micros());
         let mut seen = HashSet::new();
         sources.retain(|source| {
             at.knows(source.time) && seen.insert((&source.conversation, &source.id))
         });
-        Self {
+        Fact {
             id: key.to_string(),
             user: user.into(),
-            subject: stored.subject.clone(),
-            text: stored.text.clone(),
-            kind: stored.kind,
-            attribute: stored.attribute.clone(),
-            status: if stored.holds_at(at) { FactStatus::Current } else { FactStatus::Superseded },
-            valid_from: stored.valid_from,
+            subject: self.subject.clone(),
+            text: self.text.clone(),
+            kind: self.kind,
+            attribute: self.attribute.clone(),
+            status: if self.holds_at(at) { FactStatus::Current } else { FactStatus::Superseded },
+            valid_from: self.valid_from,
             valid_to: [retired.map(|retired| retired.valid_to), lapsed]
                 .into_iter()
                 .flatten()
                 .min_by_key(|time| time.unix_micros()),
-            recorded_at: stored.recorded_at,
+            recorded_at: self.recorded_at,
             superseded_by: retired.map(|retired| retired.by.to_string()),
             superseded_at: retired.map(|retired| retired.recorded_at),
             cause: retired.map(|retired| retired.cause).or(lapsed.map(|_| Cause::Expired)),
-            expires_at: stored.expires_at,
-            agent: stored.agent.clone(),
-            dates: stored.dates.clone(),
-            metadata: stored.metadata.clone(),
+            expires_at: self.expires_at,
+            agent: self.agent.clone(),
+            dates: self.dates.clone(),
+            metadata: self.metadata.clone(),
             sources: sources
                 .iter()
                 .map(|source| MessageId {

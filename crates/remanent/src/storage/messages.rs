@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use remanent_store::{Partition, Record, Store};
+use remanent_store::{Partition, Record};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{IDS, MESSAGES, MessageKey, get, id_key};
+use super::{Db, IDS, MESSAGES, MessageKey, id_key};
 use crate::model::{DateRange, Error, Message, Result, Role, Time};
 
 /// Kept apart from [`Message`], so that the interface and the format can each change alone.
@@ -67,24 +67,42 @@ pub(crate) fn decode_message(partition: &Partition, record: &Record) -> Result<M
     })
 }
 
-/// The keys of the messages with these conversations and ids. Those that have gone are left out.
-pub(crate) fn find_keys<'a>(
-    store: &dyn Store,
-    partition: &Partition,
-    messages: impl Iterator<Item = (&'a String, &'a String)>,
-) -> Result<Vec<MessageKey>> {
-    let ids: Vec<_> = messages.map(|(conversation, id)| id_key(conversation, id)).collect();
-    let records = get(store, partition, IDS, &ids)?;
-    records.iter().flatten().map(|record| MessageKey::decode(&record.value)).collect()
-}
+impl Db {
+    /// The keys of the messages with these conversations and ids. Those that have gone are left out.
+    pub fn find_keys<'a>(
+        &self,
+        partition: &Partition,
+        messages: impl Iterator<Item = (&'a String, &'a String)>,
+    ) -> Result<Vec<MessageKey>> {
+        let ids: Vec<_> = messages.map(|(conversation, id)| id_key(conversation, id)).collect();
+        let records = self.get_many(partition, IDS, &ids)?;
+        records.iter().flatten().map(|record| MessageKey::decode(&record.value)).collect()
+    }
 
-/// The messages with these keys, in the same order, with `None` for those that have gone or are
-/// damaged: one damaged message must not keep the others from being read.
-pub(crate) fn read_messages(
-    store: &dyn Store,
-    partition: &Partition,
-    keys: &[MessageKey],
-) -> Result<Vec<Option<Message>>> {
-    let records = get(store, partition, MESSAGES, keys)?;
-    Ok(records.iter().map(|record| decode_message(partition, record.as_ref()?).ok()).collect())
+    /// The messages with these keys, in the same order, with `None` for those that have gone or are
+    /// damaged: one damaged message must not keep the others from being read.
+    pub fn read_messages(
+        &self,
+        partition: &Partition,
+        keys: &[MessageKey],
+    ) -> Result<Vec<Option<Message>>> {
+        let records = self.get_many(partition, MESSAGES, keys)?;
+        Ok(records.iter().map(|record| decode_message(partition, record.as_ref()?).ok()).collect())
+    }
+
+    /// The key of one message, if it exists.
+    pub fn find_key(
+        &self,
+        user: &Partition,
+        conversation: &str,
+        id: &str,
+    ) -> Result<Option<MessageKey>> {
+        let record = self.get_one(user, IDS, id_key(conversation, id))?;
+        record.map(|record| MessageKey::decode(&record.value)).transpose()
+    }
+
+    /// One message, unless it is gone or damaged.
+    pub fn read_message(&self, user: &Partition, key: MessageKey) -> Result<Option<Message>> {
+        Ok(self.read_messages(user, &[key])?.pop().flatten())
+    }
 }

@@ -3,17 +3,18 @@
 //! Everything here is part of the stored format. Keys hold digests, never a user's own strings.
 
 mod conversations;
-mod engine;
+mod db;
 mod fact_history;
 mod facts;
 mod keys;
 mod messages;
+mod read;
 mod registry;
 mod retry;
 mod texts;
 mod vectors;
 
-use remanent_store::{Collection, KeyRange, Order, Partition, Record, Store, Tracking};
+use remanent_store::{Collection, Record, Tracking};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -21,14 +22,14 @@ pub(crate) use conversations::{
     ENDINGS, OWN_NOTE, STEPS, SUMMARIES, StoredConversation, StoredStep, Summary, WORKING_MEMORY,
     step_key,
 };
-pub(crate) use engine::Engine;
+pub(crate) use db::{Db, SEARCH_SETTING, UNINDEXED_KEY};
 pub(crate) use fact_history::Position;
 pub(crate) use facts::{FactKey, Owner, Retirement, Source, StoredFact};
 pub(crate) use keys::{MessageKey, conversation_prefix, id_key, turn_key};
-pub(crate) use messages::{decode_message, encode_message, find_keys, read_messages};
+pub(crate) use messages::{decode_message, encode_message};
 pub(crate) use registry::{Registered, Registry, Shelf};
 pub(crate) use retry::Retry;
-pub(crate) use texts::{FACT_TEXTS, MESSAGE_TEXTS, Texts};
+pub(crate) use texts::{FACT_TEXTS, MESSAGE_TEXTS, Texts, is_indexed};
 pub(crate) use vectors::{decode_any_vectors, decode_vectors, encode_vectors};
 
 use crate::model::{Error, Result};
@@ -71,8 +72,6 @@ pub(crate) const SETTINGS: Collection = Collection { name: "settings", tracking:
 /// In the root partition: the SHA-256 of a secret → its [`Key`](crate::Key) as JSON.
 pub(crate) const KEYS: Collection = Collection { name: "keys", tracking: Tracking::None };
 
-const RECORDS_PER_PAGE: usize = 500;
-
 pub(crate) fn encode_json(value: &impl Serialize) -> Result<Vec<u8>> {
     serde_json::to_vec(value).map_err(Error::invalid)
 }
@@ -80,46 +79,4 @@ pub(crate) fn encode_json(value: &impl Serialize) -> Result<Vec<u8>> {
 pub(crate) fn decode_json<T: DeserializeOwned>(record: &Record) -> Result<T> {
     // The parser's own error could quote the text.
     serde_json::from_slice(&record.value).map_err(|_| Error::damaged("record"))
-}
-
-/// Calls `each` with the records in `range`, a page at a time and in order.
-pub(crate) fn for_each_page(
-    store: &dyn Store,
-    partition: &Partition,
-    collection: Collection,
-    mut range: KeyRange,
-    mut each: impl FnMut(&[Record]) -> Result<()>,
-) -> Result<()> {
-    loop {
-        let page = store.scan(partition, collection, &range, Order::Ascending, RECORDS_PER_PAGE)?;
-        each(&page)?;
-        match page.get(RECORDS_PER_PAGE - 1) {
-            Some(last) => range = range.after(&last.key),
-            None => return Ok(()),
-        }
-    }
-}
-
-/// [`Store::get`] for any kind of key.
-pub(crate) fn get(
-    store: &dyn Store,
-    partition: &Partition,
-    collection: Collection,
-    keys: &[impl AsRef<[u8]>],
-) -> Result<Vec<Option<Record>>> {
-    if keys.is_empty() {
-        return Ok(Vec::new());
-    }
-    let keys: Vec<&[u8]> = keys.iter().map(AsRef::as_ref).collect();
-    Ok(store.get(partition, collection, &keys)?)
-}
-
-/// [`Store::get`] for one key.
-pub(crate) fn get_one(
-    store: &dyn Store,
-    partition: &Partition,
-    collection: Collection,
-    key: impl AsRef<[u8]>,
-) -> Result<Option<Record>> {
-    Ok(get(store, partition, collection, &[key])?.pop().flatten())
 }

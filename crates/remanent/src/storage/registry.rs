@@ -5,14 +5,14 @@
 
 use std::collections::BTreeSet;
 
-use remanent_store::{Batch, Collection, KeyRange, Order, Partition, Record, Tracking};
+use remanent_store::{Batch, Collection, KeyRange, Order, Partition, Record, Store, Tracking};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::keys::digest;
-use super::{MessageKey, decode_json, encode_json, for_each_page, get, get_one};
+use super::{MessageKey, decode_json, encode_json};
 use crate::model::{Error, Result, Time};
-use crate::storage::Engine;
+use crate::storage::Db;
 
 /// [`Shelf::entry`] → nothing.
 pub(super) const INDEX: Collection =
@@ -65,17 +65,17 @@ fn registry_key(id: &str) -> Vec<u8> {
 
 /// The partition is never erased whole, so its records' versions need no epoch beside them.
 pub(crate) struct Registry<'a> {
-    pub engine: &'a Engine,
+    pub db: &'a Db,
     pub partition: Partition,
 }
 
 impl<'a> Registry<'a> {
-    pub fn new(engine: &'a Engine, tenant: &str) -> Self {
-        Self { engine, partition: Partition::tenant(tenant) }
+    pub fn new(db: &'a Db, tenant: &str) -> Self {
+        Self { db, partition: Partition::tenant(tenant) }
     }
 
     pub fn get<T: Registered>(&self, id: &str) -> Result<Option<T>> {
-        let record = get_one(&*self.engine.store, &self.partition, T::RECORDS, registry_key(id))?;
+        let record = self.db.get_one(&self.partition, T::RECORDS, registry_key(id))?;
         record.as_ref().map(decode_json).transpose()
     }
 
@@ -85,7 +85,7 @@ impl<'a> Registry<'a> {
         id: &str,
         mut change: impl FnMut(&mut Option<T>) -> Result<R>,
     ) -> Result<R> {
-        self.engine.transact(|| {
+        self.db.transact(|| {
             let mut batch = Batch::new(self.partition.clone());
             let outcome = self.stage(&mut batch, id, &mut change)?;
             Ok(((!batch.writes.is_empty()).then_some(batch), outcome))
@@ -100,7 +100,7 @@ impl<'a> Registry<'a> {
         change: impl FnOnce(&mut Option<T>) -> Result<R>,
     ) -> Result<R> {
         let key = registry_key(id);
-        let record = get_one(&*self.engine.store, &self.partition, T::RECORDS, &key)?;
+        let record = self.db.get_one(&self.partition, T::RECORDS, &key)?;
         let before: Option<T> = record.as_ref().map(decode_json).transpose()?;
         let mut after = before.clone();
         let outcome = change(&mut after)?;
@@ -133,7 +133,7 @@ impl<'a> Registry<'a> {
         order: Order,
         limit: usize,
     ) -> Result<Vec<Record>> {
-        Ok(self.engine.store.scan(&self.partition, shelf.collection, range, order, limit)?)
+        Ok(self.db.scan(&self.partition, shelf.collection, range, order, limit)?)
     }
 
     /// The records that these entries name, in the same order, less any that have gone since.
@@ -152,7 +152,7 @@ impl<'a> Registry<'a> {
     /// scan, so it is never missed.
     pub fn keys(&self, shelf: &Shelf, to: Option<Time>) -> Result<BTreeSet<Vec<u8>>> {
         let (mut keys, range) = (BTreeSet::new(), shelf.between(None, to));
-        for_each_page(&*self.engine.store, &self.partition, shelf.collection, range, |entries| {
+        self.db.for_each_page(&self.partition, shelf.collection, range, |entries| {
             entries.iter().try_for_each(|entry| named_key(entry).map(|key| _ = keys.insert(key)))
         })?;
         Ok(keys)
@@ -166,7 +166,7 @@ impl<'a> Registry<'a> {
     fn read_keys<T: Registered>(&self, keys: &[Vec<u8>]) -> Result<Vec<T>> {
         let mut found = Vec::new();
         for keys in keys.chunks(RECORDS_PER_READ) {
-            for record in get(&*self.engine.store, &self.partition, T::RECORDS, keys)? {
+            for record in self.db.get_many(&self.partition, T::RECORDS, keys)? {
                 found.extend(record.as_ref().map(decode_json).transpose()?);
             }
         }
@@ -176,4 +176,11 @@ impl<'a> Registry<'a> {
 
 fn named_key(entry: &Record) -> Result<Vec<u8>> {
     entry.key.last_chunk::<KEY_BYTES>().map(Vec::from).ok_or_else(|| Error::damaged("key"))
+}
+
+impl Db {
+    /// The registry of the caller's tenant.
+    pub fn registry(&self) -> Registry<'_> {
+        Registry::new(self, &self.access.tenant)
+    }
 }

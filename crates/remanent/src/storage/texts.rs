@@ -36,3 +36,7 @@ impl Texts {
         record.and_then(|record| (self.read)(user, record).ok()).unwrap_or_default()
     }
 }
+/// Returns true if the search index is built from this collection.
+pub(crate) fn is_indexed(collection: &str) -> bool {
+    [MESSAGES, VECTORS, FACTS, FACT_VECTORS].iter().any(|indexed| indexed.name == collection)
+}

@@ -2,69 +2,54 @@
 
 use std::io::{BufWriter, Write};
 
-use remanent_store::{KeyRange, Partition};
+use remanent_store::Partition;
 
 use super::formats::{EXPORT_KEY, EXPORT_VERSION, FACT_KEY, FILE_KEY, RECORD_KEY};
 use super::{ExportedFact, ExportedRecord};
-use crate::memory::Memory;
 use crate::model::{Error, ErrorKind, Result, counted};
 use crate::storage::{self, FACTS, FactKey, MESSAGES, StoredFact};
+use crate::transfer::Transfer;
 
-impl Memory {
-    /// Writes all that is one user's, or all that the tenant has, in the form that
-    /// [`import`](Self::import) reads. Returns how many messages there were.
-    ///
-    /// If some are damaged it still writes the others, and then fails.
+impl Transfer<'_> {
     pub fn export(&self, user: Option<&str>, output: impl Write) -> Result<u64> {
-        let user = self.narrowed(user);
-        let only = user.map(|user| self.partition(user)).transpose()?;
-        only.as_ref().map_or_else(|| self.registry().sweep(), |user| self.engine.expire(user))?;
+        let user = self.0.db.access.effective_user(user);
+        let only = user.map(|user| self.0.db.partition(user)).transpose()?;
+        only.as_ref().map_or_else(
+            || self.0.conversations().sweep(),
+            |user| self.0.conversations().expire(user),
+        )?;
         let mut output = BufWriter::new(output);
         writeln!(output, "{{\"{EXPORT_KEY}\":{EXPORT_VERSION}}}").map_err(failed)?;
         let (mut count, mut damaged) = (0, 0);
         let mut export_user = |partition: &Partition| {
-            let everything = KeyRange::default();
-            storage::for_each_page(
-                &*self.engine.store,
-                partition,
-                FACTS,
-                everything.clone(),
-                |records| {
-                    for record in records {
-                        let Ok(fact) = StoredFact::decode(&record.value) else {
-                            damaged += 1;
-                            continue;
-                        };
-                        let (user, id) = (partition.user.clone(), FactKey::decode(&record.key)?);
-                        let line = serde_json::json!({ FACT_KEY: ExportedFact { user, id, fact } });
-                        writeln!(output, "{line}").map_err(failed)?;
-                    }
-                    Ok(())
-                },
-            )?;
-            storage::for_each_page(
-                &*self.engine.store,
-                partition,
-                MESSAGES,
-                everything,
-                |records| {
-                    for record in records {
-                        let Ok(message) = storage::decode_message(partition, record) else {
-                            damaged += 1;
-                            continue;
-                        };
-                        serde_json::to_writer(&mut output, &message).map_err(failed)?;
-                        output.write_all(b"\n").map_err(failed)?;
-                        count += 1;
-                    }
-                    Ok(())
-                },
-            )?;
+            self.0.db.for_each(partition, FACTS, |record| {
+                let Ok(fact) = StoredFact::decode(&record.value) else {
+                    damaged += 1;
+                    return Ok(());
+                };
+                let (user, id) = (partition.user.clone(), FactKey::decode(&record.key)?);
+                let line = serde_json::json!({ FACT_KEY: ExportedFact { user, id, fact } });
+                writeln!(output, "{line}").map_err(failed)
+            })?;
+            self.0.db.for_each(partition, MESSAGES, |record| {
+                let Ok(message) = storage::decode_message(partition, record) else {
+                    damaged += 1;
+                    return Ok(());
+                };
+                count += 1;
+                serde_json::to_writer(&mut output, &message).map_err(failed)?;
+                output
+                    .write_all(
+                        b"
+",
+                    )
+                    .map_err(failed)
+            })?;
             self.own_records(partition, &mut |it| write_record(&mut output, it, &mut damaged))
         };
         match only {
             Some(partition) => export_user(&partition)?,
-            None => self.engine.for_each_user(Some(&self.tenant), export_user)?,
+            None => self.0.db.for_each_user(Some(&self.0.db.access.tenant), export_user)?,
         }
         self.shared_records(user, &mut |it| write_record(&mut output, it, &mut damaged))?;
         self.for_each_file(user, |file| {

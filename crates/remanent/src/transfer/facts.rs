@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::features::facts::Draft;
-use crate::memory::Memory;
 use crate::model::{Limits, NewMessage, Result};
 use crate::storage::{FactKey, StoredFact};
+use crate::transfer::Transfer;
 
 /// All that is stored of a fact, so that edits, undoings and history survive a move.
 #[derive(Debug, Serialize, Deserialize)]
@@ -40,19 +40,19 @@ impl ExportedFact {
     }
 }
 
-impl Memory {
+impl Transfer<'_> {
     /// Stores the facts that the store lacks. Its own version of one may be newer, and is kept.
     /// Returns how many were new.
-    pub(crate) fn write_facts(&self, facts: Vec<ExportedFact>) -> Result<u64> {
+    pub fn write_facts(&self, facts: Vec<ExportedFact>) -> Result<u64> {
         let mut by_user: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for ExportedFact { user, id, fact } in facts {
             by_user.entry(user).or_default().push((id, fact));
         }
         let mut added = 0;
         for (user, facts) in by_user {
-            let partition = self.partition(&user)?;
-            added += self.engine.transact(|| {
-                let mut draft = Draft::without_model(&self.engine, &partition)?;
+            let partition = self.0.db.partition(&user)?;
+            added += self.0.db.transact(|| {
+                let mut draft = Draft::without_model(self.0.facts(), &partition)?;
                 let mut new = 0;
                 for (key, fact) in &facts {
                     if draft.get(*key).is_none() {

@@ -4,9 +4,9 @@ use remanent_store::files::FilePath;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::features::files::{Files, check_space, file_limits};
-use crate::memory::Memory;
+use crate::features::files::{Files, Spaces, check_space, file_limits};
 use crate::model::{Limits, Result};
+use crate::transfer::Transfer;
 
 /// One file. Its version is left out, since that means nothing in another store.
 #[derive(Debug, Serialize, Deserialize)]
@@ -27,7 +27,7 @@ impl ExportedFile {
     }
 }
 
-impl Memory {
+impl Transfer<'_> {
     /// Calls `each` with every file of one user or of the tenant, by space and then by path.
     pub(crate) fn for_each_file(
         &self,
@@ -35,8 +35,8 @@ impl Memory {
         mut each: impl FnMut(ExportedFile) -> Result<()>,
     ) -> Result<()> {
         let own = user.map(|user| Ok(vec![Files::space_of(user)]));
-        for space in own.unwrap_or_else(|| self.spaces())? {
-            let files = self.space(&space);
+        for space in own.unwrap_or_else(|| Spaces(&self.0.db).names())? {
+            let files = Spaces(&self.0.db).open(&space)?;
             for path in files.versions("/")?.into_keys() {
                 // It may have been deleted since it was listed.
                 let Some(file) = files.read(&path)? else { continue };
@@ -49,7 +49,7 @@ impl Memory {
     /// Writes the file unless it is there already, so that importing twice wakes no watcher.
     /// Returns whether it wrote.
     pub(crate) fn import_file(&self, file: &ExportedFile) -> Result<bool> {
-        let files = self.space(&file.space);
+        let files = Spaces(&self.0.db).open(&file.space)?;
         if files.read(&file.path)?.is_some_and(|stored| stored.content == file.content) {
             return Ok(false);
         }

@@ -10,10 +10,9 @@ use serde::Serialize;
 
 use super::formats::{self, Item, ReadOptions};
 use crate::features::conversations::Written;
-use crate::memory::Memory;
 use crate::model::{Error, ErrorKind, MessageId, Notice, Result, Stage, rough_size};
 use crate::pipeline::Outcome;
-use crate::transfer::Problem;
+use crate::transfer::{Problem, Transfer};
 
 const BATCH_MESSAGES: usize = 2000;
 const BATCH_RECORDS: usize = 200;
@@ -56,13 +55,7 @@ pub struct Imported {
 
 type Sink<'a> = &'a mut dyn FnMut(Item) -> ControlFlow<()>;
 
-impl Memory {
-    /// Imports message lines, OpenAI-style arrays, a ChatGPT or Claude export, or the output of
-    /// [`export`](Self::export), zipped or not. `user` is for messages that name none.
-    ///
-    /// It returns when all is recallable and has been read for facts.
-    /// Importing the same messages again adds nothing, so an
-    /// import that failed can simply be repeated.
+impl Transfer<'_> {
     pub fn import(&self, path: impl AsRef<Path>, user: Option<&str>) -> Result<Imported> {
         let path = path.as_ref();
         let size = path.metadata().ok().filter(|file| file.is_file()).map(|file| file.len());
@@ -71,7 +64,6 @@ impl Memory {
         })
     }
 
-    /// Like [`import`](Self::import), from any stream.
     pub fn import_from(&self, input: impl Read, user: Option<&str>) -> Result<Imported> {
         self.import_with("the input", None, user, |options, sink| {
             formats::read(input, options, sink)
@@ -86,10 +78,9 @@ impl Memory {
         read: impl FnOnce(&ReadOptions, Sink<'_>) -> io::Result<()>,
     ) -> Result<Imported> {
         // A file can name any user, and hold what is the whole tenant's.
-        self.require_whole_tenant("import")?;
-        user.map(|user| self.check_id("user", user)).transpose()?;
-        let options =
-            ReadOptions { user: user.map(Into::into), limits: self.engine.options.limits };
+        self.0.db.access.require_whole_tenant("import")?;
+        user.map(|user| self.0.db.check_id("user", user)).transpose()?;
+        let options = ReadOptions { user: user.map(Into::into), limits: *self.0.db.limits() };
         let (mut imported, mut written) = (Imported::default(), Written::default());
         let (mut batch, mut batch_bytes) = (Vec::new(), 0);
         let (mut facts, mut ids) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
@@ -114,7 +105,7 @@ impl Memory {
                         // A summary needs its messages, and they need their facts.
                         stored = self
                             .write_facts(take(&mut facts))
-                            .and_then(|_| self.write(take(&mut batch)))
+                            .and_then(|_| self.0.conversations().write(take(&mut batch)))
                             .map(|more| written += more)
                             .and_then(|()| self.write_records(take(&mut records)))
                             .map(|more| imported.records += more);
@@ -132,9 +123,9 @@ impl Memory {
                         batch_bytes = 0;
                         stored = self
                             .write_facts(take(&mut facts))
-                            .and_then(|_| self.write(take(&mut batch)))
+                            .and_then(|_| self.0.conversations().write(take(&mut batch)))
                             .map(|more| written += more);
-                        self.engine.options.progress.report(Stage::Reading, name, bytes_read, size);
+                        self.0.progress.report(Stage::Reading, name, bytes_read, size);
                     }
                 }
             }
@@ -145,19 +136,19 @@ impl Memory {
             imported.problems.push(Problem::new(format!("{unlisted} more are not listed")));
         }
         self.write_facts(facts)?;
-        written += self.write(batch)?;
+        written += self.0.conversations().write(batch)?;
         imported.records += self.write_records(records)?;
         reading.map_err(|cause| {
             Error::new(ErrorKind::Io, format!("could not read {name}: {cause}"))
         })?;
         if let Some(whole) = size {
-            self.engine.options.progress.report(Stage::Reading, name, whole, size);
+            self.0.progress.report(Stage::Reading, name, whole, size);
         }
 
-        let users = ids.keys().map(|user| self.partition(user)).collect::<Result<Vec<_>>>()?;
-        imported.notices = self.settle_users(&users)?;
+        let users = ids.keys().map(|user| self.0.db.partition(user)).collect::<Result<Vec<_>>>()?;
+        imported.notices = self.0.settle_users(&users)?;
         for (user, messages) in ids {
-            imported.outcomes.extend(self.outcomes(&user, &messages)?);
+            imported.outcomes.extend(self.0.outcomes(&user, &messages)?);
             imported.users.insert(user);
         }
         for outcome in &imported.outcomes {

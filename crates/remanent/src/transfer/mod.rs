@@ -15,3 +15,8 @@ pub(crate) use files::ExportedFile;
 pub use formats::Problem;
 pub use import::Imported;
 pub(crate) use records::ExportedRecord;
+
+use crate::pipeline::Pipeline;
+
+/// Imports and exports with one caller's access.
+pub(crate) struct Transfer<'a>(pub &'a Pipeline);

@@ -2,18 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use remanent_store::{Batch, Condition, KeyRange};
+use remanent_store::{Batch, Condition, KeyRange, Store};
 
 use super::records::{ExportedRecord, ExportedSummary, ExportedVector};
 use crate::features::conversations::{Scope, read_summaries};
-use crate::features::vectors::VectorItem;
-use crate::memory::Memory;
+use crate::features::vectors::{VectorItem, Vectors};
 use crate::model::{ErrorKind, Result};
-use crate::storage::{
-    self, IDS, MessageKey, Registered, STEPS, SUMMARIES, StoredStep, Summary, TURNS,
-};
+use crate::storage::{self, Registered, STEPS, SUMMARIES, StoredStep, Summary, TURNS};
+use crate::transfer::Transfer;
 
-impl Memory {
+impl Transfer<'_> {
     /// Returns how many of them the store lacked.
     pub(super) fn write_records(&self, records: Vec<ExportedRecord>) -> Result<u64> {
         let (mut conversations, mut runs, mut added) = (Vec::new(), Vec::new(), 0);
@@ -29,7 +27,11 @@ impl Memory {
                 }
                 ExportedRecord::Summary(summary) => added += self.import_summary(&summary)?,
                 ExportedRecord::WorkingMemory { user, content } => {
-                    match self.set_working_memory_if(Scope::User(&user), Some(&content), None) {
+                    match self.0.conversations().set_working_memory_if(
+                        Scope::User(&user),
+                        Some(&content),
+                        None,
+                    ) {
                         Err(error) if error.kind() == ErrorKind::ConditionFailed => {}
                         set => added += set.map(|()| 1)?,
                     }
@@ -47,9 +49,9 @@ impl Memory {
     }
 
     fn import_registered<T: Registered>(&self, records: &[T]) -> Result<u64> {
-        let registry = self.registry();
+        let registry = self.0.db.registry();
         let by_id: BTreeMap<_, _> = records.iter().map(|record| (record.id(), record)).collect();
-        self.engine.transact(|| {
+        self.0.db.transact(|| {
             let (mut batch, mut added) = (Batch::new(registry.partition.clone()), 0);
             for (id, &record) in &by_id {
                 registry.stage(&mut batch, id, |slot: &mut Option<T>| {
@@ -63,11 +65,11 @@ impl Memory {
     }
 
     fn import_steps(&self, user: &str, steps: &[StoredStep]) -> Result<u64> {
-        let user = self.partition(user)?;
+        let user = self.0.db.partition(user)?;
         let keys: Vec<_> = steps.iter().map(|stored| storage::step_key(&stored.step)).collect();
-        self.engine.transact(|| {
+        self.0.db.transact(|| {
             let mut batch = Batch::new(user.clone());
-            let present = storage::get(&*self.engine.store, &user, STEPS, &keys)?;
+            let present = self.0.db.get_many(&user, STEPS, &keys)?;
             for ((step, key), _) in steps.iter().zip(&keys).zip(present).filter(|it| it.1.is_none())
             {
                 batch.expect(STEPS, &**key, None);
@@ -79,13 +81,13 @@ impl Memory {
     }
 
     fn import_vectors(&self, collection: &str, items: Vec<VectorItem>) -> Result<u64> {
-        let (vectors, mut new) = (self.collection(collection), Vec::new());
+        let (vectors, mut new) = (Vectors::new(&self.0.db, collection), Vec::new());
         for item in items {
             if vectors.get(&item.id)?.is_none() {
                 new.push(item);
             }
         }
-        let most = self.engine.options.limits.messages_per_request.max(1);
+        let most = self.0.db.limits().messages_per_request.max(1);
         new.chunks(most).try_for_each(|items| vectors.upsert(items))?;
         Ok(new.len() as u64)
     }
@@ -93,20 +95,20 @@ impl Memory {
     /// It is left out unless the conversation has just the messages that it covers, up to its last.
     fn import_summary(&self, summary: &ExportedSummary) -> Result<u64> {
         let ExportedSummary { user, conversation, through, messages, text } = summary;
-        let (store, user) = (&*self.engine.store, self.partition(user)?);
+        let (db, user) = (&self.0.db, self.0.db.partition(user)?);
         let prefix = storage::conversation_prefix(conversation);
-        self.engine.transact(|| {
-            let head = store.head(&user)?;
-            let last = storage::get_one(store, &user, IDS, storage::id_key(conversation, through))?;
-            let Some(last) = last else { return Ok((None, 0)) };
-            let through = MessageKey::decode(&last.value)?;
+        self.0.db.transact(|| {
+            let head = db.head(&user)?;
+            let Some(through) = db.find_key(&user, conversation, through)? else {
+                return Ok((None, 0));
+            };
             let end = Some([storage::turn_key(conversation, through), vec![0]].concat());
             let (range, mut count) = (KeyRange { start: prefix.clone(), end }, 0);
-            storage::for_each_page(store, &user, TURNS, range, |turns| {
+            db.for_each_page(&user, TURNS, range, |turns| {
                 count += turns.len() as u64;
                 Ok(())
             })?;
-            let mut kept = read_summaries(store, &user, conversation)?;
+            let mut kept = read_summaries(db, &user, conversation)?;
             if count != *messages || kept.iter().any(|other| other.through == through) {
                 return Ok((None, 0));
             }

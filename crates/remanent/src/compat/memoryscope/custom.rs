@@ -1,14 +1,14 @@
 //! Workers of your own, and what they can do with a [`Run`].
 
 use std::any::Any;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::Run;
-use crate::features::facts::{Depth, FactEdit, NewFact};
-use crate::memory::Memory;
+use crate::features::facts::{FactEdit, NewFact};
 use crate::model::{Cause, Error, Fact, Message, Result, Time};
 use crate::storage::Source;
 
@@ -48,6 +48,9 @@ pub trait Worker: Send + Sync {
     ) -> Result<Flow, Box<dyn std::error::Error + Send + Sync>>;
 }
 
+/// A caller's own workers, by name.
+pub(crate) type Workers = HashMap<String, Arc<dyn Worker>>;
+
 /// Whether a workflow goes on after a [`Worker`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -73,19 +76,14 @@ pub struct Retrieved {
 }
 
 impl Run<'_> {
-    /// The memory, as the run's tenant sees it.
-    pub fn memory(&self) -> &Memory {
-        self.memory
-    }
-
     /// Whose memory the run is for.
     pub fn user(&self) -> &str {
-        &self.partition.user
+        &self.attempt.user.user
     }
 
     /// The name of the operation.
     pub fn operation(&self) -> String {
-        self.state.lock().operation.clone()
+        self.attempt.task.name.clone()
     }
 
     pub(crate) fn shared<T: Any + Default + Send + Sync>(&self) -> Arc<T> {
@@ -122,14 +120,14 @@ impl Run<'_> {
     /// The facts in a named set, as the run has changed them. The set `all` is every set's.
     pub fn facts(&self, set: &str) -> Result<Vec<Fact>> {
         let keys = self.keys(set);
-        let draft = self.draft()?;
+        let draft = self.attempt.draft()?;
         Ok(keys.into_iter().filter_map(|key| draft.show(key)).collect())
     }
 
     /// Makes a named set hold the facts with these ids.
     pub fn set_facts<'i>(&self, set: &str, ids: impl IntoIterator<Item = &'i str>) -> Result<()> {
         let ids: Vec<_> = ids.into_iter().collect();
-        let draft = self.draft()?;
+        let draft = self.attempt.draft()?;
         let keys = ids.into_iter().map(|id| draft.find(id)).collect::<Result<_>>()?;
         self.state.lock().sets.insert(set.into(), keys);
         Ok(())
@@ -139,13 +137,13 @@ impl Run<'_> {
     ///
     /// Like every change to facts, it is written only if `store_memory` runs afterwards.
     pub fn observe(&self, message: &Message, text: &str) -> Result<()> {
-        self.memory.check_fact(&NewFact::new(self.user(), text))?;
+        self.attempt.pipeline.facts().check_fact(&NewFact::new(self.user(), text))?;
         let is_it =
             |own: &Message| (&own.conversation, &own.id) == (&message.conversation, &message.id);
         let own = self.state.lock().messages.iter().find(|(_, own)| is_it(own)).cloned();
         let (key, own) =
             own.ok_or_else(|| Error::invalid("the message is not one of the run's"))?;
-        let mut draft = self.draft()?;
+        let mut draft = self.attempt.draft()?;
         let source = Source::new(&own, 0..own.text.len());
         if let Some(fact) = draft.observation(&own, key.arrival(), source, text.trim().into()) {
             let vector = draft.embed(&[&fact.text]).pop().flatten();
@@ -156,7 +154,7 @@ impl Run<'_> {
 
     /// Supersedes one fact with another.
     pub fn supersede(&self, id: &str, by: &str) -> Result<()> {
-        let mut draft = self.draft()?;
+        let mut draft = self.attempt.draft()?;
         let (key, by) = (draft.find(id)?, draft.find(by)?);
         if key == by {
             return Err(Error::invalid("a fact cannot supersede itself"));
@@ -171,31 +169,29 @@ impl Run<'_> {
     /// Adds a manual fact to the set `new_observations`, for the run's user whichever `new` names.
     /// Returns its id, or that of one which says the same.
     pub fn add_fact(&self, new: &NewFact) -> Result<String> {
-        self.memory.check_fact(new)?;
-        let key = self.draft()?.add_manual(new)?;
+        self.attempt.pipeline.facts().check_fact(new)?;
+        let key = self.attempt.draft()?.add_manual(new)?;
         self.add_to(super::run::NEW, [key]);
         Ok(key.to_string())
     }
 
     /// Corrects a fact, as [`Memory::edit_fact`] does.
     pub fn edit_fact(&self, id: &str, edit: &FactEdit) -> Result<()> {
-        self.memory.check_edit(self.user(), id, edit)?;
-        self.draft()?.edit(id, edit).map(drop)
+        self.attempt.pipeline.facts().check_edit(self.user(), id, edit)?;
+        self.attempt.draft()?.edit(id, edit).map(drop)
     }
 
     /// Erases a fact as [`Memory::forget`] does, once the run has ended without an error. Erasing
     /// it at once would have the run repeated, on other facts.
     pub fn forget_fact(&self, id: &str) -> Result<()> {
-        let key = self.draft()?.find(id)?;
-        self.state.lock().forgotten.push(key);
+        let key = self.attempt.draft()?.find(id)?;
+        self.attempt.forget_later(key);
         Ok(())
     }
 
     /// Has the changes so far written when the run ends, as `store_memory` does.
     pub fn store(&self) -> Result<()> {
-        self.reconcile(Depth::Repeats)?;
-        self.draft()?.stage(None);
-        Ok(())
+        self.attempt.store(None)
     }
 
     /// Gives each thing that has been retrieved a new score, or leaves it out for `None`.

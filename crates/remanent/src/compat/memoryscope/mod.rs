@@ -1,4 +1,4 @@
-//! Operations: named workflows of workers. Consolidation and reflection are two of them.
+//! MemoryScope's operations, workflow language and configuration files, as an adapter on the pipeline.
 
 mod config;
 mod custom;
@@ -9,21 +9,23 @@ mod run;
 pub(crate) mod syntax;
 mod workers;
 
+use std::sync::Arc;
+
 use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 pub use config::{MEMORYSCOPE_ARGUMENTS, from_memoryscope};
+pub(crate) use custom::Workers;
 pub use custom::{Flow, Retrieved, Worker};
 pub use import::ImportedIndex;
-pub(crate) use operations::{Operations, Plan};
+pub(crate) use import::import_index;
+pub(crate) use operations::Workflows;
 pub use run::Run;
-pub(crate) use run::refuse_within_worker;
-pub(crate) use workers::ACTIONS;
 
-use crate::config::OperationKind;
-use crate::memory::Memory;
-use crate::model::{Error, ErrorKind, Notice, Result, quoted};
-use crate::storage::FactKey;
+use crate::chat::{Chat, ChatOverrides};
+use crate::model::{Error, ErrorKind, Message, Notice, Result, quoted};
+use crate::pipeline::{Pipeline, Report};
+use crate::recall::Query;
 
 /// What [`Memory::run_operation`] gave.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -35,32 +37,20 @@ pub struct Answer {
     /// What went less well than it could have.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<Notice>,
-    /// The facts to erase once the run is committed.
-    #[serde(skip)]
-    pub(crate) forgotten: Vec<FactKey>,
 }
 
-impl Memory {
-    /// Runs an operation for a user, with `arguments` as a JSON object or null.
-    ///
-    /// The stock workers read `query`, `timestamp`, `memory_id` and `conversation`, and keep to a
-    /// `subject` or an `agent` if one is given.
-    ///
-    /// ```
-    /// # let folder = tempfile::tempdir()?;
-    /// # let memory = remanent::Options::new().model("none").open(folder.path().join("memory.db"))?;
-    /// use serde_json::json;
-    ///
-    /// memory.run_operation("ana", "add_memory", json!({ "query": "Keeps bees" }))?;
-    /// let answer = memory.run_operation("ana", "retrieve_memory", json!({ "query": "my bees" }))?;
-    /// assert!(answer.result.as_str().unwrap().ends_with("Keeps bees"));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
+/// Runs operations with one caller's access.
+pub(crate) struct Service<'a> {
+    pub pipeline: &'a Pipeline,
+    pub workflows: &'a Arc<Workflows>,
+}
+
+impl Service<'_> {
     pub fn run_operation(&self, user: &str, name: &str, arguments: Value) -> Result<Answer> {
-        let user = self.partition(user)?;
-        self.engine.expire(&user)?;
-        let plan = self.engine.operations.get(name).ok_or_else(|| {
-            let known: Vec<_> = self.operations().map(|(name, _)| name).collect();
+        let user = self.pipeline.db.partition(user)?;
+        self.pipeline.conversations().expire(&user)?;
+        let plan = self.workflows.get(name).ok_or_else(|| {
+            let known: Vec<_> = self.workflows.iter().map(|plan| &*plan.name).collect();
             let text = format!("there is no operation {}: try {}", quoted(name), known.join(", "));
             Error::new(ErrorKind::NotFound, text)
         })?;
@@ -69,17 +59,47 @@ impl Memory {
             Value::Null => Map::new(),
             _ => return Err(Error::invalid("an operation's arguments must be an object")),
         };
-        let answer = match plan.kind {
-            OperationKind::Frontend => self.run_frontend(&user, plan, &arguments),
-            OperationKind::Backend => self.run_backend_now(&user, plan, &arguments),
-            OperationKind::Consolidate => self.consolidate_now(&user, plan, &arguments),
-        };
-        self.wake();
-        answer
+        let Report { results, notices } =
+            self.pipeline.run_now(&user, &self.workflows.task(plan, arguments))?;
+        Ok(Answer { result: results.into_iter().fold(Value::Null, join), notices })
+    }
+}
+
+/// Joins the results of two runs.
+fn join(first: Value, second: Value) -> Value {
+    match (first, second) {
+        (first, Value::Null) => first,
+        (Value::String(text), Value::String(more)) => {
+            match more.strip_prefix(workers::ACTIONS).filter(|_| text.starts_with(workers::ACTIONS))
+            {
+                Some(lines) => text + lines,
+                None => format!("{text}\n{more}"),
+            }
+            .into()
+        }
+        (_, second) => second,
+    }
+}
+
+impl ChatOverrides for Service<'_> {
+    fn history(&self, chat: &Chat) -> Result<Vec<Message>> {
+        let arguments = json!({ "conversation": chat.conversation, "agent": chat.agent });
+        let read = self.run_operation(&chat.user, "read_message", arguments)?.result;
+        let messages: Option<_> = serde_json::from_value(read)
+            .map_err(|_| Error::invalid("`read_message` did not give messages"))?;
+        Ok(messages.unwrap_or_default())
     }
 
-    /// Each operation's name and description.
-    pub fn operations(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.engine.operations.iter().map(|plan| (&*plan.name, &*plan.description))
+    fn memories(&self, query: &Query) -> Result<(String, Vec<Notice>)> {
+        let arguments =
+            json!({ "query": query.text, "agent": query.agents.first(), "exclude": query.exclude });
+        let Answer { result, notices } =
+            self.run_operation(&query.user, "retrieve_memory", arguments)?;
+        let lines = match result {
+            Value::Null => String::new(),
+            Value::String(lines) => lines,
+            other => other.to_string(),
+        };
+        Ok((lines, notices))
     }
 }

@@ -4,7 +4,6 @@ use remanent_models::Turn;
 use serde_json::{Map, Value};
 
 use super::Run;
-use super::workers::rerank;
 use crate::model::{Error, ErrorKind, Result};
 
 impl Run<'_> {
@@ -23,10 +22,10 @@ impl Run<'_> {
         turns: &[Turn],
         params: Map<String, Value>,
     ) -> Result<String> {
-        let engine = &self.memory.engine;
-        let mut llm = engine.llms.get(llm)?.ok_or_else(Error::no_llm)?;
+        let mut llm =
+            self.attempt.pipeline.models.llms.get(llm, step)?.ok_or_else(Error::no_llm)?;
         llm.params = params;
-        let reply = llm.generate((&engine.monitor, step), turns, None, None)?;
+        let reply = llm.generate(turns, None, None)?;
         if reply.cut_off {
             return Err(Error::new(ErrorKind::Model, format!("the reply to `{step}` was cut off")));
         }
@@ -35,6 +34,6 @@ impl Run<'_> {
 
     /// How well each text answers the query, from 0 to 1, by the rerank model.
     pub fn rank(&self, query: &str, texts: &[&str]) -> Result<Vec<f32>> {
-        rerank(&self.memory.engine, query, texts)
+        self.attempt.pipeline.models.rerank(query, texts)
     }
 }

@@ -4,16 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use remanent_store::Batch;
+use serde_json::{Map, Value};
 
+use super::run::Call;
 use super::syntax::{self, Stages};
 use super::workers::Instance;
+use crate::compat::memoryscope::Workers;
 use crate::config::OperationKind::{Backend, Consolidate, Frontend};
-use crate::config::{Operation, OperationKind};
+use crate::config::{Config, Operation, OperationKind};
 use crate::inference::Llms;
-use crate::memory::Options;
 use crate::model::{Error, Result};
-use crate::storage::DUE;
+use crate::pipeline::Task;
 
 const STOCK: [(&str, OperationKind, &str, &str); 8] = [
     ("read_message", Frontend, "read_message", "Read the latest exchanges"),
@@ -38,50 +39,41 @@ const STOCK: [(&str, OperationKind, &str, &str); 8] = [
     ("delete_all", Frontend, "set_query,retrieve_all_memory,delete_all", "Forget every fact"),
     ("add_memory", Frontend, "add_memory", "Store `query` as a fact"),
     (
-        "consolidate_memory",
+        Task::CONSOLIDATE,
         Consolidate,
         "info_filter,[get_observation|get_observation_with_time|load_today_memory],contra_repeat,store_memory",
         "Read facts from new messages",
     ),
     (
-        "reflect_and_reconsolidate",
+        Task::REFLECT,
         Backend,
         "load_obs_and_insight,get_reflection_subject,update_insight,long_contra_repeat,store_memory",
         "Bring the profile up to date, and check facts against older ones",
     ),
 ];
 
-pub(crate) struct Operations(Vec<Plan>);
+/// Every operation: the stock ones, and those of the configuration.
+pub(crate) struct Workflows(Vec<Plan>);
 
 /// An operation, ready to run.
 pub(crate) struct Plan {
     pub name: String,
     pub description: String,
     pub kind: OperationKind,
-    pub interval: Duration,
+    interval: Option<Duration>,
+    /// Whether its kind, workflow and workers are all as they are by default.
+    pub is_stock: bool,
     /// Whether any of its workers has an LLM, or is the user's own, and so may be slow.
-    pub is_slow: bool,
-    pub(super) stages: Stages<Arc<Instance>>,
+    is_slow: bool,
+    stages: Arc<Stages<Arc<Instance>>>,
 }
 
-impl Operations {
-    pub fn new(options: &Options, llms: &Llms) -> Result<Self> {
-        let config = &options.config;
-        for (name, value) in [
-            ("contextual_msg_max_count", config.contextual_msg_max_count),
-            ("output_memory_max_count", config.output_memory_max_count),
-            ("thread_pool_max_workers", config.thread_pool_max_workers),
-        ] {
-            if value == 0 {
-                return Err(Error::invalid(format!("`{name}` must be at least 1")));
-            }
-        }
-        llms.get(config.chat_llm.as_deref())?;
-
+impl Workflows {
+    pub fn new(config: &Config, own: &Workers, llms: &Llms) -> Result<Self> {
         let mut workers = BTreeMap::new();
         let mut worker = |name: &str| -> Result<Arc<Instance>> {
             if !workers.contains_key(name) {
-                workers.insert(name.to_owned(), Arc::new(Instance::new(name, options, llms)?));
+                workers.insert(name.to_owned(), Arc::new(Instance::new(name, config, own, llms)?));
             }
             Ok(Arc::clone(&workers[name]))
         };
@@ -116,16 +108,25 @@ impl Operations {
         self.iter().filter(move |plan| plan.kind == kind)
     }
 
-    /// The operations that run unasked. Two that consolidate would split the messages at random.
-    pub fn unasked(&self) -> impl Iterator<Item = &Plan> {
-        self.of_kind(Consolidate).take(1).chain(self.of_kind(Backend))
+    /// The tasks that run without being called: one of `stock` wherever that is not customised. Two
+    /// that consolidate would split the messages at random, so only the first does.
+    pub fn background_tasks(self: &Arc<Self>, stock: &[Task]) -> Vec<Task> {
+        let task = |plan: &Plan| {
+            let (task, own) = (
+                self.task(plan, Map::new()),
+                stock.iter().find(|it| plan.is_stock && it.name == plan.name),
+            );
+            Task { interval: task.interval, ..own.cloned().unwrap_or(task) }
+        };
+        self.of_kind(Consolidate).take(1).chain(self.of_kind(Backend)).map(task).collect()
     }
 
-    /// Queues the batch's user for each background operation but the one that is running.
-    pub fn mark_due(&self, batch: &mut Batch, running: Option<&str>) {
-        for plan in self.of_kind(Backend).filter(|plan| Some(&*plan.name) != running) {
-            batch.put(DUE, &*plan.name, []);
-        }
+    /// A task that runs an operation's workflow.
+    pub fn task(self: &Arc<Self>, plan: &Plan, arguments: Map<String, Value>) -> Task {
+        let call =
+            Call { workflows: Arc::clone(self), stages: Arc::clone(&plan.stages), arguments };
+        let task = Task::new(&plan.name, plan.kind, plan.is_slow, call);
+        Task { interval: plan.interval.unwrap_or(task.interval), ..task }
     }
 }
 
@@ -146,17 +147,19 @@ impl Plan {
             let branch = |names: Vec<&str>| names.into_iter().map(&mut *worker).collect();
             stages.push(stage.into_iter().map(branch).collect::<Result<Vec<Vec<_>>>>()?);
         }
-        let seconds = given.interval_time.unwrap_or(if kind == Consolidate { 1.0 } else { 15.0 });
-        if !(0.001..=1e9).contains(&seconds) {
+        if given.interval_time.is_some_and(|seconds| !(0.001..=1e9).contains(&seconds)) {
             return Err(Error::invalid("`interval_time` must be from 0.001 to 1e9 seconds"));
         }
         Ok(Self {
             name: name.into(),
             description: given.description.unwrap_or_else(|| stock.map_or("", |it| it.3).into()),
             kind,
-            interval: Duration::from_secs_f64(seconds),
+            interval: given.interval_time.map(Duration::from_secs_f64),
+            is_stock: stock
+                .is_some_and(|it| it.1 == kind && syntax::parse(it.2) == syntax::parse(workflow))
+                && stages.iter().flatten().flatten().all(|worker| worker.is_stock),
             is_slow: stages.iter().flatten().flatten().any(|worker| worker.is_slow()),
-            stages,
+            stages: stages.into(),
         })
     }
 }

@@ -3,22 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::records::no_conversation;
-use crate::memory::Memory;
+use crate::features::conversations::Conversations;
 use crate::model::{Error, ErrorKind, NewMessage, Result};
 use crate::storage::{self, IDS, MessageKey, StoredConversation};
 
-impl Memory {
-    /// Like [`add`](Self::add), into a conversation that was [created](Self::create_conversation).
-    /// Without one it fails with [`NotFound`](crate::ErrorKind::NotFound), and stores nothing.
-    ///
-    /// The messages go when the conversation does, even if their user is not its owner. An id is
-    /// unique in the whole conversation, so a message replaces another user's that has it.
+impl Conversations<'_> {
     pub fn append(
         &self,
         conversation: &str,
         messages: impl IntoIterator<Item = NewMessage>,
     ) -> Result<Vec<String>> {
-        self.check_id("conversation", conversation)?;
+        self.db.check_id("conversation", conversation)?;
         let (mut messages, ids) = self.prepare(messages)?;
         let mut writers = BTreeMap::new();
         for (message, id) in messages.iter_mut().zip(&ids) {
@@ -38,12 +33,11 @@ impl Memory {
                 "a key limited to its owner made this conversation, so only they can append";
             return Err(Error::new(ErrorKind::Forbidden, cause));
         }
-        let members = || stored.members().filter(|member| self.reaches(Some(member)));
+        let members = || stored.members().filter(|member| self.db.access.can_access(Some(member)));
         for member in members() {
             self.keep_times(member, conversation, &mut messages)?;
         }
         self.write(messages)?;
-        self.wake();
 
         // If it was deleted meanwhile, that may have missed these messages.
         if self.join(conversation, &users)?.is_none() {
@@ -73,12 +67,12 @@ impl Memory {
         let id_key =
             |id: &Option<String>| storage::id_key(conversation, id.as_deref().unwrap_or(""));
         let keys: Vec<_> = others.iter().map(|message| id_key(&message.id)).collect();
-        let (store, member) = (&*self.engine.store, self.partition(member)?);
-        for (message, record) in others.into_iter().zip(storage::get(store, &member, IDS, &keys)?) {
+        let (db, member) = (self.db, self.db.partition(member)?);
+        for (message, record) in others.into_iter().zip(db.get_many(&member, IDS, &keys)?) {
             if let Some(record) = record {
-                let old =
-                    storage::read_messages(store, &member, &[MessageKey::decode(&record.value)?])?;
-                message.time = old.into_iter().flatten().next().map(|old| old.time);
+                message.time = db
+                    .read_message(&member, MessageKey::decode(&record.value)?)?
+                    .map(|old| old.time);
             }
         }
         Ok(())

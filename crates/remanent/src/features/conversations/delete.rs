@@ -2,68 +2,55 @@
 
 use std::collections::BTreeSet;
 
-use remanent_store::{Batch, Condition, KeyRange, Partition, Store};
+use remanent_store::{Batch, KeyRange, Partition};
 
 use super::window::outdate_summaries;
-use crate::memory::Memory;
+use crate::features::conversations::Conversations;
 use crate::model::Result;
 use crate::storage::{
-    self, Engine, IDS, MESSAGES, MessageKey, STEPS, SUMMARIES, TURNS, UNCONSOLIDATED, UNEMBEDDED,
+    self, Db, IDS, MESSAGES, MessageKey, STEPS, SUMMARIES, TURNS, UNCONSOLIDATED, UNEMBEDDED,
     VECTORS,
 };
 
-impl Memory {
-    /// Deletes some of a user's messages in a conversation, and returns how many there were. They
-    /// leave recall, and their facts stay. Unknown ids are no error.
+impl Conversations<'_> {
     pub fn delete_messages(
         &self,
         user: &str,
         conversation: &str,
         ids: &[impl AsRef<str>],
     ) -> Result<u64> {
-        let (store, user) = (&*self.engine.store, self.partition(user)?);
-        self.check_id("conversation", conversation)?;
-        self.engine.expire(&user)?;
+        let (db, user) = (self.db, self.db.partition(user)?);
+        self.db.check_id("conversation", conversation)?;
+        self.expire(&user)?;
         let ids: BTreeSet<_> = ids.iter().map(AsRef::as_ref).collect();
-        self.engine.transact(|| {
-            let mut batch = self.engine.batch_in_epoch(&user)?;
+        self.db.transact(|| {
+            let mut batch = self.db.batch_in_epoch(&user)?;
             let mut deleted = Vec::new();
             for id in &ids {
-                deleted.extend(delete_by_id(store, &mut batch, conversation, id)?);
+                deleted.extend(delete_by_id(db, &mut batch, conversation, id)?);
             }
-            outdate_summaries(store, &mut batch, deleted.iter().map(|&key| (conversation, key)))?;
+            outdate_summaries(db, &mut batch, deleted.iter().map(|&key| (conversation, key)))?;
             Ok(((!deleted.is_empty()).then_some(batch), deleted.len() as u64))
         })
     }
 
-    /// Deletes a user's messages and steps in one conversation or in all, and returns how many
-    /// messages there were. Conversations, working memory and facts stay.
     pub fn clear_messages(&self, user: &str, conversation: Option<&str>) -> Result<u64> {
-        let user = self.partition(user)?;
-        conversation.iter().try_for_each(|id| self.check_id("conversation", id))?;
-        self.engine.expire(&user)?;
-        self.engine.transact(|| self.engine.plan_clearing(&user, conversation))
+        let user = self.db.partition(user)?;
+        conversation.iter().try_for_each(|id| self.db.check_id("conversation", id))?;
+        self.expire(&user)?;
+        self.db.transact(|| self.plan_clearing(&user, conversation))
     }
-}
 
-impl Engine {
     /// The batch that clears one conversation or all, if it has anything to do, and its messages' count.
     pub fn plan_clearing(
         &self,
         user: &Partition,
         conversation: Option<&str>,
     ) -> Result<(Option<Batch>, u64)> {
-        let mut batch = self.batch_in_epoch(user)?;
-        let count = delete_turns(&*self.store, &mut batch, conversation)?;
-        delete_steps(&*self.store, &mut batch, conversation)?;
+        let mut batch = self.db.batch_in_epoch(user)?;
+        let count = delete_turns(self.db, &mut batch, conversation)?;
+        delete_steps(self.db, &mut batch, conversation)?;
         Ok(((!batch.writes.is_empty()).then_some(batch), count))
-    }
-
-    /// An empty batch that fails if the user is erased from now on.
-    pub fn batch_in_epoch(&self, user: &Partition) -> Result<Batch> {
-        let mut batch = Batch::new(user.clone());
-        batch.conditions.push(Condition::Epoch(self.store.head(user)?.epoch));
-        Ok(batch)
     }
 }
 
@@ -72,13 +59,9 @@ fn range_of(conversation: Option<&str>) -> KeyRange {
 }
 
 /// Deletes the messages and summaries of one conversation or of all, and counts the messages.
-pub(crate) fn delete_turns(
-    store: &dyn Store,
-    batch: &mut Batch,
-    conversation: Option<&str>,
-) -> Result<u64> {
+pub(crate) fn delete_turns(db: &Db, batch: &mut Batch, conversation: Option<&str>) -> Result<u64> {
     let (user, mut count, mut prefixes) = (batch.partition.clone(), 0, BTreeSet::new());
-    storage::for_each_page(store, &user, TURNS, range_of(conversation), |turns| {
+    db.for_each_page(&user, TURNS, range_of(conversation), |turns| {
         count += turns.len() as u64;
         turns.iter().try_for_each(|turn| {
             batch.expect(TURNS, &*turn.key, Some(turn.version));
@@ -91,13 +74,9 @@ pub(crate) fn delete_turns(
     Ok(count)
 }
 
-pub(crate) fn delete_steps(
-    store: &dyn Store,
-    batch: &mut Batch,
-    conversation: Option<&str>,
-) -> Result<()> {
+pub(crate) fn delete_steps(db: &Db, batch: &mut Batch, conversation: Option<&str>) -> Result<()> {
     let user = batch.partition.clone();
-    storage::for_each_page(store, &user, STEPS, range_of(conversation), |steps| {
+    db.for_each_page(&user, STEPS, range_of(conversation), |steps| {
         for step in steps {
             batch.expect(STEPS, &*step.key, Some(step.version));
             batch.delete(STEPS, &*step.key);
@@ -108,19 +87,19 @@ pub(crate) fn delete_steps(
 
 /// Returns the message's key, if there is such a message.
 pub(crate) fn delete_by_id(
-    store: &dyn Store,
+    db: &Db,
     batch: &mut Batch,
     conversation: &str,
     id: &str,
 ) -> Result<Option<MessageKey>> {
     let id_key = storage::id_key(conversation, id);
-    let Some(record) = storage::get_one(store, &batch.partition, IDS, &id_key)? else {
+    let Some(record) = db.get_one(&batch.partition, IDS, &id_key)? else {
         return Ok(None);
     };
     let key = MessageKey::decode(&record.value)?;
     let turn_key = storage::turn_key(conversation, key);
     // A rewrite in place does not matter. A move does, and one may have happened already.
-    match storage::get_one(store, &batch.partition, TURNS, &turn_key)? {
+    match db.get_one(&batch.partition, TURNS, &turn_key)? {
         Some(turn) => batch.expect(TURNS, &*turn_key, Some(turn.version)),
         None => batch.expect(IDS, &*id_key, Some(record.version)),
     }

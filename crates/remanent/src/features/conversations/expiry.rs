@@ -3,46 +3,47 @@
 //! The registry and each member's messages are in different partitions. So the record is first
 //! marked as closed, which queues it, and is removed last. Any process can finish what another began.
 
-use remanent_store::Partition;
+use remanent_store::{Partition, Store};
 
+use crate::features::conversations::Conversations;
 use crate::model::Result;
-use crate::storage::{ENDINGS, Engine, Registry, Shelf, StoredConversation};
+use crate::storage::{ENDINGS, Registry, Shelf, StoredConversation};
 
-impl Engine {
-    /// Finishes the ended conversations that a user is in. Whatever reads or writes their messages
+impl Conversations<'_> {
+    /// Removes the ended conversations that a user is in. Whatever reads or writes their messages
     /// calls it first.
     pub fn expire(&self, user: &Partition) -> Result<()> {
-        Registry::new(self, &user.tenant).finish_all(&Shelf::endings_for(&user.user))
+        self.remove_ended(&user.tenant, &Shelf::endings_for(&user.user))
     }
 
-    /// Finishes every tenant's. It visits only those with a conversation that is to end.
+    /// Removes the ended conversations of the caller's tenant.
     pub fn sweep(&self) -> Result<()> {
-        let tenants = self.store.backlog(ENDINGS)?;
+        self.remove_ended(&self.db.access.tenant, &Shelf::endings())
+    }
+
+    /// The same for every tenant. It visits only those with a conversation that has an end.
+    pub fn sweep_all_tenants(&self) -> Result<()> {
+        let tenants = self.db.backlog(ENDINGS)?.into_iter();
         let swept: Vec<_> =
-            tenants.iter().map(|it| Registry::new(self, &it.tenant).sweep()).collect();
+            tenants.map(|it| self.remove_ended(&it.tenant, &Shelf::endings())).collect();
         swept.into_iter().collect()
     }
-}
 
-impl Registry<'_> {
-    /// Finishes the tenant's ended conversations.
-    pub fn sweep(&self) -> Result<()> {
-        self.finish_all(&Shelf::endings())
-    }
-
-    fn finish_all(&self, shelf: &Shelf) -> Result<()> {
-        let now = self.engine.now();
-        if !self.reaches_back_to(shelf, now)? {
+    fn remove_ended(&self, tenant: &str, shelf: &Shelf) -> Result<()> {
+        let (registry, now) = (Registry::new(self.db, tenant), self.db.now());
+        if !registry.reaches_back_to(shelf, now)? {
             return Ok(());
         }
-        let ended = self.all::<StoredConversation>(shelf, Some(now))?;
-        ended.iter().try_for_each(|stored| self.finish(&stored.shown.id))
+        let ended = registry.all::<StoredConversation>(shelf, Some(now))?;
+        ended.iter().try_for_each(|stored| self.remove_if_ended(tenant, &stored.shown.id))
     }
 
-    /// Removes a conversation and what is in it, if it has ended.
-    pub(super) fn finish(&self, id: &str) -> Result<()> {
-        let closed = self.change(id, |slot: &mut Option<StoredConversation>| {
-            Ok(slot.as_mut().filter(|it| it.has_ended(self.engine.now())).map(|stored| {
+    /// Any caller may finish an ending, although it reaches every member's messages.
+    pub(super) fn remove_if_ended(&self, tenant: &str, id: &str) -> Result<()> {
+        let db = &self.db.unchecked();
+        let registry = Registry::new(db, tenant);
+        let closed = registry.change(id, |slot: &mut Option<StoredConversation>| {
+            Ok(slot.as_mut().filter(|it| it.has_ended(db.now())).map(|stored| {
                 stored.closed = true;
                 stored.clone()
             }))
@@ -52,15 +53,14 @@ impl Registry<'_> {
             stored.closed && stored.shown.created_at == closed.shown.created_at
         };
         for member in closed.members() {
-            let member = Partition::user(&self.partition.tenant, member);
-            self.engine.transact(|| {
-                let (batch, _) = self.engine.plan_clearing(&member, Some(id))?;
-                // Asked after the messages were read, so none is of a new conversation with this id.
-                let is_due = self.get(id)?.as_ref().is_some_and(is_same);
+            db.transact(|| {
+                let (batch, _) = self.plan_clearing(&Partition::user(tenant, member), Some(id))?;
+                // Checked after the messages were read, so none is of a new conversation with this id.
+                let is_due = registry.get(id)?.as_ref().is_some_and(is_same);
                 Ok((batch.filter(|_| is_due), ()))
             })?;
         }
-        self.change(id, |slot| {
+        registry.change(id, |slot| {
             slot.take_if(|stored| is_same(stored));
             Ok(())
         })

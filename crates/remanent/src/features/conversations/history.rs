@@ -2,10 +2,12 @@
 
 use remanent_store::{KeyRange, Order, Partition, Record, Store};
 
-use crate::memory::Memory;
+use crate::features::conversations::Conversations;
 use crate::model::{Message, Result, Role, Time};
-use crate::storage::{self, MESSAGES, MessageKey, TURNS};
+use crate::storage::{self, Db, MESSAGES, MessageKey, TURNS};
 
+/// An exchange of more messages than this, such as a long run of tool calls, is cut short.
+const MESSAGES_PER_EXCHANGE: usize = 8;
 const FIRST_PAGE: usize = 16;
 const LARGEST_PAGE: usize = 512;
 
@@ -59,15 +61,13 @@ impl HistoryQuery {
     }
 }
 
-impl Memory {
-    /// A conversation's messages, oldest first, with no cap on their number. Those with the same
-    /// time are in the order written.
+impl Conversations<'_> {
     pub fn history(&self, history: &HistoryQuery) -> Result<Vec<Message>> {
         let HistoryQuery { conversation, roles, .. } = history;
-        let user = self.partition(&history.user)?;
-        self.check_id("conversation", conversation)?;
-        self.engine.expire(&user)?;
-        let mut turns = Backwards::new(&*self.engine.store, &user, conversation);
+        let user = self.db.partition(&history.user)?;
+        self.db.check_id("conversation", conversation)?;
+        self.expire(&user)?;
+        let mut turns = Backwards::new(self.db, &user, conversation);
         let key = |time, arrival| storage::turn_key(conversation, MessageKey::new(time, arrival));
         if let Some(time) = history.after {
             turns.range = turns.range.after(&key(time, u64::MAX));
@@ -86,11 +86,38 @@ impl Memory {
         messages.reverse();
         Ok(messages)
     }
+
+    /// The last `count` exchanges, oldest first. Each starts with a message in the user's role.
+    pub fn last_exchanges(
+        &self,
+        user: &Partition,
+        conversation: Option<&str>,
+        agent: Option<&str>,
+        count: usize,
+    ) -> Result<Vec<Message>> {
+        self.expire(user)?;
+        let db = self.db;
+        let (collection, prefix) = match conversation {
+            Some(conversation) => (TURNS, storage::conversation_prefix(conversation)),
+            None => (MESSAGES, Vec::new()),
+        };
+        let most = count.saturating_mul(MESSAGES_PER_EXCHANGE).min(self.db.limits().page_size);
+        let records =
+            db.scan(user, collection, &KeyRange::prefix(&prefix), Order::Descending, most)?;
+        let keys = records.iter().map(|record| MessageKey::decode(&record.key));
+        let newest = db.read_messages(user, &keys.collect::<Result<Vec<_>>>()?)?;
+        let mut newest: Vec<_> = newest.into_iter().flatten().collect();
+        newest.retain(|message| agent.is_none() || message.agent.as_deref() == agent);
+        let starts = (1..).zip(&newest).filter(|(_, message)| message.role == Role::User);
+        newest.truncate(starts.take(count).last().map_or(0, |(length, _)| length));
+        newest.reverse();
+        Ok(newest)
+    }
 }
 
 /// A conversation's messages, newest first, read as they are needed.
 pub(crate) struct Backwards<'a> {
-    store: &'a dyn Store,
+    db: &'a Db,
     user: &'a Partition,
     /// The turns that are still to be read.
     range: KeyRange,
@@ -103,9 +130,9 @@ pub(crate) struct Backwards<'a> {
 }
 
 impl<'a> Backwards<'a> {
-    pub fn new(store: &'a dyn Store, user: &'a Partition, conversation: &str) -> Self {
+    pub fn new(db: &'a Db, user: &'a Partition, conversation: &str) -> Self {
         let range = KeyRange::prefix(&storage::conversation_prefix(conversation));
-        Self { store, user, range, page_size: FIRST_PAGE, page: Vec::new(), damaged: 0 }
+        Self { db, user, range, page_size: FIRST_PAGE, page: Vec::new(), damaged: 0 }
     }
 
     pub fn next(&mut self) -> Result<Option<(MessageKey, Message)>> {
@@ -120,18 +147,11 @@ impl<'a> Backwards<'a> {
 
     fn next_record(&mut self) -> Result<Option<Record>> {
         while self.page.is_empty() && self.page_size > 0 {
-            let turns = self.store.scan(
-                self.user,
-                TURNS,
-                &self.range,
-                Order::Descending,
-                self.page_size,
-            )?;
+            let turns =
+                self.db.scan(self.user, TURNS, &self.range, Order::Descending, self.page_size)?;
             let keys = turns.iter().rev().map(|turn| MessageKey::decode(&turn.key));
             let keys = keys.collect::<Result<Vec<_>>>()?;
-            self.page.extend(
-                storage::get(self.store, self.user, MESSAGES, &keys)?.into_iter().flatten(),
-            );
+            self.page.extend(self.db.get_many(self.user, MESSAGES, &keys)?.into_iter().flatten());
             let last = turns.get(self.page_size - 1);
             self.range.end = last.map(|last| last.key.clone());
             self.page_size = last.map_or(0, |_| LARGEST_PAGE.min(self.page_size * 2));

@@ -1,8 +1,8 @@
 //! Reads messages back in order.
 
-use remanent_store::{KeyRange, Order};
+use remanent_store::{KeyRange, Order, Store};
 
-use crate::memory::Memory;
+use crate::features::conversations::Conversations;
 use crate::model::{Error, Message, Page, Result};
 use crate::storage::{self, MESSAGES, MessageKey, TURNS};
 
@@ -59,15 +59,14 @@ impl MessageQuery {
     }
 }
 
-impl Memory {
-    /// A page of a user's messages, oldest first by default. Those with the same time are in the order written.
+impl Conversations<'_> {
     pub fn messages(&self, query: &MessageQuery) -> Result<Page<Message>> {
-        let (store, partition) = (&*self.engine.store, self.partition(&query.user)?);
-        self.check_page_size(query.limit)?;
-        self.engine.expire(&partition)?;
+        let (db, partition) = (self.db, self.db.partition(&query.user)?);
+        self.db.check_page_size(query.limit)?;
+        self.expire(&partition)?;
         let (collection, prefix) = match &query.conversation {
             Some(conversation) => {
-                self.check_id("conversation", conversation)?;
+                self.db.check_id("conversation", conversation)?;
                 (TURNS, storage::conversation_prefix(conversation))
             }
             None => (MESSAGES, Vec::new()),
@@ -82,7 +81,7 @@ impl Memory {
         }
         let order = if query.newest_first { Order::Descending } else { Order::Ascending };
         let mut records =
-            store.scan(&partition, collection, &range, order, query.limit.saturating_add(1))?;
+            db.scan(&partition, collection, &range, order, query.limit.saturating_add(1))?;
         let has_more = records.len() > query.limit;
         records.truncate(query.limit);
         let keys = records
@@ -92,7 +91,7 @@ impl Memory {
         let items = if collection == MESSAGES {
             records.iter().filter_map(|it| storage::decode_message(&partition, it).ok()).collect()
         } else {
-            storage::read_messages(store, &partition, &keys)?.into_iter().flatten().collect()
+            db.read_messages(&partition, &keys)?.into_iter().flatten().collect()
         };
         Ok(Page { items, next: keys.last().filter(|_| has_more).copied().map(cursor_of) })
     }

@@ -28,3 +28,11 @@ pub use workflow_state::WorkflowQuery;
 pub(crate) use working_memory::METADATA_KEY;
 pub use working_memory::Scope;
 pub(crate) use write::Written;
+
+use crate::storage::Db;
+
+/// The operations on one caller's messages and conversations.
+#[derive(Clone, Copy)]
+pub(crate) struct Conversations<'a> {
+    pub db: &'a Db,
+}

@@ -1,12 +1,12 @@
 //! Who has memories, and in which conversations they have spoken.
 
-use remanent_store::{Collection, KeyRange, Order, Partition};
+use remanent_store::{Collection, KeyRange, Order, Partition, Store};
 use serde::Serialize;
 
 use super::list::{cursor_of, read_cursor};
-use crate::memory::Memory;
+use crate::features::conversations::Conversations;
 use crate::model::{Message, Page, Result, Time};
-use crate::storage::{self, MESSAGES, MessageKey, TURNS};
+use crate::storage::{MESSAGES, MessageKey, TURNS};
 
 const OPENING_CHARACTERS: usize = 120;
 
@@ -38,45 +38,41 @@ pub struct Transcript {
     pub last_message_at: Time,
 }
 
-impl Memory {
-    /// A page of the tenant's users, by the bytes of their ids. `cursor` is the
-    /// [`next`](Page::next) of the page before.
+impl Conversations<'_> {
     pub fn users(&self, limit: usize, cursor: Option<&str>) -> Result<Page<User>> {
-        self.check_page_size(limit)?;
-        let after = Partition::user(&self.tenant, cursor.unwrap_or_default());
-        let mut users = match &self.only {
-            Some(user) => Vec::from_iter(Some(self.partition(user)?).filter(|own| *own > after)),
-            None => self.engine.store.partitions(Some(&after), limit.saturating_add(1))?,
+        self.db.check_page_size(limit)?;
+        let after = Partition::user(&self.db.access.tenant, cursor.unwrap_or_default());
+        let mut users = match &self.db.access.user {
+            Some(user) => Vec::from_iter(Some(self.db.partition(user)?).filter(|own| *own > after)),
+            None => self.db.partitions(Some(&after), limit.saturating_add(1))?,
         };
         users.retain(|user| user.tenant == after.tenant);
         let next = (users.len() > limit).then(|| users[limit - 1].user.clone());
         let describe = |user: &Partition| {
-            self.engine.expire(user)?;
+            self.expire(user)?;
             let last = self.end_of(user, MESSAGES, &KeyRange::default(), Order::Descending)?;
             Ok(User {
                 id: user.user.clone(),
-                messages: self.engine.store.count(user, MESSAGES)?,
+                messages: self.db.count(user, MESSAGES)?,
                 last_message_at: last.map(|message| message.time),
             })
         };
         Ok(Page { items: users.iter().take(limit).map(describe).collect::<Result<_>>()?, next })
     }
 
-    /// A page of the conversations in which a user has messages, in no useful order.
     pub fn transcripts(
         &self,
         user: &str,
         limit: usize,
         cursor: Option<&str>,
     ) -> Result<Page<Transcript>> {
-        let user = self.partition(user)?;
-        self.check_page_size(limit)?;
-        self.engine.expire(&user)?;
+        let user = self.db.partition(user)?;
+        self.db.check_page_size(limit)?;
+        self.expire(&user)?;
         let mut start = Some(cursor.map(read_cursor).transpose()?.map_or(Vec::new(), Vec::from));
         let mut items = Vec::new();
         while let Some(rest) = start.take().map(|start| KeyRange { start, end: None })
-            && let Some(turn) =
-                self.engine.store.scan(&user, TURNS, &rest, Order::Ascending, 1)?.pop()
+            && let Some(turn) = self.db.scan(&user, TURNS, &rest, Order::Ascending, 1)?.pop()
         {
             let prefix = &turn.key[..turn.key.len().saturating_sub(size_of::<MessageKey>())];
             if items.len() == limit {
@@ -104,10 +100,10 @@ impl Memory {
         range: &KeyRange,
         order: Order,
     ) -> Result<Option<Message>> {
-        let store = &*self.engine.store;
-        let Some(end) = store.scan(user, collection, range, order, 1)?.pop() else {
+        let db = self.db;
+        let Some(end) = db.scan(user, collection, range, order, 1)?.pop() else {
             return Ok(None);
         };
-        Ok(storage::read_messages(store, user, &[MessageKey::decode(&end.key)?])?.pop().flatten())
+        db.read_message(user, MessageKey::decode(&end.key)?)
     }
 }

@@ -3,7 +3,7 @@
 use remanent_store::Order;
 use serde::Deserialize;
 
-use crate::memory::Memory;
+use crate::features::conversations::Conversations;
 use crate::model::{Conversation, Result};
 use crate::storage::{Shelf, StoredConversation};
 
@@ -94,21 +94,20 @@ impl ConversationQuery {
     }
 }
 
-impl Memory {
-    /// The [created](Self::create_conversation) conversations that match.
+impl Conversations<'_> {
     pub fn conversations(&self, query: &ConversationQuery) -> Result<Vec<Conversation>> {
         let query = &self.within_reach(query);
         let shelf = self.swept_shelf(query)?;
         let is_in_order = query.order == ConversationOrder::UpdatedAt && query.is_one_shelf();
         if let Some(limit) = query.limit.filter(|_| is_in_order) {
             let order = if query.ascending { Order::Ascending } else { Order::Descending };
-            let (registry, most) = (self.registry(), query.offset.saturating_add(limit));
+            let (registry, most) = (self.db.registry(), query.offset.saturating_add(limit));
             let entries = registry.entries(&shelf, &shelf.between(None, None), order, most)?;
             let page = registry.read(entries.get(query.offset..).unwrap_or_default())?;
             return Ok(self.admitted(page, query));
         }
 
-        let mut found = self.admitted(self.registry().all(&shelf, None)?, query);
+        let mut found = self.admitted(self.db.registry().all(&shelf, None)?, query);
         let created = |conversation: &Conversation| conversation.created_at.unix_micros();
         match query.order {
             ConversationOrder::UpdatedAt => found.sort_by_key(|it| it.updated_at.unix_micros()),
@@ -123,30 +122,29 @@ impl Memory {
         Ok(found.into_iter().skip(query.offset).take(query.limit.unwrap_or(usize::MAX)).collect())
     }
 
-    /// How many conversations match, whatever the query's offset and limit.
     pub fn count_conversations(&self, query: &ConversationQuery) -> Result<u64> {
         let query = &self.within_reach(query);
         let shelf = self.swept_shelf(query)?;
         let count = if query.is_one_shelf() {
-            self.registry().keys(&shelf, None)?.len()
+            self.db.registry().keys(&shelf, None)?.len()
         } else {
-            self.admitted(self.registry().all(&shelf, None)?, query).len()
+            self.admitted(self.db.registry().all(&shelf, None)?, query).len()
         };
         Ok(count as u64)
     }
 
     fn within_reach(&self, query: &ConversationQuery) -> ConversationQuery {
-        let user = self.narrowed(query.user.as_deref()).map(Into::into);
+        let user = self.db.access.effective_user(query.user.as_deref()).map(Into::into);
         ConversationQuery { user, ..query.clone() }
     }
 
     /// The narrowest shelf for a query, with no ended conversation left on it.
     fn swept_shelf(&self, query: &ConversationQuery) -> Result<Shelf> {
         if let Some(user) = &query.user {
-            self.engine.expire(&self.partition(user)?)?;
+            self.expire(&self.db.partition(user)?)?;
             return Ok(Shelf::conversations_of(user));
         }
-        self.registry().sweep()?;
+        self.sweep()?;
         Ok(query.resource.as_deref().map_or_else(Shelf::conversations, Shelf::conversations_with))
     }
 
@@ -156,7 +154,7 @@ impl Memory {
         records: Vec<StoredConversation>,
         query: &ConversationQuery,
     ) -> Vec<Conversation> {
-        let now = self.engine.now();
+        let now = self.db.now();
         let live = records.into_iter().filter(|stored| !stored.has_ended(now));
         live.map(|stored| stored.shown).filter(|shown| query.admits(shown)).collect()
     }

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use remanent_store::{Batch, Condition, KeyRange, Partition};
+use remanent_store::{Batch, KeyRange, Partition};
 
-use crate::memory::Memory;
+use crate::features::conversations::Conversations;
 use crate::model::{Error, Result, Step};
 use crate::storage::{self, STEPS, StoredStep};
 
@@ -41,11 +41,9 @@ impl StepQuery {
     }
 }
 
-impl Memory {
-    /// Stores steps, each user's all together or not at all. One with the id of a stored step
-    /// replaces it. If one is invalid, none is stored.
+impl Conversations<'_> {
     pub fn save_steps(&self, steps: impl IntoIterator<Item = Step>) -> Result<()> {
-        let limits = &self.engine.options.limits;
+        let limits = self.db.limits();
         let (mut by_user, mut writers) = (BTreeMap::new(), BTreeMap::new());
         for (position, step) in steps.into_iter().enumerate() {
             let most = limits.messages_per_request;
@@ -54,7 +52,7 @@ impl Memory {
                 return Err(Error::invalid(cause));
             }
             step.check(limits).map_err(|it| Error::invalid(format!("steps[{position}]: {it}")))?;
-            self.check_user(&step.user)?;
+            self.db.check_user(&step.user)?;
             let users: &mut BTreeSet<_> = writers.entry(step.conversation.clone()).or_default();
             users.insert(step.user.clone());
             by_user.entry(step.user.clone()).or_insert_with(Vec::new).push(step);
@@ -63,22 +61,21 @@ impl Memory {
             self.join(conversation, users)?;
         }
         for (user, steps) in by_user {
-            let user = self.partition(&user)?;
-            self.engine.expire(&user)?;
-            self.engine.transact(|| Ok((Some(self.plan_steps(&user, &steps)?), ())))?;
+            let user = self.db.partition(&user)?;
+            self.expire(&user)?;
+            self.db.transact(|| Ok((Some(self.plan_steps(&user, &steps)?), ())))?;
         }
         Ok(())
     }
 
-    /// A user's steps in a conversation, by index and then as first saved.
     pub fn steps(&self, query: &StepQuery) -> Result<Vec<Step>> {
         let StepQuery { user, conversation, operation, last } = query;
-        let user = self.partition(user)?;
-        self.check_id("conversation", conversation)?;
-        self.engine.expire(&user)?;
+        let user = self.db.partition(user)?;
+        self.db.check_id("conversation", conversation)?;
+        self.expire(&user)?;
         let range = KeyRange::prefix(&storage::conversation_prefix(conversation));
         let mut found = Vec::new();
-        storage::for_each_page(&*self.engine.store, &user, STEPS, range, |records| {
+        self.db.for_each_page(&user, STEPS, range, |records| {
             for record in records {
                 let stored: StoredStep = storage::decode_json(record)?;
                 if operation.is_none() || stored.step.operation == *operation {
@@ -93,12 +90,11 @@ impl Memory {
     }
 
     fn plan_steps(&self, user: &Partition, steps: &[Step]) -> Result<Batch> {
-        let (store, mut batch) = (&*self.engine.store, Batch::new(user.clone()));
-        batch.conditions.push(Condition::Epoch(store.head(user)?.epoch));
+        let (db, mut batch) = (self.db, self.db.batch_in_epoch(user)?);
         let keys: Vec<_> = steps.iter().map(storage::step_key).collect();
-        let records = storage::get(store, user, STEPS, &keys)?;
+        let records = db.get_many(user, STEPS, &keys)?;
         let mut arrivals = BTreeMap::new();
-        let numbered = steps.iter().zip(self.engine.arrivals(steps.len())..);
+        let numbered = steps.iter().zip(self.db.arrivals(steps.len())..);
         for (((step, arrival), key), record) in numbered.zip(keys).zip(records) {
             let stored = record.as_ref().map(storage::decode_json::<StoredStep>).transpose()?;
             let arrival =

@@ -4,7 +4,7 @@ use remanent_store::Order;
 
 use serde_json::{Map, Value};
 
-use crate::memory::Memory;
+use crate::features::conversations::Conversations;
 use crate::model::{Error, ErrorKind, Result, Time, WorkflowState};
 use crate::storage::Shelf;
 
@@ -105,18 +105,16 @@ impl WorkflowQuery {
     }
 }
 
-impl Memory {
-    /// The state of the run with this id.
+impl Conversations<'_> {
     pub fn workflow_state(&self, id: &str) -> Result<Option<WorkflowState>> {
-        self.check_id("id", id)?;
-        Ok(self.registry().get(id)?.filter(|state| self.reaches_run(state)))
+        self.db.check_id("id", id)?;
+        Ok(self.db.registry().get(id)?.filter(|state| self.reaches_run(state)))
     }
 
-    /// Creates a run's state or replaces it whole, with the times that it has.
     pub fn set_workflow_state(&self, state: &WorkflowState) -> Result<()> {
-        state.check(&self.engine.options.limits).map_err(Error::invalid)?;
-        self.require_own(state.user.as_deref())?;
-        self.registry().change(&state.id, |slot| {
+        state.check(self.db.limits()).map_err(Error::invalid)?;
+        self.db.access.require_own(state.user.as_deref())?;
+        self.db.registry().change(&state.id, |slot| {
             if slot.as_ref().is_some_and(|old| !self.reaches_run(old)) {
                 return Err(Error::new(ErrorKind::AlreadyExists, "this `id` is taken"));
             }
@@ -125,40 +123,36 @@ impl Memory {
         })
     }
 
-    /// Changes a run's state atomically, sets `updated_at` to now, and returns it.
-    ///
-    /// `edit` runs again if another writer was first. It cannot change `id`.
     pub fn update_workflow_state(
         &self,
         id: &str,
         mut edit: impl FnMut(&mut WorkflowState),
     ) -> Result<WorkflowState> {
-        self.check_id("id", id)?;
-        self.registry().change(id, |slot: &mut Option<WorkflowState>| {
+        self.db.check_id("id", id)?;
+        self.db.registry().change(id, |slot: &mut Option<WorkflowState>| {
             let state = slot.as_mut().filter(|state| self.reaches_run(state)).ok_or_else(|| {
                 Error::new(ErrorKind::NotFound, "there is no workflow state with this id")
             })?;
             edit(state);
-            (state.id, state.updated_at) = (id.into(), self.engine.now());
-            state.check(&self.engine.options.limits).map_err(Error::invalid)?;
-            self.require_own(state.user.as_deref())?;
+            (state.id, state.updated_at) = (id.into(), self.db.now());
+            state.check(self.db.limits()).map_err(Error::invalid)?;
+            self.db.access.require_own(state.user.as_deref())?;
             Ok(state.clone())
         })
     }
 
-    /// Deletes a run's state, and returns whether there was one.
     pub fn delete_workflow_state(&self, id: &str) -> Result<bool> {
-        self.check_id("id", id)?;
-        self.registry()
+        self.db.check_id("id", id)?;
+        self.db
+            .registry()
             .change(id, |slot| Ok(slot.take_if(|state| self.reaches_run(state)).is_some()))
     }
 
-    /// The runs that match, the last created first.
     pub fn workflow_states(&self, query: &WorkflowQuery) -> Result<Vec<WorkflowState>> {
-        let user = self.narrowed(query.user.as_deref());
-        user.iter().try_for_each(|user| self.check_user(user))?;
+        let user = self.db.access.effective_user(query.user.as_deref());
+        user.iter().try_for_each(|user| self.db.check_user(user))?;
         let query = WorkflowQuery { user: user.map(Into::into), ..query.clone() };
-        let (registry, shelf) = (self.registry(), query.shelf());
+        let (registry, shelf) = (self.db.registry(), query.shelf());
         let most = query.offset.saturating_add(query.limit.unwrap_or(usize::MAX));
         let (mut range, mut found) = (shelf.between(query.from, query.to), Vec::new());
         while found.len() < most {
@@ -171,6 +165,6 @@ impl Memory {
     }
 
     fn reaches_run(&self, state: &WorkflowState) -> bool {
-        self.reaches(state.user.as_deref())
+        self.db.access.can_access(state.user.as_deref())
     }
 }

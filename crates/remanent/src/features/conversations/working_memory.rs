@@ -1,9 +1,8 @@
 //! A text that an agent rewrites as it goes.
 
-use remanent_store::{Batch, Condition};
 use serde_json::Value;
 
-use crate::memory::Memory;
+use crate::features::conversations::Conversations;
 use crate::model::{Conversation, Error, ErrorKind, Result};
 use crate::storage::{self, OWN_NOTE, WORKING_MEMORY};
 
@@ -21,29 +20,24 @@ pub enum Scope<'a> {
     Conversation(&'a str),
 }
 
-impl Memory {
-    /// The working memory, which may be empty, or `None` if there is none.
+impl Conversations<'_> {
     pub fn working_memory(&self, scope: Scope<'_>) -> Result<Option<String>> {
         match scope {
             Scope::Conversation(id) => {
                 Ok(self.conversation(id)?.as_ref().and_then(note_of).map(Into::into))
             }
             Scope::User(user) => {
-                let (store, user) = (&*self.engine.store, self.partition(user)?);
-                let record = storage::get_one(store, &user, WORKING_MEMORY, OWN_NOTE)?;
+                let (db, user) = (self.db, self.db.partition(user)?);
+                let record = db.get_one(&user, WORKING_MEMORY, OWN_NOTE)?;
                 record.as_ref().map(storage::decode_json).transpose()
             }
         }
     }
 
-    /// Replaces the working memory or, for `None`, removes it. Giving one to a conversation that
-    /// does not exist fails with [`NotFound`](ErrorKind::NotFound).
     pub fn set_working_memory(&self, scope: Scope<'_>, content: Option<&str>) -> Result<()> {
         self.swap_working_memory(scope, content, |_| true)
     }
 
-    /// Sets the working memory only if it still is what was read: `expected`. Otherwise it fails
-    /// with [`ConditionFailed`](ErrorKind::ConditionFailed).
     pub fn set_working_memory_if(
         &self,
         scope: Scope<'_>,
@@ -59,7 +53,7 @@ impl Memory {
         content: Option<&str>,
         allows: impl Fn(Option<&str>) -> bool,
     ) -> Result<()> {
-        let limits = &self.engine.options.limits;
+        let limits = self.db.limits();
         limits.check_text("content", content.unwrap_or_default()).map_err(Error::invalid)?;
         let require = |present: Option<&str>| {
             let cause = "the working memory is not what was expected: read it again";
@@ -67,7 +61,7 @@ impl Memory {
         };
         match scope {
             Scope::Conversation(id) => {
-                self.check_id("conversation", id)?;
+                self.db.check_id("conversation", id)?;
                 let changed = self.change_conversation(id, |stored| {
                     let shown = &mut stored.shown;
                     require(note_of(shown))?;
@@ -76,7 +70,7 @@ impl Memory {
                         None => shown.metadata.shift_remove(METADATA_KEY),
                     };
                     if old.is_some() || content.is_some() {
-                        shown.updated_at = self.engine.now();
+                        shown.updated_at = self.db.now();
                     }
                     shown.check(limits).map_err(Error::invalid)
                 });
@@ -88,11 +82,10 @@ impl Memory {
                 }
             }
             Scope::User(user) => {
-                let (store, user) = (&*self.engine.store, self.partition(user)?);
-                self.engine.transact(|| {
-                    let mut batch = Batch::new(user.clone());
-                    batch.conditions.push(Condition::Epoch(store.head(&user)?.epoch));
-                    let record = storage::get_one(store, &user, WORKING_MEMORY, OWN_NOTE)?;
+                let (db, user) = (self.db, self.db.partition(user)?);
+                self.db.transact(|| {
+                    let mut batch = db.batch_in_epoch(&user)?;
+                    let record = db.get_one(&user, WORKING_MEMORY, OWN_NOTE)?;
                     let present =
                         record.as_ref().map(storage::decode_json::<String>).transpose()?;
                     require(present.as_deref())?;

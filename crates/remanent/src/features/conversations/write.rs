@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
-use remanent_store::{Batch, Condition, Partition};
+use remanent_store::{Batch, Condition, Partition, Store};
 
 use super::delete::delete_message;
 use super::window::outdate_summaries;
-use crate::memory::Memory;
+use crate::features::conversations::Conversations;
 use crate::model::{
     DEFAULT_CONVERSATION, Error, Message, NewMessage, Result, Role, Time, dates_in,
 };
 use crate::storage::{
-    self, Engine, IDS, MESSAGES, MessageKey, TURNS, UNCONSOLIDATED, UNEMBEDDED, VECTORS,
+    self, Db, IDS, MESSAGES, MessageKey, TURNS, UNCONSOLIDATED, UNEMBEDDED, VECTORS,
 };
 
 /// What a write did to the messages that it was given.
@@ -31,27 +31,19 @@ impl AddAssign for Written {
     }
 }
 
-impl Memory {
-    /// Stores messages, and returns their ids once they would survive a power cut.
-    ///
-    /// If one is invalid, none is stored. Each user's are stored all together or not at all. The
-    /// very next recall, from any process, finds them by their words; their vectors and facts follow.
-    ///
-    /// A message with the conversation and id of a stored one replaces it. It keeps that one's time
-    /// and place, unless it gives another time.
+impl Conversations<'_> {
     pub fn add(&self, messages: impl IntoIterator<Item = NewMessage>) -> Result<Vec<String>> {
         let (messages, ids) = self.prepare(messages)?;
         self.write(messages)?;
-        self.wake();
         Ok(ids)
     }
 
     /// Checks the messages of one call, and gives each an id.
-    pub(crate) fn prepare(
+    pub fn prepare(
         &self,
         messages: impl IntoIterator<Item = NewMessage>,
     ) -> Result<(Vec<NewMessage>, Vec<String>)> {
-        let limits = &self.engine.options.limits;
+        let limits = self.db.limits();
         let most = limits.messages_per_request;
         let mut messages: Vec<_> = messages.into_iter().take(most.saturating_add(1)).collect();
         if messages.len() > most {
@@ -65,7 +57,7 @@ impl Memory {
             let located =
                 |cause| if several { format!("messages[{position}]: {cause}") } else { cause };
             message.prepare(limits).map_err(|cause| Error::invalid(located(cause)))?;
-            self.check_user(&message.user)?;
+            self.db.check_user(&message.user)?;
             ids.push(
                 message.id.get_or_insert_with(|| uuid::Uuid::new_v4().simple().to_string()).clone(),
             );
@@ -74,16 +66,16 @@ impl Memory {
     }
 
     /// Stores messages that are prepared and have ids.
-    pub(crate) fn write(&self, messages: Vec<NewMessage>) -> Result<Written> {
+    pub fn write(&self, messages: Vec<NewMessage>) -> Result<Written> {
         let mut by_user: BTreeMap<String, Vec<NewMessage>> = BTreeMap::new();
         for message in messages {
             by_user.entry(message.user.clone()).or_default().push(message);
         }
         let mut written = Written::default();
         for (user, messages) in by_user {
-            let partition = self.partition(&user)?;
-            self.engine.expire(&partition)?;
-            written += self.engine.transact(|| plan(&self.engine, &partition, &messages))?;
+            let partition = self.db.partition(&user)?;
+            self.expire(&partition)?;
+            written += self.db.transact(|| plan(self.db, &partition, &messages))?;
         }
         Ok(written)
     }
@@ -98,16 +90,16 @@ struct Slot {
 }
 
 fn plan(
-    engine: &Engine,
+    db: &Db,
     partition: &Partition,
     messages: &[NewMessage],
 ) -> Result<(Option<Batch>, Written)> {
     let id_keys: Vec<_> =
         messages.iter().map(|new| storage::id_key(conversation(new), id(new))).collect();
-    let epoch = engine.store.head(partition)?.epoch;
-    let mut slots = read_slots(engine, partition, &id_keys, messages)?;
-    let first_arrival = engine.arrivals(messages.len());
-    let received = engine.time_of(first_arrival);
+    let epoch = db.head(partition)?.epoch;
+    let mut slots = read_slots(db, partition, &id_keys, messages)?;
+    let first_arrival = db.arrivals(messages.len());
+    let received = db.time_of(first_arrival);
     let mut written = Written::default();
 
     for ((new, id_key), arrival) in messages.iter().zip(&id_keys).zip(first_arrival..) {
@@ -140,24 +132,24 @@ fn plan(
     let changed = slots.values().filter(|slot| slot.wanted != slot.stored);
     let versions = changed.flat_map(|slot| slot.stored.iter().chain(&slot.wanted));
     let places = versions.map(|(key, message)| (&*message.conversation, *key));
-    outdate_summaries(&*engine.store, &mut batch, places)?;
+    outdate_summaries(db, &mut batch, places)?;
     Ok(((!batch.writes.is_empty()).then_some(batch), written))
 }
 
 fn read_slots<'a>(
-    engine: &Engine,
+    db: &Db,
     partition: &Partition,
     id_keys: &'a [Vec<u8>],
     messages: &[NewMessage],
 ) -> Result<BTreeMap<&'a [u8], Slot>> {
-    let ids = storage::get(&*engine.store, partition, IDS, id_keys)?;
+    let ids = db.get_many(partition, IDS, id_keys)?;
     let known = ids.into_iter().enumerate().filter_map(|(at, record)| Some((at, record?)));
     let known: Vec<_> = known.collect();
     let keys = known
         .iter()
         .map(|(_, record)| MessageKey::decode(&record.value))
         .collect::<Result<Vec<_>>>()?;
-    let stored = storage::read_messages(&*engine.store, partition, &keys)?;
+    let stored = db.read_messages(partition, &keys)?;
     let slots = known.iter().zip(keys).zip(stored).map(|((&(at, ref record), key), message)| {
         let stored = message.or_else(|| stand_in(&messages[at], key)).map(|it| (key, it));
         (id_keys[at].as_slice(), Slot { id_version: Some(record.version), stored, wanted: None })

@@ -7,16 +7,17 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use parking_lot::RwLockReadGuard;
-use remanent_facts::Known;
+use remanent_facts::{Known, Reader};
 use remanent_search::Embedding;
-use remanent_store::{Batch, Condition, Partition};
+use remanent_store::{Batch, Condition, Partition, Store};
 
 use super::succession::is_retimed;
+use crate::features::facts::Facts;
 use crate::index::{Ledger, Loaded};
 use crate::inference::Model;
 use crate::model::{Cause, Fact, FactKind, Message, Moment, Result, Time};
 use crate::storage::{
-    self, Engine, FACT_STATE, FACT_VECTORS, FACTS, FactKey, Owner, Retirement, Source, StoredFact,
+    self, FACT_STATE, FACT_VECTORS, FACTS, FactKey, Owner, Retirement, Source, StoredFact,
     UNEMBEDDED_FACTS,
 };
 
@@ -28,7 +29,7 @@ pub(crate) type Keyed = (FactKey, Arc<StoredFact>);
 type Changes = BTreeMap<FactKey, Option<Arc<StoredFact>>>;
 
 pub(crate) struct Draft<'a> {
-    pub engine: &'a Engine,
+    pub facts: Facts<'a>,
     pub user: Partition,
     /// The store's model, if it is wanted and can be had.
     pub model: Option<&'a Model>,
@@ -50,31 +51,33 @@ pub(crate) struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     /// A draft that loads no model. Any new text waits for its vector.
-    pub fn without_model(engine: &'a Engine, user: &Partition) -> Result<Self> {
-        Self::begin(engine, user, None, false)
+    pub fn without_model(facts: Facts<'a>, user: &Partition) -> Result<Self> {
+        Self::begin(facts, user, None, false)
     }
 
-    pub fn new(engine: &'a Engine, user: &Partition) -> Result<Self> {
-        Self::begin(engine, user, engine.own_model()?, true)
+    pub fn new(facts: Facts<'a>, user: &Partition) -> Result<Self> {
+        Self::begin(facts, user, facts.models.own_model()?, true)
     }
 
     fn begin(
-        engine: &'a Engine,
+        facts: Facts<'a>,
         user: &Partition,
         model: Option<&'a Model>,
         indexed: bool,
     ) -> Result<Self> {
         // In this order, whatever is newer than the revision makes the commit fail.
-        let revision = storage::get_one(&*engine.store, user, FACT_STATE, REVISION)?;
-        let head = engine.store.head(user)?;
+        let revision = facts.db.get_one(user, FACT_STATE, REVISION)?;
+        let head = facts.db.head(user)?;
         // One beyond the head is from before an erasure, and its number may come round again.
         let revision = revision.map(|record| record.version).filter(|&it| it <= head.version);
+        let loaded = facts.indexes.cached(user, head);
+        facts.indexes.sync_facts(user, head, &loaded, model, indexed)?;
         Ok(Self {
-            engine,
+            facts,
             user: user.clone(),
             model,
-            now: engine.now(),
-            loaded: engine.load_facts_at(user, head, model, indexed)?,
+            now: facts.db.now(),
+            loaded,
             epoch: head.epoch,
             revision,
             staged: Changes::new(),
@@ -90,9 +93,13 @@ impl<'a> Draft<'a> {
         self.loaded.facts.read_recursive()
     }
 
+    pub fn reader(&self) -> &'a Reader {
+        self.facts.models.reader(self.model)
+    }
+
     /// Makes sure that the ledger has every stored fact's reading.
     pub fn read_ledger(&self) {
-        self.loaded.facts.write().read(self.engine.reader(self.model));
+        self.loaded.facts.write().read(self.reader());
     }
 
     pub fn user_exists(&self) -> bool {
@@ -114,7 +121,7 @@ impl<'a> Draft<'a> {
         let fact = self.get(key)?;
         let evidence: Vec<_> = fact.evidence.iter().filter_map(|&key| self.get(key)).collect();
         let evidence = evidence.iter().map(|fact| &**fact);
-        Some(Fact::new(&self.user.user, (key, &fact), evidence, self.moment()))
+        Some(fact.to_fact(&self.user.user, key, evidence, self.moment()))
     }
 
     /// The facts that are `wanted`, oldest first.
@@ -297,7 +304,7 @@ impl<'a> Draft<'a> {
         self.stage(None);
         let mut batch = self.batch()?;
         if !batch.writes.is_empty() {
-            self.engine.operations.mark_due(&mut batch, None);
+            self.facts.queue_followers(&mut batch, None);
         }
         Ok(batch)
     }

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::{Depth, Draft};
-use crate::memory::Memory;
+use crate::features::facts::Facts;
 use crate::model::{Cause, Error, ErrorKind, Fact, FactKind, NewMessage, Result, Time, quoted};
 use crate::storage::{FactKey, Retirement, StoredFact};
 
@@ -118,30 +118,23 @@ impl FactEdit {
     }
 }
 
-impl Memory {
-    /// Stores a manual fact. Like any other it merges with one that says the same, in which case
-    /// that one is returned, and supersedes on a clear change.
-    pub fn add_fact(&self, new: &NewFact) -> Result<Fact> {
+impl Facts<'_> {
+    pub fn add(&self, new: &NewFact) -> Result<Fact> {
         self.check_fact(new)?;
         self.change_facts(&new.user, |draft| draft.add_manual(new))
     }
 
-    /// Corrects a fact, which keeps its id. Its old wording stays in its history.
-    ///
-    /// For something that was true and has changed, use [`NewFact::replaces`].
-    pub fn edit_fact(&self, user: &str, id: &str, edit: &FactEdit) -> Result<Fact> {
+    pub fn edit(&self, user: &str, id: &str, edit: &FactEdit) -> Result<Fact> {
         self.check_edit(user, id, edit)?;
         self.change_facts(user, |draft| draft.edit(id, edit))
     }
 
-    pub(crate) fn check_edit(&self, user: &str, id: &str, edit: &FactEdit) -> Result<()> {
+    pub fn check_edit(&self, user: &str, id: &str, edit: &FactEdit) -> Result<()> {
         let checked = NewFact::new(user, edit.text.as_deref().unwrap_or(id));
         self.check_fact(&checked.metadata(edit.metadata.clone().unwrap_or_default()))
     }
 
-    /// Undoes a fact's supersession or expiry. The fact that superseded it stays current, and will
-    /// not supersede it again. Restoring an old wording undoes the edit.
-    pub fn restore_fact(&self, user: &str, id: &str) -> Result<Fact> {
+    pub fn restore(&self, user: &str, id: &str) -> Result<Fact> {
         self.change_facts(user, |draft| {
             let (key, at) = (draft.find(id)?, draft.moment());
             let version = draft.get(key).filter(|fact| fact.is_old_wording() || fact.is_insight());
@@ -164,11 +157,11 @@ impl Memory {
     }
 
     /// A fact has the limits of a message.
-    pub(crate) fn check_fact(&self, new: &NewFact) -> Result<()> {
-        new.subject.iter().try_for_each(|subject| self.check_id("subject", subject))?;
-        new.agent.iter().try_for_each(|agent| self.check_id("agent", agent))?;
+    pub fn check_fact(&self, new: &NewFact) -> Result<()> {
+        new.subject.iter().try_for_each(|subject| self.db.check_id("subject", subject))?;
+        new.agent.iter().try_for_each(|agent| self.db.check_id("agent", agent))?;
         let mut message = NewMessage::new(&new.user, &new.text).metadata(new.metadata.clone());
-        message.prepare(&self.engine.options.limits).map_err(Error::invalid)
+        message.prepare(self.db.limits()).map_err(Error::invalid)
     }
 
     fn change_facts(
@@ -176,20 +169,19 @@ impl Memory {
         user: &str,
         change: impl Fn(&mut Draft<'_>) -> Result<FactKey>,
     ) -> Result<Fact> {
-        let partition = self.partition(user)?;
-        let fact = self.engine.transact(|| {
-            let mut draft = Draft::new(&self.engine, &partition)?;
+        let partition = self.db.partition(user)?;
+        let fact = self.db.transact(|| {
+            let mut draft = Draft::new(*self, &partition)?;
             let key = change(&mut draft)?;
             let batch = Some(draft.finish()?).filter(|batch| !batch.writes.is_empty());
             Ok((batch, draft.show(key).ok_or_else(|| no_such_fact(&key.to_string()))?))
         })?;
-        self.wake();
         Ok(fact)
     }
 }
 
 impl Draft<'_> {
-    /// Adds a fact that [`Memory::check_fact`] has passed. Returns its key, or that of its original.
+    /// Adds a fact that [`Facts::check_fact`] has passed. Returns its key, or that of its original.
     pub fn add_manual(&mut self, new: &NewFact) -> Result<FactKey> {
         let replaced = new.replaces.as_deref().map(|id| self.find(id)).transpose()?;
         let old = replaced.and_then(|key| self.get(key));
@@ -203,7 +195,7 @@ impl Draft<'_> {
         let vector = self.embed(&[&text]).pop().flatten();
         let fact = StoredFact {
             agent: new.agent.clone().or_else(|| old.as_ref()?.agent.clone()),
-            arrival: self.engine.arrivals(1),
+            arrival: self.facts.db.arrivals(1),
             expires_at: new.expires_at,
             metadata: new.metadata.clone(),
             ..StoredFact::new(FactKind::Manual, subject.unwrap_or(&new.user), text, said, self.now)
@@ -218,7 +210,7 @@ impl Draft<'_> {
         Ok(key)
     }
 
-    /// Makes an edit that [`Memory::check_edit`] has passed.
+    /// Makes an edit that [`Facts::check_edit`] has passed.
     pub fn edit(&mut self, id: &str, edit: &FactEdit) -> Result<FactKey> {
         let key = self.find(id)?;
         if let Some(text) = &edit.text {

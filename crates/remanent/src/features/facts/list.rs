@@ -1,6 +1,6 @@
 //! Reads facts and the profile back.
 
-use crate::memory::Memory;
+use crate::features::facts::Facts;
 use crate::model::{Error, Fact, FactKind, Moment, Page, Result, Time};
 use crate::storage::{FactKey, Position};
 
@@ -84,24 +84,19 @@ impl FactQuery {
     }
 }
 
-impl Memory {
-    /// A page of a user's facts, in the order in which they were first said.
-    ///
-    /// Facts follow their messages by about a second. [`settle`](Self::settle) waits for them.
-    pub fn facts(&self, query: &FactQuery) -> Result<Page<Fact>> {
-        self.check_page_size(query.limit)?;
+impl Facts<'_> {
+    pub fn list(&self, query: &FactQuery) -> Result<Page<Fact>> {
+        self.db.check_page_size(query.limit)?;
         self.list_facts(query)
     }
 
-    /// One fact, if the user has it.
-    pub fn fact(&self, user: &str, id: &str) -> Result<Option<Fact>> {
-        let loaded = self.engine.load_facts(&self.partition(user)?)?;
-        let (ledger, at) = (loaded.facts.read(), Moment::Now(self.engine.now()));
+    pub fn get(&self, user: &str, id: &str) -> Result<Option<Fact>> {
+        let loaded = self.indexes.load_facts(&self.db.partition(user)?)?;
+        let (ledger, at) = (loaded.facts.read(), Moment::Now(self.db.now()));
         let key = id.parse().ok();
         Ok(key.and_then(|key| Some(ledger.show(user, key, ledger.get(key)?, at))))
     }
 
-    /// What is known about a user, in brief: their current insights, by subject.
     pub fn profile(&self, user: &str) -> Result<Vec<Fact>> {
         let query = FactQuery::new(user).kinds([FactKind::Insight]).limit(usize::MAX);
         let mut insights = self.list_facts(&query)?.items;
@@ -119,8 +114,8 @@ impl Memory {
 
     fn list_facts(&self, query: &FactQuery) -> Result<Page<Fact>> {
         let after = query.cursor.as_deref().map(read_cursor).transpose()?;
-        let loaded = self.engine.load_facts(&self.partition(&query.user)?)?;
-        let (ledger, at) = (loaded.facts.read(), Moment::new(self.engine.now(), query.as_of));
+        let loaded = self.indexes.load_facts(&self.db.partition(&query.user)?)?;
+        let (ledger, at) = (loaded.facts.read(), Moment::new(self.db.now(), query.as_of));
         let wanted = ledger.iter().filter(|(_, fact)| {
             query.kinds.contains(&fact.kind)
                 && at.knows(fact.valid_from)

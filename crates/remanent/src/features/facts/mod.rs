@@ -9,8 +9,32 @@ mod profile;
 mod reconcile;
 mod succession;
 
+use remanent_store::Batch;
+
 pub(crate) use draft::{Draft, Keyed};
 pub use edit::{FactEdit, NewFact};
 
 pub use list::FactQuery;
 pub(crate) use reconcile::Depth;
+
+use crate::index::Indexes;
+use crate::inference::Models;
+use crate::storage::{DUE, Db};
+
+/// The operations on one caller's facts.
+#[derive(Clone, Copy)]
+pub(crate) struct Facts<'a> {
+    pub db: &'a Db,
+    pub models: &'a Models,
+    pub indexes: &'a Indexes,
+    /// The background tasks that run after a user's facts have changed.
+    pub followers: &'a [String],
+}
+
+impl Facts<'_> {
+    /// Queues the batch's user for each follower but the one that is `running`.
+    pub fn queue_followers(&self, batch: &mut Batch, running: Option<&str>) {
+        let others = self.followers.iter().filter(|name| Some(name.as_str()) != running);
+        others.for_each(|name| batch.put(DUE, &**name, []));
+    }
+}

@@ -1,14 +1,12 @@
 //! The profile without an LLM: the current facts, grouped by topic and quoted.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use remanent_facts::Topic;
 
 use super::{Draft, Keyed};
 use crate::config::Language;
-use crate::index::Ledger;
-use crate::model::{FactKind, Moment};
+use crate::model::FactKind;
 use crate::storage::{FactKey, StoredFact};
 
 /// A profile is a summary. The rest are in the list of facts.
@@ -62,8 +60,9 @@ impl Draft<'_> {
         for (topic, facts) in self.by_topic(facts) {
             let facts = weightiest(facts);
             let texts = facts.iter().map(|(_, fact)| &*fact.text);
-            let is_chinese = self.engine.options.config.language_for(texts) == Language::Chinese;
-            let quotes: Vec<_> = facts.iter().map(|(_, fact)| as_sentence(&fact.text)).collect();
+            let is_chinese =
+                self.facts.models.settings.config.language_for(texts) == Language::Chinese;
+            let quotes: Vec<_> = facts.iter().map(|(_, fact)| fact.as_sentence()).collect();
             let Some(insight) = self.insight(topic.name(is_chinese), &quotes.join(" "), &facts)
             else {
                 continue;
@@ -91,7 +90,7 @@ impl Draft<'_> {
         if !facts.is_empty() {
             self.read_ledger();
         }
-        let (reader, ledger) = (self.engine.reader(self.model), self.ledger());
+        let (reader, ledger) = (self.reader(), self.ledger());
         let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (key, fact) in facts {
             let owner = fact.owner();
@@ -109,34 +108,6 @@ impl Draft<'_> {
     }
 }
 
-impl Ledger {
-    /// An insight that quotes facts is out of date as soon as one of them is.
-    pub fn has_stale_quote(&self, fact: &StoredFact, at: Moment) -> bool {
-        let is_stale = |&key: &FactKey| self.holding(key, at).is_none();
-        fact.is_insight() && fact.quoted && fact.evidence.iter().any(is_stale)
-    }
-
-    fn holding(&self, key: FactKey, at: Moment) -> Option<&Arc<StoredFact>> {
-        self.get(key).filter(|fact| fact.holds_at(at))
-    }
-
-    /// A fact as it reads `at` a time. An insight that quotes loses the facts that no longer hold,
-    /// and is nothing without any: when one expires, no write comes to regroup them.
-    pub(super) fn requoted(&self, fact: &Arc<StoredFact>, at: Moment) -> Option<Arc<StoredFact>> {
-        if !self.has_stale_quote(fact, at) {
-            return Some(Arc::clone(fact));
-        }
-        let holding = |&key: &FactKey| Some((key, self.holding(key, at)?));
-        let (evidence, quotes): (Vec<_>, Vec<_>) = (fact.evidence.iter().filter_map(holding))
-            .map(|(key, quoted)| (key, as_sentence(&quoted.text)))
-            .unzip();
-        let text = fact.text.strip_suffix(fact.value())?.to_owned() + &quotes.join(" ");
-        let dates = fact.dates.iter().filter(|it| text.contains(&it.text)).cloned().collect();
-        let fact = StoredFact { text, dates, evidence, ..(**fact).clone() };
-        (!quotes.is_empty()).then(|| Arc::new(fact))
-    }
-}
-
 /// Manual facts, then those said most often, then the latest; put back in the order said.
 fn weightiest(mut facts: Vec<Keyed>) -> Vec<Keyed> {
     facts.sort_by_key(|(_, fact)| {
@@ -145,12 +116,4 @@ fn weightiest(mut facts: Vec<Keyed>) -> Vec<Keyed> {
     facts.truncate(FACTS_PER_TOPIC);
     facts.sort_by_key(|(key, fact)| (fact.first_turn(), *key));
     facts
-}
-
-fn as_sentence(text: &str) -> String {
-    match text.chars().next_back() {
-        Some(last) if remanent_text::is_unspaced(last) => format!("{text}。"),
-        Some(last) if last.is_alphanumeric() => format!("{text}."),
-        _ => text.into(),
-    }
 }

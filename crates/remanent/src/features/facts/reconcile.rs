@@ -37,7 +37,7 @@ impl Draft<'_> {
         if !proposed.is_empty() {
             self.read_ledger();
         }
-        let reader = self.engine.reader(self.model);
+        let reader = self.reader();
         let mut merged = HashMap::new();
         for (key, fact) in proposed {
             let (owner, vector) = (fact.owner(), self.vector(key));
@@ -67,14 +67,14 @@ impl Draft<'_> {
     /// The facts that the local reader finds to bear on a stored one.
     pub fn related(&self, key: FactKey, fact: &StoredFact) -> Vec<FactKey> {
         self.read_ledger();
-        let reader = self.engine.reader(self.model);
+        let reader = self.reader();
         let reading = reader.read(&fact.text, &fact.subject, self.vector(key).as_deref());
         self.bearings(&fact.owner(), fact, &reading).iter().rev().map(|other| other.key).collect()
     }
 
     /// Whether `old` lists several things, of which `new` leaves some as they were.
     pub fn leaves_part(&self, old: &StoredFact, new: &StoredFact) -> bool {
-        let reader = self.engine.reader(self.model);
+        let reader = self.reader();
         let [old, new] = [old, new].map(|fact| reader.read(&fact.text, &fact.subject, None));
         reader.leaves_part(&old, &new)
     }
@@ -93,7 +93,7 @@ impl Draft<'_> {
 
     /// The facts that say the same as `new`, that it replaces, or that replace it; oldest first.
     fn bearings(&self, owner: &Owner, new: &StoredFact, reading: &Reading) -> Vec<Bearing> {
-        let (reader, ledger) = (self.engine.reader(self.model), self.ledger());
+        let (reader, ledger) = (self.reader(), self.ledger());
         let mut bearings = Vec::new();
         for known in ledger.readings(owner).into_iter().chain(self.readings.get(owner)) {
             for id in known.candidates(reading) {
@@ -117,7 +117,7 @@ impl Draft<'_> {
 
     /// The one current, earlier fact that the fitted judge takes `new` to repeat or replace.
     fn judged(&self, owner: &Owner, new: &StoredFact, reading: &Reading) -> Option<Bearing> {
-        let (reader, ledger) = (self.engine.reader(self.model), self.ledger());
+        let (reader, ledger) = (self.reader(), self.ledger());
         let known = [ledger.readings(owner), self.readings.get(owner)];
         let count = known.iter().flatten().map(|known| known.count()).sum();
         let earlier = known.into_iter().flatten().flat_map(|known| {

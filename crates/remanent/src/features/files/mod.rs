@@ -12,8 +12,8 @@ use remanent_store::files::{Ag2Files, Expect, FileError, FileLimits, FilePath, F
 use serde::Serialize;
 
 pub use self::watcher::{FileEvent, Watcher};
-use crate::memory::Memory;
 use crate::model::{Error, ErrorKind, Limits, Result};
+use crate::storage::Db;
 
 const USER_SPACE_PREFIX: &str = "user:";
 
@@ -71,27 +71,23 @@ pub struct Appended {
     pub version: u64,
 }
 
-impl Memory {
-    /// One of the tenant's spaces of files, which its first write creates. It belongs to no user,
-    /// unless it is [someone's own](Files::space_of).
-    pub fn files(&self, space: &str) -> Result<Files> {
-        check_space(space, self.limits()).map_err(Error::invalid)?;
-        if !self.reaches(space.strip_prefix(USER_SPACE_PREFIX)) {
-            self.require_whole_tenant("open any `space` but their own")?;
+/// One caller's spaces of files.
+pub(crate) struct Spaces<'a>(pub &'a Db);
+
+impl Spaces<'_> {
+    pub fn open(&self, space: &str) -> Result<Files> {
+        check_space(space, self.0.limits()).map_err(Error::invalid)?;
+        if !self.0.access.can_access(space.strip_prefix(USER_SPACE_PREFIX)) {
+            self.0.access.require_whole_tenant("open any `space` but their own")?;
         }
-        Ok(self.space(space))
+        let (tenant, limits) = (&self.0.access.tenant, file_limits(self.0.limits()));
+        Ok(Files(Arc::new(Space::new(Arc::new(self.0.clone()), tenant, space, limits))))
     }
 
-    /// The tenant's spaces that have been written to and not [erased](Files::erase), in order.
-    pub fn spaces(&self) -> Result<Vec<String>> {
-        let mut names = Named::Files.names(&*self.engine.store, &self.tenant)?;
-        names.retain(|name| self.reaches(name.strip_prefix(USER_SPACE_PREFIX)));
+    pub fn names(&self) -> Result<Vec<String>> {
+        let mut names = Named::Files.names(self.0, &self.0.access.tenant)?;
+        names.retain(|name| self.0.access.can_access(name.strip_prefix(USER_SPACE_PREFIX)));
         Ok(names)
-    }
-
-    pub(crate) fn space(&self, name: &str) -> Files {
-        let (store, limits) = (Arc::clone(&self.engine.store), &self.engine.options.limits);
-        Files(Arc::new(Space::new(store, &self.tenant, name, file_limits(limits))))
     }
 }
 

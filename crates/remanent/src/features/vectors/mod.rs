@@ -8,8 +8,8 @@ use remanent_store::{Named, Partition, VectorError};
 pub use remanent_store::{VectorHit, VectorItem, VectorQuery};
 
 pub(crate) use self::origin::Origin;
-use crate::memory::Memory;
 use crate::model::{Error, Limits, Result};
+use crate::storage::Db;
 
 /// A collection of vectors, with exact search by cosine.
 ///
@@ -29,40 +29,24 @@ use crate::model::{Error, Limits, Result};
 /// ```
 #[derive(Clone)]
 pub struct Vectors {
-    memory: Memory,
+    db: Db,
     partition: Partition,
 }
 
-impl Memory {
-    /// One of the tenant's collections of vectors. It belongs to no user, and its first write
-    /// creates it.
-    pub fn vectors(&self, collection: &str) -> Result<Vectors> {
-        self.require_whole_tenant("use collections of vectors")?;
-        self.check_id("collection", collection)?;
-        Ok(self.collection(collection))
-    }
-
-    /// The tenant's collections of vectors that have been written to, in order.
-    pub fn vector_collections(&self) -> Result<Vec<String>> {
-        self.require_whole_tenant("use collections of vectors")?;
-        self.collection_names()
-    }
-
-    pub(crate) fn collection_names(&self) -> Result<Vec<String>> {
-        Ok(Named::Vectors.names(&*self.engine.store, &self.tenant)?)
-    }
-
-    /// For a name that is known to be sound.
-    pub(crate) fn collection(&self, name: &str) -> Vectors {
-        Vectors { memory: self.clone(), partition: Named::Vectors.partition(&self.tenant, name) }
-    }
-}
-
 impl Vectors {
+    pub(crate) fn new(db: &Db, name: &str) -> Self {
+        Self { db: db.clone(), partition: Named::Vectors.partition(&db.access.tenant, name) }
+    }
+
+    /// The collections of the caller's tenant.
+    pub(crate) fn names(db: &Db) -> Result<Vec<String>> {
+        Ok(Named::Vectors.names(db, &db.access.tenant)?)
+    }
+
     /// Adds the items, or replaces those with their ids: all of them or none. The first vector
     /// fixes the dimension.
     pub fn upsert(&self, items: &[VectorItem]) -> Result<()> {
-        let limits = &self.memory.engine.options.limits;
+        let limits = self.db.limits();
         let most = limits.messages_per_request;
         if items.len() > most {
             let cause = format!("there are over {most} items (messages_per_request)");
@@ -121,7 +105,7 @@ impl Vectors {
     }
 
     fn stored(&self) -> remanent_store::Vectors<'_> {
-        remanent_store::Vectors::new(&*self.memory.engine.store, self.partition.clone())
+        remanent_store::Vectors::new(&self.db, self.partition.clone())
     }
 }
 

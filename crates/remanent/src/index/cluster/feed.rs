@@ -3,112 +3,78 @@
 //! The position in the change log is kept in the index itself, and written last. So a feed that is
 //! cut short starts again from the same place, and an index that is lost is filled again.
 
-use std::collections::BTreeSet;
-
 use remanent_search::cluster::{Shelf, UserSpace, Writer};
-use remanent_store::{Batch, Change, Condition, Head, KeyRange, Partition, Record, Write};
+use remanent_store::{Head, KeyRange, Partition, Record, Store};
 
 use super::{OpenIndex, SearchEngine};
-use crate::index::{Labeller, document, fact_document};
+use crate::index::{ChangedKeys, Cursor, Labeller, Update, document, fact_document};
 use crate::model::{Error, ErrorKind, Result, Stage};
 use crate::storage::{
-    self, Engine, FACT_TEXTS, FactKey, MESSAGE_TEXTS, MessageKey, StoredFact, Texts, UNINDEXED,
+    self, FACT_TEXTS, FactKey, MESSAGE_TEXTS, MessageKey, StoredFact, Texts, UNINDEXED,
+    UNINDEXED_KEY,
 };
 
-const MARK: &str = "changes";
 static SHELVES: [(Shelf, &Texts); 2] =
     [(Shelf::Messages, &MESSAGE_TEXTS), (Shelf::Facts, &FACT_TEXTS)];
 
-/// Whether the index is made from a collection.
-pub(crate) fn is_indexed(collection: &str) -> bool {
-    SHELVES.iter().any(|(_, texts)| holds(texts, collection))
-}
-
-fn holds(texts: &Texts, collection: &str) -> bool {
-    texts.records.name == collection || texts.vectors.name == collection
-}
-
-/// Has a batch that bears on the index put its user in the backlog.
-pub(crate) fn mark_unindexed(batch: &mut Batch) {
-    let bears = |write: &Write| {
-        let (Write::Put { collection, .. } | Write::Delete { collection, .. }) = write;
-        is_indexed(collection.name)
-    };
-    if !batch.partition.user.is_empty() && (batch.erases || batch.writes.iter().any(bears)) {
-        batch.put(UNINDEXED, MARK, []);
-    }
-}
-
-/// What the index lacks of a user.
-pub(super) enum Lag {
-    None,
-    Changes(Vec<Change>),
-    Everything,
-}
-
 impl SearchEngine {
     /// Feeds the index, and takes the user out of the backlog.
-    pub fn catch_up(&self, engine: &Engine, user: &Partition, awaited: bool) -> Result<()> {
-        let mut batch = Batch::new(user.clone());
-        batch.conditions.push(Condition::Epoch(engine.store.head(user)?.epoch));
-        if let Some(mark) = storage::get_one(&*engine.store, user, UNINDEXED, MARK)? {
-            batch.expect(UNINDEXED, MARK, Some(mark.version));
-            batch.delete(UNINDEXED, MARK);
+    pub fn catch_up(&self, user: &Partition, awaited: bool) -> Result<()> {
+        let mut batch = self.db.batch_in_epoch(user)?;
+        if let Some(mark) = self.db.get_one(user, UNINDEXED, UNINDEXED_KEY)? {
+            batch.expect(UNINDEXED, UNINDEXED_KEY, Some(mark.version));
+            batch.delete(UNINDEXED, UNINDEXED_KEY);
         }
-        self.with_index(engine, |open| open.feed(engine, user, awaited))?;
-        engine.commit_unless_changed(batch)
+        self.with_index(|open| open.feed(user, awaited))?;
+        self.db.commit_unless_changed(batch)
     }
 }
 
 impl OpenIndex {
     /// Brings the index up to the user's head, and returns that. If it is `awaited`, searches see
     /// it all at once.
-    pub fn feed(&self, engine: &Engine, user: &Partition, awaited: bool) -> Result<Head> {
+    pub fn feed(&self, user: &Partition, awaited: bool) -> Result<Head> {
         loop {
-            let (head, lag) = self.lag(engine, user)?;
+            let (head, lag) = self.lag(user)?;
             let space = self.space(user, head.epoch);
             let writer = space.writer(head.version);
             let mut feed =
-                Feed { engine, user, head, space: &space, writer, awaited, done: 0, total: 0 };
+                Feed { open: self, user, head, space: &space, writer, awaited, done: 0, total: 0 };
             let fed = match lag {
-                Lag::None => return Ok(head),
-                Lag::Changes(changes) => feed.changes(&changes),
-                Lag::Everything => feed.everything(),
+                None => return Ok(head),
+                Some(Update::Apply(changed)) => feed.changes(&changed),
+                Some(Update::Reload) => feed.everything(),
             };
             let fed = fed.and_then(|()| Ok(feed.writer.finish(awaited)?));
-            if engine.store.head(user)?.epoch == head.epoch {
+            if self.db.head(user)?.epoch == head.epoch {
                 return fed.map(|()| head);
             }
             // An erasure has come between, and may have cleared the index before the last write.
-            self.purge(engine, user)?;
+            self.purge(user)?;
         }
     }
 
-    pub(super) fn lag(&self, engine: &Engine, user: &Partition) -> Result<(Head, Lag)> {
-        let head = engine.store.head(user)?;
+    /// The user's head, and what the index lacks up to there, if anything.
+    pub(super) fn lag(&self, user: &Partition) -> Result<(Head, Option<Update>)> {
+        let head = self.db.head(user)?;
         if head.epoch == 0 {
-            return Ok((head, Lag::None));
+            return Ok((head, None));
         }
         let Some(version) = self.space(user, head.epoch).position()? else {
-            return Ok((head, Lag::Everything));
+            return Ok((head, Some(Update::Reload)));
         };
-        let changes = engine.store.changes(user, Head { version, ..head })?;
-        if changes.head.epoch == head.epoch && changes.head.version < version {
+        let (update, Cursor(latest)) = Cursor(Head { version, ..head }).next(&self.db, user)?;
+        if latest.epoch == head.epoch && latest.version < version {
             let text = "the search index is ahead of the store, as it is after a backup is restored: \
                         run `remanent reindex`";
             return Err(Error::new(ErrorKind::Store, text));
         }
-        let lag = match changes.keys {
-            Some(keys) if keys.iter().any(|key| is_indexed(&key.collection)) => Lag::Changes(keys),
-            None if changes.head.epoch != 0 => Lag::Everything,
-            _ => Lag::None,
-        };
-        Ok((changes.head, lag))
+        Ok((latest, Some(update).filter(|update| latest.epoch != 0 && !update.is_empty())))
     }
 }
 
 struct Feed<'a> {
-    engine: &'a Engine,
+    open: &'a OpenIndex,
     user: &'a Partition,
     /// Records may be newer than this. They are then sent again, under a later version.
     head: Head,
@@ -121,15 +87,15 @@ struct Feed<'a> {
 
 impl Feed<'_> {
     fn everything(&mut self) -> Result<()> {
-        let (store, user) = (&*self.engine.store, self.user);
+        let (store, user) = (&self.open.db, self.user);
         for (_, texts) in &SHELVES {
             self.total += store.count(user, texts.records)?;
         }
         for &(shelf, texts) in &SHELVES {
-            storage::for_each_page(store, user, texts.records, KeyRange::default(), |records| {
+            store.for_each_page(user, texts.records, KeyRange::default(), |records| {
                 let keys: Vec<_> = records.iter().map(|record| &record.key).collect();
                 for (record, vectors) in
-                    records.iter().zip(storage::get(store, user, texts.vectors, &keys)?)
+                    records.iter().zip(store.get_many(user, texts.vectors, &keys)?)
                 {
                     self.put(shelf, record, vectors)?;
                     self.advance()?;
@@ -141,17 +107,14 @@ impl Feed<'_> {
         Ok(self.writer.sweep()?)
     }
 
-    fn changes(&mut self, changes: &[Change]) -> Result<()> {
-        let (store, user) = (&*self.engine.store, self.user);
-        let changed = SHELVES.map(|(_, texts)| {
-            let own = changes.iter().filter(|change| holds(texts, &change.collection));
-            Vec::from_iter(BTreeSet::from_iter(own.map(|change| &*change.key)))
-        });
+    fn changes(&mut self, changed: &ChangedKeys) -> Result<()> {
+        let (store, user) = (&self.open.db, self.user);
+        let changed = SHELVES.map(|(_, texts)| changed.of(&[texts.records, texts.vectors]));
         self.total = changed.iter().map(|keys| keys.len() as u64).sum();
         for (&(shelf, texts), keys) in SHELVES.iter().zip(&changed) {
             for keys in keys.chunks(500) {
-                let records = storage::get(store, user, texts.records, keys)?;
-                let vectors = storage::get(store, user, texts.vectors, keys)?;
+                let records = store.get_many(user, texts.records, keys)?;
+                let vectors = store.get_many(user, texts.vectors, keys)?;
                 for ((key, record), vectors) in keys.iter().zip(records).zip(vectors) {
                     if record.map(|it| self.put(shelf, &it, vectors)).transpose()? != Some(true) {
                         self.writer.delete(shelf, MessageKey::decode(key)?.number());
@@ -192,13 +155,13 @@ impl Feed<'_> {
     }
 
     fn flush(&mut self) -> Result<()> {
-        if self.engine.store.head(self.user)?.epoch != self.head.epoch {
+        if self.open.db.head(self.user)?.epoch != self.head.epoch {
             return Err(Error::new(ErrorKind::ConditionFailed, "the user was erased meanwhile"));
         }
         self.writer.flush()?;
         if self.awaited {
             let total = self.total.max(self.done);
-            self.engine.options.progress.report(Stage::Indexing, "", self.done, Some(total));
+            self.open.progress.report(Stage::Indexing, "", self.done, Some(total));
         }
         Ok(())
     }

@@ -2,27 +2,31 @@
 
 mod erasure;
 mod feed;
+mod snapshot;
+mod sources;
 mod upkeep;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use remanent_search::SearchConfig;
+
 use remanent_search::cluster::{Cluster, ClusterIndex, Home, Secret, UserSpace};
-use remanent_store::{Batch, Partition, Store};
+use remanent_store::{Batch, Partition};
 
-pub(crate) use feed::{is_indexed, mark_unindexed};
+pub(crate) use snapshot::Snapshot;
+pub(crate) use sources::{FactSource, StoredSource};
 
-use crate::model::{Error, ErrorKind, Result};
-use crate::storage::{self, Engine, SETTINGS};
+use crate::model::{Error, ErrorKind, Reporter, Result};
+use crate::storage::{self, Db, SEARCH_SETTING, SETTINGS};
 
-const HOME_SETTING: &str = "search";
 /// How long recall does without a search engine that has failed, at least.
 const SHORTEST_REST: Duration = Duration::from_secs(5);
 
 /// The search engine that this process is set to use.
 pub(crate) struct SearchEngine {
+    db: Db,
+    progress: Reporter,
     cluster: Cluster,
     open: Mutex<Option<Arc<OpenIndex>>>,
     /// Until when it is left alone, and why.
@@ -32,12 +36,19 @@ pub(crate) struct SearchEngine {
 pub(crate) struct OpenIndex {
     pub index: ClusterIndex,
     secret: Secret,
+    db: Db,
+    progress: Reporter,
 }
 
 impl SearchEngine {
-    pub fn new(config: &SearchConfig) -> Result<Option<Self>> {
-        let new = |cluster| Self { cluster, open: Mutex::default(), outage: Mutex::default() };
-        Ok(Cluster::new(config)?.map(new))
+    pub fn new(cluster: Cluster, db: &Db, progress: Reporter) -> Self {
+        Self {
+            db: db.unchecked(),
+            progress,
+            cluster,
+            open: Mutex::default(),
+            outage: Mutex::default(),
+        }
     }
 
     /// Its last failure, if that is so recent that a recall should not wait for another.
@@ -47,14 +58,10 @@ impl SearchEngine {
     }
 
     /// Does `work` on the store's index. One that has been deleted is made again.
-    pub fn with_index<T>(
-        &self,
-        engine: &Engine,
-        mut work: impl FnMut(&OpenIndex) -> Result<T>,
-    ) -> Result<T> {
+    pub fn with_index<T>(&self, mut work: impl FnMut(&OpenIndex) -> Result<T>) -> Result<T> {
         let started = Instant::now();
         let mut attempt = || {
-            let done = self.index(engine).and_then(|open| work(&open));
+            let done = self.index().and_then(|open| work(&open));
             if done.is_err() {
                 *self.open.lock() = None;
             }
@@ -73,34 +80,39 @@ impl SearchEngine {
 
     /// The same, after asking again which cluster answers. The URL may have come to lead to a
     /// restored copy of the index, and an erasure there must not pass for done.
-    fn with_confirmed_index<T>(
-        &self,
-        engine: &Engine,
-        work: impl FnMut(&OpenIndex) -> Result<T>,
-    ) -> Result<T> {
+    fn with_confirmed_index<T>(&self, work: impl FnMut(&OpenIndex) -> Result<T>) -> Result<T> {
         *self.open.lock() = None;
-        self.with_index(engine, work)
+        self.with_index(work)
     }
 
-    fn index(&self, engine: &Engine) -> Result<Arc<OpenIndex>> {
-        let home = self.make_home(engine)?;
+    fn index(&self) -> Result<Arc<OpenIndex>> {
+        let home = self.make_home()?;
         if let Some(open) = self.open.lock().clone().filter(|open| open.secret == home.secret) {
             return Ok(open);
         }
-        let open = Arc::new(OpenIndex { index: self.cluster.open(&home)?, secret: home.secret });
+        let open = Arc::new(self.opened(self.cluster.open(&home)?, home));
         *self.open.lock() = Some(Arc::clone(&open));
         Ok(open)
     }
 
+    fn opened(&self, index: ClusterIndex, home: Home) -> OpenIndex {
+        OpenIndex {
+            index,
+            secret: home.secret,
+            db: self.db.clone(),
+            progress: self.progress.clone(),
+        }
+    }
+
     /// The first cluster to answer becomes the store's, before anything is sent to it.
-    fn make_home(&self, engine: &Engine) -> Result<Home> {
-        engine.transact(|| {
-            if let Some(home) = home(&*engine.store)? {
+    fn make_home(&self) -> Result<Home> {
+        self.db.transact(|| {
+            if let Some(home) = home(&self.db)? {
                 return Ok((None, home));
             }
             let (mut batch, home) = (Batch::new(Partition::root()), self.cluster.new_home()?);
-            batch.expect(SETTINGS, HOME_SETTING, None);
-            batch.put(SETTINGS, HOME_SETTING, storage::encode_json(&home)?);
+            batch.expect(SETTINGS, SEARCH_SETTING, None);
+            batch.put(SETTINGS, SEARCH_SETTING, storage::encode_json(&home)?);
             Ok((Some(batch), home))
         })
     }
@@ -115,7 +127,7 @@ impl OpenIndex {
 }
 
 /// Where the store's index is. It has one once any process has reached a search engine with it.
-pub(crate) fn home(store: &dyn Store) -> Result<Option<Home>> {
-    let record = storage::get_one(store, &Partition::root(), SETTINGS, HOME_SETTING)?;
+fn home(db: &Db) -> Result<Option<Home>> {
+    let record = db.get_one(&Partition::root(), SETTINGS, SEARCH_SETTING)?;
     record.as_ref().map(storage::decode_json).transpose()
 }

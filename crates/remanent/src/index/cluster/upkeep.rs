@@ -1,20 +1,18 @@
 //! Work on the index as a whole: settling, rebuilding, removing and checking it.
 
-use remanent_store::{Batch, KeyRange, Partition};
+use remanent_store::{Batch, Partition};
 
-use super::feed::Lag;
-use super::{HOME_SETTING, OpenIndex, SearchEngine, home};
-use crate::memory::Memory;
+use super::{SearchEngine, home};
+use crate::config::Distance;
+use crate::index::Indexes;
 use crate::model::{Error, Notice, NoticeKind, Result, counted};
-use crate::storage::{self, ERASURES, Engine, SETTINGS};
+use crate::storage::{ERASURES, SEARCH_SETTING, SETTINGS};
 
-impl Memory {
-    /// Deletes the store's index from the search engine, and the store's record of where it
-    /// is. Nothing is lost: the next use of a search engine, in any cluster, makes another.
+impl Indexes {
+    /// Deletes the index from the search engine, and then the record of where it is.
     pub fn remove_search_index(&self) -> Result<()> {
-        self.require_whole_tenant("remove the search index")?;
-        let Some(home) = home(&*self.engine.store)? else { return Ok(()) };
-        let Some(search) = &self.engine.search else {
+        let Some(home) = home(&self.db)? else { return Ok(()) };
+        let Some(search) = &self.search else {
             return Err(Error::invalid(format!(
                 "no search engine is set, and the index is {home}: name that one or, if it no \
                  longer exists, abandon the index"
@@ -26,31 +24,27 @@ impl Memory {
         Ok(search.cluster.remove(&home)?)
     }
 
-    /// Gives up the key to an index, and any erasures that wait for it, for a cluster that no longer
-    /// exists or in a copy of a store. Whatever the cluster still has is then beyond this store's reach.
+    /// Deletes the record of where the index is, and the erasures that wait for it.
     pub fn abandon_search_index(&self) -> Result<()> {
-        self.require_whole_tenant("abandon the search index")?;
-        let (store, root) = (&*self.engine.store, Partition::root());
+        let root = Partition::root();
         let mut batch = Batch::new(root.clone());
-        batch.delete(SETTINGS, HOME_SETTING);
-        storage::for_each_page(store, &root, ERASURES, KeyRange::default(), |records| {
-            records.iter().for_each(|record| batch.delete(ERASURES, &*record.key));
+        batch.delete(SETTINGS, SEARCH_SETTING);
+        self.db.for_each(&root, ERASURES, |record| {
+            batch.delete(ERASURES, &*record.key);
             Ok(())
         })?;
-        self.engine.commit_unless_changed(batch)
+        self.db.commit_unless_changed(batch)
     }
-}
 
-impl Engine {
     /// Finishes erasures and feeds these users, or says why not.
     pub fn settle_search(&self, users: &[Partition]) -> Option<Notice> {
         let search = self.search.as_ref()?;
-        let mut failure = search.finish_erasures(self).err();
+        let mut failure = search.finish_erasures().err();
         for user in users {
             if failure.is_some() && search.outage().is_some() {
                 break;
             }
-            failure = search.catch_up(self, user, true).err().or(failure);
+            failure = search.catch_up(user, true).err().or(failure);
         }
         let text = format!("all is stored, but the search index has yet to catch up: {}", failure?);
         Some(Notice::new(NoticeKind::Unfinished, text))
@@ -59,28 +53,32 @@ impl Engine {
     /// Makes the index anew, and says for how many users.
     pub fn rebuild_search(&self) -> Result<Option<u64>> {
         let Some(search) = &self.search else { return Ok(None) };
-        if let Some(home) = home(&*self.store)? {
+        if let Some(home) = home(&self.db)? {
             search.cluster.remove(&home)?;
         }
         let mut users = 0;
-        self.for_each_user(None, |user| {
+        self.db.for_each_user(None, |user| {
             users += 1;
-            search.catch_up(self, user, true)
+            search.catch_up(user, true)
         })?;
-        search.finish_erasures(self)?;
+        search.finish_erasures()?;
         Ok(Some(users))
     }
 
     /// What is seen of the search engine, and whether each thing is healthy. It changes nothing.
-    pub fn check_search(&self, model: Option<u64>) -> Result<Vec<(bool, String)>> {
+    pub fn check_search(
+        &self,
+        model: Option<u64>,
+        distance: Distance,
+    ) -> Result<Vec<(bool, String)>> {
         let mut findings = Vec::new();
         if let Some(search) = &self.search
-            && let Err(cause) = search.check(self, model, &mut findings)
+            && let Err(cause) = search.check(model, distance, &mut findings)
         {
             findings.push((false, format!("{cause}. Recall uses the built-in index meanwhile")));
         }
         if self.search.is_none()
-            && let Some(home) = home(&*self.store)?
+            && let Some(home) = home(&self.db)?
         {
             findings.push((true, format!("none is set, but the store has the index {home}")));
         }
@@ -99,13 +97,13 @@ impl Engine {
 impl SearchEngine {
     fn check(
         &self,
-        engine: &Engine,
         model: Option<u64>,
+        distance: Distance,
         findings: &mut Vec<(bool, String)>,
     ) -> Result<()> {
         let mut open = None;
-        if let Some(home) = home(&*engine.store)? {
-            open = self.cluster.find(&home)?.map(|index| OpenIndex { index, secret: home.secret });
+        if let Some(home) = home(&self.db)? {
+            open = self.cluster.find(&home)?.map(|index| self.opened(index, home));
         }
         let seen = match &open {
             Some(open) => open.index.describe(model),
@@ -114,19 +112,16 @@ impl SearchEngine {
             }
         };
         findings.push((true, seen));
-        if open
-            .as_ref()
-            .is_some_and(|it| it.index.distance() != engine.options.config.search.distance)
-        {
+        if open.as_ref().is_some_and(|it| it.index.distance() != distance) {
             findings.push((
                 false,
                 "the index was made for another `distance`: run `remanent reindex`".into(),
             ));
         }
         let mut behind = 0;
-        engine.for_each_user(None, |user| {
-            let lag = open.as_ref().map(|open| open.lag(engine, user)).transpose()?;
-            behind += u64::from(!matches!(lag, Some((_, Lag::None))));
+        self.db.for_each_user(None, |user| {
+            let lag = open.as_ref().map(|open| open.lag(user)).transpose()?;
+            behind += u64::from(!matches!(lag, Some((_, None))));
             Ok(())
         })?;
         findings.push(match behind {

@@ -24,9 +24,8 @@ pub(crate) use prompts::Prompts;
 pub(crate) use reflect::Entry;
 use reply::{Row, Shape};
 
-use crate::config::{Endpoint, Language, read_document};
-use crate::inference::{Custom, Monitor};
-use crate::memory::Options;
+use crate::config::{Config, Endpoint, Language, read_document};
+use crate::inference::{Custom, CustomModels, Monitor};
 use crate::model::{Error, ErrorKind, Notice, NoticeKind, Result, Time};
 
 /// Small enough for a local model's context, with room for the prompt and the reply.
@@ -44,13 +43,13 @@ pub(crate) struct Llms {
     default: Option<Arc<dyn Generator>>,
     named: BTreeMap<String, Arc<dyn Generator>>,
     pub prompts: Prompts,
+    pub monitor: Arc<Monitor>,
 }
 
 impl Llms {
-    pub fn new(options: &Options) -> Result<Self> {
-        let config = &options.config;
+    pub fn new(config: &Config, custom: &CustomModels, monitor: Monitor) -> Result<Self> {
         let connect = |endpoint: &Endpoint| -> Result<Arc<dyn Generator>> {
-            Ok(match Custom::at(endpoint, options) {
+            Ok(match Custom::at(endpoint, custom) {
                 Some(custom) => Arc::new(custom),
                 None => Arc::new(RemoteGenerator::new(endpoint).map_err(Error::invalid)?),
             })
@@ -65,11 +64,12 @@ impl Llms {
             default: config.llm.as_ref().map(connect).transpose()?,
             named: named.collect::<Result<_>>()?,
             prompts,
+            monitor: Arc::new(monitor),
         })
     }
 
-    /// The LLM of this name, or the default one if there is one.
-    pub fn get(&self, name: Option<&str>) -> Result<Option<Llm>> {
+    /// The LLM of this name, or the default one if there is one. Its costs count under `step`.
+    pub fn get(&self, name: Option<&str>, step: &str) -> Result<Option<Llm>> {
         let generator = match name {
             None => self.default.as_ref(),
             Some(name) => Some(self.named.get(name).ok_or_else(|| {
@@ -78,16 +78,20 @@ impl Llms {
         };
         Ok(generator.map(|generator| Llm {
             generator: Arc::clone(generator),
+            monitor: Arc::clone(&self.monitor),
+            step: step.into(),
             params: Map::new(),
             prompts: self.prompts.clone(),
         }))
     }
 }
 
-/// An LLM as one worker uses it.
+/// An LLM as one step uses it.
 #[derive(Clone)]
 pub(crate) struct Llm {
     generator: Arc<dyn Generator>,
+    monitor: Arc<Monitor>,
+    step: String,
     pub params: Map<String, Value>,
     pub prompts: Prompts,
 }
@@ -95,7 +99,7 @@ pub(crate) struct Llm {
 impl Llm {
     pub fn generate(
         &self,
-        (monitor, step): (&Monitor, &str),
+
         turns: &[Turn],
         schema: Option<&Value>,
         on_delta: Option<&mut dyn FnMut(&str)>,
@@ -104,7 +108,7 @@ impl Llm {
         let generated =
             self.generator.generate(&Prompt { turns, schema, params: &self.params }, on_delta);
         let usage = generated.as_ref().map(|generated| generated.usage).unwrap_or_default();
-        monitor.called(step, usage, start.elapsed(), generated.is_ok());
+        self.monitor.called(&self.step, usage, start.elapsed(), generated.is_ok());
         Ok(generated?)
     }
 }
@@ -112,8 +116,7 @@ impl Llm {
 /// One worker's questions to its LLM about one person.
 pub(crate) struct Asker<'a> {
     pub llm: &'a Llm,
-    pub monitor: &'a Monitor,
-    pub step: &'a str,
+
     pub language: Language,
     /// What the person is called, if they have a name and not just an id.
     pub name: Option<&'a str>,
@@ -133,7 +136,7 @@ impl Asker<'_> {
             },
             Turn { role: "user", text: input.to_string() },
         ];
-        let question = [self.step.into(), turns[0].text.clone(), turns[1].text.clone()];
+        let question = [self.llm.step.clone(), turns[0].text.clone(), turns[1].text.clone()];
         let known = self.replies.0.lock().get(&question).cloned();
         let mut rows = known.map_or_else(|| self.call(prompt, shape, &turns), Ok)?;
         self.replies.0.lock().insert(question, rows.clone());
@@ -145,23 +148,23 @@ impl Asker<'_> {
 
     fn call(&self, prompt: &str, shape: &Shape, turns: &[Turn]) -> Result<Vec<Row>> {
         let schema = shape.schema(prompt);
-        let reply = self.llm.generate((self.monitor, self.step), turns, Some(&schema), None)?;
+        let reply = self.llm.generate(turns, Some(&schema), None)?;
         let rows = if reply.cut_off { None } else { shape.read(&reply.text) };
         rows.ok_or_else(|| {
-            self.monitor.ignored(self.step);
+            self.llm.monitor.ignored(&self.llm.step);
             let fault = if reply.cut_off {
                 "was cut off (is max_tokens too low?)"
             } else {
                 "has no usable JSON"
             };
-            Error::new(ErrorKind::Model, format!("the LLM's reply to `{}` {fault}", self.step))
+            Error::new(ErrorKind::Model, format!("the LLM's reply to `{}` {fault}", self.llm.step))
         })
     }
 
     /// Reports an item that is left out, while the rest of the reply stands.
     fn ignore(&self, why: impl std::fmt::Display) {
-        self.monitor.ignored(self.step);
-        let text = format!("part of the LLM's reply to `{}` was ignored: {why}", self.step);
+        self.llm.monitor.ignored(&self.llm.step);
+        let text = format!("part of the LLM's reply to `{}` was ignored: {why}", self.llm.step);
         self.notices.lock().push(Notice::new(NoticeKind::IgnoredReply, text));
     }
 

@@ -1,11 +1,9 @@
 //! The stock workers, and how one is made from its name and parameters.
 
-mod judge;
-mod load;
-mod observe;
+mod consolidate;
 mod print;
 mod rank;
-mod reflect;
+
 mod retrieve;
 mod update;
 
@@ -16,15 +14,15 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-pub(crate) use rank::rerank;
 pub(crate) use retrieve::Node;
 pub(crate) use update::ACTIONS;
 
 use super::{Flow, Run, Worker};
-use crate::config::read_document;
-use crate::inference::{Asker, Llm, Llms};
-use crate::memory::Options;
+use crate::compat::memoryscope::Workers;
+use crate::config::{Config, read_document};
+use crate::inference::{Llm, Llms};
 use crate::model::{Error, ErrorKind, Result};
+use crate::pipeline::{FilterOptions, HeadingOptions, NeighbourOptions, stock};
 
 /// A stock worker's own parameters, and what it does with them.
 trait Step: Send + Sync {
@@ -37,6 +35,8 @@ pub(super) struct Instance {
     llm: Option<Llm>,
     step: Box<dyn Step>,
     is_custom: bool,
+    /// Whether it is a stock worker with its stock parameters.
+    pub is_stock: bool,
 }
 
 /// The parameters that any stock worker may be given.
@@ -52,13 +52,14 @@ struct Common {
 }
 
 /// The workers that the stock operations name, with what differs from their classes' defaults.
-fn stock(name: &str) -> (&str, Value) {
+fn stock_worker(name: &str) -> (&str, Value) {
     let retrieve = |current: usize, expired: usize, messages: usize| {
         json!({
             "retrieve_obs_top_k": current, "retrieve_ins_top_k": current,
             "retrieve_expired_top_k": expired, "retrieve_message_top_k": messages,
         })
     };
+    let (most, headings) = (stock::SELECTED_FACTS, HeadingOptions::default());
     match name {
         "retrieve_obs_ins" => ("retrieve_memory", retrieve(100, 0, 10)),
         "retrieve_top_memory" => ("retrieve_memory", retrieve(100, 100, 0)),
@@ -67,50 +68,64 @@ fn stock(name: &str) -> (&str, Value) {
         "add_memory" => ("update_memory", json!({ "method": "from_query" })),
         "store_memory" => ("update_memory", json!({ "method": "from_memory_key" })),
         "delete_memory" | "delete_all" => ("update_memory", json!({ "method": name })),
-        "info_filter" => (name, json!({ "info_filter_msg_max_size": 2000 })),
-        "load_today_memory" => ("load_memory", json!({ "retrieve_today_top_k": 100 })),
+        "info_filter" => {
+            (name, json!({ "info_filter_msg_max_size": FilterOptions::default().characters }))
+        }
+        "load_today_memory" => ("load_memory", json!({ "retrieve_today_top_k": most })),
         "load_obs_and_insight" => (
             "load_memory",
             json!({
-                "retrieve_not_reflected_top_k": 100, "retrieve_not_updated_top_k": 100,
-                "retrieve_insight_top_k": 100,
+                "retrieve_not_reflected_top_k": most, "retrieve_not_updated_top_k": most,
+                "retrieve_insight_top_k": most,
             }),
         ),
-        "get_reflection_subject" => {
-            (name, json!({ "reflect_obs_cnt_threshold": 6, "reflect_num_questions": 3 }))
+        "get_reflection_subject" => (
+            name,
+            json!({
+                "reflect_obs_cnt_threshold": headings.least_facts,
+                "reflect_num_questions": headings.most_headings,
+            }),
+        ),
+        "long_contra_repeat" => {
+            (name, json!({ "long_contra_repeat_threshold": NeighbourOptions::default().threshold }))
         }
-        "long_contra_repeat" => (name, json!({ "long_contra_repeat_threshold": 0.5 })),
         _ => (name, json!({})),
     }
 }
 
 impl Instance {
-    pub fn new(name: &str, options: &Options, llms: &Llms) -> Result<Self> {
-        Self::build(name, options, llms)
+    pub fn new(name: &str, config: &Config, own: &Workers, llms: &Llms) -> Result<Self> {
+        Self::build(name, config, own, llms)
             .map_err(|cause| Error::new(cause.kind(), format!("in the worker `{name}`: {cause}")))
     }
 
-    fn build(name: &str, options: &Options, llms: &Llms) -> Result<Self> {
-        let mut given = options.config.workers.get(name).cloned().unwrap_or_default();
+    fn build(name: &str, config: &Config, own: &Workers, llms: &Llms) -> Result<Self> {
+        let mut given = config.workers.get(name).cloned().unwrap_or_default();
         let class = given.shift_remove("class");
         let (class, parameters) = match &class {
             Some(Value::String(class)) => (&**class, given),
             Some(_) => return Err(Error::invalid("`class` must be text")),
-            None if options.workers.contains_key(name) => (name, given),
+            None if own.contains_key(name) => (name, given),
             None => {
-                let (class, defaults) = stock(name);
+                let (class, defaults) = stock_worker(name);
                 let mut parameters = defaults.as_object().cloned().unwrap_or_default();
                 parameters.extend(given);
                 (class, parameters)
             }
         };
-        if let Some(worker) = options.workers.get(class) {
+        if let Some(worker) = own.get(class) {
             let step = Box::new(Custom { worker: Arc::clone(worker), parameters });
-            return Ok(Self { name: name.into(), llm: None, step, is_custom: true });
+            return Ok(Self {
+                name: name.into(),
+                llm: None,
+                step,
+                is_custom: true,
+                is_stock: false,
+            });
         }
 
         let common: Common = parse(parameters)?;
-        let mut llm = llms.get(common.generation_model.as_deref())?;
+        let mut llm = llms.get(common.generation_model.as_deref(), name)?;
         let mut prompts = llms.prompts.clone();
         if let Some(path) = &common.prompt_file {
             prompts = prompts.with(&read_document(path)?, &path.display().to_string())?;
@@ -121,7 +136,8 @@ impl Instance {
         if let Some(llm) = &mut llm {
             (llm.params, llm.prompts) = (common.generation_model_kwargs, prompts);
         }
-        Ok(Self { name: name.into(), llm, step: step(class, common.own)?, is_custom: false })
+        let (step, is_stock) = (step(class, common.own)?, !config.workers.contains_key(name));
+        Ok(Self { name: name.into(), llm, step, is_custom: false, is_stock })
     }
 
     pub fn run(&self, run: &Run<'_>) -> Result<Flow> {
@@ -130,25 +146,6 @@ impl Instance {
 
     pub fn is_slow(&self) -> bool {
         self.llm.is_some() || self.is_custom
-    }
-
-    /// This worker's LLM, if it has one, set to work on these texts about this subject.
-    fn asker<'a>(
-        &'a self,
-        run: &'a Run<'_>,
-        subject: Option<&'a str>,
-        texts: impl IntoIterator<Item = &'a str>,
-    ) -> Option<Asker<'a>> {
-        let engine = &run.memory.engine;
-        Some(Asker {
-            llm: self.llm.as_ref()?,
-            monitor: &engine.monitor,
-            step: &self.name,
-            language: engine.options.config.language_for(texts),
-            name: subject.filter(|&subject| subject != run.user()),
-            notices: &run.notices,
-            replies: run.replies,
-        })
     }
 }
 
@@ -169,14 +166,14 @@ fn step(class: &str, parameters: Map<String, Value>) -> Result<Box<dyn Step>> {
         "semantic_rank" => boxed::<rank::SemanticRank>(parameters),
         "fuse_rerank" => boxed::<rank::FuseRerank>(parameters),
         "print_memory" => boxed::<print::PrintMemory>(parameters),
-        "info_filter" => boxed::<observe::InfoFilter>(parameters),
-        "get_observation" => boxed::<observe::GetObservation<false>>(parameters),
-        "get_observation_with_time" => boxed::<observe::GetObservation<true>>(parameters),
-        "load_memory" => boxed::<load::LoadMemory>(parameters),
-        "contra_repeat" => boxed::<judge::ContraRepeat>(parameters),
-        "long_contra_repeat" => boxed::<judge::LongContraRepeat>(parameters),
-        "get_reflection_subject" => boxed::<reflect::GetReflectionSubject>(parameters),
-        "update_insight" => boxed::<reflect::UpdateInsight>(parameters),
+        "info_filter" => boxed::<consolidate::InfoFilter>(parameters),
+        "get_observation" => boxed::<consolidate::GetObservation<false>>(parameters),
+        "get_observation_with_time" => boxed::<consolidate::GetObservation<true>>(parameters),
+        "load_memory" => boxed::<consolidate::LoadMemory>(parameters),
+        "contra_repeat" => boxed::<consolidate::ContraRepeat>(parameters),
+        "long_contra_repeat" => boxed::<consolidate::LongContraRepeat>(parameters),
+        "get_reflection_subject" => boxed::<consolidate::GetReflectionSubject>(parameters),
+        "update_insight" => boxed::<consolidate::UpdateInsight>(parameters),
         "update_memory" => boxed::<update::UpdateMemory>(parameters),
         "dummy" => boxed::<Dummy>(parameters),
         _ => {

@@ -17,8 +17,7 @@ pub(super) struct PrintMemory {}
 
 impl Step for PrintMemory {
     fn run(&self, run: &Run<'_>, _: &Instance) -> Result<Flow> {
-        let (config, mut nodes) =
-            (&run.memory.engine.options.config, run.state.lock().nodes.clone());
+        let (config, mut nodes) = (run.config(), run.state.lock().nodes.clone());
         nodes.sort_by_key(|node| std::cmp::Reverse(node.fact.as_ref().map(|it| it.1.first_turn())));
         let assistant = config.assistant_name.as_deref().unwrap_or("AI");
         let human = run.text("subject")?.unwrap_or_else(|| run.user().into());

@@ -12,7 +12,6 @@ use crate::config::Language;
 use crate::inference::spelt;
 use crate::model::{Notice, NoticeKind, Result};
 use crate::recall::{date_notes, one_line};
-use crate::storage::Engine;
 
 /// Words that speak of a time in ways that the date parser may not resolve.
 const TIME_WORDS: &str = "day days week weeks weekend weekends month months year years spring summer \
@@ -29,13 +28,13 @@ impl Step for ExtractTime {
         let (query, now) = (run.text("query")?.unwrap_or_default(), run.time()?);
         let mut periods: Vec<_> =
             query_dates(&query, now.date()).iter().map(|date| (date.from, date.to)).collect();
-        let asker = this.asker(run, None, [&*query]);
+        let asker = this.llm.as_ref().map(|llm| run.attempt.asker(llm, None, [&*query]));
         if let Some(asker) = asker.filter(|_| !periods.is_empty() || has_time_word(&query)) {
             // Someone is waiting, and the parser's answer will do.
             match asker.periods(&query, now) {
                 Ok(found) if found.is_empty() => {}
                 Ok(found) => periods = found,
-                Err(cause) => run.notices.lock().push(Notice::new(
+                Err(cause) => run.attempt.notices.lock().push(Notice::new(
                     NoticeKind::IgnoredReply,
                     format!("the query's dates were read without the LLM: {cause}"),
                 )),
@@ -62,32 +61,24 @@ pub(super) struct SemanticRank {
 
 impl Step for SemanticRank {
     fn run(&self, run: &Run<'_>, _: &Instance) -> Result<Flow> {
-        let engine = &run.memory.engine;
-        let (config, mut nodes) = (&engine.options.config, run.state.lock().nodes.clone());
+        let models = &run.attempt.pipeline.models;
+        let (config, mut nodes) = (run.config(), run.state.lock().nodes.clone());
         let is_wanted = self.enable_ranker.unwrap_or(config.enable_ranker)
             && nodes.len() > self.output_memory_max_count.unwrap_or(config.output_memory_max_count);
-        let query = run.text("query")?.filter(|query| is_wanted && engine.can_rerank(query));
+        let query = run.text("query")?.filter(|query| is_wanted && models.can_rerank(query));
         let Some(query) = query else { return Ok(Flow::Continue) };
         let mut seen = HashSet::new();
         nodes.sort_by_key(|node| node.fact.is_none());
         nodes.retain(|node| seen.insert((node.speaker.clone(), node.text.clone())));
-        match rerank(engine, &query, &nodes.iter().map(|node| &*node.text).collect::<Vec<_>>()) {
+        match models.rerank(&query, &nodes.iter().map(|node| &*node.text).collect::<Vec<_>>()) {
             Ok(scores) => {
                 nodes.iter_mut().zip(scores).for_each(|(node, score)| node.score = score);
                 run.state.lock().nodes = nodes;
             }
-            Err(cause) => run.notices.lock().push(Notice::not_reranked(cause)),
+            Err(cause) => run.attempt.notices.lock().push(Notice::not_reranked(cause)),
         }
         Ok(Flow::Continue)
     }
-}
-
-/// Scores from 0 to 1.
-pub(crate) fn rerank(engine: &Engine, query: &str, texts: &[&str]) -> Result<Vec<f32>> {
-    // The local model learned from web searches, and is far too sure that a personal note is no answer.
-    let temperature = if engine.options.config.rerank.is_some() { 1.0 } else { 3.0 };
-    let logits = engine.reranker()?.score(query, texts)?;
-    Ok(logits.iter().map(|logit| 1.0 / (1.0 + (-logit / temperature).exp())).collect())
 }
 
 /// Weighs by kind and by time match, and gives the best as dated lines.
@@ -119,7 +110,7 @@ impl Default for FuseRerank {
 
 impl Step for FuseRerank {
     fn run(&self, run: &Run<'_>, _: &Instance) -> Result<Flow> {
-        let (config, query) = (&run.memory.engine.options.config, run.text("query")?);
+        let (config, query) = (run.config(), run.text("query")?);
         let state = &mut *run.state.lock();
         let nodes = &mut state.nodes;
         // An insight that only quotes facts would crowd them out with their own words.

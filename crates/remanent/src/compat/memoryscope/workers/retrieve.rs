@@ -64,11 +64,16 @@ pub(super) struct ReadMessage {
 
 impl Step for ReadMessage {
     fn run(&self, run: &Run<'_>, _: &Instance) -> Result<Flow> {
-        let config = &run.memory.engine.options.config;
+        let config = run.config();
         let count = self.contextual_msg_max_count.unwrap_or(config.contextual_msg_max_count);
         let (conversation, agent) = (run.id("conversation")?, run.id("agent")?);
         let (conversation, agent) = (conversation.as_deref(), agent.as_deref());
-        let messages = run.memory.last_exchanges(run.partition, conversation, agent, count)?;
+        let messages = run.attempt.pipeline.conversations().last_exchanges(
+            run.attempt.user,
+            conversation,
+            agent,
+            count,
+        )?;
         run.set("result", serde_json::to_value(messages).map_err(Error::invalid)?);
         Ok(Flow::Continue)
     }
@@ -124,10 +129,13 @@ impl RetrieveMemory {
         }
         let facts = [self.retrieve_obs_top_k, self.retrieve_ins_top_k, self.retrieve_expired_top_k];
         let facts = facts.into_iter().fold(0, usize::saturating_add);
-        let Found { candidates, facts, mut notices, .. } =
-            run.memory.search(&query, Some(self.retrieve_message_top_k), facts)?;
+        let Found { candidates, facts, mut notices, .. } = run.attempt.pipeline.recall().search(
+            &query,
+            Some(self.retrieve_message_top_k),
+            facts,
+        )?;
         notices.retain(|notice| notice.kind != NoticeKind::NoMessages);
-        run.notices.lock().append(&mut notices);
+        run.attempt.notices.lock().append(&mut notices);
 
         let facts = facts.into_iter().filter(|found| in_scope(&found.fact));
         let mut nodes: Vec<_> = facts
@@ -155,7 +163,7 @@ impl RetrieveMemory {
 
 fn newest(run: &Run<'_>) -> Result<Vec<Node>> {
     let in_scope = run.scope()?;
-    let draft = Draft::without_model(&run.memory.engine, run.partition)?;
+    let draft = Draft::without_model(run.attempt.pipeline.facts(), run.attempt.user)?;
     let facts = draft.select(|fact| in_scope(fact) && !fact.is_old_wording()).into_iter().rev();
     let node = |(key, fact): (_, Arc<StoredFact>)| {
         let is_overtaken = !fact.holds_at(draft.moment());

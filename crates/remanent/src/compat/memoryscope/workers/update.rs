@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::{Instance, Step};
 use crate::compat::memoryscope::run::ALL;
 use crate::compat::memoryscope::{Flow, Run};
-use crate::features::facts::{Depth, Draft, NewFact};
+use crate::features::facts::{Draft, NewFact};
 use crate::model::{Error, Result};
 use crate::recall::one_line;
 use crate::storage::{FactKey, StoredFact};
@@ -38,10 +38,9 @@ impl Step for UpdateMemory {
         let lines = match self.method {
             Method::FromQuery => add(run)?,
             Method::FromMemoryKey => {
-                run.reconcile(Depth::Repeats)?;
                 let set = self.memory_key.as_deref().filter(|&set| set != ALL);
-                let keys = set.map(|set| run.keys(set));
-                stage(&mut *run.draft()?, keys)
+                run.attempt.store(set.map(|set| run.keys(set)).as_deref())?;
+                actions(&*run.attempt.draft()?)
             }
             Method::DeleteMemory => match (run.text("query")?, run.text("memory_id")?) {
                 (Some(text), _) => delete(run, |_, fact| fact.text == text)?,
@@ -61,14 +60,15 @@ fn add(run: &Run<'_>) -> Result<String> {
     let text = run.text("query")?.ok_or_else(|| Error::invalid("give a `query` to remember"))?;
     let mut new = NewFact::new(run.user(), text).time(run.time()?);
     (new.subject, new.agent) = (run.text("subject")?, run.id("agent")?);
-    run.memory.check_fact(&new)?;
-    let mut draft = run.draft()?;
+    run.attempt.pipeline.facts().check_fact(&new)?;
+    let mut draft = run.attempt.draft()?;
     draft.add_manual(&new)?;
-    Ok(stage(&mut draft, None))
+    draft.stage(None);
+    Ok(actions(&draft))
 }
 
-fn stage(draft: &mut Draft<'_>, keys: Option<Vec<FactKey>>) -> String {
-    draft.stage(keys);
+/// A line for each staged change.
+fn actions(draft: &Draft<'_>) -> String {
     let mut lines = String::new();
     let mut differences = draft.differences();
     differences
@@ -93,16 +93,14 @@ fn stage(draft: &mut Draft<'_>, keys: Option<Vec<FactKey>>) -> String {
 /// Forgets every matching fact in scope, however many an earlier worker has retrieved.
 fn delete(run: &Run<'_>, matches: impl Fn(FactKey, &StoredFact) -> bool) -> Result<String> {
     let (in_scope, mut lines) = (run.scope()?, String::new());
-    let draft = Draft::without_model(&run.memory.engine, run.partition)?;
+    let draft = Draft::without_model(run.attempt.pipeline.facts(), run.attempt.user)?;
     let mut facts = draft.select(in_scope);
     facts.retain(|(key, fact)| matches(*key, fact));
     for (_, fact) in &facts {
         describe(&mut lines, "delete", fact, fact.holds_at(draft.moment()));
     }
     if !facts.is_empty() {
-        run.memory.forget_facts(run.partition, &facts.iter().map(|it| it.0).collect::<Vec<_>>())?;
-        // The erasure starts a new epoch, in which an earlier draft could never be committed.
-        run.take_draft();
+        run.attempt.forget_now(&facts.iter().map(|it| it.0).collect::<Vec<_>>())?;
     }
     Ok(lines)
 }

@@ -10,7 +10,8 @@ use serde_json::Value;
 
 pub(crate) use self::summary::{outdate_summaries, read_summaries};
 use super::history::Backwards;
-use crate::memory::Memory;
+use crate::features::conversations::Conversations;
+use crate::inference::Models;
 use crate::model::{Message, Notice, Result};
 use crate::storage::MessageKey;
 
@@ -76,17 +77,12 @@ pub struct Turns {
     pub notices: Vec<Notice>,
 }
 
-impl Memory {
-    /// The newest messages that fit. A tool call and its results are all in it or all left out, so
-    /// it may be shorter than its limits allow, or empty.
-    ///
-    /// The summary is stored, and grows as the window moves on. Bringing it up to date waits for the
-    /// LLM, if there is one.
-    pub fn window(&self, window: &WindowQuery) -> Result<Turns> {
-        let user = self.partition(&window.user)?;
-        self.check_id("conversation", &window.conversation)?;
-        self.engine.expire(&user)?;
-        let mut earlier = Backwards::new(&*self.engine.store, &user, &window.conversation);
+impl Conversations<'_> {
+    pub fn window(&self, window: &WindowQuery, models: &Models) -> Result<Turns> {
+        let user = self.db.partition(&window.user)?;
+        self.db.check_id("conversation", &window.conversation)?;
+        self.expire(&user)?;
+        let mut earlier = Backwards::new(self.db, &user, &window.conversation);
         let (mut fitting, mut tokens) = (Vec::<(MessageKey, Message)>::new(), 0);
         let left_out = loop {
             let Some(turn) = earlier.next()? else { break None };
@@ -113,7 +109,8 @@ impl Memory {
         let mut turns = Turns { summary: None, messages, notices };
         if window.summary {
             let through = keys[..start].last().copied().unwrap_or(key);
-            let text = self.summarise(&user, &window.conversation, through, &mut turns.notices)?;
+            let text =
+                self.summarise(models, &user, &window.conversation, through, &mut turns.notices)?;
             turns.summary = Some(text).filter(|text| !text.is_empty());
         }
         Ok(turns)

@@ -10,10 +10,11 @@ use remanent_store::{Batch, Condition, KeyRange, Order, Partition, Record, Store
 use remanent_text::estimate_tokens;
 
 use super::key_sentences::{self, SUMMARY_TOKENS};
-use crate::inference::{Asker, Llm, Replies};
-use crate::memory::Memory;
+use crate::config::Config;
+use crate::features::conversations::Conversations;
+use crate::inference::{Asker, Llm, Models, Replies};
 use crate::model::{Error, ErrorKind, Message, Notice, NoticeKind, Result, Role};
-use crate::storage::{self, MESSAGES, MessageKey, SUMMARIES, Summary, TURNS};
+use crate::storage::{self, Db, MESSAGES, MessageKey, SUMMARIES, Summary, TURNS};
 
 /// More than one, so that windows of different sizes do not undo each other's work.
 const KEPT: usize = 4;
@@ -29,21 +30,22 @@ struct Round {
     records: Vec<Record>,
 }
 
-impl Memory {
+impl Conversations<'_> {
     /// The summary of a conversation's messages up to and including `through`.
     pub(super) fn summarise(
         &self,
+        models: &Models,
         user: &Partition,
         conversation: &str,
         through: MessageKey,
         notices: &mut Vec<Notice>,
     ) -> Result<String> {
-        let store = &*self.engine.store;
-        let mut llm = self.engine.llms.get(None)?;
+        let db = self.db;
+        let mut llm = models.llms.get(None, "summarise")?;
         // After the LLM has failed nothing is stored, so that the next call asks it again.
         let (mut unstored, mut clashes) = (None, 0);
         while clashes < MOST_CLASHES {
-            let round = Round::read(store, user, conversation, through, unstored.as_ref())?;
+            let round = Round::read(db, user, conversation, through, unstored.as_ref())?;
             let before = round.base.as_ref().map_or("", |base| &base.text);
             let Some(last) = round.records.last() else { return Ok(before.into()) };
             let messages =
@@ -52,7 +54,10 @@ impl Memory {
             messages.retain(|it| matches!(it.role, Role::User | Role::Assistant));
             messages.retain(|it| !it.text.trim().is_empty());
 
-            let written = llm.as_ref().map(|llm| self.ask(llm, before, &messages)).transpose();
+            let written = llm
+                .as_ref()
+                .map(|llm| ask(&models.settings.config, llm, before, &messages))
+                .transpose();
             let has_failed = written.is_err() || unstored.is_some();
             let written = written.unwrap_or_else(|cause| {
                 let text = format!("the summary is of key sentences, as the LLM failed: {cause}");
@@ -76,34 +81,6 @@ impl Memory {
         Err(Error::new(ErrorKind::Unavailable, cause))
     }
 
-    fn ask(&self, llm: &Llm, before: &str, messages: &[Message]) -> Result<String> {
-        let texts = messages.iter().map(|message| &*message.text);
-        let asker = Asker {
-            llm,
-            monitor: &self.engine.monitor,
-            step: "summarise",
-            language: self.engine.options.config.language_for(texts),
-            name: None,
-            notices: &Mutex::default(),
-            replies: &Replies::default(),
-        };
-        let (mut summary, mut request, mut tokens) = (before.to_owned(), Vec::new(), 0);
-        for (position, message) in messages.iter().enumerate() {
-            let text = if estimate_tokens(&message.text) > TOKENS_PER_REQUEST {
-                key_sentences::extend("", std::slice::from_ref(message))
-            } else {
-                message.text.clone()
-            };
-            tokens += estimate_tokens(&text);
-            request.push((message, text));
-            if tokens >= TOKENS_PER_REQUEST || position + 1 == messages.len() {
-                summary = asker.summarise(&summary, &request, 2 * SUMMARY_TOKENS)?;
-                (request, tokens) = (Vec::new(), 0);
-            }
-        }
-        Ok(summary)
-    }
-
     /// Returns `false` if the messages have changed since the round was read.
     fn store_summary(
         &self,
@@ -113,15 +90,16 @@ impl Memory {
         round: &Round,
         summary: &Summary,
     ) -> Result<bool> {
-        let (store, key) = (&*self.engine.store, storage::conversation_prefix(conversation));
-        self.engine.transact(|| {
-            let head = store.head(user)?;
-            let mut kept = read_summaries(store, user, conversation)?;
+        let (db, key) = (self.db, storage::conversation_prefix(conversation));
+        // A summary is a cache, so a caller who may only read stores it too.
+        db.unchecked().transact(|| {
+            let head = db.head(user)?;
+            let mut kept = read_summaries(db, user, conversation)?;
             if kept.iter().any(|other| other.through == summary.through) {
                 // Another caller was first, and both must show the same.
                 return Ok((None, true));
             }
-            if Round::read(store, user, conversation, through, None)? != *round {
+            if Round::read(db, user, conversation, through, None)? != *round {
                 return Ok((None, false));
             }
             kept.push(summary.clone());
@@ -137,14 +115,14 @@ impl Memory {
 impl Round {
     /// Goes on from `base` or else from the stored summary that reaches furthest.
     fn read(
-        store: &dyn Store,
+        db: &Db,
         user: &Partition,
         conversation: &str,
         through: MessageKey,
         base: Option<&Summary>,
     ) -> Result<Self> {
-        let epoch = store.head(user)?.epoch;
-        let stored = read_summaries(store, user, conversation)?.into_iter();
+        let epoch = db.head(user)?.epoch;
+        let stored = read_summaries(db, user, conversation)?.into_iter();
         let stored = stored.filter(|it| it.through <= through).max_by_key(|it| it.through);
         let base = base.cloned().or(stored);
         let mut range = KeyRange {
@@ -154,20 +132,19 @@ impl Round {
         if let Some(base) = &base {
             range = range.after(&storage::turn_key(conversation, base.through));
         }
-        let turns = store.scan(user, TURNS, &range, Order::Ascending, MESSAGES_PER_ROUND)?;
+        let turns = db.scan(user, TURNS, &range, Order::Ascending, MESSAGES_PER_ROUND)?;
         let keys = turns.iter().map(|turn| MessageKey::decode(&turn.key));
-        let records = storage::get(store, user, MESSAGES, &keys.collect::<Result<Vec<_>>>()?)?;
+        let records = db.get_many(user, MESSAGES, &keys.collect::<Result<Vec<_>>>()?)?;
         Ok(Self { epoch, base, records: records.into_iter().flatten().collect() })
     }
 }
 
 pub(crate) fn read_summaries(
-    store: &dyn Store,
+    db: &Db,
     user: &Partition,
     conversation: &str,
 ) -> Result<Vec<Summary>> {
-    let record =
-        storage::get_one(store, user, SUMMARIES, storage::conversation_prefix(conversation))?;
+    let record = db.get_one(user, SUMMARIES, storage::conversation_prefix(conversation))?;
     Ok(decode(record.as_ref()))
 }
 
@@ -178,7 +155,7 @@ fn decode(record: Option<&Record>) -> Vec<Summary> {
 
 /// Has `batch` drop the summaries that reach as far as the messages that it changes.
 pub(crate) fn outdate_summaries<'a>(
-    store: &dyn Store,
+    db: &Db,
     batch: &mut Batch,
     changed: impl IntoIterator<Item = (&'a str, MessageKey)>,
 ) -> Result<()> {
@@ -188,7 +165,7 @@ pub(crate) fn outdate_summaries<'a>(
         *first = key.min(*first);
     }
     let keys: Vec<_> = earliest.keys().copied().map(storage::conversation_prefix).collect();
-    let records = storage::get(store, &batch.partition, SUMMARIES, &keys)?;
+    let records = db.get_many(&batch.partition, SUMMARIES, &keys)?;
     for ((key, record), first) in keys.into_iter().zip(records).zip(earliest.into_values()) {
         batch.expect(SUMMARIES, &*key, record.as_ref().map(|record| record.version));
         let (kept, outdated): (Vec<_>, Vec<_>) =
@@ -200,4 +177,31 @@ pub(crate) fn outdate_summaries<'a>(
         }
     }
     Ok(())
+}
+
+fn ask(config: &Config, llm: &Llm, before: &str, messages: &[Message]) -> Result<String> {
+    let texts = messages.iter().map(|message| &*message.text);
+    let asker = Asker {
+        llm,
+
+        language: config.language_for(texts),
+        name: None,
+        notices: &Mutex::default(),
+        replies: &Replies::default(),
+    };
+    let (mut summary, mut request, mut tokens) = (before.to_owned(), Vec::new(), 0);
+    for (position, message) in messages.iter().enumerate() {
+        let text = if estimate_tokens(&message.text) > TOKENS_PER_REQUEST {
+            key_sentences::extend("", std::slice::from_ref(message))
+        } else {
+            message.text.clone()
+        };
+        tokens += estimate_tokens(&text);
+        request.push((message, text));
+        if tokens >= TOKENS_PER_REQUEST || position + 1 == messages.len() {
+            summary = asker.summarise(&summary, &request, 2 * SUMMARY_TOKENS)?;
+            (request, tokens) = (Vec::new(), 0);
+        }
+    }
+    Ok(summary)
 }

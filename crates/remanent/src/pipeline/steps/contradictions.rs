@@ -1,95 +1,68 @@
-//! The workers that retire contradicted and repeated facts.
+//! Supersedes facts that newer ones contradict or contain.
 
 use std::collections::{BTreeMap, HashSet};
-use std::sync::Arc;
 
 use remanent_facts::Topic;
-use serde::Deserialize;
 
-use super::{Instance, Step};
-use crate::compat::memoryscope::run::{NEW, NOT_UPDATED, TODAY};
-use crate::compat::memoryscope::{Flow, Run};
-use crate::features::facts::{Depth, Draft};
-use crate::inference::{Judgement, MAX_FACT_BYTES, Verdict};
+use super::stock::COMPARED_FACTS;
+use crate::features::facts::{Depth, Draft, Keyed};
+use crate::inference::{Judgement, Llm, MAX_FACT_BYTES, Verdict};
 use crate::model::{Cause, Result};
+use crate::pipeline::Attempt;
 use crate::storage::{FactKey, StoredFact};
 
-/// How many facts are judged at long range in one call.
-const FACTS_PER_CALL: usize = 50;
-
-type Facts = Vec<(FactKey, Arc<StoredFact>)>;
-
-/// Checks new facts against the day's or, without an LLM, against all.
-#[derive(Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct ContraRepeat {
-    enable_today_contra_repeat: Option<bool>,
-    contra_repeat_max_count: usize,
+/// Which older facts a recent one is compared with.
+#[derive(Clone, Copy)]
+pub(crate) struct NeighbourOptions {
+    pub count: usize,
+    /// The least (1 + cosine) / 2.
+    pub threshold: f32,
 }
 
-impl Default for ContraRepeat {
+impl Default for NeighbourOptions {
     fn default() -> Self {
-        Self { enable_today_contra_repeat: None, contra_repeat_max_count: 50 }
+        Self { count: 2, threshold: 0.5 }
     }
 }
 
-impl Step for ContraRepeat {
-    fn run(&self, run: &Run<'_>, this: &Instance) -> Result<Flow> {
-        let config = &run.memory.engine.options.config;
-        if !self.enable_today_contra_repeat.unwrap_or(config.enable_today_contra_repeat) {
-            return Ok(Flow::Continue);
-        }
-        if this.llm.is_none() {
-            return run.reconcile(Depth::RepeatsAndChanges).map(|()| Flow::Continue);
-        }
+impl Attempt<'_> {
+    /// Has an LLM compare new facts with `others`, up to `most` in all. Without one, they are
+    /// compared locally with every stored fact.
+    pub fn compare_new_facts(
+        &self,
+        llm: Option<&Llm>,
+        new: &[FactKey],
+        others: &[FactKey],
+        most: usize,
+    ) -> Result<()> {
+        let Some(llm) = llm else { return self.reconcile(Depth::RepeatsAndChanges) };
         // Plain repeats are merged first, so that no verdict can lose one.
-        let proposed: HashSet<_> = run.keys(NEW).into_iter().collect();
-        run.reconcile(Depth::Repeats)?;
-        let mut facts = run.current(&[NEW, TODAY])?;
-        let mut spare = facts.len().saturating_sub(self.contra_repeat_max_count);
+        self.reconcile(Depth::Repeats)?;
+        let mut facts = self.current(&[new, others].concat())?;
+        let (new, mut spare) =
+            (HashSet::from_iter(new.iter().copied()), facts.len().saturating_sub(most));
         facts.retain(|(key, _)| {
-            let is_dropped = spare > 0 && !proposed.contains(key);
+            let is_dropped = spare > 0 && !new.contains(key);
             spare -= usize::from(is_dropped);
             !is_dropped
         });
-        judge(run, this, facts, &proposed, false).map(|()| Flow::Continue)
+        judge(self, llm, facts, &new, false).map(drop)
     }
-}
 
-/// Has an LLM check facts against their nearest of any age. The local check has covered those.
-#[derive(Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct LongContraRepeat {
-    enable_long_contra_repeat: Option<bool>,
-    long_contra_repeat_top_k: usize,
-    /// On the scale of (1 + cosine) / 2.
-    long_contra_repeat_threshold: f32,
-}
-
-impl Default for LongContraRepeat {
-    fn default() -> Self {
-        Self {
-            enable_long_contra_repeat: None,
-            long_contra_repeat_top_k: 2,
-            long_contra_repeat_threshold: 0.1,
-        }
-    }
-}
-
-impl Step for LongContraRepeat {
-    fn run(&self, run: &Run<'_>, this: &Instance) -> Result<Flow> {
-        let config = &run.memory.engine.options.config;
-        let enabled = self.enable_long_contra_repeat.unwrap_or(config.enable_long_contra_repeat);
-        if !enabled || this.llm.is_none() {
-            return Ok(Flow::Continue);
-        }
-        let recent = run.current(&[NOT_UPDATED])?;
-        let per_call = FACTS_PER_CALL / self.long_contra_repeat_top_k.saturating_add(1);
-        for recent in recent.chunks(per_call.max(1)) {
-            let draft = run.draft()?;
-            let mut union = BTreeMap::new();
+    /// Has an LLM compare recent facts with their nearest of any age, which the local comparison
+    /// has covered already. Returns the new facts that keep what still holds of superseded ones.
+    pub fn compare_with_neighbours(
+        &self,
+        llm: Option<&Llm>,
+        recent: &[FactKey],
+        options: NeighbourOptions,
+    ) -> Result<Vec<FactKey>> {
+        let Some(llm) = llm else { return Ok(Vec::new()) };
+        let (recent, mut remainders) = (self.current(recent)?, Vec::new());
+        for recent in recent.chunks((COMPARED_FACTS / options.count.saturating_add(1)).max(1)) {
+            let (draft, mut union) = (self.draft()?, BTreeMap::new());
             for (key, fact) in recent {
-                let near = self.neighbours(&draft, *key, fact);
+                let near = options.neighbours(&draft, *key, fact);
                 let own = draft.get(*key).filter(|_| !near.is_empty()).map(|fact| (*key, fact));
                 let keyed =
                     near.into_iter().chain(own).filter(|(_, it)| it.holds_at(draft.moment()));
@@ -97,36 +70,36 @@ impl Step for LongContraRepeat {
             }
             drop(draft);
             let recent = recent.iter().map(|&(key, _)| key).collect();
-            judge(run, this, union.into_values().collect(), &recent, true)?;
+            remainders.extend(judge(self, llm, union.into_values().collect(), &recent, true)?);
         }
-        let mut draft = run.draft()?;
+        let mut draft = self.draft()?;
         recent.iter().for_each(|&(key, _)| draft.change(key, |fact| fact.updated = true));
-        Ok(Flow::Continue)
+        Ok(remainders)
     }
 }
 
-impl LongContraRepeat {
+impl NeighbourOptions {
     /// The nearest in meaning and words, and those that the local reader finds related.
-    fn neighbours(&self, draft: &Draft<'_>, key: FactKey, fact: &StoredFact) -> Facts {
+    fn neighbours(&self, draft: &Draft<'_>, key: FactKey, fact: &StoredFact) -> Vec<Keyed> {
         let (owner, own) = (fact.owner(), draft.vector(key));
         let admit = |other: FactKey| {
             let cosine = own.as_ref().zip(draft.vector(other));
             let cosine = cosine.map_or(0.0, |(a, b)| a.iter().zip(b).map(|(a, b)| a * b).sum());
             let found = draft.get(other).filter(|it| !it.is_insight() && it.belongs_to(&owner))?;
-            let is_near = (1.0 + cosine) / 2.0 >= self.long_contra_repeat_threshold;
+            let is_near = (1.0 + cosine) / 2.0 >= self.threshold;
             (other != key && found.holds_at(draft.moment())).then_some((is_near, (other, found)))
         };
-        let most = self.long_contra_repeat_top_k;
+        let most = self.count;
         let nearest = draft.nearest(key, fact).into_iter().filter_map(admit);
-        let mut near: Facts = nearest.filter(|it| it.0).map(|it| it.1).take(most).collect();
+        let mut near: Vec<Keyed> = nearest.filter(|it| it.0).map(|it| it.1).take(most).collect();
         let related = draft.related(key, fact).into_iter().filter_map(admit);
         near.extend(related.map(|it| it.1).take(most));
         near
     }
 }
 
-fn topics(draft: &Draft<'_>, facts: &Facts) -> Vec<Topic> {
-    let reader = draft.engine.reader(draft.model);
+fn topics(draft: &Draft<'_>, facts: &[Keyed]) -> Vec<Topic> {
+    let reader = draft.reader();
     let readings = facts
         .iter()
         .map(|(key, fact)| reader.read(&fact.text, &fact.subject, draft.vector(*key).as_deref()));
@@ -136,27 +109,28 @@ fn topics(draft: &Draft<'_>, facts: &Facts) -> Vec<Topic> {
 /// Judges facts that are listed oldest first. A verdict counts only if it involves a `recent` one:
 /// the others have been judged before, and asking again would only give chance more tries.
 fn judge(
-    run: &Run<'_>,
-    this: &Instance,
-    mut facts: Facts,
+    attempt: &Attempt<'_>,
+    llm: &Llm,
+    mut facts: Vec<Keyed>,
     recent: &HashSet<FactKey>,
     long_range: bool,
-) -> Result<()> {
+) -> Result<Vec<FactKey>> {
+    let mut remainders = Vec::new();
     // One that overflows the model's context would fail every call that it is in.
     facts.retain(|(_, fact)| fact.text.len() <= MAX_FACT_BYTES);
     if facts.len() < 2 || !facts.iter().any(|(key, _)| recent.contains(key)) {
-        return Ok(());
+        return Ok(remainders);
     }
     facts.reverse();
     let shown: Vec<_> = facts.iter().map(|(_, fact)| &**fact).collect();
     let texts = shown.iter().map(|fact| &*fact.text);
-    let Some(asker) = this.asker(run, Some(&shown[0].subject), texts) else { return Ok(()) };
-    let topics = topics(&*run.draft()?, &facts);
+    let asker = attempt.asker(llm, Some(&shown[0].subject), texts);
+    let topics = topics(&*attempt.draft()?, &facts);
     let mut judgements = asker.judge(&shown, &topics, long_range)?;
     // Oldest first, so that each link of a chain is still current when it is blamed.
     judgements.sort_by_key(|judgement| std::cmp::Reverse(judgement.fact));
 
-    let mut draft = run.draft()?;
+    let mut draft = attempt.draft()?;
     for Judgement { fact, by, verdict } in judgements {
         let ((key, old), (by, successor)) = (&facts[fact], &facts[by]);
         let holds = |key: &FactKey| draft.get(*key).is_some_and(|fact| fact.retired.is_none());
@@ -177,9 +151,9 @@ fn judge(
                 rest.sources.iter_mut().for_each(|source| source.wording = None);
                 (rest.recorded_at, rest.quoted, rest.updated) = (draft.now, false, true);
                 rest.spared_from.push(*by);
-                run.add_to(NEW, [draft.insert(rest, vector)]);
+                remainders.push(draft.insert(rest, vector));
             }
         }
     }
-    Ok(())
+    Ok(remainders)
 }

@@ -8,23 +8,23 @@ use remanent_store::{Collection, KeyRange, Order, Partition, Store};
 
 use crate::index::{Labeller, Ledger, document, fact_conversation, fact_document};
 use crate::model::{self, Error};
-use crate::storage::{self, FACT_VECTORS, FactKey, MessageKey, TURNS, VECTORS};
+use crate::storage::{self, Db, FACT_VECTORS, FactKey, MessageKey, TURNS, VECTORS};
 
 /// Hits come in clusters, so one read of a conversation's turns often serves several.
 const TURNS_AHEAD: usize = 64;
 
 /// One user's messages.
 #[derive(Clone, Copy)]
-pub(super) struct Stored<'a> {
-    pub store: &'a dyn Store,
+pub(crate) struct StoredSource<'a> {
+    pub db: &'a Db,
     pub user: &'a Partition,
     pub model: Option<u64>,
     pub labeller: Labeller<'a>,
 }
 
 /// Their facts.
-pub(super) struct Facts<'a> {
-    stored: Stored<'a>,
+pub(crate) struct FactSource<'a> {
+    stored: StoredSource<'a>,
     ledger: &'a Ledger,
     by_conversation: HashMap<&'a str, Vec<Key>>,
 }
@@ -37,9 +37,9 @@ fn message_keys(keys: &[Key]) -> Vec<MessageKey> {
     keys.iter().copied().map(Into::into).collect()
 }
 
-impl Stored<'_> {
+impl StoredSource<'_> {
     fn vectors_in(&self, collection: Collection, keys: &[Key]) -> Result<Vec<Vec<Embedding>>> {
-        let records = storage::get(self.store, self.user, collection, &message_keys(keys));
+        let records = self.db.get_many(self.user, collection, &message_keys(keys));
         let decoded = records.map_err(failed)?.into_iter().map(|record| {
             record
                 .and_then(|it| storage::decode_vectors(&it.value, self.model?))
@@ -59,18 +59,18 @@ impl Stored<'_> {
         let all = KeyRange::prefix(&storage::conversation_prefix(conversation));
         let split = storage::turn_key(conversation, key.into());
         let earlier = KeyRange { start: all.start, end: Some(split.clone()) };
-        let earlier = self.store.scan(self.user, TURNS, &earlier, Order::Descending, before)?;
+        let earlier = self.db.scan(self.user, TURNS, &earlier, Order::Descending, before)?;
         let later = KeyRange { start: split, end: all.end };
-        let later = self.store.scan(self.user, TURNS, &later, Order::Ascending, from)?;
+        let later = self.db.scan(self.user, TURNS, &later, Order::Ascending, from)?;
         let turns = earlier.iter().rev().chain(&later);
         turns.map(|turn| Ok(MessageKey::decode(&turn.key)?.number())).collect()
     }
 }
 
-impl Source for Stored<'_> {
+impl Source for StoredSource<'_> {
     fn documents(&self, keys: &[Key], each: &mut dyn FnMut(Document<'_>)) -> Result<()> {
         let keys = message_keys(keys);
-        let messages = storage::read_messages(self.store, self.user, &keys).map_err(failed)?;
+        let messages = self.db.read_messages(self.user, &keys).map_err(failed)?;
         for (key, message) in keys.into_iter().zip(messages) {
             message.iter().for_each(|message| each(document(key, message, self.labeller)));
         }
@@ -96,8 +96,8 @@ impl Source for Stored<'_> {
     }
 }
 
-impl<'a> Facts<'a> {
-    pub fn new(stored: Stored<'a>, ledger: &'a Ledger) -> Self {
+impl<'a> FactSource<'a> {
+    pub fn new(stored: StoredSource<'a>, ledger: &'a Ledger) -> Self {
         let mut by_conversation = HashMap::<_, Vec<_>>::new();
         for (key, fact) in ledger.iter().filter(|(_, fact)| fact.is_searchable()) {
             by_conversation.entry(fact_conversation(fact)).or_default().push(key.0);
@@ -106,7 +106,7 @@ impl<'a> Facts<'a> {
     }
 }
 
-impl Source for Facts<'_> {
+impl Source for FactSource<'_> {
     fn documents(&self, keys: &[Key], each: &mut dyn FnMut(Document<'_>)) -> Result<()> {
         for key in keys.iter().copied().map(FactKey) {
             if let Some(fact) = self.ledger.get(key).filter(|fact| fact.is_searchable()) {

@@ -1,0 +1,78 @@
+//! What a search needs to have in memory when the index is in a search engine.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use remanent_search::cluster::{Outline, Shelf};
+use remanent_search::{Embedding, Key};
+use remanent_store::Partition;
+
+use crate::index::{
+    Cursor, FactSource, Indexes, Labeller, Loaded, OpenIndex, StoredSource, embed_recent,
+};
+use crate::inference::{Model, Models};
+use crate::model::Result;
+
+/// The statistics of one user's documents. It is valid until they next change.
+pub(crate) struct Snapshot {
+    index: String,
+    pub cursor: Cursor,
+    pub model: Option<u64>,
+    pub messages: Outline,
+    pub facts: Outline,
+    /// The vectors of a few messages that have none stored yet.
+    pub recent: Vec<(Key, Vec<Embedding>)>,
+}
+
+impl Indexes {
+    /// Brings the search engine's index up to date with the store, and returns its statistics.
+    pub fn sync_cluster(
+        &self,
+        open: &OpenIndex,
+        user: &Partition,
+        loaded: &Loaded,
+        models: &Models,
+        model: Option<&Model>,
+    ) -> Result<Arc<Snapshot>> {
+        let (db, fingerprint) = (&self.db, model.map(|model| model.info().fingerprint));
+        let mut cached = loaded.snapshot.lock();
+        if let Some(snapshot) = &*cached
+            && (&*snapshot.index, snapshot.model) == (open.index.identity(), fingerprint)
+            && let (update, Cursor(head)) = snapshot.cursor.next(db, user)?
+            && update.is_empty()
+        {
+            self.sync_facts(user, head, loaded, None, false)?;
+            return Ok(Arc::clone(snapshot));
+        }
+        let head = open.feed(user, true)?;
+        self.sync_facts(user, head, loaded, None, false)?;
+        let space = open.space(user, head.epoch);
+        let stored = StoredSource {
+            db,
+            user,
+            model: fingerprint,
+            labeller: Labeller::Keyed(&space.digests),
+        };
+        let messages = space.outline(Shelf::Messages, &stored)?;
+        let facts = space.outline(Shelf::Facts, &FactSource::new(stored, &loaded.facts.read()))?;
+        let mut recent = Vec::new();
+        if let Some((model, fingerprint)) = model.zip(fingerprint) {
+            let waiting = messages.len().saturating_sub(messages.embedded(fingerprint));
+            recent = embed_recent(
+                db,
+                models,
+                user,
+                model,
+                waiting,
+                messages.unembedded().iter().copied(),
+            )?;
+        }
+        let vectors = recent.iter().flat_map(|(_, passages)| passages).map(|it| it.values.len());
+        let bytes = messages.bytes() + facts.bytes() + vectors.sum::<usize>();
+        loaded.message_bytes.store(bytes, Ordering::Relaxed);
+        let index = open.index.identity().into();
+        let snapshot =
+            Snapshot { index, cursor: Cursor(head), model: fingerprint, messages, facts, recent };
+        Ok(Arc::clone(cached.insert(Arc::new(snapshot))))
+    }
+}

@@ -1,0 +1,192 @@
+//! One attempt at a task: the transaction and the notices that its steps share.
+
+use std::collections::{HashMap, HashSet};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::thread;
+use std::time::Instant;
+
+use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
+use remanent_store::{Batch, Partition};
+use serde_json::Value;
+
+use super::lease;
+use crate::features::facts::{Depth, Draft, Keyed};
+use crate::inference::{Asker, Llm, Replies};
+use crate::model::{Error, ErrorKind, Message, Notice, Result};
+use crate::pipeline::{Pipeline, Task};
+use crate::storage::{FactKey, MessageKey, Owner, StoredFact};
+
+pub(crate) type QueuedMessage = (MessageKey, Arc<Message>);
+
+/// An attempt is repeated if another writer changes the user's facts first. Concurrent steps may
+/// share it.
+pub(crate) struct Attempt<'a> {
+    pub pipeline: &'a Pipeline,
+    pub user: &'a Partition,
+    pub task: &'a Task,
+    /// Whose facts a background task works on.
+    pub(super) owner: Option<Owner>,
+    replies: &'a Replies,
+    pub notices: Mutex<Vec<Notice>>,
+    draft: Mutex<Option<Draft<'a>>>,
+    /// Never held while another lock is taken.
+    pub(super) state: Mutex<State>,
+}
+
+#[derive(Default)]
+pub(super) struct State {
+    /// Each new fact that was a repeat, and the fact that it was merged into.
+    merged: HashMap<FactKey, FactKey>,
+    /// A step selected only part of what waits.
+    pub has_more: bool,
+    to_forget: Vec<FactKey>,
+}
+
+/// An attempt that is ready to commit.
+#[derive(Default)]
+pub(crate) struct Finished {
+    pub(super) batch: Option<Batch>,
+    pub(super) result: Value,
+    pub(super) notices: Vec<Notice>,
+    pub(super) has_more: bool,
+    pub(super) to_forget: Vec<FactKey>,
+}
+
+impl<'a> Attempt<'a> {
+    pub(super) fn new(
+        pipeline: &'a Pipeline,
+        user: &'a Partition,
+        task: &'a Task,
+        owner: Option<Owner>,
+        replies: &'a Replies,
+    ) -> Self {
+        let (notices, draft, state) = Default::default();
+        Self { pipeline, user, task, owner, replies, notices, draft, state }
+    }
+
+    /// The changes to facts, begun when they are first needed.
+    pub fn draft(&self) -> Result<MappedMutexGuard<'_, Draft<'a>>> {
+        let mut held = self.draft.lock();
+        let draft = match held.take() {
+            Some(draft) => draft,
+            None => Draft::new(self.pipeline.facts(), self.user)?,
+        };
+        Ok(MutexGuard::map(held, |held| held.insert(draft)))
+    }
+
+    /// `result` is for a caller who waits. Only changes that were staged are committed.
+    pub fn finish(self, result: Value) -> Result<Finished> {
+        let batch = self.draft.into_inner().map(|draft| draft.batch()).transpose()?;
+        let State { has_more, to_forget, .. } = self.state.into_inner();
+        Ok(Finished { batch, result, notices: self.notices.into_inner(), has_more, to_forget })
+    }
+
+    /// Returns true if the fact is of the subject and agent that this attempt is for.
+    pub fn covers(&self, fact: &StoredFact) -> bool {
+        self.owner.as_ref().is_none_or(|owner| fact.belongs_to(owner))
+    }
+
+    /// Compares the new facts with the stored ones, without an LLM.
+    pub fn reconcile(&self, depth: Depth) -> Result<()> {
+        let merged = self.draft()?.reconcile(depth);
+        self.state.lock().merged.extend(merged);
+        Ok(())
+    }
+
+    /// The keys without repeats, with each merged fact replaced by its original.
+    pub fn resolve(&self, keys: &[FactKey]) -> Vec<FactKey> {
+        let (state, mut seen) = (self.state.lock(), HashSet::new());
+        let keys = keys.iter().map(|key| *state.merged.get(key).unwrap_or(key));
+        keys.filter(|&key| seen.insert(key)).collect()
+    }
+
+    /// Those of the facts that still hold, oldest first.
+    pub fn current(&self, keys: &[FactKey]) -> Result<Vec<Keyed>> {
+        let (keys, draft) = (self.resolve(keys), self.draft()?);
+        let mut facts: Vec<_> =
+            keys.into_iter().filter_map(|it| Some((it, draft.get(it)?))).collect();
+        facts.retain(|(_, fact)| fact.holds_at(draft.moment()));
+        facts.sort_by_key(|(key, fact)| (fact.last_turn(), *key));
+        Ok(facts)
+    }
+
+    /// Merges repeats, and stages the changes to some facts or to all.
+    pub fn store(&self, keys: Option<&[FactKey]>) -> Result<()> {
+        self.reconcile(Depth::Repeats)?;
+        let keys = keys.map(|keys| self.resolve(keys));
+        self.draft()?.stage(keys);
+        Ok(())
+    }
+
+    /// Erases a fact after the commit. Erasing it sooner would make the commit conflict.
+    pub fn forget_later(&self, key: FactKey) {
+        self.state.lock().to_forget.push(key);
+    }
+
+    /// Erases facts at once. That starts a new epoch, so the changes so far are dropped.
+    pub fn forget_now(&self, keys: &[FactKey]) -> Result<()> {
+        self.pipeline.eraser()?.forget_facts(self.user, keys)?;
+        *self.draft.lock() = None;
+        Ok(())
+    }
+
+    /// A client for asking the LLM about these texts, which are of this subject.
+    pub fn asker<'s>(
+        &'s self,
+        llm: &'s Llm,
+        subject: Option<&'s str>,
+        texts: impl IntoIterator<Item = &'s str>,
+    ) -> Asker<'s> {
+        Asker {
+            llm,
+            language: self.pipeline.config().language_for(texts),
+            name: subject.filter(|&subject| subject != self.user.user),
+            notices: &self.notices,
+            replies: self.replies,
+        }
+    }
+
+    /// Runs a step and records its time. A panic fails this attempt, and not the thread that serves
+    /// every user.
+    pub fn timed<T>(&self, step: &str, run: impl FnOnce() -> Result<T>) -> Result<T> {
+        let start = Instant::now();
+        let done = catch_unwind(AssertUnwindSafe(run));
+        self.pipeline.models.monitor.ran(step, start.elapsed());
+        done.unwrap_or_else(|_| Err(panicked(step)))
+    }
+
+    /// Runs `run` for each branch: on threads if the task is slow, and otherwise in turn, since
+    /// local models use every core already.
+    pub fn concurrently<B: Sync, T: Send>(
+        &self,
+        branches: &[B],
+        run: impl Fn(&B) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let (here, others) = branches.split_at(if self.task.is_slow {
+            branches.len().min(1)
+        } else {
+            branches.len()
+        });
+        let (run, holds_lease) = (&run, lease::is_held());
+        thread::scope(|scope| {
+            let spawn = |branch| {
+                thread::Builder::new()
+                    .spawn_scoped(scope, move || lease::marked(holds_lease, || run(branch)))
+            };
+            let threads: Vec<_> = others.iter().map(spawn).collect();
+            let mut results: Vec<_> = here.iter().map(run).collect();
+            results.extend(threads.into_iter().map(|thread| {
+                thread
+                    .map_err(Error::no_thread)?
+                    .join()
+                    .unwrap_or_else(|_| Err(panicked("a branch")))
+            }));
+            results.into_iter().collect()
+        })
+    }
+}
+
+fn panicked(step: &str) -> Error {
+    Error::new(ErrorKind::Worker, format!("the worker `{step}` panicked"))
+}

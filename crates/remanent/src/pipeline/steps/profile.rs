@@ -1,0 +1,176 @@
+//! Keeps the profile up to date.
+
+use crate::features::facts::{Draft, Keyed};
+use crate::inference::{Entry, Llm};
+use crate::model::{Cause, Result};
+use crate::pipeline::Attempt;
+use crate::storage::{FactKey, StoredFact};
+
+/// When an LLM proposes headings for the profile, and how many.
+#[derive(Clone, Copy)]
+pub(crate) struct HeadingOptions {
+    /// How many facts must wait first.
+    pub least_facts: usize,
+    /// Zero allows one for each fact.
+    pub most_headings: usize,
+}
+
+impl Default for HeadingOptions {
+    fn default() -> Self {
+        Self { least_facts: 6, most_headings: 3 }
+    }
+}
+
+/// How an LLM updates insights.
+#[derive(Clone, Copy)]
+pub(crate) struct ProfileOptions {
+    /// Whether facts are matched to headings by the rerank model, rather than by cosine.
+    pub rerank: bool,
+    /// The least score at which a fact bears on a heading.
+    pub threshold: f32,
+    pub insights_per_call: usize,
+}
+
+impl Default for ProfileOptions {
+    fn default() -> Self {
+        Self { rerank: false, threshold: 0.1, insights_per_call: 5 }
+    }
+}
+
+/// An insight, or a heading that is to have one, and the facts that bear on it.
+struct Update {
+    heading: String,
+    old: Option<Keyed>,
+    facts: Vec<Keyed>,
+    best: f32,
+}
+
+impl Attempt<'_> {
+    /// Has an LLM propose the headings that these facts need and the insights lack.
+    pub fn propose_headings(
+        &self,
+        llm: Option<&Llm>,
+        facts: &[FactKey],
+        insights: &[FactKey],
+        options: HeadingOptions,
+    ) -> Result<Vec<String>> {
+        let (facts, insights) = (self.current(facts)?, self.written_insights(insights)?);
+        let Some(llm) = llm.filter(|_| facts.len() >= options.least_facts.max(1)) else {
+            return Ok(Vec::new());
+        };
+        let texts: Vec<_> = facts.iter().map(|(_, fact)| &*fact.text).collect();
+        let asker = self.asker(llm, Some(&facts[0].1.subject), texts.iter().copied());
+        let present: Vec<_> =
+            insights.iter().filter_map(|(_, it)| it.attribute.as_deref()).collect();
+        let limit = Some(options.most_headings).filter(|&limit| limit > 0);
+        let headings = asker.headings(&present, &texts, limit.unwrap_or(facts.len()))?;
+        let mut draft = self.draft()?;
+        facts.iter().for_each(|&(key, _)| draft.change(key, |fact| fact.reflected = true));
+        Ok(headings)
+    }
+
+    /// Has an LLM work recent facts into the insights, and write one for each new heading, which
+    /// also draws on the unreflected facts. Returns the insights that it wrote.
+    pub fn write_insights(
+        &self,
+        llm: Option<&Llm>,
+        [recent, unreflected, insights]: [&[FactKey]; 3],
+        headings: Vec<String>,
+        options: ProfileOptions,
+    ) -> Result<Vec<FactKey>> {
+        let Some(llm) = llm else { return Ok(Vec::new()) };
+        let (recent, unseen) =
+            (self.current(recent)?, self.current(&[recent, unreflected].concat())?);
+        let old = self.written_insights(insights)?.into_iter();
+        let old = old.filter_map(|it| Some((it.1.attribute.clone()?, Some(it), &recent)));
+        let (new, mut written) = (headings.into_iter(), Vec::new());
+        let mut updates = Vec::new();
+        for (heading, old, facts) in old.chain(new.map(|heading| (heading, None, &unseen))) {
+            let scored = facts.iter().zip(self.scores(&heading, facts, options.rerank)?);
+            let kept = scored.filter(|&(_, score)| score >= options.threshold);
+            let (facts, scores): (Vec<_>, Vec<f32>) =
+                kept.map(|(it, score)| (it.clone(), score)).unzip();
+            let best = scores.into_iter().reduce(f32::max);
+            updates.extend(best.map(|best| Update { heading, old, facts, best }));
+        }
+        updates.sort_by(|a, b| b.best.total_cmp(&a.best));
+
+        for updates in updates.chunks(options.insights_per_call.max(1)) {
+            let entries = updates.iter().map(|update| Entry {
+                heading: &update.heading,
+                value: update.old.as_ref().map_or("", |(_, old)| old.value()),
+                facts: update.facts.iter().map(|(_, fact)| &*fact.text).collect(),
+            });
+            let entries: Vec<_> = entries.collect();
+            let texts = entries.iter().flat_map(|entry| entry.facts.iter().copied());
+            let subject = &updates[0].facts[0].1.subject;
+            let asker = self.asker(llm, Some(subject), texts);
+            for (update, value) in updates.iter().zip(asker.update(&entries)?) {
+                let Some(value) = value else { continue };
+                written.extend(write(&mut *self.draft()?, update, &value));
+            }
+        }
+        let mut draft = self.draft()?;
+        recent.iter().for_each(|&(key, _)| draft.change(key, |fact| fact.updated = true));
+        Ok(written)
+    }
+
+    /// Groups the current facts by topic, as the profile until an LLM has written one. Returns the
+    /// insights that changed.
+    pub fn group_facts(
+        &self,
+        llm: Option<&Llm>,
+        insights: &[FactKey],
+        in_scope: impl Fn(&StoredFact) -> bool,
+    ) -> Result<Vec<FactKey>> {
+        let has_written = llm.is_some() && !self.written_insights(insights)?.is_empty();
+        Ok(self.draft()?.regroup(|fact| self.covers(fact) && in_scope(fact), has_written))
+    }
+
+    /// How much each fact bears on a heading. With no model that can tell, they all do.
+    fn scores(&self, heading: &str, facts: &[Keyed], rerank: bool) -> Result<Vec<f32>> {
+        let models = &self.pipeline.models;
+        if facts.is_empty() {
+            return Ok(Vec::new());
+        }
+        let texts: Vec<_> = facts.iter().map(|(_, fact)| &*fact.text).collect();
+        if rerank && models.can_rerank(heading) {
+            return models.rerank(heading, &texts);
+        }
+        let draft = self.draft()?;
+        let model = draft.model.filter(|model| model.knows(heading));
+        let wanted = model.and_then(|model| model.embed_query(heading).ok());
+        let cosine = |&(key, _): &Keyed| {
+            Some(wanted.as_ref()?.values.iter().zip(draft.vector(key)?).map(|(a, b)| a * b).sum())
+        };
+        Ok(facts.iter().map(|fact| cosine(fact).unwrap_or(1.0)).collect())
+    }
+
+    /// Those of the insights that an LLM wrote.
+    fn written_insights(&self, insights: &[FactKey]) -> Result<Vec<Keyed>> {
+        let mut insights = self.current(insights)?;
+        insights.retain(|(_, insight)| insight.is_insight() && !insight.quoted);
+        Ok(insights)
+    }
+}
+
+/// Adds an insight's new version, which supersedes the old.
+fn write(draft: &mut Draft<'_>, update: &Update, value: &str) -> Option<FactKey> {
+    let mut insight = draft.insight(&update.heading, value, &update.facts)?;
+    if let Some((_, old)) = &update.old {
+        // The old value is in the new, and with it whatever that was made from.
+        insight.from_memoryscope = old.from_memoryscope;
+        insight.evidence.extend(&old.evidence);
+        insight.evidence.sort_unstable();
+        insight.evidence.dedup();
+        if old.valid_from.unix_micros() > insight.valid_from.unix_micros() {
+            insight.valid_from = old.valid_from;
+        }
+    }
+    let vector = draft.embed(&[&insight.text]).pop().flatten();
+    let key = draft.insert(insight, vector);
+    if let Some((old, _)) = update.old {
+        draft.retire(old, key, Cause::Changed);
+    }
+    Some(key)
+}
