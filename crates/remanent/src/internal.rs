@@ -15,6 +15,7 @@ pub use crate::inference::{CustomModel, without_reasoning};
 pub use crate::memory::Schedule;
 pub use crate::model::{DEFAULT_CONVERSATION, counted, rough_size};
 
+pub use crate::recall::{CLOSING, OPENING, WARNING, json_block};
 use crate::{Config, Memory, Notice, Options, Page, Result, Run};
 
 /// The file that the command and the Python package use when they are given no store.

@@ -7,8 +7,8 @@ use serde::Serialize;
 use crate::config::Language;
 use crate::features::conversations::Conversations;
 use crate::inference::{ReasoningFilter, person, spelt, without_reasoning};
-use crate::model::{Error, Message, MessageId, NewMessage, Notice, Result, Role};
-use crate::recall::{Query, Recall, one_line};
+use crate::model::{Error, Message, MessageId, NewMessage, Notice, NoticeKind, Result, Role};
+use crate::recall::{CLOSING, LEAST_LINE_RELEVANCE, OPENING, Query, Recall, one_line};
 
 /// What to say to [`Memory::chat_with_memory`], and how.
 #[derive(Clone, Debug, PartialEq)]
@@ -75,12 +75,12 @@ pub struct Reply {
     pub notices: Vec<Notice>,
 }
 
-/// Where a turn's history and memories come from.
+/// Replaces where a turn's history and memories come from. `None` leaves the default in place.
 pub(crate) trait ChatOverrides {
-    fn history(&self, chat: &Chat) -> Result<Vec<Message>>;
+    fn history(&self, chat: &Chat) -> Option<Result<Vec<Message>>>;
 
     /// The memories, a line each.
-    fn memories(&self, query: &Query) -> Result<(String, Vec<Notice>)>;
+    fn memories(&self, query: &Query) -> Option<Result<(String, Vec<Notice>)>>;
 }
 
 /// Answers with one caller's access.
@@ -113,10 +113,14 @@ impl Assistant<'_> {
 
         let history = self.chat_history(chat)?;
         let text = &chat.text[..chat.text.floor_char_boundary(db.limits().query_bytes)];
-        let mut query = Query::new(&chat.user, text);
+        let mut query = Query::new(&chat.user, text)
+            .limit(config.output_memory_max_count)
+            .min_relevance(LEAST_LINE_RELEVANCE);
         query.agents.extend(chat.agent.clone());
         query.exclude = history.iter().map(|it| MessageId::new(&it.conversation, &it.id)).collect();
-        let (memories, notices) = self.overrides.memories(&query)?;
+        let recall = || self.recall.lines(&query, config.language_for([text]));
+        let (memories, mut notices) = self.overrides.memories(&query).unwrap_or_else(recall)?;
+        notices.retain(|notice| notice.kind != NoticeKind::NoMessages);
         if chat.remember_response {
             conversations.add([said])?;
         }
@@ -146,16 +150,21 @@ impl Assistant<'_> {
     }
 
     fn chat_history(&self, chat: &Chat) -> Result<Vec<Message>> {
-        let (db, most) = (self.recall.db, self.recall.models.settings.config.history_msg_count);
+        let (db, config) = (self.recall.db, &self.recall.models.settings.config);
+        let latest = |count| {
+            let (user, agent) = (db.partition(&chat.user)?, chat.agent.as_deref());
+            Conversations { db }.last_exchanges(&user, Some(&chat.conversation), agent, count)
+        };
+        let most = config.history_msg_count;
         match chat.history {
             Some(count) if count > most => Err(Error::invalid(format!(
                 "`history` is {count}, over the limit of {most} (history_msg_count)"
             ))),
-            Some(count) => {
-                let (user, agent) = (db.partition(&chat.user)?, chat.agent.as_deref());
-                Conversations { db }.last_exchanges(&user, Some(&chat.conversation), agent, count)
-            }
-            None => self.overrides.history(chat),
+            Some(count) => latest(count),
+            None => self
+                .overrides
+                .history(chat)
+                .unwrap_or_else(|| latest(config.contextual_msg_max_count)),
         }
     }
 
@@ -174,7 +183,7 @@ impl Assistant<'_> {
         let lines: Vec<_> = memories.lines().map(one_line).chain(temporary).collect();
         if !lines.is_empty() {
             let introduction = prompt(&chat.memory_prompt, "chat_memory");
-            text += &format!("\n\n{introduction}\n<memory>\n{}\n</memory>", lines.join("\n"));
+            text += &format!("\n\n{introduction}\n{OPENING}\n{}\n{CLOSING}", lines.join("\n"));
         }
         text
     }

@@ -87,7 +87,7 @@ impl Memory {
         self.then_wake(self.pipeline.eraser()?.forget(user, what))
     }
 
-    /// Runs `retrieve_memory`, has the configured LLM answer, and stores both turns.
+    /// Recalls, has the configured LLM answer, and stores both turns.
     ///
     /// The user's turn is stored before the LLM is called, so an outage does not lose it.
     pub fn chat_with_memory(&self, chat: &Chat) -> Result<Reply> {

@@ -4,22 +4,18 @@ use std::f32::consts::LN_2;
 
 use remanent_search::RELEVANT;
 
-use super::HitKind;
 use super::facts::{FactView, FoundFact};
 use super::search::Candidate;
 use crate::model::{FactKind, Result};
+use crate::recall::Item;
 
 /// How far a fact stands above the one that it replaced, at least.
 const LEAD: f32 = 0.01;
 
-pub(super) enum Item {
-    Message(Box<Candidate>),
-    Fact(Box<Weighed>),
-}
-
-pub(super) struct Weighed {
+#[derive(Clone)]
+pub(crate) struct Weighed {
     pub found: FoundFact,
-    pub additions: Additions,
+    pub(super) additions: Additions,
 }
 
 /// What is added to the ranker's score.
@@ -58,22 +54,6 @@ impl Weighed {
     }
 }
 
-impl Item {
-    pub fn score(&self) -> f32 {
-        match self {
-            Self::Message(candidate) => candidate.ranked.score,
-            Self::Fact(weighed) => weighed.score(),
-        }
-    }
-
-    pub fn relevance(&self) -> f32 {
-        match self {
-            Self::Message(candidate) => candidate.relevance(),
-            Self::Fact(weighed) => weighed.found.relevance,
-        }
-    }
-}
-
 /// The hits, best first. Both lists are best first already.
 pub(super) fn blend(
     view: &FactView<'_>,
@@ -85,12 +65,6 @@ pub(super) fn blend(
     messages.retain(|candidate| candidate.relevance() >= query.min_relevance);
     messages.truncate(query.limit);
     facts.retain(|found| found.relevance >= query.min_relevance);
-    if query.wants(HitKind::Fact) {
-        // An insight that quotes one fact adds nothing to it, and a stale one misleads.
-        facts.retain(|FoundFact { fact, is_overtaken, .. }| {
-            !(fact.is_insight() && fact.quoted && (fact.evidence.len() < 2 || *is_overtaken))
-        });
-    }
     let mut facts: Vec<_> = facts.into_iter().map(|found| Weighed::new(found, offset)).collect();
     // What only quotes messages never leads them. If its own is a hit, it follows that one, and
     // only where there is room to spare.

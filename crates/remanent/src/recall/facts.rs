@@ -16,6 +16,8 @@ pub(crate) struct FoundFact {
     pub key: FactKey,
     pub fact: Arc<StoredFact>,
     pub is_overtaken: bool,
+    /// When it stopped being true, if it has.
+    pub ended: Option<Time>,
     pub relevance: f32,
     /// Absent for a fact that is there only because it replaced another.
     pub(super) ranked: Option<(Ranked, Setting)>,
@@ -62,6 +64,7 @@ impl FactView<'_> {
             found.extend(self.admitted(key)?.map(|fact| FoundFact {
                 key,
                 is_overtaken: !self.holds(&fact),
+                ended: self.end_of(&fact),
                 fact,
                 relevance: ranked.closeness.relevance(),
                 ranked: Some((ranked, ranking.setting)),
@@ -103,7 +106,14 @@ impl FactView<'_> {
         }
         let fact =
             self.admitted(key)?.filter(|fact| self.holds(fact) && self.query.wants(kind_of(fact)));
-        Ok(fact.map(|fact| FoundFact { key, fact, is_overtaken: false, relevance, ranked: None }))
+        Ok(fact.map(|fact| FoundFact {
+            key,
+            fact,
+            is_overtaken: false,
+            ended: None,
+            relevance,
+            ranked: None,
+        }))
     }
 
     pub fn show(&self, found: &FoundFact) -> Fact {

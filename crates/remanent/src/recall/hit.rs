@@ -6,10 +6,11 @@ use remanent_search::{Ranked, Setting, Signal};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::blend::{Item, Weighed};
+use super::blend::Weighed;
 use super::facts::{FactView, kind_of};
 use super::search::Candidate;
 use crate::model::{DateRange, MessageId, Notice, Role, Time};
+use crate::recall::Item;
 
 /// The answer to a [`Query`](crate::Query).
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -13,23 +13,32 @@ mod hit;
 mod in_cluster;
 mod in_memory;
 
+mod item;
+mod lines;
 mod query;
 mod search;
 
-pub(crate) use context::{date_notes, one_line};
+pub(crate) use context::timestamped_lines;
+pub use context::{CLOSING, OPENING, WARNING, json_block};
+pub(crate) use item::Item;
+pub(crate) use lines::one_line;
 
 pub use hit::{Hit, HitKind, Recalled};
 
+use facts::{FactView, FoundFact};
 pub use query::Query;
-pub(crate) use search::Found;
+use search::Found;
 
+use crate::config::Language;
 use crate::index::Indexes;
 use crate::inference::Models;
-use crate::model::Result;
+use crate::model::{Notice, Result};
 use crate::storage::Db;
 
 /// How many more to rank than were asked for, when some may fall below `min_relevance`.
 const SPARE_HITS: usize = 30;
+/// The least relevance of a timestamped line. A chat has room for weaker hits than the context block.
+pub(crate) const LEAST_LINE_RELEVANCE: f32 = 0.01;
 
 /// The one read path.
 #[derive(Clone, Copy)]
@@ -42,20 +51,64 @@ pub(crate) struct Recall<'a> {
 impl Recall<'_> {
     pub fn run(&self, query: &Query) -> Result<Recalled> {
         self.db.check_page_size(query.limit)?;
+        let found = self.best(query)?;
+        let (now, setting) = (found.now, found.setting);
+        self.blend(query, found, |view, items, notices| {
+            let context = context::block(view, now, &items)?;
+            let hits = items.into_iter().map(|item| Hit::new(item, view, setting)).collect();
+            Ok(Recalled { hits, context, notices })
+        })
+    }
+
+    /// The same hits as timestamped lines, best first.
+    pub fn lines(&self, query: &Query, language: Language) -> Result<(String, Vec<Notice>)> {
+        self.blend(query, self.best(query)?, |_, items, notices| {
+            Ok((timestamped_lines(&query.user, items.iter(), language, query.limit), notices))
+        })
+    }
+
+    /// So many messages and so many facts, in the same order as hits, for a caller that chooses
+    /// among them itself.
+    pub fn candidates(
+        &self,
+        query: Query,
+        messages: usize,
+        facts: usize,
+    ) -> Result<(Vec<Item>, Vec<Notice>)> {
+        let query = &query.limit(messages.saturating_add(facts));
+        self.blend(query, self.search(query, Some(messages), facts)?, |_, items, notices| {
+            Ok((items, notices))
+        })
+    }
+
+    /// The best messages and the best facts, ranked separately.
+    fn best(&self, query: &Query) -> Result<Found> {
         let spare = if query.min_relevance > 0.0 { SPARE_HITS } else { 0 };
         let wanted = query.limit.saturating_add(spare);
         let messages = wanted.max(if query.deep { deep::CANDIDATES } else { 0 });
-        // Insights that only quote are among the facts, and may be dropped.
+        // A few more facts, since insights among them may be dropped.
         let mut found = self.search(query, Some(messages), wanted.saturating_add(4))?;
         if query.deep {
             deep::rerank(self, query, &mut found)?;
         }
+        if query.wants(HitKind::Fact) {
+            // An insight that quotes one fact adds nothing to it, and a stale one misleads.
+            found.facts.retain(|FoundFact { fact, is_overtaken, .. }| {
+                !(fact.is_insight() && fact.quoted && (fact.evidence.len() < 2 || *is_overtaken))
+            });
+        }
+        Ok(found)
+    }
+
+    fn blend<T>(
+        &self,
+        query: &Query,
+        found: Found,
+        finish: impl FnOnce(&FactView<'_>, Vec<Item>, Vec<Notice>) -> Result<T>,
+    ) -> Result<T> {
         let ledger = found.loaded.facts.read();
-        let (db, user, at) = (self.db, &found.user, found.at);
-        let view = facts::FactView { db, user, ledger: &ledger, query, at };
-        let items = blend::blend(&view, found.candidates, found.facts)?;
-        let context = context::block(&view, found.now, &items)?;
-        let hits = items.into_iter().map(|item| Hit::new(item, &view, found.setting)).collect();
-        Ok(Recalled { hits, context, notices: found.notices })
+        let view =
+            FactView { db: self.db, user: &found.user, ledger: &ledger, query, at: found.at };
+        finish(&view, blend::blend(&view, found.candidates, found.facts)?, found.notices)
     }
 }

@@ -29,7 +29,7 @@ pub(super) struct Ask<'a> {
     facts: usize,
 }
 
-pub(crate) struct Found {
+pub(super) struct Found {
     pub user: Partition,
     pub loaded: Arc<Loaded>,
     pub now: Time,
@@ -41,6 +41,7 @@ pub(crate) struct Found {
     pub notices: Vec<Notice>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Candidate {
     pub ranked: Ranked,
     pub message: Message,
@@ -59,7 +60,7 @@ impl Candidate {
 impl Recall<'_> {
     /// The best messages and facts for the query, each by the ranker alone. With no limit on
     /// messages, all that it weighed.
-    pub(crate) fn search(
+    pub(super) fn search(
         &self,
         query: &Query,
         messages: Option<usize>,

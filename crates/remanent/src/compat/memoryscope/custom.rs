@@ -196,16 +196,21 @@ impl Run<'_> {
 
     /// Gives each thing that has been retrieved a new score, or leaves it out for `None`.
     pub fn rescore(&self, mut score: impl FnMut(&Retrieved) -> Option<f32>) {
-        let mut nodes = self.state.lock().nodes.clone();
+        let (mut nodes, mut is_changed) = (self.state.lock().nodes.clone(), false);
         nodes.retain_mut(|node| {
             let retrieved = Retrieved {
-                fact: node.fact.as_ref().map(|(key, _)| key.to_string()),
-                text: node.text.clone(),
-                time: node.time,
+                fact: node.item.fact().map(|(key, _)| key.to_string()),
+                text: node.item.text().trim().into(),
+                time: node.item.time(),
                 score: node.score,
             };
-            score(&retrieved).inspect(|&new| node.score = new).is_some()
+            let new = score(&retrieved).inspect(|&new| node.score = new);
+            is_changed |= new.is_some_and(|new| new != retrieved.score);
+            new.is_some()
         });
+        if is_changed {
+            nodes.sort_by(|a, b| b.score.total_cmp(&a.score));
+        }
         self.state.lock().nodes = nodes;
     }
 }

@@ -81,25 +81,27 @@ fn join(first: Value, second: Value) -> Value {
     }
 }
 
+/// A chat runs `read_message` and `retrieve_memory` only where they are customised.
 impl ChatOverrides for Service<'_> {
-    fn history(&self, chat: &Chat) -> Result<Vec<Message>> {
+    fn history(&self, chat: &Chat) -> Option<Result<Vec<Message>>> {
+        let name = &self.workflows.get("read_message").filter(|plan| !plan.is_stock)?.name;
         let arguments = json!({ "conversation": chat.conversation, "agent": chat.agent });
-        let read = self.run_operation(&chat.user, "read_message", arguments)?.result;
-        let messages: Option<_> = serde_json::from_value(read)
-            .map_err(|_| Error::invalid("`read_message` did not give messages"))?;
-        Ok(messages.unwrap_or_default())
+        Some(self.run_operation(&chat.user, name, arguments).and_then(|answer| {
+            let messages = serde_json::from_value(answer.result).map(Option::unwrap_or_default);
+            messages.map_err(|_| Error::invalid("`read_message` did not give messages"))
+        }))
     }
 
-    fn memories(&self, query: &Query) -> Result<(String, Vec<Notice>)> {
+    fn memories(&self, query: &Query) -> Option<Result<(String, Vec<Notice>)>> {
+        let reranks = self.pipeline.config().enable_ranker;
+        let name =
+            &self.workflows.get("retrieve_memory").filter(|plan| !plan.is_stock || reranks)?.name;
         let arguments =
             json!({ "query": query.text, "agent": query.agents.first(), "exclude": query.exclude });
-        let Answer { result, notices } =
-            self.run_operation(&query.user, "retrieve_memory", arguments)?;
-        let lines = match result {
-            Value::Null => String::new(),
-            Value::String(lines) => lines,
-            other => other.to_string(),
-        };
-        Ok((lines, notices))
+        Some(self.run_operation(&query.user, name, arguments).map(|answer| match answer.result {
+            Value::Null => (String::new(), answer.notices),
+            Value::String(lines) => (lines, answer.notices),
+            other => (other.to_string(), answer.notices),
+        }))
     }
 }

@@ -66,6 +66,8 @@ pub(super) struct State {
     /// What was retrieved, and the periods that the query names.
     pub nodes: Vec<Node>,
     pub periods: Vec<(Date, Date)>,
+    /// Whether an LLM found other periods than the date parser did.
+    pub has_llm_periods: bool,
     /// Headings that have no insight yet.
     pub new_headings: Vec<String>,
 

@@ -23,6 +23,7 @@ use crate::config::{Config, read_document};
 use crate::inference::{Llm, Llms};
 use crate::model::{Error, ErrorKind, Result};
 use crate::pipeline::{FilterOptions, HeadingOptions, NeighbourOptions, stock};
+use crate::recall::LEAST_LINE_RELEVANCE;
 
 /// A stock worker's own parameters, and what it does with them.
 trait Step: Send + Sync {
@@ -64,7 +65,7 @@ fn stock_worker(name: &str) -> (&str, Value) {
         "retrieve_obs_ins" => ("retrieve_memory", retrieve(100, 0, 10)),
         "retrieve_top_memory" => ("retrieve_memory", retrieve(100, 100, 0)),
         "retrieve_all_memory" => ("retrieve_memory", retrieve(1000, 1000, 0)),
-        "fuse_rerank" => (name, json!({ "fuse_score_threshold": 0.01 })),
+        "fuse_rerank" => (name, json!({ "fuse_score_threshold": LEAST_LINE_RELEVANCE })),
         "add_memory" => ("update_memory", json!({ "method": "from_query" })),
         "store_memory" => ("update_memory", json!({ "method": "from_memory_key" })),
         "delete_memory" | "delete_all" => ("update_memory", json!({ "method": name })),

@@ -5,11 +5,11 @@ use std::fmt::Write;
 
 use serde::Deserialize;
 
-use super::{Instance, Node, Step};
+use super::{Instance, Step};
 use crate::compat::memoryscope::{Flow, Run};
 use crate::config::Language;
 use crate::model::Result;
-use crate::recall::one_line;
+use crate::recall::{Item, one_line};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -17,11 +17,12 @@ pub(super) struct PrintMemory {}
 
 impl Step for PrintMemory {
     fn run(&self, run: &Run<'_>, _: &Instance) -> Result<Flow> {
-        let (config, mut nodes) = (run.config(), run.state.lock().nodes.clone());
-        nodes.sort_by_key(|node| std::cmp::Reverse(node.fact.as_ref().map(|it| it.1.first_turn())));
+        let (config, nodes) = (run.config(), run.state.lock().nodes.clone());
+        let mut items: Vec<_> = nodes.iter().map(|node| &node.item).collect();
+        items.sort_by_key(|item| std::cmp::Reverse(item.position()));
         let assistant = config.assistant_name.as_deref().unwrap_or("AI");
         let human = run.text("subject")?.unwrap_or_else(|| run.user().into());
-        let (mut text, headings) = match config.language_for(nodes.iter().map(|it| &*it.text)) {
+        let (mut text, headings) = match config.language_for(items.iter().map(|it| it.text())) {
             Language::English => (
                 format!("What {assistant} remembers of {human}"),
                 ["Observations", "Insights", "Superseded"],
@@ -33,14 +34,16 @@ impl Step for PrintMemory {
         for (section, heading) in headings.into_iter().enumerate() {
             let _ = write!(text, "\n\n{heading}");
             let mut seen = HashSet::new();
-            let listed = nodes.iter().filter(|node| {
-                section_of(node) == Some(section) && (!node.is_overtaken || seen.insert(&node.text))
+            let listed = items.iter().filter(|item| {
+                section_of(item) == Some(section)
+                    && (!item.is_overtaken() || seen.insert(item.text()))
             });
-            for (number, node) in (1..).zip(listed) {
-                let time = node.time.clock().strftime("%Y%m%d %H:%M:%S");
-                let speaker = node.speaker.as_ref().map_or(String::new(), |it| one_line(it) + ": ");
-                let _ = write!(text, "\n{time}] {number}. {speaker}{}", one_line(&node.text));
-                if let Some((_, fact)) = node.fact.as_ref().filter(|_| section == 0) {
+            for (number, item) in (1..).zip(listed) {
+                let time = item.time().clock().strftime("%Y%m%d %H:%M:%S");
+                let speaker =
+                    item.speaker(run.user()).map_or(String::new(), |it| one_line(it) + ": ");
+                let _ = write!(text, "\n{time}] {number}. {speaker}{}", one_line(item.text()));
+                if let Some((_, fact)) = item.fact().filter(|_| section == 0) {
                     let _ = write!(
                         text,
                         " [status({},{})",
@@ -55,7 +58,7 @@ impl Step for PrintMemory {
     }
 }
 
-fn section_of(node: &Node) -> Option<usize> {
-    let (_, fact) = node.fact.as_ref()?;
-    Some(if node.is_overtaken { 2 } else { usize::from(fact.is_insight()) })
+fn section_of(item: &Item) -> Option<usize> {
+    let (_, fact) = item.fact()?;
+    Some(if item.is_overtaken() { 2 } else { usize::from(fact.is_insight()) })
 }

@@ -1,36 +1,21 @@
 //! The workers that find what a query is after.
 
-use std::sync::Arc;
-
 use serde::Deserialize;
 
 use super::{Instance, Step};
 use crate::compat::memoryscope::run::RETRIEVED;
 use crate::compat::memoryscope::{Flow, Run};
 use crate::features::facts::Draft;
-use crate::model::{DateRange, Error, FactKind, NoticeKind, Result, Role, Time};
-use crate::recall::{Found, Query};
-use crate::storage::{FactKey, StoredFact};
+use crate::model::{Error, FactKind, NoticeKind, Result};
+use crate::recall::{Item, Query};
+use crate::storage::StoredFact;
 
 /// Something that was retrieved.
 #[derive(Clone)]
 pub(crate) struct Node {
-    /// `None` for a message.
-    pub fact: Option<(FactKey, Arc<StoredFact>)>,
-    pub text: String,
-    /// Who "I" is in the text, unless that is the user.
-    pub speaker: Option<String>,
-    pub time: Time,
-    pub dates: Vec<DateRange>,
-    pub is_overtaken: bool,
+    pub item: Item,
     /// Its relevance at first, and then whatever ranks it.
     pub score: f32,
-}
-
-impl Node {
-    pub fn memory_type(&self) -> &'static str {
-        self.fact.as_ref().map_or("conversation", |(_, fact)| memory_type(fact))
-    }
 }
 
 /// MemoryScope's name for a fact's kind.
@@ -91,37 +76,45 @@ pub(super) struct RetrieveMemory {
 
 impl Step for RetrieveMemory {
     fn run(&self, run: &Run<'_>, _: &Instance) -> Result<Flow> {
-        let mut nodes = match run.text("query")? {
-            Some(text) => self.search(run, text)?,
+        let mut items = match run.text("query")? {
+            Some(text) => self.recall(run, text)?,
             None => newest(run)?,
         };
+        let (in_scope, subject) = (run.scope()?, run.text("subject")?.map(|it| it.to_lowercase()));
         let mut room = [
             self.retrieve_obs_top_k,
             self.retrieve_ins_top_k,
             self.retrieve_expired_top_k,
             self.retrieve_message_top_k,
         ];
-        nodes.retain(|node| {
-            let room = &mut room[match &node.fact {
-                Some((_, fact)) if fact.is_insight() && node.is_overtaken => return false,
+        items.retain(|item| {
+            let speaker = item.speaker(run.user()).unwrap_or(run.user()).to_lowercase();
+            let room = &mut room[match item.fact() {
+                Some((_, fact))
+                    if !in_scope(fact) || (fact.is_insight() && item.is_overtaken()) =>
+                {
+                    return false;
+                }
                 Some((_, fact)) if fact.is_insight() => 1,
-                Some(_) if node.is_overtaken => 2,
+                Some(_) if item.is_overtaken() => 2,
                 Some(_) => 0,
+                None if subject.as_ref().is_some_and(|subject| *subject != speaker) => {
+                    return false;
+                }
                 None => 3,
             }];
             room.checked_sub(1).inspect(|&left| *room = left).is_some()
         });
-        nodes.sort_by(|a, b| b.score.total_cmp(&a.score));
-        run.add_to(RETRIEVED, nodes.iter().filter_map(|node| Some(node.fact.as_ref()?.0)));
-        run.state.lock().nodes = nodes;
+        run.add_to(RETRIEVED, items.iter().filter_map(|item| Some(item.fact()?.0)));
+        let nodes = items.into_iter().map(|item| Node { score: item.relevance(), item });
+        run.state.lock().nodes = nodes.collect();
         Ok(Flow::Continue)
     }
 }
 
 impl RetrieveMemory {
-    fn search(&self, run: &Run<'_>, text: String) -> Result<Vec<Node>> {
-        let (in_scope, subject) = (run.scope()?, run.text("subject")?);
-        let mut query = Query::new(run.user(), text).now(run.time()?).role(Role::User);
+    fn recall(&self, run: &Run<'_>, text: String) -> Result<Vec<Item>> {
+        let mut query = Query::new(run.user(), text).now(run.time()?);
         query.agents.extend(run.id("agent")?);
         if let Some(exclude) = run.get("exclude").filter(|it| !it.is_null()) {
             query.exclude = serde_json::from_value(exclude)
@@ -129,62 +122,21 @@ impl RetrieveMemory {
         }
         let facts = [self.retrieve_obs_top_k, self.retrieve_ins_top_k, self.retrieve_expired_top_k];
         let facts = facts.into_iter().fold(0, usize::saturating_add);
-        let Found { candidates, facts, mut notices, .. } = run.attempt.pipeline.recall().search(
-            &query,
-            Some(self.retrieve_message_top_k),
-            facts,
-        )?;
+        // A fact that quotes a message is placed by that message's rank, so more are ranked than kept.
+        let messages = match self.retrieve_message_top_k {
+            0 => 0,
+            wanted => wanted.max(facts),
+        };
+        let (items, mut notices) =
+            run.attempt.pipeline.recall().candidates(query, messages, facts)?;
         notices.retain(|notice| notice.kind != NoticeKind::NoMessages);
         run.attempt.notices.lock().append(&mut notices);
-
-        let facts = facts.into_iter().filter(|found| in_scope(&found.fact));
-        let mut nodes: Vec<_> = facts
-            .map(|found| node(run, (found.key, found.fact), found.is_overtaken, found.relevance))
-            .collect();
-        for candidate in candidates {
-            let (score, message) = (candidate.relevance(), candidate.message);
-            let name = message.subject();
-            if subject.as_ref().is_none_or(|subject| subject.to_lowercase() == name.to_lowercase())
-            {
-                nodes.push(Node {
-                    fact: None,
-                    text: message.text[candidate.passage].trim().into(),
-                    speaker: speaker(run, name),
-                    time: message.time,
-                    dates: message.dates,
-                    is_overtaken: candidate.overtaken.is_some(),
-                    score,
-                });
-            }
-        }
-        Ok(nodes)
+        Ok(items)
     }
 }
 
-fn newest(run: &Run<'_>) -> Result<Vec<Node>> {
-    let in_scope = run.scope()?;
+fn newest(run: &Run<'_>) -> Result<Vec<Item>> {
     let draft = Draft::without_model(run.attempt.pipeline.facts(), run.attempt.user)?;
-    let facts = draft.select(|fact| in_scope(fact) && !fact.is_old_wording()).into_iter().rev();
-    let node = |(key, fact): (_, Arc<StoredFact>)| {
-        let is_overtaken = !fact.holds_at(draft.moment());
-        node(run, (key, fact), is_overtaken, 1.0)
-    };
-    Ok(facts.map(node).collect())
-}
-
-fn node(run: &Run<'_>, keyed: (FactKey, Arc<StoredFact>), is_overtaken: bool, score: f32) -> Node {
-    let fact = &keyed.1;
-    Node {
-        text: fact.text.clone(),
-        speaker: speaker(run, &fact.subject),
-        time: fact.valid_from,
-        dates: fact.dates.clone(),
-        is_overtaken,
-        score,
-        fact: Some(keyed),
-    }
-}
-
-fn speaker(run: &Run<'_>, name: &str) -> Option<String> {
-    (name.to_lowercase() != run.user().to_lowercase()).then(|| name.into())
+    let facts = draft.select(|fact| !fact.is_old_wording()).into_iter().rev();
+    Ok(facts.map(|(key, fact)| Item::listed(key, fact, draft.moment())).collect())
 }

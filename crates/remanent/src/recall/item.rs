@@ -1,0 +1,103 @@
+//! A message or a fact that was recalled.
+
+use std::sync::Arc;
+
+use super::blend::Weighed;
+use super::facts::FoundFact;
+use super::search::Candidate;
+use crate::model::{DateRange, Moment, Role, Time};
+use crate::storage::{FactKey, MessageKey, Position, StoredFact};
+
+#[derive(Clone)]
+pub(crate) enum Item {
+    Message(Box<Candidate>),
+    Fact(Box<Weighed>),
+}
+
+impl Item {
+    /// A fact that is listed rather than found by a query.
+    pub fn listed(key: FactKey, fact: Arc<StoredFact>, at: Moment) -> Self {
+        let (is_overtaken, additions) = (!fact.holds_at(at), Default::default());
+        let found =
+            FoundFact { key, fact, is_overtaken, ended: None, relevance: 1.0, ranked: None };
+        Self::Fact(Weighed { found, additions }.into())
+    }
+
+    pub fn score(&self) -> f32 {
+        match self {
+            Self::Message(candidate) => candidate.ranked.score,
+            Self::Fact(weighed) => weighed.score(),
+        }
+    }
+
+    pub fn relevance(&self) -> f32 {
+        match self {
+            Self::Message(candidate) => candidate.relevance(),
+            Self::Fact(weighed) => weighed.found.relevance,
+        }
+    }
+
+    pub fn fact(&self) -> Option<(FactKey, &StoredFact)> {
+        match self {
+            Self::Message(_) => None,
+            Self::Fact(weighed) => Some((weighed.found.key, &weighed.found.fact)),
+        }
+    }
+
+    /// Returns true for an insight that quotes facts, and so adds nothing beside them.
+    pub fn only_quotes_facts(&self) -> bool {
+        self.fact().is_some_and(|(_, fact)| fact.is_insight() && fact.quoted)
+    }
+
+    pub fn is_overtaken(&self) -> bool {
+        match self {
+            Self::Message(candidate) => candidate.overtaken.is_some(),
+            Self::Fact(weighed) => weighed.found.is_overtaken,
+        }
+    }
+
+    /// Of a long message, only the passage that matches best.
+    pub fn text(&self) -> &str {
+        match self {
+            Self::Message(it) => &it.message.text[it.passage.clone()],
+            Self::Fact(weighed) => &weighed.found.fact.text,
+        }
+    }
+
+    pub fn time(&self) -> Time {
+        match self {
+            Self::Message(candidate) => candidate.message.time,
+            Self::Fact(weighed) => weighed.found.fact.valid_from,
+        }
+    }
+
+    pub fn dates(&self) -> &[DateRange] {
+        match self {
+            Self::Message(candidate) => &candidate.message.dates,
+            Self::Fact(weighed) => &weighed.found.fact.dates,
+        }
+    }
+
+    /// Who "I" is in the text, unless that is the user.
+    pub fn speaker(&self, user: &str) -> Option<&str> {
+        let name = match self {
+            Self::Message(it) if it.message.role != Role::User => {
+                return Some(it.message.name.as_deref().unwrap_or(it.message.role.as_str()));
+            }
+            Self::Message(candidate) => candidate.message.subject(),
+            Self::Fact(weighed) => &weighed.found.fact.subject,
+        };
+        Some(name).filter(|name| name.to_lowercase() != user.to_lowercase())
+    }
+
+    /// Sorts items in the order said, with a message before its facts.
+    pub fn position(&self) -> (Position, Option<FactKey>) {
+        match self {
+            Self::Message(candidate) => {
+                let key = MessageKey::from(candidate.ranked.key);
+                ((key.unix_micros(), key.arrival(), 0), None)
+            }
+            Self::Fact(weighed) => (weighed.found.fact.first_turn(), Some(weighed.found.key)),
+        }
+    }
+}
