@@ -18,7 +18,7 @@ def in_both_spaces(**input):
     return [{"space": space, **input} for space in ("user:ana", "default")]
 
 
-def aims(fact):
+def inputs_by_operation(fact):
     """The inputs for each operation, in an order that lets the owner's all succeed."""
     one_fact, file = {"id": fact, **ANA}, {"path": "/notes.md"}
     return {
@@ -121,7 +121,7 @@ def fill(server, key):
 
 def attempts(server, fact, key):
     """Yields each operation's id, input, status and reply."""
-    for operation, inputs in aims(fact).items():
+    for operation, inputs in inputs_by_operation(fact).items():
         for input in inputs:
             content = '{"text": "I row."}' if operation == "import_memory" else None
             request = server.request(operation, input, key, content=content)
@@ -161,7 +161,7 @@ def test_the_aims_cover_the_document_and_are_true(home):
     owner = home.use_model().key()
     server = home.serve()
     fact = fill(server, owner)
-    assert set(aims(fact)) == set(server.operations) - OPEN_TO_ALL - ELSEWHERE
+    assert set(inputs_by_operation(fact)) == set(server.operations) - OPEN_TO_ALL - ELSEWHERE
     told = set()
     for operation, input, status, text in attempts(server, fact, owner):
         assert status == 200, (operation, input, text)

@@ -5,8 +5,8 @@ import { fileURLToPath } from "node:url";
 import { LibSQLVectorAdapter } from "@voltagent/libsql";
 import { RemanentStorage, RemanentVectors } from "remanent/voltagent";
 import { NEEDS_REDIS, newStore, run, startRedis, startServer } from "./support/processes.js";
-import { argumentMakers, Judge } from "./support/random-calls.js";
-import { conversation, dice, message, range, workflowState } from "./support/records.js";
+import { argumentMakers, ReferenceAdapter } from "./support/random-calls.js";
+import { conversation, seededRandom, message, range, workflowState } from "./support/records.js";
 
 const SEED = Number(process.env.SEED ?? 1);
 const [STORAGE_CALLS, VECTOR_CALLS] = [700, 200];
@@ -31,12 +31,12 @@ function comparable(result, marks) {
 }
 
 async function compareStorage(options, seed) {
-  const [ours, judge] = [
+  const [ours, reference] = [
     new RemanentStorage(options),
-    new Judge({ url: `file:${newStore()}`, logger }),
+    new ReferenceAdapter({ url: `file:${newStore()}`, logger }),
   ];
-  const [marks, { pick }] = [[new Date()], dice(seed)];
-  const makers = argumentMakers(seed + 1000, marks, judge);
+  const [marks, { pick }] = [[new Date()], seededRandom(seed)];
+  const makers = argumentMakers(seed + 1000, marks, reference);
   const methods = Object.keys(makers);
   const weighted = [...methods, ...methods.filter((name) => !/^(delete|clear)/.test(name))];
   weighted.push(...range(3).flatMap(() => ["addMessages", "getMessages", "createConversation"]));
@@ -47,7 +47,7 @@ async function compareStorage(options, seed) {
     const given = await makers[method]();
     await sleep(2);
     const [found, expected] = await Promise.all(
-      [ours, judge].map((it) => outcome(it[method](...given))),
+      [ours, reference].map((it) => outcome(it[method](...given))),
     );
     const call = `seed ${seed}, call ${turn}: ${method} ${JSON.stringify(given)}`;
     assert.deepEqual(
@@ -64,8 +64,8 @@ async function compareStorage(options, seed) {
 
 async function compareVectors(options, seed) {
   const ours = new RemanentVectors(options);
-  const judge = new LibSQLVectorAdapter({ url: `file:${newStore()}`, logger, maxRetries: 1 });
-  const { below, pick, partOf } = dice(seed);
+  const reference = new LibSQLVectorAdapter({ url: `file:${newStore()}`, logger, maxRetries: 1 });
+  const { below, pick, partOf } = seededRandom(seed);
   const id = () => `v${below(15)}`;
   // These are exact in 32 bits, and in few digits.
   const vector = (length = 4) => range(length).map(() => (below(401) - 200) / 4);
@@ -95,9 +95,9 @@ async function compareVectors(options, seed) {
     const method = pick(weighted);
     const given = makers[method]();
     // Its `storeBatch` leaves old items in its cache.
-    judge.vectorCache.clear();
+    reference.vectorCache.clear();
     const [found, expected] = await Promise.all(
-      [ours, judge].map((it) => outcome(it[method](...given))),
+      [ours, reference].map((it) => outcome(it[method](...given))),
     );
     const call = `seed ${seed}, call ${turn}: ${method} ${JSON.stringify(given)}`;
     assert.deepEqual({ call, ...rounded(found) }, { call, ...rounded(expected) });
@@ -119,7 +119,7 @@ test("random calls agree with libSQL by `connection` on Redis", NEEDS_REDIS, asy
 
 test("the example copies a libSQL database, with the messages' times", async () => {
   const [url, connection] = [`file:${newStore()}`, newStore()];
-  const [old, scope] = [new Judge({ url, logger }), { scope: "user", userId: "ana" }];
+  const [old, scope] = [new ReferenceAdapter({ url, logger }), { scope: "user", userId: "ana" }];
   await old.createConversation(conversation("c"));
   await old.addMessages([message("m1"), message("m2", "Noted.", "assistant")], "ana", "c");
   await old.setWorkingMemory({ ...scope, content: "- Cycles" });

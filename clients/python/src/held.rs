@@ -36,8 +36,8 @@ impl<T: Send + Sync + 'static> Held<T> {
     /// Lets go of it, and waits up to `seconds` for it to wind down.
     pub fn close(&self, py: Python<'_>, seconds: f64) {
         let dropped = self.release();
-        let patience = Duration::try_from_secs_f64(seconds).unwrap_or_default();
-        py.detach(move || _ = dropped.recv_timeout(patience));
+        let timeout = Duration::try_from_secs_f64(seconds).unwrap_or_default();
+        py.detach(move || _ = dropped.recv_timeout(timeout));
     }
 
     /// Drops it on a thread of its own, since that may wait for others. The channel then closes.

@@ -21,11 +21,11 @@ pub fn raise(error: Error) -> PyErr {
 pub fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
     let parser = &mut serde_json::Deserializer::from_str(json);
     serde_path_to_error::deserialize(parser).map_err(|fault| {
-        let told = fault.inner().to_string();
-        let told = told.rsplit_once(" at line ").map_or(&*told, |(cause, _)| cause);
-        let cause = match told.rsplit_once("\", expected") {
+        let message = fault.inner().to_string();
+        let message = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        let cause = match message.rsplit_once("\", expected") {
             Some((_, expected)) => format!("expected{expected}"),
-            None => told.into(),
+            None => message.into(),
         };
         match fault.path().to_string() {
             root if root == "." => Error::invalid(cause),

@@ -71,7 +71,7 @@ impl Api {
     }
 
     /// Refuses what the caller may not do whatever the input, which then need not be read.
-    pub fn admit(&self, operation: &Operation) -> Result<()> {
+    pub fn authorize(&self, operation: &Operation) -> Result<()> {
         if operation.writes { self.require_writing() } else { Ok(()) }
     }
 
@@ -124,7 +124,7 @@ impl Api {
     }
 
     fn handler<'a>(&self, operation: &'a Operation) -> Result<&'a Handler> {
-        self.admit(operation).map(|()| &operation.handler)
+        self.authorize(operation).map(|()| &operation.handler)
     }
 }
 

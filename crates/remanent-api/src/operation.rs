@@ -110,7 +110,7 @@ impl Operation {
     }
 
     /// Says that it changes nothing, though its method is not GET.
-    pub(crate) fn reading(self) -> Self {
+    pub(crate) fn read_only(self) -> Self {
         Self { writes: false, ..self }
     }
 

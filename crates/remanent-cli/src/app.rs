@@ -16,7 +16,7 @@ pub struct App<'a> {
 }
 
 /// An open store. A scratch one is removed when this is dropped.
-pub struct Opened {
+pub struct OpenStore {
     // Fields drop in order, so the store closes before its folder goes.
     memory: Memory,
     scratch: Option<Scratch>,
@@ -30,30 +30,30 @@ impl<'a> App<'a> {
     }
 
     /// The user's store, created if need be.
-    pub fn open(&self) -> Result<Opened> {
+    pub fn open(&self) -> Result<OpenStore> {
         self.open_with(self.options())
     }
 
     /// The same, with threads that embed and run operations on their intervals.
-    pub fn open_with_background(&self) -> Result<Opened> {
+    pub fn open_with_background(&self) -> Result<OpenStore> {
         self.open_with(self.options().background(true))
     }
 
     /// The same, without bars for the work of each request, which would break into the log.
-    pub fn open_for_serving(&self) -> Result<Opened> {
+    pub fn open_for_serving(&self) -> Result<OpenStore> {
         self.open_with(self.serving_options())
     }
 
-    fn open_with(&self, mut options: Options) -> Result<Opened> {
+    fn open_with(&self, mut options: Options) -> Result<OpenStore> {
         if let Some(cache) = &self.settings.cache {
             options = options.cache(cache);
         }
         let memory = options.open(self.settings.store()?)?.tenant(&self.settings.tenant)?;
-        Ok(Opened { memory, scratch: None })
+        Ok(OpenStore { memory, scratch: None })
     }
 
     /// The user's store or, so that a mistyped path creates nothing, an empty one in its place.
-    pub fn open_existing(&self) -> Result<Opened> {
+    pub fn open_existing(&self) -> Result<OpenStore> {
         let store = self.settings.store()?;
         if !store.is_missing() {
             return self.open();
@@ -63,15 +63,15 @@ impl<'a> App<'a> {
         self.open_scratch()
     }
 
-    pub fn open_scratch(&self) -> Result<Opened> {
+    pub fn open_scratch(&self) -> Result<OpenStore> {
         let scratch = Scratch::new()?.removed_if_interrupted()?;
-        Ok(Opened { memory: self.options().open(scratch.store())?, scratch: Some(scratch) })
+        Ok(OpenStore { memory: self.options().open(scratch.store())?, scratch: Some(scratch) })
     }
 
-    pub fn open_scratch_for_serving(&self) -> Result<Opened> {
+    pub fn open_scratch_for_serving(&self) -> Result<OpenStore> {
         let scratch = Scratch::new()?;
         let memory = self.serving_options().open(scratch.store())?;
-        Ok(Opened { memory, scratch: Some(scratch) })
+        Ok(OpenStore { memory, scratch: Some(scratch) })
     }
 
     fn serving_options(&self) -> Options {
@@ -117,13 +117,13 @@ impl<'a> App<'a> {
     }
 }
 
-impl Opened {
+impl OpenStore {
     pub fn is_scratch(&self) -> bool {
         self.scratch.is_some()
     }
 }
 
-impl Drop for Opened {
+impl Drop for OpenStore {
     fn drop(&mut self) {
         if self.is_scratch() {
             // An outage has been reported already.
@@ -132,7 +132,7 @@ impl Drop for Opened {
     }
 }
 
-impl Deref for Opened {
+impl Deref for OpenStore {
     type Target = Memory;
 
     fn deref(&self) -> &Memory {

@@ -9,7 +9,7 @@ use remanent_api::{Code, Error, Result};
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::watch;
 
-use crate::http::Guard;
+use crate::http::AuthPolicy;
 use crate::shared::Shared;
 use crate::{Settings, connections, http};
 
@@ -22,14 +22,14 @@ pub struct Server {
     address: SocketAddr,
     memory: Memory,
     settings: Settings,
-    guard: Guard,
+    auth: AuthPolicy,
     stop: watch::Sender<bool>,
 }
 
 impl Server {
     /// Takes the port. Any address but loopback needs a key in the store.
     pub fn bind(memory: Memory, mut settings: Settings) -> Result<Self> {
-        settings.connections = connections::room_for(settings.connections);
+        settings.connections = connections::connection_limit(settings.connections);
         let failed = |cause| io_error(&format!("listen on {}", settings.listen), cause);
         let listener = TcpListener::bind(&settings.listen).map_err(failed)?;
         let address = listener.local_addr().map_err(failed)?;
@@ -39,8 +39,8 @@ impl Server {
                 "anyone who can reach {address} could read every memory: run `remanent keys create` first, or listen on 127.0.0.1"
             )));
         }
-        let guard = if is_loopback { Guard::KeysIfAny } else { Guard::Keys };
-        Ok(Self { listener, address, memory, settings, guard, stop: watch::Sender::new(false) })
+        let auth = if is_loopback { AuthPolicy::KeysIfAny } else { AuthPolicy::Keys };
+        Ok(Self { listener, address, memory, settings, auth, stop: watch::Sender::new(false) })
     }
 
     /// Where it listens.
@@ -51,7 +51,7 @@ impl Server {
     /// Has it accept this secret alone, with every right, whatever keys the store has.
     #[must_use]
     pub fn private(self, secret: &str) -> Self {
-        Self { guard: Guard::private(secret), ..self }
+        Self { auth: AuthPolicy::private(secret), ..self }
     }
 
     /// A function that any thread can call to begin the shutdown.
@@ -62,9 +62,9 @@ impl Server {
 
     /// Serves until it is [stopped](Self::stopper), and then finishes the requests in hand.
     pub fn run(self) -> Result<()> {
-        let Self { listener, memory, settings, guard, stop, .. } = self;
+        let Self { listener, memory, settings, auth, stop, .. } = self;
         let runtime = runtime(&settings).map_err(|cause| io_error("start threads", cause))?;
-        let shared = Arc::new(Shared::new(memory, settings, guard, stop));
+        let shared = Arc::new(Shared::new(memory, settings, auth, stop));
         let served = runtime.block_on(async {
             listener.set_nonblocking(true)?;
             let listener = tokio::net::TcpListener::from_std(listener)?;
@@ -80,10 +80,10 @@ impl Server {
 pub(crate) fn runtime(settings: &Settings) -> std::io::Result<Runtime> {
     let Settings { reads, writes, slow_calls, transfers, watchers, .. } = settings;
     // The lanes bound the threads. The pool's own bound must not make one lane wait for another.
-    let lanes = [reads, reads, writes, slow_calls, transfers, watchers].map(|it| it.get());
+    let limiters = [reads, reads, writes, slow_calls, transfers, watchers].map(|it| it.get());
     Builder::new_multi_thread()
         .worker_threads(NETWORK_THREADS)
-        .max_blocking_threads(lanes.into_iter().fold(16, usize::saturating_add).min(1 << 20))
+        .max_blocking_threads(limiters.into_iter().fold(16, usize::saturating_add).min(1 << 20))
         .thread_name("remanent-serve")
         .enable_all()
         .build()

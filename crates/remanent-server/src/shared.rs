@@ -8,8 +8,8 @@ use remanent_api::Api;
 use tokio::sync::watch;
 
 use crate::Settings;
-use crate::http::Guard;
-use crate::load::{Budget, Lanes};
+use crate::http::AuthPolicy;
+use crate::load::{Budget, Limiters};
 use crate::observe::Metrics;
 use crate::proxy::Upstream;
 
@@ -17,8 +17,8 @@ pub(crate) struct Shared {
     /// With every right. A request has its [`Caller`](crate::http::Caller)'s instead.
     pub root: Api,
     pub settings: Settings,
-    pub guard: Guard,
-    pub lanes: Arc<Lanes>,
+    pub auth: AuthPolicy,
+    pub limiters: Arc<Limiters>,
     pub budget: Budget,
     pub metrics: Metrics,
     pub upstream: Upstream,
@@ -29,22 +29,22 @@ impl Shared {
     pub fn new(
         memory: Memory,
         settings: Settings,
-        guard: Guard,
+        auth: AuthPolicy,
         stop: watch::Sender<bool>,
     ) -> Self {
         Self {
             root: Api::new(memory),
-            lanes: Arc::new(Lanes::new(&settings)),
+            limiters: Arc::new(Limiters::new(&settings)),
             budget: Budget::new(settings.body_bytes.get()),
             metrics: Metrics::default(),
             upstream: Upstream::default(),
             settings,
-            guard,
+            auth,
             stop,
         }
     }
 
-    pub fn patience(&self) -> Duration {
+    pub fn io_timeout(&self) -> Duration {
         Duration::from_secs(self.settings.patience_seconds.get().min(1 << 30) as u64)
     }
 

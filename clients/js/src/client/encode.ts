@@ -3,7 +3,7 @@
 import { invalid, messageOf } from "./error.js";
 
 /** In these U+FFFD stands in for one. Elsewhere it is refused, since two ids would become one. */
-const PROSE = /^(text|parts|content|expected|title|query|input|metadata|data)$/;
+const TEXT_FIELDS = /^(text|parts|content|expected|title|query|input|metadata|data)$/;
 /** `JSON.stringify` writes only lone surrogates as escapes. A backslash in the text is doubled. */
 const ESCAPES = /\\\\|\\ud[89a-f]../g;
 
@@ -44,6 +44,6 @@ function refuseSurrogates(value: unknown, field: string): void {
   }
   if (typeof value !== "object" || value === null) return;
   for (const [key, inner] of Object.entries(value)) {
-    if (!PROSE.test(key)) refuseSurrogates(inner, Array.isArray(value) ? field : key);
+    if (!TEXT_FIELDS.test(key)) refuseSurrogates(inner, Array.isArray(value) ? field : key);
   }
 }

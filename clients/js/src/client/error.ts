@@ -53,7 +53,7 @@ export function brokenConnection(cause: unknown): RemanentError {
 }
 
 /** Whether trying later may help. */
-export function isPassing(error: unknown): boolean {
+export function isTransient(error: unknown): boolean {
   if (hasCode(error, "bad_reply")) return [429, 502, 503, 504].includes(error.status ?? 0);
   return (["busy", "unavailable", "connection"] as const).some((code) => hasCode(error, code));
 }

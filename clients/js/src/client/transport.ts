@@ -4,14 +4,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { privateEngine } from "../engine/shared.js";
 import { toJson, toQuery } from "./encode.js";
 import { type Endpoint, serverAt } from "./endpoint.js";
-import { changedNothing, invalid, isPassing } from "./error.js";
+import { changedNothing, invalid, isTransient } from "./error.js";
 import { errorOf, exchange, type Request } from "./http.js";
 import type { CallOptions, RemanentOptions } from "./options.js";
 import type { Route } from "./route.js";
-import { pauseAfter, Pending, within } from "./waiting.js";
+import { backoffDelay, Pending, withTimeout } from "./waiting.js";
 
 /** How long the server lets a write with `wait` take, unless it is told. */
-const USUAL_WAIT_SECONDS = 30;
+const DEFAULT_WAIT_SECONDS = 30;
 
 export interface Call<T> extends CallOptions {
   route: Route;
@@ -45,7 +45,7 @@ export class Transport {
     const request = requestFor(call);
     const timeout = call.timeout ?? this.#timeoutFor(call);
     return this.#pending.add(
-      within(timeout, call.signal, (signal) => this.#persist(call, request, signal)),
+      withTimeout(timeout, call.signal, (signal) => this.#sendWithRetries(call, request, signal)),
     );
   }
 
@@ -57,12 +57,16 @@ export class Transport {
   #timeoutFor({ route, input, upload }: Call<unknown>): number {
     if (route.endless || upload) return Infinity;
     const { wait, wait_seconds } = input as { wait?: boolean; wait_seconds?: number };
-    return this.#timeout + (wait ? Math.max(wait_seconds ?? USUAL_WAIT_SECONDS, 0) * 1000 : 0);
+    return this.#timeout + (wait ? Math.max(wait_seconds ?? DEFAULT_WAIT_SECONDS, 0) * 1000 : 0);
   }
 
-  async #persist<T>({ route, read }: Call<T>, request: Request, signal: AbortSignal): Promise<T> {
+  async #sendWithRetries<T>(
+    { route, read }: Call<T>,
+    request: Request,
+    signal: AbortSignal,
+  ): Promise<T> {
     const isRepeatable = !route.writes || route.keyed;
-    const isSpent = request.body !== undefined && !(request.body instanceof Uint8Array);
+    const isStreamed = request.body !== undefined && !(request.body instanceof Uint8Array);
     for (let failures = 0; ; failures++) {
       let response;
       try {
@@ -70,11 +74,11 @@ export class Transport {
         if (response.statusCode !== 200) throw await errorOf(response);
         return await read(response);
       } catch (error) {
-        const isSafe = changedNothing(error) || (isRepeatable && isPassing(error));
-        if (!isSafe || isSpent || !(failures < this.#retries)) throw error;
+        const isSafe = changedNothing(error) || (isRepeatable && isTransient(error));
+        if (!isSafe || isStreamed || !(failures < this.#retries)) throw error;
       }
       const asked = Number(response?.headers["retry-after"]) * 1000 || 0;
-      await sleep(pauseAfter(failures, asked), undefined, { signal });
+      await sleep(backoffDelay(failures, asked), undefined, { signal });
     }
   }
 }

@@ -1,12 +1,12 @@
 import { invalid, RemanentError } from "./error.js";
 
 /** A timer that is any longer fires at once. */
-const LONGEST_TIMER = 2 ** 31 - 1;
-const FIRST_PAUSE = 200;
-const LONGEST_PAUSE = 5000;
+const MAX_TIMER = 2 ** 31 - 1;
+const FIRST_DELAY = 200;
+const MAX_DELAY = 5000;
 
 /** Runs `work` until it ends, the time is up or `signal` fires. */
-export async function within<T>(
+export async function withTimeout<T>(
   timeout: number,
   signal: AbortSignal | undefined,
   work: (signal: AbortSignal) => Promise<T>,
@@ -17,10 +17,7 @@ export async function within<T>(
   const expire = () =>
     own.abort(new RemanentError("timeout", `Remanent did not answer within ${timeout} ms`));
   // Even with no limit there is a timer, which keeps Node running while an engine starts.
-  const timer = setTimeout(
-    timeout > LONGEST_TIMER ? () => {} : expire,
-    Math.min(timeout, LONGEST_TIMER),
-  );
+  const timer = setTimeout(timeout > MAX_TIMER ? () => {} : expire, Math.min(timeout, MAX_TIMER));
   const stopListening = onAbort(signal, () => own.abort(signal?.reason));
   try {
     const ended = new Promise<never>((_, reject) => {
@@ -41,9 +38,9 @@ export function onAbort(signal: AbortSignal | undefined, act: () => void): () =>
 }
 
 /** Milliseconds before the next try. They vary, so that clients do not come back together. */
-export function pauseAfter(failures: number, atLeast = 0): number {
-  const pause = Math.max(Math.min(FIRST_PAUSE * 2 ** failures, LONGEST_PAUSE), atLeast);
-  return Math.min(pause * (1 + Math.random() / 2), LONGEST_TIMER);
+export function backoffDelay(failures: number, atLeast = 0): number {
+  const pause = Math.max(Math.min(FIRST_DELAY * 2 ** failures, MAX_DELAY), atLeast);
+  return Math.min(pause * (1 + Math.random() / 2), MAX_TIMER);
 }
 
 /** Work that has begun, for `close` to wait for. */

@@ -3,12 +3,12 @@
 import type { IncomingMessage } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { FileEvent } from "../generated/types.js";
-import { brokenConnection, hasCode, isPassing, reportedError } from "./error.js";
+import { brokenConnection, hasCode, isTransient, reportedError } from "./error.js";
 import { chunksOf } from "./http.js";
-import { onAbort, pauseAfter } from "./waiting.js";
+import { onAbort, backoffDelay } from "./waiting.js";
 
 /** The server speaks every 15 seconds, so this much silence is a dead connection. */
-const LONGEST_SILENCE = 45_000;
+const IDLE_TIMEOUT = 45_000;
 
 /** Every change since it was opened. After a break, some may be reported twice. */
 export interface FileWatch extends AsyncIterable<FileEvent> {
@@ -47,10 +47,10 @@ export async function openWatch(
         }
         throw brokenConnection("the watch was ended");
       } catch (error) {
-        const goesOn = isReady && (isPassing(error) || hasCode(error, "timeout"));
-        if (!goesOn && !ending.signal.aborted) throw error;
+        const shouldReconnect = isReady && (isTransient(error) || hasCode(error, "timeout"));
+        if (!shouldReconnect && !ending.signal.aborted) throw error;
       }
-      await sleep(pauseAfter(failures++), undefined, { signal: ending.signal }).catch(() => {});
+      await sleep(backoffDelay(failures++), undefined, { signal: ending.signal }).catch(() => {});
     }
     signal?.throwIfAborted();
   }
@@ -77,7 +77,7 @@ export async function openWatch(
 
 async function* eventsOf(response: IncomingMessage, ending: AbortSignal): AsyncGenerator<Fields> {
   const stopListening = onAbort(ending, () => response.destroy());
-  response.setTimeout(LONGEST_SILENCE, () => response.destroy());
+  response.setTimeout(IDLE_TIMEOUT, () => response.destroy());
   const decoder = new TextDecoder();
   let unread = "";
   try {

@@ -7,7 +7,7 @@ import { messageOf, RemanentError, reportedError } from "../client/error.js";
 import { explainMissing, findBinary } from "./binary.js";
 
 /** Longer than the server gives the requests that it has in hand. */
-const LONGEST_SHUTDOWN = 40_000;
+const SHUTDOWN_TIMEOUT = 40_000;
 const KEPT_OUTPUT = 2000;
 
 export interface EngineSettings {
@@ -46,9 +46,9 @@ export class Child {
   async stop(): Promise<void> {
     this.#process.stdin.end();
     // One that is still opening its store is not yet watching its input, and has no write to lose.
-    const patience = this.#isListening ? LONGEST_SHUTDOWN : 0;
+    const gracePeriod = this.#isListening ? SHUTDOWN_TIMEOUT : 0;
     // The timer also keeps Node running until then.
-    const timer = setTimeout(() => this.#process.kill("SIGKILL"), patience);
+    const timer = setTimeout(() => this.#process.kill("SIGKILL"), gracePeriod);
     this.#process.ref();
     await this.#ended;
     clearTimeout(timer);

@@ -13,7 +13,7 @@ export function storeFor(
   connection: string | RedisConnection,
   keyPrefix: string | undefined,
 ): { store: string; tenant?: string } {
-  const store = typeof connection === "string" ? located(connection) : redisUrl(connection);
+  const store = typeof connection === "string" ? resolveLocation(connection) : redisUrl(connection);
   if (!keyPrefix) return { store };
   if (!/^(redis|valkey)s?(\+cluster)?:\/\//i.test(store)) return { store, tenant: keyPrefix };
 
@@ -26,7 +26,7 @@ export function storeFor(
 }
 
 /** A path is fixed now, or a change of folder would move the data at the next start. */
-function located(connection: string): string {
+function resolveLocation(connection: string): string {
   if (/^https?:\/\//i.test(connection)) throw invalid("a server's address goes in `url`");
   if (/^file:\/\//i.test(connection)) return fileURLToPath(connection);
   if (/^[a-z][a-z0-9+.-]+:\/\//i.test(connection.trim())) return connection.trim();

@@ -8,7 +8,7 @@ export const PAGE_SIZE = 1000;
 export const WRITE_SIZE = 10_000;
 
 /** Whether it was refused, with nothing changed, for having too many items. */
-export function isTooMuch(error: unknown): boolean {
+export function isOverLimit(error: unknown): boolean {
   if (!hasCode(error, "invalid_input")) return hasCode(error, "too_large");
   return /\((messages_per_request|page_size)\)/.test(error.message);
 }
@@ -25,7 +25,7 @@ export async function inBatches<T>(
       await send(batch);
       start += batch.length;
     } catch (error) {
-      if (batch.length === 1 || !isTooMuch(error)) throw error;
+      if (batch.length === 1 || !isOverLimit(error)) throw error;
       most = Math.ceil(batch.length / 2);
     }
   }
@@ -44,7 +44,7 @@ export async function collect<T extends Page & { items: { id: string }[] }>(
       }
       return [...found.values()];
     } catch (error) {
-      if (limit === 1 || !isTooMuch(error)) throw error;
+      if (limit === 1 || !isOverLimit(error)) throw error;
     }
   }
 }

@@ -8,7 +8,7 @@ import type { RemanentOptions } from "../client/options.js";
 import { Session } from "./session.js";
 
 /** In characters. A longer query is slow, and past `query_bytes` it is refused. */
-const LONGEST_QUERY = 4000;
+const MAX_QUERY_LENGTH = 4000;
 
 export interface RemanentRetrieverOptions extends RemanentOptions {
   /** How many hits at most. Default: 10. */
@@ -69,6 +69,6 @@ function questionIn(input: string | BaseMessage[]): string {
 
 /** What is asked about a long pasted text stands before it or after it. */
 function shortened(query: string): string {
-  const half = LONGEST_QUERY / 2;
-  return query.length > LONGEST_QUERY ? `${query.slice(0, half)}\n${query.slice(-half)}` : query;
+  const half = MAX_QUERY_LENGTH / 2;
+  return query.length > MAX_QUERY_LENGTH ? `${query.slice(0, half)}\n${query.slice(-half)}` : query;
 }

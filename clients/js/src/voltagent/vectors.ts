@@ -34,7 +34,7 @@ export class RemanentVectors implements VectorAdapter {
   storeBatch(items: VectorItem[]): Promise<void> {
     return this.#session.run(() =>
       inBatches(items.map(toItem), WRITE_SIZE, (items) =>
-        this.#session.client.upsertVectors({ ...this.#place, items }).catch(inCoresWords),
+        this.#session.client.upsertVectors({ ...this.#place, items }).catch(toVectorError),
       ),
     );
   }
@@ -50,7 +50,7 @@ export class RemanentVectors implements VectorAdapter {
       const asked = lacking.length > 0 ? PAGE_SIZE : Math.min(wanted, PAGE_SIZE);
       const search = async (limit: number) => {
         const query = { ...this.#place, vector: Array.from(vector), limit, threshold, filter };
-        return (await this.#session.client.searchVectors(query).catch(inCoresWords)).items;
+        return (await this.#session.client.searchVectors(query).catch(toVectorError)).items;
       };
       let hits = await search(asked);
       // There are more than a page holds. A server that does not allow so many says so.
@@ -100,7 +100,7 @@ function fromItem(item: api.VectorItem): VectorItem {
 }
 
 /** For `catch`: a wrong dimension, as the official adapters word it. */
-function inCoresWords(error: unknown): never {
+function toVectorError(error: unknown): never {
   const sizes =
     hasCode(error, "invalid_input") && /mismatch: expected (\d+, got \d+)/.exec(error.message);
   if (!sizes) throw error;

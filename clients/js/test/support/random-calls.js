@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ConversationNotFoundError } from "@voltagent/core";
 import { LibSQLMemoryAdapter } from "@voltagent/libsql";
-import { dice, range, workflowState } from "./records.js";
+import { seededRandom, range, workflowState } from "./records.js";
 
 const USERS = ["ana", "ben", "a:b"];
 const CONVERSATIONS = ["c1", "c2", "c/3", "四"];
@@ -13,7 +13,7 @@ const TEXTS = ["Hello", " padded ", "o'hara\"} | *", "海 😀\n"];
 const VALUES = [7, 0.1, true, null, "text", [1, [2]], { nested: { deep: "x" } }];
 
 /** Only where libSQL's behaviour is not the one that we chose. */
-export class Judge extends LibSQLMemoryAdapter {
+export class ReferenceAdapter extends LibSQLMemoryAdapter {
   /** Its batches have no order. */
   async addMessages(messages, userId, id) {
     await super.addMessages([], userId, id);
@@ -40,8 +40,8 @@ export class Judge extends LibSQLMemoryAdapter {
 }
 
 /** For each method, a maker of its arguments. `marks` are moments between earlier calls. */
-export function argumentMakers(seed, marks, judge) {
-  const { below, pick, some, partOf } = dice(seed);
+export function argumentMakers(seed, marks, reference) {
+  const { below, pick, some, partOf } = seededRandom(seed);
   let serial = 0;
   const [user, place, run] = [() => pick(USERS), () => pick(CONVERSATIONS), () => `w${below(5)}`];
   const data = () => partOf({ a: pick(VALUES), b: pick(VALUES.slice(0, 2)) });
@@ -133,7 +133,7 @@ export function argumentMakers(seed, marks, judge) {
     deleteConversation: () => [place()],
     // libSQL takes steps only for conversations that exist.
     saveConversationSteps: async () => {
-      const places = some(await judge.queryConversations({}));
+      const places = some(await reference.queryConversations({}));
       return [places.flatMap(({ id }) => range(4).map(() => step(user(), id, below(5))))];
     },
     getConversationSteps: () => [

@@ -23,7 +23,7 @@ export async function all(items) {
 }
 
 /** A seeded source of choices. */
-export function dice(seed) {
+export function seededRandom(seed) {
   const below = (count) => {
     seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0;
     return Math.floor((seed / 2 ** 32) * count);

@@ -88,7 +88,7 @@ for _kind in (RemanentError, *RemanentError.__subclasses__()):
 
 
 @contextmanager
-def translated() -> Iterator[None]:
+def translate_errors() -> Iterator[None]:
     """Turns the native half's failures into these."""
     try:
         yield

@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, Generic, Protocol, TypeVar
 
-from ._errors import InvalidInputError, RemanentError, StoreError, translated
+from ._errors import InvalidInputError, RemanentError, StoreError, translate_errors
 
 _CLOSE_SECONDS = 5.0
 _EXIT_SECONDS = 1.0
@@ -49,7 +49,7 @@ class Handle(Generic[N]):
 
     @contextmanager
     def use(self) -> Iterator[N]:
-        with translated():
+        with translate_errors():
             with self._changed:
                 self._changed.wait_for(lambda: not self._is_paused)
                 native = self._opened()

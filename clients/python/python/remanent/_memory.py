@@ -9,7 +9,7 @@ from ._client import Client
 from ._json import given
 from ._operations import Operations
 from ._settings import Location
-from ._threads import awaited, interruptibly
+from ._threads import interruptibly, run_async
 from ._watcher import AsyncWatcher, Feed, Watcher
 from .types import Imported, Role
 
@@ -91,7 +91,7 @@ class AsyncMemory(_Opened, AsyncOperations):
     """A `Memory` whose methods are coroutines. A call that is cancelled may still take effect."""
 
     async def _call(self, operation: str, fields: Mapping[str, Any]) -> Any:
-        return await awaited(self._client.prepare(operation, fields))
+        return await run_async(self._client.prepare(operation, fields))
 
     async def add(
         self,
@@ -116,23 +116,23 @@ class AsyncMemory(_Opened, AsyncOperations):
     ) -> Imported:
         """Imports a file of message lines, a ChatGPT or Claude export, or one of ours."""
         call = self._client.prepare("import_memory", given(user=user, each=each), path)
-        imported: Imported = await awaited(call)
+        imported: Imported = await run_async(call)
         return imported
 
     async def export_memory(self, path: Location, *, user: str | None = None) -> None:
         """Writes one user's memory or everyone's to a file, as JSON lines."""
-        await awaited(self._client.prepare("export_memory", given(user=user), path))
+        await run_async(self._client.prepare("export_memory", given(user=user), path))
 
     async def watch_files(
         self, path: str = "/", *, space: str | None = None, cursor: str | None = None
     ) -> AsyncWatcher:
         """Follows every change at a path and beneath it, from now or from a watcher's cursor."""
         fields = {"path": path, "space": space, "cursor": cursor}
-        return AsyncWatcher(await awaited(lambda: Feed(self._client, fields)))
+        return AsyncWatcher(await run_async(lambda: Feed(self._client, fields)))
 
     async def close(self) -> None:
         """Stops the background work, which resumes when the store is next opened."""
-        await awaited(self._client.handle.close)
+        await run_async(self._client.handle.close)
 
     async def __aenter__(self) -> "AsyncMemory":
         return self

@@ -13,7 +13,14 @@ Location = str | os.PathLike[str]
 
 _FROM_ENVIRONMENT = ("tenant", "cache", "model", "reranker")
 # Every other setting is the configuration's.
-OWN = (*_FROM_ENVIRONMENT, "threads", "index_bytes", "limits", "background", "utc_offset")
+STORE_SETTINGS = (
+    *_FROM_ENVIRONMENT,
+    "threads",
+    "index_bytes",
+    "limits",
+    "background",
+    "utc_offset",
+)
 
 
 def locate(store: Location | None) -> str:
@@ -43,14 +50,14 @@ def in_process(store: str, given: Mapping[str, Any]) -> dict[str, Any]:
     settings: dict[str, Any] = {"store": store, "utc_offset": time.localtime().tm_gmtoff // 60 * 60}
     for name in _FROM_ENVIRONMENT:
         settings[name] = os.environ.get(f"REMANENT_{name.upper()}") or None
-    settings.update((name, given[name]) for name in OWN if given.get(name) is not None)
+    settings.update((name, given[name]) for name in STORE_SETTINGS if given.get(name) is not None)
     if settings["cache"] == "none":
         settings["cache"] = None
     return settings
 
 
 def config(given: Mapping[str, Any]) -> dict[str, Any]:
-    settings = {key: given[key] for key in given if key not in OWN}
+    settings = {key: given[key] for key in given if key not in STORE_SETTINGS}
     search = settings.pop("search", None) or os.environ.get("REMANENT_SEARCH")
     if search and search != "none":
         settings["search"] = search

@@ -19,8 +19,8 @@ _IDLE_SECONDS = 10
 class Pool:
     """Starts a thread whenever all are busy, up to `most`."""
 
-    def __init__(self, most: float) -> None:
-        self._most = most
+    def __init__(self, max_threads: float) -> None:
+        self._max_threads = max_threads
         self._reset()
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self._reset)
@@ -34,7 +34,11 @@ class Pool:
     def start(self, work: Callable[[], T]) -> "Future[T]":
         future: Future[T] = Future()
         with self._lock:
-            if self._threads > self._unfinished or self._threads >= self._most or self._grow():
+            if (
+                self._threads > self._unfinished
+                or self._threads >= self._max_threads
+                or self._grow()
+            ):
                 self._unfinished += 1
                 self._jobs.put((future, work))
                 return future
@@ -73,8 +77,8 @@ def _run(future: "Future[T]", work: Callable[[], T]) -> None:
 
 
 # For work that others wait on, or that itself waits long, which must never queue.
-unlimited = Pool(most=float("inf"))
-_for_coroutines = Pool(most=32)
+unlimited = Pool(max_threads=float("inf"))
+_for_coroutines = Pool(max_threads=32)
 
 
 def interruptibly(work: Callable[[], T]) -> T:
@@ -84,6 +88,6 @@ def interruptibly(work: Callable[[], T]) -> T:
     return unlimited.start(work).result()
 
 
-async def awaited(work: Callable[[], T], pool: Pool = _for_coroutines) -> T:
+async def run_async(work: Callable[[], T], pool: Pool = _for_coroutines) -> T:
     """Once cancelled, work that has not begun never does, and work that has goes on."""
     return await asyncio.wrap_future(pool.start(work))

@@ -10,7 +10,7 @@ from typing import Any
 
 from . import _threads
 from ._client import Client
-from ._errors import RemanentError, UnavailableError, translated
+from ._errors import RemanentError, UnavailableError, translate_errors
 from ._json import encode, given
 from ._native import Watch
 from .types import FileEvent
@@ -61,7 +61,7 @@ class Feed:
             with self._client.handle.use() as connection:
                 self._watch = connection.watch(encode(self._fields))
                 self._client.handle.dependants.add(self._watch)
-        with translated():
+        with translate_errors():
             reply = json.loads(self._watch.wait(seconds))
         self.events.extend(reply["events"])
         self._fields.update(given(cursor=reply["cursor"]))
@@ -134,7 +134,7 @@ class AsyncWatcher(_Base):
                 yield self._feed.events.popleft()
 
     async def _collect(self, seconds: float) -> None:
-        await _threads.awaited(lambda: self._feed.collect(seconds), _threads.unlimited)
+        await _threads.run_async(lambda: self._feed.collect(seconds), _threads.unlimited)
 
     async def close(self) -> None:
         self._feed.close()

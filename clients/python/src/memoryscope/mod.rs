@@ -1,7 +1,7 @@
 //! A memory that is set up by MemoryScope's configuration, with workers and models in Python.
 
+mod component;
 mod document;
-mod own;
 mod requests;
 mod run;
 
@@ -16,8 +16,8 @@ use remanent_api::Result;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use self::own::Own;
-use self::requests::Asker;
+use self::component::PythonComponent;
+use self::requests::Requester;
 pub use self::requests::{Request, Requests};
 use crate::held::Held;
 use crate::json::{detached, encode, parse, unknown};
@@ -34,16 +34,16 @@ struct Setup {
     has_monitor: bool,
 }
 
-struct Opened {
+struct OpenService {
     /// By the operation's name, or under `None` for all of them.
     schedules: Mutex<HashMap<Option<String>, Schedule>>,
     memory: Memory,
-    python: Asker,
+    python: Requester,
     description: Value,
 }
 
 #[pyclass(frozen, module = "remanent._native")]
-pub struct Service(Held<Opened>);
+pub struct Service(Held<OpenService>);
 
 #[pymethods]
 impl Service {
@@ -80,30 +80,32 @@ pub fn read_document(py: Python<'_>, path: PathBuf) -> PyResult<String> {
     detached(py, || encode(&internal::read_document(&path)?))
 }
 
-fn open(settings: &Settings, setup: Setup, python: Asker) -> Result<Opened> {
+fn open(settings: &Settings, setup: Setup, python: Requester) -> Result<OpenService> {
     let (mut config, mut notices) = internal::from_memoryscope(setup.document, &setup.folder)?;
     notices.extend(config.apply_memoryscope_arguments(&setup.arguments)?);
     // The background operations wait for `start_backend_service`.
     config.facts = false;
     let document = document::of(&config);
 
-    let own = |name: &String| Own { name: name.clone(), python: python.clone() };
+    let component = |name: &String| PythonComponent { name: name.clone(), python: python.clone() };
     let mut options = Options::new();
-    options = setup.workers.iter().fold(options, |options, it| options.worker(it, own(it)));
-    options =
-        setup.models.iter().fold(options, |options, it| internal::with_model(options, it, own(it)));
+    options = setup.workers.iter().fold(options, |options, it| options.worker(it, component(it)));
+    options = setup
+        .models
+        .iter()
+        .fold(options, |options, it| internal::with_model(options, it, component(it)));
     if setup.has_monitor {
         let python = python.clone();
-        options = options.on_cost(move |cost| _ = python.tell("cost", "", cost));
+        options = options.on_cost(move |cost| _ = python.request("cost", "", cost));
     }
     let memory = settings.open(options, config)?.tenant(settings.tenant())?;
     let operations: Map<_, _> =
         memory.operations().map(|(name, text)| (name.into(), text.into())).collect();
     let description = json!({ "document": document, "operations": operations, "notices": notices });
-    Ok(Opened { schedules: Mutex::default(), memory, python, description })
+    Ok(OpenService { schedules: Mutex::default(), memory, python, description })
 }
 
-impl Opened {
+impl OpenService {
     fn start(&self, name: Option<String>) -> Result<()> {
         let schedule = Schedule::start(&self.memory, name.as_deref())?;
         let mut schedules = self.schedules.lock();
@@ -146,7 +148,7 @@ struct Turn {
 }
 
 /// The calls that a worker can make too.
-fn call(memory: &Memory, python: &Asker, name: &str, input: &str) -> Result<String> {
+fn call(memory: &Memory, python: &Requester, name: &str, input: &str) -> Result<String> {
     match name {
         "add" => encode(&memory.add(parse::<Vec<NewMessage>>(input)?)?),
         "costs" => encode(&memory.costs()),
@@ -173,7 +175,7 @@ fn call(memory: &Memory, python: &Asker, name: &str, input: &str) -> Result<Stri
             chat.remember_response = turn.remember_response;
             encode(&match turn.stream {
                 Some(stream) => memory.stream_chat_with_memory(&chat, |delta| {
-                    _ = python.tell("delta", &stream, &delta)
+                    _ = python.request("delta", &stream, &delta)
                 }),
                 None => memory.chat_with_memory(&chat),
             }?)

@@ -18,49 +18,55 @@ pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 pub struct Context(OnceLock<Py<PyDict>>);
 
 /// What Python says while it has a request.
-enum Word {
-    Ask { name: String, input: String, reply: Sender<Result<String>> },
+enum PythonMessage {
+    Call { name: String, input: String, reply: Sender<Result<String>> },
     Done(String),
     Failed(String),
 }
 
-pub fn channel() -> (Asker, Requests) {
+pub fn channel() -> (Requester, Requests) {
     let (sender, receiver) = mpsc::channel();
-    (Asker(sender), Requests(Mutex::new(receiver)))
+    (Requester(sender), Requests(Mutex::new(receiver)))
 }
 
 #[derive(Clone)]
-pub struct Asker(Sender<Request>);
+pub struct Requester(Sender<Request>);
 
-impl Asker {
+impl Requester {
     /// Returns Python's answer. Until then, `serve` answers what Python asks in turn.
-    pub fn ask(
+    pub fn request_with(
         &self,
         (kind, name): (&'static str, &str),
         input: &impl Serialize,
         context: Arc<Context>,
         mut serve: impl FnMut(&str, &str) -> Result<String>,
     ) -> Result<String, Failure> {
-        let (line, words) = mpsc::channel();
+        let (sender, messages) = mpsc::channel();
         // If nobody is there, the request is dropped, and its line with it.
-        _ = self.0.send(Request { kind, name: name.into(), input: encode(input)?, context, line });
+        _ = self.0.send(Request {
+            kind,
+            name: name.into(),
+            input: encode(input)?,
+            context,
+            sender,
+        });
         loop {
-            match words.recv().map_err(|_| "Python did not answer")? {
-                Word::Ask { name, input, reply } => _ = reply.send(serve(&name, &input)),
-                Word::Done(answer) => return Ok(answer),
-                Word::Failed(cause) => return Err(cause.into()),
+            match messages.recv().map_err(|_| "Python did not answer")? {
+                PythonMessage::Call { name, input, reply } => _ = reply.send(serve(&name, &input)),
+                PythonMessage::Done(answer) => return Ok(answer),
+                PythonMessage::Failed(cause) => return Err(cause.into()),
             }
         }
     }
 
     /// The same for a request that allows no questions.
-    pub fn tell(
+    pub fn request(
         &self,
         kind: &'static str,
         name: &str,
         input: &impl Serialize,
     ) -> Result<String, Failure> {
-        self.ask((kind, name), input, Arc::default(), |name, _| Err(unknown(name)))
+        self.request_with((kind, name), input, Arc::default(), |name, _| Err(unknown(name)))
     }
 }
 
@@ -84,7 +90,7 @@ pub struct Request {
     #[pyo3(get)]
     input: String,
     context: Arc<Context>,
-    line: Sender<Word>,
+    sender: Sender<PythonMessage>,
 }
 
 #[pymethods]
@@ -100,16 +106,16 @@ impl Request {
     fn call(&self, py: Python<'_>, name: String, input: String) -> PyResult<String> {
         detached(py, || {
             let (reply, replies) = mpsc::channel();
-            _ = self.line.send(Word::Ask { name, input, reply });
+            _ = self.sender.send(PythonMessage::Call { name, input, reply });
             replies.recv().map_err(|_| Error::new(Code::InvalidInput, "the run has ended"))?
         })
     }
 
     fn finish(&self, answer: String) {
-        _ = self.line.send(Word::Done(answer));
+        _ = self.sender.send(PythonMessage::Done(answer));
     }
 
     fn fail(&self, cause: String) {
-        _ = self.line.send(Word::Failed(cause));
+        _ = self.sender.send(PythonMessage::Failed(cause));
     }
 }

@@ -6,7 +6,7 @@ use remanent_api::{Error, Result};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::requests::Asker;
+use super::requests::Requester;
 use crate::json::{encode, parse};
 
 /// The set that new facts go to.
@@ -30,14 +30,14 @@ struct Edited {
 }
 
 #[derive(Deserialize)]
-struct Question {
+struct GenerateRequest {
     step: String,
     llm: Option<String>,
     messages: Vec<(Role, String)>,
     params: Map<String, Value>,
 }
 
-pub fn call(run: &Run<'_>, python: &Asker, name: &str, input: &str) -> Result<String> {
+pub fn call(run: &Run<'_>, python: &Requester, name: &str, input: &str) -> Result<String> {
     match name {
         "get" => return encode(&run.get(&parse::<String>(input)?)),
         "messages" => return encode(&run.messages()),
@@ -52,7 +52,7 @@ pub fn call(run: &Run<'_>, python: &Asker, name: &str, input: &str) -> Result<St
             return encode(&all);
         }
         "generate" => {
-            let Question { step, llm, messages, params } = parse(input)?;
+            let GenerateRequest { step, llm, messages, params } = parse(input)?;
             let turns = messages.into_iter().map(|(role, text)| Turn { role: role.as_str(), text });
             let turns: Vec<_> = turns.collect();
             return encode(&generate(run, &step, llm.as_deref(), &turns, params)?);

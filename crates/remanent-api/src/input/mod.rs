@@ -1,7 +1,7 @@
 //! Reads an operation's input, from JSON or from a query string.
 
+mod measured;
 mod query;
-mod shape;
 
 use std::cell::OnceCell;
 
@@ -11,11 +11,11 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
+pub use self::measured::Measured;
 pub(crate) use self::query::Parameters;
-pub use self::shape::Measured;
 use crate::{Error, Result};
 
-const LONGEST_CAUSE: usize = 600;
+const MAX_ERROR_BYTES: usize = 600;
 
 /// An operation's input, as it arrived.
 #[derive(Clone, Copy)]
@@ -74,19 +74,19 @@ fn from_json<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
 
 /// The parser's message, led by the field, and without any text that it quotes.
 fn explain(path: &str, fault: &serde_json::Error) -> Error {
-    let told = fault.to_string();
+    let message = fault.to_string();
     if !fault.is_data() {
-        return Error::invalid(format!("the body is not valid JSON: {told}"));
+        return Error::invalid(format!("the body is not valid JSON: {message}"));
     }
     let place = format!(" at line {} column {}", fault.line(), fault.column());
-    let told = told.strip_suffix(&place).unwrap_or(&told);
-    let cause = match (told.split_once("string \""), told.rsplit_once("\", expected")) {
+    let message = message.strip_suffix(&place).unwrap_or(&message);
+    let cause = match (message.split_once("string \""), message.rsplit_once("\", expected")) {
         (Some((start, _)), Some((_, expected))) => format!("{start}a string, expected{expected}"),
-        _ => told.into(),
+        _ => message.into(),
     };
     let mut text = if path == "." { cause } else { format!("`{path}`: {cause}") };
-    if text.len() > LONGEST_CAUSE {
-        text.truncate(text.floor_char_boundary(LONGEST_CAUSE));
+    if text.len() > MAX_ERROR_BYTES {
+        text.truncate(text.floor_char_boundary(MAX_ERROR_BYTES));
         text.push('…');
     }
     Error::invalid(text)

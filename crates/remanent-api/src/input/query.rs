@@ -8,10 +8,10 @@ use serde_json::{Map, Value};
 use crate::{Error, Result};
 
 /// How each of an operation's parameters is written.
-pub(crate) struct Parameters(BTreeMap<String, Spelling>);
+pub(crate) struct Parameters(BTreeMap<String, ParameterType>);
 
 #[derive(Clone, Copy)]
-enum Spelling {
+enum ParameterType {
     Text,
     /// A number, `true` or `false`.
     Literal,
@@ -23,12 +23,13 @@ impl Parameters {
     pub fn of(schema: fn(&mut SchemaGenerator) -> Schema) -> Self {
         let schema = schema(&mut SchemaGenerator::default());
         let fields = schema.get("properties").and_then(Value::as_object).into_iter().flatten();
-        let spelling = |field: &Value| match field["type"].as_str().or(field["type"][0].as_str()) {
-            Some("integer" | "number" | "boolean") => Spelling::Literal,
-            Some("array") => Spelling::List,
-            _ => Spelling::Text,
-        };
-        Self(fields.map(|(name, field)| (name.clone(), spelling(field))).collect())
+        let parameter_type =
+            |field: &Value| match field["type"].as_str().or(field["type"][0].as_str()) {
+                Some("integer" | "number" | "boolean") => ParameterType::Literal,
+                Some("array") => ParameterType::List,
+                _ => ParameterType::Text,
+            };
+        Self(fields.map(|(name, field)| (name.clone(), parameter_type(field))).collect())
     }
 
     /// What is unknown or of the wrong type is kept, for the reader of JSON to name.
@@ -37,17 +38,17 @@ impl Parameters {
         for pair in query.split('&').filter(|pair| !pair.is_empty()) {
             let (name, text) = pair.split_once('=').unwrap_or((pair, ""));
             let (name, text) = (decode(name)?, decode(text)?);
-            let spelling = self.0.get(&name).copied();
-            let value = match spelling {
+            let parameter_type = self.0.get(&name).copied();
+            let value = match parameter_type {
                 // `?cursor=` with nothing after it is how a first page is often asked for.
                 _ if text.is_empty() && matches!(&*name, "cursor" | "limit" | "as_of") => continue,
-                Some(Spelling::Literal) => literal(&text).unwrap_or(Value::String(text)),
-                Some(Spelling::List) => Value::Array(vec![text.into()]),
-                Some(Spelling::Text) | None => text.into(),
+                Some(ParameterType::Literal) => literal(&text).unwrap_or(Value::String(text)),
+                Some(ParameterType::List) => Value::Array(vec![text.into()]),
+                Some(ParameterType::Text) | None => text.into(),
             };
             match (object.get_mut(&name), value) {
                 (Some(Value::Array(list)), Value::Array(more)) => list.extend(more),
-                (Some(_), _) if spelling.is_some() => {
+                (Some(_), _) if parameter_type.is_some() => {
                     return Err(Error::invalid(format!("`{name}` is given twice")));
                 }
                 (_, value) => _ = object.insert(name, value),

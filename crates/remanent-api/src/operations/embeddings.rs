@@ -18,7 +18,7 @@ pub(super) fn rows() -> Vec<Operation> {
             "Embed texts with the server's model, as OpenAI's route does",
         )
         .json(embed)
-        .reading()
+        .read_only()
         .slow(),
     ]
 }

@@ -12,7 +12,7 @@ use crate::Method::{Get, Post};
 use crate::{Api, Operation, Result};
 
 /// A page is read in parts, and ends early once it is as large as one message may be.
-const MOST_PER_READ: usize = 32;
+const MAX_PER_READ: usize = 32;
 
 pub(super) fn rows() -> Vec<Operation> {
     vec![
@@ -80,7 +80,7 @@ fn list(api: &Api, input: ListMessages) -> Result<Page<Message>> {
         // So many as would fit, if they are like those so far.
         let fitting = (most - bytes) / (bytes / items.len().max(1)).max(1);
         listing.limit =
-            fitting.min(items.len()).clamp(1, MOST_PER_READ).min(input.limit - items.len());
+            fitting.min(items.len()).clamp(1, MAX_PER_READ).min(input.limit - items.len());
         let part = api.memory.messages(&listing)?;
         let size = |it: &Message| internal::rough_size(&it.text, it.parts.as_deref(), &it.metadata);
         bytes += part.items.iter().map(size).sum::<usize>();

@@ -18,7 +18,7 @@ pub(super) fn rows() -> Vec<Operation> {
             "Find what bears on a query, with a block for a prompt",
         )
         .json(recall)
-        .reading(),
+        .read_only(),
     ]
 }
 

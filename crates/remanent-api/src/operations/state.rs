@@ -20,10 +20,11 @@ pub(super) fn rows() -> Vec<Operation> {
             "get_working_memory",
             "Read a user's or a conversation's working memory",
         )
-        .json(get_note),
-        route(Put, "/v1/working-memory", "set_working_memory", "Replace it").json(set_note),
+        .json(get_working_memory),
+        route(Put, "/v1/working-memory", "set_working_memory", "Replace it")
+            .json(set_working_memory),
         route(Delete, "/v1/working-memory", "delete_working_memory", "Remove it, if there is one")
-            .json(delete_note),
+            .json(delete_working_memory),
         route(
             Get,
             "/v1/workflow-state",
@@ -49,7 +50,7 @@ pub(super) fn rows() -> Vec<Operation> {
             "List runs, the last created first",
         )
         .json(query)
-        .reading(),
+        .read_only(),
     ]
 }
 
@@ -89,13 +90,13 @@ fn scope<'a>(user: &'a Option<String>, conversation: &'a Option<String>) -> Resu
     }
 }
 
-fn get_note(api: &Api, input: OneWorkingMemory) -> Result<WorkingMemory> {
+fn get_working_memory(api: &Api, input: OneWorkingMemory) -> Result<WorkingMemory> {
     Ok(WorkingMemory {
         content: api.memory.working_memory(scope(&input.user, &input.conversation)?)?,
     })
 }
 
-fn set_note(api: &Api, input: SetWorkingMemory) -> Result<Nothing> {
+fn set_working_memory(api: &Api, input: SetWorkingMemory) -> Result<Nothing> {
     let (scope, content) = (scope(&input.user, &input.conversation)?, Some(&*input.content));
     match &input.expected {
         Some(expected) => api.memory.set_working_memory_if(scope, content, expected.as_deref())?,
@@ -104,7 +105,7 @@ fn set_note(api: &Api, input: SetWorkingMemory) -> Result<Nothing> {
     Ok(Nothing {})
 }
 
-fn delete_note(api: &Api, input: OneWorkingMemory) -> Result<Nothing> {
+fn delete_working_memory(api: &Api, input: OneWorkingMemory) -> Result<Nothing> {
     api.memory.set_working_memory(scope(&input.user, &input.conversation)?, None)?;
     Ok(Nothing {})
 }

@@ -25,7 +25,7 @@ pub(super) fn rows() -> Vec<Operation> {
             "Find the nearest items, exactly, by cosine",
         )
         .json(search)
-        .reading(),
+        .read_only(),
         route(Get, "/v1/vector", "get_vector", "Read one item").json(get),
         route(Get, "/v1/vectors/count", "count_vectors", "Count a collection's items").json(count),
         route(Post, "/v1/vectors/delete", "delete_vectors", "Remove items by their ids")

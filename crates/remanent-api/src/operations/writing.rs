@@ -16,8 +16,8 @@ use super::route;
 use crate::Method::Post;
 use crate::{Api, Code, Error, Operation, Result};
 
-const LONGEST_WAIT_SECONDS: f64 = 300.0;
-const MOST_WAITERS: usize = 64;
+const MAX_WAIT_SECONDS: f64 = 300.0;
+const MAX_WAITERS: usize = 64;
 
 pub(super) fn rows() -> Vec<Operation> {
     vec![
@@ -42,7 +42,7 @@ struct AddMessages {
     wait: bool,
     /// The deadline, in seconds.
     #[serde(default = "default_wait")]
-    #[schemars(range(min = 0, max = LONGEST_WAIT_SECONDS))]
+    #[schemars(range(min = 0, max = MAX_WAIT_SECONDS))]
     wait_seconds: f64,
     /// Makes it safe to send the request again: messages without ids get the same ones each time.
     /// The `Idempotency-Key` header does the same.
@@ -82,12 +82,10 @@ struct Added {
 }
 
 fn add(api: &Api, mut input: AddMessages) -> Result<Added> {
-    if !(0.0..=LONGEST_WAIT_SECONDS).contains(&input.wait_seconds) {
-        return Err(Error::invalid(format!(
-            "`wait_seconds` must be from 0 to {LONGEST_WAIT_SECONDS}"
-        )));
+    if !(0.0..=MAX_WAIT_SECONDS).contains(&input.wait_seconds) {
+        return Err(Error::invalid(format!("`wait_seconds` must be from 0 to {MAX_WAIT_SECONDS}")));
     }
-    give_ids(api, input.idempotency_key, &mut input.messages)?;
+    assign_ids(api, input.idempotency_key, &mut input.messages)?;
     if !input.wait {
         return Ok(Added { ids: api.memory.add(input.messages)?, ..Added::default() });
     }
@@ -100,8 +98,8 @@ fn add(api: &Api, mut input: AddMessages) -> Result<Added> {
         let conversation = conversation.unwrap_or_else(|| DEFAULT_CONVERSATION.into());
         by_user.entry(user).or_default().push(MessageId::new(conversation, id));
     }
-    let patience = Duration::from_secs_f64(input.wait_seconds);
-    let notices = settle(api, waiter, by_user.keys().cloned().collect(), patience);
+    let timeout = Duration::from_secs_f64(input.wait_seconds);
+    let notices = settle(api, waiter, by_user.keys().cloned().collect(), timeout);
 
     let (mut facts, mut pending, mut failed) = (0, Vec::new(), Vec::new());
     for (user, messages) in by_user {
@@ -123,13 +121,13 @@ fn add(api: &Api, mut input: AddMessages) -> Result<Added> {
 }
 
 fn append(api: &Api, mut input: AppendMessages) -> Result<Added> {
-    give_ids(api, input.idempotency_key, &mut input.messages)?;
+    assign_ids(api, input.idempotency_key, &mut input.messages)?;
     Ok(Added { ids: api.memory.append(&input.conversation, input.messages)?, ..Added::default() })
 }
 
 /// An id is a digest of the key, the position and the message. So any server knows a repeat with
 /// nothing stored, and a key that is used again for other words overwrites none.
-fn give_ids(api: &Api, key: Option<String>, messages: &mut [NewMessage]) -> Result<()> {
+fn assign_ids(api: &Api, key: Option<String>, messages: &mut [NewMessage]) -> Result<()> {
     let key = key.as_deref().or(api.idempotency_key.as_deref()).filter(|key| !key.is_empty());
     let Some(key) = key.map(Sha256::digest) else { return Ok(()) };
     for (position, message) in messages.iter_mut().enumerate().filter(|(_, it)| it.id.is_none()) {
@@ -145,14 +143,14 @@ fn give_ids(api: &Api, key: Option<String>, messages: &mut [NewMessage]) -> Resu
 }
 
 /// Work that outlasts the caller's patience goes on, and keeps its place among the waiters.
-fn settle(api: &Api, waiter: Waiter, users: Vec<String>, patience: Duration) -> Vec<Notice> {
+fn settle(api: &Api, waiter: Waiter, users: Vec<String>, timeout: Duration) -> Vec<Notice> {
     let (memory, (report, done)) = (api.memory.clone(), mpsc::channel());
     let _ = thread::Builder::new().name("remanent-wait".into()).spawn(move || {
         let notices = users.iter().flat_map(|user| memory.settle(Some(user))).flatten().collect();
         drop((waiter, memory));
         let _ = report.send(notices);
     });
-    done.recv_timeout(patience).unwrap_or_default()
+    done.recv_timeout(timeout).unwrap_or_default()
 }
 
 /// Counts the threads that work for a `wait`.
@@ -164,10 +162,9 @@ struct Waiter(Waiters);
 impl Waiters {
     fn join(&self) -> Result<Waiter> {
         let waiter = Waiter(self.clone());
-        if self.0.fetch_add(1, Ordering::Relaxed) >= MOST_WAITERS {
-            let cause = format!(
-                "{MOST_WAITERS} writes are waiting already: leave out `wait`, or try again"
-            );
+        if self.0.fetch_add(1, Ordering::Relaxed) >= MAX_WAITERS {
+            let cause =
+                format!("{MAX_WAITERS} writes are waiting already: leave out `wait`, or try again");
             return Err(Error::new(Code::Busy, cause));
         }
         Ok(waiter)

@@ -78,7 +78,7 @@ impl Add {
             Some(Outcome { error: Some(_), .. }) => report["failed"] = json!([id]),
             Some(Outcome { pending: true, facts: 0, .. }) => report["pending"] = json!([id]),
             Some(Outcome { facts, .. }) => {
-                app.console.remark(&format!("It gave {}.", counted(facts, "fact")));
+                app.console.info(&format!("It gave {}.", counted(facts, "fact")));
             }
             None => {}
         }

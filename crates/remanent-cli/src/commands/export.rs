@@ -30,7 +30,7 @@ impl Export {
                 Some(user) => format!("user \"{user}\" has no messages"),
                 None => "the store has no messages".into(),
             }),
-            Err(error) if !output.reader_left() => return Err(error.into()),
+            Err(error) if !output.pipe_closed() => return Err(error.into()),
             _ => {}
         }
         Ok(ExitCode::SUCCESS)

@@ -213,7 +213,7 @@ fn watch(app: &App, files: &remanent::Files, path: &str) -> Result<()> {
                 _ => continue,
             };
             match writeln!(output, "{line}").and_then(|()| output.flush()) {
-                Err(_) if output.reader_left() => return Ok(()),
+                Err(_) if output.pipe_closed() => return Ok(()),
                 written => written.map_err(|cause| Error::io("write to standard output", cause))?,
             }
         }

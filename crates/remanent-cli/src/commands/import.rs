@@ -92,7 +92,7 @@ impl Import {
             return import_index(&memory, console, location, self.user.as_deref());
         }
         let mut report = Report::default();
-        let mut all_is_well = true;
+        let mut succeeded = true;
         for path in &self.files {
             let file = if path == STDIN { "stdin".into() } else { path.display().to_string() };
             let started = Instant::now();
@@ -106,15 +106,15 @@ impl Import {
                     }
                     imported.outcomes.iter().try_for_each(|it| console.print(&listed(it)))?;
                     console.print(&summary(&file, &imported, started.elapsed()))?;
-                    all_is_well &= imported.problems.is_empty() && imported.failed.is_empty();
+                    succeeded &= imported.problems.is_empty() && imported.failed.is_empty();
                     // An outage stops the work before most messages have had their try.
-                    all_is_well &=
+                    succeeded &=
                         imported.notices.iter().all(|it| it.kind != NoticeKind::Unfinished);
                     report.add(file, imported);
                 }
                 Err(error) => {
                     console.error(&error.to_string());
-                    all_is_well = false;
+                    succeeded = false;
                     report.error.get_or_insert_with(|| error.clone().into());
                     let error = Some(error);
                     report.inputs.push(InputReport { file, imported: None, error });
@@ -122,7 +122,7 @@ impl Import {
             }
         }
         console.result(&report, String::new)?;
-        Ok(status(all_is_well))
+        Ok(status(succeeded))
     }
 
     fn import(&self, memory: &Memory, path: &Path) -> remanent::Result<Imported> {
@@ -163,7 +163,11 @@ fn named(Outcome { user, conversation, id, .. }: &Outcome) -> String {
 fn name_failures(console: &Console, file: &str, failed: &[Outcome]) {
     for outcome in failed {
         let cause = outcome.error.as_deref().unwrap_or_default();
-        console.fault(file, None, &format!("{} is kept, but unfinished: {cause}", named(outcome)));
+        console.error_at(
+            file,
+            None,
+            &format!("{} is kept, but unfinished: {cause}", named(outcome)),
+        );
     }
 }
 

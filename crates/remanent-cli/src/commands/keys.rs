@@ -62,7 +62,7 @@ impl Keys {
                 let mut shown = json!(key);
                 shown["secret"] = secret.clone().into();
                 console.result(&shown, || secret)?;
-                console.remark(&format!(
+                console.info(&format!(
                     "{}. Keep the secret: it cannot be shown again.",
                     describe(&key)
                 ));
@@ -70,7 +70,7 @@ impl Keys {
             Action::List => {
                 let keys = internal::keys(&*app.open_existing()?).list()?;
                 if keys.is_empty() {
-                    console.remark("There are no keys, so the server answers only this machine.");
+                    console.info("There are no keys, so the server answers only this machine.");
                 }
                 let lines = || keys.iter().map(describe).collect::<Vec<_>>().join("\n");
                 console.result(&json!({ "items": keys }), lines)?;

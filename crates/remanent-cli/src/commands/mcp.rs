@@ -18,7 +18,7 @@ Examples:
   claude mcp add remanent -- remanent mcp --user ana";
 
 /// How long the exit waits for vectors and facts. What is left stays queued for the next process.
-const LAST_WORK: Duration = Duration::from_secs(10);
+const EXIT_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Give an MCP host one user's memory, over standard input and output
 ///
@@ -43,7 +43,7 @@ impl Mcp {
         serve_mcp_on_stdio(&memory, &self.user, &app.settings.server)?;
 
         let settled = in_thread(&memory, move |memory| memory.settle(Some(&self.user)));
-        match settled.recv_timeout(LAST_WORK) {
+        match settled.recv_timeout(EXIT_TIMEOUT) {
             Ok(Ok(notices)) => app.console.notices(&notices),
             _ => app.console.note("all is stored, but some vectors or facts are still to come"),
         }

@@ -75,6 +75,6 @@ impl Command {
     }
 }
 
-fn status(all_is_well: bool) -> ExitCode {
-    if all_is_well { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+fn status(succeeded: bool) -> ExitCode {
+    if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -23,7 +23,7 @@ Examples:
   remanent serve --listen 0.0.0.0:7432";
 
 /// A secret that is shorter could be guessed.
-const SHORTEST_SECRET: usize = 24;
+const MIN_SECRET_LENGTH: usize = 24;
 
 /// Serve the HTTP API, MCP, the chat proxy and the console
 ///
@@ -79,9 +79,9 @@ impl Serve {
 fn read_secret() -> Result<String> {
     let line = io::stdin().lock().lines().next().transpose();
     let line = line.map_err(|cause| Error::io("read standard input", cause))?.unwrap_or_default();
-    Some(line.trim().to_owned()).filter(|secret| secret.len() >= SHORTEST_SECRET).ok_or_else(|| {
+    Some(line.trim().to_owned()).filter(|secret| secret.len() >= MIN_SECRET_LENGTH).ok_or_else(|| {
         Error::invalid(format!(
-            "--private needs a secret of at least {SHORTEST_SECRET} characters on standard input"
+            "--private needs a secret of at least {MIN_SECRET_LENGTH} characters on standard input"
         ))
     })
 }
@@ -97,11 +97,11 @@ fn stop_with_parent(stop: impl Fn() + Send + 'static) -> Result<()> {
 
 /// The first signal begins the shutdown, and a second ends the process. A terminal's Ctrl-C reaches
 /// a private server too, whose parent may still have writes to make.
-fn stop_on_signal(stop: impl Fn() + Send + 'static, heeds_interrupt: bool) -> Result<()> {
+fn stop_on_signal(stop: impl Fn() + Send + 'static, stops_on_sigint: bool) -> Result<()> {
     let failed = |cause| Error::io("listen for signals", cause);
     let is_signalled = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
-        if signal == SIGINT && !heeds_interrupt {
+        if signal == SIGINT && !stops_on_sigint {
             flag::register(signal, Arc::default()).map_err(failed)?;
             continue;
         }

@@ -10,21 +10,21 @@ const LATIN_LEAD: u8 = 0xC2;
 pub struct JsonOut<W> {
     output: W,
     holds_lead: bool,
-    reader_left: bool,
+    pipe_closed: bool,
 }
 
 impl<W: Write> JsonOut<W> {
     pub fn new(output: W) -> Self {
-        Self { output, holds_lead: false, reader_left: false }
+        Self { output, holds_lead: false, pipe_closed: false }
     }
 
     /// Whether writing failed because the pipe was closed.
-    pub fn reader_left(&self) -> bool {
-        self.reader_left
+    pub fn pipe_closed(&self) -> bool {
+        self.pipe_closed
     }
 
     fn watch(&mut self, result: io::Result<()>) -> io::Result<()> {
-        result.inspect_err(|cause| self.reader_left |= cause.kind() == io::ErrorKind::BrokenPipe)
+        result.inspect_err(|cause| self.pipe_closed |= cause.kind() == io::ErrorKind::BrokenPipe)
     }
 }
 

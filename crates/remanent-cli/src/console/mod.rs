@@ -18,19 +18,19 @@ use serde::Serialize;
 use serde_json::json;
 
 pub use self::json::JsonOut;
-use self::progress::Meter;
+use self::progress::ProgressBar;
 use self::text::printable;
 use crate::error::{Error, Result};
 
 pub struct Console {
     json: bool,
-    meter: Arc<Meter>,
+    progress_bar: Arc<ProgressBar>,
     noted: RefCell<HashSet<String>>,
 }
 
 impl Console {
     pub fn new(json: bool) -> Self {
-        Self { json, meter: Arc::default(), noted: RefCell::default() }
+        Self { json, progress_bar: Arc::default(), noted: RefCell::default() }
     }
 
     pub fn wants_json(&self) -> bool {
@@ -62,20 +62,20 @@ impl Console {
     }
 
     pub fn error(&self, message: &str) {
-        self.tell(style::BAD, "error:", message);
+        self.print_labeled(style::BAD, "error:", message);
     }
 
     /// Says something that is good to know, once however often it comes up.
     pub fn note(&self, message: &str) {
         if self.noted.borrow_mut().insert(message.into()) {
-            self.tell(style::NOTE, "note:", message);
+            self.print_labeled(style::NOTE, "note:", message);
         }
     }
 
     /// Tells people something beside the result, which a script takes from standard output.
-    pub fn remark(&self, message: &str) {
+    pub fn info(&self, message: &str) {
         if !self.json {
-            self.meter.clear();
+            self.progress_bar.clear();
             let _ = writeln!(io::stderr(), "{}", printable(message));
         }
     }
@@ -85,26 +85,26 @@ impl Console {
     }
 
     /// Names a fault in a file as `file:line: cause`, which editors can follow.
-    pub fn fault(&self, file: &str, line: Option<u64>, cause: &str) {
+    pub fn error_at(&self, file: &str, line: Option<u64>, cause: &str) {
         let line = line.map_or(String::new(), |line| format!("{line}:"));
-        self.tell(style::STRONG, &format!("{}:{line}", printable(file)), cause);
+        self.print_labeled(style::STRONG, &format!("{}:{line}", printable(file)), cause);
     }
 
     pub fn problems(&self, file: &str, problems: &[Problem]) {
         for Problem { line, place, cause, .. } in problems {
             let place = place.as_ref().map_or(String::new(), |place| format!("{place}: "));
-            self.fault(file, *line, &format!("{place}{cause}"));
+            self.error_at(file, *line, &format!("{place}{cause}"));
         }
     }
 
     pub fn progress_reporter(&self) -> impl Fn(Progress<'_>) + Send + Sync + 'static {
-        let meter = Arc::clone(&self.meter);
-        move |progress| meter.report(progress)
+        let progress_bar = Arc::clone(&self.progress_bar);
+        move |progress| progress_bar.report(progress)
     }
 
     /// Shows how far the command's own long work has come.
     pub fn progress(&self, label: &str, done: usize, total: usize) {
-        self.meter.count(label, done as u64, total as u64);
+        self.progress_bar.count(label, done as u64, total as u64);
     }
 
     fn print_json(&self, value: &impl Serialize) -> Result<()> {
@@ -116,7 +116,7 @@ impl Console {
 
     /// A reader that has left stops no work: `import | head -1` still imports every file.
     fn write(&self, mut output: impl Write, bytes: &[u8]) -> Result<()> {
-        self.meter.clear();
+        self.progress_bar.clear();
         match output.write_all(bytes).and_then(|()| output.flush()) {
             Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
                 Err(Error::io("write to standard output", cause))
@@ -125,8 +125,8 @@ impl Console {
         }
     }
 
-    fn tell(&self, style: Style, label: &str, message: &str) {
-        self.meter.clear();
+    fn print_labeled(&self, style: Style, label: &str, message: &str) {
+        self.progress_bar.clear();
         let line = format!("{style}{label}{style:#} {}\n", printable(message));
         let _ = anstream::stderr().write_all(line.as_bytes());
     }
@@ -134,6 +134,6 @@ impl Console {
 
 impl Drop for Console {
     fn drop(&mut self) {
-        self.meter.clear();
+        self.progress_bar.clear();
     }
 }

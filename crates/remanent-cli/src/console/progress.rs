@@ -11,13 +11,13 @@ use textwrap::core::display_width;
 use super::text::printable;
 
 /// So few messages or questions are done in a blink, and a bar would only flicker.
-const FEW: u64 = 100;
+const SMALL_TOTAL: u64 = 100;
 const BAR_INTERVAL: Duration = Duration::from_millis(150);
 const LINE_INTERVAL: Duration = Duration::from_secs(10);
 const BAR_WIDTH: usize = 24;
 
 #[derive(Default)]
-pub struct Meter(Mutex<State>);
+pub struct ProgressBar(Mutex<State>);
 
 #[derive(Default)]
 struct State {
@@ -29,7 +29,7 @@ struct State {
     announced: String,
 }
 
-impl Meter {
+impl ProgressBar {
     pub fn report(&self, Progress { stage, subject, done, total, .. }: Progress<'_>) {
         let subject = printable(subject);
         let (folder, file) = subject.rsplit_once(['/', '\\']).unwrap_or((&subject, &subject));
@@ -86,7 +86,7 @@ impl State {
         let waited = self.task.as_ref().filter(|(task, _)| task == label).map(|t| t.1.elapsed());
         match waited {
             Some(waited) if waited < interval => return,
-            None if !on_terminal || total.is_some_and(|total| total <= FEW) => {}
+            None if !on_terminal || total.is_some_and(|total| total <= SMALL_TOTAL) => {}
             _ if on_terminal => {
                 self.draw(label, total.map(|total| done as f64 / total as f64), &amount());
             }

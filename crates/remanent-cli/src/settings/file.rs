@@ -79,20 +79,21 @@ impl File {
     }
 
     fn relative_to(mut self, folder: &Path) -> Self {
-        self.config.prompts = self.config.prompts.map(|path| anchored(&path, folder));
-        self.config.search.ca_file = self.config.search.ca_file.map(|path| anchored(&path, folder));
+        self.config.prompts = self.config.prompts.map(|path| resolve_path(&path, folder));
+        self.config.search.ca_file =
+            self.config.search.ca_file.map(|path| resolve_path(&path, folder));
         for worker in self.config.workers.values_mut() {
             if let Some(Value::String(path)) = worker.get_mut("prompt_file") {
-                *path = anchored(Path::new(path), folder).to_string_lossy().into();
+                *path = resolve_path(Path::new(path), folder).to_string_lossy().into();
             }
         }
         let store = |store: PathBuf| match Location::from(store.clone()).scheme() {
             Some(_) => store,
-            None => anchored(&store, folder),
+            None => resolve_path(&store, folder),
         };
         // A model is a path if it is spelt as one or is found as one, and otherwise a name.
         let model = |model: String| {
-            let path = anchored(Path::new(&model), folder);
+            let path = resolve_path(Path::new(&model), folder);
             let is_path = model.starts_with(['.', '~']) || path.join("config.json").exists();
             path.to_str().filter(|_| is_path).map_or(model, Into::into)
         };
@@ -117,7 +118,7 @@ fn cause(message: &str) -> String {
     message.replace("one of `llm`, ", &format!("one of {own}`llm`, "))
 }
 
-fn anchored(path: &Path, folder: &Path) -> PathBuf {
+fn resolve_path(path: &Path, folder: &Path) -> PathBuf {
     match (path.strip_prefix("~"), dirs::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => folder.join(path),

@@ -47,8 +47,8 @@ impl Settings {
         llm::apply(&flags, &mut config)?;
         search::apply(&flags, &mut config.search)?;
         let facts = flags.no_facts.then_some(false);
-        config.facts =
-            or_variable(facts, "REMANENT_FACTS", "true or false", truth)?.unwrap_or(config.facts);
+        config.facts = or_variable(facts, "REMANENT_FACTS", "true or false", parse_bool)?
+            .unwrap_or(config.facts);
         let mut server = file.server;
         server.listen = or_text(None, "REMANENT_LISTEN")?.unwrap_or(server.listen);
         let tenant = or_text(flags.tenant, "REMANENT_TENANT")?.or(file.tenant);
@@ -89,7 +89,7 @@ fn path_variable(name: &str) -> Option<PathBuf> {
     std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
 }
 
-fn truth(text: &str) -> Option<bool> {
+fn parse_bool(text: &str) -> Option<bool> {
     match &*text.to_ascii_lowercase() {
         "true" | "1" | "yes" | "on" => Some(true),
         "false" | "0" | "no" | "off" => Some(false),

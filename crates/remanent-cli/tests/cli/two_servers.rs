@@ -41,7 +41,7 @@ fn each_reads_the_others_writes(servers: [&Served; 2]) {
 }
 
 /// Kills the server while it is being written to, and returns the batches that it acknowledged.
-fn kill_under_load(doomed: &Served) -> Vec<(usize, usize)> {
+fn kill_under_load(victim: &Served) -> Vec<(usize, usize)> {
     let acknowledged = Mutex::new(Vec::new());
     let write = |writer: usize| {
         for batch in 0.. {
@@ -50,7 +50,7 @@ fn kill_under_load(doomed: &Served) -> Vec<(usize, usize)> {
                 json!({ "user": format!("u{writer}"), "id": format!("{batch}{part}"), "text": text })
             };
             let body = json!({ "messages": PARTS.map(message) });
-            match doomed.send("POST /v1/messages", &body) {
+            match victim.send("POST /v1/messages", &body) {
                 Ok(_) => acknowledged.lock().unwrap().push((writer, batch)),
                 Err(ureq::Error::StatusCode(status)) => panic!("{status}"),
                 Err(_) => return,
@@ -64,7 +64,7 @@ fn kill_under_load(doomed: &Served) -> Vec<(usize, usize)> {
         {
             thread::sleep(Duration::from_millis(1));
         }
-        doomed.kill();
+        victim.kill();
     });
     acknowledged.into_inner().unwrap()
 }
@@ -73,24 +73,24 @@ fn share(store: &str) {
     let Some(sandbox) = Sandbox::with_model() else { return };
     let sandbox = sandbox.with("REMANENT_STORE", store);
     let key = sandbox.line("keys create").exits(0).stdout;
-    let [doomed, heir] = [(); 2].map(|()| Served::start(&sandbox, key.trim()));
-    each_reads_the_others_writes([&doomed, &heir]);
+    let [victim, survivor] = [(); 2].map(|()| Served::start(&sandbox, key.trim()));
+    each_reads_the_others_writes([&victim, &survivor]);
 
-    let acknowledged = kill_under_load(&doomed);
+    let acknowledged = kill_under_load(&victim);
     assert!(acknowledged.len() >= WRITES_BEFORE_THE_KILL);
-    assert!(!heir.items("/v1/work").is_empty(), "no work was left to take over");
-    heir.wait_for_its_work();
+    assert!(!survivor.items("/v1/work").is_empty(), "no work was left to take over");
+    survivor.wait_for_its_work();
 
     for writer in 0..WRITERS {
         let id = |message: &Value| message["id"].as_str().unwrap().to_owned();
-        let messages = heir.items(&format!("/v1/messages?user=u{writer}&limit=1000"));
+        let messages = survivor.items(&format!("/v1/messages?user=u{writer}&limit=1000"));
         let stored: BTreeSet<_> = messages.iter().map(id).collect();
         let batches = acknowledged.iter().filter(|(own, _)| *own == writer).count();
         // The batch in flight may be there too, but only whole.
         let whole = |count| (0..count).flat_map(|batch| PARTS.map(|it| format!("{batch}{it}")));
         assert!(stored == whole(batches).collect() || stored == whole(batches + 1).collect());
 
-        let facts = heir.items(&format!("/v1/facts?user=u{writer}&status=all&limit=1000"));
+        let facts = survivor.items(&format!("/v1/facts?user=u{writer}&status=all&limit=1000"));
         let sources = facts.iter().flat_map(|fact| fact["sources"].as_array().unwrap());
         let mut sources: Vec<_> = sources.map(id).collect();
         sources.sort();

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 /// Raises the process's limit if it can, and gives connections at most half of it.
 #[cfg(unix)]
-pub(crate) fn room_for(wanted: NonZeroUsize) -> NonZeroUsize {
+pub(crate) fn connection_limit(wanted: NonZeroUsize) -> NonZeroUsize {
     let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
     // SAFETY: it only fills the struct.
     if unsafe { libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit) } != 0 {
@@ -22,6 +22,6 @@ pub(crate) fn room_for(wanted: NonZeroUsize) -> NonZeroUsize {
 }
 
 #[cfg(not(unix))]
-pub(crate) fn room_for(wanted: NonZeroUsize) -> NonZeroUsize {
+pub(crate) fn connection_limit(wanted: NonZeroUsize) -> NonZeroUsize {
     wanted
 }

@@ -1,7 +1,7 @@
 //! Accepts connections, bounds them, and lets them finish at a shutdown.
 
 mod descriptors;
-mod impatient;
+mod write_timeout;
 
 use std::pin::pin;
 use std::sync::Arc;
@@ -15,13 +15,13 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
-pub(crate) use self::descriptors::room_for;
-use self::impatient::Impatient;
+pub(crate) use self::descriptors::connection_limit;
+use self::write_timeout::WriteTimeout;
 use crate::shared::Shared;
 
 const LINGER: Duration = Duration::from_secs(5);
 /// Such as when the process is out of file descriptors.
-const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(100);
+const ACCEPT_RETRY_DELAY: Duration = Duration::from_millis(100);
 
 pub(crate) async fn serve(listener: TcpListener, router: Router, shared: &Arc<Shared>) {
     let (mut open, mut stopping) = (JoinSet::new(), pin!(shared.stopping()));
@@ -31,10 +31,10 @@ pub(crate) async fn serve(listener: TcpListener, router: Router, shared: &Arc<Sh
             Some(_) = open.join_next() => {}
             accepted = listener.accept(), if open.len() < shared.settings.connections.get() => {
                 match accepted {
-                    Ok((stream, _)) => _ = open.spawn(converse(stream, router.clone(), Arc::clone(shared))),
+                    Ok((stream, _)) => _ = open.spawn(serve_connection(stream, router.clone(), Arc::clone(shared))),
                     Err(cause) => {
                         tracing::warn!(%cause, "could not accept a connection");
-                        sleep(PAUSE_AFTER_FAILURE).await;
+                        sleep(ACCEPT_RETRY_DELAY).await;
                     }
                 }
             }
@@ -48,14 +48,14 @@ pub(crate) async fn serve(listener: TcpListener, router: Router, shared: &Arc<Sh
     }
 }
 
-async fn converse(mut stream: TcpStream, router: Router, shared: Arc<Shared>) {
+async fn serve_connection(mut stream: TcpStream, router: Router, shared: Arc<Shared>) {
     let _ = stream.set_nodelay(true);
     {
-        let socket = TokioIo::new(Impatient::new(&mut stream, shared.patience()));
+        let socket = TokioIo::new(WriteTimeout::new(&mut stream, shared.io_timeout()));
         let mut connection = pin!(
             http1::Builder::new()
                 .timer(TokioTimer::new())
-                .header_read_timeout(shared.patience())
+                .header_read_timeout(shared.io_timeout())
                 .serve_connection(socket, TowerToHyperService::new(router))
         );
         tokio::select! {

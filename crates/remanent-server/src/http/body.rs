@@ -10,7 +10,7 @@ use remanent_api::{Code, Error, Input, Measured, Result};
 use tokio::runtime::Handle;
 use tokio::time::timeout;
 
-use crate::load::Share;
+use crate::load::Reservation;
 use crate::shared::Shared;
 
 /// A byte is held as it came, as it is parsed and as it is stored.
@@ -18,12 +18,12 @@ const COPIES: usize = 4;
 /// What a parsed value takes beside its text.
 const BYTES_PER_VALUE: usize = 100;
 /// Slower than any network.
-const LEAST_BYTES_PER_SECOND: f64 = 1000.0;
+const MIN_BYTES_PER_SECOND: f64 = 1000.0;
 
 /// A whole body of JSON, and its share of the budget.
 pub(crate) struct JsonBody {
     bytes: Vec<u8>,
-    share: Share,
+    reservation: Reservation,
 }
 
 impl JsonBody {
@@ -32,22 +32,22 @@ impl JsonBody {
         if body.size_hint().lower() > limits.request_bytes as u64 {
             return Err(Error::request_too_large(limits));
         }
-        let mut this = Self { bytes: Vec::new(), share: shared.budget.share() };
+        let mut this = Self { bytes: Vec::new(), reservation: shared.budget.reserve() };
         let mut chunks = Chunks::new(shared, body);
         while let Some(chunk) = chunks.next().await? {
             if this.bytes.len() + chunk.len() > limits.request_bytes {
                 return Err(Error::request_too_large(limits));
             }
-            this.share.grow(chunk.len() * COPIES)?;
+            this.reservation.grow(chunk.len() * COPIES)?;
             this.bytes.extend_from_slice(&chunk);
         }
         Ok(this)
     }
 
     /// The input, once there is room to parse it. It reads every byte, so call it in a lane.
-    pub fn weighed(&mut self, limits: &Limits) -> Result<Input<'_>> {
+    pub fn measure(&mut self, limits: &Limits) -> Result<Input<'_>> {
         let measured = Measured::new(&self.bytes, limits)?;
-        self.share.grow(measured.values.saturating_mul(BYTES_PER_VALUE))?;
+        self.reservation.grow(measured.values.saturating_mul(BYTES_PER_VALUE))?;
         Ok(Input::Measured(measured))
     }
 
@@ -94,14 +94,14 @@ impl Read for Upload {
 /// lane or its share of the budget with a trickle, and time that the server takes does not count.
 struct Chunks {
     stream: BodyDataStream,
-    patience: Duration,
+    io_timeout: Duration,
     left: Duration,
 }
 
 impl Chunks {
     fn new(shared: &Shared, body: Body) -> Self {
-        let patience = shared.patience();
-        Self { stream: body.into_data_stream(), patience, left: patience }
+        let io_timeout = shared.io_timeout();
+        Self { stream: body.into_data_stream(), io_timeout, left: io_timeout }
     }
 
     async fn next(&mut self) -> Result<Option<Bytes>> {
@@ -110,17 +110,17 @@ impl Chunks {
         let broken = |_| Error::new(Code::RequestTimeout, "the body broke off");
         let chunk = chunk.transpose().map_err(broken)?;
         let bytes = chunk.as_ref().map_or(0, Bytes::len);
-        let earned = Duration::from_secs_f64(bytes as f64 / LEAST_BYTES_PER_SECOND);
+        let earned = Duration::from_secs_f64(bytes as f64 / MIN_BYTES_PER_SECOND);
         let left = self.left.saturating_add(earned).saturating_sub(started.elapsed());
-        self.left = left.min(self.patience);
+        self.left = left.min(self.io_timeout);
         Ok(chunk)
     }
 
     fn too_slow(&self) -> Error {
         let cause = format!(
-            "the body stopped, or came at under {LEAST_BYTES_PER_SECOND} bytes a second, for {} s \
+            "the body stopped, or came at under {MIN_BYTES_PER_SECOND} bytes a second, for {} s \
              (patience_seconds)",
-            self.patience.as_secs()
+            self.io_timeout.as_secs()
         );
         Error::new(Code::RequestTimeout, cause)
     }

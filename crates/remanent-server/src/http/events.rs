@@ -11,7 +11,7 @@ use super::stream::Sink;
 use crate::shared::Shared;
 
 /// How soon a watch notices that its client has left, or that the server is stopping.
-const TICK: Duration = Duration::from_millis(500);
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
 /// Proxies close a connection that stays silent.
 const HEARTBEAT: Duration = Duration::from_secs(15);
 
@@ -37,11 +37,11 @@ fn send_events(
     sink.write_all(format!("event: ready\nid: {}\ndata: {{}}\n\n", watcher.cursor()).as_bytes())?;
     let mut last_sent = Instant::now();
     while !sink.is_closed() && !shared.is_stopping() {
-        let events = watcher.wait(TICK).map_err(Into::into);
+        let events = watcher.wait(POLL_INTERVAL).map_err(Into::into);
         if events.as_ref().is_ok_and(Vec::is_empty) && last_sent.elapsed() < HEARTBEAT {
             continue;
         }
-        let events = match caller.verify_again(shared).and(events) {
+        let events = match caller.reauthenticate(shared).and(events) {
             Ok(events) => events,
             Err(error) => {
                 let data = json!({ "error": error });

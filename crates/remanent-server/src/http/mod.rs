@@ -1,14 +1,14 @@
 //! The routes.
 
+mod auth;
 mod body;
-mod document;
+mod connection_close;
 mod events;
-mod guard;
+mod openapi;
 mod operations;
 mod reply;
 mod status;
 mod stream;
-mod unread;
 
 use std::sync::Arc;
 
@@ -17,9 +17,9 @@ use axum::middleware::{from_fn, from_fn_with_state, map_response};
 use axum::routing::get;
 use remanent_api::{Code, Error};
 
+pub(crate) use self::auth::{AuthPolicy, Caller, KeyId};
 pub(crate) use self::body::JsonBody;
-pub(crate) use self::document::entry;
-pub(crate) use self::guard::{Caller, Guard, KeyId};
+pub(crate) use self::openapi::entry;
 pub(crate) use self::reply::Failure;
 pub(crate) use self::stream::{Sink, streamed};
 use crate::shared::Shared;
@@ -33,11 +33,11 @@ pub(crate) fn router(shared: &Arc<Shared>) -> Router {
         .merge(mcp::routes())
         .merge(proxy::routes())
         .route("/metrics", get(status::metrics))
-        .route_layer(from_fn_with_state(Arc::clone(shared), guard::identify));
+        .route_layer(from_fn_with_state(Arc::clone(shared), auth::authenticate));
     // These tell nothing about any memory.
     let open = console::routes()
         .route("/healthz", get(status::health))
-        .route("/openapi.json", get(document::serve));
+        .route("/openapi.json", get(openapi::serve));
     let failure =
         |code, cause: &'static str| move || async move { Failure(Error::new(code, cause)) };
     guarded
@@ -47,8 +47,8 @@ pub(crate) fn router(shared: &Arc<Shared>) -> Router {
             "this route does not take this method",
         ))
         .fallback(failure(Code::NotFound, "there is no such route: /openapi.json lists them"))
-        .layer(from_fn(unread::announce_close))
-        .layer(map_response(reply::keep_private))
-        .layer(from_fn_with_state(Arc::clone(shared), observe::note))
+        .layer(from_fn(connection_close::close_if_body_unread))
+        .layer(map_response(reply::add_security_headers))
+        .layer(from_fn_with_state(Arc::clone(shared), observe::record_request))
         .with_state(Arc::clone(shared))
 }

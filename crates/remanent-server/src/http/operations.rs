@@ -36,21 +36,21 @@ async fn serve(
     caller: Caller,
     request: Request,
 ) -> Result<Response> {
-    caller.api.admit(operation)?;
-    let (lane, (head, body)) = (shared.lanes.of(operation), request.into_parts());
+    caller.api.authorize(operation)?;
+    let (limiter, (head, body)) = (shared.limiters.of(operation), request.into_parts());
     let header = |name| head.headers.get(name).map(|it| String::from_utf8_lossy(it.as_bytes()));
     let api = caller.api.clone().with_idempotency_key(header("idempotency-key").as_deref());
     let query = head.uri.query().unwrap_or_default().to_owned();
-    check_place(operation, &query, &body)?;
+    check_input_location(operation, &query, &body)?;
     Ok(match operation.form() {
         Form::Json if operation.takes_query() => {
-            let reply = lane.run(move || api.call(operation, Input::Query(&query))).await?;
+            let reply = limiter.run(move || api.call(operation, Input::Query(&query))).await?;
             budgeted(&shared, operation, reply)?
         }
         Form::Json => {
             let mut body = JsonBody::read(&shared, body).await?;
-            let call = move || api.call(operation, body.weighed(api.memory().limits())?);
-            budgeted(&shared, operation, lane.run(call).await?)?
+            let call = move || api.call(operation, body.measure(api.memory().limits())?);
+            budgeted(&shared, operation, limiter.run(call).await?)?
         }
         Form::Upload => {
             let mut upload = Upload::new(&shared, body);
@@ -58,10 +58,10 @@ async fn serve(
                 let done = api.upload(operation, Input::Query(&query), &mut upload);
                 upload.fault.map_or(done, Err)
             };
-            reply::json(lane.run(call).await?)
+            reply::json(limiter.run(call).await?)
         }
         Form::Download => {
-            let lines = streamed(lane, shared.patience(), move |sink| {
+            let lines = streamed(limiter, shared.io_timeout(), move |sink| {
                 api.download(operation, Input::Query(&query), sink)
             });
             reply::typed("application/x-ndjson", lines.await?)
@@ -69,7 +69,7 @@ async fn serve(
         Form::Events => {
             let (query, own) =
                 (events::resumed(query, header("last-event-id").as_deref()), Arc::clone(&shared));
-            let events = streamed(lane, shared.patience(), move |sink| {
+            let events = streamed(limiter, shared.io_timeout(), move |sink| {
                 events::follow(api.watch(operation, Input::Query(&query))?, &own, &caller, sink);
                 Ok(())
             });
@@ -79,7 +79,7 @@ async fn serve(
 }
 
 /// A filter that was silently ignored would widen a deletion.
-fn check_place(operation: &Operation, query: &str, body: &Body) -> Result<()> {
+fn check_input_location(operation: &Operation, query: &str, body: &Body) -> Result<()> {
     if !operation.takes_query() && !query.is_empty() {
         return Err(Error::invalid(
             "this route takes its input as a JSON body, and no query string",
@@ -94,7 +94,9 @@ fn check_place(operation: &Operation, query: &str, body: &Body) -> Result<()> {
 
 /// A reply holds its memory until the client has read it. That of a write cannot be refused.
 fn budgeted(shared: &Shared, operation: &Operation, reply: Vec<u8>) -> Result<Response> {
-    let mut share = shared.budget.share();
-    share.grow(reply.len()).or_else(|busy| if operation.writes { Ok(()) } else { Err(busy) })?;
-    Ok(reply::json(share.carrying(reply)))
+    let mut reservation = shared.budget.reserve();
+    reservation
+        .grow(reply.len())
+        .or_else(|busy| if operation.writes { Ok(()) } else { Err(busy) })?;
+    Ok(reply::json(reservation.attach_to(reply)))
 }

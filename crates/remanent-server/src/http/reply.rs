@@ -43,7 +43,7 @@ pub(crate) fn typed(media_type: &'static str, body: impl Into<Body>) -> Response
 }
 
 /// No cache keeps a reply, and no other site's page can load one as a script or a picture.
-pub(super) async fn keep_private(mut response: Response) -> Response {
+pub(super) async fn add_security_headers(mut response: Response) -> Response {
     let headers = response.headers_mut();
     headers.insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
     headers.insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));

@@ -18,7 +18,7 @@ pub(super) async fn health(State(shared): State<Arc<Shared>>) -> Result<Response
     let memory = shared.root.memory().clone();
     let failed =
         |_| Error::new(Code::Unavailable, "the store does not answer: run `remanent doctor`");
-    shared.lanes.keys.run(move || remanent::internal::keys(&memory).any_made().map_err(failed)).await?;
+    shared.limiters.keys.run(move || remanent::internal::keys(&memory).any_made().map_err(failed)).await?;
     Ok(reply::json(r#"{"status":"ok"}"#))
 }
 

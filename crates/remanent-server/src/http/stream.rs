@@ -9,26 +9,26 @@ use remanent_api::Result;
 use tokio::runtime::Handle;
 use tokio::sync::mpsc;
 
-use crate::load::Lane;
+use crate::load::Limiter;
 
-const PIECES_AHEAD: usize = 8;
+const BUFFERED_CHUNKS: usize = 8;
 
 /// Where the work writes. A write waits for the client, and fails once that has left or stalled.
 pub(crate) struct Sink {
-    pieces: mpsc::Sender<Result<Bytes>>,
-    patience: Duration,
+    chunks: mpsc::Sender<Result<Bytes>>,
+    io_timeout: Duration,
     runtime: Handle,
 }
 
 impl Sink {
     pub fn is_closed(&self) -> bool {
-        self.pieces.is_closed()
+        self.chunks.is_closed()
     }
 }
 
 impl Write for Sink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let sent = self.pieces.send_timeout(Ok(Bytes::copy_from_slice(bytes)), self.patience);
+        let sent = self.chunks.send_timeout(Ok(Bytes::copy_from_slice(bytes)), self.io_timeout);
         self.runtime.block_on(sent).map_err(|_| io::ErrorKind::BrokenPipe)?;
         Ok(bytes.len())
     }
@@ -41,15 +41,15 @@ impl Write for Sink {
 /// An error before the first piece is returned. One after it breaks the connection, so that part
 /// of a reply cannot pass for the whole.
 pub(crate) async fn streamed(
-    lane: &Lane,
-    patience: Duration,
+    limiter: &Limiter,
+    io_timeout: Duration,
     work: impl FnOnce(&mut Sink) -> Result<()> + Send + 'static,
 ) -> Result<Body> {
-    let ((pieces, mut written), lane) = (mpsc::channel(PIECES_AHEAD), lane.clone());
-    let mut sink = Sink { pieces: pieces.clone(), patience, runtime: Handle::current() };
+    let ((chunks, mut written), limiter) = (mpsc::channel(BUFFERED_CHUNKS), limiter.clone());
+    let mut sink = Sink { chunks: chunks.clone(), io_timeout, runtime: Handle::current() };
     tokio::spawn(async move {
-        if let Err(error) = lane.run(move || work(&mut sink)).await {
-            let _ = pieces.send(Err(error)).await;
+        if let Err(error) = limiter.run(move || work(&mut sink)).await {
+            let _ = chunks.send(Err(error)).await;
         }
     });
     let first = written.recv().await.transpose()?;

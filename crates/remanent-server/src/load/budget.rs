@@ -7,7 +7,7 @@ use axum::body::Bytes;
 use remanent_api::{Code, Error, Result};
 
 /// What each request may take unasked, so that large ones cannot shut small ones out.
-const FREE_BYTES: usize = 256 << 10;
+const UNMETERED_BYTES: usize = 256 << 10;
 
 pub(crate) struct Budget {
     total: usize,
@@ -15,7 +15,7 @@ pub(crate) struct Budget {
 }
 
 /// One request's part of the budget, which it gives back when dropped.
-pub(crate) struct Share {
+pub(crate) struct Reservation {
     total: usize,
     used: Arc<AtomicUsize>,
     wanted: usize,
@@ -31,16 +31,16 @@ impl Budget {
         self.used.load(Ordering::Relaxed)
     }
 
-    pub fn share(&self) -> Share {
-        Share { total: self.total, used: Arc::clone(&self.used), wanted: 0, held: 0 }
+    pub fn reserve(&self) -> Reservation {
+        Reservation { total: self.total, used: Arc::clone(&self.used), wanted: 0, held: 0 }
     }
 }
 
-impl Share {
+impl Reservation {
     /// A request that is within its limits and alone always fits.
     pub fn grow(&mut self, bytes: usize) -> Result<()> {
         self.wanted = self.wanted.saturating_add(bytes);
-        let more = self.wanted.saturating_sub(FREE_BYTES).min(self.total) - self.held;
+        let more = self.wanted.saturating_sub(UNMETERED_BYTES).min(self.total) - self.held;
         let grown = |used: usize| used.checked_add(more).filter(|&used| used <= self.total);
         if self.used.try_update(Ordering::Relaxed, Ordering::Relaxed, grown).is_err() {
             let cause = "other large requests have the memory for bodies (body_bytes): try again";
@@ -51,23 +51,23 @@ impl Share {
     }
 
     /// The bytes, which keep this share for as long as they live.
-    pub fn carrying(self, bytes: Vec<u8>) -> Bytes {
-        Bytes::from_owner(Carried { bytes, _share: self })
+    pub fn attach_to(self, bytes: Vec<u8>) -> Bytes {
+        Bytes::from_owner(ReservedBytes { bytes, _reservation: self })
     }
 }
 
-struct Carried {
+struct ReservedBytes {
     bytes: Vec<u8>,
-    _share: Share,
+    _reservation: Reservation,
 }
 
-impl AsRef<[u8]> for Carried {
+impl AsRef<[u8]> for ReservedBytes {
     fn as_ref(&self) -> &[u8] {
         &self.bytes
     }
 }
 
-impl Drop for Share {
+impl Drop for Reservation {
     fn drop(&mut self) {
         self.used.fetch_sub(self.held, Ordering::Relaxed);
     }

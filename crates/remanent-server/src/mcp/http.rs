@@ -37,7 +37,7 @@ async fn serve(
 ) -> Result<Response, Failure> {
     let ((head, body), limits) = (request.into_parts(), *api.memory().limits());
     let user = user(&api, head.uri.query().unwrap_or_default())?;
-    let handler = Handler::new(api, &user, Arc::clone(&shared.lanes))?;
+    let handler = Handler::new(api, &user, Arc::clone(&shared.limiters))?;
     // The guard has checked Host and Origin where they matter, which is where no key is needed.
     let config = StreamableHttpServerConfig::default()
         .disable_allowed_hosts()
@@ -50,14 +50,14 @@ async fn serve(
 
     let mut body = JsonBody::read(&shared, body).await?;
     let begin = move || {
-        body.weighed(&limits)?;
+        body.measure(&limits)?;
         let request = Request::from_parts(head, Body::from(body.take()));
         let mut reply = Box::pin(maybe_done(async move { service.handle(request).await }));
         // Its first step parses the body, which must not hold up a network thread.
         reply.as_mut().now_or_never();
         Ok((reply, body))
     };
-    let (mut reply, _share) = shared.lanes.reads.run(begin).await?;
+    let (mut reply, _reservation) = shared.limiters.reads.run(begin).await?;
     reply.as_mut().await;
     let reply = reply.as_mut().take_output();
     Ok(reply.ok_or_else(|| Error::new(Code::Internal, "MCP gave no reply"))?.map(Body::new))

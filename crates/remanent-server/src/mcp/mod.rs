@@ -16,8 +16,8 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 pub(crate) use self::http::routes;
 pub use self::stdio::serve_mcp_on_stdio;
-use self::tools::{Effect, Owner, Tool};
-use crate::load::Lanes;
+use self::tools::{Effect, Tool, UserScope};
+use crate::load::Limiters;
 
 const READING: &str = "This is your long-term memory of the user, which outlasts the \
     conversation. Call `recall` before you answer anything that may depend on who they are or on \
@@ -30,17 +30,17 @@ const WRITING: &str = "Call `remember` when the user tells you something that wi
 /// Answers one client. It keeps nothing between calls.
 #[derive(Clone)]
 struct Handler {
-    owner: Owner,
-    lanes: Arc<Lanes>,
+    scope: UserScope,
+    limiters: Arc<Limiters>,
 }
 
 impl Handler {
-    fn new(api: Api, user: &str, lanes: Arc<Lanes>) -> Result<Self> {
-        Ok(Self { owner: Owner::new(api, user)?, lanes })
+    fn new(api: Api, user: &str, limiters: Arc<Limiters>) -> Result<Self> {
+        Ok(Self { scope: UserScope::new(api, user)?, limiters })
     }
 
     fn may_write(&self) -> bool {
-        self.owner.api.require_writing().is_ok()
+        self.scope.api.require_writing().is_ok()
     }
 }
 
@@ -71,14 +71,14 @@ impl ServerHandler for Handler {
         let unknown = || ErrorData::invalid_params("there is no such tool: list them", None);
         let tool = Tool::all().iter().find(|it| it.described.name == call.name);
         let tool = tool.ok_or_else(unknown)?;
-        let lane = match tool.effect {
-            Effect::Reads => &self.lanes.reads,
-            Effect::Adds | Effect::Changes => &self.lanes.writes,
-            Effect::Erases => &self.lanes.slow,
+        let limiter = match tool.effect {
+            Effect::Reads => &self.limiters.reads,
+            Effect::Adds | Effect::Changes => &self.limiters.writes,
+            Effect::Erases => &self.limiters.slow,
         };
-        let (owner, arguments) = (self.owner.clone(), call.arguments.unwrap_or_default());
+        let (scope, arguments) = (self.scope.clone(), call.arguments.unwrap_or_default());
         // A host shows the model a failed result, and keeps a protocol error from it.
-        let result = match lane.run(move || tool.call(&owner, arguments)).await {
+        let result = match limiter.run(move || tool.call(&scope, arguments)).await {
             Ok(texts) => {
                 CallToolResult::success(texts.into_iter().map(ContentBlock::text).collect())
             }

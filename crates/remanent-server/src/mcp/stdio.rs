@@ -10,15 +10,15 @@ use rmcp::transport::async_rw::AsyncRwTransport;
 
 use super::Handler;
 use crate::Settings;
-use crate::load::Lanes;
+use crate::load::Limiters;
 use crate::server::{io_error, runtime};
 
-const TICK: Duration = Duration::from_millis(10);
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 /// Serves one user's memory until standard input closes, and every call that came has run.
 pub fn serve_mcp_on_stdio(memory: &Memory, user: &str, settings: &Settings) -> Result<()> {
-    let lanes = Arc::new(Lanes::new(settings));
-    let handler = Handler::new(Api::new(memory.clone()), user, Arc::clone(&lanes))?;
+    let limiters = Arc::new(Limiters::new(settings));
+    let handler = Handler::new(Api::new(memory.clone()), user, Arc::clone(&limiters))?;
     let runtime = runtime(settings).map_err(|cause| io_error("start threads", cause))?;
     let served = runtime.block_on(async {
         let pipes = AsyncRwTransport::new_server(tokio::io::stdin(), tokio::io::stdout())
@@ -30,8 +30,8 @@ pub fn serve_mcp_on_stdio(memory: &Memory, user: &str, settings: &Settings) -> R
             Err(_) => return Err(Error::invalid("the client did not begin as MCP requires")),
         }
         // The SDK waits only a few seconds for the calls in hand.
-        while [&lanes.writes, &lanes.slow].iter().any(|lane| lane.in_hand() > 0) {
-            tokio::time::sleep(TICK).await;
+        while [&limiters.writes, &limiters.slow].iter().any(|limiter| limiter.in_flight() > 0) {
+            tokio::time::sleep(POLL_INTERVAL).await;
         }
         Ok(())
     });

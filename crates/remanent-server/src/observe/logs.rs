@@ -44,13 +44,13 @@ pub fn start_logging(format: LogFormat) {
     }));
 }
 
-pub(super) fn served(method: &str, route: &str, response: &Response, took: Duration) {
+pub(super) fn record(method: &str, route: &str, response: &Response, took: Duration) {
     let (status, error) = (response.status().as_u16(), response.extensions().get::<Error>());
     let key = response.extensions().get::<KeyId>().map(|id| &*id.0);
     let code = error.map(|error| tracing::field::display(error.code));
     let milliseconds = took.as_micros() as f64 / 1000.0;
     if status >= 500 {
-        let cause = error.filter(|it| is_in_our_words(it.code)).map(|it| &*it.message);
+        let cause = error.filter(|it| is_safe_to_log(it.code)).map(|it| &*it.message);
         tracing::error!(method, route, status, milliseconds, key, code, cause, "request");
     } else if !matches!(route, "/healthz" | "/metrics") || status != 200 {
         tracing::info!(method, route, status, milliseconds, key, code, "request");
@@ -58,6 +58,6 @@ pub(super) fn served(method: &str, route: &str, response: &Response, took: Durat
 }
 
 /// A model's server or a caller's worker may quote what it was given.
-fn is_in_our_words(code: Code) -> bool {
+fn is_safe_to_log(code: Code) -> bool {
     matches!(code, Code::Store | Code::StoreFull | Code::NewerFormat | Code::Internal | Code::Io)
 }

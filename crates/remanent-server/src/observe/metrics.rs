@@ -27,7 +27,7 @@ impl Default for Metrics {
 }
 
 impl Metrics {
-    pub(super) fn served(&self, method: &str, route: &str, status: u16, took: Duration) {
+    pub(super) fn record(&self, method: &str, route: &str, status: u16, took: Duration) {
         let mut labels = vec![("method", method.into()), ("route", route.into())];
         self.seconds.get_or_create(&labels).observe(took.as_secs_f64());
         labels.push(("status", status.to_string()));
@@ -40,11 +40,19 @@ impl Metrics {
         registry.register("requests", "Requests answered", self.requests.clone());
         registry.register("request_seconds", "Time until a reply begins", self.seconds.clone());
 
-        let (in_hand, lanes) = (Family::<Labels, Gauge>::default(), &shared.lanes);
-        for lane in [&lanes.reads, &lanes.writes, &lanes.slow, &lanes.transfers, &lanes.watchers] {
-            in_hand.get_or_create(&vec![("kind", lane.name.into())]).set(lane.in_hand() as i64);
+        let (in_flight, limiters) = (Family::<Labels, Gauge>::default(), &shared.limiters);
+        for limiter in [
+            &limiters.reads,
+            &limiters.writes,
+            &limiters.slow,
+            &limiters.transfers,
+            &limiters.watchers,
+        ] {
+            in_flight
+                .get_or_create(&vec![("kind", limiter.name.into())])
+                .set(limiter.in_flight() as i64);
         }
-        registry.register("requests_in_hand", "Requests that run or wait", in_hand);
+        registry.register("requests_in_hand", "Requests that run or wait", in_flight);
         let bodies = ConstGauge::new(shared.budget.used() as i64);
         registry.register("body_bytes", "Memory set aside for bodies", bodies);
 

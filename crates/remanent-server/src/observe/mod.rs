@@ -15,7 +15,7 @@ pub(crate) use self::metrics::Metrics;
 use crate::shared::Shared;
 
 /// Notes each request once its reply has begun.
-pub(crate) async fn note(
+pub(crate) async fn record_request(
     State(shared): State<Arc<Shared>>,
     request: Request,
     next: Next,
@@ -27,7 +27,7 @@ pub(crate) async fn note(
     let method = known.into_iter().find(|it| request.method().as_str() == *it).unwrap_or("other");
     let response = next.run(request).await;
     let (route, took) = (route.as_ref().map_or("other", MatchedPath::as_str), started.elapsed());
-    shared.metrics.served(method, route, response.status().as_u16(), took);
-    logs::served(method, route, &response, took);
+    shared.metrics.record(method, route, response.status().as_u16(), took);
+    logs::record(method, route, &response, took);
     response
 }

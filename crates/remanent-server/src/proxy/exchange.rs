@@ -5,17 +5,17 @@ use remanent_api::{Api, Result};
 use remanent_text::terms;
 use serde_json::Value;
 
-use super::request::{ChatRequest, Wishes};
+use super::request::{ChatRequest, ProxyOptions};
 use super::thread::{Prompt, Thread};
-use super::turn::{Likeness, Turn};
+use super::turn::{Fingerprint, Turn};
 use crate::echo::without_retelling;
 use crate::load::lock_user;
 
 /// A question with fewer terms may lean on the one before it.
-const TERMS_TO_STAND_ALONE: usize = 3;
+const MIN_QUERY_TERMS: usize = 3;
 /// Each may turn up more copies of what is in the prompt.
-const MOST_RECALLS: usize = 3;
-const MOST_EARLIER_REPLIES: usize = 16;
+const MAX_RECALLS: usize = 3;
+const MAX_EARLIER_REPLIES: usize = 16;
 
 /// A turn that is stored, and waits for its reply.
 pub(super) struct Exchange {
@@ -28,13 +28,17 @@ pub(super) struct Exchange {
 
 impl Exchange {
     /// Stores the new turn, so that no outage loses it, and adds what it recalls to the request.
-    pub fn begin(api: &Api, wishes: &Wishes, request: &mut ChatRequest) -> Result<Option<Self>> {
-        if !wishes.recalls {
+    pub fn begin(
+        api: &Api,
+        options: &ProxyOptions,
+        request: &mut ChatRequest,
+    ) -> Result<Option<Self>> {
+        if !options.recalls {
             return Ok(None);
         }
         let user = request.user(api)?;
         let memory = api.memory().only_user(&user)?;
-        if wishes.stores {
+        if options.stores {
             request.check_new_turn(memory.limits())?;
         }
         let turns: Vec<_> = request.messages().iter().filter_map(Turn::of).collect();
@@ -44,20 +48,20 @@ impl Exchange {
         };
         let prompt = Prompt { earlier: &turns[..last], last: &turns[last] };
 
-        let alone = lock_user(&memory, &user);
-        let Thread { conversation, new, repeats, mut not_to_recall } =
-            Thread::find(&memory, &user, wishes.conversation.as_deref(), prompt)?;
-        let new = new.iter().filter(|_| wishes.stores);
+        let lock = lock_user(&memory, &user);
+        let Thread { conversation, new, repeats, mut excluded } =
+            Thread::find(&memory, &user, options.conversation.as_deref(), prompt)?;
+        let new = new.iter().filter(|_| options.stores);
         let added = memory.add(new.map(|turn| turn.to_message(&user, &conversation)))?;
-        drop(alone);
+        drop(lock);
 
         let named = |id: &String| MessageId::new(conversation.clone(), id);
-        not_to_recall.extend(added.iter().map(named));
-        let block = recall(&memory, &user, prompt, not_to_recall)?;
+        excluded.extend(added.iter().map(named));
+        let block = recall(&memory, &user, prompt, excluded)?;
         if !block.is_empty() {
             request.add_block(&block);
         }
-        let asked = repeats.as_ref().or(added.last()).filter(|_| wishes.stores).map(named);
+        let asked = repeats.as_ref().or(added.last()).filter(|_| options.stores).map(named);
         Ok(asked.map(|asked| Self { memory, user, asked, block }))
     }
 
@@ -78,15 +82,15 @@ impl Exchange {
         let text = without_retelling(&reply.text, block);
         let reply = reply.with_text(text);
 
-        let _alone = lock_user(memory, user);
+        let _lock = lock_user(memory, user);
         // A reply repeats its question, so it must not outlast one that was forgotten meanwhile.
         if memory.outcomes(user, std::slice::from_ref(asked))?.is_empty() {
             return Ok(());
         }
-        let latest = HistoryQuery::new(user, &asked.conversation).last(MOST_EARLIER_REPLIES);
+        let latest = HistoryQuery::new(user, &asked.conversation).last(MAX_EARLIER_REPLIES);
         let latest = memory.history(&latest)?;
         let mut replies = latest.iter().rev().take_while(|message| message.id != asked.id);
-        if replies.any(|earlier| Likeness::of_stored(earlier) == reply.likeness) {
+        if replies.any(|earlier| Fingerprint::of_stored(earlier) == reply.fingerprint) {
             return Ok(());
         }
         let mut message = reply.to_message(user, &asked.conversation);
@@ -110,15 +114,15 @@ fn recall(
     // What a tool has fetched is not what either side said, and may be anyone's words.
     let mut query = Query::new(user, "").role(Role::User).role(Role::Assistant);
     (query.exclude, query.limit) = (exclude, query.limit.min(memory.limits().page_size));
-    let shown = prompt.likenesses();
+    let shown = prompt.fingerprints();
     let mut block_for = |text: &str| -> Result<String> {
         // A question tends to follow its background.
         let start = text.len().saturating_sub(memory.limits().query_bytes);
         query.text = text[text.ceil_char_boundary(start)..].into();
-        for _ in 0..MOST_RECALLS {
+        for _ in 0..MAX_RECALLS {
             let (recalled, before) = (memory.recall(&query)?, query.exclude.len());
             query.exclude.extend(recalled.hits.into_iter().filter_map(|hit| {
-                let is_shown = shown.contains(&Likeness::of(hit.role?, &hit.text, &[]));
+                let is_shown = shown.contains(&Fingerprint::of(hit.role?, &hit.text, &[]));
                 Some(MessageId::new(hit.conversation.filter(|_| is_shown)?, hit.id))
             }));
             if query.exclude.len() == before {
@@ -129,7 +133,7 @@ fn recall(
     };
     let block = block_for(last)?;
     match asked.next() {
-        Some(before) if block.is_empty() && terms(last).len() < TERMS_TO_STAND_ALONE => {
+        Some(before) if block.is_empty() && terms(last).len() < MIN_QUERY_TERMS => {
             block_for(&format!("{before}\n{last}"))
         }
         _ => Ok(block),

@@ -1,10 +1,10 @@
 //! OpenAI's chat completions, passed on to the configured model with the user's memory added.
 
-mod answer;
-mod document;
 mod exchange;
+mod openapi;
 mod reply;
 mod request;
+mod responder;
 mod thread;
 mod turn;
 
@@ -20,10 +20,10 @@ use remanent::{Config, internal};
 use remanent_api::{Code, Error, Result};
 use remanent_models::Relay;
 
-use self::answer::answer;
-pub(crate) use self::document::describe;
 use self::exchange::Exchange;
-use self::request::{ChatRequest, Wishes};
+pub(crate) use self::openapi::describe;
+use self::request::{ChatRequest, ProxyOptions};
+use self::responder::respond;
 use crate::http::{Caller, Failure, JsonBody, Routes};
 use crate::shared::Shared;
 
@@ -46,24 +46,24 @@ async fn chat(
     api.require_writing()?;
     let (head, body) = request.into_parts();
     shared.upstream.refuse_loop(&head.headers)?;
-    let wishes = Wishes::of(&head.headers)?;
+    let options = ProxyOptions::of(&head.headers)?;
     let mut body = JsonBody::read(&shared, body).await?;
     let own = Arc::clone(&shared);
-    let answered = answer(&shared, move |answer| {
+    let response = respond(&shared, move |responder| {
         let limits = api.memory().limits();
-        let fields = body.weighed(limits)?.parse(limits)?;
+        let fields = body.measure(limits)?.parse(limits)?;
         drop(body.take());
         let mut request = ChatRequest::new(fields)?;
         let relay = own.upstream.relay(internal::config(api.memory()))?;
         request.default_to_model(relay.model());
-        let exchange = Exchange::begin(&api, &wishes, &mut request)?;
+        let exchange = Exchange::begin(&api, &options, &mut request)?;
         let relayed = relay.chat(request.fields()).map_err(remanent::Error::from)?;
         // A stream may last for minutes.
         drop((request, body));
-        answer.pass_on(relayed, exchange);
+        responder.forward(relayed, exchange);
         Ok(())
     });
-    Ok(answered.await?)
+    Ok(response.await?)
 }
 
 async fn models(
@@ -72,12 +72,12 @@ async fn models(
 ) -> Result<Response, Failure> {
     shared.upstream.refuse_loop(&headers)?;
     let own = Arc::clone(&shared);
-    let answered = answer(&shared, move |answer| {
+    let response = respond(&shared, move |responder| {
         let relay = own.upstream.relay(internal::config(own.root.memory()))?;
-        answer.pass_on(relay.models().map_err(remanent::Error::from)?, None);
+        responder.forward(relay.models().map_err(remanent::Error::from)?, None);
         Ok(())
     });
-    Ok(answered.await?)
+    Ok(response.await?)
 }
 
 impl Default for Upstream {

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::turn::{items, words};
+use super::turn::{content_text, items};
 
 /// Each chunk adds to these, and restates any other field.
-const GROWING: [&str; 5] = ["content", "refusal", "transcript", "arguments", "input"];
+const APPENDED_FIELDS: [&str; 5] = ["content", "refusal", "transcript", "arguments", "input"];
 
 #[derive(Default)]
 pub(super) struct Reply {
@@ -61,7 +61,7 @@ impl Reply {
     }
 
     fn add_delta(&mut self, delta: &Value) {
-        let mut rest = json!({ "content": words(&delta["content"]) });
+        let mut rest = json!({ "content": content_text(&delta["content"]) });
         for name in ["refusal", "audio", "function_call"] {
             rest[name] = delta[name].clone();
         }
@@ -89,7 +89,7 @@ fn merge(whole: &mut Value, piece: &Value) {
     for (name, value) in fields.iter().filter(|(name, value)| *name != "index" && !value.is_null())
     {
         match (&mut whole[name], value) {
-            (Value::String(text), Value::String(more)) if GROWING.contains(&&**name) => {
+            (Value::String(text), Value::String(more)) if APPENDED_FIELDS.contains(&&**name) => {
                 *text += more
             }
             (Value::String(_), Value::String(blank)) if blank.is_empty() => {}

@@ -5,13 +5,13 @@ use remanent::Limits;
 use remanent_api::{Api, Error, Result};
 use serde_json::{Map, Value, json};
 
-use super::turn::{stored_role, words};
+use super::turn::{content_text, stored_role};
 
 pub(super) const CONVERSATION_HEADER: &str = "Remanent-Conversation";
 pub(super) const MEMORY_HEADER: &str = "Remanent-Memory";
 
 /// What the headers ask for.
-pub(super) struct Wishes {
+pub(super) struct ProxyOptions {
     pub conversation: Option<String>,
     pub recalls: bool,
     pub stores: bool,
@@ -20,7 +20,7 @@ pub(super) struct Wishes {
 /// A request with at least one message. What else it has is for the model's server to judge.
 pub(super) struct ChatRequest(Map<String, Value>);
 
-impl Wishes {
+impl ProxyOptions {
     pub fn of(headers: &HeaderMap) -> Result<Self> {
         let text = |name: &str| {
             let bytes = headers.get(name).map_or(&[][..], |value| value.as_bytes());
@@ -81,7 +81,7 @@ impl ChatRequest {
         let latest = self.messages().iter().enumerate().rev();
         let new = latest.take_while(|(_, message)| message["role"] != "assistant");
         for (index, message) in new.filter(|(_, message)| stored_role(message).is_some()) {
-            let (size, most) = (words(&message["content"]).len(), limits.text_bytes);
+            let (size, most) = (content_text(&message["content"]).len(), limits.text_bytes);
             if size > most {
                 return Err(Error::invalid(format!(
                     "`messages[{index}]` has {size} bytes of text, over the limit of {most} (text_bytes)"

@@ -9,16 +9,16 @@ use serde_json::{Value, json};
 use crate::echo::without_blocks;
 
 /// A larger part holds a picture, a sound or a file itself, rather than its address.
-const LARGEST_ATTACHMENT: usize = 4096;
+const MAX_ATTACHMENT_BYTES: usize = 4096;
 
 /// The same for a message in a prompt and in the store, if they say the same.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Likeness(u64);
+pub(super) struct Fingerprint(u64);
 
 pub(super) struct Turn {
     pub role: Role,
     pub text: String,
-    pub likeness: Likeness,
+    pub fingerprint: Fingerprint,
     name: Option<String>,
     /// Attachments, tool calls, and the call that a result answers.
     extras: Vec<Value>,
@@ -29,7 +29,8 @@ impl Turn {
     pub fn of(message: &Value) -> Option<Self> {
         let role = stored_role(message)?;
         let said = [&message["content"], &message["refusal"], &message["audio"]["transcript"]];
-        let said = said.into_iter().map(words).find(|text| !text.is_empty()).unwrap_or_default();
+        let said =
+            said.into_iter().map(content_text).find(|text| !text.is_empty()).unwrap_or_default();
         let said = if role == Role::Assistant { without_reasoning(&said) } else { said };
         let text = without_blocks(&said);
 
@@ -41,13 +42,13 @@ impl Turn {
         if let Some(id) = message["tool_call_id"].as_str() {
             extras.push(json!({ "type": "tool_result", "tool_call_id": id }));
         }
-        let (name, likeness) = (message["name"].as_str(), Likeness::of(role, &text, &extras));
-        let this = Self { role, text, likeness, name: name.map(Into::into), extras };
+        let (name, fingerprint) = (message["name"].as_str(), Fingerprint::of(role, &text, &extras));
+        let this = Self { role, text, fingerprint, name: name.map(Into::into), extras };
         (!this.text.trim().is_empty() || !this.extras.is_empty()).then_some(this)
     }
 
     pub fn with_text(self, text: String) -> Self {
-        Self { likeness: Likeness::of(self.role, &text, &self.extras), text, ..self }
+        Self { fingerprint: Fingerprint::of(self.role, &text, &self.extras), text, ..self }
     }
 
     pub fn to_message(&self, user: &str, conversation: &str) -> NewMessage {
@@ -63,7 +64,7 @@ impl Turn {
     }
 }
 
-impl Likeness {
+impl Fingerprint {
     pub fn of_stored(message: &Message) -> Self {
         Self::of(message.role, &message.text, message.parts.as_deref().unwrap_or_default())
     }
@@ -97,7 +98,7 @@ pub(super) fn items(array: &Value) -> &[Value] {
 }
 
 /// The text of a `content`, which is a string or an array of parts.
-pub(super) fn words(content: &Value) -> String {
+pub(super) fn content_text(content: &Value) -> String {
     let texts = items(content).iter().filter_map(|part| match part["type"].as_str() {
         Some(kind @ ("text" | "refusal")) => part[kind].as_str(),
         _ => part.as_str(),
@@ -108,6 +109,6 @@ pub(super) fn words(content: &Value) -> String {
 /// Recall cannot search what is inline, so only its kind is kept.
 fn attachment(part: &Value) -> Option<Value> {
     let kind = part["type"].as_str().filter(|&kind| kind != "text")?;
-    let is_small = part.to_string().len() <= LARGEST_ATTACHMENT;
+    let is_small = part.to_string().len() <= MAX_ATTACHMENT_BYTES;
     Some(if is_small { part.clone() } else { json!({ "type": kind }) })
 }

@@ -15,7 +15,7 @@ import type { RemanentOptions } from "../../client/options.js";
 import type { StoredMessage, UIMessage } from "../records/message.js";
 import { Session } from "../session.js";
 import { Conversations } from "./conversations.js";
-import { Order } from "./order.js";
+import { WriteQueue } from "./write-queue.js";
 import { Transcripts } from "./transcripts.js";
 import { Workflows } from "./workflows.js";
 import { type Scope, WorkingMemories } from "./working-memory.js";
@@ -35,11 +35,11 @@ export class RemanentStorage implements StorageAdapter {
 
   constructor(options: RemanentStorageOptions) {
     this.#session = new Session(options, StorageError);
-    const [client, order] = [this.#session.client, new Order()];
-    this.#transcripts = new Transcripts(client, order, options.lenient ?? false);
-    this.#conversations = new Conversations(client, order);
-    this.#workingMemories = new WorkingMemories(client, order);
-    this.#workflows = new Workflows(client, order);
+    const [client, queue] = [this.#session.client, new WriteQueue()];
+    this.#transcripts = new Transcripts(client, queue, options.lenient ?? false);
+    this.#conversations = new Conversations(client, queue);
+    this.#workingMemories = new WorkingMemories(client, queue);
+    this.#workflows = new Workflows(client, queue);
   }
 
   addMessage(

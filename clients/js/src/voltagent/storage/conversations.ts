@@ -12,7 +12,7 @@ import { collect, positive } from "../limits.js";
 import { fromConversation, toConversation, toFilter, toListing } from "../records/conversation.js";
 import { nullIfMissing } from "../session.js";
 import { conversationKey } from "./keys.js";
-import type { Order } from "./order.js";
+import type { WriteQueue } from "./write-queue.js";
 
 /** For `catch`: core's error in place of `not_found`. */
 export function conversationNotFound(id: string): (error: unknown) => never {
@@ -25,14 +25,14 @@ export function conversationNotFound(id: string): (error: unknown) => never {
 export class Conversations {
   constructor(
     private readonly client: Remanent,
-    private readonly order: Order,
+    private readonly queue: WriteQueue,
   ) {}
 
   async create(input: CreateConversationInput): Promise<Conversation> {
     const record = { ...toConversation(input), id: input.id, user: input.userId };
     try {
       const create = () => this.client.createConversation(record);
-      return fromConversation(await this.order.write([conversationKey(record.id)], create));
+      return fromConversation(await this.queue.write([conversationKey(record.id)], create));
     } catch (error) {
       throw hasCode(error, "already_exists")
         ? new ConversationAlreadyExistsError(record.id)
@@ -43,7 +43,7 @@ export class Conversations {
   async get(id: string): Promise<Conversation | null> {
     if (!id) return null;
     const get = () => this.client.getConversation({ id }).then(fromConversation, nullIfMissing);
-    return this.order.read([conversationKey(id)], get);
+    return this.queue.read([conversationKey(id)], get);
   }
 
   async query(options: ConversationQueryOptions, fixed?: ListConversations) {
@@ -66,6 +66,6 @@ export class Conversations {
   }
 
   #change<T>(id: string, task: () => Promise<T>): Promise<T> {
-    return this.order.write([conversationKey(id)], task).catch(conversationNotFound(id));
+    return this.queue.write([conversationKey(id)], task).catch(conversationNotFound(id));
   }
 }

@@ -13,14 +13,14 @@ import { fromStep, toStep } from "../records/step.js";
 import { conversationNotFound } from "./conversations.js";
 import { readHistory } from "./history.js";
 import { conversationKey, userKey } from "./keys.js";
-import type { Order } from "./order.js";
+import type { WriteQueue } from "./write-queue.js";
 import { inputBefore } from "./turns.js";
 
 /** Messages and steps. */
 export class Transcripts {
   constructor(
     private readonly client: Remanent,
-    private readonly order: Order,
+    private readonly queue: WriteQueue,
     private readonly isLenient: boolean,
   ) {}
 
@@ -49,7 +49,7 @@ export class Transcripts {
   async clear(user: string, conversation: string | undefined) {
     const clear = () => this.client.clearMessages({ user, conversation });
     if (conversation) await this.#write(user, conversation, clear);
-    else await this.order.write([userKey(user)], clear, this.order.busy);
+    else await this.queue.write([userKey(user)], clear, this.queue.busy);
   }
 
   async saveSteps(given: ConversationStepRecord[]) {
@@ -57,7 +57,7 @@ export class Transcripts {
     const keys = new Set(all.map(({ conversation }) => conversationKey(conversation)));
     const users = new Set(all.map(({ user }) => userKey(user)));
     const save = () => inBatches(all, WRITE_SIZE, (steps) => this.client.saveSteps({ steps }));
-    await this.order.write([...keys], save, [...users]);
+    await this.queue.write([...keys], save, [...users]);
   }
 
   async steps(user: string, conversation: string, options: GetConversationStepsOptions) {
@@ -80,10 +80,10 @@ export class Transcripts {
 
   async #read<T>(user: string, conversation: string, task: () => Promise<T[]>): Promise<T[]> {
     if (!user || !conversation) return [];
-    return this.order.read([conversationKey(conversation), userKey(user)], task);
+    return this.queue.read([conversationKey(conversation), userKey(user)], task);
   }
 
   #write(user: string, conversation: string, task: () => Promise<unknown>): Promise<unknown> {
-    return this.order.write([conversationKey(conversation)], task, [userKey(user)]);
+    return this.queue.write([conversationKey(conversation)], task, [userKey(user)]);
   }
 }

@@ -5,7 +5,7 @@ import type { OperationContext } from "@voltagent/core";
 import type { UIMessage } from "../records/message.js";
 
 /** The input may never come: its embedding can fail. */
-const LONGEST_WAIT = 3000;
+const INPUT_TIMEOUT = 3000;
 
 /** One run of an agent. */
 class Turn {
@@ -27,7 +27,7 @@ class Turn {
     const mayBeInput = this.#input.some((it) => it.role === "assistant" && (it.id ?? id) === id);
     if (role !== "assistant" || mayBeInput || this.#missing <= 0) return undefined;
     return (this.#arrived ??= new Promise((resolve) => {
-      const timer = setTimeout(resolve, LONGEST_WAIT);
+      const timer = setTimeout(resolve, INPUT_TIMEOUT);
       this.#release = () => resolve(clearTimeout(timer));
     }));
   }

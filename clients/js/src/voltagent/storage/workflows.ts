@@ -9,31 +9,31 @@ import {
 } from "../records/workflow.js";
 import { nullIfMissing } from "../session.js";
 import { workflowKey } from "./keys.js";
-import type { Order } from "./order.js";
+import type { WriteQueue } from "./write-queue.js";
 
 /** The states of workflows' runs. */
 export class Workflows {
   constructor(
     private readonly client: Remanent,
-    private readonly order: Order,
+    private readonly queue: WriteQueue,
   ) {}
 
   async get(id: string): Promise<WorkflowStateEntry | null> {
     if (!id) return null;
     const get = () => this.client.getWorkflowState({ id }).then(fromWorkflowState, nullIfMissing);
-    return this.order.read([workflowKey(id)], get);
+    return this.queue.read([workflowKey(id)], get);
   }
 
   async set(id: string, entry: WorkflowStateEntry): Promise<void> {
     const state = toWorkflowState(id, entry);
-    await this.order.write([workflowKey(id)], () => this.client.setWorkflowState(state));
+    await this.queue.write([workflowKey(id)], () => this.client.setWorkflowState(state));
   }
 
   /** Whether there was such a run. */
   async update(id: string, updates: Partial<WorkflowStateEntry>): Promise<boolean> {
     const changes = toWorkflowUpdate(id, updates);
     const update = () => this.client.updateWorkflowState(changes).catch(nullIfMissing);
-    return (await this.order.write([workflowKey(id)], update)) !== null;
+    return (await this.queue.write([workflowKey(id)], update)) !== null;
   }
 
   async query(query: WorkflowRunQuery): Promise<WorkflowStateEntry[]> {

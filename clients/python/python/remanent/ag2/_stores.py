@@ -11,13 +11,13 @@ from .._json import given
 from .._memory import AsyncMemory, Memory
 from .._native import Connection
 from .._settings import Location, is_server, locate
-from .._threads import Pool, awaited, interruptibly
+from .._threads import Pool, interruptibly, run_async
 from .._watcher import Feed
 from ._redis_url import url_of
 from ._subscription import ChangeCallback, ChangeSubscription
 
-_SHORTEST_INTERVAL = 0.05
-_LARGEST_OFFSET = 2**63
+_MIN_INTERVAL = 0.05
+_MAX_OFFSET = 2**63
 _CHANGES = ("write_file", "append_file", "delete_file")
 
 
@@ -28,12 +28,12 @@ class _Files:
         self._interval = interval
         self._owns_client = True
         # One thread, so that changes land in the order in which they were asked for.
-        self._writer = Pool(most=1)
+        self._writer = Pool(max_threads=1)
 
     async def _call(self, operation: str, path: str, **fields: Any) -> Any:
         fields = {"path": path, **given(space=self._space), **fields}
         call = self._client.prepare(operation, fields)
-        return await (awaited(call, self._writer) if operation in _CHANGES else awaited(call))
+        return await (run_async(call, self._writer) if operation in _CHANGES else run_async(call))
 
     async def read(self, path: str) -> str | None:
         """The file's text, or `None` for a folder or a path with nothing at it."""
@@ -44,7 +44,7 @@ class _Files:
         """The text of the bytes from `start` up to `end`, of those that there are."""
         if start < 0 or (end is not None and end < 0):
             raise InvalidInputError("`start` and `end` count bytes, and cannot be negative")
-        start, end = min(start, _LARGEST_OFFSET), end and min(end, _LARGEST_OFFSET)
+        start, end = min(start, _MAX_OFFSET), end and min(end, _MAX_OFFSET)
         return (await self._read(path, start, end) or b"").decode()
 
     async def _read(self, path: str, start: int, end: int | None) -> bytes | None:
@@ -81,7 +81,7 @@ class _Files:
     async def on_change(self, path: str, callback: ChangeCallback) -> ChangeSubscription:
         """Awaits `callback` with the path of each file there that any process changes."""
         fields = {"path": path, "space": self._space}
-        feed = await awaited(lambda: Feed(self._client, fields, has_log=self._interval is None))
+        feed = await run_async(lambda: Feed(self._client, fields, has_log=self._interval is None))
         known = await self.list_versions_under(path)
         return ChangeSubscription(
             feed, callback, set(known), lambda: self.list_versions_under(path), self._interval
@@ -90,7 +90,7 @@ class _Files:
     async def close(self) -> None:
         """Lets go of the store's connections, until it is used again."""
         if self._owns_client:
-            await awaited(self._client.handle.release)
+            await run_async(self._client.handle.release)
 
 
 class KnowledgeStore(_Files):
@@ -133,4 +133,4 @@ class RedisKnowledgeStore(_Files):
         """Connects when it is first used. Of a client, it takes only the address and login."""
         url = url_of(url_or_client)
         client = Client(Handle(lambda: Connection.on_ag2_keys(url, key_prefix)))
-        super().__init__(client, None, max(poll_interval_s, _SHORTEST_INTERVAL))
+        super().__init__(client, None, max(poll_interval_s, _MIN_INTERVAL))

@@ -11,7 +11,7 @@ from .._watcher import Feed
 
 ChangeCallback = Callable[[str], Awaitable[None]]
 
-_PAUSE_SECONDS = 1.0
+_RETRY_SECONDS = 1.0
 _log = logging.getLogger("remanent")
 # An event loop does not keep its tasks alive, and a caller need not keep a subscription.
 _running: set["asyncio.Task[None]"] = set()
@@ -57,29 +57,29 @@ class ChangeSubscription:
                 if not is_failing:
                     _log.warning("watching files failed, and will be tried again: %s", error)
                 is_failing = True
-                await asyncio.sleep(_PAUSE_SECONDS)
+                await asyncio.sleep(_RETRY_SECONDS)
 
     async def _collect(self) -> None:
         if self._interval is None:
-            await _threads.awaited(self._feed.collect, _threads.unlimited)
+            await _threads.run_async(self._feed.collect, _threads.unlimited)
         else:
             await asyncio.sleep(self._interval)
-            await _threads.awaited(partial(self._feed.collect, 0), _threads.unlimited)
+            await _threads.run_async(partial(self._feed.collect, 0), _threads.unlimited)
 
     async def _report(self) -> None:
         for event in self._feed.take():
             if event["event"] == "missed":
                 self._has_missed = True
             else:
-                await self._tell(event["path"], exists=event["event"] == "written")
+                await self._notify(event["path"], exists=event["event"] == "written")
         # The files that were written meanwhile are among the events, but not those that went.
         if self._has_missed:
             gone = self._known.difference(await self._list_paths())
             self._has_missed = False
             for path in sorted(gone):
-                await self._tell(path, exists=False)
+                await self._notify(path, exists=False)
 
-    async def _tell(self, path: str, exists: bool) -> None:
+    async def _notify(self, path: str, exists: bool) -> None:
         (self._known.add if exists else self._known.discard)(path)
         if self._feed.is_closed:
             return

@@ -104,7 +104,7 @@ class ApiMemoryChat:
         return ModelResponse(message=message, delta=delta)
 
     def _finish(self, response: ModelResponse, reply: Json) -> ModelResponse:
-        self._engine.tell(reply)
+        self._engine.log_notices(reply)
         response.message = self._response(reply["text"]).message
         response.meta_data[MEMORIES] = reply["memories"]
         return response

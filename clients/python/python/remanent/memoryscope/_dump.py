@@ -15,18 +15,18 @@ _OF_STORE = {"es_index_name": "index_name", "es_url": "es_url", "retrieve_mode":
 
 def document(engine: Engine, chat: str, service: str, chat_class: str) -> Json:
     """The engine's account of it, with the classes of your own put back, and without keys."""
-    own, dumped = engine.loaded.host.own, _plain(engine.loaded.description["document"])
+    custom, dumped = engine.loaded.host.custom, _plain(engine.loaded.description["document"])
     chat_section = {"class": f"core.chat.{chat_class}", "memory_service": service}
     dumped["memory_chat"] = {chat: {**chat_section, **dumped["memory_chat"]}}
     dumped["memory_service"] = {service: dumped["memory_service"]}
-    for name in own.workers:
-        dumped["worker"][name] = _section(own.made[f"worker.{name}"])
-    labels = {own.label(name): name for name in own.models}
+    for name in custom.workers:
+        dumped["worker"][name] = _section(custom.made[f"worker.{name}"])
+    labels = {custom.label(name): name for name in custom.models}
     for place, model in dumped["model"].items():
         if name_given := labels.get(model["model_name"]):
-            dumped["model"][place] = _section(own.made[f"model.{name_given}"])
-    if own.monitor:
-        dumped["monitor"] = _section(own.made["monitor"])
+            dumped["model"][place] = _section(custom.made[f"model.{name_given}"])
+    if custom.monitor:
+        dumped["monitor"] = _section(custom.made["monitor"])
     given = {key: engine.arguments[it] for it, key in _OF_STORE.items() if it in engine.arguments}
     if store := {**(engine.config.get("memory_store") or {}), **given}:
         dumped["memory_store"] = _plain({k: v for k, v in store.items() if k != "embedding_model"})

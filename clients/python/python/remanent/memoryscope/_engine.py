@@ -9,13 +9,13 @@ from functools import partial
 from typing import Any
 
 from .. import _settings, _threads
-from .._errors import InvalidInputError, RemanentError, translated
+from .._errors import InvalidInputError, RemanentError, translate_errors
 from .._handle import Handle
 from .._json import encode
 from .._native import Service
 from ._convert import Json
+from ._custom import CustomComponents, separate
 from ._host import Host
-from ._own import Own, separate
 from ._run import current
 
 _log = logging.getLogger("remanent")
@@ -23,11 +23,13 @@ _log = logging.getLogger("remanent")
 _ROUTINE = {"ignored_reply", "no_messages", "unembedded"}
 
 
-class Loaded:
+class LoadedConfig:
     """One configuration, in use."""
 
-    def __init__(self, settings: str, setup: str, own: Own, schedule: "Schedule") -> None:
-        self.host = Host(own)
+    def __init__(
+        self, settings: str, setup: str, custom: CustomComponents, schedule: "Schedule"
+    ) -> None:
+        self.host = Host(custom)
         store = json.loads(settings)["store"]
         opening = partial(_open, settings, setup, self.host, schedule)
         self.handle = Handle(opening, None if _settings.is_url(store) else store)
@@ -50,10 +52,10 @@ class Schedule:
 
 
 def _open(settings: str, setup: str, host: Host, schedule: Schedule) -> Service:
-    with translated():
+    with translate_errors():
         service, requests = Service.open(settings, setup)
         described = json.loads(service.call("describe", "null"))
-        host.surroundings.document = described["document"]
+        host.environment.document = described["document"]
         threading.Thread(target=host.serve, args=[requests], name="remanent", daemon=True).start()
         if schedule.process != os.getpid():
             schedule.names, schedule.process = set(), os.getpid()
@@ -71,12 +73,12 @@ class Engine:
         self.arguments = arguments
         self._schedule = Schedule()
         self._lock = threading.RLock()
-        self._loaded: Loaded | None = None
+        self._loaded: LoadedConfig | None = None
         self._is_closed = False
-        self._told: deque[Json] = deque(maxlen=64)
+        self._logged: deque[Json] = deque(maxlen=64)
 
     @property
-    def loaded(self) -> Loaded:
+    def loaded(self) -> LoadedConfig:
         """After an error, the configuration that was in use still is."""
         if self._loaded is not None and not self.is_stale:
             return self._loaded
@@ -92,26 +94,26 @@ class Engine:
                     old.handle.release()
             return self._loaded
 
-    def _load(self, old: Loaded | None) -> Loaded:
-        earlier = old.host.own if old else Own()
-        document, arguments, own = separate(self.config, self.arguments, earlier)
+    def _load(self, old: LoadedConfig | None) -> LoadedConfig:
+        earlier = old.host.custom if old else CustomComponents()
+        document, arguments, custom = separate(self.config, self.arguments, earlier)
         setup = {
             "document": document,
             "folder": self._folder,
             "arguments": arguments,
-            "workers": list(own.workers),
-            "models": [own.label(name) for name in own.models],
-            "has_monitor": own.monitor is not None,
+            "workers": list(custom.workers),
+            "models": [custom.label(name) for name in custom.models],
+            "has_monitor": custom.monitor is not None,
         }
-        load = partial(Loaded, self._settings, encode(setup), own, self._schedule)
+        load = partial(LoadedConfig, self._settings, encode(setup), custom, self._schedule)
         loaded = _threads.interruptibly(load)
-        self.tell(loaded.description)
+        self.log_notices(loaded.description)
         return loaded
 
     def call(self, name: str, input: Any) -> Any:
         # Through its run, the engine can refuse a worker's call that would wait for that very run.
         run = current.get(None)
-        if run and run.surroundings is self.loaded.host.surroundings:
+        if run and run.environment is self.loaded.host.environment:
             return run.call(name, input)
         return _threads.interruptibly(partial(self.loaded.call, name, input))
 
@@ -134,14 +136,14 @@ class Engine:
         finally:
             self._is_closed = True
             _threads.interruptibly(self._loaded.handle.close)
-        if monitor := self._loaded.host.own.monitor:
+        if monitor := self._loaded.host.custom.monitor:
             monitor.flush()
             monitor.close()
 
-    def tell(self, answer: Json) -> None:
+    def log_notices(self, answer: Json) -> None:
         """Logs its notices, but for those that were logged lately."""
         for notice in answer.get("notices", []):
-            if notice not in self._told.copy():
-                self._told.append(notice)
+            if notice not in self._logged.copy():
+                self._logged.append(notice)
                 level = logging.INFO if notice["code"] in _ROUTINE else logging.WARNING
                 _log.log(level, "%s", notice["message"])

@@ -15,16 +15,16 @@ from .._errors import RemanentError
 from .._json import encode
 from .._native import Request, Requests
 from . import _models, _monitor
-from ._own import Own
-from ._run import DirectCall, Run, Surroundings, current
+from ._custom import CustomComponents
+from ._run import DirectCall, Environment, Run, current
 
 _log = logging.getLogger("remanent")
 
 
 class Host:
-    def __init__(self, own: Own) -> None:
-        self.own = own
-        self.surroundings = Surroundings({}, own.models, own.monitor or _monitor.BaseMonitor())
+    def __init__(self, custom: CustomComponents) -> None:
+        self.custom = custom
+        self.environment = Environment({}, custom.models, custom.monitor or _monitor.BaseMonitor())
         self.calls: dict[str, DirectCall] = {}
         self.streams: dict[str, Callable[[str], None]] = {}
         self._failures: deque[tuple[str, str, BaseException]] = deque(maxlen=8)
@@ -38,8 +38,8 @@ class Host:
 
     def cause_of(self, error: RemanentError) -> BaseException | None:
         """The exception in your own code that the engine's error tells of."""
-        for name, told, cause in reversed(self._failures.copy()):
-            if f"`{name}`" in str(error) and told in str(error):
+        for name, message, cause in reversed(self._failures.copy()):
+            if f"`{name}`" in str(error) and message in str(error):
                 return cause
         return None
 
@@ -49,28 +49,28 @@ class Host:
         except BaseException as error:
             # The text is stored with the work, and an exception's own may quote what a user said.
             is_ours = isinstance(error, _models.BadResponse | RemanentError)
-            told = str(error) if is_ours else f"it raised {type(error).__name__}"
-            self._failures.append((request.name, told, error))
-            request.fail(told)
+            message = str(error) if is_ours else f"it raised {type(error).__name__}"
+            self._failures.append((request.name, message, error))
+            request.fail(message)
             place = "".join(traceback.format_tb(error.__traceback__)[-1:]).rstrip()
-            _log.warning("%s failed: %s\n%s", request.name or "the monitor", told, place)
+            _log.warning("%s failed: %s\n%s", request.name or "the monitor", message, place)
 
     def _do(self, request: Request, monitoring: threading.Lock) -> Any:
         if request.kind == "worker":
-            run = Run(request, self.surroundings, self.calls)
+            run = Run(request, self.environment, self.calls)
             current.set(run)
-            self.own.workers[request.name].run()
+            self.custom.workers[request.name].run()
             run.finish()
-            return bool(run.goes_on)
+            return bool(run.should_continue)
         input = json.loads(request.input)
         if request.kind == "delta":
             return self.streams[request.name](input)
         if request.kind == "cost":
             with monitoring:
-                _monitor.report(self.surroundings.monitor, input)
+                _monitor.report(self.environment.monitor, input)
             return None
-        name = next(name for name in self.own.models if self.own.label(name) == request.name)
-        model = self.own.models[name]
+        name = next(name for name in self.custom.models if self.custom.label(name) == request.name)
+        model = self.custom.models[name]
         if request.kind == "generate":
             return _models.generate(model, input, lambda it: _show(request, it))
         return (

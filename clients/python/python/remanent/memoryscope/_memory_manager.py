@@ -74,7 +74,7 @@ class MemoryManager:
         for node in [*self.get_memories(keys), *nodes]:
             if node.action_status != "none":
                 actions.setdefault(node.action_status, []).append(node)
-        self._pass_on()
+        self._flush()
         self._call("store", None)
         return actions
 
@@ -123,15 +123,15 @@ class MemoryManager:
     def _source(self, text: str) -> dict[str, str] | None:
         """Of the messages that are being consolidated, the one that has most of this text."""
 
-        def likeness(message: dict[str, Any]) -> tuple[bool, int]:
+        def similarity(message: dict[str, Any]) -> tuple[bool, int]:
             said = message["text"].lower()
             pairs = {text.lower()[at : at + 2] for at in range(len(text))}
             return message["text"] == text, sum(pair in said for pair in pairs)
 
-        best = max(self._call("messages", None), key=likeness, default=None)
+        best = max(self._call("messages", None), key=similarity, default=None)
         return best and {"conversation": best["conversation"], "id": best["id"]}
 
-    def _pass_on(self) -> None:
+    def _flush(self) -> None:
         for id, (node, before) in list(self._nodes.items()):
             if node.action_status == "delete":
                 self._call("forget_fact", id)

@@ -29,9 +29,9 @@ class BaseMonitor:
 
 def report(monitor: BaseMonitor, cost: dict[str, Any]) -> None:
     if cost["runs"]:
-        _offer(monitor.add, step=cost["step"], seconds=cost["run_seconds"])
+        _call_with_accepted(monitor.add, step=cost["step"], seconds=cost["run_seconds"])
     if cost["calls"]:
-        _offer(
+        _call_with_accepted(
             monitor.add_token,
             step=cost["step"],
             seconds=cost["call_seconds"],
@@ -41,7 +41,7 @@ def report(monitor: BaseMonitor, cost: dict[str, Any]) -> None:
         )
 
 
-def _offer(method: Callable[..., None], **keywords: Any) -> None:
+def _call_with_accepted(method: Callable[..., None], **keywords: Any) -> None:
     parameters = inspect.signature(method).parameters
     if not any(each.kind is each.VAR_KEYWORD for each in parameters.values()):
         keywords = {name: value for name, value in keywords.items() if name in parameters}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from .._errors import translated
+from .._errors import translate_errors
 from .._json import encode
 from .._native import Request
 from . import _convert, constants
@@ -33,7 +33,7 @@ class DirectCall:
 
 
 @dataclass
-class Surroundings:
+class Environment:
     """What every run of one configuration has."""
 
     # The configuration as the engine has it.
@@ -47,16 +47,16 @@ class Surroundings:
 
 class Run:
     def __init__(
-        self, request: Request, surroundings: Surroundings, calls: dict[str, DirectCall]
+        self, request: Request, environment: Environment, calls: dict[str, DirectCall]
     ) -> None:
         self._request = request
         self._context = request.context
-        self.surroundings = surroundings
-        self.goes_on = True
+        self.environment = environment
+        self.should_continue = True
         about = json.loads(request.input)
         self.user: str = about["user"]
         self.operation: str = about["operation"]
-        self.assistant: str = surroundings.service("assistant_name")
+        self.assistant: str = environment.service("assistant_name")
         self.manager = MemoryManager(self.call, self.user, self.assistant)
         self._direct = calls.get(self.call("get", CALL))
         if constants.CHAT_KWARGS not in self._context:
@@ -67,7 +67,7 @@ class Run:
         self._kwargs_before = dict(self._context[constants.CHAT_KWARGS])
 
     def call(self, name: str, input: Any) -> Any:
-        with translated():
+        with translate_errors():
             return json.loads(self._request.call(name, encode(input)))
 
     @cached_property
@@ -75,7 +75,7 @@ class Run:
         return _convert.messages(self.call, self.user, self.call("messages", None))
 
     def _groups(self) -> list[list[Message]]:
-        count = self.surroundings.service("contextual_msg_max_count")
+        count = self.environment.service("contextual_msg_max_count")
         return _convert.groups(self._queued) or _convert.last_groups(self.call, self.user, count)
 
     def get(self, key: str) -> Any:
@@ -129,7 +129,7 @@ class Run:
         return result if is_json(result) else str(result)
 
     def finish(self) -> None:
-        self.manager._pass_on()
+        self.manager._flush()
         kwargs = self._context[constants.CHAT_KWARGS]
         for name in _ARGUMENTS:
             if kwargs.get(name) != self._kwargs_before.get(name):

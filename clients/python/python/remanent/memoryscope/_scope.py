@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from .. import _native, _settings
-from .._errors import InvalidInputError, translated
+from .._errors import InvalidInputError, translate_errors
 from .._settings import Location
 from . import _dump
 from ._arguments import Arguments
@@ -43,13 +43,13 @@ class MemoryScope:
         location = _settings.locate(store)
         if _settings.is_server(location):
             raise InvalidInputError("MemoryScope runs in this process: give a store, not a server")
-        settings = {name: kwargs.pop(name) for name in _settings.OWN if name in kwargs}
+        settings = {name: kwargs.pop(name) for name in _settings.STORE_SETTINGS if name in kwargs}
         flat = _flat(arguments, kwargs)
         self.config: Json = _read(config_path) if config_path else {}
         for node, given in (("worker", workers), ("model", models)):
-            for name, own in (given or {}).items():
-                section = self._table(node).get(name) if isinstance(own, type) else None
-                self._table(node)[name] = {**(section or {}), "class": own}
+            for name, custom in (given or {}).items():
+                section = self._table(node).get(name) if isinstance(custom, type) else None
+                self._table(node)[name] = {**(section or {}), "class": custom}
         if monitor is not None:
             self.config["monitor"] = {"class": monitor}
         chat = self._complete()
@@ -148,7 +148,7 @@ class MemoryScope:
 
 
 def _read(path: Location) -> Json:
-    with translated():
+    with translate_errors():
         document = json.loads(_native.read_document(path))
     if not isinstance(document, dict):
         raise InvalidInputError(f"{path} must be a table of sections, such as `global`")

@@ -28,11 +28,11 @@ class MemoryScopeService:
 
     @property
     def human_name(self) -> str:
-        return str(self._engine.loaded.host.surroundings.service("human_name"))
+        return str(self._engine.loaded.host.environment.service("human_name"))
 
     @property
     def assistant_name(self) -> str:
-        return str(self._engine.loaded.host.surroundings.service("assistant_name"))
+        return str(self._engine.loaded.host.environment.service("assistant_name"))
 
     @property
     def op_description_dict(self) -> dict[str, str]:
@@ -92,7 +92,7 @@ class MemoryScopeService:
             answer = self._engine.call("run_operation", operation)
         finally:
             del calls[token]
-        self._engine.tell(answer)
+        self._engine.log_notices(answer)
         if answer["result"] == KEPT:
             return direct.result
         if _convert.is_messages(answer["result"]):

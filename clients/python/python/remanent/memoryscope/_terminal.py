@@ -66,12 +66,12 @@ class CliMemoryChat(ApiMemoryChat):
             self.stream = not self.stream
             print(f"Streaming is {'on' if self.stream else 'off'}.")
         elif command in operations:
-            self._operate(command, rest)
+            self._run_operation(command, rest)
         elif command != "exit":
             _show(f"There is no /{command}: try /help.")
         return command != "exit"
 
-    def _operate(self, name: str, line: str) -> None:
+    def _run_operation(self, name: str, line: str) -> None:
         bare, *pairs = re.split(r"(?:^|\s)(\w+)=", line)
         arguments = {key: text.strip() for key, text in zip(pairs[::2], pairs[1::2], strict=True)}
         if bare.strip():

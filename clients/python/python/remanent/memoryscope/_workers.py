@@ -13,7 +13,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from .. import _native, _threads
-from .._errors import translated
+from .._errors import translate_errors
 from . import constants
 from ._memory_manager import MemoryManager
 from ._models import BaseModel, EngineModel
@@ -63,11 +63,11 @@ class BaseWorker:
     @property
     def continue_run(self) -> bool:
         """Set it to false to end the workflow after this stage."""
-        return self._current.goes_on
+        return self._current.should_continue
 
     @continue_run.setter
     def continue_run(self, value: bool) -> None:
-        self._current.goes_on = value
+        self._current.should_continue = value
 
     def get_workflow_context(self, key: str, default: Any = None) -> Any:
         value = self._current.get(key)
@@ -165,11 +165,11 @@ class MemoryBaseWorker(BaseWorker):
 
     @property
     def monitor(self) -> BaseMonitor:
-        return self._current.surroundings.monitor
+        return self._current.environment.monitor
 
     @property
     def language(self) -> LanguageEnum:
-        return LanguageEnum(self._current.surroundings.document["global"].get("language", "en"))
+        return LanguageEnum(self._current.environment.document["global"].get("language", "en"))
 
     @property
     def generation_model(self) -> BaseModel:
@@ -184,10 +184,10 @@ class MemoryBaseWorker(BaseWorker):
         return self._model(ModelEnum.RANK_MODEL)
 
     def _model(self, kind: ModelEnum) -> BaseModel:
-        name, surroundings = self._model_names[kind] or kind.value, self._current.surroundings
-        if name in surroundings.models:
-            return surroundings.models[name]
-        is_further = name != kind.value and name in surroundings.document["model"]
+        name, environment = self._model_names[kind] or kind.value, self._current.environment
+        if name in environment.models:
+            return environment.models[name]
+        is_further = name != kind.value and name in environment.document["model"]
         return EngineModel(kind, self._current.call, self.name, name if is_further else None)
 
     @property
@@ -203,7 +203,7 @@ class MemoryBaseWorker(BaseWorker):
         beside = (own.with_suffix(suffix) for suffix in (".yaml", ".json"))
         files = [path for path in beside if path.exists()][:1]
         files += [self.kwargs["prompt_file"]] if self.kwargs.get("prompt_file") else []
-        with translated():
+        with translate_errors():
             tables = [json.loads(_native.read_document(path)) for path in files]
         prompts: dict[str, dict[str, str]] = {}
         for table in [*tables, self.kwargs.get("prompt_dict") or {}]:

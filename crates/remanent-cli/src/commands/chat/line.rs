@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 
 #[derive(Debug, PartialEq)]
 pub enum Line<'a> {
-    Said(&'a str),
+    Message(&'a str),
     /// Its name, and all that follows.
     Command(&'a str, &'a str),
 }
@@ -14,8 +14,8 @@ pub enum Line<'a> {
 impl<'a> Line<'a> {
     pub fn new(line: &'a str) -> Self {
         match line.strip_prefix('/') {
-            None => Self::Said(line),
-            Some(rest) if rest.starts_with('/') => Self::Said(rest),
+            None => Self::Message(line),
+            Some(rest) if rest.starts_with('/') => Self::Message(rest),
             Some(rest) => {
                 let (name, rest) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
                 Self::Command(name, rest)
@@ -90,6 +90,6 @@ mod tests {
         }
         assert!(arguments("query='open").unwrap_err().message.contains("never closed"));
         assert!(arguments("query='a' b").unwrap_err().message.contains("twice"));
-        assert_eq!(Line::new("//etc is a folder"), Line::Said("/etc is a folder"));
+        assert_eq!(Line::new("//etc is a folder"), Line::Message("/etc is a folder"));
     }
 }

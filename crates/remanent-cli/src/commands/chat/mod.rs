@@ -1,15 +1,15 @@
 //! `remanent chat`.
 
-mod flat;
 mod keyboard;
 mod line;
+mod memoryscope_args;
 mod session;
 mod show;
 
 use std::process::ExitCode;
 
-use self::flat::Flat;
 use self::keyboard::Keyboard;
+use self::memoryscope_args::MemoryScopeArgs;
 use self::session::Session;
 use crate::app::App;
 use crate::args::Global;
@@ -46,14 +46,16 @@ pub struct Chat {
     #[arg(long, value_name = "TEXT")]
     system_prompt: Option<String>,
     #[command(flatten)]
-    flat: Flat,
+    memoryscope_args: MemoryScopeArgs,
 }
 
 impl Chat {
     pub fn run(self, mut flags: Global, console: &Console) -> Result<ExitCode> {
-        flags.config = self.flat.config_path.or(flags.config);
+        flags.config = self.memoryscope_args.config_path.or(flags.config);
         let mut app = App::new(flags, console)?;
-        console.notices(&app.settings.config.apply_memoryscope_arguments(&self.flat.arguments)?);
+        console.notices(
+            &app.settings.config.apply_memoryscope_arguments(&self.memoryscope_args.arguments)?,
+        );
 
         let user = self.user.or_else(|| app.settings.config.human_name.clone());
         let mut turn = remanent::Chat::new(user.unwrap_or_else(|| "user".into()), "");

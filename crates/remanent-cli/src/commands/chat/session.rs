@@ -52,7 +52,7 @@ impl<'a> Session<'a> {
 
     pub fn run(mut self) -> Result<()> {
         if self.keyboard.is_terminal() {
-            self.console.remark("Type /help for the commands, and /exit to leave.");
+            self.console.info("Type /help for the commands, and /exit to leave.");
         }
         if !self.has_llm {
             self.console.note(NO_LLM);
@@ -81,21 +81,21 @@ impl<'a> Session<'a> {
     fn handle(&mut self, line: &str) -> Result<Next> {
         self.keyboard.remember(line);
         match Line::new(line) {
-            Line::Said(text) if self.has_llm => return self.answer(text),
-            Line::Said(text) => self.store(text)?,
+            Line::Message(text) if self.has_llm => return self.answer(text),
+            Line::Message(text) => self.store(text)?,
             Line::Command("exit", _) => return Ok(Next::Leave),
             Line::Command("help", _) => self.console.print(&show::help(self.memory))?,
             Line::Command("clear", _) => self.clear()?,
             Line::Command("stream", _) => {
                 self.streams = !self.streams;
                 let state = if self.streams { "on" } else { "off" };
-                self.console.remark(&format!("Streaming is {state}."));
+                self.console.info(&format!("Streaming is {state}."));
             }
             Line::Command("costs", _) => {
                 let costs = self.memory.costs();
                 self.console.result(&json!({ "costs": costs }), || show::costs(&costs))?;
             }
-            Line::Command(name, arguments) => return self.operate(name, arguments),
+            Line::Command(name, arguments) => return self.run_operation(name, arguments),
         }
         Ok(Next::Read)
     }
@@ -133,12 +133,12 @@ impl<'a> Session<'a> {
         }
         console.notices(&reply.notices);
         if reply.cut_off {
-            console.remark("(The reply ran into the limit on tokens.)");
+            console.info("(The reply ran into the limit on tokens.)");
         }
         Ok(Next::Read)
     }
 
-    fn operate(&self, name: &str, arguments: &str) -> Result<Next> {
+    fn run_operation(&self, name: &str, arguments: &str) -> Result<Next> {
         if self.memory.operations().all(|(known, _)| known != name) {
             return Err(Error::invalid(format!("there is no command /{name}: /help lists them")));
         }
@@ -178,8 +178,7 @@ impl<'a> Session<'a> {
 
     fn settle(&self) -> Result<()> {
         if self.keyboard.is_terminal() && self.has_llm {
-            self.console
-                .remark("Reading the last messages for facts. Ctrl-C leaves that for later.");
+            self.console.info("Reading the last messages for facts. Ctrl-C leaves that for later.");
         }
         let (memory, user) = (self.memory.clone(), self.turn.user.clone());
         let settled = self.keyboard.wait_for(move |_| memory.settle(Some(&user)), |_| Ok(()))?;

@@ -11,7 +11,7 @@ use serde_json::json;
 
 use self::scenes::{FILES, NOW, SAMPLE, Scene, TOUR, USER};
 use super::facts::every_page;
-use crate::app::{App, Opened};
+use crate::app::{App, OpenStore};
 use crate::console::style::{ACCENT, FAINT, NOTE, PLAIN, STRONG};
 use crate::console::text::{duration, milliseconds, paragraph};
 use crate::console::{facts, hits};
@@ -60,7 +60,7 @@ fn local<'a>(app: &App<'a>) -> App<'a> {
 }
 
 /// The sample in a scratch store, for a server, which ends in its own way on a signal.
-pub fn open_sample(app: &App) -> Result<Opened> {
+pub fn open_sample(app: &App) -> Result<OpenStore> {
     let memory = local(app).open_scratch_for_serving()?;
     let imported = memory.import_from(SAMPLE.as_bytes(), Some(USER))?;
     app.console.notices(&imported.notices);

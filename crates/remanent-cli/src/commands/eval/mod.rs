@@ -1,6 +1,6 @@
 //! `remanent eval`.
 
-mod measure;
+mod evaluator;
 mod questions;
 mod report;
 
@@ -13,7 +13,7 @@ use std::time::Instant;
 use remanent::{Forget, Memory, Query};
 use sha2::{Digest, Sha256};
 
-use self::measure::Examiner;
+use self::evaluator::Evaluator;
 use self::questions::Questions;
 use self::report::{ImportRate, Report};
 use super::status;
@@ -97,16 +97,16 @@ impl Eval {
         app.console.problems(&path.display().to_string(), &imported.problems);
         app.console.notices(&imported.notices);
 
-        let mut examiner = Examiner::new(memory, app.console, self.limit, self.deep);
-        examiner.has_facts = app.settings.config.facts;
-        let answers = examiner.ask_all(questions)?;
+        let mut evaluator = Evaluator::new(memory, app.console, self.limit, self.deep);
+        evaluator.has_facts = app.settings.config.facts;
+        let answers = evaluator.ask_all(questions)?;
         let off_topic =
-            off_topic.map(|lines| examiner.ask_off_topic(lines, users, questions)).transpose()?;
+            off_topic.map(|lines| evaluator.ask_off_topic(lines, users, questions)).transpose()?;
         Ok(Report {
             skipped: questions.without_evidence,
-            problems: imported.problems.len() + questions.bad_lines + examiner.refused,
+            problems: imported.problems.len() + questions.bad_lines + evaluator.refused,
             off_topic,
-            keywords_only: examiner.keywords_only,
+            keywords_only: evaluator.keywords_only,
             ..Report::new(self.limit, self.deep, import, &answers)
         })
     }

@@ -42,7 +42,7 @@ impl Questions {
                 Ok(Some((user, new))) => questions.by_user.entry(user).or_default().push(new),
                 Ok(None) => questions.without_evidence += 1,
                 Err(cause) => {
-                    console.fault(&questions.file, Some(number as u64), &cause);
+                    console.error_at(&questions.file, Some(number as u64), &cause);
                     questions.bad_lines += 1;
                 }
             }

@@ -7,7 +7,7 @@ use remanent::Imported;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::measure::Answer;
+use super::evaluator::Answer;
 use crate::console::style::STRONG;
 use crate::console::text::{counted, milliseconds, printable};
 

@@ -18,7 +18,7 @@ use crate::support::Sandbox;
 
 const WRITERS: usize = 4;
 /// Few enough for a user's messages to fit one page.
-const MOST_WRITES: usize = 300;
+const MAX_WRITES: usize = 300;
 
 trait Database {
     fn kill(&mut self);
@@ -68,15 +68,15 @@ fn survives(store: &str, mut database: Option<&mut dyn Database>) {
         let new = |writer| History::new(format!("r{round}w{writer}"), random.u64(..));
         let mut histories: Vec<_> = (0..WRITERS).map(new).collect();
         // The server, then both, then the database alone.
-        let mut doomed = database.as_mut().filter(|_| round % 3 > 0);
-        let kills_server = doomed.is_none() || round % 3 == 1;
+        let mut victim = database.as_mut().filter(|_| round % 3 > 0);
+        let kills_server = victim.is_none() || round % 3 == 1;
         let (is_over, begun) = (AtomicBool::new(false), AtomicUsize::new(0));
         thread::scope(|scope| {
             let mut writers = Vec::new();
             for history in &mut histories {
                 let goes_on = |history: &History| {
                     begun.fetch_add(1, Ordering::Relaxed);
-                    history.acknowledged < MOST_WRITES && !is_over.load(Ordering::Relaxed)
+                    history.acknowledged < MAX_WRITES && !is_over.load(Ordering::Relaxed)
                 };
                 let server = &server;
                 writers
@@ -88,12 +88,12 @@ fn survives(store: &str, mut database: Option<&mut dyn Database>) {
                 thread::sleep(Duration::from_millis(1));
             }
             thread::sleep(Duration::from_micros(random.u64(..20_000)));
-            doomed.iter_mut().for_each(|database| database.kill());
+            victim.iter_mut().for_each(|database| database.kill());
             if kills_server {
                 server.kill();
             }
             is_over.store(true, Ordering::Relaxed);
-            doomed.iter_mut().for_each(|database| database.restart());
+            victim.iter_mut().for_each(|database| database.restart());
         });
         if kills_server {
             server = Served::start(&sandbox, "");

@@ -54,7 +54,7 @@ async function show(isRefresh) {
   main.replaceChildren(...present(content));
   main.ariaBusy = "false";
   document.title = `${main.querySelector("h1")?.textContent} · Remanent`;
-  placeReader(focused, isRefresh);
+  restorePosition(focused, isRefresh);
 }
 
 /**
@@ -81,7 +81,7 @@ async function render(route) {
  * @param {string | undefined} focused The id of what had the focus.
  * @param {boolean} isRefresh
  */
-function placeReader(focused, isRefresh) {
+function restorePosition(focused, isRefresh) {
   const target = main.querySelector(".target");
   const kept = document.getElementById(focused ?? "");
   if (!isRefresh && !kept?.hasAttribute("data-stay")) {

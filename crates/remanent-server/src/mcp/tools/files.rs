@@ -6,12 +6,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Effect, Owner, Texts, Tool, block};
+use super::{Effect, Texts, Tool, UserScope, block};
 use crate::echo::WARNING;
 
 /// Neither may fill the model's context.
 const BYTES_PER_READ: u64 = 48 << 10;
-const MOST_NAMES: usize = 500;
+const MAX_NAMES: usize = 500;
 
 pub(super) fn tools() -> Vec<Tool> {
     vec![
@@ -54,15 +54,15 @@ struct List {
     after: Option<String>,
 }
 
-fn list(owner: &Owner, input: List) -> Result<Texts> {
-    let mut names = owner.files()?.list(&input.path.unwrap_or_default())?;
+fn list(scope: &UserScope, input: List) -> Result<Texts> {
+    let mut names = scope.files()?.list(&input.path.unwrap_or_default())?;
     names.retain(|name| Some(name) > input.after.as_ref());
     if names.is_empty() {
         return Ok(vec!["There are no files here.".into()]);
     }
-    let shown = names.iter().take(MOST_NAMES).map(|name| json!({ "name": name }));
+    let shown = names.iter().take(MAX_NAMES).map(|name| json!({ "name": name }));
     let mut texts = vec![block("Files, and folders that end in a slash", shown)];
-    if names.len() > MOST_NAMES {
+    if names.len() > MAX_NAMES {
         texts.push("There are more: give the last name as `after`.".into());
     }
     Ok(texts)
@@ -77,10 +77,10 @@ struct Read {
     offset: Option<u64>,
 }
 
-fn read(owner: &Owner, input: Read) -> Result<Texts> {
+fn read(scope: &UserScope, input: Read) -> Result<Texts> {
     let start = input.offset.unwrap_or(0);
     let part =
-        owner.files()?.read_range(&input.path, start..start.saturating_add(BYTES_PER_READ))?;
+        scope.files()?.read_range(&input.path, start..start.saturating_add(BYTES_PER_READ))?;
     let part = part.ok_or_else(|| {
         Error::new(Code::NotFound, "there is no file at this path: see `list_files`")
     })?;
@@ -112,8 +112,8 @@ struct Write {
     version: Option<u64>,
 }
 
-fn write(owner: &Owner, Write { path, content, version }: Write) -> Result<Texts> {
-    let files = owner.files()?;
+fn write(scope: &UserScope, Write { path, content, version }: Write) -> Result<Texts> {
+    let files = scope.files()?;
     let version = match files.write_if(&path, &content, version.filter(|&it| it > 0)) {
         Err(error) if error.kind() == ErrorKind::ConditionFailed => {
             version_with(&files, &path, &content)?.ok_or_else(|| {
@@ -140,8 +140,8 @@ struct Delete {
     path: String,
 }
 
-fn delete(owner: &Owner, Delete { path }: Delete) -> Result<Texts> {
-    let files = owner.files()?;
+fn delete(scope: &UserScope, Delete { path }: Delete) -> Result<Texts> {
+    let files = scope.files()?;
     if !files.list(&path)?.is_empty() {
         return Err(Error::invalid("this is a folder: delete its files one at a time"));
     }

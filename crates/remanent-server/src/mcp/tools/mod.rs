@@ -19,7 +19,7 @@ use crate::echo::{CLOSING, OPENING, WARNING};
 
 /// Whose memory a client has.
 #[derive(Clone)]
-pub(super) struct Owner {
+pub(super) struct UserScope {
     pub api: Api,
     /// It reaches nobody else's.
     memory: Memory,
@@ -38,7 +38,7 @@ pub(super) enum Effect {
 
 /// What a tool tells the model.
 type Texts = Vec<String>;
-type Run = Box<dyn Fn(&Owner, Value) -> Result<Texts> + Send + Sync>;
+type Run = Box<dyn Fn(&UserScope, Value) -> Result<Texts> + Send + Sync>;
 
 pub(super) struct Tool {
     pub described: rmcp::model::Tool,
@@ -46,7 +46,7 @@ pub(super) struct Tool {
     run: Run,
 }
 
-impl Owner {
+impl UserScope {
     pub fn new(api: Api, user: &str) -> Result<Self> {
         Ok(Self { memory: api.memory().only_user(user)?, user: user.into(), api })
     }
@@ -64,17 +64,17 @@ impl Tool {
         &ALL
     }
 
-    pub fn call(&self, owner: &Owner, arguments: Map<String, Value>) -> Result<Texts> {
+    pub fn call(&self, scope: &UserScope, arguments: Map<String, Value>) -> Result<Texts> {
         if self.effect != Effect::Reads {
-            owner.api.require_writing()?;
+            scope.api.require_writing()?;
         }
-        (self.run)(owner, arguments.into())
+        (self.run)(scope, arguments.into())
     }
 
     fn new<I: DeserializeOwned + JsonSchema + 'static>(
         (name, title): (&'static str, &str),
         effect: Effect,
-        run: fn(&Owner, I) -> Result<Texts>,
+        run: fn(&UserScope, I) -> Result<Texts>,
         description: &'static str,
     ) -> Self {
         let annotations = ToolAnnotations::with_title(title)
@@ -85,7 +85,7 @@ impl Tool {
         let described = rmcp::model::Tool::new(name, description, schema::<I>())
             .with_title(title)
             .with_annotations(annotations);
-        let run = Box::new(move |owner: &Owner, input| run(owner, from_value(input)?));
+        let run = Box::new(move |scope: &UserScope, input| run(scope, from_value(input)?));
         Self { described, effect, run }
     }
 }

@@ -6,12 +6,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Effect, Owner, Texts, Tool, block};
+use super::{Effect, Texts, Tool, UserScope, block};
 
-const USUAL_HITS: usize = 8;
-const MOST_HITS: usize = 50;
+const DEFAULT_HITS: usize = 8;
+const MAX_HITS: usize = 50;
 /// One long text must not fill the model's context.
-const LONGEST_TEXT: usize = 2000;
+const MAX_TEXT_BYTES: usize = 2000;
 
 pub(super) fn tools() -> Vec<Tool> {
     vec![
@@ -41,23 +41,23 @@ struct Recall {
     /// are understood.
     query: String,
     /// The most facts to give, and the most messages. Default: 8.
-    #[schemars(range(min = 1, max = MOST_HITS))]
+    #[schemars(range(min = 1, max = MAX_HITS))]
     limit: Option<usize>,
 }
 
-fn recall(owner: &Owner, input: Recall) -> Result<Texts> {
-    let limit = input.limit.unwrap_or(USUAL_HITS);
-    if !(1..=MOST_HITS).contains(&limit) {
-        return Err(Error::invalid(format!("`limit` must be from 1 to {MOST_HITS}")));
+fn recall(scope: &UserScope, input: Recall) -> Result<Texts> {
+    let limit = input.limit.unwrap_or(DEFAULT_HITS);
+    if !(1..=MAX_HITS).contains(&limit) {
+        return Err(Error::invalid(format!("`limit` must be from 1 to {MAX_HITS}")));
     }
-    let query = Query::new(&owner.user, input.query).limit(limit).min_relevance(Hit::RELEVANT);
+    let query = Query::new(&scope.user, input.query).limit(limit).min_relevance(Hit::RELEVANT);
     // Together, a message would crowd out its own fact, whose id the model needs.
-    let facts = owner.memory.recall(&query.clone().kind(HitKind::Fact))?;
-    let mut messages = owner.memory.recall(&query.kind(HitKind::Message))?.hits;
+    let facts = scope.memory.recall(&query.clone().kind(HitKind::Fact))?;
+    let mut messages = scope.memory.recall(&query.kind(HitKind::Message))?.hits;
     let bare = |hit: &Hit| hit.text.trim().trim_end_matches(['.', '。']).to_owned();
     messages.retain(|message| facts.hits.iter().all(|fact| bare(fact) != bare(message)));
 
-    let hits: Vec<_> = facts.hits.iter().chain(&messages).map(|hit| show(hit, owner)).collect();
+    let hits: Vec<_> = facts.hits.iter().chain(&messages).map(|hit| show(hit, scope)).collect();
     let mut texts = vec![match hits.is_empty() {
         true => "Nothing in memory bears on this.".into(),
         false => block("Facts and then messages, best first", hits),
@@ -68,8 +68,8 @@ fn recall(owner: &Owner, input: Recall) -> Result<Texts> {
     Ok(texts)
 }
 
-fn show(hit: &Hit, owner: &Owner) -> Value {
-    let name = hit.name.as_deref().filter(|name| *name != owner.user);
+fn show(hit: &Hit, scope: &UserScope) -> Value {
+    let name = hit.name.as_deref().filter(|name| *name != scope.user);
     let mut shown = match hit.kind {
         HitKind::Message => {
             let speaker = name.or(hit.role.map(|role| role.as_str()));
@@ -78,7 +78,7 @@ fn show(hit: &Hit, owner: &Owner) -> Value {
         _ => json!({ "fact": hit.id, "subject": name }),
     };
     let text = hit.excerpt.as_ref().unwrap_or(&hit.text);
-    let text = &text[..text.floor_char_boundary(LONGEST_TEXT)];
+    let text = &text[..text.floor_char_boundary(MAX_TEXT_BYTES)];
     let dates: Vec<_> = hit.dates.iter().filter(|date| text.contains(&date.text)).collect();
     shown["time"] = json!(hit.time);
     shown["text"] = text.into();
@@ -92,13 +92,13 @@ fn show(hit: &Hit, owner: &Owner) -> Value {
 #[serde(deny_unknown_fields)]
 struct Profile {}
 
-fn profile(owner: &Owner, _: Profile) -> Result<Texts> {
-    let insights = owner.memory.profile(&owner.user)?;
+fn profile(scope: &UserScope, _: Profile) -> Result<Texts> {
+    let insights = scope.memory.profile(&scope.user)?;
     if insights.is_empty() {
         return Ok(vec!["There is no profile yet. `recall` may still find something.".into()]);
     }
     let entries = insights.into_iter().map(|insight| {
-        let subject = Some(insight.subject).filter(|subject| *subject != owner.user);
+        let subject = Some(insight.subject).filter(|subject| *subject != scope.user);
         json!({ "subject": subject, "time": insight.valid_from, "text": insight.text })
     });
     Ok(vec![block("The user's profile", entries)])

@@ -8,13 +8,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Effect, Owner, Texts, Tool, block};
+use super::{Effect, Texts, Tool, UserScope, block};
 use crate::echo::without_blocks;
 use crate::load::lock_user;
 
 /// Where the words that are remembered go.
 const CONVERSATION: &str = "mcp";
-const MOST_FACTS: usize = 100;
+const MAX_FACTS: usize = 100;
 /// The same words, within this time and so many messages, are a call that was sent again.
 const RESENT_WITHIN_MICROS: i64 = 10 * 60 * 1_000_000;
 const RESENT_WITHIN_MESSAGES: usize = 100;
@@ -53,7 +53,7 @@ pub(super) fn tools() -> Vec<Tool> {
 #[serde(deny_unknown_fields)]
 struct Remember {
     /// Facts to store as they are.
-    #[schemars(length(max = MOST_FACTS))]
+    #[schemars(length(max = MAX_FACTS))]
     facts: Option<Vec<GivenFact>>,
     /// The user's own words. They are kept whole, and facts are read from them shortly.
     text: Option<String>,
@@ -69,27 +69,27 @@ struct GivenFact {
     replaces: Option<String>,
 }
 
-fn remember(owner: &Owner, input: Remember) -> Result<Texts> {
+fn remember(scope: &UserScope, input: Remember) -> Result<Texts> {
     let text = input.text.map(|text| without_blocks(&text)).filter(|it| !it.trim().is_empty());
     let facts = input.facts.unwrap_or_default();
     if text.is_none() && facts.is_empty() {
         return Err(Error::invalid("give `facts` or `text`, other than what was recalled"));
     }
-    if facts.len() > MOST_FACTS {
-        return Err(Error::invalid(format!("give at most {MOST_FACTS} `facts` in one call")));
+    if facts.len() > MAX_FACTS {
+        return Err(Error::invalid(format!("give at most {MAX_FACTS} `facts` in one call")));
     }
     // The likely mistakes are found before anything is stored.
     let check = |(index, given)| {
-        checked(owner, given).map_err(|it| Error::new(it.code, format!("`facts[{index}]`: {it}")))
+        checked(scope, given).map_err(|it| Error::new(it.code, format!("`facts[{index}]`: {it}")))
     };
     let facts = facts.into_iter().enumerate().map(check).collect::<Result<Vec<_>>>()?;
 
     let mut stored = Vec::new();
     if let Some(text) = text {
-        stored.push(json!({ "conversation": CONVERSATION, "message": add_once(owner, text)? }));
+        stored.push(json!({ "conversation": CONVERSATION, "message": add_once(scope, text)? }));
     }
     for (index, fact) in facts.iter().enumerate() {
-        let fact = add_fact_once(owner, fact).map_err(|it| {
+        let fact = add_fact_once(scope, fact).map_err(|it| {
             Error::new(it.code, format!("`facts[{index}]`: {it}. What came before it is stored"))
         })?;
         stored.push(json!({ "fact": fact.id, "text": fact.text }));
@@ -97,37 +97,37 @@ fn remember(owner: &Owner, input: Remember) -> Result<Texts> {
     Ok(vec![block("Stored", stored)])
 }
 
-fn checked(owner: &Owner, given: GivenFact) -> Result<NewFact> {
-    let mut new = NewFact::new(&owner.user, without_blocks(&given.text).trim());
+fn checked(scope: &UserScope, given: GivenFact) -> Result<NewFact> {
+    let mut new = NewFact::new(&scope.user, without_blocks(&given.text).trim());
     if new.text.is_empty() {
         return Err(Error::invalid("`text` is empty, or only what was recalled"));
     }
-    if let Some(id) = filled(given.replaces) {
-        new.replaces = Some(find(owner, &id)?.ok_or_else(no_fact)?.id);
+    if let Some(id) = non_empty(given.replaces) {
+        new.replaces = Some(find(scope, &id)?.ok_or_else(no_fact)?.id);
     }
     Ok(new)
 }
 
-fn add_once(owner: &Owner, text: String) -> Result<String> {
-    let _alone = lock_user(&owner.memory, &owner.user);
-    let mut lately = HistoryQuery::new(&owner.user, CONVERSATION).last(RESENT_WITHIN_MESSAGES);
+fn add_once(scope: &UserScope, text: String) -> Result<String> {
+    let _lock = lock_user(&scope.memory, &scope.user);
+    let mut lately = HistoryQuery::new(&scope.user, CONVERSATION).last(RESENT_WITHIN_MESSAGES);
     lately.after = Time::from_unix_micros(Time::now().unix_micros() - RESENT_WITHIN_MICROS, 0);
-    if let Some(same) = owner.memory.history(&lately)?.into_iter().find(|it| it.text == text) {
+    if let Some(same) = scope.memory.history(&lately)?.into_iter().find(|it| it.text == text) {
         return Ok(same.id);
     }
-    let message = NewMessage::new(&owner.user, text).conversation(CONVERSATION);
-    Ok(owner.memory.add([message])?.concat())
+    let message = NewMessage::new(&scope.user, text).conversation(CONVERSATION);
+    Ok(scope.memory.add([message])?.concat())
 }
 
 /// A repeat merges by itself, but would give the replacement a new date.
-fn add_fact_once(owner: &Owner, new: &NewFact) -> Result<Fact> {
+fn add_fact_once(scope: &UserScope, new: &NewFact) -> Result<Fact> {
     if let Some(id) = &new.replaces
-        && let Some(id) = find(owner, id)?.and_then(|old| old.superseded_by)
-        && let Some(successor) = find(owner, &id)?.filter(|it| it.text == new.text)
+        && let Some(id) = find(scope, id)?.and_then(|old| old.superseded_by)
+        && let Some(successor) = find(scope, &id)?.filter(|it| it.text == new.text)
     {
         return Ok(successor);
     }
-    Ok(owner.memory.add_fact(new)?)
+    Ok(scope.memory.add_fact(new)?)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -139,10 +139,10 @@ struct Correct {
     text: String,
 }
 
-fn correct(owner: &Owner, input: Correct) -> Result<Texts> {
-    find(owner, &input.fact)?.ok_or_else(no_fact)?;
+fn correct(scope: &UserScope, input: Correct) -> Result<Texts> {
+    find(scope, &input.fact)?.ok_or_else(no_fact)?;
     let edit = FactEdit::new().text(input.text);
-    let fact = owner.memory.edit_fact(&owner.user, &input.fact, &edit)?;
+    let fact = scope.memory.edit_fact(&scope.user, &input.fact, &edit)?;
     let out_of_date = (fact.status != FactStatus::Current).then_some(true);
     let shown = json!({ "fact": fact.id, "text": fact.text, "out_of_date": out_of_date });
     Ok(vec![block("Corrected", [shown])])
@@ -159,14 +159,15 @@ struct Erase {
     message: Option<String>,
 }
 
-fn forget(owner: &Owner, input: Erase) -> Result<Texts> {
-    let [fact, conversation, message] = [input.fact, input.conversation, input.message].map(filled);
+fn forget(scope: &UserScope, input: Erase) -> Result<Texts> {
+    let [fact, conversation, message] =
+        [input.fact, input.conversation, input.message].map(non_empty);
     let what = match (&fact, &conversation, &message) {
-        (Some(id), None, None) => find(owner, id).map(|_| Forget::Fact(id))?,
+        (Some(id), None, None) => find(scope, id).map(|_| Forget::Fact(id))?,
         (None, Some(conversation), Some(id)) => Forget::Message { conversation, id },
         _ => return Err(Error::invalid("give `fact`, or else both `conversation` and `message`")),
     };
-    let gone = owner.memory.forget(&owner.user, what)?;
+    let gone = scope.memory.forget(&scope.user, what)?;
     Ok(vec![match (gone.messages, gone.facts) {
         (0, 0) => "Nothing has this id. It is erased already, or the id is wrong.".into(),
         (messages, facts) => format!("Erased. Messages: {messages}. Facts: {facts}."),
@@ -174,8 +175,8 @@ fn forget(owner: &Owner, input: Erase) -> Result<Texts> {
 }
 
 /// An entry of the profile stands for many facts, so no tool acts on one.
-fn find(owner: &Owner, id: &str) -> Result<Option<Fact>> {
-    match owner.memory.fact(&owner.user, id)? {
+fn find(scope: &UserScope, id: &str) -> Result<Option<Fact>> {
+    match scope.memory.fact(&scope.user, id)? {
         Some(fact) if fact.kind == FactKind::Insight => {
             Err(Error::invalid("this id is an entry of the profile: `recall` the fact behind it"))
         }
@@ -188,6 +189,6 @@ fn no_fact() -> Error {
 }
 
 /// Some models fill in every field.
-fn filled(id: Option<String>) -> Option<String> {
+fn non_empty(id: Option<String>) -> Option<String> {
     id.filter(|id| !id.is_empty())
 }

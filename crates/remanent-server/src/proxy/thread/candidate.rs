@@ -7,23 +7,23 @@ use remanent_api::Result;
 
 use super::Prompt;
 use crate::echo::BLANK;
-use crate::proxy::turn::{Likeness, Turn};
+use crate::proxy::turn::{Fingerprint, Turn};
 
 /// How many of the prompt's earlier turns are compared.
-const COMPARED: usize = 64;
+const MAX_COMPARED_TURNS: usize = 64;
 /// How many messages a conversation may have beyond the prompt's, as after an edit far back.
-const SLACK: usize = 200;
+const MAX_EXTRA_MESSAGES: usize = 200;
 /// People say the same on other days, and that is news. Within this time it is another try.
-const RETRY_MICROS: i64 = 60 * 60 * 1_000_000;
+const RETRY_WINDOW_MICROS: i64 = 60 * 60 * 1_000_000;
 /// So many turns, or so long a one, are not shared by chance.
-const CONVINCING_TURNS: usize = 4;
-const CONVINCING_BYTES: usize = 32;
+const MIN_MATCHING_TURNS: usize = 4;
+const MIN_MATCHING_BYTES: usize = 32;
 
 pub(super) struct Candidate<'a> {
     pub conversation: String,
     prompt: Prompt<'a>,
     /// Its latest messages, oldest first.
-    stored: Vec<(Likeness, Message)>,
+    stored: Vec<(Fingerprint, Message)>,
     /// The positions of the same turn among the prompt's earlier ones and in `stored`, in order.
     pairs: Vec<(usize, usize)>,
 }
@@ -35,8 +35,10 @@ impl<'a> Candidate<'a> {
         conversation: &str,
         prompt: Prompt<'a>,
     ) -> Result<Self> {
-        let latest = HistoryQuery::new(user, conversation).last(prompt.earlier.len() + SLACK);
-        let stored = memory.history(&latest)?.into_iter().map(|it| (Likeness::of_stored(&it), it));
+        let latest =
+            HistoryQuery::new(user, conversation).last(prompt.earlier.len() + MAX_EXTRA_MESSAGES);
+        let stored =
+            memory.history(&latest)?.into_iter().map(|it| (Fingerprint::of_stored(&it), it));
         let stored: Vec<_> = stored.collect();
         let pairs = align(prompt.earlier, &stored);
         Ok(Self { conversation: conversation.into(), prompt, stored, pairs })
@@ -47,12 +49,12 @@ impl<'a> Candidate<'a> {
     }
 
     /// Whether it shares more with the prompt than any two threads may.
-    pub fn is_telling(&self) -> bool {
+    pub fn is_likely_match(&self) -> bool {
         let mut asked = self.prompt.earlier.iter().filter(|turn| turn.role == Role::User);
         let shared = self.shared().filter(|turn| turn.role == Role::User);
         let shared: Vec<_> = shared.map(|turn| turn.text.len()).collect();
         if let Some(&longest) = shared.iter().max() {
-            return self.pairs.len() > 1 || longest >= CONVINCING_BYTES || asked.count() == 1;
+            return self.pairs.len() > 1 || longest >= MIN_MATCHING_BYTES || asked.count() == 1;
         }
         // Some apps wrap the user's latest words in a template, and send them bare from then on.
         let was_asked = |turn: &Turn| {
@@ -63,26 +65,26 @@ impl<'a> Candidate<'a> {
     }
 
     /// Whether no other conversation is worth looking for.
-    pub fn is_beyond_doubt(&self) -> bool {
+    pub fn is_certain_match(&self) -> bool {
         let count = self.prompt.earlier.len();
-        let mut last = count.saturating_sub(CONVINCING_TURNS)..count;
+        let mut last = count.saturating_sub(MIN_MATCHING_TURNS)..count;
         last.all(|wanted| self.pairs.iter().any(|&(turn, _)| turn == wanted))
     }
 
     /// The user's words count before the model's, and a later turn before any earlier ones.
     pub fn rank(&self) -> impl Ord {
-        let first = self.prompt.earlier.len().saturating_sub(COMPARED);
+        let first = self.prompt.earlier.len().saturating_sub(MAX_COMPARED_TURNS);
         let bits = |is_counted: fn(Role) -> bool| -> u64 {
             let turns = self.pairs.iter().map(|&(turn, _)| turn);
             let turns = turns.filter(|&turn| is_counted(self.prompt.earlier[turn].role));
             turns.map(|turn| 1 << (turn - first)).sum()
         };
         let latest = self.stored.last().map(|(_, message)| message.time.unix_micros());
-        (bits(|role| role == Role::User), bits(|_| true), !self.has_gone_another_way(), latest)
+        (bits(|role| role == Role::User), bits(|_| true), !self.has_diverged(), latest)
     }
 
     /// Whether it shares only its opening with the prompt, and has another second turn.
-    pub fn has_gone_another_way(&self) -> bool {
+    pub fn has_diverged(&self) -> bool {
         let (shared, rest) = self.stored.split_at(self.stored.len() - self.rest().len());
         let asked =
             |part: &[(_, Message)]| part.iter().filter(|it| it.1.role == Role::User).count();
@@ -90,10 +92,11 @@ impl<'a> Candidate<'a> {
     }
 
     /// Whether all that the user has said in it is these turns, and lately.
-    pub fn is_earlier_try(&self, turns: &[&Turn]) -> bool {
+    pub fn is_earlier_attempt(&self, turns: &[&Turn]) -> bool {
         let mut asked = self.stored.iter().filter(|(_, message)| message.role == Role::User);
         self.repeated().is_some()
-            && asked.all(|(likeness, _)| turns.iter().any(|turn| turn.likeness == *likeness))
+            && asked
+                .all(|(fingerprint, _)| turns.iter().any(|turn| turn.fingerprint == *fingerprint))
     }
 
     /// The prompt's last turn, if an earlier try has stored it.
@@ -107,15 +110,15 @@ impl<'a> Candidate<'a> {
         after.iter().take_while(|it| it.1.role != Role::User).map(|(_, message)| id_of(message))
     }
 
-    pub fn among(&self, shown: &HashSet<Likeness>) -> impl Iterator<Item = MessageId> {
+    pub fn among(&self, shown: &HashSet<Fingerprint>) -> impl Iterator<Item = MessageId> {
         self.stored.iter().filter(|it| shown.contains(&it.0)).map(|(_, message)| id_of(message))
     }
 
     fn position_of_repeat(&self) -> Option<usize> {
-        let since = Time::now().unix_micros() - RETRY_MICROS;
-        self.rest().iter().rposition(|(likeness, message)| {
-            *likeness == self.prompt.last.likeness
-                && (self.pairs.len() >= CONVINCING_TURNS || message.time.unix_micros() >= since)
+        let since = Time::now().unix_micros() - RETRY_WINDOW_MICROS;
+        self.rest().iter().rposition(|(fingerprint, message)| {
+            *fingerprint == self.prompt.last.fingerprint
+                && (self.pairs.len() >= MIN_MATCHING_TURNS || message.time.unix_micros() >= since)
         })
     }
 
@@ -124,7 +127,7 @@ impl<'a> Candidate<'a> {
     }
 
     /// What follows the turns that it shares or, if there are none, its last exchange.
-    fn rest(&self) -> &[(Likeness, Message)] {
+    fn rest(&self) -> &[(Fingerprint, Message)] {
         let last_asked = || self.stored.iter().rposition(|it| it.1.role == Role::User);
         let start = self.pairs.last().map(|&(_, stored)| stored + 1).or_else(last_asked);
         &self.stored[start.unwrap_or(0)..]
@@ -137,9 +140,9 @@ fn id_of(message: &Message) -> MessageId {
 
 /// The longest run that both have in order. Either may lack turns: an app trims its history, and
 /// the store keeps what was edited or regenerated away.
-fn align(turns: &[Turn], stored: &[(Likeness, Message)]) -> Vec<(usize, usize)> {
-    let first = turns.len().saturating_sub(COMPARED);
-    let is_same = |row: usize, column: usize| turns[first + row].likeness == stored[column].0;
+fn align(turns: &[Turn], stored: &[(Fingerprint, Message)]) -> Vec<(usize, usize)> {
+    let first = turns.len().saturating_sub(MAX_COMPARED_TURNS);
+    let is_same = |row: usize, column: usize| turns[first + row].fingerprint == stored[column].0;
     let (mut row, mut column) = (turns.len() - first, stored.len());
     let mut longest = vec![vec![0_u8; column + 1]; row + 1];
     for row in 0..row {
@@ -166,7 +169,7 @@ fn align(turns: &[Turn], stored: &[(Likeness, Message)]) -> Vec<(usize, usize)> 
     for index in 1..pairs.len() {
         let (start, (turn, latest)) = (pairs[index - 1].1 + 1, pairs[index]);
         if turns[turn].role == Role::Assistant {
-            let nearest = (start..latest).find(|&it| stored[it].0 == turns[turn].likeness);
+            let nearest = (start..latest).find(|&it| stored[it].0 == turns[turn].fingerprint);
             pairs[index].1 = nearest.unwrap_or(latest);
         }
     }

@@ -12,14 +12,14 @@ use remanent_api::Result;
 
 use self::candidate::Candidate;
 use super::random_id;
-use super::turn::{Likeness, Turn};
+use super::turn::{Fingerprint, Turn};
 
 /// How many of the user's latest messages are looked through, before recall is asked.
 const LATEST: usize = 100;
 /// How many of the prompt's last turns may lead to a conversation, and to how many each.
-const LEADS: usize = 8;
-const CANDIDATES_PER_LEAD: usize = 3;
-const MOST_CANDIDATES: usize = 8;
+const LOOKUP_TURNS: usize = 8;
+const CANDIDATES_PER_TURN: usize = 3;
+const MAX_CANDIDATES: usize = 8;
 const QUERY_BYTES_PER_TURN: usize = 500;
 
 /// Where a prompt belongs.
@@ -30,7 +30,7 @@ pub(super) struct Thread<'a> {
     /// The id of the last turn, if it was stored by an earlier try.
     pub repeats: Option<String>,
     /// What is in the prompt already, and the replies that an earlier try was given.
-    pub not_to_recall: Vec<MessageId>,
+    pub excluded: Vec<MessageId>,
 }
 
 /// A prompt's turns.
@@ -51,7 +51,7 @@ impl<'a> Thread<'a> {
             Some(conversation) => vec![Candidate::read(memory, user, conversation, prompt)?],
             None => candidates(memory, user, prompt)?,
         };
-        let best = candidates.iter().filter(|it| named.is_some() || it.is_telling());
+        let best = candidates.iter().filter(|it| named.is_some() || it.is_likely_match());
         let best = best.max_by_key(|candidate| candidate.rank());
         // Unknown turns from before the last reply may be examples, or may have been forgotten.
         let answered = prompt.earlier.iter().rposition(|turn| turn.role == Role::Assistant);
@@ -59,28 +59,28 @@ impl<'a> Thread<'a> {
         let mut new: Vec<_> = prompt.earlier[known.map_or(0, |it| it + 1)..].iter().collect();
         new.push(prompt.last);
 
-        let chosen = best.filter(|best| named.is_some() || !best.has_gone_another_way());
-        let chosen = chosen.or_else(|| candidates.iter().find(|it| it.is_earlier_try(&new)));
+        let chosen = best.filter(|best| named.is_some() || !best.has_diverged());
+        let chosen = chosen.or_else(|| candidates.iter().find(|it| it.is_earlier_attempt(&new)));
         let repeated = chosen.and_then(Candidate::repeated);
         if repeated.is_some() {
             new.pop();
         }
-        let shown = prompt.likenesses();
-        let mut not_to_recall: Vec<_> = candidates.iter().flat_map(|it| it.among(&shown)).collect();
-        not_to_recall.extend(chosen.into_iter().flat_map(Candidate::earlier_replies));
+        let shown = prompt.fingerprints();
+        let mut excluded: Vec<_> = candidates.iter().flat_map(|it| it.among(&shown)).collect();
+        excluded.extend(chosen.into_iter().flat_map(Candidate::earlier_replies));
         let fresh = || format!("chat-{}", &random_id()[..16]);
         Ok(Self {
             conversation: chosen.map_or_else(fresh, |chosen| chosen.conversation.clone()),
             new,
             repeats: repeated.map(|message| message.id.clone()),
-            not_to_recall,
+            excluded,
         })
     }
 }
 
 impl Prompt<'_> {
-    pub fn likenesses(self) -> HashSet<Likeness> {
-        self.earlier.iter().chain([self.last]).map(|turn| turn.likeness).collect()
+    pub fn fingerprints(self) -> HashSet<Fingerprint> {
+        self.earlier.iter().chain([self.last]).map(|turn| turn.fingerprint).collect()
     }
 }
 
@@ -89,10 +89,10 @@ fn candidates<'a>(memory: &Memory, user: &str, prompt: Prompt<'a>) -> Result<Vec
     let page_size = memory.limits().page_size;
     let latest = memory
         .messages(&MessageQuery::new(user).newest_first(true).limit(LATEST.min(page_size)))?;
-    let latest = latest.items.into_iter().map(|it| (Likeness::of_stored(&it), it.conversation));
+    let latest = latest.items.into_iter().map(|it| (Fingerprint::of_stored(&it), it.conversation));
     let mut found = Vec::new();
-    follow_leads(memory, user, prompt, &latest.collect::<Vec<_>>(), &mut found)?;
-    if found.iter().any(Candidate::is_beyond_doubt) {
+    add_candidates(memory, user, prompt, &latest.collect::<Vec<_>>(), &mut found)?;
+    if found.iter().any(Candidate::is_certain_match) {
         return Ok(found);
     }
     // A thread that is taken up again after many others.
@@ -103,28 +103,29 @@ fn candidates<'a>(memory: &Memory, user: &str, prompt: Prompt<'a>) -> Result<Vec
     let query = Query::new(user, text.join("\n")).kind(HitKind::Message).max_tokens(0);
     if !query.text.trim().is_empty() {
         let hits = memory.recall(&query.limit(page_size.min(20)))?.hits.into_iter();
-        let hits =
-            hits.filter_map(|it| Some((Likeness::of(it.role?, &it.text, &[]), it.conversation?)));
-        follow_leads(memory, user, prompt, &hits.collect::<Vec<_>>(), &mut found)?;
+        let hits = hits
+            .filter_map(|it| Some((Fingerprint::of(it.role?, &it.text, &[]), it.conversation?)));
+        add_candidates(memory, user, prompt, &hits.collect::<Vec<_>>(), &mut found)?;
     }
     Ok(found)
 }
 
 /// Reads the conversations in which `seen` has one of the prompt's last turns.
-fn follow_leads<'a>(
+fn add_candidates<'a>(
     memory: &Memory,
     user: &str,
     prompt: Prompt<'a>,
-    seen: &[(Likeness, String)],
+    seen: &[(Fingerprint, String)],
     found: &mut Vec<Candidate<'a>>,
 ) -> Result<()> {
-    let most = found.len() + MOST_CANDIDATES;
-    let mut leads: Vec<_> = prompt.earlier.iter().chain([prompt.last]).rev().take(LEADS).collect();
+    let most = found.len() + MAX_CANDIDATES;
+    let mut lookups: Vec<_> =
+        prompt.earlier.iter().chain([prompt.last]).rev().take(LOOKUP_TURNS).collect();
     // Many threads may share a stock reply.
-    leads.sort_by_key(|turn| turn.role != Role::User);
-    for lead in leads {
-        let places = seen.iter().filter(|(likeness, _)| *likeness == lead.likeness);
-        for (_, conversation) in places.take(CANDIDATES_PER_LEAD) {
+    lookups.sort_by_key(|turn| turn.role != Role::User);
+    for lookup in lookups {
+        let places = seen.iter().filter(|(fingerprint, _)| *fingerprint == lookup.fingerprint);
+        for (_, conversation) in places.take(CANDIDATES_PER_TURN) {
             if found.len() < most && found.iter().all(|it| it.conversation != *conversation) {
                 found.push(Candidate::read(memory, user, conversation, prompt)?);
             }

@@ -6,7 +6,7 @@ import { queryString } from "./route.js";
 
 const KEY = "remanent-key";
 /** The default of the server's `page_size`. */
-const LARGEST_PAGE = 1000;
+const MAX_PAGE_SIZE = 1000;
 
 export const session = {
   /** @type {Access | null} */
@@ -91,7 +91,7 @@ export class Listing {
   constructor(path, query) {
     this.path = path;
     /** @type {Query & { limit: number }} */
-    this.query = { limit: LARGEST_PAGE, ...query };
+    this.query = { limit: MAX_PAGE_SIZE, ...query };
   }
 
   /** @param {(items: Listed[P][]) => boolean} [isEnough] Default: all of it. */

@@ -11,7 +11,8 @@ import { closeUser } from "./sidebar.js";
 /** @import { Child, Fact, Message, MessageId, User } from "../lib/types.js" */
 
 const NAMED = 5;
-const ECHOES = "Sentences that repeat it in steps, working memory and workflow states become […]";
+const REDACTION_NOTE =
+  "Sentences that repeat it in steps, working memory and workflow states become […]";
 
 /**
  * A line of a confirmation with the first few of the things that it counts, if there are any.
@@ -100,7 +101,7 @@ async function factsWithout(user, isGone) {
       revived(facts, lost),
       counted(textsOf(kept), "fact", "with other support will stay"),
       lost.length > 0 && "The profile is made again from what is left",
-      ECHOES,
+      REDACTION_NOTE,
     ],
   };
 }
@@ -170,7 +171,7 @@ export async function eraseFact(fact) {
     effects: [
       isWording(fact) ? "The corrected fact stays" : revived(facts, [fact]),
       "The profile is made again from what is left",
-      ECHOES,
+      REDACTION_NOTE,
       "Other messages that mention it stay, such as an assistant's reply",
     ],
     run: () => forget({ user, fact: id }),

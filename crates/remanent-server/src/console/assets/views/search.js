@@ -15,7 +15,7 @@ import { empty, heading, name, notice, shell } from "../parts/page.js";
 const FILTERS = ["role", "conversation", "agent", "since", "until", "as_of", "deep"];
 const EXAMPLES = ["Where do I live?", "What is my job?", "Any dietary restrictions?"];
 const HITS = 10;
-const MOST_HITS = 100;
+const MAX_HITS = 100;
 
 /** @type {View} */
 export async function searchView(route) {
@@ -153,7 +153,7 @@ async function results({ user, params }) {
   const scale = scaleOf(hits);
   const more =
     hits.length >= limit &&
-    limit < MOST_HITS &&
+    limit < MAX_HITS &&
     h(
       "a",
       {

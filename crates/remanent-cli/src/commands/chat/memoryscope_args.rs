@@ -8,13 +8,13 @@ use serde_json::{Map, Value};
 
 const CONFIG_PATH: &str = "config_path";
 
-pub struct Flat {
+pub struct MemoryScopeArgs {
     pub config_path: Option<PathBuf>,
     /// As text: the library knows their types.
     pub arguments: Map<String, Value>,
 }
 
-impl Args for Flat {
+impl Args for MemoryScopeArgs {
     fn augment_args(command: Command) -> Command {
         let flag = |name: &'static str| {
             Arg::new(name).long(name).help_heading("MemoryScope's arguments").hide_short_help(true)
@@ -31,7 +31,7 @@ impl Args for Flat {
     }
 }
 
-impl FromArgMatches for Flat {
+impl FromArgMatches for MemoryScopeArgs {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, Error> {
         let given = MEMORYSCOPE_ARGUMENTS.iter().filter_map(|&name| {
             // Windows would otherwise answer `language` with the unrelated `LANGUAGE`.

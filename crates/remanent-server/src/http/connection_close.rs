@@ -16,9 +16,9 @@ use axum::middleware::Next;
 use axum::response::Response;
 use hyper::body::{Frame, SizeHint};
 
-pub(super) async fn announce_close(request: Request, next: Next) -> Response {
+pub(super) async fn close_if_body_unread(request: Request, next: Next) -> Response {
     let is_read = Arc::new(AtomicBool::new(request.body().is_end_stream()));
-    let watched = |body| Body::new(Watched { body, is_read: Arc::clone(&is_read) });
+    let watched = |body| Body::new(TrackedBody { body, is_read: Arc::clone(&is_read) });
     let mut response = next.run(request.map(watched)).await;
     if !is_read.load(Ordering::Relaxed) {
         response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
@@ -26,12 +26,12 @@ pub(super) async fn announce_close(request: Request, next: Next) -> Response {
     response
 }
 
-struct Watched {
+struct TrackedBody {
     body: Body,
     is_read: Arc<AtomicBool>,
 }
 
-impl HttpBody for Watched {
+impl HttpBody for TrackedBody {
     type Data = Bytes;
     type Error = axum::Error;
 

@@ -19,7 +19,7 @@ _MODULES = {"generation": "openai", "embedding": "openai", "rank": "dashscope"}
 
 
 @dataclass
-class Own:
+class CustomComponents:
     workers: dict[str, BaseWorker] = field(default_factory=dict)
     models: dict[str, BaseModel] = field(default_factory=dict)
     monitor: BaseMonitor | None = None
@@ -32,7 +32,7 @@ class Own:
         return f"{name}:{type(model).__name__}:{model.model_name}"
 
 
-def is_own(section: object) -> bool:
+def is_custom(section: object) -> bool:
     kind = section.get("class") if isinstance(section, Mapping) else None
     if not isinstance(kind, str):
         return kind is not None
@@ -40,45 +40,47 @@ def is_own(section: object) -> bool:
     return not is_stock or (isinstance(section, Mapping) and bool(section.get("user_defined")))
 
 
-def separate(config: Json, arguments: Json, earlier: Own) -> tuple[Json, Json, Own]:
+def separate(
+    config: Json, arguments: Json, earlier: CustomComponents
+) -> tuple[Json, Json, CustomComponents]:
     """The configuration and arguments for the engine, and the objects that it will ask for.
 
     An object whose section has not changed is kept.
     """
-    config, arguments, own = dict(config), dict(arguments), Own()
+    config, arguments, custom = dict(config), dict(arguments), CustomComponents()
 
     def make(place: str, section: Json, base: type[T], **more: Any) -> T:
         known = earlier.made.get(place)
         is_same = known is not None and known[0] == section
         made: T = known[1] if known and is_same else _instance(place, section, base, more)
-        own.made[place] = (dict(section), made)
+        custom.made[place] = (dict(section), made)
         return made
 
     workers = config["worker"] = dict(config.get("worker") or {})
-    for name in [name for name, section in workers.items() if is_own(section)]:
+    for name in [name for name, section in workers.items() if is_custom(section)]:
         section = workers[name]
         if isinstance(given := arguments.get("worker_params"), Mapping) and name in given:
             arguments["worker_params"] = {key: given[key] for key in given if key != name}
             section = {**section, **given[name]}
-        own.workers[name] = make(f"worker.{name}", section, BaseWorker, name=name)
+        custom.workers[name] = make(f"worker.{name}", section, BaseWorker, name=name)
         workers[name] = {"class": name}
 
     models = config["model"] = dict(config.get("model") or {})
-    for name in [name for name, section in models.items() if is_own(section)]:
+    for name in [name for name, section in models.items() if is_custom(section)]:
         section, prefix = dict(models[name]), name.removesuffix("_model")
         if name in tuple(ModelEnum):
             for argument, key in ((f"{prefix}_backend", "module_name"), (name, "model_name")):
                 section.update({key: arguments.pop(argument)} if argument in arguments else {})
             section.update(arguments.pop(f"{prefix}_params", {}))
-        model = own.models[name] = make(f"model.{name}", section, BaseModel)
+        model = custom.models[name] = make(f"model.{name}", section, BaseModel)
         if model.m_type is None and name not in tuple(ModelEnum):
             raise InvalidInputError(f"the class of `model.{name}` must set `m_type`")
         task = ModelEnum(model.m_type or name).value.removesuffix("_model")
-        models[name] = {"module_name": f"{_MODULES[task]}_{task}", "model_name": own.label(name)}
+        models[name] = {"module_name": f"{_MODULES[task]}_{task}", "model_name": custom.label(name)}
 
-    if is_own(config.get("monitor")):
-        own.monitor = make("monitor", config.pop("monitor"), BaseMonitor)
-    return config, arguments, own
+    if is_custom(config.get("monitor")):
+        custom.monitor = make("monitor", config.pop("monitor"), BaseMonitor)
+    return config, arguments, custom
 
 
 def _instance(place: str, section: Json, base: type[T], more: Json) -> T:

@@ -18,7 +18,7 @@ pub struct Answer<'a> {
     pub took: Duration,
 }
 
-pub struct Examiner<'a> {
+pub struct Evaluator<'a> {
     memory: &'a Memory,
     console: &'a Console,
     limit: usize,
@@ -30,7 +30,7 @@ pub struct Examiner<'a> {
     pub keywords_only: bool,
 }
 
-impl<'a> Examiner<'a> {
+impl<'a> Evaluator<'a> {
     pub fn new(memory: &'a Memory, console: &'a Console, limit: usize, deep: bool) -> Self {
         Self { memory, console, limit, deep, has_facts: true, refused: 0, keywords_only: false }
     }
@@ -47,7 +47,7 @@ impl<'a> Examiner<'a> {
                 match self.answer(user, question) {
                     Ok(answer) => answers.push(answer),
                     Err(Error { code: remanent_api::Code::InvalidInput, message }) => {
-                        self.console.fault(&questions.file, Some(question.line), &message);
+                        self.console.error_at(&questions.file, Some(question.line), &message);
                         self.refused += 1;
                     }
                     Err(error) => return Err(error),

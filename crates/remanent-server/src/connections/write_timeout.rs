@@ -9,20 +9,20 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
 use tokio::time::{Sleep, sleep};
 
-pub(super) struct Impatient<'a> {
+pub(super) struct WriteTimeout<'a> {
     stream: &'a mut TcpStream,
-    patience: Duration,
+    io_timeout: Duration,
     /// Runs from when a write first had to wait.
     stalled: Option<Pin<Box<Sleep>>>,
 }
 
-impl<'a> Impatient<'a> {
-    pub fn new(stream: &'a mut TcpStream, patience: Duration) -> Self {
-        Self { stream, patience, stalled: None }
+impl<'a> WriteTimeout<'a> {
+    pub fn new(stream: &'a mut TcpStream, io_timeout: Duration) -> Self {
+        Self { stream, io_timeout, stalled: None }
     }
 }
 
-impl AsyncRead for Impatient<'_> {
+impl AsyncRead for WriteTimeout<'_> {
     fn poll_read(
         mut self: Pin<&mut Self>,
         context: &mut Context<'_>,
@@ -32,7 +32,7 @@ impl AsyncRead for Impatient<'_> {
     }
 }
 
-impl AsyncWrite for Impatient<'_> {
+impl AsyncWrite for WriteTimeout<'_> {
     fn poll_write(
         self: Pin<&mut Self>,
         context: &mut Context<'_>,
@@ -51,9 +51,9 @@ impl AsyncWrite for Impatient<'_> {
             self.stalled = None;
             return written;
         }
-        let patience = self.patience;
+        let io_timeout = self.io_timeout;
         ready!(
-            self.stalled.get_or_insert_with(|| Box::pin(sleep(patience))).as_mut().poll(context)
+            self.stalled.get_or_insert_with(|| Box::pin(sleep(io_timeout))).as_mut().poll(context)
         );
         Poll::Ready(Err(io::ErrorKind::TimedOut.into()))
     }

@@ -7,20 +7,21 @@ use remanent::{Flow, Run, Worker};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::requests::{Asker, Failure};
+use super::requests::{Failure, Requester};
 use crate::json::{encode, parse};
 
-pub struct Own {
+pub struct PythonComponent {
     pub name: String,
-    pub python: Asker,
+    pub python: Requester,
 }
 
-impl Worker for Own {
+impl Worker for PythonComponent {
     fn run(&self, run: &Run<'_>, _: &Map<String, Value>) -> Result<Flow, Failure> {
         let input = json!({ "user": run.user(), "operation": run.operation() });
         let serve = |name: &str, input: &str| super::run::call(run, &self.python, name, input);
-        let goes_on = self.python.ask(("worker", &self.name), &input, shared(run), serve)?;
-        Ok(if parse(&goes_on)? { Flow::Continue } else { Flow::Halt })
+        let should_continue =
+            self.python.request_with(("worker", &self.name), &input, shared(run), serve)?;
+        Ok(if parse(&should_continue)? { Flow::Continue } else { Flow::Halt })
     }
 }
 
@@ -31,7 +32,7 @@ struct Answer {
     output_tokens: u64,
 }
 
-impl CustomModel for Own {
+impl CustomModel for PythonComponent {
     fn generate(
         &self,
         prompt: &Prompt<'_>,
@@ -47,17 +48,18 @@ impl CustomModel for Own {
             }
             encode(&())
         };
-        let answer = self.python.ask(("generate", &self.name), &input, Arc::default(), show)?;
+        let answer =
+            self.python.request_with(("generate", &self.name), &input, Arc::default(), show)?;
         let Answer { text, input_tokens, output_tokens } = parse(&answer)?;
         Ok(Generated { text, cut_off: false, usage: Usage { input_tokens, output_tokens } })
     }
 
     fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, Failure> {
-        Ok(parse(&self.python.tell("embed", &self.name, &texts)?)?)
+        Ok(parse(&self.python.request("embed", &self.name, &texts)?)?)
     }
 
     fn rank(&self, query: &str, texts: &[&str]) -> Result<Vec<f32>, Failure> {
         let input = json!({ "query": query, "documents": texts });
-        Ok(parse(&self.python.tell("rank", &self.name, &input)?)?)
+        Ok(parse(&self.python.request("rank", &self.name, &input)?)?)
     }
 }

@@ -17,7 +17,7 @@ use super::Failure;
 use crate::shared::Shared;
 
 /// Whom a server lets in.
-pub(crate) enum Guard {
+pub(crate) enum AuthPolicy {
     /// Holders of the store's keys.
     Keys,
     /// The same or, until a key is made, any program on this machine.
@@ -31,7 +31,7 @@ pub(crate) enum Guard {
 pub(crate) struct Caller {
     /// With their rights and no more.
     pub api: Api,
-    claim: Claim,
+    credentials: Credentials,
     /// `None` if they needed none of the store's.
     pub key: Option<KeyId>,
 }
@@ -42,25 +42,25 @@ pub(crate) struct KeyId(pub Arc<str>);
 
 /// What a request's headers say about who sent it.
 #[derive(Clone)]
-struct Claim {
+struct Credentials {
     secret: Option<Arc<str>>,
     /// Why it may be from a web page or another machine.
-    suspicion: Option<&'static str>,
+    non_local_reason: Option<&'static str>,
 }
 
-impl Guard {
+impl AuthPolicy {
     pub fn private(secret: &str) -> Self {
         Self::Private(Sha256::digest(secret).to_vec())
     }
 }
 
-pub(super) async fn identify(
+pub(super) async fn authenticate(
     State(shared): State<Arc<Shared>>,
     mut request: Request,
     next: Next,
 ) -> Result<Response, Failure> {
-    let (claim, own) = (Claim::of(request.headers()), Arc::clone(&shared));
-    let caller = shared.lanes.keys.run(move || claim.verify(&own)).await?;
+    let (credentials, own) = (Credentials::of(request.headers()), Arc::clone(&shared));
+    let caller = shared.limiters.keys.run(move || credentials.verify(&own)).await?;
     let key = caller.key.clone();
     request.extensions_mut().insert(caller);
     let mut response = next.run(request).await;
@@ -72,43 +72,45 @@ pub(super) async fn identify(
 
 impl Caller {
     /// Fails if they would no longer be let in, for a reply that goes on without end. It blocks.
-    pub fn verify_again(&self, shared: &Shared) -> Result<()> {
-        self.claim.clone().verify(shared).map(drop)
+    pub fn reauthenticate(&self, shared: &Shared) -> Result<()> {
+        self.credentials.clone().verify(shared).map(drop)
     }
 }
 
-impl Claim {
+impl Credentials {
     fn of(headers: &HeaderMap) -> Self {
         let bearer = text(headers, AUTHORIZATION.as_str()).and_then(|value| value.split_once(' '));
         let secret = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
         Self {
             secret: secret.map(|(_, secret)| secret.trim().into()),
-            suspicion: suspicion(headers),
+            non_local_reason: non_local_reason(headers),
         }
     }
 
     /// The store is asked each time, so a key that is made or revoked counts at once.
     fn verify(self, shared: &Shared) -> Result<Caller> {
         let (root, secret) = (&shared.root, self.secret.as_deref().unwrap_or_default());
-        let (api, key) = match &shared.guard {
-            Guard::Private(own) if Sha256::digest(secret)[..] == own[..] => (root.clone(), None),
-            Guard::Private(_) => return Err(unauthorized(secret)),
+        let (api, key) = match &shared.auth {
+            AuthPolicy::Private(own) if Sha256::digest(secret)[..] == own[..] => {
+                (root.clone(), None)
+            }
+            AuthPolicy::Private(_) => return Err(unauthorized(secret)),
             // Whoever sends one of our keys means its tenant, and must not land in another.
             _ if secret.starts_with(Key::PREFIX) => {
                 let key = keys(root.memory()).find( secret)?.ok_or_else(|| unauthorized(secret))?;
                 (root.for_key(&key)?, Some(KeyId(key.id.into())))
             }
             // OpenAI's clients insist on sending something.
-            Guard::KeysIfAny if !keys(root.memory()).any_made()? => match self.suspicion {
+            AuthPolicy::KeysIfAny if !keys(root.memory()).any_made()? => match self.non_local_reason {
                 None => (root.clone(), None),
                 Some(cause) => {
                     let text = format!("{cause}, so it needs a key: run `remanent keys create`");
                     return Err(Error::new(Code::Forbidden, text));
                 }
             },
-            Guard::Keys | Guard::KeysIfAny => return Err(unauthorized(secret)),
+            AuthPolicy::Keys | AuthPolicy::KeysIfAny => return Err(unauthorized(secret)),
         };
-        Ok(Caller { api, claim: self, key })
+        Ok(Caller { api, credentials: self, key })
     }
 }
 
@@ -121,7 +123,7 @@ fn unauthorized(secret: &str) -> Error {
 }
 
 /// A browser lets any page send to loopback, and one whose name it re-points can read the reply.
-fn suspicion(headers: &HeaderMap) -> Option<&'static str> {
+fn non_local_reason(headers: &HeaderMap) -> Option<&'static str> {
     let host = text(headers, HOST.as_str()).unwrap_or_default();
     let is_own = |origin: &str| {
         origin.strip_prefix("http://").is_some_and(|origin| origin.eq_ignore_ascii_case(host))

@@ -2,7 +2,7 @@
  * Has calls on one record take effect in the order that they were made. An agent writes a streaming
  * reply again and again, and over several connections an old version could overtake a new one.
  */
-export class Order {
+export class WriteQueue {
   readonly #last = new Map<string, Promise<unknown>>();
 
   /** The keys that have a write under way. */

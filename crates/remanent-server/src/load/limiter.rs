@@ -8,38 +8,38 @@ use tokio::sync::Semaphore;
 
 use crate::Settings;
 
-pub(crate) struct Lanes {
+pub(crate) struct Limiters {
     /// Looking keys up, which comes before any other.
-    pub keys: Lane,
-    pub reads: Lane,
-    pub writes: Lane,
-    pub slow: Lane,
-    pub transfers: Lane,
-    pub watchers: Lane,
+    pub keys: Limiter,
+    pub reads: Limiter,
+    pub writes: Limiter,
+    pub slow: Limiter,
+    pub transfers: Limiter,
+    pub watchers: Limiter,
 }
 
 #[derive(Clone)]
-pub(crate) struct Lane {
+pub(crate) struct Limiter {
     /// The setting that widens it.
     pub name: &'static str,
-    room: usize,
+    capacity: usize,
     running: Arc<Semaphore>,
     admitted: Arc<Semaphore>,
 }
 
-impl Lanes {
+impl Limiters {
     pub fn new(settings: &Settings) -> Self {
         Self {
-            keys: Lane::new("connections", settings.reads, settings.connections.get()),
-            reads: Lane::new("reads", settings.reads, settings.waiting),
-            writes: Lane::new("writes", settings.writes, settings.waiting),
-            slow: Lane::new("slow_calls", settings.slow_calls, settings.waiting),
-            transfers: Lane::new("transfers", settings.transfers, settings.waiting),
-            watchers: Lane::new("watchers", settings.watchers, 0),
+            keys: Limiter::new("connections", settings.reads, settings.connections.get()),
+            reads: Limiter::new("reads", settings.reads, settings.waiting),
+            writes: Limiter::new("writes", settings.writes, settings.waiting),
+            slow: Limiter::new("slow_calls", settings.slow_calls, settings.waiting),
+            transfers: Limiter::new("transfers", settings.transfers, settings.waiting),
+            watchers: Limiter::new("watchers", settings.watchers, 0),
         }
     }
 
-    pub fn of(&self, operation: &Operation) -> &Lane {
+    pub fn of(&self, operation: &Operation) -> &Limiter {
         match operation.form() {
             Form::Events => &self.watchers,
             Form::Upload | Form::Download => &self.transfers,
@@ -50,17 +50,17 @@ impl Lanes {
     }
 }
 
-impl Lane {
+impl Limiter {
     fn new(name: &'static str, running: NonZeroUsize, waiting: usize) -> Self {
         let running = running.get().min(Semaphore::MAX_PERMITS);
-        let room = running.saturating_add(waiting).min(Semaphore::MAX_PERMITS);
-        let [running, admitted] = [running, room].map(|it| Arc::new(Semaphore::new(it)));
-        Self { name, room, running, admitted }
+        let capacity = running.saturating_add(waiting).min(Semaphore::MAX_PERMITS);
+        let [running, admitted] = [running, capacity].map(|it| Arc::new(Semaphore::new(it)));
+        Self { name, capacity, running, admitted }
     }
 
     /// How many run or wait.
-    pub fn in_hand(&self) -> usize {
-        self.room - self.admitted.available_permits()
+    pub fn in_flight(&self) -> usize {
+        self.capacity - self.admitted.available_permits()
     }
 
     /// Work whose caller leaves before its turn is never begun. Once begun, it runs to its end.
@@ -71,7 +71,7 @@ impl Lane {
         let busy = || {
             let cause = format!(
                 "the server has {} such requests in hand ({}): try again",
-                self.room, self.name
+                self.capacity, self.name
             );
             Error::new(Code::Busy, cause)
         };

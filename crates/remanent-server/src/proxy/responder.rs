@@ -17,50 +17,51 @@ use crate::http::{Sink, streamed};
 use crate::shared::Shared;
 
 /// The way back to the caller.
-pub(super) struct Answer<'a> {
+pub(super) struct Responder<'a> {
     head: oneshot::Sender<Response<()>>,
     sink: &'a mut Sink,
 }
 
 /// Runs `work` among the slow calls. It fails, or else it passes an answer on.
-pub(super) async fn answer(
+pub(super) async fn respond(
     shared: &Shared,
-    work: impl FnOnce(Answer<'_>) -> Result<()> + Send + 'static,
+    work: impl FnOnce(Responder<'_>) -> Result<()> + Send + 'static,
 ) -> Result<Response> {
-    let (head, told) = oneshot::channel();
-    let body = streamed(&shared.lanes.slow, shared.patience(), move |sink| {
-        if sink.is_closed() { Ok(()) } else { work(Answer { head, sink }) }
+    let (head, head_receiver) = oneshot::channel();
+    let body = streamed(&shared.limiters.slow, shared.io_timeout(), move |sink| {
+        if sink.is_closed() { Ok(()) } else { work(Responder { head, sink }) }
     });
     let body = body.await?;
-    let head = told.await.map_err(|_| Error::new(Code::Internal, "the proxy gave no answer"))?;
+    let head =
+        head_receiver.await.map_err(|_| Error::new(Code::Internal, "the proxy gave no answer"))?;
     Ok(head.map(|()| body))
 }
 
-impl Answer<'_> {
-    pub fn pass_on(self, relayed: Relayed<'_>, exchange: Option<Exchange>) {
+impl Responder<'_> {
+    pub fn forward(self, relayed: Relayed<'_>, exchange: Option<Exchange>) {
         let Self { head, sink } = self;
         let _ = head.send(head_of(&relayed, exchange.as_ref()));
-        let mut keeper = Keeper { exchange, reply: Reply::default() };
+        let mut recorder = ReplyRecorder { exchange, reply: Reply::default() };
         // A caller that has gone needs no telling.
         let _ = match relayed.body {
             RelayedBody::Json(whole) => {
-                keeper.see(&whole);
+                recorder.record(&whole);
                 sink.write_all(whole.to_string().as_bytes())
             }
-            RelayedBody::Events(events) => stream(*events, &mut keeper, sink),
+            RelayedBody::Events(events) => stream(*events, &mut recorder, sink),
         };
-        keeper.store(false);
+        recorder.store(false);
     }
 }
 
 /// Stores the reply, once.
-struct Keeper {
+struct ReplyRecorder {
     exchange: Option<Exchange>,
     reply: Reply,
 }
 
-impl Keeper {
-    fn see(&mut self, chunk: &Value) {
+impl ReplyRecorder {
+    fn record(&mut self, chunk: &Value) {
         self.reply.add(chunk);
         if self.reply.first_has_ended() || self.reply.has_failed() {
             self.store(!self.reply.has_failed());
@@ -75,27 +76,31 @@ impl Keeper {
 }
 
 /// Returning closes the connection to the model, which then stops writing.
-fn stream(events: RelayedEvents<'_>, keeper: &mut Keeper, sink: &mut Sink) -> io::Result<()> {
+fn stream(
+    events: RelayedEvents<'_>,
+    recorder: &mut ReplyRecorder,
+    sink: &mut Sink,
+) -> io::Result<()> {
     // Sends the head, since the first chunk may be long in coming.
     let _nothing = sink.write(&[])?;
     for chunk in events {
         let chunk = match chunk {
             Ok(chunk) => chunk,
             // At most the usage is lost.
-            Err(_) if keeper.reply.all_have_ended() => break,
+            Err(_) if recorder.reply.all_have_ended() => break,
             Err(cause) => {
                 let error = Error::from(remanent::Error::from(cause));
                 tracing::warn!(code = %error.code, "the model's stream broke off");
                 json!({ "error": error })
             }
         };
-        keeper.see(&chunk);
+        recorder.record(&chunk);
         sink.write_all(format!("data: {chunk}\n\n").as_bytes())?;
         if !chunk["error"].is_null() {
             return Ok(());
         }
     }
-    keeper.store(true);
+    recorder.store(true);
     sink.write_all(b"data: [DONE]\n\n")
 }
 
