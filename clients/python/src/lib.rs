@@ -5,9 +5,12 @@
 //! interpreter can exit at any moment.
 
 mod connection;
-mod held;
+mod held {
+    pub use crate::resource::Resource as Held;
+}
 mod json;
 mod memoryscope;
+mod resource;
 mod settings;
 
 use pyo3::prelude::*;

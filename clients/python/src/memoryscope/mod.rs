@@ -19,8 +19,8 @@ use serde_json::{Map, Value, json};
 use self::component::PythonComponent;
 use self::requests::Requester;
 pub use self::requests::{Request, Requests};
-use crate::held::Held;
 use crate::json::{detached, encode, parse, unknown};
+use crate::resource::Resource;
 use crate::settings::Settings;
 
 #[derive(Deserialize)]
@@ -43,7 +43,7 @@ struct OpenService {
 }
 
 #[pyclass(frozen, module = "remanent._native")]
-pub struct Service(Held<OpenService>);
+pub struct Service(Resource<OpenService>);
 
 #[pymethods]
 impl Service {
@@ -52,7 +52,7 @@ impl Service {
     fn open(py: Python<'_>, settings: &str, setup: &str) -> PyResult<(Self, Requests)> {
         let (python, requests) = requests::channel();
         let opened = detached(py, || open(&parse(settings)?, parse(setup)?, python))?;
-        Ok((Self(Held::new(opened)), requests))
+        Ok((Self(Resource::new(opened)), requests))
     }
 
     fn call(&self, py: Python<'_>, name: &str, input: &str) -> PyResult<String> {

@@ -11,12 +11,12 @@ use remanent_api::{Code, Error, Result};
 use crate::json::{detached, raise};
 
 /// It is locked only under the GIL, and so never while the process forks.
-pub struct Held<T: Send + Sync + 'static> {
+pub struct Resource<T: Send + Sync + 'static> {
     value: Mutex<Option<Arc<T>>>,
     process: u32,
 }
 
-impl<T: Send + Sync + 'static> Held<T> {
+impl<T: Send + Sync + 'static> Resource<T> {
     pub fn new(value: T) -> Self {
         Self { value: Mutex::new(Some(Arc::new(value))), process: process::id() }
     }
@@ -53,7 +53,7 @@ impl<T: Send + Sync + 'static> Held<T> {
     }
 }
 
-impl<T: Send + Sync + 'static> Drop for Held<T> {
+impl<T: Send + Sync + 'static> Drop for Resource<T> {
     fn drop(&mut self) {
         self.release();
     }
