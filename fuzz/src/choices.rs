@@ -1,10 +1,10 @@
-//! Variety that takes no bytes from the input.
+//! Pseudo-random choices that consume no input bytes.
 
 use std::borrow::Cow;
 use std::hash::{DefaultHasher, Hasher};
 
-/// Decides what an input leaves open, by the input's hash. So a seed is a plain file of its format,
-/// and a finding can be repeated.
+/// Makes choices from the input's hash. So a seed stays a plain file of its format, and a failure
+/// is reproducible.
 pub struct Choices(DefaultHasher);
 
 impl Choices {
@@ -19,8 +19,8 @@ impl Choices {
         self.0.finish() as usize % limit
     }
 
-    /// The input, or now and then the input with a piece of it repeated to fill `size` bytes.
-    /// Work that is quadratic then runs into the time limit.
+    /// Returns the input or, rarely, a copy with one slice repeated to fill `size` bytes, so that
+    /// quadratic code hits the time limit.
     pub fn stretched<'a>(&mut self, input: &'a [u8], size: usize) -> Cow<'a, [u8]> {
         if input.is_empty() || self.below(2000) > 0 {
             return input.into();

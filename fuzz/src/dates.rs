@@ -8,7 +8,7 @@ use super::choices::Choices;
 
 const MARGIN: &str = " \n ";
 
-/// Panics if the input shows a fault.
+/// Panics if an invariant does not hold for the input.
 pub fn check(input: &[u8]) {
     let mut choices = Choices::of(input);
     let input = choices.stretched(input, 8 << 10);

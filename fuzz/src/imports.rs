@@ -7,7 +7,7 @@ use remanent::fuzzing::import;
 
 use super::choices::Choices;
 
-/// Panics if the input shows a fault.
+/// Panics if an invariant does not hold for the input.
 pub fn check(input: &[u8]) {
     let mut choices = Choices::of(input);
     let input = &*choices.stretched(input, 128 << 10);
@@ -28,7 +28,7 @@ pub fn check(input: &[u8]) {
     }
 
     match (choices.below(3), str::from_utf8(input)) {
-        // How much a decompressor gives before it meets damage depends on how it is fed.
+        // A decompressor's output before an error depends on its read sizes.
         (0, _) if !is_packed => {
             assert_eq!(read(&mut Pipe { rest: input, size: 1 + choices.below(9) }), items);
         }
@@ -44,7 +44,7 @@ pub fn check(input: &[u8]) {
     }
 }
 
-/// Gives `size` bytes a read.
+/// A reader that returns at most `size` bytes at a time.
 struct Pipe<'a> {
     rest: &'a [u8],
     size: usize,

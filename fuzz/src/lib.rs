@@ -1,4 +1,4 @@
-//! What each target asserts. It knows nothing of libFuzzer, so the workspace can lint it too.
+//! The fuzz targets' assertions. They do not depend on libFuzzer, so the workspace can lint them.
 
 mod choices;
 pub mod dates;

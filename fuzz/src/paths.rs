@@ -1,8 +1,8 @@
-//! The paths of files. An input is two of them, a line each.
+//! File paths. An input is two paths, one on each line.
 
 use remanent_store::files::FilePath;
 
-/// Panics if the input shows a fault.
+/// Panics if an invariant does not hold for the input.
 pub fn check(input: &[u8]) {
     let text = String::from_utf8_lossy(input);
     let (first, second) = text.split_once('\n').unwrap_or((&text, ""));

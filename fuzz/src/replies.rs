@@ -1,11 +1,11 @@
-//! What a language model replies.
+//! LLM replies.
 
 use remanent::fuzzing::{rows, stream, without_reasoning};
 use remanent_models::json_in_reply;
 
 use super::choices::Choices;
 
-/// Panics if the input shows a fault.
+/// Panics if an invariant does not hold for the input.
 pub fn check(input: &[u8]) {
     let mut choices = Choices::of(input);
     let input = choices.stretched(input, 128 << 10);
@@ -17,7 +17,7 @@ pub fn check(input: &[u8]) {
 
 fn check_json(reply: &str, choices: &mut Choices) {
     let found = json_in_reply(reply);
-    // The reply's own parser stops at 64 levels.
+    // `json_in_reply` stops at 64 levels of nesting.
     if let Ok(strict) = serde_json::from_str::<serde_json::Value>(reply.trim_matches(' '))
         && reply.trim_start_matches(' ').starts_with(['{', '['])
         && reply.trim_end_matches(' ').ends_with(['}', ']'])
@@ -31,7 +31,7 @@ fn check_json(reply: &str, choices: &mut Choices) {
     let json = value.to_string();
     let wrapped = format!("<think>[\"a draft\"]</think>Here:\n```json\n{json}\n```");
     assert_eq!(json_in_reply(&wrapped), Some(value));
-    // A closing tag in a string that never ends is taken for the end of a draft.
+    // A closing tag in an unterminated string is read as the end of a reasoning block.
     if !json.contains("</") {
         let start = &json[..json.floor_char_boundary(choices.below(json.len()))];
         assert_eq!(json_in_reply(start), None, "{start} is cut off");
@@ -55,7 +55,7 @@ fn check_reasoning(reply: &str, choices: &mut Choices) {
     let streamed = stream(&pieces);
     assert_eq!(streamed, stream(&[reply]), "{pieces:?}");
 
-    // A stream cannot take back what came before a block that it never saw open.
+    // A stream cannot retract text that precedes a `</think>` with no opening tag.
     if reply.split_once("</think>").is_none_or(|(before, _)| before.contains("<think>")) {
         assert_eq!(streamed, without_reasoning(reply));
     }

@@ -4,7 +4,7 @@ use remanent::fuzzing::workflow;
 
 use super::choices::Choices;
 
-/// Panics if the input shows a fault.
+/// Panics if an invariant does not hold for the input.
 pub fn check(input: &[u8]) {
     let input = Choices::of(input).stretched(input, 128 << 10);
     let text = String::from_utf8_lossy(&input);

@@ -1,4 +1,4 @@
-"""The console in Chromium, watched for anything that a page must never do."""
+"""Drives the console in Chromium, and records page errors and other forbidden behaviour."""
 
 import contextlib
 import shutil
@@ -32,7 +32,7 @@ def chromium():
 
 
 def store(server, *messages, user="ana", **common):
-    """Each message is its text or its fields. Returns once their facts are read."""
+    """Stores messages, given as texts or dicts, and waits for fact extraction."""
     records = [{"text": it} if isinstance(it, str) else it for it in messages]
     records = [{"user": user, **common, **it} for it in records]
     return server.call("add_messages", {"messages": records, "wait": True})["ids"]
@@ -88,7 +88,7 @@ class Tab:
         self.wait()
 
     def card(self, text):
-        """The message, fact or entry of the profile whose own words are these."""
+        """Finds the message, fact or profile entry with this text."""
         words = self.page.locator(".said", has_text=text)
         return self.main.get_by_role("article").filter(has=words)
 

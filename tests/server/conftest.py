@@ -27,7 +27,7 @@ def server(home):
 
 @pytest.fixture
 def upstream(home):
-    """The model behind the proxy of any server that is started after this."""
+    """The upstream model for any server that is started after this fixture."""
     with Upstream() as upstream:
         home.configure(upstream.settings())
         yield upstream
@@ -41,7 +41,7 @@ def app(home, upstream):
 
 @pytest.fixture(scope="module")
 def browser():
-    """Playwright keeps an event loop running, which other modules' tests must not meet."""
+    """Module-scoped, because Playwright's event loop would break other modules' tests."""
     with chromium() as browser:
         yield browser
 

@@ -21,7 +21,7 @@ class Host:
         return {tool.name: tool for tool in self.portal.call(self.client.list_tools).tools}
 
     def attempt(self, tool, **arguments):
-        """Whether it failed, and its texts."""
+        """Calls a tool, and returns whether it failed and its texts."""
         result = self.portal.call(self.client.call_tool, tool, arguments)
         return result.is_error, [part.text for part in result.content]
 
@@ -31,7 +31,7 @@ class Host:
         return texts
 
     def items(self, tool, **arguments):
-        """What is in the block that it gives."""
+        """Calls a tool, and parses the items in its memory block."""
         lines = self.call(tool, **arguments)[0].split("\n")
         if len(lines) > 1:
             assert (lines[0], lines[-1]) == ("<memory>", "</memory>")
@@ -73,7 +73,7 @@ def message(tool, id=1, **arguments):
 
 
 def post(server, body, key=None, query="?user=ana", headers=()):
-    """One bare request, as no client would go on to send after being refused."""
+    """Sends one raw request, which a real client would not send after a failed handshake."""
     headers = {
         "Accept": "application/json, text/event-stream",
         "Content-Type": "application/json",

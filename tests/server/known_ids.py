@@ -1,4 +1,4 @@
-"""Has two in three of schemathesis's cases name things that exist."""
+"""Makes two in three of schemathesis's cases use ids that exist."""
 
 import itertools
 import os
@@ -11,7 +11,7 @@ turns = itertools.cycle([True, True, False])
 
 @schemathesis.hook
 def before_call(context, case, kwargs):
-    # The sample has to outlast the run.
+    # Do not let the run delete the sample data.
     if next(turns) and not case.path.endswith(("/forget", "/clear")):
         for input in (case.query, case.body):
             if isinstance(input, dict):

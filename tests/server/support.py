@@ -17,7 +17,7 @@ MODEL = "all-MiniLM-L6-v2"
 
 
 def skip(cause):
-    """A test that cannot run here is named as skipped or, in CI, fails."""
+    """Skips a test that cannot run here. In CI it fails instead."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(cause)
 
 

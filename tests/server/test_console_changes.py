@@ -12,7 +12,7 @@ GHENT, PORTO = "I live in Ghent.", "I live in Porto."
 
 
 def facts(server):
-    """Each text, with why it no longer holds."""
+    """Maps each fact's text to the cause of its supersession, if any."""
     found = server.call("list_facts", {"status": "all", **ANA})["items"]
     return {fact["text"]: fact.get("cause") for fact in found}
 

@@ -1,4 +1,4 @@
-"""In the console, users' text stays text, and a key stays secret and within its rights."""
+"""The console escapes user text, keeps the API key secret, and respects the key's rights."""
 
 import json
 

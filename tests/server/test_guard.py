@@ -1,4 +1,4 @@
-"""Who is let in before any key is made, and what keys leave behind."""
+"""Authentication before any key exists, and the traces that keys leave."""
 
 import json
 

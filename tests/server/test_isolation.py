@@ -1,11 +1,11 @@
-"""Every route, aimed at Ana's data by everyone who must not have it."""
+"""Checks on every route that unauthorised callers cannot reach Ana's data."""
 
 import pytest
 
-# It is in all that Ana has stored, and in no request that an intruder sends.
+# A marker in all of Ana's data. No unauthorised request contains it.
 SECRET = "zebrafinch"
 OPEN_TO_ALL = {"get_health"}
-# Their own files go through them in the same way.
+# Other test files run the same checks on these.
 ELSEWHERE = {"chat_completions", "list_models"}
 
 ANA, TALK = {"user": "ana"}, {"user": "ana", "conversation": "talk"}
@@ -19,7 +19,7 @@ def in_both_spaces(**input):
 
 
 def inputs_by_operation(fact):
-    """The inputs for each operation, in an order that lets the owner's all succeed."""
+    """Returns inputs for each operation, ordered so that they all succeed for the owner."""
     one_fact, file = {"id": fact, **ANA}, {"path": "/notes.md"}
     return {
         "get_access": [{}],
@@ -135,7 +135,7 @@ def attempts(server, fact, key):
 
 
 def watched(server, reply, input, key):
-    """What a watch from the beginning tells, up to a change of the caller's own."""
+    """Returns a watch's events from the beginning, up to a marker that the caller writes."""
     mark = {"space": input["space"], "path": "/mark", "content": ""}
     last = "/mark" if server.send("write_file", mark, key).status_code == 200 else SECRET
     text = ""

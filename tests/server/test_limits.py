@@ -144,7 +144,7 @@ def test_a_silent_client_is_let_go(home):
 def test_a_client_that_trickles_is_let_go(home, path):
     server = home.configure("[server]\npatience_seconds = 2\ntransfers = 1\nwaiting = 0").serve()
     with start_posting(server, MIB, path) as connection:
-        # A fast start earns no more than the patience.
+        # A fast start cannot extend the timeout beyond `patience_seconds`.
         connection.sendall(b" " * (MIB // 2))
         eventually(lambda: connection.send(b" ") and select.select([connection], [], [], 0)[0])
         status, cause = reply_on(connection)
@@ -189,7 +189,7 @@ def test_connections_leave_the_store_half_of_the_open_files(home):
         clients[0].request("POST", "/v1/messages", json.dumps(message()))
         assert clients[0].getresponse().status == 200
         assert select.select([it.sock for it in clients[64:]], [], [], 0)[0] == []
-        # Each that leaves makes room for one that waits.
+        # Each closed connection lets a waiting one be accepted.
         for leaving, waiting in zip(clients, clients[64:], strict=False):
             leaving.close()
             assert json.load(waiting.getresponse())["hits"]

@@ -159,7 +159,7 @@ def test_closing_the_input_loses_no_write_and_strands_no_work(home):
     done = home.use_model().run("mcp", "--user", "ana", "--json", input=sent)
     assert all(json.loads(line)["jsonrpc"] == "2.0" for line in done.stdout.splitlines())
     assert "locker" not in done.stderr
-    # It reads no facts, so any that it finds were read before.
+    # This server extracts no facts, so any that it lists were extracted earlier.
     server = home.serve("--no-facts")
     assert len(server.call("list_messages", ANA)["items"]) == 20
     assert server.call("list_unfinished", ANA)["items"] == [] and facts(server)

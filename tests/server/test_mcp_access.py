@@ -1,4 +1,4 @@
-"""Every MCP tool, aimed at Ana's data by everyone who must not have it; and the limits."""
+"""Checks that no MCP tool gives unauthorised callers Ana's data, and checks the limits."""
 
 import json
 import resource
@@ -14,7 +14,7 @@ MIB = 1 << 20
 
 
 def fill(server, key):
-    """Returns each tool's arguments, in an order that lets the owner's all succeed."""
+    """Returns each tool's arguments, ordered so that they all succeed for the owner."""
     said = f"I have a pet {SECRET}."
     with over_http(server, key) as host:
         kept, fact = host.items("remember", text=f"The {SECRET} sings.", facts=[{"text": said}])

@@ -1,4 +1,4 @@
-"""What the proxy passes on, each way, for the official client."""
+"""What the proxy forwards in each direction, tested with the official client."""
 
 import itertools
 import os

@@ -1,4 +1,4 @@
-"""What the proxy stores and recalls as apps go on, go back and start again."""
+"""What the proxy stores and recalls when apps continue, edit or restart a conversation."""
 
 import datetime
 from concurrent.futures import ThreadPoolExecutor

@@ -92,7 +92,7 @@ class Upstream(ThreadingHTTPServer):
 
 
 def settings(url):
-    """Facts are read locally, so only chats go to this model."""
+    """Returns settings that send only chats to this model. Facts are extracted locally."""
     return f'chat_llm = "it"\n[llms.it]\nmodel = "scripted"\nurl = "{url}"\napi_key = "{KEY}"\n'
 
 

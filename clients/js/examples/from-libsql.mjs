@@ -25,7 +25,7 @@ for (const record of conversations) {
   });
 
   const messages = await old.getMessages(user, conversation);
-  // Only the client can give a message its time, which writing it again then keeps.
+  // Only the client can set a message's time. The adapter's write below then keeps it.
   for (const { id, metadata } of messages) {
     const place = { user, id, role: "assistant", parts: [], time: metadata.createdAt };
     await client.appendMessages({ conversation, messages: [place] });

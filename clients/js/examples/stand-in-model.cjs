@@ -1,4 +1,4 @@
-// Stands in for an LLM, so that the examples need no key. It says what it was reminded of.
+// A mock LLM, so that the examples need no key. It replies with the recalled context.
 
 module.exports = {
   specificationVersion: "v3",

@@ -32,6 +32,6 @@ await agent.generateText("I left my spare key with Femke, next door.", { userId:
 const { text } = await agent.generateText("Who has my spare key?", { userId: "ana" });
 console.log(text);
 
-// An agent's own timers keep Node running, so finish the writes and leave.
+// An agent's timers keep Node running, so finish the writes and exit explicitly.
 await storage.close();
 process.exit();

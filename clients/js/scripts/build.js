@@ -23,7 +23,7 @@ const options = { ...project.options, ...output };
 const program = ts.createProgram(project.fileNames, options);
 const emitted = program.emit(undefined, (path, text) => {
   write("esm", relative(dist, path), text);
-  // The declarations read the same in either format.
+  // The declarations are the same for both formats.
   if (/\.d\.c?ts$/.test(path)) write("cjs", relative(dist, path), text);
 });
 const faults = [...program.getSyntacticDiagnostics(), ...emitted.diagnostics];

@@ -12,7 +12,7 @@ const name = process.platform === "win32" ? "remanent.exe" : "remanent";
 
 function build() {
   const command = ["build", "--release", "--locked", "--package", "remanent-cli"];
-  // Standard output is for the tarball's name.
+  // Keep standard output free for the tarball's name.
   execFileSync("cargo", command, { cwd: repository, stdio: ["ignore", 2, 2] });
   return resolve(repository, process.env.CARGO_TARGET_DIR || "target", "release", name);
 }

@@ -14,7 +14,7 @@ import { comment, reachedFrom, typeOf } from "./schemas.js";
  *   parameters?: Parameter[], requestBody?: Body, responses: { 200: Body } }} Operation
  */
 
-/** OpenAI's clients and Prometheus call these. */
+/** Routes that only OpenAI's clients and Prometheus call. */
 const LEFT_OUT = ["chat_completions", "list_models", "get_metrics"];
 const HEADING = "// Made from docs/openapi.json by `npm run generate`. Do not edit.\n\n";
 
@@ -66,7 +66,7 @@ function describe(path, method, operation) {
       input: body ? "body" : "query",
       writes: operation["x-writes"],
       keyed: parameters.some((it) => it.name === "Idempotency-Key") || undefined,
-      // Background work takes as long as there is to do.
+      // These run queued jobs, which can take any length of time.
       endless: (operation.tags.includes("work") && operation["x-writes"]) || undefined,
     },
   };

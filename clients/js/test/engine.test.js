@@ -17,7 +17,7 @@ function script(text) {
   return path;
 }
 
-/** Options whose engines note their process ids and their arguments. */
+/** Returns options whose engines record their process ids and arguments. */
 function recorded(connection = newStore()) {
   const binary = script(`echo "$$ $*" >> "$0.runs"; exec '${BINARY}' "$@"`);
   const runs = () => readFileSync(`${binary}.runs`, "utf8").trim().split("\n");
@@ -25,7 +25,7 @@ function recorded(connection = newStore()) {
   return { options: { connection, binary, model: "none" }, runs, pids };
 }
 
-/** One that has ended, but that nobody has waited for, is still listed. */
+/** `ps` still lists a zombie process, which does not count as running. */
 async function isRunning(pid) {
   const listed = await processes.run("ps", ["-o", "stat=", "-p", `${pid}`]).catch((error) => {
     if (error.code !== 1) throw error;

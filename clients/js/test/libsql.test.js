@@ -18,7 +18,9 @@ const outcome = (call) =>
     ({ name, code, message }) => ({ name, code, message }),
   );
 
-/** The two clocks tick at other moments, so a time of this run becomes the call that it fell in. */
+/**
+ * The two adapters' timestamps differ, so each is replaced by the index of the call that made it.
+ */
 function comparable(result, marks) {
   const json = JSON.stringify(result, function (key, value) {
     // libSQL gives null for a missing id, and strings for these two Dates.
@@ -94,7 +96,7 @@ async function compareVectors(options, seed) {
   for (const turn of range(VECTOR_CALLS)) {
     const method = pick(weighted);
     const given = makers[method]();
-    // Its `storeBatch` leaves old items in its cache.
+    // libSQL's `storeBatch` leaves stale items in its cache.
     reference.vectorCache.clear();
     const [found, expected] = await Promise.all(
       [ours, reference].map((it) => outcome(it[method](...given))),

@@ -1,4 +1,4 @@
-// What the comparison with libSQL cannot show.
+// Behaviour that the comparison with libSQL does not cover.
 
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";

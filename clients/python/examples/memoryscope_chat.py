@@ -11,7 +11,7 @@ import tempfile
 
 from remanent.memoryscope import Arguments, MemoryScope
 
-# It ends by deleting every memory, so it keeps away from your own store.
+# The script ends by deleting every memory, so it uses a temporary store.
 scratch = tempfile.TemporaryDirectory()
 os.environ["REMANENT_STORE"] = os.path.join(scratch.name, "memory.db")
 

@@ -1,4 +1,4 @@
-"""Adds and recalls, with no server and no key. The first run fetches a 90 MB model."""
+"""Adds and recalls, with no server and no key. The first run downloads a 90 MB model."""
 
 import remanent
 

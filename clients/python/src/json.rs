@@ -1,4 +1,4 @@
-//! What crosses to Python: JSON, or a failure with a code.
+//! Converts results for Python: JSON, or an exception with an error code.
 
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 pyo3::create_exception!(_native, Failure, PyException, "Its arguments are a code and a message.");
 
-/// Does `work` without the GIL.
+/// Runs `work` with the GIL released.
 pub fn detached<T: Send>(py: Python<'_>, work: impl FnOnce() -> Result<T> + Send) -> PyResult<T> {
     py.detach(work).map_err(raise)
 }
@@ -17,7 +17,7 @@ pub fn raise(error: Error) -> PyErr {
     Failure::new_err((error.code.to_string(), error.message))
 }
 
-/// An error names the field at fault, and leaves out a misplaced text, which may be a secret.
+/// Parses JSON. An error names the invalid field, and omits quoted strings, which may be secrets.
 pub fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
     let parser = &mut serde_json::Deserializer::from_str(json);
     serde_path_to_error::deserialize(parser).map_err(|fault| {

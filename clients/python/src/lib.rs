@@ -1,8 +1,8 @@
-//! The native half of the Python package, which takes and gives JSON.
+//! The native half of the Python package. Its inputs and outputs are JSON.
 //!
-//! Two rules keep the interpreter safe. Whatever may block lets go of the GIL first. And no Rust
-//! thread ever runs Python: a user's own code is [asked for](memoryscope) through a queue, so the
-//! interpreter can exit at any moment.
+//! Two rules keep the interpreter safe. Anything that may block releases the GIL first. And no Rust
+//! thread runs Python: custom code is [requested](memoryscope) through a queue, so the interpreter
+//! can exit at any moment.
 
 mod connection;
 mod held {

@@ -1,4 +1,4 @@
-//! Ownership of something with threads or connections, on behalf of a Python object.
+//! Owns a value with threads or connections on behalf of a Python object.
 
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
@@ -10,7 +10,7 @@ use remanent_api::{Code, Error, Result};
 
 use crate::json::{detached, raise};
 
-/// It is locked only under the GIL, and so never while the process forks.
+/// The mutex is locked only under the GIL, so it is never held during a fork.
 pub struct Resource<T: Send + Sync + 'static> {
     value: Mutex<Option<Arc<T>>>,
     process: u32,
@@ -21,7 +21,7 @@ impl<T: Send + Sync + 'static> Resource<T> {
         Self { value: Mutex::new(Some(Arc::new(value))), process: process::id() }
     }
 
-    /// Uses it without the GIL.
+    /// Runs `work` on the value, with the GIL released.
     pub fn with<R: Send>(
         &self,
         py: Python<'_>,
@@ -33,18 +33,18 @@ impl<T: Send + Sync + 'static> Resource<T> {
         detached(py, move || work(&value))
     }
 
-    /// Lets go of it, and waits up to `seconds` for it to wind down.
+    /// Releases the value, and waits up to `seconds` for it to be dropped.
     pub fn close(&self, py: Python<'_>, seconds: f64) {
         let dropped = self.release();
         let timeout = Duration::try_from_secs_f64(seconds).unwrap_or_default();
         py.detach(move || _ = dropped.recv_timeout(timeout));
     }
 
-    /// Drops it on a thread of its own, since that may wait for others. The channel then closes.
+    /// Drops the value on a new thread, since that may block. The channel closes when it is done.
     fn release(&self) -> mpsc::Receiver<()> {
         let (dropping, dropped) = mpsc::channel();
         match self.value.lock().take() {
-            // Its threads did not come through the fork, and its connections are the parent's.
+            // Leak it after a fork: its threads are gone, and its connections are the parent's.
             Some(value) if self.process != process::id() => mem::forget(value),
             Some(value) => _ = thread::Builder::new().spawn(move || drop((value, dropping))),
             None => {}

@@ -10,7 +10,7 @@ from scripted import ModelServer
 
 @pytest.fixture(autouse=True)
 def isolated(monkeypatch, tmp_path):
-    """No test sees the user's own store or keys, or loads a model unasked."""
+    """Hides the user's own store and keys from tests, and disables the model by default."""
     for name in list(os.environ):
         if name.startswith(("REMANENT_", "OPENAI_", "DASHSCOPE_")):
             monkeypatch.delenv(name)

@@ -1,4 +1,4 @@
-"""A model server that speaks OpenAI's protocol, with answers that a test can foresee."""
+"""A mock OpenAI-compatible model server with deterministic answers."""
 
 import json
 import re
@@ -57,7 +57,7 @@ class ModelServer(ThreadingHTTPServer):
         self.server_close()
 
     def handle_error(self, request, address):
-        """A client may leave before its answer."""
+        """Ignores clients that disconnect before the response."""
 
     def calls(self, step):
         return [body for own, body in self.requests if own == step]

@@ -34,7 +34,7 @@ async def outcome(store, method, *arguments):
 
 
 async def agree_with_ag2(stores, seed):
-    """Takes turns among `stores`, which share their data."""
+    """Spreads random calls over `stores`, which share data, and compares with AG2's store."""
     rng, model = random.Random(seed), ag2.knowledge.MemoryKnowledgeStore()
     weights = {
         "write": 3,

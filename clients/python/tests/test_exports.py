@@ -1,4 +1,4 @@
-"""The package shows only what is promised."""
+"""The package exports exactly its documented names."""
 
 import importlib
 import pkgutil

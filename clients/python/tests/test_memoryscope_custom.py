@@ -215,7 +215,7 @@ class Llm(BaseModel):
 
 
 class Embedder(BaseModel):
-    """In MemoryScope's three steps. It takes bees and apiaries for the same."""
+    """Uses MemoryScope's three-step interface. It treats "bees" and "apiary" as synonyms."""
 
     m_type = ModelEnum.EMBEDDING_MODEL
 

@@ -21,7 +21,7 @@ DOCUMENT = json.loads((PROJECT.parent.parent / "docs" / "openapi.json").read_tex
 SCHEMAS: dict[str, Schema] = DOCUMENT["components"]["schemas"]
 
 NOTE = "Generated from docs/openapi.json by tools/generate.py."
-# These stream, and are written by hand.
+# These operations stream, so their methods are not generated.
 STREAMS = {"export_memory", "import_memory", "watch_files"}
 PLAIN = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "null": "None"}
 WIDTH = 100
@@ -75,7 +75,7 @@ class Records:
     def record(self, name: str, schema: Schema) -> str:
         fields = {}
         for field, inner in schema.get("properties", {}).items():
-            # Only a record that never comes back can hold what JSON cannot.
+            # Only input-only records may hold non-JSON types such as `datetime`.
             kind = self.type_of(inner, is_argument=name.startswith("New"))
             is_required = field in schema.get("required", [])
             fields[field] = kind if is_required else repr(f"NotRequired[{kind}]")

@@ -1,4 +1,4 @@
-//! A memory as one caller may use it.
+//! A handle on a memory, restricted to one caller's rights.
 
 use std::io::{Read, Write};
 use std::sync::Arc;
@@ -20,12 +20,12 @@ pub struct Api {
 }
 
 impl Api {
-    /// With every right that this handle has.
+    /// Creates an API with all the rights of `memory`.
     pub fn new(memory: Memory) -> Self {
         Self { memory, read_only: false, idempotency_key: None, waiters: Waiters::default() }
     }
 
-    /// The same in a tenant, and perhaps limited to one of its users or to reading.
+    /// Returns a copy restricted to a tenant, and optionally to one user or to reading.
     pub fn limited(&self, tenant: &str, user: Option<&str>, read_only: bool) -> Result<Self> {
         let whole = self.memory.tenant(tenant)?;
         Ok(Self {
@@ -35,12 +35,12 @@ impl Api {
         })
     }
 
-    /// The same with the rights of a key.
+    /// Returns a copy restricted to the rights of `key`.
     pub fn for_key(&self, key: &Key) -> Result<Self> {
         self.limited(&key.tenant, key.user.as_deref(), key.read_only)
     }
 
-    /// The same for a request that has an `Idempotency-Key` header.
+    /// Sets the value of the request's `Idempotency-Key` header.
     #[must_use]
     pub fn with_idempotency_key(self, key: Option<&str>) -> Self {
         Self { idempotency_key: key.map(Into::into), ..self }
@@ -62,7 +62,7 @@ impl Api {
         self.memory.sole_user()
     }
 
-    /// Refuses a caller who may only read.
+    /// Fails if the caller is read-only.
     pub fn require_writing(&self) -> Result<()> {
         if self.read_only {
             return Err(Error::new(Code::Forbidden, "this key may only read"));
@@ -70,7 +70,7 @@ impl Api {
         Ok(())
     }
 
-    /// Refuses what the caller may not do whatever the input, which then need not be read.
+    /// Fails if the caller may not run `operation` at all. Call it before reading the input.
     pub fn authorize(&self, operation: &Operation) -> Result<()> {
         if operation.writes { self.require_writing() } else { Ok(()) }
     }
@@ -117,7 +117,7 @@ impl Api {
         }
     }
 
-    /// The named space, or else the caller's own if they are one user, or else `default`.
+    /// Opens the named space, or else a single-user caller's own space, or else `default`.
     pub(crate) fn files(&self, space: Option<String>) -> Result<Files> {
         let space = space.or_else(|| self.user().map(Files::space_of));
         Ok(self.memory.files(space.as_deref().unwrap_or("default"))?)

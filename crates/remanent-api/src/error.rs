@@ -1,4 +1,4 @@
-//! The one table of errors.
+//! Error codes and their HTTP statuses.
 
 use std::fmt;
 
@@ -33,14 +33,14 @@ macro_rules! codes {
             /// Every code.
             pub const ALL: &[Self] = &[$(Self::$code),*];
 
-            /// The HTTP status that goes with it.
+            /// Returns the HTTP status.
             pub fn status(self) -> u16 {
                 match self {
                     $(Self::$code => $status,)*
                 }
             }
 
-            /// What it means.
+            /// Returns the code's description.
             pub fn meaning(self) -> &'static str {
                 match self {
                     $(Self::$code => $meaning,)*

@@ -26,7 +26,7 @@ pub fn openapi() -> Value {
         let method = operation.method.as_str().to_lowercase();
         paths[operation.path][method] = describe(operation, &mut requests, &mut replies);
     }
-    // A record that goes both ways is described as a request, which is the looser of the two.
+    // A type used in both requests and responses gets its request schema, which is the looser one.
     let mut schemas = BTreeMap::from_iter(replies.take_definitions(true));
     let mut inputs = requests.take_definitions(true);
     inputs.values_mut().for_each(require_ids);
@@ -94,7 +94,7 @@ fn describe(
     entry
 }
 
-/// The library refuses an empty id, which the types do not show.
+/// Sets `minLength` on id fields, because the library rejects empty ids.
 fn require_ids(object: &mut Value) {
     for name in IDS {
         if let Some(field) = object.get_mut("properties").and_then(|fields| fields.get_mut(name)) {
@@ -132,7 +132,7 @@ fn failures() -> String {
     format!("| Status | Code | Meaning |\n|---|---|---|\n{rows}")
 }
 
-/// Descriptions come from doc comments, whose examples and links mean nothing outside Rust.
+/// Removes Rust-specific content from the schemas, such as doc comments' examples and links.
 fn tidy(value: &mut Value) {
     match value {
         Value::Object(fields) => {

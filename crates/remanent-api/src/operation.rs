@@ -1,4 +1,4 @@
-//! What the table holds about each operation.
+//! The definition of an operation: its route, schemas and handler.
 
 use std::io::{Read, Write};
 use std::sync::{LazyLock, OnceLock};
@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use crate::input::Parameters;
 use crate::{Api, Code, Error, Input, Result, operations};
 
-/// One thing that a caller can ask for. Its input is one object.
+/// One API operation. Its input is a single object.
 pub struct Operation {
     /// Its name, which is also its `operationId`.
     pub id: &'static str,
@@ -19,13 +19,13 @@ pub struct Operation {
     pub method: Method,
     /// Its HTTP path. Ids can be any text, so none is ever part of a path.
     pub path: &'static str,
-    /// Whether a key that may only read is refused.
+    /// Whether it needs write access.
     pub writes: bool,
-    /// Whether it may wait long, such as for an LLM.
+    /// Whether it may block for a long time, such as on an LLM.
     pub is_slow: bool,
     pub(crate) group: &'static str,
     pub(crate) summary: &'static str,
-    /// The input's own schema, and one that refers to it.
+    /// The input's inline schema. `request` returns a reference to it.
     pub(crate) fields: SchemaOf,
     pub(crate) request: SchemaOf,
     pub(crate) reply: SchemaOf,
@@ -43,16 +43,16 @@ pub enum Method {
     Delete,
 }
 
-/// What an operation takes and gives.
+/// The form of an operation's input and output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
     /// JSON in, and JSON out.
     Json,
-    /// It gives a stream of JSON lines.
+    /// It returns a stream of JSON lines.
     Download,
-    /// It takes a stream of bytes beside its input.
+    /// It takes a stream of bytes as well as its input.
     Upload,
-    /// It gives events until the caller leaves.
+    /// It streams events until the caller disconnects.
     Events,
 }
 
@@ -69,7 +69,7 @@ pub(crate) enum Handler {
 }
 
 impl Method {
-    /// As HTTP spells it.
+    /// Returns the method's name in upper case.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Get => "GET",
@@ -82,7 +82,7 @@ impl Method {
 }
 
 impl Operation {
-    /// The whole table.
+    /// Returns every operation.
     pub fn all() -> &'static [Self] {
         static ALL: LazyLock<Vec<Operation>> = LazyLock::new(operations::table);
         &ALL
@@ -93,7 +93,7 @@ impl Operation {
         Self::all().iter().find(|operation| operation.id == id)
     }
 
-    /// What it takes and gives.
+    /// Returns the form of its input and output.
     pub fn form(&self) -> Form {
         match self.handler {
             Handler::Json(_) => Form::Json,
@@ -109,7 +109,7 @@ impl Operation {
         matches!(self.method, Method::Get | Method::Delete) || self.form() == Form::Upload
     }
 
-    /// Says that it changes nothing, though its method is not GET.
+    /// Marks an operation as read-only even though its method is not GET.
     pub(crate) fn read_only(self) -> Self {
         Self { writes: false, ..self }
     }
@@ -119,7 +119,7 @@ impl Operation {
     }
 }
 
-/// The start of a row in the table.
+/// An operation's route. Adding a handler makes it an [`Operation`].
 pub(crate) struct Route {
     pub id: &'static str,
     pub method: Method,

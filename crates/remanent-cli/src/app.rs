@@ -1,4 +1,4 @@
-//! What a command works with: the settings, the console, and ways to open a store.
+//! The context of a command: the settings, the console, and methods that open the store.
 
 use std::ops::Deref;
 
@@ -17,7 +17,7 @@ pub struct App<'a> {
 
 /// An open store. A scratch one is removed when this is dropped.
 pub struct OpenStore {
-    // Fields drop in order, so the store closes before its folder goes.
+    // Fields drop in order, so the store closes before its folder is removed.
     memory: Memory,
     scratch: Option<Scratch>,
 }
@@ -29,17 +29,17 @@ impl<'a> App<'a> {
         Ok(Self { settings, console })
     }
 
-    /// The user's store, created if need be.
+    /// Opens the configured store, creating it if necessary.
     pub fn open(&self) -> Result<OpenStore> {
         self.open_with(self.options())
     }
 
-    /// The same, with threads that embed and run operations on their intervals.
+    /// Like `open`, with background threads for embedding and scheduled operations.
     pub fn open_with_background(&self) -> Result<OpenStore> {
         self.open_with(self.options().background(true))
     }
 
-    /// The same, without bars for the work of each request, which would break into the log.
+    /// Like `open_with_background`, but only downloads show progress, to keep the log readable.
     pub fn open_for_serving(&self) -> Result<OpenStore> {
         self.open_with(self.serving_options())
     }
@@ -52,7 +52,8 @@ impl<'a> App<'a> {
         Ok(OpenStore { memory, scratch: None })
     }
 
-    /// The user's store or, so that a mistyped path creates nothing, an empty one in its place.
+    /// Opens the configured store or, if it is missing, an empty scratch one, so that a mistyped
+    /// path creates nothing.
     pub fn open_existing(&self) -> Result<OpenStore> {
         let store = self.settings.store()?;
         if !store.is_missing() {
@@ -106,7 +107,7 @@ impl<'a> App<'a> {
         options
     }
 
-    /// Finishes the work that follows a change. The change stands even if that fails.
+    /// Runs the user's queued jobs. A failure is only reported, since the change is already stored.
     pub fn settle(&self, memory: &Memory, user: &str) {
         match memory.settle(Some(user)) {
             Ok(notices) => self.console.notices(&notices),
@@ -126,7 +127,7 @@ impl OpenStore {
 impl Drop for OpenStore {
     fn drop(&mut self) {
         if self.is_scratch() {
-            // An outage has been reported already.
+            // Any outage has been reported already.
             let _ = self.memory.remove_search_index();
         }
     }

@@ -1,4 +1,4 @@
-//! Why a command failed.
+//! The error type of the commands.
 
 use std::fmt::Display;
 use std::io;

@@ -1,4 +1,4 @@
-//! Reads the small texts that the command takes itself, as editors and shells write them.
+//! Reads the command's own text input, from arguments, standard input or a small file.
 
 use std::io::{self, Read};
 use std::path::Path;
@@ -19,7 +19,7 @@ pub fn words_or_stdin(words: &[String], limit: usize, limit_name: &str) -> Resul
     if words != [STDIN] {
         return Ok(words.join(" "));
     }
-    // Room for UTF-16 and a last line ending. The library holds the text to the limit itself.
+    // Allow for UTF-16 and a final newline. The library enforces the exact limit.
     let most = (limit as u64).saturating_mul(2).saturating_add(8);
     let mut bytes = Vec::new();
     let read = io::stdin().take(most).read_to_end(&mut bytes);

@@ -1,4 +1,4 @@
-//! The `remanent` command: it reads arguments, calls the library, and shows what comes back.
+//! The `remanent` command: parses arguments, calls the library, and prints the results.
 
 mod app;
 mod args;

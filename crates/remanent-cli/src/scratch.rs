@@ -1,4 +1,4 @@
-//! A folder for a store that lasts as long as one command.
+//! A temporary folder for a store that lasts for one command.
 
 use std::path::PathBuf;
 
@@ -6,7 +6,7 @@ use tempfile::TempDir;
 
 use crate::error::{Error, Result};
 
-/// Private to its owner, and removed when it is dropped.
+/// Readable only by its owner, and removed on drop.
 pub struct Scratch(TempDir);
 
 impl Scratch {
@@ -19,7 +19,7 @@ impl Scratch {
         Ok(Self(folder))
     }
 
-    /// For a command that has no handler of signals.
+    /// Also removes the folder on SIGINT or SIGTERM, for commands with no signal handler.
     pub fn removed_if_interrupted(self) -> Result<Self> {
         #[cfg(unix)]
         remove_if_interrupted(self.0.path().into())
@@ -32,7 +32,7 @@ impl Scratch {
     }
 }
 
-/// A signal runs no destructors, and would leave a copy of someone's messages behind.
+/// A signal skips destructors, which would leave a copy of the messages on disk.
 #[cfg(unix)]
 fn remove_if_interrupted(folder: PathBuf) -> std::io::Result<()> {
     use signal_hook::consts::{SIGINT, SIGTERM};

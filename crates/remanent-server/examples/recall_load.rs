@@ -41,7 +41,7 @@ fn main() -> Result<()> {
     let mut settings = Settings::default();
     settings.listen = "127.0.0.1:0".into();
     let server = Server::bind(memory.clone(), settings)?;
-    let (address, key) = (server.address(), keys(&memory).create( "", false)?.1);
+    let (address, key) = (server.address(), keys(&memory).create("", false)?.1);
     thread::spawn(|| server.run());
 
     let library = || Ok(|question: &Question| Ok(memory.recall(&question.query).map(drop)?));
@@ -53,7 +53,7 @@ fn main() -> Result<()> {
         thread::sleep(span);
         Ok(())
     };
-    // The two take turns, so that both meet the same noise.
+    // Alternate the two, so that background noise affects both equally.
     for _ in 0..ROUNDS {
         let own = load(CLIENTS, &questions, library, wait)?;
         let served = load(CLIENTS, &questions, http, wait)?;
@@ -63,11 +63,11 @@ fn main() -> Result<()> {
 
     for clients in [CLIENTS, 1] {
         let alone = load(clients, &questions, http, wait)?;
-        // Another tenant, so that the memories that are asked stay the same.
-        let key = keys(&memory.tenant(&format!("beside-{clients}"))?).create( "", false)?.1;
+        // Import into another tenant, so that the queried data does not change.
+        let key = keys(&memory.tenant(&format!("beside-{clients}"))?).create("", false)?.1;
         let import = || Client::connect(address, &key)?.post("/v1/import", &messages);
         let beside = thread::scope(|scope| {
-            // It gives way to recall, so it would take very long to finish under this load.
+            // Imports yield to recall, so this one is not expected to finish under load.
             let import = scope.spawn(import);
             let beside = load(clients, &questions, http, || wait().and(wait()));
             if import.is_finished() {
@@ -92,7 +92,7 @@ fn read_questions(path: &Path) -> Result<Vec<Question>> {
     fs::read_to_string(path)?.lines().map(read).collect()
 }
 
-/// Has each client ask without pause for as long as `meanwhile` takes.
+/// Runs `clients` threads that send queries back to back until `meanwhile` returns.
 fn load<Ask: FnMut(&Question) -> Result<()>>(
     clients: usize,
     questions: &[Question],
@@ -123,7 +123,7 @@ fn load<Ask: FnMut(&Question) -> Result<()>>(
 }
 
 struct Timings {
-    /// In order.
+    /// Sorted in ascending order.
     milliseconds: Vec<f64>,
     took: Duration,
 }
@@ -146,7 +146,7 @@ impl std::fmt::Display for Timings {
     }
 }
 
-/// As little HTTP as will do, since the clients share the server's cores.
+/// A minimal HTTP client, because the clients share the CPU with the server.
 struct Client {
     stream: BufReader<TcpStream>,
     key: String,

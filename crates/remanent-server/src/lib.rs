@@ -1,7 +1,7 @@
 //! Remanent over HTTP and MCP, with a chat proxy and a console.
 //!
-//! The operations and their rules are in `remanent-api`. This crate carries them, finds out who is
-//! calling, and bounds the work in hand.
+//! The operations and their rules are in `remanent-api`. This crate adds the transports,
+//! authentication and back-pressure.
 
 mod connections;
 mod console;

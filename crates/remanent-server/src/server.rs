@@ -1,4 +1,4 @@
-//! Starting and stopping.
+//! Server start-up and shutdown.
 
 use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
@@ -13,10 +13,10 @@ use crate::http::AuthPolicy;
 use crate::shared::Shared;
 use crate::{Settings, connections, http};
 
-/// The runtime's threads only move bytes. The work is done on others.
+/// The async threads only do network I/O. All other work runs on blocking threads.
 const NETWORK_THREADS: usize = 2;
 
-/// A server that has its port, and has yet to [run](Self::run).
+/// A server that is bound to its port. Call [`run`](Self::run) to serve.
 pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
@@ -27,7 +27,7 @@ pub struct Server {
 }
 
 impl Server {
-    /// Takes the port. Any address but loopback needs a key in the store.
+    /// Binds the port. Fails for a non-loopback address if the store has no API key.
     pub fn bind(memory: Memory, mut settings: Settings) -> Result<Self> {
         settings.connections = connections::connection_limit(settings.connections);
         let failed = |cause| io_error(&format!("listen on {}", settings.listen), cause);
@@ -43,24 +43,24 @@ impl Server {
         Ok(Self { listener, address, memory, settings, auth, stop: watch::Sender::new(false) })
     }
 
-    /// Where it listens.
+    /// Returns the bound address.
     pub fn address(&self) -> SocketAddr {
         self.address
     }
 
-    /// Has it accept this secret alone, with every right, whatever keys the store has.
+    /// Accepts only this secret, with full rights, and ignores the store's keys.
     #[must_use]
     pub fn private(self, secret: &str) -> Self {
         Self { auth: AuthPolicy::private(secret), ..self }
     }
 
-    /// A function that any thread can call to begin the shutdown.
+    /// Returns a function that any thread can call to begin the shutdown.
     pub fn stopper(&self) -> impl Fn() + Send + 'static {
         let stop = self.stop.clone();
         move || _ = stop.send_replace(true)
     }
 
-    /// Serves until it is [stopped](Self::stopper), and then finishes the requests in hand.
+    /// Serves until it is [stopped](Self::stopper), then finishes the requests in flight.
     pub fn run(self) -> Result<()> {
         let Self { listener, memory, settings, auth, stop, .. } = self;
         let runtime = runtime(&settings).map_err(|cause| io_error("start threads", cause))?;
@@ -71,7 +71,7 @@ impl Server {
             connections::serve(listener, http::router(&shared), &shared).await;
             Ok(())
         });
-        // What is still running has no caller left, and is safe to abandon.
+        // Work that is still running has no client, and is safe to abandon.
         runtime.shutdown_timeout(Duration::from_secs(2));
         served.map_err(|cause| io_error("listen", cause))
     }
@@ -79,7 +79,7 @@ impl Server {
 
 pub(crate) fn runtime(settings: &Settings) -> std::io::Result<Runtime> {
     let Settings { reads, writes, slow_calls, transfers, watchers, .. } = settings;
-    // The lanes bound the threads. The pool's own bound must not make one lane wait for another.
+    // Size the pool for all limiters together, so that one kind of work never waits for another.
     let limiters = [reads, reads, writes, slow_calls, transfers, watchers].map(|it| it.get());
     Builder::new_multi_thread()
         .worker_threads(NETWORK_THREADS)

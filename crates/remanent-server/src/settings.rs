@@ -1,4 +1,4 @@
-//! How much a server takes on.
+//! The server's address, concurrency limits and timeouts.
 
 use std::num::NonZeroUsize;
 
@@ -11,25 +11,25 @@ use serde::Deserialize;
 pub struct Settings {
     /// A host and a port. Default: `127.0.0.1:7432`.
     pub listen: String,
-    /// Open connections, past which new ones wait to be accepted. Default: 1,024.
+    /// The maximum number of open connections. Further ones wait to be accepted. Default: 1,024.
     pub connections: NonZeroUsize,
-    /// Reads that run at once. Default: four for each core, and at least 16.
+    /// The maximum number of concurrent reads. Default: four for each core, and at least 16.
     pub reads: NonZeroUsize,
-    /// Writes that run at once. They share syncs, so many are cheap. Default: 128.
+    /// The maximum number of concurrent writes, which share disk syncs. Default: 128.
     pub writes: NonZeroUsize,
-    /// Calls that may take long, such as chats and erasures, that run at once. Default: 64.
+    /// The maximum number of concurrent slow calls, such as chats and erasures. Default: 64.
     pub slow_calls: NonZeroUsize,
-    /// Imports and exports that run at once. Default: 8.
+    /// The maximum number of concurrent imports and exports. Default: 8.
     pub transfers: NonZeroUsize,
-    /// Open watches of files. Default: 256.
+    /// The maximum number of open file watches. Default: 256.
     pub watchers: NonZeroUsize,
-    /// Requests of each kind that may wait for their turn, past which they are refused. Default: 512.
+    /// The queue length for each kind of request. Further ones are rejected. Default: 512.
     pub waiting: usize,
-    /// The memory that the bodies of requests and replies may take together. Default: 512 MiB.
+    /// The memory budget for all request and response bodies. Default: 512 MiB.
     pub body_bytes: NonZeroUsize,
-    /// How long a client may stay silent or lag in mid-request, or not read its reply. Default: 30.
+    /// The timeout for a client that stalls while sending or receiving. Default: 30.
     pub patience_seconds: NonZeroUsize,
-    /// How long a shutdown waits for the requests in hand. Default: 30.
+    /// How long a shutdown waits for requests in flight. Default: 30.
     pub shutdown_seconds: u64,
 }
 

@@ -1,4 +1,4 @@
-//! What every request shares.
+//! State shared by all requests.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,7 +14,7 @@ use crate::observe::Metrics;
 use crate::proxy::Upstream;
 
 pub(crate) struct Shared {
-    /// With every right. A request has its [`Caller`](crate::http::Caller)'s instead.
+    /// The unrestricted API. Handlers use the one in [`Caller`](crate::http::Caller) instead.
     pub root: Api,
     pub settings: Settings,
     pub auth: AuthPolicy,

@@ -1,8 +1,8 @@
-// An input as a query string or as JSON. Both are UTF-8, which has no place for a lone surrogate.
+// Encodes input as a query string or JSON. Both are UTF-8, which cannot hold a lone surrogate.
 
 import { invalid, messageOf } from "./error.js";
 
-/** In these U+FFFD stands in for one. Elsewhere it is refused, since two ids would become one. */
+/** A lone surrogate becomes U+FFFD in these fields. Elsewhere it is rejected: ids could collide. */
 const TEXT_FIELDS = /^(text|parts|content|expected|title|query|input|metadata|data)$/;
 /** `JSON.stringify` writes only lone surrogates as escapes. A backslash in the text is doubled. */
 const ESCAPES = /\\\\|\\ud[89a-f]../g;
@@ -12,7 +12,7 @@ export function toQuery(input: object): string {
   for (const [name, given] of Object.entries(input)) {
     for (const value of [given as unknown].flat()) {
       if (value === undefined) continue;
-      // A null id must not pass for "all", nor an object for the user "[object Object]".
+      // A null id would mean "all", and an object would become "[object Object]".
       const text = value instanceof Date ? value.toJSON() : value;
       if (text === null && name === "cursor") continue;
       if (typeof text !== "string" && typeof text !== "number" && typeof text !== "boolean") {

@@ -3,14 +3,14 @@ import type { RemanentOptions } from "./options.js";
 
 /** Where a request goes. */
 export interface Address {
-  /** With no slash at its end. */
+  /** Without a trailing slash. */
   url: string;
   apiKey?: string;
 }
 
 /** A server, or the private engine. */
 export interface Endpoint {
-  /** Asked for each request, since an engine that is started again has a new one. */
+  /** Called for each request, because a restarted engine has a new address. */
   address(): Promise<Address>;
   release(): Promise<void>;
 }
@@ -31,7 +31,7 @@ export function serverAt(options: RemanentOptions): Endpoint {
   const key = apiKey?.trim();
   if (key && !/^[!-~]+$/.test(key)) throw invalid("`apiKey` has characters that no key has");
 
-  // OpenAI's clients are given the address with `/v1`, so people write it here too.
+  // Accept a trailing `/v1`, as OpenAI's clients do.
   const address = { url: origin + pathname.replace(/(\/v1)?\/*$/, ""), apiKey: key };
   return { address: () => Promise.resolve(address), release: () => Promise.resolve() };
 }

@@ -1,12 +1,12 @@
 import type { ErrorCode } from "../generated/types.js";
 
-/** The server's codes, and those for a call that got no answer from it. */
+/** The server's error codes, plus those for calls that got no valid response. */
 export type RemanentErrorCode = ErrorCode | "connection" | "timeout" | "bad_reply" | "start_failed";
 
 /** A failed call. Its message names the cause. */
 export class RemanentError extends Error {
   override readonly name = "RemanentError";
-  /** What a program can act on. Later servers may add more. */
+  /** The machine-readable error code. Later servers may add more. */
   readonly code: RemanentErrorCode;
   /** The HTTP status, if there was a reply. */
   readonly status: number | undefined;
@@ -52,13 +52,13 @@ export function brokenConnection(cause: unknown): RemanentError {
   return new RemanentError("connection", message, { cause });
 }
 
-/** Whether trying later may help. */
+/** Returns true if a retry may succeed. */
 export function isTransient(error: unknown): boolean {
   if (hasCode(error, "bad_reply")) return [429, 502, 503, 504].includes(error.status ?? 0);
   return (["busy", "unavailable", "connection"] as const).some((code) => hasCode(error, code));
 }
 
-/** Whether the server is known to have done nothing. */
+/** Returns true if the request is known not to have been applied. */
 export function changedNothing(error: unknown): boolean {
   if (!hasCode(error, "connection")) return hasCode(error, "busy");
   const { code = "" } = error.cause as NodeJS.ErrnoException;

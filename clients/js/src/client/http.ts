@@ -1,5 +1,5 @@
-// One exchange. It uses node:http and not fetch, which gives up on an import after five minutes,
-// and which frameworks patch to cache replies or to send them through a proxy.
+// Sends one HTTP request. It uses node:http because fetch times out an import after five minutes,
+// and frameworks patch fetch to cache responses or to use a proxy.
 
 import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
@@ -14,7 +14,7 @@ export interface Request {
   target: string;
   headers: Record<string, string>;
   body?: Uint8Array | AsyncIterable<Uint8Array | string>;
-  /** Whether it may last long, and so should not take a connection that others wait for. */
+  /** Whether it may be long-lived, and so should not occupy a pooled connection. */
   isLong: boolean;
 }
 
@@ -23,7 +23,7 @@ const POOL = { keepAlive: true, timeout: 5000, maxSockets: 128 };
 const PLAIN = { send: http.request, agent: new http.Agent(POOL) };
 const SECURE = { send: https.request, agent: new https.Agent(POOL) };
 
-/** Resolves once the reply begins, whatever its status. */
+/** Resolves once the response headers arrive, whatever the status. */
 export function exchange(
   { url, apiKey }: Address,
   { method, target, headers, body, isLong }: Request,
@@ -40,20 +40,20 @@ export function exchange(
     });
     request.on("error", (cause) => reject(brokenConnection(cause)));
     request.on("response", (response) => {
-      // A refusal can come before all of the body has gone.
+      // An error response can arrive before the whole body is sent.
       response.on("close", () => request.writableFinished || request.destroy());
       resolve(response);
     });
     if (body === undefined || body instanceof Uint8Array) {
       request.end(body);
     } else {
-      // Its failures arrive as the source's or as the request's.
+      // Errors are reported by `watched` or by the request's error handler.
       pipeline(watched(body, reject), request).catch(() => request.destroy());
     }
   });
 }
 
-/** A source that fails is reported as itself, and not as the connection that it breaks. */
+/** Reports the source's own error, rather than the connection error that it causes. */
 async function* watched<T>(source: AsyncIterable<T>, report: (error: unknown) => void) {
   const failed = (error: unknown) => {
     report(error);
@@ -63,7 +63,7 @@ async function* watched<T>(source: AsyncIterable<T>, report: (error: unknown) =>
   try {
     for (let next; !(next = await chunks.next().catch(failed)).done;) {
       yield next.value;
-      // A source that never waits would keep a refusal from being read.
+      // Yield to the event loop, so that an early error response can be read.
       await nextTurn();
     }
   } finally {
@@ -71,7 +71,7 @@ async function* watched<T>(source: AsyncIterable<T>, report: (error: unknown) =>
   }
 }
 
-/** A reply's body. It fails if that breaks off. */
+/** Yields a response's body, and throws if the connection breaks. */
 export async function* chunksOf(response: IncomingMessage): AsyncGenerator<Buffer> {
   try {
     yield* response;
@@ -99,7 +99,7 @@ export async function errorOf(response: IncomingMessage): Promise<RemanentError>
   return reportedError(await textOf(response), response.statusCode) ?? badReply(response);
 }
 
-/** Keeps a login page, say, from passing for an export. */
+/** Checks the content type, so that a proxy's login page is not taken for an export. */
 export function ofType(response: IncomingMessage, mediaType: string): IncomingMessage {
   if (response.headers["content-type"]?.startsWith(mediaType)) return response;
   response.destroy();

@@ -11,7 +11,7 @@ export interface RedisConnection {
   tls?: boolean | Record<string, never>;
 }
 
-/** Give `url` for a server, or `connection` for a store with no server to run. */
+/** Give `url` to use a server, or `connection` to open a store without running one. */
 export interface RemanentOptions {
   /** A Remanent server, such as `http://127.0.0.1:7432`. */
   url?: string;
@@ -20,7 +20,7 @@ export interface RemanentOptions {
 
   /** A SQLite file's path, a store's URL such as `redis://localhost`, or a Redis server. */
   connection?: string | RedisConnection;
-  /** Keeps applications apart: the start of every key on Redis, and the tenant on other stores. */
+  /** Isolates applications: the key prefix on Redis, and the tenant on other stores. */
   keyPrefix?: string;
   /** The embedding model: a name, a Hugging Face id, a folder, or `none` for keywords only. */
   model?: string;
@@ -29,15 +29,15 @@ export interface RemanentOptions {
   /** The `remanent` binary. Default: the package's own, `REMANENT_BINARY`, or the one on `PATH`. */
   binary?: string;
 
-  /** Milliseconds for a call, with its retries. Default: 60,000. */
+  /** The timeout for a call, including its retries, in milliseconds. Default: 60,000. */
   timeout?: number;
-  /** How often a call is sent again, where that is safe. Default: 3. */
+  /** The maximum number of retries, for calls that are safe to retry. Default: 3. */
   retries?: number;
 }
 
 export interface CallOptions {
-  /** Ends the call, which then rejects with the signal's reason. A write may have been applied. */
+  /** Aborts the call, which rejects with the signal's reason. A write may have been applied. */
   signal?: AbortSignal;
-  /** Milliseconds, in place of the client's. It may be `Infinity`. */
+  /** Overrides the client's timeout, in milliseconds. It may be `Infinity`. */
   timeout?: number;
 }

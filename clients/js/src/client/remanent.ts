@@ -22,7 +22,9 @@ export class Remanent extends Operations {
     this.#transport = new Transport(options);
   }
 
-  /** Write out one user's memory or the tenant's, as JSON lines. The stream fails if it is cut. */
+  /**
+   * Export one user's memory or the tenant's, as JSON lines. The stream fails if it is truncated.
+   */
   exportMemory(input: ExportMemory = {}, options: CallOptions = {}): Promise<Readable> {
     const read = (response: IncomingMessage) =>
       downloadOf(ofType(response, "application/x-ndjson"), options.signal);
@@ -30,7 +32,7 @@ export class Remanent extends Operations {
     return this.#transport.send({ ...options, route, input, read, isLong: true });
   }
 
-  /** Import message lines, a ChatGPT or Claude export, or one of ours, of any size. */
+  /** Import message lines, or a ChatGPT, Claude or Remanent export, of any size. */
   async importMemory(
     content: ImportSource,
     input: ImportMemory = {},

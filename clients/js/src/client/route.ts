@@ -1,4 +1,4 @@
-/** A row of the table of routes. */
+/** The definition of one API route. */
 export interface Route {
   method: string;
   path: string;
@@ -6,8 +6,8 @@ export interface Route {
   input: "query" | "body";
   /** Whether it may change anything. */
   writes: boolean;
-  /** Whether an `Idempotency-Key` makes it safe to send again. */
+  /** Whether an `Idempotency-Key` makes it safe to retry. */
   keyed?: boolean;
-  /** Whether it takes as long as there is work, so that only a call's own `timeout` bounds it. */
+  /** Whether its duration is unbounded, so that only a per-call `timeout` applies. */
   endless?: boolean;
 }

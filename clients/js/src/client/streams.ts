@@ -15,7 +15,7 @@ export function uploadOf(source: ImportSource): Request["body"] {
   if (typeof source?.[Symbol.asyncIterator] !== "function") {
     throw invalid("the content to import must be a string, bytes or a stream");
   }
-  // A file may fail to open before it is read. Reading it then reports that.
+  // Suppress an early `error` event, as for a missing file. Reading the stream reports it.
   if (source instanceof Readable) source.on("error", () => {});
   return source;
 }
@@ -23,7 +23,7 @@ export function uploadOf(source: ImportSource): Request["body"] {
 export function downloadOf(response: IncomingMessage, signal?: AbortSignal): Readable {
   const stream = Readable.from(chunksOf(response), { objectMode: false });
   const destroy = stream._destroy.bind(stream);
-  // The generator cannot be ended while it waits, so its source is ended first.
+  // A generator cannot be ended while it awaits, so destroy its source first.
   stream._destroy = (error, done) => {
     response.destroy();
     destroy(error, (late) => done(error ?? late));

@@ -10,7 +10,7 @@ import type { CallOptions, RemanentOptions } from "./options.js";
 import type { Route } from "./route.js";
 import { backoffDelay, Pending, withTimeout } from "./waiting.js";
 
-/** How long the server lets a write with `wait` take, unless it is told. */
+/** The server's default for `wait_seconds`. */
 const DEFAULT_WAIT_SECONDS = 30;
 
 export interface Call<T> extends CallOptions {
@@ -20,11 +20,11 @@ export interface Call<T> extends CallOptions {
   upload?: Request["body"];
   /** Whether its reply streams. */
   isLong?: boolean;
-  /** Takes a successful reply. A failure here may be retried too. */
+  /** Reads a successful response. A failure here may be retried too. */
   read: (response: IncomingMessage) => T | Promise<T>;
 }
 
-/** Sends calls: where to, for how long, and whether again. */
+/** Sends calls to an endpoint, with timeouts and retries. */
 export class Transport {
   readonly #endpoint: Endpoint;
   readonly #timeout: number;
@@ -41,7 +41,7 @@ export class Transport {
   }
 
   async send<T>(call: Call<T>): Promise<T> {
-    // Encoded at once, so that the caller is free to change the input.
+    // Encode now, so that the caller can safely mutate the input afterwards.
     const request = requestFor(call);
     const timeout = call.timeout ?? this.#timeoutFor(call);
     return this.#pending.add(

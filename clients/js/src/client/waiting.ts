@@ -1,11 +1,11 @@
 import { invalid, RemanentError } from "./error.js";
 
-/** A timer that is any longer fires at once. */
+/** `setTimeout` fires at once for any longer delay. */
 const MAX_TIMER = 2 ** 31 - 1;
 const FIRST_DELAY = 200;
 const MAX_DELAY = 5000;
 
-/** Runs `work` until it ends, the time is up or `signal` fires. */
+/** Runs `work`, and rejects if the timeout expires or `signal` aborts. */
 export async function withTimeout<T>(
   timeout: number,
   signal: AbortSignal | undefined,
@@ -16,7 +16,7 @@ export async function withTimeout<T>(
   const own = new AbortController();
   const expire = () =>
     own.abort(new RemanentError("timeout", `Remanent did not answer within ${timeout} ms`));
-  // Even with no limit there is a timer, which keeps Node running while an engine starts.
+  // Set a timer even with no timeout: it keeps Node running while an engine starts.
   const timer = setTimeout(timeout > MAX_TIMER ? () => {} : expire, Math.min(timeout, MAX_TIMER));
   const stopListening = onAbort(signal, () => own.abort(signal?.reason));
   try {
@@ -37,13 +37,13 @@ export function onAbort(signal: AbortSignal | undefined, act: () => void): () =>
   return () => signal?.removeEventListener("abort", act);
 }
 
-/** Milliseconds before the next try. They vary, so that clients do not come back together. */
+/** Returns the delay before the next attempt in milliseconds: exponential back-off with jitter. */
 export function backoffDelay(failures: number, atLeast = 0): number {
   const pause = Math.max(Math.min(FIRST_DELAY * 2 ** failures, MAX_DELAY), atLeast);
   return Math.min(pause * (1 + Math.random() / 2), MAX_TIMER);
 }
 
-/** Work that has begun, for `close` to wait for. */
+/** Tracks the calls in flight, so that `close` can wait for them. */
 export class Pending {
   readonly #running = new Set<Promise<unknown>>();
 

@@ -1,4 +1,4 @@
-// Follows server-sent events, and goes on from the last one after a break.
+// Reads server-sent events, and resumes from the last one after a disconnection.
 
 import type { IncomingMessage } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -7,12 +7,12 @@ import { brokenConnection, hasCode, isTransient, reportedError } from "./error.j
 import { chunksOf } from "./http.js";
 import { onAbort, backoffDelay } from "./waiting.js";
 
-/** The server speaks every 15 seconds, so this much silence is a dead connection. */
+/** The server sends a heartbeat every 15 seconds, so this much silence means a dead connection. */
 const IDLE_TIMEOUT = 45_000;
 
-/** Every change since it was opened. After a break, some may be reported twice. */
+/** Yields every change since the watch began. After a reconnection, some may be repeated. */
 export interface FileWatch extends AsyncIterable<FileEvent> {
-  /** Give it as `cursor` to go on from here in another watch. */
+  /** Pass it as `cursor` to resume from here in another watch. */
   readonly cursor: string;
   /** Ends the iteration. Leaving a `for await` loop does the same. */
   close(): void;
@@ -21,7 +21,7 @@ export interface FileWatch extends AsyncIterable<FileEvent> {
 type Connect = (cursor: string | undefined, signal: AbortSignal) => Promise<IncomingMessage>;
 type Fields = Partial<Record<string, string>>;
 
-/** Resolves once the server is watching. `ending` is aborted when the watch ends, and ends it. */
+/** Resolves once the server is watching. Aborting `ending` ends the watch, and vice versa. */
 export async function openWatch(
   connect: Connect,
   from: string | undefined,
@@ -32,7 +32,7 @@ export async function openWatch(
   const stopListening = onAbort(signal, () => ending.abort());
   onAbort(ending.signal, stopListening);
 
-  /** Gives `undefined` first, once it is ready. */
+  /** Yields `undefined` first, once the watch is ready. */
   async function* follow(): AsyncGenerator<FileEvent | undefined> {
     let [isReady, failures] = [false, 0];
     while (!ending.signal.aborted) {

@@ -6,7 +6,7 @@ import type { Address } from "../client/endpoint.js";
 import { messageOf, RemanentError, reportedError } from "../client/error.js";
 import { explainMissing, findBinary } from "./binary.js";
 
-/** Longer than the server gives the requests that it has in hand. */
+/** Longer than the server's own grace period for requests in flight. */
 const SHUTDOWN_TIMEOUT = 40_000;
 const KEPT_OUTPUT = 2000;
 
@@ -18,7 +18,10 @@ export interface EngineSettings {
   binary?: string;
 }
 
-/** One run of `remanent serve --private`. It ends when its input closes, and so with this process. */
+/**
+ * A `remanent serve --private` process. It exits when its standard input closes, so it cannot
+ * outlive this process.
+ */
 export class Child {
   /** Resolves once it listens. */
   readonly address: Promise<Address>;
@@ -42,10 +45,10 @@ export class Child {
     });
   }
 
-  /** Resolves once it has gone. */
+  /** Stops the process, and resolves once it has exited. */
   async stop(): Promise<void> {
     this.#process.stdin.end();
-    // One that is still opening its store is not yet watching its input, and has no write to lose.
+    // While starting, it ignores its input and has no writes to lose, so kill it at once.
     const gracePeriod = this.#isListening ? SHUTDOWN_TIMEOUT : 0;
     // The timer also keeps Node running until then.
     const timer = setTimeout(() => this.#process.kill("SIGKILL"), gracePeriod);
@@ -55,12 +58,14 @@ export class Child {
   }
 }
 
-/** Only the options decide where the data goes, and whether an LLM sees it. */
+/**
+ * Drops inherited `REMANENT_*` variables, so that only the options choose the store and the LLM.
+ */
 function environment({ store, tenant, model, config }: EngineSettings): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) => !/^REMANENT_/i.test(name));
   return {
     ...Object.fromEntries(inherited),
-    // Not an argument, which any user of the machine could read.
+    // Not passed as an argument, which other users of the machine could read.
     REMANENT_STORE: store,
     REMANENT_TENANT: tenant,
     REMANENT_MODEL: model,
@@ -93,10 +98,10 @@ function announcedUrl(
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
       notes = (notes + text).slice(-KEPT_OUTPUT);
     });
-    // If it has gone already, `close` says why.
+    // If the process has already exited, the `close` handler reports why.
     child.stdin.on("error", () => {}).write(`${secret}\n`);
 
-    // It is calls that keep Node running, and never the engine.
+    // Only calls in flight keep Node running. An idle engine does not.
     child.unref();
     for (const pipe of [child.stdin, child.stdout, child.stderr]) (pipe as Socket).unref();
   });

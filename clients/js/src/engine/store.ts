@@ -25,7 +25,7 @@ export function storeFor(
   return { store: `${store}${separator}prefix=${encodeURIComponent(keyPrefix)}` };
 }
 
-/** A path is fixed now, or a change of folder would move the data at the next start. */
+/** Makes a path absolute, so that a change of working folder cannot switch stores at a restart. */
 function resolveLocation(connection: string): string {
   if (/^https?:\/\//i.test(connection)) throw invalid("a server's address goes in `url`");
   if (/^file:\/\//i.test(connection)) return fileURLToPath(connection);
@@ -37,7 +37,7 @@ function resolveLocation(connection: string): string {
 }
 
 function redisUrl(connection: RedisConnection): string {
-  // To pass over `sentinels` or `path`, say, would put the data on another server.
+  // Ignoring a field such as `sentinels` or `path` would put the data on the wrong server.
   const given = Object.entries(connection).filter(([, value]) => value !== undefined);
   const unknown = given.find(([name]) => !REDIS_FIELDS.includes(name));
   if (unknown || given.length === 0) {

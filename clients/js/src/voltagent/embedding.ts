@@ -3,7 +3,7 @@ import type { RemanentOptions } from "../client/options.js";
 import { inBatches } from "./limits.js";
 import { Session } from "./session.js";
 
-/** Few enough for a CPU to embed within the timeout. */
+/** Small enough for a CPU to embed within the timeout. */
 const BATCH_SIZE = 100;
 /** The first call may fetch the model, and VoltAgent drops a message that it could not embed. */
 const FIRST_TIMEOUT = 600_000;
@@ -51,7 +51,7 @@ export class RemanentEmbedding implements EmbeddingAdapter {
     return this.#model;
   }
 
-  /** Waits for the calls that were made, and stops the private engine unless others use it. */
+  /** Waits for calls in flight, and stops the private engine unless others use it. */
   close(): Promise<void> {
     return this.#session.close();
   }

@@ -3,11 +3,11 @@
 import { hasCode } from "../client/error.js";
 import type { Page, Pages } from "../client/pages.js";
 
-/** The server's usual limits. One that has lower ones says so, and is then asked for half. */
+/** The server's default limits. If a server rejects a size, it is halved and retried. */
 export const PAGE_SIZE = 1000;
 export const WRITE_SIZE = 10_000;
 
-/** Whether it was refused, with nothing changed, for having too many items. */
+/** Returns true if the request was rejected for having too many items. Nothing was changed. */
 export function isOverLimit(error: unknown): boolean {
   if (!hasCode(error, "invalid_input")) return hasCode(error, "too_large");
   return /\((messages_per_request|page_size)\)/.test(error.message);
@@ -31,7 +31,7 @@ export async function inBatches<T>(
   }
 }
 
-/** Reads `wanted` records, or all. One that moves between pages is not given twice. */
+/** Reads `wanted` records, or all. A record that moves between pages is returned once. */
 export async function collect<T extends Page & { items: { id: string }[] }>(
   wanted: number | undefined,
   list: (limit: number) => Pages<T>,
@@ -49,7 +49,7 @@ export async function collect<T extends Page & { items: { id: string }[] }>(
   }
 }
 
-/** A limit or an offset. Zero and less mean that there is none. */
+/** Normalises a limit or an offset. Zero and negative values mean none. */
 export function positive(count: number | undefined): number | undefined {
   if (!count || count <= 0) return undefined;
   return Math.min(Math.ceil(count), 2 ** 32 - 1);

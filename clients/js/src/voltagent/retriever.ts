@@ -13,9 +13,9 @@ const MAX_QUERY_LENGTH = 4000;
 export interface RemanentRetrieverOptions extends RemanentOptions {
   /** How many hits at most. Default: 10. */
   limit?: number;
-  /** The most that they may take of the prompt. Default: 1,500. */
+  /** The context block's token limit. Default: 1,500. */
   maxTokens?: number;
-  /** Has a cross-encoder read the best candidates. It is slower, and knows only English. */
+  /** Reranks the best candidates with a cross-encoder. It is slower, and English only. */
   deep?: boolean;
   /** For use as a tool. Default: `search_memory`. */
   toolName?: string;
@@ -31,7 +31,7 @@ export class RemanentRetriever extends BaseRetriever {
   readonly #settings: { limit?: number; max_tokens?: number; deep?: boolean };
 
   constructor(options: RemanentRetrieverOptions) {
-    // The base class keeps its options in the open, so it is not given the key or the connection.
+    // The base class exposes its options, so do not pass it the key or the connection.
     super({
       toolName: options?.toolName ?? "search_memory",
       toolDescription:
@@ -45,7 +45,7 @@ export class RemanentRetriever extends BaseRetriever {
   async retrieve(input: string | BaseMessage[], options: RetrieveOptions): Promise<string> {
     const [user, query] = [options?.userId, shortened(questionIn(input))];
     if (!user || !query.trim()) return "";
-    // The agent is saving this very question meanwhile, and it would be its own best hit.
+    // The agent saves the question concurrently, so exclude it, or it would be its own best hit.
     const request = { ...this.#settings, user, query, until: options.startTime };
     const signal = options.abortController?.signal;
     const recalled = await this.#session.run(() =>
@@ -54,7 +54,7 @@ export class RemanentRetriever extends BaseRetriever {
     return recalled.context;
   }
 
-  /** Waits for the calls that were made, and stops the private engine unless others use it. */
+  /** Waits for calls in flight, and stops the private engine unless others use it. */
   close(): Promise<void> {
     return this.#session.close();
   }
@@ -67,7 +67,7 @@ function questionIn(input: string | BaseMessage[]): string {
   return content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n");
 }
 
-/** What is asked about a long pasted text stands before it or after it. */
+/** Keeps the start and the end of a long query, where the question usually is. */
 function shortened(query: string): string {
   const half = MAX_QUERY_LENGTH / 2;
   return query.length > MAX_QUERY_LENGTH ? `${query.slice(0, half)}\n${query.slice(-half)}` : query;

@@ -6,7 +6,7 @@ import { Pending } from "../client/waiting.js";
 
 type ErrorClass = new (message: string, details?: Record<string, unknown>) => MemoryV2Error;
 
-/** An adapter's client, its unfinished methods, and the class of its errors. */
+/** What the adapters share: a client, tracking of calls in flight, and error conversion. */
 export class Session {
   readonly client: Remanent;
   readonly #pending = new Pending();
@@ -17,7 +17,7 @@ export class Session {
     this.#Failure = Failure;
   }
 
-  /** Runs a method, and fails with one of core's own errors. */
+  /** Runs a method, and converts its errors to `@voltagent/core`'s classes. */
   async run<T>(method: () => Promise<T>): Promise<T> {
     try {
       return await this.#pending.add(method());

@@ -13,7 +13,7 @@ import { plain, withoutAbsent } from "./records/values.js";
 import { nullIfMissing, Session } from "./session.js";
 
 export interface RemanentVectorsOptions extends RemanentOptions {
-  /** Each has its own items and dimension. Default: `default`. */
+  /** The collection's name. Each has its own items and dimension. Default: `default`. */
   collection?: string;
 }
 
@@ -53,7 +53,7 @@ export class RemanentVectors implements VectorAdapter {
         return (await this.#session.client.searchVectors(query).catch(toVectorError)).items;
       };
       let hits = await search(asked);
-      // There are more than a page holds. A server that does not allow so many says so.
+      // More than one page is wanted. The server rejects the request if that exceeds its limit.
       if (hits.length === asked && wanted > asked) hits = await search(wanted);
       return hits
         .filter(({ item }) => lacking.every((key) => item.metadata?.[key] === undefined))
@@ -85,7 +85,7 @@ export class RemanentVectors implements VectorAdapter {
     await this.#session.run(() => this.#session.client.clearVectors(this.#place));
   }
 
-  /** Waits for the calls that were made, and stops the private engine unless others use it. */
+  /** Waits for calls in flight, and stops the private engine unless others use it. */
   close(): Promise<void> {
     return this.#session.close();
   }
@@ -99,7 +99,7 @@ function fromItem(item: api.VectorItem): VectorItem {
   return withoutAbsent(item) as VectorItem;
 }
 
-/** For `catch`: a wrong dimension, as the official adapters word it. */
+/** For `catch`: rewords a dimension mismatch to match the official adapters. */
 function toVectorError(error: unknown): never {
   const sizes =
     hasCode(error, "invalid_input") && /mismatch: expected (\d+, got \d+)/.exec(error.message);

@@ -1,4 +1,4 @@
-// Real servers, each with a folder of its own. They end with the file of tests that started them.
+// Starts real servers, each in its own folder. They stop when the test file ends.
 
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -17,7 +17,7 @@ if (!BINARY || process.env.NODE_ENV !== "production") throw new Error("run scrip
 const SERVERS = process.env.REMANENT_TEST_SERVERS ?? join(homedir(), ".cache/remanent-tests");
 const REDIS = join(SERVERS, "redis8/bin/redis-server");
 
-/** A test that cannot run here is named as skipped or, in CI, fails. */
+/** Skips a test if Redis is missing, except in CI, where it fails. */
 export const NEEDS_REDIS = {
   skip: !process.env.CI && !existsSync(REDIS) && "no Redis: run scripts/install-redis",
 };
@@ -68,7 +68,7 @@ async function start(command, flags, ready, env) {
   return { line, kill };
 }
 
-/** `options` reach it with a key to the whole tenant. */
+/** Starts a server. The returned `options` have a key to the whole tenant. */
 export async function startServer({ model = "none", config = devNull } = {}) {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("REMANENT_"));
   const own = { REMANENT_STORE: newStore(), REMANENT_MODEL: model, REMANENT_CONFIG: config };

@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { createServer, request as send } from "node:http";
 
 /**
- * Stands between a client and a real server. Each request takes the next of `faults`, a function of
- * the response and of `forward`, which resolves with the server's reply. With none it passes through.
+ * A fault-injecting proxy. Each request takes the next of `faults`: a function of the response and
+ * of `forward`, which resolves with the server's reply. With none left, requests pass through.
  */
 export async function startProxy(test, { url, apiKey }) {
   const [faults, requests] = [[], []];

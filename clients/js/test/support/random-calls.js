@@ -1,4 +1,4 @@
-// Random calls of a storage adapter, and libSQL's adapter as the judge of them.
+// Generates random storage calls, with libSQL's adapter as the reference implementation.
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { ConversationNotFoundError } from "@voltagent/core";
@@ -12,34 +12,34 @@ const STATUSES = ["running", "suspended", "completed"];
 const TEXTS = ["Hello", " padded ", "o'hara\"} | *", "海 😀\n"];
 const VALUES = [7, 0.1, true, null, "text", [1, [2]], { nested: { deep: "x" } }];
 
-/** Only where libSQL's behaviour is not the one that we chose. */
+/** libSQL's adapter, overridden only where Remanent differs on purpose. */
 export class ReferenceAdapter extends LibSQLMemoryAdapter {
-  /** Its batches have no order. */
+  /** libSQL does not preserve the order within a batch. */
   async addMessages(messages, userId, id) {
     await super.addMessages([], userId, id);
     for (const message of messages) await sleep(2).then(() => this.addMessage(message, userId, id));
   }
 
-  /** It clears everyone's messages in the user's conversations. */
+  /** libSQL clears every user's messages in the user's conversations. */
   async clearMessages(userId, id) {
     for (const each of id ? [id] : CONVERSATIONS) await super.clearMessages(userId, each);
   }
 
-  /** It deletes a missing one in silence, and leaves the messages of one that it deletes. */
+  /** libSQL ignores a missing conversation, and keeps the messages of a deleted one. */
   async deleteConversation(id) {
     if (!(await this.getConversation(id))) throw new ConversationNotFoundError(id);
     for (const userId of USERS) await super.clearMessages(userId, id);
     await super.deleteConversation(id);
   }
 
-  /** It keeps the first few. */
+  /** libSQL returns the first `limit` steps instead of the last. */
   async getConversationSteps(userId, id, { limit, operationId }) {
     const steps = await super.getConversationSteps(userId, id, { operationId });
     return limit > 0 ? steps.slice(-limit) : steps;
   }
 }
 
-/** For each method, a maker of its arguments. `marks` are moments between earlier calls. */
+/** Returns an argument generator for each method. `marks` are times between earlier calls. */
 export function argumentMakers(seed, marks, reference) {
   const { below, pick, some, partOf } = seededRandom(seed);
   let serial = 0;
@@ -82,7 +82,7 @@ export function argumentMakers(seed, marks, reference) {
     ]),
   });
   const step = (userId, conversationId, stepIndex) => ({
-    // Its ids are global, and its steps of one index have no order.
+    // libSQL's step ids are global, and its steps with equal indexes have no order.
     id: `${userId} ${conversationId} ${stepIndex}`,
     ...{ userId, conversationId, stepIndex, agentId: "guide", operationId: pick(["o1", "o2"]) },
     ...{ type: "tool_result", role: "tool", createdAt: day().toISOString() },

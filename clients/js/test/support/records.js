@@ -22,7 +22,7 @@ export async function all(items) {
   return found;
 }
 
-/** A seeded source of choices. */
+/** A seeded random generator. */
 export function seededRandom(seed) {
   const below = (count) => {
     seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0;

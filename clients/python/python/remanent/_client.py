@@ -1,4 +1,4 @@
-"""One blocking call by an operation's id, to whichever transport a store needs."""
+"""Makes blocking calls by operation id, in process or over HTTP."""
 
 import json
 import os
@@ -45,7 +45,7 @@ class Client:
     def prepare(
         self, operation: str, fields: Mapping[str, Any], file: Location | None = None
     ) -> Callable[[], Any]:
-        """Takes the input as it is now, and returns the call for any thread to make."""
+        """Encodes the input now, and returns a function that makes the call on any thread."""
         request = encode({name: value for name, value in fields.items() if value is not UNSET})
 
         def call() -> Any:

@@ -1,4 +1,4 @@
-"""An exception for each thing that a caller can do about a failure."""
+"""The exception classes, one for each way in which a caller can handle a failure."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,7 +7,7 @@ from ._native import Failure
 
 
 class RemanentError(Exception):
-    """A failed call. `code` is the API's own, and the message names the cause."""
+    """A failed call. `code` is the API's error code, and the message names the cause."""
 
     code = "internal"
 
@@ -19,7 +19,7 @@ class InvalidInputError(RemanentError, ValueError):
 
 
 class NotFoundError(RemanentError, LookupError):
-    """What the call names does not exist."""
+    """The requested item does not exist."""
 
     code = "not_found"
 
@@ -31,7 +31,7 @@ class AlreadyExistsError(RemanentError):
 
 
 class ConditionFailedError(RemanentError):
-    """A conditional write found something else. Nothing was changed."""
+    """A conditional write's condition did not hold. Nothing was changed."""
 
     code = "condition_failed"
 
@@ -49,7 +49,7 @@ class ForbiddenError(RemanentError, PermissionError):
 
 
 class UnavailableError(RemanentError, ConnectionError):
-    """A server or the store is busy or out of reach. A write may have been applied."""
+    """A server or the store is busy or unreachable. A write may have been applied."""
 
     code = "unavailable"
 
@@ -67,7 +67,7 @@ class ModelError(RemanentError):
 
 
 class WorkerError(RemanentError):
-    """A worker of your own failed."""
+    """A custom worker failed."""
 
     code = "worker"
 
@@ -82,14 +82,14 @@ _BY_CODE: dict[str, type[RemanentError]] = {
     "io": StoreError,
 }
 
-# Tracebacks and pickles then name them as users do.
+# So that tracebacks and pickles use the public names.
 for _kind in (RemanentError, *RemanentError.__subclasses__()):
     _kind.__module__ = "remanent"
 
 
 @contextmanager
 def translate_errors() -> Iterator[None]:
-    """Turns the native half's failures into these."""
+    """Converts the native module's `Failure` to the exceptions above."""
     try:
         yield
     except Failure as failure:

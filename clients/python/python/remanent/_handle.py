@@ -1,9 +1,8 @@
-"""The life of a native object: opened when needed, and let go of at a fork and at exit.
+"""Manages a native object: opens it on demand, and releases it at a fork and at exit.
 
 A forked child has none of its parent's threads and must not use its connections, so it opens its
-own. SQLite asks for more. Its locks do not pass to a child, which yet believes that it holds them,
-so a child that had inherited an open database could lose writes even through a new connection.
-Each SQLite file is therefore closed for the moment of a fork.
+own. SQLite needs more: a child does not inherit its locks but believes that it holds them, so it
+could lose writes even through a new connection. Each SQLite file is therefore closed during a fork.
 """
 
 import atexit
@@ -44,7 +43,7 @@ class Handle(Generic[N]):
         self._users = 0
         self._is_paused = False
         self._was_open = False
-        # What else keeps the store open.
+        # Other objects that keep the store open, such as watches.
         self.dependants: weakref.WeakSet[Closable] = weakref.WeakSet()
 
     @contextmanager
@@ -78,7 +77,7 @@ class Handle(Generic[N]):
         return self._native
 
     def release(self, seconds: float = _CLOSE_SECONDS) -> None:
-        """Lets go until the next use. Calls that are under way finish."""
+        """Closes the native object until its next use. Calls in flight finish."""
         deadline = time.monotonic() + seconds
         with self._changed:
             native, self._native = self._native, None
@@ -103,7 +102,7 @@ class Handle(Generic[N]):
         with self._changed:
             self._is_paused = False
             self._changed.notify_all()
-        # Its background work goes on. If opening fails, the next call says why.
+        # Reopen now, so that background jobs resume. If that fails, the next call reports why.
         if self._was_open:
             with suppress(RemanentError):
                 self.open()
@@ -123,7 +122,7 @@ class _Registry:
         self._paused = [handle for handle in self.handles if handle._file]
         for handle in self._paused:
             handle._pause(deadline)
-        # Background threads let go of the file a moment after they are told to stop.
+        # Background threads close the file shortly after they are told to stop.
         while self._open_files() - self.inherited and time.monotonic() < deadline:
             time.sleep(0.002)
 
@@ -145,12 +144,12 @@ class _Registry:
         with self.lock:
             handles = list(self.handles)
         for handle in handles:
-            # One that is still being opened has nothing to finish.
+            # A handle that is still opening has nothing to finish.
             if handle._native is not None:
                 handle.release(deadline - time.monotonic())
 
     def _open_files(self) -> set[tuple[int, int] | None]:
-        """Those of our files that this process has a descriptor of."""
+        """Returns the identities of the store files that this process has open."""
         if not self.files or not os.path.isdir("/dev/fd"):
             return set()
         held = {_identity(int(name)) for name in os.listdir("/dev/fd")}

@@ -1,4 +1,4 @@
-"""Python's values as the API's JSON."""
+"""Encodes Python values as the API's JSON."""
 
 import enum
 import json
@@ -11,7 +11,7 @@ from ._errors import InvalidInputError
 
 
 class Unset(enum.Enum):
-    """The default of an argument for which `None` may say something, such as to clear a field."""
+    """The default for arguments where `None` has a meaning, such as clearing a field."""
 
     UNSET = enum.auto()
 

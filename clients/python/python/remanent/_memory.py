@@ -60,7 +60,7 @@ class Memory(_Opened, Operations):
     def import_memory(
         self, path: Location, *, user: str | None = None, each: bool | None = None
     ) -> Imported:
-        """Imports a file of message lines, a ChatGPT or Claude export, or one of ours."""
+        """Imports a file of message lines, or a ChatGPT, Claude or Remanent export."""
         call = self._client.prepare("import_memory", given(user=user, each=each), path)
         imported: Imported = interruptibly(call)
         return imported
@@ -114,7 +114,7 @@ class AsyncMemory(_Opened, AsyncOperations):
     async def import_memory(
         self, path: Location, *, user: str | None = None, each: bool | None = None
     ) -> Imported:
-        """Imports a file of message lines, a ChatGPT or Claude export, or one of ours."""
+        """Imports a file of message lines, or a ChatGPT, Claude or Remanent export."""
         call = self._client.prepare("import_memory", given(user=user, each=each), path)
         imported: Imported = await run_async(call)
         return imported

@@ -1,4 +1,4 @@
-"""Which store is meant, and how it is opened: from arguments, and then from the environment."""
+"""Resolves the store and its settings from arguments, then from the environment."""
 
 import os
 import re
@@ -12,7 +12,7 @@ from ._errors import InvalidInputError
 Location = str | os.PathLike[str]
 
 _FROM_ENVIRONMENT = ("tenant", "cache", "model", "reranker")
-# Every other setting is the configuration's.
+# All other settings belong to the library's `Config`.
 STORE_SETTINGS = (
     *_FROM_ENVIRONMENT,
     "threads",
@@ -24,7 +24,7 @@ STORE_SETTINGS = (
 
 
 def locate(store: Location | None) -> str:
-    """A URL, or an absolute path, which means the same when it is opened again."""
+    """Returns a URL or an absolute path, so that reopening finds the same store."""
     if store is None:
         store = os.environ.get("REMANENT_STORE") or _native.default_store()
     if store is None:
@@ -32,7 +32,7 @@ def locate(store: Location | None) -> str:
     text = os.fsdecode(store)
     if not text or is_url(text):
         return text
-    # As a file's name, it would put the password on show.
+    # Reject a malformed URL. Used as a file name, it would expose the password.
     if re.search(r"password=|(^|/)(postgres|redis|valkey|http)[\w+]*:", text):
         raise InvalidInputError("a URL must be text, and start like redis:// or http://")
     return os.path.join(os.getcwd(), os.path.expanduser(text))

@@ -1,6 +1,6 @@
-"""Threads for blocking calls.
+"""Thread pools for blocking calls.
 
-They are daemons, unlike those of Python's own executors, so no call holds up the exit.
+Unlike those of Python's executors, the threads are daemons, so no call delays the exit.
 """
 
 import asyncio
@@ -17,7 +17,7 @@ _IDLE_SECONDS = 10
 
 
 class Pool:
-    """Starts a thread whenever all are busy, up to `most`."""
+    """Starts a thread whenever all are busy, up to `max_threads`."""
 
     def __init__(self, max_threads: float) -> None:
         self._max_threads = max_threads
@@ -76,18 +76,18 @@ def _run(future: "Future[T]", work: Callable[[], T]) -> None:
             future.set_exception(error)
 
 
-# For work that others wait on, or that itself waits long, which must never queue.
+# For work that must never queue, because other work waits on it or it blocks for long.
 unlimited = Pool(max_threads=float("inf"))
 _for_coroutines = Pool(max_threads=32)
 
 
 def interruptibly(work: Callable[[], T]) -> T:
-    """Does the work so that Ctrl-C ends the wait for it. The work itself goes on."""
+    """Runs `work` so that Ctrl-C interrupts the wait. The work itself continues."""
     if threading.current_thread() is not threading.main_thread():
         return work()
     return unlimited.start(work).result()
 
 
 async def run_async(work: Callable[[], T], pool: Pool = _for_coroutines) -> T:
-    """Once cancelled, work that has not begun never does, and work that has goes on."""
+    """Runs `work` in a pool. Cancelling drops queued work, but started work continues."""
     return await asyncio.wrap_future(pool.start(work))

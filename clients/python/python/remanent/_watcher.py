@@ -1,4 +1,4 @@
-"""Following changes to files."""
+"""Watchers for file changes."""
 
 import json
 import os
@@ -15,14 +15,14 @@ from ._json import encode, given
 from ._native import Watch
 from .types import FileEvent
 
-# One wait is short, so that closing and forking need not wait long for it.
+# Wait in short slices, so that closing and forking are not delayed.
 _SLICE_SECONDS = 0.2
 
 
 class Feed:
-    """Collects events, and goes on from its cursor when a connection is lost.
+    """Buffers file events, and resumes from its cursor after a lost connection.
 
-    They wait in `events`, so a caller who stops waiting loses none.
+    Events stay in `events` until they are taken, so cancelling a wait loses none.
     """
 
     def __init__(self, client: Client, fields: dict[str, Any], has_log: bool = True) -> None:
@@ -70,7 +70,7 @@ class Feed:
         return [self.events.popleft() for _ in range(len(self.events))]
 
     def slices(self, timeout: float | None) -> Iterator[float]:
-        """How long to collect for, until there is something to give."""
+        """Yields wait times until there are events, the feed closes or the timeout expires."""
         deadline = time.monotonic() + (float("inf") if timeout is None else timeout)
         while not self.events and not self.is_closed:
             yield max(0, min(_SLICE_SECONDS, deadline - time.monotonic()))
@@ -89,12 +89,12 @@ class _Base:
 
     @property
     def cursor(self) -> str | None:
-        """The place after the events that `wait` last gave, for `watch_files` to go on from."""
+        """The position after the last events from `wait`. `watch_files` can resume from it."""
         return self._feed.cursor
 
 
 class Watcher(_Base):
-    """The changes at a path and beneath it, by any process. It waits out a store that is down."""
+    """Reports any process's changes at or beneath a path. It retries while the store is down."""
 
     def wait(self, timeout: float | None = None) -> list[FileEvent]:
         """The next events, or none after `timeout` seconds."""

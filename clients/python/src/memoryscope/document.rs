@@ -1,4 +1,4 @@
-//! A [`Config`] as one of MemoryScope's files would give it, less its keys.
+//! Converts a [`Config`] to MemoryScope's file format, without API keys.
 
 use remanent::{Config, Endpoint, Language, Operation, OperationKind, Provider};
 use serde_json::{Map, Value, json};
@@ -7,7 +7,7 @@ pub fn of(config: &Config) -> Value {
     let language = config.language.map(|it| if it == Language::Chinese { "cn" } else { "en" });
     let operations = config.operations.iter().map(|(name, it)| (name.clone(), operation(it)));
     let mut operations: Map<_, _> = operations.collect();
-    // One that a file leaves out does not run by itself.
+    // Always list these: an operation that a file omits is not scheduled.
     for name in ["consolidate_memory", "reflect_and_reconsolidate"] {
         operations.entry(name).or_insert(json!({}));
     }

@@ -28,7 +28,7 @@ struct Setup {
     document: Value,
     folder: PathBuf,
     arguments: Map<String, Value>,
-    /// The names of those that are in Python.
+    /// The names of the workers and models that are written in Python.
     workers: Vec<String>,
     models: Vec<String>,
     has_monitor: bool,
@@ -47,7 +47,7 @@ pub struct Service(Resource<OpenService>);
 
 #[pymethods]
 impl Service {
-    /// Opens the store. Someone must answer the requests for as long as they come.
+    /// Opens the store. The caller must keep handling the returned requests.
     #[staticmethod]
     fn open(py: Python<'_>, settings: &str, setup: &str) -> PyResult<(Self, Requests)> {
         let (python, requests) = requests::channel();
@@ -143,11 +143,11 @@ struct Turn {
     temporary_memories: Vec<String>,
     history: Option<usize>,
     remember_response: bool,
-    /// Under which name Python is told each piece of the answer.
+    /// The name under which the answer's chunks are sent to Python.
     stream: Option<String>,
 }
 
-/// The calls that a worker can make too.
+/// Handles the calls that are available to both the service and workers.
 fn call(memory: &Memory, python: &Requester, name: &str, input: &str) -> Result<String> {
     match name {
         "add" => encode(&memory.add(parse::<Vec<NewMessage>>(input)?)?),

@@ -1,4 +1,4 @@
-//! How the engine asks for Python: it queues a request, and waits while a Python thread answers.
+//! Calls into Python: the engine queues a request, and blocks until a Python thread answers.
 
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, OnceLock};
@@ -13,11 +13,11 @@ use crate::json::{detached, encode, unknown};
 
 pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 
-/// What the Python workers of one run share.
+/// The dictionary shared by the Python workers of one run.
 #[derive(Default)]
 pub struct Context(OnceLock<Py<PyDict>>);
 
-/// What Python says while it has a request.
+/// A message from the Python thread that is handling a request.
 enum PythonMessage {
     Call { name: String, input: String, reply: Sender<Result<String>> },
     Done(String),
@@ -33,7 +33,7 @@ pub fn channel() -> (Requester, Requests) {
 pub struct Requester(Sender<Request>);
 
 impl Requester {
-    /// Returns Python's answer. Until then, `serve` answers what Python asks in turn.
+    /// Sends a request and returns Python's answer. Meanwhile, `serve` handles calls from Python.
     pub fn request_with(
         &self,
         (kind, name): (&'static str, &str),
@@ -42,7 +42,7 @@ impl Requester {
         mut serve: impl FnMut(&str, &str) -> Result<String>,
     ) -> Result<String, Failure> {
         let (sender, messages) = mpsc::channel();
-        // If nobody is there, the request is dropped, and its line with it.
+        // If the receiver is gone, the request and its sender are dropped, so `recv` fails below.
         _ = self.0.send(Request {
             kind,
             name: name.into(),
@@ -59,7 +59,7 @@ impl Requester {
         }
     }
 
-    /// The same for a request that allows no questions.
+    /// Sends a request during which Python cannot call back.
     pub fn request(
         &self,
         kind: &'static str,
@@ -75,7 +75,7 @@ pub struct Requests(Mutex<Receiver<Request>>);
 
 #[pymethods]
 impl Requests {
-    /// Waits for the next. There is none once the engine has gone.
+    /// Waits for the next request. Returns `None` once the engine has closed.
     fn take(&self, py: Python<'_>) -> Option<Request> {
         py.detach(|| self.0.lock().recv().ok())
     }
@@ -97,12 +97,12 @@ pub struct Request {
 impl Request {
     #[getter]
     fn context(&self, py: Python<'_>) -> Py<PyDict> {
-        // Made beforehand, since making it may let another thread run.
+        // Create it outside `get_or_init`, because allocating may let another thread run.
         let empty = PyDict::new(py).unbind();
         self.context.0.get_or_init(|| empty).clone_ref(py)
     }
 
-    /// Has the thread that made the request do something, and returns what that gave.
+    /// Runs a call on the thread that made the request, and returns its result.
     fn call(&self, py: Python<'_>, name: String, input: String) -> PyResult<String> {
         detached(py, || {
             let (reply, replies) = mpsc::channel();

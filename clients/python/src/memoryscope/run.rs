@@ -1,4 +1,4 @@
-//! What a worker in Python can ask of its run.
+//! The calls that a Python worker can make on its run.
 
 use remanent::internal::{Turn, generate};
 use remanent::{FactEdit, MessageId, NewFact, Role, Run, Time};
@@ -17,7 +17,7 @@ struct Added {
     text: String,
     time: Time,
     metadata: Map<String, Value>,
-    /// The message that says it, without which it is a manual fact.
+    /// The source message. Without one, it is a manual fact.
     source: Option<MessageId>,
 }
 
@@ -93,7 +93,7 @@ pub fn call(run: &Run<'_>, python: &Requester, name: &str, input: &str) -> Resul
     encode(&())
 }
 
-/// Returns the fact's id, unless an earlier reading of its message has it.
+/// Returns the fact's id, or `None` if it was already extracted from this message.
 fn add(run: &Run<'_>, added: Added) -> Result<Option<String>> {
     let Added { text, time, metadata, source } = added;
     let Some(source) = source else {

@@ -1,4 +1,4 @@
-//! Sizes up JSON before any memory is spent on parsing it.
+//! Checks the size and depth of JSON before it is parsed.
 
 use remanent::Limits;
 
@@ -7,16 +7,16 @@ use crate::{Code, Error, Result};
 /// A request wraps a record in an object and an array.
 const WRAPPING_LEVELS: usize = 2;
 
-/// JSON that is within the limits on a request.
+/// JSON that has passed the request limits.
 #[derive(Clone, Copy)]
 pub struct Measured<'a> {
     pub(super) json: &'a [u8],
-    /// About how many values it has, keys included.
+    /// The approximate number of values, including keys.
     pub values: usize,
 }
 
 impl<'a> Measured<'a> {
-    /// Refuses JSON that is over a limit.
+    /// Fails if the JSON exceeds a limit.
     pub fn new(json: &'a [u8], limits: &Limits) -> Result<Self> {
         Ok(Self { json, values: count_values(json, limits)? })
     }
@@ -55,7 +55,7 @@ fn count_values(json: &[u8], limits: &Limits) -> Result<usize> {
 }
 
 impl Error {
-    /// The refusal of a request that has too many bytes.
+    /// Returns the error for a request over `request_bytes`.
     pub fn request_too_large(limits: &Limits) -> Self {
         let most = limits.request_bytes;
         let cause = format!("the request is over the limit of {most} bytes (request_bytes)");

@@ -20,16 +20,16 @@ const MAX_ERROR_BYTES: usize = 600;
 /// An operation's input, as it arrived.
 #[derive(Clone, Copy)]
 pub enum Input<'a> {
-    /// A JSON object. No bytes at all stand for an empty one.
+    /// A JSON object. Empty input counts as `{}`.
     Json(&'a [u8]),
-    /// The same, from a caller who had to know its size first.
+    /// A JSON object whose size has been checked already.
     Measured(Measured<'a>),
     /// A query string, without its `?`.
     Query(&'a str),
 }
 
 impl Input<'_> {
-    /// Reads it as an operation would, for a route that is not in the table.
+    /// Parses the input with an operation's rules, for a route that is not in the table.
     pub fn parse<T: DeserializeOwned + JsonSchema>(self, limits: &Limits) -> Result<T> {
         let parameters = OnceCell::new();
         self.read(limits, || parameters.get_or_init(|| Parameters::of(T::json_schema)))
@@ -48,7 +48,7 @@ impl Input<'_> {
     }
 }
 
-/// Reads input that is parsed already. An error names the field at fault.
+/// Deserialises a parsed JSON value. An error names the invalid field.
 pub fn from_value<T: DeserializeOwned>(value: Value) -> Result<T> {
     serde_path_to_error::deserialize(value)
         .map_err(|fault| explain(&fault.path().to_string(), fault.inner()))
@@ -58,7 +58,7 @@ fn object(Measured { json, .. }: Measured<'_>) -> Result<&[u8]> {
     // Windows tools put a byte-order mark in front.
     match json.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(json).trim_ascii_end() {
         [] => Ok(b"{}"),
-        // The parser would also fill a record from an array, by position.
+        // Serde would also accept an array, and fill the fields by position.
         json if json.trim_ascii_start().starts_with(b"{") => Ok(json),
         _ => Err(Error::invalid("the body must be a JSON object")),
     }
@@ -72,7 +72,7 @@ fn from_json<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
     Ok(read)
 }
 
-/// The parser's message, led by the field, and without any text that it quotes.
+/// Formats a parser error with the field's path, and removes any input that it quotes.
 fn explain(path: &str, fault: &serde_json::Error) -> Error {
     let message = fault.to_string();
     if !fault.is_data() {
@@ -92,7 +92,7 @@ fn explain(path: &str, fault: &serde_json::Error) -> Error {
     Error::invalid(text)
 }
 
-/// For a field where `null` says something else than leaving it out.
+/// Deserialises a field for which `null` and absence mean different things.
 pub(crate) fn given<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
     deserializer: D,
 ) -> Result<Option<T>, D::Error> {

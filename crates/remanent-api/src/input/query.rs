@@ -1,4 +1,4 @@
-//! Turns a query string into the object that it stands for.
+//! Converts a query string to a JSON object.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use crate::{Error, Result};
 
-/// How each of an operation's parameters is written.
+/// The type of each of an operation's query parameters.
 pub(crate) struct Parameters(BTreeMap<String, ParameterType>);
 
 #[derive(Clone, Copy)]
@@ -15,7 +15,7 @@ enum ParameterType {
     Text,
     /// A number, `true` or `false`.
     Literal,
-    /// The name is repeated for each text.
+    /// A list of strings, written by repeating the name.
     List,
 }
 
@@ -32,7 +32,7 @@ impl Parameters {
         Self(fields.map(|(name, field)| (name.clone(), parameter_type(field))).collect())
     }
 
-    /// What is unknown or of the wrong type is kept, for the reader of JSON to name.
+    /// Unknown or mistyped parameters are kept, so that deserialisation reports them.
     pub fn read(&self, query: &str) -> Result<Value> {
         let mut object = Map::new();
         for pair in query.split('&').filter(|pair| !pair.is_empty()) {
@@ -40,7 +40,7 @@ impl Parameters {
             let (name, text) = (decode(name)?, decode(text)?);
             let parameter_type = self.0.get(&name).copied();
             let value = match parameter_type {
-                // `?cursor=` with nothing after it is how a first page is often asked for.
+                // Clients often request the first page with an empty `?cursor=`.
                 _ if text.is_empty() && matches!(&*name, "cursor" | "limit" | "as_of") => continue,
                 Some(ParameterType::Literal) => literal(&text).unwrap_or(Value::String(text)),
                 Some(ParameterType::List) => Value::Array(vec![text.into()]),
@@ -63,7 +63,7 @@ fn literal(text: &str) -> Option<Value> {
     text.parse().map(Value::Bool).ok().or_else(|| text.parse().map(Value::Number).ok())
 }
 
-/// A lossy reading would make two ids one.
+/// Percent-decodes strictly, because lossy decoding could map two ids to one.
 fn decode(text: &str) -> Result<String> {
     let text = text.replace('+', " ");
     let decoded = percent_encoding::percent_decode_str(&text).decode_utf8();

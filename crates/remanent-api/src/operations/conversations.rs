@@ -181,7 +181,7 @@ struct SaveSteps {
     steps: Vec<StrictStep>,
 }
 
-/// A [`Step`] reads stored records too, and so lets unknown fields pass.
+/// Rejects unknown fields, which [`Step`] allows because it also reads stored records.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct StrictStep {

@@ -1,4 +1,4 @@
-//! The embedding model, in the shape of OpenAI's route.
+//! An OpenAI-compatible embeddings route.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;

@@ -11,7 +11,7 @@ use super::{Deleted, List, route};
 use crate::Method::{Get, Post};
 use crate::{Api, Operation, Result};
 
-/// A page is read in parts, and ends early once it is as large as one message may be.
+/// A page is read in batches, and ends early once its size reaches `message_bytes`.
 const MAX_PER_READ: usize = 32;
 
 pub(super) fn rows() -> Vec<Operation> {
@@ -77,7 +77,7 @@ fn list(api: &Api, input: ListMessages) -> Result<Page<Message>> {
     (listing.conversation, listing.cursor) = (input.conversation, input.cursor);
     let (mut items, mut bytes, most) = (Vec::new(), 0, api.memory.limits().message_bytes);
     loop {
-        // So many as would fit, if they are like those so far.
+        // Estimate how many more fit, from the average size so far.
         let fitting = (most - bytes) / (bytes / items.len().max(1)).max(1);
         listing.limit =
             fitting.min(items.len()).clamp(1, MAX_PER_READ).min(input.limit - items.len());

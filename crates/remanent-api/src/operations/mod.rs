@@ -1,4 +1,4 @@
-//! The operations, a file for each group: its rows of the table, their inputs and their work.
+//! The operations. Each group's file has its routes, input types and handlers.
 
 mod conversations;
 mod embeddings;

@@ -1,4 +1,4 @@
-//! Pages over what the library lists by offset.
+//! Cursor pagination on top of the library's offset-based lists.
 
 use remanent::{Page, internal};
 
@@ -8,7 +8,7 @@ pub(super) fn default_limit() -> usize {
     100
 }
 
-/// `list` takes an offset and a limit. A cursor stands in place of `offset`.
+/// Returns one page of `list(offset, limit)`. A cursor overrides `offset`.
 pub(super) fn by_offset<T>(
     api: &Api,
     (offset, limit, cursor): (usize, usize, Option<String>),

@@ -1,4 +1,4 @@
-//! Asking a memory.
+//! The recall operation.
 
 use remanent::{HitKind, MessageId, Query, Recalled, Role, Time};
 use schemars::JsonSchema;

@@ -10,7 +10,7 @@ use super::{AnyUser, route};
 use crate::Method::{Get, Post};
 use crate::{Api, Error, Operation, Result};
 
-/// How many of an unreadable file's problems its refusal names.
+/// How many problems the error for an unreadable file lists.
 const NAMED_PROBLEMS: usize = 5;
 
 pub(super) fn rows() -> Vec<Operation> {

@@ -1,4 +1,4 @@
-//! Who is calling, who has a memory, and erasure.
+//! The caller's access, the list of users, and erasure.
 
 use remanent::{Forgotten, Page, User};
 use schemars::JsonSchema;

@@ -1,4 +1,4 @@
-//! Collections of vectors that callers bring. They are the whole tenant's.
+//! Collections of caller-supplied vectors, shared by the whole tenant.
 
 use remanent::{VectorQuery, Vectors, internal};
 use schemars::JsonSchema;

@@ -103,7 +103,7 @@ fn add(api: &Api, mut input: AddMessages) -> Result<Added> {
 
     let (mut facts, mut pending, mut failed) = (0, Vec::new(), Vec::new());
     for (user, messages) in by_user {
-        // The messages are stored, so an error here would have the caller store them twice.
+        // The messages are stored, so an error here would make the caller retry and duplicate them.
         let Ok(outcomes) = api.memory.outcomes(&user, &messages) else {
             pending.extend(messages.into_iter().map(|message| message.id));
             continue;
@@ -125,13 +125,13 @@ fn append(api: &Api, mut input: AppendMessages) -> Result<Added> {
     Ok(Added { ids: api.memory.append(&input.conversation, input.messages)?, ..Added::default() })
 }
 
-/// An id is a digest of the key, the position and the message. So any server knows a repeat with
-/// nothing stored, and a key that is used again for other words overwrites none.
+/// Derives missing ids from a hash of the idempotency key, the position and the message. So any
+/// server detects a retry without extra state, and reusing a key for other text overwrites nothing.
 fn assign_ids(api: &Api, key: Option<String>, messages: &mut [NewMessage]) -> Result<()> {
     let key = key.as_deref().or(api.idempotency_key.as_deref()).filter(|key| !key.is_empty());
     let Some(key) = key.map(Sha256::digest) else { return Ok(()) };
     for (position, message) in messages.iter_mut().enumerate().filter(|(_, it)| it.id.is_none()) {
-        // A retry may stamp it afresh.
+        // Exclude the time, which may differ in a retry.
         let time = message.time.take();
         let json = serde_json::to_vec(&(position, &*message));
         message.time = time;
@@ -142,7 +142,8 @@ fn assign_ids(api: &Api, key: Option<String>, messages: &mut [NewMessage]) -> Re
     Ok(())
 }
 
-/// Work that outlasts the caller's patience goes on, and keeps its place among the waiters.
+/// Runs the users' queued jobs, and waits up to `timeout`. After a timeout the jobs continue, and
+/// still count as a waiter.
 fn settle(api: &Api, waiter: Waiter, users: Vec<String>, timeout: Duration) -> Vec<Notice> {
     let (memory, (report, done)) = (api.memory.clone(), mpsc::channel());
     let _ = thread::Builder::new().name("remanent-wait".into()).spawn(move || {
@@ -153,7 +154,7 @@ fn settle(api: &Api, waiter: Waiter, users: Vec<String>, timeout: Duration) -> V
     done.recv_timeout(timeout).unwrap_or_default()
 }
 
-/// Counts the threads that work for a `wait`.
+/// Counts the threads that serve `wait` requests.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Waiters(Arc<AtomicUsize>);
 

@@ -32,8 +32,8 @@ pub struct Cli {
     pub global: Global,
 }
 
-// `settings` reads the variables, not clap: an empty one counts as unset, help shows no value, and
-// a flag can be told from a variable.
+// The `settings` module, not clap, reads the environment. So an empty variable counts as unset,
+// help shows no values, and a flag can be distinguished from a variable.
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Global options")]
 pub struct Global {
@@ -65,8 +65,8 @@ pub struct Global {
     #[arg(value_parser = NonEmptyStringValueParser::new())]
     pub reranker: Option<String>,
 
-    /// The LLM that reads facts and chats, by its name on the server, or `none`
-    /// [env: REMANENT_LLM] [default: none, and facts are read locally]
+    /// The LLM for fact extraction and chat, by its name on the server, or `none` [env:
+    /// REMANENT_LLM] [default: none, and facts are extracted locally]
     #[arg(long, global = true, value_name = "MODEL")]
     #[arg(value_parser = NonEmptyStringValueParser::new())]
     pub llm: Option<String>,
@@ -80,8 +80,8 @@ pub struct Global {
     #[arg(long, global = true, value_name = "NAME", value_parser = named::variant::<Provider>)]
     pub llm_provider: Option<Provider>,
 
-    /// Leave new messages unread for facts, until a command without this flag reads them
-    /// [env: REMANENT_FACTS=false]
+    /// Skip fact extraction for new messages, until a command runs without this flag [env:
+    /// REMANENT_FACTS=false]
     #[arg(long, global = true)]
     pub no_facts: bool,
 

@@ -1,4 +1,4 @@
-//! Times as they are typed: in any spelling that the library reads, and local unless they say not.
+//! Parses time arguments, in any format that the library accepts. A time without a zone is local.
 
 use jiff::Timestamp;
 use jiff::tz::{Offset, TimeZone};
@@ -6,7 +6,7 @@ use remanent::{InvalidTime, Time};
 
 const DAY_MICROS: i64 = 24 * 3600 * 1_000_000;
 
-/// Seconds east of UTC, here and now.
+/// Returns the current local UTC offset, in seconds.
 pub fn local_offset() -> i32 {
     whole_minutes(TimeZone::system().to_offset(Timestamp::now()))
 }
@@ -23,7 +23,7 @@ pub fn latest(text: &str) -> Result<Time, InvalidTime> {
 
 fn parse(text: &str, into_bare_day: i64, zone: &TimeZone) -> Result<Time, InvalidTime> {
     let time: Time = text.parse()?;
-    // What a spelling leaves out is what can still be added to it.
+    // Detect a missing time of day or zone by testing whether appending one still parses.
     let takes = |more| format!("{} {more}", text.trim()).parse::<Time>().is_ok();
     let on_the_clock = if time.offset_seconds() != 0 {
         None
@@ -35,7 +35,7 @@ fn parse(text: &str, into_bare_day: i64, zone: &TimeZone) -> Result<Time, Invali
     Ok(on_the_clock.and_then(|micros| in_zone(micros, zone)).unwrap_or(time))
 }
 
-/// The moment when the clocks in `zone` show what a UTC clock shows at `micros`.
+/// Reinterprets the UTC wall-clock time `micros` as a local time in `zone`.
 fn in_zone(micros: i64, zone: &TimeZone) -> Option<Time> {
     let clock = Offset::UTC.to_datetime(Timestamp::from_microsecond(micros).ok()?);
     let zoned = zone.to_zoned_datetime(clock).ok()?;

@@ -20,7 +20,7 @@ Examples:
 
 /// Store one message, and print its id once it is safe on disk
 ///
-/// It then embeds the message and reads it for facts, and says how many it gave.
+/// It then embeds the message, extracts facts from it, and reports how many it found.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Add {
@@ -69,7 +69,7 @@ impl Add {
         let memory = app.open()?;
         let id = memory.add([message])?.concat();
         app.console.print(&printable(&id))?;
-        // From here on, a failing status would have the caller store the message a second time.
+        // Do not fail from here on, or the caller would retry and duplicate the message.
         app.settle(&memory, &self.user);
         let stored = [MessageId::new(conversation, id.clone())];
         let outcome = memory.outcomes(&self.user, &stored).unwrap_or_default().pop();

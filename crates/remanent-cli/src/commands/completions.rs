@@ -25,7 +25,7 @@ pub struct Completions {
 
 impl Completions {
     pub fn run(self, console: &Console) -> Result<ExitCode> {
-        // The generator panics if it cannot write, as to a closed pipe.
+        // Write to a buffer, because the generator panics on a write error such as a closed pipe.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "remanent", &mut script);
         console.print_raw(&script)?;

@@ -16,7 +16,7 @@ Examples:
   remanent doctor
   remanent doctor --store backup.db --json";
 
-/// The width of a check's verdict and subject.
+/// The width of the status and subject columns.
 const GUTTER: usize = 15;
 
 /// Check the store, the model and any search engine, and say what to do about any fault
@@ -40,7 +40,7 @@ impl Doctor {
     pub fn run(self, app: &App) -> Result<ExitCode> {
         let memory = app.open_existing()?;
         let mut checks = memory.check()?;
-        // What is found in a stand-in for the store says nothing about the store.
+        // Drop the store's checks if they ran on a scratch store.
         checks.retain(|check| {
             !memory.is_scratch() || ["model", "search"].contains(&check.subject.as_str())
         });

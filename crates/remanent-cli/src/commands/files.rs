@@ -172,7 +172,7 @@ fn cat(app: &App, files: &remanent::Files, path: &str) -> Result<()> {
     }
 }
 
-/// Exactly as it comes, with any byte-order mark and last line ending.
+/// Reads standard input unchanged, including any byte-order mark and final newline.
 fn standard_input(app: &App) -> Result<String> {
     let (limit, mut bytes) = (app.settings.limits.file_bytes, Vec::new());
     let read = io::stdin().take((limit as u64).saturating_add(1)).read_to_end(&mut bytes);
@@ -186,7 +186,7 @@ fn standard_input(app: &App) -> Result<String> {
     })
 }
 
-/// Outlasts an outage of the store, and ends when its reader leaves.
+/// Prints changes until standard output closes. Retries while the store is unavailable.
 fn watch(app: &App, files: &remanent::Files, path: &str) -> Result<()> {
     let mut watcher = files.watch(path)?;
     app.console.note(&format!("watching {path}"));

@@ -35,24 +35,24 @@ pub struct Import {
     /// The files, which may be zipped, or - for standard input
     #[arg(required_unless_present = "memoryscope", value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Instead, bring MemoryScope's Elasticsearch index across, as facts
+    /// Import MemoryScope's Elasticsearch index as facts, instead of files
     #[arg(long, value_name = "URL/INDEX", conflicts_with_all = ["files", "each"])]
     memoryscope: Option<String>,
     /// Whose memory a message goes into, if the file does not say
     #[arg(long, short)]
     user: Option<String>,
-    /// List each message, with how many facts it gave
+    /// List each message, with the number of facts extracted from it
     #[arg(long)]
     each: bool,
 }
 
-/// What the route gives, for all the inputs together and then for each.
+/// The JSON report: the import route's fields as totals, then the same for each input.
 #[derive(Default, Serialize)]
 struct Report {
     #[serde(flatten)]
     total: Imported,
     inputs: Vec<InputReport>,
-    /// The first failure to read or store a file, where every command puts its error.
+    /// The first error in reading or storing a file, under the `error` key that all commands use.
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<Error>,
 }
@@ -107,7 +107,7 @@ impl Import {
                     imported.outcomes.iter().try_for_each(|it| console.print(&listed(it)))?;
                     console.print(&summary(&file, &imported, started.elapsed()))?;
                     succeeded &= imported.problems.is_empty() && imported.failed.is_empty();
-                    // An outage stops the work before most messages have had their try.
+                    // After an outage most messages are still pending rather than failed.
                     succeeded &=
                         imported.notices.iter().all(|it| it.kind != NoticeKind::Unfinished);
                     report.add(file, imported);

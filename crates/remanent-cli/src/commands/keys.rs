@@ -37,7 +37,7 @@ enum Action {
         /// Limit it to this user
         #[arg(long, short)]
         user: Option<String>,
-        /// Refuse it every change
+        /// Allow only reads
         #[arg(long)]
         read_only: bool,
     },
@@ -58,7 +58,7 @@ impl Keys {
                 let memory = app.open()?;
                 let reach =
                     user.map_or_else(|| Ok(Memory::clone(&memory)), |it| memory.only_user(&it))?;
-                let (key, secret) = internal::keys(&reach).create( &name, read_only)?;
+                let (key, secret) = internal::keys(&reach).create(&name, read_only)?;
                 let mut shown = json!(key);
                 shown["secret"] = secret.clone().into();
                 console.result(&shown, || secret)?;
@@ -76,7 +76,7 @@ impl Keys {
                 console.result(&json!({ "items": keys }), lines)?;
             }
             Action::Revoke { id } => {
-                let key = internal::keys(&*app.open_existing()?).revoke( &id)?;
+                let key = internal::keys(&*app.open_existing()?).revoke(&id)?;
                 console.result(&key, || describe(&key))?;
             }
         }

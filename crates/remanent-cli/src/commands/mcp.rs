@@ -17,7 +17,7 @@ Examples:
   remanent mcp --user ana
   claude mcp add remanent -- remanent mcp --user ana";
 
-/// How long the exit waits for vectors and facts. What is left stays queued for the next process.
+/// How long to wait at exit for queued jobs. The rest stay queued for the next process.
 const EXIT_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Give an MCP host one user's memory, over standard input and output
@@ -38,7 +38,7 @@ impl Mcp {
         if io::stdin().is_terminal() {
             app.console.note("waiting for an MCP host: put this command in the host's settings");
         }
-        // Loaded beside the handshake, which a host does not wait long for.
+        // Load the model in the background, because hosts time out a slow handshake.
         in_thread(&memory, |memory| drop(memory.embedding_model()));
         serve_mcp_on_stdio(&memory, &self.user, &app.settings.server)?;
 
@@ -51,7 +51,7 @@ impl Mcp {
     }
 }
 
-/// Work that can be abandoned, or never begun, without loss.
+/// Runs `work` on a detached thread. It must be safe to abandon, or never to start.
 fn in_thread<T: Send + 'static>(
     memory: &Memory,
     work: impl FnOnce(Memory) -> T + Send + 'static,

@@ -49,7 +49,7 @@ pub enum Command {
 }
 
 impl Command {
-    /// An `Err` is yet to be reported. A failing status is for faults that the command has named.
+    /// The caller prints an `Err`. A failing exit code means that errors were already printed.
     pub fn run(self, flags: Global, console: &Console) -> Result<ExitCode> {
         let app = || App::new(flags.clone(), console);
         match self {
@@ -69,7 +69,7 @@ impl Command {
             Self::Eval(command) => command.run(&app()?),
             Self::Reindex(command) => command.run(&app()?),
             Self::Doctor(command) => command.run(&app()?),
-            // Shells run this as they start, when a bad settings file must not matter.
+            // Shells run this at start-up, so it must work with an invalid settings file.
             Self::Completions(command) => command.run(console),
         }
     }

@@ -40,16 +40,16 @@ pub struct Recall {
     /// Answer as of this time, or of the end of this day
     #[arg(long, value_name = "TIME", value_parser = time::latest)]
     as_of: Option<Time>,
-    /// Have a cross-encoder read the best candidates: slower, and for English
+    /// Rerank the best candidates with a cross-encoder: slower, and English only
     #[arg(long)]
     deep: bool,
-    /// Show the largest shares of each hit's score
+    /// Show the signals that contribute most to each hit's score
     #[arg(long)]
     explain: bool,
     /// Print only the block for a prompt, which is empty when nothing is relevant
     #[arg(long)]
     context: bool,
-    /// The most that the block may take of a prompt [default: 1500]
+    /// The context block's token limit [default: 1500]
     #[arg(long, value_name = "N")]
     max_tokens: Option<usize>,
     /// Leave out hits of lower relevance, from 0 to 1 [default: 0]

@@ -17,17 +17,17 @@ Examples:
   remanent reindex --model paraphrase-multilingual-MiniLM-L12-v2
   remanent reindex --facts --user ana --llm qwen3 --llm-url http://localhost:11434/v1";
 
-/// Embed the messages that lack vectors, move the store to another model, or read facts again
+/// Embed the messages that lack vectors, move the store to another model, or extract facts again
 ///
-/// The store remembers the model, so later commands need no --model. Recall works meanwhile, and a
-/// run that was interrupted goes on where it stopped. With --search, that index is made anew too.
+/// The store records the model, so later commands need no --model. Recall works meanwhile, and an
+/// interrupted run resumes where it stopped. With --search, that index is rebuilt too.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Reindex {
-    /// Instead, read a user's messages for facts again. Facts that are there already stay
+    /// Instead, extract facts from a user's messages again. Existing facts are kept
     #[arg(long, requires = "user")]
     facts: bool,
-    /// Whose messages to read for facts
+    /// Whose messages to extract facts from
     #[arg(long, short, requires = "facts")]
     user: Option<String>,
     /// Instead, delete the store's index from the search engine, to leave it or move to another

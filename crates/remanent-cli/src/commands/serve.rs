@@ -22,7 +22,7 @@ Examples:
   remanent keys create --name my-app
   remanent serve --listen 0.0.0.0:7432";
 
-/// A secret that is shorter could be guessed.
+/// A shorter secret could be guessed.
 const MIN_SECRET_LENGTH: usize = 24;
 
 /// Serve the HTTP API, MCP, the chat proxy and the console
@@ -59,7 +59,7 @@ impl Serve {
             server = server.private(&secret);
             stop_with_parent(server.stopper())?;
         } else {
-            // Loaded now, so that the first recall does not wait for it.
+            // Load the model now, so that the first recall does not wait for it.
             match remanent::internal::model_change(&memory) {
                 Ok(change) => app.console.notices(change.as_slice()),
                 Err(cause) => app.console.note(&format!("recall uses keywords only: {cause}")),
@@ -86,7 +86,7 @@ fn read_secret() -> Result<String> {
     })
 }
 
-/// The pipe closes however the parent ends.
+/// Calls `stop` when standard input closes, which happens however the parent exits.
 fn stop_with_parent(stop: impl Fn() + Send + 'static) -> Result<()> {
     let wait = move || {
         let _ = io::copy(&mut io::stdin(), &mut io::sink());
@@ -95,8 +95,8 @@ fn stop_with_parent(stop: impl Fn() + Send + 'static) -> Result<()> {
     std::thread::Builder::new().spawn(wait).map(drop).map_err(|it| Error::io("start a thread", it))
 }
 
-/// The first signal begins the shutdown, and a second ends the process. A terminal's Ctrl-C reaches
-/// a private server too, whose parent may still have writes to make.
+/// The first signal begins the shutdown, and a second ends the process. A private server ignores
+/// SIGINT: Ctrl-C reaches it too, but its parent may still have writes to make.
 fn stop_on_signal(stop: impl Fn() + Send + 'static, stops_on_sigint: bool) -> Result<()> {
     let failed = |cause| Error::io("listen for signals", cause);
     let is_signalled = Arc::new(AtomicBool::new(false));

@@ -1,4 +1,4 @@
-//! Facts, for people.
+//! Formats facts for the terminal.
 
 use std::collections::HashMap;
 
@@ -8,10 +8,10 @@ use super::style::{ACCENT, FAINT, NOTE, PLAIN, STRONG};
 use super::text::{minute, paragraph, printable};
 
 const BODY_INDENT: usize = 2;
-/// How many of a fact's messages are named.
+/// How many source messages are listed for a fact.
 const SOURCES: usize = 3;
 
-/// Each of `shown`, with the facts among `known` that it replaced or was replaced by.
+/// Formats each fact in `shown`, with its predecessors and successor from `known`.
 pub fn describe_all(shown: &[Fact], known: &[Fact], indent: usize) -> String {
     let by_id: HashMap<_, _> = known.iter().map(|fact| (&fact.id, fact)).collect();
     let mut earlier = HashMap::<_, Vec<_>>::new();

@@ -1,4 +1,4 @@
-//! Recall's hits, for people.
+//! Formats recall hits for the terminal.
 
 use remanent::{Hit, HitKind};
 

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 /// The first byte, in UTF-8, of U+0080 to U+00BF.
 const LATIN_LEAD: u8 = 0xC2;
 
-/// Passes JSON on with DEL and the C1 controls escaped: JSON allows them raw, and terminals obey
-/// some of them.
+/// A writer that escapes DEL and the C1 controls. JSON allows them unescaped, but terminals
+/// interpret some of them.
 pub struct JsonOut<W> {
     output: W,
     holds_lead: bool,

@@ -37,12 +37,12 @@ impl Console {
         self.json
     }
 
-    /// Prints a command's result: `value` with `--json`, and otherwise what `readable` makes.
+    /// Prints a command's result: `value` with `--json`, and otherwise the text from `readable`.
     pub fn result(&self, value: &impl Serialize, readable: impl FnOnce() -> String) -> Result<()> {
         if self.json { self.print_json(value) } else { self.print(&readable()) }
     }
 
-    /// Prints lines for people, unless JSON is wanted. Outside text in them must be [`printable`].
+    /// Prints text, unless `--json` is set. Untrusted text must go through [`printable`] first.
     pub fn print(&self, lines: &str) -> Result<()> {
         if self.json || lines.is_empty() {
             return Ok(());
@@ -65,14 +65,14 @@ impl Console {
         self.print_labeled(style::BAD, "error:", message);
     }
 
-    /// Says something that is good to know, once however often it comes up.
+    /// Prints a note on standard error, once for each distinct message.
     pub fn note(&self, message: &str) {
         if self.noted.borrow_mut().insert(message.into()) {
             self.print_labeled(style::NOTE, "note:", message);
         }
     }
 
-    /// Tells people something beside the result, which a script takes from standard output.
+    /// Prints a status line on standard error, unless `--json` is set.
     pub fn info(&self, message: &str) {
         if !self.json {
             self.progress_bar.clear();
@@ -84,7 +84,7 @@ impl Console {
         notices.iter().for_each(|notice| self.note(&notice.message));
     }
 
-    /// Names a fault in a file as `file:line: cause`, which editors can follow.
+    /// Prints an error as `file:line: cause`, which editors can link to.
     pub fn error_at(&self, file: &str, line: Option<u64>, cause: &str) {
         let line = line.map_or(String::new(), |line| format!("{line}:"));
         self.print_labeled(style::STRONG, &format!("{}:{line}", printable(file)), cause);
@@ -102,7 +102,7 @@ impl Console {
         move |progress| progress_bar.report(progress)
     }
 
-    /// Shows how far the command's own long work has come.
+    /// Shows the progress of the command's own work.
     pub fn progress(&self, label: &str, done: usize, total: usize) {
         self.progress_bar.count(label, done as u64, total as u64);
     }
@@ -114,7 +114,7 @@ impl Console {
         self.write(JsonOut::new(io::stdout().lock()), &document)
     }
 
-    /// A reader that has left stops no work: `import | head -1` still imports every file.
+    /// Ignores a closed pipe, so that `import | head -1` still imports every file.
     fn write(&self, mut output: impl Write, bytes: &[u8]) -> Result<()> {
         self.progress_bar.clear();
         match output.write_all(bytes).and_then(|()| output.flush()) {

@@ -1,4 +1,4 @@
-//! Progress on standard error: a bar on a terminal, and elsewhere a line now and then.
+//! Progress on standard error: a bar on a terminal, and otherwise a periodic line.
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -10,7 +10,7 @@ use textwrap::core::display_width;
 
 use super::text::printable;
 
-/// So few messages or questions are done in a blink, and a bar would only flicker.
+/// A task this small finishes so fast that a bar would only flicker.
 const SMALL_TOTAL: u64 = 100;
 const BAR_INTERVAL: Duration = Duration::from_millis(150);
 const LINE_INTERVAL: Duration = Duration::from_secs(10);
@@ -21,7 +21,7 @@ pub struct ProgressBar(Mutex<State>);
 
 #[derive(Default)]
 struct State {
-    /// What is under way, and when it started or was last shown.
+    /// The current task, and when it started or was last shown.
     task: Option<(String, Instant)>,
     /// The columns that the bar covers.
     drawn: usize,
@@ -56,7 +56,7 @@ impl ProgressBar {
         self.state().advance(label, done, Some(total), || format!("{done} of {total}"));
     }
 
-    /// Takes the bar away, so that something else can be printed.
+    /// Erases the bar, so that something else can be printed.
     pub fn clear(&self) {
         self.state().clear();
     }
@@ -68,7 +68,7 @@ impl ProgressBar {
 
 impl State {
     fn announce(&mut self, model: &str) {
-        // Some of a model's files are in folders of their own.
+        // A model's files may be in subfolders.
         if self.announced.is_empty() || !model.starts_with(&self.announced) {
             self.clear();
             self.announced = model.into();
@@ -99,7 +99,7 @@ impl State {
         let bar = share.map_or(String::new(), |share| {
             format!("[{:<BAR_WIDTH$}] ", "=".repeat((share * BAR_WIDTH as f64) as usize))
         });
-        // A line that wraps cannot be drawn over.
+        // A wrapped line cannot be overwritten, so use the longest form that fits.
         let width = terminal_size_of(io::stderr()).map_or(80, |(Width(width), _)| width.into());
         let forms = [format!("{label} {bar}{amount}"), format!("{label} {amount}"), amount.into()];
         let line = forms.into_iter().find(|line| display_width(line) < width).unwrap_or_default();

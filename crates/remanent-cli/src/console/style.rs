@@ -1,4 +1,4 @@
-//! The palette. Colour is dropped on the way out, unless a terminal wants it.
+//! The text styles. Colour is stripped on output unless the terminal supports it.
 
 use anstyle::{AnsiColor, Style};
 

@@ -1,4 +1,4 @@
-//! Makes text fit for a terminal.
+//! Escapes, wraps and formats text for a terminal.
 
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use terminal_size::{Width, terminal_size_of};
 const MAX_WIDTH: usize = 100;
 const MIN_WIDTH: usize = 20;
 
-/// `text` on one line, with whatever could steer a terminal spelt out, as in `\u{1b}`.
+/// Escapes control and bidirectional formatting characters, including newlines, as in `\u{1b}`.
 pub fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for c in text.chars() {
@@ -47,7 +47,7 @@ pub fn paragraph(text: &str, indent: usize, style: Style) -> String {
     lines.join("\n")
 }
 
-/// "2024-03-01 09:30", on the speaker's own clock.
+/// Formats a time as "2024-03-01 09:30", in its own UTC offset.
 pub fn minute(time: Time) -> String {
     format!("{:.16}", time.to_string().replacen('T', " ", 1))
 }

@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::input;
 
 const NAME: &str = "remanent.toml";
-/// Every other key is [`Config`]'s.
+/// All other keys belong to [`Config`].
 const OWN_KEYS: &[&str] = &[
     "store",
     "tenant",
@@ -46,7 +46,7 @@ pub struct File {
 }
 
 impl File {
-    /// The one in the current folder, or else the one in the platform's config folder.
+    /// Looks for the file in the current folder, then in the platform's config folder.
     pub fn find() -> Option<PathBuf> {
         let personal = dirs::config_dir().map(|folder| folder.join("remanent").join(NAME));
         [Some(NAME.into()), personal].into_iter().flatten().find(|path| path.exists())
@@ -65,7 +65,7 @@ impl File {
             let line = before.matches('\n').count() + 1;
             Error::invalid(format!("{}:{line}: {}", path.display(), cause(fault.message())))
         })?;
-        // A store remembers its model's folder, which must then be found from anywhere.
+        // Make paths absolute: a store records its model's folder, and may be opened from anywhere.
         let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
         Ok(file.relative_to(path.parent().unwrap_or(&path)))
     }
@@ -91,7 +91,7 @@ impl File {
             Some(_) => store,
             None => resolve_path(&store, folder),
         };
-        // A model is a path if it is spelt as one or is found as one, and otherwise a name.
+        // A model is a path if it looks like one or exists as one, and otherwise a name.
         let model = |model: String| {
             let path = resolve_path(Path::new(&model), folder);
             let is_path = model.starts_with(['.', '~']) || path.join("config.json").exists();
@@ -107,7 +107,7 @@ impl File {
     }
 }
 
-/// The parser's message in the file's terms, and without a misplaced text, which may be a secret.
+/// Rewords a parser error for TOML users, and removes any quoted string, which may be a secret.
 fn cause(message: &str) -> String {
     if let Some((start, rest)) = message.split_once("string \"") {
         let expected = rest.rsplit_once("\", expected").map_or("", |(_, expected)| expected);

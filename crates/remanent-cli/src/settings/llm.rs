@@ -1,4 +1,4 @@
-//! Which LLM to use. A provider's key in the environment never turns one on.
+//! Resolves the LLM settings. A provider's key in the environment never enables an LLM by itself.
 
 use remanent::{Config, Provider};
 
@@ -6,7 +6,7 @@ use super::{NONE, or_text, or_variable};
 use crate::args::{Global, named};
 use crate::error::{Error, Result};
 
-/// Changes the file's LLM as the flags and their variables say.
+/// Overrides the file's LLM settings with flags and environment variables.
 pub fn apply(flags: &Global, config: &mut Config) -> Result<()> {
     let model = or_text(flags.llm.clone(), "REMANENT_LLM")?;
     let url = or_text(flags.llm_url.clone(), "REMANENT_LLM_URL")?;
@@ -30,7 +30,7 @@ pub fn apply(flags: &Global, config: &mut Config) -> Result<()> {
     let is_elsewhere = provider.is_some_and(|provider| provider != llm.provider)
         || (url.is_some() && url != llm.url);
     if is_elsewhere {
-        // The file's key is for the file's server.
+        // Never send the file's API key to a different server.
         (llm.url, llm.api_key, llm.api_key_env) = (url, None, None);
     }
     llm.provider = provider.unwrap_or(llm.provider);

@@ -8,12 +8,12 @@ use std::path::PathBuf;
 pub struct Location(PathBuf);
 
 impl Location {
-    /// True only for a file that is known not to exist. Opening reports any other trouble.
+    /// Returns true only for a file that is known not to exist. Opening reports any other error.
     pub fn is_missing(&self) -> bool {
         self.scheme().is_none() && matches!(self.0.try_exists(), Ok(false))
     }
 
-    /// Whether it was meant for a server. As a file's name, it would put the password on show.
+    /// Returns true for a malformed server URL. Used as a file name, it would expose the password.
     pub fn is_mistyped_url(&self) -> bool {
         let text = self.0.to_string_lossy();
         let is_scheme = |part: &str| {

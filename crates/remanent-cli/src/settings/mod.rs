@@ -1,4 +1,4 @@
-//! What to open, and how: from flags, then the environment, then `remanent.toml`.
+//! Resolves the settings from flags, then the environment, then `remanent.toml`.
 
 mod file;
 mod llm;
@@ -16,7 +16,7 @@ pub use self::location::Location;
 use crate::args::Global;
 use crate::error::{Error, Result};
 
-/// Turns off what a variable or the file has turned on.
+/// The value that disables something set by a variable or the file.
 const NONE: &str = "none";
 
 #[derive(Clone)]
@@ -34,7 +34,7 @@ pub struct Settings {
     pub limits: Limits,
     pub server: remanent_server::Settings,
     pub config: Config,
-    /// What the file holds in vain.
+    /// Warnings about settings in the file that have no effect.
     pub notices: Vec<Notice>,
 }
 

@@ -1,4 +1,4 @@
-//! The search engine that flags and variables name, over the file's.
+//! Overrides the file's search engine settings with flags and environment variables.
 
 use remanent::SearchConfig;
 

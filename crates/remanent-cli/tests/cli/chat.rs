@@ -15,7 +15,7 @@ fn said(sandbox: &Sandbox) -> Vec<Value> {
     sandbox.exported().iter().map(|message| message["text"].clone()).collect()
 }
 
-/// With facts off, the server hears only the chat.
+/// With facts off, the LLM server receives only chat requests.
 fn talking_to(server: &Server) -> Sandbox {
     let sandbox = Sandbox::new().with("REMANENT_FACTS", "false");
     sandbox.with("REMANENT_LLM", "tiny").with("REMANENT_LLM_URL", &server.url())

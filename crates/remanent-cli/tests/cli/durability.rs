@@ -1,4 +1,4 @@
-//! What reaches the disk before a write is acknowledged.
+//! Checks that a write is synced to disk before it is acknowledged.
 #![cfg(target_os = "linux")]
 
 use crate::support::{BINARY, Run, Sandbox, skip};
@@ -27,7 +27,7 @@ fn strace_shows_the_sync_between_the_write_and_the_id() {
     assert!(last.contains("sync(") && last.ends_with("= 0"), "{last:.200}");
 }
 
-/// Fills a small disk of its own, and then makes room on it.
+/// Fills a small private file system, then frees space on it.
 const FILL_A_DISK: &str = r#"
     mkdir data && mount -t tmpfs -o size=3m none data || exit 99
     head -c 1000000 /dev/zero >data/ballast

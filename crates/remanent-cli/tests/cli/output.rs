@@ -1,4 +1,4 @@
-//! What holds for everything that is printed.
+//! Properties of all command output.
 
 use serde_json::json;
 

@@ -27,7 +27,7 @@ impl Served {
         Self { process: Mutex::new(process), url, key: key.into() }
     }
 
-    /// `route` is a method and a path. A null body is none.
+    /// `route` is a method and a path. A null `body` sends no body.
     pub fn send(&self, route: &str, body: &Value) -> Result<Value, ureq::Error> {
         let (method, path) = route.split_once(' ').unwrap();
         let request = Request::builder().method(method).uri(format!("{}{path}", self.url));
@@ -55,7 +55,7 @@ impl Served {
         self.get(path)["items"].as_array().unwrap().clone()
     }
 
-    /// Nobody asks for the work. A dead process's leases take ten seconds to lapse.
+    /// Waits for jobs without triggering them. A dead process's leases expire after ten seconds.
     pub fn wait_for_its_work(&self) {
         let deadline = Instant::now() + Duration::from_secs(600);
         while !self.items("/v1/work").is_empty() {

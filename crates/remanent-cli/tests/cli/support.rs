@@ -1,4 +1,4 @@
-//! A home of its own for each test.
+//! An isolated environment for each test.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use tempfile::TempDir;
 pub const BINARY: &str = env!("CARGO_BIN_EXE_remanent");
 pub const MODEL: &str = "all-MiniLM-L6-v2";
 
-/// A current folder, a home and a store that are not the user's. Only the models' cache is shared.
+/// A temporary working folder, home and store. Only the model cache is shared.
 pub struct Sandbox {
     folder: TempDir,
     variables: Vec<(&'static str, String)>,
@@ -163,7 +163,7 @@ pub fn lines(records: &[Value]) -> String {
     records.iter().map(|record| format!("{record}\n")).collect()
 }
 
-/// Says that the running test cannot be done here, which in CI is a failure.
+/// Reports the current test as skipped. In CI it fails instead.
 pub fn skip<T>(cause: &str) -> Option<T> {
     assert!(std::env::var_os("CI").is_none(), "{cause}");
     let test = std::thread::current().name().unwrap_or("a test").to_owned();

@@ -1,8 +1,8 @@
-//! Keeps connections from taking the file descriptors that the store needs.
+//! Limits connections, so that file descriptors remain for the store.
 
 use std::num::NonZeroUsize;
 
-/// Raises the process's limit if it can, and gives connections at most half of it.
+/// Raises the descriptor limit if possible. Returns `wanted`, capped at half of that limit.
 #[cfg(unix)]
 pub(crate) fn connection_limit(wanted: NonZeroUsize) -> NonZeroUsize {
     let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };

@@ -1,4 +1,4 @@
-//! Accepts connections, bounds them, and lets them finish at a shutdown.
+//! Accepts connections up to a limit, and drains them at shutdown.
 
 mod descriptors;
 mod write_timeout;
@@ -20,7 +20,7 @@ use self::write_timeout::WriteTimeout;
 use crate::shared::Shared;
 
 const LINGER: Duration = Duration::from_secs(5);
-/// Such as when the process is out of file descriptors.
+/// `accept` can fail repeatedly, such as when the process is out of file descriptors.
 const ACCEPT_RETRY_DELAY: Duration = Duration::from_millis(100);
 
 pub(crate) async fn serve(listener: TcpListener, router: Router, shared: &Arc<Shared>) {
@@ -67,8 +67,7 @@ async fn serve_connection(mut stream: TcpStream, router: Router, shared: Arc<Sha
             }
         }
     }
-    // Closing with a refused body unread would reset the connection, and the client would never
-    // see why.
+    // Drain any unread body, or closing would reset the connection and lose the error response.
     let mut nowhere = tokio::io::sink();
     tokio::select! {
         _ = timeout(LINGER, tokio::io::copy(&mut stream, &mut nowhere)) => {}

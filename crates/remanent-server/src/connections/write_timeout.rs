@@ -1,4 +1,4 @@
-//! A socket that gives up on a client who has stopped reading.
+//! A socket wrapper that fails a write when the client stops reading for too long.
 
 use std::io::{self, IoSlice};
 use std::pin::Pin;
@@ -12,7 +12,7 @@ use tokio::time::{Sleep, sleep};
 pub(super) struct WriteTimeout<'a> {
     stream: &'a mut TcpStream,
     io_timeout: Duration,
-    /// Runs from when a write first had to wait.
+    /// The timer, started when a write first blocks.
     stalled: Option<Pin<Box<Sleep>>>,
 }
 

@@ -1,4 +1,5 @@
-//! The console: plain files, built into the binary. They hold no data, so they need no key.
+//! Serves the console's static files, which are built into the binary. They hold no user data, so
+//! they need no key.
 
 use axum::http::Uri;
 use axum::http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERRER_POLICY, X_FRAME_OPTIONS};
@@ -8,7 +9,7 @@ use remanent_api::{Code, Error};
 
 use crate::http::{Failure, Routes};
 
-/// Only our own files run, nothing is fetched from elsewhere, and no string can become markup.
+/// The Content-Security-Policy: same-origin resources only, and no string can be parsed as HTML.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
     connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
     require-trusted-types-for 'script'; trusted-types 'none'";

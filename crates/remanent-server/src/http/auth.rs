@@ -1,4 +1,4 @@
-//! Finds out who is calling, before anything of their request is read.
+//! Authenticates a request before its body is read.
 
 use std::sync::Arc;
 
@@ -16,35 +16,35 @@ use sha2::{Digest, Sha256};
 use super::Failure;
 use crate::shared::Shared;
 
-/// Whom a server lets in.
+/// Which callers a server accepts.
 pub(crate) enum AuthPolicy {
-    /// Holders of the store's keys.
+    /// Callers with an API key from the store.
     Keys,
-    /// The same or, until a key is made, any program on this machine.
+    /// Like `Keys`, but until the first key is created, any local program is accepted.
     KeysIfAny,
-    /// The holder of the secret with this digest.
+    /// Only the caller whose secret has this SHA-256 digest.
     Private(Vec<u8>),
 }
 
-/// Who a request is from. Every guarded route has it as an extension.
+/// The authenticated caller, attached to the request as an extension.
 #[derive(Clone)]
 pub(crate) struct Caller {
-    /// With their rights and no more.
+    /// The API, restricted to the caller's rights.
     pub api: Api,
     credentials: Credentials,
-    /// `None` if they needed none of the store's.
+    /// `None` if the caller did not use one of the store's keys.
     pub key: Option<KeyId>,
 }
 
-/// Goes with a response, for the log.
+/// The caller's key id, attached to the response for logging.
 #[derive(Clone)]
 pub(crate) struct KeyId(pub Arc<str>);
 
-/// What a request's headers say about who sent it.
+/// The request headers that matter for authentication.
 #[derive(Clone)]
 struct Credentials {
     secret: Option<Arc<str>>,
-    /// Why it may be from a web page or another machine.
+    /// Set if the request may come from a web page or another machine.
     non_local_reason: Option<&'static str>,
 }
 
@@ -71,7 +71,7 @@ pub(super) async fn authenticate(
 }
 
 impl Caller {
-    /// Fails if they would no longer be let in, for a reply that goes on without end. It blocks.
+    /// Checks that the credentials are still valid, for long-lived streams. Blocks.
     pub fn reauthenticate(&self, shared: &Shared) -> Result<()> {
         self.credentials.clone().verify(shared).map(drop)
     }
@@ -87,7 +87,7 @@ impl Credentials {
         }
     }
 
-    /// The store is asked each time, so a key that is made or revoked counts at once.
+    /// Reads the store on every call, so creating or revoking a key takes effect at once.
     fn verify(self, shared: &Shared) -> Result<Caller> {
         let (root, secret) = (&shared.root, self.secret.as_deref().unwrap_or_default());
         let (api, key) = match &shared.auth {
@@ -95,19 +95,22 @@ impl Credentials {
                 (root.clone(), None)
             }
             AuthPolicy::Private(_) => return Err(unauthorized(secret)),
-            // Whoever sends one of our keys means its tenant, and must not land in another.
+            // Always check a Remanent key, so that a bad one cannot reach the default tenant.
             _ if secret.starts_with(Key::PREFIX) => {
-                let key = keys(root.memory()).find( secret)?.ok_or_else(|| unauthorized(secret))?;
+                let key = keys(root.memory()).find(secret)?.ok_or_else(|| unauthorized(secret))?;
                 (root.for_key(&key)?, Some(KeyId(key.id.into())))
             }
-            // OpenAI's clients insist on sending something.
-            AuthPolicy::KeysIfAny if !keys(root.memory()).any_made()? => match self.non_local_reason {
-                None => (root.clone(), None),
-                Some(cause) => {
-                    let text = format!("{cause}, so it needs a key: run `remanent keys create`");
-                    return Err(Error::new(Code::Forbidden, text));
+            // Other secrets are ignored here, because OpenAI's clients require some key to be set.
+            AuthPolicy::KeysIfAny if !keys(root.memory()).any_made()? => {
+                match self.non_local_reason {
+                    None => (root.clone(), None),
+                    Some(cause) => {
+                        let text =
+                            format!("{cause}, so it needs a key: run `remanent keys create`");
+                        return Err(Error::new(Code::Forbidden, text));
+                    }
                 }
-            },
+            }
             AuthPolicy::Keys | AuthPolicy::KeysIfAny => return Err(unauthorized(secret)),
         };
         Ok(Caller { api, credentials: self, key })
@@ -122,7 +125,8 @@ fn unauthorized(secret: &str) -> Error {
     Error::new(Code::Unauthorized, cause)
 }
 
-/// A browser lets any page send to loopback, and one whose name it re-points can read the reply.
+/// Returns why the request may not be local. Browsers let any page send to loopback, and DNS
+/// rebinding lets a page read the response.
 fn non_local_reason(headers: &HeaderMap) -> Option<&'static str> {
     let host = text(headers, HOST.as_str()).unwrap_or_default();
     let is_own = |origin: &str| {
@@ -144,7 +148,7 @@ fn non_local_reason(headers: &HeaderMap) -> Option<&'static str> {
     }
 }
 
-/// A value that is not text counts as empty, rather than as absent.
+/// Returns a header's value. One that is not text counts as empty, not as absent.
 fn text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
     headers.get(name).map(|value| value.to_str().unwrap_or_default())
 }

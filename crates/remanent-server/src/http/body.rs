@@ -1,4 +1,4 @@
-//! Reads requests' bodies, within the limits and the budget.
+//! Reads request bodies, enforcing the size limits and the memory budget.
 
 use std::io::{self, Read};
 use std::time::{Duration, Instant};
@@ -13,14 +13,14 @@ use tokio::time::timeout;
 use crate::load::Reservation;
 use crate::shared::Shared;
 
-/// A byte is held as it came, as it is parsed and as it is stored.
+/// A body can be in memory several times at once: raw, parsed and encoded for storage.
 const COPIES: usize = 4;
-/// What a parsed value takes beside its text.
+/// The estimated memory overhead of one parsed JSON value.
 const BYTES_PER_VALUE: usize = 100;
-/// Slower than any network.
+/// The minimum upload rate, set below that of any real network.
 const MIN_BYTES_PER_SECOND: f64 = 1000.0;
 
-/// A whole body of JSON, and its share of the budget.
+/// A fully read JSON body, and its reservation in the memory budget.
 pub(crate) struct JsonBody {
     bytes: Vec<u8>,
     reservation: Reservation,
@@ -44,25 +44,26 @@ impl JsonBody {
         Ok(this)
     }
 
-    /// The input, once there is room to parse it. It reads every byte, so call it in a lane.
+    /// Checks the JSON limits and reserves memory for parsing. It scans the whole body, so call it
+    /// through a limiter.
     pub fn measure(&mut self, limits: &Limits) -> Result<Input<'_>> {
         let measured = Measured::new(&self.bytes, limits)?;
         self.reservation.grow(measured.values.saturating_mul(BYTES_PER_VALUE))?;
         Ok(Input::Measured(measured))
     }
 
-    /// Gives up the bytes. The share is held until this is dropped.
+    /// Takes the bytes. The reservation is held until `self` is dropped.
     pub fn take(&mut self) -> Vec<u8> {
         std::mem::take(&mut self.bytes)
     }
 }
 
-/// A body of any size, for a blocking reader.
+/// Adapts a streaming body of any size to a blocking [`Read`].
 pub(super) struct Upload {
     chunks: Chunks,
     chunk: Bytes,
     runtime: Handle,
-    /// Why it broke off, which is the caller's doing and not the reader's.
+    /// The transport error, if any. It takes priority over the error that the reader reports.
     pub fault: Option<Error>,
 }
 
@@ -88,10 +89,11 @@ impl Read for Upload {
     }
 }
 
-/// A body's chunks, for as long as they keep coming.
+/// Reads a body's chunks, with a timeout that enforces a minimum rate.
 ///
-/// Waiting uses the patience up, and each byte earns a little back. So a client cannot hold its
-/// lane or its share of the budget with a trickle, and time that the server takes does not count.
+/// Time spent waiting is deducted from the timeout, and each byte received adds some back. So a
+/// slow client cannot hold a limiter slot or a memory reservation indefinitely, and the server's
+/// own processing time does not count.
 struct Chunks {
     stream: BodyDataStream,
     io_timeout: Duration,

@@ -1,7 +1,7 @@
-//! Tells a client when its connection cannot be used again.
+//! Adds `Connection: close` to a response that leaves the request's body unread.
 //!
-//! A connection ends after a reply that leaves the request's body unread, as a refusal does. A
-//! client that was not told would send its next request into it, and lose that.
+//! The server closes such a connection, as after a rejected request. Without the header, the client
+//! would reuse the connection and lose its next request.
 
 use std::pin::Pin;
 use std::sync::Arc;

@@ -10,12 +10,13 @@ use super::Caller;
 use super::stream::Sink;
 use crate::shared::Shared;
 
-/// How soon a watch notices that its client has left, or that the server is stopping.
+/// How often a watch checks for a disconnected client or a shutdown.
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
-/// Proxies close a connection that stays silent.
+/// Proxies close idle connections.
 const HEARTBEAT: Duration = Duration::from_secs(15);
 
-/// A browser that reconnects sends its first URL again, with a later cursor in a header.
+/// Replaces the query's cursor with `Last-Event-ID`, which a reconnecting browser sends along with
+/// its original URL.
 pub(super) fn resumed(query: String, last_event: Option<&str>) -> String {
     let Some(cursor) = last_event.filter(|cursor| !cursor.is_empty()) else { return query };
     let encoded: String = cursor.bytes().map(|byte| format!("%{byte:02X}")).collect();
@@ -24,7 +25,7 @@ pub(super) fn resumed(query: String, last_event: Option<&str>) -> String {
 }
 
 pub(super) fn follow(watcher: Watcher, shared: &Shared, caller: &Caller, sink: &mut Sink) {
-    // A client that has gone needs no telling.
+    // A write error means that the client has disconnected.
     let _ = send_events(watcher, shared, caller, sink);
 }
 
@@ -48,7 +49,7 @@ fn send_events(
                 return sink.write_all(format!("event: error\ndata: {data}\n\n").as_bytes());
             }
         };
-        // Only the last has the id, so a client that is cut off in between gets them all again.
+        // Only the last event has an id, so a client that disconnects gets the whole batch again.
         let data: Vec<_> = events.iter().map(|event| format!("data: {}\n", json!(event))).collect();
         sink.write_all(format!("{}id: {}\n\n", data.join("\n"), watcher.cursor()).as_bytes())?;
         last_sent = Instant::now();

@@ -1,4 +1,4 @@
-//! The routes.
+//! The HTTP router and its middleware.
 
 mod auth;
 mod body;
@@ -25,7 +25,7 @@ pub(crate) use self::stream::{Sink, streamed};
 use crate::shared::Shared;
 use crate::{console, mcp, observe, proxy};
 
-/// Routes that have the server's state.
+/// A router over the server's shared state.
 pub(crate) type Routes = Router<Arc<Shared>>;
 
 pub(crate) fn router(shared: &Arc<Shared>) -> Router {
@@ -34,7 +34,7 @@ pub(crate) fn router(shared: &Arc<Shared>) -> Router {
         .merge(proxy::routes())
         .route("/metrics", get(status::metrics))
         .route_layer(from_fn_with_state(Arc::clone(shared), auth::authenticate));
-    // These tell nothing about any memory.
+    // These routes expose no user data, so they need no key.
     let open = console::routes()
         .route("/healthz", get(status::health))
         .route("/openapi.json", get(openapi::serve));

@@ -1,4 +1,4 @@
-//! The OpenAPI document: the table's operations, and what only the server has.
+//! Builds the OpenAPI document: the API's operations plus the server's own routes.
 
 use std::sync::LazyLock;
 
@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::reply;
 use super::status::METRICS_TYPE;
 
-/// The OpenAPI 3.1 document that the server gives at `/openapi.json`.
+/// Returns the OpenAPI 3.1 document served at `/openapi.json`.
 fn openapi() -> Value {
     let mut document = remanent_api::openapi();
     let paths = &mut document["paths"];

@@ -78,7 +78,7 @@ async fn serve(
     })
 }
 
-/// A filter that was silently ignored would widen a deletion.
+/// Rejects input sent in the wrong place (query or body). Ignoring a filter would widen a deletion.
 fn check_input_location(operation: &Operation, query: &str, body: &Body) -> Result<()> {
     if !operation.takes_query() && !query.is_empty() {
         return Err(Error::invalid(
@@ -92,7 +92,8 @@ fn check_input_location(operation: &Operation, query: &str, body: &Body) -> Resu
     Ok(())
 }
 
-/// A reply holds its memory until the client has read it. That of a write cannot be refused.
+/// Counts a response against the memory budget until the client has read it. A write has already
+/// been applied, so its response is sent even over budget.
 fn budgeted(shared: &Shared, operation: &Operation, reply: Vec<u8>) -> Result<Response> {
     let mut reservation = shared.budget.reserve();
     reservation

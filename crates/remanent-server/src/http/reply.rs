@@ -9,7 +9,7 @@ use axum::response::{IntoResponse, Response};
 use remanent_api::{Code, Error};
 use serde_json::json;
 
-/// An error on its way to the caller.
+/// An API error that converts into an HTTP response.
 pub(crate) struct Failure(pub Error);
 
 impl<T: Into<Error>> From<T> for Failure {
@@ -42,7 +42,7 @@ pub(crate) fn typed(media_type: &'static str, body: impl Into<Body>) -> Response
     ([(CONTENT_TYPE, media_type)], body.into()).into_response()
 }
 
-/// No cache keeps a reply, and no other site's page can load one as a script or a picture.
+/// Disables caching, and stops other sites from loading a response as a script or an image.
 pub(super) async fn add_security_headers(mut response: Response) -> Response {
     let headers = response.headers_mut();
     headers.insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));

@@ -1,4 +1,4 @@
-//! Routes for whoever runs the server.
+//! The health and metrics routes.
 
 use std::sync::Arc;
 
@@ -13,12 +13,16 @@ use crate::shared::Shared;
 
 pub(super) const METRICS_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
-/// Asks the store. It is open to all, so it does not say why that failed.
+/// Checks that the store responds. The route needs no key, so the error gives no details.
 pub(super) async fn health(State(shared): State<Arc<Shared>>) -> Result<Response, Failure> {
     let memory = shared.root.memory().clone();
     let failed =
         |_| Error::new(Code::Unavailable, "the store does not answer: run `remanent doctor`");
-    shared.limiters.keys.run(move || remanent::internal::keys(&memory).any_made().map_err(failed)).await?;
+    shared
+        .limiters
+        .keys
+        .run(move || remanent::internal::keys(&memory).any_made().map_err(failed))
+        .await?;
     Ok(reply::json(r#"{"status":"ok"}"#))
 }
 

@@ -1,4 +1,4 @@
-//! Replies that blocking work writes a piece at a time.
+//! Streaming responses that are written by blocking code.
 
 use std::io::{self, Write};
 use std::time::Duration;
@@ -13,7 +13,7 @@ use crate::load::Limiter;
 
 const BUFFERED_CHUNKS: usize = 8;
 
-/// Where the work writes. A write waits for the client, and fails once that has left or stalled.
+/// A blocking writer to the response. A write fails once the client has disconnected or stalled.
 pub(crate) struct Sink {
     chunks: mpsc::Sender<Result<Bytes>>,
     io_timeout: Duration,
@@ -38,8 +38,8 @@ impl Write for Sink {
     }
 }
 
-/// An error before the first piece is returned. One after it breaks the connection, so that part
-/// of a reply cannot pass for the whole.
+/// Runs `work` and streams its output. An error before the first chunk is returned. A later one
+/// aborts the connection, so that a partial response cannot look complete.
 pub(crate) async fn streamed(
     limiter: &Limiter,
     io_timeout: Duration,

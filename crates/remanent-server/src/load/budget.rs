@@ -1,4 +1,4 @@
-//! The memory that the bodies of requests and replies may take together.
+//! A shared memory budget for request and response bodies.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use axum::body::Bytes;
 use remanent_api::{Code, Error, Result};
 
-/// What each request may take unasked, so that large ones cannot shut small ones out.
+/// Each request gets this much outside the budget, so that large requests cannot starve small ones.
 const UNMETERED_BYTES: usize = 256 << 10;
 
 pub(crate) struct Budget {
@@ -14,7 +14,7 @@ pub(crate) struct Budget {
     used: Arc<AtomicUsize>,
 }
 
-/// One request's part of the budget, which it gives back when dropped.
+/// One request's part of the budget, released on drop.
 pub(crate) struct Reservation {
     total: usize,
     used: Arc<AtomicUsize>,
@@ -37,7 +37,8 @@ impl Budget {
 }
 
 impl Reservation {
-    /// A request that is within its limits and alone always fits.
+    /// Reserves `bytes` more, or fails with `Busy`. A request that is within its limits always fits
+    /// if it is the only one.
     pub fn grow(&mut self, bytes: usize) -> Result<()> {
         self.wanted = self.wanted.saturating_add(bytes);
         let more = self.wanted.saturating_sub(UNMETERED_BYTES).min(self.total) - self.held;
@@ -50,7 +51,7 @@ impl Reservation {
         Ok(())
     }
 
-    /// The bytes, which keep this share for as long as they live.
+    /// Returns `bytes` as a buffer that holds this reservation until it is dropped.
     pub fn attach_to(self, bytes: Vec<u8>) -> Bytes {
         Bytes::from_owner(ReservedBytes { bytes, _reservation: self })
     }

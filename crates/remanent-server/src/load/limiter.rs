@@ -1,4 +1,4 @@
-//! Runs blocking work, so much of each kind at once. No kind can starve another.
+//! Concurrency limits for blocking work. Each kind has its own, so that none can starve another.
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use tokio::sync::Semaphore;
 use crate::Settings;
 
 pub(crate) struct Limiters {
-    /// Looking keys up, which comes before any other.
+    /// API key lookups, which precede all other work.
     pub keys: Limiter,
     pub reads: Limiter,
     pub writes: Limiter,
@@ -20,7 +20,7 @@ pub(crate) struct Limiters {
 
 #[derive(Clone)]
 pub(crate) struct Limiter {
-    /// The setting that widens it.
+    /// The name of the setting that controls this limit.
     pub name: &'static str,
     capacity: usize,
     running: Arc<Semaphore>,
@@ -58,12 +58,13 @@ impl Limiter {
         Self { name, capacity, running, admitted }
     }
 
-    /// How many run or wait.
+    /// Returns the number of requests that are running or queued.
     pub fn in_flight(&self) -> usize {
         self.capacity - self.admitted.available_permits()
     }
 
-    /// Work whose caller leaves before its turn is never begun. Once begun, it runs to its end.
+    /// Runs `work` on a blocking thread, or fails with `Busy` if the queue is full. Cancelling
+    /// drops queued work, but started work runs to completion.
     pub async fn run<T: Send + 'static>(
         &self,
         work: impl FnOnce() -> Result<T> + Send + 'static,

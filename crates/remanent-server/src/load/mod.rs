@@ -1,4 +1,4 @@
-//! Back-pressure: what does not fit is refused at once, rather than queued without end.
+//! Back-pressure: requests over a limit are rejected at once, so that no queue is unbounded.
 
 mod budget;
 mod limiter;

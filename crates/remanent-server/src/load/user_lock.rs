@@ -1,4 +1,4 @@
-//! Keeps a request and its own retry from each finding that the other has stored nothing.
+//! A per-user lock, so that a request and its retry cannot both store the same message.
 
 use std::hash::{BuildHasher, RandomState};
 use std::sync::LazyLock;
@@ -6,10 +6,10 @@ use std::sync::LazyLock;
 use parking_lot::{Mutex, MutexGuard};
 use remanent::Memory;
 
-/// Users share them, so that their number is bounded.
+/// The locks are striped by user, so that their number is bounded.
 const LOCKS: usize = 1024;
 
-/// Waits until nothing else in this process holds the user's lock.
+/// Blocks until the user's lock is acquired. It excludes only threads of this process.
 pub(crate) fn lock_user(memory: &Memory, user: &str) -> MutexGuard<'static, ()> {
     static ALL: [Mutex<()>; LOCKS] = [const { Mutex::new(()) }; LOCKS];
     static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::new);

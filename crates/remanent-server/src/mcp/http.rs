@@ -1,4 +1,4 @@
-//! MCP's streamable HTTP, without sessions, so that any of several servers can answer.
+//! MCP over streamable HTTP. It is stateless, so that any of several servers can answer.
 
 use std::sync::Arc;
 
@@ -19,7 +19,7 @@ use super::Handler;
 use crate::http::{Caller, Failure, JsonBody, Routes};
 use crate::shared::Shared;
 
-/// What a client's configuration can add to the URL.
+/// The query parameters of the MCP URL.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Options {
@@ -38,7 +38,7 @@ async fn serve(
     let ((head, body), limits) = (request.into_parts(), *api.memory().limits());
     let user = user(&api, head.uri.query().unwrap_or_default())?;
     let handler = Handler::new(api, &user, Arc::clone(&shared.limiters))?;
-    // The guard has checked Host and Origin where they matter, which is where no key is needed.
+    // Authentication has already checked Host and Origin for requests that have no key.
     let config = StreamableHttpServerConfig::default()
         .disable_allowed_hosts()
         .disable_allowed_origins()
@@ -53,7 +53,7 @@ async fn serve(
         body.measure(&limits)?;
         let request = Request::from_parts(head, Body::from(body.take()));
         let mut reply = Box::pin(maybe_done(async move { service.handle(request).await }));
-        // Its first step parses the body, which must not hold up a network thread.
+        // Poll once here: the first poll parses the body, which must not block a network thread.
         reply.as_mut().now_or_never();
         Ok((reply, body))
     };

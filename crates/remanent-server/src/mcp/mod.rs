@@ -1,4 +1,4 @@
-//! MCP: tools with which a model keeps one user's memory.
+//! The MCP server: tools that let a model read and write one user's memory.
 
 mod http;
 mod stdio;
@@ -27,7 +27,7 @@ const WRITING: &str = "Call `remember` when the user tells you something that wi
     later, and name the fact that it replaces if something has changed. Do not remember what you \
     have just recalled, or passwords and other secrets. Call `forget` only when the user asks.";
 
-/// Answers one client. It keeps nothing between calls.
+/// Handles one client's requests. It keeps no state between calls.
 #[derive(Clone)]
 struct Handler {
     scope: UserScope,
@@ -77,7 +77,7 @@ impl ServerHandler for Handler {
             Effect::Erases => &self.limiters.slow,
         };
         let (scope, arguments) = (self.scope.clone(), call.arguments.unwrap_or_default());
-        // A host shows the model a failed result, and keeps a protocol error from it.
+        // Report errors as tool results: hosts show those to the model, but hide protocol errors.
         let result = match limiter.run(move || tool.call(&scope, arguments)).await {
             Ok(texts) => {
                 CallToolResult::success(texts.into_iter().map(ContentBlock::text).collect())

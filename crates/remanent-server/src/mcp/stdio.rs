@@ -15,7 +15,7 @@ use crate::server::{io_error, runtime};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
-/// Serves one user's memory until standard input closes, and every call that came has run.
+/// Serves one user's memory until standard input closes and all received calls have finished.
 pub fn serve_mcp_on_stdio(memory: &Memory, user: &str, settings: &Settings) -> Result<()> {
     let limiters = Arc::new(Limiters::new(settings));
     let handler = Handler::new(Api::new(memory.clone()), user, Arc::clone(&limiters))?;
@@ -26,10 +26,10 @@ pub fn serve_mcp_on_stdio(memory: &Memory, user: &str, settings: &Settings) -> R
         match rmcp::serve_server(handler, pipes).await {
             Ok(service) => drop(service.waiting().await),
             Err(ServerInitializeError::ConnectionClosed(_)) => {}
-            // The cause quotes what was sent.
+            // Omit the cause, which quotes the client's input.
             Err(_) => return Err(Error::invalid("the client did not begin as MCP requires")),
         }
-        // The SDK waits only a few seconds for the calls in hand.
+        // The SDK waits only a few seconds for calls in flight.
         while [&limiters.writes, &limiters.slow].iter().any(|limiter| limiter.in_flight() > 0) {
             tokio::time::sleep(POLL_INTERVAL).await;
         }

@@ -1,4 +1,4 @@
-//! One line on standard error for each request.
+//! Request logging: one line on standard error for each request.
 
 use std::time::Duration;
 
@@ -20,13 +20,13 @@ pub enum LogFormat {
     Text,
     /// One object a line.
     Json,
-    /// Not at all.
+    /// No logging.
     Off,
 }
 
 /// Sends the server's log to standard error, for the rest of the process.
 pub fn start_logging(format: LogFormat) {
-    // Other crates' events may hold what was said.
+    // Log only this crate's events. Those of other crates may contain user text.
     let ours = Targets::new().with_target(env!("CARGO_CRATE_NAME"), Level::INFO);
     let registry = tracing_subscriber::registry().with(ours);
     let lines = tracing_subscriber::fmt::layer()
@@ -38,7 +38,7 @@ pub fn start_logging(format: LogFormat) {
         LogFormat::Json => registry.with(lines.json().flatten_event(true)).try_init(),
         LogFormat::Off => Ok(()),
     };
-    // So may a panic's message.
+    // Omit a panic's message, which may contain user text.
     std::panic::set_hook(Box::new(|panic| {
         tracing::error!(at = panic.location().map(tracing::field::display), "panicked");
     }));
@@ -57,7 +57,7 @@ pub(super) fn record(method: &str, route: &str, response: &Response, took: Durat
     }
 }
 
-/// A model's server or a caller's worker may quote what it was given.
+/// Returns false for errors that may quote user text, such as those of models and custom workers.
 fn is_safe_to_log(code: Code) -> bool {
     matches!(code, Code::Store | Code::StoreFull | Code::NewerFormat | Code::Internal | Code::Io)
 }

@@ -1,4 +1,4 @@
-//! Figures for Prometheus.
+//! Prometheus metrics.
 
 use std::time::Duration;
 
@@ -34,7 +34,7 @@ impl Metrics {
         self.requests.get_or_create(&labels).inc();
     }
 
-    /// In the OpenMetrics text format.
+    /// Renders the metrics in the OpenMetrics text format.
     pub fn render(&self, shared: &Shared) -> String {
         let mut registry = Registry::with_prefix("remanent");
         registry.register("requests", "Requests answered", self.requests.clone());

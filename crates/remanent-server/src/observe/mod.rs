@@ -14,14 +14,14 @@ pub use self::logs::{LogFormat, start_logging};
 pub(crate) use self::metrics::Metrics;
 use crate::shared::Shared;
 
-/// Notes each request once its reply has begun.
+/// Logs each request and records its metrics, once the response headers are ready.
 pub(crate) async fn record_request(
     State(shared): State<Arc<Shared>>,
     request: Request,
     next: Next,
 ) -> Response {
     let started = Instant::now();
-    // A path or a method that we do not know is the caller's own text.
+    // An unknown path or method is arbitrary client input, so it is recorded as "other".
     let route = request.extensions().get::<MatchedPath>().cloned();
     let known = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"];
     let method = known.into_iter().find(|it| request.method().as_str() == *it).unwrap_or("other");

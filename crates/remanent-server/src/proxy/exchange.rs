@@ -1,4 +1,4 @@
-//! The memory's part in one request: it stores the new turn, recalls for it, and stores the reply.
+//! The memory steps of one proxied request: store the new turn, recall, then store the reply.
 
 use remanent::{HistoryQuery, Memory, MessageId, Query, Role};
 use remanent_api::{Api, Result};
@@ -11,23 +11,24 @@ use super::turn::{Fingerprint, Turn};
 use crate::echo::without_retelling;
 use crate::load::lock_user;
 
-/// A question with fewer terms may lean on the one before it.
+/// A shorter query that recalls nothing is retried together with the previous user message.
 const MIN_QUERY_TERMS: usize = 3;
-/// Each may turn up more copies of what is in the prompt.
+/// Recall is repeated while it returns copies of messages that are already in the prompt.
 const MAX_RECALLS: usize = 3;
 const MAX_EARLIER_REPLIES: usize = 16;
 
-/// A turn that is stored, and waits for its reply.
+/// A stored turn whose reply has not been stored yet.
 pub(super) struct Exchange {
     memory: Memory,
     user: String,
     asked: MessageId,
-    /// What the model was shown.
+    /// The context block that was added to the prompt.
     block: String,
 }
 
 impl Exchange {
-    /// Stores the new turn, so that no outage loses it, and adds what it recalls to the request.
+    /// Stores the new turn first, so that an upstream outage cannot lose it. Then adds the recalled
+    /// context to the request.
     pub fn begin(
         api: &Api,
         options: &ProxyOptions,
@@ -42,7 +43,7 @@ impl Exchange {
             request.check_new_turn(memory.limits())?;
         }
         let turns: Vec<_> = request.messages().iter().filter_map(Turn::of).collect();
-        // What follows it is the start of the reply, which the model is to go on with.
+        // Trailing assistant messages are a prefill, which the model continues.
         let Some(last) = turns.iter().rposition(|turn| turn.role != Role::Assistant) else {
             return Ok(None);
         };
@@ -69,7 +70,7 @@ impl Exchange {
         &self.asked.conversation
     }
 
-    /// The caller has paid for the reply, so it gets that even if this fails.
+    /// Stores the reply. A failure is only logged, so that the caller still gets the reply.
     pub fn finish(self, reply: &Value, is_whole: bool) {
         if let Err(error) = self.store(reply, is_whole) {
             tracing::error!(code = %error.code, "a reply was passed on, but could not be stored");
@@ -83,7 +84,7 @@ impl Exchange {
         let reply = reply.with_text(text);
 
         let _lock = lock_user(memory, user);
-        // A reply repeats its question, so it must not outlast one that was forgotten meanwhile.
+        // A reply may repeat its question, so skip it if the question has been forgotten meanwhile.
         if memory.outcomes(user, std::slice::from_ref(asked))?.is_empty() {
             return Ok(());
         }
@@ -101,7 +102,7 @@ impl Exchange {
     }
 }
 
-/// The block for the user's last words, of what is not in the prompt.
+/// Returns the context block for the last user message, excluding what is already in the prompt.
 fn recall(
     memory: &Memory,
     user: &str,
@@ -111,12 +112,12 @@ fn recall(
     let turns = prompt.earlier.iter().chain([prompt.last]).rev();
     let mut asked = turns.filter(|turn| turn.role == Role::User).map(|turn| turn.text.trim());
     let Some(last) = asked.next().filter(|text| !text.is_empty()) else { return Ok(String::new()) };
-    // What a tool has fetched is not what either side said, and may be anyone's words.
+    // Exclude tool messages, which may hold untrusted third-party text.
     let mut query = Query::new(user, "").role(Role::User).role(Role::Assistant);
     (query.exclude, query.limit) = (exclude, query.limit.min(memory.limits().page_size));
     let shown = prompt.fingerprints();
     let mut block_for = |text: &str| -> Result<String> {
-        // A question tends to follow its background.
+        // Keep the end of a long text, where the question usually is.
         let start = text.len().saturating_sub(memory.limits().query_bytes);
         query.text = text[text.ceil_char_boundary(start)..].into();
         for _ in 0..MAX_RECALLS {

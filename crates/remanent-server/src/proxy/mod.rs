@@ -1,4 +1,4 @@
-//! OpenAI's chat completions, passed on to the configured model with the user's memory added.
+//! A proxy for OpenAI's chat completions API, which adds the user's memory to each request.
 
 mod exchange;
 mod openapi;
@@ -27,9 +27,9 @@ use self::responder::respond;
 use crate::http::{Caller, Failure, JsonBody, Routes};
 use crate::shared::Shared;
 
-/// The model's server, set up when it is first needed.
+/// The upstream model server. Its client is created on first use.
 pub(crate) struct Upstream {
-    /// Marks this server's requests, so that it knows one that comes back to it.
+    /// This server's `Via` header value, used to detect request loops.
     via: String,
     relay: OnceLock<Result<Relay>>,
 }
@@ -58,7 +58,7 @@ async fn chat(
         request.default_to_model(relay.model());
         let exchange = Exchange::begin(&api, &options, &mut request)?;
         let relayed = relay.chat(request.fields()).map_err(remanent::Error::from)?;
-        // A stream may last for minutes.
+        // Free the request's memory now, because a stream may last for minutes.
         drop((request, body));
         responder.forward(relayed, exchange);
         Ok(())
@@ -101,7 +101,7 @@ impl Upstream {
         self.relay.get_or_init(connect).as_ref().map_err(Clone::clone)
     }
 
-    /// It happens when the server inherits the `OPENAI_BASE_URL` that was meant for the app.
+    /// Rejects this server's own requests, as when it inherits the app's `OPENAI_BASE_URL`.
     fn refuse_loop(&self, headers: &HeaderMap) -> Result<()> {
         if headers
             .get_all(VIA)

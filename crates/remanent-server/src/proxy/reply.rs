@@ -1,4 +1,4 @@
-//! Puts the first choice of a reply together, from the whole or from a stream's chunks.
+//! Assembles a reply's first choice, from a complete response or from streamed chunks.
 
 use std::collections::BTreeMap;
 
@@ -6,13 +6,13 @@ use serde_json::{Value, json};
 
 use super::turn::{content_text, items};
 
-/// Each chunk adds to these, and restates any other field.
+/// Chunks append to these fields, and overwrite all others.
 const APPENDED_FIELDS: [&str; 5] = ["content", "refusal", "transcript", "arguments", "input"];
 
 #[derive(Default)]
 pub(super) struct Reply {
     message: Value,
-    /// With the index that their chunks give.
+    /// The tool calls, each with the index from its chunks.
     calls: Vec<(Option<u64>, Value)>,
     /// Whether each choice has ended.
     ended: BTreeMap<u64, bool>,
@@ -20,7 +20,7 @@ pub(super) struct Reply {
 }
 
 impl Reply {
-    /// Takes in a whole reply, or a chunk of one.
+    /// Merges in a complete response or one chunk.
     pub fn add(&mut self, chunk: &Value) {
         self.has_failed |= !chunk["error"].is_null();
         for choice in items(&chunk["choices"]) {
@@ -47,7 +47,7 @@ impl Reply {
         !self.ended.is_empty() && self.ended.values().all(|&has_ended| has_ended)
     }
 
-    /// In OpenAI's form. Half of a tool call is of no use.
+    /// Returns the message in OpenAI's format. Tool calls are dropped if the reply is incomplete.
     pub fn message(&self, is_whole: bool) -> Value {
         let mut message = json!({});
         merge(&mut message, &self.message);

@@ -1,4 +1,4 @@
-//! What the proxy reads of a request, and the little that it changes.
+//! Reads a chat request, and adds the context block and the default model to it.
 
 use axum::http::HeaderMap;
 use remanent::Limits;
@@ -10,14 +10,14 @@ use super::turn::{content_text, stored_role};
 pub(super) const CONVERSATION_HEADER: &str = "Remanent-Conversation";
 pub(super) const MEMORY_HEADER: &str = "Remanent-Memory";
 
-/// What the headers ask for.
+/// The options set by the `Remanent-*` headers.
 pub(super) struct ProxyOptions {
     pub conversation: Option<String>,
     pub recalls: bool,
     pub stores: bool,
 }
 
-/// A request with at least one message. What else it has is for the model's server to judge.
+/// A request with at least one message. The upstream server validates its other fields.
 pub(super) struct ChatRequest(Map<String, Value>);
 
 impl ProxyOptions {
@@ -59,14 +59,14 @@ impl ChatRequest {
         self.0.get("messages").and_then(Value::as_array).map_or(&[], Vec::as_slice)
     }
 
-    /// Whose memory it is for. There is no default, since everyone would then share one.
+    /// Returns the user id. There is no default, because all callers would then share one memory.
     pub fn user(&self, api: &Api) -> Result<String> {
         let given = |name: &str| match self.0.get(name) {
             None | Some(Value::Null) => Ok(None),
             Some(Value::String(id)) => Ok(Some(id.as_str()).filter(|id| !id.is_empty())),
             Some(_) => Err(Error::invalid(format!("`{name}` must be a string"))),
         };
-        // The last is often a digest of the id, so it need not agree with a key.
+        // `safety_identifier` is often a hash of the id, so the key's user takes priority over it.
         let user = given("user")?.or(api.user()).or(given("safety_identifier")?);
         user.map(Into::into).ok_or_else(|| {
             Error::invalid(format!(
@@ -76,7 +76,7 @@ impl ChatRequest {
         })
     }
 
-    /// Refuses a new turn that is too long to store, before any work is spent on it.
+    /// Rejects a new turn that is too long to store, before any other work is done.
     pub fn check_new_turn(&self, limits: &Limits) -> Result<()> {
         let latest = self.messages().iter().enumerate().rev();
         let new = latest.take_while(|(_, message)| message["role"] != "assistant");
@@ -97,8 +97,8 @@ impl ChatRequest {
         }
     }
 
-    /// Puts the block in front of the user's last message. So all that comes before stays as it
-    /// was, for the model's cache, and stored text never has the standing of a system prompt.
+    /// Prepends the block to the last user message. Earlier messages stay unchanged for prompt
+    /// caching, and stored text never gets the authority of a system prompt.
     pub fn add_block(&mut self, block: &str) {
         let messages = self.0.get_mut("messages").and_then(Value::as_array_mut);
         let last = messages.into_iter().flatten().rfind(|message| message["role"] == "user");

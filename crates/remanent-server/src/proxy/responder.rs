@@ -1,4 +1,4 @@
-//! Passes the model's answer to the caller, and has the reply stored before the caller sees its end.
+//! Forwards the model's response to the caller, and stores the reply before the response ends.
 
 use std::io::{self, Write};
 
@@ -16,13 +16,13 @@ use super::request::CONVERSATION_HEADER;
 use crate::http::{Sink, streamed};
 use crate::shared::Shared;
 
-/// The way back to the caller.
+/// Sends the response's headers and body to the caller.
 pub(super) struct Responder<'a> {
     head: oneshot::Sender<Response<()>>,
     sink: &'a mut Sink,
 }
 
-/// Runs `work` among the slow calls. It fails, or else it passes an answer on.
+/// Runs `work` under the limit on slow calls. `work` must either fail or forward a response.
 pub(super) async fn respond(
     shared: &Shared,
     work: impl FnOnce(Responder<'_>) -> Result<()> + Send + 'static,
@@ -42,7 +42,7 @@ impl Responder<'_> {
         let Self { head, sink } = self;
         let _ = head.send(head_of(&relayed, exchange.as_ref()));
         let mut recorder = ReplyRecorder { exchange, reply: Reply::default() };
-        // A caller that has gone needs no telling.
+        // A write error means that the caller has disconnected.
         let _ = match relayed.body {
             RelayedBody::Json(whole) => {
                 recorder.record(&whole);
@@ -54,7 +54,7 @@ impl Responder<'_> {
     }
 }
 
-/// Stores the reply, once.
+/// Accumulates the reply, and stores it exactly once.
 struct ReplyRecorder {
     exchange: Option<Exchange>,
     reply: Reply,
@@ -75,18 +75,18 @@ impl ReplyRecorder {
     }
 }
 
-/// Returning closes the connection to the model, which then stops writing.
+/// Forwards a stream's events. Returning closes the upstream connection, which stops generation.
 fn stream(
     events: RelayedEvents<'_>,
     recorder: &mut ReplyRecorder,
     sink: &mut Sink,
 ) -> io::Result<()> {
-    // Sends the head, since the first chunk may be long in coming.
+    // Flush the headers now, because the first chunk may be slow.
     let _nothing = sink.write(&[])?;
     for chunk in events {
         let chunk = match chunk {
             Ok(chunk) => chunk,
-            // At most the usage is lost.
+            // Every choice has ended, so only the usage chunk can be missing.
             Err(_) if recorder.reply.all_have_ended() => break,
             Err(cause) => {
                 let error = Error::from(remanent::Error::from(cause));
@@ -113,7 +113,7 @@ fn head_of(relayed: &Relayed<'_>, exchange: Option<&Exchange>) -> Response<()> {
     };
     head.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(media_type));
     let passed = relayed.headers.iter().map(|(name, value)| (&**name, &**value));
-    // Or nginx holds a stream back.
+    // Stops nginx from buffering the stream.
     let own = [("x-accel-buffering", "no")].into_iter();
     let own = own.chain(exchange.map(|it| (CONVERSATION_HEADER, it.conversation())));
     head.headers_mut().extend(passed.chain(own).filter_map(|(name, value)| {

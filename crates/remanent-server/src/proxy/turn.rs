@@ -1,4 +1,4 @@
-//! One of OpenAI's messages as the memory keeps it.
+//! Converts an OpenAI message to the form in which it is stored.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 
 use crate::echo::without_blocks;
 
-/// A larger part holds a picture, a sound or a file itself, rather than its address.
+/// A larger part holds inline image, audio or file data, rather than a URL.
 const MAX_ATTACHMENT_BYTES: usize = 4096;
 
-/// The same for a message in a prompt and in the store, if they say the same.
+/// A hash of a message's content, used to match prompt turns with stored messages.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Fingerprint(u64);
 
@@ -20,12 +20,12 @@ pub(super) struct Turn {
     pub text: String,
     pub fingerprint: Fingerprint,
     name: Option<String>,
-    /// Attachments, tool calls, and the call that a result answers.
+    /// Attachments, tool calls, and a tool result's call id.
     extras: Vec<Value>,
 }
 
 impl Turn {
-    /// There is none for instructions to the model, or for a message with nothing of its own.
+    /// Returns `None` for system and developer messages, and for those with nothing to store.
     pub fn of(message: &Value) -> Option<Self> {
         let role = stored_role(message)?;
         let said = [&message["content"], &message["refusal"], &message["audio"]["transcript"]];
@@ -55,7 +55,7 @@ impl Turn {
         let mut message = NewMessage::new(user, &self.text).conversation(conversation);
         (message.role, message.name) = (self.role, self.name.clone());
         if !self.extras.is_empty() {
-            // Parts stand in for the text, so they have to include it.
+            // `parts` replaces the text when a message is read, so it must include the text.
             let text =
                 (!self.text.is_empty()).then(|| json!({ "type": "text", "text": self.text }));
             message.parts = Some(text.into_iter().chain(self.extras.clone()).collect());
@@ -69,7 +69,7 @@ impl Fingerprint {
         Self::of(message.role, &message.text, message.parts.as_deref().unwrap_or_default())
     }
 
-    /// White space does not count, since apps trim replies and write arguments out again.
+    /// Ignores white space, because apps trim replies and re-serialise tool arguments.
     pub fn of(role: Role, text: &str, parts: &[Value]) -> Self {
         let calls = parts.iter().flat_map(|part| {
             let call = &part["tool_call"];
@@ -106,7 +106,8 @@ pub(super) fn content_text(content: &Value) -> String {
     content.as_str().into_iter().chain(texts).collect::<Vec<_>>().join("\n")
 }
 
-/// Recall cannot search what is inline, so only its kind is kept.
+/// Returns the part to store. Recall cannot search inline data, so a large part keeps only its
+/// type.
 fn attachment(part: &Value) -> Option<Value> {
     let kind = part["type"].as_str().filter(|&kind| kind != "text")?;
     let is_small = part.to_string().len() <= MAX_ATTACHMENT_BYTES;

@@ -5,7 +5,7 @@ import { type Fields, plain } from "./values.js";
 export type UIMessage = Parameters<StorageAdapter["addMessage"]>[0];
 export type StoredMessage = UIMessage & { metadata: Fields & { createdAt: Date } };
 
-/** Remanent refuses a message with nothing in it, unless it is a reply. This part stands in. */
+/** A placeholder part, because Remanent rejects an empty message unless it is the assistant's. */
 const NO_PARTS = "remanent-no-parts";
 
 export function toMessage(message: UIMessage, user: string, conversation: string): NewMessage {

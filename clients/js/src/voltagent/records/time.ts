@@ -1,4 +1,4 @@
-/** People write "for ever" as a Date beyond the years that RFC 3339 has. */
+/** Dates are clamped to RFC 3339's range, because callers use extreme ones to mean "no limit". */
 const [EARLIEST, LATEST] = [Date.parse("0001-01-01"), Date.parse("9999-12-01")];
 
 /** A Date's first microsecond. */

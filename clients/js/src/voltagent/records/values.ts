@@ -1,17 +1,19 @@
-// An application's values as JSON. Each function makes a copy, so that a write which is waiting for
-// its turn keeps what it was given.
+// Converts application values to JSON. Each function copies its input, so that a queued write is
+// not affected by later mutation.
 
 export type Fields = Record<string, unknown>;
 
-/** Starts the one key of an object that stands for what JSON lacks. The number is its version. */
+/**
+ * The key prefix that tags a value which JSON cannot represent. The number is the format's version.
+ */
 const TAG = "$js1.";
 
-/** As the official adapters write it: a Date is a string, and a cycle is "[Circular]". */
+/** Converts as the official adapters do: a Date becomes a string, and a cycle "[Circular]". */
 export function plain<T>(value: T): T {
   return copy(value, false, new Set()) as T;
 }
 
-/** As `plain`, but `revived` gives back its Dates, Maps, Sets, BigInts and registered symbols. */
+/** Like `plain`, but tags Dates, Maps, Sets, BigInts and registered symbols for `revived`. */
 export function tagged(fields: Fields): Fields {
   return mapValues(fields, (value) => copy(value, true, new Set()));
 }
@@ -55,7 +57,7 @@ function copyObject(value: object, withTags: boolean, inner: (value: unknown) =>
   }
   if (Array.isArray(value)) return value.map(inner);
   const fields = mapValues(value, inner);
-  // Data that merely looks like a tag must come back as it was.
+  // Escape data that looks like a tag, so that it round-trips.
   const looksTagged = withTags && Object.keys(fields).some((key) => key.startsWith(TAG));
   return looksTagged ? tag("object", fields) : fields;
 }
@@ -76,7 +78,7 @@ function revive(value: unknown): unknown {
     case `${TAG}set`:
       return new Set(revive(content) as unknown[]);
     case `${TAG}bigint`:
-      // Forgetting may have blanked it.
+      // `forget` may have redacted the digits.
       return /^-?\d+$/.test(content as string) ? BigInt(content as string) : content;
     case `${TAG}symbol`:
       return Symbol.for(content as string);

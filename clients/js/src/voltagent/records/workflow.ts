@@ -4,7 +4,7 @@ import { positive } from "../limits.js";
 import { endOf, startOf } from "./time.js";
 import { type Fields, revived, tagged, withoutAbsent } from "./values.js";
 
-/** The fields that Remanent has of its own, with null for one to clear, and the rest as `data`. */
+/** Splits an entry into Remanent's own fields, where null clears one, and the rest as `data`. */
 function split(entry: Partial<WorkflowStateEntry>) {
   const {
     id,
@@ -20,7 +20,7 @@ function split(entry: Partial<WorkflowStateEntry>) {
   const given = <T>(name: keyof WorkflowStateEntry, value: T) =>
     name in entry ? value || null : undefined;
   if (Array.isArray(rest.context)) {
-    // No other process could name a symbol that is not registered.
+    // An unregistered symbol cannot be restored in another process.
     const canBeNamed = (key: unknown) =>
       typeof key !== "symbol" || Symbol.keyFor(key) !== undefined;
     rest.context = rest.context.filter(([key]) => canBeNamed(key));

@@ -165,7 +165,7 @@ export class RemanentStorage implements StorageAdapter {
     return workflowId ? this.queryWorkflowRuns({ workflowId, status: "suspended" }) : [];
   }
 
-  /** Waits for the calls that were made, and stops the private engine unless others use it. */
+  /** Waits for calls in flight, and stops the private engine unless others use it. */
   close(): Promise<void> {
     return this.#session.close();
   }

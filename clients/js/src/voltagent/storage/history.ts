@@ -10,8 +10,8 @@ import { endOf, startOf } from "../records/time.js";
 const ROLES: Role[] = ["system", "user", "assistant", "tool"];
 
 /**
- * A page can begin amid messages that share a millisecond, as a whole batch does. So the Date of its
- * first message remembers those of them that were given, and as `before` it leads to the others.
+ * A page boundary can fall among messages that share a millisecond, as a batch's do. This maps the
+ * first message's Date to the tied ids already returned, so that `before` can return the rest.
  */
 const pageStarts = new WeakMap<Date, { place: string; time: number; given: Set<string> }>();
 

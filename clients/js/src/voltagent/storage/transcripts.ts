@@ -30,7 +30,7 @@ export class Transcripts {
     if (waits.length > 0) await Promise.all(waits);
     const append = (batch: NewMessage[]) => this.#append(conversation, batch);
     await this.#write(user, conversation, () =>
-      // Even an empty list is refused by a conversation that is missing.
+      // Send even an empty list, so that a missing conversation is reported.
       messages.length > 0 ? inBatches(messages, WRITE_SIZE, append) : append([]),
     );
   }

@@ -1,10 +1,10 @@
-// An agent saves a turn's input in the background, and a quick model's reply can get there first.
-// It would then stand before its question for ever, so it waits for it.
+// An agent saves a turn's input in the background, so a fast reply can arrive first. The reply
+// waits for the input, or it would be stored before its question.
 
 import type { OperationContext } from "@voltagent/core";
 import type { UIMessage } from "../records/message.js";
 
-/** The input may never come: its embedding can fail. */
+/** The input may never arrive, because embedding it can fail. */
 const INPUT_TIMEOUT = 3000;
 
 /** One run of an agent. */
@@ -22,7 +22,7 @@ class Turn {
   }
 
   admit({ id, role }: UIMessage): Promise<void> | undefined {
-    // Those who wait go on only after this call has taken its place.
+    // Waiting replies resume only after this call has been queued.
     if (role === "user" && --this.#missing === 0) this.#release?.();
     const mayBeInput = this.#input.some((it) => it.role === "assistant" && (it.id ?? id) === id);
     if (role !== "assistant" || mayBeInput || this.#missing <= 0) return undefined;
@@ -35,7 +35,9 @@ class Turn {
 
 const turns = new WeakMap<OperationContext, Turn>();
 
-/** Notes a message that is about to be written, and gives what it should wait for, if anything. */
+/**
+ * Registers a message that is about to be written, and returns what it must wait for, if anything.
+ */
 export function inputBefore(
   message: UIMessage,
   context: OperationContext | undefined,

@@ -29,7 +29,7 @@ export class Workflows {
     await this.queue.write([workflowKey(id)], () => this.client.setWorkflowState(state));
   }
 
-  /** Whether there was such a run. */
+  /** Returns false if the run does not exist. */
   async update(id: string, updates: Partial<WorkflowStateEntry>): Promise<boolean> {
     const changes = toWorkflowUpdate(id, updates);
     const update = () => this.client.updateWorkflowState(changes).catch(nullIfMissing);

@@ -1,11 +1,11 @@
 /**
- * Has calls on one record take effect in the order that they were made. An agent writes a streaming
- * reply again and again, and over several connections an old version could overtake a new one.
+ * Serialises calls on the same record. An agent rewrites a streaming reply many times, and over
+ * several connections an old version could overwrite a newer one.
  */
 export class WriteQueue {
   readonly #last = new Map<string, Promise<unknown>>();
 
-  /** The keys that have a write under way. */
+  /** The keys that have a write in flight. */
   get busy(): string[] {
     return [...this.#last.keys()];
   }
@@ -16,7 +16,7 @@ export class WriteQueue {
     return task();
   }
 
-  /** As `read`, and later calls on `keys` wait for it. Those on `alsoAfter` do not. */
+  /** Like `read`, but later calls on `keys` wait for it. Those on `alsoAfter` do not. */
   write<T>(keys: string[], task: () => Promise<T>, alsoAfter: string[] = []): Promise<T> {
     const result = this.read([...keys, ...alsoAfter], task);
     const leave = () => {

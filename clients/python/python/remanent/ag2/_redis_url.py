@@ -1,4 +1,4 @@
-"""Remanent's URL for a Redis that is given as redis-py takes it: by its URL, or as a client."""
+"""Converts a redis-py URL or client to a Remanent store URL."""
 
 from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode
@@ -51,7 +51,7 @@ def _from_client(client: Any) -> str:
         nodes = [(options.get("host", "localhost"), options.get("port", 6379))]
         kind, cluster = getattr(pool, "connection_class", None), ""
 
-    # A stand-in or a Sentinel's client has a host too, but its data is not there.
+    # A mock or Sentinel client also has a host, but its data is elsewhere.
     is_real = getattr(kind, "__module__", "").split(".")[0] in ("redis", "valkey")
     scheme = _SCHEMES.get(getattr(kind, "__name__", "")) if is_real else None
     if scheme is None or options.get("credential_provider") or options.get("ssl_ca_data"):

@@ -1,4 +1,4 @@
-"""AG2's protocol, on the API's operations."""
+"""Implements AG2's knowledge store protocol with the API's file operations."""
 
 import base64
 import builtins
@@ -27,7 +27,7 @@ class _Files:
         self._space = space
         self._interval = interval
         self._owns_client = True
-        # One thread, so that changes land in the order in which they were asked for.
+        # One thread, so that writes are applied in call order.
         self._writer = Pool(max_threads=1)
 
     async def _call(self, operation: str, path: str, **fields: Any) -> Any:
@@ -41,7 +41,7 @@ class _Files:
         return None if found is None else found.decode()
 
     async def read_range(self, path: str, start: int, end: int | None = None) -> str:
-        """The text of the bytes from `start` up to `end`, of those that there are."""
+        """The text of the bytes from `start` up to `end`, clipped to the file's size."""
         if start < 0 or (end is not None and end < 0):
             raise InvalidInputError("`start` and `end` count bytes, and cannot be negative")
         start, end = min(start, _MAX_OFFSET), end and min(end, _MAX_OFFSET)
@@ -63,7 +63,7 @@ class _Files:
         return int((await self._call("append_file", path, content=content))["offset"])
 
     async def list(self, path: str = "/") -> builtins.list[str]:
-        """The names in a folder, in order. A folder's ends in a slash."""
+        """The names in a folder, sorted. A subfolder's name ends in a slash."""
         return builtins.list((await self._call("list_files", path))["items"])
 
     async def exists(self, path: str) -> bool:
@@ -79,7 +79,7 @@ class _Files:
         return dict((await self._call("list_file_versions", prefix))["versions"])
 
     async def on_change(self, path: str, callback: ChangeCallback) -> ChangeSubscription:
-        """Awaits `callback` with the path of each file there that any process changes."""
+        """Awaits `callback` with the path of each file under `path` that any process changes."""
         fields = {"path": path, "space": self._space}
         feed = await run_async(lambda: Feed(self._client, fields, has_log=self._interval is None))
         known = await self.list_versions_under(path)
@@ -88,7 +88,7 @@ class _Files:
         )
 
     async def close(self) -> None:
-        """Lets go of the store's connections, until it is used again."""
+        """Closes the store's connections. They reopen on the next use."""
         if self._owns_client:
             await run_async(self._client.handle.release)
 
@@ -114,14 +114,14 @@ class KnowledgeStore(_Files):
             self._owns_client = False
             return
         location = locate(store)
-        # Files need no model, and others' messages are not this object's to work on.
+        # Files need no model, and this object should not run other clients' background jobs.
         settings = {} if is_server(location) else {"background": False}
         client = interruptibly(lambda: Client.open(location, api_key, None, settings))
         super().__init__(client, space, None)
 
 
 class RedisKnowledgeStore(_Files):
-    """AG2's store of this name, in place on its keys. AG2's own may be using them too."""
+    """Replaces AG2's class of this name, and can share the same Redis keys with it."""
 
     def __init__(
         self,
@@ -130,7 +130,7 @@ class RedisKnowledgeStore(_Files):
         key_prefix: str = "ag2:knowledge",
         poll_interval_s: float = 0.5,
     ) -> None:
-        """Connects when it is first used. Of a client, it takes only the address and login."""
+        """Connects on first use. Only a client object's address and credentials are used."""
         url = url_of(url_or_client)
         client = Client(Handle(lambda: Connection.on_ag2_keys(url, key_prefix)))
         super().__init__(client, None, max(poll_interval_s, _MIN_INTERVAL))

@@ -13,7 +13,7 @@ ChangeCallback = Callable[[str], Awaitable[None]]
 
 _RETRY_SECONDS = 1.0
 _log = logging.getLogger("remanent")
-# An event loop does not keep its tasks alive, and a caller need not keep a subscription.
+# Strong references: the event loop keeps only weak ones, and callers may drop a subscription.
 _running: set["asyncio.Task[None]"] = set()
 
 
@@ -40,7 +40,7 @@ class ChangeSubscription:
         self._task.add_done_callback(lambda _: feed.close())
 
     async def close(self) -> None:
-        """Ends it, and cancels a callback that is running."""
+        """Ends the subscription, and cancels a running callback."""
         self._feed.close()
         if self._task is not asyncio.current_task() and not self._task.done():
             self._task.cancel()
@@ -72,7 +72,7 @@ class ChangeSubscription:
                 self._has_missed = True
             else:
                 await self._notify(event["path"], exists=event["event"] == "written")
-        # The files that were written meanwhile are among the events, but not those that went.
+        # After a gap, the events include the files written but not those deleted.
         if self._has_missed:
             gone = self._known.difference(await self._list_paths())
             self._has_missed = False

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 @dataclass
 class Arguments:
-    """Settings that override the configuration file's. Only those that are given do."""
+    """Settings that override the configuration file. Unset fields override nothing."""
 
     language: Literal["cn", "en", "zh"] | None = None
     thread_pool_max_workers: int | None = None

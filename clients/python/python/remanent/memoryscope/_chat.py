@@ -1,4 +1,4 @@
-"""A chat with an LLM that remembers."""
+"""The chat with memory."""
 
 import queue
 import uuid
@@ -47,10 +47,10 @@ class ApiMemoryChat:
         remember_response: bool = True,
         **kwargs: Any,
     ) -> Any:
-        """Recalls, asks the LLM, and stores both turns.
+        """Recalls, calls the LLM, and stores both turns.
 
-        It returns a `ModelResponse` or, if `stream` is set, a generator of them. What was recalled
-        is in `meta_data["memories"]` of the one or the last.
+        Returns a `ModelResponse` or, if `stream` is set, a generator of them. The recalled text is
+        in `meta_data["memories"]` of the final response.
         """
         history = history_message_strategy
         if history != "auto" and not isinstance(history, int | None):
@@ -73,7 +73,7 @@ class ApiMemoryChat:
         return self._finish(self._response(""), self._engine.call("chat", turn))
 
     def _streamed(self, turn: Json) -> ModelResponseGen:
-        """The turn starts at once, and is stored even if nobody reads it to its end."""
+        """Starts the turn at once. It is stored even if the caller stops reading the stream."""
         loaded, token = self._engine.loaded, uuid.uuid4().hex
         deltas: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         loaded.host.streams[token] = deltas.put
@@ -92,7 +92,7 @@ class ApiMemoryChat:
             for delta in iter(deltas.get, None):
                 text += delta
                 yield (last := self._response(text, delta))
-            # The caller still holds the last response, and looks there for the memories.
+            # Update the last response in place, because the caller reads the memories from it.
             whole = self._finish(last or self._response(""), reply.result())
             if last is None:
                 yield whole

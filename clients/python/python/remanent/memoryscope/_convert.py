@@ -1,4 +1,4 @@
-"""MemoryScope's records from Remanent's, and back."""
+"""Converts between Remanent's records and MemoryScope's."""
 
 import re
 import time
@@ -8,11 +8,11 @@ from typing import Any
 
 from ._records import MemoryNode, Message
 
-# Calls the engine by a call's name.
+# A function that calls the engine with a method name and its input.
 Call = Callable[[str, Any], Any]
 Json = dict[str, Any]
 
-# Where the engine's own chat keeps its turns.
+# The conversation in which the engine's chat stores its turns.
 CONVERSATION = "chat"
 _MESSAGE_FIELDS = {"user", "conversation", "id", "role", "time", "text"}
 
@@ -68,7 +68,7 @@ def stored(user: str, message: Message) -> Json:
 
 
 def groups(said: Iterable[Message]) -> list[list[Message]]:
-    """Exchanges, each of which starts with what the human says."""
+    """Splits messages into exchanges, each starting with a user message."""
     found: list[list[Message]] = []
     for message in said:
         if message.role == "user" or not found:

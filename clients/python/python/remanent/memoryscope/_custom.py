@@ -1,4 +1,4 @@
-"""Finds the classes of your own in a configuration, and makes them."""
+"""Finds the custom classes in a configuration, and instantiates them."""
 
 import importlib
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ from ._workers import BaseWorker
 
 T = TypeVar("T")
 
-# A model of your own stands in the engine's configuration as one of these, under its label.
+# In the engine's configuration, a custom model appears as one of these, named by its label.
 _MODULES = {"generation": "openai", "embedding": "openai", "rank": "dashscope"}
 
 
@@ -23,11 +23,11 @@ class CustomComponents:
     workers: dict[str, BaseWorker] = field(default_factory=dict)
     models: dict[str, BaseModel] = field(default_factory=dict)
     monitor: BaseMonitor | None = None
-    # The section that each was made from, and the object, by its place in the configuration.
+    # Maps a configuration path to its section and the object made from it.
     made: dict[str, tuple[Json, Any]] = field(default_factory=dict)
 
     def label(self, name: str) -> str:
-        """What the engine calls a model. A store knows its vectors by this."""
+        """Returns the model's name in the engine, which also identifies its stored vectors."""
         model = self.models[name]
         return f"{name}:{type(model).__name__}:{model.model_name}"
 
@@ -43,9 +43,9 @@ def is_custom(section: object) -> bool:
 def separate(
     config: Json, arguments: Json, earlier: CustomComponents
 ) -> tuple[Json, Json, CustomComponents]:
-    """The configuration and arguments for the engine, and the objects that it will ask for.
+    """Returns the engine's configuration and arguments, and the custom objects.
 
-    An object whose section has not changed is kept.
+    An object is reused from `earlier` if its section has not changed.
     """
     config, arguments, custom = dict(config), dict(arguments), CustomComponents()
 

@@ -14,7 +14,7 @@ _OF_STORE = {"es_index_name": "index_name", "es_url": "es_url", "retrieve_mode":
 
 
 def document(engine: Engine, chat: str, service: str, chat_class: str) -> Json:
-    """The engine's account of it, with the classes of your own put back, and without keys."""
+    """Returns the engine's configuration, with custom classes restored and secrets removed."""
     custom, dumped = engine.loaded.host.custom, _plain(engine.loaded.description["document"])
     chat_section = {"class": f"core.chat.{chat_class}", "memory_service": service}
     dumped["memory_chat"] = {chat: {**chat_section, **dumped["memory_chat"]}}
@@ -41,7 +41,7 @@ def _section(made: tuple[Json, Any]) -> Any:
 def _plain(value: Any) -> Any:
     if isinstance(value, dict):
         return {str(key): _plain(item) for key, item in value.items() if key not in _SECRETS}
-    # A URL may have a login in it.
+    # Remove any credentials from a URL.
     return re.sub(r"^(https?://)[^/]*@", r"\1", value) if isinstance(value, str) else value
 
 
@@ -54,7 +54,7 @@ def as_yaml(table: Json) -> str:
 
 
 def _lines(table: Json, indent: str) -> Iterator[str]:
-    # JSON is YAML too, which saves knowing when a text needs quotes.
+    # JSON is valid YAML, so writing values as JSON avoids YAML's quoting rules.
     for key, value in table.items():
         is_plain = key.isidentifier() and (len(key) > 5 or key in ("class", "model"))
         name = key if is_plain else json.dumps(key, ensure_ascii=False)

@@ -1,4 +1,4 @@
-"""The native service for a configuration, opened again whenever that changes."""
+"""Owns the native service, and reopens it when the configuration changes."""
 
 import json
 import logging
@@ -19,12 +19,12 @@ from ._host import Host
 from ._run import current
 
 _log = logging.getLogger("remanent")
-# Any other notice is a warning.
+# These notices are logged at INFO, and all others at WARNING.
 _ROUTINE = {"ignored_reply", "no_messages", "unembedded"}
 
 
 class LoadedConfig:
-    """One configuration, in use."""
+    """The native service opened for one configuration."""
 
     def __init__(
         self, settings: str, setup: str, custom: CustomComponents, schedule: "Schedule"
@@ -79,7 +79,7 @@ class Engine:
 
     @property
     def loaded(self) -> LoadedConfig:
-        """After an error, the configuration that was in use still is."""
+        """Reloads the configuration if it has changed. After an error, the old one stays in use."""
         if self._loaded is not None and not self.is_stale:
             return self._loaded
         with self._lock:
@@ -89,7 +89,7 @@ class Engine:
                 old, self._loaded = self._loaded, self._load(self._loaded)
                 self.is_stale = False
                 if old:
-                    # Calls that are under way finish with the old one.
+                    # Calls in flight finish with the old configuration.
                     old.call("stop", False)
                     old.handle.release()
             return self._loaded
@@ -111,7 +111,7 @@ class Engine:
         return loaded
 
     def call(self, name: str, input: Any) -> Any:
-        # Through its run, the engine can refuse a worker's call that would wait for that very run.
+        # A worker calls through its run, so that the engine can reject a call that would deadlock.
         run = current.get(None)
         if run and run.environment is self.loaded.host.environment:
             return run.call(name, input)
@@ -124,7 +124,7 @@ class Engine:
     def stop(self, waits: bool) -> None:
         self._schedule.names.clear()
         if self._loaded and not self._is_closed:
-            # A worker that waited would wait for itself.
+            # A worker that waited for the stop would deadlock.
             waits = waits and current.get(None) is None
             _threads.interruptibly(partial(self._loaded.call, "stop", waits))
 
@@ -141,7 +141,7 @@ class Engine:
             monitor.close()
 
     def log_notices(self, answer: Json) -> None:
-        """Logs its notices, but for those that were logged lately."""
+        """Logs an answer's notices, skipping those logged recently."""
         for notice in answer.get("notices", []):
             if notice not in self._logged.copy():
                 self._logged.append(notice)

@@ -1,4 +1,4 @@
-"""Answers the engine when it asks for a worker, a model or the monitor."""
+"""Handles the engine's requests to run a custom worker, model or monitor."""
 
 import contextvars
 import json
@@ -30,14 +30,14 @@ class Host:
         self._failures: deque[tuple[str, str, BaseException]] = deque(maxlen=8)
 
     def serve(self, requests: Requests) -> None:
-        """Returns once the engine has gone."""
+        """Handles requests until the engine closes."""
         monitoring = threading.Lock()
         while request := requests.take():
             answer = partial(self._answer, request, monitoring)
             _threads.unlimited.start(partial(contextvars.Context().run, answer))
 
     def cause_of(self, error: RemanentError) -> BaseException | None:
-        """The exception in your own code that the engine's error tells of."""
+        """Returns the exception in custom code that caused the engine's error, if known."""
         for name, message, cause in reversed(self._failures.copy()):
             if f"`{name}`" in str(error) and message in str(error):
                 return cause
@@ -47,7 +47,7 @@ class Host:
         try:
             request.finish(encode(self._do(request, monitoring)))
         except BaseException as error:
-            # The text is stored with the work, and an exception's own may quote what a user said.
+            # The message is stored, and another exception's text may quote user data.
             is_ours = isinstance(error, _models.BadResponse | RemanentError)
             message = str(error) if is_ours else f"it raised {type(error).__name__}"
             self._failures.append((request.name, message, error))

@@ -24,25 +24,25 @@ _SETS = {
 
 
 class MemoryManager:
-    """Gives a worker the run's memories. What it changes in them is passed on when it ends."""
+    """Gives a worker access to the run's memories. Changes are sent to the engine when it ends."""
 
     def __init__(self, call: Call, target_name: str, assistant_name: str) -> None:
         self._call = call
         self._target, self._assistant = target_name, assistant_name
-        # Each node that was handed out, with how the engine has it.
+        # Each node that was returned, with a copy of the engine's version for detecting changes.
         self._nodes: dict[str, tuple[MemoryNode, MemoryNode]] = {}
         self._found: list[tuple[MemoryNode, float]] | None = None
         self._kept: list[MemoryNode] = []
 
     def get_memories(self, keys: str | Iterable[str]) -> list[MemoryNode]:
-        """The nodes in some sets, each once. The set `all` is every set's."""
+        """Returns the nodes in the named sets, without duplicates. `all` names every set."""
         nodes: list[MemoryNode] = []
         for name in _names(keys):
             nodes += self._retrieved() if name == _RETRIEVED else self._facts(name)
         return list({node.memory_id: node for node in nodes}.values())
 
     def set_memories(self, key: str, nodes: Nodes, log_repeat: bool = True) -> None:
-        """Makes a set hold these nodes. One that is new becomes a fact, and gets its id."""
+        """Replaces a set's nodes. A new node becomes a fact, and takes that fact's id."""
         (name,), nodes = _names([key]), _listed(nodes)
         if name == _RETRIEVED:
             found = {node.memory_id for node in self._retrieved(all=True)}
@@ -51,7 +51,7 @@ class MemoryManager:
             self._kept = nodes
             return
         facts = [node for node in nodes if node.memory_type != "conversation"]
-        # Two of MemoryScope's sets are one here, and filling one must not empty the other.
+        # Two of MemoryScope's sets map to one here, so setting one must not empty the other.
         others = self._facts(name) if key == constants.NEW_OBS_WITH_TIME_NODES else []
         ids = [self._id(node) for node in [*others, *facts]]
         self._call("set_facts", [name, [id for id in ids if id]])
@@ -66,7 +66,7 @@ class MemoryManager:
             self.set_memories(name, [n for n in self.get_memories(name) if n.memory_id not in ids])
 
     def update_memories(self, keys: str = "", nodes: Nodes = None) -> dict[str, list[MemoryNode]]:
-        """Has every change so far stored when the run ends. Returns the nodes by their actions."""
+        """Marks all changes so far to be stored when the run ends. Returns the nodes by action."""
         nodes = _listed(nodes)
         for node in nodes:
             self._id(node)
@@ -106,7 +106,7 @@ class MemoryManager:
             self._nodes[node.memory_id] = (node, self._nodes[node.memory_id][1])
             return node.memory_id
         metadata = dict(node.meta_data)
-        # A message's words must not outlive it in a fact's metadata.
+        # Keep message text out of a fact's metadata, where it would survive erasure.
         quoted = metadata.pop("conversation", "")
         added = {
             "text": node.content,
@@ -121,7 +121,7 @@ class MemoryManager:
         return id
 
     def _source(self, text: str) -> dict[str, str] | None:
-        """Of the messages that are being consolidated, the one that has most of this text."""
+        """Returns the message being consolidated that is most similar to `text`."""
 
         def similarity(message: dict[str, Any]) -> tuple[bool, int]:
             said = message["text"].lower()

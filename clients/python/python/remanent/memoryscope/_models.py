@@ -1,4 +1,4 @@
-"""Models of your own, and the engine's as a worker sees them."""
+"""The base class of custom models, and the adapter through which workers call the engine's."""
 
 import asyncio
 import time
@@ -47,13 +47,13 @@ class BaseModel:
         """Prepares the call."""
 
     def _call(self, model_response: ModelResponse, stream: bool = False, **kwargs: Any) -> Any:
-        """Makes it, and fills in the response. A false `status` has it tried again."""
+        """Makes the call, and fills in the response. A false `status` causes a retry."""
         raise NotImplementedError("a model needs `call` or `_call`")
 
     def after_call(
         self, model_response: ModelResponse, **kwargs: Any
     ) -> ModelResponse | ModelResponseGen:
-        """Gives what `call` returns."""
+        """Returns the result of `call`."""
         return model_response
 
     def call(self, stream: bool = False, **kwargs: Any) -> Any:
@@ -77,7 +77,7 @@ class BaseModel:
 
 
 class BadResponse(Exception):
-    """Its message is ours, and so holds nothing that a user said."""
+    """An invalid model response. Its message never contains user text."""
 
 
 def generate(model: BaseModel, prompt: Json, show: Callable[[str], None]) -> Json:
@@ -105,7 +105,7 @@ def embed(model: BaseModel, texts: list[str]) -> Any:
 
 def rank(model: BaseModel, question: Json) -> list[float]:
     scores = _checked(model.call(**question)).rank_scores
-    # A model may leave out the worst.
+    # A model may omit the lowest-ranked documents.
     least = min([0.0, *scores.values()])
     return [float(scores.get(index, least)) for index in range(len(question["documents"]))]
 
@@ -119,7 +119,7 @@ def _checked(response: object) -> ModelResponse:
 
 
 class EngineModel(BaseModel):
-    """One of the configuration's stock models, or a local one, for the length of a run."""
+    """Calls one of the engine's built-in models. It is valid for one run."""
 
     def __init__(self, m_type: ModelEnum, call: Call, step: str, llm: str | None) -> None:
         super().__init__()

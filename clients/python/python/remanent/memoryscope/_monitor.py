@@ -1,4 +1,4 @@
-"""A monitor of your own."""
+"""The base class of custom monitors."""
 
 import inspect
 from collections.abc import Callable
@@ -6,25 +6,25 @@ from typing import Any
 
 
 class BaseMonitor:
-    """Hears of each step's cost, one report at a time.
+    """Receives each step's cost, one report at a time.
 
-    A method is given only those keywords that it has a parameter for.
+    Each method is passed only the keyword arguments that it accepts.
     """
 
     def __init__(self, **kwargs: Any) -> None:
         self.kwargs = kwargs
 
     def add(self, **report: Any) -> None:
-        """A worker has run: `step`, `seconds`."""
+        """Called after a worker runs, with `step` and `seconds`."""
 
     def add_token(self, **report: Any) -> None:
-        """A model was called: `step`, `seconds`, `input_tokens`, `output_tokens`, `failed`."""
+        """Reports a model call: `step`, `seconds`, `input_tokens`, `output_tokens`, `failed`."""
 
     def flush(self) -> None:
-        """Comes before `close`."""
+        """Called before `close`."""
 
     def close(self) -> None:
-        """The `MemoryScope` is closing."""
+        """Called when the `MemoryScope` closes."""
 
 
 def report(monitor: BaseMonitor, cost: dict[str, Any]) -> None:

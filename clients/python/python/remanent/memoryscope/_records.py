@@ -66,7 +66,7 @@ class _Record:
 
 @dataclass(kw_only=True)
 class Message(_Record):
-    """Something that was said. `role_name` is who said it."""
+    """A chat message. `role_name` is the speaker."""
 
     role: str
     content: str
@@ -77,7 +77,7 @@ class Message(_Record):
 
     def __post_init__(self) -> None:
         self.role = self.role.value if isinstance(self.role, enum.Enum) else self.role
-        # The conversation and id of one that is stored.
+        # The conversation and id, if the message is stored.
         self._source: dict[str, str] | None = None
         self._made = time.time()
 
@@ -119,7 +119,7 @@ class MemoryNode(_Record):
 
 @dataclass(kw_only=True)
 class ModelResponse(_Record):
-    """What a model gave. In a stream, `delta` is the latest piece and `message` all so far."""
+    """A model's output. In a stream, `delta` is the latest chunk and `message` the text so far."""
 
     message: Message | None = None
     delta: str = ""

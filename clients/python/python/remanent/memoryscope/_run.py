@@ -1,4 +1,4 @@
-"""One worker's part in one run of a workflow."""
+"""A Python worker's view of one workflow run."""
 
 import json
 from contextvars import ContextVar
@@ -16,17 +16,17 @@ from ._models import BaseModel
 from ._monitor import BaseMonitor
 from ._records import Message
 
-# The argument that leads a run's workers to their `DirectCall`.
+# The argument that holds the key of a run's `DirectCall`.
 CALL = "__call"
-# Stands in the engine for a result that is kept in Python.
+# A placeholder in the engine for a result that is kept in Python.
 KEPT = {"__kept": True}
-# What the stock workers read.
+# The arguments that the built-in workers read.
 _ARGUMENTS = ("query", "timestamp", "memory_id")
 
 
 @dataclass
 class DirectCall:
-    """The arguments and result of an operation that was called from Python, of whatever types."""
+    """The arguments and result of an operation called from Python. They need not be JSON."""
 
     kwargs: Json
     result: Any = None
@@ -34,7 +34,7 @@ class DirectCall:
 
 @dataclass
 class Environment:
-    """What every run of one configuration has."""
+    """State shared by all runs of one configuration."""
 
     # The configuration as the engine has it.
     document: Json = field(default_factory=dict)
@@ -140,7 +140,7 @@ current: ContextVar[Run] = ContextVar("run")
 
 
 def is_json(value: object) -> bool:
-    """Whether it can be sent as it is. Anything else that iterates might be used up."""
+    """Returns true for plain JSON data. Encoding any other iterable might consume it."""
     if not isinstance(value, str | int | float | list | tuple | dict | None):
         return False
     try:

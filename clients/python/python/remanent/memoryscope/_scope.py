@@ -158,7 +158,7 @@ def _read(path: Location) -> Json:
 def _flat(arguments: Arguments | None, keywords: Json) -> Json:
     names = [field.name for field in dataclasses.fields(Arguments)]
     if arguments is None and keywords:
-        # Not `environ[name]`, with which Windows answers `language` with the unrelated `LANGUAGE`.
+        # Compare names exactly: on Windows, `environ["language"]` finds the unrelated `LANGUAGE`.
         variables = {name: text for name, text in os.environ.items() if name in names and text}
         keywords = {**keywords, **variables}
     given = {**{name: getattr(arguments, name) for name in names if arguments}, **keywords}

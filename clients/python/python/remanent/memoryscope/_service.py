@@ -1,4 +1,4 @@
-"""The memory service: messages in, and operations on them."""
+"""The memory service, which stores messages and runs operations."""
 
 import logging
 import uuid
@@ -15,7 +15,7 @@ from ._records import Message
 from ._run import CALL, KEPT, DirectCall, is_json
 
 _log = logging.getLogger("remanent")
-# The stock workers read these, so a value that cannot be sent is an error.
+# The built-in workers read these, so a value that cannot be encoded is an error.
 _STOCK_ARGUMENTS = ("query", "timestamp", "memory_id", "conversation", "subject", "agent")
 
 
@@ -39,7 +39,7 @@ class MemoryScopeService:
         return dict(self._engine.loaded.description["operations"])
 
     def init_service(self, **kwargs: Any) -> None:
-        """Checks any changes to the configuration. The service is ready without it."""
+        """Validates and applies any changes to the configuration. Calling it is optional."""
         _ = self._engine.loaded
 
     def add_messages_pair(self, messages: Iterable[Message]) -> None:
@@ -58,7 +58,7 @@ class MemoryScopeService:
                 record = _convert.stored(human, message)
                 if speaker is None and message.role == "user":
                     record["role"] = "assistant"
-                # A whole second would sort before the turns of a moment earlier.
+                # Use sub-second time, or the message could sort before turns stored just earlier.
                 if 0 <= message._made - message.time_created < 2:
                     latest = max(latest, message._made)
                     record["time"] = datetime.fromtimestamp(latest).astimezone().isoformat()
@@ -77,7 +77,7 @@ class MemoryScopeService:
         return [message for group in groups for message in group]
 
     def run_operation(self, name: str, role_name: str | None = "", **kwargs: Any) -> Any:
-        """Runs an operation for a human. One that is unknown gives `None`, and a warning."""
+        """Runs an operation for a human. An unknown name logs a warning and returns `None`."""
         if name not in self.op_description_dict:
             _log.warning("there is no operation `%s`", name)
             return None
@@ -105,7 +105,7 @@ class MemoryScopeService:
         return partial(self.run_operation, name)
 
     def register_operation(self, name: str, operation_config: Json, **kwargs: Any) -> None:
-        """Adds an operation, as if the configuration had it. One that it has already stays."""
+        """Adds an operation to the configuration. An existing one of that name is kept."""
         operations = self._engine.config["memory_service"][self._name]["memory_operations"]
         if operations.get(name):
             _log.warning("the operation `%s` is registered already", name)
@@ -126,7 +126,7 @@ class MemoryScopeService:
         self._engine.start(name or None)
 
     def stop_backend_service(self, wait_service: bool = False) -> None:
-        """Stops them. What is left waits in the store."""
+        """Stops the background operations. Unfinished jobs stay queued in the store."""
         self._engine.stop(wait_service)
 
     def costs(self) -> list[Json]:

@@ -91,5 +91,5 @@ class CliMemoryChat(ApiMemoryChat):
 
 
 def _show(text: str, end: str = "\n") -> None:
-    """What was said must not steer the terminal."""
+    """Prints text with control characters replaced, so that it cannot control the terminal."""
     print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text), end=end, flush=True)

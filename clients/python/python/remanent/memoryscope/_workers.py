@@ -1,4 +1,4 @@
-"""Workers of your own."""
+"""The base classes of custom workers."""
 
 import asyncio
 import contextvars
@@ -27,8 +27,8 @@ _tasks: contextvars.ContextVar[list[Any]] = contextvars.ContextVar("tasks")
 class BaseWorker:
     """A step of a workflow. Override `_run`, and `_parse_params` to read its parameters.
 
-    One instance serves every run, and several may be under way at once, each with its own context.
-    A run is repeated if another writer gets in first, so side effects must be safe to repeat.
+    One instance serves every run. Runs may be concurrent, each with its own context. A run is
+    retried after a write conflict, so side effects must be idempotent.
     """
 
     def __init__(self, name: str = "", raise_exception: bool = True, **kwargs: Any) -> None:
@@ -106,7 +106,7 @@ def _take(threads: bool) -> list[Any]:
 
 
 class MemoryBaseWorker(BaseWorker):
-    """A worker with the run's messages, memories, models and prompts at hand."""
+    """A worker with access to the run's messages, memories, models and prompts."""
 
     # Its prompts are in the YAML or JSON file of this name. Default: its class's own file.
     FILE_PATH: str = ""
@@ -152,7 +152,7 @@ class MemoryBaseWorker(BaseWorker):
 
     @property
     def chat_messages_scatter(self) -> list[Message]:
-        """The same in one list. Set it to fewer to keep the others from becoming facts."""
+        """`chat_messages` as a flat list. Assign a subset to exclude the rest from extraction."""
         return list(self._current.get(constants.CHAT_MESSAGES_SCATTER))
 
     @chat_messages_scatter.setter

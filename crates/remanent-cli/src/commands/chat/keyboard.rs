@@ -1,4 +1,4 @@
-//! Lines and Ctrl-C, from a terminal or a pipe.
+//! Reads lines and Ctrl-C from a terminal or a pipe.
 
 use std::io::{self, BufRead, IsTerminal};
 use std::sync::Arc;
@@ -25,10 +25,10 @@ pub enum Input {
 }
 
 pub struct Keyboard {
-    /// Only a terminal has one. Its history stays in memory.
+    /// The line editor, on a terminal only. Its history is not saved.
     editor: Option<DefaultEditor>,
     is_interrupted: Arc<AtomicBool>,
-    /// While it waits on a pipe nothing can be asked, so Ctrl-C ends the process as usual.
+    /// Set while blocked on a pipe. No confirmation is possible then, so Ctrl-C ends the process.
     waits_on_pipe: Arc<AtomicBool>,
 }
 
@@ -63,12 +63,12 @@ impl Keyboard {
         }
     }
 
-    /// Lets the arrow keys bring a line back.
+    /// Adds a line to the editor's history.
     pub fn remember(&mut self, line: &str) {
         let _ = self.editor.as_mut().map(|editor| editor.add_history_entry(line));
     }
 
-    /// Asks whether to leave. Another Ctrl-C is a yes, and so is having nobody to ask.
+    /// Asks whether to exit. A second Ctrl-C counts as yes, as does input that is not a terminal.
     pub fn confirms_leaving(&mut self) -> Result<bool> {
         if !self.is_terminal() {
             return Ok(true);
@@ -80,8 +80,8 @@ impl Keyboard {
         })
     }
 
-    /// Waits for `work`, and shows the pieces that it sends. After Ctrl-C it gives `None`, and the
-    /// work goes on unseen.
+    /// Runs `work` on a thread, and shows the text that it sends. Returns `None` after Ctrl-C,
+    /// while the work continues in the background.
     pub fn wait_for<T: Send + 'static>(
         &self,
         work: impl FnOnce(Sender<String>) -> T + Send + 'static,
@@ -103,7 +103,7 @@ impl Keyboard {
         Ok(None)
     }
 
-    /// False if Ctrl-C cut it short.
+    /// Sleeps, and returns false if Ctrl-C interrupted it.
     pub fn sleep(&self, time: Duration) -> bool {
         let start = Instant::now();
         while start.elapsed() < time && !self.is_interrupted.load(SeqCst) {

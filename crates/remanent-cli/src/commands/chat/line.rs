@@ -1,4 +1,4 @@
-//! What a typed line means.
+//! Parses a typed line as a message or a command.
 
 use serde_json::{Map, Value};
 
@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 #[derive(Debug, PartialEq)]
 pub enum Line<'a> {
     Message(&'a str),
-    /// Its name, and all that follows.
+    /// The command's name and its arguments.
     Command(&'a str, &'a str),
 }
 
@@ -24,7 +24,7 @@ impl<'a> Line<'a> {
     }
 }
 
-/// Reads `key=value…`. A value is quoted, or else runs to the next key. One with no key is `query`.
+/// Parses `key=value…`. An unquoted value runs to the next key. A value with no key is `query`.
 pub fn arguments(text: &str) -> Result<Map<String, Value>> {
     let (mut arguments, mut rest) = (Map::new(), text.trim());
     while !rest.is_empty() {
@@ -48,7 +48,7 @@ fn split_key(text: &str) -> Option<(&str, &str)> {
     Some((key, rest.strip_prefix('=')?)).filter(|_| !key.is_empty())
 }
 
-/// A backslash keeps the quotation mark, or the backslash, that follows it.
+/// Reads a quoted value. A backslash escapes the quotation mark or another backslash.
 fn quoted(text: &str, quote: char) -> Option<(String, &str)> {
     let (mut value, mut characters) = (String::new(), text.chars());
     loop {

@@ -1,4 +1,4 @@
-//! MemoryScope's flags, such as `--human_name=Ana`, and its variables of the same names.
+//! MemoryScope's flags, such as `--human_name=Ana`, and environment variables of the same names.
 
 use std::path::PathBuf;
 
@@ -10,7 +10,7 @@ const CONFIG_PATH: &str = "config_path";
 
 pub struct MemoryScopeArgs {
     pub config_path: Option<PathBuf>,
-    /// As text: the library knows their types.
+    /// The values are strings, which the library converts.
     pub arguments: Map<String, Value>,
 }
 
@@ -34,7 +34,7 @@ impl Args for MemoryScopeArgs {
 impl FromArgMatches for MemoryScopeArgs {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, Error> {
         let given = MEMORYSCOPE_ARGUMENTS.iter().filter_map(|&name| {
-            // Windows would otherwise answer `language` with the unrelated `LANGUAGE`.
+            // Match case exactly: on Windows, `language` would find the unrelated `LANGUAGE`.
             let variable = || {
                 let (_, value) = std::env::vars_os().find(|(own, _)| own == name)?;
                 value.into_string().ok().filter(|value| !value.is_empty())

@@ -24,9 +24,9 @@ Examples:
 
 In the chat, /help lists the commands. --help lists MemoryScope's arguments too.";
 
-/// Talk to an LLM that remembers, and run operations on its memory
+/// Chat with an LLM that has memory, and run operations on that memory
 ///
-/// Facts are read in the background. Without an LLM, what you type is stored but not answered.
+/// Facts are extracted in the background. Without an LLM, what you type is stored but not answered.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Chat {
@@ -39,10 +39,10 @@ pub struct Chat {
     /// What the user is called
     #[arg(long)]
     name: Option<String>,
-    /// Keep to this agent's memories
+    /// Use only this agent's memories
     #[arg(long)]
     agent: Option<String>,
-    /// In place of the stock persona
+    /// Replace the default system prompt
     #[arg(long, value_name = "TEXT")]
     system_prompt: Option<String>,
     #[command(flatten)]
@@ -62,7 +62,7 @@ impl Chat {
         (turn.conversation, turn.name) = (self.conversation, self.name);
         (turn.agent, turn.system_prompt) = (self.agent, self.system_prompt);
         let memory = app.open_with_background()?;
-        // A bad id is refused now, rather than with each line.
+        // Validate the user id once, before reading any input.
         memory.outcomes(&turn.user, &[])?;
         Session::new(&app, &memory, turn, Keyboard::new()?).run()?;
         Ok(ExitCode::SUCCESS)

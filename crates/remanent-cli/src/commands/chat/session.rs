@@ -1,4 +1,4 @@
-//! The loop: a line is said to the LLM, or is a command.
+//! The chat loop: each line is a message for the LLM or a command.
 
 use std::io::{self, IsTerminal};
 use std::time::Duration;
@@ -22,14 +22,14 @@ pub struct Session<'a> {
     console: &'a Console,
     memory: &'a Memory,
     keyboard: Keyboard,
-    /// Every turn is this one, with another text.
+    /// The template for every turn. Only the text changes.
     turn: Chat,
     assistant: &'a str,
     has_llm: bool,
     streams: bool,
 }
 
-/// What follows a line.
+/// What to do after a line.
 enum Next {
     Read,
     AskToLeave,

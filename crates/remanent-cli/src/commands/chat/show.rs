@@ -1,4 +1,4 @@
-//! What the chat prints, apart from replies.
+//! Formats the chat's help, operation results and costs.
 
 use remanent::{Memory, StepCost};
 use serde_json::Value;

@@ -39,7 +39,7 @@ const LIMIT: usize = 5;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Demo {
-    /// A question of your own, in place of the tour
+    /// Your own question, instead of the built-in examples
     query: Vec<String>,
 }
 
@@ -51,7 +51,7 @@ struct Answer<'a> {
     recalled: Recalled,
 }
 
-/// The sample is read locally, whatever LLM and workflows are set up for real work.
+/// Drops the configured LLM and workflows, so that the sample's facts are extracted locally.
 fn local<'a>(app: &App<'a>) -> App<'a> {
     let mut settings = app.settings.clone();
     let own_config = std::mem::take(&mut settings.config);
@@ -59,7 +59,7 @@ fn local<'a>(app: &App<'a>) -> App<'a> {
     App { settings, console: app.console }
 }
 
-/// The sample in a scratch store, for a server, which ends in its own way on a signal.
+/// Imports the sample into a scratch store for `serve --demo`, which handles signals itself.
 pub fn open_sample(app: &App) -> Result<OpenStore> {
     let memory = local(app).open_scratch_for_serving()?;
     let imported = memory.import_from(SAMPLE.as_bytes(), Some(USER))?;
@@ -91,7 +91,7 @@ impl Demo {
         );
         console.print(&paragraph(&opening, 0, PLAIN))?;
 
-        // The first recall loads the index, which a running program does only once.
+        // Warm up: the first recall loads the index, and should not be timed.
         ask(&memory, &scenes[0], now)?;
         let mut answers = Vec::new();
         for scene in scenes {
@@ -115,7 +115,7 @@ impl Demo {
     }
 }
 
-/// The facts that have been superseded, each with the one that took its place.
+/// Returns each superseded fact with its replacement.
 fn changes(app: &App, memory: &Memory) -> Result<Vec<[Fact; 2]>> {
     let all = every_page(app, memory, FactQuery::new(USER).all(true))?;
     let pairs = all.iter().filter(|old| old.cause == Some(Cause::Changed)).filter_map(|old| {

@@ -1,7 +1,7 @@
-//! What the demo asks of its sample.
+//! The demo's sample data and questions.
 
 pub const SAMPLE: &str = include_str!("sample.jsonl");
-/// What the assistant keeps for the same user, for the console to show.
+/// The sample user's files, for the console.
 pub const FILES: &str = include_str!("files.jsonl");
 pub const USER: &str = "mei";
 /// When the questions are asked: a few days after the sample ends.
@@ -13,7 +13,7 @@ pub struct Scene<'a> {
     /// How many of the hits to show.
     pub hits: usize,
     pub shows_context: bool,
-    /// Whether keywords alone cannot make its point.
+    /// Whether the example needs an embedding model.
     pub needs_model: bool,
 }
 

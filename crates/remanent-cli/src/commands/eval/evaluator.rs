@@ -1,4 +1,4 @@
-//! Asks the questions, and times the answers.
+//! Runs the questions through recall, and scores and times the results.
 
 use std::time::{Duration, Instant};
 
@@ -9,7 +9,7 @@ use super::report::OffTopic;
 use crate::console::Console;
 use crate::error::{Error, Result};
 
-/// How one question fared.
+/// The result of one question.
 pub struct Answer<'a> {
     pub kind: Option<&'a str>,
     /// The share of its evidence that was found.
@@ -23,9 +23,9 @@ pub struct Evaluator<'a> {
     console: &'a Console,
     limit: usize,
     deep: bool,
-    /// Without facts, one recall answers both measures.
+    /// Without facts, one recall gives both the hits and the context.
     pub has_facts: bool,
-    /// How many questions the library would not take.
+    /// How many questions were rejected as invalid input.
     pub refused: usize,
     pub keywords_only: bool,
 }
@@ -82,7 +82,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn answer<'q>(&mut self, user: &str, question: &'q Question) -> Result<Answer<'q>> {
-        // Evidence names messages, so a fact among the hits would only take a place from them.
+        // Evidence consists of messages, so facts would only displace them from the hits.
         let query = self.query(user, &question.text, question.now).kind(HitKind::Message);
         let (recalled, took) = self.recall(&query)?;
         Ok(Answer {
@@ -96,7 +96,7 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    /// With every kind of hit, as a caller gets it by default.
+    /// Returns true if a default recall, with all kinds of hit, gives a non-empty context.
     fn has_context(&mut self, user: &str, text: &str, now: Option<Time>) -> Result<bool> {
         Ok(!self.recall(&self.query(user, text, now))?.0.context.is_empty())
     }

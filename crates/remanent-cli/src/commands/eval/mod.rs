@@ -60,7 +60,7 @@ impl Eval {
         if self.keep && !app.settings.store_is_flag {
             return Err(Error::invalid("--keep needs --store on the command line"));
         }
-        // Whatever can be refused is refused before the slow import.
+        // Validate all input before the slow import.
         let questions = Questions::read(&self.dir.join("questions.jsonl"), app.console)?;
         let off_topic = self.off_topic.as_deref().map(read_off_topic).transpose()?;
         let messages = self.dir.join("messages.jsonl");
@@ -80,7 +80,7 @@ impl Eval {
         Ok(status(report.problems == 0))
     }
 
-    /// Imports the messages and asks the questions. `users` becomes those who were imported.
+    /// Imports the messages and runs the questions. Sets `users` to the imported users.
     fn measure(
         &self,
         app: &App,
@@ -121,7 +121,7 @@ fn read_off_topic(path: &Path) -> Result<Vec<String>> {
     Ok(lines)
 }
 
-/// Named after the file's content, so that kept messages are never mixed with another set's.
+/// Derives the tenant from a hash of the file, so that `--keep` never mixes two data sets.
 fn tenant_for(messages: &Path) -> io::Result<String> {
     let (mut file, mut hash) = (BufReader::new(File::open(messages)?), Sha256::new());
     while let chunk @ [_, ..] = file.fill_buf()? {

@@ -27,14 +27,14 @@ pub struct Question {
     pub evidence: Evidence,
 }
 
-/// The ids of what answers a question. There is at least one.
+/// The ids of the messages or conversations that answer a question. Never empty.
 pub enum Evidence {
     Messages(BTreeSet<String>),
     Conversations(BTreeSet<String>),
 }
 
 impl Questions {
-    /// Names each bad line on the console, and keeps the rest.
+    /// Reads the file. Invalid lines are reported and skipped.
     pub fn read(path: &Path, console: &Console) -> Result<Self> {
         let mut questions = Self { file: path.display().to_string(), ..Self::default() };
         for (number, line) in input::numbered_lines(&input::read_file(path)?) {
@@ -68,7 +68,7 @@ impl Evidence {
     }
 }
 
-/// The user and their question, or nothing if it has no evidence.
+/// Returns the user and the question, or `None` if it has no evidence.
 fn parse(line: u64, json: &str) -> Result<Option<(String, Question)>, String> {
     let fields = match serde_json::from_str(json) {
         Ok(Value::Object(fields)) => fields,

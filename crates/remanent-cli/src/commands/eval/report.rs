@@ -1,4 +1,4 @@
-//! Sums the answers up. Every share is a percentage.
+//! Aggregates the results. All rates are percentages.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -122,7 +122,7 @@ impl Score {
     }
 }
 
-/// The key says how many hits counted, as in `recall_at_10`.
+/// The key includes the limit, as in `recall_at_10`.
 impl Serialize for Score {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(Some(2))?;

@@ -34,10 +34,10 @@ pub struct Add {
     /// The agent that it belongs to
     #[arg(long)]
     agent: Option<String>,
-    /// From when it holds [default: now]
+    /// When it became true [default: now]
     #[arg(long, value_parser = time::earliest)]
     time: Option<Time>,
-    /// It lapses at this time, or at the end of this day
+    /// It expires at this time, or at the end of this day
     #[arg(long, value_name = "TIME", value_parser = time::latest)]
     expires: Option<Time>,
     /// The fact that it supersedes
@@ -57,13 +57,13 @@ pub struct Edit {
     /// The corrected text, or - to read it from standard input
     #[arg(group = "what")]
     text: Vec<String>,
-    /// It lapses at this time, or at the end of this day
+    /// It expires at this time, or at the end of this day
     #[arg(long, value_name = "TIME", value_parser = time::latest, group = "what")]
     expires: Option<Time>,
-    /// It never lapses
+    /// It never expires
     #[arg(long, group = "what", conflicts_with = "expires")]
     never_expires: bool,
-    /// Metadata in place of the old. May be repeated
+    /// Replace the metadata. May be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = metadata::entry, group = "what")]
     metadata: Vec<(String, Value)>,
 }

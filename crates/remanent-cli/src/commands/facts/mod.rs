@@ -44,7 +44,7 @@ pub struct Facts {
     /// List only those about this person
     #[arg(long, value_name = "NAME")]
     subject: Option<String>,
-    /// List only those that this agent heard
+    /// List only this agent's facts
     #[arg(long)]
     agent: Option<String>,
     #[command(subcommand)]
@@ -73,7 +73,7 @@ impl Facts {
 
 fn list(app: &App, listing: FactQuery) -> Result<()> {
     let (memory, all) = (app.open_existing()?, listing.all);
-    // History is read either way, to say what each current fact replaced.
+    // Always read superseded facts too, to show what each current fact replaced.
     let known = every_page(app, &memory, listing.all(true))?;
     let shown = known.iter().filter(|fact| all || fact.status == FactStatus::Current);
     let shown: Vec<_> = shown.cloned().collect();

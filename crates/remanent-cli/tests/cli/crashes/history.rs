@@ -9,7 +9,7 @@ use crate::served::Served;
 
 const CHAT: &str = "chat";
 
-/// All that a user has, as the routes show it.
+/// All of a user's data, as the HTTP API returns it.
 #[derive(Clone, Debug, Default, PartialEq)]
 struct State {
     /// By conversation and id.
@@ -24,7 +24,7 @@ pub struct History {
     random: Rng,
     pub acknowledged: usize,
     state: State,
-    /// The state if the write that got no answer was applied.
+    /// The state if the unacknowledged write was applied.
     in_flight: Option<State>,
 }
 
@@ -34,7 +34,7 @@ impl History {
         Self { user, random, acknowledged: 0, state, in_flight: None }
     }
 
-    /// Returns whether the write was acknowledged. After one that was not, there must be no other.
+    /// Makes a random write, and returns whether it was acknowledged. If not, do not call it again.
     pub fn write(&mut self, server: &Served) -> bool {
         let mut next = self.state.clone();
         let (route, body) = self.choose(&mut next);
@@ -102,7 +102,7 @@ impl History {
         }
     }
 
-    /// Every acknowledged write is there, and the one in flight is there whole or not at all.
+    /// Checks that every acknowledged write is stored, and that the one in flight was atomic.
     pub fn check(&mut self, server: &Served) {
         let (user, text) = (&self.user, |value: &Value| value.as_str().unwrap().to_owned());
         let messages = server.items(&format!("/v1/messages?user={user}&limit=1000"));
@@ -128,7 +128,7 @@ impl History {
         self.state = found;
     }
 
-    /// Once the work is done, each message has its one fact, and nothing else has any.
+    /// Checks that each message has exactly one fact, and that there are no other facts.
     pub fn check_facts(&self, server: &Served) {
         let facts = server.items(&format!("/v1/facts?user={}&status=all&limit=1000", self.user));
         let mut found: Vec<_> = facts.iter().map(|fact| fact["text"].as_str().unwrap()).collect();

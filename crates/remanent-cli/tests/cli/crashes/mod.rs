@@ -1,6 +1,6 @@
-//! SIGKILL at random moments under concurrent writes, for the server and for its database.
+//! Sends SIGKILL to the server and its database at random moments, under concurrent writes.
 //!
-//! `CRASH_ROUNDS` sets the rounds on each back end, and `CRASH_SEED` the choices.
+//! `CRASH_ROUNDS` sets the number of rounds on each back end, and `CRASH_SEED` the random seed.
 #![cfg(target_os = "linux")]
 
 mod history;
@@ -36,7 +36,7 @@ impl Database for RedisServer {
 }
 
 impl Database for PostgresServer {
-    /// Its own `kill` lets each process run a handler.
+    /// The test server's own `kill` would let each process run a signal handler.
     fn kill(&mut self) {
         let signal = |name: &str, ids: &str| {
             let mut shell = Command::new("sh");

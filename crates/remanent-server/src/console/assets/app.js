@@ -1,4 +1,4 @@
-// Shows the view that the address names.
+// The router: renders the view that the URL names.
 
 import { ApiError, get, session } from "./lib/api.js";
 import { byId, present } from "./lib/dom.js";
@@ -35,7 +35,7 @@ const TENANT_VIEWS = new Map([
 const main = byId("main");
 let shown = new AbortController();
 
-/** @param {boolean} isRefresh Whether the reader should stay where they are. */
+/** @param {boolean} isRefresh Whether to keep the scroll position and any open dialog. */
 async function show(isRefresh) {
   shown.abort();
   shown = new AbortController();
@@ -58,7 +58,7 @@ async function show(isRefresh) {
 }
 
 /**
- * Gives nothing if it has sent the browser to another address.
+ * Returns the view's content, or undefined after a redirect.
  * @param {Route} route
  */
 async function render(route) {
@@ -69,7 +69,7 @@ async function render(route) {
   }
   const view = TENANT_VIEWS.get(route.view) ?? (route.user && USER_VIEWS.get(route.view));
   if (view) return view(route);
-  // Where there is only one memory, there is nothing to choose.
+  // With only one user, skip the list of users.
   const { items } = await get("users", { limit: 2 });
   const user = access.user ?? (items.length === 1 ? items[0]?.id : undefined);
   if (!route.signal.aborted) redirect(user ? link("search", { user }) : link("users"));
@@ -77,7 +77,7 @@ async function render(route) {
 }
 
 /**
- * Scrolls, and puts the focus where a keyboard or a screen reader should go on from.
+ * Sets the scroll position, and the focus for keyboards and screen readers.
  * @param {string | undefined} focused The id of what had the focus.
  * @param {boolean} isRefresh
  */
@@ -94,7 +94,7 @@ function restorePosition(focused, isRefresh) {
   if (next instanceof HTMLElement) next.focus({ preventScroll: true });
 }
 
-// A view arrives after its address, so the browser's own restoring would come too early.
+// Views load asynchronously, so the browser would restore the scroll position too early.
 history.scrollRestoration = "manual";
 addEventListener("click", ({ target }) => {
   if (target instanceof Element && target.closest("a"))

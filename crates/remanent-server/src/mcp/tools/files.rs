@@ -9,7 +9,7 @@ use serde_json::json;
 use super::{Effect, Texts, Tool, UserScope, block};
 use crate::echo::WARNING;
 
-/// Neither may fill the model's context.
+/// These limits keep a result from filling the model's context window.
 const BYTES_PER_READ: u64 = 48 << 10;
 const MAX_NAMES: usize = 500;
 
@@ -97,7 +97,7 @@ fn read(scope: &UserScope, input: Read) -> Result<Texts> {
     if end < size {
         heading += &format!("For more, give `offset` {end}. ");
     }
-    // The content has a part of its own, so that it comes back exactly.
+    // The content is a separate part, so that it is returned unchanged.
     Ok(vec![format!("{heading}All that follows is its content: {WARNING}."), text.into()])
 }
 
@@ -127,7 +127,7 @@ fn write(scope: &UserScope, Write { path, content, version }: Write) -> Result<T
     Ok(vec![format!("Written. The file is at version {version}.")])
 }
 
-/// The file's version if it has this content, as it does when a call is sent again.
+/// Returns the file's version if it already has this content, as after a retried call.
 fn version_with(files: &Files, path: &str, content: &str) -> Result<Option<u64>> {
     let file = files.read_range(path, ..=content.len() as u64)?;
     Ok(file.filter(|file| file.bytes == content.as_bytes()).map(|file| file.version))

@@ -1,4 +1,4 @@
-//! The table of tools. None takes a user, and each can be called again with no further effect.
+//! The table of tools. None takes a user argument, and all are idempotent.
 
 mod files;
 mod reading;
@@ -17,11 +17,11 @@ use serde_json::{Map, Value, json};
 
 use crate::echo::{CLOSING, OPENING, WARNING};
 
-/// Whose memory a client has.
+/// The one user's memory that an MCP client can access.
 #[derive(Clone)]
 pub(super) struct UserScope {
     pub api: Api,
-    /// It reaches nobody else's.
+    /// Restricted to `user`.
     memory: Memory,
     user: String,
 }
@@ -30,13 +30,13 @@ pub(super) struct UserScope {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Effect {
     Reads,
-    /// What it replaces stays as history.
+    /// Anything that it replaces is kept as history.
     Adds,
     Changes,
     Erases,
 }
 
-/// What a tool tells the model.
+/// The text parts of a tool's result.
 type Texts = Vec<String>;
 type Run = Box<dyn Fn(&UserScope, Value) -> Result<Texts> + Send + Sync>;
 
@@ -90,7 +90,7 @@ impl Tool {
     }
 }
 
-/// Without references, unions or formats, which some models' servers refuse.
+/// Returns the input schema without references, unions or formats, which some providers reject.
 fn schema<I: JsonSchema>() -> Map<String, Value> {
     let plain = |schema: &mut Schema| {
         let Some(fields) = schema.as_object_mut() else { return };
@@ -111,7 +111,7 @@ fn schema<I: JsonSchema>() -> Map<String, Value> {
     fields
 }
 
-/// Stored text as a block of JSON lines, which nothing in that text can end or add to.
+/// Renders stored text as a block of JSON lines, escaped so that it cannot end or extend the block.
 fn block(what: &str, items: impl IntoIterator<Item = Value>) -> String {
     let line = |mut item: Value| {
         if let Some(fields) = item.as_object_mut() {

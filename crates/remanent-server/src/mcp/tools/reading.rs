@@ -10,7 +10,7 @@ use super::{Effect, Texts, Tool, UserScope, block};
 
 const DEFAULT_HITS: usize = 8;
 const MAX_HITS: usize = 50;
-/// One long text must not fill the model's context.
+/// Keeps one long text from filling the model's context window.
 const MAX_TEXT_BYTES: usize = 2000;
 
 pub(super) fn tools() -> Vec<Tool> {
@@ -51,7 +51,8 @@ fn recall(scope: &UserScope, input: Recall) -> Result<Texts> {
         return Err(Error::invalid(format!("`limit` must be from 1 to {MAX_HITS}")));
     }
     let query = Query::new(&scope.user, input.query).limit(limit).min_relevance(Hit::RELEVANT);
-    // Together, a message would crowd out its own fact, whose id the model needs.
+    // Query facts and messages separately. Otherwise a message could displace its own fact, whose
+    // id the model needs.
     let facts = scope.memory.recall(&query.clone().kind(HitKind::Fact))?;
     let mut messages = scope.memory.recall(&query.kind(HitKind::Message))?.hits;
     let bare = |hit: &Hit| hit.text.trim().trim_end_matches(['.', '。']).to_owned();

@@ -12,10 +12,10 @@ use super::{Effect, Texts, Tool, UserScope, block};
 use crate::echo::without_blocks;
 use crate::load::lock_user;
 
-/// Where the words that are remembered go.
+/// The conversation in which `remember` stores text.
 const CONVERSATION: &str = "mcp";
 const MAX_FACTS: usize = 100;
-/// The same words, within this time and so many messages, are a call that was sent again.
+/// Identical text within this time and this many messages is treated as a retry.
 const RESENT_WITHIN_MICROS: i64 = 10 * 60 * 1_000_000;
 const RESENT_WITHIN_MESSAGES: usize = 100;
 
@@ -78,7 +78,7 @@ fn remember(scope: &UserScope, input: Remember) -> Result<Texts> {
     if facts.len() > MAX_FACTS {
         return Err(Error::invalid(format!("give at most {MAX_FACTS} `facts` in one call")));
     }
-    // The likely mistakes are found before anything is stored.
+    // Validate every fact before storing any.
     let check = |(index, given)| {
         checked(scope, given).map_err(|it| Error::new(it.code, format!("`facts[{index}]`: {it}")))
     };
@@ -119,7 +119,8 @@ fn add_once(scope: &UserScope, text: String) -> Result<String> {
     Ok(scope.memory.add([message])?.concat())
 }
 
-/// A repeat merges by itself, but would give the replacement a new date.
+/// Adds a fact unless this call is a retry. A duplicate would be merged anyway, but would change
+/// the replacement's date.
 fn add_fact_once(scope: &UserScope, new: &NewFact) -> Result<Fact> {
     if let Some(id) = &new.replaces
         && let Some(id) = find(scope, id)?.and_then(|old| old.superseded_by)
@@ -174,7 +175,7 @@ fn forget(scope: &UserScope, input: Erase) -> Result<Texts> {
     }])
 }
 
-/// An entry of the profile stands for many facts, so no tool acts on one.
+/// Looks up a fact. Profile entries are rejected, because each summarises many facts.
 fn find(scope: &UserScope, id: &str) -> Result<Option<Fact>> {
     match scope.memory.fact(&scope.user, id)? {
         Some(fact) if fact.kind == FactKind::Insight => {
@@ -188,7 +189,7 @@ fn no_fact() -> Error {
     Error::new(Code::NotFound, "no fact has this id: find it with `recall`")
 }
 
-/// Some models fill in every field.
+/// Treats an empty id as absent, because some models fill in every field.
 fn non_empty(id: Option<String>) -> Option<String> {
     id.filter(|id| !id.is_empty())
 }

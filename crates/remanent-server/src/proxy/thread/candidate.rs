@@ -1,4 +1,4 @@
-//! How well a stored conversation fits a prompt.
+//! Scores how well a stored conversation matches a prompt.
 
 use std::collections::HashSet;
 
@@ -11,20 +11,20 @@ use crate::proxy::turn::{Fingerprint, Turn};
 
 /// How many of the prompt's earlier turns are compared.
 const MAX_COMPARED_TURNS: usize = 64;
-/// How many messages a conversation may have beyond the prompt's, as after an edit far back.
+/// How many more messages than the prompt a conversation may have, as after editing an early turn.
 const MAX_EXTRA_MESSAGES: usize = 200;
-/// People say the same on other days, and that is news. Within this time it is another try.
+/// An identical turn within this time is a retry. Later, it is a new message.
 const RETRY_WINDOW_MICROS: i64 = 60 * 60 * 1_000_000;
-/// So many turns, or so long a one, are not shared by chance.
+/// This many shared turns, or one shared turn this long, are unlikely to be a coincidence.
 const MIN_MATCHING_TURNS: usize = 4;
 const MIN_MATCHING_BYTES: usize = 32;
 
 pub(super) struct Candidate<'a> {
     pub conversation: String,
     prompt: Prompt<'a>,
-    /// Its latest messages, oldest first.
+    /// The conversation's latest messages, oldest first.
     stored: Vec<(Fingerprint, Message)>,
-    /// The positions of the same turn among the prompt's earlier ones and in `stored`, in order.
+    /// Matching turns in order, as (index in `prompt.earlier`, index in `stored`).
     pairs: Vec<(usize, usize)>,
 }
 
@@ -48,7 +48,7 @@ impl<'a> Candidate<'a> {
         self.pairs.last().map(|&(turn, _)| turn)
     }
 
-    /// Whether it shares more with the prompt than any two threads may.
+    /// Returns true if the overlap with the prompt is more than unrelated threads would have.
     pub fn is_likely_match(&self) -> bool {
         let mut asked = self.prompt.earlier.iter().filter(|turn| turn.role == Role::User);
         let shared = self.shared().filter(|turn| turn.role == Role::User);
@@ -56,7 +56,7 @@ impl<'a> Candidate<'a> {
         if let Some(&longest) = shared.iter().max() {
             return self.pairs.len() > 1 || longest >= MIN_MATCHING_BYTES || asked.count() == 1;
         }
-        // Some apps wrap the user's latest words in a template, and send them bare from then on.
+        // Some apps wrap the latest user message in a template, and send it unwrapped later.
         let was_asked = |turn: &Turn| {
             let mut said = self.stored.iter().filter(|(_, it)| it.role == Role::User);
             said.any(|(_, it)| it.text.contains(turn.text.trim()) || it.text.contains(BLANK))
@@ -64,14 +64,15 @@ impl<'a> Candidate<'a> {
         !self.pairs.is_empty() && asked.next_back().is_none_or(was_asked)
     }
 
-    /// Whether no other conversation is worth looking for.
+    /// Returns true if the prompt's last few earlier turns all match, so that the search can stop.
     pub fn is_certain_match(&self) -> bool {
         let count = self.prompt.earlier.len();
         let mut last = count.saturating_sub(MIN_MATCHING_TURNS)..count;
         last.all(|wanted| self.pairs.iter().any(|&(turn, _)| turn == wanted))
     }
 
-    /// The user's words count before the model's, and a later turn before any earlier ones.
+    /// Returns a sort key. User turns outweigh assistant turns, and a later turn outweighs all
+    /// earlier ones.
     pub fn rank(&self) -> impl Ord {
         let first = self.prompt.earlier.len().saturating_sub(MAX_COMPARED_TURNS);
         let bits = |is_counted: fn(Role) -> bool| -> u64 {
@@ -83,7 +84,7 @@ impl<'a> Candidate<'a> {
         (bits(|role| role == Role::User), bits(|_| true), !self.has_diverged(), latest)
     }
 
-    /// Whether it shares only its opening with the prompt, and has another second turn.
+    /// Returns true if only the opening matches the prompt, and the second user turn differs.
     pub fn has_diverged(&self) -> bool {
         let (shared, rest) = self.stored.split_at(self.stored.len() - self.rest().len());
         let asked =
@@ -91,7 +92,7 @@ impl<'a> Candidate<'a> {
         asked(shared) <= 1 && asked(rest) > 0 && self.repeated().is_none()
     }
 
-    /// Whether all that the user has said in it is these turns, and lately.
+    /// Returns true if the prompt is a retry, and all stored user messages are among `turns`.
     pub fn is_earlier_attempt(&self, turns: &[&Turn]) -> bool {
         let mut asked = self.stored.iter().filter(|(_, message)| message.role == Role::User);
         self.repeated().is_some()
@@ -99,12 +100,12 @@ impl<'a> Candidate<'a> {
                 .all(|(fingerprint, _)| turns.iter().any(|turn| turn.fingerprint == *fingerprint))
     }
 
-    /// The prompt's last turn, if an earlier try has stored it.
+    /// Returns the prompt's last turn, if an earlier attempt stored it.
     pub fn repeated(&self) -> Option<&Message> {
         self.position_of_repeat().map(|position| &self.rest()[position].1)
     }
 
-    /// The replies to the earlier try, which the user did not want.
+    /// Returns the replies to the earlier attempt, which the user is regenerating.
     pub fn earlier_replies(&self) -> impl Iterator<Item = MessageId> {
         let after = self.position_of_repeat().map_or(&[][..], |it| &self.rest()[it + 1..]);
         after.iter().take_while(|it| it.1.role != Role::User).map(|(_, message)| id_of(message))
@@ -126,7 +127,7 @@ impl<'a> Candidate<'a> {
         self.pairs.iter().map(|&(turn, _)| &self.prompt.earlier[turn])
     }
 
-    /// What follows the turns that it shares or, if there are none, its last exchange.
+    /// Returns the messages after the last matching turn or, if none matches, the last exchange.
     fn rest(&self) -> &[(Fingerprint, Message)] {
         let last_asked = || self.stored.iter().rposition(|it| it.1.role == Role::User);
         let start = self.pairs.last().map(|&(_, stored)| stored + 1).or_else(last_asked);
@@ -138,8 +139,8 @@ fn id_of(message: &Message) -> MessageId {
     MessageId::new(&message.conversation, &message.id)
 }
 
-/// The longest run that both have in order. Either may lack turns: an app trims its history, and
-/// the store keeps what was edited or regenerated away.
+/// Returns the longest common subsequence. Either side may lack turns: apps trim their history, and
+/// the store keeps turns that were edited or regenerated.
 fn align(turns: &[Turn], stored: &[(Fingerprint, Message)]) -> Vec<(usize, usize)> {
     let first = turns.len().saturating_sub(MAX_COMPARED_TURNS);
     let is_same = |row: usize, column: usize| turns[first + row].fingerprint == stored[column].0;
@@ -165,7 +166,7 @@ fn align(turns: &[Turn], stored: &[(Fingerprint, Message)]) -> Vec<(usize, usize
         }
     }
     pairs.reverse();
-    // A reply that the model has given many times is the one that follows its own question.
+    // If the same reply occurs several times, match the one nearest after its question.
     for index in 1..pairs.len() {
         let (start, (turn, latest)) = (pairs[index - 1].1 + 1, pairs[index]);
         if turns[turn].role == Role::Assistant {

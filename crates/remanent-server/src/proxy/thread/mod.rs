@@ -1,7 +1,7 @@
 //! Finds the conversation that a prompt continues, and which of its turns are new.
 //!
-//! It goes by the stored messages alone. So every server finds the same, before and after a
-//! restart, and there is no record of threads for `forget` to miss.
+//! Matching uses only the stored messages. So all servers agree, also after a restart, and there is
+//! no separate thread record that `forget` could miss.
 
 mod candidate;
 
@@ -14,22 +14,22 @@ use self::candidate::Candidate;
 use super::random_id;
 use super::turn::{Fingerprint, Turn};
 
-/// How many of the user's latest messages are looked through, before recall is asked.
+/// How many of the user's latest messages are scanned before falling back to recall.
 const LATEST: usize = 100;
-/// How many of the prompt's last turns may lead to a conversation, and to how many each.
+/// How many of the prompt's last turns are looked up, and how many conversations each may add.
 const LOOKUP_TURNS: usize = 8;
 const CANDIDATES_PER_TURN: usize = 3;
 const MAX_CANDIDATES: usize = 8;
 const QUERY_BYTES_PER_TURN: usize = 500;
 
-/// Where a prompt belongs.
+/// The conversation that a prompt belongs to.
 pub(super) struct Thread<'a> {
     pub conversation: String,
-    /// The turns that the store lacks.
+    /// The turns that are not stored yet.
     pub new: Vec<&'a Turn>,
-    /// The id of the last turn, if it was stored by an earlier try.
+    /// The id of the last turn, if an earlier attempt stored it.
     pub repeats: Option<String>,
-    /// What is in the prompt already, and the replies that an earlier try was given.
+    /// Messages to exclude from recall: those in the prompt, and replies to an earlier attempt.
     pub excluded: Vec<MessageId>,
 }
 
@@ -53,7 +53,7 @@ impl<'a> Thread<'a> {
         };
         let best = candidates.iter().filter(|it| named.is_some() || it.is_likely_match());
         let best = best.max_by_key(|candidate| candidate.rank());
-        // Unknown turns from before the last reply may be examples, or may have been forgotten.
+        // Skip unknown turns before the last reply: they may be few-shot examples, or forgotten.
         let answered = prompt.earlier.iter().rposition(|turn| turn.role == Role::Assistant);
         let known = answered.max(best.and_then(Candidate::last_known_turn));
         let mut new: Vec<_> = prompt.earlier[known.map_or(0, |it| it + 1)..].iter().collect();
@@ -84,7 +84,7 @@ impl Prompt<'_> {
     }
 }
 
-/// The conversations that have something of the prompt's in them.
+/// Returns the conversations that share a turn with the prompt.
 fn candidates<'a>(memory: &Memory, user: &str, prompt: Prompt<'a>) -> Result<Vec<Candidate<'a>>> {
     let page_size = memory.limits().page_size;
     let latest = memory
@@ -95,7 +95,7 @@ fn candidates<'a>(memory: &Memory, user: &str, prompt: Prompt<'a>) -> Result<Vec
     if found.iter().any(Candidate::is_certain_match) {
         return Ok(found);
     }
-    // A thread that is taken up again after many others.
+    // Fall back to recall, for an old thread that is resumed.
     let last_of = |role| prompt.earlier.iter().rfind(|turn| turn.role == role);
     let texts = [Role::User, Role::Assistant].into_iter().filter_map(last_of).map(|it| &it.text);
     let most = QUERY_BYTES_PER_TURN.min(memory.limits().query_bytes.saturating_sub(1) / 2);
@@ -110,7 +110,7 @@ fn candidates<'a>(memory: &Memory, user: &str, prompt: Prompt<'a>) -> Result<Vec
     Ok(found)
 }
 
-/// Reads the conversations in which `seen` has one of the prompt's last turns.
+/// Adds to `found` each conversation in `seen` that has one of the prompt's last turns.
 fn add_candidates<'a>(
     memory: &Memory,
     user: &str,
@@ -121,7 +121,7 @@ fn add_candidates<'a>(
     let most = found.len() + MAX_CANDIDATES;
     let mut lookups: Vec<_> =
         prompt.earlier.iter().chain([prompt.last]).rev().take(LOOKUP_TURNS).collect();
-    // Many threads may share a stock reply.
+    // Try user turns first, because many threads may share a generic reply.
     lookups.sort_by_key(|turn| turn.role != Role::User);
     for lookup in lookups {
         let places = seen.iter().filter(|(fingerprint, _)| *fingerprint == lookup.fingerprint);

@@ -76,7 +76,7 @@ export async function send(method, path, body) {
 }
 
 /**
- * A long list, read as far as it is needed.
+ * A paginated list that fetches pages on demand.
  * @template {keyof Listed} P
  */
 export class Listing {
@@ -119,7 +119,7 @@ export class Listing {
 }
 
 /**
- * With the superseded ones and old wordings, in the order first said.
+ * Fetches all facts, including superseded and edited versions, oldest first.
  * @param {string} user
  * @param {string} [asOf]
  */
@@ -145,14 +145,14 @@ export async function filesAt(space, path) {
 }
 
 /**
- * Does the queued work now, and fails with the server's reasons if some is left.
+ * Runs the queued jobs now. Throws with the server's reason if any remain.
  * @param {string} [user] Default: all that the key reaches.
  */
 export async function settle(user) {
   /** @type {{ notices: Notice[] }} */
   const { notices } = await send("POST", "work/settle", { user });
   if ((await get("work", { user })).items.length === 0) return;
-  // Running without a model is remarked on even when something else is at fault.
+  // Prefer the `unfinished` notice: the one about a missing model may be unrelated.
   const reason = notices.find(({ code }) => code === "unfinished") ?? notices[0];
   throw new ApiError("unfinished", reason?.message ?? "some work is still waiting");
 }

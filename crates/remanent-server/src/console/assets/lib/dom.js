@@ -1,5 +1,5 @@
-// The one way in which the page is built. A string is always text: nothing here parses HTML, and
-// the Content-Security-Policy refuses any code that tries.
+// All DOM construction goes through this file. Strings are always inserted as text: nothing here
+// parses HTML, and the Content-Security-Policy blocks code that tries.
 
 /** @import { Child } from "./types.js" */
 
@@ -25,13 +25,13 @@ export function h(tag, attributes = {}, ...children) {
 }
 
 /**
- * Without those that a condition has left out.
+ * Removes the falsy children that conditional expressions leave.
  * @param {Child[]} children
  */
 export const present = (children) => children.flatMap((child) => child || []);
 
 /**
- * Sets a number for the style sheet to draw with.
+ * Sets a numeric CSS custom property.
  * @param {HTMLElement} element
  * @param {string} name
  * @param {number} value
@@ -45,7 +45,7 @@ export function withVariable(element, name, value) {
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /**
- * A form that stays on the page.
+ * Creates a form that calls `submit` instead of navigating.
  * @param {Attributes} attributes
  * @param {(values: Record<string, string | undefined>) => unknown} submit
  * @param {(Child | Child[])[]} children

@@ -1,9 +1,9 @@
-// Times, numbers and commands, for people.
+// Formats times, numbers and commands for display.
 
 import { session } from "./api.js";
 
 /**
- * Times are shown on the speaker's own clock, as "this morning" in their words was meant.
+ * Times are shown in the speaker's time zone, to match phrases such as "this morning".
  * @param {Intl.DateTimeFormatOptions} options
  */
 function formatter(options) {
@@ -20,8 +20,8 @@ export const clock = formatter({ timeStyle: "short" });
 export const minute = formatter({ dateStyle: "medium", timeStyle: "short" });
 
 /**
- * The first or last instant of a day on the reader's calendar. What is no day is left for the
- * server to refuse.
+ * Returns the first or last instant of a local day. An invalid date is passed through, for the
+ * server to reject.
  * @param {string | undefined} date
  * @param {"start" | "end"} edge
  */
@@ -31,7 +31,7 @@ export function instant(date, edge) {
 }
 
 /**
- * The day of a time on the reader's calendar, as a date field holds it.
+ * Returns a time's local date, in the format of a date input.
  * @param {string} time
  */
 export function localDate(time) {
@@ -55,7 +55,7 @@ export function size(bytes) {
 }
 
 /**
- * The API's messages are clauses.
+ * Turns an API error message into a sentence.
  * @param {string} clause
  */
 export const sentence = (clause) => capital(clause) + (/[.?!]$/.test(clause) ? "" : ".");
@@ -68,12 +68,12 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
  * @param {number} most
  */
 export function shorten(text, most) {
-  // The cut must not leave half of a character.
+  // Do not split a surrogate pair.
   return text.length > most ? `${text.slice(0, most).replace(/[\ud800-\udbff]$/, "")}…` : text;
 }
 
 /**
- * A command for the caller's tenant. Ids are quoted, so that it is safe to paste whatever they hold.
+ * Builds a shell command for the caller's tenant. Ids are quoted, so that it is safe to paste.
  * @param {string} name
  * @param {Record<string, string>} flags
  * @param {string} [rest]

@@ -1,12 +1,12 @@
-// An address is `#/view?name=value`. Ids can be any text, so none is ever part of a path, and the
-// fragment keeps them out of the logs of proxies.
+// Routes have the form `#/view?name=value`. Ids can be any text, so they are never part of a path,
+// and using the fragment keeps them out of proxy logs.
 
 /** @import { MessageId, Query, Route } from "./types.js" */
 
 const refreshes = new EventTarget();
 
 /**
- * With its `?`, and without what is empty.
+ * Builds a query string, including its `?`. Empty values are omitted.
  * @param {Query} query
  */
 export function queryString(query) {
@@ -45,7 +45,7 @@ export function go(address) {
 }
 
 /**
- * As `go`, but Back skips the address that is left.
+ * Like `go`, but replaces the current history entry.
  * @param {string} address
  */
 export function redirect(address) {
@@ -53,7 +53,7 @@ export function redirect(address) {
   else location.replace(address);
 }
 
-/** Shows the present view again, from fresh data. */
+/** Reloads the current view. */
 export function refresh() {
   refreshes.dispatchEvent(new Event("refresh"));
 }

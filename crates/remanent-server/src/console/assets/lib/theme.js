@@ -1,4 +1,4 @@
-// Light or dark: the system's choice, unless the reader has made the other one.
+// The colour theme follows the system unless the user has overridden it.
 
 const STORED = "remanent-theme";
 const root = document.documentElement;

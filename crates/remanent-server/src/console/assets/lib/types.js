@@ -1,4 +1,4 @@
-// What the console reads of the API's replies. /openapi.json describes them in full.
+// The parts of the API's responses that the console uses. /openapi.json has the full schemas.
 
 /**
  * @typedef {{ tenant: string, user: string | null, read_only: boolean, version: string }} Access
@@ -79,7 +79,7 @@
  */
 
 /**
- * The items of each route that has pages.
+ * The item type of each paginated route.
  * @typedef {object} Listed
  * @property {User} users
  * @property {Transcript} transcripts

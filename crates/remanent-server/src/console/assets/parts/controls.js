@@ -9,7 +9,7 @@ import { toast, toastError } from "./toast.js";
 /** @import { IconName } from "./icons.js" */
 
 /**
- * It ignores presses while its action runs, and reports a failure.
+ * Creates a button that ignores clicks while its action runs, and shows errors as a toast.
  * @param {string} label
  * @param {IconName | null} symbol
  * @param {() => unknown} action
@@ -34,13 +34,13 @@ export function button(label, symbol, action, look = "") {
 }
 
 /**
- * A button that a key which may only read does not get.
+ * Creates a button only if the key has write access.
  * @param {Parameters<typeof button>} options
  */
 export const writeButton = (...options) => canWrite() && button(...options);
 
 /**
- * Browsers keep the clipboard from a page that is neither HTTPS nor local.
+ * Creates a copy button. Browsers allow clipboard access only on HTTPS or localhost.
  * @param {string} text
  */
 export function copyButton(text) {
@@ -80,7 +80,7 @@ export function select(name, options, chosen = "") {
 }
 
 /**
- * Links that choose between forms of one view.
+ * Creates tabs: links to variants of one view.
  * @param {string} label
  * @param {[value: string, label: string][]} options
  * @param {string | undefined} chosen

@@ -1,4 +1,4 @@
-// Asks before a change. A failure leaves the dialog open, with what was typed.
+// A confirmation dialog. After an error it stays open and keeps the input.
 
 import { form, h } from "../lib/dom.js";
 import { redirect, refresh } from "../lib/route.js";

@@ -1,4 +1,4 @@
-// Says what an erasure takes with it, from fresh data, before doing it.
+// Confirmation dialogs that list what an erasure will delete, from freshly fetched data.
 
 import { Listing, allFacts, filesAt, ownSpace, send } from "../lib/api.js";
 import { h } from "../lib/dom.js";
@@ -15,7 +15,7 @@ const REDACTION_NOTE =
   "Sentences that repeat it in steps, working memory and workflow states become […]";
 
 /**
- * A line of a confirmation with the first few of the things that it counts, if there are any.
+ * Returns a line with the number of items and the first few of them, or false if there are none.
  * @param {string[]} texts
  * @param {string} noun
  * @param {string} [rest]
@@ -67,7 +67,7 @@ const textsOf = (/** @type {Fact[]} */ facts) => facts.map((fact) => fact.text);
 const isWording = (/** @type {Fact} */ fact) => fact.cause === "edited";
 
 /**
- * The facts that are current again once `gone` are erased, since nothing is left to replace them.
+ * Lists the superseded facts that become current again once `gone` are erased.
  * @param {Fact[]} facts
  * @param {Fact[]} gone
  */
@@ -85,7 +85,7 @@ function revived(facts, gone) {
 }
 
 /**
- * What becomes of a user's facts when some messages go.
+ * Describes how deleting some messages affects a user's facts.
  * @param {string} user
  * @param {(source: MessageId) => boolean} isGone
  */
@@ -108,7 +108,7 @@ async function factsWithout(user, isGone) {
 
 /**
  * @param {Message} message
- * @param {Message | undefined} before Where the reader goes on from.
+ * @param {Message | undefined} before The message to scroll to afterwards.
  */
 export async function eraseMessage({ user, conversation, id, text }, before) {
   const next = link("conversation", { user, id: conversation, message: before?.id });

@@ -6,7 +6,7 @@ import { icon } from "./icons.js";
 
 /** @import { Hit } from "../lib/types.js" */
 
-/** A signal that can count for or against is worded so that it reads well either way. */
+/** Labels for signals that can be positive or negative are worded neutrally. */
 const FAMILIES = {
   words: {
     words: "Has the query's words",
@@ -78,7 +78,7 @@ const SIGNALS = new Map(
 const NAMED = 6;
 
 /**
- * Largest first. A signal of a later release goes by its own name.
+ * Returns a hit's signals, largest first. An unknown signal is labelled with its name.
  * @param {Hit} hit
  */
 function reasonsOf(hit) {
@@ -96,7 +96,7 @@ const total = (reasons) => reasons.reduce((sum, { share }) => sum + share, 0);
 const signed = (share) => `${share < 0 ? "−" : "+"}${Math.abs(share).toFixed(2)}`;
 
 /**
- * The length of a full bar, which the hits of one query share so that they can be compared.
+ * Returns the score of a full-width bar. All hits of a query share it, so bars are comparable.
  * @param {Hit[]} hits
  */
 export const scaleOf = (hits) =>

@@ -69,7 +69,7 @@ export function editFact(fact) {
     verb: "Save",
     body: [textField(fact.text), canChange && reasons, expiryField(oldExpiry)],
     async run({ text, reason, expiry }) {
-      // A field that was left alone must not round the time to its day.
+      // Keep the exact time if the date field was not edited.
       const expires_at = (expiry === oldExpiry ? fact.expires_at : instant(expiry, "end")) ?? null;
       const saved =
         reason === "changed"

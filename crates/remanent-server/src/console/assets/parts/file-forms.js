@@ -29,7 +29,7 @@ const contentBox = (content = "") =>
   h("textarea", { name: "content", class: "mono", rows: 14, spellcheck: "false" }, content);
 
 /**
- * Puts the console's words to a failed condition.
+ * Replaces a `condition_failed` error with a friendlier message.
  * @param {string} meaning
  */
 const onConflict = (meaning) => (/** @type {unknown} */ error) => {
@@ -109,7 +109,7 @@ export function move(space, from, what) {
 }
 
 /**
- * A name can be a file and a folder at once, and then both go.
+ * A path can name both a file and a folder, in which case both are deleted.
  * @param {string} space
  * @param {string} path
  * @param {"file" | "folder"} what

@@ -9,7 +9,7 @@ import { badge, name, resolvedDates, said, sourceLinks, when } from "./page.js";
 
 /** @import { Hit } from "../lib/types.js" */
 
-/** The relevance from which a hit enters the context block. */
+/** The minimum relevance for a hit to enter the context block. */
 export const RELEVANT = 0.5;
 
 const KINDS = /** @type {const} */ ({

@@ -1,4 +1,4 @@
-// Line drawings on a grid of 20.
+// Line icons on a 20 × 20 grid.
 
 const SVG = "http://www.w3.org/2000/svg";
 const RING = "M10 2.5a7.5 7.5 0 1 0 0 15a7.5 7.5 0 0 0 0-15";

@@ -1,4 +1,4 @@
-// What views are made of.
+// Components shared by the views.
 
 import { ApiError } from "../lib/api.js";
 import { h, withVariable } from "../lib/dom.js";
@@ -39,7 +39,7 @@ export function empty(symbol, title, text, ...more) {
 export const shell = (line) => h("div", "shell", h("code", "", line), copyButton(line));
 
 /**
- * In place of a view that could not be shown.
+ * Renders the error page for a view that failed to load.
  * @param {unknown} error
  */
 export function failure(error) {
@@ -76,7 +76,7 @@ export function notice(problem, tone = "warning") {
 export const badge = (text, tone = "") => h("span", `badge ${tone}`, text);
 
 /**
- * An id or a name, which cannot reorder the words around it.
+ * Isolates an id or a name, so that bidirectional text in it cannot reorder its surroundings.
  * @param {string} text
  */
 export const name = (text) => h("bdi", "", text);
@@ -96,7 +96,7 @@ export function avatar(who) {
 export const when = (time, format) => h("time", { datetime: time, title: time }, format(time));
 
 /**
- * Someone's words. Long ones are folded.
+ * Renders a message's text, collapsed if it is long.
  * @param {string} text
  * @param {string} [short] What stands for them until they are unfolded.
  */
@@ -117,7 +117,7 @@ export function said(text, short = shorten(text, FOLDED_CHARACTERS)) {
 }
 
 /**
- * What the dates in a text were taken to mean.
+ * Lists the dates mentioned in a text, with the ranges that they resolved to.
  * @param {DateRange[]} dates
  */
 export function resolvedDates(dates) {

@@ -1,4 +1,4 @@
-// Long lists are shown a part at a time.
+// Pagination for long lists.
 
 import { h } from "../lib/dom.js";
 import { button } from "./controls.js";
@@ -6,13 +6,13 @@ import { button } from "./controls.js";
 export const PAGE = 50;
 
 /**
- * How far each address has been read, so that a change or Back does not lose the reader's place.
+ * How many items are shown at each URL, so that a refresh or Back keeps the position.
  * @type {Map<string, number>}
  */
 const reached = new Map();
 
 /**
- * A button that adds to a list until there is no more.
+ * Creates a "more" button that disappears once the list is complete.
  * @param {string} label
  * @param {() => boolean} hasMore
  * @param {() => Promise<HTMLElement | undefined> | HTMLElement | undefined} add Gives the item
@@ -33,7 +33,7 @@ export function moreButton(label, hasMore, add) {
 }
 
 /**
- * Fills a list with its first items, and gives the button for the rest.
+ * Renders the first page of a list, and returns the button that shows more.
  * @template T
  * @param {HTMLElement} list
  * @param {T[]} items

@@ -1,4 +1,4 @@
-// The links between views, and whose memory is open.
+// The sidebar: navigation and the selected user.
 
 import { session, useKey } from "../lib/api.js";
 import { byId, h, present } from "../lib/dom.js";
@@ -27,10 +27,10 @@ const OF_TENANT = [
   ["work", "Background work", "work"],
 ];
 
-/** The user stays open while the reader looks at files or work. */
+/** The selected user is remembered on the files and work views. */
 let lastUser = "";
 
-/** @param {string} user One who has been erased. */
+/** @param {string} user A user who has been erased. */
 export function closeUser(user) {
   if (lastUser === user) lastUser = "";
 }

@@ -1,4 +1,4 @@
-// Short reports of what an action did, which screen readers announce.
+// Toast notifications, which screen readers announce.
 
 import { byId, h } from "../lib/dom.js";
 import { sentence } from "../lib/format.js";
@@ -14,7 +14,7 @@ export function toast(text) {
 }
 
 /**
- * It stays until it is dismissed, or the next report comes.
+ * Shows an error until it is dismissed or another toast replaces it.
  * @param {unknown} error
  */
 export function toastError(error) {
@@ -24,7 +24,7 @@ export function toastError(error) {
 }
 
 /**
- * What went wrong, with what stands between backticks set as code.
+ * Renders an error message, with text between backticks as code.
  * @param {unknown} error
  */
 export function cause(error) {

@@ -1,4 +1,4 @@
-// One conversation, opened at a message, with the facts that each message gave.
+// One conversation, scrolled to a message, with the facts extracted from each message.
 
 import { Listing, allFacts, titles } from "../lib/api.js";
 import { h } from "../lib/dom.js";

@@ -10,7 +10,7 @@ import { paged } from "../parts/paging.js";
 
 /** @import { View } from "../lib/types.js" */
 
-/** Where the server cuts a conversation's first message. */
+/** The length to which the server truncates a conversation's first message. */
 const OPENING_CHARACTERS = 120;
 
 /** @type {View} */

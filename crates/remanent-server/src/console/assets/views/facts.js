@@ -30,7 +30,7 @@ import { paged } from "../parts/paging.js";
  * @property {Fact[]} earlier What it replaced, and its old wordings.
  */
 
-/** How each cause reads: as a state, from the old fact, and from the new one. */
+/** Labels for each cause: the badge, the link from the old fact, and the link from the new one. */
 const CAUSES = {
   changed: { state: "Replaced", forward: "Replaced by", back: "Replaces" },
   replaced: { state: "Replaced", forward: "Replaced by hand with", back: "Replaces" },

@@ -10,7 +10,7 @@ import { notice, shell } from "../parts/page.js";
 export function keyView() {
   const problem = h("div", "", session.key && notice("this key is no longer accepted", "failed"));
   useKey(null);
-  // It has no name, so that no submission could put it in an address.
+  // The input has no name, so that a form submission cannot put the key in a URL.
   const input = h("input", { type: "password", required: true, "data-focus": true });
 
   /** @param {Record<string, string | undefined>} values */

@@ -107,7 +107,7 @@ function card(insight, facts, isTarget) {
 }
 
 /**
- * The facts that an entry consists of, if it only quotes. They are then what can be changed.
+ * Returns the facts that a profile entry quotes, if it is only quotes. The user then edits those.
  * @param {Fact} insight
  * @param {string} value
  * @param {Fact[]} facts

@@ -1,4 +1,4 @@
-// Recall: the hits, why each ranked, and the block that a prompt would get.
+// The search view: hits, their score breakdowns, and the context block.
 
 import { send } from "../lib/api.js";
 import { form, h } from "../lib/dom.js";

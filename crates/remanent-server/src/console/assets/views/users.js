@@ -1,4 +1,4 @@
-// Who has a memory.
+// The list of users.
 
 import { Listing, request, session } from "../lib/api.js";
 import { form, h } from "../lib/dom.js";
@@ -77,7 +77,7 @@ function row(user) {
 }
 
 /**
- * A plain link could not carry the key.
+ * Downloads through `fetch`, because a plain link cannot send the API key.
  * @param {string} user
  */
 async function exportUser(user) {

@@ -1,4 +1,4 @@
-// The work that follows a write: what is waiting, and what has failed.
+// Background jobs that are pending or have failed.
 
 import { get, settle } from "../lib/api.js";
 import { h } from "../lib/dom.js";
@@ -22,7 +22,7 @@ export async function workView({ signal }) {
   async function update() {
     const { items } = await get("work");
     problem.replaceChildren();
-    // Drawing the same again would take the focus away.
+    // Skip an identical render, which would lose the focus.
     if (shown === JSON.stringify(items)) return;
     shown = JSON.stringify(items);
     board.replaceChildren(...overview(items, run));
