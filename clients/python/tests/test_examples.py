@@ -1,5 +1,6 @@
-"""The examples, run as a user runs them."""
+"""The examples and the tutorial, run as a user runs them."""
 
+import re
 import subprocess
 import sys
 
@@ -19,6 +20,19 @@ def test_quickstart(monkeypatch):
     output = run("quickstart.py")
     assert "Femke" in output.split("superseded")[0]
     assert "superseded  We live in Ghent" in output
+
+
+def test_tutorial(monkeypatch, capsys):
+    """Each Python block prints the text block that follows it, or nothing if none does."""
+    monkeypatch.delenv("REMANENT_MODEL")
+    page = (PROJECT / "../../docs/tutorial.md").read_text("utf-8")
+    blocks = re.findall(r"```python\n(.*?)```\n(?:\n```text\n(.*?)```)?", page, re.DOTALL)
+    assert sum(bool(shown) for _, shown in blocks) == page.count("```text") > 0
+
+    namespace = {}
+    for code, shown in blocks:
+        exec(code, namespace)
+        assert capsys.readouterr().out == shown, code
 
 
 def test_ag2_agent():
