@@ -120,7 +120,7 @@ def as_rust(names: list[str], weights: Floats, relevances: list[Floats]) -> str:
 
 #![allow(clippy::approx_constant)]
 
-/// Each signal's weights, in the columns of [`Setting::mix`](super::Setting::mix).
+/// Each signal's weights, in the columns of [`RankingProfile::mix`](super::RankingProfile::mix).
 pub(super) const RANKING: [(&str, [f32; {len(weights)}]); {len(names)}] = [
 {rows}];
 

@@ -4,7 +4,7 @@
 use std::error::Error;
 use std::sync::Arc;
 
-use remanent_facts::{Reader, Reading, Said};
+use remanent_facts::{ParsedFact, Reader, Utterance};
 use remanent_models::{DEFAULT_EMBEDDER, LoadOptions, LocalEmbedder};
 use serde_json::{Value, json};
 
@@ -19,13 +19,13 @@ fn main() -> Result<(), Box<dyn Error>> {
         let lines = std::fs::read_to_string(&path)?;
         let pairs = lines.lines().map(serde_json::from_str).collect::<Result<Vec<Value>, _>>()?;
         let texts = pairs.iter().flat_map(|pair| [0, 1].map(|at| pair["messages"][at].as_str()));
-        let said: Vec<Said> = texts
-            .map(|text| Said { text: text.unwrap_or_default(), speaker: "user", vector: None })
+        let said: Vec<Utterance> = texts
+            .map(|text| Utterance { text: text.unwrap_or_default(), speaker: "user", vector: None })
             .collect();
         let statements = reader.statements(&said)?;
-        let readings: Vec<Vec<Reading>> = (statements.iter())
+        let readings: Vec<Vec<ParsedFact>> = (statements.iter())
             .map(|own| {
-                own.iter().map(|s| reader.read(&s.text, "user", s.vector.as_deref())).collect()
+                own.iter().map(|s| reader.parse(&s.text, "user", s.vector.as_deref())).collect()
             })
             .collect();
         for (number, mut pair) in pairs.iter().cloned().enumerate() {
@@ -45,7 +45,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-fn cases(reader: &Reader, earlier: &[Reading], later: &[Reading]) -> Vec<Value> {
+fn cases(reader: &Reader, earlier: &[ParsedFact], later: &[ParsedFact]) -> Vec<Value> {
     let pairs = earlier.iter().flat_map(|old| later.iter().map(move |new| (old, new)));
     let case = |(old, new)| {
         let evidence = reader.evidence(old, new)?;

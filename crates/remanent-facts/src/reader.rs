@@ -8,11 +8,11 @@ use remanent_models::{Embedder, Result};
 use crate::claim::{Attribute, Status};
 use crate::language::Draft;
 use crate::sense::{Meaning, Sense};
-use crate::{Evidence, Reading, Relation, Topic, gist, language, relate};
+use crate::{Evidence, ParsedFact, Relation, Topic, gist, language, relate};
 
 /// A message to read.
 #[derive(Clone, Copy)]
-pub struct Said<'a> {
+pub struct Utterance<'a> {
     /// What was said.
     pub text: &'a str,
     /// Who said it.
@@ -51,7 +51,7 @@ impl Reader {
     }
 
     /// For each message, what it says that lasts, in order.
-    pub fn statements(&self, messages: &[Said<'_>]) -> Result<Vec<Vec<Statement>>> {
+    pub fn statements(&self, messages: &[Utterance<'_>]) -> Result<Vec<Vec<Statement>>> {
         let clauses = messages.iter().map(|said| language::drafts(said.text, said.speaker));
         let mut statements = self.lasting(messages, clauses)?;
         let gists = (messages.iter().zip(&statements))
@@ -66,7 +66,7 @@ impl Reader {
     /// Those of each message's drafts that grammar and the model together take to last.
     fn lasting(
         &self,
-        messages: &[Said<'_>],
+        messages: &[Utterance<'_>],
         of_each: impl Iterator<Item = Vec<Draft>>,
     ) -> Result<Vec<Vec<Statement>>> {
         let mut drafts: Vec<(usize, Draft, Option<Vec<f32>>)> = Vec::new();
@@ -101,13 +101,13 @@ impl Reader {
 
     /// Reads any fact about `subject`: a statement, a note with no subject ("Likes tea"), or a
     /// sentence in the third person. It does not run the model.
-    pub fn read(&self, text: &str, subject: &str, vector: Option<&[f32]>) -> Reading {
+    pub fn parse(&self, text: &str, subject: &str, vector: Option<&[f32]>) -> ParsedFact {
         let is_understood = self.sense.as_ref().is_some_and(|sense| sense.understands(text));
-        Reading::new(text, subject, vector.filter(|_| is_understood).map(Meaning::new))
+        ParsedFact::new(text, subject, vector.filter(|_| is_understood).map(Meaning::new))
     }
 
     /// How `later` bears on `earlier`. Both must be about one subject.
-    pub fn relate(&self, earlier: &Reading, later: &Reading) -> Relation {
+    pub fn relate(&self, earlier: &ParsedFact, later: &ParsedFact) -> Relation {
         relate::relate(earlier, later, &|| self.likeness(earlier, later))
     }
 
@@ -116,13 +116,14 @@ impl Reader {
     /// `count`, the surer the model must be.
     pub fn judge<'a, Id>(
         &self,
-        earlier: impl IntoIterator<Item = (Id, &'a Reading)>,
-        later: &Reading,
+        earlier: impl IntoIterator<Item = (Id, &'a ParsedFact)>,
+        later: &ParsedFact,
         count: usize,
     ) -> Option<(Id, Relation)> {
         let verdicts = earlier.into_iter().filter_map(|(id, earlier)| {
             let verdict = self.evidence(earlier, later)?.verdict(count)?;
-            let is_partial = verdict.0 == Relation::Replaces && self.leaves_part(earlier, later);
+            let is_partial =
+                verdict.0 == Relation::Replaces && self.leaves_items_unchanged(earlier, later);
             (!is_partial).then_some((id, verdict))
         });
         verdicts
@@ -131,22 +132,22 @@ impl Reader {
     }
 
     /// Whether `earlier` lists several things, of which `later` leaves some as they were.
-    pub fn leaves_part(&self, earlier: &Reading, later: &Reading) -> bool {
-        relate::leaves_part(earlier, later)
+    pub fn leaves_items_unchanged(&self, earlier: &ParsedFact, later: &ParsedFact) -> bool {
+        relate::leaves_items_unchanged(earlier, later)
     }
 
     /// What [`Self::judge`] weighs, for the tool that fits it.
     #[doc(hidden)]
-    pub fn evidence(&self, earlier: &Reading, later: &Reading) -> Option<Evidence> {
+    pub fn evidence(&self, earlier: &ParsedFact, later: &ParsedFact) -> Option<Evidence> {
         Evidence::new(earlier, later, || self.likeness(earlier, later))
     }
 
-    fn likeness(&self, a: &Reading, b: &Reading) -> Option<f32> {
+    fn likeness(&self, a: &ParsedFact, b: &ParsedFact) -> Option<f32> {
         self.sense.as_ref()?.likeness(a.meaning.as_ref()?, b.meaning.as_ref()?)
     }
 
     /// The heading that a fact belongs under.
-    pub fn topic(&self, reading: &Reading) -> Topic {
+    pub fn topic(&self, reading: &ParsedFact) -> Topic {
         let by_model = || self.sense.as_ref()?.topic(reading.meaning.as_ref()?);
         reading.parse.topic.or_else(by_model).unwrap_or_else(|| {
             match reading.parse.claims.first().map(|claim| (claim.attribute, claim.status)) {

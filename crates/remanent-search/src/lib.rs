@@ -21,5 +21,5 @@ pub use embedding::{Calibration, Embedding};
 pub use error::{Error, Result};
 pub use index::Index;
 pub use query::{Filter, Query, QueryVector};
-pub use rank::{Closeness, RELEVANT, Ranked, Ranking, Setting, Signal};
+pub use rank::{RELEVANT, Ranked, Ranking, RankingProfile, RelevanceFeatures, Signal};
 pub use searcher::Searcher;

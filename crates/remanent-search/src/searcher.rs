@@ -2,7 +2,7 @@
 
 use crate::{Index, Query, Ranking, Result};
 
-/// One user's messages or facts, in the built-in [`Index`] or in a [cluster](crate::cluster::View).
+/// One user's messages or facts, in the built-in [`Index`] or in a [cluster](crate::cluster::ClusterSearcher).
 pub trait Searcher {
     /// The query as the wanted message's speaker would put it: "Ana's dog" becomes "my dog".
     fn text_to_embed(&self, query: &str) -> String;

@@ -1,11 +1,11 @@
 //! A fact that lists several things stands for as long as one of them does.
 
 use super::claims::{agree, contradicts, is_like, replaces};
-use crate::Reading;
+use crate::ParsedFact;
 use crate::claim::{Attribute, Claim, Status, Terms};
 
 /// Whether superseding `earlier` with `later` would retire something that is still true.
-pub(crate) fn leaves_part(earlier: &Reading, later: &Reading) -> bool {
+pub(crate) fn leaves_items_unchanged(earlier: &ParsedFact, later: &ParsedFact) -> bool {
     let (old, new) = (&earlier.parse, &later.parse);
     let terms_per_word = earlier.terms_per_word.into();
     let is_said_again = |old: &Claim| {

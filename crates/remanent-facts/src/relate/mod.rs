@@ -6,9 +6,9 @@ mod judge;
 mod lists;
 
 pub use judge::Evidence;
-pub(crate) use lists::leaves_part;
+pub(crate) use lists::leaves_items_unchanged;
 
-use crate::Reading;
+use crate::ParsedFact;
 
 /// How a later fact bears on an earlier one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,8 +23,8 @@ pub enum Relation {
 
 /// `likeness` is 0 for unrelated facts and 1 for paraphrases, if a model can tell.
 pub(crate) fn relate(
-    earlier: &Reading,
-    later: &Reading,
+    earlier: &ParsedFact,
+    later: &ParsedFact,
     likeness: &dyn Fn() -> Option<f32>,
 ) -> Relation {
     let (old, new) = (&earlier.parse, &later.parse);
@@ -34,7 +34,11 @@ pub(crate) fn relate(
     } else if claims::contradicts(&old.claims, new, earlier.terms_per_word.into())
         || hints::replacement(old, new).is_some_and(is_alike)
     {
-        if leaves_part(earlier, later) { Relation::Unrelated } else { Relation::Replaces }
+        if leaves_items_unchanged(earlier, later) {
+            Relation::Unrelated
+        } else {
+            Relation::Replaces
+        }
     } else if hints::paraphrase(old, new).is_some_and(is_alike) {
         Relation::Same
     } else {

@@ -1,13 +1,13 @@
 //! The fitted judge, and the short messages that are kept whole.
 
-use remanent_facts::{Known, Reader, Relation};
+use remanent_facts::{FactIndex, Reader, Relation};
 
 use crate::support::texts;
 
 /// Which of `earlier` the judge picks with no model, for someone with `count` facts.
 fn judge(earlier: &[&str], later: &str, count: usize) -> Option<(usize, Relation)> {
     let reader = Reader::new(None);
-    let read = |text: &str| reader.read(text, "Ana", None);
+    let read = |text: &str| reader.parse(text, "Ana", None);
     let earlier: Vec<_> = earlier.iter().map(|text| read(text)).collect();
     reader.judge(earlier.iter().enumerate(), &read(later), count)
 }
@@ -50,11 +50,11 @@ fn another_number_name_or_polarity_is_never_merged() {
 #[test]
 fn the_judge_sees_only_a_few_of_many_facts() {
     let reader = Reader::new(None);
-    let mut known = Known::default();
+    let mut known = FactIndex::default();
     for id in 0..2000 {
-        known.insert(id, reader.read(&format!("I collect series {id} stamps."), "Ana", None));
+        known.insert(id, reader.parse(&format!("I collect series {id} stamps."), "Ana", None));
     }
-    let neighbours = known.neighbours(&reader.read("I gave up rowing.", "Ana", None));
+    let neighbours = known.neighbours(&reader.parse("I gave up rowing.", "Ana", None));
     assert!(neighbours.contains(&1999) && neighbours.len() < 100);
 }
 

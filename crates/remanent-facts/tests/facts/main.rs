@@ -1,8 +1,8 @@
 //! The crate, through its public interface.
 
 mod chinese;
+mod fact_index;
 mod judge;
-mod known;
 mod relations;
 mod robustness;
 mod statements;

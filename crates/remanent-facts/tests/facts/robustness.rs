@@ -13,7 +13,7 @@ fn random_words_give_ordered_spans() {
     let words: Vec<&str> = WORDS.split(' ').collect();
     let mut random = fastrand::Rng::with_seed(3);
     let reader = Reader::new(None);
-    let mut earlier = reader.read("", "", None);
+    let mut earlier = reader.parse("", "", None);
     for _ in 0..10_000 {
         let mut message = String::new();
         for _ in 0..random.usize(..14) {
@@ -29,7 +29,7 @@ fn random_words_give_ordered_spans() {
             );
             end = statement.span.end;
         }
-        let later = reader.read(&message, "Ana", None);
+        let later = reader.parse(&message, "Ana", None);
         reader.relate(&earlier, &later);
         earlier = later;
     }
@@ -41,6 +41,6 @@ fn a_mebibyte_of_one_thing_holds_no_fact() {
     for unit in [",", "I ", "\"", "and, ", "a", "\n"] {
         let message = unit.repeat((1 << 20) / unit.len());
         assert!(statements(&reader, &message).is_empty(), "{unit:?}");
-        reader.read(&message, "Ana", None);
+        reader.parse(&message, "Ana", None);
     }
 }

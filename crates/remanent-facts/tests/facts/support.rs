@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::sync::{Arc, LazyLock};
 
-use remanent_facts::{Reader, Reading, Relation, Said, Statement};
+use remanent_facts::{ParsedFact, Reader, Relation, Statement, Utterance};
 use remanent_models::{DEFAULT_EMBEDDER, Embedder, Error, LoadOptions, LocalEmbedder};
 
 /// The default model, or `None` if it cannot be had and this is not CI.
@@ -22,7 +22,7 @@ pub fn embedder() -> Option<Arc<dyn Embedder>> {
 }
 
 pub fn statements(reader: &Reader, text: &str) -> Vec<Statement> {
-    reader.statements(&[Said { text, speaker: "Ana", vector: None }]).unwrap().remove(0)
+    reader.statements(&[Utterance { text, speaker: "Ana", vector: None }]).unwrap().remove(0)
 }
 
 pub fn texts(reader: &Reader, message: &str) -> Vec<String> {
@@ -30,9 +30,9 @@ pub fn texts(reader: &Reader, message: &str) -> Vec<String> {
 }
 
 /// The reading of the one fact in a message.
-pub fn reading(reader: &Reader, message: &str) -> Reading {
+pub fn reading(reader: &Reader, message: &str) -> ParsedFact {
     let [statement] = &statements(reader, message)[..] else { panic!("not one fact: {message}") };
-    reader.read(&statement.text, "Ana", statement.vector.as_deref())
+    reader.parse(&statement.text, "Ana", statement.vector.as_deref())
 }
 
 /// Checks each line, `earlier | later`, by grammar alone.
@@ -40,8 +40,8 @@ pub fn assert_related(relation: Relation, pairs: &str) {
     let reader = Reader::new(None);
     let is_wrong = |pair: &&str| {
         let (earlier, later) = pair.trim().split_once(" | ").unwrap();
-        let [earlier, later] = [earlier, later].map(|text| reader.read(text, "Ana", None));
-        let mut known = remanent_facts::Known::default();
+        let [earlier, later] = [earlier, later].map(|text| reader.parse(text, "Ana", None));
+        let mut known = remanent_facts::FactIndex::default();
         known.insert(1, earlier.clone());
         let is_found = relation == Relation::Unrelated || known.candidates(&later) == [1];
         reader.relate(&earlier, &later) != relation || !is_found

@@ -1,6 +1,6 @@
 //! What the default model adds.
 
-use remanent_facts::{Reader, Relation, Said, Statement, Topic};
+use remanent_facts::{Reader, Relation, Statement, Topic, Utterance};
 
 use crate::support::{assert_pairs_score, embedder, reading, statements, texts};
 
@@ -49,7 +49,7 @@ fn a_topic_is_found_by_meaning() {
 fn a_message_lends_its_vector_only_to_a_statement_that_is_all_of_it() {
     let Some(embedder) = embedder() else { return };
     let given = embedder.embed_passages(&["I breed canaries."]).unwrap().remove(0);
-    let said = ["I live in Graz.", "Hi! I live in Graz."].map(|text| Said {
+    let said = ["I live in Graz.", "Hi! I live in Graz."].map(|text| Utterance {
         text,
         speaker: "Ana",
         vector: Some(&given),
@@ -68,7 +68,7 @@ fn the_development_pairs_keep_their_score() {
     let Some(embedder) = embedder() else { return };
     let reader = Reader::new(Some(embedder));
     let readings = |message: &str| -> Vec<_> {
-        let read = |s: &Statement| reader.read(&s.text, "Ana", s.vector.as_deref());
+        let read = |s: &Statement| reader.parse(&s.text, "Ana", s.vector.as_deref());
         statements(&reader, message).iter().map(read).collect()
     };
     let pairs = include_str!("../../../../benchmarks/facts/development-english.jsonl");

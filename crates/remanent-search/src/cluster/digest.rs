@@ -22,7 +22,7 @@ pub struct Digests {
     key: hmac::Key,
     pub(super) owner: Owner,
     /// Stands for the epoch.
-    pub(super) era: String,
+    pub(super) epoch_digest: String,
 }
 
 impl Secret {
@@ -42,7 +42,7 @@ impl Secret {
         Digests {
             key: hmac::Key::new(HMAC_SHA256, derive(b"key").as_ref()),
             owner: owner.clone(),
-            era: hex(&derive(b"era").as_ref()[..16]),
+            epoch_digest: hex(&derive(b"era").as_ref()[..16]),
         }
     }
 

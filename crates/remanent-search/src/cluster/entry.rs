@@ -11,14 +11,14 @@ use crate::{Document, Key};
 
 /// A user's messages and facts are counted and ranked apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shelf {
+pub enum DocumentKind {
     /// What was said.
     Messages,
     /// Facts and insights.
     Facts,
 }
 
-impl Shelf {
+impl DocumentKind {
     pub(super) fn name(self) -> &'static str {
         match self {
             Self::Messages => "messages",

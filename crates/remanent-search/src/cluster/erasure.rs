@@ -7,29 +7,28 @@ use super::digest::{Digests, Owner};
 use super::entry::{buckets, count};
 use crate::Result;
 
-const MOST_ERAS: usize = 1000;
+const MAX_EPOCHS: usize = 1000;
 const MOST_ROUNDS: usize = 4;
 
 impl ClusterIndex {
     /// What stands for each of a user's epochs that has documents.
     ///
     /// One that is not current at any later moment never will be, and is safe to delete.
-    pub fn eras(&self, owner: &Owner) -> Result<Vec<String>> {
+    pub fn epoch_digests(&self, owner: &Owner) -> Result<Vec<String>> {
         self.refresh()?;
-        let eras =
-            json!({ "terms": { "field": "era", "size": MOST_ERAS, "execution_hint": "map" } });
-        let body =
-            json!({ "size": 0, "query": { "term": { "owner": owner } }, "aggs": { "eras": eras } });
+        let epochs =
+            json!({ "terms": { "field": "era", "size": MAX_EPOCHS, "execution_hint": "map" } });
+        let body = json!({ "size": 0, "query": { "term": { "owner": owner } }, "aggs": { "eras": epochs } });
         let reply = self.search(owner, body)?;
-        let eras = buckets(&reply["aggregations"]["eras"]);
-        Ok(eras.filter_map(|bucket| bucket["key"].as_str().map(Into::into)).collect())
+        let epochs = buckets(&reply["aggregations"]["eras"]);
+        Ok(epochs.filter_map(|bucket| bucket["key"].as_str().map(Into::into)).collect())
     }
 
     /// Deletes the documents of these epochs.
-    pub fn delete_eras(&self, owner: &Owner, eras: &[String]) -> Result<()> {
-        match eras {
+    pub fn delete_epochs(&self, owner: &Owner, epoch_digests: &[String]) -> Result<()> {
+        match epoch_digests {
             [] => Ok(()),
-            _ => self.delete_all(owner, &json!({ "terms": { "era": eras } })),
+            _ => self.delete_all(owner, &json!({ "terms": { "era": epoch_digests } })),
         }
     }
 
@@ -52,8 +51,8 @@ impl ClusterIndex {
 }
 
 impl Digests {
-    /// What stands for the epoch, as in [`ClusterIndex::eras`].
-    pub fn era(&self) -> &str {
-        &self.era
+    /// What stands for the epoch, as in [`ClusterIndex::epoch_digests`].
+    pub fn epoch_digest(&self) -> &str {
+        &self.epoch_digest
     }
 }

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::digest::{hex, random};
 use super::transport::Transport;
 use super::vectors::{self, Storage};
-use super::{Cluster, Home, Server, entry};
+use super::{Cluster, IndexLocation, Server, entry};
 use crate::{Distance, Error, Result};
 
 /// Covers the fields, their digests, and how text becomes terms.
@@ -39,26 +39,27 @@ struct Meta {
 
 impl Cluster {
     /// The store's index, which is made if need be.
-    pub fn open(&self, home: &Home) -> Result<ClusterIndex> {
-        if let Some(index) = self.find(home)? {
+    pub fn open(&self, location: &IndexLocation) -> Result<ClusterIndex> {
+        if let Some(index) = self.find(location)? {
             return Ok(index);
         }
-        let server = self.server_of(home)?;
+        let server = self.server_of(location)?;
         let is_native = self.config.native_vectors && server.may_have_vectors();
-        let created = match self.create(home, server, is_native) {
+        let created = match self.create(location, server, is_native) {
             // Without its plug-in, OpenSearch does not know the setting.
             Err(error) if error.is_bad_request() && is_native && server.is_opensearch => {
-                self.create(home, server, false)
+                self.create(location, server, false)
             }
             created => created,
         };
         // Another process may have got there first.
-        self.find(home)?.ok_or_else(|| created.err().unwrap_or_else(|| self.transport.odd_reply()))
+        self.find(location)?
+            .ok_or_else(|| created.err().unwrap_or_else(|| self.transport.odd_reply()))
     }
 
     /// The store's index, if it has one.
-    pub fn find(&self, home: &Home) -> Result<Option<ClusterIndex>> {
-        let (server, name) = (self.server_of(home)?, home.index_name());
+    pub fn find(&self, location: &IndexLocation) -> Result<Option<ClusterIndex>> {
+        let (server, name) = (self.server_of(location)?, location.index_name());
         let mut mappings = match mappings(&self.transport, &name) {
             Err(error) if error.is_missing_index() => return Ok(None),
             mappings => mappings?,
@@ -81,16 +82,16 @@ impl Cluster {
     }
 
     /// Deletes the store's index, if it has one.
-    pub fn remove(&self, home: &Home) -> Result<()> {
-        self.server_of(home)?;
-        match self.transport.call("DELETE", &format!("/{}", home.index_name()), None) {
+    pub fn remove(&self, location: &IndexLocation) -> Result<()> {
+        self.server_of(location)?;
+        match self.transport.call("DELETE", &format!("/{}", location.index_name()), None) {
             Err(error) if !error.is_missing_index() => Err(error),
             _ => Ok(()),
         }
     }
 
-    fn create(&self, home: &Home, server: Server, native_vectors: bool) -> Result<()> {
-        let name = home.index_name();
+    fn create(&self, location: &IndexLocation, server: Server, native_vectors: bool) -> Result<()> {
+        let name = location.index_name();
         let alias = format!("{name}-{}", hex(&random::<4>()?));
         // A deleted document's version must outlast any write that is still on its way.
         let mut settings = json!({ "gc_deletes": "10m" });

@@ -9,8 +9,8 @@
 mod digest;
 mod entry;
 mod erasure;
-mod home;
 mod index;
+mod location;
 mod scroll;
 mod search;
 mod space;
@@ -23,11 +23,11 @@ use std::sync::Arc;
 use serde_json::Value;
 
 pub use digest::{Digests, Owner, Secret};
-pub use entry::Shelf;
-pub use home::Home;
+pub use entry::DocumentKind;
 pub use index::ClusterIndex;
+pub use location::IndexLocation;
 pub use scroll::ForeignIndex;
-pub use search::{Outline, Source, View};
+pub use search::{ClusterSearcher, IndexStats, Source};
 pub use space::{UserSpace, Writer};
 
 use self::transport::{Address, Transport};

@@ -6,7 +6,7 @@
 use serde_json::{Value, json};
 
 use super::digest::{Digests, Owner, token};
-use super::entry::{self, Shelf, key_text};
+use super::entry::{self, DocumentKind, key_text};
 use super::{ClusterIndex, vectors};
 use crate::{Document, Embedding, Key, Result};
 
@@ -63,22 +63,22 @@ impl<'a> UserSpace<'a> {
     }
 
     /// The filters that every search starts from. Routing alone would show a shard's other users.
-    pub(super) fn scope(&self, shelf: &str) -> Vec<Value> {
-        let Digests { owner, era, .. } = &self.digests;
-        let terms = [("owner", owner.as_str()), ("era", era), ("shelf", shelf)];
+    pub(super) fn scope(&self, kind: &str) -> Vec<Value> {
+        let Digests { owner, epoch_digest, .. } = &self.digests;
+        let terms = [("owner", owner.as_str()), ("era", epoch_digest), ("shelf", kind)];
         terms.map(|(field, value)| json!({ "term": { field: value } })).into()
     }
 
-    fn operation(&self, shelf: &str, id: &str, version: u64, fields: Option<Value>) -> String {
-        let Digests { owner, era, .. } = &self.digests;
+    fn operation(&self, kind: &str, id: &str, version: u64, fields: Option<Value>) -> String {
+        let Digests { owner, epoch_digest, .. } = &self.digests;
         let target = json!({
-            "_id": format!("{era}.{shelf}.{id}"),
+            "_id": format!("{epoch_digest}.{kind}.{id}"),
             "routing": owner,
             "version": version,
             "version_type": "external_gte",
         });
         let Some(mut fields) = fields else { return format!("{}\n", json!({ "delete": target })) };
-        for (field, value) in [("owner", owner.as_str()), ("era", era), ("shelf", shelf)] {
+        for (field, value) in [("owner", owner.as_str()), ("era", epoch_digest), ("shelf", kind)] {
             fields[field] = value.into();
         }
         fields["stamp"] = version.into();
@@ -99,7 +99,7 @@ impl Writer<'_> {
     /// Adds or replaces a document, with its vectors and their model's fingerprint.
     pub fn put(
         &mut self,
-        shelf: Shelf,
+        kind: DocumentKind,
         document: &Document<'_>,
         vectors: Option<(u64, &[Embedding])>,
     ) -> Result<()> {
@@ -109,14 +109,14 @@ impl Writer<'_> {
             fields["model"] = token(model).into();
             fields[vectors::field(model)] = storage.value(passages);
         }
-        self.add(shelf, document.key, Some(fields));
+        self.add(kind, document.key, Some(fields));
         Ok(())
     }
 
     /// Removes a document, if it is there.
-    pub fn delete(&mut self, shelf: Shelf, key: Key) {
+    pub fn delete(&mut self, kind: DocumentKind, key: Key) {
         self.deletes = true;
-        self.add(shelf, key, None);
+        self.add(kind, key, None);
     }
 
     /// Whether it is time to [`flush`](Self::flush).
@@ -138,10 +138,10 @@ impl Writer<'_> {
     }
 
     /// After every document has been put and flushed: removes those that were not among them.
-    pub fn sweep(&self) -> Result<()> {
+    pub fn delete_stale(&self) -> Result<()> {
         let UserSpace { index, digests } = self.space;
         let older = json!({ "bool": { "filter": [
-            { "term": { "era": digests.era } },
+            { "term": { "era": digests.epoch_digest } },
             { "range": { "stamp": { "lt": self.version } } },
         ]}});
         index.delete_all(&digests.owner, &older)
@@ -153,8 +153,8 @@ impl Writer<'_> {
         self.space.bulk("", &[self.space.position_at(self.version)], awaited)
     }
 
-    fn add(&mut self, shelf: Shelf, key: Key, fields: Option<Value>) {
-        let operation = self.space.operation(shelf.name(), &key_text(key), self.version, fields);
+    fn add(&mut self, kind: DocumentKind, key: Key, fields: Option<Value>) {
+        let operation = self.space.operation(kind.name(), &key_text(key), self.version, fields);
         self.bytes += operation.len();
         self.operations.push(operation);
     }

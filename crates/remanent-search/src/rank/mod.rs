@@ -6,9 +6,9 @@ mod gather;
 pub(crate) mod leads;
 pub(crate) mod meaning;
 pub(crate) mod neighbours;
+mod profile;
 mod relevance;
 pub(crate) mod scan;
-mod setting;
 mod signals;
 mod spread;
 mod weights;
@@ -18,10 +18,10 @@ pub(crate) mod words;
 use std::ops::Range;
 
 use neighbours::Neighbours;
-pub use relevance::{Closeness, RELEVANT};
+pub use profile::RankingProfile;
+use profile::weighted_sum;
+pub use relevance::{RELEVANT, RelevanceFeatures};
 use scan::Scan;
-pub use setting::Setting;
-use setting::weighted_sum;
 pub use signals::Signal;
 use signals::Values;
 use wording::Wording;
@@ -34,7 +34,7 @@ pub struct Ranking {
     /// Best first.
     pub hits: Vec<Ranked>,
     /// What chose the weights.
-    pub setting: Setting,
+    pub profile: RankingProfile,
 }
 
 /// A message that a search found.
@@ -47,7 +47,7 @@ pub struct Ranked {
     /// The value of each of [`Signal::ALL`].
     pub signals: [f32; Signal::ALL.len()],
     /// What its relevance is made of.
-    pub closeness: Closeness,
+    pub relevance_features: RelevanceFeatures,
     /// The bytes of its text that come nearest to the query in meaning.
     pub passage: Option<Range<usize>>,
     /// The message just before it in its conversation.
@@ -60,8 +60,8 @@ pub struct Ranked {
 
 impl Ranked {
     /// Scores it again, after its deep signals have been filled in.
-    pub fn rescore(&mut self, setting: Setting) {
-        self.score = weighted_sum(&self.signals, &setting.weights());
+    pub fn rescore(&mut self, profile: RankingProfile) {
+        self.score = weighted_sum(&self.signals, &profile.weights());
     }
 }
 
@@ -69,8 +69,8 @@ impl Index {
     /// The messages that best answer `query`.
     pub fn search(&self, query: &Query<'_>) -> Ranking {
         let scan = Scan::new(self, query);
-        let setting = Setting::of(self, scan.meaning.is_none(), scan.blend);
-        let weights = setting.weights();
+        let profile = RankingProfile::of(self, scan.meaning.is_none(), scan.blend);
+        let weights = profile.weights();
         let key = |slot| self.details[slot as usize].key;
 
         let wording = Wording::of(self, query.text);
@@ -91,7 +91,7 @@ impl Index {
                     key: key(slot),
                     score,
                     signals,
-                    closeness: Closeness::measure(&scan, slot, &around),
+                    relevance_features: RelevanceFeatures::measure(&scan, slot, &around),
                     passage: scan.meaning.as_ref().and_then(|meaning| meaning.passage(self, slot)),
                     previous: around.before.slots().first().copied().map(key),
                     next: around.after.slots().first().copied().map(key),
@@ -102,6 +102,6 @@ impl Index {
         for hit in hits.iter_mut().take(query.distinct) {
             hit.signals[Signal::Distinct as usize] = self.distinctness(hit.key);
         }
-        Ranking { hits, setting }
+        Ranking { hits, profile }
     }
 }

@@ -10,14 +10,14 @@ pub const RELEVANT: f32 = 0.5;
 
 /// Measures that mean the same whatever the query.
 #[derive(Clone, Copy, Debug)]
-pub struct Closeness {
+pub struct RelevanceFeatures {
     /// How far the first of `values` can be relied on, from 0 for unknown to 1. Each end has its own weights.
     pub trust: f32,
-    /// In the order of [`Closeness::NAMES`].
+    /// In the order of [`RelevanceFeatures::NAMES`].
     pub values: [f32; Self::NAMES.len()],
 }
 
-impl Closeness {
+impl RelevanceFeatures {
     /// What the values are.
     pub const NAMES: [&str; 7] =
         ["similarity", "coverage", "matched", "period", "personal", "size", "constant"];

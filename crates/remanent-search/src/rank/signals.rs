@@ -107,9 +107,9 @@ signals! {
     /// Deep only: few other messages say nearly the same.
     Distinct = "distinct",
     /// Deep only: the cross-encoder's opinion of the message alone.
-    ReadAlone = "reranker",
+    Reranker = "reranker",
     /// Deep only: its opinion of the message with the other half of its exchange.
-    ReadInExchange = "reranker_in_exchange",
+    RerankerInExchange = "reranker_in_exchange",
 }
 
 /// A number for each of [`Signal::ALL`].
@@ -212,7 +212,7 @@ pub(super) fn measure(
             ((entry.length as f32 + 1.0) / (mean + 1.0)).ln().clamp(-2.5, 1.0)
         }
         Signal::Question => 2.0 * details.question_share,
-        Signal::Distinct | Signal::ReadAlone | Signal::ReadInExchange => 0.0,
+        Signal::Distinct | Signal::Reranker | Signal::RerankerInExchange => 0.0,
         Signal::Assistant => 2.0 * f32::from(entry.from_assistant),
         Signal::AssistantAsked => 2.0 * f32::from(entry.from_assistant && cues.asks_about_replies),
     })

@@ -2,7 +2,7 @@
 
 #![allow(clippy::approx_constant)]
 
-/// Each signal's weights, in the columns of [`Setting::mix`](super::Setting::mix).
+/// Each signal's weights, in the columns of [`RankingProfile::mix`](super::RankingProfile::mix).
 pub(super) const RANKING: [(&str, [f32; 6]); 40] = [
     ("words", [0.54, 0.34, 0.44, 0.00, -0.25, -0.07]),
     ("words_stand_out", [0.00, 0.31, 0.00, 0.00, -0.06, -0.07]),

@@ -91,8 +91,9 @@ fn assert_same_ranking(grown: &Index, fresh: &Index, query: &Query<'_>) {
     assert_eq!(grown.text_to_embed(query.text), fresh.text_to_embed(query.text));
     let (grown, fresh) = (hits_by_key(grown, query), hits_by_key(fresh, query));
     assert!(grown.keys().eq(fresh.keys()), "{query:?}");
-    let numbers =
-        |hit: &Ranked| [&hit.signals[..], &[hit.score, hit.closeness.relevance()]].concat();
+    let numbers = |hit: &Ranked| {
+        [&hit.signals[..], &[hit.score, hit.relevance_features.relevance()]].concat()
+    };
     for (a, b) in grown.values().zip(fresh.values()) {
         assert_eq!((a.previous, a.question, &a.passage), (b.previous, b.question, &b.passage));
         let close = numbers(a).iter().zip(numbers(b)).all(|(a, b)| (a - b).abs() < 1e-3);

@@ -27,7 +27,7 @@ fn vectors_of_another_length_are_never_compared() {
     index.set_vectors(1, &[Embedding::new(&[1.0, 0.0, 0.0], 3)]);
     assert_eq!(index.unembedded().collect::<Vec<_>>(), [1]);
     let query = Query { vector: query_vector(&[1.0, 0.0, 0.0]), ..query("one") };
-    assert!(index.search(&query).setting.words_only);
+    assert!(index.search(&query).profile.words_only);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
-use remanent_facts::{Known, Reader, Reading};
+use remanent_facts::{FactIndex, ParsedFact, Reader};
 use remanent_search::Index;
 use remanent_store::{Head, Partition, Record};
 
@@ -25,7 +25,7 @@ pub(crate) struct Ledger {
     by_source: BTreeSet<(u64, FactKey)>,
     hasher: RandomState,
     /// Only consolidation needs these, so they are made when it first asks.
-    readings: HashMap<Owner, Known>,
+    readings: HashMap<Owner, FactIndex>,
     unread: BTreeSet<FactKey>,
     cursor: Cursor,
     /// The model whose vectors are loaded.
@@ -110,22 +110,24 @@ impl Ledger {
         for key in std::mem::take(&mut self.unread) {
             let Some(fact) = self.facts.get(&key) else { continue };
             let vector = self.index.vector(key.0);
-            let reading = reader.read(&fact.text, &fact.subject, vector.as_deref());
+            let reading = reader.parse(&fact.text, &fact.subject, vector.as_deref());
             self.readings.entry(fact.owner()).or_default().insert(key.0, reading);
         }
     }
 
-    pub fn readings(&self, owner: &Owner) -> Option<&Known> {
+    pub fn readings(&self, owner: &Owner) -> Option<&FactIndex> {
         self.readings.get(owner)
     }
 
-    pub fn reading(&self, owner: &Owner, key: FactKey) -> Option<&Reading> {
+    pub fn reading(&self, owner: &Owner, key: FactKey) -> Option<&ParsedFact> {
         self.readings(owner)?.get(key.0)
     }
 
     /// About how much memory it takes.
     pub fn bytes(&self) -> usize {
-        self.bytes + self.index.bytes() + self.readings.values().map(Known::bytes).sum::<usize>()
+        self.bytes
+            + self.index.bytes()
+            + self.readings.values().map(FactIndex::bytes).sum::<usize>()
     }
 
     fn apply(&mut self, db: &Db, user: &Partition, keys: &[&[u8]]) -> Result<()> {

@@ -39,7 +39,7 @@ pub(super) fn rerank(recall: &Recall<'_>, query: &Query, found: &mut Found) -> R
             found
                 .candidates
                 .iter_mut()
-                .for_each(|candidate| candidate.ranked.rescore(found.setting));
+                .for_each(|candidate| candidate.ranked.rescore(found.profile));
             found.candidates.sort_by(|a, b| b.ranked.score.total_cmp(&a.ranked.score));
         }
         Err(cause) if cause.kind() == ErrorKind::Store => return Err(cause),
@@ -65,8 +65,8 @@ pub(super) fn measure(
     let distinct = read.iter().map(|it| it.ranked.signals[Signal::Distinct as usize]).collect();
     for (signal, values) in [
         (Signal::Distinct, distinct),
-        (Signal::ReadAlone, score(&as_search(&query.text), alone)?),
-        (Signal::ReadInExchange, score(&query.text, exchanges(recall, found, read)?)?),
+        (Signal::Reranker, score(&as_search(&query.text), alone)?),
+        (Signal::RerankerInExchange, score(&query.text, exchanges(recall, found, read)?)?),
     ] {
         // Counting from the lowest gives those that were not read the worst of those that were.
         let lowest = values.iter().copied().fold(f32::INFINITY, f32::min);
@@ -74,7 +74,7 @@ pub(super) fn measure(
             candidate.ranked.signals[signal as usize] = value - lowest;
         }
     }
-    found.setting.deep = true;
+    found.profile.deep = true;
     Ok(())
 }
 
@@ -97,7 +97,7 @@ fn as_search(query: &str) -> String {
 /// Each candidate with its partner: among long replies a request goes with its reply, and
 /// elsewhere a message goes with the end of the one before.
 fn exchanges(recall: &Recall<'_>, found: &Found, candidates: &[Candidate]) -> Result<Vec<String>> {
-    let long_replies = found.setting.long_replies > 0.5;
+    let long_replies = found.profile.long_replies > 0.5;
     let is_request = |candidate: &Candidate| long_replies && candidate.message.role == Role::User;
     let partner = |candidate: &Candidate| {
         if is_request(candidate) { candidate.ranked.next } else { candidate.ranked.previous }

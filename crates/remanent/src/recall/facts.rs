@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use remanent_search::{Filter, Ranked, Searcher, Setting};
+use remanent_search::{Filter, Ranked, RankingProfile, Searcher};
 use remanent_store::Partition;
 
 use super::search::Candidate;
@@ -20,7 +20,7 @@ pub(crate) struct FoundFact {
     pub ended: Option<Time>,
     pub relevance: f32,
     /// Absent for a fact that is there only because it replaced another.
-    pub(super) ranked: Option<(Ranked, Setting)>,
+    pub(super) ranked: Option<(Ranked, RankingProfile)>,
 }
 
 /// One user's facts, as one query may see them.
@@ -66,8 +66,8 @@ impl FactView<'_> {
                 is_overtaken: !self.holds(&fact),
                 ended: self.end_of(&fact),
                 fact,
-                relevance: ranked.closeness.relevance(),
-                ranked: Some((ranked, ranking.setting)),
+                relevance: ranked.relevance_features.relevance(),
+                ranked: Some((ranked, ranking.profile)),
             }));
         }
         Ok(found)

@@ -1,6 +1,6 @@
 //! What the tool that fits the ranker's weights needs to see.
 
-use remanent_search::{Closeness, Signal};
+use remanent_search::{RelevanceFeatures, Signal};
 use serde_json::{Value, json};
 
 use super::{Query, deep};
@@ -19,13 +19,13 @@ impl Recall<'_> {
             json!({
                 "id": candidate.message.id,
                 "signals": candidate.ranked.signals[..],
-                "closeness": candidate.ranked.closeness.values,
+                "closeness": candidate.ranked.relevance_features.values,
             })
         });
         Ok(json!({
             "signal_names": Signal::ALL.map(Signal::name)[..],
-            "closeness_names": Closeness::NAMES,
-            "setting": found.setting.mix(),
+            "closeness_names": RelevanceFeatures::NAMES,
+            "setting": found.profile.mix(),
             "candidates": candidates.collect::<Vec<_>>(),
         }))
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use remanent_search::{Ranked, Setting, Signal};
+use remanent_search::{Ranked, RankingProfile, Signal};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -91,14 +91,14 @@ impl Hit {
     /// The relevance from which a hit is worth showing to a model.
     pub const RELEVANT: f32 = remanent_search::RELEVANT;
 
-    pub(super) fn new(item: Item, view: &FactView<'_>, setting: Setting) -> Self {
+    pub(super) fn new(item: Item, view: &FactView<'_>, profile: RankingProfile) -> Self {
         match item {
-            Item::Message(candidate) => Self::of_message(*candidate, view.query.explain, setting),
+            Item::Message(candidate) => Self::of_message(*candidate, view.query.explain, profile),
             Item::Fact(weighed) => Self::of_fact(&weighed, view),
         }
     }
 
-    fn of_message(candidate: Candidate, explain: bool, setting: Setting) -> Self {
+    fn of_message(candidate: Candidate, explain: bool, profile: RankingProfile) -> Self {
         let relevance = candidate.relevance();
         let Candidate { ranked, message, passage, overtaken } = candidate;
         Self {
@@ -118,13 +118,13 @@ impl Hit {
             superseded: overtaken.is_some(),
             score: ranked.score,
             relevance,
-            explain: explain.then(|| without_zeros(shares(&ranked, setting))),
+            explain: explain.then(|| without_zeros(shares(&ranked, profile))),
         }
     }
 
     fn of_fact(weighed: &Weighed, view: &FactView<'_>) -> Self {
         let (found, fact) = (&weighed.found, view.show(&weighed.found));
-        let ranked = found.ranked.iter().flat_map(|(ranked, setting)| shares(ranked, *setting));
+        let ranked = found.ranked.iter().flat_map(|(ranked, profile)| shares(ranked, *profile));
         Self {
             kind: kind_of(&found.fact),
             id: fact.id,
@@ -151,9 +151,9 @@ impl Hit {
 
 type Share = (&'static str, f32);
 
-fn shares(ranked: &Ranked, setting: Setting) -> impl Iterator<Item = Share> {
+fn shares(ranked: &Ranked, profile: RankingProfile) -> impl Iterator<Item = Share> {
     let products =
-        ranked.signals.iter().zip(setting.weights()).map(|(value, weight)| value * weight);
+        ranked.signals.iter().zip(profile.weights()).map(|(value, weight)| value * weight);
     Signal::ALL.map(Signal::name).into_iter().zip(products)
 }
 

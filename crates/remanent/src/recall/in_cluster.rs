@@ -1,6 +1,6 @@
 //! Recall on Elasticsearch or OpenSearch.
 
-use remanent_search::cluster::View;
+use remanent_search::cluster::ClusterSearcher;
 use remanent_store::Store;
 
 use super::search::{Ask, Found};
@@ -27,12 +27,16 @@ pub(super) fn search(ask: &Ask<'_>, open: &OpenIndex) -> Result<Found> {
     let vector_notice = |model: &Model| -> Option<Notice> {
         let (fingerprint, messages) = (model.info().fingerprint, &snapshot.messages);
         let embedded = messages.embedded(fingerprint) + snapshot.recent.len();
-        vector_notice(model, messages.foreign(fingerprint), messages.len().saturating_sub(embedded))
+        vector_notice(
+            model,
+            messages.embedded_by_other_models(fingerprint),
+            messages.len().saturating_sub(embedded),
+        )
     };
     let is_empty = snapshot.messages.is_empty() && snapshot.facts.is_empty();
-    let messages = View {
+    let messages = ClusterSearcher {
         space: &space,
-        outline: &snapshot.messages,
+        stats: &snapshot.messages,
         source: &stored,
         model: snapshot.model,
         recent: &snapshot.recent,
@@ -41,6 +45,7 @@ pub(super) fn search(ask: &Ask<'_>, open: &OpenIndex) -> Result<Found> {
     let ranked = ask.messages(&messages, &search, labeller)?;
     let ledger = loaded.facts.read();
     let source = FactSource::new(stored, &ledger);
-    let facts = View { outline: &snapshot.facts, source: &source, recent: &[], ..messages };
+    let facts =
+        ClusterSearcher { stats: &snapshot.facts, source: &source, recent: &[], ..messages };
     ask.finish(&loaded, &ledger, (&facts, labeller), search, ranked, notices)
 }

@@ -52,10 +52,10 @@ impl Recall<'_> {
     pub fn run(&self, query: &Query) -> Result<Recalled> {
         self.db.check_page_size(query.limit)?;
         let found = self.best(query)?;
-        let (now, setting) = (found.now, found.setting);
+        let (now, profile) = (found.now, found.profile);
         self.blend(query, found, |view, items, notices| {
             let context = context::block(view, now, &items)?;
-            let hits = items.into_iter().map(|item| Hit::new(item, view, setting)).collect();
+            let hits = items.into_iter().map(|item| Hit::new(item, view, profile)).collect();
             Ok(Recalled { hits, context, notices })
         })
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use remanent_search::{Index, Ranked, Searcher, Setting};
+use remanent_search::{Index, Ranked, RankingProfile, Searcher};
 use remanent_store::{Partition, Store};
 
 use super::excerpt::Excerpts;
@@ -37,7 +37,7 @@ pub(super) struct Found {
     /// Best first, as are the facts.
     pub candidates: Vec<Candidate>,
     pub facts: Vec<FoundFact>,
-    pub setting: Setting,
+    pub profile: RankingProfile,
     pub notices: Vec<Notice>,
 }
 
@@ -53,7 +53,7 @@ pub(crate) struct Candidate {
 
 impl Candidate {
     pub fn relevance(&self) -> f32 {
-        self.ranked.closeness.relevance()
+        self.ranked.relevance_features.relevance()
     }
 }
 
@@ -151,7 +151,7 @@ impl<'a> Ask<'a> {
         index: &dyn Searcher,
         search: &Search<'_>,
         labeller: Labeller<'_>,
-    ) -> Result<(Vec<Candidate>, Setting)> {
+    ) -> Result<(Vec<Candidate>, RankingProfile)> {
         let ranking = match self.query.wants(HitKind::Message) && search.limit > 0 {
             true => index.search(search)?,
             false => Index::default().search(search),
@@ -165,7 +165,7 @@ impl<'a> Ask<'a> {
             let passage = excerpts.choose(&message.text, ranked.passage.clone());
             Some(Candidate { ranked, message, passage, overtaken: None })
         });
-        Ok((candidates.collect(), ranking.setting))
+        Ok((candidates.collect(), ranking.profile))
     }
 
     /// Ranks the facts, and marks the messages that they have overtaken.
@@ -175,7 +175,7 @@ impl<'a> Ask<'a> {
         ledger: &Ledger,
         index: (&dyn Searcher, Labeller<'_>),
         search: Search<'_>,
-        (mut candidates, setting): (Vec<Candidate>, Setting),
+        (mut candidates, profile): (Vec<Candidate>, RankingProfile),
         notices: Vec<Notice>,
     ) -> Result<Found> {
         let Self { recall, query, now, .. } = *self;
@@ -183,6 +183,6 @@ impl<'a> Ask<'a> {
         let view = FactView { db: recall.db, user: &user, ledger, query, at };
         candidates.iter_mut().for_each(|candidate| candidate.overtaken = view.overtaken(candidate));
         let facts = view.search(index, search, self.facts)?;
-        Ok(Found { user, loaded: Arc::clone(loaded), now, at, candidates, facts, setting, notices })
+        Ok(Found { user, loaded: Arc::clone(loaded), now, at, candidates, facts, profile, notices })
     }
 }

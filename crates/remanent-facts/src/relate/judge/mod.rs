@@ -11,7 +11,7 @@ mod weights;
 use evidence::{OVERLAP, STANCE, Side};
 
 use super::Relation;
-use crate::Reading;
+use crate::ParsedFact;
 
 /// In the pairs that it is fitted on, a fact has up to this many earlier ones.
 const USUAL_RIVALS: f32 = 2.0;
@@ -60,8 +60,8 @@ pub struct Evidence {
 impl Evidence {
     /// `None` if the two are in different languages, or either is too long to judge.
     pub(crate) fn new(
-        earlier: &Reading,
-        later: &Reading,
+        earlier: &ParsedFact,
+        later: &ParsedFact,
         likeness: impl FnOnce() -> Option<f32>,
     ) -> Option<Self> {
         let is_chinese = later.is_chinese();

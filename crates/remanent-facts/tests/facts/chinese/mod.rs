@@ -4,10 +4,10 @@ mod relations;
 mod robustness;
 mod statements;
 
-use remanent_facts::{Reader, Relation, Said, Statement};
+use remanent_facts::{Reader, Relation, Statement, Utterance};
 
 fn statements(text: &str) -> Vec<Statement> {
-    let said = Said { text, speaker: "何苗", vector: None };
+    let said = Utterance { text, speaker: "何苗", vector: None };
     Reader::new(None).statements(&[said]).unwrap().remove(0)
 }
 
@@ -17,5 +17,5 @@ fn facts(text: &str) -> Vec<String> {
 
 fn relation(earlier: &str, later: &str) -> Relation {
     let reader = Reader::new(None);
-    reader.relate(&reader.read(earlier, "何苗", None), &reader.read(later, "何苗", None))
+    reader.relate(&reader.parse(earlier, "何苗", None), &reader.parse(later, "何苗", None))
 }

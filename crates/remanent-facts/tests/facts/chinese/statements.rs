@@ -84,6 +84,6 @@ fn each_fact_has_a_topic() {
         ("我开一辆飞度", Topic::Possessions),
         ("答辩定在5月9号", Topic::Plans),
     ] {
-        assert_eq!(reader.topic(&reader.read(text, "何苗", None)), topic, "{text}");
+        assert_eq!(reader.topic(&reader.parse(text, "何苗", None)), topic, "{text}");
     }
 }

@@ -4,7 +4,7 @@ use remanent_text::QueryCues;
 use serde_json::{Value, json};
 
 use super::terms::{Terms, worth};
-use super::{View, best_first};
+use super::{ClusterSearcher, best_first};
 use crate::cluster::digest::token;
 use crate::cluster::entry::{hits, key_text, keys_only, time};
 use crate::cluster::vectors::MOST_HITS;
@@ -28,7 +28,7 @@ struct Pool {
     places: usize,
 }
 
-impl View<'_> {
+impl ClusterSearcher<'_> {
     /// `part` has no documents yet, but knows the whole.
     pub(super) fn candidates(
         &self,
@@ -40,7 +40,7 @@ impl View<'_> {
         let by_words = vector.is_none() || query.tuning.mode != SearchMode::Dense;
         let mut nearest = None;
         if let Some((vector, model)) = vector.zip(self.model)
-            && self.outline.embedded(model) > 0
+            && self.stats.embedded(model) > 0
         {
             let (_, centred) = centre(part, &vector.values);
             nearest = self.space.index.storage(model)?.map(|storage| (storage, model, centred));
@@ -51,9 +51,9 @@ impl View<'_> {
             let (mut filters, places) = (self.filters(&query.filter), places.min(MOST_HITS));
             let least = usize::from(condition.is_none());
             filters.extend(condition.into_iter().chain([json!({ "term": { "voice": voice } })]));
-            let clauses = terms.clauses(&self.space.digests, self.outline, voice);
+            let clauses = terms.clauses(&self.space.digests, self.stats, voice);
             if by_words && clauses.len() >= least {
-                let totals = self.outline.voices[voice];
+                let totals = self.stats.voices[voice];
                 let params =
                     json!({ "per_length": totals.messages as f32 / totals.terms.max(1) as f32 });
                 let matching =
@@ -79,7 +79,7 @@ impl View<'_> {
     pub(super) fn leads(&self, query: &Query<'_>, terms: &Terms) -> Result<Vec<Key>> {
         let rare = terms.0.iter().filter(|term| (2..=MAX_USES).contains(&term.total()));
         let clauses = rare.map(|term| {
-            worth(self.space.digests.exact(&term.text), rarity(term.total(), self.outline.len()))
+            worth(self.space.digests.exact(&term.text), rarity(term.total(), self.stats.len()))
         });
         let clauses: Vec<_> = clauses.collect();
         if clauses.is_empty() {
@@ -108,12 +108,12 @@ impl View<'_> {
             let condition = Some(json!({ "term": { "preference": true } }));
             pools.push(Pool { voice: 0, condition, places: PREFERENCES });
         }
-        pools.retain(|pool| self.outline.voices[pool.voice].messages > 0);
+        pools.retain(|pool| self.stats.voices[pool.voice].messages > 0);
         pools
     }
 
     fn filters(&self, filter: &Filter) -> Vec<Value> {
-        let mut filters = self.space.scope(self.shelf().name());
+        let mut filters = self.space.scope(self.kind().name());
         for group in &filter.labels {
             let labels: Vec<_> = group.iter().copied().map(token).collect();
             filters.push(json!({ "terms": { "labels": labels } }));

@@ -5,15 +5,15 @@
 //! 3. The best of them are joined by their neighbours and their leads, and all are ranked in full.
 
 mod candidates;
-mod outline;
 mod part;
+mod stats;
 mod terms;
 
 use serde_json::{Value, json};
 
-pub use self::outline::Outline;
 use self::part::Part;
-use super::{Shelf, UserSpace};
+pub use self::stats::IndexStats;
+use super::{DocumentKind, UserSpace};
 use crate::rank::scan::Scan;
 use crate::{Document, Embedding, Key, Query, Ranking, Result, Searcher};
 
@@ -27,15 +27,15 @@ pub trait Source {
 
     /// Keys of one conversation, in order: for each of `around`, which is in order too, a stretch
     /// that has at least so many turns on either side of it, where there are so many.
-    fn stretches(&self, conversation: &str, around: &[(Key, usize)]) -> Result<Vec<Vec<Key>>>;
+    fn windows(&self, conversation: &str, around: &[(Key, usize)]) -> Result<Vec<Vec<Key>>>;
 }
 
 /// One shelf of one user, ready to be searched.
-pub struct View<'a> {
+pub struct ClusterSearcher<'a> {
     /// Whose it is.
     pub space: &'a UserSpace<'a>,
     /// What is on the shelf.
-    pub outline: &'a Outline,
+    pub stats: &'a IndexStats,
     /// Where its documents are read.
     pub source: &'a dyn Source,
     /// The fingerprint of the model in use.
@@ -44,15 +44,15 @@ pub struct View<'a> {
     pub recent: &'a [(Key, Vec<Embedding>)],
 }
 
-impl Searcher for View<'_> {
+impl Searcher for ClusterSearcher<'_> {
     fn text_to_embed(&self, query: &str) -> String {
-        self.outline.speakers().named_in(query).in_first_person
+        self.stats.speakers().named_in(query).in_first_person
     }
 
     fn search(&self, query: &Query<'_>) -> Result<Ranking> {
         let mut part = Part::new(self, query)?;
         let terms = self.query_terms(query.text)?;
-        part.conversation_scores = terms.conversation_scores(self.outline);
+        part.conversation_scores = terms.conversation_scores(self.stats);
         let found = self.candidates(query, &terms, &part.index)?;
         part.counts = terms.uses();
         part.add(&found)?;
@@ -67,9 +67,9 @@ impl Searcher for View<'_> {
     }
 }
 
-impl View<'_> {
-    fn shelf(&self) -> Shelf {
-        self.outline.shelf
+impl ClusterSearcher<'_> {
+    fn kind(&self) -> DocumentKind {
+        self.stats.kind
     }
 
     fn searches(&self, bodies: &[Value]) -> Result<Vec<Value>> {

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::View;
+use super::ClusterSearcher;
 use crate::index::{Sample, Slot, Whole};
 use crate::rank::leads::{MAX_USES, SOURCES};
 use crate::rank::neighbours::{LOOK_BACK, REACH};
@@ -18,7 +18,7 @@ use crate::{Document, Index, Key, Query, Result};
 const FAR_REACH: usize = REACH + 2;
 
 pub(super) struct Part<'a> {
-    view: &'a View<'a>,
+    searcher: &'a ClusterSearcher<'a>,
     pub index: Index,
     /// How many documents of each voice use a term.
     pub counts: HashMap<String, [usize; 2]>,
@@ -30,17 +30,17 @@ pub(super) struct Part<'a> {
 }
 
 impl<'a> Part<'a> {
-    pub fn new(view: &'a View<'a>, query: &Query<'_>) -> Result<Self> {
-        let (outline, uses_vectors) = (view.outline, query.wanted_vector().is_some());
-        let stored = view.model.map_or(0, |model| outline.embedded(model));
-        let embedded = stored + view.recent.len();
-        let sample = if uses_vectors { sample(view, embedded)? } else { Sample::default() };
+    pub fn new(searcher: &'a ClusterSearcher<'a>, query: &Query<'_>) -> Result<Self> {
+        let (stats, uses_vectors) = (searcher.stats, query.wanted_vector().is_some());
+        let stored = searcher.model.map_or(0, |model| stats.embedded(model));
+        let embedded = stored + searcher.recent.len();
+        let sample = if uses_vectors { sample(searcher, embedded)? } else { Sample::default() };
         let mut index = Index::default();
-        (index.speakers, index.voices) = (outline.speakers(), outline.voices);
+        (index.speakers, index.voices) = (stats.speakers(), stats.voices);
         index.whole =
-            Some(Box::new(Whole { mix: outline.mix, embedded, sample, ..Whole::default() }));
+            Some(Box::new(Whole { mix: stats.mix, embedded, sample, ..Whole::default() }));
         let (counts, conversation_scores, conversations) = Default::default();
-        Ok(Self { view, index, counts, conversation_scores, conversations, uses_vectors })
+        Ok(Self { searcher, index, counts, conversation_scores, conversations, uses_vectors })
     }
 
     /// Reads those that it lacks, each as a stretch of its own.
@@ -49,13 +49,13 @@ impl<'a> Part<'a> {
             keys.iter().copied().filter(|&key| self.index.slot(key).is_none()).collect();
         keys.sort_unstable();
         keys.dedup();
-        self.view.source.documents(&keys, &mut |document| {
+        self.searcher.source.documents(&keys, &mut |document| {
             self.conversations.insert(document.key, document.conversation.into());
             self.index.insert(Document { conversation: &document.key.to_string(), ..document });
         })?;
         if self.uses_vectors {
-            for (&key, stored) in keys.iter().zip(self.view.source.vectors(&keys)?) {
-                let recent = self.view.recent.iter().find(|(other, _)| *other == key);
+            for (&key, stored) in keys.iter().zip(self.searcher.source.vectors(&keys)?) {
+                let recent = self.searcher.recent.iter().find(|(other, _)| *other == key);
                 let recent = recent.filter(|_| stored.is_empty());
                 self.index.set_vectors(key, recent.map_or(&stored, |(_, vectors)| vectors));
             }
@@ -97,11 +97,11 @@ impl<'a> Part<'a> {
                 wanted.entry(conversation).or_default().insert(key, reach);
             }
         }
-        let mut stretches = Vec::new();
+        let mut windows = Vec::new();
         for (conversation, around) in wanted {
             let around = Vec::from_iter(around);
-            let read = self.view.source.stretches(conversation, &around)?;
-            stretches.extend(joined(around.iter().zip(&read).filter_map(
+            let read = self.searcher.source.windows(conversation, &around)?;
+            windows.extend(joined(around.iter().zip(&read).filter_map(
                 |(&(key, reach), turns)| {
                     let at = turns.binary_search(&key).ok()?;
                     Some(
@@ -111,19 +111,19 @@ impl<'a> Part<'a> {
                 },
             )));
         }
-        self.add(&stretches.concat())?;
-        for (number, stretch) in stretches.iter().enumerate() {
+        self.add(&windows.concat())?;
+        for (number, window) in windows.iter().enumerate() {
             let id = self.index.conversations.id(&format!("stretch {number}"));
-            stretch.iter().for_each(|&key| self.index.regroup(key, id));
+            window.iter().for_each(|&key| self.index.regroup(key, id));
         }
         self.tell_of_whole();
         Ok(())
     }
 
     fn tell_of_whole(&mut self) {
-        let (index, digests) = (&mut self.index, &self.view.space.digests);
+        let (index, digests) = (&mut self.index, &self.searcher.space.digests);
         // The source may be ahead of the outline, and the ranker divides by these.
-        index.voices = self.view.outline.voices;
+        index.voices = self.searcher.stats.voices;
         for entry in &index.entries {
             let voice = &mut index.voices[entry.voice()];
             voice.messages = voice.messages.max(1);
@@ -143,17 +143,18 @@ impl<'a> Part<'a> {
     }
 }
 
-fn sample(view: &View<'_>, embedded: usize) -> Result<Sample> {
-    let (keys, voices): (Vec<Key>, Vec<bool>) = view.outline.sample.iter().copied().unzip();
-    let stored = view.source.vectors(&keys)?;
+fn sample(searcher: &ClusterSearcher<'_>, embedded: usize) -> Result<Sample> {
+    let (keys, voices): (Vec<Key>, Vec<bool>) = searcher.stats.sample.iter().copied().unzip();
+    let stored = searcher.source.vectors(&keys)?;
     let mut drawn: Vec<_> = stored.iter().zip(voices).filter(|(it, _)| !it.is_empty()).collect();
     // Where the sample is everything that is stored, the recent ones make it the whole.
-    if drawn.len() + view.recent.len() >= embedded {
+    if drawn.len() + searcher.recent.len() >= embedded {
         let mut replies = HashSet::default();
-        let keys: Vec<_> = view.recent.iter().map(|&(key, _)| key).collect();
-        view.source
+        let keys: Vec<_> = searcher.recent.iter().map(|&(key, _)| key).collect();
+        searcher
+            .source
             .documents(&keys, &mut |it| replies.extend(it.from_assistant.then_some(it.key)))?;
-        drawn.extend(view.recent.iter().map(|(key, vectors)| (vectors, replies.contains(key))));
+        drawn.extend(searcher.recent.iter().map(|(key, vectors)| (vectors, replies.contains(key))));
     }
     let weight = embedded.max(1) as f64 / drawn.len().max(1) as f64;
     let mut sample = Sample { weight, ..Sample::default() };
@@ -165,17 +166,17 @@ fn sample(view: &View<'_>, embedded: usize) -> Result<Sample> {
 }
 
 /// Joins those of one conversation's stretches that overlap.
-fn joined<'a>(stretches: impl Iterator<Item = &'a [Key]>) -> Vec<Vec<Key>> {
-    let mut stretches: Vec<_> = stretches.collect();
-    stretches.sort_unstable();
+fn joined<'a>(windows: impl Iterator<Item = &'a [Key]>) -> Vec<Vec<Key>> {
+    let mut windows: Vec<_> = windows.collect();
+    windows.sort_unstable();
     let mut joined: Vec<Vec<Key>> = Vec::new();
-    for stretch in stretches {
-        match joined.last_mut().filter(|last| stretch.first() <= last.last()) {
+    for window in windows {
+        match joined.last_mut().filter(|last| window.first() <= last.last()) {
             Some(last) => {
-                let known = stretch.partition_point(|key| Some(key) <= last.last());
-                last.extend(&stretch[known..]);
+                let known = window.partition_point(|key| Some(key) <= last.last());
+                last.extend(&window[known..]);
             }
-            None => joined.push(stretch.into()),
+            None => joined.push(window.into()),
         }
     }
     joined
@@ -187,7 +188,7 @@ mod tests {
 
     #[test]
     fn stretches_are_joined_only_where_they_share_a_turn() {
-        let stretches: [&[Key]; 4] = [&[4, 5, 6], &[1, 2, 3, 4], &[2, 3], &[8, 9]];
-        assert_eq!(joined(stretches.into_iter()), [vec![1, 2, 3, 4, 5, 6], vec![8, 9]]);
+        let windows: [&[Key]; 4] = [&[4, 5, 6], &[1, 2, 3, 4], &[2, 3], &[8, 9]];
+        assert_eq!(joined(windows.into_iter()), [vec![1, 2, 3, 4, 5, 6], vec![8, 9]]);
     }
 }

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use remanent_text::{QueryCues, terms};
 use serde_json::{Value, json};
 
-use super::{Outline, View};
+use super::{ClusterSearcher, IndexStats};
 use crate::Result;
 use crate::cluster::Digests;
 use crate::cluster::entry::{buckets, count};
@@ -30,10 +30,10 @@ pub(super) struct Term {
 #[derive(Default)]
 pub(super) struct Terms(pub Vec<Term>);
 
-impl View<'_> {
+impl ClusterSearcher<'_> {
     /// The terms that the ranker will look for, those of the question proper first.
     pub(super) fn query_terms(&self, query: &str) -> Result<Terms> {
-        let named = self.outline.speakers().named_in(query);
+        let named = self.stats.speakers().named_in(query);
         let distinct = |text: &str| {
             let (mut all, asked) =
                 (terms(text), HashSet::from_iter(terms(QueryCues::of(query).question)));
@@ -66,7 +66,7 @@ impl View<'_> {
             within["conversations"] =
                 json!({ "terms": { "field": "conversation", "size": CONVERSATIONS_PER_TERM } });
         }
-        let mut filters = self.space.scope(self.shelf().name());
+        let mut filters = self.space.scope(self.kind().name());
         filters.push(json!({ "terms": { "terms": tokens } }));
         let replies = self.searches(&[json!({
             "size": 0,
@@ -93,11 +93,11 @@ impl Term {
         self.uses[0] + self.uses[1]
     }
 
-    fn weight(&self, outline: &Outline, voice: usize) -> f32 {
+    fn weight(&self, stats: &IndexStats, voice: usize) -> f32 {
         emphasis(&self.text)
             * match voice {
-                0 => rarity(self.uses[0].max(1), outline.voices[0].messages),
-                _ => rarity(self.total().max(1), outline.len()),
+                0 => rarity(self.uses[0].max(1), stats.voices[0].messages),
+                _ => rarity(self.total().max(1), stats.len()),
             }
     }
 }
@@ -108,8 +108,8 @@ impl Terms {
     }
 
     /// Clauses whose sum is near a document's BM25, before its length is allowed for.
-    pub fn clauses(&self, digests: &Digests, outline: &Outline, voice: usize) -> Vec<Value> {
-        let mut weighed: Vec<_> = self.0.iter().map(|it| (it.weight(outline, voice), it)).collect();
+    pub fn clauses(&self, digests: &Digests, stats: &IndexStats, voice: usize) -> Vec<Value> {
+        let mut weighed: Vec<_> = self.0.iter().map(|it| (it.weight(stats, voice), it)).collect();
         weighed.sort_by(|(a, one), (b, other)| {
             (one.total() == 0).cmp(&(other.total() == 0)).then(b.total_cmp(a))
         });
@@ -129,17 +129,17 @@ impl Terms {
     }
 
     /// BM25 of each conversation that has any of the terms, by digest. The best scores nearly 1.
-    pub fn conversation_scores(&self, outline: &Outline) -> HashMap<u64, f32> {
-        let total_length = outline.voices[0].terms + outline.voices[1].terms;
-        let per_length = outline.conversations as f32 / total_length.max(1) as f32;
+    pub fn conversation_scores(&self, stats: &IndexStats) -> HashMap<u64, f32> {
+        let total_length = stats.voices[0].terms + stats.voices[1].terms;
+        let per_length = stats.conversations as f32 / total_length.max(1) as f32;
         let mut scores = HashMap::<u64, f32>::default();
         for term in &self.0 {
             let unlisted =
                 term.total().saturating_sub(term.conversations.iter().map(|it| it.1).sum());
-            let weight = rarity(term.conversations.len() + unlisted, outline.conversations);
+            let weight = rarity(term.conversations.len() + unlisted, stats.conversations);
             for &(conversation, uses) in &term.conversations {
                 let length =
-                    outline.lengths.get(&conversation).map_or(1.0, |&it| it as f32 * per_length);
+                    stats.lengths.get(&conversation).map_or(1.0, |&it| it as f32 * per_length);
                 *scores.entry(conversation).or_default() += weight * saturated(uses as u32, length);
             }
         }

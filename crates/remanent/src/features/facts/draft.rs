@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use parking_lot::RwLockReadGuard;
-use remanent_facts::{Known, Reader};
+use remanent_facts::{FactIndex, Reader};
 use remanent_search::Embedding;
 use remanent_store::{Batch, Condition, Partition, Store};
 
@@ -46,7 +46,7 @@ pub(crate) struct Draft<'a> {
     /// New facts that have not been compared with the others.
     pub(super) unreconciled: Vec<FactKey>,
     /// The readings of those that have.
-    pub(super) readings: HashMap<Owner, Known>,
+    pub(super) readings: HashMap<Owner, FactIndex>,
 }
 
 impl<'a> Draft<'a> {

@@ -96,7 +96,7 @@ impl Draft<'_> {
             let owner = fact.owner();
             let topic = match ledger.reading(&owner, key) {
                 Some(reading) => reader.topic(reading),
-                None => reader.topic(&reader.read(
+                None => reader.topic(&reader.parse(
                     &fact.text,
                     &fact.subject,
                     self.vector(key).as_deref(),

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use remanent_facts::{Reading, Relation};
+use remanent_facts::{ParsedFact, Relation};
 use remanent_search::{Query, QueryVector};
 
 use super::Draft;
@@ -41,7 +41,7 @@ impl Draft<'_> {
         let mut merged = HashMap::new();
         for (key, fact) in proposed {
             let (owner, vector) = (fact.owner(), self.vector(key));
-            let reading = reader.read(&fact.text, &fact.subject, vector.as_deref());
+            let reading = reader.parse(&fact.text, &fact.subject, vector.as_deref());
             let mut bearings = self.bearings(&owner, &fact, &reading);
             if bearings.is_empty() && depth == Depth::RepeatsAndChanges {
                 bearings.extend(self.judged(&owner, &fact, &reading));
@@ -68,15 +68,15 @@ impl Draft<'_> {
     pub fn related(&self, key: FactKey, fact: &StoredFact) -> Vec<FactKey> {
         self.read_ledger();
         let reader = self.reader();
-        let reading = reader.read(&fact.text, &fact.subject, self.vector(key).as_deref());
+        let reading = reader.parse(&fact.text, &fact.subject, self.vector(key).as_deref());
         self.bearings(&fact.owner(), fact, &reading).iter().rev().map(|other| other.key).collect()
     }
 
     /// Whether `old` lists several things, of which `new` leaves some as they were.
     pub fn leaves_part(&self, old: &StoredFact, new: &StoredFact) -> bool {
         let reader = self.reader();
-        let [old, new] = [old, new].map(|fact| reader.read(&fact.text, &fact.subject, None));
-        reader.leaves_part(&old, &new)
+        let [old, new] = [old, new].map(|fact| reader.parse(&fact.text, &fact.subject, None));
+        reader.leaves_items_unchanged(&old, &new)
     }
 
     /// The stored facts that come nearest to one in meaning and words, of whatever owner.
@@ -87,12 +87,14 @@ impl Draft<'_> {
         });
         let query = Query { text: &fact.text, vector, limit: NEAREST, ..Query::default() };
         let mut hits = self.ledger().index.search(&query).hits;
-        hits.sort_by(|a, b| b.closeness.relevance().total_cmp(&a.closeness.relevance()));
+        hits.sort_by(|a, b| {
+            b.relevance_features.relevance().total_cmp(&a.relevance_features.relevance())
+        });
         hits.iter().map(|hit| FactKey(hit.key)).collect()
     }
 
     /// The facts that say the same as `new`, that it replaces, or that replace it; oldest first.
-    fn bearings(&self, owner: &Owner, new: &StoredFact, reading: &Reading) -> Vec<Bearing> {
+    fn bearings(&self, owner: &Owner, new: &StoredFact, reading: &ParsedFact) -> Vec<Bearing> {
         let (reader, ledger) = (self.reader(), self.ledger());
         let mut bearings = Vec::new();
         for known in ledger.readings(owner).into_iter().chain(self.readings.get(owner)) {
@@ -116,7 +118,7 @@ impl Draft<'_> {
     }
 
     /// The one current, earlier fact that the fitted judge takes `new` to repeat or replace.
-    fn judged(&self, owner: &Owner, new: &StoredFact, reading: &Reading) -> Option<Bearing> {
+    fn judged(&self, owner: &Owner, new: &StoredFact, reading: &ParsedFact) -> Option<Bearing> {
         let (reader, ledger) = (self.reader(), self.ledger());
         let known = [ledger.readings(owner), self.readings.get(owner)];
         let count = known.iter().flatten().map(|known| known.count()).sum();

@@ -111,10 +111,10 @@ impl OpenIndex {
     /// Deletes every epoch of a user but the present one, and returns what stands for that.
     pub(super) fn purge(&self, user: &Partition) -> Result<Option<String>> {
         let owner = self.secret.owner(&user.tenant, &user.user);
-        let mut eras = self.index.eras(&owner)?;
+        let mut eras = self.index.epoch_digests(&owner)?;
         let kept = self.present_era(user)?;
         eras.retain(|era| Some(era) != kept.as_ref());
-        self.index.delete_eras(&owner, &eras)?;
+        self.index.delete_epochs(&owner, &eras)?;
         Ok(kept)
     }
 
@@ -122,7 +122,7 @@ impl OpenIndex {
     fn pay<'a>(&self, debts: impl Iterator<Item = &'a Debt>) -> Result<()> {
         let mut found = HashMap::new();
         for Debt { owner, kept, .. } in debts {
-            let mut eras = self.index.eras(owner)?;
+            let mut eras = self.index.epoch_digests(owner)?;
             eras.retain(|era| Some(era) != kept.as_ref());
             found.extend((!eras.is_empty()).then_some((owner, eras)));
         }
@@ -135,12 +135,12 @@ impl OpenIndex {
                 Ok(())
             })?;
         }
-        found.iter().try_for_each(|(owner, eras)| Ok(self.index.delete_eras(owner, eras)?))
+        found.iter().try_for_each(|(owner, eras)| Ok(self.index.delete_epochs(owner, eras)?))
     }
 
     fn present_era(&self, user: &Partition) -> Result<Option<String>> {
         let epoch = self.db.head(user)?.epoch;
-        Ok((epoch != 0).then(|| self.space(user, epoch).digests.era().into()))
+        Ok((epoch != 0).then(|| self.space(user, epoch).digests.epoch_digest().into()))
     }
 }
 

@@ -3,7 +3,7 @@
 //! The position in the change log is kept in the index itself, and written last. So a feed that is
 //! cut short starts again from the same place, and an index that is lost is filled again.
 
-use remanent_search::cluster::{Shelf, UserSpace, Writer};
+use remanent_search::cluster::{DocumentKind, UserSpace, Writer};
 use remanent_store::{Head, KeyRange, Partition, Record, Store};
 
 use super::{OpenIndex, SearchEngine};
@@ -14,8 +14,8 @@ use crate::storage::{
     UNINDEXED_KEY,
 };
 
-static SHELVES: [(Shelf, &Texts); 2] =
-    [(Shelf::Messages, &MESSAGE_TEXTS), (Shelf::Facts, &FACT_TEXTS)];
+static SHELVES: [(DocumentKind, &Texts); 2] =
+    [(DocumentKind::Messages, &MESSAGE_TEXTS), (DocumentKind::Facts, &FACT_TEXTS)];
 
 impl SearchEngine {
     /// Feeds the index, and takes the user out of the backlog.
@@ -104,7 +104,7 @@ impl Feed<'_> {
             })?;
         }
         self.flush()?;
-        Ok(self.writer.sweep()?)
+        Ok(self.writer.delete_stale()?)
     }
 
     fn changes(&mut self, changed: &ChangedKeys) -> Result<()> {
@@ -128,16 +128,21 @@ impl Feed<'_> {
 
     /// False if it is not one that recall can find. [`Memory::check`](crate::Memory::check) reports
     /// a damaged one.
-    fn put(&mut self, shelf: Shelf, record: &Record, vectors: Option<Record>) -> Result<bool> {
+    fn put(
+        &mut self,
+        shelf: DocumentKind,
+        record: &Record,
+        vectors: Option<Record>,
+    ) -> Result<bool> {
         let labeller = Labeller::Keyed(&self.space.digests);
         let (message, fact);
         let document = match shelf {
-            Shelf::Messages => {
+            DocumentKind::Messages => {
                 message = storage::decode_message(self.user, record).ok();
                 let key = MessageKey::decode(&record.key)?;
                 message.as_ref().map(|message| document(key, message, labeller))
             }
-            Shelf::Facts => {
+            DocumentKind::Facts => {
                 fact = StoredFact::decode(&record.value).ok().filter(StoredFact::is_searchable);
                 let key = FactKey::decode(&record.key)?;
                 fact.as_ref().map(|fact| fact_document(key, fact, labeller))

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use remanent_search::cluster::{Cluster, ClusterIndex, Home, Secret, UserSpace};
+use remanent_search::cluster::{Cluster, ClusterIndex, IndexLocation, Secret, UserSpace};
 use remanent_store::{Batch, Partition};
 
 pub(crate) use snapshot::Snapshot;
@@ -95,7 +95,7 @@ impl SearchEngine {
         Ok(open)
     }
 
-    fn opened(&self, index: ClusterIndex, home: Home) -> OpenIndex {
+    fn opened(&self, index: ClusterIndex, home: IndexLocation) -> OpenIndex {
         OpenIndex {
             index,
             secret: home.secret,
@@ -105,12 +105,12 @@ impl SearchEngine {
     }
 
     /// The first cluster to answer becomes the store's, before anything is sent to it.
-    fn make_home(&self) -> Result<Home> {
+    fn make_home(&self) -> Result<IndexLocation> {
         self.db.transact(|| {
             if let Some(home) = home(&self.db)? {
                 return Ok((None, home));
             }
-            let (mut batch, home) = (Batch::new(Partition::root()), self.cluster.new_home()?);
+            let (mut batch, home) = (Batch::new(Partition::root()), self.cluster.new_location()?);
             batch.expect(SETTINGS, SEARCH_SETTING, None);
             batch.put(SETTINGS, SEARCH_SETTING, storage::encode_json(&home)?);
             Ok((Some(batch), home))
@@ -127,7 +127,7 @@ impl OpenIndex {
 }
 
 /// Where the store's index is. It has one once any process has reached a search engine with it.
-fn home(db: &Db) -> Result<Option<Home>> {
+fn home(db: &Db) -> Result<Option<IndexLocation>> {
     let record = db.get_one(&Partition::root(), SETTINGS, SEARCH_SETTING)?;
     record.as_ref().map(storage::decode_json).transpose()
 }

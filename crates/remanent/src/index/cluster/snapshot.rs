@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use remanent_search::cluster::{Outline, Shelf};
+use remanent_search::cluster::{DocumentKind, IndexStats};
 use remanent_search::{Embedding, Key};
 use remanent_store::Partition;
 
@@ -18,8 +18,8 @@ pub(crate) struct Snapshot {
     index: String,
     pub cursor: Cursor,
     pub model: Option<u64>,
-    pub messages: Outline,
-    pub facts: Outline,
+    pub messages: IndexStats,
+    pub facts: IndexStats,
     /// The vectors of a few messages that have none stored yet.
     pub recent: Vec<(Key, Vec<Embedding>)>,
 }
@@ -53,8 +53,9 @@ impl Indexes {
             model: fingerprint,
             labeller: Labeller::Keyed(&space.digests),
         };
-        let messages = space.outline(Shelf::Messages, &stored)?;
-        let facts = space.outline(Shelf::Facts, &FactSource::new(stored, &loaded.facts.read()))?;
+        let messages = space.stats(DocumentKind::Messages, &stored)?;
+        let facts =
+            space.stats(DocumentKind::Facts, &FactSource::new(stored, &loaded.facts.read()))?;
         let mut recent = Vec::new();
         if let Some((model, fingerprint)) = model.zip(fingerprint) {
             let waiting = messages.len().saturating_sub(messages.embedded(fingerprint));

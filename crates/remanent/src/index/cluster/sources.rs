@@ -81,18 +81,18 @@ impl Source for StoredSource<'_> {
         self.vectors_in(VECTORS, keys)
     }
 
-    fn stretches(&self, conversation: &str, around: &[(Key, usize)]) -> Result<Vec<Vec<Key>>> {
+    fn windows(&self, conversation: &str, around: &[(Key, usize)]) -> Result<Vec<Vec<Key>>> {
         let most = around.iter().map(|&(_, reach)| reach).max().unwrap_or(0);
-        let (mut stretches, mut turns, mut is_at_end) = (Vec::new(), Vec::new(), false);
+        let (mut windows, mut turns, mut is_at_end) = (Vec::new(), Vec::new(), false);
         for &(key, reach) in around {
             let after = |turns: &[Key]| turns.len() - turns.partition_point(|&turn| turn < key);
             if !is_at_end && after(&turns) <= reach {
                 turns = self.turns(conversation, key, most, most + TURNS_AHEAD).map_err(failed)?;
                 is_at_end = after(&turns) < most + TURNS_AHEAD;
             }
-            stretches.push(turns.clone());
+            windows.push(turns.clone());
         }
-        Ok(stretches)
+        Ok(windows)
     }
 }
 
@@ -120,12 +120,12 @@ impl Source for FactSource<'_> {
         self.stored.vectors_in(FACT_VECTORS, keys)
     }
 
-    fn stretches(&self, conversation: &str, around: &[(Key, usize)]) -> Result<Vec<Vec<Key>>> {
+    fn windows(&self, conversation: &str, around: &[(Key, usize)]) -> Result<Vec<Vec<Key>>> {
         let keys = self.by_conversation.get(conversation).map_or(&[][..], Vec::as_slice);
-        let stretch = |&(key, reach): &(Key, usize)| {
+        let window = |&(key, reach): &(Key, usize)| {
             let at = keys.partition_point(|&other| other < key);
             keys[at.saturating_sub(reach)..keys.len().min(at + reach + 1)].to_vec()
         };
-        Ok(around.iter().map(stretch).collect())
+        Ok(around.iter().map(window).collect())
     }
 }

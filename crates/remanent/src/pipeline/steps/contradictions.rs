@@ -102,7 +102,7 @@ fn topics(draft: &Draft<'_>, facts: &[Keyed]) -> Vec<Topic> {
     let reader = draft.reader();
     let readings = facts
         .iter()
-        .map(|(key, fact)| reader.read(&fact.text, &fact.subject, draft.vector(*key).as_deref()));
+        .map(|(key, fact)| reader.parse(&fact.text, &fact.subject, draft.vector(*key).as_deref()));
     readings.map(|reading| reader.topic(&reading)).collect()
 }
 

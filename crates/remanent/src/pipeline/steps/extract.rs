@@ -1,6 +1,6 @@
 //! Reads facts from messages.
 
-use remanent_facts::Said;
+use remanent_facts::Utterance;
 use remanent_store::{KeyRange, Order, Store};
 
 use crate::inference::{Asker, Heard, Llm};
@@ -87,7 +87,7 @@ fn read(attempt: &Attempt<'_>, messages: &Messages) -> Result<Observed> {
         Some(whole.values.iter().map(|&value| f32::from(value) * whole.scale).collect::<Vec<_>>())
     });
     let vectors: Vec<_> = vectors.collect();
-    let said = messages.iter().zip(&vectors).map(|((_, message), vector)| Said {
+    let said = messages.iter().zip(&vectors).map(|((_, message), vector)| Utterance {
         text: &message.text,
         speaker: message.subject(),
         vector: vector.as_deref().filter(|_| model.is_some()),
@@ -95,7 +95,7 @@ fn read(attempt: &Attempt<'_>, messages: &Messages) -> Result<Observed> {
     let said: Vec<_> = said.collect();
     // When the embedding server fails, grammar alone finds the facts, and their vectors follow.
     let statements = models.reader(model).statements(&said).or_else(|_| {
-        let said: Vec<_> = said.iter().map(|said| Said { vector: None, ..*said }).collect();
+        let said: Vec<_> = said.iter().map(|said| Utterance { vector: None, ..*said }).collect();
         models.reader(None).statements(&said)
     })?;
 

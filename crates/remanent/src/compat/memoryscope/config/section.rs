@@ -7,13 +7,13 @@ use crate::config::{Language, SearchMode};
 use crate::model::{Error, Notice, NoticeKind, Result};
 
 /// What a setting can be. Errors say this, and never quote the value, which may be a secret.
-pub(super) trait Setting: DeserializeOwned {
+pub(super) trait RankingProfile: DeserializeOwned {
     const EXPECTED: &str;
 }
 
 macro_rules! settings {
     ($($kind:ty: $expected:literal,)*) => {
-        $(impl Setting for $kind { const EXPECTED: &str = $expected; })*
+        $(impl RankingProfile for $kind { const EXPECTED: &str = $expected; })*
     };
 }
 
@@ -43,7 +43,7 @@ impl Section {
     }
 
     /// Text that spells the value, as a flag or a variable gives it, will do.
-    pub fn take<T: Setting>(&mut self, key: &str) -> Result<Option<T>> {
+    pub fn take<T: RankingProfile>(&mut self, key: &str) -> Result<Option<T>> {
         let Some(value) = self.entries.shift_remove(key) else { return Ok(None) };
         let read = match (T::deserialize(&value), value.as_str().map(str::trim)) {
             (Ok(typed), _) => Some(Some(typed)),
@@ -53,12 +53,12 @@ impl Section {
         read.ok_or_else(|| self.fault(key, &format!("must be {}", T::EXPECTED)))
     }
 
-    pub fn set<T: Setting>(&mut self, key: &str, field: &mut T) -> Result<()> {
+    pub fn set<T: RankingProfile>(&mut self, key: &str, field: &mut T) -> Result<()> {
         self.take(key)?.into_iter().for_each(|value| *field = value);
         Ok(())
     }
 
-    pub fn set_some<T: Setting>(&mut self, key: &str, field: &mut Option<T>) -> Result<()> {
+    pub fn set_some<T: RankingProfile>(&mut self, key: &str, field: &mut Option<T>) -> Result<()> {
         *field = self.take(key)?.or(field.take());
         Ok(())
     }

@@ -7,7 +7,7 @@ use crate::Index;
 
 /// What kind of memory is searched, and with what.
 #[derive(Clone, Copy, Debug)]
-pub struct Setting {
+pub struct RankingProfile {
     /// The share of messages that are in chats with an assistant that writes at length.
     pub long_replies: f32,
     /// The share that are one person's notes. The rest are in dialogues of short turns.
@@ -19,7 +19,7 @@ pub struct Setting {
     blend: Blend,
 }
 
-impl Setting {
+impl RankingProfile {
     pub(super) fn of(index: &Index, words_only: bool, blend: Blend) -> Self {
         let (with_assistant, notes) = index.mix().shares();
         let [user, assistant] =

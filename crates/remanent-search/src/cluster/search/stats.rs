@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::Source;
 use crate::cluster::entry::{buckets, count, hits, keys_only};
-use crate::cluster::{Shelf, UserSpace};
+use crate::cluster::{DocumentKind, UserSpace};
 use crate::index::{Mix, Speakers, Totals};
 use crate::{Key, Result};
 
@@ -17,8 +17,8 @@ const MOST_CONVERSATIONS: usize = 1000;
 const MOST_UNEMBEDDED: usize = 32;
 
 /// The statistics of one shelf of one user. Its size has a bound, whatever the shelf's.
-pub struct Outline {
-    pub(super) shelf: Shelf,
+pub struct IndexStats {
+    pub(super) kind: DocumentKind,
     pub(super) voices: [Totals; 2],
     pub(super) mix: Mix,
     pub(super) conversations: usize,
@@ -34,8 +34,8 @@ pub struct Outline {
 
 impl UserSpace<'_> {
     /// Counts a shelf. The speakers' names come from `source`.
-    pub fn outline(&self, shelf: Shelf, source: &dyn Source) -> Result<Outline> {
-        let scope = self.scope(shelf.name());
+    pub fn stats(&self, kind: DocumentKind, source: &dyn Source) -> Result<IndexStats> {
+        let scope = self.scope(kind.name());
         let has_vectors = json!({ "exists": { "field": "model" } });
         let everything = json!({ "bool": { "filter": scope } });
         let embedded = json!({ "bool": { "filter": scope, "must": has_vectors } });
@@ -55,8 +55,8 @@ impl UserSpace<'_> {
                 count(&bucket["doc_count"]),
             ))
         };
-        let mut outline = Outline {
-            shelf,
+        let mut stats = IndexStats {
+            kind,
             voices: Default::default(),
             mix: Mix::default(),
             conversations: count(&counted["conversation_count"]["value"]),
@@ -69,16 +69,16 @@ impl UserSpace<'_> {
         for bucket in buckets(&counted["voices"]) {
             let (messages, terms) =
                 (count(&bucket["doc_count"]), count(&bucket["length"]["value"]));
-            outline.voices[usize::from(bucket["key"] == 1)] = Totals { messages, terms };
+            stats.voices[usize::from(bucket["key"] == 1)] = Totals { messages, terms };
         }
         for bucket in buckets(&counted["conversations"]) {
             let (turns, replies) =
                 (count(&bucket["doc_count"]), count(&bucket["replies"]["value"]));
             let has_company = bucket["people"]["min"] != bucket["people"]["max"];
-            *outline.mix.kind(turns, replies, has_company) += turns;
-            outline.lengths.insert(count(&bucket["key"]) as u64, count(&bucket["length"]["value"]));
+            *stats.mix.kind(turns, replies, has_company) += turns;
+            stats.lengths.insert(count(&bucket["key"]) as u64, count(&bucket["length"]["value"]));
         }
-        Ok(outline)
+        Ok(stats)
     }
 
     /// Reads one document of each speaker's.
@@ -118,7 +118,7 @@ fn aggregations() -> Value {
     })
 }
 
-impl Outline {
+impl IndexStats {
     /// How many documents there are.
     pub fn len(&self) -> usize {
         self.voices[0].messages + self.voices[1].messages
@@ -135,7 +135,7 @@ impl Outline {
     }
 
     /// How many have another's.
-    pub fn foreign(&self, model: u64) -> usize {
+    pub fn embedded_by_other_models(&self, model: u64) -> usize {
         self.by_model.values().sum::<usize>() - self.embedded(model)
     }
 

@@ -1,12 +1,12 @@
 //! The index of one subject's facts.
 
-use remanent_facts::{Known, Reader};
+use remanent_facts::{FactIndex, Reader};
 
 #[test]
 fn an_old_fact_is_found_among_many_without_visiting_them() {
     let reader = Reader::new(None);
-    let read = |text: &str| reader.read(text, "Ana", None);
-    let mut known = Known::default();
+    let read = |text: &str| reader.parse(text, "Ana", None);
+    let mut known = FactIndex::default();
     known.insert(0, read("I live in Graz."));
     for id in 1..5000 {
         known.insert(id, read(&format!("I collect series {id} stamps.")));
@@ -19,8 +19,8 @@ fn an_old_fact_is_found_among_many_without_visiting_them() {
 #[test]
 fn a_removed_or_rewritten_fact_is_not_found() {
     let reader = Reader::new(None);
-    let [home, hobby] = ["I live in Graz.", "I like rowing."].map(|t| reader.read(t, "Ana", None));
-    let mut known = Known::default();
+    let [home, hobby] = ["I live in Graz.", "I like rowing."].map(|t| reader.parse(t, "Ana", None));
+    let mut known = FactIndex::default();
     known.insert(1, home.clone());
     known.insert(1, hobby.clone());
     assert!(known.candidates(&home).is_empty());

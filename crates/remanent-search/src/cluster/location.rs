@@ -16,7 +16,7 @@ const NO_UUID: &str = "_na_";
 /// Where a store's index is, and the key to it. It is part of the store's format, and has no
 /// credentials.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Home {
+pub struct IndexLocation {
     /// The key.
     pub secret: Secret,
     cluster_uuid: String,
@@ -25,13 +25,13 @@ pub struct Home {
     host: String,
 }
 
-impl Home {
+impl IndexLocation {
     pub(super) fn index_name(&self) -> String {
         format!("{}-{}", self.prefix, self.secret.store_id())
     }
 }
 
-impl fmt::Display for Home {
+impl fmt::Display for IndexLocation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { cluster_uuid, host, .. } = self;
         write!(f, "{} on the cluster {cluster_uuid}, first reached at {host}", self.index_name())
@@ -40,24 +40,27 @@ impl fmt::Display for Home {
 
 impl Cluster {
     /// A home here, for a store that has none. The index is made when it is first opened.
-    pub fn new_home(&self) -> Result<Home> {
+    pub fn new_location(&self) -> Result<IndexLocation> {
         let (_, cluster_uuid) = self.identify()?;
         let (prefix, host) = (self.prefix.clone(), self.host().into());
-        Ok(Home { secret: Secret::random()?, cluster_uuid, prefix, host })
+        Ok(IndexLocation { secret: Secret::random()?, cluster_uuid, prefix, host })
     }
 
-    /// Refuses settings that lead anywhere but to `home`.
-    pub(super) fn server_of(&self, home: &Home) -> Result<Server> {
+    /// Refuses settings that lead anywhere but to `location`.
+    pub(super) fn server_of(&self, location: &IndexLocation) -> Result<Server> {
         let (server, uuid) = self.identify()?;
-        let fault = if uuid != home.cluster_uuid {
+        let fault = if uuid != location.cluster_uuid {
             format!("the search engine at {} is another cluster ({uuid})", self.host())
-        } else if self.prefix != home.prefix {
-            format!("the settings name another index (`{}`, not `{}`)", self.prefix, home.prefix)
+        } else if self.prefix != location.prefix {
+            format!(
+                "the settings name another index (`{}`, not `{}`)",
+                self.prefix, location.prefix
+            )
         } else {
             return Ok(server);
         };
         Err(Error::Unavailable(format!(
-            "{fault}: this store's index is {home}. Name that one or, to move, first run \
+            "{fault}: this store's index is {location}. Name that one or, to move, first run \
              `remanent reindex --remove-search-index` with its settings, or \
              `--abandon-search-index` if it is gone"
         )))

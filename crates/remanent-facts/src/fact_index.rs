@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::Reading;
+use crate::ParsedFact;
 use crate::claim::{Attribute, Term};
 
 /// How many facts one key yields, newest first. A key that more share says little, and the rarer
@@ -14,17 +14,17 @@ const NEWEST: u32 = 16;
 
 /// One subject's facts. Finds the few that a new one may bear on without visiting all.
 #[derive(Default)]
-pub struct Known {
+pub struct FactIndex {
     serials: HashMap<u128, u32>,
-    facts: HashMap<u32, (u128, Reading)>,
+    facts: HashMap<u32, (u128, ParsedFact)>,
     index: BTreeSet<(Term, u32)>,
     next_serial: u32,
     reading_bytes: usize,
 }
 
-impl Known {
+impl FactIndex {
     /// Adds a fact, in place of any with the same id.
-    pub fn insert(&mut self, id: u128, reading: Reading) {
+    pub fn insert(&mut self, id: u128, reading: ParsedFact) {
         self.remove(id);
         let serial = self.next_serial;
         self.next_serial = serial.wrapping_add(1);
@@ -45,12 +45,12 @@ impl Known {
     }
 
     /// The reading of a fact.
-    pub fn get(&self, id: u128) -> Option<&Reading> {
+    pub fn get(&self, id: u128) -> Option<&ParsedFact> {
         self.facts.get(self.serials.get(&id)?).map(|(_, reading)| reading)
     }
 
     /// The facts that `reading` may bear on or that may bear on it, in order of insertion.
-    pub fn candidates(&self, reading: &Reading) -> Vec<u128> {
+    pub fn candidates(&self, reading: &ParsedFact) -> Vec<u128> {
         let under = |key| self.index.range((key, 0)..=(key, u32::MAX)).rev().take(MOST_PER_KEY);
         let mut serials: Vec<u32> =
             keys(reading).into_iter().flat_map(under).map(|&(_, serial)| serial).collect();
@@ -60,7 +60,7 @@ impl Known {
     }
 
     /// The facts for [`Reader::judge`](crate::Reader::judge): the candidates, and the newest few.
-    pub fn neighbours(&self, reading: &Reading) -> Vec<u128> {
+    pub fn neighbours(&self, reading: &ParsedFact) -> Vec<u128> {
         if reading.sketch.is_none() {
             return Vec::new();
         }
@@ -86,7 +86,7 @@ impl Known {
     }
 }
 
-fn keys(reading: &Reading) -> Vec<Term> {
+fn keys(reading: &ParsedFact) -> Vec<Term> {
     let parse = &reading.parse;
     let mut keys = vec![Term(reading.wording as u32), parse.terms.digest()];
     keys.extend(parse.terms.iter());

@@ -10,7 +10,7 @@ use crate::sketch::Sketch;
 
 /// What a [`Reader`](crate::Reader) makes of one fact. It is for this process only.
 #[derive(Clone)]
-pub struct Reading {
+pub struct ParsedFact {
     /// The same for texts that differ only in case, spacing and punctuation.
     pub(crate) wording: u64,
     pub(crate) parse: Parse,
@@ -22,7 +22,7 @@ pub struct Reading {
     pub(crate) meaning: Option<Meaning>,
 }
 
-impl Reading {
+impl ParsedFact {
     pub(crate) fn new(text: &str, subject: &str, meaning: Option<Meaning>) -> Self {
         let terms_per_word = if language::is_chinese(text) { 16 } else { 1 };
         Self {
@@ -52,9 +52,9 @@ impl Reading {
     }
 }
 
-impl fmt::Debug for Reading {
+impl fmt::Debug for ParsedFact {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Reading").finish_non_exhaustive()
+        f.debug_struct("ParsedFact").finish_non_exhaustive()
     }
 }
 
