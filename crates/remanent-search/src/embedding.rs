@@ -45,7 +45,7 @@ impl Calibration {
 
     /// Some models put every pair of texts in a narrow band, where style moves a cosine as much as
     /// subject does. Theirs order one query's hits well, but say little of whether any is relevant.
-    pub(crate) fn trust(self) -> f32 {
+    pub(crate) fn reliability(self) -> f32 {
         (self.span() / 0.2).min(1.0)
     }
 

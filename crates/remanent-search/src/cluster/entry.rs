@@ -63,7 +63,7 @@ pub(super) fn fields(digests: &Digests, document: &Document<'_>) -> Value {
     for (term, &count) in &counts {
         tokens.push(digests.exact(term));
         tokens.extend((count > 1).then(|| digests.repeated(term)));
-        tokens.extend(digests.loose(term).into_iter().flatten());
+        tokens.extend(digests.fuzzy(term).into_iter().flatten());
     }
     // Their order would tell which belong together.
     tokens.sort_unstable();
@@ -97,7 +97,7 @@ impl Digests {
     }
 
     /// Its start and its two ends, of which a near spelling has at least one.
-    pub(super) fn loose(&self, term: &str) -> Option<[String; 2]> {
+    pub(super) fn fuzzy(&self, term: &str) -> Option<[String; 2]> {
         spelling_group(term)?;
         let ends = [&term[..2], &term[term.len() - 2..]].concat();
         Some([self.token("start", &term[..4]), self.token("ends", &ends)])

@@ -8,7 +8,7 @@ use super::entry::{buckets, count};
 use crate::Result;
 
 const MAX_EPOCHS: usize = 1000;
-const MOST_ROUNDS: usize = 4;
+const MAX_ROUNDS: usize = 4;
 
 impl ClusterIndex {
     /// What stands for each of a user's epochs that has documents.
@@ -37,7 +37,7 @@ impl ClusterIndex {
         let query = json!({ "bool": { "filter": [{ "term": { "owner": owner } }, query] } });
         let path =
             format!("/{}/_delete_by_query?routing={}&conflicts=proceed", self.alias, owner.0);
-        for _ in 0..MOST_ROUNDS {
+        for _ in 0..MAX_ROUNDS {
             self.refresh()?;
             let left = self.search(owner, json!({ "size": 0, "query": query }))?;
             if count(&left["hits"]["total"]["value"]) == 0 {

@@ -8,7 +8,7 @@ use crate::{Error, Result, SearchConfig};
 
 const PAGE: usize = 500;
 /// How long the server keeps its place between pages.
-const KEEP: &str = "10m";
+const KEEP_ALIVE: &str = "10m";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
 /// An index to read from, as it stood when reading began.
@@ -64,12 +64,14 @@ impl ForeignIndex {
             Some(_) if self.read == self.total => return Ok(Vec::new()),
             // Asking again after a lost reply would skip a page.
             Some(id) => {
-                let body = json!({ "scroll": KEEP, "scroll_id": id });
+                let body = json!({ "scroll": KEEP_ALIVE, "scroll_id": id });
                 self.transport.call_once("POST", "/_search/scroll", &body)?
             }
             None => {
-                let path =
-                    format!("/{}/_search?scroll={KEEP}", utf8_percent_encode(&self.name, ESCAPED));
+                let path = format!(
+                    "/{}/_search?scroll={KEEP_ALIVE}",
+                    utf8_percent_encode(&self.name, ESCAPED)
+                );
                 let body =
                     json!({ "size": PAGE, "sort": ["_doc"], "_source": { "excludes": excluded } });
                 self.transport.call("POST", &path, Some(&body))?

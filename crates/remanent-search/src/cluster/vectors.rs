@@ -8,9 +8,9 @@ use crate::embedding::largest_magnitude;
 use crate::{Distance, Embedding};
 
 /// Painless stops a script after a million turns of its loops.
-const MOST_VALUES: usize = 768_000;
+const MAX_VALUES: usize = 768_000;
 /// The most that either server takes as `k`, `num_candidates` or `size`.
-pub(super) const MOST_HITS: usize = 10_000;
+pub(super) const MAX_HITS: usize = 10_000;
 /// What is added to each value of a query to make a character of it.
 const CHARACTER_ZERO: i32 = 0x180;
 
@@ -82,7 +82,7 @@ impl Storage {
 
     pub fn value(self, passages: &[Embedding]) -> Value {
         let dimensions = passages.first().map_or(1, |first| first.values.len().max(1));
-        let passages = passages.iter().take(MOST_VALUES / dimensions);
+        let passages = passages.iter().take(MAX_VALUES / dimensions);
         if self == Self::Binary {
             let bytes = passages.flat_map(|passage| {
                 let values = passage.values.iter().map(|value| value.cast_unsigned());
@@ -110,7 +110,7 @@ impl Storage {
                 "field": values,
                 "query_vector": vector,
                 "k": count,
-                "num_candidates": (count * 4).min(MOST_HITS),
+                "num_candidates": (count * 4).min(MAX_HITS),
                 "filter": filter,
             }}),
             Self::Knn => json!({ "size": count, "query": { "nested": {
@@ -118,7 +118,7 @@ impl Storage {
                 "score_mode": "max",
                 "query": { "knn": { values: {
                     "vector": vector,
-                    "k": (count * 2).min(MOST_HITS),
+                    "k": (count * 2).min(MAX_HITS),
                     "filter": filter,
                 }}},
             }}}),

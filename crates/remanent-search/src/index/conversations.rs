@@ -9,7 +9,7 @@ use crate::Key;
 pub(crate) struct Conversations {
     ids: HashMap<Box<str>, u32>,
     all: Vec<Conversation>,
-    mix: Mix,
+    mix: ConversationMix,
     live: usize,
     bytes: usize,
 }
@@ -27,19 +27,24 @@ struct Conversation {
 
 /// How many messages are in conversations of each kind.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Mix {
+pub(crate) struct ConversationMix {
     between_people: usize,
     with_assistant: usize,
     notes: usize,
 }
 
-impl Mix {
+impl ConversationMix {
     /// The count that a conversation's turns go to.
-    pub fn kind(&mut self, turns: usize, by_assistant: usize, has_company: bool) -> &mut usize {
+    pub fn counter(
+        &mut self,
+        turns: usize,
+        by_assistant: usize,
+        has_several_people: bool,
+    ) -> &mut usize {
         // A lone system prompt or a bot's rare remark does not make a chat with an assistant.
         if by_assistant * 5 >= turns {
             &mut self.with_assistant
-        } else if has_company {
+        } else if has_several_people {
             &mut self.between_people
         } else {
             &mut self.notes
@@ -54,8 +59,8 @@ impl Mix {
 }
 
 impl Conversation {
-    fn kind<'a>(&self, mix: &'a mut Mix) -> &'a mut usize {
-        mix.kind(self.turns.len(), self.assistant_turns, self.people.len() > 1)
+    fn counter<'a>(&self, mix: &'a mut ConversationMix) -> &'a mut usize {
+        mix.counter(self.turns.len(), self.assistant_turns, self.people.len() > 1)
     }
 
     fn position(&self, key: Key) -> usize {
@@ -101,17 +106,17 @@ impl Conversations {
         });
     }
 
-    /// The turns before a message and those after it, nearest first, at most `reach` of each.
+    /// The turns before a message and those after it, nearest first, at most `radius` of each.
     pub fn around(
         &self,
         id: u32,
         key: Key,
-        reach: usize,
+        radius: usize,
     ) -> (impl Iterator<Item = Slot>, impl Iterator<Item = Slot>) {
         let conversation = &self.all[id as usize];
         let (before, from) = conversation.turns.split_at(conversation.position(key));
         let slot = |&(_, slot): &(Key, Slot)| slot;
-        (before.iter().rev().take(reach).map(slot), from.iter().skip(1).take(reach).map(slot))
+        (before.iter().rev().take(radius).map(slot), from.iter().skip(1).take(radius).map(slot))
     }
 
     /// About how much memory they take, apart from their turns.
@@ -133,16 +138,16 @@ impl Conversations {
         self.all[id as usize].length
     }
 
-    pub fn mix(&self) -> Mix {
+    pub fn mix(&self) -> ConversationMix {
         self.mix
     }
 
     fn change(&mut self, id: u32, change: impl FnOnce(&mut Conversation)) {
         let conversation = &mut self.all[id as usize];
-        *conversation.kind(&mut self.mix) -= conversation.turns.len();
+        *conversation.counter(&mut self.mix) -= conversation.turns.len();
         self.live -= usize::from(!conversation.turns.is_empty());
         change(conversation);
-        *conversation.kind(&mut self.mix) += conversation.turns.len();
+        *conversation.counter(&mut self.mix) += conversation.turns.len();
         self.live += usize::from(!conversation.turns.is_empty());
     }
 }

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use remanent_text::{for_each_word, term};
 
-use super::{Pair, Pairs, Slot, TermHash};
+use super::{Bigram, BigramFilter, Slot, TermHash};
 
 pub(crate) type TermId = u32;
 
@@ -11,7 +11,7 @@ pub(crate) type TermId = u32;
 const MIN_PREFIX_LETTERS: usize = 4;
 const MIN_MISSPELT_LETTERS: usize = 5;
 /// A spelling that more messages use is a word of its own.
-const MAX_MISSPELLING_USES: usize = 2;
+const MAX_MISSPELLING_DOC_FREQ: usize = 2;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Posting {
@@ -37,14 +37,14 @@ pub(crate) struct Keywords {
 
 impl Keywords {
     /// Indexes the text of a new last slot. Returns its distinct terms, their pairs and its length in terms.
-    pub fn insert(&mut self, slot: Slot, text: &str) -> (Box<[TermId]>, Pairs, u32) {
+    pub fn insert(&mut self, slot: Slot, text: &str) -> (Box<[TermId]>, BigramFilter, u32) {
         let (mut distinct, mut length) = (Vec::with_capacity(32), 0);
-        let (mut pairs, mut previous) = (Pairs::default(), None);
+        let (mut bigrams, mut previous) = (BigramFilter::default(), None);
         for_each_word(text, |word| {
             let Some(id) = self.intern(word) else { return };
             let hash = self.hashes[id as usize];
             if let Some(previous) = previous.replace(hash) {
-                pairs.insert(length as usize, Pair::new(previous, hash));
+                bigrams.insert(length as usize, Bigram::new(previous, hash));
             }
             length += 1;
             let postings = &mut self.postings[id as usize];
@@ -58,7 +58,7 @@ impl Keywords {
         });
         distinct.sort_unstable();
         self.posting_count += distinct.len();
-        (distinct.into(), pairs, length)
+        (distinct.into(), bigrams, length)
     }
 
     pub fn remove(&mut self, slot: Slot, terms: &[TermId]) {
@@ -106,8 +106,8 @@ impl Keywords {
                     && longer.starts_with(shorter);
                 let is_typo = extra <= 1
                     && longer.len() >= MIN_MISSPELT_LETTERS
-                    && one_slip_apart(shorter.as_bytes(), longer.as_bytes())
-                    && (unknown || self.postings(*id).len() <= MAX_MISSPELLING_USES);
+                    && one_edit_apart(shorter.as_bytes(), longer.as_bytes())
+                    && (unknown || self.postings(*id).len() <= MAX_MISSPELLING_DOC_FREQ);
                 (is_prefix || is_typo) && !self.postings(*id).is_empty()
             })
             .collect();
@@ -175,7 +175,7 @@ pub(crate) fn spelling_group(term: &str) -> Option<[u8; 2]> {
 }
 
 /// Whether one letter was added, changed, or swapped with the next.
-fn one_slip_apart(shorter: &[u8], longer: &[u8]) -> bool {
+fn one_edit_apart(shorter: &[u8], longer: &[u8]) -> bool {
     let same = shorter.iter().zip(longer).take_while(|(a, b)| a == b).count();
     // Unless the slip is at the very end, the last letters agree, which rules most pairs out at once.
     if same + 2 < longer.len() && shorter.last() != longer.last() {

@@ -1,23 +1,23 @@
 //! One user's index.
 
+mod bigrams;
+mod binary_vectors;
 mod conversations;
-mod dots;
+mod corpus_stats;
+mod dot_products;
 mod keywords;
-mod pairs;
-mod sketches;
 mod speakers;
 mod vectors;
-mod whole;
 
 use foldhash::HashMap;
 use remanent_text::{MessageCues, question_share};
 
-pub(crate) use conversations::{Conversations, Mix};
+pub(crate) use bigrams::{Bigram, BigramFilter, TermHash};
+pub(crate) use conversations::{ConversationMix, Conversations};
+pub(crate) use corpus_stats::{CorpusStats, Sample};
 pub(crate) use keywords::{Keywords, TermId, spelling_group};
-pub(crate) use pairs::{Pair, Pairs, TermHash};
 pub(crate) use speakers::{SpeakerId, Speakers};
-pub(crate) use vectors::{Probe, Vectors, highest};
-pub(crate) use whole::{Sample, Whole};
+pub(crate) use vectors::{QuantisedQuery, Vectors, highest};
 
 use crate::{Days, Document, Embedding, Key, Label};
 
@@ -41,10 +41,10 @@ pub struct Index {
     pub(crate) vectors: Vectors,
     pub(crate) conversations: Conversations,
     pub(crate) speakers: Speakers,
-    /// By [`Entry::voice`].
-    pub(crate) voices: [Totals; 2],
+    /// By [`Entry::role`].
+    pub(crate) by_role: [Totals; 2],
     /// Set when this holds only a part of the user's messages.
-    pub(crate) whole: Option<Box<Whole>>,
+    pub(crate) corpus: Option<Box<CorpusStats>>,
     detail_bytes: usize,
 }
 
@@ -68,7 +68,7 @@ pub(crate) struct Details {
     pub key: Key,
     /// Sorted, each once.
     pub terms: Box<[TermId]>,
-    pub pairs: Pairs,
+    pub bigrams: BigramFilter,
     pub dates: Box<[Days]>,
     pub labels: Box<[Label]>,
     pub question_share: f32,
@@ -84,7 +84,7 @@ pub(crate) struct Totals {
 
 impl Entry {
     /// People and assistants write so differently that each is compared with its own kind.
-    pub fn voice(&self) -> usize {
+    pub fn role(&self) -> usize {
         usize::from(self.from_assistant)
     }
 }
@@ -107,7 +107,7 @@ impl Index {
             return;
         }
         let slot = self.entries.len() as Slot;
-        let (terms, pairs, length) = self.keywords.insert(slot, document.text);
+        let (terms, bigrams, length) = self.keywords.insert(slot, document.text);
         // An assistant's manner says nothing, and only a question at the end of its reply gets an answer.
         let (cues, ending) = if document.from_assistant {
             let start = document.text.len().saturating_sub(REPLY_ENDING_BYTES);
@@ -128,15 +128,15 @@ impl Index {
         let details = Details {
             key: document.key,
             terms,
-            pairs,
+            bigrams,
             dates: document.dates.into(),
             labels: document.labels.into(),
             question_share: question_share(ending),
             cues,
         };
         self.conversations.insert(slot, document.key, &entry);
-        self.voices[entry.voice()].messages += 1;
-        self.voices[entry.voice()].terms += length as usize;
+        self.by_role[entry.role()].messages += 1;
+        self.by_role[entry.role()].terms += length as usize;
         self.detail_bytes += details.heap_bytes();
         self.slots.insert(document.key, slot);
         self.from_assistant.push(entry.from_assistant);
@@ -153,8 +153,8 @@ impl Index {
         self.vectors.set(slot, &[]);
         self.conversations.remove(key, entry);
         self.speakers.remove(entry.speaker);
-        self.voices[entry.voice()].messages -= 1;
-        self.voices[entry.voice()].terms -= entry.length as usize;
+        self.by_role[entry.role()].messages -= 1;
+        self.by_role[entry.role()].terms -= entry.length as usize;
     }
 
     /// Replaces the vectors of a message's passages. All of an index's vectors come from one model.
@@ -215,7 +215,7 @@ impl Index {
     }
 
     /// Moves a message to another conversation.
-    pub(crate) fn regroup(&mut self, key: Key, conversation: u32) {
+    pub(crate) fn move_to_conversation(&mut self, key: Key, conversation: u32) {
         let Some(slot) = self.slot(key) else { return };
         let entry = &mut self.entries[slot as usize];
         self.conversations.remove(key, entry);

@@ -33,7 +33,7 @@ struct Speaker {
 
 /// The speakers that a query names, and the query without them.
 #[derive(Default)]
-pub(crate) struct Named {
+pub(crate) struct NamedSpeakers {
     /// In the order named, each once.
     pub speakers: Vec<SpeakerId>,
     /// People seldom say their own names, so as keywords these would find the wrong side's messages.
@@ -48,13 +48,13 @@ impl Speakers {
             None => return UNNAMED_PERSON,
             Some(name) => name,
         };
-        let id = self.ids.get(name).copied().unwrap_or_else(|| self.introduce(name));
+        let id = self.ids.get(name).copied().unwrap_or_else(|| self.register(name));
         self.named[(id - FIRST_NAMED) as usize].messages += 1;
         id
     }
 
     /// Makes a speaker known whose messages are held elsewhere.
-    pub fn announce(&mut self, name: &str, messages: usize) {
+    pub fn insert_with_count(&mut self, name: &str, messages: usize) {
         let id = self.insert(Some(name), false);
         self.named[(id - FIRST_NAMED) as usize].messages = messages;
     }
@@ -65,8 +65,8 @@ impl Speakers {
         }
     }
 
-    pub fn named_in(&self, query: &str) -> Named {
-        let mut named = Named::default();
+    pub fn named_in(&self, query: &str) -> NamedSpeakers {
+        let mut named = NamedSpeakers::default();
         let query = self.replace_unspaced(query, &mut named.speakers);
         let mut previous = None;
         for token in query.split_inclusive(|c: char| !is_name_character(c) && c != '\'' && c != '’')
@@ -75,7 +75,7 @@ impl Speakers {
             // "will" and "may" are names only when capitalised, and a first word is capitalised anyway.
             let is_capitalised =
                 word.starts_with(char::is_uppercase) && !named.in_first_person.is_empty();
-            let speaker = self.answering_to(word, is_capitalised);
+            let speaker = self.speaker_named_by(word, is_capitalised);
             match speaker {
                 Some(id) => {
                     if previous == speaker {
@@ -108,7 +108,7 @@ impl Speakers {
         self.bytes
     }
 
-    fn introduce(&mut self, name: &str) -> SpeakerId {
+    fn register(&mut self, name: &str) -> SpeakerId {
         let id = FIRST_NAMED + self.named.len() as SpeakerId;
         if !name.contains(is_unspaced) {
             for_each_word(name, |word| {
@@ -145,7 +145,7 @@ impl Speakers {
     }
 
     /// The speaker whom a word of a query names in full or, if capitalised, by the start of a name.
-    fn answering_to(&self, written: &str, is_capitalised: bool) -> Option<SpeakerId> {
+    fn speaker_named_by(&self, written: &str, is_capitalised: bool) -> Option<SpeakerId> {
         if self.named.is_empty() {
             return None;
         }
@@ -156,12 +156,12 @@ impl Speakers {
         {
             return None;
         }
-        busiest(self.live(self.by_word.get(word))).or_else(|| {
+        most_active(self.live(self.by_word.get(word))).or_else(|| {
             let could_be_nickname =
                 is_capitalised && word.len() >= MIN_NICKNAME_BYTES && term(word).is_some();
             let later = self.by_word.range::<str, _>((Bound::Excluded(word), Bound::Unbounded));
             let longer = later.take_while(|(name, _)| could_be_nickname && name.starts_with(word));
-            busiest(longer.flat_map(|(_, ids)| self.live(Some(ids))))
+            most_active(longer.flat_map(|(_, ids)| self.live(Some(ids))))
         })
     }
 
@@ -177,7 +177,7 @@ impl Speakers {
     }
 }
 
-fn busiest<'a>(speakers: impl Iterator<Item = (SpeakerId, &'a Speaker)>) -> Option<SpeakerId> {
+fn most_active<'a>(speakers: impl Iterator<Item = (SpeakerId, &'a Speaker)>) -> Option<SpeakerId> {
     speakers.max_by_key(|(_, speaker)| (speaker.messages, &speaker.name)).map(|(id, _)| id)
 }
 

@@ -6,8 +6,8 @@
 use std::ops::Range;
 
 use super::Slot;
-use super::dots::{QUERY_STEPS, multiply_by_dots};
-use super::sketches::Sketches;
+use super::binary_vectors::BinaryVectors;
+use super::dot_products::{QUERY_STEPS, multiply_by_dot_products};
 use crate::Embedding;
 use crate::embedding::largest_magnitude;
 
@@ -15,7 +15,7 @@ use crate::embedding::largest_magnitude;
 const SUM_UNIT: f32 = (1 << 24) as f32;
 
 /// With fewer rows, estimates would save too little to be worth their errors.
-const SKETCHED_FROM: usize = 16_384;
+const MIN_ROWS_FOR_BINARY: usize = 16_384;
 
 #[derive(Default)]
 pub(crate) struct Vectors {
@@ -30,18 +30,18 @@ pub(crate) struct Vectors {
     sum: Vec<i64>,
     live_rows: usize,
     message_count: usize,
-    sketches: Option<Sketches>,
+    binary: Option<BinaryVectors>,
     /// How many rows there were when the sketches' centre was chosen.
-    sketched_at: usize,
+    binary_built_at: usize,
 }
 
 /// A query as the rows are multiplied by it.
-pub(crate) struct Probe {
+pub(crate) struct QuantisedQuery {
     values: Vec<i8>,
     step: f32,
 }
 
-impl Probe {
+impl QuantisedQuery {
     pub fn new(query: &[f32]) -> Self {
         let step = largest_magnitude(query) / f32::from(QUERY_STEPS);
         Self { values: query.iter().map(|value| (value / step).round() as i8).collect(), step }
@@ -52,7 +52,7 @@ impl Vectors {
     pub fn set(&mut self, slot: Slot, passages: &[Embedding]) {
         let old = self.rows(slot);
         self.message_count -= usize::from(!old.is_empty());
-        old.clone().for_each(|row| self.tally(row, -1));
+        old.clone().for_each(|row| self.update_sum(row, -1));
 
         if let (0, Some(first)) = (self.dimensions, passages.first()) {
             self.dimensions = first.values.len();
@@ -69,13 +69,13 @@ impl Vectors {
             self.values[row * dimensions..][..dimensions].copy_from_slice(&passage.values);
             self.scales[row] = passage.scale;
             self.ends[row] = passage.end;
-            self.tally(row, 1);
-            if let Some(sketches) = &mut self.sketches {
-                sketches.set(row, &passage.values, passage.scale);
+            self.update_sum(row, 1);
+            if let Some(binary) = &mut self.binary {
+                binary.set(row, &passage.values, passage.scale);
             }
         }
-        if self.scales.len() >= SKETCHED_FROM.max(4 * self.sketched_at) {
-            self.sketch_all();
+        if self.scales.len() >= MIN_ROWS_FOR_BINARY.max(4 * self.binary_built_at) {
+            self.rebuild_binary();
         }
         self.rows.resize(self.rows.len().max(slot as usize + 1), 0..0);
         self.rows[slot as usize] = start as u32..(start + count) as u32;
@@ -119,30 +119,31 @@ impl Vectors {
         if self.scales.is_empty() {
             return Vec::new();
         }
-        let probe = Probe::new(query);
-        let mut products: Vec<f32> = self.scales.iter().map(|scale| scale * probe.step).collect();
-        multiply_by_dots(&self.values, &probe.values, &mut products);
+        let quantised = QuantisedQuery::new(query);
+        let mut products: Vec<f32> =
+            self.scales.iter().map(|scale| scale * quantised.step).collect();
+        multiply_by_dot_products(&self.values, &quantised.values, &mut products);
         products
     }
 
     /// What [`Self::scan`] gives for some rows.
-    pub fn scan_rows(&self, probe: &Probe, rows: &[usize]) -> Vec<f32> {
+    pub fn scan_rows(&self, quantised: &QuantisedQuery, rows: &[usize]) -> Vec<f32> {
         // Copying them first lets the CPU wait for several at once.
         const AT_ONCE: usize = 32;
         let mut products: Vec<f32> =
-            rows.iter().map(|&row| self.scales[row] * probe.step).collect();
+            rows.iter().map(|&row| self.scales[row] * quantised.step).collect();
         let mut values = Vec::with_capacity(AT_ONCE * self.dimensions);
         for (rows, products) in rows.chunks(AT_ONCE).zip(products.chunks_mut(AT_ONCE)) {
             values.clear();
             rows.iter().for_each(|&row| values.extend_from_slice(self.row(row)));
-            multiply_by_dots(&values, &probe.values, products);
+            multiply_by_dot_products(&values, &quantised.values, products);
         }
         products
     }
 
     /// About what [`Self::scan`] gives, if the rows are so many that they are sketched.
     pub fn estimate(&self, query: &[f32]) -> Option<Vec<f32>> {
-        Some(self.sketches.as_ref()?.estimate(query, self.scales.len()))
+        Some(self.binary.as_ref()?.estimate(query, self.scales.len()))
     }
 
     /// For each of `slots`, the highest of its rows' `products`, or NaN if it has none.
@@ -171,16 +172,15 @@ impl Vectors {
     pub fn bytes(&self) -> usize {
         self.values.capacity()
             + 8 * (self.scales.capacity() + self.rows.capacity() + self.sum.len())
-            + self.sketches.as_ref().map_or(0, Sketches::bytes)
+            + self.binary.as_ref().map_or(0, BinaryVectors::bytes)
     }
 
     /// Starts again around the present mean, which a history drifts away from.
-    fn sketch_all(&mut self) {
-        self.sketched_at = self.scales.len();
-        self.sketches = Sketches::around(self.mean(0).collect()).map(|mut sketches| {
-            (0..self.scales.len())
-                .for_each(|row| sketches.set(row, self.row(row), self.scales[row]));
-            sketches
+    fn rebuild_binary(&mut self) {
+        self.binary_built_at = self.scales.len();
+        self.binary = BinaryVectors::around(self.mean(0).collect()).map(|mut binary| {
+            (0..self.scales.len()).for_each(|row| binary.set(row, self.row(row), self.scales[row]));
+            binary
         });
     }
 
@@ -197,7 +197,7 @@ impl Vectors {
         &self.values[row * self.dimensions..][..self.dimensions]
     }
 
-    fn tally(&mut self, row: usize, sign: i32) {
+    fn update_sum(&mut self, row: usize, sign: i32) {
         let step = (self.scales[row].clamp(0.0, 1.0 / 127.0) * SUM_UNIT) as i32 * sign;
         for (sum, &value) in self.sum.iter_mut().zip(&self.values[row * self.dimensions..]) {
             *sum += i64::from(i32::from(value) * step);

@@ -5,7 +5,7 @@
 
 use crate::{Index, Key};
 
-const LOOK_ALIKES: usize = 10;
+const NEAREST_NEIGHBOURS: usize = 10;
 /// Brings the result to about the range of the other signals.
 const SCALE: f32 = 8.0;
 
@@ -14,7 +14,7 @@ impl Index {
     /// to those that are most like it. 0 when that cannot be told.
     pub(super) fn distinctness(&self, key: Key) -> f32 {
         let own_rows = self.slot(key).map_or(0..0, |slot| self.vectors.rows(slot));
-        if own_rows.is_empty() || self.vectors.message_count() < 5 * LOOK_ALIKES {
+        if own_rows.is_empty() || self.vectors.message_count() < 5 * NEAREST_NEIGHBOURS {
             return 0.0;
         }
         let mean: Vec<f32> = self.vectors.mean(0).collect();
@@ -27,12 +27,13 @@ impl Index {
         let dot = |other: &[f32]| centred.iter().zip(other).map(|(a, b)| a * b).sum::<f32>();
         let products = self.vectors.scan(&centred);
         let others = (0..self.entries.len()).map(|slot| self.vectors.rows(slot as u32));
-        let mut nearness: Vec<f32> = others
+        let mut similarities: Vec<f32> = others
             .filter(|rows| !rows.is_empty() && *rows != own_rows)
             .map(|rows| products[rows.start])
             .collect();
-        let (nearest, ..) = nearness.select_nth_unstable_by(LOOK_ALIKES, |a, b| b.total_cmp(a));
-        let centred_product = nearest.iter().sum::<f32>() / LOOK_ALIKES as f32 - dot(&mean);
+        let (nearest, ..) =
+            similarities.select_nth_unstable_by(NEAREST_NEIGHBOURS, |a, b| b.total_cmp(a));
+        let centred_product = nearest.iter().sum::<f32>() / NEAREST_NEIGHBOURS as f32 - dot(&mean);
         -SCALE * (centred_product / dot(&centred).max(1e-6)).clamp(0.0, 1.0)
     }
 }

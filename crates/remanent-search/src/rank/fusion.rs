@@ -10,15 +10,15 @@ pub(super) const RANK_WEIGHT: f32 = 6.0;
 
 /// What the fitted weights are multiplied by.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Blend {
-    pub words: f32,
-    pub meaning: f32,
+pub(super) struct FusionWeights {
+    pub bm25: f32,
+    pub dense: f32,
     /// A message's own words and meaning count by their [`Ranks`].
     pub by_rank: bool,
 }
 
-impl Blend {
-    pub const EVEN: Self = Self { words: 1.0, meaning: 1.0, by_rank: false };
+impl FusionWeights {
+    pub const EVEN: Self = Self { bm25: 1.0, dense: 1.0, by_rank: false };
 
     pub fn of(tuning: Tuning) -> Self {
         let alpha = match (tuning.mode, tuning.fusion) {
@@ -26,7 +26,7 @@ impl Blend {
             (_, Fusion::Rrf) => return Self { by_rank: true, ..Self::EVEN },
             (_, Fusion::Weighted) => tuning.alpha.unwrap_or(0.5),
         };
-        Self { words: 2.0 * (1.0 - alpha), meaning: 2.0 * alpha, by_rank: false }
+        Self { bm25: 2.0 * (1.0 - alpha), dense: 2.0 * alpha, by_rank: false }
     }
 
     pub fn weight(self, signal: Signal, fitted: f32) -> f32 {
@@ -34,12 +34,12 @@ impl Blend {
         match signal {
             Words | Meaning if self.by_rank => RANK_WEIGHT,
             WordsStandOut | WordsAsked | Phrase | Overlap | MeaningForAdvice if self.by_rank => 0.0,
-            Overlap => self.words * self.meaning * fitted,
+            Overlap => self.bm25 * self.dense * fitted,
             Words | WordsStandOut | WordsAsked | WordsIntroduced | WordsBefore | WordsAround
             | Phrase | WordsLately | Occasion | WordsInConversation | Lead | AnswersByWords
-            | WordsOfReply => self.words * fitted,
+            | WordsOfReply => self.bm25 * fitted,
             Meaning | MeaningForAdvice | MeaningOfOpening | MeaningOfReply | MeaningOfSpeaker
-            | AnswersByMeaning => self.meaning * fitted,
+            | AnswersByMeaning => self.dense * fitted,
             _ => fitted,
         }
     }
@@ -47,15 +47,15 @@ impl Blend {
 
 /// By slot: 60 / (60 + rank), or 0 for a message that has none of the words.
 pub(super) struct Ranks {
-    pub words: Vec<f32>,
-    pub meaning: Vec<f32>,
+    pub bm25: Vec<f32>,
+    pub dense: Vec<f32>,
 }
 
 impl Ranks {
-    pub fn new(index: &Index, words: &[f32], meaning: &[f32]) -> Self {
+    pub fn new(index: &Index, bm25: &[f32], dense: &[f32]) -> Self {
         Self {
-            words: reciprocal_ranks(index, words, 0.0),
-            meaning: reciprocal_ranks(index, meaning, f32::NEG_INFINITY),
+            bm25: reciprocal_ranks(index, bm25, 0.0),
+            dense: reciprocal_ranks(index, dense, f32::NEG_INFINITY),
         }
     }
 }

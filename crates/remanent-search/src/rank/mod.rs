@@ -1,30 +1,30 @@
 //! The conversation-aware ranker.
 
+pub(crate) mod bm25;
+mod branchless_vec;
+pub(crate) mod dense;
 mod distinctness;
+pub(crate) mod expansion;
 mod fusion;
-mod gather;
-pub(crate) mod leads;
-pub(crate) mod meaning;
 pub(crate) mod neighbours;
+mod phrases;
 mod profile;
 mod relevance;
+mod running_stats;
 pub(crate) mod scan;
 mod signals;
-mod spread;
 mod weights;
-mod wording;
-pub(crate) mod words;
 
 use std::ops::Range;
 
 use neighbours::Neighbours;
+use phrases::QueryPhrases;
 pub use profile::RankingProfile;
 use profile::weighted_sum;
 pub use relevance::{RELEVANT, RelevanceFeatures};
 use scan::Scan;
 pub use signals::Signal;
 use signals::Values;
-use wording::Wording;
 
 use crate::{Index, Key, Query};
 
@@ -69,14 +69,14 @@ impl Index {
     /// The messages that best answer `query`.
     pub fn search(&self, query: &Query<'_>) -> Ranking {
         let scan = Scan::new(self, query);
-        let profile = RankingProfile::of(self, scan.meaning.is_none(), scan.blend);
+        let profile = RankingProfile::of(self, scan.dense.is_none(), scan.fusion);
         let weights = profile.weights();
         let key = |slot| self.details[slot as usize].key;
 
-        let wording = Wording::of(self, query.text);
-        let mut marks = vec![0; self.keywords.id_count()];
+        let phrases = QueryPhrases::of(self, query.text);
+        let mut scratch = vec![0; self.keywords.id_count()];
         let measure = |&slot| {
-            signals::measure(&scan, &wording, slot, &Neighbours::of(self, slot), &mut marks)
+            signals::measure(&scan, &phrases, slot, &Neighbours::of(self, slot), &mut scratch)
         };
         let measured: Vec<Values> = scan.candidates.iter().map(measure).collect();
         let weigh = |(&slot, signals)| (weighted_sum(signals, &weights), slot, signals);
@@ -92,7 +92,7 @@ impl Index {
                     score,
                     signals,
                     relevance_features: RelevanceFeatures::measure(&scan, slot, &around),
-                    passage: scan.meaning.as_ref().and_then(|meaning| meaning.passage(self, slot)),
+                    passage: scan.dense.as_ref().and_then(|dense| dense.passage(self, slot)),
                     previous: around.before.slots().first().copied().map(key),
                     next: around.after.slots().first().copied().map(key),
                     question: around.question(self).map(key),

@@ -5,16 +5,16 @@
 use crate::Index;
 use crate::index::Slot;
 
-pub(crate) const REACH: usize = 4;
+pub(crate) const RADIUS: usize = 4;
 /// How far back a subject may have been named, and still be what a message is about.
 pub(crate) const LOOK_BACK: usize = 16;
 /// What is left of a neighbour's say, by how many messages of its own kind are nearer.
-const FADING: [f32; REACH] = [1.0, 0.7, 0.49, 0.343];
+const DECAY: [f32; RADIUS] = [1.0, 0.7, 0.49, 0.343];
 
-/// Up to [`REACH`] messages on one side, nearest first.
+/// Up to [`RADIUS`] messages on one side, nearest first.
 #[derive(Default)]
 pub(super) struct Side {
-    slots: [Slot; REACH],
+    slots: [Slot; RADIUS],
     len: usize,
 }
 
@@ -36,8 +36,11 @@ pub(super) struct Neighbours {
 impl Neighbours {
     pub fn of(index: &Index, slot: Slot) -> Self {
         let entry = &index.entries[slot as usize];
-        let (before, after) =
-            index.conversations.around(entry.conversation, index.details[slot as usize].key, REACH);
+        let (before, after) = index.conversations.around(
+            entry.conversation,
+            index.details[slot as usize].key,
+            RADIUS,
+        );
         let (before, after): (Side, Side) = (before.collect(), after.collect());
         let (earlier, later) = (before.slots().iter().copied(), after.slots().iter().copied());
         let own = |other: &Slot| index.entries[*other as usize].speaker == entry.speaker;
@@ -68,8 +71,8 @@ impl Side {
 
     /// The highest score on this side, farther messages counting less; 0 if there are none.
     pub fn best(&self, score: impl Fn(Slot) -> f32) -> f32 {
-        let faded = self.slots().iter().zip(FADING).map(|(&slot, left)| score(slot) * left);
-        faded.reduce(f32::max).unwrap_or(0.0)
+        let decayed = self.slots().iter().zip(DECAY).map(|(&slot, decay)| score(slot) * decay);
+        decayed.reduce(f32::max).unwrap_or(0.0)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Chooses the weights: no one set suits every kind of memory.
 
-use super::fusion::Blend;
+use super::fusion::FusionWeights;
 use super::signals::{Signal, Values};
 use super::weights::RANKING;
 use crate::Index;
@@ -16,17 +16,17 @@ pub struct RankingProfile {
     pub words_only: bool,
     /// The cross-encoder has read the candidates.
     pub deep: bool,
-    blend: Blend,
+    fusion: FusionWeights,
 }
 
 impl RankingProfile {
-    pub(super) fn of(index: &Index, words_only: bool, blend: Blend) -> Self {
+    pub(super) fn of(index: &Index, words_only: bool, fusion: FusionWeights) -> Self {
         let (with_assistant, notes) = index.mix().shares();
         let [user, assistant] =
-            index.voices.map(|voice| (voice.terms + 1) as f32 / (voice.messages + 1) as f32);
+            index.by_role.map(|role| (role.terms + 1) as f32 / (role.messages + 1) as f32);
         // A chat with an assistant whose turns are as short as its user's reads like one between people.
         let wordiness = ((assistant / user - 1.5) / 1.5).clamp(0.0, 1.0);
-        Self { long_replies: with_assistant * wordiness, notes, words_only, deep: false, blend }
+        Self { long_replies: with_assistant * wordiness, notes, words_only, deep: false, fusion }
     }
 
     /// How much each column of weights counts: those for dialogues, long replies and notes, and
@@ -49,7 +49,7 @@ impl RankingProfile {
     pub fn weights(self) -> [f32; Signal::ALL.len()] {
         let mix = self.mix();
         let mixed = |row: [f32; 6]| row.iter().zip(mix).map(|(weight, share)| weight * share).sum();
-        Signal::ALL.map(|signal| self.blend.weight(signal, mixed(RANKING[signal as usize].1)))
+        Signal::ALL.map(|signal| self.fusion.weight(signal, mixed(RANKING[signal as usize].1)))
     }
 }
 

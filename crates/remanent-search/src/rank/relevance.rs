@@ -12,7 +12,7 @@ pub const RELEVANT: f32 = 0.5;
 #[derive(Clone, Copy, Debug)]
 pub struct RelevanceFeatures {
     /// How far the first of `values` can be relied on, from 0 for unknown to 1. Each end has its own weights.
-    pub trust: f32,
+    pub reliability: f32,
     /// In the order of [`RelevanceFeatures::NAMES`].
     pub values: [f32; Self::NAMES.len()],
 }
@@ -23,21 +23,19 @@ impl RelevanceFeatures {
         ["similarity", "coverage", "matched", "period", "personal", "size", "constant"];
 
     pub(super) fn measure(scan: &Scan<'_>, slot: Slot, around: &Neighbours) -> Self {
-        let Scan { index, words, .. } = scan;
-        let similarity =
-            |slot| scan.meaning.as_ref().and_then(|meaning| meaning.similarity(index, slot));
+        let Scan { index, bm25, .. } = scan;
+        let similarity = |slot| scan.dense.as_ref().and_then(|dense| dense.similarity(index, slot));
         // "Porto." is as relevant as the "Where did you move to?" that it answers.
         let question = around.question(index);
         let own = similarity(slot);
         let inherited =
             question.and_then(similarity).map_or(f32::MIN, |similarity| 0.85 * similarity);
-        let mask =
-            words.masks[slot as usize] | question.map_or(0, |slot| words.masks[slot as usize]);
+        let mask = bm25.masks[slot as usize] | question.map_or(0, |slot| bm25.masks[slot as usize]);
         let personal = scan.cues.is_personal || !scan.speakers.is_empty();
         let values = [
             own.map_or(0.0, |own| own.max(inherited)),
-            words.coverage(mask),
-            (words.weight(mask) / super::words::rarity(1, index.total())).ln_1p(),
+            bm25.coverage(mask),
+            (bm25.weight(mask) / super::bm25::idf(1, index.total())).ln_1p(),
             scan.said_in_period(slot).max(scan.tells_of_period(slot)) * f32::from(personal),
             f32::from(personal),
             // The more messages there are, the nearer the best of them comes by chance.
@@ -45,19 +43,19 @@ impl RelevanceFeatures {
             1.0,
         ];
         let vector = own.and(scan.query.vector.as_ref());
-        Self { trust: vector.map_or(0.0, |vector| vector.calibration.trust()), values }
+        Self { reliability: vector.map_or(0.0, |vector| vector.calibration.reliability()), values }
     }
 
     /// From 0 to 1; see [`RELEVANT`].
     pub fn relevance(&self) -> f32 {
         let [_, coverage, _, period, ..] = self.values;
-        if self.trust == 0.0 && coverage == 0.0 && period == 0.0 {
+        if self.reliability == 0.0 && coverage == 0.0 && period == 0.0 {
             return 0.0;
         }
         let [by_meaning, by_words] = [RELEVANCE_BY_MEANING, RELEVANCE_BY_WORDS].map(|weights| {
             self.values.iter().zip(weights).map(|(value, weight)| value * weight).sum::<f32>()
         });
-        let log_odds = self.trust * by_meaning + (1.0 - self.trust) * by_words;
+        let log_odds = self.reliability * by_meaning + (1.0 - self.reliability) * by_words;
         1.0 / (1.0 + (-log_odds).exp())
     }
 }

@@ -6,12 +6,12 @@ use std::ops::Range;
 use foldhash::{HashMap, HashSet};
 use remanent_text::QueryCues;
 
-use super::fusion::{Blend, RANK_WEIGHT, Ranks};
-use super::gather::Gathered;
-use super::leads;
-use super::meaning::MeaningScores;
-use super::neighbours::REACH;
-use super::words::WordScores;
+use super::bm25::Bm25Scores;
+use super::branchless_vec::BranchlessVec;
+use super::dense::DenseScores;
+use super::expansion;
+use super::fusion::{FusionWeights, RANK_WEIGHT, Ranks};
+use super::neighbours::RADIUS;
 use crate::index::{Slot, SpeakerId};
 use crate::{Days, Index, Query, QueryVector, SearchMode};
 
@@ -23,8 +23,8 @@ const SHORTLISTED_PER_SEED: usize = 8;
 /// How many of the best matches bring their neighbours along.
 pub(crate) const SEEDS_WITH_NEIGHBOURS: usize = 20;
 /// How many messages are looked at between raisings of the cut-off.
-const STRETCH: usize = 256;
-const LEADS: usize = 8;
+const BLOCK: usize = 256;
+const EXPANSION_HITS: usize = 8;
 const PERIOD_BOOST: f32 = 3.0;
 const CUE_BOOST: f32 = 2.0;
 
@@ -37,7 +37,7 @@ impl Query<'_> {
         }
     }
 
-    pub(crate) fn wanted_vector(&self) -> Option<&QueryVector> {
+    pub(crate) fn usable_vector(&self) -> Option<&QueryVector> {
         self.vector.as_ref().filter(|_| self.tuning.mode != SearchMode::Sparse)
     }
 }
@@ -48,13 +48,13 @@ pub(crate) struct Scan<'a> {
     pub query: &'a Query<'a>,
     pub cues: QueryCues<'a>,
     pub speakers: Vec<SpeakerId>,
-    pub(super) words: WordScores,
-    pub(super) meaning: Option<MeaningScores<'a>>,
-    pub(super) blend: Blend,
+    pub(super) bm25: Bm25Scores,
+    pub(super) dense: Option<DenseScores<'a>>,
+    pub(super) fusion: FusionWeights,
     pub(super) ranks: Option<Ranks>,
     /// The best matches, best first.
     pub seeds: Vec<Slot>,
-    pub leads: HashMap<Slot, f32>,
+    pub expansion_scores: HashMap<Slot, f32>,
     /// The best matches, their neighbours and their leads, as far as the filter admits them.
     pub candidates: Vec<Slot>,
 }
@@ -63,41 +63,41 @@ impl<'a> Scan<'a> {
     pub fn new(index: &'a Index, query: &'a Query<'a>) -> Self {
         let cues = QueryCues::of(query.text);
         let named = index.speakers.named_in(query.text);
-        let mut words = WordScores::new(index, &named.without_names, cues.question);
-        if words.terms.is_empty() && !named.speakers.is_empty() {
+        let mut bm25 = Bm25Scores::new(index, &named.without_names, cues.question);
+        if bm25.terms.is_empty() && !named.speakers.is_empty() {
             // The name is all there is to go on.
-            words = WordScores::new(index, query.text, cues.question);
+            bm25 = Bm25Scores::new(index, query.text, cues.question);
         }
-        let blend = Blend::of(query.tuning);
+        let fusion = FusionWeights::of(query.tuning);
         // A rank depends on every other message's score.
-        let meaning = query.wanted_vector().and_then(|vector| {
-            MeaningScores::new(index, vector, &words, query.tuning.distance, !blend.by_rank)
+        let dense = query.usable_vector().and_then(|vector| {
+            DenseScores::new(index, vector, &bm25, query.tuning.distance, !fusion.by_rank)
         });
-        let blend = if meaning.is_some() { blend } else { Blend::EVEN };
-        let ranks = (meaning.as_ref().filter(|_| blend.by_rank))
-            .map(|meaning| Ranks::new(index, &words.scores, &meaning.scores));
-        let (seeds, leads, candidates) = Default::default();
+        let fusion = if dense.is_some() { fusion } else { FusionWeights::EVEN };
+        let ranks = (dense.as_ref().filter(|_| fusion.by_rank))
+            .map(|dense| Ranks::new(index, &bm25.scores, &dense.scores));
+        let (seeds, expansion_scores, candidates) = Default::default();
         let mut scan = Self {
             index,
             query,
             cues,
             speakers: named.speakers,
-            words,
-            meaning,
-            blend,
+            bm25,
+            dense,
+            fusion,
             ranks,
             seeds,
-            leads,
+            expansion_scores,
             candidates,
         };
         scan.choose_candidates();
-        scan.make_surroundings_exact();
+        scan.make_neighbours_exact();
         scan
     }
 
     /// 0 without vectors.
-    pub fn meaning(&self, slot: Slot) -> f32 {
-        self.meaning.as_ref().map_or(0.0, |meaning| meaning.scores[slot as usize])
+    pub fn dense(&self, slot: Slot) -> f32 {
+        self.dense.as_ref().map_or(0.0, |dense| dense.scores[slot as usize])
     }
 
     /// 1 when the query names only this message's speaker; a half when it names them first of several.
@@ -165,9 +165,10 @@ impl<'a> Scan<'a> {
         let with_neighbours = if self.query.stand_alone { 0 } else { SEEDS_WITH_NEIGHBOURS };
         let seeds = self.choose_seeds(wanted, admits);
 
-        let leads = leads::follow(index, &self.words, &seeds);
-        let mut others: Vec<_> = leads.iter().map(|(&slot, &score)| (score, slot)).collect();
-        keep_best(index, &mut others, LEADS);
+        let expansion_scores = expansion::scores(index, &self.bm25, &seeds);
+        let mut others: Vec<_> =
+            expansion_scores.iter().map(|(&slot, &score)| (score, slot)).collect();
+        keep_best(index, &mut others, EXPANSION_HITS);
         let mut candidates: Vec<Slot> = others.iter().map(|&(_, slot)| slot).collect();
         for &(_, slot) in seeds.iter().take(with_neighbours) {
             let (entry, key) = (&index.entries[slot as usize], index.details[slot as usize].key);
@@ -179,17 +180,18 @@ impl<'a> Scan<'a> {
         candidates.extend(&seeds);
         candidates.sort_unstable();
         candidates.dedup();
-        (self.seeds, self.leads, self.candidates) = (seeds, leads, candidates);
+        (self.seeds, self.expansion_scores, self.candidates) =
+            (seeds, expansion_scores, candidates);
     }
 
     fn choose_seeds(&mut self, wanted: usize, admits: impl Fn(Slot) -> bool) -> Vec<(f32, Slot)> {
-        if !self.meaning.as_ref().is_some_and(MeaningScores::is_estimated) {
+        if !self.dense.as_ref().is_some_and(DenseScores::is_estimated) {
             return self.best_matches(wanted, admits);
         }
         let shortlist = self.best_matches(wanted.saturating_mul(SHORTLISTED_PER_SEED), admits);
         let shortlist: Vec<Slot> = shortlist.into_iter().map(|(_, slot)| slot).collect();
-        self.meaning.iter_mut().for_each(|meaning| meaning.make_exact(self.index, &shortlist));
-        let score = |&slot: &Slot| Some((self.rough_score(slot)?, slot));
+        self.dense.iter_mut().for_each(|dense| dense.make_exact(self.index, &shortlist));
+        let score = |&slot: &Slot| Some((self.first_stage_score(slot)?, slot));
         let mut seeds = shortlist.iter().filter_map(score).collect();
         keep_best(self.index, &mut seeds, wanted);
         seeds
@@ -198,18 +200,18 @@ impl<'a> Scan<'a> {
     fn best_matches(&self, wanted: usize, admits: impl Fn(Slot) -> bool) -> Vec<(f32, Slot)> {
         let index = self.index;
         let (mut seeds, mut cut_off) = (Vec::new(), f32::NEG_INFINITY);
-        let headroom = self.most_from_context();
-        let (mut hopeful, mut scored) = (Gathered::default(), Vec::new());
-        hopeful.reserve(STRETCH);
-        for start in (0..index.entries.len()).step_by(STRETCH) {
+        let headroom = self.max_context_boost();
+        let (mut promising, mut scored) = (BranchlessVec::default(), Vec::new());
+        promising.reserve(BLOCK);
+        for start in (0..index.entries.len()).step_by(BLOCK) {
             // Most messages could not make the cut with every boost there is.
-            let own = self.own_scores(start..index.entries.len().min(start + STRETCH));
+            let own = self.own_scores(start..index.entries.len().min(start + BLOCK));
             for (slot, own) in (start as Slot..).zip(own) {
-                hopeful.push_if(own + headroom >= cut_off, slot);
+                promising.push_if(own + headroom >= cut_off, slot);
             }
             // Scoring all before judging any lets the CPU fetch several at once.
-            let live = hopeful.take().iter().filter(|&&slot| index.entries[slot as usize].live);
-            scored.extend(live.filter_map(|&slot| Some((self.rough_score(slot)?, slot))));
+            let live = promising.take().iter().filter(|&&slot| index.entries[slot as usize].live);
+            scored.extend(live.filter_map(|&slot| Some((self.first_stage_score(slot)?, slot))));
             seeds
                 .extend(scored.drain(..).filter(|&(score, slot)| score >= cut_off && admits(slot)));
             if seeds.len() / 2 >= wanted {
@@ -222,39 +224,39 @@ impl<'a> Scan<'a> {
     }
 
     /// No signal may rest on an estimate, and signals read the candidates' neighbours too.
-    fn make_surroundings_exact(&mut self) {
-        let Some(meaning) = self.meaning.as_mut().filter(|it| it.is_estimated()) else { return };
+    fn make_neighbours_exact(&mut self) {
+        let Some(dense) = self.dense.as_mut().filter(|it| it.is_estimated()) else { return };
         let (index, mut slots) = (self.index, self.candidates.clone());
         for &slot in &self.candidates {
             let (entry, key) = (&index.entries[slot as usize], index.details[slot as usize].key);
-            let (before, after) = index.conversations.around(entry.conversation, key, REACH);
+            let (before, after) = index.conversations.around(entry.conversation, key, RADIUS);
             slots.extend(before.chain(after));
         }
         slots.sort_unstable();
         slots.dedup();
-        meaning.make_exact(index, &slots);
+        dense.make_exact(index, &slots);
     }
 
     /// A cheap forecast of the ranker's score, or `None` when nothing ties the message to the query.
     /// Its weights are not fitted, so that the fitted ones can be judged on unseen users.
     #[inline(always)]
-    fn rough_score(&self, slot: Slot) -> Option<f32> {
+    fn first_stage_score(&self, slot: Slot) -> Option<f32> {
         let entry = &self.index.entries[slot as usize];
-        let words = self.words.scores[slot as usize];
+        let bm25 = self.bm25.scores[slot as usize];
         let period = if self.query.periods.is_empty() {
             0.0
         } else {
             self.said_in_period(slot).max(self.tells_of_period(slot))
         };
-        if self.meaning.is_none() && words == 0.0 && period < 0.5 {
+        if self.dense.is_none() && bm25 == 0.0 && period < 0.5 {
             return None;
         }
-        let conversation = self.words.conversations[entry.conversation as usize];
+        let conversation = self.bm25.conversations[entry.conversation as usize];
         let unwanted = entry.from_assistant & !self.cues.asks_about_replies;
         let preference = self.cues.asks_advice & entry.states_preference;
         Some(
             self.own_score(slot)
-                + self.blend.words * conversation
+                + self.fusion.bm25 * conversation
                 + PERIOD_BOOST * period
                 + self.speaker_match(slot)
                 + CUE_BOOST * (f32::from(preference) - f32::from(unwanted)),
@@ -269,11 +271,11 @@ impl<'a> Scan<'a> {
 
     #[inline(always)]
     fn own_scores(&self, slots: Range<usize>) -> impl Iterator<Item = f32> {
-        let Blend { words, meaning, .. } = self.blend;
-        let parts = match (&self.ranks, &self.meaning) {
-            (Some(ranks), _) => [(RANK_WEIGHT, &ranks.words), (RANK_WEIGHT, &ranks.meaning)],
-            (None, Some(own)) => [(4.0 * words, &self.words.scores), (meaning, &own.scores)],
-            (None, None) => [(4.0 * words, &self.words.scores), (0.0, &self.words.scores)],
+        let FusionWeights { bm25, dense, .. } = self.fusion;
+        let parts = match (&self.ranks, &self.dense) {
+            (Some(ranks), _) => [(RANK_WEIGHT, &ranks.bm25), (RANK_WEIGHT, &ranks.dense)],
+            (None, Some(own)) => [(4.0 * bm25, &self.bm25.scores), (dense, &own.scores)],
+            (None, None) => [(4.0 * bm25, &self.bm25.scores), (0.0, &self.bm25.scores)],
         };
         let [first, second] = parts
             .map(|(weight, scores)| scores[slots.clone()].iter().map(move |score| weight * score));
@@ -281,9 +283,9 @@ impl<'a> Scan<'a> {
     }
 
     /// The most that a rough score can exceed [`Self::own_score`] by.
-    fn most_from_context(&self) -> f32 {
+    fn max_context_boost(&self) -> f32 {
         let speaker = f32::from(!self.speakers.is_empty());
-        self.blend.words
+        self.fusion.bm25
             + PERIOD_BOOST * f32::from(!self.query.periods.is_empty())
             + speaker
             + CUE_BOOST * f32::from(self.cues.asks_advice)

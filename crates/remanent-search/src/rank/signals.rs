@@ -1,9 +1,9 @@
 //! The evidence that the ranker weighs.
 
+use super::bm25::Mask;
 use super::neighbours::{LOOK_BACK, Neighbours, Side};
+use super::phrases::QueryPhrases;
 use super::scan::Scan;
-use super::wording::Wording;
-use super::words::Mask;
 use crate::Index;
 use crate::index::{Slot, TermId};
 
@@ -119,41 +119,41 @@ pub(super) type Values = [f32; Signal::ALL.len()];
 /// penalty on the size of weights suits them all.
 const UNIT: f32 = 4.0;
 /// What is left of a word's say with each message that follows it.
-const LATELY_FADING: f32 = 0.88;
+const LATELY_DECAY: f32 = 0.88;
 /// A term that more messages use is no news, even the first time.
-const MAX_NEWS_USES: usize = 12;
+const MAX_NOVEL_DOC_FREQ: usize = 12;
 
-/// `marks` is room to work in: a zero for each term at first, and shared by one query's candidates.
+/// `scratch` is room to work in: a zero for each term at first, and shared by one query's candidates.
 pub(super) fn measure(
     scan: &Scan<'_>,
-    wording: &Wording,
+    phrases: &QueryPhrases,
     slot: Slot,
     around: &Neighbours,
-    marks: &mut [Slot],
+    scratch: &mut [Slot],
 ) -> Values {
-    let Scan { index, words, cues, ranks, .. } = scan;
+    let Scan { index, bm25, cues, ranks, .. } = scan;
     let (entry, details) = (&index.entries[slot as usize], &index.details[slot as usize]);
-    let word_score = |slot: Slot| UNIT * words.scores[slot as usize];
-    let introduction = |slot: Slot| UNIT * words.introductions.get(&slot).unwrap_or(&0.0);
-    let meaning = |slot: Slot| scan.meaning(slot);
+    let bm25_score = |slot: Slot| UNIT * bm25.scores[slot as usize];
+    let introduction = |slot: Slot| UNIT * bm25.introductions.get(&slot).unwrap_or(&0.0);
+    let dense = |slot: Slot| scan.dense(slot);
     let if_question = |slot: Slot| f32::from(index.details[slot as usize].question_share > 0.0);
     let mask =
-        |slots: &[Slot]| slots.iter().fold(0, |mask, &slot| mask | words.masks[slot as usize]);
+        |slots: &[Slot]| slots.iter().fold(0, |mask, &slot| mask | bm25.masks[slot as usize]);
     let share = |part: Mask, whole: Mask| {
-        UNIT * words.weight(part & whole) / words.weight(whole).max(f32::EPSILON)
+        UNIT * bm25.weight(part & whole) / bm25.weight(whole).max(f32::EPSILON)
     };
-    let own = words.masks[slot as usize];
-    let all_words = words.weight(Mask::MAX).max(f32::EPSILON);
-    let conversation = UNIT * words.conversations[entry.conversation as usize];
+    let own = bm25.masks[slot as usize];
+    let all_words = bm25.weight(Mask::MAX).max(f32::EPSILON);
+    let conversation = UNIT * bm25.conversations[entry.conversation as usize];
     let just_before = mask(nearest(&around.before, 2));
 
     Signal::ALL.map(|signal| match signal {
-        Signal::Words => ranks.as_ref().map_or(word_score(slot), |it| it.words[slot as usize]),
-        Signal::WordsStandOut => words.stand_out(index, slot).min(8.0),
-        Signal::WordsAsked => share(own, words.question),
+        Signal::Words => ranks.as_ref().map_or(bm25_score(slot), |it| it.bm25[slot as usize]),
+        Signal::WordsStandOut => bm25.z_score(index, slot).min(8.0),
+        Signal::WordsAsked => share(own, bm25.question),
         Signal::WordsIntroduced if entry.from_assistant => around.prompt.best(introduction),
         Signal::WordsIntroduced => introduction(slot),
-        Signal::Phrase => 2.0 * (wording.phrases_in(index, slot) as f32).ln_1p(),
+        Signal::Phrase => 2.0 * (phrases.count_in(index, slot) as f32).ln_1p(),
         Signal::WordsBefore => share(just_before & !own, Mask::MAX),
         Signal::WordsAround => share(
             (mask(around.before.slots()) | mask(around.after.slots())) & !own & !just_before,
@@ -162,31 +162,29 @@ pub(super) fn measure(
         Signal::WordsLately => {
             let (earlier, _) =
                 index.conversations.around(entry.conversation, details.key, LOOK_BACK);
-            let (mut seen, mut left, mut sum) = (own, 1.0, 0.0);
+            let (mut seen, mut decay, mut sum) = (own, 1.0, 0.0);
             for other in earlier {
                 let used = mask(&[other]);
-                left *= LATELY_FADING;
-                sum += left * words.weight(used & !seen);
+                decay *= LATELY_DECAY;
+                sum += decay * bm25.weight(used & !seen);
                 seen |= used;
             }
             UNIT * sum / all_words
         }
         Signal::WordsInConversation => conversation,
-        Signal::Occasion => wording.detail * conversation,
-        Signal::Lead => UNIT * scan.leads.get(&slot).unwrap_or(&0.0),
-        Signal::Meaning => ranks.as_ref().map_or(meaning(slot), |it| it.meaning[slot as usize]),
-        Signal::Overlap => word_score(slot) * meaning(slot).clamp(0.0, 8.0) / UNIT,
-        Signal::MeaningForAdvice => f32::from(cues.asks_advice) * meaning(slot),
+        Signal::Occasion => phrases.specificity * conversation,
+        Signal::Lead => UNIT * scan.expansion_scores.get(&slot).unwrap_or(&0.0),
+        Signal::Meaning => ranks.as_ref().map_or(dense(slot), |it| it.dense[slot as usize]),
+        Signal::Overlap => bm25_score(slot) * dense(slot).clamp(0.0, 8.0) / UNIT,
+        Signal::MeaningForAdvice => f32::from(cues.asks_advice) * dense(slot),
         Signal::MeaningOfOpening => {
-            scan.meaning.as_ref().map_or(0.0, |meaning| meaning.opening(index, slot))
+            scan.dense.as_ref().map_or(0.0, |dense| dense.opening(index, slot))
         }
-        Signal::MeaningOfReply => around.reply.best(meaning),
-        Signal::MeaningOfSpeaker => {
-            around.own_before.best(meaning).max(around.own_after.best(meaning))
-        }
-        Signal::AnswersByMeaning => around.prompt.best(|slot| if_question(slot) * meaning(slot)),
-        Signal::AnswersByWords => around.prompt.best(|slot| if_question(slot) * word_score(slot)),
-        Signal::WordsOfReply => around.reply.best(word_score),
+        Signal::MeaningOfReply => around.reply.best(dense),
+        Signal::MeaningOfSpeaker => around.own_before.best(dense).max(around.own_after.best(dense)),
+        Signal::AnswersByMeaning => around.prompt.best(|slot| if_question(slot) * dense(slot)),
+        Signal::AnswersByWords => around.prompt.best(|slot| if_question(slot) * bm25_score(slot)),
+        Signal::WordsOfReply => around.reply.best(bm25_score),
         Signal::Speaker => 2.0 * scan.speaker_match(slot),
         Signal::SaidInPeriod => 2.0 * scan.said_in_period(slot),
         Signal::TellsOfPeriod => 2.0 * scan.tells_of_period(slot),
@@ -201,14 +199,14 @@ pub(super) fn measure(
             f32::from(entry.mentioned.is_some() && !entry.from_assistant)
                 + f32::from(details.cues.has_name)
         }
-        Signal::Fresh => UNIT * freshness(index, slot, nearest(&around.before, 3), marks),
-        Signal::News if entry.from_assistant => around.prompt.best(|slot| news(index, slot)),
-        Signal::News => news(index, slot),
+        Signal::Fresh => UNIT * freshness(index, slot, nearest(&around.before, 3), scratch),
+        Signal::News if entry.from_assistant => around.prompt.best(|slot| novelty(index, slot)),
+        Signal::News => novelty(index, slot),
         Signal::AboutSelf => f32::from(details.cues.first_person.min(3)).ln_1p(),
         Signal::ToListener => 2.0 * f32::from(details.cues.second_person.min(3)).ln_1p(),
         Signal::Length => {
-            let voice = index.voices[entry.voice()];
-            let mean = voice.terms as f32 / voice.messages as f32;
+            let role = index.by_role[entry.role()];
+            let mean = role.terms as f32 / role.messages as f32;
             ((entry.length as f32 + 1.0) / (mean + 1.0)).ln().clamp(-2.5, 1.0)
         }
         Signal::Question => 2.0 * details.question_share,
@@ -223,23 +221,23 @@ fn nearest(side: &Side, count: usize) -> &[Slot] {
 }
 
 /// Grows with the number of rare terms that no earlier message has.
-fn news(index: &Index, slot: Slot) -> f32 {
+fn novelty(index: &Index, slot: Slot) -> f32 {
     let details = &index.details[slot as usize];
     let is_new = |&&term: &&TermId| {
         let postings = index.keywords.postings(term);
-        postings.len() <= MAX_NEWS_USES
+        postings.len() <= MAX_NOVEL_DOC_FREQ
             && postings.iter().all(|other| index.details[other.slot as usize].key >= details.key)
     };
     (details.terms.iter().filter(is_new).count() as f32).ln_1p()
 }
 
 /// Minus the share of the message's terms that `earlier` messages have used.
-fn freshness(index: &Index, slot: Slot, earlier: &[Slot], marks: &mut [Slot]) -> f32 {
+fn freshness(index: &Index, slot: Slot, earlier: &[Slot], scratch: &mut [Slot]) -> f32 {
     if index.entries[slot as usize].from_assistant {
         return 0.0;
     }
     let terms = |slot: Slot| index.details[slot as usize].terms.iter().map(|&term| term as usize);
-    earlier.iter().flat_map(|&other| terms(other)).for_each(|term| marks[term] = slot + 1);
-    -(terms(slot).filter(|&term| marks[term] == slot + 1).count() as f32)
+    earlier.iter().flat_map(|&other| terms(other)).for_each(|term| scratch[term] = slot + 1);
+    -(terms(slot).filter(|&term| scratch[term] == slot + 1).count() as f32)
         / (terms(slot).len() + 1) as f32
 }

@@ -86,7 +86,7 @@ fn the_nearest_are_found_and_their_signals_are_not_estimates() {
 }
 
 #[test]
-fn later_changes_are_seen() {
+fn estimates_reflect_later_changes() {
     let (mut index, _) = build();
     let asked = vector(SUBJECTS + 1, 1 << 40);
     let first = |index: &Index| nearest(index, &asked, Filter::default())[0].0;

@@ -51,7 +51,7 @@ fn a_phrase_is_found_at_the_start_of_a_long_message_and_the_end_of_a_long_query(
 }
 
 #[test]
-fn a_subject_named_earlier_fades_with_each_message() {
+fn an_earlier_query_term_decays_with_each_message() {
     let turns: Vec<_> = ["the kiln"].into_iter().chain(["so hot"; 20]).collect();
     let (index, query) = (chat(&turns), query("hot kiln"));
     let lately = |key| value(&index, &query, key, Signal::WordsLately);
@@ -68,7 +68,7 @@ fn the_conversation_counts_for_more_the_more_detailed_the_query() {
 }
 
 #[test]
-fn news_is_what_was_said_first_whenever_it_arrived() {
+fn the_news_signal_follows_message_time_and_not_insertion_order() {
     let mut index = Index::default();
     let messages = [(3, "a kiln"), (2, "A kiln, how fine!"), (1, "a kiln")];
     for (key, text) in messages {

@@ -52,7 +52,7 @@ fn build(messages: u128) -> Index {
 }
 
 #[test]
-fn an_index_reports_about_what_it_takes_whether_small_or_large() {
+fn the_reported_size_is_close_to_the_allocated_size() {
     // Tables that are made once are not the index's.
     build(1);
     for messages in [3, 10, 100, 2000] {

@@ -7,7 +7,7 @@ use crate::support::*;
 const NAMES: [&str; 6] = ["Ida Berg", "Tomasz", "Zoë", "小明", "王小明", "阿花"];
 
 #[test]
-fn a_name_becomes_the_first_person() {
+fn a_speakers_name_is_rewritten_in_the_first_person() {
     let index = index_of(&NAMES.map(|name| (Some(name), "tea")));
     let cases = [
         ("Where is Ida's bag?", "Where is my bag?"),
@@ -24,7 +24,7 @@ fn a_name_becomes_the_first_person() {
 }
 
 #[test]
-fn the_first_and_longest_name_decides() {
+fn the_first_and_longest_name_selects_the_speaker() {
     let index = index_of(&NAMES.map(|name| (Some(name), "tea")));
     let cases = [
         ("Berg tea", 0),

@@ -5,7 +5,7 @@ use remanent_search::Signal;
 use crate::support::*;
 
 #[test]
-fn one_slip_matches_in_a_long_word_but_not_in_a_short_one() {
+fn one_edit_matches_in_a_long_word_but_not_in_a_short_one() {
     let cases = [
         ("trombone", "trombne", true),
         ("trombone", "trommbone", true),

@@ -3,17 +3,17 @@
 use remanent_text::QueryCues;
 use serde_json::{Value, json};
 
-use super::terms::{Terms, worth};
+use super::terms::{Terms, constant_score};
 use super::{ClusterSearcher, best_first};
 use crate::cluster::digest::token;
 use crate::cluster::entry::{hits, key_text, keys_only, time};
-use crate::cluster::vectors::MOST_HITS;
-use crate::rank::leads::MAX_USES;
-use crate::rank::meaning::{centre, is_comparable};
-use crate::rank::words::rarity;
+use crate::cluster::vectors::MAX_HITS;
+use crate::rank::bm25::idf;
+use crate::rank::dense::{centre, is_comparable};
+use crate::rank::expansion::MAX_DOC_FREQ;
 use crate::{Days, Filter, Index, Key, Query, Result, SearchMode};
 
-const LEADS: usize = 24;
+const EXPANSION_HITS: usize = 24;
 const PREFERENCES: usize = 24;
 /// Well within the most that a `terms` query takes.
 const KEYS_PER_CLAUSE: usize = 20_000;
@@ -22,44 +22,44 @@ const BY_LENGTH: &str = "_score * 2.2 / (1.36 + 0.84 * doc['length'].value * par
 
 /// Documents that compete for places among themselves.
 struct Pool {
-    voice: usize,
+    role: usize,
     /// What else they have in common, which makes them candidates even with none of the words.
     condition: Option<Value>,
-    places: usize,
+    size: usize,
 }
 
 impl ClusterSearcher<'_> {
-    /// `part` has no documents yet, but knows the whole.
+    /// `partial` has no documents yet, but knows the whole.
     pub(super) fn candidates(
         &self,
         query: &Query<'_>,
         terms: &Terms,
-        part: &Index,
+        partial: &Index,
     ) -> Result<Vec<Key>> {
-        let vector = query.wanted_vector().filter(|vector| is_comparable(part, vector));
+        let vector = query.usable_vector().filter(|vector| is_comparable(partial, vector));
         let by_words = vector.is_none() || query.tuning.mode != SearchMode::Dense;
         let mut nearest = None;
         if let Some((vector, model)) = vector.zip(self.model)
             && self.stats.embedded(model) > 0
         {
-            let (_, centred) = centre(part, &vector.values);
+            let (_, centred) = centre(partial, &vector.values);
             nearest = self.space.index.storage(model)?.map(|storage| (storage, model, centred));
         }
 
         let mut searches = Vec::new();
-        for Pool { voice, condition, places } in self.pools(query) {
-            let (mut filters, places) = (self.filters(&query.filter), places.min(MOST_HITS));
+        for Pool { role, condition, size } in self.pools(query) {
+            let (mut filters, size) = (self.filters(&query.filter), size.min(MAX_HITS));
             let least = usize::from(condition.is_none());
-            filters.extend(condition.into_iter().chain([json!({ "term": { "voice": voice } })]));
-            let clauses = terms.clauses(&self.space.digests, self.stats, voice);
+            filters.extend(condition.into_iter().chain([json!({ "term": { "voice": role } })]));
+            let clauses = terms.clauses(&self.space.digests, self.stats, role);
             if by_words && clauses.len() >= least {
-                let totals = self.stats.voices[voice];
+                let totals = self.stats.by_role[role];
                 let params =
                     json!({ "per_length": totals.messages as f32 / totals.terms.max(1) as f32 });
                 let matching =
                     json!({ "filter": filters, "should": clauses, "minimum_should_match": least });
                 searches.push(
-                    json!({ "size": places, "sort": best_first(), "query": { "script_score": {
+                    json!({ "size": size, "sort": best_first(), "query": { "script_score": {
                         "query": { "bool": matching },
                         "script": { "source": BY_LENGTH, "params": params },
                     }}}),
@@ -67,7 +67,7 @@ impl ClusterSearcher<'_> {
             }
             if let Some((storage, model, centred)) = &nearest {
                 filters.push(json!({ "term": { "model": token(*model) } }));
-                searches.extend(storage.search(*model, centred, filters, places));
+                searches.extend(storage.search(*model, centred, filters, size));
             }
         }
         let mut keys = self.keys(searches)?;
@@ -76,10 +76,13 @@ impl ClusterSearcher<'_> {
     }
 
     /// The documents that share the most of these terms that are rare.
-    pub(super) fn leads(&self, query: &Query<'_>, terms: &Terms) -> Result<Vec<Key>> {
-        let rare = terms.0.iter().filter(|term| (2..=MAX_USES).contains(&term.total()));
+    pub(super) fn expansion_hits(&self, query: &Query<'_>, terms: &Terms) -> Result<Vec<Key>> {
+        let rare = terms.0.iter().filter(|term| (2..=MAX_DOC_FREQ).contains(&term.total()));
         let clauses = rare.map(|term| {
-            worth(self.space.digests.exact(&term.text), rarity(term.total(), self.stats.len()))
+            constant_score(
+                self.space.digests.exact(&term.text),
+                idf(term.total(), self.stats.len()),
+            )
         });
         let clauses: Vec<_> = clauses.collect();
         if clauses.is_empty() {
@@ -88,7 +91,7 @@ impl ClusterSearcher<'_> {
         let filters = self.filters(&query.filter);
         let matching = json!({ "filter": filters, "should": clauses, "minimum_should_match": 1 });
         self.keys(vec![
-            json!({ "size": LEADS, "sort": best_first(), "query": { "bool": matching } }),
+            json!({ "size": EXPANSION_HITS, "sort": best_first(), "query": { "bool": matching } }),
         ])
     }
 
@@ -98,17 +101,17 @@ impl ClusterSearcher<'_> {
         let (cues, seeds) = (QueryCues::of(query.text), query.seeds());
         let replies = if cues.asks_about_replies { seeds } else { query.limit.max(seeds / 3) };
         let mut pools = Vec::new();
-        for (voice, places) in [seeds, replies].into_iter().enumerate() {
-            pools.push(Pool { voice, condition: None, places });
+        for (role, size) in [seeds, replies].into_iter().enumerate() {
+            pools.push(Pool { role, condition: None, size });
             if !query.periods.is_empty() {
-                pools.push(Pool { voice, condition: Some(in_periods(&query.periods)), places });
+                pools.push(Pool { role, condition: Some(in_periods(&query.periods)), size });
             }
         }
         if cues.asks_advice {
             let condition = Some(json!({ "term": { "preference": true } }));
-            pools.push(Pool { voice: 0, condition, places: PREFERENCES });
+            pools.push(Pool { role: 0, condition, size: PREFERENCES });
         }
-        pools.retain(|pool| self.stats.voices[pool.voice].messages > 0);
+        pools.retain(|pool| self.stats.by_role[pool.role].messages > 0);
         pools
     }
 

@@ -5,13 +5,13 @@
 //! 3. The best of them are joined by their neighbours and their leads, and all are ranked in full.
 
 mod candidates;
-mod part;
+mod partial_index;
 mod stats;
 mod terms;
 
 use serde_json::{Value, json};
 
-use self::part::Part;
+use self::partial_index::PartialIndex;
 pub use self::stats::IndexStats;
 use super::{DocumentKind, UserSpace};
 use crate::rank::scan::Scan;
@@ -50,20 +50,20 @@ impl Searcher for ClusterSearcher<'_> {
     }
 
     fn search(&self, query: &Query<'_>) -> Result<Ranking> {
-        let mut part = Part::new(self, query)?;
+        let mut partial = PartialIndex::new(self, query)?;
         let terms = self.query_terms(query.text)?;
-        part.conversation_scores = terms.conversation_scores(self.stats);
-        let found = self.candidates(query, &terms, &part.index)?;
-        part.counts = terms.uses();
-        part.add(&found)?;
+        partial.conversation_scores = terms.conversation_scores(self.stats);
+        let found = self.candidates(query, &terms, &partial.index)?;
+        partial.doc_freqs = terms.doc_freqs();
+        partial.add(&found)?;
 
-        let seeds = Scan::new(&part.index, query).seeds;
-        let lead_terms = self.count_terms(part.lead_terms(&seeds), false)?;
-        let leads = self.leads(query, &lead_terms)?;
-        part.counts.extend(lead_terms.uses());
-        part.add(&leads)?;
-        part.add_neighbours(&seeds, &leads, query.stand_alone)?;
-        Ok(part.index.search(query))
+        let seeds = Scan::new(&partial.index, query).seeds;
+        let expansion_terms = self.count_terms(partial.expansion_terms(&seeds), false)?;
+        let expansion_hits = self.expansion_hits(query, &expansion_terms)?;
+        partial.doc_freqs.extend(expansion_terms.doc_freqs());
+        partial.add(&expansion_hits)?;
+        partial.add_neighbours(&seeds, &expansion_hits, query.stand_alone)?;
+        Ok(partial.index.search(query))
     }
 }
 

@@ -6,21 +6,21 @@ use serde_json::{Value, json};
 use super::Source;
 use crate::cluster::entry::{buckets, count, hits, keys_only};
 use crate::cluster::{DocumentKind, UserSpace};
-use crate::index::{Mix, Speakers, Totals};
+use crate::index::{ConversationMix, Speakers, Totals};
 use crate::{Key, Result};
 
 /// Enough to give a mean vector, and a spread to within a few percent.
 const SAMPLE: usize = 160;
-const MOST_SPEAKERS: usize = 200;
+const MAX_SPEAKERS: usize = 200;
 /// The longest conversations stand for the rest.
-const MOST_CONVERSATIONS: usize = 1000;
-const MOST_UNEMBEDDED: usize = 32;
+const MAX_CONVERSATIONS: usize = 1000;
+const MAX_UNEMBEDDED: usize = 32;
 
 /// The statistics of one shelf of one user. Its size has a bound, whatever the shelf's.
 pub struct IndexStats {
     pub(super) kind: DocumentKind,
-    pub(super) voices: [Totals; 2],
-    pub(super) mix: Mix,
+    pub(super) by_role: [Totals; 2],
+    pub(super) mix: ConversationMix,
     pub(super) conversations: usize,
     /// In terms, by digest.
     pub(super) lengths: HashMap<u64, usize>,
@@ -45,7 +45,7 @@ impl UserSpace<'_> {
             &[
                 json!({ "size": 0, "query": everything, "aggs": aggregations() }),
                 keys_only(json!({ "size": SAMPLE, "query": embedded, "sort": ["lot"] })),
-                keys_only(json!({ "size": MOST_UNEMBEDDED, "query": unembedded, "sort": ["key"] })),
+                keys_only(json!({ "size": MAX_UNEMBEDDED, "query": unembedded, "sort": ["key"] })),
             ],
         )?;
         let counted = &replies[0]["aggregations"];
@@ -57,8 +57,8 @@ impl UserSpace<'_> {
         };
         let mut stats = IndexStats {
             kind,
-            voices: Default::default(),
-            mix: Mix::default(),
+            by_role: Default::default(),
+            mix: ConversationMix::default(),
             conversations: count(&counted["conversation_count"]["value"]),
             lengths: HashMap::default(),
             sample: hits(&replies[1]).collect(),
@@ -69,13 +69,13 @@ impl UserSpace<'_> {
         for bucket in buckets(&counted["voices"]) {
             let (messages, terms) =
                 (count(&bucket["doc_count"]), count(&bucket["length"]["value"]));
-            stats.voices[usize::from(bucket["key"] == 1)] = Totals { messages, terms };
+            stats.by_role[usize::from(bucket["key"] == 1)] = Totals { messages, terms };
         }
         for bucket in buckets(&counted["conversations"]) {
             let (turns, replies) =
                 (count(&bucket["doc_count"]), count(&bucket["replies"]["value"]));
-            let has_company = bucket["people"]["min"] != bucket["people"]["max"];
-            *stats.mix.kind(turns, replies, has_company) += turns;
+            let has_several_people = bucket["people"]["min"] != bucket["people"]["max"];
+            *stats.mix.counter(turns, replies, has_several_people) += turns;
             stats.lengths.insert(count(&bucket["key"]) as u64, count(&bucket["length"]["value"]));
         }
         Ok(stats)
@@ -103,12 +103,12 @@ fn aggregations() -> Value {
         "voices": { "terms": { "field": "voice" }, "aggs": { "length": length } },
         "models": { "terms": { "field": "model" } },
         "speakers": {
-            "terms": { "field": "speaker", "size": MOST_SPEAKERS },
+            "terms": { "field": "speaker", "size": MAX_SPEAKERS },
             "aggs": { "example": { "top_hits": keys_only(json!({ "size": 1 })) } },
         },
         "conversation_count": { "cardinality": { "field": "conversation" } },
         "conversations": {
-            "terms": { "field": "conversation", "size": MOST_CONVERSATIONS },
+            "terms": { "field": "conversation", "size": MAX_CONVERSATIONS },
             "aggs": {
                 "length": length,
                 "replies": { "sum": { "field": "voice" } },
@@ -121,7 +121,7 @@ fn aggregations() -> Value {
 impl IndexStats {
     /// How many documents there are.
     pub fn len(&self) -> usize {
-        self.voices[0].messages + self.voices[1].messages
+        self.by_role[0].messages + self.by_role[1].messages
     }
 
     /// Whether there are none.
@@ -154,7 +154,7 @@ impl IndexStats {
 
     pub(super) fn speakers(&self) -> Speakers {
         let mut speakers = Speakers::default();
-        self.names.iter().for_each(|(name, said)| speakers.announce(name, *said));
+        self.names.iter().for_each(|(name, said)| speakers.insert_with_count(name, *said));
         speakers
     }
 }

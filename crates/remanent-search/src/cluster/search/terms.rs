@@ -10,11 +10,11 @@ use super::{ClusterSearcher, IndexStats};
 use crate::Result;
 use crate::cluster::Digests;
 use crate::cluster::entry::{buckets, count};
-use crate::rank::words::{SPELLING_WEIGHT, conversation_scale, emphasis, rarity, saturated};
+use crate::rank::bm25::{SPELLING_WEIGHT, boost, conversation_scale, idf, saturated_tf};
 
 /// Keeps a request within a server's limits on clauses and buckets.
-pub(super) const MOST_COUNTED: usize = 192;
-const MOST_MATCHED: usize = 64;
+pub(super) const MAX_COUNTED: usize = 192;
+const MAX_MATCHED: usize = 64;
 const CONVERSATIONS_PER_TERM: usize = 128;
 /// What using a term again adds to a first use.
 const REPEAT_WEIGHT: f32 = 0.4;
@@ -22,7 +22,7 @@ const REPEAT_WEIGHT: f32 = 0.4;
 pub(super) struct Term {
     pub text: String,
     /// By voice.
-    uses: [usize; 2],
+    doc_freqs: [usize; 2],
     /// The conversations that use it most, and in how many documents.
     conversations: Vec<(u64, usize)>,
 }
@@ -55,7 +55,7 @@ impl ClusterSearcher<'_> {
         mut texts: Vec<String>,
         by_conversation: bool,
     ) -> Result<Terms> {
-        texts.truncate(MOST_COUNTED);
+        texts.truncate(MAX_COUNTED);
         if texts.is_empty() {
             return Ok(Terms::default());
         }
@@ -80,7 +80,7 @@ impl ClusterSearcher<'_> {
                 .map(|it| (count(&it["key"]) as u64, count(&it["doc_count"])));
             Term {
                 text,
-                uses: [all.saturating_sub(replies), replies],
+                doc_freqs: [all.saturating_sub(replies), replies],
                 conversations: conversations.collect(),
             }
         };
@@ -90,57 +90,58 @@ impl ClusterSearcher<'_> {
 
 impl Term {
     pub fn total(&self) -> usize {
-        self.uses[0] + self.uses[1]
+        self.doc_freqs[0] + self.doc_freqs[1]
     }
 
-    fn weight(&self, stats: &IndexStats, voice: usize) -> f32 {
-        emphasis(&self.text)
-            * match voice {
-                0 => rarity(self.uses[0].max(1), stats.voices[0].messages),
-                _ => rarity(self.total().max(1), stats.len()),
+    fn weight(&self, stats: &IndexStats, role: usize) -> f32 {
+        boost(&self.text)
+            * match role {
+                0 => idf(self.doc_freqs[0].max(1), stats.by_role[0].messages),
+                _ => idf(self.total().max(1), stats.len()),
             }
     }
 }
 
 impl Terms {
-    pub fn uses(&self) -> HashMap<String, [usize; 2]> {
-        self.0.iter().map(|term| (term.text.clone(), term.uses)).collect()
+    pub fn doc_freqs(&self) -> HashMap<String, [usize; 2]> {
+        self.0.iter().map(|term| (term.text.clone(), term.doc_freqs)).collect()
     }
 
     /// Clauses whose sum is near a document's BM25, before its length is allowed for.
-    pub fn clauses(&self, digests: &Digests, stats: &IndexStats, voice: usize) -> Vec<Value> {
-        let mut weighed: Vec<_> = self.0.iter().map(|it| (it.weight(stats, voice), it)).collect();
-        weighed.sort_by(|(a, one), (b, other)| {
+    pub fn clauses(&self, digests: &Digests, stats: &IndexStats, role: usize) -> Vec<Value> {
+        let mut weighted: Vec<_> = self.0.iter().map(|it| (it.weight(stats, role), it)).collect();
+        weighted.sort_by(|(a, one), (b, other)| {
             (one.total() == 0).cmp(&(other.total() == 0)).then(b.total_cmp(a))
         });
         let mut clauses = Vec::new();
-        for (weight, term) in weighed.into_iter().take(MOST_MATCHED) {
-            let loose = digests.loose(&term.text);
+        for (weight, term) in weighted.into_iter().take(MAX_MATCHED) {
+            let fuzzy = digests.fuzzy(&term.text);
             // Whatever has the term has its start too.
-            let near = if loose.is_some() { weight * SPELLING_WEIGHT / 2.0 } else { 0.0 };
+            let near = if fuzzy.is_some() { weight * SPELLING_WEIGHT / 2.0 } else { 0.0 };
             if term.total() > 0 {
-                clauses.push(worth(digests.exact(&term.text), weight - near));
-                clauses.push(worth(digests.repeated(&term.text), weight * REPEAT_WEIGHT));
+                clauses.push(constant_score(digests.exact(&term.text), weight - near));
+                clauses.push(constant_score(digests.repeated(&term.text), weight * REPEAT_WEIGHT));
             }
-            let loose = loose.into_iter().flatten().take(if term.total() > 0 { 1 } else { 2 });
-            clauses.extend(loose.map(|token| worth(token, near)));
+            let fuzzy = fuzzy.into_iter().flatten().take(if term.total() > 0 { 1 } else { 2 });
+            clauses.extend(fuzzy.map(|token| constant_score(token, near)));
         }
         clauses
     }
 
     /// BM25 of each conversation that has any of the terms, by digest. The best scores nearly 1.
     pub fn conversation_scores(&self, stats: &IndexStats) -> HashMap<u64, f32> {
-        let total_length = stats.voices[0].terms + stats.voices[1].terms;
+        let total_length = stats.by_role[0].terms + stats.by_role[1].terms;
         let per_length = stats.conversations as f32 / total_length.max(1) as f32;
         let mut scores = HashMap::<u64, f32>::default();
         for term in &self.0 {
             let unlisted =
                 term.total().saturating_sub(term.conversations.iter().map(|it| it.1).sum());
-            let weight = rarity(term.conversations.len() + unlisted, stats.conversations);
-            for &(conversation, uses) in &term.conversations {
+            let weight = idf(term.conversations.len() + unlisted, stats.conversations);
+            for &(conversation, count) in &term.conversations {
                 let length =
                     stats.lengths.get(&conversation).map_or(1.0, |&it| it as f32 * per_length);
-                *scores.entry(conversation).or_default() += weight * saturated(uses as u32, length);
+                *scores.entry(conversation).or_default() +=
+                    weight * saturated_tf(count as u32, length);
             }
         }
         let scale = conversation_scale(scores.values().copied());
@@ -150,6 +151,6 @@ impl Terms {
 }
 
 /// A clause that adds `score` for a token.
-pub(super) fn worth(token: String, score: f32) -> Value {
+pub(super) fn constant_score(token: String, score: f32) -> Value {
     json!({ "constant_score": { "filter": { "term": { "terms": token } }, "boost": score } })
 }

@@ -4,7 +4,7 @@
 pub(super) const QUERY_STEPS: i8 = 63;
 
 /// Multiplies each of `factors` by its row's dot product with `query`. Every CPU gives the same result.
-pub(super) fn multiply_by_dots(rows: &[i8], query: &[i8], factors: &mut [f32]) {
+pub(super) fn multiply_by_dot_products(rows: &[i8], query: &[i8], factors: &mut [f32]) {
     #[cfg(target_arch = "x86_64")]
     if query.len().is_multiple_of(32) && is_x86_feature_detected!("avx2") {
         // SAFETY: the CPU has just been seen to have AVX2.
@@ -60,7 +60,7 @@ mod tests {
             let varied = (0..dimensions).map(|_| random.i8(-QUERY_STEPS..=QUERY_STEPS)).collect();
             for query in [vec![QUERY_STEPS; dimensions], vec![-QUERY_STEPS; dimensions], varied] {
                 let (mut fast, mut plain) = ([0.5; 10], [0.5; 10]);
-                multiply_by_dots(&rows, &query, &mut fast);
+                multiply_by_dot_products(&rows, &query, &mut fast);
                 portable(&rows, &query, &mut plain);
                 assert_eq!(fast, plain);
             }

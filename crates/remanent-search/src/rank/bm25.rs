@@ -3,24 +3,24 @@
 use foldhash::{HashMap, HashSet};
 use remanent_text::{is_about_talking, terms};
 
-use super::gather::Gathered;
-use super::spread::{Spread, Standard};
+use super::branchless_vec::BranchlessVec;
+use super::running_stats::{RunningStats, Standardiser};
 use crate::Index;
 use crate::index::{Slot, TermId};
 
-const SATURATION: f32 = 1.2;
-const LENGTH_NORMALISATION: f32 = 0.7;
+const K1: f32 = 1.2;
+const B: f32 = 0.7;
 /// What another spelling of a term counts for.
 pub(crate) const SPELLING_WEIGHT: f32 = 0.6;
 /// What a term about the conversation itself counts for. It may still be the subject: "my talk".
-const TALK_WEIGHT: f32 = 0.25;
+const TALKING_TERM_BOOST: f32 = 0.25;
 /// A term that more messages use says too little for its first use to matter.
-const MAX_INTRODUCED_USES: usize = 200;
+const MAX_INTRODUCED_DOC_FREQ: usize = 200;
 
 /// Which of the query's rarest terms a message has, a bit each.
 pub(super) type Mask = u64;
 
-pub(super) struct WordScores {
+pub(super) struct Bm25Scores {
     /// By slot. The best message scores nearly 1.
     pub scores: Vec<f32>,
     /// By slot.
@@ -34,7 +34,7 @@ pub(super) struct WordScores {
     /// The terms of the question proper, when the query has more than that.
     pub question: Mask,
     /// By voice.
-    standards: [Standard; 2],
+    standardisers: [Standardiser; 2],
     /// By bit.
     weights: Vec<f32>,
     /// The weight of all the query's terms, those that no message has included.
@@ -42,9 +42,9 @@ pub(super) struct WordScores {
 }
 
 struct QueryTerm {
-    /// Its rarity among all messages, times `emphasis`.
+    /// Its rarity among all messages, times `boost`.
     weight: f32,
-    emphasis: f32,
+    boost: f32,
     exact: Option<TermId>,
     spellings: Vec<TermId>,
     in_question: bool,
@@ -54,43 +54,40 @@ impl QueryTerm {
     /// What one of its forms weighs in each voice's messages. An assistant's long replies use most
     /// words sooner or later, which does not make them less telling in a person's.
     fn weights(&self, index: &Index, form: TermId) -> [f32; 2] {
-        let weight = self.weight.min(self.emphasis * rarity(index.uses(form), index.total()));
-        if index.voices[1].messages == 0 {
+        let weight = self.weight.min(self.boost * idf(index.doc_freq(form), index.total()));
+        if index.by_role[1].messages == 0 {
             return [weight; 2];
         }
-        let by_people =
-            |id| self.emphasis * rarity(index.uses_by_people(id), index.voices[0].messages);
+        let by_people = |id| self.boost * idf(index.human_doc_freq(id), index.by_role[0].messages);
         let ceiling = self.exact.filter(|&exact| exact != form).map_or(f32::MAX, by_people);
         [by_people(form).min(ceiling), weight]
     }
 }
 
-/// BM25's weight for a term that `uses` of `total` texts have.
-pub(crate) fn rarity(uses: usize, total: usize) -> f32 {
-    (1.0 + (total.saturating_sub(uses) as f32 + 0.5) / (uses as f32 + 0.5)).ln()
+/// BM25's weight for a term that `doc_freq` of `total` texts have.
+pub(crate) fn idf(doc_freq: usize, total: usize) -> f32 {
+    (1.0 + (total.saturating_sub(doc_freq) as f32 + 0.5) / (doc_freq as f32 + 0.5)).ln()
 }
 
 /// How much a term of the query counts, apart from its rarity.
-pub(crate) fn emphasis(term: &str) -> f32 {
-    if is_about_talking(term) { TALK_WEIGHT } else { 1.0 }
+pub(crate) fn boost(term: &str) -> f32 {
+    if is_about_talking(term) { TALKING_TERM_BOOST } else { 1.0 }
 }
 
-pub(crate) fn saturated(count: u32, relative_length: f32) -> f32 {
+pub(crate) fn saturated_tf(count: u32, relative_length: f32) -> f32 {
     let count = count as f32;
-    count * (SATURATION + 1.0)
-        / (count + SATURATION * (1.0 + LENGTH_NORMALISATION * (relative_length - 1.0)))
+    count * (K1 + 1.0) / (count + K1 * (1.0 + B * (relative_length - 1.0)))
 }
 
-impl WordScores {
+impl Bm25Scores {
     pub fn new(index: &Index, text: &str, question: &str) -> Self {
         let (terms, total_weight) = query_terms(index, text, question);
-        let per_length =
-            index.voices.map(|voice| voice.messages as f32 / voice.terms.max(1) as f32);
+        let per_length = index.by_role.map(|role| role.messages as f32 / role.terms.max(1) as f32);
         let mut scores = vec![0.0; index.entries.len()];
         let mut masks = vec![0; index.entries.len()];
         let mut conversations = ConversationScores::new(index);
         let mut introductions = HashMap::default();
-        let (mut question, mut matched) = (0, Gathered::default());
+        let (mut question, mut matched) = (0, BranchlessVec::default());
 
         for (place, term) in terms.iter().enumerate() {
             let bit = Mask::checked_shl(1, place as u32).unwrap_or(0);
@@ -100,7 +97,7 @@ impl WordScores {
             for (id, share) in forms.chain(term.spellings.iter().map(|&id| (id, SPELLING_WEIGHT))) {
                 let postings = index.keywords.postings(id);
                 let weights = term.weights(index, id).map(|weight| share * weight);
-                let is_introduced = index.uses(id) <= MAX_INTRODUCED_USES;
+                let is_introduced = index.doc_freq(id) <= MAX_INTRODUCED_DOC_FREQ;
                 matched.reserve(postings.len());
                 conversations.touched.reserve(postings.len());
                 for posting in postings {
@@ -109,8 +106,11 @@ impl WordScores {
                     if masks[slot] & bit != 0 {
                         continue;
                     }
-                    let score = weights[entry.voice()]
-                        * saturated(posting.count, entry.length as f32 * per_length[entry.voice()]);
+                    let score = weights[entry.role()]
+                        * saturated_tf(
+                            posting.count,
+                            entry.length as f32 * per_length[entry.role()],
+                        );
                     matched.push_if(scores[slot] == 0.0, posting.slot);
                     scores[slot] += score;
                     masks[slot] |= bit;
@@ -130,32 +130,32 @@ impl WordScores {
         // The margin keeps a poor best match from looking like a good one.
         let matched = matched.take().iter().map(|&slot| slot as usize);
         let best = matched.clone().map(|slot| scores[slot]).fold(0.0, f32::max);
-        let scale = 1.0 / (best + 0.1 * rarity(1, index.total()));
-        let mut spreads = index.voices.map(|voice| Spread::of_zeros(voice.messages));
+        let scale = 1.0 / (best + 0.1 * idf(1, index.total()));
+        let mut role_stats = index.by_role.map(|role| RunningStats::of_zeros(role.messages));
         for slot in matched {
             scores[slot] *= scale;
-            spreads[usize::from(index.from_assistant[slot])].include(scores[slot]);
+            role_stats[usize::from(index.from_assistant[slot])].include(scores[slot]);
         }
         introductions.values_mut().for_each(|score| *score *= scale);
         Self {
             scores,
             masks,
-            conversations: match &index.whole {
-                Some(whole) => whole.conversations.clone(),
+            conversations: match &index.corpus {
+                Some(corpus) => corpus.conversations.clone(),
                 None => conversations.scaled(),
             },
             introductions,
             terms: terms.iter().filter_map(|term| term.exact).collect(),
             question,
-            standards: spreads.map(|spread| spread.with_prior(0.02, 0.1)),
+            standardisers: role_stats.map(|stats| stats.with_prior(0.02, 0.1)),
             weights: terms.iter().take(Mask::BITS as usize).map(|term| term.weight).collect(),
             total_weight,
         }
     }
 
     /// How far the message's score stands out among those of its voice.
-    pub fn stand_out(&self, index: &Index, slot: Slot) -> f32 {
-        self.standards[index.entries[slot as usize].voice()].of(self.scores[slot as usize])
+    pub fn z_score(&self, index: &Index, slot: Slot) -> f32 {
+        self.standardisers[index.entries[slot as usize].role()].of(self.scores[slot as usize])
     }
 
     /// The summed weight of the terms in `mask`.
@@ -185,11 +185,11 @@ fn query_terms(index: &Index, text: &str, question: &str) -> (Vec<QueryTerm>, f3
         .iter()
         .map(|text| {
             let exact = index.keywords.find(text);
-            let uses = exact.map_or(1, |id| index.uses(id));
-            let emphasis = emphasis(text);
+            let doc_freq = exact.map_or(1, |id| index.doc_freq(id));
+            let boost = boost(text);
             QueryTerm {
-                weight: emphasis * rarity(uses, index.total()),
-                emphasis,
+                weight: boost * idf(doc_freq, index.total()),
+                boost,
                 exact,
                 spellings: if look_for_spellings {
                     index.keywords.spellings(text)
@@ -215,31 +215,31 @@ pub(crate) fn conversation_scale(scores: impl Iterator<Item = f32>) -> f32 {
 struct ConversationScores {
     scores: Vec<f32>,
     counts: Vec<u32>,
-    touched: Gathered,
+    touched: BranchlessVec,
 }
 
 impl ConversationScores {
     fn new(index: &Index) -> Self {
         let count = index.conversations.id_count();
-        Self { scores: vec![0.0; count], counts: vec![0; count], touched: Gathered::default() }
+        Self { scores: vec![0.0; count], counts: vec![0; count], touched: BranchlessVec::default() }
     }
 
-    fn count(&mut self, conversation: u32, uses: u32) {
+    fn count(&mut self, conversation: u32, occurrences: u32) {
         let count = &mut self.counts[conversation as usize];
         self.touched.push_if(*count == 0, conversation);
-        *count += uses;
+        *count += occurrences;
     }
 
     fn finish_term(&mut self, index: &Index) {
         let total = index.conversations.live_count();
         let per_length =
-            total as f32 / (index.voices[0].terms + index.voices[1].terms).max(1) as f32;
+            total as f32 / (index.by_role[0].terms + index.by_role[1].terms).max(1) as f32;
         let touched = self.touched.take();
-        let weight = rarity(touched.len(), total);
+        let weight = idf(touched.len(), total);
         for &id in touched {
             let count = std::mem::take(&mut self.counts[id as usize]);
             self.scores[id as usize] +=
-                weight * saturated(count, index.conversations.length(id) as f32 * per_length);
+                weight * saturated_tf(count, index.conversations.length(id) as f32 * per_length);
         }
     }
 

@@ -3,15 +3,15 @@
 
 use foldhash::HashMap;
 
-use super::{Index, Mix, TermId, Vectors};
+use super::{ConversationMix, Index, TermId, Vectors};
 
 #[derive(Default)]
-pub(crate) struct Whole {
+pub(crate) struct CorpusStats {
     /// How many messages of each voice use the terms that were counted.
-    pub uses: HashMap<TermId, [usize; 2]>,
+    pub doc_freqs: HashMap<TermId, [usize; 2]>,
     /// For each conversation here, which is a stretch of a real one: that one's score by words.
     pub conversations: Vec<f32>,
-    pub mix: Mix,
+    pub mix: ConversationMix,
     /// How many messages have vectors.
     pub embedded: usize,
     pub sample: Sample,
@@ -30,39 +30,39 @@ pub(crate) struct Sample {
 impl Index {
     /// How many messages the user has.
     pub(crate) fn total(&self) -> usize {
-        self.voices[0].messages + self.voices[1].messages
+        self.by_role[0].messages + self.by_role[1].messages
     }
 
     /// How many of them have vectors.
     pub(crate) fn embedded(&self) -> usize {
-        self.whole.as_ref().map_or(self.vectors.message_count(), |whole| whole.embedded)
+        self.corpus.as_ref().map_or(self.vectors.message_count(), |corpus| corpus.embedded)
     }
 
-    pub(crate) fn mix(&self) -> Mix {
-        self.whole.as_ref().map_or(self.conversations.mix(), |whole| whole.mix)
+    pub(crate) fn mix(&self) -> ConversationMix {
+        self.corpus.as_ref().map_or(self.conversations.mix(), |corpus| corpus.mix)
     }
 
     pub(crate) fn sample(&self) -> Option<&Sample> {
-        self.whole.as_ref().map(|whole| &whole.sample)
+        self.corpus.as_ref().map(|corpus| &corpus.sample)
     }
 
     /// How many messages use a term, if that is known.
-    pub(crate) fn counted_uses(&self, term: TermId) -> Option<usize> {
-        match &self.whole {
-            Some(whole) => whole.uses.get(&term).map(|uses| uses[0] + uses[1]),
+    pub(crate) fn known_doc_freq(&self, term: TermId) -> Option<usize> {
+        match &self.corpus {
+            Some(corpus) => corpus.doc_freqs.get(&term).map(|by_role| by_role[0] + by_role[1]),
             None => Some(self.keywords.postings(term).len()),
         }
     }
 
     /// The same or, failing that, how many of those here do.
-    pub(crate) fn uses(&self, term: TermId) -> usize {
-        self.counted_uses(term).unwrap_or_else(|| self.keywords.postings(term).len())
+    pub(crate) fn doc_freq(&self, term: TermId) -> usize {
+        self.known_doc_freq(term).unwrap_or_else(|| self.keywords.postings(term).len())
     }
 
-    pub(crate) fn uses_by_people(&self, term: TermId) -> usize {
-        let counted = self.whole.as_ref().and_then(|whole| whole.uses.get(&term));
+    pub(crate) fn human_doc_freq(&self, term: TermId) -> usize {
+        let counted = self.corpus.as_ref().and_then(|corpus| corpus.doc_freqs.get(&term));
         let here = self.keywords.postings(term).iter();
         let by_people = here.filter(|posting| !self.from_assistant[posting.slot as usize]);
-        counted.map_or_else(|| by_people.count(), |uses| uses[0])
+        counted.map_or_else(|| by_people.count(), |by_role| by_role[0])
     }
 }

@@ -20,7 +20,7 @@ const SPEAKERS: [Option<&str>; 7] = [
 ];
 const NAMES: [&str; 7] = ["", "", "Ida", "Tom's", "Berg and Tomas", "王小明", "阿花和小明"];
 
-struct Held {
+struct Message {
     conversation: String,
     speaker: Option<&'static str>,
     from_assistant: bool,
@@ -40,8 +40,8 @@ fn unit_vector(rng: &mut Rng) -> Vec<f32> {
     vector.iter().map(|value| value / length).collect()
 }
 
-fn message(rng: &mut Rng) -> Held {
-    Held {
+fn random_message(rng: &mut Rng) -> Message {
+    Message {
         conversation: rng.u8(..5).to_string(),
         speaker: SPEAKERS[rng.usize(..SPEAKERS.len())],
         from_assistant: rng.u8(..5) == 0,
@@ -51,34 +51,37 @@ fn message(rng: &mut Rng) -> Held {
     }
 }
 
-fn insert(index: &mut Index, key: Key, held: &Held) {
+fn insert(index: &mut Index, key: Key, message: &Message) {
     index.insert(Document {
         key,
-        conversation: &held.conversation,
-        from_assistant: held.from_assistant,
-        speaker: held.speaker,
-        day: held.day,
-        text: &held.text,
-        dates: (held.day % 3 == 0).then_some(held.day - 7..=held.day - 1).into_iter().collect(),
-        labels: vec![held.day as u64 % 2],
+        conversation: &message.conversation,
+        from_assistant: message.from_assistant,
+        speaker: message.speaker,
+        day: message.day,
+        text: &message.text,
+        dates: (message.day % 3 == 0)
+            .then_some(message.day - 7..=message.day - 1)
+            .into_iter()
+            .collect(),
+        labels: vec![message.day as u64 % 2],
     });
 }
 
-fn change(rng: &mut Rng, index: &mut Index, survivors: &mut BTreeMap<Key, Held>) {
+fn change(rng: &mut Rng, index: &mut Index, remaining: &mut BTreeMap<Key, Message>) {
     let key = rng.u128(..120);
     if rng.u8(..5) == 0 {
         index.remove(key);
-        survivors.remove(&key);
+        remaining.remove(&key);
     } else if rng.bool() {
-        let held = message(rng);
-        insert(index, key, &held);
-        survivors.insert(key, held);
+        let message = random_message(rng);
+        insert(index, key, &message);
+        remaining.insert(key, message);
     }
     if rng.u8(..5) > 0 {
         let vectors: Vec<_> =
             (1..=rng.u32(..4)).map(|end| Embedding::new(&unit_vector(rng), end)).collect();
         index.set_vectors(key, &vectors);
-        survivors.entry(key).and_modify(|held| held.vectors = vectors);
+        remaining.entry(key).and_modify(|message| message.vectors = vectors);
     }
 }
 
@@ -102,19 +105,19 @@ fn assert_same_ranking(grown: &Index, fresh: &Index, query: &Query<'_>) {
 }
 
 #[test]
-fn a_much_changed_index_ranks_as_one_built_from_its_survivors() {
+fn an_updated_index_ranks_like_a_rebuilt_one() {
     for seed in 0..20 {
         println!("seed {seed}");
-        let (mut rng, mut grown, mut survivors) =
+        let (mut rng, mut grown, mut remaining) =
             (Rng::with_seed(seed), Index::default(), BTreeMap::new());
         for _ in 0..5 {
             for _ in 0..rng.usize(..300) {
-                change(&mut rng, &mut grown, &mut survivors);
+                change(&mut rng, &mut grown, &mut remaining);
             }
             let mut fresh = Index::default();
-            for (&key, held) in &survivors {
-                insert(&mut fresh, key, held);
-                fresh.set_vectors(key, &held.vectors);
+            for (&key, message) in &remaining {
+                insert(&mut fresh, key, message);
+                fresh.set_vectors(key, &message.vectors);
             }
             assert_eq!(
                 (grown.len(), grown.unembedded_count()),
@@ -143,7 +146,7 @@ fn a_much_changed_index_ranks_as_one_built_from_its_survivors() {
 }
 
 #[test]
-fn an_emptied_index_finds_nothing_and_a_churned_one_asks_to_be_rebuilt() {
+fn an_emptied_index_finds_nothing_and_many_replacements_fragment_it() {
     let mut index = index_of(&[(Some("Ida"), "lantern")]);
     assert!(!index.is_fragmented());
     for _ in 0..2000 {

@@ -2,12 +2,12 @@
 
 /// A list to which an item is always written, and in which it stays only if wanted.
 #[derive(Default)]
-pub(super) struct Gathered {
+pub(super) struct BranchlessVec {
     items: Vec<u32>,
     len: usize,
 }
 
-impl Gathered {
+impl BranchlessVec {
     /// Must come before that many calls of [`Self::push_if`].
     pub fn reserve(&mut self, more: usize) {
         self.items.resize(self.items.len().max(self.len + more), 0);

@@ -2,7 +2,7 @@
 
 /// A running mean and deviation.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Spread {
+pub(super) struct RunningStats {
     count: f64,
     sum: f64,
     squares: f64,
@@ -11,7 +11,7 @@ pub(super) struct Spread {
 /// How many messages the prior counts for. It steadies a store of three notes and fades in a large one.
 const PRIOR_COUNT: f64 = 12.0;
 
-impl Spread {
+impl RunningStats {
     /// Counts `count` values as zeros, until they are [included](Self::include).
     pub fn of_zeros(count: usize) -> Self {
         Self { count: count as f64, ..Self::default() }
@@ -24,10 +24,10 @@ impl Spread {
     }
 
     /// The spread of those `values` that are not NaN and whose flag is `wanted`.
-    pub fn of_chosen(values: &[f32], flags: &[bool], wanted: bool) -> Self {
+    pub fn of_selected(values: &[f32], flags: &[bool], wanted: bool) -> Self {
         // Short runs in single precision, lane by lane, are what the compiler can vectorise.
         const LANES: usize = 8;
-        let mut spread = Self::default();
+        let mut stats = Self::default();
         for (values, flags) in values.chunks(32 * LANES).zip(flags.chunks(32 * LANES)) {
             let (mut counts, mut sums, mut squares) =
                 ([0.0_f32; LANES], [0.0_f32; LANES], [0.0_f32; LANES]);
@@ -45,41 +45,41 @@ impl Spread {
             }
             last_values.iter().zip(last_flags).for_each(|(&value, &flag)| add(0, value, flag));
             let total = |lanes: [f32; LANES]| lanes.map(f64::from).iter().sum::<f64>();
-            spread.count += total(counts);
-            spread.sum += total(sums);
-            spread.squares += total(squares);
+            stats.count += total(counts);
+            stats.sum += total(sums);
+            stats.squares += total(squares);
         }
-        spread
+        stats
     }
 
     /// Takes each value as standing for `weight` of them.
-    pub fn times(self, weight: f64) -> Self {
+    pub fn weighted(self, weight: f64) -> Self {
         Self { count: self.count * weight, sum: self.sum * weight, squares: self.squares * weight }
     }
 
     /// Settles the mean and deviation, drawn towards those that unrelated messages are expected to have.
-    pub fn with_prior(self, mean: f32, deviation: f32) -> Standard {
+    pub fn with_prior(self, mean: f32, deviation: f32) -> Standardiser {
         let (prior_mean, prior_deviation) = (f64::from(mean), f64::from(deviation));
         let count = self.count + PRIOR_COUNT;
         let mean = (self.sum + PRIOR_COUNT * prior_mean) / count;
         let squares =
             (self.squares + PRIOR_COUNT * (prior_mean.powi(2) + prior_deviation.powi(2))) / count;
-        Standard {
+        Standardiser {
             mean: mean as f32,
-            per_unit: (squares - mean * mean).max(1e-12).sqrt().recip() as f32,
+            inverse_deviation: (squares - mean * mean).max(1e-12).sqrt().recip() as f32,
         }
     }
 }
 
 /// Turns scores into deviations from their mean.
 #[derive(Clone, Copy)]
-pub(super) struct Standard {
+pub(super) struct Standardiser {
     mean: f32,
-    per_unit: f32,
+    inverse_deviation: f32,
 }
 
-impl Standard {
+impl Standardiser {
     pub fn of(self, value: f32) -> f32 {
-        (value - self.mean) * self.per_unit
+        (value - self.mean) * self.inverse_deviation
     }
 }

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::spread::{Spread, Standard};
-use super::words::WordScores;
-use crate::index::{Probe, Sample, Slot, Vectors, highest};
+use super::bm25::Bm25Scores;
+use super::running_stats::{RunningStats, Standardiser};
+use crate::index::{QuantisedQuery, Sample, Slot, Vectors, highest};
 use crate::{Distance, Index, QueryVector};
 
 /// How much of the user's mean vector is taken off the query. What all their messages share tells
@@ -12,21 +12,21 @@ use crate::{Distance, Index, QueryVector};
 const CENTRING: f32 = 0.5;
 const MEAN_PADDING: usize = 20;
 /// How a message's words predict its meaning, while it waits for its vectors.
-const MEANING_PER_WORDS: f32 = 0.5;
+const DENSE_PER_BM25: f32 = 0.5;
 /// Estimates are spread more widely than the truth, so this many messages of each voice are measured.
 const SAMPLED: usize = 1024;
 
-pub(super) struct MeaningScores<'a> {
+pub(super) struct DenseScores<'a> {
     /// By slot: how far the best passage stands out among the messages of its voice. An empty slot may have NaN.
     pub scores: Vec<f32>,
     vector: &'a QueryVector,
     /// By row.
     products: Vec<f32>,
     /// By voice.
-    standards: [Standard; 2],
+    standardisers: [Standardiser; 2],
     distance: Distance,
     /// Set when the scores are estimates, until they are [made exact](Self::make_exact).
-    probe: Option<Probe>,
+    quantised: Option<QuantisedQuery>,
 }
 
 /// The user's mean vector, and the query without its share of that.
@@ -47,13 +47,13 @@ pub(crate) fn is_comparable(index: &Index, vector: &QueryVector) -> bool {
     vectors.dimensions() == vector.values.len() && index.embedded() * 2 >= index.total().max(1)
 }
 
-impl<'a> MeaningScores<'a> {
+impl<'a> DenseScores<'a> {
     /// `None` unless the vector [is comparable](is_comparable). With `may_estimate`, a large index
     /// gives estimates.
     pub fn new(
         index: &Index,
         vector: &'a QueryVector,
-        words: &WordScores,
+        bm25: &Bm25Scores,
         distance: Distance,
         may_estimate: bool,
     ) -> Option<Self> {
@@ -66,19 +66,20 @@ impl<'a> MeaningScores<'a> {
             (vectors.best_by_slot(&products, slots), products)
         };
         let estimates = may_estimate.then(|| index.vectors.estimate(&centred)).flatten();
-        let probe = estimates.is_some().then(|| Probe::new(&centred));
+        let quantised = estimates.is_some().then(|| QuantisedQuery::new(&centred));
         let products = estimates.unwrap_or_else(|| index.vectors.scan(&centred));
         let (mut scores, products) = measure(&index.vectors, products, index.entries.len());
-        let spreads = match index.sample() {
+        let role_stats = match index.sample() {
             Some(Sample { vectors, from_assistant, weight }) => {
                 let (scores, _) = measure(vectors, vectors.scan(&centred), from_assistant.len());
-                [false, true]
-                    .map(|it| Spread::of_chosen(&scores, from_assistant, it).times(*weight))
+                [false, true].map(|it| {
+                    RunningStats::of_selected(&scores, from_assistant, it).weighted(*weight)
+                })
             }
-            None => [0, 1].map(|voice| match (index.voices[voice].messages, &probe) {
-                (0, _) => Spread::default(),
-                (_, Some(probe)) => sampled_spread(index, probe, distance, voice),
-                (_, None) => Spread::of_chosen(&scores, &index.from_assistant, voice == 1),
+            None => [0, 1].map(|role| match (index.by_role[role].messages, &quantised) {
+                (0, _) => RunningStats::default(),
+                (_, Some(quantised)) => sampled_stats(index, quantised, distance, role),
+                (_, None) => RunningStats::of_selected(&scores, &index.from_assistant, role == 1),
             }),
         };
         // An unrelated message loses to the centring too, by about its nearness to the mean.
@@ -88,37 +89,41 @@ impl<'a> MeaningScores<'a> {
         let unrelated = vector.calibration.unrelated - CENTRING * shared + deviation;
         let mut prior = [unrelated, unrelated + deviation];
         distance.measure(&mut prior);
-        let standards = spreads.map(|spread| spread.with_prior(prior[0], prior[1] - prior[0]));
+        let standardisers = role_stats.map(|stats| stats.with_prior(prior[0], prior[1] - prior[0]));
         for (score, &from_assistant) in scores.iter_mut().zip(&index.from_assistant) {
-            *score = if from_assistant { standards[1].of(*score) } else { standards[0].of(*score) };
+            *score = if from_assistant {
+                standardisers[1].of(*score)
+            } else {
+                standardisers[0].of(*score)
+            };
         }
         if index.unembedded_count() > 0 {
             for (slot, score) in (0..).zip(&mut scores).filter(|(_, score)| score.is_nan()) {
-                *score = MEANING_PER_WORDS * words.stand_out(index, slot);
+                *score = DENSE_PER_BM25 * bm25.z_score(index, slot);
             }
         }
-        Some(Self { scores, vector, products, standards, distance, probe })
+        Some(Self { scores, vector, products, standardisers, distance, quantised })
     }
 
     pub fn is_estimated(&self) -> bool {
-        self.probe.is_some()
+        self.quantised.is_some()
     }
 
     /// Replaces the estimates of some messages.
     pub fn make_exact(&mut self, index: &Index, slots: &[Slot]) {
-        let Some(probe) = &self.probe else { return };
-        for_each_measured(index, probe, self.distance, slots, |slot, products| {
+        let Some(quantised) = &self.quantised else { return };
+        for_each_measured(index, quantised, self.distance, slots, |slot, products| {
             self.products[index.vectors.rows(slot)].copy_from_slice(products);
-            let standard = self.standards[usize::from(index.from_assistant[slot as usize])];
-            self.scores[slot as usize] = standard.of(highest(products));
+            let standardiser = self.standardisers[usize::from(index.from_assistant[slot as usize])];
+            self.scores[slot as usize] = standardiser.of(highest(products));
         });
     }
 
     /// How far the message's first passage falls short of its best one: 0 or less.
     pub fn opening(&self, index: &Index, slot: Slot) -> f32 {
-        let standard = self.standards[index.entries[slot as usize].voice()];
+        let standardiser = self.standardisers[index.entries[slot as usize].role()];
         let first = self.products[index.vectors.rows(slot)].first();
-        first.map_or(0.0, |&first| standard.of(first) - self.scores[slot as usize])
+        first.map_or(0.0, |&first| standardiser.of(first) - self.scores[slot as usize])
     }
 
     /// The calibrated cosine of the message's best passage, which does not depend on other messages.
@@ -138,30 +143,37 @@ impl<'a> MeaningScores<'a> {
 }
 
 /// The spread of one voice's scores, judged from a sample of its messages.
-fn sampled_spread(index: &Index, probe: &Probe, distance: Distance, voice: usize) -> Spread {
-    let messages = index.voices[voice].messages;
+fn sampled_stats(
+    index: &Index,
+    quantised: &QuantisedQuery,
+    distance: Distance,
+    role: usize,
+) -> RunningStats {
+    let messages = index.by_role[role].messages;
     // Multiples of the golden ratio are spread evenly, and fall in step with no pattern in a history.
     let bound = (f64::from(u32::MAX) * SAMPLED as f64 / messages as f64) as u32;
     let drawn = (0..index.entries.len() as Slot).filter(|it| it.wrapping_mul(0x9e37_79b9) <= bound);
     let slots: Vec<Slot> =
-        drawn.filter(|&slot| index.from_assistant[slot as usize] == (voice == 1)).collect();
+        drawn.filter(|&slot| index.from_assistant[slot as usize] == (role == 1)).collect();
     let mut scores = Vec::with_capacity(slots.len());
-    for_each_measured(index, probe, distance, &slots, |_, products| scores.push(highest(products)));
-    let mut spread = Spread::of_zeros(scores.len());
-    scores.iter().for_each(|&score| spread.include(score));
-    spread.times(messages as f64 / scores.len().max(1) as f64)
+    for_each_measured(index, quantised, distance, &slots, |_, products| {
+        scores.push(highest(products))
+    });
+    let mut stats = RunningStats::of_zeros(scores.len());
+    scores.iter().for_each(|&score| stats.include(score));
+    stats.weighted(messages as f64 / scores.len().max(1) as f64)
 }
 
 /// Gives each of `slots` that has vectors, with the exact product of each of its rows.
 fn for_each_measured(
     index: &Index,
-    probe: &Probe,
+    quantised: &QuantisedQuery,
     distance: Distance,
     slots: &[Slot],
     mut take: impl FnMut(Slot, &[f32]),
 ) {
     let rows: Vec<usize> = slots.iter().flat_map(|&slot| index.vectors.rows(slot)).collect();
-    let mut products = index.vectors.scan_rows(probe, &rows);
+    let mut products = index.vectors.scan_rows(quantised, &rows);
     distance.measure(&mut products);
     let mut rest = &products[..];
     for &slot in slots.iter().filter(|&&slot| index.vectors.has(slot)) {

@@ -13,7 +13,7 @@ const PLANES: usize = 3;
 /// An estimate's error goes with the inverse root of the dimensions. Below this it is too large.
 const MIN_DIMENSIONS: usize = 256;
 
-pub(super) struct Sketches {
+pub(super) struct BinaryVectors {
     centre: Vec<f32>,
     /// For each [`LANES`] rows, their words in turn.
     words: Vec<[u64; LANES]>,
@@ -28,7 +28,7 @@ struct QueryWord {
     magnitudes: [u64; PLANES],
 }
 
-impl Sketches {
+impl BinaryVectors {
     /// For vectors that lie around `centre`, if they can be sketched well.
     pub fn around(centre: Vec<f32>) -> Option<Self> {
         let suits = centre.len() >= MIN_DIMENSIONS;
@@ -142,13 +142,13 @@ mod tests {
             other.iter().map(|value| value + (random.f32() - 0.5) / 6.0).collect()
         };
         let centre = near(&[0.0; 392]);
-        let (query, mut sketches) = (near(&centre), Sketches::around(centre.clone()).unwrap());
+        let (query, mut binary) = (near(&centre), BinaryVectors::around(centre.clone()).unwrap());
         let vectors: Vec<_> = (0..203).map(|row| near([&centre, &query][row % 2])).collect();
         for (row, vector) in vectors.iter().enumerate() {
             let Embedding { values, scale, .. } = Embedding::new(vector, 0);
-            sketches.set(row, &values, scale);
+            binary.set(row, &values, scale);
         }
-        let estimates = sketches.estimate(&query, vectors.len());
+        let estimates = binary.estimate(&query, vectors.len());
         let exact = |vector: &Vec<f32>| vector.iter().zip(&query).map(|(a, b)| a * b).sum::<f32>();
         let errors: Vec<f32> =
             vectors.iter().zip(estimates).map(|(it, guess)| guess - exact(it)).collect();
@@ -158,6 +158,6 @@ mod tests {
 
         let words =
             [QueryWord { signs: 0x1234_5678_9abc_def0, magnitudes: [u64::MAX, 0xff00, 77] }; 7];
-        assert_eq!(sketches.disagreements(&words), count(&sketches.words, &words));
+        assert_eq!(binary.disagreements(&words), count(&binary.words, &words));
     }
 }

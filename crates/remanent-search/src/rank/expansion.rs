@@ -5,33 +5,29 @@
 
 use foldhash::HashMap;
 
-use super::words::{WordScores, rarity};
+use super::bm25::{Bm25Scores, idf};
 use crate::Index;
 use crate::index::Slot;
 
-pub(crate) const SOURCES: usize = 3;
+pub(crate) const FEEDBACK_HITS: usize = 3;
 /// A term that more messages use leads nowhere in particular.
-pub(crate) const MAX_USES: usize = 12;
+pub(crate) const MAX_DOC_FREQ: usize = 12;
 
 /// Scores from 0 to 1 for the messages that the first of `best` lead to.
-pub(super) fn follow(
-    index: &Index,
-    words: &WordScores,
-    best: &[(f32, Slot)],
-) -> HashMap<Slot, f32> {
-    let sources = &best[..best.len().min(SOURCES)];
-    let trust = |score: f32| ((score - sources[0].0) / 2.0).exp();
-    let total_trust: f32 = sources.iter().map(|&(score, _)| trust(score)).sum();
-    let mut leads = HashMap::default();
+pub(super) fn scores(index: &Index, bm25: &Bm25Scores, best: &[(f32, Slot)]) -> HashMap<Slot, f32> {
+    let sources = &best[..best.len().min(FEEDBACK_HITS)];
+    let source_weight = |score: f32| ((score - sources[0].0) / 2.0).exp();
+    let total_weight: f32 = sources.iter().map(|&(score, _)| source_weight(score)).sum();
+    let mut scores = HashMap::default();
     for &(score, source) in sources {
         let mut shared: HashMap<Slot, f32> = HashMap::default();
         for &term in &index.details[source as usize].terms {
             let postings = index.keywords.postings(term);
-            let uses = index.counted_uses(term).unwrap_or(usize::MAX);
-            if uses <= MAX_USES && !words.terms.contains(&term) {
-                let weight = rarity(uses, index.total());
+            let doc_freq = index.known_doc_freq(term).unwrap_or(usize::MAX);
+            if doc_freq <= MAX_DOC_FREQ && !bm25.terms.contains(&term) {
+                let weight = idf(doc_freq, index.total());
                 // A message that matches the query just as the source does is its rival, not its sequel.
-                let matched = |slot: Slot| words.masks[slot as usize];
+                let matched = |slot: Slot| bm25.masks[slot as usize];
                 let is_hop = |slot| matched(slot) != matched(source);
                 for posting in postings.iter().filter(|posting| is_hop(posting.slot)) {
                     *shared.entry(posting.slot).or_default() += weight;
@@ -42,11 +38,12 @@ pub(super) fn follow(
         for (&slot, weight) in &mut shared {
             *weight /= (index.details[slot as usize].terms.len() as f32).sqrt();
         }
-        let scale =
-            trust(score) / total_trust / (shared.values().copied().fold(0.0, f32::max) + 1.5);
+        let scale = source_weight(score)
+            / total_weight
+            / (shared.values().copied().fold(0.0, f32::max) + 1.5);
         for (slot, weight) in shared {
-            *leads.entry(slot).or_default() += weight * scale;
+            *scores.entry(slot).or_default() += weight * scale;
         }
     }
-    leads
+    scores
 }
