@@ -23,7 +23,7 @@ PENALTY = 0.7
 TUNED_WEIGHT = 0.4
 OTHER_LANGUAGE_WEIGHT = 0.25
 STRANGER_WEIGHT = 0.25
-LEAST_CHANCE = {"replaces": 0.75, "same": 0.6}
+MIN_PROBABILITY = {"replaces": 0.75, "same": 0.6}
 # Outside the overlap, these also tell whether two facts have one subject.
 OF_SUBJECT = {"new person", "lost person", "new contrast", "other contrast", "other owner"}
 
@@ -48,7 +48,7 @@ def measures(case: Json) -> list[tuple[str, float]]:
 
 def matrix(cases: list[Json], judge: Judge) -> Array:
     values = np.array([[value for _, value in measures(case)] for case in cases])
-    is_seen = [judge.has_vectors or "likeness" not in name for name, _ in measures(cases[0])]
+    is_seen = [judge.has_vectors or "similarity" not in name for name, _ in measures(cases[0])]
     return np.asarray(values * is_seen, dtype=np.float64)
 
 
@@ -120,7 +120,7 @@ def cross_validate(pairs: list[Json], judge: Judge) -> None:
     scored: list[tuple[Json, dict[str, float]]] = []
     for fold in range(FOLDS):
         rest = [pair for at, pair in enumerate(pairs) if at % FOLDS != fold]
-        fitted = {relation: fit(rest, judge, relation) for relation in LEAST_CHANCE}
+        fitted = {relation: fit(rest, judge, relation) for relation in MIN_PROBABILITY}
         for pair in pairs[fold::FOLDS]:
             if is_chinese(pair) == judge.is_chinese:
                 scored.append((pair, {r: chance(pair, judge, r, w) for r, w in fitted.items()}))
@@ -129,14 +129,14 @@ def cross_validate(pairs: list[Json], judge: Judge) -> None:
         own = [(pair, chances) for pair, chances in scored if pair["file"] == file]
         line = f"  {file.split('/')[-1]:28} of {len(own)}"
         for name, margin in (("rules", 1), ("+0.1", 0.1), ("chosen", 0), ("-0.1", -0.1)):
-            least = {relation: value + margin for relation, value in LEAST_CHANCE.items()}
+            least = {relation: value + margin for relation, value in MIN_PROBABILITY.items()}
             ends = [(p["expect"], outcome(p, c, least)) for p, c in own]
             wrong = [got for expect, got in ends if expect != got]
             tally = f"{len(own) - len(wrong)}/{wrong.count('replaces')}/{wrong.count('same')}"
             line += f"  {name}: {tally}"
         print(line, file=sys.stderr)
     for pair, chances in scored if "--misses" in sys.argv else []:
-        if (got := outcome(pair, chances, LEAST_CHANCE)) != pair["expect"]:
+        if (got := outcome(pair, chances, MIN_PROBABILITY)) != pair["expect"]:
             odds = " ".join(f"{value:.2f}" for value in chances.values())
             details = (
                 pair["file"],
@@ -152,12 +152,12 @@ def cross_validate(pairs: list[Json], judge: Judge) -> None:
 def write(pairs: list[Json], judge: Judge) -> None:
     first = next(case for pair in pairs for case in pair["cases"])
     print(f"\n#[rustfmt::skip]\npub(super) static {judge.name}: Judge = Judge {{")
-    for relation, least in LEAST_CHANCE.items():
-        print(f"    {relation}: Verdict {{\n        least_chance: {least},")
+    for relation, least in MIN_PROBABILITY.items():
+        print(f"    {relation}: RelationModel {{\n        min_probability: {least},")
         for gate, weights in zip(
             ("subject", "relation"), fit(pairs, judge, relation).T, strict=True
         ):
-            print(f"        {gate}: Gate {{\n            bias: {weights[0]:.1f},")
+            print(f"        {gate}: LogisticModel {{\n            bias: {weights[0]:.1f},")
             parts = np.split(weights[1:], [len(first["stance"])])
             for name, part in zip(("stance", "overlap"), parts, strict=True):
                 print(f"            {name}: [")
@@ -171,7 +171,8 @@ def write(pairs: list[Json], judge: Judge) -> None:
 
 def main() -> None:
     pairs = [json.loads(line) for line in sys.stdin]
-    print("//! Written by benchmarks/facts/fit_judge.py.\n\nuse super::{Gate, Judge, Verdict};")
+    print("//! Written by benchmarks/facts/fit_judge.py.\n")
+    print("use super::{Judge, LogisticModel, RelationModel};")
     for judge in JUDGES:
         cross_validate(pairs, judge)
         write(pairs, judge)

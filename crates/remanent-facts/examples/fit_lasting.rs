@@ -1,4 +1,4 @@
-//! Fits the classifier of lasting clauses, and prints `src/sense/weights.rs`:
+//! Fits the classifier of lasting clauses, and prints `src/semantic_model/weights.rs`:
 //! `fit_lasting LASTING.txt PASSING.txt MODEL…`. Each file has a sentence a line.
 
 use std::error::Error;
@@ -61,23 +61,24 @@ fn fit(examples: &[&Example]) -> (Vec<f32>, f32) {
     let (count, width) = (examples.len() as f32, examples[0].vector.len());
     let mean: Vec<f32> =
         (0..width).map(|at| examples.iter().map(|e| e.vector[at]).sum::<f32>() / count).collect();
-    let spread = (1.0 - dot(&mean, &mean)).sqrt();
-    let scaled = |e: &&Example| e.vector.iter().zip(&mean).map(|(x, m)| (x - m) / spread).collect();
+    let deviation = (1.0 - dot(&mean, &mean)).sqrt();
+    let scaled =
+        |e: &&Example| e.vector.iter().zip(&mean).map(|(x, m)| (x - m) / deviation).collect();
     let inputs: Vec<Vec<f32>> = examples.iter().map(scaled).collect();
     let (mut weights, mut bias) = (vec![0.0; width], 0.0);
     for _ in 0..STEPS {
-        let mut slope: Vec<f32> = weights.iter().map(|weight| PENALTY * weight).collect();
-        let mut bias_slope = 0.0;
+        let mut gradient: Vec<f32> = weights.iter().map(|weight| PENALTY * weight).collect();
+        let mut bias_gradient = 0.0;
         for (input, example) in inputs.iter().zip(examples) {
-            let chance = 1.0 / (1.0 + (-dot(&weights, input) - bias).exp());
-            let error = (chance - f32::from(example.lasts)) / count;
-            slope.iter_mut().zip(input).for_each(|(slope, x)| *slope += error * x);
-            bias_slope += error;
+            let probability = 1.0 / (1.0 + (-dot(&weights, input) - bias).exp());
+            let error = (probability - f32::from(example.lasts)) / count;
+            gradient.iter_mut().zip(input).for_each(|(gradient, x)| *gradient += error * x);
+            bias_gradient += error;
         }
-        weights.iter_mut().zip(slope).for_each(|(weight, slope)| *weight -= 30.0 * slope);
-        bias -= 2.0 * bias_slope;
+        weights.iter_mut().zip(gradient).for_each(|(weight, gradient)| *weight -= 30.0 * gradient);
+        bias -= 2.0 * bias_gradient;
     }
-    weights.iter_mut().for_each(|weight| *weight /= spread);
+    weights.iter_mut().for_each(|weight| *weight /= deviation);
     let bias = bias - dot(&weights, &mean);
     (weights, bias)
 }

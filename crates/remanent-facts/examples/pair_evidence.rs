@@ -9,7 +9,7 @@ use remanent_models::{DEFAULT_EMBEDDER, LoadOptions, LocalEmbedder};
 use serde_json::{Value, json};
 
 /// With how many other pairs' first messages each second message is compared.
-const STRANGERS: usize = 4;
+const NEGATIVES_PER_PAIR: usize = 4;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let embedder = LocalEmbedder::load(DEFAULT_EMBEDDER, &LoadOptions::default())?;
@@ -19,11 +19,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         let lines = std::fs::read_to_string(&path)?;
         let pairs = lines.lines().map(serde_json::from_str).collect::<Result<Vec<Value>, _>>()?;
         let texts = pairs.iter().flat_map(|pair| [0, 1].map(|at| pair["messages"][at].as_str()));
-        let said: Vec<Utterance> = texts
+        let utterance: Vec<Utterance> = texts
             .map(|text| Utterance { text: text.unwrap_or_default(), speaker: "user", vector: None })
             .collect();
-        let statements = reader.statements(&said)?;
-        let readings: Vec<Vec<ParsedFact>> = (statements.iter())
+        let statements = reader.statements(&utterance)?;
+        let parsed: Vec<Vec<ParsedFact>> = (statements.iter())
             .map(|own| {
                 own.iter().map(|s| reader.parse(&s.text, "user", s.vector.as_deref())).collect()
             })
@@ -31,12 +31,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         for (number, mut pair) in pairs.iter().cloned().enumerate() {
             let (first, second) = (2 * number, 2 * number + 1);
             let texts = |at: usize| Vec::from_iter(statements[at].iter().map(|it| &it.text));
-            let others = (0..STRANGERS).map(|_| 2 * random.usize(..pairs.len()));
-            let strangers = others
+            let others = (0..NEGATIVES_PER_PAIR).map(|_| 2 * random.usize(..pairs.len()));
+            let negatives = others
                 .filter(|&other| other != first)
-                .flat_map(|other| cases(&reader, &readings[other], &readings[second]));
-            pair["strangers"] = strangers.collect();
-            pair["cases"] = cases(&reader, &readings[first], &readings[second]).into();
+                .flat_map(|other| cases(&reader, &parsed[other], &parsed[second]));
+            pair["strangers"] = negatives.collect();
+            pair["cases"] = cases(&reader, &parsed[first], &parsed[second]).into();
             pair["statements"] = json!([texts(first), texts(second)]);
             pair["file"] = path.as_str().into();
             println!("{pair}");

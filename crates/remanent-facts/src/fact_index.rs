@@ -7,7 +7,7 @@ use crate::claim::{Attribute, Term};
 
 /// How many facts one key yields, newest first. A key that more share says little, and the rarer
 /// keys of the same fact find what it misses.
-const MOST_PER_KEY: usize = 48;
+const MAX_PER_KEY: usize = 48;
 
 /// How many of the newest facts the judge sees, though they share no key with a new one.
 const NEWEST: u32 = 16;
@@ -19,53 +19,53 @@ pub struct FactIndex {
     facts: HashMap<u32, (u128, ParsedFact)>,
     index: BTreeSet<(Term, u32)>,
     next_serial: u32,
-    reading_bytes: usize,
+    fact_bytes: usize,
 }
 
 impl FactIndex {
     /// Adds a fact, in place of any with the same id.
-    pub fn insert(&mut self, id: u128, reading: ParsedFact) {
+    pub fn insert(&mut self, id: u128, fact: ParsedFact) {
         self.remove(id);
         let serial = self.next_serial;
         self.next_serial = serial.wrapping_add(1);
-        self.index.extend(keys(&reading).into_iter().map(|key| (key, serial)));
-        self.reading_bytes += reading.bytes();
+        self.index.extend(keys(&fact).into_iter().map(|key| (key, serial)));
+        self.fact_bytes += fact.bytes();
         self.serials.insert(id, serial);
-        self.facts.insert(serial, (id, reading));
+        self.facts.insert(serial, (id, fact));
     }
 
     /// Removes a fact, if it is here.
     pub fn remove(&mut self, id: u128) {
         let Some(serial) = self.serials.remove(&id) else { return };
-        let Some((_, reading)) = self.facts.remove(&serial) else { return };
-        for key in keys(&reading) {
+        let Some((_, fact)) = self.facts.remove(&serial) else { return };
+        for key in keys(&fact) {
             self.index.remove(&(key, serial));
         }
-        self.reading_bytes -= reading.bytes();
+        self.fact_bytes -= fact.bytes();
     }
 
     /// The reading of a fact.
     pub fn get(&self, id: u128) -> Option<&ParsedFact> {
-        self.facts.get(self.serials.get(&id)?).map(|(_, reading)| reading)
+        self.facts.get(self.serials.get(&id)?).map(|(_, fact)| fact)
     }
 
-    /// The facts that `reading` may bear on or that may bear on it, in order of insertion.
-    pub fn candidates(&self, reading: &ParsedFact) -> Vec<u128> {
-        let under = |key| self.index.range((key, 0)..=(key, u32::MAX)).rev().take(MOST_PER_KEY);
+    /// The facts that `fact` may bear on or that may bear on it, in order of insertion.
+    pub fn candidates(&self, fact: &ParsedFact) -> Vec<u128> {
+        let under = |key| self.index.range((key, 0)..=(key, u32::MAX)).rev().take(MAX_PER_KEY);
         let mut serials: Vec<u32> =
-            keys(reading).into_iter().flat_map(under).map(|&(_, serial)| serial).collect();
+            keys(fact).into_iter().flat_map(under).map(|&(_, serial)| serial).collect();
         serials.sort_unstable();
         serials.dedup();
         serials.iter().filter_map(|serial| Some(self.facts.get(serial)?.0)).collect()
     }
 
     /// The facts for [`Reader::judge`](crate::Reader::judge): the candidates, and the newest few.
-    pub fn neighbours(&self, reading: &ParsedFact) -> Vec<u128> {
-        if reading.sketch.is_none() {
+    pub fn neighbours(&self, fact: &ParsedFact) -> Vec<u128> {
+        if fact.surface.is_none() {
             return Vec::new();
         }
         let newest = (1..=NEWEST).map(|age| self.next_serial.wrapping_sub(age));
-        let mut ids = self.candidates(reading);
+        let mut ids = self.candidates(fact);
         ids.extend(newest.filter_map(|serial| Some(self.facts.get(&serial)?.0)));
         ids.sort_unstable();
         ids.dedup();
@@ -82,13 +82,13 @@ impl FactIndex {
         // A tree's nodes are about two thirds full.
         let index = self.index.len() * size_of::<(Term, u32)>() * 3 / 2;
         let tables = self.facts.capacity() * 2 * size_of::<(u128, u32)>();
-        self.reading_bytes + index + tables
+        self.fact_bytes + index + tables
     }
 }
 
-fn keys(reading: &ParsedFact) -> Vec<Term> {
-    let parse = &reading.parse;
-    let mut keys = vec![Term(reading.wording as u32), parse.terms.digest()];
+fn keys(fact: &ParsedFact) -> Vec<Term> {
+    let parse = &fact.parse;
+    let mut keys = vec![Term(fact.text_hash as u32), parse.terms.digest()];
     keys.extend(parse.terms.iter());
     for claim in &parse.claims {
         keys.extend(claim.value.iter());

@@ -2,24 +2,24 @@
 //!
 //! A grammar is a module with four functions, none of which sees a model:
 //!
-//! - `drafts(message: &str, speaker: &str) -> Vec<Draft>` picks out what may last. It gets the
+//! - `candidates(message: &str, speaker: &str) -> Vec<CandidateClause>` picks out what may last. It gets the
 //!   whole message, since a request or a quotation changes how the sentences after it are read.
 //! - `parse(text: &str, subject: &str) -> Parse` reads one fact. The text may be a draft's, or
 //!   have no subject, or name `subject` or "the user" in place of "I".
-//! - `gist(message: &str) -> Option<Draft>` is all that a short message states, as one draft.
-//! - `sketch(text: &str) -> Option<Sketch>` is the surface of a short fact.
+//! - `whole_message(message: &str) -> Option<CandidateClause>` is all that a short message states, as one draft.
+//! - `surface_features(text: &str) -> Option<SurfaceFeatures>` is the surface of a short fact.
 //!
 //! All take time in proportion to their input.
 
 use std::ops::Range;
 
 use crate::claim::{Claim, Status, Terms};
-use crate::sketch::Sketch;
+use crate::surface_features::SurfaceFeatures;
 use crate::{Topic, chinese, english};
 
 /// A clause that may be worth keeping.
 #[derive(Debug)]
-pub(crate) struct Draft {
+pub(crate) struct CandidateClause {
     /// The speaker's words, made to stand alone.
     pub text: String,
     /// Its bytes in the message. Drafts come in order and never overlap.
@@ -85,11 +85,11 @@ pub(crate) fn is_chinese(text: &str) -> bool {
     han > 0 && han * 8 >= text.bytes().filter(u8::is_ascii_alphabetic).count()
 }
 
-pub(crate) fn drafts(message: &str, speaker: &str) -> Vec<Draft> {
+pub(crate) fn candidates(message: &str, speaker: &str) -> Vec<CandidateClause> {
     if is_chinese(message) {
-        chinese::drafts(message, speaker)
+        chinese::candidates(message, speaker)
     } else {
-        english::drafts(message, speaker)
+        english::candidates(message, speaker)
     }
 }
 
@@ -97,10 +97,14 @@ pub(crate) fn parse(text: &str, subject: &str) -> Parse {
     if is_chinese(text) { chinese::parse(text, subject) } else { english::parse(text, subject) }
 }
 
-pub(crate) fn gist(message: &str) -> Option<Draft> {
-    if is_chinese(message) { chinese::gist(message) } else { english::gist(message) }
+pub(crate) fn whole_message(message: &str) -> Option<CandidateClause> {
+    if is_chinese(message) {
+        chinese::whole_message(message)
+    } else {
+        english::whole_message(message)
+    }
 }
 
-pub(crate) fn sketch(text: &str) -> Option<Sketch> {
-    if is_chinese(text) { chinese::sketch(text) } else { english::sketch(text) }
+pub(crate) fn surface_features(text: &str) -> Option<SurfaceFeatures> {
+    if is_chinese(text) { chinese::surface_features(text) } else { english::surface_features(text) }
 }

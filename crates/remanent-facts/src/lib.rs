@@ -4,8 +4,8 @@
 //! use remanent_facts::{Reader, Relation, Utterance};
 //!
 //! let reader = Reader::new(None);
-//! let said = Utterance { text: "I live in Cork. Is it going to rain?", speaker: "Ana", vector: None };
-//! let statements = reader.statements(&[said])?;
+//! let utterance = Utterance { text: "I live in Cork. Is it going to rain?", speaker: "Ana", vector: None };
+//! let statements = reader.statements(&[utterance])?;
 //! assert_eq!(statements[0][0].text, "I live in Cork.");
 //!
 //! let earlier = reader.parse("I live in Cork.", "Ana", None);
@@ -17,14 +17,14 @@ mod chinese;
 mod claim;
 mod english;
 mod fact_index;
-mod gist;
 mod language;
 mod parsed_fact;
 mod reader;
 mod relate;
-mod sense;
-mod sketch;
+mod semantic_model;
+mod surface_features;
 mod topic;
+mod whole_message;
 
 pub use fact_index::FactIndex;
 pub use parsed_fact::ParsedFact;

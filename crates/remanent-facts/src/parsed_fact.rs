@@ -5,32 +5,32 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::claim::{Claim, Term, Terms};
 use crate::language::{self, Parse};
-use crate::sense::Meaning;
-use crate::sketch::Sketch;
+use crate::semantic_model::QuantisedVector;
+use crate::surface_features::SurfaceFeatures;
 
 /// What a [`Reader`](crate::Reader) makes of one fact. It is for this process only.
 #[derive(Clone)]
 pub struct ParsedFact {
     /// The same for texts that differ only in case, spacing and punctuation.
-    pub(crate) wording: u64,
+    pub(crate) text_hash: u64,
     pub(crate) parse: Parse,
     /// Absent if the fact is too long for the judge.
-    pub(crate) sketch: Option<Box<Sketch>>,
+    pub(crate) surface: Option<Box<SurfaceFeatures>>,
     /// Chinese has a term for each character, each pair of them and each end of a noun.
     pub(crate) terms_per_word: u8,
     /// Absent if there is no model, or it does not know the language.
-    pub(crate) meaning: Option<Meaning>,
+    pub(crate) embedding: Option<QuantisedVector>,
 }
 
 impl ParsedFact {
-    pub(crate) fn new(text: &str, subject: &str, meaning: Option<Meaning>) -> Self {
+    pub(crate) fn new(text: &str, subject: &str, embedding: Option<QuantisedVector>) -> Self {
         let terms_per_word = if language::is_chinese(text) { 16 } else { 1 };
         Self {
             terms_per_word,
-            wording: wording(text),
+            text_hash: text_hash(text),
             parse: language::parse(text, subject),
-            sketch: language::sketch(text).map(Box::new),
-            meaning,
+            surface: language::surface_features(text).map(Box::new),
+            embedding,
         }
     }
 
@@ -45,8 +45,8 @@ impl ParsedFact {
         let in_claims: usize =
             claims.iter().map(|claim| claim.value.len() + claim.owner.qualifiers.len()).sum();
         size_of::<Self>()
-            + self.meaning.as_ref().map_or(0, Meaning::bytes)
-            + self.sketch.as_deref().map_or(0, Sketch::bytes)
+            + self.embedding.as_ref().map_or(0, QuantisedVector::bytes)
+            + self.surface.as_deref().map_or(0, SurfaceFeatures::bytes)
             + claims.len() * size_of::<Claim>()
             + (in_claims + in_values + terms.len() + specifics.len()) * size_of::<Term>()
     }
@@ -58,7 +58,7 @@ impl fmt::Debug for ParsedFact {
     }
 }
 
-fn wording(text: &str) -> u64 {
+fn text_hash(text: &str) -> u64 {
     let mut hasher = DefaultHasher::new();
     let mut characters = text.chars().peekable();
     while let Some(c) = characters.next() {

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use remanent_models::{Embedder, Result};
 
 use crate::claim::{Attribute, Status};
-use crate::language::Draft;
-use crate::sense::{Meaning, Sense};
-use crate::{Evidence, ParsedFact, Relation, Topic, gist, language, relate};
+use crate::language::CandidateClause;
+use crate::semantic_model::{QuantisedVector, SemanticModel};
+use crate::{Evidence, ParsedFact, Relation, Topic, language, relate, whole_message};
 
 /// A message to read.
 #[derive(Clone, Copy)]
@@ -34,31 +34,36 @@ pub struct Statement {
 
 /// Reads facts. Build one for a model, or for none, and share it between threads.
 pub struct Reader {
-    sense: Option<Sense>,
+    model: Option<SemanticModel>,
 }
 
 /// In a longer message, a clause with about even odds is as often chatter as not.
-const MARGIN_IN_LONGER_TALK: f32 = 1.3;
+const LONG_MESSAGE_MARGIN: f32 = 1.3;
 
-fn is_long_talk(message: &str) -> bool {
+fn is_long_message(message: &str) -> bool {
     message.len() > 110 && remanent_text::sentences(message).nth(2).is_some()
 }
 
 impl Reader {
     /// Costs nothing: the model is first used when there is something to read.
     pub fn new(embedder: Option<Arc<dyn Embedder>>) -> Self {
-        Self { sense: embedder.map(Sense::new) }
+        Self { model: embedder.map(SemanticModel::new) }
     }
 
     /// For each message, what it says that lasts, in order.
     pub fn statements(&self, messages: &[Utterance<'_>]) -> Result<Vec<Vec<Statement>>> {
-        let clauses = messages.iter().map(|said| language::drafts(said.text, said.speaker));
+        let clauses = messages
+            .iter()
+            .map(|utterance| language::candidates(utterance.text, utterance.speaker));
         let mut statements = self.lasting(messages, clauses)?;
-        let gists = (messages.iter().zip(&statements))
-            .map(|(said, found)| Vec::from_iter(gist::wanted(said.text, found)));
-        let gists = self.lasting(messages, gists)?;
-        for (found, gist) in statements.iter_mut().zip(gists).filter(|(_, it)| !it.is_empty()) {
-            *found = gist;
+        let whole_messages = (messages.iter().zip(&statements)).map(|(utterance, found)| {
+            Vec::from_iter(whole_message::candidate(utterance.text, found))
+        });
+        let whole_messages = self.lasting(messages, whole_messages)?;
+        for (found, whole) in
+            statements.iter_mut().zip(whole_messages).filter(|(_, it)| !it.is_empty())
+        {
+            *found = whole;
         }
         Ok(statements)
     }
@@ -67,32 +72,36 @@ impl Reader {
     fn lasting(
         &self,
         messages: &[Utterance<'_>],
-        of_each: impl Iterator<Item = Vec<Draft>>,
+        by_message: impl Iterator<Item = Vec<CandidateClause>>,
     ) -> Result<Vec<Vec<Statement>>> {
-        let mut drafts: Vec<(usize, Draft, Option<Vec<f32>>)> = Vec::new();
-        for (number, (said, own)) in messages.iter().zip(of_each).enumerate() {
-            for draft in own {
-                let can_be_saved =
-                    self.sense.as_ref().is_some_and(|sense| sense.judges(&draft.text));
-                if draft.odds > 0.0 || can_be_saved {
-                    let is_whole = self.sense.is_some() && draft.text == said.text.trim();
-                    drafts.push((number, draft, said.vector.filter(|_| is_whole).map(Vec::from)));
+        let mut candidates: Vec<(usize, CandidateClause, Option<Vec<f32>>)> = Vec::new();
+        for (number, (utterance, own)) in messages.iter().zip(by_message).enumerate() {
+            for candidate in own {
+                let is_classified =
+                    self.model.as_ref().is_some_and(|model| model.can_classify(&candidate.text));
+                if candidate.odds > 0.0 || is_classified {
+                    let is_whole = self.model.is_some() && candidate.text == utterance.text.trim();
+                    candidates.push((
+                        number,
+                        candidate,
+                        utterance.vector.filter(|_| is_whole).map(Vec::from),
+                    ));
                 }
             }
         }
-        if let Some(sense) = &self.sense {
-            let lacking = drafts.iter_mut().filter(|(.., vector)| vector.is_none());
+        if let Some(model) = &self.model {
+            let lacking = candidates.iter_mut().filter(|(.., vector)| vector.is_none());
             let (texts, slots): (Vec<&str>, Vec<_>) =
-                lacking.map(|(_, draft, vector)| (draft.text.as_str(), vector)).unzip();
-            slots.into_iter().zip(sense.embed(&texts)?).for_each(|(slot, v)| *slot = Some(v));
+                lacking.map(|(_, candidate, vector)| (candidate.text.as_str(), vector)).unzip();
+            slots.into_iter().zip(model.embed(&texts)?).for_each(|(slot, v)| *slot = Some(v));
         }
         let mut statements = vec![Vec::new(); messages.len()];
-        for (number, Draft { text, span, odds }, vector) in drafts {
-            let judged = self.sense.as_ref().zip(vector.as_ref());
-            let by_model = judged.map_or(0.0, |(sense, vector)| sense.lasting_odds(&text, vector));
-            let is_judged = judged.is_some_and(|(sense, _)| sense.judges(&text));
-            let is_aside = is_judged && is_long_talk(messages[number].text);
-            if odds + by_model > if is_aside { MARGIN_IN_LONGER_TALK } else { 0.0 } {
+        for (number, CandidateClause { text, span, odds }, vector) in candidates {
+            let judged = self.model.as_ref().zip(vector.as_ref());
+            let by_model = judged.map_or(0.0, |(model, vector)| model.lasting_odds(&text, vector));
+            let is_classified = judged.is_some_and(|(model, _)| model.can_classify(&text));
+            let needs_margin = is_classified && is_long_message(messages[number].text);
+            if odds + by_model > if needs_margin { LONG_MESSAGE_MARGIN } else { 0.0 } {
                 statements[number].push(Statement { text, span, vector });
             }
         }
@@ -102,13 +111,13 @@ impl Reader {
     /// Reads any fact about `subject`: a statement, a note with no subject ("Likes tea"), or a
     /// sentence in the third person. It does not run the model.
     pub fn parse(&self, text: &str, subject: &str, vector: Option<&[f32]>) -> ParsedFact {
-        let is_understood = self.sense.as_ref().is_some_and(|sense| sense.understands(text));
-        ParsedFact::new(text, subject, vector.filter(|_| is_understood).map(Meaning::new))
+        let is_supported = self.model.as_ref().is_some_and(|model| model.supports_language(text));
+        ParsedFact::new(text, subject, vector.filter(|_| is_supported).map(QuantisedVector::new))
     }
 
     /// How `later` bears on `earlier`. Both must be about one subject.
     pub fn relate(&self, earlier: &ParsedFact, later: &ParsedFact) -> Relation {
-        relate::relate(earlier, later, &|| self.likeness(earlier, later))
+        relate::relate(earlier, later, &|| self.similarity(earlier, later))
     }
 
     /// The one fact among `earlier` that `later` most likely repeats or replaces, by a fitted
@@ -139,18 +148,18 @@ impl Reader {
     /// What [`Self::judge`] weighs, for the tool that fits it.
     #[doc(hidden)]
     pub fn evidence(&self, earlier: &ParsedFact, later: &ParsedFact) -> Option<Evidence> {
-        Evidence::new(earlier, later, || self.likeness(earlier, later))
+        Evidence::new(earlier, later, || self.similarity(earlier, later))
     }
 
-    fn likeness(&self, a: &ParsedFact, b: &ParsedFact) -> Option<f32> {
-        self.sense.as_ref()?.likeness(a.meaning.as_ref()?, b.meaning.as_ref()?)
+    fn similarity(&self, a: &ParsedFact, b: &ParsedFact) -> Option<f32> {
+        self.model.as_ref()?.similarity(a.embedding.as_ref()?, b.embedding.as_ref()?)
     }
 
     /// The heading that a fact belongs under.
-    pub fn topic(&self, reading: &ParsedFact) -> Topic {
-        let by_model = || self.sense.as_ref()?.topic(reading.meaning.as_ref()?);
-        reading.parse.topic.or_else(by_model).unwrap_or_else(|| {
-            match reading.parse.claims.first().map(|claim| (claim.attribute, claim.status)) {
+    pub fn topic(&self, fact: &ParsedFact) -> Topic {
+        let by_model = || self.model.as_ref()?.topic(fact.embedding.as_ref()?);
+        fact.parse.topic.or_else(by_model).unwrap_or_else(|| {
+            match fact.parse.claims.first().map(|claim| (claim.attribute, claim.status)) {
                 Some((_, Status::Planned)) => Topic::Plans,
                 Some((_, Status::Past)) => Topic::Events,
                 Some((Attribute::LIKES, _)) => Topic::Preferences,

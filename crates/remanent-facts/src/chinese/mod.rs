@@ -4,31 +4,31 @@
 //! and adverbs, and the first of the [`frames`] that fits its predicate writes down the claims.
 //! Attributes have Chinese names, so that no value is compared with one in another language.
 
+mod candidates;
 mod clause;
-mod drafts;
 mod frames;
-mod gist;
 mod lexicon;
 mod marks;
 mod mood;
 mod numbers;
 mod script;
 mod sheet;
-mod sketch;
 mod split;
 mod subject;
+mod surface_features;
 mod terms;
 mod topic;
+mod whole_message;
 mod words;
 
 use crate::Topic;
 use crate::claim::{Claim, Status, Terms};
 use crate::language::{List, Parse};
+pub(crate) use candidates::candidates;
 use clause::Clause;
-pub(crate) use drafts::drafts;
 use frames::Context;
-pub(crate) use gist::gist;
-pub(crate) use sketch::sketch;
+pub(crate) use surface_features::surface_features;
+pub(crate) use whole_message::whole_message;
 
 /// How much of a fact is read, in bytes. What is longer is compared by its words alone.
 const LONGEST_FACT: usize = 1200;

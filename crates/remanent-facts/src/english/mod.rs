@@ -3,21 +3,21 @@
 //! Text becomes [`tokens`], a sentence is [`split`] into pieces, and each piece is read as a
 //! [`clause`]. From there [`odds`] says whether it lasts, and [`claims`] what it asserts.
 
+mod candidates;
 mod claims;
 mod clause;
-mod drafts;
 mod european;
 mod framing;
-mod gist;
 mod lexicon;
 mod odds;
 mod parse;
 mod phrases;
-mod sketch;
 mod split;
+mod surface_features;
 mod tokens;
+mod whole_message;
 
-pub(crate) use drafts::drafts;
-pub(crate) use gist::gist;
+pub(crate) use candidates::candidates;
 pub(crate) use parse::parse;
-pub(crate) use sketch::sketch;
+pub(crate) use surface_features::surface_features;
+pub(crate) use whole_message::whole_message;

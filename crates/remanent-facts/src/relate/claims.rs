@@ -4,12 +4,12 @@ use crate::claim::{Attribute, Claim, Status, Terms};
 use crate::language::Parse;
 
 /// A value with more words than this beyond another's is about something else.
-pub(super) const MOST_EXTRA_TERMS: usize = 4;
+pub(super) const MAX_EXTRA_TERMS: usize = 4;
 
 pub(super) fn repeats(earlier: &Parse, later: &Parse) -> bool {
     let is_known = |new: &Claim| {
         earlier.claims.iter().any(|old| {
-            is_like(old, new)
+            same_attribute(old, new)
                 && (old.status == new.status || is_true(old) && is_true(new))
                 && new.value.is_within(&old.value)
         })
@@ -27,17 +27,17 @@ pub(super) fn repeats(earlier: &Parse, later: &Parse) -> bool {
 pub(super) fn contradicts(earlier: &[Claim], later: &Parse, terms_per_word: usize) -> bool {
     let is_repeated = |old: &Claim| {
         let repeats =
-            |new: &Claim| is_like(old, new) && is_true(new) && agree(&old.value, &new.value);
+            |new: &Claim| same_attribute(old, new) && is_true(new) && agree(&old.value, &new.value);
         is_true(old) && later.claims.iter().any(repeats)
     };
     // "I moved to Cork" repeats "I live in Cork", so what moving ends ended before either.
-    let is_no_news = earlier
+    let is_restatement = earlier
         .first()
         .is_some_and(|first| matches!(first.attribute, Attribute::One(_)) && is_repeated(first));
     earlier.iter().enumerate().any(|(number, old)| {
         let is_only_implied = number > 0 && old.status == Status::Ended;
         let is_replaced = |new: &Claim| {
-            replaces(old, new, terms_per_word) && !(is_no_news && new.value.is_empty())
+            replaces(old, new, terms_per_word) && !(is_restatement && new.value.is_empty())
         };
         !is_only_implied && later.claims.iter().any(is_replaced) && !is_repeated(old)
     })
@@ -46,7 +46,7 @@ pub(super) fn contradicts(earlier: &[Claim], later: &Parse, terms_per_word: usiz
 pub(super) fn replaces(old: &Claim, new: &Claim, terms_per_word: usize) -> bool {
     // Whether `case` is a case of `class`, and not a long remark that happens to have its words.
     let covers = |class: &Terms, case: &Terms| {
-        class.is_within(case) && case.len() <= class.len() + MOST_EXTRA_TERMS * terms_per_word
+        class.is_within(case) && case.len() <= class.len() + MAX_EXTRA_TERMS * terms_per_word
     };
     if !old.owner.matches(&new.owner) || old.attribute.is_hint() {
         return false;
@@ -95,6 +95,6 @@ pub(super) fn is_true(claim: &Claim) -> bool {
     matches!(claim.status, Status::Holds | Status::Presumed)
 }
 
-pub(super) fn is_like(old: &Claim, new: &Claim) -> bool {
+pub(super) fn same_attribute(old: &Claim, new: &Claim) -> bool {
     old.attribute == new.attribute && old.owner.matches(&new.owner)
 }

@@ -2,7 +2,7 @@
 //!
 //! Each function gives the least likeness that it needs, or `None` if no likeness would do.
 
-use super::claims::{MOST_EXTRA_TERMS, agree, is_like, is_true};
+use super::claims::{MAX_EXTRA_TERMS, agree, is_true, same_attribute};
 use crate::claim::{Attribute, Claim, Status, Term};
 use crate::language::Parse;
 
@@ -31,7 +31,7 @@ pub(super) fn paraphrase(earlier: &Parse, later: &Parse) -> Option<f32> {
         old.owner.is_speaker() == new.owner.is_speaker()
             || added > 0 && !(is_described(old) && is_described(new))
     };
-    let is_open = (old.status == new.status || is_true(old) && is_true(new))
+    let is_possible = (old.status == new.status || is_true(old) && is_true(new))
         && !is_plainly_other
         && (added > 0
             || new
@@ -47,7 +47,7 @@ pub(super) fn paraphrase(earlier: &Parse, later: &Parse) -> Option<f32> {
         && shared > 0
         && added <= dropped
         && (dropped == 0 || old.owner.is_speaker());
-    PARAPHRASE.get(added).copied().filter(|_| is_open)
+    PARAPHRASE.get(added).copied().filter(|_| is_possible)
 }
 
 pub(super) fn replacement(earlier: &Parse, later: &Parse) -> Option<f32> {
@@ -63,16 +63,16 @@ fn displacement(earlier: &Parse, later: &Parse) -> Option<f32> {
     let is_taste = |claim: &Claim| claim.attribute == Attribute::LIKES;
     let lasts_anyway =
         matches!(old.attribute, Attribute::ALLERGY | Attribute::IS | Attribute::HOME);
-    let is_open = is_true(old)
+    let is_possible = is_true(old)
         && !lasts_anyway
         && is_taste(old) == is_taste(said)
-        && old.value.len() <= MOST_EXTRA_TERMS + 1
+        && old.value.len() <= MAX_EXTRA_TERMS + 1
         && !earlier.terms.is_within(&later.terms)
         && !later.terms.is_within(&earlier.terms);
     let mut changes = later
         .claims
         .iter()
-        .filter(|new| is_open && new.status == Status::Holds && old.owner.matches(&new.owner));
+        .filter(|new| is_possible && new.status == Status::Holds && old.owner.matches(&new.owner));
     changes.find_map(|new| match new.attribute {
         Attribute::SWITCHED if !new.value.is_within(&earlier.terms) => Some(SAME_KIND),
         Attribute::NOW_DOES if new.value.is_within(&old.value) => Some(SAME_HABIT),
@@ -92,18 +92,18 @@ fn revision(earlier: &Parse, later: &Parse) -> Option<f32> {
         }
     };
     let revises = |new: &Claim| {
-        let differs = |old: &Claim| is_like(old, new) && !agree(&old.value, &new.value);
+        let differs = |old: &Claim| same_attribute(old, new) && !agree(&old.value, &new.value);
         matches!(new.attribute, Attribute::Detail(_))
             && new.status == Status::Holds
             && earlier.claims.iter().any(differs)
     };
-    let is_open = !is_settled
-        && earlier.terms.len() <= MOST_EXTRA_TERMS + 3
+    let is_possible = !is_settled
+        && earlier.terms.len() <= MAX_EXTRA_TERMS + 3
         && later.claims.iter().any(revises);
     let is_new = |&term: &Term| !earlier.terms.contains(term) && !later.specifics.contains(term);
     let added = later.terms.iter().filter(is_new).count();
     let has_common_subject = added == 0 || later.terms.shared(&earlier.terms) > 0;
-    REVISION.get(added).copied().filter(|_| is_open && has_common_subject)
+    REVISION.get(added).copied().filter(|_| is_possible && has_common_subject)
 }
 
 /// The later fact says that a thing which the earlier one names is different now.
@@ -130,14 +130,14 @@ fn alteration(earlier: &Parse, later: &Parse) -> Option<f32> {
                     .is_some_and(|noun| new.owner.is_speaker() && change.value.contains(noun)));
     let is_other_attribute = old.attribute != new.attribute
         && [old, new].iter().all(|claim| matches!(claim.attribute, Attribute::One(_)));
-    let is_open = is_true(old)
+    let is_possible = is_true(old)
         && !has_own_rules
         && is_one_owner
         && !is_other_attribute
         && change.value.shared(&earlier.terms) > 0
-        && change.value.len() <= MOST_EXTRA_TERMS
-        && earlier.terms.len().max(later.terms.len()) <= MOST_EXTRA_TERMS + 2
+        && change.value.len() <= MAX_EXTRA_TERMS
+        && earlier.terms.len().max(later.terms.len()) <= MAX_EXTRA_TERMS + 2
         && !earlier.terms.is_within(&later.terms)
         && !later.terms.is_within(&earlier.terms);
-    is_open.then_some(SAME_THING)
+    is_possible.then_some(SAME_THING)
 }

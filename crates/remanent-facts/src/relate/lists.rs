@@ -1,6 +1,6 @@
 //! A fact that lists several things stands for as long as one of them does.
 
-use super::claims::{agree, contradicts, is_like, replaces};
+use super::claims::{agree, contradicts, replaces, same_attribute};
 use crate::ParsedFact;
 use crate::claim::{Attribute, Claim, Status, Terms};
 
@@ -10,7 +10,7 @@ pub(crate) fn leaves_items_unchanged(earlier: &ParsedFact, later: &ParsedFact) -
     let terms_per_word = earlier.terms_per_word.into();
     let is_said_again = |old: &Claim| {
         let repeats = |new: &Claim| new.status == old.status && agree(&old.value, &new.value);
-        new.claims.iter().any(|new| is_like(old, new) && repeats(new))
+        new.claims.iter().any(|new| same_attribute(old, new) && repeats(new))
     };
     let stands = |clause: &Vec<Claim>| {
         !contradicts(clause, new, terms_per_word) && !clause.first().is_some_and(is_said_again)

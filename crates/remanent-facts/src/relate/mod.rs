@@ -21,15 +21,15 @@ pub enum Relation {
     Replaces,
 }
 
-/// `likeness` is 0 for unrelated facts and 1 for paraphrases, if a model can tell.
+/// `similarity` is 0 for unrelated facts and 1 for paraphrases, if a model can tell.
 pub(crate) fn relate(
     earlier: &ParsedFact,
     later: &ParsedFact,
-    likeness: &dyn Fn() -> Option<f32>,
+    similarity: &dyn Fn() -> Option<f32>,
 ) -> Relation {
     let (old, new) = (&earlier.parse, &later.parse);
-    let is_alike = |least| likeness().is_some_and(|likeness| likeness >= least);
-    if earlier.wording == later.wording || claims::repeats(old, new) {
+    let is_alike = |threshold| similarity().is_some_and(|similarity| similarity >= threshold);
+    if earlier.text_hash == later.text_hash || claims::repeats(old, new) {
         Relation::Same
     } else if claims::contradicts(&old.claims, new, earlier.terms_per_word.into())
         || hints::replacement(old, new).is_some_and(is_alike)

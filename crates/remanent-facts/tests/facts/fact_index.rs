@@ -6,13 +6,13 @@ use remanent_facts::{FactIndex, Reader};
 fn an_old_fact_is_found_among_many_without_visiting_them() {
     let reader = Reader::new(None);
     let read = |text: &str| reader.parse(text, "Ana", None);
-    let mut known = FactIndex::default();
-    known.insert(0, read("I live in Graz."));
+    let mut index = FactIndex::default();
+    index.insert(0, read("I live in Graz."));
     for id in 1..5000 {
-        known.insert(id, read(&format!("I collect series {id} stamps.")));
+        index.insert(id, read(&format!("I collect series {id} stamps.")));
     }
-    assert!(known.candidates(&read("I moved to Linz.")).contains(&0));
-    let candidates = known.candidates(&read("I collect series 7 stamps."));
+    assert!(index.candidates(&read("I moved to Linz.")).contains(&0));
+    let candidates = index.candidates(&read("I collect series 7 stamps."));
     assert!(candidates.contains(&7) && candidates.len() < 200);
 }
 
@@ -20,14 +20,14 @@ fn an_old_fact_is_found_among_many_without_visiting_them() {
 fn a_removed_or_rewritten_fact_is_not_found() {
     let reader = Reader::new(None);
     let [home, hobby] = ["I live in Graz.", "I like rowing."].map(|t| reader.parse(t, "Ana", None));
-    let mut known = FactIndex::default();
-    known.insert(1, home.clone());
-    known.insert(1, hobby.clone());
-    assert!(known.candidates(&home).is_empty());
-    assert_eq!(known.candidates(&hobby), [1]);
+    let mut index = FactIndex::default();
+    index.insert(1, home.clone());
+    index.insert(1, hobby.clone());
+    assert!(index.candidates(&home).is_empty());
+    assert_eq!(index.candidates(&hobby), [1]);
 
-    let before = known.bytes();
-    known.remove(1);
-    assert!(known.get(1).is_none() && known.candidates(&hobby).is_empty());
-    assert!(known.bytes() < before);
+    let before = index.bytes();
+    index.remove(1);
+    assert!(index.get(1).is_none() && index.candidates(&hobby).is_empty());
+    assert!(index.bytes() < before);
 }

@@ -30,7 +30,7 @@ fn a_change_to_something_else_or_to_someone_else_replaces_nothing() {
 }
 
 #[test]
-fn more_facts_ask_for_more_certainty() {
+fn the_threshold_rises_with_the_number_of_facts() {
     let (earlier, later) = (["合唱团在礼堂排练"], "合唱团现在改到体育馆排练了");
     assert!(judge(&earlier, later, 1).is_some());
     assert_eq!(judge(&earlier, later, 100_000), None);
@@ -50,11 +50,11 @@ fn another_number_name_or_polarity_is_never_merged() {
 #[test]
 fn the_judge_sees_only_a_few_of_many_facts() {
     let reader = Reader::new(None);
-    let mut known = FactIndex::default();
+    let mut index = FactIndex::default();
     for id in 0..2000 {
-        known.insert(id, reader.parse(&format!("I collect series {id} stamps."), "Ana", None));
+        index.insert(id, reader.parse(&format!("I collect series {id} stamps."), "Ana", None));
     }
-    let neighbours = known.neighbours(&reader.parse("I gave up rowing.", "Ana", None));
+    let neighbours = index.neighbours(&reader.parse("I gave up rowing.", "Ana", None));
     assert!(neighbours.contains(&1999) && neighbours.len() < 100);
 }
 

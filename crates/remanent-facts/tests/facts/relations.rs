@@ -5,7 +5,7 @@ use remanent_facts::Relation::{Replaces, Same, Unrelated};
 use crate::support::assert_related;
 
 #[test]
-fn a_new_value_replaces_the_only_one() {
+fn a_new_value_replaces_a_single_valued_attribute() {
     assert_related(
         Replaces,
         "
@@ -51,7 +51,7 @@ fn an_ending_or_a_denial_replaces() {
 }
 
 #[test]
-fn what_can_be_true_together_stands() {
+fn facts_that_can_both_be_true_are_unrelated() {
     assert_related(
         Unrelated,
         "
@@ -76,7 +76,7 @@ fn what_can_be_true_together_stands() {
 }
 
 #[test]
-fn a_repeat_is_the_same_however_it_is_put() {
+fn a_paraphrase_is_the_same_fact() {
     assert_related(
         Same,
         "
@@ -93,7 +93,7 @@ fn a_repeat_is_the_same_however_it_is_put() {
 }
 
 #[test]
-fn a_list_stands_while_any_of_it_does() {
+fn a_list_is_replaced_only_if_all_its_items_are() {
     assert_related(
         Unrelated,
         "

@@ -36,7 +36,7 @@ fn random_words_give_ordered_spans() {
 }
 
 #[test]
-fn a_mebibyte_of_one_thing_holds_no_fact() {
+fn a_mebibyte_of_one_repeated_token_gives_no_fact() {
     let reader = Reader::new(None);
     for unit in [",", "I ", "\"", "and, ", "a", "\n"] {
         let message = unit.repeat((1 << 20) / unit.len());

@@ -2,7 +2,7 @@
 
 use remanent_facts::{Reader, Topic};
 
-use crate::support::{reading, statements, texts};
+use crate::support::{parsed_fact, statements, texts};
 
 #[test]
 fn each_clause_is_a_fact_that_stands_alone() {
@@ -28,7 +28,7 @@ fn each_clause_is_a_fact_that_stands_alone() {
 }
 
 #[test]
-fn a_span_is_the_words_that_say_it() {
+fn a_span_covers_the_statements_words() {
     let message = "Héllo! I live in Åre and work as a baker, do you?";
     let spans = statements(&Reader::new(None), message).into_iter().map(|s| &message[s.span]);
     assert_eq!(spans.collect::<Vec<_>>(), ["I live in Åre", "work as a baker"]);
@@ -80,6 +80,6 @@ fn grammar_knows_the_plain_topics() {
         ("My uncle lives in Cork.", Topic::People),
         ("I'm allergic to dust.", Topic::Health),
     ] {
-        assert_eq!(reader.topic(&reading(&reader, message)), topic, "{message}");
+        assert_eq!(reader.topic(&parsed_fact(&reader, message)), topic, "{message}");
     }
 }

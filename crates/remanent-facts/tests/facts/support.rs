@@ -30,7 +30,7 @@ pub fn texts(reader: &Reader, message: &str) -> Vec<String> {
 }
 
 /// The reading of the one fact in a message.
-pub fn reading(reader: &Reader, message: &str) -> ParsedFact {
+pub fn parsed_fact(reader: &Reader, message: &str) -> ParsedFact {
     let [statement] = &statements(reader, message)[..] else { panic!("not one fact: {message}") };
     reader.parse(&statement.text, "Ana", statement.vector.as_deref())
 }
@@ -41,9 +41,9 @@ pub fn assert_related(relation: Relation, pairs: &str) {
     let is_wrong = |pair: &&str| {
         let (earlier, later) = pair.trim().split_once(" | ").unwrap();
         let [earlier, later] = [earlier, later].map(|text| reader.parse(text, "Ana", None));
-        let mut known = remanent_facts::FactIndex::default();
-        known.insert(1, earlier.clone());
-        let is_found = relation == Relation::Unrelated || known.candidates(&later) == [1];
+        let mut index = remanent_facts::FactIndex::default();
+        index.insert(1, earlier.clone());
+        let is_found = relation == Relation::Unrelated || index.candidates(&later) == [1];
         reader.relate(&earlier, &later) != relation || !is_found
     };
     let wrong: Vec<&str> = pairs.trim().lines().filter(is_wrong).map(str::trim).collect();

@@ -2,7 +2,7 @@
 
 use remanent_facts::{Reader, Relation, Statement, Topic, Utterance};
 
-use crate::support::{assert_pairs_score, embedder, reading, statements, texts};
+use crate::support::{assert_pairs_score, embedder, parsed_fact, statements, texts};
 
 #[test]
 fn much_chatter_that_grammar_lets_through_is_dropped() {
@@ -29,8 +29,8 @@ fn much_chatter_that_grammar_lets_through_is_dropped() {
 fn a_switch_replaces_only_a_thing_of_its_kind() {
     let Some(embedder) = embedder() else { return };
     let reader = Reader::new(Some(embedder));
-    let later = reading(&reader, "I've switched to green tea.");
-    let relation = |earlier| reader.relate(&reading(&reader, earlier), &later);
+    let later = parsed_fact(&reader, "I've switched to green tea.");
+    let relation = |earlier| reader.relate(&parsed_fact(&reader, earlier), &later);
     assert_eq!(relation("I drink black coffee."), Relation::Replaces);
     assert_eq!(relation("I play the tuba."), Relation::Unrelated);
 }
@@ -40,21 +40,21 @@ fn a_topic_is_found_by_meaning() {
     let Some(embedder) = embedder() else { return };
     let reader = Reader::new(Some(embedder));
     assert_eq!(
-        reader.topic(&reading(&reader, "I owe the bank a lot of money.")),
+        reader.topic(&parsed_fact(&reader, "I owe the bank a lot of money.")),
         Topic::Possessions
     );
 }
 
 #[test]
-fn a_message_lends_its_vector_only_to_a_statement_that_is_all_of_it() {
+fn a_messages_vector_is_reused_only_for_a_statement_of_the_whole_message() {
     let Some(embedder) = embedder() else { return };
     let given = embedder.embed_passages(&["I breed canaries."]).unwrap().remove(0);
-    let said = ["I live in Graz.", "Hi! I live in Graz."].map(|text| Utterance {
+    let utterance = ["I live in Graz.", "Hi! I live in Graz."].map(|text| Utterance {
         text,
         speaker: "Ana",
         vector: Some(&given),
     });
-    let statements = Reader::new(Some(embedder.clone())).statements(&said).unwrap();
+    let statements = Reader::new(Some(embedder.clone())).statements(&utterance).unwrap();
     assert_eq!(statements[0][0].vector.as_ref(), Some(&given));
     assert_eq!(
         statements[1][0].vector,
@@ -67,10 +67,10 @@ fn a_message_lends_its_vector_only_to_a_statement_that_is_all_of_it() {
 fn the_development_pairs_keep_their_score() {
     let Some(embedder) = embedder() else { return };
     let reader = Reader::new(Some(embedder));
-    let readings = |message: &str| -> Vec<_> {
+    let parsed = |message: &str| -> Vec<_> {
         let read = |s: &Statement| reader.parse(&s.text, "Ana", s.vector.as_deref());
         statements(&reader, message).iter().map(read).collect()
     };
     let pairs = include_str!("../../../../benchmarks/facts/development-english.jsonl");
-    assert_pairs_score(pairs, 90, readings, |a, b| reader.relate(a, b));
+    assert_pairs_score(pairs, 90, parsed, |a, b| reader.relate(a, b));
 }

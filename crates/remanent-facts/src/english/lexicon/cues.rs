@@ -1,6 +1,6 @@
 //! The words and phrases of each [`Cue`], and the words of each field of life.
 
-use crate::sketch::Cue;
+use crate::surface_features::Cue;
 
 /// Commas separate the phrases. Contractions are written out.
 pub const CUES: [(Cue, &str); 17] = [

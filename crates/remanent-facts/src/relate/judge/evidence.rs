@@ -2,20 +2,20 @@
 
 use crate::claim::{Attribute, Claim, Status, Terms};
 use crate::language::Parse;
-use crate::relate::claims::{agree, is_like, is_true};
+use crate::relate::claims::{agree, is_true, same_attribute};
 use crate::relate::hints;
-use crate::sketch::{Cue, Sketch};
+use crate::surface_features::{Cue, SurfaceFeatures};
 
 /// One fact of a pair.
 #[derive(Clone, Copy)]
 pub(super) struct Side<'a> {
     pub parse: &'a Parse,
-    pub sketch: &'a Sketch,
+    pub surface: &'a SurfaceFeatures,
     pub is_chinese: bool,
 }
 
 /// Named measures, each from about 0 to 1.
-pub(super) type Measures<const N: usize> = [(&'static str, f32); N];
+pub(super) type Features<const N: usize> = [(&'static str, f32); N];
 
 pub(super) const STANCE: usize = 52;
 pub(super) const OVERLAP: usize = 41;
@@ -24,7 +24,7 @@ fn flag(is_so: bool) -> f32 {
     f32::from(is_so)
 }
 
-pub(super) fn meet(a: &Terms, b: &Terms) -> bool {
+pub(super) fn intersect(a: &Terms, b: &Terms) -> bool {
     a.shared(b) > 0
 }
 
@@ -39,7 +39,7 @@ fn share(part: &Terms, whole: &Terms) -> f32 {
 }
 
 /// The share of `part` that is not in `whole`.
-fn unknown(part: &Terms, whole: &Terms) -> f32 {
+fn share_missing(part: &Terms, whole: &Terms) -> f32 {
     flag(!part.is_empty()) - share(part, whole)
 }
 
@@ -53,8 +53,8 @@ fn any_claims(earlier: Side, later: Side, fit: impl Fn(&Claim, &Claim) -> bool) 
 }
 
 /// How the later fact is put: as a change, an addition, a memory or a repeat.
-pub(super) fn stance(earlier: Side, later: Side) -> Measures<STANCE> {
-    let (old, new) = (earlier.sketch, later.sketch);
+pub(super) fn stance(earlier: Side, later: Side) -> Features<STANCE> {
+    let (old, new) = (earlier.surface, later.surface);
     let cue = |cue| flag(new.cues.has(cue));
     let has_claim = |fits: fn(&Claim) -> bool| flag(later.parse.claims.iter().any(fits));
     let is_change = new.cues.changes() > 0;
@@ -62,8 +62,8 @@ pub(super) fn stance(earlier: Side, later: Side) -> Measures<STANCE> {
         (new.cues.has(Cue::Stop), new.cues.has(Cue::Swap) || new.cues.has(Cue::Shift));
     let is_mild = !stops && !swaps;
     let is_value_named = share(&old.tail, &new.roots) > 0.5;
-    let has_other_theme = unknown(&new.theme, &old.roots) > 0.4 && !old.theme.is_empty();
-    let is_about_someone = new.cues.has(Cue::Bystander) || meet(&new.names, &old.names);
+    let has_other_theme = share_missing(&new.theme, &old.roots) > 0.4 && !old.theme.is_empty();
+    let is_about_someone = new.cues.has(Cue::ThirdParty) || intersect(&new.names, &old.names);
     let is_owner_or_lost = |root| new.head.contains(root) || !new.roots.contains(root);
     let is_flipped = old.cues.is_negative() != new.cues.is_negative();
     [
@@ -97,15 +97,18 @@ pub(super) fn stance(earlier: Side, later: Side) -> Measures<STANCE> {
         ("both are negative", flag(old.cues.is_negative() && new.cues.is_negative())),
         (
             "has what it lacked",
-            flag(old.cues.is_negative() && is_flipped && meet(&old.roots, &new.roots)),
+            flag(old.cues.is_negative() && is_flipped && intersect(&old.roots, &new.roots)),
         ),
         ("only stops", flag(stops && !swaps)),
         ("stops the value", flag(stops && is_value_named)),
         (
             "stops another thing",
-            flag(stops && !swaps && !is_value_named) * unknown(&new.object, &old.roots),
+            flag(stops && !swaps && !is_value_named) * share_missing(&new.object, &old.roots),
         ),
-        ("stops another value", flag(stops && !is_value_named && meet(&old.words, &new.words))),
+        (
+            "stops another value",
+            flag(stops && !is_value_named && intersect(&old.words, &new.words)),
+        ),
         ("swaps another thing", flag(swaps && has_other_theme)),
         (
             "swaps a number",
@@ -115,7 +118,10 @@ pub(super) fn stance(earlier: Side, later: Side) -> Measures<STANCE> {
         ),
         ("is mildly new", flag(is_change && is_mild)),
         ("mildly adds", flag(is_mild && !is_flipped && is_value_named)),
-        ("tells more of a name", flag(meet(&old.names, &new.theme) || meet(&old.tail, &new.head))),
+        (
+            "tells more of a name",
+            flag(intersect(&old.names, &new.theme) || intersect(&old.tail, &new.head)),
+        ),
         (
             "shares only who",
             flag(
@@ -131,7 +137,7 @@ pub(super) fn stance(earlier: Side, later: Side) -> Measures<STANCE> {
                     && old.fields & new.fields == 0,
             ),
         ),
-        ("bystander", cue(Cue::Bystander)),
+        ("third party", cue(Cue::ThirdParty)),
         ("polarity flips", flag(is_flipped)),
         ("other numbers", flag(differ(&old.numbers, &new.numbers))),
         ("other dates", flag(differ(&old.dates, &new.dates))),
@@ -142,7 +148,7 @@ pub(super) fn stance(earlier: Side, later: Side) -> Measures<STANCE> {
         ("lost person", flag(!old.people.is_within(&new.people))),
         ("new contrast", flag(!new.contrasts.is_within(&old.contrasts))),
         ("other contrast", flag(differ(&old.contrasts, &new.contrasts))),
-        ("ends what was said", flag(meet(&new.ended, &old.roots) && !old.cues.is_negative())),
+        ("ends what was said", flag(intersect(&new.ended, &old.roots) && !old.cues.is_negative())),
         (
             "other owner",
             flag(
@@ -154,19 +160,20 @@ pub(super) fn stance(earlier: Side, later: Side) -> Measures<STANCE> {
 }
 
 /// How far the two are about one thing.
-pub(super) fn overlap(earlier: Side, later: Side, likeness: Option<f32>) -> Measures<OVERLAP> {
-    let (old, new) = (earlier.sketch, later.sketch);
+pub(super) fn overlap(earlier: Side, later: Side, similarity: Option<f32>) -> Features<OVERLAP> {
+    let (old, new) = (earlier.surface, later.surface);
     let shared = old.words.shared(&new.words);
     let (kept, known) = (share(&old.roots, &new.roots), share(&new.roots, &old.roots));
-    let (has_head, gives_head) = (meet(&old.head, &new.roots), meet(&new.head, &old.roots));
+    let (has_head, gives_head) =
+        (intersect(&old.head, &new.roots), intersect(&new.head, &old.roots));
     let topics = earlier.parse.topic.zip(later.parse.topic);
-    let likeness = likeness.unwrap_or(0.0).clamp(0.0, 1.1);
+    let similarity = similarity.unwrap_or(0.0).clamp(0.0, 1.1);
     let is_single = |claim: &Claim| matches!(claim.attribute, Attribute::One(_));
     let claims = |fit: fn(&Claim, &Claim) -> bool| flag(any_claims(earlier, later, fit));
     [
-        ("likeness", 2.0 * likeness),
-        ("some likeness", 4.0 * likeness.min(0.4)),
-        ("great likeness", 4.0 * (likeness - 0.7).max(0.0)),
+        ("similarity", 2.0 * similarity),
+        ("some similarity", 4.0 * similarity.min(0.4)),
+        ("high similarity", 4.0 * (similarity - 0.7).max(0.0)),
         ("a shared word", flag(shared > 0)),
         ("shared words", shared.min(4) as f32 / 3.0),
         ("a shared root", flag(kept > 0.0)),
@@ -182,31 +189,36 @@ pub(super) fn overlap(earlier: Side, later: Side, likeness: Option<f32>) -> Meas
         ("other heads", flag(!has_head && !gives_head)),
         ("tail recurs", share(&old.tail, &new.roots)),
         ("tail is known", share(&new.tail, &old.roots)),
-        ("other tails", flag(!meet(&old.tail, &new.roots) && !meet(&new.tail, &old.roots))),
+        (
+            "other tails",
+            flag(!intersect(&old.tail, &new.roots) && !intersect(&new.tail, &old.roots)),
+        ),
         ("head is ended", share(&old.head, &new.ended)),
         ("tail is ended", share(&old.tail, &new.ended)),
         ("object is known", share(&new.object, &old.roots)),
-        ("object is new", unknown(&new.object, &old.roots)),
+        ("object is new", share_missing(&new.object, &old.roots)),
         ("theme is known", share(&new.theme, &old.roots)),
-        ("theme is new", unknown(&new.theme, &old.roots)),
-        ("theme is lost", unknown(&old.theme, &new.roots)),
+        ("theme is new", share_missing(&new.theme, &old.roots)),
+        ("theme is lost", share_missing(&old.theme, &new.roots)),
         (
             "other themes",
-            unknown(&new.theme, &old.roots).min(unknown(&old.theme, &new.roots)).ceil(),
+            share_missing(&new.theme, &old.roots).min(share_missing(&old.theme, &new.roots)).ceil(),
         ),
-        ("a shared name", flag(meet(&old.names, &new.names))),
-        ("a shared person", flag(meet(&old.people, &new.people))),
+        ("a shared name", flag(intersect(&old.names, &new.names))),
+        ("a shared person", flag(intersect(&old.people, &new.people))),
         ("a shared field", flag(old.fields & new.fields != 0)),
         ("other fields", flag(old.fields != 0 && new.fields != 0 && old.fields & new.fields == 0)),
         ("same topic", flag(topics.is_some_and(|(old, new)| old == new))),
         ("other topics", flag(topics.is_some_and(|(old, new)| old != new))),
         ("both count", flag(!old.numbers.is_empty() && !new.numbers.is_empty())),
         ("both date", flag(!old.dates.is_empty() && !new.dates.is_empty())),
-        ("same attribute", claims(is_like)),
+        ("same attribute", claims(same_attribute)),
         ("same value", claims(|old, new| !old.value.is_empty() && old.value == new.value)),
         (
             "one of many",
-            claims(|old, new| is_like(old, new) && is_true(new) && differ(&old.value, &new.value)),
+            claims(|old, new| {
+                same_attribute(old, new) && is_true(new) && differ(&old.value, &new.value)
+            }),
         ),
         (
             "other attributes",

@@ -1,12 +1,12 @@
 //! Written by benchmarks/facts/fit_judge.py.
 
-use super::{Gate, Judge, Verdict};
+use super::{Judge, LogisticModel, RelationModel};
 
 #[rustfmt::skip]
 pub(super) static ENGLISH: Judge = Judge {
-    replaces: Verdict {
-        least_chance: 0.75,
-        subject: Gate {
+    replaces: RelationModel {
+        min_probability: 0.75,
+        subject: LogisticModel {
             bias: -3.4,
             stance: [
                 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0,
@@ -21,7 +21,7 @@ pub(super) static ENGLISH: Judge = Judge {
                 0.4, 0.0,
             ],
         },
-        relation: Gate {
+        relation: LogisticModel {
             bias: -2.9,
             stance: [
                 1.3, 1.1, 0.7, 0.5, 0.6, -1.5, -0.6, 0.1, -0.5, -0.3, -0.6, -0.7, -0.3,
@@ -37,9 +37,9 @@ pub(super) static ENGLISH: Judge = Judge {
             ],
         },
     },
-    same: Verdict {
-        least_chance: 0.6,
-        subject: Gate {
+    same: RelationModel {
+        min_probability: 0.6,
+        subject: LogisticModel {
             bias: -2.2,
             stance: [
                 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0,
@@ -54,7 +54,7 @@ pub(super) static ENGLISH: Judge = Judge {
                 -0.1, 0.4,
             ],
         },
-        relation: Gate {
+        relation: LogisticModel {
             bias: -0.3,
             stance: [
                 -1.1, -0.2, -0.5, -0.4, -0.6, 0.1, -1.9, -0.1, -0.6, 0.3, -0.8, -0.4, 0.7,
@@ -74,9 +74,9 @@ pub(super) static ENGLISH: Judge = Judge {
 
 #[rustfmt::skip]
 pub(super) static ENGLISH_WITHOUT_VECTORS: Judge = Judge {
-    replaces: Verdict {
-        least_chance: 0.75,
-        subject: Gate {
+    replaces: RelationModel {
+        min_probability: 0.75,
+        subject: LogisticModel {
             bias: -0.3,
             stance: [
                 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0,
@@ -91,7 +91,7 @@ pub(super) static ENGLISH_WITHOUT_VECTORS: Judge = Judge {
                 0.0, 0.0,
             ],
         },
-        relation: Gate {
+        relation: LogisticModel {
             bias: -2.5,
             stance: [
                 0.5, 1.1, 0.8, -0.3, 0.3, -1.0, -0.9, 0.4, -0.2, -0.8, -0.4, -0.3, -0.3,
@@ -107,9 +107,9 @@ pub(super) static ENGLISH_WITHOUT_VECTORS: Judge = Judge {
             ],
         },
     },
-    same: Verdict {
-        least_chance: 0.6,
-        subject: Gate {
+    same: RelationModel {
+        min_probability: 0.6,
+        subject: LogisticModel {
             bias: 0.9,
             stance: [
                 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0,
@@ -124,7 +124,7 @@ pub(super) static ENGLISH_WITHOUT_VECTORS: Judge = Judge {
                 -0.1, 0.3,
             ],
         },
-        relation: Gate {
+        relation: LogisticModel {
             bias: 0.9,
             stance: [
                 -0.6, -0.4, -0.6, -0.2, -0.5, 0.0, -2.8, -0.2, -0.9, 0.1, -0.9, -0.6, 0.6,
@@ -144,9 +144,9 @@ pub(super) static ENGLISH_WITHOUT_VECTORS: Judge = Judge {
 
 #[rustfmt::skip]
 pub(super) static CHINESE: Judge = Judge {
-    replaces: Verdict {
-        least_chance: 0.75,
-        subject: Gate {
+    replaces: RelationModel {
+        min_probability: 0.75,
+        subject: LogisticModel {
             bias: -1.4,
             stance: [
                 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0,
@@ -161,7 +161,7 @@ pub(super) static CHINESE: Judge = Judge {
                 -0.0, 0.0,
             ],
         },
-        relation: Gate {
+        relation: LogisticModel {
             bias: -2.8,
             stance: [
                 0.2, 1.0, 1.0, -0.4, -0.4, -0.6, -1.4, 0.5, -0.5, -1.1, -0.1, -0.1, -0.5,
@@ -177,9 +177,9 @@ pub(super) static CHINESE: Judge = Judge {
             ],
         },
     },
-    same: Verdict {
-        least_chance: 0.6,
-        subject: Gate {
+    same: RelationModel {
+        min_probability: 0.6,
+        subject: LogisticModel {
             bias: 0.3,
             stance: [
                 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0,
@@ -194,7 +194,7 @@ pub(super) static CHINESE: Judge = Judge {
                 -0.0, 0.1,
             ],
         },
-        relation: Gate {
+        relation: LogisticModel {
             bias: 0.1,
             stance: [
                 -0.1, -0.8, -0.9, 0.0, 0.1, 0.1, -2.0, -0.3, -1.2, -0.3, -0.6, -0.6, 1.5,

@@ -7,8 +7,8 @@ mod statements;
 use remanent_facts::{Reader, Relation, Statement, Utterance};
 
 fn statements(text: &str) -> Vec<Statement> {
-    let said = Utterance { text, speaker: "何苗", vector: None };
-    Reader::new(None).statements(&[said]).unwrap().remove(0)
+    let utterance = Utterance { text, speaker: "何苗", vector: None };
+    Reader::new(None).statements(&[utterance]).unwrap().remove(0)
 }
 
 fn facts(text: &str) -> Vec<String> {

@@ -7,14 +7,14 @@ use super::lexicon::people::RELATIONS;
 use super::script::fold;
 use super::split::clauses;
 use super::words::words;
-use super::{mood, sketch};
-use crate::language::Draft;
-use crate::sketch::Cue;
+use super::{mood, surface_features};
+use crate::language::CandidateClause;
+use crate::surface_features::Cue;
 
 /// In a longer message, in bytes, a clause that grammar cannot read is seldom the point.
 const LONGEST: usize = 84;
 
-pub(crate) fn gist(message: &str) -> Option<Draft> {
+pub(crate) fn whole_message(message: &str) -> Option<CandidateClause> {
     if message.len() > LONGEST || message.contains(['“', '"', '「', '`', '：']) {
         return None;
     }
@@ -49,7 +49,7 @@ pub(crate) fn gist(message: &str) -> Option<Draft> {
     // Whoever writes full stops also writes the 我.
     let odds =
         odds(&text[span.clone()], !text.ends_with('。'))? + if is_standing { 3.0 } else { 0.0 };
-    Some(Draft { odds, text: message[span.clone()].into(), span })
+    Some(CandidateClause { odds, text: message[span.clone()].into(), span })
 }
 
 /// "唉", "累死了", or a way to address the listener.
@@ -60,10 +60,10 @@ fn is_aside(clause: &str) -> bool {
 }
 
 fn odds(text: &str, is_casual: bool) -> Option<f32> {
-    let sketch = sketch(text)?;
-    let cues = sketch.cues;
+    let surface = surface_features(text)?;
+    let cues = surface.cues;
     let is_change = cues.changes() > 0;
-    let is_own = text.contains(['我', '咱', '俺']) || !sketch.people.is_empty();
+    let is_own = text.contains(['我', '咱', '俺']) || !surface.people.is_empty();
     let is_talk = words!(
         "一下 再试 一点 点呗 继续 重新 重来 结尾 开头 代码 报错 字数 拜拜 再见 晚安 早安 上午好 下午好 晚上好 早上好 谢 辛苦 没事 \
          算了 好的 听起来 不错 努力 尽力 尝试 试试 试着 聊 真是 太好 比如 话题 忽略 上一条 咱们 人生 可以让"
@@ -72,11 +72,14 @@ fn odds(text: &str, is_casual: bool) -> Option<f32> {
         (is_change, 1.2),
         (is_own || is_casual, 1.0),
         (!is_own && !is_casual, -2.0),
-        (sketch.fields != 0, 0.7),
-        (!sketch.numbers.is_empty() || !sketch.names.is_empty() || !sketch.dates.is_empty(), 0.5),
+        (surface.fields != 0, 0.7),
+        (
+            !surface.numbers.is_empty() || !surface.names.is_empty() || !surface.dates.is_empty(),
+            0.5,
+        ),
         (cues.has(Cue::Habit) || cues.has(Cue::Still), 1.0),
-        (sketch.size < 1.5, -1.5),
-        (sketch.size < 2.0 && !is_change, -0.5),
+        (surface.size < 1.5, -1.5),
+        (surface.size < 2.0 && !is_change, -0.5),
         (is_talk.is_in(text), -3.0),
         (words!("这个 这些 那个 那些").is_in(text), -1.0),
         (mood::is_passing(text.trim_start_matches('我')), -2.0),

@@ -1,4 +1,4 @@
-"""Fits the words that tell a terse fact from terse chatter, and prints `src/gist/weights.rs`.
+"""Fits the words that tell a terse fact from terse chatter, and prints `src/whole_message/weights.rs`.
 
 It reads the files beside it. The cross-validated score goes to standard error.
 """
@@ -27,8 +27,8 @@ LEAST_WEIGHT = 0.25
 LONGEST = 110
 
 
-def grams(text: str) -> set[str]:
-    """As `grams` in `src/gist/wording.rs`: words or characters, and each two in a row."""
+def ngrams(text: str) -> set[str]:
+    """As `ngrams` in `src/whole_message/ngrams.rs`: words or characters, and each two in a row."""
     words = re.findall(r"[a-z]+|[0-9]+|[\u3400-\u9fff]", text.lower())
     words = ["^", *("0" if word.isdigit() else word for word in words), "$"]
     return {*words[1:-1], *(f"{a}_{b}" for a, b in pairwise(words))}
@@ -51,11 +51,11 @@ def examples() -> dict[str, bool]:
 
 def fit(labels: dict[str, bool]) -> dict[str, float]:
     """Logistic regression in which both classes of each script count alike."""
-    counts = Counter(gram for text in labels for gram in grams(text))
+    counts = Counter(gram for text in labels for gram in ngrams(text))
     common = sorted(gram for gram, count in counts.items() if count >= LEAST_COUNT)
     columns = {gram: at for at, gram in enumerate(common)}
     cells = [
-        (at, columns[g]) for at, text in enumerate(labels) for g in grams(text) if g in columns
+        (at, columns[g]) for at, text in enumerate(labels) for g in ngrams(text) if g in columns
     ]
     x = csr_array((np.ones(len(cells)), np.array(cells).T), shape=(len(labels), len(columns)))
     truth = np.array(list(labels.values()))
@@ -78,11 +78,11 @@ def main() -> None:
         held = dict(list(labels.items())[fold::FOLDS])
         weights = fit({text: lasts for text, lasts in labels.items() if text not in held})
         for text, lasts in held.items():
-            right[lasts] += (sum(weights.get(gram, 0) for gram in grams(text)) > 0) == lasts
+            right[lasts] += (sum(weights.get(gram, 0) for gram in ngrams(text)) > 0) == lasts
     for lasts, count in Counter(labels.values()).items():
         print(f"{'facts' if lasts else 'chatter'}: {right[lasts]} of {count}", file=sys.stderr)
     entries = " ".join(f"{gram}:{round(10 * weight)}" for gram, weight in fit(labels).items())
-    print("//! Written by benchmarks/facts/fit_gist.py.\n")
+    print("//! Written by benchmarks/facts/fit_ngrams.py.\n")
     print("/// Each word or pair of words, and its log-odds in tenths.")
     print('pub(super) const WEIGHTS: &str = "')
     print(textwrap.fill(entries, 90, break_on_hyphens=False) + '";')

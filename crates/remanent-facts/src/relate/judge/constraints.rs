@@ -2,21 +2,21 @@
 
 use super::evidence::{Side, differ, status};
 use crate::claim::{Attribute, Status};
-use crate::sketch::Cue;
+use crate::surface_features::Cue;
 
 /// A fact with more words of its own says something more.
-const MOST_NEW_WORDS: usize = 2;
+const MAX_NEW_WORDS: usize = 2;
 
 /// Whether the later fact shows some sign of a change, to something that can change.
 pub(super) fn may_replace(earlier: Side, later: Side) -> bool {
-    let (old, new) = (earlier.sketch, later.sketch);
+    let (old, new) = (earlier.surface, later.surface);
     let has = |cue| new.cues.has(cue);
     let is_outright = has(Cue::Stop) || has(Cue::Swap) || has(Cue::Shift);
     let has_sign = new.cues.changes() > 0
         || has(Cue::Fresh)
         || old.cues.is_negative() && !new.cues.is_negative()
         || has(Cue::Done) && (differ(&old.numbers, &new.numbers) || later.is_chinese);
-    let is_of_another = has(Cue::Bystander) && new.people.shared(&old.people) == 0;
+    let is_of_another = has(Cue::ThirdParty) && new.people.shared(&old.people) == 0;
     // What happened stays true.
     let is_history = status(earlier, Status::Past) && old.cues.has(Cue::Done);
     let is_memory =
@@ -33,7 +33,7 @@ pub(super) fn may_replace(earlier: Side, later: Side) -> bool {
 
 /// Whether merging loses no number, date, name, person or "not".
 pub(super) fn may_merge(earlier: Side, later: Side) -> bool {
-    let (old, new) = (earlier.sketch, later.sketch);
+    let (old, new) = (earlier.surface, later.surface);
     let is_known = |term| old.roots.contains(term) || old.names.contains(term);
     let firsts = earlier.parse.claims.first().zip(later.parse.claims.first());
     let is_plainly_other = firsts.is_some_and(|(old, new)| {
@@ -59,7 +59,7 @@ pub(super) fn may_merge(earlier: Side, later: Side) -> bool {
         && old.cues.is_negative() == new.cues.is_negative()
         && !is_plainly_other
         && !is_other_role
-        && (later.is_chinese || new.words.len() - new.words.shared(&old.words) <= MOST_NEW_WORDS)
+        && (later.is_chinese || new.words.len() - new.words.shared(&old.words) <= MAX_NEW_WORDS)
         // An outing is no repeat of a taste or a habit.
         && old.cues.has(Cue::Brief) == new.cues.has(Cue::Brief)
         && (old.theme.len() < 3 || new.theme.len() < 3 || !differ(&old.theme, &new.theme))

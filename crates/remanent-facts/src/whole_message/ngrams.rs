@@ -7,16 +7,16 @@ use super::weights::WEIGHTS;
 
 static TENTHS: LazyLock<HashMap<&str, i32>> = LazyLock::new(|| {
     let entries = WEIGHTS.split_whitespace().filter_map(|entry| entry.split_once(':'));
-    entries.filter_map(|(gram, tenths)| Some((gram, tenths.parse().ok()?))).collect()
+    entries.filter_map(|(ngram, tenths)| Some((ngram, tenths.parse().ok()?))).collect()
 });
 
 /// The log-odds that `text` is a fact and not chatter.
 pub(super) fn odds(text: &str) -> f32 {
-    grams(text).iter().filter_map(|gram| TENTHS.get(gram.as_str())).sum::<i32>() as f32 / 10.0
+    ngrams(text).iter().filter_map(|ngram| TENTHS.get(ngram.as_str())).sum::<i32>() as f32 / 10.0
 }
 
 /// Words or characters, and each two in a row. Every number is "0".
-fn grams(text: &str) -> BTreeSet<String> {
+fn ngrams(text: &str) -> BTreeSet<String> {
     let text = text.to_lowercase();
     let (mut words, mut rest) = (vec!["^"], text.as_str());
     while let Some(first) = rest.chars().next() {

@@ -39,7 +39,7 @@ pub(crate) enum Cue {
     /// A verb in the past, or 了.
     Done,
     /// Someone else opens the fact, and the speaker is not in the rest of it.
-    Bystander,
+    ThirdParty,
 }
 
 impl Cue {
@@ -82,7 +82,7 @@ impl Cues {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Sketch {
+pub(crate) struct SurfaceFeatures {
     pub cues: Cues,
     /// A bit for each field of life that a word belongs to, so that "earn" meets "salary".
     pub fields: u64,
@@ -112,7 +112,7 @@ pub(crate) struct Sketch {
     pub size: f32,
 }
 
-impl Sketch {
+impl SurfaceFeatures {
     pub fn bytes(&self) -> usize {
         let Self { words, roots, head, tail, ended, object, theme, numbers, dates, names, .. } =
             self;

@@ -3,16 +3,16 @@
 use super::lexicon::*;
 use super::split::{is_command, is_question, pieces};
 use super::tokens::{Token, any, mentions, tokens};
-use super::{framing, sketch};
-use crate::language::Draft;
-use crate::sketch::{Cue, Sketch};
+use super::{framing, surface_features};
+use crate::language::CandidateClause;
+use crate::surface_features::{Cue, SurfaceFeatures};
 
 /// In a longer message, a clause that grammar cannot read is seldom the point.
 const LONGEST: usize = 110;
 /// Two sentences are one thought only if they are this short together.
 const LONGEST_TWO: usize = 60;
 
-pub(crate) fn gist(message: &str) -> Option<Draft> {
+pub(crate) fn whole_message(message: &str) -> Option<CandidateClause> {
     if message.len() > LONGEST
         || message.contains(['"', '“', '*'])
         || framing::own_words(message) != [0..message.len(); 1]
@@ -48,21 +48,21 @@ pub(crate) fn gist(message: &str) -> Option<Draft> {
     let closing = message[end..].chars().next().filter(|c| ".!%".contains(*c));
     let span = start..end + closing.map_or(0, char::len_utf8);
     let text = &message[span.clone()];
-    let sketch = sketch(text)?;
+    let surface = surface_features(text)?;
     let is_one =
-        sentences <= 1 || sentences == 2 && text.len() <= LONGEST_TWO && sketch.cues.changes() > 0;
+        sentences <= 1 || sentences == 2 && text.len() <= LONGEST_TWO && surface.cues.changes() > 0;
     // Whoever writes in full sentences also writes the "I".
     let is_casual = !message.starts_with(char::is_uppercase);
     let is_alone = sentences == 1 && message.len() <= LONGEST_TWO && !message.contains(['!', '?']);
     let leans = !is_casual && stated.iter().any(|word| word.is("it them him her they that"));
     if !is_one
         || leans
-        || !(is_casual || is_alone || sketch.cues.changes() > 0)
+        || !(is_casual || is_alone || surface.cues.changes() > 0)
         || is_pleasantry(message)
     {
         return None;
     }
-    Some(Draft { odds: odds(&stated, &sketch, is_casual), text: text.into(), span })
+    Some(CandidateClause { odds: odds(&stated, &surface, is_casual), text: text.into(), span })
 }
 
 fn is_pleasantry(message: &str) -> bool {
@@ -71,8 +71,8 @@ fn is_pleasantry(message: &str) -> bool {
     words.iter().take(2).any(|word| word.is(polite))
 }
 
-fn odds(words: &[Token], sketch: &Sketch, is_casual: bool) -> f32 {
-    let cues = sketch.cues;
+fn odds(words: &[Token], surface: &SurfaceFeatures, is_casual: bool) -> f32 {
+    let cues = surface.cues;
     let is_change = cues.changes() > 0;
     let is_habit = cues.has(Cue::Habit) || cues.has(Cue::Still);
     let is_standing = cues.has(Cue::Henceforth)
@@ -107,15 +107,15 @@ fn odds(words: &[Token], sketch: &Sketch, is_casual: bool) -> f32 {
         (is_standing, 3.0),
         (is_own || is_casual, 1.0),
         (!is_own && !is_casual && !is_change && !is_standing, -4.0),
-        (sketch.fields != 0 || any(words, CONCRETE), 1.0),
+        (surface.fields != 0 || any(words, CONCRETE), 1.0),
         (any(words, NUMBER | DATE) && !is_order, 0.7),
         (is_habit, 1.0),
         (is_search && !is_change && !is_habit, -3.0),
         (vague == 0 && words.len() <= 9 && !any(words, PRONOUN | TASK), 1.0),
-        (sketch.words.is_empty(), -4.0),
-        (sketch.size < 2.0 && !is_own, -1.5),
+        (surface.words.is_empty(), -4.0),
+        (surface.size < 2.0 && !is_own, -1.5),
         (any(words, LISTENER) && !is_standing, -4.0),
-        (vague > sketch.words.len(), -1.5),
+        (vague > surface.words.len(), -1.5),
         (any(words, TASK) && !is_standing && !is_habit, -2.0),
         (is_order && !is_standing, -3.0),
         (

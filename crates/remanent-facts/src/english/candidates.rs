@@ -10,7 +10,7 @@ use super::parse::{in_plain_order, is_correction};
 use super::split::{Piece, is_command, is_question, pieces};
 use super::tokens::{Token, any, tokens};
 use super::{european, framing};
-use crate::language::Draft;
+use crate::language::CandidateClause;
 
 /// A longer sentence is pasted data. The limit also bounds the work on each.
 const LONGEST_SENTENCE: usize = 1200;
@@ -18,12 +18,13 @@ const SHORT_MESSAGE: usize = 90;
 const LONG_SENTENCE: usize = 110;
 const LONGEST_FACT: usize = 400;
 
-pub(crate) fn drafts(message: &str, _speaker: &str) -> Vec<Draft> {
-    let mut drafter = Drafter { message, drafts: Vec::new(), is_open: false, sentences: 0 };
+pub(crate) fn candidates(message: &str, _speaker: &str) -> Vec<CandidateClause> {
+    let mut builder =
+        CandidateBuilder { message, candidates: Vec::new(), is_open: false, sentences: 0 };
     'message: for stretch in framing::own_words(message) {
         let mut at = stretch.start;
         for sentence in remanent_text::sentences(&message[stretch]) {
-            if sentence.len() <= LONGEST_SENTENCE && !drafter.read_sentence(sentence, at) {
+            if sentence.len() <= LONGEST_SENTENCE && !builder.read_sentence(sentence, at) {
                 break 'message;
             }
             at += sentence.len();
@@ -32,24 +33,24 @@ pub(crate) fn drafts(message: &str, _speaker: &str) -> Vec<Draft> {
     // A greeting and a question around one statement do not make a long message. Banter does.
     let is_banter = message.contains('!') && !message.contains('?');
     let sentences = match message.len() {
-        ..=SHORT_MESSAGE if !is_banter => drafter.sentences.min(2),
-        length => drafter.sentences.max(length / LONG_SENTENCE + 1),
+        ..=SHORT_MESSAGE if !is_banter => builder.sentences.min(2),
+        length => builder.sentences.max(length / LONG_SENTENCE + 1),
     };
     let brevity = odds::brevity(sentences);
-    drafter.drafts.iter_mut().for_each(|draft| draft.odds += brevity);
-    drafter.drafts.retain(|draft| draft.odds > HOPELESS);
-    drafter.drafts
+    builder.candidates.iter_mut().for_each(|candidate| candidate.odds += brevity);
+    builder.candidates.retain(|candidate| candidate.odds > HOPELESS);
+    builder.candidates
 }
 
-struct Drafter<'a> {
+struct CandidateBuilder<'a> {
     message: &'a str,
-    drafts: Vec<Draft>,
+    candidates: Vec<CandidateClause>,
     /// Whether the last clause read is the end of the last draft, which the next may continue.
     is_open: bool,
     sentences: usize,
 }
 
-impl Drafter<'_> {
+impl CandidateBuilder<'_> {
     /// False if nothing from here on is to be believed.
     fn read_sentence(&mut self, sentence: &str, offset: usize) -> bool {
         let tokens = tokens(sentence, offset);
@@ -59,7 +60,7 @@ impl Drafter<'_> {
         let whole = first.span.start..offset + sentence.trim_end().len();
         if let Some(odds) = european::odds(sentence) {
             if !is_asked {
-                self.drafts.push(Draft {
+                self.candidates.push(CandidateClause {
                     text: self.message[whole.clone()].into(),
                     span: whole,
                     odds,
@@ -69,7 +70,7 @@ impl Drafter<'_> {
             return true;
         }
         if !is_asked && claims::instruction(&tokens, &mut Found::default()) {
-            self.drafts.push(Draft {
+            self.candidates.push(CandidateClause {
                 text: self.message[whole.clone()].into(),
                 span: whole,
                 odds: odds::CERTAIN,
@@ -100,7 +101,7 @@ impl Drafter<'_> {
                 // "Sorry, typo:" is kept, since it says that the fact replaces another.
                 let corrects = number <= 2
                     && is_correction(&tokens[..piece.words.start])
-                    && self.drafts.last().is_none_or(|last| last.span.end <= whole.start);
+                    && self.candidates.last().is_none_or(|last| last.span.end <= whole.start);
                 let start = if corrects && piece.subject.is_none() {
                     whole.start
                 } else {
@@ -154,14 +155,14 @@ impl Drafter<'_> {
             text = format!("{} ", &self.message[first.span.start..last.span.end]);
         }
         text += &self.message[span.clone()];
-        self.drafts.push(Draft { text: finished(text, self.message), span, odds });
+        self.candidates.push(CandidateClause { text: finished(text, self.message), span, odds });
         self.is_open = true;
     }
 
     /// Adds a clause that leans on the last draft to it: "I got a cat and her name is Mo".
     fn extend(&mut self, end: usize, clause: &Clause) -> bool {
         let Some(last) =
-            self.drafts.last_mut().filter(|last| end - last.span.start <= LONGEST_FACT)
+            self.candidates.last_mut().filter(|last| end - last.span.start <= LONGEST_FACT)
         else {
             return false;
         };

@@ -12,7 +12,7 @@ use super::topic::of_taste;
 use super::words::words;
 use super::{mood, numbers};
 use crate::Topic;
-use crate::language::Draft;
+use crate::language::CandidateClause;
 
 /// Below these odds, not even a model is asked.
 const HOPELESS: f32 = -1.0;
@@ -23,7 +23,7 @@ const NOTE: f32 = 1.0;
 /// What a kept clause gains against a model's opinion, which is fitted on English.
 const TRUST: f32 = 2.0;
 
-pub fn drafts(message: &str, speaker: &str) -> Vec<Draft> {
+pub fn candidates(message: &str, speaker: &str) -> Vec<CandidateClause> {
     let text = fold(message);
     if mood::is_joke(&text) {
         return Vec::new();
@@ -39,7 +39,7 @@ pub fn drafts(message: &str, speaker: &str) -> Vec<Draft> {
             // "我住在巴黎，英语怎么说" is about the words before it.
             if words!("怎么说 这句 上面 以上").is_in(words) || words.starts_with("翻译成")
             {
-                writer.drafts.clear();
+                writer.candidates.clear();
             }
             break;
         }
@@ -49,7 +49,7 @@ pub fn drafts(message: &str, speaker: &str) -> Vec<Draft> {
         // The clauses before "问…" or "求…" set an exercise.
         if words!("问 求 试问 试求").starts(words) && words!("多少 多远 多大 多久 几").is_in(words)
         {
-            writer.drafts.clear();
+            writer.candidates.clear();
         }
         is_code ^= words.matches("```").count() % 2 == 1;
         is_aside |= mood::opens_aside(words);
@@ -64,15 +64,17 @@ pub fn drafts(message: &str, speaker: &str) -> Vec<Draft> {
             writer.subject = "";
         }
     }
-    let mut drafts = writer.drafts;
-    drafts.retain(|draft| draft.odds > HOPELESS);
-    for draft in &mut drafts {
-        if draft.odds > 0.0 {
-            draft.odds += TRUST;
+    let mut candidates = writer.candidates;
+    candidates.retain(|candidate| candidate.odds > HOPELESS);
+    for candidate in &mut candidates {
+        if candidate.odds > 0.0 {
+            candidate.odds += TRUST;
         }
-        draft.text.extend(message[draft.span.end..].chars().next().filter(|c| "。！".contains(*c)));
+        candidate
+            .text
+            .extend(message[candidate.span.end..].chars().next().filter(|c| "。！".contains(*c)));
     }
-    drafts
+    candidates
 }
 
 #[derive(Default)]
@@ -80,7 +82,7 @@ struct Writer<'a> {
     message: &'a str,
     is_note: bool,
     context: Context,
-    drafts: Vec<Draft>,
+    candidates: Vec<CandidateClause>,
     /// Whether the last draft ends at the clause before this one.
     is_open: bool,
     /// The words that a clause with no subject starts with.
@@ -105,7 +107,7 @@ impl<'a> Writer<'a> {
             return;
         }
         let is_awaited = self.context.awaited.is_some();
-        let follows_taste = self.drafts.last().is_some_and(|last| last.text.contains("喜欢"));
+        let follows_taste = self.candidates.last().is_some_and(|last| last.text.contains("喜欢"));
         let has_antecedent = self.context.other.is_some();
         let is_about_other = !self.context.subject.is_speaker();
         let sheet = self.context.read(&clause);
@@ -184,13 +186,14 @@ impl<'a> Writer<'a> {
     fn push(&mut self, text: String, span: Range<usize>, odds: f32) {
         self.is_open = odds > HOPELESS;
         if self.is_open {
-            self.drafts.push(Draft { text, span, odds });
+            self.candidates.push(CandidateClause { text, span, odds });
         }
     }
 
     /// Takes the message up to `end` into the last draft, unless that makes it too long to be a fact.
     fn extend(&mut self, end: usize, odds: f32) -> bool {
-        let Some(last) = self.drafts.last_mut().filter(|last| end - last.span.start < 400) else {
+        let Some(last) = self.candidates.last_mut().filter(|last| end - last.span.start < 400)
+        else {
             return false;
         };
         last.text.push_str(&self.message[last.span.end..end]);

@@ -1,4 +1,4 @@
-//! The [`Sketch`] of a Chinese fact.
+//! The [`SurfaceFeatures`] of a Chinese fact.
 
 use super::lexicon::cues::{CONTRASTS, CUES, EMPTY, FIELDS};
 use super::lexicon::people::{PETS, RELATIONS};
@@ -9,17 +9,17 @@ use super::script::{fold, is_han};
 use super::terms::synonym;
 use super::words::{Words, words};
 use crate::claim::{Term, Terms};
-use crate::sketch::{Cue, Cues, Sketch};
+use crate::surface_features::{Cue, Cues, SurfaceFeatures};
 
 /// A longer fact, in bytes, says too many things for its surface to tell which has changed.
 const LONGEST: usize = 150;
 
-pub(crate) fn sketch(text: &str) -> Option<Sketch> {
+pub(crate) fn surface_features(text: &str) -> Option<SurfaceFeatures> {
     if text.len() > LONGEST {
         return None;
     }
     let text = fold(text);
-    let mut sketch = Sketch::default();
+    let mut surface = SurfaceFeatures::default();
     let (mut runs, mut ended, mut numbers) = (Vec::new(), Vec::new(), Vec::new());
     let mut object = None;
     for clause in text.split(['，', '。', '！', '；', ',', '!', ';']) {
@@ -30,12 +30,12 @@ pub(crate) fn sketch(text: &str) -> Option<Sketch> {
         }
         object = object
             .or_else(|| object_of(clause).filter(|_| cues.has(Cue::Stop) || cues.has(Cue::Swap)));
-        sketch.cues.extend(cues);
+        surface.cues.extend(cues);
         runs.extend(own);
     }
     let opener = RELATIONS.find(&text).or_else(|| PETS.find(&text));
     if opener.is_some_and(|who| who.before.len() <= 9 && !who.after.contains('我')) {
-        sketch.cues.add(Cue::Bystander);
+        surface.cues.add(Cue::ThirdParty);
     }
     let roots: Vec<Term> = runs.iter().flatten().copied().collect();
     let words = runs.iter().flat_map(|run| match run[..] {
@@ -48,7 +48,7 @@ pub(crate) fn sketch(text: &str) -> Option<Sketch> {
     let places =
         text.char_indices().filter_map(|(at, _)| text.get(at..at + 6)).filter(|it| has_place(it));
     let brands = PRODUCTS.all(&text).chain(ORGANISATIONS.all(&text)).map(|found| found.word);
-    Some(Sketch {
+    Some(SurfaceFeatures {
         fields: FIELDS.all(&text).fold(0, |bits, found| bits | 1 << FIELDS.number(found.group)),
         words: words.collect(),
         head: roots.iter().take(2).copied().collect(),
@@ -70,7 +70,7 @@ pub(crate) fn sketch(text: &str) -> Option<Sketch> {
         contrasts: groups(&CONTRASTS),
         size: roots.len() as f32 / 2.0,
         roots: roots.into_iter().collect(),
-        ..sketch
+        ..surface
     })
 }
 

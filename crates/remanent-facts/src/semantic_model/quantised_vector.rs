@@ -1,12 +1,12 @@
 //! A vector at a quarter of its size.
 
 #[derive(Clone)]
-pub(crate) struct Meaning {
+pub(crate) struct QuantisedVector {
     parts: Box<[i8]>,
     length: f32,
 }
 
-impl Meaning {
+impl QuantisedVector {
     pub fn new(vector: &[f32]) -> Self {
         let largest = vector.iter().fold(f32::MIN_POSITIVE, |largest, x| largest.max(x.abs()));
         let parts: Box<[i8]> = vector.iter().map(|x| (x / largest * 127.0) as i8).collect();

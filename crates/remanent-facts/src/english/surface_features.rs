@@ -1,4 +1,4 @@
-//! The [`Sketch`] of an English fact.
+//! The [`SurfaceFeatures`] of an English fact.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -8,7 +8,7 @@ use super::lexicon::*;
 use super::phrases::term;
 use super::tokens::{Token, any, starts_with, tokens};
 use crate::claim::{Term, Terms};
-use crate::sketch::{Cue, Cues, Sketch};
+use crate::surface_features::{Cue, Cues, SurfaceFeatures};
 
 /// A longer fact says too many things for its surface to tell which has changed.
 const LONGEST: usize = 180;
@@ -55,12 +55,12 @@ fn root(word: &Token) -> Term {
     word.word.get(..ROOT).filter(|_| is_long).map_or_else(|| word.term(), Term::new)
 }
 
-pub(crate) fn sketch(text: &str) -> Option<Sketch> {
+pub(crate) fn surface_features(text: &str) -> Option<SurfaceFeatures> {
     if text.len() > LONGEST {
         return None;
     }
     let tokens = tokens(text, 0);
-    let mut sketch = Sketch::default();
+    let mut surface = SurfaceFeatures::default();
     let (mut telling, mut ended) = (Vec::new(), Vec::new());
     // The telling words of this clause start at `clause`, and `reach` more are being ended.
     let (mut clause, mut reach) = (0, 0);
@@ -68,9 +68,9 @@ pub(crate) fn sketch(text: &str) -> Option<Sketch> {
         // "actually" corrects only where it opens a fact.
         let cues =
             if at > 0 && word.is("actually") { Cues::default() } else { cues_at(&tokens[at..]) };
-        sketch.cues.extend(cues);
+        surface.cues.extend(cues);
         if word.is_content() {
-            sketch.fields |= FIELD_BITS.get(&word.term()).unwrap_or(&0);
+            surface.fields |= FIELD_BITS.get(&word.term()).unwrap_or(&0);
         }
         if word.has(PUNCTUATION | CONJUNCTION) {
             (clause, reach) = (telling.len(), 0);
@@ -91,7 +91,7 @@ pub(crate) fn sketch(text: &str) -> Option<Sketch> {
         .take_while(|word| !word.has(SPEAKER))
         .position(|word| word.has(PERSON | PET));
     if opener.is_some_and(|at| !any(&tokens[at..], SPEAKER | MINE)) {
-        sketch.cues.add(Cue::Bystander);
+        surface.cues.add(Cue::ThirdParty);
     }
     let halves =
         telling.iter().filter(|word| word.word.contains('-')).flat_map(|word| word.word.split('-'));
@@ -102,7 +102,7 @@ pub(crate) fn sketch(text: &str) -> Option<Sketch> {
     let things: Vec<&Token> =
         telling.iter().copied().filter(|word| !word.has(FRAME | TIME | NUMBER | VAGUE)).collect();
     let both = |words: &[&Token]| words.iter().flat_map(|word| [root(word), word.term()]).collect();
-    Some(Sketch {
+    Some(SurfaceFeatures {
         words: things.iter().map(|word| word.term()).collect(),
         roots: both(&[telling.clone(), halves.iter().collect()].concat()),
         head: both(&things[..things.len().min(1)]),
@@ -126,7 +126,7 @@ pub(crate) fn sketch(text: &str) -> Option<Sketch> {
                 || word.is("work home personal weekend weekends weekdays summer winter left right")
         }),
         size: telling.len() as f32,
-        ..sketch
+        ..surface
     })
 }
 

@@ -1,4 +1,4 @@
-//! Written by benchmarks/facts/fit_gist.py.
+//! Written by benchmarks/facts/fit_ngrams.py.
 
 /// Each word or pair of words, and its log-odds in tenths.
 pub(super) const WEIGHTS: &str = "

@@ -1,15 +1,15 @@
 //! What an embedding model adds to grammar: whether a clause lasts, how alike two facts are, and
 //! what a fact is about.
 
-mod meaning;
 mod probes;
+mod quantised_vector;
 mod weights;
 
 use std::sync::{Arc, OnceLock};
 
 use remanent_models::{Embedder, Result};
 
-pub(crate) use meaning::Meaning;
+pub(crate) use quantised_vector::QuantisedVector;
 
 use crate::Topic;
 use crate::language::is_chinese;
@@ -17,9 +17,9 @@ use crate::language::is_chinese;
 /// What the classifier counts for beside grammar. Its fit is shrunk, so its odds are too timid.
 const WEIGHT: f32 = 1.5;
 /// The most that a model adds to or takes from the odds by grammar.
-const MOST_ODDS: f32 = 4.0;
+const MAX_ODDS: f32 = 4.0;
 /// A fact less like every topic than this is left to grammar.
-const LEAST_TOPIC_LIKENESS: f32 = 0.28;
+const MIN_TOPIC_SIMILARITY: f32 = 0.28;
 
 /// Logistic regression on one model's vectors, from a clause to whether it lasts.
 struct Classifier {
@@ -30,15 +30,15 @@ struct Classifier {
     weights: &'static [i8],
 }
 
-pub(crate) struct Sense {
+pub(crate) struct SemanticModel {
     embedder: Arc<dyn Embedder>,
     classifier: Option<&'static Classifier>,
     /// The model's cosine for unrelated sentences, and for paraphrases.
     scale: OnceLock<(f32, f32)>,
-    topics: OnceLock<Vec<Meaning>>,
+    topics: OnceLock<Vec<QuantisedVector>>,
 }
 
-impl Sense {
+impl SemanticModel {
     pub fn new(embedder: Arc<dyn Embedder>) -> Self {
         let info = embedder.info();
         let classifier = (weights::CLASSIFIERS.iter())
@@ -50,48 +50,49 @@ impl Sense {
         if texts.is_empty() { Ok(Vec::new()) } else { self.embedder.embed_passages(texts) }
     }
 
-    pub fn understands(&self, text: &str) -> bool {
+    pub fn supports_language(&self, text: &str) -> bool {
         self.embedder.info().multilingual
             || (!is_chinese(text) && remanent_text::is_mostly_latin(text))
     }
 
     /// Whether [`Self::lasting_odds`] has an opinion of `text`.
-    pub fn judges(&self, text: &str) -> bool {
-        self.classifier.is_some() && self.understands(text)
+    pub fn can_classify(&self, text: &str) -> bool {
+        self.classifier.is_some() && self.supports_language(text)
     }
 
     /// The log-odds that a clause lasts, or zero for a model with no classifier fitted.
     pub fn lasting_odds(&self, text: &str, vector: &[f32]) -> f32 {
-        let Some(classifier) = self.classifier.filter(|_| self.understands(text)) else {
+        let Some(classifier) = self.classifier.filter(|_| self.supports_language(text)) else {
             return 0.0;
         };
         let sum: f32 = classifier.weights.iter().zip(vector).map(|(&w, x)| f32::from(w) * x).sum();
-        (WEIGHT * (sum * classifier.step + classifier.bias)).clamp(-MOST_ODDS, MOST_ODDS)
+        (WEIGHT * (sum * classifier.step + classifier.bias)).clamp(-MAX_ODDS, MAX_ODDS)
     }
 
     /// A cosine on a scale that is the same for every model: 0 if unrelated, 1 for a paraphrase.
-    pub fn likeness(&self, a: &Meaning, b: &Meaning) -> Option<f32> {
+    pub fn similarity(&self, a: &QuantisedVector, b: &QuantisedVector) -> Option<f32> {
         let &(unrelated, alike) = cached(&self.scale, || self.measure_scale())?;
         (alike > unrelated).then(|| (a.cosine(b) - unrelated) / (alike - unrelated))
     }
 
-    pub fn topic(&self, meaning: &Meaning) -> Option<Topic> {
-        let topics = cached(&self.topics, || self.meanings(&probes::TOPICS.map(|(_, text)| text)))?;
+    pub fn topic(&self, embedding: &QuantisedVector) -> Option<Topic> {
+        let topics =
+            cached(&self.topics, || self.embeddings(&probes::TOPICS.map(|(_, text)| text)))?;
         let nearest = topics
             .iter()
             .zip(probes::TOPICS)
-            .map(|(probe, (topic, _))| (meaning.cosine(probe), probe, topic));
+            .map(|(probe, (topic, _))| (embedding.cosine(probe), probe, topic));
         let (_, probe, topic) = nearest.max_by(|a, b| a.0.total_cmp(&b.0))?;
-        (self.likeness(meaning, probe)? >= LEAST_TOPIC_LIKENESS).then_some(topic)
+        (self.similarity(embedding, probe)? >= MIN_TOPIC_SIMILARITY).then_some(topic)
     }
 
-    fn meanings(&self, texts: &[&str]) -> Option<Vec<Meaning>> {
-        Some(self.embed(texts).ok()?.iter().map(|vector| Meaning::new(vector)).collect())
+    fn embeddings(&self, texts: &[&str]) -> Option<Vec<QuantisedVector>> {
+        Some(self.embed(texts).ok()?.iter().map(|vector| QuantisedVector::new(vector)).collect())
     }
 
     fn measure_scale(&self) -> Option<(f32, f32)> {
-        let meanings = self.meanings(probes::PARAPHRASES.as_flattened())?;
-        let pairs = meanings.as_chunks::<2>().0;
+        let embeddings = self.embeddings(probes::PARAPHRASES.as_flattened())?;
+        let pairs = embeddings.as_chunks::<2>().0;
         let (mut unrelated, mut alike) = (0.0, 0.0);
         for (row, [a, _]) in pairs.iter().enumerate() {
             for (column, [_, b]) in pairs.iter().enumerate() {

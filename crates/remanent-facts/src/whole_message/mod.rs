@@ -1,0 +1,71 @@
+//! When a short message is better kept whole than clause by clause.
+
+mod ngrams;
+mod weights;
+
+use crate::Statement;
+use crate::language::{self, CandidateClause};
+use crate::surface_features::{Cue, SurfaceFeatures};
+
+/// Below these odds, not even a model is asked.
+const MIN_ODDS: f32 = -1.0;
+/// Most short messages that grammar finds nothing in say nothing that lasts.
+const PRIOR_PENALTY: f32 = 1.0;
+/// Words add up, so without a limit any long sentence about oneself would pass.
+const MAX_NGRAM_ODDS: f32 = 2.0;
+/// The odds of a gist that holds a clause which is already known to last.
+const CERTAIN_ODDS: f32 = 6.0;
+
+/// The gist of a message, if it may say more than the statements `found` in its clauses.
+pub(crate) fn candidate(message: &str, found: &[Statement]) -> Option<CandidateClause> {
+    match found {
+        [] => {
+            let mut whole = language::whole_message(message)?;
+            whole.odds += ngrams::odds(&whole.text).min(MAX_NGRAM_ODDS) - PRIOR_PENALTY;
+            (whole.odds > MIN_ODDS).then_some(whole)
+        }
+        [only] => {
+            let whole = language::whole_message(message)?;
+            let before = message.get(whole.span.start..only.span.start)?;
+            let after = message.get(only.span.end.min(whole.span.end)..whole.span.end)?;
+            let (kept, rest) = (
+                language::surface_features(&only.text)?,
+                language::surface_features(&format!("{before} {after}"))?,
+            );
+            (only.span.start < whole.span.end && belong_together(&kept, &rest))
+                .then_some(CandidateClause { odds: CERTAIN_ODDS, ..whole })
+        }
+        [first, second] => {
+            let whole = language::whole_message(message)?;
+            let is_within =
+                whole.span.start <= first.span.start && second.span.end <= whole.span.end + 3;
+            let (first, second) = (
+                language::surface_features(&first.text)?,
+                language::surface_features(&second.text)?,
+            );
+            (is_within && is_one_change(&first, &second))
+                .then_some(CandidateClause { odds: CERTAIN_ODDS, ..whole })
+        }
+        _ => None,
+    }
+}
+
+/// Whether one part announces a change, and the other says of what or to what.
+fn belong_together(kept: &SurfaceFeatures, rest: &SurfaceFeatures) -> bool {
+    let is_particular = rest.fields != 0 || !rest.numbers.is_empty() || !rest.names.is_empty();
+    let is_change = [Cue::Now, Cue::Henceforth, Cue::Swap, Cue::Stop, Cue::Shift]
+        .iter()
+        .any(|&cue| rest.cues.has(cue));
+    let is_about = !rest.words.is_empty() || !rest.numbers.is_empty();
+    is_about && (is_change || kept.cues.changes() > 0 && is_particular)
+}
+
+/// Whether the first says what is over, and the second what has come in its place.
+fn is_one_change(first: &SurfaceFeatures, second: &SurfaceFeatures) -> bool {
+    let has_any =
+        |surface: &SurfaceFeatures, cues: &[Cue]| cues.iter().any(|&cue| surface.cues.has(cue));
+    let are_apart = first.fields != 0 && second.fields != 0 && first.fields & second.fields == 0;
+    has_any(first, &[Cue::Stop, Cue::Swap])
+        && has_any(second, &[Cue::Now, Cue::Henceforth, Cue::Swap])
+        && !are_apart
+}
