@@ -78,7 +78,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Whether no word or number comes next, so that what was read qualifies nothing.
-    pub fn at_pause(&self) -> bool {
+    pub fn at_punctuation(&self) -> bool {
         self.peek().kind == Kind::Mark && !self.peek().is("-|'|/")
     }
 
@@ -110,10 +110,12 @@ impl<'a> Cursor<'a> {
         let (mark, more) = (self.token(1), self.token(2));
         let continues = match (mark.text, more.kind) {
             ("%" | "°" | "€", _) => true,
-            ("." | ":", Kind::Number { .. }) | (",", Kind::Number { digits: 3, .. }) => more.glued,
+            ("." | ":", Kind::Number { .. }) | (",", Kind::Number { digits: 3, .. }) => {
+                more.attached
+            }
             _ => false,
         };
-        if mark.glued && continues { None } else { self.digits() }
+        if mark.attached && continues { None } else { self.digits() }
     }
 
     /// Runs `rule`, and moves on only if it succeeds.

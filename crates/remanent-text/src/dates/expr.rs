@@ -19,7 +19,7 @@ pub(super) enum Expr {
     /// The week or weekend that goes with a day: "the week of May 5", "Easter weekend".
     Around(Unit, Box<Expr>),
     /// A distance from today, negative for the past: "two weeks ago".
-    Away(Length),
+    FromToday(Length),
     /// A distance from another date: "two days before Christmas".
     Shifted(Length, Box<Expr>),
     /// The last or the coming occurrence as seen from another date: "the Monday before 5 May".
@@ -27,7 +27,7 @@ pub(super) enum Expr {
     /// So long, from a first day: "two weeks starting Monday".
     Lasting(Length, Box<Expr>),
     /// The stretch between today and a distance from it: "the past three weeks".
-    Stretch(Length),
+    Rolling(Length),
     /// "From May to July". With `through`, the wording takes in all of `last`.
     Range { first: Box<Expr>, last: Box<Expr>, through: bool },
 }
@@ -99,7 +99,7 @@ impl Expr {
     pub fn is_fixed(&self) -> bool {
         match self {
             Self::Within(_, of) | Self::Part(_, of) => of.is_fixed(),
-            _ => matches!(self, Self::Numbered(..) | Self::Relative(..) | Self::Away(_)),
+            _ => matches!(self, Self::Numbered(..) | Self::Relative(..) | Self::FromToday(_)),
         }
     }
 

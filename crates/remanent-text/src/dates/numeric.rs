@@ -55,7 +55,7 @@ pub(super) fn compact_date(c: &mut Cursor) -> Option<Expr> {
             (Some(year), Some(day)) => Some(year.at(day)),
             _ => Some(recent(tail).filter(|_| cued)?.at(either_order(head / 100, head % 100)?)),
         },
-        6 if cued && c.at_pause() && (1..=12).contains(&(value % 100)) => {
+        6 if cued && c.at_punctuation() && (1..=12).contains(&(value % 100)) => {
             Some(recent(value / 100)?.at(Cycle::Month(value % 100)))
         }
         _ => None,
@@ -75,7 +75,9 @@ pub(super) fn year_and_month(c: &mut Cursor) -> Option<Expr> {
             (year, month)
         }
         ((year, 4), ".", (month, 1..=2)) if cued && year % 100 != 0 => (year, month),
-        ((year, 4), " ", (month, 2)) | ((month, 2), " ", (year, 4)) if cued && c.at_pause() => {
+        ((year, 4), " ", (month, 2)) | ((month, 2), " ", (year, 4))
+            if cued && c.at_punctuation() =>
+        {
             (year, month)
         }
         _ => return None,
@@ -100,7 +102,7 @@ fn either_order(month: i32, day: i32) -> Option<Cycle> {
 /// Reads the mark that joins two fields, or gives a space if there is none.
 fn separator<'a>(c: &mut Cursor<'a>) -> &'a str {
     let mark = c.peek();
-    let tight = mark.glued && c.token(1).glued;
+    let tight = mark.attached && c.token(1).attached;
     if mark.text == "/" || (tight && mark.is("-|.|\\|_")) {
         c.advance();
         return mark.text;

@@ -14,7 +14,7 @@ pub(super) enum Purpose {
 
 /// Which way to look for a date that the wording leaves open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Lean {
+pub(super) enum Direction {
     /// As a sentence suggests, if it has a tense.
     Tense(Option<Tense>),
     /// The latest that has begun.
@@ -26,7 +26,7 @@ pub(super) enum Lean {
 #[derive(Clone, Copy)]
 pub(super) struct Context {
     pub today: Date,
-    pub lean: Lean,
+    pub direction: Direction,
     pub purpose: Purpose,
 }
 
@@ -47,7 +47,7 @@ impl Context {
             Expr::Nth { unit, index, count, of } => self.resolve(of)?.nth(*unit, *index, *count),
             Expr::Around(Unit::Weekend, day) => long_weekend(self.resolve(day)?.from),
             Expr::Around(unit, day) => Period::of(*unit, self.resolve(day)?.from, 0),
-            Expr::Away(length) => self.away(*length),
+            Expr::FromToday(length) => self.offset_from_today(*length),
             Expr::Shifted(length, origin) => {
                 let origin = self.resolve(origin)?;
                 length.from(if length.backwards { origin.from } else { origin.to })
@@ -69,12 +69,12 @@ impl Context {
                 };
                 Some(Period { from, to })
             }
-            Expr::Stretch(length) => self.stretch(*length),
+            Expr::Rolling(length) => self.rolling(*length),
             Expr::Range { first, last, through } => self.range(first, last, *through),
         }
     }
 
-    fn away(self, length: Length) -> Option<Period> {
+    fn offset_from_today(self, length: Length) -> Option<Period> {
         if length.unit == Unit::Weekend {
             let days = length.from(self.today)?;
             let weekend = |day| Period::of(Unit::Weekend, day, 0);
@@ -87,7 +87,7 @@ impl Context {
         }
     }
 
-    fn stretch(self, length: Length) -> Option<Period> {
+    fn rolling(self, length: Length) -> Option<Period> {
         let reach = length.from(self.today)?;
         // These are counted whole, and from the calendar's own boundaries.
         if matches!(length.unit, Unit::Quarter | Unit::Decade) && length.amount.1 > 1.0 {
@@ -125,10 +125,10 @@ impl Context {
         let today = self.today;
         let begun = || self.latest(cycle, |found| found.from <= today);
         let unfinished = || self.earliest(cycle, |found| found.to >= today);
-        let tense = match self.lean {
-            Lean::Begun => return begun(),
-            Lean::Unfinished => return unfinished(),
-            Lean::Tense(tense) => tense,
+        let tense = match self.direction {
+            Direction::Begun => return begun(),
+            Direction::Unfinished => return unfinished(),
+            Direction::Tense(tense) => tense,
         };
         match (cycle, tense) {
             (Cycle::Decade(_), _) => return begun(),
@@ -146,12 +146,12 @@ impl Context {
         };
         let nearest = if before.distance(today) < after.distance(today) { before } else { after };
         // "I booked a table on 20 March" is about next week, and not eleven months ago.
-        let too_near_to_doubt = cycle.frame() == Unit::Year
+        let is_within_a_month = cycle.frame() == Unit::Year
             && cycle.size() == Unit::Day
             && nearest.distance(today) <= 31;
         Some(match tense {
-            Some(Tense::Past) if !too_near_to_doubt => before,
-            Some(Tense::Future) if !too_near_to_doubt => after,
+            Some(Tense::Past) if !is_within_a_month => before,
+            Some(Tense::Future) if !is_within_a_month => after,
             // "I signed up for the gym in January", said in March, is not ten months early.
             Some(Tense::Arranged) if before.distance(today) > 62 => after,
             _ => nearest,
@@ -165,9 +165,9 @@ impl Context {
             return Some(running);
         }
         let current = self.in_frame(cycle, 0)?;
-        let neighbour = match self.lean {
-            Lean::Tense(Some(Tense::Past)) | Lean::Begun if current.from > today => -1,
-            Lean::Tense(Some(Tense::Future | Tense::Arranged)) | Lean::Unfinished
+        let neighbour = match self.direction {
+            Direction::Tense(Some(Tense::Past)) | Direction::Begun if current.from > today => -1,
+            Direction::Tense(Some(Tense::Future | Tense::Arranged)) | Direction::Unfinished
                 if current.to < today =>
             {
                 1
@@ -193,8 +193,8 @@ impl Context {
 
     /// An open end takes its year or month from the other end.
     fn range(self, first: &Expr, last: &Expr, through: bool) -> Option<Period> {
-        let seen_from = |today, lean| Self { today, lean, ..self };
-        let end_after = |start: Period| seen_from(start.to, Lean::Unfinished).resolve(last);
+        let seen_from = |today, direction| Self { today, direction, ..self };
+        let end_after = |start: Period| seen_from(start.to, Direction::Unfinished).resolve(last);
         // In "Monday the 18th to 22 March" the second end says more, so it leads.
         let frame = |end: &Expr| match end {
             Expr::Recurring(cycle, _) => Some(cycle.frame()),
@@ -206,14 +206,14 @@ impl Context {
             (false, false) => (self.resolve(first)?, self.resolve(last)?),
             (true, false) => {
                 let end = self.resolve(last)?;
-                (seen_from(end.to, Lean::Begun).resolve(first)?, end)
+                (seen_from(end.to, Direction::Begun).resolve(first)?, end)
             }
             (false, true) => {
                 let start = self.resolve(first)?;
                 (start, end_after(start)?)
             }
             (true, true) => {
-                let under_way = seen_from(self.today, Lean::Begun)
+                let under_way = seen_from(self.today, Direction::Begun)
                     .resolve(first)
                     .filter(|&start| end_after(start).is_some_and(|end| end.to >= self.today));
                 let start = under_way.or_else(|| self.resolve(first))?;

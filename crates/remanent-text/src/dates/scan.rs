@@ -5,12 +5,12 @@ use jiff::civil::Date;
 use super::calendar::Unit;
 use super::cursor::Cursor;
 use super::expr::{Expr, Tense};
-use super::resolve::{Context, Lean, Purpose};
+use super::resolve::{Context, Direction, Purpose};
 use super::tokens::{Kind, Role, tokenize};
 use super::{DateMention, chinese, english, tense};
 
 /// The most tokens before a date's first anchor: "from the very end of the last week".
-const MAX_LEAD: isize = 8;
+const MAX_PREFIX: isize = 8;
 
 /// What joins the items of "every Monday, Wednesday and Friday".
 const LIST_WORDS: &str = ",|and|or|&|/|、|和|或|及|与|跟";
@@ -38,15 +38,15 @@ pub(super) fn mentions(text: &str, today: Date, purpose: Purpose) -> Vec<DateMen
             continue;
         }
         day_end = (expr.unit() == Some(Unit::Day) && !expr.is_bare_weekday()).then_some(at);
-        let lean = match purpose {
-            _ if expr.is_fixed() => Lean::Tense(None),
-            Purpose::Message => Lean::Tense(tense::near(start, end)),
+        let direction = match purpose {
+            _ if expr.is_fixed() => Direction::Tense(None),
+            Purpose::Message => Direction::Tense(tense::near(start, end)),
             Purpose::Query if tense::throughout(start, end) == Some(Tense::Future) => {
-                Lean::Unfinished
+                Direction::Unfinished
             }
-            Purpose::Query => Lean::Begun,
+            Purpose::Query => Direction::Begun,
         };
-        let period = Context { today, lean, purpose }.resolve(&expr);
+        let period = Context { today, direction, purpose }.resolve(&expr);
         if let Some(period) = period.filter(|days| days.from <= days.to && days.from.year() >= 0) {
             let span = start.peek().start..end.previous().end;
             found.push(DateMention { span, from: period.from, to: period.to });
@@ -61,7 +61,7 @@ fn read(start: Cursor) -> Option<(Expr, Cursor)> {
     if start.peek().text == "-" {
         return None;
     }
-    let first = (0..=MAX_LEAD).map(|i| start.token(i).role).find(|&role| role != Role::Lead);
+    let first = (0..=MAX_PREFIX).map(|i| start.token(i).role).find(|&role| role != Role::Prefix);
     if first != Some(Role::Anchor) || !starts_cleanly(start) {
         return None;
     }
@@ -85,10 +85,10 @@ fn read(start: Cursor) -> Option<(Expr, Cursor)> {
 /// Rules out the tail of a name, a price or a longer number: "x2020", "$2019", "555-2019".
 fn starts_cleanly(c: Cursor) -> bool {
     let (first, before, earlier) = (c.peek(), c.previous(), c.token(-2));
-    if !first.glued || first.kind == Kind::Han {
+    if !first.attached || first.kind == Kind::Han {
         return true;
     }
-    let chained = before.glued && earlier.is_number() && before.is("-|/|.|:|,");
+    let chained = before.attached && earlier.is_number() && before.is("-|/|.|:|,");
     let continues_number = first.is_number() && (chained || before.is("$|£|€|¥|￥|#|+"));
     !(before.is_word() || before.is_number() || continues_number)
 }
@@ -96,11 +96,11 @@ fn starts_cleanly(c: Cursor) -> bool {
 /// Rules out the head of a name or a longer number: "2020p", "2019-4455".
 fn ends_cleanly(c: Cursor) -> bool {
     let (last, after, later) = (c.previous(), c.peek(), c.token(1));
-    if !after.glued || last.kind == Kind::Han {
+    if !after.attached || last.kind == Kind::Han {
         return true;
     }
     let time_follows = after.text == "t" && later.is_number();
-    let chained = last.is_number() && after.is("-|/|.") && later.glued && later.is_number();
+    let chained = last.is_number() && after.is("-|/|.") && later.attached && later.is_number();
     !(chained || after.is_number() || (after.is_word() && !time_follows))
 }
 

@@ -6,10 +6,10 @@ use super::tokens::{Kind, Role, Token};
 use super::{chinese, english};
 
 /// How many tokens to search on either side, which keeps endless sentences cheap.
-const REACH: isize = 32;
+const MAX_DISTANCE: isize = 32;
 
 /// An arrangement speaks only for its own clause.
-const ARRANGEMENT_REACH: isize = 12;
+const MAX_ARRANGEMENT_DISTANCE: isize = 12;
 
 /// The tense of the nearest cue in the mention's sentence. Verbs mostly come before their dates, so
 /// a cue after the mention must be much nearer to win.
@@ -20,7 +20,7 @@ pub(super) fn near(start: Cursor, end: Cursor) -> Option<Tense> {
         let nearest = before.into_iter().chain(after).min_by_key(|&(distance, _)| distance);
         nearest
             .map(|(_, tense)| match tense {
-                Tense::Arranged if english::dates_the_arranging(start) => Tense::Past,
+                Tense::Arranged if english::is_date_of_arranging(start) => Tense::Past,
                 _ => tense,
             })
             .or(start.previous().is("by|until|till").then_some(Tense::Future))
@@ -44,7 +44,7 @@ fn cues_after(end: Cursor) -> impl Iterator<Item = (isize, Tense)> {
 /// The cues on one side, nearest first, with their distances.
 fn cues(c: Cursor, offset: fn(isize) -> isize) -> impl Iterator<Item = (isize, Tense)> {
     let sentence =
-        (1..=REACH).take_while(move |&distance| !ends_sentence(c.token(offset(distance))));
+        (1..=MAX_DISTANCE).take_while(move |&distance| !ends_sentence(c.token(offset(distance))));
     sentence.filter_map(move |distance| {
         let at = offset(distance);
         let (before, token, after) = (c.token(at - 1), c.token(at), c.token(at + 1));
@@ -58,7 +58,7 @@ fn cues(c: Cursor, offset: fn(isize) -> isize) -> impl Iterator<Item = (isize, T
             _ => None,
         };
         let tense =
-            tense.filter(|&tense| tense != Tense::Arranged || distance <= ARRANGEMENT_REACH);
+            tense.filter(|&tense| tense != Tense::Arranged || distance <= MAX_ARRANGEMENT_DISTANCE);
         Some((distance, tense?))
     })
 }

@@ -23,7 +23,7 @@ pub(super) enum Role {
     /// Every date has one of these: "May", "week", "年", a number.
     Anchor,
     /// May come before a date's first anchor: "last", "the", "上".
-    Lead,
+    Prefix,
     /// Neither.
     Other,
 }
@@ -38,7 +38,7 @@ pub(super) struct Token<'a> {
     pub kind: Kind,
     pub role: Role,
     /// No white space separates it from the token before.
-    pub glued: bool,
+    pub attached: bool,
     pub capitalised: bool,
 }
 
@@ -50,7 +50,7 @@ impl Token<'_> {
         end: 0,
         kind: Kind::Mark,
         role: Role::Other,
-        glued: false,
+        attached: false,
         capitalised: false,
     };
 
@@ -127,18 +127,18 @@ pub(super) fn choice_starting(choices: &[u8], from: usize, prefix: &[u8]) -> Opt
 /// The tokens of `text`. `lowered` is its ASCII lower case, so the two share their offsets.
 pub(super) fn tokenize<'a>(text: &str, lowered: &'a str) -> Vec<Token<'a>> {
     let mut tokens = Vec::with_capacity(text.len() / 4);
-    let (mut start, mut glued) = (0, false);
+    let (mut start, mut attached) = (0, false);
     while let Some(first) = lowered[start..].chars().next() {
         let rest = &lowered[start..];
         let one = &rest[..first.len_utf8()];
         if first != '\n' && first.is_whitespace() {
-            (start, glued) = (start + one.len(), false);
+            (start, attached) = (start + one.len(), false);
             continue;
         }
         let (length, spelling, kind, role) = if is_letter(first) {
             let word = &rest[..rest.find(|c| !is_letter(c)).unwrap_or(rest.len())];
             let word = english::first_word(word);
-            let spelling = english::respelt(word);
+            let spelling = english::correct_spelling(word);
             (word.len(), spelling, Kind::Word, english::role(spelling))
         } else if digit(first).is_some() {
             let run = &rest[..rest.find(|c| digit(c).is_none()).unwrap_or(rest.len())];
@@ -148,13 +148,13 @@ pub(super) fn tokenize<'a>(text: &str, lowered: &'a str) -> Vec<Token<'a>> {
             (one.len(), simple, Kind::Han, simple.chars().next().map_or(Role::Other, chinese::role))
         } else {
             let mark = plain_mark(first).unwrap_or(one);
-            let role = if matches!(mark, "-" | "'") { Role::Lead } else { Role::Other };
+            let role = if matches!(mark, "-" | "'") { Role::Prefix } else { Role::Other };
             (one.len(), mark, Kind::Mark, role)
         };
         let capitalised = text.as_bytes()[start].is_ascii_uppercase();
         let end = start + length;
-        tokens.push(Token { text: spelling, start, end, kind, role, glued, capitalised });
-        (start, glued) = (end, true);
+        tokens.push(Token { text: spelling, start, end, kind, role, attached, capitalised });
+        (start, attached) = (end, true);
     }
     tokens
 }

@@ -36,7 +36,8 @@ const INFORMAL_FORMS: &str = "mother mom moms mum mommy mummy mama, father dad d
     favorite favourite favourites fav fave, picture pic pics, university uni, appointment appt, \
     vacation vacay, color colour colours, theater theatre, center centre, neighbor neighbour neighbours";
 
-static STOPPED: LazyLock<HashSet<&str>> = LazyLock::new(|| STOP_WORDS.split_whitespace().collect());
+static STOP_WORD_SET: LazyLock<HashSet<&str>> =
+    LazyLock::new(|| STOP_WORDS.split_whitespace().collect());
 
 static BASE_FORMS: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
     let mut bases = HashMap::new();
@@ -50,7 +51,7 @@ static BASE_FORMS: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
 });
 
 pub(super) fn term(word: &str) -> Option<Cow<'_, str>> {
-    if STOPPED.contains(word) {
+    if STOP_WORD_SET.contains(word) {
         return None;
     }
     let base = BASE_FORMS.get(word).copied().unwrap_or(word);

@@ -51,7 +51,7 @@ pub fn for_each_word(text: &str, mut each: impl FnMut(&str)) {
             rest = &after[clitic.len()..];
         } else if !first.is_ascii() && is_unspaced(first) {
             let (run, after) = rest.split_at(rest.find(|c| !is_unspaced(c)).unwrap_or(rest.len()));
-            characters_and_pairs(run, &mut each);
+            unigrams_and_bigrams(run, &mut each);
             rest = after;
         } else {
             let (symbol, after) = rest.split_at(first.len_utf8());
@@ -124,7 +124,7 @@ fn fold(word: &str, folded: &mut String) {
     }
 }
 
-fn characters_and_pairs(run: &str, each: &mut impl FnMut(&str)) {
+fn unigrams_and_bigrams(run: &str, each: &mut impl FnMut(&str)) {
     let ends = run.char_indices().skip(1).filter(|&(_, c)| !is_combining_mark(c)).map(|(at, _)| at);
     let (mut previous, mut start) = (None, 0);
     for end in ends.chain([run.len()]) {

@@ -2,7 +2,7 @@
 
 use remanent_text::{estimate_tokens, passages};
 
-use crate::random_text::{floods, random_texts};
+use crate::random_text::{long_repeats, random_texts};
 
 #[test]
 fn estimates_err_high_but_not_wildly() {
@@ -44,8 +44,8 @@ fn a_text_just_over_the_limit_is_halved() {
 }
 
 #[test]
-fn together_they_are_the_text_and_each_fits() {
-    for (text, limit) in random_texts().chain(floods()).zip((0..40).cycle()) {
+fn passages_concatenate_to_the_text_and_fit_the_limit() {
+    for (text, limit) in random_texts().chain(long_repeats()).zip((0..40).cycle()) {
         let parts = passages(&text, limit);
         assert_eq!(parts.concat(), text);
         for part in parts {

@@ -2,7 +2,7 @@
 
 use remanent_text::sentences;
 
-use crate::random_text::{floods, random_texts};
+use crate::random_text::{long_repeats, random_texts};
 
 #[test]
 fn boundaries_fall_at_the_bars() {
@@ -31,8 +31,8 @@ fn boundaries_fall_at_the_bars() {
 }
 
 #[test]
-fn together_they_are_the_text() {
-    for text in random_texts().chain(floods()) {
+fn sentences_concatenate_to_the_text() {
+    for text in random_texts().chain(long_repeats()) {
         assert_eq!(sentences(&text).collect::<String>(), text);
     }
 }

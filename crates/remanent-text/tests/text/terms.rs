@@ -3,7 +3,7 @@
 use remanent_text::{for_each_word, terms};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::random_text::{floods, random_texts};
+use crate::random_text::{long_repeats, random_texts};
 
 fn words(text: &str) -> Vec<String> {
     let mut words = Vec::new();
@@ -72,7 +72,7 @@ fn encoded_data_is_matched_by_its_start() {
 
 #[test]
 fn words_are_never_blank_and_do_not_depend_on_the_normal_form() {
-    for text in random_texts().chain(floods()) {
+    for text in random_texts().chain(long_repeats()) {
         let found = words(&text);
         assert!(found.iter().all(|word| !word.is_empty() && !word.contains(' ')), "{text:?}");
         assert_eq!(words(&text.nfd().collect::<String>()), found, "{text:?}");

@@ -59,8 +59,8 @@ impl Length {
         if !self.is_exact() || self.unit <= Unit::Workday || self.extra != (0, 0) {
             return self;
         }
-        let play = (count / 2.0).min(0.5);
-        Self { amount: Amount(count - play, count + play), ..self }
+        let tolerance = (count / 2.0).min(0.5);
+        Self { amount: Amount(count - tolerance, count + tolerance), ..self }
     }
 
     /// The days that lie this far from `origin`.

@@ -72,9 +72,9 @@ pub fn year(c: &mut Cursor) -> Option<Expr> {
             let cued = cued || c.sees("的销|的收入|的业绩|的数据|的时候");
             // "三四年" is three or four years.
             let approximate = !in_digits && value % 10 == value / 10 + 1 && value < 80;
-            let telling =
+            let is_likely_year =
                 value < 10 || (!counts && (!in_digits || ((value > 70 || cued) && value % 5 > 0)));
-            ensure(narrowed || (telling && (value < 10 || !approximate)))?;
+            ensure(narrowed || (is_likely_year && (value < 10 || !approximate)))?;
             full_year(value)
         }
         _ => return None,
@@ -127,7 +127,7 @@ pub fn without_year(c: &mut Cursor) -> Option<Expr> {
 pub fn narrow(c: &mut Cursor, outer: &Expr) -> Option<Expr> {
     let unit = match outer {
         // "两周后的周五".
-        Expr::Away(length) if length.is_exact() && c.sees("的") => length.unit,
+        Expr::FromToday(length) if length.is_exact() && c.sees("的") => length.unit,
         _ => outer.unit()?,
     };
     if unit == Unit::Day {

@@ -68,7 +68,7 @@ fn single(c: &mut Cursor) -> Option<Expr> {
             relative::named,
             relative::neighbour,
             relative::distance,
-            relative::stretch,
+            relative::rolling,
         ]
     };
     let mut date = c.longest(rules)?;

@@ -91,17 +91,17 @@ pub fn distance(c: &mut Cursor) -> Option<Expr> {
     ensure(length.unit != Unit::Year || length.amount.0 < 1000.0)?;
     let length = if rough || c.eat("左右") { length.roughly() } else { length };
     if c.eat("前|以前|之前") {
-        return Some(Expr::Away(length.back()));
+        return Some(Expr::FromToday(length.back()));
     }
     if c.eat("内|之内|以内") {
-        return Some(Expr::range(Expr::TODAY, Expr::Away(length), true));
+        return Some(Expr::range(Expr::TODAY, Expr::FromToday(length), true));
     }
     (c.eat("后|以后|之后") || waits || (counting_down && c.sees("就")))
-        .then_some(Expr::Away(length))
+        .then_some(Expr::FromToday(length))
 }
 
 /// "过去两周", "未来三天", "前几天".
-pub fn stretch(c: &mut Cursor) -> Option<Expr> {
+pub fn rolling(c: &mut Cursor) -> Option<Expr> {
     let counted_from_event = c.previous().is_among("的") && c.sees("前|后");
     let word = c.peek().text;
     let backwards = c.choose(&[
@@ -127,9 +127,9 @@ pub fn stretch(c: &mut Cursor) -> Option<Expr> {
     }
     if word == "前" && c.token(-2).is_among("几") {
         let days = Length::new(Amount(1.0, 5.0), length.unit);
-        return Some(Expr::Away(days.back()));
+        return Some(Expr::FromToday(days.back()));
     }
-    Some(Expr::Stretch(if backwards { length.back() } else { length }))
+    Some(Expr::Rolling(if backwards { length.back() } else { length }))
 }
 
 /// What is counted from the day `origin`: "春节前三天", "5月1日的两周后", "明天起三天".

@@ -10,7 +10,7 @@ use crate::dates::{numeric, tense};
 /// "Yesterday", "tonight", "the day after tomorrow", "the other day".
 pub fn named_day(c: &mut Cursor) -> Option<Expr> {
     if c.eat("the other day|the other night") {
-        return Some(Expr::Away(Length::new(Amount(1.0, 7.0), Unit::Day).back()));
+        return Some(Expr::FromToday(Length::new(Amount(1.0, 7.0), Unit::Day).back()));
     }
     if c.eat("the rest of the day|rest of the day") {
         return (tense::near(*c, *c) != Some(Tense::Past)).then_some(Expr::TODAY);
@@ -40,7 +40,8 @@ pub fn named_day(c: &mut Cursor) -> Option<Expr> {
     if let Some(offset) = beside {
         let tense = tense::near(start, *c);
         let reported = tense.is_none() && offset < 0 && start.previous().is("for|on");
-        let from_today = article && c.at_pause() && (reported || tense == Some(Tense::Future));
+        let from_today =
+            article && c.at_punctuation() && (reported || tense == Some(Tense::Future));
         return from_today.then_some(Expr::Relative(Unit::Day, offset));
     }
     ensure(!article && !c.previous().is("the|my|our|your|their"))?;
@@ -73,7 +74,8 @@ pub fn weekday(c: &mut Cursor) -> Option<Expr> {
     if name.is("sat|sun|wed|mon") {
         let cued = which.is_some_and(|which| which != Which::This || name.text != "sun")
             || start.cued("on|by|until|till|til|since")
-            || (words::is_whereabouts(start.previous()) && (name.capitalised || c.at_pause()));
+            || (words::is_availability_word(start.previous())
+                && (name.capitalised || c.at_punctuation()));
         let timed = name.text != "sun" && c.sees("morning|afternoon|evening|night");
         ensure((cued || timed) && !(name.text == "sat" && c.sees("down|on|in|there|with")))?;
     }
@@ -128,12 +130,14 @@ fn placed(c: &mut Cursor, weekday: i32) -> Option<Expr> {
             }
             ensure(c.previous().is("in"))?;
             let weeks = c.attempt(distances::length).filter(|length| length.unit == Unit::Week)?;
-            return (weeks.is_exact() && !c.sees("of")).then_some(Expr::Away(weeks));
+            return (weeks.is_exact() && !c.sees("of")).then_some(Expr::FromToday(weeks));
         }
         c.expecting(relative::neighbour).filter(|week| week.unit() == Some(Unit::Week)).or_else(
             || {
                 let distant = c.expecting(distances::distance)?;
-                let (Expr::Away(length) | Expr::Shifted(length, _)) = &distant else { return None };
+                let (Expr::FromToday(length) | Expr::Shifted(length, _)) = &distant else {
+                    return None;
+                };
                 (length.unit >= Unit::Week && length.is_exact()).then_some(distant)
             },
         )
@@ -146,7 +150,7 @@ fn placed(c: &mut Cursor, weekday: i32) -> Option<Expr> {
         // "Monday 10" may well be a time of day.
         let day = c.integer().map(|(day, _)| day);
         let to_weekday = words::weekday(c.token(1).text).is_some();
-        let dated = article || to_weekday || (c.token(-3).is("on") && c.at_pause());
+        let dated = article || to_weekday || (c.token(-3).is("on") && c.at_punctuation());
         day.filter(|&day| {
             (dated || day > 12) && !words::is_measure(c.peek()) && (!c.sees("-") || to_weekday)
         })
@@ -184,7 +188,7 @@ pub fn weekend(c: &mut Cursor) -> Option<Expr> {
     // Notes drop the article: "dinner with Sam weekend".
     let clipped = !article
         && c.peek().is(".|\n")
-        && (words::is_whereabouts(c.token(-2)) || c.token(-3).is("with"))
+        && (words::is_availability_word(c.token(-2)) || c.token(-3).is("with"))
         && !c.token(-2).is("a|the|my|your|our");
     ensure(which.is_some() || clipped || (article && !habitual))?;
     Some(Expr::Recurring(Cycle::Weekend, which.unwrap_or(Which::Open)))

@@ -22,7 +22,7 @@ pub fn distance(c: &mut Cursor) -> Option<Expr> {
         let mut length = term(c).filter(|length| length.amount.0 > f64::from(least))?;
         length.amount.0 = least.into();
         let backwards = c.choose(&[("ago", true), ("from now", false)])?;
-        return Some(Expr::Away(if backwards { length.back() } else { length }));
+        return Some(Expr::FromToday(if backwards { length.back() } else { length }));
     }
     let bounded = c.eat("less than|fewer than");
     let leading_in = c.eat("in")
@@ -36,7 +36,8 @@ pub fn distance(c: &mut Cursor) -> Option<Expr> {
             (true, true) => Expr::range(reach, origin, true),
         }
     };
-    let from_today = |length| if bounded { from(Expr::TODAY, length) } else { Expr::Away(length) };
+    let from_today =
+        |length| if bounded { from(Expr::TODAY, length) } else { Expr::FromToday(length) };
     let rough = start.previous().is("about|around|roughly|approximately|almost|nearly|like|some")
         || (leading_in && c.eat("about|around|roughly"));
     if leading_in {
@@ -140,7 +141,7 @@ pub fn lasting(c: &mut Cursor) -> Option<Expr> {
 }
 
 /// "The past three weeks", "the 5 coming years", "within ten days".
-pub fn stretch(c: &mut Cursor) -> Option<Expr> {
+pub fn rolling(c: &mut Cursor) -> Option<Expr> {
     let start = *c;
     if c.eat("within") {
         c.eat("the next|next|the coming");
@@ -152,7 +153,7 @@ pub fn stretch(c: &mut Cursor) -> Option<Expr> {
             return Some(Expr::range(origin, reach, true));
         }
         ensure(!c.sees("before") && tense::near(start, *c) != Some(Tense::Past))?;
-        return Some(Expr::range(Expr::TODAY, Expr::Away(length), true));
+        return Some(Expr::range(Expr::TODAY, Expr::FromToday(length), true));
     }
     c.eat("the");
     let leading = words::which(c);
@@ -175,7 +176,7 @@ pub fn stretch(c: &mut Cursor) -> Option<Expr> {
     let plural = c.previous().text.ends_with('s');
     ensure(!verb && !c.sees("of") && (plural || (leading.is_some() && amount.is_some())))?;
     let length = with_smaller_units(c, Length::new(amount.unwrap_or(Amount::FEW), unit));
-    Some(Expr::Stretch(towards(length, which)))
+    Some(Expr::Rolling(towards(length, which)))
 }
 
 /// `length`, backwards if `which` looks back.
@@ -223,7 +224,7 @@ fn counted_unit(c: &mut Cursor, amount: Amount) -> Option<(Amount, Unit)> {
         return Some((amount, Unit::Day));
     }
     let letters = [("d", Unit::Day), ("w", Unit::Week), ("y", Unit::Year)];
-    let lettered = c.peek().glued && !c.peek().capitalised && c.token(1).is("ago|from|later");
+    let lettered = c.peek().attached && !c.peek().capitalised && c.token(1).is("ago|from|later");
     let unit = if lettered { c.choose(&letters) } else { None };
     Some((amount, unit.or_else(|| words::read_unit(c))?))
 }

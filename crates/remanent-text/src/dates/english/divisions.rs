@@ -16,7 +16,7 @@ pub fn division(c: &mut Cursor) -> Option<Expr> {
     let cycle = c.word(words::season).or_else(|| numbered_division(c))?;
     let year = qualifier(c).or_else(|| {
         c.attempt(|c| {
-            if c.peek().glued && c.previous().is("q|h") {
+            if c.peek().attached && c.previous().is("q|h") {
                 return numbers::year(c).or_else(|| short_year(c)).map(Expr::year);
             }
             c.need("-|/")?;
@@ -26,8 +26,8 @@ pub fn division(c: &mut Cursor) -> Option<Expr> {
     if let Some(year) = year {
         return Some(year.at(cycle));
     }
-    let absent = words::is_whereabouts(start.previous())
-        || (start.previous().is("in|for|during") && words::is_whereabouts(start.token(-2)));
+    let absent = words::is_availability_word(start.previous())
+        || (start.previous().is("in|for|during") && words::is_availability_word(start.token(-2)));
     ensure(match cycle {
         Cycle::Season(_) => {
             let other_sense = c.sees("of|boot|framework|roll|rolls|water|onion|asleep");
@@ -78,7 +78,7 @@ pub fn numbered_division(c: &mut Cursor) -> Option<Cycle> {
         return numbers::cardinal(c).filter(|nth| (1..=4).contains(nth)).map(Cycle::Quarter);
     }
     let (first, second) = (c.peek(), c.token(1));
-    ensure(second.glued || first.text == "q")?;
+    ensure(second.attached || first.text == "q")?;
     let (letter, digit) = if first.is_word() { (first, second) } else { (second, first) };
     let division = match (letter.text, digit.text.parse().ok()?) {
         ("q", quarter @ 1..=4) => Cycle::Quarter(quarter),

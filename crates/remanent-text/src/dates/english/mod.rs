@@ -14,8 +14,8 @@ mod tense;
 mod words;
 mod years;
 
-pub(super) use spelling::{first_word, respelt};
-pub(super) use tense::{dates_the_arranging, tense_cue, tense_of_preposition};
+pub(super) use spelling::{correct_spelling, first_word};
+pub(super) use tense::{is_date_of_arranging, tense_cue, tense_of_preposition};
 pub(super) use words::role;
 
 use super::cursor::Cursor;
@@ -120,7 +120,7 @@ fn single(c: &mut Cursor) -> Option<Expr> {
             years::year_first,
         ]);
     }
-    if first.is_number() && c.token(1).glued && numbers::ordinal(&mut { *c }).is_some() {
+    if first.is_number() && c.token(1).attached && numbers::ordinal(&mut { *c }).is_some() {
         return c.longest(&[
             months::day_first,
             months::day_alone,
@@ -147,7 +147,7 @@ fn single(c: &mut Cursor) -> Option<Expr> {
             parts::nth_of,
             distances::lasting,
             distances::distance,
-            distances::stretch,
+            distances::rolling,
             days::counted_weekdays,
         ]);
     }
@@ -174,7 +174,7 @@ fn single(c: &mut Cursor) -> Option<Expr> {
         relative::in_another_year,
         distances::lasting,
         distances::distance,
-        distances::stretch,
+        distances::rolling,
         days::counted_weekdays,
     ])
 }

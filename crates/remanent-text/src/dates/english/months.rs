@@ -17,7 +17,7 @@ pub fn name(c: &mut Cursor) -> Option<i32> {
     let day_follows =
         c.token(1).is_number() || (short && c.token(1).is("the") && c.token(2).is_number());
     let dated = c.token(2).is(",") && c.token(3).text.len() == 4 && c.token(3).is_number();
-    if day_follows && (short || dated || c.token(1).glued) {
+    if day_follows && (short || dated || c.token(1).attached) {
         c.eat(".");
     }
     Some(month)
@@ -39,12 +39,13 @@ pub fn month_first(c: &mut Cursor) -> Option<Expr> {
     ensure(!(may_be_verb(word) && after_subject && which.is_none()))?;
 
     if let Some(year) = years::qualifier(c).or_else(|| joined_year(c, false)) {
-        let day = c.attempt(|c| numbers::day(c).filter(|_| c.at_pause() && !c.token(-1).is_word()));
+        let day =
+            c.attempt(|c| numbers::day(c).filter(|_| c.at_punctuation() && !c.token(-1).is_word()));
         let day = day.and_then(|day| Cycle::month_and_day(month, day));
         return Some(year.at(day.unwrap_or(Cycle::Month(month))));
     }
     let day = c.attempt(|c| {
-        let joined = c.eat("/") || (c.peek().glued && c.eat("-"));
+        let joined = c.eat("/") || (c.peek().attached && c.eat("-"));
         if c.eat(",") {
             numbers::ordinal(&mut { *c }).filter(|_| c.peek().is_number())?;
         }
@@ -65,7 +66,7 @@ pub fn month_first(c: &mut Cursor) -> Option<Expr> {
     let modal = word.text == "may" && c.sees("be|have|not|also|seem|help|i|we|you");
     let weakly_cued =
         start.previous().is("of|for|from|to|through|before|after|around|is|was|between|about")
-            || words::is_whereabouts(start.previous());
+            || words::is_availability_word(start.previous());
     ensure(match which {
         Some(Which::This) => !may_be_verb(word) || cued,
         Some(_) => !(modal && may_be_verb(word)),
@@ -84,7 +85,7 @@ pub fn month_first(c: &mut Cursor) -> Option<Expr> {
 
 /// "5 May", "the fifth of May 2019", "05-Aug-16", "the 15th of next month".
 pub fn day_first(c: &mut Cursor) -> Option<Expr> {
-    let cued = c.cued(DAY_CUES) || words::is_whereabouts(c.previous());
+    let cued = c.cued(DAY_CUES) || words::is_availability_word(c.previous());
     c.eat("the");
     let spelled = c.peek().is_word();
     let ordinal = numbers::ordinal(&mut { *c }).is_some();
@@ -99,12 +100,12 @@ pub fn day_first(c: &mut Cursor) -> Option<Expr> {
     }
     // "5 - May" and "5. May" may be items of a list, unless a year follows.
     let joined = !of && c.eat("-|/|.|,");
-    let tight = c.previous().glued && c.peek().glued && !c.previous().is(",");
+    let tight = c.previous().attached && c.peek().attached && !c.previous().is(",");
     let dated = c.token(1).is(c.previous().text) || (ordinal && c.previous().is(","));
     ensure(!joined || tight || dated || c.previous().is("/"))?;
-    let (word, glued) = (c.peek(), c.peek().glued);
+    let (word, attached) = (c.peek(), c.peek().attached);
     let day = Cycle::month_and_day(name(c)?, day)?;
-    let year = joined_year(c, glued).or_else(|| years::after_day(c));
+    let year = joined_year(c, attached).or_else(|| years::after_day(c));
     if year.is_none() {
         // In "$12 December 27" the month belongs to the number after it.
         ensure(of || ordinal || numbers::day(&mut { *c }).is_none())?;
@@ -118,7 +119,7 @@ pub fn day_first(c: &mut Cursor) -> Option<Expr> {
 pub fn three_fields(c: &mut Cursor) -> Option<Expr> {
     let (mut year, mut month, mut day) = (None, None, None);
     for field in 0..3 {
-        ensure(field == 0 || (c.peek().glued && c.eat("-|/|.") && c.peek().glued))?;
+        ensure(field == 0 || (c.peek().attached && c.eat("-|/|.") && c.peek().attached))?;
         match c.digits() {
             Some((value @ 1000..2200, 4)) => year = Some(value),
             Some((value, _)) => day = Some(value),
@@ -132,10 +133,10 @@ pub fn three_fields(c: &mut Cursor) -> Option<Expr> {
 fn joined_year(c: &mut Cursor, short: bool) -> Option<Expr> {
     c.attempt(|c| {
         let spaced = c.eat("/") || (c.eat("-") && !short && !c.token(1).is_word());
-        if short && c.token(1).glued {
+        if short && c.token(1).attached {
             c.eat(".");
         }
-        ensure(c.peek().glued || spaced)?;
+        ensure(c.peek().attached || spaced)?;
         numbers::year(c).or_else(|| years::short_year(c).filter(|_| short)).map(Expr::year)
     })
 }
@@ -143,7 +144,7 @@ fn joined_year(c: &mut Cursor, short: bool) -> Option<Expr> {
 /// "On the 4th".
 pub fn day_alone(c: &mut Cursor) -> Option<Expr> {
     let cued = c.cued(DAY_CUES);
-    let travels = words::is_whereabouts(c.previous());
+    let travels = words::is_availability_word(c.previous());
     let weakly_cued =
         travels || c.previous().is("for|is|was|from|s|of|about|around|you|would|does|\n");
     let weakly_cued = weakly_cued || (c.previous().is("do|or") && c.sees("the"));
@@ -153,7 +154,7 @@ pub fn day_alone(c: &mut Cursor) -> Option<Expr> {
     let day = numbers::ordinal(c).or_else(|| {
         // "On the 31." is a day that has lost its ending.
         ensure(article && in_digits && start.previous().is("on|by|until|till|of"))?;
-        numbers::day(c).filter(|_| c.at_pause())
+        numbers::day(c).filter(|_| c.at_punctuation())
     });
     let day = day.filter(|&day| day <= 31)?;
     // "I came 2nd" is a rank, but few ranks or floors go beyond the twelfth.
@@ -163,17 +164,17 @@ pub fn day_alone(c: &mut Cursor) -> Option<Expr> {
     // In a story, "on the 15th day" counts from its start.
     if in_digits && c.sees("day") && tense::near(start, *c) != Some(Tense::Past) {
         c.advance();
-        ensure(c.at_pause())?;
+        ensure(c.at_punctuation())?;
     }
     // Anything else after it is what it counts: "on the 4th floor".
     let next = c.peek();
-    let hyphenated = next.text == "-" && c.token(1).glued && c.token(1).is_word();
+    let hyphenated = next.text == "-" && c.token(1).attached && c.token(1).is_word();
     let stands_alone = !next.is_word()
         || next.is(
             "at|to|and|or|but|so|in|for|with|if|i|we|is|was|until|till|through|thru|from|because\
              |please|instead|then|when|around|after|before|works|work|ok|okay",
         );
-    let planned = || article && c.at_pause() && tense::near(start, *c) == Some(Tense::Future);
+    let planned = || article && c.at_punctuation() && tense::near(start, *c) == Some(Tense::Future);
     ensure(stands_alone && !hyphenated && (in_digits || day > 2 || next.is("at|to") || planned()))?;
     Some(Expr::open(Cycle::Day(day)))
 }
@@ -184,7 +185,7 @@ pub fn in_digits(c: &mut Cursor) -> Option<Expr> {
     let padded = c.peek().text.starts_with('0') && c.peek().text.len() == 2;
     let cued = c.cued(DAY_CUES)
         || c.previous().is("date|deadline|birthday|pm")
-        || words::is_whereabouts(c.previous());
+        || words::is_availability_word(c.previous());
     let fraction = c.sees("1/2|1/3|2/3|1/4|3/4") && !c.previous().is("on") && !c.token(-3).is("/");
     let day = numeric::month_and_day(c, "/|-|.")?;
     let counts = words::is_measure(c.peek()) || c.sees("of|stars");
@@ -201,7 +202,8 @@ pub fn in_digits(c: &mut Cursor) -> Option<Expr> {
         let short = start.token(2).text.len() == 1;
         let after_weekday =
             words::weekday(start.previous().text).is_some() && start.token(1).is(".");
-        let returning = start.previous().is("in") && start.token(-2).is("back") && c.at_pause();
+        let returning =
+            start.previous().is("in") && start.token(-2).is("back") && c.at_punctuation();
         let ends = !c.peek().is_word() || c.sees("at|with");
         (if short { after_weekday } else { start.previous().is("on") || returning })
             && ends

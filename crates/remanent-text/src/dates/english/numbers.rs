@@ -158,7 +158,7 @@ pub fn amount(c: &mut Cursor) -> Option<Amount> {
 fn decimal(c: &mut Cursor) -> Option<Amount> {
     let (whole, _) = c.digits()?;
     c.need(".")?;
-    ensure(c.peek().glued)?;
+    ensure(c.peek().attached)?;
     let (fraction, digits) = c.digits()?;
     Some(Amount::exactly(whole).plus(f64::from(fraction) / 10_f64.powi(digits.into())))
 }

@@ -32,7 +32,9 @@ pub fn part_of(c: &mut Cursor) -> Option<Expr> {
     ])?;
     // "I will rest this week" is the verb.
     ensure(
-        !c.previous().is("rest") || words::is_whereabouts(c.token(-2)) || c.token(-2).is("the"),
+        !c.previous().is("rest")
+            || words::is_availability_word(c.token(-2))
+            || c.token(-2).is("the"),
     )?;
 
     let linked = c.previous().is("of") || c.eat("of|in|-");
@@ -52,7 +54,8 @@ pub fn nth_of(c: &mut Cursor) -> Option<Expr> {
     if let Some(weekday) = c.word(words::weekday) {
         c.eat("of|in");
         let period = whole(c, true).or_else(|| {
-            let alone = index > 0 && c.at_pause() && tense::near(start, *c) != Some(Tense::Past);
+            let alone =
+                index > 0 && c.at_punctuation() && tense::near(start, *c) != Some(Tense::Past);
             (alone && start.previous().is("on")).then_some(Expr::Relative(Unit::Month, 0))
         });
         let period = period.filter(|period| period.unit() >= Some(Unit::Month))?;
@@ -67,7 +70,7 @@ pub fn nth_of(c: &mut Cursor) -> Option<Expr> {
     c.eat("full");
     let unit = words::read_unit(c)?;
     // As with "week 3", a low number counts the weeks of a course.
-    if unit == Unit::Week && count == 1 && (17..=53).contains(&index) && c.at_pause() {
+    if unit == Unit::Week && count == 1 && (17..=53).contains(&index) && c.at_punctuation() {
         return Some(Expr::open(Cycle::Week(index)));
     }
     ensure(c.eat("of|in") || c.sees("this|next|last") || c.peek().is_number())?;
@@ -99,7 +102,7 @@ pub fn week_of(c: &mut Cursor) -> Option<Expr> {
     };
     c.eat("on|from");
     let day = c.expecting(single).or_else(|| {
-        let day = numbers::day(c).filter(|_| c.at_pause() && c.previous().is_number())?;
+        let day = numbers::day(c).filter(|_| c.at_punctuation() && c.previous().is_number())?;
         Some(Expr::open(Cycle::Day(day)))
     });
     let day = day.filter(|day| day.unit() == Some(Unit::Day))?;

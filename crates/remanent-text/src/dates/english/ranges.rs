@@ -70,7 +70,7 @@ pub fn days_of_one_month(c: &mut Cursor) -> Option<Expr> {
         c.eat("from");
     }
     let opened = c.previous().is("from|between");
-    let cued = opened || c.cued("on") || words::is_whereabouts(c.previous());
+    let cued = opened || c.cued("on") || words::is_availability_word(c.previous());
     let in_digits = c.attempt(|c| {
         let (month, _) = c.digits().filter(|(month, _)| cued && (1..=12).contains(month))?;
         c.need("/").map(|()| month)
@@ -83,7 +83,7 @@ pub fn days_of_one_month(c: &mut Cursor) -> Option<Expr> {
     let last = numbers::day(c)?;
     // A smaller second day is in the month after: "from May 28 to 3".
     let rolls_over = last <= first;
-    ensure(!rolls_over || (opened && first > 20 && (leading.is_none() || c.at_pause())))?;
+    ensure(!rolls_over || (opened && first > 20 && (leading.is_none() || c.at_punctuation())))?;
     let month = match leading {
         Some(month) => {
             ensure(words::month(c.peek().text).is_none() && !c.sees("/"))?;

@@ -22,7 +22,7 @@ pub fn neighbour(c: &mut Cursor) -> Option<Expr> {
     }
     if c.eat("same") {
         let unit = words::read_unit(c).filter(|&unit| unit >= Unit::Week)?;
-        let from_today = c.at_pause() && tense::near(start, *c) != Some(Tense::Past);
+        let from_today = c.at_punctuation() && tense::near(start, *c) != Some(Tense::Past);
         return from_today.then_some(Expr::Relative(unit, 0));
     }
     let Some(which) = words::which(c) else {
@@ -45,13 +45,16 @@ pub fn neighbour(c: &mut Cursor) -> Option<Expr> {
     ensure(!(ahead && (article || narrated) && tense::near(start, *c) == Some(Tense::Past)))?;
     let offset = if ahead { 1 } else { -i32::from(which == Which::Last) };
     if unit == Unit::Workday {
-        return Some(Expr::Away(towards(Length::new(Amount::exactly(offset.abs()), unit), which)));
+        return Some(Expr::FromToday(towards(
+            Length::new(Amount::exactly(offset.abs()), unit),
+            which,
+        )));
     }
     let rolling = c.token(-2).is("past")
         || (article && c.token(-2).is("last"))
         || (article && ahead && start.previous().is("over|within"));
     Some(if rolling && !matches!(unit, Unit::Quarter | Unit::Century) {
-        Expr::Stretch(towards(Length::new(Amount::exactly(1), unit), which))
+        Expr::Rolling(towards(Length::new(Amount::exactly(1), unit), which))
     } else {
         Expr::Relative(unit, offset)
     })
@@ -59,7 +62,7 @@ pub fn neighbour(c: &mut Cursor) -> Option<Expr> {
 
 /// Whether "the week" is this one: "my plan for the week", "the highlight of the month".
 fn is_current(start: Cursor, end: Cursor, unit: Unit) -> bool {
-    if !end.at_pause() || end.previous().text.ends_with('s') || unit > Unit::Year {
+    if !end.at_punctuation() || end.previous().text.ends_with('s') || unit > Unit::Year {
         return false;
     }
     if start.previous().is("of") {
@@ -70,7 +73,8 @@ fn is_current(start: Cursor, end: Cursor, unit: Unit) -> bool {
             && !words::is_plural(head)
             && !end.sees(":");
     }
-    unit >= Unit::Week && (start.previous().is("for|in") || words::is_whereabouts(start.previous()))
+    unit >= Unit::Week
+        && (start.previous().is("for|in") || words::is_availability_word(start.previous()))
 }
 
 /// "Year to date", "so far this month", "this week until now".

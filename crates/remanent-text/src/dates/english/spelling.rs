@@ -15,7 +15,7 @@ pub fn first_word(word: &str) -> &str {
 }
 
 /// The word that `word` is one slip away from. Only words too long to resemble others are mended.
-pub fn respelt(word: &str) -> &str {
+pub fn correct_spelling(word: &str) -> &str {
     let meant = match word.as_bytes() {
         b"wensday" | b"wendsday" => return "wednesday",
         b"tomoro" | b"tomorro" | b"tmrow" => return "tomorrow",
@@ -36,11 +36,11 @@ pub fn respelt(word: &str) -> &str {
         [b'b', b'e', ..] => "beginning",
         _ => return word,
     };
-    if one_slip_apart(word.as_bytes(), meant.as_bytes()) { meant } else { word }
+    if one_edit_apart(word.as_bytes(), meant.as_bytes()) { meant } else { word }
 }
 
 /// Whether a letter was added, dropped, changed, or swapped with its neighbour.
-fn one_slip_apart(a: &[u8], b: &[u8]) -> bool {
+fn one_edit_apart(a: &[u8], b: &[u8]) -> bool {
     if a.len().abs_diff(b.len()) > 1 {
         return false;
     }

@@ -18,7 +18,7 @@ pub fn tense_of_preposition(start: Cursor) -> Option<Tense> {
 
 /// Whether a date tells when something was arranged, since nothing else stands between it and the
 /// verb: "I signed up in May", "we booked it on Monday".
-pub fn dates_the_arranging(start: Cursor) -> bool {
+pub fn is_date_of_arranging(start: Cursor) -> bool {
     let verb = start.token(-2);
     start.previous().is("in|on")
         && (verb.is("up|it|them") || (is_arranging(verb.text) && !is_passive(start.token(-3))))

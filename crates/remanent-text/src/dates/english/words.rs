@@ -26,7 +26,9 @@ pub fn role(word: &str) -> Role {
         | "arbor" | "anzac" | "george" | "children" | "childrens" | "flag" | "indigenous"
         | "peoples" | "holy" | "ascension" | "trinity" | "tomb" | "sweeping" | "islamic"
         | "rosh" | "yom" | "preceding" | "trailing" | "most" | "recent" | "another" | "thanks"
-        | "eve" | "close" | "tail" | "my" | "whole" | "entire" | "ad" | "penultimate" => Role::Lead,
+        | "eve" | "close" | "tail" | "my" | "whole" | "entire" | "ad" | "penultimate" => {
+            Role::Prefix
+        }
         "washington" | "washingtons" | "qingming" | "ramadan" | "eid" | "passover" | "hashanah"
         | "hashana" | "kippur" | "hanukkah" | "hanukah" | "chanukah" | "diwali" | "deepavali"
         | "cw" | "sy" | "qtd" | "eow" | "hours" | "giving" | "yuandan" | "nights" => Role::Anchor,
@@ -49,7 +51,7 @@ pub fn role(word: &str) -> Role {
         }
         // "The third" may be a date. "One" is too common to count alone.
         _ => match (numbers::cardinal_word(word), numbers::ordinal_word(word)) {
-            (Some(1..=18), _) => Role::Lead,
+            (Some(1..=18), _) => Role::Prefix,
             (None, None) => Role::Other,
             _ => Role::Anchor,
         },
@@ -160,7 +162,7 @@ pub fn which(c: &mut Cursor) -> Option<Which> {
 }
 
 /// Whether `token` tells of coming, going or being free, and so may take a date with no "on".
-pub fn is_whereabouts(token: &Token) -> bool {
+pub fn is_availability_word(token: &Token) -> bool {
     token.is(
         "back|away|out|off|home|gone|leave|leaves|leaving|return|returns|returning|arrive|arrives\
          |arriving|available|unavailable|busy|closed",

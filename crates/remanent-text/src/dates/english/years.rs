@@ -71,21 +71,21 @@ pub fn year_first(c: &mut Cursor) -> Option<Expr> {
     let inner = c.attempt(|c| {
         let comma = c.eat(",");
         c.eat("-|/|.");
-        ensure(c.peek().glued || !c.previous().is("-|."))?;
+        ensure(c.peek().attached || !c.previous().is("-|."))?;
         if let Some(division) = c.attempt(numbered_division).or_else(|| c.word(words::season)) {
             return Some(division);
         }
         if let Some(Expr::Recurring(day, _)) = c.attempt(months::day_first) {
             return (!comma).then_some(day);
         }
-        let modal = c.peek().text == "may" && !c.peek().capitalised && !c.peek().glued;
+        let modal = c.peek().text == "may" && !c.peek().capitalised && !c.peek().attached;
         let month = months::name(c)?;
         let day = c.attempt(|c| {
             c.eat("-|/");
             Cycle::month_and_day(month, numbers::day(c)?)
         });
         ensure(qualifier(&mut { *c }).is_none())?;
-        day.or((!modal && (!comma || c.at_pause())).then_some(Cycle::Month(month)))
+        day.or((!modal && (!comma || c.at_punctuation())).then_some(Cycle::Month(month)))
     });
     if let Some(inner) = inner {
         return Some(Expr::year(year).at(inner));
@@ -96,7 +96,7 @@ pub fn year_first(c: &mut Cursor) -> Option<Expr> {
         let worded = c.eat("to");
         ensure(worded || c.eat("-|/"))?;
         let next = short_year(c).filter(|&next| next > year && next <= year + 10)?;
-        (if worded { c.at_pause() } else { next % 100 > 12 }).then_some(next)
+        (if worded { c.at_punctuation() } else { next % 100 > 12 }).then_some(next)
     });
     if let Some(last) = following {
         return Some(Expr::range(Expr::year(year), Expr::year(last), false));

@@ -43,7 +43,7 @@ fn any_text_gives_ordered_spans_and_periods() {
 }
 
 #[test]
-fn endless_nesting_ends() {
+fn deep_nesting_terminates() {
     let text = "the end of a day before ".repeat(500) + "tomorrow";
     assert_eq!(dates(&text, SAID).last().map(|mention| mention.span.end), Some(text.len()));
 }

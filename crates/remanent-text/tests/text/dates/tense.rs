@@ -22,7 +22,7 @@ fn tense_chooses_the_occurrence() {
 }
 
 #[test]
-fn arrangements_point_forwards() {
+fn arrangements_prefer_future_dates() {
     check(
         dates,
         "I signed up for a half marathon in [October] => 2024-10-01..2024-10-31
@@ -37,7 +37,7 @@ fn arrangements_point_forwards() {
 }
 
 #[test]
-fn questions_look_back() {
+fn questions_prefer_past_dates() {
     check(
         query_dates,
         "Where did I go in [April]? => 2023-04-01..2023-04-30
