@@ -33,39 +33,40 @@ pub struct SearchConfig {
     /// Whether a new index uses the server's own vector fields, if it has them. Otherwise a script
     /// scores every vector of the user's. Default: true.
     pub native_vectors: bool,
-    /// Whether to go by words, meaning or both.
+    /// Whether to use keyword search, vector search or both.
     pub mode: SearchMode,
     /// How the two are combined.
     pub fusion: Fusion,
-    /// The share of meaning in weighted fusion, from 0 to 1. Default: 0.5, the fitted balance.
+    /// The weight of vector search in weighted fusion, from 0 to 1. Default: 0.5, the fitted
+    /// balance.
     pub hybrid_alpha: Option<f32>,
     /// How vectors are compared.
     pub distance: Distance,
 }
 
-/// What a search goes by.
+/// The retrieval method.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum SearchMode {
-    /// Words and meaning.
+    /// Keyword and vector search.
     #[default]
     Hybrid,
-    /// Meaning, or words where there are no vectors to use.
+    /// Vector search, or keyword search if there are no usable vectors.
     Dense,
-    /// Words. The query is not embedded.
+    /// Keyword search. The query is not embedded.
     Sparse,
 }
 
-/// How a hybrid search combines a message's words and meaning.
+/// How a hybrid search combines keyword and vector scores.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Fusion {
-    /// By their scores, in the balance that `hybrid_alpha` gives.
+    /// A weighted sum, in the balance that `hybrid_alpha` gives.
     #[default]
     Weighted,
-    /// By the reciprocals of its ranks.
+    /// Reciprocal rank fusion.
     Rrf,
 }
 
@@ -83,7 +84,7 @@ pub enum Distance {
     Euclidean,
 }
 
-/// The settings that bear on ranking, checked.
+/// The validated settings that affect ranking.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tuning {
     /// See [`SearchConfig::mode`].
@@ -115,7 +116,7 @@ impl Default for SearchConfig {
 }
 
 impl SearchConfig {
-    /// Moves to another server, which does not get the credentials of one that was named before.
+    /// Sets the server's URL. If another server was set before, its credentials are cleared.
     pub fn set_url(&mut self, url: impl Into<String>) {
         let url = url.into();
         let is_other = |old: &String| old.trim_end_matches('/') != url.trim_end_matches('/');
@@ -142,7 +143,7 @@ impl fmt::Debug for SearchConfig {
 }
 
 impl Tuning {
-    /// Refuses settings that contradict each other.
+    /// Fails if the settings are out of range or contradict each other.
     pub fn new(config: &SearchConfig) -> Result<Self> {
         let SearchConfig { mode, fusion, hybrid_alpha: alpha, distance, .. } = *config;
         let fault = match alpha {
@@ -155,7 +156,7 @@ impl Tuning {
 }
 
 impl Distance {
-    /// Turns dot products of unit vectors into nearness by this distance.
+    /// Converts dot products of unit vectors to similarities under this distance.
     pub(crate) fn measure(self, products: &mut [f32]) {
         if self == Self::Euclidean {
             products.iter_mut().for_each(|it| *it = -(2.0 - 2.0 * *it).max(0.0).sqrt());

@@ -1,4 +1,4 @@
-//! A message as the index takes it.
+//! The input of indexing.
 
 use std::ops::RangeInclusive;
 
@@ -14,7 +14,7 @@ pub type Label = u64;
 /// What the index needs to know about a message.
 #[derive(Clone, Debug, Default)]
 pub struct Document<'a> {
-    /// Its identity and its place in time.
+    /// Its unique key, which also orders it in time.
     pub key: Key,
     /// The conversation that it belongs to.
     pub conversation: &'a str,
@@ -33,7 +33,8 @@ pub struct Document<'a> {
 }
 
 impl Document<'_> {
-    /// A message with no text, such as a bare tool call, cannot be found and must not part its neighbours.
+    /// False for a message with no text, such as a bare tool call. It is not indexed, so that the
+    /// messages around it stay neighbours.
     pub fn is_searchable(&self) -> bool {
         !self.text.trim().is_empty()
     }

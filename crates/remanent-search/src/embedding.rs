@@ -1,11 +1,11 @@
 //! Vectors as they are stored and compared.
 
-/// A passage's vector, in one byte a dimension.
+/// A passage's vector, quantised to one byte per dimension.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Embedding {
     /// Where the passage ends in the message's text, in bytes. It starts where the last one ended.
     pub end: u32,
-    /// What one step of `values` is worth.
+    /// The quantisation step.
     pub scale: f32,
     /// The vector, divided by `scale`.
     pub values: Vec<i8>,
@@ -43,8 +43,9 @@ impl Calibration {
         (cosine - self.unrelated) / self.span()
     }
 
-    /// Some models put every pair of texts in a narrow band, where style moves a cosine as much as
-    /// subject does. Theirs order one query's hits well, but say little of whether any is relevant.
+    /// How well the model's cosines predict relevance, from 0 to 1. Some models give all pairs of
+    /// texts cosines in a narrow band, where style matters as much as subject. Those still rank one
+    /// query's hits well.
     pub(crate) fn reliability(self) -> f32 {
         (self.span() / 0.2).min(1.0)
     }

@@ -1,4 +1,4 @@
-//! Why a search engine could not do something.
+//! Errors of the search engine back end.
 
 /// The result of a call to a search engine.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -9,17 +9,17 @@ pub enum Error {
     /// A setting is wrong.
     #[error("{0}")]
     Config(String),
-    /// The server is out of reach, or cannot be used as it is.
+    /// The server is unreachable, or unusable in its present state.
     #[error("{0}")]
     Unavailable(String),
-    /// The server understood the request, and would not do it.
+    /// The server rejected the request.
     #[error("the search engine at {host} answered {status}{}", explained(*status, kind))]
     Refused {
         /// Its host and port.
         host: String,
         /// The HTTP status.
         status: u16,
-        /// The server's name for the fault, if it gave one.
+        /// The server's error type, if it gave one.
         kind: String,
     },
     /// The caller's [`Source`](crate::cluster::Source) failed.
@@ -38,7 +38,7 @@ impl Error {
         matches!(self, Self::Refused { status: 400, .. })
     }
 
-    /// Whether the same request may work in a moment.
+    /// Whether the error is transient, so that a retry may succeed.
     pub(crate) fn may_pass(&self) -> bool {
         matches!(self, Self::Refused { status: 429 | 502..=504, .. })
     }

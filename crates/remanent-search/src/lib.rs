@@ -1,9 +1,9 @@
 //! Remanent's search: one user's messages, indexed in memory and ranked in their conversations.
 //!
 //! [`Index`] holds terms, vectors and the order of turns, but no text. A search scores every
-//! message by its words and its meaning, takes the best with their neighbours, and weighs a few
-//! named [signals](Signal) for each. A [`cluster`] can hold the terms and vectors instead, and
-//! supply the best matches to the same ranker. Both are [`Searcher`]s.
+//! message by BM25 and vector similarity, takes the best and their neighbours as candidates, and
+//! ranks those by a weighted sum of named [signals](Signal). A [`cluster`] can hold the terms and
+//! vectors instead, and supply candidates to the same ranker. Both are [`Searcher`]s.
 
 pub mod cluster;
 mod config;

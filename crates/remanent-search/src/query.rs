@@ -11,19 +11,20 @@ pub struct Query<'a> {
     pub text: &'a str,
     /// The periods that it names.
     pub periods: Vec<Days>,
-    /// Its meaning. Without one, words alone decide.
+    /// Its embedding. Without one, the search uses keywords only.
     pub vector: Option<QueryVector>,
     /// Which messages may be returned. The others still serve as context.
     pub filter: Filter,
     /// How many messages to return.
     pub limit: usize,
-    /// Returns every message that was weighed for those places, as fitting the weights needs.
+    /// Returns every candidate instead of the top `limit`, for fitting the weights.
     pub all_candidates: bool,
-    /// The documents each stand alone, as facts do, so only the best matches need be weighed.
+    /// The documents are independent, as facts are, so neighbours are not added as candidates.
     pub stand_alone: bool,
-    /// How many of the best get their [`Signal::Distinct`](crate::Signal::Distinct), which takes a scan each.
+    /// How many of the top hits get [`Signal::Distinct`](crate::Signal::Distinct). Each costs a
+    /// scan.
     pub distinct: usize,
-    /// How words and meaning are combined.
+    /// How keyword and vector scores are combined.
     pub tuning: Tuning,
 }
 
@@ -32,7 +33,7 @@ pub struct Query<'a> {
 pub struct QueryVector {
     /// Of unit length.
     pub values: Vec<f32>,
-    /// How to read that model's cosines.
+    /// That model's typical cosines.
     pub calibration: Calibration,
 }
 

@@ -1,10 +1,11 @@
-//! What recall asks of a search engine.
+//! The interface between recall and an index.
 
 use crate::{Index, Query, Ranking, Result};
 
 /// One user's messages or facts, in the built-in [`Index`] or in a [cluster](crate::cluster::ClusterSearcher).
 pub trait Searcher {
-    /// The query as the wanted message's speaker would put it: "Ana's dog" becomes "my dog".
+    /// Rewrites speakers' names in the first person, as they would write: "Ana's dog" becomes "my
+    /// dog".
     fn text_to_embed(&self, query: &str) -> String;
 
     /// The documents that best answer `query`.

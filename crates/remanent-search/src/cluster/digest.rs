@@ -1,7 +1,8 @@
-//! What the cluster sees in place of names and words. All of it is part of the index's format.
+//! Keyed digests (HMACs) that replace names and terms in the cluster. They are part of the index
+//! format.
 //!
-//! Each epoch of each user has a key of its own, so equal words have unequal digests, and the key
-//! of an erased epoch cannot be made again.
+//! Each epoch of each user has its own key, so a term's digest differs between users and epochs,
+//! and the key of an erased epoch cannot be derived again.
 
 use ring::hmac::{self, HMAC_SHA256};
 use ring::rand::{self, SystemRandom};
@@ -9,34 +10,34 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
 
-/// A store's own random key, which never goes to the cluster.
+/// A store's random master key. It is never sent to the cluster.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Secret([u8; 32]);
 
-/// Stands for a user, through all their epochs. It routes their documents to one shard.
+/// A user's digest, the same in every epoch. It is the routing key of their documents.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Owner(pub(super) String);
 
-/// The key of one epoch of one user.
+/// Computes digests with the key of one epoch of one user.
 pub struct Digests {
     key: hmac::Key,
     pub(super) owner: Owner,
-    /// Stands for the epoch.
+    /// Identifies the epoch in the index's `era` field.
     pub(super) epoch_digest: String,
 }
 
 impl Secret {
-    /// A new one.
+    /// Generates a secret.
     pub fn random() -> Result<Self> {
         random().map(Self)
     }
 
-    /// What stands for a user.
+    /// Returns a user's digest.
     pub fn owner(&self, tenant: &str, user: &str) -> Owner {
         Owner(hex(&self.sign(&[b"owner", tenant.as_bytes(), user.as_bytes()]).as_ref()[..16]))
     }
 
-    /// The key of one of their epochs.
+    /// Derives the key of one of a user's epochs.
     pub fn digests(&self, owner: &Owner, epoch: u64) -> Digests {
         let derive = |use_: &[u8]| self.sign(&[use_, owner.0.as_bytes(), &epoch.to_le_bytes()]);
         Digests {
@@ -46,7 +47,7 @@ impl Secret {
         }
     }
 
-    /// Tells this store's index from those of others on the same cluster.
+    /// Distinguishes this store's index from other stores' on the same cluster.
     pub(super) fn store_id(&self) -> String {
         hex(&self.sign(&[b"store"]).as_ref()[..6])
     }
@@ -57,20 +58,20 @@ impl Secret {
 }
 
 impl Owner {
-    /// Its digits.
+    /// The digest in hexadecimal.
     pub fn as_str(&self) -> &str {
         &self.0
     }
 }
 
 impl Digests {
-    /// The digest of a value of some kind.
+    /// Returns the digest of `value`. `kind` separates the domains of different fields.
     pub fn of(&self, kind: &str, value: &[u8]) -> u64 {
         let tag = sign(&self.key, &[kind.as_bytes(), value]);
         tag.as_ref()[..8].iter().fold(0, |digest, &byte| digest << 8 | u64::from(byte))
     }
 
-    /// A digest that survives the doubles of an aggregation.
+    /// A 52-bit digest, since aggregations return numbers as doubles.
     pub(super) fn number(&self, kind: &str, value: &[u8]) -> u64 {
         self.of(kind, value) >> 12
     }

@@ -1,4 +1,4 @@
-//! A document's fields in the cluster. Changing them takes a new [format](super::index).
+//! A document's fields in the cluster. Changing them requires a new [format](super::index).
 
 use std::collections::BTreeMap;
 
@@ -9,10 +9,10 @@ use super::digest::{Digests, token};
 use crate::index::spelling_group;
 use crate::{Document, Key};
 
-/// A user's messages and facts are counted and ranked apart.
+/// Messages and facts have separate statistics, and are ranked separately.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DocumentKind {
-    /// What was said.
+    /// Chat messages.
     Messages,
     /// Facts and insights.
     Facts,
@@ -27,7 +27,7 @@ impl DocumentKind {
     }
 }
 
-/// Every field but the vectors, which each model adds when it first writes.
+/// The mapping of every field except the vectors, which each model adds when it first writes.
 pub(super) fn properties() -> Value {
     let (keyword, long) = (json!({ "type": "keyword" }), json!({ "type": "long" }));
     let tokens = json!({ "type": "keyword", "doc_values": false });
@@ -35,13 +35,14 @@ pub(super) fn properties() -> Value {
         "owner": keyword,
         "era": keyword,
         "shelf": keyword,
-        // The version of the user's data that it was read at.
+        // The version of the user's data at which the document was read.
         "stamp": long,
         "key": keyword,
         "time": long,
-        // Draws a sample.
+        // A pseudo-random sort key, for sampling.
         "lot": long,
-        // Numbers, since counting keywords builds a table of every user's.
+        // These are numbers, since aggregating a keyword field builds ordinals for all users'
+        // values.
         "conversation": long,
         "speaker": long,
         "voice": long,
@@ -65,7 +66,7 @@ pub(super) fn fields(digests: &Digests, document: &Document<'_>) -> Value {
         tokens.extend((count > 1).then(|| digests.repeated(term)));
         tokens.extend(digests.fuzzy(term).into_iter().flatten());
     }
-    // Their order would tell which belong together.
+    // Sorted, so that the order does not reveal which tokens come from the same term.
     tokens.sort_unstable();
     tokens.dedup();
     let is_person = !document.from_assistant;
@@ -96,7 +97,8 @@ impl Digests {
         self.token("repeated", term)
     }
 
-    /// Its start and its two ends, of which a near spelling has at least one.
+    /// Tokens for fuzzy matching: the term's prefix, and its first and last two letters. A close
+    /// spelling shares at least one of them.
     pub(super) fn fuzzy(&self, term: &str) -> Option<[String; 2]> {
         spelling_group(term)?;
         let ends = [&term[..2], &term[term.len() - 2..]].concat();
@@ -116,12 +118,12 @@ pub(super) fn key_text(key: Key) -> String {
     format!("{key:032x}")
 }
 
-/// The upper half of a key, as a number that keeps its order.
+/// The upper half of a key, as a signed number with the same order.
 pub(super) fn time(key: Key) -> i64 {
     ((key >> 64) as u64 ^ 1 << 63).cast_signed()
 }
 
-/// Asks for no more of each hit than its key.
+/// Limits a search's hits to their key and role.
 pub(super) fn keys_only(mut search: Value) -> Value {
     search["_source"] = false.into();
     search["stored_fields"] = "_none_".into();
@@ -129,7 +131,7 @@ pub(super) fn keys_only(mut search: Value) -> Value {
     search
 }
 
-/// Each hit's key, and whether it is an assistant's.
+/// Returns each hit's key, and whether it is an assistant's message.
 pub(super) fn hits(reply: &Value) -> impl Iterator<Item = (Key, bool)> {
     reply["hits"]["hits"].as_array().into_iter().flatten().filter_map(|hit| {
         let key = Key::from_str_radix(hit["fields"]["key"][0].as_str()?, 16).ok()?;
@@ -141,7 +143,7 @@ pub(super) fn buckets(aggregation: &Value) -> impl Iterator<Item = &Value> {
     aggregation["buckets"].as_array().into_iter().flatten()
 }
 
-/// A count or a sum, which comes as a whole number or as a double.
+/// Reads a count or a sum, which the server sends as an integer or a double.
 pub(super) fn count(value: &Value) -> usize {
     value.as_f64().unwrap_or(0.0) as usize
 }

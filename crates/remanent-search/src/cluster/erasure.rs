@@ -1,4 +1,4 @@
-//! Takes erased epochs out of the index.
+//! Deletes the documents of erased epochs from the index.
 
 use serde_json::{Value, json};
 
@@ -11,9 +11,10 @@ const MAX_EPOCHS: usize = 1000;
 const MAX_ROUNDS: usize = 4;
 
 impl ClusterIndex {
-    /// What stands for each of a user's epochs that has documents.
+    /// Returns the digest of each of a user's epochs that has documents.
     ///
-    /// One that is not current at any later moment never will be, and is safe to delete.
+    /// If a returned epoch is found not to be current afterwards, it never will be, and is safe to
+    /// delete.
     pub fn epoch_digests(&self, owner: &Owner) -> Result<Vec<String>> {
         self.refresh()?;
         let epochs =
@@ -32,7 +33,7 @@ impl ClusterIndex {
         }
     }
 
-    /// Deletes those of a user's documents that match, until a search finds none.
+    /// Deletes a user's documents that match `query`, and repeats until a search finds none.
     pub(super) fn delete_all(&self, owner: &Owner, query: &Value) -> Result<()> {
         let query = json!({ "bool": { "filter": [{ "term": { "owner": owner } }, query] } });
         let path =
@@ -51,7 +52,7 @@ impl ClusterIndex {
 }
 
 impl Digests {
-    /// What stands for the epoch, as in [`ClusterIndex::epoch_digests`].
+    /// The epoch's digest, as returned by [`ClusterIndex::epoch_digests`].
     pub fn epoch_digest(&self) -> &str {
         &self.epoch_digest
     }

@@ -1,7 +1,8 @@
-//! A store's index: making, finding and removing it.
+//! Creates, finds and deletes a store's index.
 //!
-//! Documents are reached through an alias that is drawn at random with the index. So a process that
-//! knew an earlier index of the same name cannot add to this one as if it had all that one had.
+//! Documents are accessed through an alias with a random suffix, created with the index. If the
+//! index is recreated, a process that holds the old alias fails instead of writing to an index that
+//! lacks the earlier documents.
 
 use std::sync::Arc;
 
@@ -15,7 +16,7 @@ use super::vectors::{self, Storage};
 use super::{Cluster, IndexLocation, Server, entry};
 use crate::{Distance, Error, Result};
 
-/// Covers the fields, their digests, and how text becomes terms.
+/// The version of the fields, their digests and the text analysis.
 const FORMAT: u32 = 1;
 
 /// One store's index in a cluster.
@@ -38,7 +39,7 @@ struct Meta {
 }
 
 impl Cluster {
-    /// The store's index, which is made if need be.
+    /// Returns the store's index, creating it if necessary.
     pub fn open(&self, location: &IndexLocation) -> Result<ClusterIndex> {
         if let Some(index) = self.find(location)? {
             return Ok(index);
@@ -52,7 +53,7 @@ impl Cluster {
             }
             created => created,
         };
-        // Another process may have got there first.
+        // Another process may have created it first.
         self.find(location)?
             .ok_or_else(|| created.err().unwrap_or_else(|| self.transport.odd_reply()))
     }
@@ -93,7 +94,7 @@ impl Cluster {
     fn create(&self, location: &IndexLocation, server: Server, native_vectors: bool) -> Result<()> {
         let name = location.index_name();
         let alias = format!("{name}-{}", hex(&random::<4>()?));
-        // A deleted document's version must outlast any write that is still on its way.
+        // A deleted document's version must be kept longer than any write can be in flight.
         let mut settings = json!({ "gc_deletes": "10m" });
         if native_vectors && server.is_opensearch {
             settings["knn"] = true.into();
@@ -114,17 +115,17 @@ impl Cluster {
 }
 
 impl ClusterIndex {
-    /// Differs from that of any earlier index of the same name.
+    /// An id that differs from that of any earlier index with the same name.
     pub fn identity(&self) -> &str {
         &self.alias
     }
 
-    /// The distance that it was made for.
+    /// The vector distance that the index was created with.
     pub fn distance(&self) -> Distance {
         self.meta.distance
     }
 
-    /// Its name, its server, and how a model's vectors are searched in it.
+    /// Describes the index, its server, and how a model's vectors are searched.
     pub fn describe(&self, model: Option<u64>) -> String {
         let vectors = match model.and_then(|model| self.known_storage(model)) {
             Some(Storage::Binary) => ", with vectors scored by a script",
@@ -134,7 +135,7 @@ impl ClusterIndex {
         format!("index {} on {} at {}{vectors}", self.name, self.server, self.transport.host())
     }
 
-    /// How a model's vectors are kept, if any have been written.
+    /// How a model's vectors are stored, if any have been written.
     pub(super) fn storage(&self, model: u64) -> Result<Option<Storage>> {
         if self.known_storage(model).is_none() {
             *self.properties.lock() = mappings(&self.transport, &self.alias)?["properties"].take();
@@ -142,12 +143,12 @@ impl ClusterIndex {
         Ok(self.known_storage(model))
     }
 
-    /// The same, after giving them a field if they have none.
+    /// Like [`Self::storage`], but adds the model's vector field to the mapping if it is missing.
     pub(super) fn make_storage(&self, model: u64, dimensions: usize) -> Result<Storage> {
         let native = if self.server.is_opensearch { Storage::Knn } else { Storage::Dense };
         let choices = self.meta.native_vectors.then_some(native).into_iter();
         let mut refusal = None;
-        // A server may lack the distance, or not take so many dimensions.
+        // A server may not support the distance, or so many dimensions.
         for choice in choices.chain([Storage::Binary]) {
             if let Some(storage) = self.storage(model)? {
                 return Ok(storage);

@@ -1,6 +1,6 @@
-//! What a store records of its index, so that no process takes another index for it.
+//! The store's record of where its index is, so that no process uses another index by mistake.
 //!
-//! A cluster is known by its own UUID. Its URL can change, and can come to lead to another.
+//! A cluster is identified by its UUID, since its URL can change or be pointed at another cluster.
 
 use std::fmt;
 
@@ -10,18 +10,18 @@ use serde_json::Value;
 use super::{Cluster, Secret, Server};
 use crate::{Error, Result};
 
-/// A node's UUID for a cluster that has not formed yet.
+/// The UUID that a node reports before its cluster has formed.
 const NO_UUID: &str = "_na_";
 
-/// Where a store's index is, and the key to it. It is part of the store's format, and has no
-/// credentials.
+/// The location of a store's index, and the secret for its digests. It is part of the store's
+/// format, and holds no credentials.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct IndexLocation {
-    /// The key.
+    /// The secret from which the index's digests are derived.
     pub secret: Secret,
     cluster_uuid: String,
     prefix: String,
-    /// Where the cluster was first reached. Only messages use it.
+    /// Where the cluster was first reached. Used only in messages to the operator.
     host: String,
 }
 
@@ -39,14 +39,15 @@ impl fmt::Display for IndexLocation {
 }
 
 impl Cluster {
-    /// A home here, for a store that has none. The index is made when it is first opened.
+    /// Returns a new location on this cluster. The index is created when it is first opened.
     pub fn new_location(&self) -> Result<IndexLocation> {
         let (_, cluster_uuid) = self.identify()?;
         let (prefix, host) = (self.prefix.clone(), self.host().into());
         Ok(IndexLocation { secret: Secret::random()?, cluster_uuid, prefix, host })
     }
 
-    /// Refuses settings that lead anywhere but to `location`.
+    /// Identifies the server. Fails if the settings name a different cluster or index from
+    /// `location`.
     pub(super) fn server_of(&self, location: &IndexLocation) -> Result<Server> {
         let (server, uuid) = self.identify()?;
         let fault = if uuid != location.cluster_uuid {

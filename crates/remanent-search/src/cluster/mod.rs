@@ -1,4 +1,4 @@
-//! Elasticsearch and OpenSearch as the home of the index.
+//! The Elasticsearch and OpenSearch back end.
 //!
 //! The server holds vectors, times and keyed digests, and no text. It finds candidates and counts
 //! terms, within one user's documents. The candidates and their neighbours are then read from a
@@ -38,12 +38,12 @@ const DEFAULT_INDEX: &str = "remanent";
 /// A server or cluster. Nothing is sent to it until it is used.
 pub struct Cluster {
     transport: Arc<Transport>,
-    /// What the names of its indexes start with.
+    /// The prefix of its index names.
     prefix: String,
     config: SearchConfig,
 }
 
-/// The software that answers.
+/// The server's product and version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Server {
     is_opensearch: bool,
@@ -75,7 +75,7 @@ impl Cluster {
         self.transport.host()
     }
 
-    /// Asks what it is, and refuses a version that is not supported.
+    /// Fetches the server's product and version. Fails if the version is not supported.
     pub fn server(&self) -> Result<Server> {
         self.supported(&self.transport.call("GET", "/", None)?)
     }
@@ -96,7 +96,7 @@ impl Cluster {
 }
 
 impl Server {
-    /// Whether its version can search the vectors of nested passages under a filter.
+    /// Whether this version supports filtered kNN search on nested fields.
     fn may_have_vectors(self) -> bool {
         self.version >= if self.is_opensearch { (2, 12) } else { (8, 11) }
     }

@@ -7,11 +7,11 @@ use super::transport::{Address, Transport};
 use crate::{Error, Result, SearchConfig};
 
 const PAGE: usize = 500;
-/// How long the server keeps its place between pages.
+/// How long the server keeps the scroll context between pages.
 const KEEP_ALIVE: &str = "10m";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
-/// An index to read from, as it stood when reading began.
+/// A point-in-time reader of another program's index.
 pub struct ForeignIndex {
     transport: Transport,
     name: String,
@@ -21,8 +21,8 @@ pub struct ForeignIndex {
 }
 
 impl ForeignIndex {
-    /// The index at `URL/INDEX`, or the one of that name on the server of the settings. Their
-    /// credentials go only to that server.
+    /// Opens `location`, which is `URL/INDEX` or the name of an index on the configured server. The
+    /// configured credentials are sent only to that server.
     pub fn new(location: &str, config: &SearchConfig) -> Result<Self> {
         let (mut config, configured) = (config.clone(), Address::of(config)?);
         let mut address = match configured {
@@ -48,7 +48,7 @@ impl ForeignIndex {
         Ok(Self { transport, name, scroll: None, read: 0, total: 0 })
     }
 
-    /// The server and the index, with no secret.
+    /// The host and the index name, without credentials.
     pub fn name(&self) -> String {
         format!("{}/{}", self.transport.host(), self.name)
     }
@@ -62,7 +62,7 @@ impl ForeignIndex {
     pub fn next_page(&mut self, excluded: &[&str]) -> Result<Vec<(String, Value)>> {
         let mut reply = match &self.scroll {
             Some(_) if self.read == self.total => return Ok(Vec::new()),
-            // Asking again after a lost reply would skip a page.
+            // Never retried: after a lost reply, a retry would skip a page.
             Some(id) => {
                 let body = json!({ "scroll": KEEP_ALIVE, "scroll_id": id });
                 self.transport.call_once("POST", "/_search/scroll", &body)?
@@ -98,7 +98,7 @@ impl ForeignIndex {
 
 impl Drop for ForeignIndex {
     fn drop(&mut self) {
-        // Otherwise the server gives the place up by itself.
+        // If this fails, the scroll context expires by itself.
         if let Some(id) = self.scroll.take().filter(|id| !id.is_empty()) {
             let _ = self.transport.call_once(
                 "DELETE",

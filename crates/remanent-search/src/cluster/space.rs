@@ -1,7 +1,8 @@
-//! One epoch of one user in the index, and writing to it.
+//! The part of the index that holds one epoch of one user, and its writer.
 //!
-//! Every write carries the version of the user's data that it was read at, and the server keeps the
-//! highest. So writes can be repeated, and any number of processes can make them at once.
+//! Every write carries the version of the user's data at which it was read, and the server keeps
+//! the highest. Writes are therefore idempotent, and any number of processes can write
+//! concurrently.
 
 use serde_json::{Value, json};
 
@@ -10,15 +11,15 @@ use super::entry::{self, DocumentKind, key_text};
 use super::{ClusterIndex, vectors};
 use crate::{Document, Embedding, Key, Result};
 
-/// The shelf of the one document that says how far the others have come.
+/// The kind of the checkpoint document, which records the version that the index has reached.
 const POSITION: &str = "position";
-/// A batch of long messages is sent early, well short of what servers refuse.
+/// A batch is sent when it reaches this size, well below servers' limits on requests.
 const BATCH_BYTES: usize = 5 << 20;
 
 /// The documents of one epoch of one user.
 pub struct UserSpace<'a> {
     pub(super) index: &'a ClusterIndex,
-    /// What stands for their words and labels.
+    /// Computes the digests of the user's terms and labels.
     pub digests: Digests,
 }
 
@@ -32,7 +33,7 @@ pub struct Writer<'a> {
 }
 
 impl ClusterIndex {
-    /// Searches one user's shard. The preference keeps them on one copy of it.
+    /// Searches one user's shard. `preference` keeps their searches on the same replica.
     pub(super) fn searches(&self, owner: &Owner, bodies: &[Value]) -> Result<Vec<Value>> {
         let header = json!({ "routing": owner, "preference": owner });
         self.transport.searches(&format!("/{}/_msearch", self.alias), &header, bodies)
@@ -49,7 +50,8 @@ impl<'a> UserSpace<'a> {
         Self { index, digests }
     }
 
-    /// The version of the user's data that searches see, if it has ever been written whole.
+    /// The version of the user's data that searches see, or `None` if it has never been fully
+    /// indexed.
     pub fn position(&self) -> Result<Option<u64>> {
         let query = json!({ "bool": { "filter": self.scope(POSITION) } });
         let body = json!({ "size": 1, "query": query, "_source": ["stamp"] });
@@ -57,12 +59,13 @@ impl<'a> UserSpace<'a> {
         Ok(reply["hits"]["hits"][0]["_source"]["stamp"].as_u64().filter(|&version| version > 0))
     }
 
-    /// Starts to write what was read at `version` or later.
+    /// Returns a writer for data that was read at `version` or later.
     pub fn writer(&self, version: u64) -> Writer<'_> {
         Writer { space: self, version, operations: Vec::new(), bytes: 0, deletes: false }
     }
 
-    /// The filters that every search starts from. Routing alone would show a shard's other users.
+    /// The filters that every search must include. Routing alone would expose the shard's other
+    /// users.
     pub(super) fn scope(&self, kind: &str) -> Vec<Value> {
         let Digests { owner, epoch_digest, .. } = &self.digests;
         let terms = [("owner", owner.as_str()), ("era", epoch_digest), ("shelf", kind)];
@@ -124,11 +127,11 @@ impl Writer<'_> {
         self.operations.len() >= self.space.index.transport.batch_size || self.bytes >= BATCH_BYTES
     }
 
-    /// Sends what has been gathered.
+    /// Sends the buffered operations.
     pub fn flush(&mut self) -> Result<()> {
         if !self.operations.is_empty() {
-            // Deletions alone are not held to the alias, and would make an index in place of one
-            // that has gone. Writing the position before all others changes nothing.
+            // `require_alias` does not apply to deletions, so they alone would recreate a deleted
+            // index. Writing the checkpoint at version 0 enforces it, and changes nothing.
             let guard = if self.deletes { self.space.position_at(0) } else { String::new() };
             self.space.bulk(&guard, &self.operations, false)?;
         }
@@ -137,7 +140,8 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// After every document has been put and flushed: removes those that were not among them.
+    /// Deletes documents older than this writer's version. Call it after putting and flushing every
+    /// document.
     pub fn delete_stale(&self) -> Result<()> {
         let UserSpace { index, digests } = self.space;
         let older = json!({ "bool": { "filter": [
@@ -147,8 +151,8 @@ impl Writer<'_> {
         index.delete_all(&digests.owner, &older)
     }
 
-    /// After everything is flushed: notes that the index has come to this version. Unless it is
-    /// `awaited`, searches see that at the server's next refresh.
+    /// Records that the index has reached this version. Call it after the last flush. Unless
+    /// `awaited`, searches see the change at the server's next refresh.
     pub fn finish(self, awaited: bool) -> Result<()> {
         self.space.bulk("", &[self.space.position_at(self.version)], awaited)
     }

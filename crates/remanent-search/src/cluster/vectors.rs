@@ -1,4 +1,4 @@
-//! The three ways to keep and search vectors: each server's own, and a script that works on any.
+//! Vector storage and search: each server's native kNN field, or a script that works on both.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -7,15 +7,16 @@ use serde_json::{Value, json};
 use crate::embedding::largest_magnitude;
 use crate::{Distance, Embedding};
 
-/// Painless stops a script after a million turns of its loops.
+/// Painless aborts a script after a million loop iterations.
 const MAX_VALUES: usize = 768_000;
-/// The most that either server takes as `k`, `num_candidates` or `size`.
+/// The limit of both servers on `k`, `num_candidates` and `size`.
 pub(super) const MAX_HITS: usize = 10_000;
-/// What is added to each value of a query to make a character of it.
+/// The offset that encodes each quantised value of the query as a character.
 const CHARACTER_ZERO: i32 = 0x180;
 
-/// The best dot product of any passage. A string's characters are far quicker to read than a list's
-/// boxed numbers. Each passage is a little-endian float, its scale, and then a byte a dimension.
+/// Scores a document by the best dot product of its passages. The query is a string, which is far
+/// faster to read than a list of boxed numbers. Each passage is stored as its scale (a
+/// little-endian float), then one byte per dimension.
 const SCRIPT: &str = "\
     def held = doc[params.field].value; byte[] bytes = held.bytes; \
     String query = params.query; int size = query.length(); int zero = params.zero; \
@@ -29,7 +30,7 @@ const SCRIPT: &str = "\
     } \
     return 1 + best;";
 
-/// How one model's vectors are kept.
+/// How one model's vectors are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Storage {
     /// Elasticsearch's `dense_vector`.
@@ -62,7 +63,7 @@ impl Storage {
         };
         let values = match self {
             Self::Binary => return json!({ "type": "binary", "doc_values": true }),
-            // The options are named, since the default of 9.1 keeps only a bit a dimension.
+            // The options are explicit, since the default in 9.1 keeps only one bit per dimension.
             Self::Dense => json!({
                 "type": "dense_vector",
                 "dims": dimensions,
@@ -70,7 +71,7 @@ impl Storage {
                 "similarity": similarity,
                 "index_options": { "type": "hnsw", "m": 16, "ef_construction": 100 },
             }),
-            // Lucene is the one engine that has every distance, and filters while it searches.
+            // Lucene is the only engine that supports every distance and filters during the search.
             Self::Knn => json!({
                 "type": "knn_vector",
                 "dimension": dimensions,
@@ -94,7 +95,7 @@ impl Storage {
         units.map(|values| json!({ "values": values })).collect()
     }
 
-    /// A search for the `count` nearest among those that pass `filters`.
+    /// Builds a search for the `count` nearest documents that pass `filters`.
     pub fn search(
         self,
         model: u64,
@@ -104,7 +105,8 @@ impl Storage {
     ) -> Option<Value> {
         let (field, filter) = (field(model), json!({ "bool": { "filter": filters } }));
         let (values, vector) = (format!("{field}.values"), unit(query.iter().copied())?);
-        // The filter goes inside. Beside it, it would apply to the nearest of all users.
+        // The filter must be inside the kNN clause. Outside, it would apply after the nearest
+        // documents of all users had been chosen.
         Some(match self {
             Self::Dense => json!({ "size": count, "knn": {
                 "field": values,
@@ -137,7 +139,8 @@ impl Storage {
     }
 }
 
-/// A dot product is refused for any other length, and a cosine for none.
+/// Normalises a vector. Servers require unit length for dot products, and non-zero length for
+/// cosines.
 fn unit(values: impl Iterator<Item = f32> + Clone) -> Option<Vec<f64>> {
     let length = values.clone().map(|value| f64::from(value).powi(2)).sum::<f64>().sqrt();
     let short = |value: f32| (f64::from(value) / length * 1e6).round() / 1e6;

@@ -1,9 +1,9 @@
-//! Which terms of a message follow each other, in a fixed 64 bytes and without its text.
+//! A 64-byte Bloom filter of each message's term bigrams, for phrase matching without its text.
 
-/// More would set so many bits that any pair seemed to be there.
+/// More bigrams would saturate the filter.
 const MAX_BIGRAMS: usize = 128;
 
-/// A hash of a term's text. Its id would do, but that depends on the order in which messages came.
+/// A hash of a term's text. Unlike its id, it does not depend on the order of insertion.
 #[derive(Clone, Copy)]
 pub(crate) struct TermHash(u32);
 
@@ -15,7 +15,7 @@ impl TermHash {
     }
 }
 
-/// One term and the next, as two of the 512 bits of [`BigramFilter`].
+/// Two consecutive terms, hashed to two of the 512 bits of a [`BigramFilter`].
 #[derive(Clone, Copy)]
 pub(crate) struct Bigram([u16; 2]);
 
@@ -27,13 +27,13 @@ impl Bigram {
     }
 }
 
-/// A Bloom filter of a message's first pairs. It wrongly admits under one pair in a hundred for a
-/// message of twenty terms, and one in six when full.
+/// A Bloom filter of a message's first bigrams. Its false positive rate is under 1% for a message
+/// of twenty terms, and one in six when full.
 #[derive(Default)]
 pub(crate) struct BigramFilter([u64; 8]);
 
 impl BigramFilter {
-    /// Notes the pair that ends at this place among the message's terms.
+    /// Adds the bigram that ends at term position `place`, unless that is past the limit.
     pub fn insert(&mut self, place: usize, bigram: Bigram) {
         if place <= MAX_BIGRAMS {
             for bit in bigram.0 {

@@ -1,27 +1,28 @@
-//! One bit for each dimension of a vector, from which its dot products can be estimated.
+//! Binary quantisation: one bit per dimension, from which dot products can be estimated.
 //!
-//! A scan waits on memory, and these take an eighth of it. Each bit says on which side of the mean
-//! the vector lies. A scale for each vector makes its estimates unbiased.
+//! A scan is limited by memory access, and these are an eighth of the size of 8-bit vectors. Each
+//! bit is the sign of the vector's offset from the mean. A scale per vector makes the estimates
+//! unbiased.
 
 use crate::embedding::largest_magnitude;
 
 /// Rows are interleaved, so that the compiler counts several rows' bits at once.
 const LANES: usize = 8;
 const WORD_BITS: usize = u64::BITS as usize;
-/// The bits of each magnitude in the query. More would be lost in the sketches' own error.
+/// Bits per magnitude in the query. More would add nothing, given the rows' quantisation error.
 const PLANES: usize = 3;
-/// An estimate's error goes with the inverse root of the dimensions. Below this it is too large.
+/// The error is proportional to 1 / sqrt(dimensions), and is too large below this.
 const MIN_DIMENSIONS: usize = 256;
 
 pub(super) struct BinaryVectors {
     centre: Vec<f32>,
-    /// For each [`LANES`] rows, their words in turn.
+    /// The sign bits, in groups of [`LANES`] interleaved rows.
     words: Vec<[u64; LANES]>,
-    /// By row: what one bit is worth.
+    /// Each row's scale.
     scales: Vec<[f32; LANES]>,
 }
 
-/// The query's part in one word.
+/// 64 dimensions of the quantised query.
 #[derive(Clone, Copy, Default)]
 struct QueryWord {
     signs: u64,
@@ -29,13 +30,13 @@ struct QueryWord {
 }
 
 impl BinaryVectors {
-    /// For vectors that lie around `centre`, if they can be sketched well.
+    /// Quantises relative to `centre`. `None` if there are too few dimensions.
     pub fn around(centre: Vec<f32>) -> Option<Self> {
         let suits = centre.len() >= MIN_DIMENSIONS;
         suits.then_some(Self { centre, words: Vec::new(), scales: Vec::new() })
     }
 
-    /// Sketches the vector `values` times `scale`.
+    /// Quantises and stores the vector `values` times `scale`.
     pub fn set(&mut self, row: usize, values: &[i8], scale: f32) {
         let (width, group, lane) = (self.width(), row / LANES, row % LANES);
         if self.scales.len() <= group {
@@ -58,7 +59,7 @@ impl BinaryVectors {
             squares.iter().sum::<f32>() / sizes.iter().sum::<f32>().max(f32::EPSILON);
     }
 
-    /// About the dot product of `query` with each of the first `rows`.
+    /// Estimates the dot product of `query` with each of the first `rows` rows.
     pub fn estimate(&self, query: &[f32], rows: usize) -> Vec<f32> {
         let step = largest_magnitude(query) / ((1 << PLANES) - 1) as f32;
         let (mut words, mut total) = (vec![QueryWord::default(); self.width()], 0.0);

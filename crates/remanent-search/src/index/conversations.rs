@@ -21,7 +21,7 @@ struct Conversation {
     /// In terms.
     length: usize,
     assistant_turns: usize,
-    /// Each person's number of turns.
+    /// Each human speaker's number of turns.
     people: HashMap<SpeakerId, usize>,
 }
 
@@ -34,14 +34,15 @@ pub(crate) struct ConversationMix {
 }
 
 impl ConversationMix {
-    /// The count that a conversation's turns go to.
+    /// Returns the counter for this kind of conversation.
     pub fn counter(
         &mut self,
         turns: usize,
         by_assistant: usize,
         has_several_people: bool,
     ) -> &mut usize {
-        // A lone system prompt or a bot's rare remark does not make a chat with an assistant.
+        // A lone system prompt or an occasional bot message does not make it a chat with an
+        // assistant.
         if by_assistant * 5 >= turns {
             &mut self.with_assistant
         } else if has_several_people {
@@ -76,7 +77,7 @@ impl Conversations {
         let id = self.all.len() as u32;
         self.all.push(Conversation::default());
         self.ids.insert(name.into(), id);
-        // With its table entry, and the least that its turns and people allocate.
+        // Includes its hash table entry, and the minimum allocations of `turns` and `people`.
         self.bytes += name.len() + size_of::<Conversation>() + 250;
         id
     }
@@ -106,7 +107,7 @@ impl Conversations {
         });
     }
 
-    /// The turns before a message and those after it, nearest first, at most `radius` of each.
+    /// Returns up to `radius` turns before a message and up to `radius` after it, nearest first.
     pub fn around(
         &self,
         id: u32,
@@ -129,7 +130,7 @@ impl Conversations {
         self.all.len()
     }
 
-    /// How many have a message.
+    /// How many conversations are not empty.
     pub fn live_count(&self) -> usize {
         self.live
     }

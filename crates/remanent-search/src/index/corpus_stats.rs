@@ -1,5 +1,4 @@
-//! The ranker compares a message with all of its user's. An index that holds only some of them is
-//! told what it needs to know of the rest.
+//! Statistics of all of a user's messages, for ranking in an index that holds only some of them.
 
 use foldhash::HashMap;
 
@@ -7,9 +6,9 @@ use super::{ConversationMix, Index, TermId, Vectors};
 
 #[derive(Default)]
 pub(crate) struct CorpusStats {
-    /// How many messages of each voice use the terms that were counted.
+    /// Document frequencies by role, for the terms that were counted.
     pub doc_freqs: HashMap<TermId, [usize; 2]>,
-    /// For each conversation here, which is a stretch of a real one: that one's score by words.
+    /// For each window in this index, the BM25 score of its whole conversation.
     pub conversations: Vec<f32>,
     pub mix: ConversationMix,
     /// How many messages have vectors.
@@ -17,13 +16,13 @@ pub(crate) struct CorpusStats {
     pub sample: Sample,
 }
 
-/// Some messages' vectors, drawn without regard to the query.
+/// A sample of the messages' vectors, independent of the query.
 #[derive(Default)]
 pub(crate) struct Sample {
     pub vectors: Vectors,
     /// By slot.
     pub from_assistant: Vec<bool>,
-    /// How many messages each stands for.
+    /// How many messages each sampled one represents.
     pub weight: f64,
 }
 
@@ -46,7 +45,7 @@ impl Index {
         self.corpus.as_ref().map(|corpus| &corpus.sample)
     }
 
-    /// How many messages use a term, if that is known.
+    /// A term's document frequency among all the user's messages, if known.
     pub(crate) fn known_doc_freq(&self, term: TermId) -> Option<usize> {
         match &self.corpus {
             Some(corpus) => corpus.doc_freqs.get(&term).map(|by_role| by_role[0] + by_role[1]),
@@ -54,7 +53,7 @@ impl Index {
         }
     }
 
-    /// The same or, failing that, how many of those here do.
+    /// Like [`Self::known_doc_freq`], but falls back to the frequency in this index.
     pub(crate) fn doc_freq(&self, term: TermId) -> usize {
         self.known_doc_freq(term).unwrap_or_else(|| self.keywords.postings(term).len())
     }

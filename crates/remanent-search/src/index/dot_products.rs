@@ -29,12 +29,13 @@ fn with_avx2(rows: &[i8], query: &[i8], factors: &mut [f32]) {
 
     // SAFETY: the block has the 32 bytes that are read, and the load needs no alignment.
     let load = |block: &[i8; 32]| unsafe { _mm256_loadu_si256(block.as_ptr().cast()) };
-    // The multiplication wants one side unsigned, so rows are raised by 128, and this is taken off.
+    // The instruction needs one unsigned operand, so 128 is added to the rows' values, and this is
+    // subtracted from the result.
     let excess = query.iter().map(|&q| 128 * i32::from(q)).fold(0, i32::wrapping_add);
     for (row, factor) in rows.chunks_exact(query.len()).zip(factors) {
         let mut sums = _mm256_setzero_si256();
         for (values, query) in row.as_chunks().0.iter().zip(query.as_chunks().0) {
-            // The scan waits on memory, not on arithmetic.
+            // The scan is limited by memory access, not by arithmetic.
             _mm_prefetch::<_MM_HINT_T0>(values.as_ptr().wrapping_add(PREFETCH_BYTES));
             let raised = _mm256_xor_si256(load(values), _mm256_set1_epi8(i8::MIN));
             let pairs = _mm256_maddubs_epi16(raised, load(query));

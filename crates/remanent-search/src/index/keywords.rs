@@ -1,4 +1,4 @@
-//! The vocabulary, and which messages use each term.
+//! The inverted index: the vocabulary and each term's postings.
 
 use foldhash::HashMap;
 use remanent_text::{for_each_word, term};
@@ -7,10 +7,10 @@ use super::{Bigram, BigramFilter, Slot, TermHash};
 
 pub(crate) type TermId = u32;
 
-/// Shorter terms have too many innocent look-alikes.
+/// Shorter terms have too many false fuzzy matches.
 const MIN_PREFIX_LETTERS: usize = 4;
 const MIN_MISSPELT_LETTERS: usize = 5;
-/// A spelling that more messages use is a word of its own.
+/// A term that occurs in more messages is not treated as a misspelling.
 const MAX_MISSPELLING_DOC_FREQ: usize = 2;
 
 #[derive(Clone, Copy)]
@@ -22,11 +22,11 @@ pub(crate) struct Posting {
 #[derive(Default)]
 pub(crate) struct Keywords {
     ids: HashMap<Box<str>, TermId>,
-    /// Each word's term, so that it is stemmed once.
+    /// Caches each word's term, so that it is stemmed once.
     words: HashMap<Box<str>, Option<TermId>>,
-    /// The same for words that fit in the key, which saves following a pointer for nearly all.
+    /// The same cache for words of up to 16 bytes. Inline keys avoid a pointer dereference.
     short_words: HashMap<[u64; 2], Option<TermId>>,
-    /// Alphabetic terms by their first two letters, to look for other spellings among few.
+    /// Alphabetic terms by their first two letters, to narrow the search for fuzzy matches.
     by_start: HashMap<[u8; 2], Vec<(Box<str>, TermId)>>,
     /// By term, each in slot order.
     postings: Vec<Vec<Posting>>,
@@ -36,7 +36,8 @@ pub(crate) struct Keywords {
 }
 
 impl Keywords {
-    /// Indexes the text of a new last slot. Returns its distinct terms, their pairs and its length in terms.
+    /// Indexes `text` under `slot`, which must be the highest so far. Returns its distinct terms,
+    /// its bigrams and its length in terms.
     pub fn insert(&mut self, slot: Slot, text: &str) -> (Box<[TermId]>, BigramFilter, u32) {
         let (mut distinct, mut length) = (Vec::with_capacity(32), 0);
         let (mut bigrams, mut previous) = (BigramFilter::default(), None);
@@ -89,7 +90,7 @@ impl Keywords {
         &self.postings[id as usize]
     }
 
-    /// Terms that are probably `term` written another way: cut short, drawn out or mistyped.
+    /// Returns the fuzzy matches of `term`: its prefixes, its extensions and likely typos.
     pub fn spellings(&self, term: &str) -> Vec<TermId> {
         let Some(others) = spelling_group(term).and_then(|start| self.by_start.get(&start)) else {
             return Vec::new();
@@ -116,7 +117,7 @@ impl Keywords {
     }
 
     pub fn bytes(&self) -> usize {
-        // With the allocator's overhead: two copies of its text, and its places in two lists.
+        // Includes allocator overhead, two copies of the text, and entries in two lists.
         const TERM_BYTES: usize = 140;
         const WORD_BYTES: usize = 48;
         const GROUP_BYTES: usize = 100;
@@ -155,19 +156,20 @@ impl Keywords {
     }
 }
 
-/// A table has a control byte for each place, and keeps an eighth of them empty.
+/// A hash table has a control byte per bucket, and keeps an eighth of its buckets empty.
 fn table_bytes<K, V>(table: &HashMap<K, V>) -> usize {
     table.capacity() * (size_of::<(K, V)>() + 1) * 8 / 7
 }
 
-/// A word of up to 16 bytes as two numbers. No word has a zero byte.
+/// Packs a word of up to 16 bytes into two integers. This is unambiguous, as no word has a zero
+/// byte.
 fn packed(word: &str) -> Option<[u64; 2]> {
     let pack = |bytes: &[u8]| bytes.iter().fold(0, |packed, &byte| packed << 8 | u64::from(byte));
     let (first, second) = word.as_bytes().split_at(word.len().min(8));
     (second.len() <= 8).then(|| [pack(first), pack(second)])
 }
 
-/// The first two letters of a term that can have other spellings.
+/// The first two letters of a term, if it is eligible for fuzzy matching.
 pub(crate) fn spelling_group(term: &str) -> Option<[u8; 2]> {
     let bytes = term.as_bytes();
     (bytes.len() >= MIN_PREFIX_LETTERS && bytes.iter().all(u8::is_ascii_lowercase))
@@ -177,7 +179,7 @@ pub(crate) fn spelling_group(term: &str) -> Option<[u8; 2]> {
 /// Whether one letter was added, changed, or swapped with the next.
 fn one_edit_apart(shorter: &[u8], longer: &[u8]) -> bool {
     let same = shorter.iter().zip(longer).take_while(|(a, b)| a == b).count();
-    // Unless the slip is at the very end, the last letters agree, which rules most pairs out at once.
+    // A quick rejection: unless the edit is at the very end, the last letters must agree.
     if same + 2 < longer.len() && shorter.last() != longer.last() {
         return false;
     }

@@ -28,14 +28,14 @@ pub(crate) type Slot = u32;
 
 /// The terms, vectors and turn order of one user's messages.
 ///
-/// What a search returns depends on the messages held, not on the order in which they came. Only
-/// the estimates that a large index starts from do depend on that.
+/// Search results do not depend on the order of insertion, except for the estimated similarities
+/// with which a large index shortlists candidates.
 #[derive(Default)]
 pub struct Index {
     slots: HashMap<Key, Slot>,
     pub(crate) entries: Vec<Entry>,
     pub(crate) details: Vec<Details>,
-    /// [`Entry::from_assistant`] again, packed for the passes that need nothing else.
+    /// A dense copy of [`Entry::from_assistant`], for loops that need nothing else.
     pub(crate) from_assistant: Vec<bool>,
     pub(crate) keywords: Keywords,
     pub(crate) vectors: Vectors,
@@ -43,12 +43,12 @@ pub struct Index {
     pub(crate) speakers: Speakers,
     /// By [`Entry::role`].
     pub(crate) by_role: [Totals; 2],
-    /// Set when this holds only a part of the user's messages.
+    /// Set when this index holds only some of the user's messages.
     pub(crate) corpus: Option<Box<CorpusStats>>,
     detail_bytes: usize,
 }
 
-/// What a search reads of every message, kept small for the cache's sake.
+/// The data that a search reads for every message. It is kept small to fit the CPU's cache.
 #[derive(Clone, Copy)]
 pub(crate) struct Entry {
     pub conversation: u32,
@@ -63,10 +63,10 @@ pub(crate) struct Entry {
     pub live: bool,
 }
 
-/// What a search reads of the few messages that come close.
+/// The data that a search reads only for candidates.
 pub(crate) struct Details {
     pub key: Key,
-    /// Sorted, each once.
+    /// Sorted and distinct.
     pub terms: Box<[TermId]>,
     pub bigrams: BigramFilter,
     pub dates: Box<[Days]>,
@@ -75,7 +75,7 @@ pub(crate) struct Details {
     pub cues: MessageCues,
 }
 
-/// How much was said.
+/// Counts of messages and terms.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Totals {
     pub messages: usize,
@@ -83,7 +83,8 @@ pub(crate) struct Totals {
 }
 
 impl Entry {
-    /// People and assistants write so differently that each is compared with its own kind.
+    /// 0 for a person and 1 for an assistant. They write so differently that each role has its own
+    /// statistics.
     pub fn role(&self) -> usize {
         usize::from(self.from_assistant)
     }
@@ -108,7 +109,8 @@ impl Index {
         }
         let slot = self.entries.len() as Slot;
         let (terms, bigrams, length) = self.keywords.insert(slot, document.text);
-        // An assistant's manner says nothing, and only a question at the end of its reply gets an answer.
+        // Cues carry no signal in an assistant's text, and only a question at the end of its reply
+        // gets answered.
         let (cues, ending) = if document.from_assistant {
             let start = document.text.len().saturating_sub(REPLY_ENDING_BYTES);
             (MessageCues::default(), &document.text[document.text.floor_char_boundary(start)..])
@@ -209,7 +211,8 @@ impl Index {
             + self.speakers.bytes()
     }
 
-    /// The query as the wanted message's speaker would put it: "Ana's dog" becomes "my dog".
+    /// Rewrites speakers' names in the first person, as they would write: "Ana's dog" becomes "my
+    /// dog".
     pub fn text_to_embed(&self, query: &str) -> String {
         self.speakers.named_in(query).in_first_person
     }

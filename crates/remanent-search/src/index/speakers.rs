@@ -19,7 +19,7 @@ const ALSO_COMMON_WORDS: [&str; 8] = ["will", "may", "bill", "mark", "hope", "ar
 pub(crate) struct Speakers {
     ids: HashMap<Box<str>, SpeakerId>,
     named: Vec<Speaker>,
-    /// By each folded word of a name. In order, so that a nickname finds the names that it starts.
+    /// Speakers by each normalised word of their name. Sorted, for prefix searches by nickname.
     by_word: BTreeMap<Box<str>, Vec<SpeakerId>>,
     /// Names in an unspaced script, which are matched whole, by their first two characters.
     by_start: HashMap<[char; 2], Vec<SpeakerId>>,
@@ -34,9 +34,10 @@ struct Speaker {
 /// The speakers that a query names, and the query without them.
 #[derive(Default)]
 pub(crate) struct NamedSpeakers {
-    /// In the order named, each once.
+    /// Distinct, in the order named.
     pub speakers: Vec<SpeakerId>,
-    /// People seldom say their own names, so as keywords these would find the wrong side's messages.
+    /// People seldom say their own names, so as keywords the names would match other speakers'
+    /// messages.
     pub without_names: String,
     pub in_first_person: String,
 }
@@ -53,7 +54,7 @@ impl Speakers {
         id
     }
 
-    /// Makes a speaker known whose messages are held elsewhere.
+    /// Adds a speaker whose messages are not in this index.
     pub fn insert_with_count(&mut self, name: &str, messages: usize) {
         let id = self.insert(Some(name), false);
         self.named[(id - FIRST_NAMED) as usize].messages = messages;
@@ -79,7 +80,7 @@ impl Speakers {
             match speaker {
                 Some(id) => {
                     if previous == speaker {
-                        // A surname: it and the first name are one pronoun.
+                        // A surname: the full name becomes one pronoun.
                         named
                             .in_first_person
                             .truncate(named.in_first_person.rfind(['I', 'm']).unwrap_or(0));
@@ -125,7 +126,8 @@ impl Speakers {
         id
     }
 
-    /// Puts "我" for each name in an unspaced script, the longest where two overlap, and notes whose it is.
+    /// Replaces each name in an unspaced script with "我", and adds its speaker to `speakers`. The
+    /// longest match wins.
     fn replace_unspaced(&self, query: &str, speakers: &mut Vec<SpeakerId>) -> String {
         let (mut replaced, mut rest) = (String::with_capacity(query.len()), query);
         while let Some(first) = rest.chars().next() {
@@ -144,7 +146,7 @@ impl Speakers {
         replaced
     }
 
-    /// The speaker whom a word of a query names in full or, if capitalised, by the start of a name.
+    /// Finds the speaker whose name has this word or, if it is capitalised, starts with it.
     fn speaker_named_by(&self, written: &str, is_capitalised: bool) -> Option<SpeakerId> {
         if self.named.is_empty() {
             return None;

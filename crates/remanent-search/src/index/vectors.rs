@@ -1,7 +1,7 @@
 //! Every passage's vector in one matrix.
 //!
-//! A scan needs no graph to be built, stored or kept level, and any filter can follow it. When the
-//! rows outgrow the CPU's caches, their sketches are scanned instead.
+//! A brute-force scan needs no graph index to build, store or update, and works with any filter.
+//! When the rows outgrow the CPU's caches, their binary quantisation is scanned instead.
 
 use std::ops::Range;
 
@@ -14,7 +14,7 @@ use crate::embedding::largest_magnitude;
 /// Sums of quantised values are kept in fixed point, so that they do not depend on their order.
 const SUM_UNIT: f32 = (1 << 24) as f32;
 
-/// With fewer rows, estimates would save too little to be worth their errors.
+/// With fewer rows, estimates save too little time to justify their error.
 const MIN_ROWS_FOR_BINARY: usize = 16_384;
 
 #[derive(Default)]
@@ -31,11 +31,11 @@ pub(crate) struct Vectors {
     live_rows: usize,
     message_count: usize,
     binary: Option<BinaryVectors>,
-    /// How many rows there were when the sketches' centre was chosen.
+    /// The number of rows when `binary` was last rebuilt.
     binary_built_at: usize,
 }
 
-/// A query as the rows are multiplied by it.
+/// A query vector, quantised for integer dot products.
 pub(crate) struct QuantisedQuery {
     values: Vec<i8>,
     step: f32,
@@ -62,8 +62,8 @@ impl Vectors {
         let passages =
             passages.iter().filter(|passage| dimensions > 0 && passage.values.len() == dimensions);
         let count = passages.clone().count();
-        // Most live messages get their vectors twice, on the spot and from the store. Searches
-        // would scan the dead rows too.
+        // Reuse the rows if they fit. Most new messages get their vectors twice, when first
+        // searched and later from the store, and searches would scan the dead rows too.
         let start = if count <= old.len() { old.start } else { self.grow(count) };
         for (row, passage) in (start..).zip(passages) {
             self.values[row * dimensions..][..dimensions].copy_from_slice(&passage.values);
@@ -91,7 +91,7 @@ impl Vectors {
         self.rows.get(slot as usize).map_or(0..0, |rows| rows.start as usize..rows.end as usize)
     }
 
-    /// The bytes of the message's text that a row of it stands for.
+    /// The byte range of the passage that `row` embeds.
     pub fn passage(&self, slot: Slot, row: usize) -> Range<usize> {
         let start = if row == self.rows(slot).start { 0 } else { self.ends[row - 1] };
         start as usize..self.ends[row] as usize
@@ -109,7 +109,8 @@ impl Vectors {
         self.scales.len() > 2 * self.live_rows + 1000
     }
 
-    /// The mean of the vectors and of `padding` zero vectors, which hold it back while there are few.
+    /// The mean of the vectors and `padding` zero vectors, which shrink it while there are few
+    /// rows.
     pub fn mean(&self, padding: usize) -> impl Iterator<Item = f32> {
         self.sum.iter().map(move |&sum| sum as f32 / SUM_UNIT / (self.live_rows + padding) as f32)
     }
@@ -126,9 +127,9 @@ impl Vectors {
         products
     }
 
-    /// What [`Self::scan`] gives for some rows.
+    /// Like [`Self::scan`], for only these rows.
     pub fn scan_rows(&self, quantised: &QuantisedQuery, rows: &[usize]) -> Vec<f32> {
-        // Copying them first lets the CPU wait for several at once.
+        // Copying the rows first lets their cache misses overlap.
         const AT_ONCE: usize = 32;
         let mut products: Vec<f32> =
             rows.iter().map(|&row| self.scales[row] * quantised.step).collect();
@@ -141,7 +142,7 @@ impl Vectors {
         products
     }
 
-    /// About what [`Self::scan`] gives, if the rows are so many that they are sketched.
+    /// Estimates the result of [`Self::scan`]. `None` if there are no binary vectors.
     pub fn estimate(&self, query: &[f32]) -> Option<Vec<f32>> {
         Some(self.binary.as_ref()?.estimate(query, self.scales.len()))
     }
@@ -175,7 +176,7 @@ impl Vectors {
             + self.binary.as_ref().map_or(0, BinaryVectors::bytes)
     }
 
-    /// Starts again around the present mean, which a history drifts away from.
+    /// Quantises every row again around the current mean, which drifts as a history grows.
     fn rebuild_binary(&mut self) {
         self.binary_built_at = self.scales.len();
         self.binary = BinaryVectors::around(self.mean(0).collect()).map(|mut binary| {
@@ -206,7 +207,7 @@ impl Vectors {
     }
 }
 
-/// The best of a message's products, or NaN if it has none.
+/// The maximum of `products`, or NaN if it is empty.
 pub(crate) fn highest(products: &[f32]) -> f32 {
     products.iter().copied().fold(f32::NAN, f32::max)
 }

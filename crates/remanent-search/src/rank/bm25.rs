@@ -1,4 +1,4 @@
-//! Scores every message by the query's words, with BM25.
+//! Keyword retrieval: scores every message and conversation with BM25.
 
 use foldhash::{HashMap, HashSet};
 use remanent_text::{is_about_talking, terms};
@@ -10,14 +10,15 @@ use crate::index::{Slot, TermId};
 
 const K1: f32 = 1.2;
 const B: f32 = 0.7;
-/// What another spelling of a term counts for.
+/// The weight of a fuzzy match, relative to an exact one.
 pub(crate) const SPELLING_WEIGHT: f32 = 0.6;
-/// What a term about the conversation itself counts for. It may still be the subject: "my talk".
+/// The weight of a term such as "tell" or "mention". It is not 0, as it may be the subject: "my
+/// talk".
 const TALKING_TERM_BOOST: f32 = 0.25;
-/// A term that more messages use says too little for its first use to matter.
+/// The first uses of a more frequent term get no credit in `introductions`.
 const MAX_INTRODUCED_DOC_FREQ: usize = 200;
 
-/// Which of the query's rarest terms a message has, a bit each.
+/// A bit set of the query terms that a message has. Only the first 64 of `query_terms` get a bit.
 pub(super) type Mask = u64;
 
 pub(super) struct Bm25Scores {
@@ -25,24 +26,24 @@ pub(super) struct Bm25Scores {
     pub scores: Vec<f32>,
     /// By slot.
     pub masks: Vec<Mask>,
-    /// By conversation, each taken as one text. The best scores nearly 1.
+    /// By conversation, each scored as one document. The best scores nearly 1.
     pub conversations: Vec<f32>,
     /// The part of a message's score that comes from terms it was among the first to use.
     pub introductions: HashMap<Slot, f32>,
-    /// The terms that the index knows.
+    /// The query terms that are in the index.
     pub terms: HashSet<TermId>,
-    /// The terms of the question proper, when the query has more than that.
+    /// The terms of the query's question, without those of the background before it.
     pub question: Mask,
-    /// By voice.
+    /// By role.
     standardisers: [Standardiser; 2],
-    /// By bit.
+    /// Each term's weight, by its bit in a mask.
     weights: Vec<f32>,
-    /// The weight of all the query's terms, those that no message has included.
+    /// The total weight of the query's terms, including those that no message has.
     total_weight: f32,
 }
 
 struct QueryTerm {
-    /// Its rarity among all messages, times `boost`.
+    /// Its idf among all messages, times `boost`.
     weight: f32,
     boost: f32,
     exact: Option<TermId>,
@@ -51,8 +52,8 @@ struct QueryTerm {
 }
 
 impl QueryTerm {
-    /// What one of its forms weighs in each voice's messages. An assistant's long replies use most
-    /// words sooner or later, which does not make them less telling in a person's.
+    /// The weight of one spelling of the term, by role. People's messages get their own idf, since
+    /// an assistant's long replies make most terms look common.
     fn weights(&self, index: &Index, form: TermId) -> [f32; 2] {
         let weight = self.weight.min(self.boost * idf(index.doc_freq(form), index.total()));
         if index.by_role[1].messages == 0 {
@@ -64,12 +65,12 @@ impl QueryTerm {
     }
 }
 
-/// BM25's weight for a term that `doc_freq` of `total` texts have.
+/// BM25's inverse document frequency, for a term that is in `doc_freq` of `total` documents.
 pub(crate) fn idf(doc_freq: usize, total: usize) -> f32 {
     (1.0 + (total.saturating_sub(doc_freq) as f32 + 0.5) / (doc_freq as f32 + 0.5)).ln()
 }
 
-/// How much a term of the query counts, apart from its rarity.
+/// The multiplier of a query term's idf.
 pub(crate) fn boost(term: &str) -> f32 {
     if is_about_talking(term) { TALKING_TERM_BOOST } else { 1.0 }
 }
@@ -127,7 +128,7 @@ impl Bm25Scores {
             }
         }
 
-        // The margin keeps a poor best match from looking like a good one.
+        // Normalise by the best score plus a margin, so that a weak best match stays well below 1.
         let matched = matched.take().iter().map(|&slot| slot as usize);
         let best = matched.clone().map(|slot| scores[slot]).fold(0.0, f32::max);
         let scale = 1.0 / (best + 0.1 * idf(1, index.total()));
@@ -153,7 +154,7 @@ impl Bm25Scores {
         }
     }
 
-    /// How far the message's score stands out among those of its voice.
+    /// The z-score of the message's BM25 among messages of the same role.
     pub fn z_score(&self, index: &Index, slot: Slot) -> f32 {
         self.standardisers[index.entries[slot as usize].role()].of(self.scores[slot as usize])
     }
@@ -174,7 +175,8 @@ impl Bm25Scores {
     }
 }
 
-/// The query's terms that some message has, rarest first, and the weight of all its terms.
+/// Returns the query's terms that some message has, and the total weight of all its terms. The
+/// question's terms come first, then the rarest.
 fn query_terms(index: &Index, text: &str, question: &str) -> (Vec<QueryTerm>, f32) {
     let asked: HashSet<String> = terms(question).into_iter().collect();
     let mut texts = terms(text);
@@ -206,12 +208,12 @@ fn query_terms(index: &Index, text: &str, question: &str) -> (Vec<QueryTerm>, f3
     (found, total_weight)
 }
 
-/// What brings the best conversation's score to nearly 1.
+/// The factor that scales the best conversation's score to nearly 1.
 pub(crate) fn conversation_scale(scores: impl Iterator<Item = f32>) -> f32 {
     1.0 / (scores.fold(0.0, f32::max) + 0.1)
 }
 
-/// BM25 over whole conversations, gathered a term at a time.
+/// BM25 over whole conversations, accumulated term at a time.
 struct ConversationScores {
     scores: Vec<f32>,
     counts: Vec<u32>,

@@ -1,6 +1,6 @@
-//! Picks items out of a long run without a branch for each, which the CPU would often mispredict.
+//! Filters items without a branch per item, which the CPU would often mispredict.
 
-/// A list to which an item is always written, and in which it stays only if wanted.
+/// A list that always writes a pushed item, but grows only if the item is wanted.
 #[derive(Default)]
 pub(super) struct BranchlessVec {
     items: Vec<u32>,
@@ -8,7 +8,7 @@ pub(super) struct BranchlessVec {
 }
 
 impl BranchlessVec {
-    /// Must come before that many calls of [`Self::push_if`].
+    /// Makes room for `more` calls of [`Self::push_if`], which does not allocate.
     pub fn reserve(&mut self, more: usize) {
         self.items.resize(self.items.len().max(self.len + more), 0);
     }
@@ -18,7 +18,7 @@ impl BranchlessVec {
         self.len += usize::from(is_wanted);
     }
 
-    /// Gives the items, and starts again.
+    /// Returns the items, and clears the list.
     pub fn take(&mut self) -> &[u32] {
         &self.items[..std::mem::take(&mut self.len)]
     }

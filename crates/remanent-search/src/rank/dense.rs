@@ -1,4 +1,4 @@
-//! Scores every message by how near its vectors are to the query's.
+//! Dense retrieval: scores every message by its vectors' similarity to the query's.
 
 use std::ops::Range;
 
@@ -7,29 +7,31 @@ use super::running_stats::{RunningStats, Standardiser};
 use crate::index::{QuantisedQuery, Sample, Slot, Vectors, highest};
 use crate::{Distance, Index, QueryVector};
 
-/// How much of the user's mean vector is taken off the query. What all their messages share tells
-/// none apart, and would otherwise favour the blandest.
+/// The fraction of the user's mean vector that is subtracted from the query. The component that all
+/// messages share does not distinguish them, and would favour the most generic.
 const CENTRING: f32 = 0.5;
 const MEAN_PADDING: usize = 20;
-/// How a message's words predict its meaning, while it waits for its vectors.
+/// Predicts a message's dense z-score from its BM25 z-score, until it is embedded.
 const DENSE_PER_BM25: f32 = 0.5;
-/// Estimates are spread more widely than the truth, so this many messages of each voice are measured.
+/// Estimates vary more than exact scores, so statistics come from an exact sample of this size per
+/// role.
 const SAMPLED: usize = 1024;
 
 pub(super) struct DenseScores<'a> {
-    /// By slot: how far the best passage stands out among the messages of its voice. An empty slot may have NaN.
+    /// By slot: the best passage's z-score among messages of the same role. An empty slot may have
+    /// NaN.
     pub scores: Vec<f32>,
     vector: &'a QueryVector,
     /// By row.
     products: Vec<f32>,
-    /// By voice.
+    /// By role.
     standardisers: [Standardiser; 2],
     distance: Distance,
     /// Set when the scores are estimates, until they are [made exact](Self::make_exact).
     quantised: Option<QuantisedQuery>,
 }
 
-/// The user's mean vector, and the query without its share of that.
+/// Returns the user's mean vector, and the query partly centred on it.
 pub(crate) fn centre(index: &Index, query: &[f32]) -> (Vec<f32>, Vec<f32>) {
     let mean: Vec<f32> = match index.sample() {
         Some(sample) => {
@@ -41,7 +43,7 @@ pub(crate) fn centre(index: &Index, query: &[f32]) -> (Vec<f32>, Vec<f32>) {
     (mean, centred)
 }
 
-/// Whether enough messages have vectors that this one can be compared with.
+/// Whether at least half of the messages have vectors, with the same dimensions as `vector`.
 pub(crate) fn is_comparable(index: &Index, vector: &QueryVector) -> bool {
     let vectors = index.sample().map_or(&index.vectors, |sample| &sample.vectors);
     vectors.dimensions() == vector.values.len() && index.embedded() * 2 >= index.total().max(1)
@@ -82,7 +84,7 @@ impl<'a> DenseScores<'a> {
                 (_, None) => RunningStats::of_selected(&scores, &index.from_assistant, role == 1),
             }),
         };
-        // An unrelated message loses to the centring too, by about its nearness to the mean.
+        // Centring also lowers an unrelated message's score, by about its similarity to the mean.
         let shrinkage = index.embedded() as f32 / (index.embedded() + MEAN_PADDING) as f32;
         let shared = mean.iter().map(|value| value * value).sum::<f32>() / shrinkage;
         let deviation = 0.15 * vector.calibration.span();
@@ -109,7 +111,7 @@ impl<'a> DenseScores<'a> {
         self.quantised.is_some()
     }
 
-    /// Replaces the estimates of some messages.
+    /// Replaces these messages' estimates with exact scores.
     pub fn make_exact(&mut self, index: &Index, slots: &[Slot]) {
         let Some(quantised) = &self.quantised else { return };
         for_each_measured(index, quantised, self.distance, slots, |slot, products| {
@@ -119,7 +121,7 @@ impl<'a> DenseScores<'a> {
         });
     }
 
-    /// How far the message's first passage falls short of its best one: 0 or less.
+    /// The z-score of the message's first passage minus that of its best one: 0 or less.
     pub fn opening(&self, index: &Index, slot: Slot) -> f32 {
         let standardiser = self.standardisers[index.entries[slot as usize].role()];
         let first = self.products[index.vectors.rows(slot)].first();
@@ -132,7 +134,7 @@ impl<'a> DenseScores<'a> {
         Some(self.vector.calibration.similarity(cosine))
     }
 
-    /// The bytes of the message's best passage.
+    /// The byte range of the message's best passage.
     pub fn passage(&self, index: &Index, slot: Slot) -> Option<Range<usize>> {
         Some(index.vectors.passage(slot, self.best_row(index, slot)?))
     }
@@ -142,7 +144,7 @@ impl<'a> DenseScores<'a> {
     }
 }
 
-/// The spread of one voice's scores, judged from a sample of its messages.
+/// Estimates the statistics of one role's scores from a sample of its messages.
 fn sampled_stats(
     index: &Index,
     quantised: &QuantisedQuery,
@@ -150,7 +152,8 @@ fn sampled_stats(
     role: usize,
 ) -> RunningStats {
     let messages = index.by_role[role].messages;
-    // Multiples of the golden ratio are spread evenly, and fall in step with no pattern in a history.
+    // Multiples of the golden ratio sample evenly, and do not alias with periodic patterns in a
+    // history.
     let bound = (f64::from(u32::MAX) * SAMPLED as f64 / messages as f64) as u32;
     let drawn = (0..index.entries.len() as Slot).filter(|it| it.wrapping_mul(0x9e37_79b9) <= bound);
     let slots: Vec<Slot> =
@@ -164,7 +167,7 @@ fn sampled_stats(
     stats.weighted(messages as f64 / scores.len().max(1) as f64)
 }
 
-/// Gives each of `slots` that has vectors, with the exact product of each of its rows.
+/// Calls `take` for each of `slots` that has vectors, with the exact product of each of its rows.
 fn for_each_measured(
     index: &Index,
     quantised: &QuantisedQuery,

@@ -1,7 +1,7 @@
-//! Whether a message is one of a kind.
+//! How much a message differs from its nearest neighbours in vector space.
 //!
-//! Stock phrases and repeated small talk come near many queries, and answer none. Finding a
-//! message's look-alikes takes a scan of its own, so only deep recall does it.
+//! Stock phrases and repeated small talk are similar to many queries, but answer none. This costs a
+//! full scan per message, so only deep recall computes it.
 
 use crate::{Index, Key};
 
@@ -10,8 +10,8 @@ const NEAREST_NEIGHBOURS: usize = 10;
 const SCALE: f32 = 8.0;
 
 impl Index {
-    /// The value of [`Signal::Distinct`](crate::Signal::Distinct): minus the message's mean nearness
-    /// to those that are most like it. 0 when that cannot be told.
+    /// The value of [`Signal::Distinct`](crate::Signal::Distinct): minus the message's mean
+    /// similarity to its nearest neighbours. 0 if it has no vector, or too few messages have one.
     pub(super) fn distinctness(&self, key: Key) -> f32 {
         let own_rows = self.slot(key).map_or(0..0, |slot| self.vectors.rows(slot));
         if own_rows.is_empty() || self.vectors.message_count() < 5 * NEAREST_NEIGHBOURS {

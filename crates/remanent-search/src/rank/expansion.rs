@@ -1,4 +1,5 @@
-//! A second hop: messages that share a rare term with one of the best matches.
+//! Query expansion by pseudo-relevance feedback, for the `lead` signal: finds messages that share a
+//! rare term with one of the top matches.
 //!
 //! "Where does the one with the doctorate work?" matches "my cousin has a doctorate", and the
 //! answer is in "my cousin works in Hangzhou".
@@ -10,10 +11,10 @@ use crate::Index;
 use crate::index::Slot;
 
 pub(crate) const FEEDBACK_HITS: usize = 3;
-/// A term that more messages use leads nowhere in particular.
+/// More frequent terms are too unspecific to expand with.
 pub(crate) const MAX_DOC_FREQ: usize = 12;
 
-/// Scores from 0 to 1 for the messages that the first of `best` lead to.
+/// Scores, from 0 to 1, the messages that share rare terms with the first few of `best`.
 pub(super) fn scores(index: &Index, bm25: &Bm25Scores, best: &[(f32, Slot)]) -> HashMap<Slot, f32> {
     let sources = &best[..best.len().min(FEEDBACK_HITS)];
     let source_weight = |score: f32| ((score - sources[0].0) / 2.0).exp();
@@ -26,7 +27,8 @@ pub(super) fn scores(index: &Index, bm25: &Bm25Scores, best: &[(f32, Slot)]) -> 
             let doc_freq = index.known_doc_freq(term).unwrap_or(usize::MAX);
             if doc_freq <= MAX_DOC_FREQ && !bm25.terms.contains(&term) {
                 let weight = idf(doc_freq, index.total());
-                // A message that matches the query just as the source does is its rival, not its sequel.
+                // A message with the same query terms as the source is an alternative match, not a
+                // second hop.
                 let matched = |slot: Slot| bm25.masks[slot as usize];
                 let is_hop = |slot| matched(slot) != matched(source);
                 for posting in postings.iter().filter(|posting| is_hop(posting.slot)) {

@@ -1,19 +1,19 @@
-//! How much words and meaning each count: as fitted, in another balance, or by rank.
+//! Fusion of BM25 and dense scores: weighted, or by reciprocal rank.
 
 use super::signals::Signal;
 use crate::{Fusion, Index, SearchMode, Tuning};
 
 /// The customary constant of reciprocal rank fusion.
 const RANK_OFFSET: f32 = 60.0;
-/// Gives first place about the lead over the field that the best score has.
+/// Scales reciprocal ranks, so that the top one stands out about as much as the top score does.
 pub(super) const RANK_WEIGHT: f32 = 6.0;
 
-/// What the fitted weights are multiplied by.
+/// Multipliers for the fitted weights of the BM25 and dense signals.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct FusionWeights {
     pub bm25: f32,
     pub dense: f32,
-    /// A message's own words and meaning count by their [`Ranks`].
+    /// Use a message's [`Ranks`] in place of its own two scores.
     pub by_rank: bool,
 }
 
@@ -45,7 +45,7 @@ impl FusionWeights {
     }
 }
 
-/// By slot: 60 / (60 + rank), or 0 for a message that has none of the words.
+/// Reciprocal ranks by slot: 60 / (60 + rank). For BM25, 0 if the message has no query term.
 pub(super) struct Ranks {
     pub bm25: Vec<f32>,
     pub dense: Vec<f32>,

@@ -33,22 +33,22 @@ use crate::{Index, Key, Query};
 pub struct Ranking {
     /// Best first.
     pub hits: Vec<Ranked>,
-    /// What chose the weights.
+    /// The profile that selected the weights.
     pub profile: RankingProfile,
 }
 
 /// A message that a search found.
 #[derive(Clone, Debug)]
 pub struct Ranked {
-    /// Which message.
+    /// The message's key.
     pub key: Key,
     /// The weighted sum of `signals`. It orders one query's hits, and means nothing beyond that.
     pub score: f32,
     /// The value of each of [`Signal::ALL`].
     pub signals: [f32; Signal::ALL.len()],
-    /// What its relevance is made of.
+    /// The inputs of its relevance estimate.
     pub relevance_features: RelevanceFeatures,
-    /// The bytes of its text that come nearest to the query in meaning.
+    /// The byte range of its passage that is most similar to the query.
     pub passage: Option<Range<usize>>,
     /// The message just before it in its conversation.
     pub previous: Option<Key>,
@@ -59,7 +59,7 @@ pub struct Ranked {
 }
 
 impl Ranked {
-    /// Scores it again, after its deep signals have been filled in.
+    /// Recomputes the score, after the deep signals have been filled in.
     pub fn rescore(&mut self, profile: RankingProfile) {
         self.score = weighted_sum(&self.signals, &profile.weights());
     }

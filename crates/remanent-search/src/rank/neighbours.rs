@@ -1,14 +1,14 @@
 //! The messages around a candidate, by who spoke them.
 //!
-//! Going by speaker instead of by distance makes a burst of short messages read like one turn.
+//! Grouping by speaker instead of by distance treats a burst of short messages as one turn.
 
 use crate::Index;
 use crate::index::Slot;
 
 pub(crate) const RADIUS: usize = 4;
-/// How far back a subject may have been named, and still be what a message is about.
+/// How many earlier turns are searched for query terms that a message lacks.
 pub(crate) const LOOK_BACK: usize = 16;
-/// What is left of a neighbour's say, by how many messages of its own kind are nearer.
+/// A neighbour's weight, by its position within a [`Side`].
 const DECAY: [f32; RADIUS] = [1.0, 0.7, 0.49, 0.343];
 
 /// Up to [`RADIUS`] messages on one side, nearest first.
@@ -19,17 +19,17 @@ pub(super) struct Side {
 }
 
 pub(super) struct Neighbours {
-    /// The nearest turn of someone else before it: what it answers.
+    /// The nearest earlier turn of another speaker, which the message answers.
     pub prompt: Side,
-    /// The nearest turn of someone else after it.
+    /// The nearest later turn of another speaker.
     pub reply: Side,
     /// What its own speaker said before it.
     pub own_before: Side,
     /// What its own speaker said after it.
     pub own_after: Side,
-    /// Everything just before it.
+    /// The preceding messages, from any speaker.
     pub before: Side,
-    /// Everything just after it.
+    /// The following messages, from any speaker.
     pub after: Side,
 }
 
@@ -69,7 +69,7 @@ impl Side {
         &self.slots[..self.len]
     }
 
-    /// The highest score on this side, farther messages counting less; 0 if there are none.
+    /// The highest score on this side, decayed by distance; 0 if it is empty.
     pub fn best(&self, score: impl Fn(Slot) -> f32) -> f32 {
         let decayed = self.slots().iter().zip(DECAY).map(|(&slot, decay)| score(slot) * decay);
         decayed.reduce(f32::max).unwrap_or(0.0)

@@ -1,18 +1,18 @@
-//! The order and number of a query's terms, which BM25 ignores.
+//! A query's bigrams and length, which BM25 ignores.
 
 use remanent_text::terms;
 
 use crate::Index;
 use crate::index::{Bigram, Slot, TermHash, TermId};
 
-/// Each candidate is checked for each, and a pasted log has thousands. The last are kept, since a
-/// question follows its background.
+/// Every candidate is checked for every bigram, and a pasted log has thousands. The last are kept,
+/// since a question follows its background.
 const MAX_BIGRAMS: usize = 64;
 /// A plain question has about this many terms.
 const TYPICAL_TERMS: f32 = 4.0;
 
 pub(super) struct QueryPhrases {
-    /// The terms that follow each other in the query, each pair once.
+    /// The query's distinct bigrams.
     bigrams: Vec<([TermId; 2], Bigram)>,
     /// From -1 for a query of hardly any terms, to 1 for one of many.
     pub specificity: f32,
@@ -34,7 +34,7 @@ impl QueryPhrases {
         Self { bigrams, specificity }
     }
 
-    /// How many of the query's pairs of terms the message has, side by side and in order.
+    /// How many of the query's bigrams the message has.
     pub fn count_in(&self, index: &Index, slot: Slot) -> usize {
         let details = &index.details[slot as usize];
         let has = |id: &TermId| details.terms.binary_search(id).is_ok();

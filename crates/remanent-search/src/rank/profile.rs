@@ -1,11 +1,11 @@
-//! Chooses the weights: no one set suits every kind of memory.
+//! Selects the signals' weights, which depend on the kind of history that is searched.
 
 use super::fusion::FusionWeights;
 use super::signals::{Signal, Values};
 use super::weights::RANKING;
 use crate::Index;
 
-/// What kind of memory is searched, and with what.
+/// The kind of history that is searched, and the models in use.
 #[derive(Clone, Copy, Debug)]
 pub struct RankingProfile {
     /// The share of messages that are in chats with an assistant that writes at length.
@@ -14,7 +14,7 @@ pub struct RankingProfile {
     pub notes: f32,
     /// No vectors could be used.
     pub words_only: bool,
-    /// The cross-encoder has read the candidates.
+    /// The cross-encoder has scored the candidates.
     pub deep: bool,
     fusion: FusionWeights,
 }
@@ -24,13 +24,13 @@ impl RankingProfile {
         let (with_assistant, notes) = index.mix().shares();
         let [user, assistant] =
             index.by_role.map(|role| (role.terms + 1) as f32 / (role.messages + 1) as f32);
-        // A chat with an assistant whose turns are as short as its user's reads like one between people.
+        // If the assistant's turns are as short as the user's, the chat counts as a dialogue.
         let wordiness = ((assistant / user - 1.5) / 1.5).clamp(0.0, 1.0);
         Self { long_replies: with_assistant * wordiness, notes, words_only, deep: false, fusion }
     }
 
-    /// How much each column of weights counts: those for dialogues, long replies and notes, and
-    /// then the additions for words only, for deep dialogues and for deep long replies.
+    /// The coefficient of each column of weights: dialogues, long replies and notes, and then the
+    /// adjustments for keywords only, deep dialogues and deep long replies.
     pub fn mix(self) -> [f32; 6] {
         let Self { long_replies, notes, .. } = self;
         let dialogues = 1.0 - long_replies - notes;

@@ -1,24 +1,25 @@
-//! Whether a message bears on the query at all, as opposed to how it compares with the others.
+//! Absolute relevance: a logistic model whose output, unlike a score, is comparable across queries.
 
 use super::neighbours::Neighbours;
 use super::scan::Scan;
 use super::weights::{RELEVANCE_BY_MEANING, RELEVANCE_BY_WORDS};
 use crate::index::Slot;
 
-/// The relevance from which a message is worth showing to a model.
+/// The minimum relevance at which a message is worth showing to a model.
 pub const RELEVANT: f32 = 0.5;
 
-/// Measures that mean the same whatever the query.
+/// The inputs of the relevance model. Their scales do not depend on the query.
 #[derive(Clone, Copy, Debug)]
 pub struct RelevanceFeatures {
-    /// How far the first of `values` can be relied on, from 0 for unknown to 1. Each end has its own weights.
+    /// How reliable the similarity in `values` is, from 0 (unknown) to 1. It interpolates between
+    /// the keyword-only weights and those that use the similarity.
     pub reliability: f32,
     /// In the order of [`RelevanceFeatures::NAMES`].
     pub values: [f32; Self::NAMES.len()],
 }
 
 impl RelevanceFeatures {
-    /// What the values are.
+    /// The features' names.
     pub const NAMES: [&str; 7] =
         ["similarity", "coverage", "matched", "period", "personal", "size", "constant"];
 
@@ -38,7 +39,7 @@ impl RelevanceFeatures {
             (bm25.weight(mask) / super::bm25::idf(1, index.total())).ln_1p(),
             scan.said_in_period(slot).max(scan.tells_of_period(slot)) * f32::from(personal),
             f32::from(personal),
-            // The more messages there are, the nearer the best of them comes by chance.
+            // In a larger corpus, the best match is more similar by chance.
             (index.total().clamp(5, 2000) as f32 / 100.0).ln() / 4.0,
             1.0,
         ];

@@ -1,6 +1,6 @@
-//! How far a score stands out from the rest.
+//! The mean and standard deviation of scores, for computing z-scores.
 
-/// A running mean and deviation.
+/// Running sums, from which the mean and standard deviation follow.
 #[derive(Clone, Copy, Default)]
 pub(super) struct RunningStats {
     count: f64,
@@ -8,11 +8,11 @@ pub(super) struct RunningStats {
     squares: f64,
 }
 
-/// How many messages the prior counts for. It steadies a store of three notes and fades in a large one.
+/// The prior's pseudo-count. It stabilises a tiny index, and is negligible in a large one.
 const PRIOR_COUNT: f64 = 12.0;
 
 impl RunningStats {
-    /// Counts `count` values as zeros, until they are [included](Self::include).
+    /// Starts with `count` zeros. Each call of [`Self::include`] replaces one of them.
     pub fn of_zeros(count: usize) -> Self {
         Self { count: count as f64, ..Self::default() }
     }
@@ -23,9 +23,9 @@ impl RunningStats {
         self.squares += value * value;
     }
 
-    /// The spread of those `values` that are not NaN and whose flag is `wanted`.
+    /// The statistics of the `values` that are not NaN and whose flag equals `wanted`.
     pub fn of_selected(values: &[f32], flags: &[bool], wanted: bool) -> Self {
-        // Short runs in single precision, lane by lane, are what the compiler can vectorise.
+        // The compiler can vectorise short runs of single-precision sums in separate lanes.
         const LANES: usize = 8;
         let mut stats = Self::default();
         for (values, flags) in values.chunks(32 * LANES).zip(flags.chunks(32 * LANES)) {
@@ -52,12 +52,12 @@ impl RunningStats {
         stats
     }
 
-    /// Takes each value as standing for `weight` of them.
+    /// Counts each value `weight` times.
     pub fn weighted(self, weight: f64) -> Self {
         Self { count: self.count * weight, sum: self.sum * weight, squares: self.squares * weight }
     }
 
-    /// Settles the mean and deviation, drawn towards those that unrelated messages are expected to have.
+    /// Computes the mean and standard deviation, shrunk towards a prior for unrelated messages.
     pub fn with_prior(self, mean: f32, deviation: f32) -> Standardiser {
         let (prior_mean, prior_deviation) = (f64::from(mean), f64::from(deviation));
         let count = self.count + PRIOR_COUNT;
@@ -71,7 +71,7 @@ impl RunningStats {
     }
 }
 
-/// Turns scores into deviations from their mean.
+/// Converts scores to z-scores.
 #[derive(Clone, Copy)]
 pub(super) struct Standardiser {
     mean: f32,

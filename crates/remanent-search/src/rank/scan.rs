@@ -1,4 +1,7 @@
-//! The pass over every message, which picks the few that are worth a closer look.
+//! First-stage retrieval: scores every message cheaply, and selects the candidates for the ranker.
+//!
+//! The best first-stage matches are the *seeds*. Their neighbours and expansion hits are candidates
+//! too.
 
 use std::cmp::Ordering;
 use std::ops::Range;
@@ -16,20 +19,20 @@ use crate::index::{Slot, SpeakerId};
 use crate::{Days, Index, Query, QueryVector, SearchMode};
 
 const MIN_SEEDS: usize = 64;
-/// How many more seeds there are than hits wanted, since the rough score is rough.
+/// Extra seeds beyond the hits wanted, since the first-stage score is approximate.
 const SPARE_SEEDS: usize = 24;
-/// How many messages are measured for each seed that is wanted, when they are found by estimates.
+/// When dense scores are estimates, this many messages per seed are scored again exactly.
 const SHORTLISTED_PER_SEED: usize = 8;
-/// How many of the best matches bring their neighbours along.
+/// How many of the top seeds have their neighbours added as candidates.
 pub(crate) const SEEDS_WITH_NEIGHBOURS: usize = 20;
-/// How many messages are looked at between raisings of the cut-off.
+/// How many messages are scored between updates of the cut-off.
 const BLOCK: usize = 256;
 const EXPANSION_HITS: usize = 8;
 const PERIOD_BOOST: f32 = 3.0;
 const CUE_BOOST: f32 = 2.0;
 
 impl Query<'_> {
-    /// How many of the best matches are worth a closer look.
+    /// How many seeds to retrieve.
     pub(crate) fn seeds(&self) -> usize {
         match self.stand_alone {
             true => self.limit.saturating_add(SPARE_SEEDS / 3),
@@ -42,7 +45,7 @@ impl Query<'_> {
     }
 }
 
-/// What a query makes of every message.
+/// A query's first-stage scores for every message, and the candidates that they select.
 pub(crate) struct Scan<'a> {
     pub index: &'a Index,
     pub query: &'a Query<'a>,
@@ -55,7 +58,7 @@ pub(crate) struct Scan<'a> {
     /// The best matches, best first.
     pub seeds: Vec<Slot>,
     pub expansion_scores: HashMap<Slot, f32>,
-    /// The best matches, their neighbours and their leads, as far as the filter admits them.
+    /// The seeds, their neighbours and the expansion hits that pass the filter.
     pub candidates: Vec<Slot>,
 }
 
@@ -65,11 +68,11 @@ impl<'a> Scan<'a> {
         let named = index.speakers.named_in(query.text);
         let mut bm25 = Bm25Scores::new(index, &named.without_names, cues.question);
         if bm25.terms.is_empty() && !named.speakers.is_empty() {
-            // The name is all there is to go on.
+            // No other term matches, so search for the speaker's name too.
             bm25 = Bm25Scores::new(index, query.text, cues.question);
         }
         let fusion = FusionWeights::of(query.tuning);
-        // A rank depends on every other message's score.
+        // Rank fusion cannot use estimates, since a rank depends on every other message's score.
         let dense = query.usable_vector().and_then(|vector| {
             DenseScores::new(index, vector, &bm25, query.tuning.distance, !fusion.by_rank)
         });
@@ -95,7 +98,7 @@ impl<'a> Scan<'a> {
         scan
     }
 
-    /// 0 without vectors.
+    /// The message's dense z-score, or 0 without vectors.
     pub fn dense(&self, slot: Slot) -> f32 {
         self.dense.as_ref().map_or(0.0, |dense| dense.scores[slot as usize])
     }
@@ -106,8 +109,8 @@ impl<'a> Scan<'a> {
         f32::from(is_first) * if self.speakers.len() > 1 { 0.5 } else { 1.0 }
     }
 
-    /// 1 when it was said in a period that the query names. It fades slowly afterwards, since
-    /// people tell of things once they have happened, and quickly before.
+    /// 1 if the message was said in a period that the query names. It decays quickly before the
+    /// period and slowly after it, since people report events afterwards.
     pub fn said_in_period(&self, slot: Slot) -> f32 {
         let day = self.index.entries[slot as usize].day;
         let distance = |period: &Days| {
@@ -136,7 +139,8 @@ impl<'a> Scan<'a> {
         {
             let overlap =
                 mentioned.end().min(period.end()) - mentioned.start().max(period.start()) + 1;
-            // "Last week" all but settles a day; "last year" hardly does.
+            // A short span such as "last week" is strong evidence for a day, and "last year" is
+            // weak.
             let vagueness = (mentioned.end() - mentioned.start() + 1).max(1);
             best = best.max(if overlap > 0 {
                 ((overlap + 7) as f32 / vagueness as f32).min(1.0)
@@ -204,12 +208,12 @@ impl<'a> Scan<'a> {
         let (mut promising, mut scored) = (BranchlessVec::default(), Vec::new());
         promising.reserve(BLOCK);
         for start in (0..index.entries.len()).step_by(BLOCK) {
-            // Most messages could not make the cut with every boost there is.
+            // Skip the messages that could not reach the cut-off even with every boost.
             let own = self.own_scores(start..index.entries.len().min(start + BLOCK));
             for (slot, own) in (start as Slot..).zip(own) {
                 promising.push_if(own + headroom >= cut_off, slot);
             }
-            // Scoring all before judging any lets the CPU fetch several at once.
+            // Scoring the whole block before filtering lets its cache misses overlap.
             let live = promising.take().iter().filter(|&&slot| index.entries[slot as usize].live);
             scored.extend(live.filter_map(|&slot| Some((self.first_stage_score(slot)?, slot))));
             seeds
@@ -223,7 +227,7 @@ impl<'a> Scan<'a> {
         seeds
     }
 
-    /// No signal may rest on an estimate, and signals read the candidates' neighbours too.
+    /// Signals must use exact scores, and they read the scores of the candidates' neighbours too.
     fn make_neighbours_exact(&mut self) {
         let Some(dense) = self.dense.as_mut().filter(|it| it.is_estimated()) else { return };
         let (index, mut slots) = (self.index, self.candidates.clone());
@@ -237,8 +241,8 @@ impl<'a> Scan<'a> {
         dense.make_exact(index, &slots);
     }
 
-    /// A cheap forecast of the ranker's score, or `None` when nothing ties the message to the query.
-    /// Its weights are not fitted, so that the fitted ones can be judged on unseen users.
+    /// A cheap approximation of the ranker's score, or `None` if nothing matches the query. Its
+    /// weights are not fitted, so that the fitted ones can be evaluated on held-out users.
     #[inline(always)]
     fn first_stage_score(&self, slot: Slot) -> Option<f32> {
         let entry = &self.index.entries[slot as usize];
@@ -263,7 +267,7 @@ impl<'a> Scan<'a> {
         )
     }
 
-    /// What a message's own words and meaning add to its rough score.
+    /// The part of the first-stage score that comes from the message's own BM25 and dense scores.
     #[inline(always)]
     fn own_score(&self, slot: Slot) -> f32 {
         self.own_scores(slot as usize..slot as usize + 1).sum()
@@ -282,7 +286,7 @@ impl<'a> Scan<'a> {
         first.zip(second).map(|(first, second)| first + second)
     }
 
-    /// The most that a rough score can exceed [`Self::own_score`] by.
+    /// An upper bound on the first-stage score minus [`Self::own_score`].
     fn max_context_boost(&self) -> f32 {
         let speaker = f32::from(!self.speakers.is_empty());
         self.fusion.bm25
@@ -297,7 +301,7 @@ fn keep_best(index: &Index, scored: &mut Vec<(f32, Slot)>, count: usize) {
     scored.truncate(count);
 }
 
-/// Of equals, the latest comes first.
+/// Orders by score, then newest first.
 fn best_first(index: &Index) -> impl Fn(&(f32, Slot), &(f32, Slot)) -> Ordering {
     let key = |slot: Slot| index.details[slot as usize].key;
     move |a, b| b.0.total_cmp(&a.0).then_with(|| key(b.1).cmp(&key(a.1)))

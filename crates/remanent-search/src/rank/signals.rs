@@ -1,4 +1,4 @@
-//! The evidence that the ranker weighs.
+//! The ranking features, called signals. A message's score is their weighted sum.
 
 use super::bm25::Mask;
 use super::neighbours::{LOOK_BACK, Neighbours, Side};
@@ -9,7 +9,7 @@ use crate::index::{Slot, TermId};
 
 macro_rules! signals {
     ($($(#[$doc:meta])* $variant:ident = $name:literal,)*) => {
-        /// One reason for a message to rank where it does.
+        /// A ranking feature. In the variants' descriptions, "it" is the candidate message.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Signal {
             $($(#[$doc])* $variant,)*
@@ -32,43 +32,46 @@ macro_rules! signals {
 signals! {
     /// BM25, relative to the best message's.
     Words = "words",
-    /// How far its BM25 stands out among its voice's messages.
+    /// The z-score of its BM25 among messages of the same role.
     WordsStandOut = "words_stand_out",
-    /// It has the words of the question proper, not just of the background before it.
+    /// It has the terms of the query's question, not just of the background before it.
     WordsAsked = "words_asked",
-    /// It is, or answers, one of the first uses of the query's words: later ones take the details as known.
+    /// It is, or answers, one of the earliest messages with the query's terms. Later ones tend to
+    /// omit the details.
     WordsIntroduced = "words_introduced",
-    /// It has words of the query side by side, as the query does.
+    /// It has bigrams of the query.
     Phrase = "phrase",
-    /// The two messages before it supply query words that it lacks.
+    /// The two messages before it have query terms that it lacks.
     WordsBefore = "words_before",
-    /// The messages on both sides supply further ones.
+    /// Other nearby messages have further query terms.
     WordsAround = "words_around",
-    /// Query words that it lacks were used a little earlier: the nearer, the better.
+    /// Earlier turns have query terms that it lacks, decayed by distance.
     WordsLately = "words_lately",
     /// BM25 of its conversation.
     WordsInConversation = "words_in_conversation",
-    /// The same again for a detailed query, which points to one occasion, and against for a bare one.
+    /// BM25 of its conversation, times the query's specificity. A detailed query refers to one
+    /// conversation; a short one makes this negative.
     Occasion = "occasion",
-    /// It shares rare terms with one of the best matches.
+    /// Query expansion: it shares rare terms with one of the top matches.
     Lead = "lead",
-    /// How far its best passage's nearness to the query stands out.
+    /// The z-score of its best passage's similarity to the query.
     Meaning = "meaning",
-    /// Its words and its meaning both match, which is partly the same evidence twice.
+    /// The product of its BM25 and dense scores, which corrects for their correlation.
     Overlap = "overlap",
-    /// The query asks for advice, which shares few words with what bears on it, and it is near in meaning.
+    /// Its dense score, if the query asks for advice. Such queries share few terms with their
+    /// evidence.
     MeaningForAdvice = "meaning_for_advice",
-    /// A long message opens with the subject, instead of touching on it later.
+    /// Its first passage is about as similar to the query as its best one.
     MeaningOfOpening = "meaning_of_opening",
-    /// The reply to it is near the query.
+    /// The dense score of the reply to it.
     MeaningOfReply = "meaning_of_reply",
-    /// What its speaker said just before or after is near the query.
+    /// The dense score of its speaker's adjacent messages.
     MeaningOfSpeaker = "meaning_of_speaker",
-    /// It answers a question that is near the query.
+    /// The dense score of the question that it answers.
     AnswersByMeaning = "answers_by_meaning",
-    /// It answers a question that has the query's words.
+    /// BM25 of the question that it answers.
     AnswersByWords = "answers_by_words",
-    /// The reply to it has the query's words.
+    /// BM25 of the reply to it.
     WordsOfReply = "words_of_reply",
     /// The query names its speaker.
     Speaker = "speaker",
@@ -82,13 +85,13 @@ signals! {
     GivesName = "gives_name",
     /// The query asks how many, and it has a number.
     GivesNumber = "gives_number",
-    /// The query asks for advice, and it states a taste or a rule.
+    /// The query asks for advice, and it states a preference or a rule.
     GivesPreference = "gives_preference",
-    /// It states a taste or a rule, which stays true for longer than most things said.
+    /// It states a preference or a rule, which stays true for longer than most statements.
     Lasting = "lasting",
-    /// It has a date or a name, as news tends to and small talk does not.
+    /// It has a date or a name, which small talk rarely does.
     Specific = "specific",
-    /// It brings new terms into the conversation instead of echoing it.
+    /// It repeats few terms of the messages just before it.
     Fresh = "fresh",
     /// It is, or answers, the first message to use some rare terms, whatever the query.
     News = "news",
@@ -96,7 +99,7 @@ signals! {
     AboutSelf = "about_self",
     /// It addresses the listener, as small talk does.
     ToListener = "to_listener",
-    /// Its length, relative to its voice's mean.
+    /// Its length, relative to the mean for its role.
     Length = "length",
     /// How much of it is questions.
     Question = "question",
@@ -106,24 +109,25 @@ signals! {
     AssistantAsked = "assistant_asked",
     /// Deep only: few other messages say nearly the same.
     Distinct = "distinct",
-    /// Deep only: the cross-encoder's opinion of the message alone.
+    /// Deep only: the cross-encoder's score for the message alone.
     Reranker = "reranker",
-    /// Deep only: its opinion of the message with the other half of its exchange.
+    /// Deep only: the cross-encoder's score for the message with its prompt or reply.
     RerankerInExchange = "reranker_in_exchange",
 }
 
 /// A number for each of [`Signal::ALL`].
 pub(super) type Values = [f32; Signal::ALL.len()];
 
-/// Brings scores that run from 0 to 1 to about the range of standardised ones, so that one
-/// penalty on the size of weights suits them all.
+/// Scales scores in 0..1 to about the range of z-scores, so that one regularisation strength suits
+/// all the weights.
 const UNIT: f32 = 4.0;
-/// What is left of a word's say with each message that follows it.
+/// The decay of an earlier turn's weight, per turn.
 const LATELY_DECAY: f32 = 0.88;
-/// A term that more messages use is no news, even the first time.
+/// The first use of a more frequent term does not count as novel.
 const MAX_NOVEL_DOC_FREQ: usize = 12;
 
-/// `scratch` is room to work in: a zero for each term at first, and shared by one query's candidates.
+/// Computes a candidate's signals. `scratch` has one entry per term, initially zero, and is reused
+/// for all of a query's candidates.
 pub(super) fn measure(
     scan: &Scan<'_>,
     phrases: &QueryPhrases,

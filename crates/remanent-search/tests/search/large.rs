@@ -1,4 +1,4 @@
-//! An index so large that a search starts from estimates.
+//! An index large enough that a search starts from estimated similarities.
 
 use std::sync::LazyLock;
 
@@ -10,7 +10,7 @@ const MESSAGES: usize = 17_000;
 const DIMENSIONS: usize = 264;
 const SUBJECTS: usize = 50;
 
-/// Unit vectors that share a direction, as a model's do, and gather around subjects.
+/// Unit vectors with a common component, as a model's have, clustered by subject.
 fn vector(subject: usize, seed: u64) -> Vec<f32> {
     let mut parts = [u64::MAX, u64::MAX - 1 - subject as u64, seed].map(fastrand::Rng::with_seed);
     let value = |_| parts.iter_mut().map(|part| part.f32() - 0.5).sum();
@@ -47,7 +47,7 @@ fn nearest(index: &Index, vector: &[f32], filter: Filter) -> Vec<(Key, f32)> {
     found
 }
 
-/// Every message's `meaning`, worked out plainly.
+/// Every message's `meaning`, from a naive reference implementation.
 fn exact_meanings(vectors: &[Vec<f32>], asked: &[f32]) -> Vec<f32> {
     let count = vectors.len() as f32;
     let mean = |at: usize| vectors.iter().map(|vector| vector[at]).sum::<f32>() / count;

@@ -1,4 +1,4 @@
-//! What single signals make of a message, whatever their weights.
+//! The values of individual signals, independent of their weights.
 
 use remanent_search::{Document, Embedding, Index, Key, Query, Signal};
 

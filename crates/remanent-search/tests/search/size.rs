@@ -14,7 +14,7 @@ thread_local! {
     static HELD: Cell<usize> = const { Cell::new(0) };
 }
 
-/// What glibc takes for an allocation.
+/// The bytes that glibc uses for an allocation.
 fn taken(layout: Layout) -> usize {
     (layout.size() + 8).next_multiple_of(16).max(32)
 }
@@ -53,7 +53,7 @@ fn build(messages: u128) -> Index {
 
 #[test]
 fn the_reported_size_is_close_to_the_allocated_size() {
-    // Tables that are made once are not the index's.
+    // Initialises the static tables, which must not count towards the index.
     build(1);
     for messages in [3, 10, 100, 2000] {
         let before = HELD.get();

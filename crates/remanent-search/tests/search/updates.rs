@@ -1,4 +1,4 @@
-//! A search depends on the messages held, not on how the index came by them.
+//! Search results depend on the messages in the index, not on the order of updates.
 
 use std::collections::BTreeMap;
 
@@ -89,7 +89,7 @@ fn hits_by_key(index: &Index, query: &Query<'_>) -> BTreeMap<Key, Ranked> {
     index.search(query).hits.into_iter().map(|hit| (hit.key, hit)).collect()
 }
 
-/// Sums taken in another order differ in their last bits, so places are compared through scores.
+/// Floating-point sums depend on their order, so this compares scores with a tolerance, not ranks.
 fn assert_same_ranking(grown: &Index, fresh: &Index, query: &Query<'_>) {
     assert_eq!(grown.text_to_embed(query.text), fresh.text_to_embed(query.text));
     let (grown, fresh) = (hits_by_key(grown, query), hits_by_key(fresh, query));

@@ -1,4 +1,4 @@
-//! Keeping and scanning vectors.
+//! Storing and scanning vectors.
 
 use remanent_search::{Embedding, Query};
 

@@ -1,4 +1,4 @@
-//! Asks the server for the best matches. Every filter is part of each request.
+//! Retrieves candidates from the server. Every request includes all the filters.
 
 use remanent_text::QueryCues;
 use serde_json::{Value, json};
@@ -15,21 +15,21 @@ use crate::{Days, Filter, Index, Key, Query, Result, SearchMode};
 
 const EXPANSION_HITS: usize = 24;
 const PREFERENCES: usize = 24;
-/// Well within the most that a `terms` query takes.
+/// Well below the limit on the size of a `terms` query.
 const KEYS_PER_CLAUSE: usize = 20_000;
-/// BM25's allowance for length, at one use of each term.
+/// BM25's length normalisation, for a term frequency of 1.
 const BY_LENGTH: &str = "_score * 2.2 / (1.36 + 0.84 * doc['length'].value * params.per_length)";
 
-/// Documents that compete for places among themselves.
+/// A subset of the documents from which the top `size` are retrieved.
 struct Pool {
     role: usize,
-    /// What else they have in common, which makes them candidates even with none of the words.
+    /// An extra filter. Documents that pass it are candidates even if they have no query term.
     condition: Option<Value>,
     size: usize,
 }
 
 impl ClusterSearcher<'_> {
-    /// `partial` has no documents yet, but knows the whole.
+    /// Returns the candidates' keys. `partial` has corpus statistics, but no documents yet.
     pub(super) fn candidates(
         &self,
         query: &Query<'_>,
@@ -75,7 +75,7 @@ impl ClusterSearcher<'_> {
         Ok(keys)
     }
 
-    /// The documents that share the most of these terms that are rare.
+    /// Query expansion: returns the documents that best match the rare ones among `terms`.
     pub(super) fn expansion_hits(&self, query: &Query<'_>, terms: &Terms) -> Result<Vec<Key>> {
         let rare = terms.0.iter().filter(|term| (2..=MAX_DOC_FREQ).contains(&term.total()));
         let clauses = rare.map(|term| {
@@ -95,8 +95,8 @@ impl ClusterSearcher<'_> {
         ])
     }
 
-    /// People's messages are compared with people's. What the ranker boosts gets places of its own,
-    /// since it may match poorly otherwise.
+    /// Each role gets its own pool. So do documents that the ranker boosts, since they may match
+    /// the query poorly otherwise.
     fn pools(&self, query: &Query<'_>) -> Vec<Pool> {
         let (cues, seeds) = (QueryCues::of(query.text), query.seeds());
         let replies = if cues.asks_about_replies { seeds } else { query.limit.max(seeds / 3) };
@@ -138,7 +138,7 @@ impl ClusterSearcher<'_> {
     }
 }
 
-/// Said in one of the periods or soon after, or mentioning a day in one.
+/// A filter for documents that were said in or near one of the periods, or mention a day in one.
 fn in_periods(periods: &[Days]) -> Value {
     let ways = periods.iter().flat_map(|period| {
         let (first, last) = (i64::from(*period.start()), i64::from(*period.end()));

@@ -1,8 +1,9 @@
 //! A search, in three steps:
 //!
-//! 1. The server counts the query's terms, and finds the best matches by words and by meaning.
-//! 2. Those are read from the source and ranked roughly.
-//! 3. The best of them are joined by their neighbours and their leads, and all are ranked in full.
+//! 1. The server counts the query terms' document frequencies, and finds the best keyword and
+//!    vector matches.
+//! 2. Those documents are read from the source, and get first-stage scores.
+//! 3. The neighbours and expansion hits of the best are added, and all are ranked in full.
 
 mod candidates;
 mod partial_index;
@@ -17,30 +18,31 @@ use super::{DocumentKind, UserSpace};
 use crate::rank::scan::Scan;
 use crate::{Document, Embedding, Key, Query, Ranking, Result, Searcher};
 
-/// Where the documents themselves are kept. It may be ahead of the index.
+/// The store that holds the documents. It may be ahead of the index.
 pub trait Source {
     /// Calls `each` with those of these documents that still exist.
     fn documents(&self, keys: &[Key], each: &mut dyn FnMut(Document<'_>)) -> Result<()>;
 
-    /// Their vectors by the model in use, in the same order. One that lacks them has none.
+    /// Returns each key's vectors from the model in use, in order. Missing vectors give an empty
+    /// list.
     fn vectors(&self, keys: &[Key]) -> Result<Vec<Vec<Embedding>>>;
 
-    /// Keys of one conversation, in order: for each of `around`, which is in order too, a stretch
-    /// that has at least so many turns on either side of it, where there are so many.
+    /// For each `(key, radius)` of `around`, which is sorted, returns consecutive keys of the
+    /// conversation: at least `radius` on either side of `key`, as far as they exist.
     fn windows(&self, conversation: &str, around: &[(Key, usize)]) -> Result<Vec<Vec<Key>>>;
 }
 
-/// One shelf of one user, ready to be searched.
+/// Searches one user's messages or facts in a cluster.
 pub struct ClusterSearcher<'a> {
-    /// Whose it is.
+    /// The user's part of the index.
     pub space: &'a UserSpace<'a>,
-    /// What is on the shelf.
+    /// The statistics of the documents, which also select their kind.
     pub stats: &'a IndexStats,
-    /// Where its documents are read.
+    /// Where the documents are read from.
     pub source: &'a dyn Source,
     /// The fingerprint of the model in use.
     pub model: Option<u64>,
-    /// Vectors that have been made for documents which have none stored yet.
+    /// Vectors computed in memory, for documents that have none stored yet.
     pub recent: &'a [(Key, Vec<Embedding>)],
 }
 
@@ -77,7 +79,8 @@ impl ClusterSearcher<'_> {
     }
 }
 
-/// Of equals the latest comes first. The server's own order would depend on other users' writes.
+/// Sorts by score, then newest first. The server's own tie-break would depend on other users'
+/// writes.
 pub(super) fn best_first() -> Value {
     json!([{ "_score": { "order": "desc" } }, { "key": { "order": "desc" } }])
 }

@@ -1,6 +1,7 @@
-//! The few documents that one search reads, as an index that the ranker can work on.
+//! An in-memory index of only the documents that one search reads, for the ranker.
 //!
-//! Its conversations are stretches of consecutive turns, so that a gap makes no false neighbours.
+//! Each window of consecutive turns becomes a separate conversation, so that turns on either side
+//! of a gap are not treated as neighbours.
 
 use std::collections::BTreeMap;
 
@@ -13,18 +14,18 @@ use crate::rank::neighbours::{LOOK_BACK, RADIUS};
 use crate::rank::scan::SEEDS_WITH_NEIGHBOURS;
 use crate::{Document, Index, Key, Query, Result};
 
-/// The most turns that are read after a match. The neighbours of the very best are candidates too,
-/// and need neighbours of their own.
+/// The most turns read after a match. The neighbours of the top matches are candidates too, and
+/// need their own neighbours.
 const MAX_TURNS_AFTER: usize = RADIUS + 2;
 
 pub(super) struct PartialIndex<'a> {
     searcher: &'a ClusterSearcher<'a>,
     pub index: Index,
-    /// How many documents of each voice use a term.
+    /// Each term's document frequency, by role.
     pub doc_freqs: HashMap<String, [usize; 2]>,
-    /// By digest.
+    /// BM25 of each conversation, by its digest.
     pub conversation_scores: HashMap<u64, f32>,
-    /// The conversation that each document is really in.
+    /// Each document's original conversation.
     conversations: HashMap<Key, String>,
     uses_vectors: bool,
 }
@@ -47,7 +48,7 @@ impl<'a> PartialIndex<'a> {
         Ok(Self { searcher, index, doc_freqs, conversation_scores, conversations, uses_vectors })
     }
 
-    /// Reads those that it lacks, each as a stretch of its own.
+    /// Reads and adds the documents that are not here yet, each as a window of one turn.
     pub fn add(&mut self, keys: &[Key]) -> Result<()> {
         let mut keys: Vec<_> =
             keys.iter().copied().filter(|&key| self.index.slot(key).is_none()).collect();
@@ -68,7 +69,8 @@ impl<'a> PartialIndex<'a> {
         Ok(())
     }
 
-    /// The terms of the best matches that may be rare, and have not been counted.
+    /// Returns the top matches' terms that may be rare, and whose document frequency is not known
+    /// yet.
     pub fn expansion_terms(&self, seeds: &[Slot]) -> Vec<String> {
         let sources =
             seeds.iter().take(FEEDBACK_HITS).map(|&slot| &self.index.details[slot as usize]);
@@ -82,12 +84,12 @@ impl<'a> PartialIndex<'a> {
             })
             .map(|(term, id)| (doc_freq(id) == 1, term))
             .collect();
-        // If they are too many to count, those that are known to lead somewhere go first.
+        // The list may be truncated, so terms that occur in several documents here go first.
         terms.sort_unstable();
         terms.into_iter().map(|(_, term)| term.into()).collect()
     }
 
-    /// Reads the turns around the best matches and the leads, and joins them into stretches.
+    /// Adds the turns around the seeds and expansion hits, and merges them into windows.
     pub fn add_neighbours(
         &mut self,
         seeds: &[Slot],
@@ -129,7 +131,8 @@ impl<'a> PartialIndex<'a> {
 
     fn update_corpus_stats(&mut self) {
         let (index, digests) = (&mut self.index, &self.searcher.space.digests);
-        // The source may be ahead of the outline, and the ranker divides by these.
+        // The source may be ahead of the statistics. The ranker divides by these counts, so a role
+        // that occurs here must not have 0.
         index.by_role = self.searcher.stats.by_role;
         for entry in &index.entries {
             let role = &mut index.by_role[entry.role()];
@@ -156,7 +159,7 @@ fn sample(searcher: &ClusterSearcher<'_>, embedded: usize) -> Result<Sample> {
     let (keys, roles): (Vec<Key>, Vec<bool>) = searcher.stats.sample.iter().copied().unzip();
     let stored = searcher.source.vectors(&keys)?;
     let mut drawn: Vec<_> = stored.iter().zip(roles).filter(|(it, _)| !it.is_empty()).collect();
-    // Where the sample is everything that is stored, the recent ones make it the whole.
+    // If the sample has all the stored vectors, adding the recent ones makes it exact.
     if drawn.len() + searcher.recent.len() >= embedded {
         let mut replies = HashSet::default();
         let keys: Vec<_> = searcher.recent.iter().map(|&(key, _)| key).collect();
@@ -174,7 +177,7 @@ fn sample(searcher: &ClusterSearcher<'_>, embedded: usize) -> Result<Sample> {
     Ok(sample)
 }
 
-/// Joins those of one conversation's stretches that overlap.
+/// Merges the overlapping windows of one conversation.
 fn merge_overlapping<'a>(windows: impl Iterator<Item = &'a [Key]>) -> Vec<Vec<Key>> {
     let mut windows: Vec<_> = windows.collect();
     windows.sort_unstable();

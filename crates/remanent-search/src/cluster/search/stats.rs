@@ -1,4 +1,4 @@
-//! What a shelf holds, in a few numbers. It stays true until the shelf is next written.
+//! Statistics of one user's messages or facts. They are valid until the next write.
 
 use foldhash::HashMap;
 use serde_json::{Value, json};
@@ -9,31 +9,32 @@ use crate::cluster::{DocumentKind, UserSpace};
 use crate::index::{ConversationMix, Speakers, Totals};
 use crate::{Key, Result};
 
-/// Enough to give a mean vector, and a spread to within a few percent.
+/// Enough to estimate the mean vector, and the standard deviation of scores to within a few
+/// percent.
 const SAMPLE: usize = 160;
 const MAX_SPEAKERS: usize = 200;
-/// The longest conversations stand for the rest.
+/// Statistics by conversation cover only this many of the longest.
 const MAX_CONVERSATIONS: usize = 1000;
 const MAX_UNEMBEDDED: usize = 32;
 
-/// The statistics of one shelf of one user. Its size has a bound, whatever the shelf's.
+/// The statistics of one kind of one user's documents. Its size is bounded, however many there are.
 pub struct IndexStats {
     pub(super) kind: DocumentKind,
     pub(super) by_role: [Totals; 2],
     pub(super) mix: ConversationMix,
     pub(super) conversations: usize,
-    /// In terms, by digest.
+    /// Each conversation's length in terms, by its digest.
     pub(super) lengths: HashMap<u64, usize>,
-    /// Documents that have vectors, and whether each is an assistant's.
+    /// A sample of the documents that have vectors, and whether each is an assistant's.
     pub(super) sample: Vec<(Key, bool)>,
-    /// Each name, and how much they have said.
+    /// Each speaker's name and message count.
     names: Vec<(String, usize)>,
     by_model: HashMap<u64, usize>,
     unembedded: Vec<Key>,
 }
 
 impl UserSpace<'_> {
-    /// Counts a shelf. The speakers' names come from `source`.
+    /// Computes the statistics of one kind of document. The speakers' names come from `source`.
     pub fn stats(&self, kind: DocumentKind, source: &dyn Source) -> Result<IndexStats> {
         let scope = self.scope(kind.name());
         let has_vectors = json!({ "exists": { "field": "model" } });
@@ -81,7 +82,7 @@ impl UserSpace<'_> {
         Ok(stats)
     }
 
-    /// Reads one document of each speaker's.
+    /// Finds each speaker's name by reading one of their documents.
     fn names(&self, speakers: &Value, source: &dyn Source) -> Result<Vec<(String, usize)>> {
         let example = |bucket: &Value| {
             Some((hits(&bucket["example"]).next()?.0, count(&bucket["doc_count"])))
@@ -129,17 +130,17 @@ impl IndexStats {
         self.len() == 0
     }
 
-    /// How many have this model's vectors.
+    /// How many documents have this model's vectors.
     pub fn embedded(&self, model: u64) -> usize {
         self.by_model.get(&model).copied().unwrap_or(0)
     }
 
-    /// How many have another's.
+    /// How many documents have another model's vectors.
     pub fn embedded_by_other_models(&self, model: u64) -> usize {
         self.by_model.values().sum::<usize>() - self.embedded(model)
     }
 
-    /// The first few that have no vectors.
+    /// The first few documents that have no vectors.
     pub fn unembedded(&self) -> &[Key] {
         &self.unembedded
     }

@@ -1,6 +1,6 @@
-//! Counts terms among one user's documents, and weighs them by that.
+//! Document frequencies and term weights, within one user's documents.
 //!
-//! The server's own BM25 is never used: its statistics are those of everyone on the shard.
+//! The server's own BM25 is never used, since its statistics cover every user on the shard.
 
 use foldhash::{HashMap, HashSet};
 use remanent_text::{QueryCues, terms};
@@ -16,14 +16,14 @@ use crate::rank::bm25::{SPELLING_WEIGHT, boost, conversation_scale, idf, saturat
 pub(super) const MAX_COUNTED: usize = 192;
 const MAX_MATCHED: usize = 64;
 const CONVERSATIONS_PER_TERM: usize = 128;
-/// What using a term again adds to a first use.
+/// The extra weight of a term that occurs more than once in a document.
 const REPEAT_WEIGHT: f32 = 0.4;
 
 pub(super) struct Term {
     pub text: String,
-    /// By voice.
+    /// By role.
     doc_freqs: [usize; 2],
-    /// The conversations that use it most, and in how many documents.
+    /// The conversations that use it most, each with its document frequency there.
     conversations: Vec<(u64, usize)>,
 }
 
@@ -31,7 +31,7 @@ pub(super) struct Term {
 pub(super) struct Terms(pub Vec<Term>);
 
 impl ClusterSearcher<'_> {
-    /// The terms that the ranker will look for, those of the question proper first.
+    /// Counts the query's terms. Those of the question come before those of its background.
     pub(super) fn query_terms(&self, query: &str) -> Result<Terms> {
         let named = self.stats.speakers().named_in(query);
         let distinct = |text: &str| {
@@ -44,7 +44,7 @@ impl ClusterSearcher<'_> {
         };
         let counted = self.count_terms(distinct(&named.without_names), true)?;
         match counted.0.iter().all(|term| term.total() == 0) && !named.speakers.is_empty() {
-            // The name is all there is to go on.
+            // No other term matches, so search for the speaker's name too.
             true => self.count_terms(distinct(query), true),
             false => Ok(counted),
         }
@@ -107,7 +107,7 @@ impl Terms {
         self.0.iter().map(|term| (term.text.clone(), term.doc_freqs)).collect()
     }
 
-    /// Clauses whose sum is near a document's BM25, before its length is allowed for.
+    /// Returns clauses whose sum approximates a document's BM25, before length normalisation.
     pub fn clauses(&self, digests: &Digests, stats: &IndexStats, role: usize) -> Vec<Value> {
         let mut weighted: Vec<_> = self.0.iter().map(|it| (it.weight(stats, role), it)).collect();
         weighted.sort_by(|(a, one), (b, other)| {
@@ -116,7 +116,7 @@ impl Terms {
         let mut clauses = Vec::new();
         for (weight, term) in weighted.into_iter().take(MAX_MATCHED) {
             let fuzzy = digests.fuzzy(&term.text);
-            // Whatever has the term has its start too.
+            // An exact match also matches the prefix token, so that weight is subtracted from it.
             let near = if fuzzy.is_some() { weight * SPELLING_WEIGHT / 2.0 } else { 0.0 };
             if term.total() > 0 {
                 clauses.push(constant_score(digests.exact(&term.text), weight - near));
