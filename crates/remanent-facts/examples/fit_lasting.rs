@@ -7,7 +7,7 @@ use remanent_models::{Embedder, LoadOptions, LocalEmbedder};
 
 const FOLDS: usize = 5;
 const STEPS: usize = 400;
-/// The penalty on weights, for vectors scaled to unit variance about their mean.
+/// The L2 penalty, for vectors centred and scaled to unit variance.
 const PENALTY: f32 = 0.0006;
 
 struct Example {
@@ -56,7 +56,8 @@ fn cross_validate(examples: &[Example]) -> f32 {
     right as f32 / examples.len() as f32
 }
 
-/// Logistic regression. Vectors are centred and scaled first, since some models' barely differ.
+/// Logistic regression. Vectors are centred and scaled first, since some models' vectors vary very
+/// little.
 fn fit(examples: &[&Example]) -> (Vec<f32>, f32) {
     let (count, width) = (examples.len() as f32, examples[0].vector.len());
     let mean: Vec<f32> =

@@ -1,5 +1,5 @@
-//! Prints what the judge sees of each pair, for `benchmarks/facts/fit_judge.py`:
-//! `pair_evidence FILE…`. A line has the pair, its file, and a case for each two statements.
+//! Prints the judge's features for each pair, for `benchmarks/facts/fit_judge.py`: `pair_evidence
+//! FILE…`. A line has the pair, its file, and a case for each pair of its statements.
 
 use std::error::Error;
 use std::sync::Arc;
@@ -8,7 +8,8 @@ use remanent_facts::{ParsedFact, Reader, Utterance};
 use remanent_models::{DEFAULT_EMBEDDER, LoadOptions, LocalEmbedder};
 use serde_json::{Value, json};
 
-/// With how many other pairs' first messages each second message is compared.
+/// Negative sampling: each second message is also compared with this many other pairs' first
+/// messages.
 const NEGATIVES_PER_PAIR: usize = 4;
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -1,8 +1,8 @@
-//! What a fact asserts, in a form that belongs to no language.
+//! A language-independent representation of what a fact asserts.
 //!
 //! A language's grammar turns text into claims, and [`crate::relate`] compares them.
 
-/// A word or a pair of characters, hashed. Forms of one word must be given one spelling first.
+/// The hash of a word or a character bigram. The word must be normalised first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Term(pub u32);
 
@@ -16,7 +16,7 @@ impl Term {
         Self(hash)
     }
 
-    /// One term for this followed by `next`.
+    /// Combines this term and `next` into one.
     pub const fn and(self, next: Self) -> Self {
         Self((self.0.rotate_left(13) ^ next.0).wrapping_mul(0x9e37_79b1))
     }
@@ -52,7 +52,7 @@ impl Terms {
         self.iter().filter(|&term| other.contains(term)).count()
     }
 
-    /// One term for the whole set.
+    /// Hashes the whole set into one term.
     pub fn digest(&self) -> Term {
         self.iter().fold(Term(0), Term::and)
     }
@@ -70,9 +70,9 @@ impl FromIterator<Term> for Terms {
 /// Who or what a claim is about. The default is the speaker.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Owner {
-    /// "sister", "launch". Leave it out for a noun that fits many ("friend") when there is a name.
+    /// The head noun: "sister", "launch". Omit an unspecific noun ("friend") when there is a name.
     pub noun: Option<Term>,
-    /// What tells it from others of its kind: "older", "dentist" in "dentist appointment".
+    /// Modifiers that distinguish it: "older", or "dentist" in "dentist appointment".
     pub qualifiers: Terms,
     /// "Noor" in "my sister Noor", or alone.
     pub name: Option<Term>,
@@ -83,7 +83,7 @@ impl Owner {
         self.noun.is_none() && self.name.is_none()
     }
 
-    /// Whether the two are taken to be one person or thing.
+    /// Whether the two refer to the same person or thing.
     pub fn matches(&self, other: &Self) -> bool {
         if let (Some(name), Some(other)) = (self.name, other.name) {
             return name == other;
@@ -105,13 +105,13 @@ pub(crate) enum Attribute {
     One(Term),
     /// Has any number of values: see the constants, and any other verb.
     Many(Term),
-    /// The numbers, or the dates, or the names that a fact gives, whatever they are of. They are
-    /// `Presumed`, unless given as a revision ("…is 85 now"), which replaces other details of the
-    /// kind in a fact that a model finds much alike. Never a fact's first claim.
+    /// The numbers, the dates or the names in a fact, whatever they describe. They are `Presumed`,
+    /// unless given as a revision ("…is 85 now"), which replaces details of the same kind in a
+    /// semantically similar fact. Never a fact's first claim.
     Detail(Term),
-    /// Stands for every attribute. With [`Status::Ended`], "I sold the van" or "I gave up chess"
-    /// ends each of the owner's claims whose value has all of this one's. With no value, it is
-    /// the owner that is gone (a death, a cancelled event), and all its claims but its name end.
+    /// Matches every attribute. With [`Status::Ended`], "I sold the van" or "I gave up chess" ends
+    /// each of the owner's claims whose value contains this one's. With no value, the owner itself
+    /// is gone (a death, a cancelled event), which ends all its claims except its name.
     Any,
 }
 
@@ -133,17 +133,17 @@ impl Attribute {
     pub const HAS: Self = Self::many("have");
     pub const IS: Self = Self::many("be");
     pub const ALLERGY: Self = Self::many("allergy");
-    /// What has been taken up in place of something unnamed: "I switched to tea". It replaces a
-    /// habit or a possession that a model finds to be of the same kind. Never a fact's first claim.
+    /// Something adopted in place of something unnamed: "I switched to tea". It replaces a
+    /// semantically similar habit or possession. Never a fact's first claim.
     pub const SWITCHED: Self = Self::many("switch to");
     /// "I drink tea now": as [`Self::SWITCHED`], but its value is the verb, and it replaces only a
     /// habit whose value has that verb too.
     pub const NOW_DOES: Self = Self::many("now do");
-    /// The fact tells of a change to something that its value names. It replaces a fact that names
-    /// that too, says something else of it, and is found much alike by a model.
+    /// The fact reports a change to the thing that the value names. It replaces a semantically
+    /// similar fact that says something else about that thing.
     pub const CHANGED: Self = Self::many("changed");
 
-    /// Whether it only tells a model what to compare, and is nothing that the fact asserts.
+    /// Whether this only marks facts for comparison by the model, and asserts nothing itself.
     pub fn is_hint(self) -> bool {
         matches!(self, Self::SWITCHED | Self::NOW_DOES | Self::CHANGED | Self::Detail(_))
     }
@@ -157,7 +157,7 @@ impl Attribute {
     }
 }
 
-/// How a claim stands at the time it is said.
+/// A claim's truth status at the time it is said.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Status {
     /// True now: "I live in Cork", "I moved to Cork".

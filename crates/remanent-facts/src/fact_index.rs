@@ -1,18 +1,18 @@
-//! One subject's facts, indexed by what could make two of them bear on each other.
+//! An inverted index of one subject's facts, by their terms, owners and attributes.
 
 use std::collections::{BTreeSet, HashMap};
 
 use crate::ParsedFact;
 use crate::claim::{Attribute, Term};
 
-/// How many facts one key yields, newest first. A key that more share says little, and the rarer
-/// keys of the same fact find what it misses.
+/// The most facts returned per key, newest first. A more common key is unselective, and the same
+/// fact's rarer keys find what it misses.
 const MAX_PER_KEY: usize = 48;
 
-/// How many of the newest facts the judge sees, though they share no key with a new one.
+/// How many of the newest facts the judge sees, even if they share no key with the new one.
 const NEWEST: u32 = 16;
 
-/// One subject's facts. Finds the few that a new one may bear on without visiting all.
+/// One subject's facts. Finds those that may be related to a new fact, without a full scan.
 #[derive(Default)]
 pub struct FactIndex {
     serials: HashMap<u128, u32>,
@@ -23,7 +23,7 @@ pub struct FactIndex {
 }
 
 impl FactIndex {
-    /// Adds a fact, in place of any with the same id.
+    /// Adds a fact, replacing any with the same id.
     pub fn insert(&mut self, id: u128, fact: ParsedFact) {
         self.remove(id);
         let serial = self.next_serial;
@@ -44,12 +44,12 @@ impl FactIndex {
         self.fact_bytes -= fact.bytes();
     }
 
-    /// The reading of a fact.
+    /// Returns the fact with this id.
     pub fn get(&self, id: u128) -> Option<&ParsedFact> {
         self.facts.get(self.serials.get(&id)?).map(|(_, fact)| fact)
     }
 
-    /// The facts that `fact` may bear on or that may bear on it, in order of insertion.
+    /// Returns the ids of the facts that share a key with `fact`, in order of insertion.
     pub fn candidates(&self, fact: &ParsedFact) -> Vec<u128> {
         let under = |key| self.index.range((key, 0)..=(key, u32::MAX)).rev().take(MAX_PER_KEY);
         let mut serials: Vec<u32> =
@@ -79,7 +79,7 @@ impl FactIndex {
 
     /// Roughly how much memory this holds.
     pub fn bytes(&self) -> usize {
-        // A tree's nodes are about two thirds full.
+        // B-tree nodes are about two thirds full.
         let index = self.index.len() * size_of::<(Term, u32)>() * 3 / 2;
         let tables = self.facts.capacity() * 2 * size_of::<(u128, u32)>();
         self.fact_bytes + index + tables

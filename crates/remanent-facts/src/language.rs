@@ -1,15 +1,17 @@
-//! What the grammar of a language provides, and which grammar reads a text.
+//! The interface of a language's grammar, and the choice of grammar for a text.
 //!
-//! A grammar is a module with four functions, none of which sees a model:
+//! A grammar is a module with four functions, none of which uses a model:
 //!
-//! - `candidates(message: &str, speaker: &str) -> Vec<CandidateClause>` picks out what may last. It gets the
-//!   whole message, since a request or a quotation changes how the sentences after it are read.
-//! - `parse(text: &str, subject: &str) -> Parse` reads one fact. The text may be a draft's, or
+//! - `candidates(message: &str, speaker: &str) -> Vec<CandidateClause>` finds the clauses that may
+//!   state lasting facts. It gets the whole message, since a request or a quotation changes how the
+//!   sentences after it are read.
+//! - `parse(text: &str, subject: &str) -> Parse` parses one fact. The text may be a candidate's, or
 //!   have no subject, or name `subject` or "the user" in place of "I".
-//! - `whole_message(message: &str) -> Option<CandidateClause>` is all that a short message states, as one draft.
-//! - `surface_features(text: &str) -> Option<SurfaceFeatures>` is the surface of a short fact.
+//! - `whole_message(message: &str) -> Option<CandidateClause>` makes one candidate of everything
+//!   that a short message states.
+//! - `surface_features(text: &str) -> Option<SurfaceFeatures>` describes a short fact.
 //!
-//! All take time in proportion to their input.
+//! All run in linear time.
 
 use std::ops::Range;
 
@@ -17,38 +19,39 @@ use crate::claim::{Claim, Status, Terms};
 use crate::surface_features::SurfaceFeatures;
 use crate::{Topic, chinese, english};
 
-/// A clause that may be worth keeping.
+/// A clause that may state a lasting fact.
 #[derive(Debug)]
 pub(crate) struct CandidateClause {
-    /// The speaker's words, made to stand alone.
+    /// The speaker's words, rewritten to make sense without their context.
     pub text: String,
-    /// Its bytes in the message. Drafts come in order and never overlap.
+    /// Its byte range in the message. Candidates are in order and never overlap.
     pub span: Range<usize>,
-    /// The log-odds that it lasts, by grammar alone. A model that knows the language adds its own
-    /// opinion, and the draft is kept if the sum is positive. Every draft costs an embedding.
+    /// The grammar's log-odds that it is a lasting fact. A model that supports the language adds
+    /// its own, and the candidate is kept if the sum is positive. Every candidate costs an
+    /// embedding.
     pub odds: f32,
 }
 
-/// What grammar makes of one fact.
+/// The grammar's analysis of one fact.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Parse {
-    /// With none, only a repeat of the same words is the same fact.
+    /// If there are none, only a fact with the same words counts as the same.
     pub claims: Vec<Claim>,
-    /// Every term that carries information, except those that an attribute stands for ("live",
-    /// "name"). A later fact with a term that the earlier one lacks is not a repeat of it.
+    /// Every content term, except those that an attribute represents ("live", "name"). A later fact
+    /// with a term that the earlier one lacks is not a repeat of it.
     pub terms: Terms,
     /// Those of `terms` that are numbers, dates or names, which no paraphrase may change.
     pub specifics: Terms,
-    /// The topic, where grammar is sure of it.
+    /// The topic, if the grammar can determine it.
     pub topic: Option<Topic>,
     /// The things that it lists, if there are several.
     pub list: List,
 }
 
-/// The parts of a fact that can end one without the other.
+/// The parts of a fact that can be superseded independently.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct List {
-    /// The claims of each clause that states something and needs no other.
+    /// The claims of each independent clause.
     pub clauses: Vec<Vec<Claim>>,
     /// The terms of each value that "and" joins to another: "a cat", "a dog".
     pub values: Vec<Terms>,
@@ -70,7 +73,7 @@ impl List {
         }
     }
 
-    /// One clause is no list.
+    /// Drops a single clause, which is not a list.
     pub fn finished(self) -> Self {
         if self.clauses.len() > 1 { self } else { Self { clauses: Vec::new(), ..self } }
     }

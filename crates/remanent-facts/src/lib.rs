@@ -1,4 +1,5 @@
-//! Reads lasting facts from chat with grammar and an embedding model, and no LLM.
+//! Extracts lasting facts from chat, and detects repeats and changes among them. It uses grammars
+//! and an embedding model, and no LLM.
 //!
 //! ```
 //! use remanent_facts::{Reader, Relation, Utterance};

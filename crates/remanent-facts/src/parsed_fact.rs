@@ -1,4 +1,4 @@
-//! One fact, as it is compared with others.
+//! A fact in the form in which it is compared with others.
 
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -8,17 +8,18 @@ use crate::language::{self, Parse};
 use crate::semantic_model::QuantisedVector;
 use crate::surface_features::SurfaceFeatures;
 
-/// What a [`Reader`](crate::Reader) makes of one fact. It is for this process only.
+/// The result of [`Reader::parse`](crate::Reader::parse). It is valid only in this process.
 #[derive(Clone)]
 pub struct ParsedFact {
-    /// The same for texts that differ only in case, spacing and punctuation.
+    /// Equal for texts that differ only in case, spacing and punctuation.
     pub(crate) text_hash: u64,
     pub(crate) parse: Parse,
     /// Absent if the fact is too long for the judge.
     pub(crate) surface: Option<Box<SurfaceFeatures>>,
-    /// Chinese has a term for each character, each pair of them and each end of a noun.
+    /// Scales limits on numbers of terms. Chinese has a term for each character, each bigram and
+    /// each end of a noun.
     pub(crate) terms_per_word: u8,
-    /// Absent if there is no model, or it does not know the language.
+    /// Absent if there is no model, or it does not support the language.
     pub(crate) embedding: Option<QuantisedVector>,
 }
 

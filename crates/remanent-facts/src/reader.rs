@@ -1,4 +1,4 @@
-//! The way in: from messages to statements, and from facts to how they bear on each other.
+//! The entry point: extracts statements from messages, and compares facts.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use crate::language::CandidateClause;
 use crate::semantic_model::{QuantisedVector, SemanticModel};
 use crate::{Evidence, ParsedFact, Relation, Topic, language, relate, whole_message};
 
-/// A message to read.
+/// A message to extract facts from.
 #[derive(Clone, Copy)]
 pub struct Utterance<'a> {
     /// What was said.
@@ -21,23 +21,23 @@ pub struct Utterance<'a> {
     pub vector: Option<&'a [f32]>,
 }
 
-/// Something lasting that a message says.
+/// A lasting fact that a message states.
 #[derive(Clone)]
 pub struct Statement {
-    /// The speaker's words, made to stand alone.
+    /// The speaker's words, rewritten to make sense without their context.
     pub text: String,
-    /// The bytes of the message that it came from. The spans of one message never overlap.
+    /// Its byte range in the message. The spans of one message never overlap.
     pub span: Range<usize>,
-    /// Its vector, exactly when the reader has an embedder.
+    /// Its vector. Present if and only if the reader has an embedder.
     pub vector: Option<Vec<f32>>,
 }
 
-/// Reads facts. Build one for a model, or for none, and share it between threads.
+/// Extracts and compares facts. Build one per model, or one without, and share it between threads.
 pub struct Reader {
     model: Option<SemanticModel>,
 }
 
-/// In a longer message, a clause with about even odds is as often chatter as not.
+/// The log-odds required in a long message, where a borderline clause is often chatter.
 const LONG_MESSAGE_MARGIN: f32 = 1.3;
 
 fn is_long_message(message: &str) -> bool {
@@ -45,12 +45,12 @@ fn is_long_message(message: &str) -> bool {
 }
 
 impl Reader {
-    /// Costs nothing: the model is first used when there is something to read.
+    /// Creates a reader. The model is not run until there is a message to read.
     pub fn new(embedder: Option<Arc<dyn Embedder>>) -> Self {
         Self { model: embedder.map(SemanticModel::new) }
     }
 
-    /// For each message, what it says that lasts, in order.
+    /// Returns the lasting facts of each message, in order.
     pub fn statements(&self, messages: &[Utterance<'_>]) -> Result<Vec<Vec<Statement>>> {
         let clauses = messages
             .iter()
@@ -68,7 +68,7 @@ impl Reader {
         Ok(statements)
     }
 
-    /// Those of each message's drafts that grammar and the model together take to last.
+    /// Keeps the candidates that the grammar and the model together classify as lasting.
     fn lasting(
         &self,
         messages: &[Utterance<'_>],
@@ -108,21 +108,22 @@ impl Reader {
         Ok(statements)
     }
 
-    /// Reads any fact about `subject`: a statement, a note with no subject ("Likes tea"), or a
+    /// Parses any fact about `subject`: a statement, a note with no subject ("Likes tea"), or a
     /// sentence in the third person. It does not run the model.
     pub fn parse(&self, text: &str, subject: &str, vector: Option<&[f32]>) -> ParsedFact {
         let is_supported = self.model.as_ref().is_some_and(|model| model.supports_language(text));
         ParsedFact::new(text, subject, vector.filter(|_| is_supported).map(QuantisedVector::new))
     }
 
-    /// How `later` bears on `earlier`. Both must be about one subject.
+    /// Returns the rule-based relation of `later` to `earlier`. Both must be about the same
+    /// subject.
     pub fn relate(&self, earlier: &ParsedFact, later: &ParsedFact) -> Relation {
         relate::relate(earlier, later, &|| self.similarity(earlier, later))
     }
 
-    /// The one fact among `earlier` that `later` most likely repeats or replaces, by a fitted
-    /// model. Ask when [`Self::relate`] finds none. The more facts the subject has in all, its
-    /// `count`, the surer the model must be.
+    /// Returns the fact among `earlier` that `later` most likely repeats or replaces, according to
+    /// a fitted classifier. Call it when [`Self::relate`] finds none. The confidence required grows
+    /// with `count`, the subject's total number of facts.
     pub fn judge<'a, Id>(
         &self,
         earlier: impl IntoIterator<Item = (Id, &'a ParsedFact)>,
@@ -140,12 +141,12 @@ impl Reader {
             .map(|(id, (relation, _))| (id, relation))
     }
 
-    /// Whether `earlier` lists several things, of which `later` leaves some as they were.
+    /// Whether `earlier` lists several items, and `later` leaves some of them unchanged.
     pub fn leaves_items_unchanged(&self, earlier: &ParsedFact, later: &ParsedFact) -> bool {
         relate::leaves_items_unchanged(earlier, later)
     }
 
-    /// What [`Self::judge`] weighs, for the tool that fits it.
+    /// The features of [`Self::judge`], for the tool that fits it.
     #[doc(hidden)]
     pub fn evidence(&self, earlier: &ParsedFact, later: &ParsedFact) -> Option<Evidence> {
         Evidence::new(earlier, later, || self.similarity(earlier, later))
@@ -155,7 +156,7 @@ impl Reader {
         self.model.as_ref()?.similarity(a.embedding.as_ref()?, b.embedding.as_ref()?)
     }
 
-    /// The heading that a fact belongs under.
+    /// Returns the fact's topic, which is its heading in a profile.
     pub fn topic(&self, fact: &ParsedFact) -> Topic {
         let by_model = || self.model.as_ref()?.topic(fact.embedding.as_ref()?);
         fact.parse.topic.or_else(by_model).unwrap_or_else(|| {

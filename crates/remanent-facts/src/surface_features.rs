@@ -1,8 +1,8 @@
-//! The surface of a short fact, for the learned judge. Unlike a claim, it needs no clause to parse.
+//! Lexical features of a short fact, for the judge. Unlike claims, they need no successful parse.
 
 use crate::claim::{Term, Terms};
 
-/// A class of words that tell how a fact stands to what was so before.
+/// A class of cue words that show how a fact relates to the previous state.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Cue {
     /// "now", "these days".
@@ -38,7 +38,7 @@ pub(crate) enum Cue {
     Dislike,
     /// A verb in the past, or 了.
     Done,
-    /// Someone else opens the fact, and the speaker is not in the rest of it.
+    /// The fact starts with someone else, and does not mention the speaker afterwards.
     ThirdParty,
 }
 
@@ -70,12 +70,12 @@ impl Cues {
         self.0 & 1 << cue as u32 != 0
     }
 
-    /// How many kinds of word announce a change.
+    /// How many of the cues announce a change.
     pub fn changes(self) -> usize {
         Cue::CHANGES.iter().filter(|&&cue| self.has(cue)).count()
     }
 
-    /// Whether it says no to something. "I hate it" agrees with "I don't like it".
+    /// Whether the polarity is negative. "I hate it" agrees with "I don't like it".
     pub fn is_negative(self) -> bool {
         self.has(Cue::Negation) || self.has(Cue::Dislike)
     }
@@ -84,20 +84,19 @@ impl Cues {
 #[derive(Clone, Default)]
 pub(crate) struct SurfaceFeatures {
     pub cues: Cues,
-    /// A bit for each field of life that a word belongs to, so that "earn" meets "salary".
+    /// A bit for each semantic field that its words belong to, so that "earn" matches "salary".
     pub fields: u64,
-    /// Its telling words. In Chinese, pairs of characters.
+    /// Its content words. In Chinese, character bigrams.
     pub words: Terms,
-    /// Looser than `words`: their beginnings, or single characters.
+    /// Coarser than `words`: their prefixes, or single characters.
     pub roots: Terms,
-    /// The roots that it opens with, which tend to say what it is about.
+    /// Its first roots, which tend to be the subject.
     pub head: Terms,
-    /// The roots that it closes with, which tend to be the value.
+    /// Its last roots, which tend to be the value.
     pub tail: Terms,
     /// The roots of what it says is over or denied.
     pub ended: Terms,
-    /// The roots of the very thing that is said to be ended or swapped: "charger" in "lost my Kindle
-    /// charger".
+    /// The roots of the head of what is ended or swapped: "charger" in "lost my Kindle charger".
     pub object: Terms,
     /// The roots before its verb: "album" in "my favourite album is now Blue".
     pub theme: Terms,
@@ -106,9 +105,9 @@ pub(crate) struct SurfaceFeatures {
     pub names: Terms,
     /// Other people, and pets: "sister", "landlord".
     pub people: Terms,
-    /// Words that tell one thing from another of its kind: "left", "spare", "weekend".
+    /// Modifiers that distinguish things of one kind: "left", "spare", "weekend".
     pub contrasts: Terms,
-    /// Its length in telling words.
+    /// Its length in content words.
     pub size: f32,
 }
 

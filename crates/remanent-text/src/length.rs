@@ -1,4 +1,4 @@
-//! Measures text in tokens, and cuts it to fit a model.
+//! Estimates token counts, and splits text to fit a model's limit.
 
 use crate::sentences;
 
@@ -21,7 +21,7 @@ fn total_cost(text: &str) -> usize {
     text.chars().map(cost).sum()
 }
 
-/// About how many tokens a language model makes of `text`, erring high for prose.
+/// Estimates how many LLM tokens `text` has, erring high for prose.
 pub fn estimate_tokens(text: &str) -> usize {
     total_cost(text).div_ceil(TOKEN)
 }

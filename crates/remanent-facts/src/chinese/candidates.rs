@@ -83,7 +83,7 @@ struct Writer<'a> {
     is_note: bool,
     context: Context,
     candidates: Vec<CandidateClause>,
-    /// Whether the last draft ends at the clause before this one.
+    /// Whether the last candidate ends at the clause before this one.
     is_open: bool,
     /// The words that a clause with no subject starts with.
     subject: &'a str,
@@ -190,7 +190,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Takes the message up to `end` into the last draft, unless that makes it too long to be a fact.
+    /// Extends the last candidate to `end`, unless that makes it too long to be a fact.
     fn extend(&mut self, end: usize, odds: f32) -> bool {
         let Some(last) = self.candidates.last_mut().filter(|last| end - last.span.start < 400)
         else {

@@ -45,7 +45,7 @@ pub(crate) fn candidates(message: &str, _speaker: &str) -> Vec<CandidateClause> 
 struct CandidateBuilder<'a> {
     message: &'a str,
     candidates: Vec<CandidateClause>,
-    /// Whether the last clause read is the end of the last draft, which the next may continue.
+    /// Whether the last clause read ends the last candidate, which the next may continue.
     is_open: bool,
     sentences: usize,
 }
@@ -159,7 +159,7 @@ impl CandidateBuilder<'_> {
         self.is_open = true;
     }
 
-    /// Adds a clause that leans on the last draft to it: "I got a cat and her name is Mo".
+    /// Appends a dependent clause to the last candidate: "I got a cat and her name is Mo".
     fn extend(&mut self, end: usize, clause: &Clause) -> bool {
         let Some(last) =
             self.candidates.last_mut().filter(|last| end - last.span.start <= LONGEST_FACT)

@@ -1,9 +1,9 @@
-//! What follows from two facts' claims alone.
+//! Rules that relate two facts by their claims alone.
 
 use crate::claim::{Attribute, Claim, Status, Terms};
 use crate::language::Parse;
 
-/// A value with more words than this beyond another's is about something else.
+/// A value that has more extra words than this, compared with another, is about something else.
 pub(super) const MAX_EXTRA_TERMS: usize = 4;
 
 pub(super) fn repeats(earlier: &Parse, later: &Parse) -> bool {
@@ -14,7 +14,7 @@ pub(super) fn repeats(earlier: &Parse, later: &Parse) -> bool {
                 && new.value.is_within(&old.value)
         })
     };
-    // What only follows from a fact need not follow from its paraphrase.
+    // Implied claims are skipped, since a paraphrase need not have the same ones.
     let is_said = |claim: &&Claim| {
         !matches!(claim.status, Status::Presumed | Status::Ended) && !claim.attribute.is_hint()
     };
@@ -30,7 +30,7 @@ pub(super) fn contradicts(earlier: &[Claim], later: &Parse, terms_per_word: usiz
             |new: &Claim| same_attribute(old, new) && is_true(new) && agree(&old.value, &new.value);
         is_true(old) && later.claims.iter().any(repeats)
     };
-    // "I moved to Cork" repeats "I live in Cork", so what moving ends ended before either.
+    // "I moved to Cork" repeats "I live in Cork", so the move does not end that fact.
     let is_restatement = earlier
         .first()
         .is_some_and(|first| matches!(first.attribute, Attribute::One(_)) && is_repeated(first));
@@ -44,7 +44,8 @@ pub(super) fn contradicts(earlier: &[Claim], later: &Parse, terms_per_word: usiz
 }
 
 pub(super) fn replaces(old: &Claim, new: &Claim, terms_per_word: usize) -> bool {
-    // Whether `case` is a case of `class`, and not a long remark that happens to have its words.
+    // Whether `case` is an instance of `class`, and not a long remark that happens to have its
+    // words.
     let covers = |class: &Terms, case: &Terms| {
         class.is_within(case) && case.len() <= class.len() + MAX_EXTRA_TERMS * terms_per_word
     };
@@ -57,7 +58,8 @@ pub(super) fn replaces(old: &Claim, new: &Claim, terms_per_word: usize) -> bool 
             && if new.value.is_empty() {
                 !new.owner.is_speaker() && old.attribute != Attribute::NAME
             } else {
-                // Giving a thing up says little about a taste or a plan that merely involves it.
+                // Giving a thing up says little about a preference or a plan that merely involves
+                // it.
                 let is_loose = old.attribute == Attribute::LIKES || old.status == Status::Planned;
                 covers(&new.value, &old.value)
                     && !(is_loose && old.value.len() > new.value.len() + 2 * terms_per_word)
@@ -76,7 +78,7 @@ pub(super) fn replaces(old: &Claim, new: &Claim, terms_per_word: usize) -> bool 
                 || !old.value.is_empty() && covers(&old.value, &new.value);
             is_case || is_single && new.value.is_empty()
         }
-        // "I don't like smooth jazz" leaves "I like jazz" standing.
+        // "I don't like smooth jazz" does not replace "I like jazz".
         (Status::Holds | Status::Presumed, Status::Denied) => {
             (is_single || !new.value.is_empty()) && covers(&new.value, &old.value)
         }

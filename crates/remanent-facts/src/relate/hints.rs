@@ -1,28 +1,29 @@
-//! Relations that grammar suspects, and that hold if a model finds the two facts alike enough.
+//! Relations that the grammar suggests, and that hold if the two facts' embeddings are similar
+//! enough.
 //!
-//! Each function gives the least likeness that it needs, or `None` if no likeness would do.
+//! Each function returns the minimum similarity required, or `None` if the relation is ruled out.
 
 use super::claims::{MAX_EXTRA_TERMS, agree, is_true, same_attribute};
 use crate::claim::{Attribute, Claim, Status, Term};
 use crate::language::Parse;
 
-/// For a repeat in other words, by how many of its words are new.
+/// For a paraphrase, by how many of its words are new.
 const PARAPHRASE: [f32; 2] = [0.85, 1.0];
 /// For "I switched to tea".
 const SAME_KIND: f32 = 0.42;
-/// For "I drink tea now", where the shared verb alone makes the two somewhat alike.
+/// For "I drink tea now", where the shared verb alone raises the similarity.
 const SAME_HABIT: f32 = 0.5;
 /// For a revised number, date or name, by how many other words are new.
 const REVISION: [f32; 3] = [0.5, 0.66, 0.85];
 /// For any other change to a thing that both name.
 const SAME_THING: f32 = 0.68;
 
-/// Only wording that grammar cannot see through sets the two apart.
+/// The two facts differ only in wording that the grammar cannot compare.
 pub(super) fn paraphrase(earlier: &Parse, later: &Parse) -> Option<f32> {
     let (old, new) = (earlier.claims.first()?, later.claims.first()?);
     let shared = later.terms.shared(&earlier.terms);
     let (added, dropped) = (later.terms.len() - shared, earlier.terms.len() - shared);
-    // "I live in Graz" is much like "I work in Graz", and "a son" much like "a daughter".
+    // Embeddings confuse "I live in Graz" with "I work in Graz", and "a son" with "a daughter".
     let is_plainly_other = if old.owner.matches(&new.owner) {
         (old.attribute == Attribute::IS) == (new.attribute == Attribute::IS)
     } else {
@@ -57,7 +58,7 @@ pub(super) fn replacement(earlier: &Parse, later: &Parse) -> Option<f32> {
         .reduce(f32::min)
 }
 
-/// The later fact takes something up in place of something unnamed.
+/// The later fact adopts something in place of something unnamed.
 fn displacement(earlier: &Parse, later: &Parse) -> Option<f32> {
     let (old, said) = (earlier.claims.first()?, later.claims.first()?);
     let is_taste = |claim: &Claim| claim.attribute == Attribute::LIKES;
@@ -84,7 +85,7 @@ fn displacement(earlier: &Parse, later: &Parse) -> Option<f32> {
 fn revision(earlier: &Parse, later: &Parse) -> Option<f32> {
     let (old, new) = (earlier.claims.first()?, later.claims.first()?);
     let is_single = |claim: &Claim| matches!(claim.attribute, Attribute::One(_));
-    // Where grammar has read both in full, it has had the last word.
+    // If the grammar parsed both facts fully, its result is final.
     let is_settled = match (old.owner.is_speaker(), new.owner.is_speaker()) {
         (false, false) if !old.owner.matches(&new.owner) => true,
         (old_is_speaker, new_is_speaker) => {

@@ -1,10 +1,10 @@
-//! A fact that lists several things stands for as long as one of them does.
+//! A fact that lists several items stays current as long as one of them is true.
 
 use super::claims::{agree, contradicts, replaces, same_attribute};
 use crate::ParsedFact;
 use crate::claim::{Attribute, Claim, Status, Terms};
 
-/// Whether superseding `earlier` with `later` would retire something that is still true.
+/// Whether superseding `earlier` with `later` would lose something that is still true.
 pub(crate) fn leaves_items_unchanged(earlier: &ParsedFact, later: &ParsedFact) -> bool {
     let (old, new) = (&earlier.parse, &later.parse);
     let terms_per_word = earlier.terms_per_word.into();
@@ -23,7 +23,7 @@ pub(crate) fn leaves_items_unchanged(earlier: &ParsedFact, later: &ParsedFact) -
         let has = |term| new.claims.iter().any(|claim| claim.value.contains(term));
         value.iter().any(|term| new.terms.contains(term) || has(term))
     };
-    // A new employer takes the place of all of "Hart and Finch".
+    // A new employer replaces all of "Hart and Finch", although that looks like a list.
     let has_new_value = |old: &Claim| {
         let takes_over =
             |new: &Claim| new.status == Status::Holds && replaces(old, new, terms_per_word);

@@ -1,4 +1,4 @@
-//! How a later fact bears on an earlier one.
+//! The relation of a later fact to an earlier one.
 
 mod claims;
 mod hints;
@@ -10,10 +10,10 @@ pub(crate) use lists::leaves_items_unchanged;
 
 use crate::ParsedFact;
 
-/// How a later fact bears on an earlier one.
+/// The relation of a later fact to an earlier one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Relation {
-    /// Both stand.
+    /// Both remain true.
     Unrelated,
     /// The later one says nothing that the earlier one does not.
     Same,

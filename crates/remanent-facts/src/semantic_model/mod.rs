@@ -1,5 +1,5 @@
-//! What an embedding model adds to grammar: whether a clause lasts, how alike two facts are, and
-//! what a fact is about.
+//! The uses of an embedding model: classifying clauses as lasting, measuring the similarity of
+//! facts, and assigning topics.
 
 mod probes;
 mod quantised_vector;
@@ -14,18 +14,18 @@ pub(crate) use quantised_vector::QuantisedVector;
 use crate::Topic;
 use crate::language::is_chinese;
 
-/// What the classifier counts for beside grammar. Its fit is shrunk, so its odds are too timid.
+/// The classifier's weight relative to the grammar. Regularisation leaves it underconfident.
 const WEIGHT: f32 = 1.5;
-/// The most that a model adds to or takes from the odds by grammar.
+/// The cap on the magnitude of the classifier's log-odds.
 const MAX_ODDS: f32 = 4.0;
-/// A fact less like every topic than this is left to grammar.
+/// Below this similarity to the nearest topic, the grammar decides the topic.
 const MIN_TOPIC_SIMILARITY: f32 = 0.28;
 
-/// Logistic regression on one model's vectors, from a clause to whether it lasts.
+/// A logistic regression on one model's vectors, which predicts whether a clause is a lasting fact.
 struct Classifier {
     model: &'static str,
     bias: f32,
-    /// What one unit of a weight is worth.
+    /// The weights' quantisation step.
     step: f32,
     weights: &'static [i8],
 }
@@ -55,7 +55,7 @@ impl SemanticModel {
             || (!is_chinese(text) && remanent_text::is_mostly_latin(text))
     }
 
-    /// Whether [`Self::lasting_odds`] has an opinion of `text`.
+    /// Whether [`Self::lasting_odds`] can classify `text`.
     pub fn can_classify(&self, text: &str) -> bool {
         self.classifier.is_some() && self.supports_language(text)
     }
@@ -104,7 +104,7 @@ impl SemanticModel {
     }
 }
 
-/// A failure is not remembered, since a remote model may come back.
+/// A failure is not cached, since a remote model may recover.
 fn cached<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Option<T>) -> Option<&T> {
     cell.get().or_else(|| make().map(|value| cell.get_or_init(|| value)))
 }

@@ -1,8 +1,8 @@
-//! Sentences whose vectors show what a model's cosines mean.
+//! Reference sentences, for calibrating a model's cosines and for assigning topics.
 
 use crate::Topic;
 
-/// Paraphrases, on subjects that have nothing to do with each other.
+/// Pairs of paraphrases, on unrelated subjects.
 pub(super) const PARAPHRASES: [[&str; 2]; 4] = [
     ["I am scared of heights.", "Heights frighten me."],
     ["My aunt repairs clocks.", "My aunt fixes clocks for a living."],

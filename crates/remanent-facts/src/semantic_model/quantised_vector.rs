@@ -1,4 +1,4 @@
-//! A vector at a quarter of its size.
+//! An embedding, quantised to one byte per dimension.
 
 #[derive(Clone)]
 pub(crate) struct QuantisedVector {

@@ -1,4 +1,4 @@
-//! When a short message is better kept whole than clause by clause.
+//! Decides when a short message is kept whole, as one fact, instead of clause by clause.
 
 mod ngrams;
 mod weights;
@@ -7,16 +7,16 @@ use crate::Statement;
 use crate::language::{self, CandidateClause};
 use crate::surface_features::{Cue, SurfaceFeatures};
 
-/// Below these odds, not even a model is asked.
+/// At or below these log-odds, a candidate is dropped without being embedded.
 const MIN_ODDS: f32 = -1.0;
-/// Most short messages that grammar finds nothing in say nothing that lasts.
+/// Most short messages in which the grammar finds no clause hold no lasting fact.
 const PRIOR_PENALTY: f32 = 1.0;
-/// Words add up, so without a limit any long sentence about oneself would pass.
+/// N-gram weights add up, so without a cap any long sentence about oneself would pass.
 const MAX_NGRAM_ODDS: f32 = 2.0;
-/// The odds of a gist that holds a clause which is already known to last.
+/// The log-odds of a message that contains a clause that was already accepted.
 const CERTAIN_ODDS: f32 = 6.0;
 
-/// The gist of a message, if it may say more than the statements `found` in its clauses.
+/// Returns the whole message as a candidate, if it may say more than the statements `found` in it.
 pub(crate) fn candidate(message: &str, found: &[Statement]) -> Option<CandidateClause> {
     match found {
         [] => {
@@ -50,7 +50,7 @@ pub(crate) fn candidate(message: &str, found: &[Statement]) -> Option<CandidateC
     }
 }
 
-/// Whether one part announces a change, and the other says of what or to what.
+/// Whether one part announces a change, and the other gives its subject or its new value.
 fn belong_together(kept: &SurfaceFeatures, rest: &SurfaceFeatures) -> bool {
     let is_particular = rest.fields != 0 || !rest.numbers.is_empty() || !rest.names.is_empty();
     let is_change = [Cue::Now, Cue::Henceforth, Cue::Swap, Cue::Stop, Cue::Shift]
@@ -60,7 +60,7 @@ fn belong_together(kept: &SurfaceFeatures, rest: &SurfaceFeatures) -> bool {
     is_about && (is_change || kept.cues.changes() > 0 && is_particular)
 }
 
-/// Whether the first says what is over, and the second what has come in its place.
+/// Whether the first says what has ended, and the second what replaces it.
 fn is_one_change(first: &SurfaceFeatures, second: &SurfaceFeatures) -> bool {
     let has_any =
         |surface: &SurfaceFeatures, cues: &[Cue]| cues.iter().any(|&cue| surface.cues.has(cue));

@@ -1,4 +1,5 @@
-//! A fitted opinion of whether a few words state a fact. It needs no embedding model.
+//! An n-gram logistic classifier of whether a short text states a fact. It needs no embedding
+//! model.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
@@ -15,7 +16,7 @@ pub(super) fn odds(text: &str) -> f32 {
     ngrams(text).iter().filter_map(|ngram| TENTHS.get(ngram.as_str())).sum::<i32>() as f32 / 10.0
 }
 
-/// Words or characters, and each two in a row. Every number is "0".
+/// The unigrams and bigrams of words or Chinese characters. Every number becomes "0".
 fn ngrams(text: &str) -> BTreeSet<String> {
     let text = text.to_lowercase();
     let (mut words, mut rest) = (vec!["^"], text.as_str());

@@ -1,4 +1,4 @@
-//! How one English fact bears on another, by grammar alone.
+//! Relations between English facts, by grammar alone.
 
 use remanent_facts::Relation::{Replaces, Same, Unrelated};
 

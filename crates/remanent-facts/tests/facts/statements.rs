@@ -1,4 +1,4 @@
-//! What is picked out of an English message, by grammar alone.
+//! Fact extraction from English messages, by grammar alone.
 
 use remanent_facts::{Reader, Topic};
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use remanent_facts::{ParsedFact, Reader, Relation, Statement, Utterance};
 use remanent_models::{DEFAULT_EMBEDDER, Embedder, Error, LoadOptions, LocalEmbedder};
 
-/// The default model, or `None` if it cannot be had and this is not CI.
+/// The default model, or `None` if it is unavailable outside CI.
 pub fn embedder() -> Option<Arc<dyn Embedder>> {
     static SHARED: LazyLock<Option<Arc<dyn Embedder>>> =
         LazyLock::new(|| match LocalEmbedder::load(DEFAULT_EMBEDDER, &LoadOptions::default()) {
@@ -29,7 +29,7 @@ pub fn texts(reader: &Reader, message: &str) -> Vec<String> {
     statements(reader, message).into_iter().map(|statement| statement.text).collect()
 }
 
-/// The reading of the one fact in a message.
+/// Parses the only fact in a message.
 pub fn parsed_fact(reader: &Reader, message: &str) -> ParsedFact {
     let [statement] = &statements(reader, message)[..] else { panic!("not one fact: {message}") };
     reader.parse(&statement.text, "Ana", statement.vector.as_deref())

@@ -14,7 +14,7 @@ pub struct MessageCues {
     pub has_name: bool,
     /// It has a number, in digits or words.
     pub has_number: bool,
-    /// It states a taste or a rule, which bears on requests made long afterwards.
+    /// It states a preference or a rule, which stays relevant to much later requests.
     pub states_preference: bool,
 }
 
@@ -83,7 +83,7 @@ fn has_name(sentence: &str) -> bool {
 
 /// The share of `text`, from 0 to 1, that is questions.
 pub fn question_share(text: &str) -> f32 {
-    // Most long texts ask nothing, and need not be split.
+    // Most long texts have no question, so skip splitting them into sentences.
     if text.len() > 400 && !text.contains('?') && !text.contains('？') {
         return 0.0;
     }
@@ -91,7 +91,7 @@ pub fn question_share(text: &str) -> f32 {
     asked as f32 / text.len().max(1) as f32
 }
 
-/// Goes by the opening words too, since people leave the mark out in chat.
+/// Also checks the opening words, since people omit the question mark in chat.
 pub(super) fn is_question(sentence: &str) -> bool {
     let sentence = sentence.trim_end_matches(|c: char| c.is_whitespace() || is_closer(c));
     if sentence.trim_end_matches(['!', '！']).ends_with(['?', '？', '؟', '吗', '嗎']) {

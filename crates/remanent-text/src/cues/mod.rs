@@ -1,4 +1,4 @@
-//! What the wording of a message or a query gives away, apart from its subject.
+//! Lexical cues to the style and intent of a message or a query.
 
 mod message;
 mod query;
@@ -8,13 +8,13 @@ pub use query::{QueryCues, is_about_talking, is_relative_date};
 
 use crate::{for_each_word, is_unspaced};
 
-/// Whether most of `text` is in the Latin alphabet, so that a model of English can make some sense of it.
+/// Whether most of `text` is in the Latin alphabet, and so usable with an English model.
 pub fn is_mostly_latin(text: &str) -> bool {
     let (mut latin, mut other) = (0, 0);
     for c in text.chars().filter(|c| c.is_alphabetic()) {
         match c {
             '\0'..='\u{24F}' | '\u{1E00}'..='\u{1EFF}' => latin += 1,
-            // One such character says as much as a short word.
+            // One such character carries about as much as a short word.
             c if is_unspaced(c) => other += 4,
             _ => other += 1,
         }

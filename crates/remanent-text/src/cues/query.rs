@@ -4,10 +4,11 @@ use super::Words;
 use super::message::is_question;
 use crate::sentences;
 
-/// What kind of answer a query is after.
+/// What kind of answer a query expects.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct QueryCues<'a> {
-    /// The last question in it, or all of it. People give the background first, and then ask.
+    /// The query's last question, or else the whole query. Background usually precedes the
+    /// question.
     pub question: &'a str,
     /// It asks for a time.
     pub asks_when: bool,
@@ -15,7 +16,7 @@ pub struct QueryCues<'a> {
     pub asks_name: bool,
     /// It asks for an amount.
     pub asks_number: bool,
-    /// It asks for help with something to come, not about the past.
+    /// It asks for advice, not about the past.
     pub asks_advice: bool,
     /// It asks what the assistant said, alone or as part of an account of the conversation.
     pub asks_about_replies: bool,
@@ -63,14 +64,14 @@ impl<'a> QueryCues<'a> {
     }
 }
 
-/// Whether a [term](crate::term) of a query speaks of the conversation or the asking, as in "what did I
-/// tell you about…". The message that is wanted will not have it.
+/// Whether a query's [term](crate::term) refers to the conversation itself, as in "what did I tell
+/// you about…". The relevant message is unlikely to contain it.
 pub fn is_about_talking(term: &str) -> bool {
     const TERMS: [&str; 15] = [
         "say", "tell", "mention", "discuss", "talk", "convers", "chat", "rememb", "remind",
         "recal", "summari", "summar", "summaris", "recap", "pleas",
     ];
-    // Chinese asks with words that are not stopped, since their characters are parts of others.
+    // These are not stop words, since their characters also occur in content words.
     const CHINESE_TERMS: [&str; 19] = [
         "说", "说过", "聊", "聊过", "告诉", "提到", "提过", "记得", "请", "请问", "怎", "怎么",
         "么样", "怎样", "如何", "多少", "哪里", "哪儿", "为什",
@@ -78,8 +79,8 @@ pub fn is_about_talking(term: &str) -> bool {
     TERMS.contains(&term) || CHINESE_TERMS.contains(&term)
 }
 
-/// Whether a date is worded from the moment of speaking, as "last Friday" is. The same words in
-/// an older message meant other days, so they must not be matched as words.
+/// Whether a date is relative to the time of speaking, as "last Friday" is. The same words in an
+/// older message meant other days, so they must not be matched as keywords.
 pub fn is_relative_date(date: &str) -> bool {
     Words::of(date).has("last|next|this|past|ago|yesterday|today|tomorrow|tonight")
 }

@@ -1,4 +1,4 @@
-//! A position among tokens, with the steps that both grammars are written in.
+//! A token cursor, with the parser combinators that both grammars use.
 
 use super::expr::Expr;
 use super::tokens::{Kind, Token, choice_starting};
@@ -15,7 +15,7 @@ pub(super) struct Cursor<'a> {
     tokens: &'a [Token<'a>],
     at: usize,
     depth: u8,
-    /// The position at which the words so far call for a date, as after "the end of".
+    /// The position at which a date is expected, as after "the end of".
     expected_at: Option<usize>,
 }
 
@@ -65,7 +65,7 @@ impl<'a> Cursor<'a> {
         false
     }
 
-    /// [`Self::eat`], for phrases that a rule cannot do without.
+    /// Like [`Self::eat`], but returns an `Option`, for required phrases.
     #[inline(always)]
     pub fn need(&mut self, phrases: &str) -> Option<()> {
         self.eat(phrases).then_some(())
@@ -77,7 +77,8 @@ impl<'a> Cursor<'a> {
         { *self }.eat(phrases)
     }
 
-    /// Whether no word or number comes next, so that what was read qualifies nothing.
+    /// Whether punctuation or the end of the text comes next, so that what was read modifies no
+    /// word.
     pub fn at_punctuation(&self) -> bool {
         self.peek().kind == Kind::Mark && !self.peek().is("-|'|/")
     }
@@ -93,7 +94,7 @@ impl<'a> Cursor<'a> {
         None
     }
 
-    /// Reads one token if `meaning` knows it.
+    /// Reads one token if `meaning` gives it a value.
     pub fn word<T>(&mut self, meaning: impl FnOnce(&str) -> Option<T>) -> Option<T> {
         meaning(self.peek().text).inspect(|_| self.advance())
     }
@@ -137,7 +138,7 @@ impl<'a> Cursor<'a> {
         best
     }
 
-    /// Runs `rule` where a date is called for, so that doubtful words ("may", "2000") count.
+    /// Runs `rule` where a date is expected, so that ambiguous words ("may", "2000") are accepted.
     pub fn expecting(&mut self, rule: Rule) -> Option<Expr> {
         if self.depth == MAX_DEPTH {
             return None;
@@ -146,7 +147,7 @@ impl<'a> Cursor<'a> {
         rule(&mut inner).inspect(|_| self.at = inner.at)
     }
 
-    /// Whether a date is called for here, by an enclosing rule or by one of `cues` just before.
+    /// Whether a date is expected here, by an enclosing rule or after one of `cues`.
     #[inline(always)]
     pub fn cued(&self, cues: &str) -> bool {
         self.expected_at == Some(self.at) || self.previous().is(cues)

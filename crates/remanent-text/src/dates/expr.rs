@@ -1,4 +1,4 @@
-//! What a mention says, in any language, before it is placed on the calendar.
+//! The language-independent syntax tree of a date expression, before it is resolved to days.
 
 use super::calendar::{Cycle, Length, Part, Unit};
 
@@ -6,7 +6,7 @@ use super::calendar::{Cycle, Length, Part, Unit};
 pub(super) enum Expr {
     /// The year, decade or century that holds this year: "2019", "the 1990s".
     Numbered(Unit, i32),
-    /// The unit so many away from the current one: "tomorrow", "last month".
+    /// A unit at an offset from the current one: "tomorrow", "last month".
     Relative(Unit, i32),
     /// One occurrence of something that recurs: "Friday", "next June".
     Recurring(Cycle, Which),
@@ -24,11 +24,11 @@ pub(super) enum Expr {
     Shifted(Length, Box<Expr>),
     /// The last or the coming occurrence as seen from another date: "the Monday before 5 May".
     Beside(Cycle, Which, Box<Expr>),
-    /// So long, from a first day: "two weeks starting Monday".
+    /// A duration from a first day: "two weeks starting Monday".
     Lasting(Length, Box<Expr>),
-    /// The stretch between today and a distance from it: "the past three weeks".
+    /// A rolling period that starts or ends today: "the past three weeks".
     Rolling(Length),
-    /// "From May to July". With `through`, the wording takes in all of `last`.
+    /// "From May to July". With `through`, it includes all of `last`.
     Range { first: Box<Expr>, last: Box<Expr>, through: bool },
 }
 

@@ -1,8 +1,8 @@
 //! Finds the days and periods that English and Chinese text mentions.
 //!
-//! [`tokens`] splits the text, and [`scan`] walks it once. The grammars in [`english`],
-//! [`chinese`] and [`numeric`] turn tokens into an [`expr::Expr`], which [`resolve`] places with
-//! the arithmetic in [`calendar`].
+//! [`tokens`] splits the text, and [`scan`] walks it once. The grammars in [`english`], [`chinese`]
+//! and [`numeric`] turn tokens into an [`expr::Expr`], which [`resolve`] converts to days with the
+//! arithmetic in [`calendar`].
 
 mod calendar;
 mod chinese;
@@ -24,7 +24,7 @@ use resolve::Purpose;
 /// A day or period that a text mentions.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DateMention {
-    /// The bytes of the text that name it.
+    /// Its byte range in the text.
     pub span: Range<usize>,
     /// Its first day.
     pub from: Date,
@@ -47,12 +47,12 @@ pub fn dates(text: &str, said: Date) -> Vec<DateMention> {
     scan::mentions(text, said, Purpose::Message)
 }
 
-/// [`dates`], for a question to memory.
+/// Like [`dates`], for a search query.
 ///
 /// Where the wording leaves the year or week open ("in June", "on Friday", "三月"), the most recent
-/// one that has begun is meant, unless the question is plainly about the future. Loose wording is
-/// read generously: "two months ago" has half a month of play on either side, and "from May to
-/// July" takes in all of July.
+/// one that has begun is meant, unless the question is plainly about the future. Vague periods are
+/// widened: "two months ago" gains half a month on either side, and "from May to July" includes all
+/// of July.
 pub fn query_dates(text: &str, now: Date) -> Vec<DateMention> {
     scan::mentions(text, now, Purpose::Query)
 }

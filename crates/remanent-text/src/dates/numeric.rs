@@ -1,4 +1,4 @@
-//! Dates in digits alone, which both languages write.
+//! Numeric dates, which both languages use.
 
 use super::calendar::Cycle;
 use super::cursor::{Cursor, ensure};
@@ -9,7 +9,7 @@ use super::tokens::Kind;
 pub(super) fn full_date<'a>(c: &mut Cursor<'a>) -> Option<Expr> {
     let start = *c;
     let (a, a_digits) = c.digits()?;
-    // Only a year in full vouches for "2024 - 03 - 01".
+    // Spaces around the separators, as in "2024 - 03 - 01", require a four-digit year.
     let spaced = c.token(1).is_number() && (a_digits == 4 || c.token(3).text.len() == 4);
     let read_separator = |c: &mut Cursor<'a>| {
         if spaced && c.eat("-|.") { c.previous().text } else { separator(c) }
@@ -86,7 +86,7 @@ pub(super) fn year_and_month(c: &mut Cursor) -> Option<Expr> {
     Some(Expr::year(year).at(Cycle::Month(month)))
 }
 
-/// "3/14" or "14/3". The caller must have a reason to think that it is no fraction or score.
+/// "3/14" or "14/3". The caller must rule out a fraction or a score.
 pub(super) fn month_and_day(c: &mut Cursor, separators: &str) -> Option<Cycle> {
     let (a, a_digits) = c.digits()?;
     ensure(c.peek().is(separators) && separator(c) != " ")?;

@@ -1,11 +1,11 @@
-//! Places an expression on the calendar.
+//! Resolves an expression to a range of days.
 
 use jiff::civil::Date;
 
 use super::calendar::{Cycle, Length, Part, Period, Unit, add_days, days_between};
 use super::expr::{Expr, Tense, Which};
 
-/// Whether a text tells or asks.
+/// Whether the text is a message or a query.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Purpose {
     Message,
@@ -15,7 +15,7 @@ pub(super) enum Purpose {
 /// Which way to look for a date that the wording leaves open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Direction {
-    /// As a sentence suggests, if it has a tense.
+    /// Follow the sentence's tense, if it has one.
     Tense(Option<Tense>),
     /// The latest that has begun.
     Begun,
@@ -30,7 +30,7 @@ pub(super) struct Context {
     pub purpose: Purpose,
 }
 
-/// The most frames between two occurrences: Friday the 31st can stay away for twenty months.
+/// The most frames between two occurrences: Friday the 31st can be twenty months apart.
 const MAX_GAP: i32 = 24;
 
 impl Context {
@@ -113,7 +113,7 @@ impl Context {
             Which::This => self.this(cycle),
             Which::Next if weekly => self.in_frame(cycle, 1),
             Which::Next | Which::Coming => self.earliest(cycle, |found| found.from > today),
-            // Yesterday would have been called yesterday.
+            // "Last Tuesday" excludes yesterday, which would have been called "yesterday".
             Which::Last if matches!(cycle, Cycle::Weekday(_)) => {
                 self.latest(cycle, |found| days_between(found.to, today) > 1)
             }
@@ -135,7 +135,7 @@ impl Context {
             (Cycle::Weekday(_), Some(Tense::Past)) => {
                 return self.latest(cycle, |found| found.to < today);
             }
-            // Plans are told in the present tense, and the past is not.
+            // Without a past tense, a weekday is usually a plan.
             (Cycle::Weekday(_) | Cycle::Weekend, None | Some(Tense::Arranged)) => {
                 return unfinished();
             }
@@ -152,13 +152,14 @@ impl Context {
         Some(match tense {
             Some(Tense::Past) if !is_within_a_month => before,
             Some(Tense::Future) if !is_within_a_month => after,
-            // "I signed up for the gym in January", said in March, is not ten months early.
+            // "I signed up for the gym in January", said in March, means the January just past.
             Some(Tense::Arranged) if before.distance(today) > 62 => after,
             _ => nearest,
         })
     }
 
-    /// The one in the current week or year, unless the tense points to a close neighbour.
+    /// The occurrence in the current week or year, unless the tense points to a close one in the
+    /// next or previous.
     fn this(self, cycle: Cycle) -> Option<Period> {
         let today = self.today;
         if let Some(running) = self.in_frame(cycle, -1).filter(|found| found.contains(today)) {
@@ -195,7 +196,8 @@ impl Context {
     fn range(self, first: &Expr, last: &Expr, through: bool) -> Option<Period> {
         let seen_from = |today, direction| Self { today, direction, ..self };
         let end_after = |start: Period| seen_from(start.to, Direction::Unfinished).resolve(last);
-        // In "Monday the 18th to 22 March" the second end says more, so it leads.
+        // In "Monday the 18th to 22 March" the second end is more specific, so it is resolved
+        // first.
         let frame = |end: &Expr| match end {
             Expr::Recurring(cycle, _) => Some(cycle.frame()),
             _ => None,
@@ -227,8 +229,8 @@ impl Context {
             Purpose::Message => narrowed(first, start, last, end).unwrap_or((start, end)),
             Purpose::Query => (start, end),
         };
-        // "From 2014 to 2018" vouches for no more of 2018 than its start, whereas a question
-        // should miss nothing that it might mean.
+        // In a message, "from 2014 to 2018" only implies the start of 2018. A query includes all of
+        // it, so as to miss nothing.
         let vague_end = last.unit().is_some_and(|unit| unit >= Unit::Month)
             || matches!(last, Expr::Part(Part::Start, _));
         let stops_short =
@@ -256,7 +258,7 @@ fn narrowed(first: &Expr, start: Period, last: &Expr, end: Period) -> Option<(Pe
     (from <= to).then_some((Period { from, ..start }, Period { to, ..end }))
 }
 
-/// The weekend nearest to `day`, stretched to take it in: a Monday holiday ends a long weekend.
+/// The weekend nearest to `day`, extended to include it: a Monday holiday ends a long weekend.
 fn long_weekend(day: Date) -> Option<Period> {
     let weekend = Period::of(Unit::Weekend, add_days(day, -2)?, 0)?;
     if days_between(day, weekend.from) > 2 || days_between(weekend.to, day) > 1 {

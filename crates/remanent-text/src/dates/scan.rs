@@ -1,4 +1,4 @@
-//! The one pass over a text's tokens.
+//! Finds all the date mentions in one pass over a text's tokens.
 
 use jiff::civil::Date;
 
@@ -33,7 +33,7 @@ pub(super) fn mentions(text: &str, today: Date, purpose: Purpose) -> Vec<DateMen
             habit_end = Some(at);
             continue;
         }
-        // The weekday in "21 March (Tuesday)" or "今天是星期五" is no second date.
+        // The weekday in "21 March (Tuesday)" or "今天是星期五" is not a second date.
         if expr.is_bare_weekday() && follows(start, day_end, "(|,|，|*|is|a|是") {
             continue;
         }

@@ -1,14 +1,14 @@
-//! Judges from the words around a date whether it lies behind or ahead.
+//! Infers from the words around a date whether it is in the past or the future.
 
 use super::cursor::Cursor;
 use super::expr::Tense;
 use super::tokens::{Kind, Role, Token};
 use super::{chinese, english};
 
-/// How many tokens to search on either side, which keeps endless sentences cheap.
+/// How many tokens to search on either side. It bounds the work in very long sentences.
 const MAX_DISTANCE: isize = 32;
 
-/// An arrangement speaks only for its own clause.
+/// A cue for [`Tense::Arranged`] applies only to its own clause.
 const MAX_ARRANGEMENT_DISTANCE: isize = 12;
 
 /// The tense of the nearest cue in the mention's sentence. Verbs mostly come before their dates, so
@@ -49,7 +49,7 @@ fn cues(c: Cursor, offset: fn(isize) -> isize) -> impl Iterator<Item = (isize, T
         let at = offset(distance);
         let (before, token, after) = (c.token(at - 1), c.token(at), c.token(at + 1));
         let tense = match token.kind {
-            // The words of other dates, but for these two, tell no tense.
+            // Other date words indicate no tense, except for these two.
             _ if token.role == Role::Anchor && !matches!(token.text, "tomorrow" | "yesterday") => {
                 None
             }

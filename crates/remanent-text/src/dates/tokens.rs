@@ -17,7 +17,7 @@ pub(super) enum Kind {
     Mark,
 }
 
-/// What a token may do in a date. The grammar runs only near anchors, which keeps prose cheap.
+/// A token's role in a date. The grammar runs only near anchors, so ordinary prose is fast to scan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
     /// Every date has one of these: "May", "week", "年", a number.
@@ -31,7 +31,7 @@ pub(super) enum Role {
 /// A piece of the text, in the spelling that the grammar uses.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'a> {
-    /// Lower-case, simplified, respelt and with plain punctuation. Never empty.
+    /// Lower-case, simplified, spell-corrected and with normalised punctuation. Never empty.
     pub text: &'a str,
     pub start: usize,
     pub end: usize,
@@ -43,7 +43,7 @@ pub(super) struct Token<'a> {
 }
 
 impl Token<'_> {
-    /// Stands for whatever lies before the first token or after the last.
+    /// The sentinel before the first token and after the last.
     pub const EDGE: Token<'static> = Token {
         text: "\n",
         start: 0,

@@ -1,6 +1,6 @@
 //! From text to the terms that keyword search matches.
 //!
-//! The two steps are separate so that an index can remember each word's term, and stem it once.
+//! Tokenising and stemming are separate, so that an index can cache each word's term.
 
 mod english;
 mod words;
@@ -9,7 +9,8 @@ use std::borrow::Cow;
 
 pub use words::{for_each_word, is_unspaced};
 
-/// Chinese particles and pronouns. They say little alone, but still pair with other characters.
+/// Chinese particles and pronouns. They are stop words alone, but still form bigrams with other
+/// characters.
 const CHINESE_STOP_CHARACTERS: &str =
     "的了是我你您他她它们在和就都也很吗呢吧啊呀哦嗯这那个么什哪們這個麼嗎";
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use unicode_normalization::char::is_combining_mark;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 
-/// Longer runs are encoded data rather than words; their start is enough to find them by.
+/// Longer runs are encoded data rather than words, and their prefix is enough to match them.
 const MAX_WORD_BYTES: usize = 64;
 
 /// Whether `c` belongs to a script in which spaces do not set words apart.
@@ -24,8 +24,8 @@ pub fn is_unspaced(c: char) -> bool {
 
 /// Calls `each` with every word of `text`, in order.
 ///
-/// Unspaced scripts give each character and each pair of neighbours, which needs no dictionary
-/// and so cannot split a name wrongly. An emoji is a word.
+/// Unspaced scripts give character unigrams and bigrams, which needs no dictionary and so cannot
+/// segment a name wrongly. An emoji is a word.
 pub fn for_each_word(text: &str, mut each: impl FnMut(&str)) {
     let text = composed(text);
     let mut rest = text.as_ref();
@@ -109,7 +109,7 @@ fn fold(word: &str, folded: &mut String) {
         match c {
             // Marks that people often leave out: accents, Hebrew points and Arabic vowels.
             '\u{0300}'..='\u{036F}' | '\u{0591}'..='\u{05C7}' | '\u{064B}'..='\u{065F}' => {}
-            // Soft hyphens, Arabic stretching and variation selectors change only the look.
+            // Soft hyphens, Arabic tatweel and variation selectors affect only presentation.
             '\u{AD}' | '\u{0640}' | '\u{FE00}'..='\u{FE0F}' => {}
             'ß' => folded.push_str("ss"),
             'æ' => folded.push_str("ae"),

@@ -55,7 +55,7 @@ pub fn random_texts() -> impl Iterator<Item = String> {
     })
 }
 
-/// Long repeats of each piece, on which work that grows with the square would never end.
+/// Long repeats of each piece, on which a quadratic algorithm would not finish.
 pub fn long_repeats() -> impl Iterator<Item = String> {
     let units = PIECES.into_iter().chain(["Dr. ", "a.", "a'", "1. "]);
     units.map(|unit| unit.repeat(100_000 / unit.len()))

@@ -1,10 +1,10 @@
-//! What the judge may not decide, however sure it is.
+//! Hard constraints that override the judge, whatever its confidence.
 
 use super::evidence::{Side, differ, status};
 use crate::claim::{Attribute, Status};
 use crate::surface_features::Cue;
 
-/// A fact with more words of its own says something more.
+/// A fact with more new words than this is not a repeat.
 const MAX_NEW_WORDS: usize = 2;
 
 /// Whether the later fact shows some sign of a change, to something that can change.
@@ -17,7 +17,7 @@ pub(super) fn may_replace(earlier: Side, later: Side) -> bool {
         || old.cues.is_negative() && !new.cues.is_negative()
         || has(Cue::Done) && (differ(&old.numbers, &new.numbers) || later.is_chinese);
     let is_of_another = has(Cue::ThirdParty) && new.people.shared(&old.people) == 0;
-    // What happened stays true.
+    // A past event stays true.
     let is_history = status(earlier, Status::Past) && old.cues.has(Cue::Done);
     let is_memory =
         has(Cue::Former) && !is_outright && (!has(Cue::Now) || status(later, Status::Past));
@@ -31,7 +31,7 @@ pub(super) fn may_replace(earlier: Side, later: Side) -> bool {
         && (is_outright || !has(Cue::Addition))
 }
 
-/// Whether merging loses no number, date, name, person or "not".
+/// Whether merging loses no number, date, name, person or negation.
 pub(super) fn may_merge(earlier: Side, later: Side) -> bool {
     let (old, new) = (earlier.surface, later.surface);
     let is_known = |term| old.roots.contains(term) || old.names.contains(term);
@@ -45,7 +45,7 @@ pub(super) fn may_merge(earlier: Side, later: Side) -> bool {
             && !old.owner.matches(&new.owner)
             || is_one(Attribute::ALLERGY) && is_one(Attribute::LIKES)
     });
-    // What someone does at a place is no repeat of their post there, however many names they share.
+    // An activity at a place does not repeat a job or enrolment there, even if they share names.
     let is_other_role = firsts.is_some_and(|(post, doing)| {
         matches!(post.attribute, Attribute::JOB | Attribute::EMPLOYER | Attribute::SCHOOL)
             && matches!(doing.attribute, Attribute::Many(_))
@@ -60,7 +60,7 @@ pub(super) fn may_merge(earlier: Side, later: Side) -> bool {
         && !is_plainly_other
         && !is_other_role
         && (later.is_chinese || new.words.len() - new.words.shared(&old.words) <= MAX_NEW_WORDS)
-        // An outing is no repeat of a taste or a habit.
+        // A one-off event does not repeat a preference or a habit.
         && old.cues.has(Cue::Brief) == new.cues.has(Cue::Brief)
         && (old.theme.len() < 3 || new.theme.len() < 3 || !differ(&old.theme, &new.theme))
         && !(new.cues.has(Cue::Stop) && !old.cues.has(Cue::Stop) && !old.cues.is_negative())

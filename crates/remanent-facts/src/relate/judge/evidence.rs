@@ -1,4 +1,4 @@
-//! What the judge weighs: numbers that describe a pair of facts, in any language.
+//! The judge's features: language-independent numbers that describe a pair of facts.
 
 use crate::claim::{Attribute, Claim, Status, Terms};
 use crate::language::Parse;
@@ -14,7 +14,7 @@ pub(super) struct Side<'a> {
     pub is_chinese: bool,
 }
 
-/// Named measures, each from about 0 to 1.
+/// Named features, each from about 0 to 1.
 pub(super) type Features<const N: usize> = [(&'static str, f32); N];
 
 pub(super) const STANCE: usize = 52;
@@ -52,7 +52,7 @@ fn any_claims(earlier: Side, later: Side, fit: impl Fn(&Claim, &Claim) -> bool) 
     said.any(|old| later.parse.claims.iter().any(|new| fit(old, new)))
 }
 
-/// How the later fact is put: as a change, an addition, a memory or a repeat.
+/// Features of how the later fact is phrased: as a change, an addition, a recollection or a repeat.
 pub(super) fn stance(earlier: Side, later: Side) -> Features<STANCE> {
     let (old, new) = (earlier.surface, later.surface);
     let cue = |cue| flag(new.cues.has(cue));
@@ -88,7 +88,7 @@ pub(super) fn stance(earlier: Side, later: Side) -> Features<STANCE> {
         ("hints a change", has_claim(|it| it.attribute.is_hint() && it.status == Status::Holds)),
         ("is past", flag(status(later, Status::Past))),
         ("is planned", flag(status(later, Status::Planned))),
-        // What happened stays true, and what "still" holds is expected to end.
+        // A past event stays true, whereas something that "still" holds is expected to end.
         ("earlier is past", flag(status(earlier, Status::Past) || old.cues.has(Cue::Former))),
         ("earlier is a change", flag(old.cues.changes() > 0)),
         ("earlier is negative", flag(old.cues.is_negative())),
@@ -159,7 +159,7 @@ pub(super) fn stance(earlier: Side, later: Side) -> Features<STANCE> {
     ]
 }
 
-/// How far the two are about one thing.
+/// Features of whether the two facts are about the same thing.
 pub(super) fn overlap(earlier: Side, later: Side, similarity: Option<f32>) -> Features<OVERLAP> {
     let (old, new) = (earlier.surface, later.surface);
     let shared = old.words.shared(&new.words);

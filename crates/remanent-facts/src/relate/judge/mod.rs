@@ -1,8 +1,8 @@
-//! A small fitted model for the repeats and changes that the rules miss.
+//! The judge: a small classifier for the repeats and changes that the rules miss.
 //!
-//! A verdict needs two things at once: that the facts are about one thing, and that the later is
-//! put as a change, or as a repeat. Each is a logistic regression, and their chances multiply, so
-//! that no word of change makes up for another subject.
+//! A relation requires both that the facts are about the same thing, and that the later one is
+//! phrased as a change or a repeat. Each is a logistic regression. Their probabilities are
+//! multiplied, so that a strong cue of change cannot compensate for a different subject.
 
 mod constraints;
 mod evidence;
@@ -13,11 +13,11 @@ use evidence::{OVERLAP, STANCE, Side};
 use super::Relation;
 use crate::ParsedFact;
 
-/// In the pairs that it is fitted on, a fact has up to this many earlier ones.
+/// In the training pairs, a fact has up to this many earlier ones.
 const TYPICAL_FACT_COUNT: f32 = 2.0;
-/// Facts of more telling words than this, together, are longer than those it is fitted on.
+/// A pair with more content words than this is longer than the training pairs.
 const TYPICAL_SIZE: f32 = 10.0;
-/// The log-odds that each further word costs, since it is one more chance of a match by accident.
+/// The log-odds penalty per extra word, since each makes an accidental match more likely.
 const WORD_COST: f32 = 0.5;
 
 struct LogisticModel {
@@ -27,9 +27,9 @@ struct LogisticModel {
 }
 
 struct RelationModel {
-    /// Whether the two are about one thing.
+    /// Predicts whether the two are about the same thing.
     subject: LogisticModel,
-    /// Whether they then have the relation.
+    /// Predicts whether they have the relation, given that they are.
     relation: LogisticModel,
     min_probability: f32,
 }
@@ -39,16 +39,16 @@ struct Judge {
     same: RelationModel,
 }
 
-/// What the judge sees of a pair of facts.
+/// The judge's features for a pair of facts.
 #[doc(hidden)]
 pub struct Evidence {
-    /// Named measures of how the later fact is put.
+    /// Named features of how the later fact is phrased.
     pub stance: [(&'static str, f32); STANCE],
-    /// Named measures of what the two have in common.
+    /// Named features of what the two have in common.
     pub overlap: [(&'static str, f32); OVERLAP],
-    /// False if a number, a name or a "not" sets them apart.
+    /// False if they differ in a number, a name or a negation.
     pub may_merge: bool,
-    /// False if nothing tells of a change.
+    /// False if there is no sign of a change.
     pub may_replace: bool,
     /// Whether the pair is in Chinese.
     pub is_chinese: bool,
@@ -83,14 +83,16 @@ impl Evidence {
         })
     }
 
-    /// The relation and its chance, if that is enough for one of `fact_count` earlier facts.
+    /// Returns the relation and its probability, if that is high enough given `fact_count` earlier
+    /// facts.
     pub(crate) fn verdict(&self, fact_count: usize) -> Option<(Relation, f32)> {
         let judge = match (self.is_chinese, self.has_similarity) {
             (true, _) => &weights::CHINESE,
             (false, true) => &weights::ENGLISH,
             (false, false) => &weights::ENGLISH_WITHOUT_VECTORS,
         };
-        // Before any evidence, each rival is as likely to be the one that is meant.
+        // With a uniform prior over the earlier facts, the log-odds fall with the log of their
+        // number.
         let penalty = (fact_count as f32 / TYPICAL_FACT_COUNT).max(1.0).ln()
             + WORD_COST * (self.size - TYPICAL_SIZE).max(0.0);
         let weigh = |model: &RelationModel, relation, penalty: f32| {
@@ -98,7 +100,7 @@ impl Evidence {
                 * logistic(self.odds(&model.relation) - penalty);
             (probability >= model.min_probability).then_some((relation, probability))
         };
-        // Among many facts, one that announces no change is far more often just on the same topic.
+        // Among many facts, one without a cue of change is far more often just on the same topic.
         let change_penalty = if self.has_change_cue { penalty } else { 2.0 * penalty };
         let replaces =
             weigh(&judge.replaces, Relation::Replaces, change_penalty).filter(|_| self.may_replace);

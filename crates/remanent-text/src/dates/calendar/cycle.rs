@@ -1,4 +1,4 @@
-//! Days and periods that come round again. Weekdays run from 1 for Monday to 7 for Sunday.
+//! Recurring days and periods. Weekdays run from 1 for Monday to 7 for Sunday.
 
 use super::period::{Period, Unit, add_days, date, weekday};
 use super::{Holiday, lunar};
@@ -40,7 +40,7 @@ impl Cycle {
         date(LEAP_YEAR, month, day).map(|_| Self::MonthAndDay(month, day))
     }
 
-    /// The unit in which it occurs once at most.
+    /// Its frame: the unit in which it occurs at most once, such as a week for a weekday.
     pub fn frame(self) -> Unit {
         match self {
             Self::Weekday(_) | Self::Weekend => Unit::Week,

@@ -44,7 +44,7 @@ pub fn hanukkah(year: i32) -> Option<Date> {
     add_days(new_year, 83 + i32::from(length % 10 == 5))
 }
 
-/// Days from the calendar's epoch, with the postponements that keep a year's length lawful.
+/// Days from the calendar's epoch, with the postponement rules that keep a year's length valid.
 fn hebrew_new_year(year: i32) -> i32 {
     let unadjusted = |year: i32| {
         let months = (235 * i64::from(year) - 234) / 19;

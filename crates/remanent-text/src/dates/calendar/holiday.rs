@@ -1,4 +1,4 @@
-//! The rules that place holidays in a year.
+//! The rules that give a holiday's date in a year.
 
 use jiff::civil::{Date, Weekday};
 

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 
 use super::period::{Period, Unit, add_days, add_months, weekday};
 
-/// How many, between two bounds that are equal for an exact count.
+/// A count's lower and upper bounds, which are equal if it is exact.
 #[derive(Clone, Copy, Debug)]
 pub struct Amount(pub f64, pub f64);
 
@@ -53,7 +53,7 @@ impl Length {
         self.amount.0 == self.amount.1
     }
 
-    /// Gives an exact length half a unit of play on either side.
+    /// Widens an exact length by half a unit on either side.
     pub fn roughly(self) -> Self {
         let Amount(count, _) = self.amount;
         if !self.is_exact() || self.unit <= Unit::Workday || self.extra != (0, 0) {

@@ -1,4 +1,4 @@
-//! Calendar arithmetic. Whatever would leave the calendar gives `None`.
+//! Calendar arithmetic. A result outside the supported range of dates is `None`.
 
 mod cycle;
 mod feasts;

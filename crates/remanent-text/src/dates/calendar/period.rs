@@ -1,4 +1,4 @@
-//! Runs of days, the calendar's units, and their parts.
+//! Ranges of days, calendar units, and their parts.
 
 use jiff::civil::Date;
 use jiff::{SignedDuration, Span};
@@ -48,7 +48,7 @@ pub enum Part {
     Start,
     /// The 11th to the 20th of a month.
     MiddleTen,
-    /// The mirror of [`Part::Start`].
+    /// Like [`Part::Start`], at the end.
     End,
     /// Up to today.
     SoFar,
@@ -60,7 +60,7 @@ pub enum Part {
     Later,
 }
 
-/// A run of days, both ends included.
+/// An inclusive range of days.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Period {
     pub from: Date,
@@ -120,7 +120,7 @@ impl Period {
             let day = |place: i32| days.get(usize::try_from(place).ok()?).copied();
             return Some(Self { from: day(first)?, to: day(first + count - 1)? });
         }
-        // As in ISO 8601, a week belongs where its Thursday does.
+        // As in ISO 8601, a week belongs to the period that contains its Thursday.
         let margin = match unit {
             Unit::Week | Unit::Workweek => 3,
             _ => 0,

@@ -192,7 +192,7 @@ fn part(c: &mut Cursor) -> Option<Part> {
     ])
 }
 
-/// Something that comes once a year.
+/// Reads an annual day or period.
 fn in_year(c: &mut Cursor) -> Option<Cycle> {
     let holiday = |c: &mut Cursor| {
         ensure(!c.peek().is_number())?;
@@ -239,7 +239,7 @@ fn short_season(c: &mut Cursor) -> Option<Cycle> {
     c.choose(&seasons).filter(|_| !c.peek().is_among("运晚招威令奥"))
 }
 
-/// "7.4号", or "7/4" where it is no fraction or score.
+/// "7.4号", or "7/4" where it is not a fraction or a score.
 fn in_digits(c: &mut Cursor) -> Option<Cycle> {
     let start = *c;
     let day = numeric::month_and_day(c, "/|.")?;

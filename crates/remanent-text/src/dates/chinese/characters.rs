@@ -27,7 +27,7 @@ pub fn simplified(c: char) -> Option<&'static str> {
     })
 }
 
-/// What `c` may do in a date. A rule is never tried at a character that is missing here.
+/// The role of `c` in a date. No rule is tried at a character that is missing here.
 #[rustfmt::skip]
 pub fn role(c: char) -> Role {
     match c {

@@ -16,7 +16,7 @@ use super::expr::Expr;
 use super::numeric;
 use super::tokens::Kind;
 
-/// More tokens than the first end of a range can have, with its time of day.
+/// An upper bound on the tokens in a range's start, with its time of day.
 const MAX_BOUND: isize = 64;
 
 /// Reads a date or a range of dates.
@@ -25,7 +25,7 @@ pub(super) fn mention(c: &mut Cursor) -> Option<Expr> {
     c.longest(&[single, range, lasting])
 }
 
-/// Whether the words before a mention make it a routine: "每周三", "每年的五月".
+/// Whether the words before a mention make it habitual: "每周三", "每年的五月".
 pub(super) fn is_habit(start: Cursor) -> bool {
     let mut clause = (1..=7).take_while(|&back| start.token(-back).kind == Kind::Han);
     clause.any(|back| {
@@ -34,16 +34,16 @@ pub(super) fn is_habit(start: Cursor) -> bool {
     })
 }
 
-/// Whether a word of habit stands beside a mention: "周末喜欢爬山", "经常在周五游泳".
+/// Whether a habitual word is next to a mention: "周末喜欢爬山", "经常在周五游泳".
 pub(super) fn is_usual(start: Cursor, mut end: Cursor) -> bool {
     const HABITS: &str = "喜欢|经常|常常|通常|一般|平时|总是";
     let last = if start.previous().is("在") { -2 } else { -1 };
     let word_before = [start.token(last - 1).text, start.token(last).text].concat();
-    // "喜欢周五的电影" likes one film.
+    // "喜欢周五的电影" is about one film, not a habit.
     let leads = HABITS.split('|').any(|habit| habit == word_before) && !end.sees("的|那|这");
     end.eat("我们|我");
     end.eat("都|也|最|很|比较");
-    // In "周六我最喜欢的歌手来", the habit belongs to the singer.
+    // In "周六我最喜欢的歌手来", the habitual word modifies the singer.
     leads || (end.eat(HABITS) && !end.sees("的"))
 }
 

@@ -1,9 +1,9 @@
-//! Chinese signs of the past and the future.
+//! Chinese tense cues.
 
 use crate::dates::expr::Tense;
 use crate::dates::tokens::Token;
 
-/// What `character` says of its sentence's time.
+/// The tense that `character` indicates, if any.
 pub fn tense_cue(before: &Token, character: &Token, after: &Token) -> Option<Tense> {
     let (tense, holds) = match character.text {
         "了" => (Tense::Past, !before.is_among("为除不好极") && !after.is_among("解")),

@@ -50,12 +50,12 @@ pub fn named_day(c: &mut Cursor) -> Option<Expr> {
         ("yesterday|yday|ystd|last night|last nite|last evening", -1),
         ("tomorrow|tommorow|tmrw|tmr|tmw|tomoz|2morrow|2moro", 1),
     ])?;
-    // "Today's world" means the age we live in.
+    // "Today's world" means the present era.
     ensure(!c.sees("'s world|'s society|'s digital|'s fast|'s competitive"))?;
     Some(Expr::Relative(Unit::Day, offset))
 }
 
-/// A weekday, alone or with whatever places it.
+/// A weekday, alone or with a qualifier that fixes its date.
 pub fn weekday(c: &mut Cursor) -> Option<Expr> {
     let start = *c;
     let which = words::which(c);
@@ -103,7 +103,7 @@ fn beside(c: &mut Cursor, cycle: Cycle) -> Option<Expr> {
     Some(Expr::Beside(cycle, which, Box::new(origin)))
 }
 
-/// What follows a weekday and places it: a date, a week, or a day of the month.
+/// Reads the qualifier after a weekday: a date, a week, or a day of the month.
 fn placed(c: &mut Cursor, weekday: i32) -> Option<Expr> {
     if c.previous().text.len() <= 5 {
         c.eat(".");

@@ -49,7 +49,7 @@ pub fn distance(c: &mut Cursor) -> Option<Expr> {
     let length = if c.eat("or so") || rough { length.roughly() } else { length };
 
     if let Some(shifted) = c.attempt(|c| {
-        // "A week on Friday" is a date, and "twice a week on Friday" a routine.
+        // "A week on Friday" is a date, but "twice a week on Friday" is habitual.
         let british = length.unit == Unit::Week
             && words::weekday(c.token(1).text).is_some()
             && !leading_in
@@ -67,7 +67,8 @@ pub fn distance(c: &mut Cursor) -> Option<Expr> {
         let origin = match c.expecting(single)? {
             Expr::Part(Part::End, whole) => whole.nth(Unit::Day, -1, 1),
             Expr::Part(Part::Start, whole) => whole.nth(Unit::Day, 1, 1),
-            // "Three months after March" is a month, and "3 days after March" nothing so exact.
+            // "Three months after March" is a month, but "3 days after March" is too vague to
+            // resolve.
             origin
                 if origin.unit() == Some(length.unit) && length.unit >= Unit::Month && !bounded =>
             {
@@ -179,7 +180,7 @@ pub fn rolling(c: &mut Cursor) -> Option<Expr> {
     Some(Expr::Rolling(towards(length, which)))
 }
 
-/// `length`, backwards if `which` looks back.
+/// Returns `length`, negated if `which` refers to the past.
 pub fn towards(length: Length, which: Which) -> Length {
     if which == Which::Last { length.back() } else { length }
 }

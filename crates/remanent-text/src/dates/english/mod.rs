@@ -26,7 +26,7 @@ use super::tokens::Role;
 /// The most tokens from a date's first number to its first word: "2020/23/Sep".
 const MAX_TO_WORD: isize = 4;
 
-/// The most tokens from "usually" to the day that it makes a routine.
+/// The most tokens between "usually" and the day that it makes habitual.
 const MAX_FROM_ADVERB: isize = 7;
 
 /// Reads a date or a range of dates.
@@ -43,14 +43,14 @@ pub(super) fn mention(c: &mut Cursor) -> Option<Expr> {
     ])
 }
 
-/// Whether the words around a mention make it a routine: "every Monday", "Sunday mornings".
+/// Whether the words around a mention make it habitual: "every Monday", "Sunday mornings".
 pub(super) fn is_habit(start: Cursor, end: Cursor) -> bool {
     start.previous().is("every|each|per|any|typical")
         || (start.token(-2).is("every") && start.previous().is("other|single|second"))
         || end.sees("mornings|afternoons|evenings|nights|every|each|of every|of each")
 }
 
-/// Whether a mention's clause tells what someone tends to do: "I usually swim on Friday".
+/// Whether a mention's clause describes a habit: "I usually swim on Friday".
 pub(super) fn is_usual(start: Cursor, end: Cursor) -> bool {
     let mut clause = (1..=MAX_FROM_ADVERB).take_while(|&back| {
         let token = start.token(-back);
@@ -109,7 +109,7 @@ fn single(c: &mut Cursor) -> Option<Expr> {
             years::year_first,
         ]);
     }
-    // In a table or a log every number is an anchor, and few rules can do without a word.
+    // In a table or a log every number is an anchor, so try only the few rules that need no word.
     if first.is_number() && !(1..=MAX_TO_WORD).any(|ahead| c.token(ahead).is_word()) {
         return c.longest(&[
             relative::period_then_detail,

@@ -70,7 +70,7 @@ pub fn month_first(c: &mut Cursor) -> Option<Expr> {
     ensure(match which {
         Some(Which::This) => !may_be_verb(word) || cued,
         Some(_) => !(modal && may_be_verb(word)),
-        // Also names and other words.
+        // These months are also personal names or ordinary words.
         None if word.is("may|march|april|june|august|jan|mar|jun|dec|sep|oct") => {
             let alone = start.previous().is("\n") && c.peek().is("\n");
             let possessive = c.sees("'s");
@@ -152,7 +152,7 @@ pub fn day_alone(c: &mut Cursor) -> Option<Expr> {
     let article = c.eat("the");
     let in_digits = c.peek().is_number();
     let day = numbers::ordinal(c).or_else(|| {
-        // "On the 31." is a day that has lost its ending.
+        // "On the 31." is a day without its ordinal suffix.
         ensure(article && in_digits && start.previous().is("on|by|until|till|of"))?;
         numbers::day(c).filter(|_| c.at_punctuation())
     });
@@ -166,7 +166,7 @@ pub fn day_alone(c: &mut Cursor) -> Option<Expr> {
         c.advance();
         ensure(c.at_punctuation())?;
     }
-    // Anything else after it is what it counts: "on the 4th floor".
+    // Before any other word, it is an ordinary ordinal: "on the 4th floor".
     let next = c.peek();
     let hyphenated = next.text == "-" && c.token(1).attached && c.token(1).is_word();
     let stands_alone = !next.is_word()
@@ -179,7 +179,7 @@ pub fn day_alone(c: &mut Cursor) -> Option<Expr> {
     Some(Expr::open(Cycle::Day(day)))
 }
 
-/// "On 3/14". Fractions and scores look the same, so it needs a cue or an odd denominator.
+/// "On 3/14". Fractions and scores look the same, so it needs a cue or an unlikely denominator.
 pub fn in_digits(c: &mut Cursor) -> Option<Expr> {
     let start = *c;
     let padded = c.peek().text.starts_with('0') && c.peek().text.len() == 2;

@@ -16,7 +16,7 @@ pub fn part_of(c: &mut Cursor) -> Option<Expr> {
         ("midweek", (Unit::Week, Part::Middle)),
     ];
     if let Some((unit, part)) = c.choose(&short) {
-        // "Year-end review" names a kind of thing.
+        // In "year-end review", it is an adjective and not a date.
         return (cued || !c.peek().is_word()).then(|| Expr::Relative(unit, 0).part(part));
     }
     c.eat("the");

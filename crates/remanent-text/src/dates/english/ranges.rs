@@ -46,7 +46,7 @@ pub fn range(c: &mut Cursor) -> Option<Expr> {
     let last_start = *c;
     let last = c.expecting(bound)?;
 
-    // Two doubtful ends make no range: "1000-2000", "1/2 to 3/4".
+    // Two ambiguous ends do not make a range: "1000-2000", "1/2 to 3/4".
     let certain = |mut end: Cursor| single(&mut end).is_some();
     let named = |end: Cursor| end.peek().is_word() && !end.peek().is("now|date|present");
     let counted = [&first, &last]
@@ -168,7 +168,7 @@ fn bound(c: &mut Cursor) -> Option<Expr> {
     if c.eat("now|the present|present|date") { Some(Expr::TODAY) } else { single(c) }
 }
 
-/// Reads the word between two ends, and says whether it takes in all of the second.
+/// Reads the word between two ends, and returns whether the range includes all of the second.
 fn link(c: &mut Cursor, between: bool) -> Option<bool> {
     if between && c.eat("and") {
         return Some(false);

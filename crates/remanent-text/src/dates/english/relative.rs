@@ -1,4 +1,4 @@
-//! Units named by their place beside the current one: "next month", "the week before last".
+//! Units relative to the current one: "next month", "the week before last".
 
 use super::distances::towards;
 use super::{mention, months, numbers, words, years};

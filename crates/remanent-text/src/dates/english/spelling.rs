@@ -1,4 +1,4 @@
-//! Slips of the keyboard in the words of dates.
+//! Typo correction for date words.
 
 use super::words;
 
@@ -14,12 +14,12 @@ pub fn first_word(word: &str) -> &str {
     }
 }
 
-/// The word that `word` is one slip away from. Only words too long to resemble others are mended.
+/// Corrects a date word that has one typo. Only words too long to resemble others are corrected.
 pub fn correct_spelling(word: &str) -> &str {
     let meant = match word.as_bytes() {
         b"wensday" | b"wendsday" => return "wednesday",
         b"tomoro" | b"tomorro" | b"tmrow" => return "tomorrow",
-        // "Saturdays" is a routine.
+        // "Saturdays" is habitual, not a typo.
         [.., b's'] => return word,
         [b'j', b'a', ..] => "january",
         [b'f', b'e', ..] => "february",

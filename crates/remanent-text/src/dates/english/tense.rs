@@ -1,4 +1,4 @@
-//! English signs of the past and the future.
+//! English tense cues.
 
 use crate::dates::cursor::Cursor;
 use crate::dates::expr::Tense;
@@ -16,8 +16,8 @@ pub fn tense_of_preposition(start: Cursor) -> Option<Tense> {
     }
 }
 
-/// Whether a date tells when something was arranged, since nothing else stands between it and the
-/// verb: "I signed up in May", "we booked it on Monday".
+/// Whether a date is when something was arranged, and not when it takes place. No object comes
+/// between it and the verb: "I signed up in May", "we booked it on Monday".
 pub fn is_date_of_arranging(start: Cursor) -> bool {
     let verb = start.token(-2);
     start.previous().is("in|on")
@@ -41,7 +41,7 @@ fn is_arranging(word: &str) -> bool {
     )
 }
 
-/// What `word` says of its sentence's time.
+/// The tense that `word` indicates, if any.
 pub fn tense_cue(before: &Token, word: &Token, after: &Token) -> Option<Tense> {
     match word.text {
         "will" | "ll" | "shall" | "gonna" | "wanna" | "plan" | "plans" | "planning" | "hope"
@@ -55,7 +55,7 @@ pub fn tense_cue(before: &Token, word: &Token, after: &Token) -> Option<Tense> {
         "signed" | "lined" if after.text == "up" => Some(Tense::Arranged),
         "tickets" | "reservation" | "reservations" if after.is("for|to") => Some(Tense::Arranged),
         "ticket" | "invitation" | "invite" if after.text == "to" => Some(Tense::Arranged),
-        // "We had planned a trip" looks back on it.
+        // "We had planned a trip" is about the past.
         text if is_arranging(text) && before.is("had|originally") => Some(Tense::Past),
         text if is_arranging(text) => Some(Tense::Arranged),
         // "I've got an exam" is the present.
@@ -67,7 +67,7 @@ pub fn tense_cue(before: &Token, word: &Token, after: &Token) -> Option<Tense> {
         | "born" | "said" | "told" | "spoke" | "heard" | "built" | "became" | "threw" | "held"
         | "caught" | "taught" | "brought" | "slept" | "swam" | "sang" | "rode" | "ago"
         | "yesterday" | "last" => (!is_passive(before)).then_some(Tense::Past),
-        // Moods and expectations, which are mostly about what is to come.
+        // These only look like past tenses. Moods and expectations are mostly about the future.
         "excited" | "worried" | "stressed" | "scared" | "tired" | "interested" | "concerned"
         | "thrilled" | "stoked" | "pumped" | "supposed" | "expected" | "based" | "hundred"
         | "prepared" | "detailed" => None,
@@ -79,7 +79,7 @@ pub fn tense_cue(before: &Token, word: &Token, after: &Token) -> Option<Tense> {
     }
 }
 
-/// Whether a participle after `word` is no past tense: "is closed", "getting married".
+/// Whether a participle after `word` is passive, not a past tense: "is closed", "getting married".
 fn is_passive(word: &Token) -> bool {
     word.is("be|is|are|am|m|re|being|get|getting|stay|to")
 }

@@ -6,7 +6,7 @@ use crate::dates::cursor::Cursor;
 use crate::dates::expr::Which;
 use crate::dates::tokens::{Role, Token};
 
-/// What `word` may do in a date. A rule is never tried at a word that is missing here.
+/// The role of `word` in a date. No rule is tried at a word that is missing here.
 pub fn role(word: &str) -> Role {
     match word {
         "the" | "a" | "an" | "of" | "in" | "and" | "or" | "from" | "between" | "within"
@@ -161,7 +161,7 @@ pub fn which(c: &mut Cursor) -> Option<Which> {
     Some(which)
 }
 
-/// Whether `token` tells of coming, going or being free, and so may take a date with no "on".
+/// Whether `token` is about travel or availability, and so may take a date without "on".
 pub fn is_availability_word(token: &Token) -> bool {
     token.is(
         "back|away|out|off|home|gone|leave|leaves|leaving|return|returns|returning|arrive|arrives\

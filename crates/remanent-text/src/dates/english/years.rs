@@ -29,7 +29,7 @@ pub fn qualifier(c: &mut Cursor) -> Option<Expr> {
     })
 }
 
-/// [`qualifier`], or two digits that end the sentence and so are no count: "5 May 87."
+/// Reads a [`qualifier`], or two digits that end the sentence and so are not a count: "5 May 87."
 pub fn after_day(c: &mut Cursor) -> Option<Expr> {
     qualifier(c).or_else(|| {
         c.attempt(|c| {
@@ -112,7 +112,7 @@ pub fn year_first(c: &mut Cursor) -> Option<Expr> {
     Some(Expr::year(year))
 }
 
-/// The less a number looks like a recent year, the more its neighbours must vouch for it.
+/// The less a number looks like a recent year, the stronger the cues that it needs.
 fn reads_as_year(year: i32, start: Cursor, end: Cursor) -> bool {
     let counts = words::is_plural(end.peek()) || end.sees("-word|-page|+|/month|/mo|a month");
     let recent = (1950..2040).contains(&year) && year % 100 != 0;
