@@ -1,4 +1,4 @@
-"""Fits the words that tell a terse fact from terse chatter, and prints `src/whole_message/weights.rs`.
+"""Fits the n-gram classifier of terse facts and chatter, and prints `src/whole_message/weights.rs`.
 
 It reads the files beside it. The cross-validated score goes to standard error.
 """
@@ -28,7 +28,7 @@ LONGEST = 110
 
 
 def ngrams(text: str) -> set[str]:
-    """As `ngrams` in `src/whole_message/ngrams.rs`: words or characters, and each two in a row."""
+    """As `ngrams` in `src/whole_message/ngrams.rs`: unigrams and bigrams."""
     words = re.findall(r"[a-z]+|[0-9]+|[\u3400-\u9fff]", text.lower())
     words = ["^", *("0" if word.isdigit() else word for word in words), "$"]
     return {*words[1:-1], *(f"{a}_{b}" for a, b in pairwise(words))}

@@ -52,18 +52,13 @@ impl Reader {
 
     /// Returns the lasting facts of each message, in order.
     pub fn statements(&self, messages: &[Utterance<'_>]) -> Result<Vec<Vec<Statement>>> {
-        let clauses = messages
-            .iter()
-            .map(|utterance| language::candidates(utterance.text, utterance.speaker));
+        let clauses = messages.iter().map(|it| language::candidates(it.text, it.speaker));
         let mut statements = self.lasting(messages, clauses)?;
-        let whole_messages = (messages.iter().zip(&statements)).map(|(utterance, found)| {
-            Vec::from_iter(whole_message::candidate(utterance.text, found))
-        });
-        let whole_messages = self.lasting(messages, whole_messages)?;
-        for (found, whole) in
-            statements.iter_mut().zip(whole_messages).filter(|(_, it)| !it.is_empty())
-        {
-            *found = whole;
+        let whole = (messages.iter().zip(&statements))
+            .map(|(message, found)| Vec::from_iter(whole_message::candidate(message.text, found)));
+        let whole = self.lasting(messages, whole)?;
+        for (found, kept) in statements.iter_mut().zip(whole).filter(|(_, it)| !it.is_empty()) {
+            *found = kept;
         }
         Ok(statements)
     }
@@ -75,16 +70,16 @@ impl Reader {
         by_message: impl Iterator<Item = Vec<CandidateClause>>,
     ) -> Result<Vec<Vec<Statement>>> {
         let mut candidates: Vec<(usize, CandidateClause, Option<Vec<f32>>)> = Vec::new();
-        for (number, (utterance, own)) in messages.iter().zip(by_message).enumerate() {
+        for (number, (message, own)) in messages.iter().zip(by_message).enumerate() {
             for candidate in own {
                 let is_classified =
                     self.model.as_ref().is_some_and(|model| model.can_classify(&candidate.text));
                 if candidate.odds > 0.0 || is_classified {
-                    let is_whole = self.model.is_some() && candidate.text == utterance.text.trim();
+                    let is_whole = self.model.is_some() && candidate.text == message.text.trim();
                     candidates.push((
                         number,
                         candidate,
-                        utterance.vector.filter(|_| is_whole).map(Vec::from),
+                        message.vector.filter(|_| is_whole).map(Vec::from),
                     ));
                 }
             }

@@ -4,7 +4,7 @@ mod ngrams;
 mod weights;
 
 use crate::Statement;
-use crate::language::{self, CandidateClause};
+use crate::language::{self, CandidateClause, surface_features};
 use crate::surface_features::{Cue, SurfaceFeatures};
 
 /// At or below these log-odds, a candidate is dropped without being embedded.
@@ -28,10 +28,8 @@ pub(crate) fn candidate(message: &str, found: &[Statement]) -> Option<CandidateC
             let whole = language::whole_message(message)?;
             let before = message.get(whole.span.start..only.span.start)?;
             let after = message.get(only.span.end.min(whole.span.end)..whole.span.end)?;
-            let (kept, rest) = (
-                language::surface_features(&only.text)?,
-                language::surface_features(&format!("{before} {after}"))?,
-            );
+            let (kept, rest) =
+                (surface_features(&only.text)?, surface_features(&format!("{before} {after}"))?);
             (only.span.start < whole.span.end && belong_together(&kept, &rest))
                 .then_some(CandidateClause { odds: CERTAIN_ODDS, ..whole })
         }
@@ -39,10 +37,7 @@ pub(crate) fn candidate(message: &str, found: &[Statement]) -> Option<CandidateC
             let whole = language::whole_message(message)?;
             let is_within =
                 whole.span.start <= first.span.start && second.span.end <= whole.span.end + 3;
-            let (first, second) = (
-                language::surface_features(&first.text)?,
-                language::surface_features(&second.text)?,
-            );
+            let (first, second) = (surface_features(&first.text)?, surface_features(&second.text)?);
             (is_within && is_one_change(&first, &second))
                 .then_some(CandidateClause { odds: CERTAIN_ODDS, ..whole })
         }
