@@ -14,7 +14,7 @@ use crate::support::Sandbox;
 pub struct Served {
     process: Mutex<Child>,
     url: String,
-    key: String,
+    pub key: String,
 }
 
 impl Served {
