@@ -25,8 +25,6 @@ mod local;
 mod remote;
 mod reply_json;
 mod schedule;
-#[cfg(feature = "scripted")]
-pub mod scripted;
 mod tokenizer;
 mod traits;
 

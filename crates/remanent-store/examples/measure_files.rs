@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use remanent_store::files::{Ag2Files, Expect, FileLimits, FilePath, FileStore, Space};
-use remanent_store::servers::{RedisServer, RedisSetup, ag2_python};
+use remanent_testkit::servers::{RedisServer, RedisSetup, ag2_python};
 
 const LIMITS: FileLimits = FileLimits { file_bytes: 64 << 20, path_bytes: 4096 };
 const AG2_PREFIX: &str = "ag2:knowledge";

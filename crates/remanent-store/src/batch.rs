@@ -65,7 +65,7 @@ pub enum Write {
 
 impl Write {
     /// The collection and key that it changes.
-    pub(crate) fn target(&self) -> (Collection, &[u8]) {
+    pub fn target(&self) -> (Collection, &[u8]) {
         let (Self::Put { collection, key, .. } | Self::Delete { collection, key }) = self;
         (*collection, key)
     }

@@ -27,8 +27,6 @@
 
 mod batch;
 mod cache;
-#[cfg(feature = "conformance")]
-pub mod conformance;
 mod error;
 pub mod files;
 mod location;
@@ -37,8 +35,6 @@ mod postgres;
 mod random;
 mod record;
 mod redis;
-#[cfg(feature = "servers")]
-pub mod servers;
 mod sqlite;
 mod store;
 mod vectors;

@@ -1,6 +1,6 @@
 //! `chat`, through a pipe.
 
-use remanent_models::scripted::{Reply, Request, Server};
+use remanent_testkit::scripted::{Reply, Request, Server};
 use serde_json::{Value, json};
 
 use crate::facts::gist;

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader};
 
-use remanent_store::servers::{PostgresServer, PostgresSetup, RedisServer, RedisSetup};
+use remanent_testkit::servers::{PostgresServer, PostgresSetup, RedisServer, RedisSetup};
 use serde_json::json;
 
 use crate::support::Sandbox;

@@ -1,6 +1,6 @@
 //! How an LLM is chosen, and what its failure looks like.
 
-use remanent_models::scripted::{Reply, Server};
+use remanent_testkit::scripted::{Reply, Server};
 
 use crate::support::Sandbox;
 

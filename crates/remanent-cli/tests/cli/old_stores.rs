@@ -7,8 +7,8 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use remanent_store::servers::{PostgresServer, PostgresSetup, RedisServer, RedisSetup};
 use remanent_store::{Collection, Tracking};
+use remanent_testkit::servers::{PostgresServer, PostgresSetup, RedisServer, RedisSetup};
 use serde_json::{Value, json};
 
 use crate::served::Served;

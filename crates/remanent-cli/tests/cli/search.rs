@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 use std::net::TcpStream;
 
-use remanent_store::servers::OpenSearchServer;
+use remanent_testkit::servers::OpenSearchServer;
 use serde_json::json;
 
 use crate::support::Sandbox;

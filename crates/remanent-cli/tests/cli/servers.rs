@@ -1,6 +1,6 @@
 //! Stores and caches on servers.
 
-use remanent_store::servers::{PostgresServer, PostgresSetup, RedisServer, RedisSetup};
+use remanent_testkit::servers::{PostgresServer, PostgresSetup, RedisServer, RedisSetup};
 
 use crate::facts::gist;
 use crate::support::Sandbox;

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::thread;
 use std::time::Duration;
 
-use remanent_store::servers::{PostgresServer, PostgresSetup, RedisServer, RedisSetup};
+use remanent_testkit::servers::{PostgresServer, PostgresSetup, RedisServer, RedisSetup};
 use serde_json::{Value, json};
 
 use crate::served::Served;

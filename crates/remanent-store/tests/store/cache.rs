@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use remanent_store::servers::{RedisServer, RedisSetup};
 use remanent_store::{Batch, Error, KeyRange, Order, Partition, Store, open_cached};
+use remanent_testkit::servers::{RedisServer, RedisSetup};
 
 use crate::redis::support::{PLAIN, SECURED, holds, keys, statistic};
 use crate::support::{NOTES, Site, complaints, get, kim, put};
@@ -13,7 +13,7 @@ use crate::support::{NOTES, Site, complaints, get, kim, put};
 macro_rules! conformance_on {
     ($($name:ident: $server:ident, $parameters:literal;)+) => {$(
         mod $name {
-            remanent_store::conformance_tests!({
+            remanent_testkit::conformance_tests!({
                 let Some(server) = &*crate::redis::support::$server else { return };
                 let (site, url) = (crate::support::Site::new(), server.fresh_url());
                 move || super::open(&site, &url, $parameters)

@@ -13,7 +13,7 @@ mod redis;
 mod support;
 
 mod conformance {
-    remanent_store::conformance_tests!({
+    remanent_testkit::conformance_tests!({
         let site = crate::support::Site::new();
         move || remanent_store::open(site.path.to_str().unwrap()).unwrap()
     });

@@ -4,7 +4,7 @@ use remanent::{
     ConversationQuery, FactQuery, Forget, Memory, NewMessage, Options, Query, Scope, StepQuery,
     VectorQuery, WindowQuery, WorkflowQuery,
 };
-use remanent_store::servers::{RedisRelease, RedisServer, RedisSetup};
+use remanent_testkit::servers::{RedisRelease, RedisServer, RedisSetup};
 use serde_json::{Value, json};
 
 use crate::conversations::{create, export_lines, fact_texts, furnish, say, turns};
@@ -117,7 +117,7 @@ fn every_back_end_behaves_as_sqlite_and_takes_the_export_of_the_one_before() {
         ("Cluster", redis(RedisRelease::Redis7, true)),
     ];
     #[cfg(unix)]
-    let postgres = remanent_store::servers::PostgresServer::start(Default::default());
+    let postgres = remanent_testkit::servers::PostgresServer::start(Default::default());
     let folder = tempfile::tempdir().unwrap();
     let path = || folder.path().join(format!("{}.db", fastrand::u64(..)));
 

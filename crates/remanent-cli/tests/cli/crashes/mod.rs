@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 use std::{env, fs, thread};
 
-use remanent_store::servers::{PostgresServer, PostgresSetup, RedisServer, RedisSetup};
+use remanent_testkit::servers::{PostgresServer, PostgresSetup, RedisServer, RedisSetup};
 
 use self::history::History;
 use crate::served::Served;

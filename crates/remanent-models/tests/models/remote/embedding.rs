@@ -1,5 +1,5 @@
-use remanent_models::scripted::Request;
 use remanent_models::{Embedder, RemoteEmbedder};
+use remanent_testkit::scripted::Request;
 
 use super::*;
 

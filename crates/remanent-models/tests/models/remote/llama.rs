@@ -1,5 +1,5 @@
-use remanent_models::scripted::LlamaServer;
 use remanent_models::{Embedder, RemoteEmbedder, json_in_reply};
+use remanent_testkit::scripted::LlamaServer;
 
 use super::*;
 

@@ -11,10 +11,10 @@ mod streaming;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use remanent_models::scripted::{Reply, Server};
 use remanent_models::{
     Endpoint, Generated, Generator, OnCall, Prompt, Provider, RemoteGenerator, Result, Turn,
 };
+use remanent_testkit::scripted::{Reply, Server};
 use serde_json::{Value, json};
 
 fn endpoint(provider: Provider, model: &str, server: &Server) -> Endpoint {

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use remanent_store::conformance::files::LIMITS;
 use remanent_store::files::{Ag2Files, Expect, FileChange, FileStore};
-use remanent_store::servers::{RedisServer, ag2_python};
+use remanent_testkit::conformance::files::LIMITS;
+use remanent_testkit::servers::{RedisServer, ag2_python};
 use serde_json::{Value, json};
 
 use super::{at, read, write};
@@ -21,14 +21,14 @@ fn fresh(server: &RedisServer) -> impl Fn() -> Arc<dyn FileStore> + use<> {
 }
 
 mod on_one_server {
-    remanent_store::file_conformance_tests!({
+    remanent_testkit::file_conformance_tests!({
         let Some(server) = &*super::REDIS_7 else { return };
         super::fresh(server)
     });
 }
 
 mod on_a_cluster {
-    remanent_store::file_conformance_tests!({
+    remanent_testkit::file_conformance_tests!({
         let Some(server) = &*super::CLUSTER else { return };
         super::fresh(server)
     });

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use remanent_store::conformance::files::LIMITS;
 use remanent_store::files::{Ag2Files, FileStore, Space};
-use remanent_store::servers::RedisServer;
+use remanent_testkit::conformance::files::LIMITS;
+use remanent_testkit::servers::RedisServer;
 
 use super::{at, read};
 use crate::child::{self, Child};

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use remanent_store::conformance::files::LIMITS;
 use remanent_store::files::FileChange::{Deleted, Written};
 use remanent_store::files::{FileStore, Space};
-use remanent_store::servers::{PostgresServer, PostgresSetup, RedisServer, RedisSetup};
+use remanent_testkit::conformance::files::LIMITS;
+use remanent_testkit::servers::{PostgresServer, PostgresSetup, RedisServer, RedisSetup};
 
 use super::{at, write};
 

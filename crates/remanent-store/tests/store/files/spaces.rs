@@ -5,13 +5,13 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::thread;
 use std::time::Duration;
 
-use remanent_store::conformance::files::LIMITS;
 use remanent_store::files::FileChange::{Missed, Written};
 use remanent_store::files::{FileError, FileStore, Space};
 use remanent_store::{
     Batch, Changes, Collection, Error, Finding, Head, KeyRange, Lease, Named, Order, Partition,
     Record, Result, Store, Tracking, Write,
 };
+use remanent_testkit::conformance::files::LIMITS;
 
 use super::{at, read, write};
 use crate::support::Site;

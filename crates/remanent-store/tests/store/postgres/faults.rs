@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 use std::time::Duration;
 
-use remanent_store::servers::PostgresServer;
 use remanent_store::{Batch, Error, Watch};
+use remanent_testkit::servers::PostgresServer;
 
 use super::{open, own_server, shared_server};
 use crate::support::*;

@@ -7,8 +7,8 @@ mod tls;
 
 use std::sync::{Arc, LazyLock};
 
-use remanent_store::servers::{PostgresServer, PostgresSetup};
 use remanent_store::{Error, Store};
+use remanent_testkit::servers::{PostgresServer, PostgresSetup};
 
 /// For the tests that leave the server as they found it.
 pub fn shared_server() -> Option<&'static PostgresServer> {
@@ -31,7 +31,7 @@ fn refusal(url: &str) -> Error {
 }
 
 mod conformance {
-    remanent_store::conformance_tests!({
+    remanent_testkit::conformance_tests!({
         let Some(server) = super::shared_server() else { return };
         let url = server.fresh_url();
         move || super::open(&url)

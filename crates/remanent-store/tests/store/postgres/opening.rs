@@ -5,7 +5,7 @@ use std::sync::Barrier;
 use std::thread;
 
 use remanent_store::Error;
-use remanent_store::servers::{PostgresServer, PostgresSetup};
+use remanent_testkit::servers::{PostgresServer, PostgresSetup};
 
 use super::{open, refusal, shared_server};
 use crate::support::*;

@@ -3,7 +3,7 @@
 use std::fs;
 
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
-use remanent_store::servers::{PostgresServer, PostgresSetup};
+use remanent_testkit::servers::{PostgresServer, PostgresSetup};
 use tempfile::TempDir;
 
 use super::shared_server;

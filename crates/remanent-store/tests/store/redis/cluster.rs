@@ -3,8 +3,8 @@
 use std::thread;
 
 use ::redis::{Connection, FromRedisValue};
-use remanent_store::servers::{RedisRelease, RedisServer, RedisSetup};
 use remanent_store::{Batch, Collection, Head, Tracking, VectorItem, VectorQuery, Vectors, open};
+use remanent_testkit::servers::{RedisRelease, RedisServer, RedisSetup};
 
 use super::support::{PLAIN, keys, own, populate};
 use crate::support::{NOTES, complaints, get, kim, put};

@@ -1,6 +1,6 @@
 //! Warnings of settings that can lose data.
 
-use remanent_store::servers::RedisSetup;
+use remanent_testkit::servers::RedisSetup;
 
 use super::support::{PLAIN, own};
 use crate::support::complaints;

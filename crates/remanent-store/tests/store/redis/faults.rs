@@ -2,8 +2,8 @@
 
 use std::thread;
 
-use remanent_store::servers::{RedisServer, RedisSetup};
 use remanent_store::{Batch, Error, Head, KeyRange, Order, Store, open};
+use remanent_testkit::servers::{RedisServer, RedisSetup};
 
 use super::relay::{Mishap, Relay};
 use super::support::{PLAIN, own};

@@ -3,8 +3,8 @@
 use std::fs;
 use std::time::Duration;
 
-use remanent_store::servers::{RedisRelease, RedisSetup};
 use remanent_store::{Batch, Collection, Error, KeyRange, Lease, Order, Partition, Tracking};
+use remanent_testkit::servers::{RedisRelease, RedisSetup};
 
 use super::support::{PLAIN, holds, keys, own, statistic};
 use crate::support::{NOTES, complaints, get, kim, put};

@@ -13,7 +13,7 @@ mod watching;
 macro_rules! conformance_on {
     ($($name:ident: $server:ident),+) => {$(
         mod $name {
-            remanent_store::conformance_tests!({
+            remanent_testkit::conformance_tests!({
                 let Some(server) = &*super::support::$server else { return };
                 let url = server.fresh_url();
                 move || remanent_store::open(&url).unwrap()

@@ -1,7 +1,7 @@
 //! URLs, logins, prefixes and the format version.
 
-use remanent_store::servers::{RedisServer, RedisSetup};
 use remanent_store::{Error, open};
+use remanent_testkit::servers::{RedisServer, RedisSetup};
 
 use super::support::{CLUSTER, PLAIN, REDIS_7, SECURED, keys, own, populate};
 use crate::support::{get, kim, put};

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::thread;
 
 use parking_lot::Mutex;
-use remanent_store::servers::RedisServer;
+use remanent_testkit::servers::RedisServer;
 
 /// What happens to the next request. Either way, the store's connection is cut.
 pub enum Mishap {

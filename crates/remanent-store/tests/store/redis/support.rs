@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, LazyLock};
 
-use remanent_store::servers::RedisRelease::{Redis7, Redis8, Valkey};
-use remanent_store::servers::{RedisServer, RedisSetup};
 use remanent_store::{Batch, Partition, Store};
+use remanent_testkit::servers::RedisRelease::{Redis7, Redis8, Valkey};
+use remanent_testkit::servers::{RedisServer, RedisSetup};
 
 use crate::support::NOTES;
 

@@ -1,7 +1,7 @@
 //! Redis 8's vector sets are really used, and are never the truth.
 
-use remanent_store::servers::{RedisRelease, RedisServer, RedisSetup};
 use remanent_store::{Batch, Store, VectorItem, VectorQuery, Vectors, open_cached};
+use remanent_testkit::servers::{RedisRelease, RedisServer, RedisSetup};
 use serde_json::{Map, Value, json};
 
 use super::support::{PLAIN, keys, own, statistic};

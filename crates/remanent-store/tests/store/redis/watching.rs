@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use remanent_store::servers::{RedisServer, RedisSetup};
 use remanent_store::{Batch, Partition, Store, Watch, open, open_cached};
+use remanent_testkit::servers::{RedisServer, RedisSetup};
 
 use super::support::{PLAIN, own, populate};
 use crate::support::{kim, put};

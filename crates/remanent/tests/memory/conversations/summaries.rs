@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use remanent::{
     Config, Endpoint, Forget, Memory, NoticeKind, Options, Provider, Role, Turns, WindowQuery,
 };
-use remanent_models::scripted::{Reply, Request, Server};
+use remanent_testkit::scripted::{Reply, Request, Server};
 use serde_json::{Value, json};
 
 use super::{ids, say};

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use remanent::Chat;
-use remanent_models::scripted::LlamaServer;
+use remanent_testkit::scripted::LlamaServer;
 
 use super::script::*;
 

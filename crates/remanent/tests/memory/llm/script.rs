@@ -10,8 +10,8 @@ pub use remanent::{
     Notice, NoticeKind, Options, Query, Role,
 };
 use remanent::{Endpoint, MessageId, Outcome, Provider, StepCost};
-use remanent_models::scripted::Server;
-pub use remanent_models::scripted::{Reply, Request};
+use remanent_testkit::scripted::Server;
+pub use remanent_testkit::scripted::{Reply, Request};
 pub use serde_json::{Value, json};
 
 pub use crate::support::{Scratch, ailments, assert_refused, exported, note, time, wait_until};

@@ -13,7 +13,7 @@ use std::sync::LazyLock;
 
 use parking_lot::{RwLock, RwLockReadGuard};
 use remanent::{Config, Memory, NewMessage, Notice, NoticeKind, Options, SearchConfig};
-use remanent_store::servers::OpenSearchServer;
+use remanent_testkit::servers::OpenSearchServer;
 use serde_json::{Value, json};
 
 use crate::support::{Scratch, note};

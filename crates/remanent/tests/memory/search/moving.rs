@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use remanent::{Forget, Memory, NoticeKind};
-use remanent_store::servers::OpenSearchServer;
+use remanent_testkit::servers::OpenSearchServer;
 
 use super::relay::Relay;
 use super::{Site, troubles};

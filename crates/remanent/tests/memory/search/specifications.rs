@@ -65,7 +65,7 @@ const SLIPS: [(&str, &str); 7] = [
 #[test]
 fn requests_fit_the_makers_specifications() {
     need!(MINILM);
-    let Some(compiler) = remanent_store::servers::search_clients_compiler() else { return };
+    let Some(compiler) = remanent_testkit::servers::search_clients_compiler() else { return };
     let mut statements = BTreeSet::new();
     let distances =
         [Distance::Cosine, Distance::DotProduct, Distance::Euclidean].into_iter().cycle();

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
+use remanent_store::files::{Content, Expect, FileError, FilePath, FileStore};
 
 use super::watching::follow_until;
 use super::{Open, at};
-use crate::files::{Content, Expect, FileError, FilePath, FileStore};
 
 /// Each file's content and version, by the names in its path.
 type Model = BTreeMap<Vec<&'static str>, (Vec<u8>, u64)>;

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Barrier};
 use std::thread;
 
-use crate::{
+use remanent_store::{
     Batch, Change, Collection, Condition, Error, Head, KeyRange, Order, Partition, Record, Result,
     Store, Tracking,
 };

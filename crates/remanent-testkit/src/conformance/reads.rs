@@ -1,9 +1,10 @@
 //! Getting, scanning and counting records.
 
+use remanent_store::Order::{Ascending, Descending};
+use remanent_store::{Collection, Head, KeyRange, Tracking};
+
 use super::Open;
 use super::support::*;
-use crate::Order::{Ascending, Descending};
-use crate::{Collection, Head, KeyRange, Tracking};
 
 /// Missing and repeated keys keep their places, and reading creates nothing.
 pub fn get_answers_in_the_order_asked(open: Open) {

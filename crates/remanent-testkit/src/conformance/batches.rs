@@ -1,8 +1,9 @@
 //! Versions, conditions and atomicity.
 
+use remanent_store::{Condition, Error, Head};
+
 use super::Open;
 use super::support::*;
-use crate::{Condition, Error, Head};
 
 /// Even an empty one. A record takes the version of the last batch to write it.
 pub fn each_batch_raises_the_version(open: Open) {

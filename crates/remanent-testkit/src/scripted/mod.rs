@@ -1,8 +1,8 @@
 //! Model servers for tests: one that follows a script, and llama.cpp's.
 //!
 //! ```
-//! use remanent_models::scripted::{Reply, Server};
 //! use remanent_models::{Endpoint, Generator, Prompt, Provider, RemoteGenerator, Turn};
+//! use remanent_testkit::scripted::{Reply, Server};
 //!
 //! let server = Server::start(|request| Reply::text(request.last_turn().to_uppercase()));
 //! let model = RemoteGenerator::new(&Endpoint::new(Provider::OpenAi, "loud").url(server.url()))?;

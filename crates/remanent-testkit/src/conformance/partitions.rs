@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use remanent_store::{Lease, Partition};
+
 use super::Open;
 use super::support::*;
-use crate::{Lease, Partition};
 
 /// Names that collide, or match each other, when joined, folded, cut short or taken for patterns.
 fn awkward_partitions() -> Vec<Partition> {

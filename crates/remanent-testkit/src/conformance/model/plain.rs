@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::conformance::support::change;
-use crate::{
+use remanent_store::{
     Batch, Change, Changes, Collection, Condition, Head, KeyRange, Lease, Order, Partition, Record,
     Tracking, Write,
 };
+
+use crate::conformance::support::change;
 
 /// One partition. The default is one that does not exist. Its log is never trimmed, and its
 /// leases never run out.

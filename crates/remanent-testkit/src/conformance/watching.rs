@@ -3,9 +3,10 @@
 use std::thread;
 use std::time::Duration;
 
+use remanent_store::{Head, Store};
+
 use super::Open;
 use super::support::*;
-use crate::{Head, Store};
 
 /// Far longer than any hint takes, so that only a lost one fails a check.
 const PATIENCE: Duration = Duration::from_secs(60);

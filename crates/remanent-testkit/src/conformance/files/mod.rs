@@ -11,8 +11,8 @@ pub mod watching;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::Store;
-use crate::files::{Expect, FileLimits, FilePath, FileStore, Space};
+use remanent_store::Store;
+use remanent_store::files::{Expect, FileLimits, FilePath, FileStore, Space};
 
 /// Opens another handle on the same files, with [`LIMITS`]. At first there are none.
 pub type Open<'a> = &'a dyn Fn() -> Arc<dyn FileStore>;

@@ -1,8 +1,9 @@
 //! The change log.
 
+use remanent_store::{Changes, Head};
+
 use super::Open;
 use super::support::*;
-use crate::{Changes, Head};
 
 /// One entry for each write to a logged collection, and none for any other.
 pub fn logged_writes_are_listed_in_order(open: Open) {

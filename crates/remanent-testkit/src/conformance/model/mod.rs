@@ -5,11 +5,13 @@ mod plain;
 use std::time::Duration;
 
 use fastrand::Rng;
+use remanent_store::{
+    Batch, Collection, Condition, Head, KeyRange, Lease, Order, Partition, Store,
+};
 
 use self::plain::{PlainPartition, PlainStore};
 use super::Open;
 use super::support::*;
-use crate::{Batch, Collection, Condition, Head, KeyRange, Lease, Order, Partition, Store};
 
 const COLLECTIONS: [Collection; 5] = [PLAIN, LOGGED, LOGGED_TOO, QUEUE, QUEUE_TOO];
 

@@ -2,9 +2,10 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use remanent_store::files::{Expect, FileError, FileStore};
+
 use super::{Open, at, read, write};
 use crate::conformance::support::race;
-use crate::files::{Expect, FileError, FileStore};
 
 /// Sets the flag when dropped, so that a failing thread leaves no other running for ever.
 struct Finish<'a>(&'a AtomicBool);

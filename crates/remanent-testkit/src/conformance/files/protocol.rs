@@ -1,7 +1,8 @@
 //! Paths, folders, ranges and limits.
 
+use remanent_store::files::{Expect, FileError};
+
 use super::{LIMITS, Open, at, read, write};
-use crate::files::{Expect, FileError};
 
 /// The root too. Names are listed by their bytes, with a folder's slash among them.
 pub fn a_name_may_be_a_file_and_a_folder(open: Open) {

@@ -4,19 +4,22 @@ use std::collections::BTreeMap;
 use std::thread;
 
 use fastrand::Rng;
+use remanent_store::{VectorError, VectorItem, VectorQuery, Vectors};
 use serde_json::{Value, json};
 
 use super::Open;
 use super::support::*;
-use crate::{VectorError, VectorItem, VectorQuery, Vectors};
 
 fn item(id: &str, vector: &[f32], metadata: Value) -> VectorItem {
-    let metadata = metadata.as_object().cloned();
-    VectorItem { id: id.to_owned(), vector: vector.to_vec(), metadata, content: None }
+    let mut item = VectorItem::new(id, vector.to_vec());
+    item.metadata = metadata.as_object().cloned();
+    item
 }
 
 fn query(vector: &[f32], filter: Value) -> VectorQuery {
-    VectorQuery { filter: filter.as_object().cloned(), ..VectorQuery::new(vector.to_vec()) }
+    let mut query = VectorQuery::new(vector.to_vec());
+    query.filter = filter.as_object().cloned();
+    query
 }
 
 fn ids(vectors: &Vectors, query: &VectorQuery) -> Vec<String> {
@@ -145,7 +148,7 @@ pub fn search_agrees_with_sorting_everything(open: Open) {
         let user = random.bool().then(|| json!(random.u8(..9)));
         let filter = user.as_ref().map_or(json!(null), |user| json!({"user": user}));
         let (limit, threshold) = (random.usize(1..30), [0., 0.7][random.usize(..2)]);
-        let query = VectorQuery { limit, threshold, ..query(&any_vector(&mut random), filter) };
+        let query = query(&any_vector(&mut random), filter).limit(limit).threshold(threshold);
         let dot =
             |a: &[f32], b: &[f32]| f64::from(a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>());
         let score = |a: &[f32], b: &[f32]| {

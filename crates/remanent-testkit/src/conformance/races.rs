@@ -3,9 +3,10 @@
 use std::thread;
 use std::time::Duration;
 
+use remanent_store::{Condition, Head, Lease, Store};
+
 use super::Open;
 use super::support::*;
-use crate::{Condition, Head, Lease, Store};
 
 /// Runs `write` on one handle, and repeats `read` on another until after it has ended.
 fn read_during(

@@ -1,8 +1,9 @@
 //! Erasure as the trait shows it. What is left in files is for each back end to test.
 
+use remanent_store::{Changes, Condition, Head};
+
 use super::Open;
 use super::support::*;
-use crate::{Changes, Condition, Head};
 
 /// Versions go on and other records stay, but old readers reload and old writers are refused.
 pub fn an_erasing_batch_starts_an_epoch(open: Open) {

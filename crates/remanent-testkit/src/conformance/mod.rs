@@ -19,7 +19,7 @@ pub mod watching;
 
 use std::sync::Arc;
 
-use crate::Store;
+use remanent_store::Store;
 
 /// Opens another handle on the same data, as a second process would.
 pub type Open<'a> = &'a dyn Fn() -> Arc<dyn Store>;

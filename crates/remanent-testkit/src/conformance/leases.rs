@@ -3,9 +3,10 @@
 use std::thread;
 use std::time::Duration;
 
+use remanent_store::{Condition, Lease};
+
 use super::Open;
 use super::support::*;
-use crate::{Condition, Lease};
 
 const HOUR: Duration = Duration::from_secs(3600);
 const MINE: Lease = Lease { name: "work", holder: u64::MAX };

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::thread;
 use std::time::Duration;
 
+use remanent_store::files::FileChange::{Deleted, Missed, Written};
+use remanent_store::files::{FileChange, FilePath, FileWatch};
+
 use super::{Open, PATIENCE, at, write};
-use crate::files::FileChange::{Deleted, Missed, Written};
-use crate::files::{FileChange, FilePath, FileWatch};
 
 /// Keeps `mirror` as the watcher says, until it is `expected`.
 pub(super) fn follow_until(
