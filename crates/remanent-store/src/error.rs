@@ -38,3 +38,11 @@ pub enum Error {
     #[error("the store failed: {0}")]
     Backend(String),
 }
+
+impl Error {
+    /// The error for a back end whose cargo feature is off.
+    #[cfg(not(all(feature = "postgres", feature = "redis")))]
+    pub(crate) fn missing_feature(feature: &str) -> Self {
+        Self::Location(format!("this build lacks the cargo feature `{feature}`; rebuild with it"))
+    }
+}

@@ -26,14 +26,17 @@
 //! ```
 
 mod batch;
+#[cfg(feature = "redis")]
 mod cache;
 mod error;
 pub mod files;
 mod location;
 mod named;
+#[cfg(feature = "postgres")]
 mod postgres;
 mod random;
 mod record;
+#[cfg(feature = "redis")]
 mod redis;
 mod sqlite;
 mod store;

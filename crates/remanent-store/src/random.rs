@@ -12,6 +12,7 @@ pub(crate) fn bytes<const N: usize>() -> Result<[u8; N]> {
     Ok(bytes)
 }
 
+#[cfg(any(feature = "postgres", feature = "redis"))]
 pub(crate) fn non_zero() -> Result<u64> {
     Ok(u64::from_le_bytes(bytes()?).max(1))
 }

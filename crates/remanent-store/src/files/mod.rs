@@ -4,6 +4,7 @@
 //! A [`Space`] is written on top of [`Store`](crate::Store), so it works on every back end.
 //! [`Ag2Files`] are in the layout of AG2's store on Redis.
 
+#[cfg_attr(not(feature = "redis"), path = "ag2/disabled.rs")]
 mod ag2;
 mod error;
 mod path;

@@ -41,6 +41,11 @@ pub(super) struct Client {
 impl Client {
     /// A client of `path` under the endpoint's base URL.
     pub fn new(endpoint: &Endpoint, path: &str) -> Result<Self> {
+        if !cfg!(feature = "remote") {
+            return Err(Error::endpoint(
+                "this build lacks the cargo feature `remote`; rebuild with it",
+            ));
+        }
         if endpoint.timeout.is_zero() {
             return Err(Error::endpoint("`timeout` must be more than zero"));
         }

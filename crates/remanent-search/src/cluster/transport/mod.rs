@@ -35,6 +35,10 @@ type Body<'a> = (&'static str, &'a str);
 
 impl Transport {
     pub fn new(address: Address, config: &SearchConfig) -> Result<Self> {
+        if !cfg!(feature = "elasticsearch") {
+            let fault = "this build lacks the cargo feature `elasticsearch`; rebuild with it";
+            return Err(Error::Config(fault.into()));
+        }
         if !(0.001..=86_400.0).contains(&config.timeout) {
             let fault = "the search engine's `timeout` must be from 0.001 to 86400 seconds";
             return Err(Error::Config(fault.into()));

@@ -17,6 +17,7 @@ use super::path::first_name;
 use super::{
     Appended, Content, Expect, FileError, FileLimits, FilePath, FileResult, FileStore, FileWatch,
 };
+use crate::location::RedisScheme;
 use crate::redis::client::{Client, Request, Script, Url, damaged};
 use crate::redis::receipts::Senders;
 use crate::redis::scripts::{PRELUDE, RECEIPTS};
@@ -48,7 +49,7 @@ pub struct Ag2Files {
 impl Ag2Files {
     /// Connects to the Redis at `url`, and writes nothing. `prefix` is AG2's `key_prefix`.
     pub fn open(url: &str, prefix: &str, limits: FileLimits) -> Result<Self> {
-        if !url.split_once("://").is_some_and(|(scheme, _)| Url::has_scheme(scheme)) {
+        if url.split_once("://").and_then(|(scheme, _)| RedisScheme::parse(scheme)).is_none() {
             return Err(Error::Location("AG2's keys need a redis:// URL as the store".to_owned()));
         }
         let mut keys = Keys::new(Client::new(&Url::parse(url, &[])?, DEFAULT_TIMEOUT)?, prefix)?;

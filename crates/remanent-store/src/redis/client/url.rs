@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use percent_encoding::percent_decode_str;
 
+use crate::location::RedisScheme;
 use crate::{Error, Result};
 
 const DEFAULT_PORT: u16 = 6379;
@@ -39,15 +40,10 @@ pub struct Url {
 }
 
 impl Url {
-    /// Whether URLs with this scheme name a Redis.
-    pub fn has_scheme(scheme: &str) -> bool {
-        kind(scheme).is_some()
-    }
-
     /// Accepts the parameters that every URL has, and those named in `more`.
     pub fn parse(url: &str, more: &[&str]) -> Result<Self> {
         let (scheme, rest) = url.split_once("://").unwrap_or_default();
-        let (tls, cluster) = kind(scheme).ok_or_else(|| {
+        let RedisScheme { tls, cluster } = RedisScheme::parse(scheme).ok_or_else(|| {
             invalid("must start with redis://, rediss://, redis+cluster:// or rediss+cluster://")
         })?;
         let (login, rest) = rest.rsplit_once('@').unwrap_or(("", rest));
@@ -96,17 +92,6 @@ impl Url {
         let Some(text) = self.parameter(name) else { return Ok(default) };
         quantity(text, &[("", 1), ("kb", 1 << 10), ("mb", 1 << 20), ("gb", 1 << 30)])
             .ok_or_else(|| invalid(&format!("needs a `{name}` such as 512kb, 64mb or 2gb")))
-    }
-}
-
-/// Whether the scheme asks for TLS, and for a Cluster.
-fn kind(scheme: &str) -> Option<(bool, bool)> {
-    let scheme = scheme.to_ascii_lowercase();
-    let single = scheme.strip_suffix("+cluster");
-    match single.unwrap_or(&scheme) {
-        "redis" | "valkey" => Some((false, single.is_some())),
-        "rediss" | "valkeys" => Some((true, single.is_some())),
-        _ => None,
     }
 }
 
