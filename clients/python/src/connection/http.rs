@@ -5,6 +5,7 @@ use std::io::{self, Read, Write};
 use std::thread;
 use std::time::Duration;
 
+use backon::{BackoffBuilder, ExponentialBuilder};
 use remanent_api::{Code, Error, Form, Operation, Result};
 use serde_json::{Map, Value};
 use ureq::http::{HeaderValue, Request, Response, Uri, header};
@@ -17,7 +18,11 @@ use crate::json::parse;
 const USUAL_TIMEOUT: Duration = Duration::from_secs(330);
 /// A stream of events that has not even had a keep-alive for this long is taken for dead.
 const LONGEST_SILENCE: Duration = Duration::from_secs(60);
-const PAUSES_WHEN_BUSY: [u64; 4] = [50, 200, 500, 1000];
+const BUSY_BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
+    .with_min_delay(Duration::from_millis(50))
+    .with_factor(4.0)
+    .with_max_delay(Duration::from_secs(1))
+    .with_max_times(4);
 const LONGEST_ERROR: u64 = 64 << 10;
 /// A server can refuse a body of this size before it is sent, rather than by hanging up.
 const LARGE_BODY: usize = 1 << 20;
@@ -86,7 +91,7 @@ impl Server {
 
     /// Only a refusal that says that nothing was changed is tried again.
     fn send(&self, operation: &Operation, input: &str, file: Option<&File>) -> Result<Body> {
-        let mut pauses = PAUSES_WHEN_BUSY.into_iter().filter(|_| file.is_none());
+        let mut delays = BUSY_BACKOFF.build().filter(|_| file.is_none());
         loop {
             let query = if operation.takes_query() { query(input)? } else { String::new() };
             let response = match file {
@@ -104,10 +109,8 @@ impl Server {
             if response.status().is_success() {
                 return Ok(response.into_body());
             }
-            match (self.refusal(response), pauses.next()) {
-                (Error { code: Code::Busy, .. }, Some(pause)) => {
-                    thread::sleep(Duration::from_millis(pause));
-                }
+            match (self.refusal(response), delays.next()) {
+                (Error { code: Code::Busy, .. }, Some(delay)) => thread::sleep(delay),
                 (error, _) => return Err(error),
             }
         }

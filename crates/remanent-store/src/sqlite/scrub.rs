@@ -11,6 +11,7 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
+use backon::{BackoffBuilder, ExponentialBuilder};
 use parking_lot::Mutex;
 
 use super::connection::BRIEF_WAIT;
@@ -21,8 +22,11 @@ use super::tables::seal;
 use super::writer::{Durability, Writer, empty_wal};
 use crate::{Error, Result};
 
-/// The longest that a flush holds up writers at a stretch while it waits for readers.
-const LONGEST_HOLD: Duration = Duration::from_secs(2);
+/// How long each attempt to flush waits for readers. Writers are blocked meanwhile.
+const FLUSH_WAITS: ExponentialBuilder = ExponentialBuilder::new()
+    .with_min_delay(BRIEF_WAIT)
+    .with_max_delay(Duration::from_secs(2))
+    .without_max_times();
 
 /// Runs one scrub at a time. Each covers every erasure committed before it began.
 #[derive(Default)]
@@ -94,13 +98,14 @@ fn rebuild(writer: &Writer, patience: Duration) -> Result<()> {
 /// Waits out the readers of old pages in growing stretches, and lets writers by between them.
 fn flush(writer: &Writer, patience: Duration) -> Result<()> {
     let start = Instant::now();
-    let mut hold = BRIEF_WAIT;
-    while !writer.maintain(patience, |db| empty_wal(db, hold))? {
-        if start.elapsed() >= patience {
-            return Err(Error::Unavailable("a long read or write is in the way".to_owned()));
+    for wait in FLUSH_WAITS.build() {
+        if writer.maintain(patience, |db| empty_wal(db, wait))? {
+            return Ok(());
         }
-        thread::sleep(hold / 2);
-        hold = (hold * 2).min(LONGEST_HOLD);
+        if start.elapsed() >= patience {
+            break;
+        }
+        thread::sleep(wait / 2);
     }
-    Ok(())
+    Err(Error::Unavailable("a long read or write is in the way".to_owned()))
 }

@@ -78,15 +78,16 @@ impl Client {
         }
         let is_stream = is_stream(request);
         let json = serde_json::to_string(request).expect("a JSON map can be written");
-        let (start, mut retry) = (Instant::now(), 0_u32);
+        let (start, mut delays) = (Instant::now(), self.policy.delays());
         loop {
             let mut failure = match self.send(&json, is_stream).and_then(&mut read) {
                 Ok(reply) => return Ok(reply),
                 Err(failure) => failure,
             };
-            retry = retry.saturating_add(1);
-            match self.policy.wait(retry, failure.retry_after, start.elapsed()) {
-                Some(wait) if failure.may_pass => thread::sleep(wait),
+            match delays.next().map(|delay| failure.retry_after.unwrap_or(delay)) {
+                Some(delay) if failure.may_pass && self.policy.allows(delay, start.elapsed()) => {
+                    thread::sleep(delay);
+                }
                 _ => {
                     if let Cause::Refusal(refusal) = &mut failure.cause {
                         refusal.code.take_if(|code| !self.is_safe(code, &json));

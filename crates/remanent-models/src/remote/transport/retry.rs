@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use backon::{BackoffBuilder, ConstantBuilder};
 use jiff::Timestamp;
 use jiff::fmt::rfc2822::DateTimeParser;
 use ureq::http::HeaderMap;
@@ -11,25 +12,29 @@ use crate::Endpoint;
 /// No retry starts later than one timeout and this after the first attempt did.
 const GRACE: Duration = Duration::from_secs(60);
 
+/// An endpoint's retry settings.
 pub(super) struct Policy {
-    most: u32,
-    interval: Duration,
+    intervals: ConstantBuilder,
     last_start: Duration,
 }
 
 impl Policy {
     pub fn new(endpoint: &Endpoint) -> Self {
+        let intervals = ConstantBuilder::new().with_delay(endpoint.retry_interval);
         Self {
-            most: endpoint.max_retries,
-            interval: endpoint.retry_interval,
+            intervals: intervals.with_max_times(endpoint.max_retries as usize),
             last_start: endpoint.timeout.saturating_add(GRACE),
         }
     }
 
-    /// The wait before a retry, counted from 1, or `None` if it is time to give up.
-    pub fn wait(&self, retry: u32, asked: Option<Duration>, elapsed: Duration) -> Option<Duration> {
-        let wait = asked.unwrap_or(self.interval.saturating_mul(retry));
-        (retry <= self.most && elapsed.saturating_add(wait) <= self.last_start).then_some(wait)
+    /// The delay before each retry. The nth is n intervals.
+    pub fn delays(&self) -> impl Iterator<Item = Duration> + use<> {
+        self.intervals.build().zip(1..=u32::MAX).map(|(interval, n)| interval.saturating_mul(n))
+    }
+
+    /// Whether a retry may start after `delay`, when the first attempt began `elapsed` ago.
+    pub fn allows(&self, delay: Duration, elapsed: Duration) -> bool {
+        elapsed.saturating_add(delay) <= self.last_start
     }
 }
 
@@ -67,9 +72,8 @@ mod tests {
     #[test]
     fn waits_grow_until_the_retries_or_the_time_run_out() {
         let (policy, seconds) = (Policy::new(&Endpoint::default()), Duration::from_secs);
-        let waits = [1, 2, 3, 4].map(|retry| policy.wait(retry, None, seconds(0)));
-        assert_eq!(waits, [Some(seconds(1)), Some(seconds(2)), Some(seconds(3)), None]);
-        assert_eq!(policy.wait(1, Some(seconds(30)), seconds(150)), Some(seconds(30)));
-        assert_eq!(policy.wait(1, Some(seconds(31)), seconds(150)), None);
+        assert_eq!(Vec::from_iter(policy.delays()), [1, 2, 3].map(seconds));
+        assert!(policy.allows(seconds(30), seconds(150)));
+        assert!(!policy.allows(seconds(31), seconds(150)));
     }
 }

@@ -2,9 +2,10 @@
 
 use std::thread;
 
+use backon::BackoffBuilder;
 use serde_json::Value;
 
-use super::{READ_PAUSES, Transport, WRITE_PAUSES};
+use super::{READ_BACKOFF, Transport, WRITE_BACKOFF};
 use crate::{Error, Result};
 
 const LINES: &str = "application/x-ndjson";
@@ -15,10 +16,10 @@ impl Transport {
     /// A conflict counts as done, since a later version is there, and so does deleting what is not.
     pub fn bulk(&self, path: &str, first: &str, operations: &[String]) -> Result<()> {
         let mut waiting: Vec<&str> = operations.iter().map(String::as_str).collect();
-        let mut pauses = WRITE_PAUSES.iter();
+        let mut delays = WRITE_BACKOFF.build();
         loop {
             waiting.splice(..0, Some(first).filter(|first| !first.is_empty()));
-            let reply = self.send("POST", path, Some((LINES, &waiting.concat())), WRITE_PAUSES)?;
+            let reply = self.send("POST", path, Some((LINES, &waiting.concat())), WRITE_BACKOFF)?;
             let items = reply["items"].as_array().filter(|items| items.len() == waiting.len());
             let (mut again, mut refusal) = (Vec::new(), None);
             for (operation, item) in waiting.into_iter().zip(items.ok_or_else(|| self.odd_reply())?)
@@ -34,10 +35,10 @@ impl Transport {
                     Some(error) => return Err(error),
                 }
             }
-            match (refusal, pauses.next()) {
+            match (refusal, delays.next()) {
                 (None, _) => return Ok(()),
                 (Some(error), None) => return Err(error),
-                (_, Some(&pause)) => thread::sleep(pause),
+                (_, Some(delay)) => thread::sleep(delay),
             }
             waiting = again;
         }
@@ -49,17 +50,17 @@ impl Transport {
             return Ok(Vec::new());
         }
         let lines: String = bodies.iter().map(|body| format!("{header}\n{body}\n")).collect();
-        let mut pauses = WRITE_PAUSES.iter();
+        let mut delays = WRITE_BACKOFF.build();
         loop {
-            let mut reply = self.send("POST", path, Some((LINES, &lines)), READ_PAUSES)?;
+            let mut reply = self.send("POST", path, Some((LINES, &lines)), READ_BACKOFF)?;
             let replies = match reply.get_mut("responses").map(Value::take) {
                 Some(Value::Array(replies)) if replies.len() == bodies.len() => replies,
                 _ => return Err(self.odd_reply()),
             };
             let check = |reply| self.failure(reply).map_or_else(|| self.check_whole(reply), Err);
-            match (replies.iter().try_for_each(check), pauses.next()) {
+            match (replies.iter().try_for_each(check), delays.next()) {
                 // The shards of an index that has just been made take a moment to start.
-                (Err(Error::Refused { status: 503, .. }), Some(&pause)) => thread::sleep(pause),
+                (Err(Error::Refused { status: 503, .. }), Some(delay)) => thread::sleep(delay),
                 (checked, _) => return checked.map(|()| replies),
             }
         }

@@ -8,6 +8,7 @@ use std::path::Path;
 use std::time::Duration;
 use std::{fs, thread};
 
+use backon::{BackoffBuilder, ExponentialBuilder};
 use serde_json::Value;
 use ureq::Agent;
 use ureq::http::{HeaderValue, Request};
@@ -18,10 +19,14 @@ use crate::{Error, Result, SearchConfig};
 
 const LONGEST_REPLY: u64 = 256 << 20;
 const LONGEST_KIND: usize = 64;
-/// The pauses before each retry. Someone waits for a read, and has the built-in index to turn to.
-const READ_PAUSES: &[Duration] = &[Duration::from_millis(50)];
-const WRITE_PAUSES: &[Duration] =
-    &[Duration::from_millis(100), Duration::from_millis(400), Duration::from_millis(1600)];
+const NO_RETRY: ExponentialBuilder = ExponentialBuilder::new().with_max_times(0);
+/// One quick retry, since a caller is waiting and can fall back to the built-in index.
+const READ_BACKOFF: ExponentialBuilder =
+    ExponentialBuilder::new().with_min_delay(Duration::from_millis(50)).with_max_times(1);
+const WRITE_BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
+    .with_min_delay(Duration::from_millis(100))
+    .with_factor(4.0)
+    .with_max_times(3);
 
 pub(super) struct Transport {
     agent: Agent,
@@ -70,12 +75,12 @@ impl Transport {
     /// Sends a request that is safe to repeat.
     pub fn call(&self, method: &str, path: &str, body: Option<&Value>) -> Result<Value> {
         let body = body.map(Value::to_string);
-        self.send(method, path, body.as_deref().map(|it| ("application/json", it)), READ_PAUSES)
+        self.send(method, path, body.as_deref().map(|it| ("application/json", it)), READ_BACKOFF)
     }
 
     /// Sends a request that is not.
     pub fn call_once(&self, method: &str, path: &str, body: &Value) -> Result<Value> {
-        self.send(method, path, Some(("application/json", &body.to_string())), &[])
+        self.send(method, path, Some(("application/json", &body.to_string())), NO_RETRY)
     }
 
     /// "The search engine at HOST" and what is wrong with it.
@@ -100,9 +105,9 @@ impl Transport {
         method: &str,
         path: &str,
         body: Option<Body<'_>>,
-        pauses: &[Duration],
+        backoff: ExponentialBuilder,
     ) -> Result<Value> {
-        let mut pauses = pauses.iter();
+        let mut delays = backoff.build();
         loop {
             let (error, may_pass) = match self.exchange(method, path, body) {
                 Ok((200..=299, reply)) => {
@@ -116,8 +121,8 @@ impl Transport {
                 }
                 Err(cause) => self.unreachable(cause),
             };
-            match pauses.next() {
-                Some(&pause) if may_pass => thread::sleep(pause),
+            match delays.next() {
+                Some(delay) if may_pass => thread::sleep(delay),
                 _ => return Err(error),
             }
         }

@@ -8,6 +8,8 @@
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
+use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
+
 use super::Space;
 use super::layout::FILES;
 use super::mutations::Scope;
@@ -20,7 +22,8 @@ pub const GATE: &[u8] = b"gate";
 const TAKE_AFTER: Duration = Duration::from_secs(1);
 /// The least time that a holder is given.
 const SHORTEST_HOLD: Duration = Duration::from_secs(1);
-const LONGEST_PAUSE: Duration = Duration::from_millis(100);
+const MIN_DELAY: Duration = Duration::from_millis(1);
+const MAX_DELAY: Duration = Duration::from_millis(100);
 
 /// When a mutation began, then a random number: the lower, the sooner it is served.
 type Ticket = [u8; 16];
@@ -34,7 +37,8 @@ pub struct Turn<'a> {
     attempt_began: Instant,
     longest_attempt: Duration,
     losses: u32,
-    pauses: u32,
+    /// Created at the first wait, so that it can scale with the time that an attempt takes.
+    backoff: Option<ExponentialBackoff>,
     /// The commit that shut the gate for this mutation.
     shut: Option<Head>,
     /// The version of another's gate, and when that was first seen.
@@ -54,7 +58,7 @@ impl<'a> Turn<'a> {
             attempt_began: now,
             longest_attempt: Duration::ZERO,
             losses: 0,
-            pauses: 0,
+            backoff: None,
             shut: None,
             waiting_at: None,
         })
@@ -105,7 +109,7 @@ impl<'a> Turn<'a> {
         // Shutting the gate costs a commit, so luck comes first. But any write at all beats a
         // mutation of the whole space.
         let tries = if self.scope == Scope::File { 8 } else { 2 };
-        self.losses >= tries || self.pauses > 0 && self.began.elapsed() >= TAKE_AFTER
+        self.losses >= tries || self.backoff.is_some() && self.began.elapsed() >= TAKE_AFTER
     }
 
     /// Whether the holder has had its time, by this process's clock, or must yield.
@@ -132,9 +136,12 @@ impl<'a> Turn<'a> {
 
     /// For a random and growing time, so that rivals fall out of step and leave the store alone.
     fn pause(&mut self) -> Result<()> {
-        self.pauses = self.pauses.saturating_add(1);
-        let unit = self.longest_attempt.max(Duration::from_micros(500));
-        let longest = unit.saturating_mul(1 << self.pauses.min(8)).min(LONGEST_PAUSE);
+        let backoff = self.backoff.get_or_insert_with(|| {
+            let schedule = ExponentialBuilder::new().with_max_delay(MAX_DELAY).without_max_times();
+            schedule.with_min_delay(MIN_DELAY.max(2 * self.longest_attempt)).build()
+        });
+        let longest = backoff.next().unwrap_or(MAX_DELAY);
+        // Not `backon`'s jitter, which only lengthens a delay and repeats in a forked process.
         let [share] = random::bytes()?;
         thread::sleep(longest * u32::from(share) / 256);
         Ok(())

@@ -14,6 +14,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use backon::{BackoffBuilder, ExponentialBuilder};
 use redis::{Cmd, Connection, FromRedisValue, Value};
 
 use self::fault::Fault;
@@ -26,8 +27,10 @@ use crate::{Error, Result};
 /// The longest `timeout`. A commit's receipt must outlast several.
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(300);
 const MAX_REDIRECTIONS: u32 = 8;
-const FIRST_PAUSE: Duration = Duration::from_millis(5);
-const LONGEST_PAUSE: Duration = Duration::from_millis(250);
+const BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
+    .with_min_delay(Duration::from_millis(5))
+    .with_max_delay(Duration::from_millis(250))
+    .without_max_times();
 
 /// What came of a request that is sent at most once.
 pub enum Delivery<T> {
@@ -115,7 +118,7 @@ impl Client {
 
     fn deliver(&self, request: &Request, repeatable: bool) -> Result<Value, Fault> {
         let deadline = Instant::now() + self.patience;
-        let mut pause = FIRST_PAUSE;
+        let mut delays = BACKOFF.build().take_while(|&delay| Instant::now() + delay < deadline);
         let mut reconnected = false;
         loop {
             match self.follow_redirections(request) {
@@ -123,10 +126,9 @@ impl Client {
                 // Most likely the server had closed an idle connection.
                 Err(Fault::Lost { timed_out: false, .. }) if !reconnected => reconnected = true,
                 Err(Fault::Lost { .. } | Fault::NotYet(_) | Fault::Redirected { .. })
-                    if Instant::now() + pause < deadline =>
+                    if let Some(delay) = delays.next() =>
                 {
-                    thread::sleep(pause);
-                    pause = LONGEST_PAUSE.min(pause * 2);
+                    thread::sleep(delay);
                 }
                 outcome => return outcome,
             }
