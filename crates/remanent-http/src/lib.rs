@@ -1,4 +1,6 @@
-//! The HTTP and TLS set-up that Remanent's clients share: of models, search engines and servers.
+//! What Remanent's HTTP clients share: their settings, TLS, and a parser of server-sent events.
+
+pub mod sse;
 
 use std::net::IpAddr;
 use std::sync::Arc;

@@ -2,12 +2,13 @@
 
 use std::io::BufReader;
 
+use remanent_http::sse::EventReader;
 use serde_json::{Map, Value, json};
 use ureq::http::Response;
 use ureq::{Body, BodyReader};
 
 use super::Endpoint;
-use super::transport::{Client, Events, Failure, LONGEST_ERROR};
+use super::transport::{Client, Failure, LONGEST_ERROR};
 use crate::{Error, Result};
 
 const LONGEST_REPLY: u64 = 64 << 20;
@@ -47,7 +48,7 @@ pub enum RelayedBody<'a> {
 /// The chunks of a stream, which ends at `[DONE]`. A chunk may be an error.
 pub struct RelayedEvents<'a> {
     relay: &'a Relay,
-    events: Events<BufReader<BodyReader<'static>>>,
+    events: EventReader<BufReader<BodyReader<'static>>>,
 }
 
 impl Relay {
@@ -90,7 +91,7 @@ impl Relay {
         let body = match status {
             200..=299 if is_stream => {
                 let reader = body.into_with_config().limit(LONGEST_STREAM).reader();
-                let events = Events::new(BufReader::new(reader));
+                let events = EventReader::new(BufReader::new(reader));
                 RelayedBody::Events(Box::new(RelayedEvents { relay: self, events }))
             }
             200..=299 => {
@@ -157,7 +158,7 @@ impl Iterator for RelayedEvents<'_> {
     type Item = Result<Value>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let chunk = match self.events.next() {
+        let chunk = match self.events.next_with_data() {
             Ok(Some(event)) if event.is_error => {
                 let told = serde_json::from_str(&event.data).unwrap_or(Value::String(event.data));
                 Ok(self.relay.as_error(told))

@@ -2,11 +2,12 @@
 
 use std::io::{BufRead, BufReader};
 
+use remanent_http::sse::EventReader;
 use serde_json::Value;
 use ureq::Body;
 
 use crate::Generated;
-use crate::remote::transport::{Events, Failure, parse_json, read_json};
+use crate::remote::transport::{Failure, parse_json, read_json};
 use crate::remote::usage;
 
 const LONGEST_REPLY: u64 = 8 << 20;
@@ -29,10 +30,10 @@ pub(super) fn read(body: Body, on_delta: &mut dyn FnMut(&str)) -> Result<Generat
 }
 
 fn read_stream(reader: impl BufRead, on_delta: &mut dyn FnMut(&str)) -> Result<Generated, Failure> {
-    let (mut events, mut generated) = (Events::new(reader), Generated::default());
+    let (mut events, mut generated) = (EventReader::new(reader), Generated::default());
     let mut is_finished = false;
     loop {
-        let event = match events.next() {
+        let event = match events.next_with_data() {
             Ok(Some(event)) => event,
             // The text is whole; at most its usage is lost.
             _ if is_finished => return Ok(generated),

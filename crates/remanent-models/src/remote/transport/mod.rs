@@ -1,6 +1,5 @@
 //! Posts JSON to a model server, with retries, and words its failures safely.
 
-mod events;
 mod failure;
 mod retry;
 mod target;
@@ -14,7 +13,6 @@ use serde_json::{Map, Value};
 use ureq::http::{HeaderValue, Response};
 use ureq::{Agent, Body, RequestBuilder};
 
-pub(super) use self::events::Events;
 use self::failure::Cause;
 pub(super) use self::failure::Failure;
 use self::retry::Policy;
