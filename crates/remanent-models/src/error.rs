@@ -1,4 +1,4 @@
-//! What can go wrong with a model.
+//! Model errors.
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -80,7 +80,7 @@ impl Error {
         Self::Invalid { path: path.into(), reason }
     }
 
-    /// A sound file that describes a model which this crate cannot run.
+    /// A valid file that describes a model which this crate cannot run.
     pub(crate) fn unsupported(path: &Path, cause: impl Display) -> Self {
         Self::Invalid { path: path.into(), reason: format!("{cause}; choose another model") }
     }

@@ -1,4 +1,4 @@
-//! The one way to change a partition.
+//! Atomic, conditional writes to a partition.
 
 use crate::{Collection, Error, Lease, Partition, Result};
 
@@ -14,10 +14,10 @@ pub struct Batch {
     /// Makes this batch an erasure: it starts a new epoch, empties the change log, and leaves
     /// nothing that was ever deleted or overwritten in the back end's files, as far as it can.
     ///
-    /// Its own writes are not logged. Versions go on, and leases stay. Other partitions keep their
-    /// logs, and so the keys in them.
+    /// Its own writes are not logged. Versions keep counting, and leases are kept. Other partitions
+    /// keep their logs, and so the keys in them.
     pub erases: bool,
-    /// Wakes those who [watch](crate::Store::watch) the partition, once the batch is applied.
+    /// Notifies the partition's [watchers](crate::Store::watch) once the batch is applied.
     pub notifies: bool,
 }
 
@@ -38,7 +38,7 @@ pub enum Condition {
     /// No batch has been applied since the partition had this version. Zero means that it does not
     /// exist.
     Version(u64),
-    /// The lease is held and has not run out.
+    /// The lease is held and has not expired.
     Lease(Lease),
 }
 
@@ -108,7 +108,7 @@ impl Batch {
         self.writes.push(Write::Delete { collection, key: key.into() });
     }
 
-    /// Refuses what no back end may store.
+    /// Rejects a batch that puts an empty key.
     pub(crate) fn validate(&self) -> Result<()> {
         if self.writes.iter().any(|write| matches!(write, Write::Put { key, .. } if key.is_empty()))
         {

@@ -1,4 +1,4 @@
-//! What can go wrong in a store.
+//! Store errors.
 
 /// The result of a store operation.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -28,7 +28,7 @@ pub enum Error {
     /// There is no room for the write, and nothing was written.
     #[error("the store is full: {0}")]
     Full(String),
-    /// The store is busy or out of reach. The same call may work later.
+    /// The store is busy or unreachable. The same call may work later.
     #[error("the store is unavailable: {0}")]
     Unavailable(String),
     /// The store is damaged, or is not Remanent's.

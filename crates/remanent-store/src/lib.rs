@@ -1,8 +1,8 @@
 //! Remanent's storage: a few primitives that every back end offers.
 //!
 //! Data lives in [`Partition`]s, one for each user. A partition holds [`Record`]s in
-//! [`Collection`]s, ordered by the bytes of their keys, and changes only by an atomic,
-//! conditional [`Batch`]. Conversations, vectors and everything else are written once, on top.
+//! [`Collection`]s, ordered by the bytes of their keys, and changes only by an atomic, conditional
+//! [`Batch`]. Conversations, vectors and everything else are implemented once, on top of these.
 //!
 //! ```
 //! use remanent_store::{Batch, Collection, Error, Partition, SqliteStore, Store, Tracking};

@@ -1,4 +1,4 @@
-//! Partitions that a tenant has by name, and that are no user's.
+//! Partitions for a tenant's named file spaces and vector collections.
 
 use crate::{Partition, Result, Store};
 
@@ -14,7 +14,8 @@ pub enum Named {
 }
 
 impl Named {
-    /// No tenant is called "", so it is nobody's user. The length keeps tenants apart.
+    /// Returns the partition for a name. It is under the empty tenant, so it cannot collide with a
+    /// user's. The length prefix keeps tenants apart.
     pub fn partition(self, tenant: &str, name: &str) -> Partition {
         let kind = match self {
             Self::Files => "files",
@@ -23,7 +24,7 @@ impl Named {
         Partition::user("", &format!("{kind}:{}:{tenant}:{name}", tenant.len()))
     }
 
-    /// The names of a tenant's, in the order of their bytes.
+    /// Returns the tenant's names of this kind, in byte order.
     pub fn names(self, store: &dyn Store, tenant: &str) -> Result<Vec<String>> {
         let unnamed = self.partition(tenant, "");
         let name = |partition: &Partition| {

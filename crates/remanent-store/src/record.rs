@@ -59,17 +59,17 @@ pub struct Record {
     pub version: u64,
 }
 
-/// How far a partition has come. The default is the head of a partition that does not exist.
+/// A partition's epoch and version. The default is the head of a partition that does not exist.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Head {
-    /// A random non-zero number, drawn when the partition is created and at each erasure.
-    /// Anything derived under another epoch may hold erased data.
+    /// A random non-zero number, chosen when the partition is created and at each erasure. Anything
+    /// derived under another epoch may hold erased data.
     pub epoch: u64,
     /// Rises by one with each batch, from one for the batch that creates the partition.
     pub version: u64,
 }
 
-/// A key that was written or deleted. Read it to learn which.
+/// A key that was written or deleted. Read the record to learn which.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Change {
     /// The collection's name.

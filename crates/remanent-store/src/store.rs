@@ -79,7 +79,7 @@ pub trait Store: Send + Sync {
     /// Renewing replaces the time that is left. Neither this nor releasing changes the head.
     fn acquire(&self, partition: &Partition, lease: Lease, ttl: Duration) -> Result<bool>;
 
-    /// Gives the lease up, if this holder has it.
+    /// Releases the lease, if this holder has it.
     fn release(&self, partition: &Partition, lease: Lease) -> Result<()>;
 
     /// The back end's index for searching [`Vectors`](crate::Vectors), if it may have one.
@@ -91,7 +91,7 @@ pub trait Store: Send + Sync {
     fn diagnose(&self) -> Result<Vec<Finding>>;
 }
 
-/// The sole right to do one kind of work in a partition, for a while.
+/// An exclusive lock on one kind of work in a partition, which expires.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Lease {
     /// The kind of work.
@@ -100,14 +100,14 @@ pub struct Lease {
     pub holder: u64,
 }
 
-/// One thing that [`Store::diagnose`] saw.
+/// One result of [`Store::diagnose`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
     /// False when someone should act on it.
     pub healthy: bool,
     /// True for a risk that an operator may choose to take. It is still `healthy`.
     pub warning: bool,
-    /// What was seen and, if anything is amiss, what to do.
+    /// What was seen and, if anything is wrong, what to do.
     pub detail: String,
 }
 

@@ -3,22 +3,22 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// How often a back end that cannot push has its readers look.
+/// The polling interval for a back end that cannot push notifications.
 const POLL_INTERVAL: Duration = Duration::from_millis(25);
 
 /// Tells a reader when to ask for [`changes`](crate::Store::changes). It is only a hint: it carries
-/// no data, it may be false, and one may stand for many batches.
+/// no data, it may be spurious, and one may stand for many batches.
 pub trait Watch: Send {
     /// Returns `true` as soon as a [notifying](crate::Batch::notifies) batch or an
     /// [`erase`](crate::Store::erase) may have happened since the last `true`, or since the watch
     /// began, and `false` after `timeout`.
     ///
-    /// It never fails. A lost connection is mended, and counts as a hint. As noticing the loss
-    /// can take long, a reader should also look now and then without one.
+    /// It never fails. A lost connection is reopened, and counts as a hint. Detecting the loss can
+    /// take long, so a reader should also poll occasionally.
     fn wait(&mut self, timeout: Duration) -> bool;
 }
 
-/// A hint at each tick of the clock.
+/// Gives a hint every [`POLL_INTERVAL`].
 pub(crate) struct Polling {
     last_hint: Instant,
 }

@@ -17,7 +17,7 @@ use crate::json::parse;
 /// A write may be told to wait for 300 seconds.
 const USUAL_TIMEOUT: Duration = Duration::from_secs(330);
 /// A stream of events that has not even had a keep-alive for this long is taken for dead.
-const LONGEST_SILENCE: Duration = Duration::from_secs(60);
+const STREAM_TIMEOUT: Duration = Duration::from_secs(60);
 const BUSY_BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
     .with_min_delay(Duration::from_millis(50))
     .with_factor(4.0)
@@ -64,17 +64,17 @@ impl Server {
     pub fn call(&self, operation: &Operation, input: &str, file: Option<&File>) -> Result<String> {
         let body = self.send(operation, input, file)?;
         if body.mime_type() != Some("application/json") {
-            return Err(self.stranger(200));
+            return Err(self.unexpected_reply(200));
         }
         let mut reply = String::new();
-        body.into_reader().read_to_string(&mut reply).map_err(|cause| self.lost(cause))?;
+        body.into_reader().read_to_string(&mut reply).map_err(|cause| self.no_reply(cause))?;
         Ok(reply)
     }
 
     pub fn download(&self, operation: &Operation, input: &str, to: &mut dyn Write) -> Result<()> {
         let body = self.send(operation, input, None)?;
         if body.mime_type() != Some("application/x-ndjson") {
-            return Err(self.stranger(200));
+            return Err(self.unexpected_reply(200));
         }
         io::copy(&mut body.into_reader(), to)
             .map(drop)
@@ -84,12 +84,12 @@ impl Server {
     pub fn watch(&self, operation: &Operation, input: &str) -> Result<Events> {
         let body = self.send(operation, input, None)?;
         if body.mime_type() != Some("text/event-stream") {
-            return Err(self.stranger(200));
+            return Err(self.unexpected_reply(200));
         }
         Events::read(body.into_reader())
     }
 
-    /// Only a refusal that says that nothing was changed is tried again.
+    /// Retries only a `busy` error, which guarantees that nothing was changed.
     fn send(&self, operation: &Operation, input: &str, file: Option<&File>) -> Result<Body> {
         let mut delays = BUSY_BACKOFF.build().filter(|_| file.is_none());
         loop {
@@ -109,7 +109,7 @@ impl Server {
             if response.status().is_success() {
                 return Ok(response.into_body());
             }
-            match (self.refusal(response), delays.next()) {
+            match (self.error_in(response), delays.next()) {
                 (Error { code: Code::Busy, .. }, Some(delay)) => thread::sleep(delay),
                 (error, _) => return Err(error),
             }
@@ -121,7 +121,7 @@ impl Server {
         operation: &Operation,
         query: &str,
         content_type: Option<&str>,
-        asks_first: bool,
+        expect_continue: bool,
         body: impl AsSendBody,
     ) -> Result<Response<Body>> {
         let uri = format!("{}{}{query}", self.base, operation.path);
@@ -132,38 +132,38 @@ impl Server {
         if let Some(content_type) = content_type {
             request = request.header(header::CONTENT_TYPE, content_type);
         }
-        if asks_first {
+        if expect_continue {
             request = request.header(header::EXPECT, "100-continue");
         }
         let request = request.body(body);
         let request = request.map_err(|_| Error::invalid("the input is too long for a URL"))?;
         let timeout = match operation.form() {
-            Form::Events => Some(LONGEST_SILENCE),
+            Form::Events => Some(STREAM_TIMEOUT),
             _ => self.timeout.or((!operation.is_slow).then_some(USUAL_TIMEOUT)),
         };
         let request = self.agent.configure_request(request);
         let request = request.timeout_per_read(timeout).timeout_per_write(timeout).build();
-        self.agent.run(request).map_err(|cause| self.lost(cause))
+        self.agent.run(request).map_err(|cause| self.no_reply(cause))
     }
 
-    fn refusal(&self, response: Response<Body>) -> Error {
+    fn error_in(&self, response: Response<Body>) -> Error {
         let status = response.status().as_u16();
         let reply = response.into_body().into_reader().take(LONGEST_ERROR);
         let reply: Value = serde_json::from_reader(reply).unwrap_or_default();
         let Some(message) = reply["error"]["message"].as_str() else {
-            return self.stranger(status);
+            return self.unexpected_reply(status);
         };
         // A later release may have more codes.
         let code = serde_json::from_value(reply["error"]["code"].clone());
         Error::new(code.unwrap_or(Code::Internal), message)
     }
 
-    fn stranger(&self, status: u16) -> Error {
+    fn unexpected_reply(&self, status: u16) -> Error {
         let text = format!("{} answered with status {status}, but not as Remanent does", self.host);
         Error::new(Code::Unavailable, text)
     }
 
-    fn lost(&self, cause: impl std::fmt::Display) -> Error {
+    fn no_reply(&self, cause: impl std::fmt::Display) -> Error {
         Error::new(Code::Unavailable, format!("no reply from {}: {cause}", self.host))
     }
 }

@@ -90,8 +90,8 @@ impl Connection {
                 return Err(Error::invalid(format!("{} is not a regular file", path.display())));
             }
             let folder = target.parent().unwrap_or(&target);
-            let draft = tempfile::NamedTempFile::new_in(folder).map_err(fault)?;
-            let mut output = BufWriter::new(draft.as_file());
+            let temp_file = tempfile::NamedTempFile::new_in(folder).map_err(fault)?;
+            let mut output = BufWriter::new(temp_file.as_file());
             match transport {
                 Transport::InProcess(api) => {
                     api.download(find(id)?, as_input(input), &mut output)?;
@@ -99,9 +99,9 @@ impl Connection {
                 Transport::Http(server) => server.download(find(id)?, input, &mut output)?,
                 Transport::Ag2Keys(_) => return Err(unknown(id)),
             }
-            output.flush().and_then(|()| draft.as_file().sync_all()).map_err(fault)?;
+            output.flush().and_then(|()| temp_file.as_file().sync_all()).map_err(fault)?;
             drop(output);
-            draft.persist(&target).map(drop).map_err(|failed| fault(failed.error))
+            temp_file.persist(&target).map(drop).map_err(|failed| fault(failed.error))
         })
     }
 
@@ -141,13 +141,13 @@ pub struct Watch(Held<Mutex<Source>>);
 impl Watch {
     /// Gives the `events` that come within `seconds`, and the `cursor` after them.
     fn wait(&self, py: Python<'_>, seconds: f64) -> PyResult<String> {
-        let patience = Duration::try_from_secs_f64(seconds).unwrap_or_default();
+        let timeout = Duration::try_from_secs_f64(seconds).unwrap_or_default();
         self.0.with(py, |source| match &mut *source.lock() {
             Source::Store(watcher) => {
-                encode(&json!({ "events": watcher.wait(patience)?, "cursor": watcher.cursor() }))
+                encode(&json!({ "events": watcher.wait(timeout)?, "cursor": watcher.cursor() }))
             }
             Source::Server(events) => {
-                encode(&json!({ "events": events.wait(patience)?, "cursor": events.cursor() }))
+                encode(&json!({ "events": events.wait(timeout)?, "cursor": events.cursor() }))
             }
         })
     }

@@ -14,7 +14,7 @@ use crate::kernels::{
     Attention, AttentionScratch, Gelu, InstructionSet, LANES, LayerNorm, Linear, Matrix, Output,
     Quantized,
 };
-use crate::schedule::Pace;
+use crate::schedule::Execution;
 
 /// Fixed, since slices are quantised apart and the thread count must not change a vector.
 pub(crate) const SLICES: usize = 4;
@@ -32,8 +32,8 @@ pub(super) struct Block {
 }
 
 struct Slice {
-    inward: Linear,
-    outward: Linear,
+    in_proj: Linear,
+    out_proj: Linear,
 }
 
 /// Memory that blocks reuse.
@@ -57,7 +57,7 @@ struct SliceScratch {
 impl Block {
     pub fn load(weights: &Weights, config: &Config, layer: usize, kind: Kind) -> Result<Self> {
         let hidden = config.hidden_size;
-        let (inward, outward, inner, unit): (&[&str], _, _, _) = match kind {
+        let (in_proj, out_proj, inner, unit): (&[&str], _, _, _) = match kind {
             Kind::Attention { head_size } => (
                 &["attention.self.query", "attention.self.key", "attention.self.value"],
                 "attention.output",
@@ -73,45 +73,46 @@ impl Block {
             let weight = weights.tensor(&format!("{name}.weight"), &[outputs, inputs])?;
             Ok((weight, weights.read_all(&format!("{name}.bias"), &[outputs])?))
         };
-        let inward: Vec<_> =
-            inward.iter().map(|name| dense(name, inner, hidden)).collect::<Result<_>>()?;
-        let (outward_weight, mut outward_bias) = dense(&format!("{outward}.dense"), hidden, inner)?;
+        let in_proj: Vec<_> =
+            in_proj.iter().map(|name| dense(name, inner, hidden)).collect::<Result<_>>()?;
+        let (out_weight, mut out_bias) = dense(&format!("{out_proj}.dense"), hidden, inner)?;
 
         let mut slices = Vec::new();
         let width = (inner / unit).div_ceil(SLICES) * unit;
         for start in (0..inner).step_by(width) {
             let width = width.min(inner - start);
             let bias: Vec<_> =
-                inward.iter().flat_map(|(_, bias)| &bias[start..][..width]).copied().collect();
-            let inward = Linear::new(hidden, &bias, |output, row| {
-                weights.read(inward[output / width].0, (start + output % width) * hidden, row);
+                in_proj.iter().flat_map(|(_, bias)| &bias[start..][..width]).copied().collect();
+            let in_proj = Linear::new(hidden, &bias, |output, row| {
+                weights.read(in_proj[output / width].0, (start + output % width) * hidden, row);
             });
-            let outward = Linear::new(width, &outward_bias, |output, row| {
-                weights.read(outward_weight, output * inner + start, row);
+            let out_proj = Linear::new(width, &out_bias, |output, row| {
+                weights.read(out_weight, output * inner + start, row);
             });
-            let (inward, outward) = inward.zip(outward).ok_or_else(|| weights.not_finite())?;
-            slices.push(Slice { inward, outward });
+            let (in_proj, out_proj) = in_proj.zip(out_proj).ok_or_else(|| weights.not_finite())?;
+            slices.push(Slice { in_proj, out_proj });
             // The bias enters the sum once, with the first slice.
-            outward_bias.fill(0.0);
+            out_bias.fill(0.0);
         }
-        let norm = load_norm(weights, config, &format!("encoder.layer.{layer}.{outward}"))?;
+        let norm = load_norm(weights, config, &format!("encoder.layer.{layer}.{out_proj}"))?;
         Ok(Self { kind, slices, norm })
     }
 
-    /// Updates `hidden`. The slices are summed in the same order at any pace, to the same bits.
+    /// Updates `hidden`. The slices are summed in the same order in every execution mode, to the
+    /// same bits.
     pub fn apply(
         &self,
         set: InstructionSet,
         hidden: &mut Matrix,
         sequences: &[Range<usize>],
         scratch: &mut BlockScratch,
-        pace: &mut Pace,
+        execution: &mut Execution,
     ) {
         let BlockScratch { input, slices: work } = scratch;
         input.fill(set, hidden);
         let run = |slice: &Slice, scratch: &mut SliceScratch, output: &mut Matrix, mode| {
             let SliceScratch { projected, attention: scratch, attended, inner } = scratch;
-            slice.inward.apply(set, input, projected, Output::Replace);
+            slice.in_proj.apply(set, input, projected, Output::Replace);
             match self.kind {
                 Kind::Attention { head_size } => {
                     set.run(Attention {
@@ -128,19 +129,19 @@ impl Block {
                     inner.fill(set, projected);
                 }
             }
-            slice.outward.apply(set, inner, output, mode);
+            slice.out_proj.apply(set, inner, output, mode);
         };
 
-        if let Pace::Leading(lead) = pace {
+        if let Execution::Parallel(guard) = execution {
             let work = &mut work[..self.slices.len()];
-            lead.for_each(work, |index, (scratch, term)| {
+            guard.for_each(work, |index, (scratch, term)| {
                 run(&self.slices[index], scratch, term, Output::Replace)
             });
             work.iter().for_each(|(_, term)| hidden.add(term));
-            pace.give_way();
+            execution.yield_to_urgent();
         } else {
             for slice in &self.slices {
-                pace.give_way();
+                execution.yield_to_urgent();
                 run(slice, &mut work[0].0, hidden, Output::Add);
             }
         }

@@ -19,7 +19,7 @@ use weights::Weights;
 
 use crate::Result;
 use crate::kernels::{InstructionSet, Matrix};
-use crate::schedule::{Pace, parallel_map};
+use crate::schedule::{Execution, parallel_map};
 use crate::tokenizer::Sequence;
 
 /// How the vectors of a sequence's tokens become one.
@@ -96,7 +96,7 @@ impl Bert {
         batch: &[&Sequence],
         pooling: Pooling,
         scratch: &mut Scratch,
-        pace: &mut Pace,
+        execution: &mut Execution,
     ) -> Result<Vec<Vec<f32>>> {
         let set = InstructionSet::best();
         let Scratch { hidden, block: scratch } = scratch;
@@ -112,7 +112,7 @@ impl Bert {
             if index + 1 == self.blocks.len() && matches!(pooling, Pooling::FirstToken) {
                 keep_first_tokens(hidden, &mut sequences);
             }
-            block.apply(set, hidden, &sequences, scratch, pace);
+            block.apply(set, hidden, &sequences, scratch, execution);
         }
 
         let vectors: Vec<_> = sequences.into_iter().map(|rows| mean(hidden, rows)).collect();

@@ -52,10 +52,10 @@ impl Cache {
 
     pub fn set_main_commit(&self, commit: &str) -> io::Result<()> {
         let _lock = self.lock("main")?;
-        let mut draft = Draft::new(self.folder.join("main.incomplete"))?;
-        draft.file.write_all(commit.as_bytes())?;
+        let mut temp_file = TempFile::new(self.folder.join("main.incomplete"))?;
+        temp_file.file.write_all(commit.as_bytes())?;
         fs::create_dir_all(self.folder.join("refs"))?;
-        draft.publish(&self.folder.join("refs/main"))
+        temp_file.publish(&self.folder.join("refs/main"))
     }
 
     /// Waits until no other process is writing this blob.
@@ -100,7 +100,7 @@ impl Cache {
     }
 }
 
-/// The sole right to write a blob, until dropped.
+/// An exclusive lock on a blob, until dropped.
 pub(super) struct Blob<'a> {
     path: PathBuf,
     checksum: &'a Checksum,
@@ -114,27 +114,27 @@ impl Blob<'_> {
             .unwrap_or(false)
     }
 
-    pub fn draft(&self) -> io::Result<Draft> {
-        Draft::new(self.path.with_extension("incomplete"))
+    pub fn temp_file(&self) -> io::Result<TempFile> {
+        TempFile::new(self.path.with_extension("incomplete"))
     }
 
-    /// Makes the draft the blob if its checksum is right, and says whether it was.
-    pub fn accept(&self, mut draft: Draft) -> io::Result<bool> {
-        let intact = self.checksum.matches(&mut draft.file)?;
+    /// Renames the file to the blob if its checksum is right, and says whether it was.
+    pub fn accept(&self, mut temp_file: TempFile) -> io::Result<bool> {
+        let intact = self.checksum.matches(&mut temp_file.file)?;
         if intact {
-            draft.publish(&self.path)?;
+            temp_file.publish(&self.path)?;
         }
         Ok(intact)
     }
 }
 
 /// A file being written under a lock, which is removed unless it is published.
-pub(super) struct Draft {
+pub(super) struct TempFile {
     pub file: File,
     path: PathBuf,
 }
 
-impl Draft {
+impl TempFile {
     fn new(path: PathBuf) -> io::Result<Self> {
         Ok(Self { file: create(&path)?, path })
     }
@@ -145,7 +145,7 @@ impl Draft {
     }
 }
 
-impl Drop for Draft {
+impl Drop for TempFile {
     fn drop(&mut self) {
         // Already gone if it was published. If it stays, the next attempt overwrites it.
         let _ = fs::remove_file(&self.path);

@@ -22,8 +22,8 @@ pub(super) struct Client {
     answered: bool,
 }
 
-/// What the hub says of a file.
-pub(super) struct Remote {
+/// A file's metadata on the hub.
+pub(super) struct RemoteFile {
     pub commit: String,
     pub checksum: Checksum,
     pub size: Option<u64>,
@@ -50,7 +50,7 @@ impl Client {
     }
 
     /// Describes a file of the model's main branch, or gives `None` if there is no such file.
-    pub fn describe(&mut self, id: &str, file: &str) -> Result<Option<Remote>, String> {
+    pub fn describe(&mut self, id: &str, file: &str) -> Result<Option<RemoteFile>, String> {
         let mut url = self.url(id, file)?;
         let (mut commit, mut checksum, mut size) = (None, None, None);
         for _ in 0..=MOST_REDIRECTS {
@@ -75,7 +75,7 @@ impl Client {
 
             let next = next_url(&url, &response, file)?;
             if let (Some(commit), Some(checksum)) = (&commit, &checksum) {
-                return Ok(Some(Remote {
+                return Ok(Some(RemoteFile {
                     commit: commit.clone(),
                     checksum: checksum.clone(),
                     size,

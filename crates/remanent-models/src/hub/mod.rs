@@ -9,7 +9,7 @@ use std::io::{self, Read, Write};
 use std::path::PathBuf;
 
 use self::cache::{Blob, Cache};
-use self::client::{Client, Remote};
+use self::client::{Client, RemoteFile};
 use self::settings::Settings;
 use crate::{Error, Result};
 
@@ -63,7 +63,7 @@ pub(crate) fn fetch(request: &Request) -> Result<PathBuf> {
 
     let commit = match (usable, settings.offline) {
         (Some(commit), offline) if offline.is_some() || is_settled(&commit) => commit,
-        // Another program cached the model and left no word on the optional files.
+        // Another program cached the model without recording which optional files exist.
         (Some(commit), _) => download(request, &settings, &cache).unwrap_or(commit),
         (None, None) => download(request, &settings, &cache).map_err(unavailable)?,
         (None, Some(variable)) => {
@@ -101,7 +101,7 @@ fn download(request: &Request, settings: &Settings, cache: &Cache) -> Result<Str
         if *commit.get_or_insert_with(|| remote.commit.clone()) != remote.commit {
             return Err("it changed on the hub during the download; try again".into());
         }
-        let Remote { commit, checksum, size } = &remote;
+        let RemoteFile { commit, checksum, size } = &remote;
         let blob = cache.lock_blob(checksum).map_err(unwritable)?;
         if !blob.is_intact() {
             let progress =
@@ -123,14 +123,14 @@ fn receive(
     report: &dyn Fn(&Download),
 ) -> Result<(), String> {
     let unwritable = |error| unwritable(cache, error);
-    let mut draft = blob.draft().map_err(unwritable)?;
+    let mut temp_file = blob.temp_file().map_err(unwritable)?;
     let mut buffer = vec![0; 1 << 18];
     report(&progress);
     loop {
         match body.read(&mut buffer) {
             Ok(0) => break,
             Ok(read) => {
-                draft.file.write_all(&buffer[..read]).map_err(unwritable)?;
+                temp_file.file.write_all(&buffer[..read]).map_err(unwritable)?;
                 progress.received += read as u64;
                 report(&progress);
             }
@@ -143,7 +143,7 @@ fn receive(
             }
         }
     }
-    match blob.accept(draft).map_err(unwritable)? {
+    match blob.accept(temp_file).map_err(unwritable)? {
         true => Ok(()),
         false => Err(format!("{} arrived damaged (wrong checksum); try again", progress.file)),
     }

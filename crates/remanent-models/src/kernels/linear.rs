@@ -74,7 +74,7 @@ impl Linear {
 /// Without VNNI, x86 sums products in 16 bits and saturates. The AVX2 kernel sums four at a time:
 /// of every eight weights, numbers 0, 1, 4 and 5, then 2, 3, 6 and 7. The step is the finest at
 /// which neither the positive nor the negative weights of such a group total more than 128, so that
-/// inputs up to 255 cannot overflow. That is finer than the usual cure of 7-bit weights.
+/// inputs up to 255 cannot overflow. That is finer than the usual workaround of 7-bit weights.
 pub(super) fn quantize_weights(weights: &[f32], levels: &mut [i8]) -> Option<f32> {
     /// 128, less what rounding four weights can add.
     const LIMIT: f32 = 126.0;

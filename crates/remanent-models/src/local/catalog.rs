@@ -13,7 +13,7 @@ pub(super) enum Role {
     Reranker,
 }
 
-pub(super) struct Known {
+pub(super) struct CatalogEntry {
     pub name: &'static str,
     pub id: &'static str,
     pub role: Role,
@@ -25,8 +25,8 @@ pub(super) struct Known {
     pub passage_prefix: &'static str,
 }
 
-static KNOWN: [Known; 4] = [
-    Known {
+static CATALOG: [CatalogEntry; 4] = [
+    CatalogEntry {
         name: DEFAULT_EMBEDDER,
         id: "sentence-transformers/all-MiniLM-L6-v2",
         role: Role::Embedder,
@@ -35,7 +35,7 @@ static KNOWN: [Known; 4] = [
         query_prefix: "",
         passage_prefix: "",
     },
-    Known {
+    CatalogEntry {
         name: "paraphrase-multilingual-MiniLM-L12-v2",
         id: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         role: Role::Embedder,
@@ -44,7 +44,7 @@ static KNOWN: [Known; 4] = [
         query_prefix: "",
         passage_prefix: "",
     },
-    Known {
+    CatalogEntry {
         name: "e5-small-v2",
         id: "intfloat/e5-small-v2",
         role: Role::Embedder,
@@ -53,7 +53,7 @@ static KNOWN: [Known; 4] = [
         query_prefix: "query: ",
         passage_prefix: "passage: ",
     },
-    Known {
+    CatalogEntry {
         name: DEFAULT_RERANKER,
         id: "cross-encoder/ms-marco-MiniLM-L6-v2",
         role: Role::Reranker,
@@ -65,19 +65,19 @@ static KNOWN: [Known; 4] = [
 ];
 
 /// Finds a model by its short name or its Hugging Face id, in any case.
-pub(super) fn by_name(name: &str) -> Option<&'static Known> {
-    KNOWN
+pub(super) fn by_name(name: &str) -> Option<&'static CatalogEntry> {
+    CATALOG
         .iter()
         .find(|known| known.name.eq_ignore_ascii_case(name) || known.id.eq_ignore_ascii_case(name))
 }
 
-pub(super) fn by_weights(identity: Identity) -> Option<&'static Known> {
-    KNOWN.iter().find(|known| known.signs == identity.signs)
+pub(super) fn by_weights(identity: Identity) -> Option<&'static CatalogEntry> {
+    CATALOG.iter().find(|known| known.signs == identity.signs)
 }
 
 /// The short names of the models for a role, as a list for people to read.
 pub(super) fn names(role: Role) -> String {
-    KNOWN
+    CATALOG
         .iter()
         .filter(|known| known.role == role)
         .map(|known| known.name)

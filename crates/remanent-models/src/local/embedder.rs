@@ -4,11 +4,11 @@ use parking_lot::Mutex;
 
 use super::catalog::{self, Role};
 use super::encoder::Encoder;
-use super::recipe::Recipe;
+use super::settings::EmbedderSettings;
 use super::{LoadOptions, source};
 use crate::bert::{Identity, Pooling, SLICES, Scratch};
 use crate::digest::Digest;
-use crate::schedule::{CORES, Pace, Team};
+use crate::schedule::{CORES, Execution, HelperPool};
 use crate::tokenizer::Sequence;
 use crate::{Embedder, EmbedderInfo, Error, Result};
 
@@ -21,8 +21,8 @@ const MULTILINGUAL_VOCABULARY: usize = 80_000;
 pub struct LocalEmbedder {
     info: EmbedderInfo,
     encoder: Encoder,
-    recipe: Recipe,
-    team: Team,
+    settings: EmbedderSettings,
+    pool: HelperPool,
     /// Memory kept from earlier queries, at most one for each core.
     spare: Mutex<Vec<Scratch>>,
 }
@@ -41,22 +41,22 @@ impl LocalEmbedder {
             return Err(Error::unsupported(&folder, "it is a reranker, not an embedding model"));
         }
         let config = &encoder.bert.config;
-        let recipe = Recipe::load(&folder, known, config.max_position_embeddings)?;
+        let settings = EmbedderSettings::load(&folder, known, config.max_position_embeddings)?;
         let info = EmbedderInfo {
             name: known.map_or(model, |known| known.name).into(),
-            fingerprint: fingerprint(identity, &encoder, &recipe),
+            fingerprint: fingerprint(identity, &encoder, &settings),
             dimensions: config.hidden_size,
             multilingual: config.vocab_size >= MULTILINGUAL_VOCABULARY,
         };
-        let team = Team::new(encoder.threads.min(SLICES) - 1);
-        Ok(Self { info, encoder, recipe, team, spare: Mutex::default() })
+        let pool = HelperPool::new(encoder.threads.min(SLICES) - 1);
+        Ok(Self { info, encoder, settings, pool, spare: Mutex::default() })
     }
 
     /// Cuts a text into as few sequences as will hold it, of even length, each with the prefix.
     fn windows(&self, prefix: &str, text: &str) -> Vec<Sequence> {
         let tokenizer = &self.encoder.tokenizer;
         let ids = tokenizer.encode(&[prefix, text].concat());
-        let room = self.recipe.window - tokenizer.single.overhead();
+        let room = self.settings.window - tokenizer.single.overhead();
         if ids.len() <= room {
             return vec![tokenizer.single.fill(&[&ids])];
         }
@@ -87,15 +87,16 @@ impl Embedder for LocalEmbedder {
     fn embed_query(&self, text: &str) -> Result<Vec<f32>> {
         // Before tokenising, which gives bulk work time to pause and helpers time to wake.
         let _claim = CORES.urgent(1);
-        let mut pace = self.team.lead(&CORES).map_or(Pace::Alone, Pace::Leading);
+        let mut execution =
+            self.pool.acquire(&CORES).map_or(Execution::Serial, Execution::Parallel);
         let mut scratch = self.spare.lock().pop().unwrap_or_default();
         let mut vectors = Vec::new();
-        for window in self.windows(&self.recipe.query_prefix, text) {
+        for window in self.windows(&self.settings.query_prefix, text) {
             vectors.extend(self.encoder.bert.encode(
                 &[&window],
-                self.recipe.pooling,
+                self.settings.pooling,
                 &mut scratch,
-                &mut pace,
+                &mut execution,
             )?);
         }
         let mut spare = self.spare.lock();
@@ -108,11 +109,11 @@ impl Embedder for LocalEmbedder {
 
     fn embed_passages(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
         let windows: Vec<_> =
-            texts.iter().map(|text| self.windows(&self.recipe.passage_prefix, text)).collect();
+            texts.iter().map(|text| self.windows(&self.settings.passage_prefix, text)).collect();
         let sequences: Vec<_> = windows.iter().flatten().collect();
-        let pace = || Pace::Yielding(CORES.bulk());
+        let execution = || Execution::Preemptible(CORES.bulk());
         let mut vectors =
-            self.encoder.encode_all(&sequences, self.recipe.pooling, pace)?.into_iter();
+            self.encoder.encode_all(&sequences, self.settings.pooling, execution)?.into_iter();
         Ok(windows
             .iter()
             .map(|windows| self.combine(vectors.by_ref().take(windows.len())))
@@ -121,19 +122,19 @@ impl Embedder for LocalEmbedder {
 }
 
 /// Stores keep this beside their vectors: any change here makes every user reindex.
-fn fingerprint(identity: Identity, encoder: &Encoder, recipe: &Recipe) -> u64 {
+fn fingerprint(identity: Identity, encoder: &Encoder, settings: &EmbedderSettings) -> u64 {
     /// Its tokens show how case, accents, punctuation and Chinese are treated.
     const PROBE: &str = "Zoë's 2 CAFÉS, unbelievably far: 北京!";
 
     let mut digest = Digest::new();
     digest.number(identity.values);
     digest.number(encoder.bert.config.num_attention_heads as u64);
-    digest.number(recipe.window as u64);
-    digest.number(match recipe.pooling {
+    digest.number(settings.window as u64);
+    digest.number(match settings.pooling {
         Pooling::Mean => 0,
         Pooling::FirstToken => 1,
     });
-    for text in [&recipe.query_prefix, &recipe.passage_prefix, PROBE] {
+    for text in [&settings.query_prefix, &settings.passage_prefix, PROBE] {
         let ids = encoder.tokenizer.encode(text);
         digest.number(ids.len() as u64);
         ids.into_iter().for_each(|id| digest.number(id.into()));

@@ -8,11 +8,11 @@ use std::thread;
 use super::LoadOptions;
 use super::source::{CONFIG, TOKENIZER, WEIGHTS};
 use crate::bert::{Bert, Config, Pooling, Scratch};
-use crate::schedule::{CORES, Pace, parallel_map};
+use crate::schedule::{CORES, Execution, parallel_map};
 use crate::tokenizer::{Sequence, Tokenizer};
 use crate::{Error, Result};
 
-/// Enough tokens to repay reading the weights. More would overflow the second-level cache, and
+/// Enough tokens to amortise reading the weights. More would overflow the second-level cache, and
 /// lengthen the step that a query has to wait for.
 const BATCH_TOKENS: usize = 128;
 
@@ -49,18 +49,19 @@ impl Encoder {
         Ok(Self { tokenizer, bert, threads })
     }
 
-    /// One vector for each sequence, in order, using all threads at the pace that `pace` gives each.
+    /// One vector for each sequence, in order, using all threads in the mode that `execution`
+    /// returns.
     pub fn encode_all(
         &self,
         sequences: &[&Sequence],
         pooling: Pooling,
-        pace: impl Fn() -> Pace<'static> + Sync,
+        execution: impl Fn() -> Execution<'static> + Sync,
     ) -> Result<Vec<Vec<f32>>> {
         let batches = batches(sequences, self.threads);
-        let start = || (Scratch::default(), pace());
-        let encoded = parallel_map(&batches, self.threads, start, |(scratch, pace), batch| {
+        let start = || (Scratch::default(), execution());
+        let encoded = parallel_map(&batches, self.threads, start, |(scratch, execution), batch| {
             let batch: Vec<_> = batch.iter().map(|&index| sequences[index]).collect();
-            self.bert.encode(&batch, pooling, scratch, pace)
+            self.bert.encode(&batch, pooling, scratch, execution)
         });
         let mut vectors = vec![Vec::new(); sequences.len()];
         for (batch, encoded) in batches.iter().zip(encoded) {

@@ -3,8 +3,8 @@
 mod catalog;
 mod embedder;
 mod encoder;
-mod recipe;
 mod reranker;
+mod settings;
 mod source;
 
 use std::sync::Arc;

@@ -4,7 +4,7 @@ use super::catalog::Role;
 use super::encoder::Encoder;
 use super::{LoadOptions, source};
 use crate::bert::{Classifier, Pooling};
-use crate::schedule::{CORES, Pace};
+use crate::schedule::{CORES, Execution};
 use crate::{Error, Reranker, Result};
 
 /// A BERT cross-encoder, run in int8 on the CPU, ahead of any bulk embedding.
@@ -43,7 +43,7 @@ impl Reranker for LocalReranker {
         };
         let pairs: Vec<_> = passages.iter().map(pair).collect();
         let pairs: Vec<_> = pairs.iter().collect();
-        let vectors = self.encoder.encode_all(&pairs, Pooling::FirstToken, || Pace::Alone)?;
+        let vectors = self.encoder.encode_all(&pairs, Pooling::FirstToken, || Execution::Serial)?;
         Ok(vectors.iter().map(|vector| self.classifier.logit(vector)).collect())
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::catalog::{self, Role};
-use super::{LoadOptions, recipe};
+use super::{LoadOptions, settings};
 use crate::{Error, Result, hub};
 
 pub(super) const CONFIG: &str = "config.json";
@@ -33,7 +33,7 @@ pub(super) fn locate(model: &str, role: Role, options: &LoadOptions) -> Result<P
     }
     let (id, optional): (_, &[&str]) = match known {
         Some(known) if known.role == role => (known.id, &[]),
-        None if hub::is_id(model) && role == Role::Embedder => (model, &recipe::FILES),
+        None if hub::is_id(model) && role == Role::Embedder => (model, &settings::FILES),
         None if hub::is_id(model) => (model, &[]),
         _ => return Err(Error::UnknownModel { model: model.into(), known: catalog::names(role) }),
     };

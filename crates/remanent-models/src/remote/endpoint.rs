@@ -39,7 +39,7 @@ pub struct Endpoint {
     /// default; seconds in files.
     #[serde(deserialize_with = "seconds")]
     pub timeout: Duration,
-    /// How many times a failure that may pass is retried. Three by default.
+    /// How many times a transient failure is retried. Three by default.
     pub max_retries: u32,
     /// The nth retry waits n times this, unless the server names a wait. One second by default;
     /// seconds in files.

@@ -13,7 +13,7 @@ use crate::{Error, Result};
 
 const LONGEST_REPLY: u64 = 64 << 20;
 const LONGEST_STREAM: u64 = 256 << 20;
-/// A shorter one is a stand-in, and would be found in any word.
+/// A shorter one is a placeholder, and would be found in any word.
 const SHORTEST_SECRET: usize = 4;
 /// How the names of the headers that a caller can act on begin.
 const PASSED_HEADERS: [&str; 4] = ["retry-after", "x-ratelimit-", "x-request-id", "x-should-retry"];
@@ -33,11 +33,11 @@ pub struct Relayed<'a> {
     pub status: u16,
     /// Its request id, and its headers about retries and rate limits.
     pub headers: Vec<(String, String)>,
-    /// What it says.
+    /// Its body.
     pub body: RelayedBody<'a>,
 }
 
-/// What a server says. An error is always an object whose `error` is an object.
+/// The body of a server's answer. An error is always an object whose `error` is an object.
 pub enum RelayedBody<'a> {
     /// A whole reply, or an error.
     Json(Value),
@@ -100,13 +100,14 @@ impl Relay {
             }
             400..=599 => {
                 let bytes = body.into_with_config().limit(LONGEST_ERROR).read_to_vec();
-                // What refuses a key may quote parts of it, and what is not JSON helps no program.
-                let told = serde_json::from_slice(&bytes.unwrap_or_default()).ok();
-                let told = told.filter(|_| !matches!(status, 401 | 407)).unwrap_or_else(|| {
+                // An authentication error may quote the key, and a body that is not JSON is no use
+                // to a client.
+                let error = serde_json::from_slice(&bytes.unwrap_or_default()).ok();
+                let error = error.filter(|_| !matches!(status, 401 | 407)).unwrap_or_else(|| {
                     let cause = self.error(Failure::refusal(Some(status), ""));
                     json!({ "code": "model", "message": format!("the model's server at {cause}") })
                 });
-                RelayedBody::Json(self.as_error(told))
+                RelayedBody::Json(self.as_error(error))
             }
             _ => {
                 return Err(Failure::reply("it is a redirect, so give the final address as `url`"));
@@ -126,15 +127,15 @@ impl Relay {
     }
 
     /// Any provider's error in OpenAI's shape, without secrets.
-    fn as_error(&self, mut told: Value) -> Value {
-        self.hide_secrets(&mut told);
-        if let Some([only]) = told.as_array_mut().map(Vec::as_mut_slice) {
-            told = only.take();
+    fn as_error(&self, mut error: Value) -> Value {
+        self.hide_secrets(&mut error);
+        if let Some([only]) = error.as_array_mut().map(Vec::as_mut_slice) {
+            error = only.take();
         }
-        match told.get("error").unwrap_or(&told) {
-            Value::Object(_) if told["error"].is_object() => told,
+        match error.get("error").unwrap_or(&error) {
+            Value::Object(_) if error["error"].is_object() => error,
             Value::String(message) => json!({ "error": { "message": message } }),
-            _ if told.is_object() => json!({ "error": told }),
+            _ if error.is_object() => json!({ "error": error }),
             other => json!({ "error": { "message": other.to_string() } }),
         }
     }
@@ -160,12 +161,12 @@ impl Iterator for RelayedEvents<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         let chunk = match self.events.next_with_data() {
             Ok(Some(event)) if event.is_error => {
-                let told = serde_json::from_str(&event.data).unwrap_or(Value::String(event.data));
-                Ok(self.relay.as_error(told))
+                let error = serde_json::from_str(&event.data).unwrap_or(Value::String(event.data));
+                Ok(self.relay.as_error(error))
             }
             Ok(Some(event)) if event.data.trim() == "[DONE]" => return None,
             Ok(Some(event)) => self.relay.parse(&event.data),
-            Ok(None) => Err(Failure::broken_off()),
+            Ok(None) => Err(Failure::disconnected()),
             Err(cause) => Err(cause.into()),
         };
         Some(chunk.map_err(|failure| self.relay.error(failure)))

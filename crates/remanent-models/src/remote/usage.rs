@@ -8,10 +8,10 @@ use serde_json::{Map, Value};
 use super::transport::{Client, Failure, read_json};
 use crate::Usage;
 
-/// Told of each batch sent to a server: its tokens, its time with retries, and if it succeeded.
+/// Called for each batch sent to a server: its tokens, its time with retries, and if it succeeded.
 pub type OnCall = Arc<dyn Fn(Usage, Duration, bool) + Send + Sync>;
 
-/// The tokens that a reply says it cost, in any provider's words.
+/// The tokens that a reply says it cost, in any provider's format.
 pub(super) fn in_reply(reply: &Value) -> Option<Usage> {
     let usage = reply.get("usage").or_else(|| reply.pointer("/meta/billed_units"))?.as_object()?;
     let count = |names: &[&str]| names.iter().find_map(|name| usage.get(*name)?.as_u64());

@@ -1,4 +1,4 @@
-//! A forgiving JSON parser that never steps back.
+//! A forgiving JSON parser that never backtracks.
 
 use serde_json::{Map, Value};
 

@@ -1,7 +1,7 @@
-//! Who gets the cores: batches are spread over threads, and a query goes first.
+//! CPU scheduling: batches are spread over threads, and queries have priority.
 
+mod helpers;
 mod priority;
-mod team;
 
 use std::num::NonZeroUsize;
 use std::panic::resume_unwind;
@@ -9,30 +9,30 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-pub(crate) use priority::{Bulk, Cores};
-pub(crate) use team::{Lead, Team};
+pub(crate) use helpers::{HelperPool, PoolGuard};
+pub(crate) use priority::{BulkGuard, Cores};
 
 /// The cores of this process, which all models share.
 pub(crate) static CORES: LazyLock<Cores> =
     LazyLock::new(|| Cores::new(thread::available_parallelism().map_or(1, NonZeroUsize::get)));
 
 /// How one forward pass shares the machine.
-pub(crate) enum Pace<'a> {
+pub(crate) enum Execution<'a> {
     /// On this thread, without pause.
-    Alone,
+    Serial,
     /// On this thread, pausing for urgent work.
-    Yielding(Bulk<'a>),
-    /// With helpers, for as long as there are cores for them.
-    Leading(Lead<'a>),
+    Preemptible(BulkGuard<'a>),
+    /// With helper threads, for as long as there are cores for them.
+    Parallel(PoolGuard<'a>),
 }
 
-impl Pace<'_> {
+impl Execution<'_> {
     /// Called between steps of a fraction of a millisecond.
-    pub fn give_way(&mut self) {
+    pub fn yield_to_urgent(&mut self) {
         match self {
-            Self::Yielding(bulk) => bulk.give_way(),
-            Self::Leading(lead) if lead.is_crowded() => *self = Self::Alone,
-            Self::Leading(_) | Self::Alone => {}
+            Self::Preemptible(bulk) => bulk.yield_to_urgent(),
+            Self::Parallel(guard) if guard.is_oversubscribed() => *self = Self::Serial,
+            Self::Parallel(_) | Self::Serial => {}
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Lets urgent work take cores from bulk work.
+//! Lets urgent work (a query) take cores from bulk work (embedding passages).
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
@@ -16,7 +16,7 @@ const POLL: Duration = Duration::from_millis(1);
 /// A core stays free for this long after a query: for the rest of its recall, and for the next one.
 const LINGER: Duration = Duration::from_millis(10);
 
-/// A count of the threads that want the cores.
+/// Counts the threads that are competing for the cores.
 pub(crate) struct Cores {
     count: usize,
     longest_pause: Duration,
@@ -44,41 +44,41 @@ impl Cores {
     }
 
     /// Claims cores for work that someone is waiting for. Never blocks.
-    pub fn urgent(&self, threads: usize) -> Urgent<'_> {
+    pub fn urgent(&self, threads: usize) -> UrgentGuard<'_> {
         self.urgent.fetch_add(threads, Ordering::Relaxed);
-        Urgent { cores: self, threads }
+        UrgentGuard { cores: self, threads }
     }
 
     /// Counts this thread as doing bulk work.
-    pub fn bulk(&self) -> Bulk<'_> {
+    pub fn bulk(&self) -> BulkGuard<'_> {
         self.bulk.fetch_add(1, Ordering::Relaxed);
-        Bulk { cores: self }
+        BulkGuard { cores: self }
     }
 
     /// Whether this many more threads would leave urgent work short of cores.
-    pub fn would_crowd(&self, threads: usize) -> bool {
+    pub fn would_oversubscribe(&self, threads: usize) -> bool {
         let urgent = self.urgent.load(Ordering::Relaxed);
         urgent > 0 && urgent + threads > self.count
     }
 
     /// Whether this many more threads would each have a core that nothing else is using.
     pub fn has_spare(&self, threads: usize) -> bool {
-        !self.would_crowd(threads + self.bulk.load(Ordering::Relaxed))
+        !self.would_oversubscribe(threads + self.bulk.load(Ordering::Relaxed))
     }
 
     fn has_room_for_bulk(&self, threads: usize) -> bool {
         let is_expected = || self.last_urgent.lock().is_some_and(|at| at.elapsed() < self.linger);
-        !self.would_crowd(threads) && (threads < self.count.max(2) || !is_expected())
+        !self.would_oversubscribe(threads) && (threads < self.count.max(2) || !is_expected())
     }
 }
 
 /// A claim on cores, until dropped.
-pub(crate) struct Urgent<'a> {
+pub(crate) struct UrgentGuard<'a> {
     cores: &'a Cores,
     threads: usize,
 }
 
-impl Drop for Urgent<'_> {
+impl Drop for UrgentGuard<'_> {
     fn drop(&mut self) {
         *self.cores.last_urgent.lock() = Some(Instant::now());
         self.cores.urgent.fetch_sub(self.threads, Ordering::Relaxed);
@@ -86,13 +86,13 @@ impl Drop for Urgent<'_> {
 }
 
 /// One thread's bulk work, until dropped.
-pub(crate) struct Bulk<'a> {
+pub(crate) struct BulkGuard<'a> {
     cores: &'a Cores,
 }
 
-impl Bulk<'_> {
+impl BulkGuard<'_> {
     /// Pauses while urgent work needs this thread's core.
-    pub fn give_way(&self) {
+    pub fn yield_to_urgent(&self) {
         let cores = self.cores;
         let running = || cores.bulk.load(Ordering::Relaxed);
         if cores.has_room_for_bulk(running()) {
@@ -107,7 +107,7 @@ impl Bulk<'_> {
     }
 }
 
-impl Drop for Bulk<'_> {
+impl Drop for BulkGuard<'_> {
     fn drop(&mut self) {
         self.cores.bulk.fetch_sub(1, Ordering::Relaxed);
     }
@@ -117,16 +117,16 @@ impl Drop for Bulk<'_> {
 mod tests {
     use super::*;
 
-    fn patient(count: usize) -> Cores {
+    fn without_pause_limit(count: usize) -> Cores {
         Cores { longest_pause: Duration::from_secs(3600), ..Cores::new(count) }
     }
 
     #[test]
     fn bulk_work_pauses_until_urgent_work_ends() {
-        let cores = patient(2);
+        let cores = without_pause_limit(2);
         let (urgent, bulk) = (cores.urgent(2), cores.bulk());
         thread::scope(|scope| {
-            let worker = scope.spawn(|| bulk.give_way());
+            let worker = scope.spawn(|| bulk.yield_to_urgent());
             while cores.bulk.load(Ordering::Relaxed) > 0 {
                 assert!(!worker.is_finished());
                 thread::yield_now();
@@ -138,10 +138,10 @@ mod tests {
 
     #[test]
     fn bulk_work_keeps_the_cores_that_are_left() {
-        let cores = patient(4);
+        let cores = without_pause_limit(4);
         let (_urgent, first, _second) = (cores.urgent(2), cores.bulk(), cores.bulk());
-        first.give_way();
-        assert!(!cores.would_crowd(2) && cores.would_crowd(3));
+        first.yield_to_urgent();
+        assert!(!cores.would_oversubscribe(2) && cores.would_oversubscribe(3));
     }
 
     #[test]
@@ -158,7 +158,7 @@ mod tests {
     fn endless_urgent_work_does_not_stop_bulk_work() {
         let cores = Cores::new(1);
         let (_urgent, bulk) = (cores.urgent(1), cores.bulk());
-        bulk.give_way();
+        bulk.yield_to_urgent();
         assert_eq!(cores.bulk.load(Ordering::Relaxed), 1);
     }
 }

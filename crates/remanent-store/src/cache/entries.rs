@@ -1,6 +1,6 @@
-//! Reads as the fields of a shelf, and their results as its entries.
+//! Encodes each read as fields of a segment's hash, and its result as their values (entries).
 //!
-//! Every field has a colon, which the shelf's own fields have not. No entry is empty.
+//! Every field has a colon, unlike the segment's metadata fields. No entry is empty.
 
 use crate::redis::layout::{field, pack, split_number, unpack};
 use crate::{Collection, KeyRange, Order, Record};

@@ -1,34 +1,35 @@
 //! Redis as a cache in front of a durable store.
 //!
 //! Every read asks the durable store for the partition's head, and takes only [`entries`] that are
-//! marked with that head. So truth never depends on a message reaching the cache's [`shelves`].
+//! marked with that head. So correctness never depends on an invalidation reaching the cache's
+//! [`segments`].
 
 mod breaker;
 mod entries;
-mod shelves;
+mod segments;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use self::breaker::Breaker;
+use self::breaker::CircuitBreaker;
 use self::entries::Cached;
-use self::shelves::{Found, Kind, Shelves};
+use self::segments::{Kind, Lookup, RedisCache};
 use crate::redis::layout::field;
 use crate::{
     Batch, Changes, Collection, Error, Finding, Head, KeyRange, Lease, Order, Partition, Record,
     Result, Store, Tracking, VectorIndex, Watch,
 };
 
-/// After a larger batch, the partition's shelf is left to be replaced.
+/// After a larger batch, the partition's segment is not updated, and the next read replaces it.
 const MAX_WRITES_TO_ADVANCE: usize = 1000;
 
 /// A durable store, and the cache in front of it.
 pub struct CachedStore {
     durable: Arc<dyn Store>,
-    shelves: Shelves,
-    breaker: Breaker,
+    cache: RedisCache,
+    breaker: CircuitBreaker,
     hits: AtomicU64,
     misses: AtomicU64,
 }
@@ -36,12 +37,12 @@ pub struct CachedStore {
 impl CachedStore {
     pub fn new(durable: Arc<dyn Store>, cache_url: &str) -> Result<Self> {
         let misconfigured = |cause| Error::Location(format!("its cache: {cause}"));
-        let shelves = Shelves::new(cache_url).map_err(|error| misconfigured(cause(&error)))?;
-        if let Err(Error::Location(cause)) = shelves.used() {
+        let cache = RedisCache::new(cache_url).map_err(|error| misconfigured(cause(&error)))?;
+        if let Err(Error::Location(cause)) = cache.used() {
             return Err(misconfigured(cause));
         }
         let (breaker, hits, misses) = Default::default();
-        Ok(Self { durable, shelves, breaker, hits, misses })
+        Ok(Self { durable, cache, breaker, hits, misses })
     }
 
     fn read<T: Cached>(
@@ -51,17 +52,17 @@ impl CachedStore {
         fields: &[Vec<u8>],
         from_durable: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
-        // A queue is read in order to be changed.
-        if collection.tracking == Tracking::Queue || self.breaker.is_resting() {
+        // Queues are not cached, since a read of one is followed by a write.
+        if collection.tracking == Tracking::Queue || self.breaker.is_open() {
             return from_durable();
         }
         let head = self.durable.head(partition)?;
         if head == Head::default() {
             return from_durable();
         }
-        let shelf = self.shelves.shelf(partition, kind);
-        let found = self.breaker.attempt(|| self.shelves.look_up(&shelf, head, fields));
-        let Found { ticket, entries } = found.unwrap_or_default();
+        let segment = self.cache.segment(partition, kind);
+        let found = self.breaker.attempt(|| self.cache.look_up(&segment, head, fields));
+        let Lookup { token, entries } = found.unwrap_or_default();
         if let Some(result) = entries.and_then(|entries| T::decode(&entries)) {
             self.hits.fetch_add(1, Relaxed);
             return Ok(result);
@@ -69,30 +70,31 @@ impl CachedStore {
         self.misses.fetch_add(1, Relaxed);
 
         let result = from_durable()?;
-        let Some((ticket, entries)) = ticket.and_then(|it| Some((it, result.encode()?))) else {
+        let Some((token, entries)) = token.and_then(|it| Some((it, result.encode()?))) else {
             return Ok(result);
         };
         let bytes: usize = entries.iter().chain(fields).map(Vec::len).sum();
-        // The same head again shows that the result belongs to it. It also shows that the ticket is
-        // older than any erasure, whose purge will void it.
-        if bytes as u64 <= self.shelves.largest_fill()
+        // An unchanged head shows that the result belongs to it. It also shows that the token is
+        // older than any erasure, whose purge will invalidate it.
+        if bytes as u64 <= self.cache.largest_fill()
             && self.durable.head(partition).is_ok_and(|again| again == head)
         {
             let entries: Vec<_> = fields.iter().zip(&entries).flat_map(<[_; 2]>::from).collect();
-            self.breaker.attempt(|| self.shelves.fill(&shelf, (head, ticket), &entries));
+            self.breaker.attempt(|| self.cache.fill(&segment, (head, token), &entries));
         }
         Ok(result)
     }
 
-    /// Follows an erasure, even a failed one, which may have been applied.
+    /// Clears the partition from the cache after an erasure, even a failed one, which may have been
+    /// applied.
     fn purge<T>(&self, partition: &Partition, erasure: Result<T>) -> Result<T> {
         if matches!(erasure, Err(Error::Conflict)) {
             return erasure;
         }
-        let purge = self.shelves.purge(partition);
+        let purge = self.cache.purge(partition);
         let erased = erasure?;
         purge.map(|()| erased).map_err(|error| {
-            let seconds = self.shelves.ttl.as_secs_f64().ceil();
+            let seconds = self.cache.ttl.as_secs_f64().ceil();
             Error::Unavailable(format!(
                 "the data is erased from the durable store, but a copy may stay in the cache for up \
                  to {seconds} seconds; repeat the erasure when the cache is back ({})",
@@ -102,12 +104,12 @@ impl CachedStore {
     }
 
     fn examine_cache(&self) -> Finding {
-        let used = self.shelves.used();
+        let used = self.cache.used();
         let detail = match &used {
             Ok(used) => format!(
                 "the cache holds {:.1} of {:.1} MB, and has answered {} of this process's {} reads",
                 *used as f64 / 1e6,
-                self.shelves.size as f64 / 1e6,
+                self.cache.size as f64 / 1e6,
                 self.hits.load(Relaxed),
                 self.hits.load(Relaxed) + self.misses.load(Relaxed),
             ),
@@ -120,7 +122,7 @@ impl CachedStore {
     }
 }
 
-/// The error's text without its opening words, which speak of the store.
+/// Returns the error's text without its prefix, which names the store.
 fn cause(error: &Error) -> String {
     let text = error.to_string();
     text.split_once(": ").map_or(&*text, |(_, cause)| cause).to_owned()
@@ -172,8 +174,8 @@ impl Store for CachedStore {
         });
         let head = self.durable.commit(batch)?;
         if let Some(written) = written {
-            let shelf = self.shelves.shelf(&partition, Kind::Records);
-            self.breaker.attempt(|| self.shelves.advance(&shelf, head, &written));
+            let segment = self.cache.segment(&partition, Kind::Records);
+            self.breaker.attempt(|| self.cache.advance(&segment, head, &written));
         }
         Ok(head)
     }

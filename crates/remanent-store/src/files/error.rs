@@ -1,4 +1,4 @@
-//! What can go wrong with a file.
+//! File errors.
 
 use crate::Error;
 
@@ -18,7 +18,7 @@ pub enum FileError {
         /// The file's version, if there is one.
         found: Option<u64>,
     },
-    /// One path of a move covers the other.
+    /// One path of a move is the other, or lies beneath it.
     #[error("a path cannot be moved to itself, or to a folder above or beneath it")]
     Overlap,
     /// The file would be too large.

@@ -60,14 +60,14 @@ pub trait FileStore: Send + Sync {
 /// A subscription, which ends when it is dropped.
 pub trait FileWatch: Send {
     /// Waits for changes, and returns none after `timeout`. Several changes to a file may come as
-    /// one. After an error, the next call goes on from the same place.
+    /// one. After an error, the next call resumes from the same place.
     fn next(&mut self, timeout: Duration) -> FileResult<Vec<FileChange>>;
 
-    /// How far it has reported.
+    /// The head up to which it has reported changes.
     fn position(&self) -> Head;
 }
 
-/// What a watcher is told.
+/// A change that a watcher reports.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum FileChange {
     /// The file was written, appended to or moved here, and now has this version.

@@ -1,4 +1,4 @@
-//! One connection, with blocking calls that give up in time.
+//! One connection, with blocking calls that time out.
 
 use std::collections::HashMap;
 use std::pin::pin;

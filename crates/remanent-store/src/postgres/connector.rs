@@ -33,7 +33,7 @@ const SESSION: &str = "
 /// How much longer than the server the client waits, so that a slow statement is cancelled cleanly.
 const GRACE: Duration = Duration::from_secs(1);
 
-/// The way to one server. Dropping it closes every connection that it made.
+/// Opens connections to one server. Dropping it closes every connection that it made.
 pub struct Connector {
     settings: Settings,
     tls: MakeRustlsConnect,
@@ -53,8 +53,11 @@ impl Connector {
         self.connect_with(|_| {})
     }
 
-    /// `hear` is given the payload of each notification, and `None` when the connection ends.
-    pub fn connect_with(&self, hear: impl Fn(Option<&str>) + Send + 'static) -> Result<Connection> {
+    /// `on_notify` is given the payload of each notification, and `None` when the connection ends.
+    pub fn connect_with(
+        &self,
+        on_notify: impl Fn(Option<&str>) + Send + 'static,
+    ) -> Result<Connection> {
         let Settings { server, schema, timeout, .. } = &self.settings;
         let is_local = server.get_hostaddrs().is_empty()
             && server.get_hosts().iter().all(|host| !matches!(host, Host::Tcp(_)));
@@ -64,12 +67,12 @@ impl Connector {
         let (sender, outcome) = mpsc::channel();
         let (config, tls) = (server.clone(), self.tls.clone());
         let task = self.io.handle.spawn(async move {
-            serve(config, tls, attempts, |client| _ = sender.send(client), hear).await;
+            serve(config, tls, attempts, |client| _ = sender.send(client), on_notify).await;
         });
         // The client library times each host's TCP handshake, but not the ones that follow.
         let hosts = u32::try_from(server.get_hosts().len().max(1)).unwrap_or(u32::MAX);
-        let patience = server.get_connect_timeout().unwrap_or(timeout).saturating_mul(hosts);
-        let Ok(client) = outcome.recv_timeout(patience) else {
+        let limit = server.get_connect_timeout().unwrap_or(timeout).saturating_mul(hosts);
+        let Ok(client) = outcome.recv_timeout(limit) else {
             task.abort();
             return Err(Error::Unavailable(
                 "PostgreSQL did not accept a connection in time (connect_timeout)".to_owned(),
@@ -85,20 +88,20 @@ impl Connector {
     }
 }
 
-/// Connects, hands the client over, and then moves the connection's bytes until it ends.
+/// Connects, hands the client over, and then drives the connection until it ends.
 async fn serve(
     mut config: Config,
     tls: MakeRustlsConnect,
     (first, second): (SslMode, Option<SslMode>),
     deliver: impl FnOnce(Result<Client>),
-    hear: impl Fn(Option<&str>),
+    on_notify: impl Fn(Option<&str>),
 ) {
     let mut outcome = config.ssl_mode(first).connect(tls.clone()).await;
     if let (Err(error), Some(second)) = (&outcome, second)
         && error.code().is_none_or(|code| *code == SqlState::INVALID_AUTHORIZATION_SPECIFICATION)
     {
         match config.ssl_mode(second).connect(tls).await {
-            // That the server also turns the other way down says nothing new.
+            // Keep the first error, unless the second is a wrong password.
             Err(next) if next.code() != Some(&SqlState::INVALID_PASSWORD) => {}
             next => outcome = next,
         }
@@ -110,11 +113,11 @@ async fn serve(
     deliver(Ok(client));
     while let Some(Ok(message)) = poll_fn(|context| socket.poll_message(context)).await {
         if let AsyncMessage::Notification(notification) = message {
-            hear(Some(notification.payload()));
+            on_notify(Some(notification.payload()));
         }
     }
     drop(socket);
-    hear(None);
+    on_notify(None);
 }
 
 /// A runtime of one thread that, unlike tokio's own, may be dropped inside another.

@@ -17,7 +17,7 @@ impl From<tokio_postgres::Error> for Error {
     }
 }
 
-/// While connecting, whatever waiting will not mend is a fault of the URL.
+/// Converts an error from connecting. One that waiting cannot fix is blamed on the URL.
 pub fn at_connecting(error: tokio_postgres::Error) -> Error {
     match error.into() {
         Error::Backend(detail) | Error::Corrupt(detail) => Error::Location(detail),
@@ -37,7 +37,7 @@ pub fn ends_connection(error: &tokio_postgres::Error) -> bool {
 fn from_reply(reply: &DbError) -> Error {
     let code = reply.code().code();
     let detail = format!("PostgreSQL: {} ({code})", reply.message());
-    // A server that dies for want of room for its log may have made the commit first.
+    // A server that dies for lack of disk space for its log may have made the commit first.
     let rolled_back = reply.parsed_severity() == Some(Severity::Error);
     match (code.get(..2).unwrap_or_default(), code) {
         (_, "53100") if rolled_back => Error::Full(detail),

@@ -12,7 +12,7 @@ const WRITES: &str = include_str!("sql/writes.sql");
 
 /// What the schema holds.
 #[derive(PartialEq, Eq)]
-enum Found {
+enum SchemaState {
     NoSchema,
     NoStore,
     Store,
@@ -20,14 +20,14 @@ enum Found {
 
 /// Creates the store if need be. On failure, the connection must be dropped: it may hold a lock.
 pub fn prepare(db: &mut Connection, schema: &str) -> Result<()> {
-    if look(db, schema)? != Found::Store {
+    if inspect(db, schema)? != SchemaState::Store {
         // Taken outside the transaction, so that the loser of a race sees the winner's catalog.
         let lock = lock_number(schema.as_bytes());
         db.query("SELECT pg_advisory_lock($1)", &[&lock])?;
-        match look(db, schema)? {
-            Found::NoSchema => create(db, &format!("CREATE SCHEMA {};", quoted(schema)))?,
-            Found::NoStore => create(db, "")?,
-            Found::Store => {}
+        match inspect(db, schema)? {
+            SchemaState::NoSchema => create(db, &format!("CREATE SCHEMA {};", quoted(schema)))?,
+            SchemaState::NoStore => create(db, "")?,
+            SchemaState::Store => {}
         }
         db.query("SELECT pg_advisory_unlock($1)", &[&lock])?;
     }
@@ -40,17 +40,17 @@ pub fn prepare(db: &mut Connection, schema: &str) -> Result<()> {
     }
 }
 
-fn look(db: &mut Connection, schema: &str) -> Result<Found> {
-    const LOOK: &str = "
+fn inspect(db: &mut Connection, schema: &str) -> Result<SchemaState> {
+    const INSPECT: &str = "
         SELECT has_schema_privilege(n.oid, 'USAGE'), EXISTS (
             SELECT FROM pg_class WHERE relnamespace = n.oid AND relname = 'remanent_format')
         FROM pg_namespace n WHERE nspname = $1";
-    let rows = db.query(LOOK, &[&schema])?;
-    let Some(row) = rows.first() else { return Ok(Found::NoSchema) };
+    let rows = db.query(INSPECT, &[&schema])?;
+    let Some(row) = rows.first() else { return Ok(SchemaState::NoSchema) };
     if !row.try_get::<_, bool>(0)? {
         return Err(Error::Location(format!("this role may not use schema {}", quoted(schema))));
     }
-    Ok(if row.try_get(1)? { Found::Store } else { Found::NoStore })
+    Ok(if row.try_get(1)? { SchemaState::Store } else { SchemaState::NoStore })
 }
 
 fn create(db: &mut Connection, first: &str) -> Result<()> {

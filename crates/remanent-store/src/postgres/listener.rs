@@ -14,12 +14,12 @@ use crate::{Result, Watch};
 
 const RECONNECT_EVERY: Duration = Duration::from_millis(250);
 
-/// Each watcher's topic and bell, by a number of its own.
-type Bells = Mutex<HashMap<i64, HashMap<u64, SyncSender<()>>>>;
+/// Each watcher's channel, by topic and then by watcher number.
+type Subscribers = Mutex<HashMap<i64, HashMap<u64, SyncSender<()>>>>;
 
 /// Listens for as long as the store or any of its watchers lives.
 pub struct Listener {
-    bells: Arc<Bells>,
+    subscribers: Arc<Subscribers>,
     next_number: Mutex<u64>,
     events: Sender<Event>,
 }
@@ -32,24 +32,25 @@ enum Event {
 impl Listener {
     pub fn start(connector: &Arc<Connector>) -> Result<Arc<Self>> {
         let (events, received) = mpsc::channel();
-        let bells = Arc::<Bells>::default();
-        let listener = Arc::new(Self { bells, next_number: Mutex::new(0), events });
-        let (connector, bells) = (Arc::clone(connector), Arc::downgrade(&listener.bells));
+        let subscribers = Arc::<Subscribers>::default();
+        let listener = Arc::new(Self { subscribers, next_number: Mutex::new(0), events });
+        let (connector, subscribers) =
+            (Arc::clone(connector), Arc::downgrade(&listener.subscribers));
         let events = listener.events.clone();
         thread::Builder::new()
             .name("remanent-listen".to_owned())
-            .spawn(move || keep_listening(&connector, &bells, &events, &received))
+            .spawn(move || keep_listening(&connector, &subscribers, &events, &received))
             .map_err(no_thread)?;
         Ok(listener)
     }
 
     /// It need not wait for the connection, since everyone gets a hint once that is listening.
     pub fn subscribe(self: &Arc<Self>, topic: i64) -> Subscription {
-        let (bell, rings) = mpsc::sync_channel(1);
+        let (sender, hints) = mpsc::sync_channel(1);
         let mut next_number = self.next_number.lock();
         *next_number += 1;
-        self.bells.lock().entry(topic).or_default().insert(*next_number, bell);
-        Subscription { listener: Arc::clone(self), topic, number: *next_number, rings }
+        self.subscribers.lock().entry(topic).or_default().insert(*next_number, sender);
+        Subscription { listener: Arc::clone(self), topic, number: *next_number, hints }
     }
 }
 
@@ -61,21 +62,21 @@ impl Drop for Listener {
 
 fn keep_listening(
     connector: &Connector,
-    bells: &Weak<Bells>,
+    subscribers: &Weak<Subscribers>,
     events: &Sender<Event>,
     received: &Receiver<Event>,
 ) {
     let listen = format!("LISTEN {}", quoted(&connector.settings().schema));
     loop {
-        let (heard, events) = (bells.clone(), events.clone());
+        let (notified, events) = (subscribers.clone(), events.clone());
         let connection = connector.connect_with(move |payload| match payload.map(str::parse) {
-            Some(Ok(topic)) => ring(&heard, Some(topic)),
+            Some(Ok(topic)) => notify(&notified, Some(topic)),
             Some(Err(_)) => {}
             None => _ = events.send(Event::Disconnected),
         });
         let listening = connection.and_then(|mut open| open.script(&listen).map(|()| open)).ok();
         // Something may have been missed. While there is no connection, this makes readers poll.
-        ring(bells, None);
+        notify(subscribers, None);
         while listening.as_ref().is_some_and(|connection| connection.is_usable()) {
             if !matches!(received.recv(), Ok(Event::Disconnected)) {
                 return;
@@ -89,16 +90,16 @@ fn keep_listening(
 }
 
 /// Gives a hint to the watchers of one topic, or of all.
-fn ring(bells: &Weak<Bells>, topic: Option<i64>) {
-    let Some(bells) = bells.upgrade() else { return };
-    let bells = bells.lock();
+fn notify(subscribers: &Weak<Subscribers>, topic: Option<i64>) {
+    let Some(subscribers) = subscribers.upgrade() else { return };
+    let subscribers = subscribers.lock();
     // A full channel already holds a hint.
-    let ring_each = |watchers: &HashMap<u64, SyncSender<()>>| {
-        watchers.values().for_each(|bell| _ = bell.try_send(()));
+    let notify_each = |watchers: &HashMap<u64, SyncSender<()>>| {
+        watchers.values().for_each(|sender| _ = sender.try_send(()));
     };
     match topic {
-        Some(topic) => bells.get(&topic).into_iter().for_each(ring_each),
-        None => bells.values().for_each(ring_each),
+        Some(topic) => subscribers.get(&topic).into_iter().for_each(notify_each),
+        None => subscribers.values().for_each(notify_each),
     }
 }
 
@@ -107,22 +108,22 @@ pub struct Subscription {
     listener: Arc<Listener>,
     topic: i64,
     number: u64,
-    rings: Receiver<()>,
+    hints: Receiver<()>,
 }
 
 impl Watch for Subscription {
     fn wait(&mut self, timeout: Duration) -> bool {
-        self.rings.recv_timeout(timeout).is_ok()
+        self.hints.recv_timeout(timeout).is_ok()
     }
 }
 
 impl Drop for Subscription {
     fn drop(&mut self) {
-        let mut bells = self.listener.bells.lock();
-        let watchers = bells.entry(self.topic).or_default();
+        let mut subscribers = self.listener.subscribers.lock();
+        let watchers = subscribers.entry(self.topic).or_default();
         watchers.remove(&self.number);
         if watchers.is_empty() {
-            bells.remove(&self.topic);
+            subscribers.remove(&self.topic);
         }
     }
 }

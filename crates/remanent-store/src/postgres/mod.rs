@@ -2,7 +2,7 @@
 //!
 //! Each call is one statement, on a [`connection`] from the [`pool`]. The statements are in
 //! [`reads`] and [`writes`], and the tables and functions that they use in `sql/`. One thread, the
-//! [`connector`]'s, moves the bytes, so callers need no async runtime and may have any.
+//! [`connector`]'s, does the socket I/O, so callers need no async runtime and may have any.
 
 mod connection;
 mod connector;

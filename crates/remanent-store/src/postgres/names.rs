@@ -25,8 +25,8 @@ pub fn decode(name: &[u8]) -> Result<Partition> {
     split().ok_or_else(|| Error::Corrupt("a partition's name is damaged".to_owned()))
 }
 
-/// The number of the partition's lock and of its notifications, which so carry no name. Two
-/// partitions with one number would only wait for each other, and get false hints.
+/// The number of the partition's lock and of its notifications, so that those carry no name. Two
+/// partitions with one number would only wait for each other, and get spurious hints.
 pub fn topic(schema: &str, partition: &Partition) -> i64 {
     lock_number(&[schema.as_bytes(), &[0], &encode(partition)].concat())
 }

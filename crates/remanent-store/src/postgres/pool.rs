@@ -1,4 +1,5 @@
-//! Connections that are opened on demand, lent for one statement, and replaced when they die.
+//! Connections that are opened on demand, checked out for one statement, and replaced when they
+//! die.
 
 use std::sync::Arc;
 use std::thread;
@@ -23,12 +24,12 @@ pub struct Pool {
 
 struct State {
     idle: Vec<Connection>,
-    lent: usize,
+    in_use: usize,
 }
 
 impl Pool {
     pub fn new(connector: Arc<Connector>, first: Connection) -> Self {
-        let state = Mutex::new(State { idle: vec![first], lent: 0 });
+        let state = Mutex::new(State { idle: vec![first], in_use: 0 });
         Self { connector, state, returned: Condvar::new() }
     }
 
@@ -42,38 +43,37 @@ impl Pool {
 
     /// Runs a statement that is safe to repeat, and repeats it once if its connection is lost.
     pub fn repeatable(&self, sql: &'static str, parameters: Parameters) -> Result<Vec<Row>> {
-        let mut loan = self.borrow()?;
-        let outcome = loan.connection()?.query(sql, parameters);
-        if loan.connection.as_ref().is_some_and(Connection::was_lost) {
-            return loan.connection()?.query(sql, parameters);
+        let mut pooled = self.check_out()?;
+        let outcome = pooled.connection()?.query(sql, parameters);
+        if pooled.connection.as_ref().is_some_and(Connection::was_lost) {
+            return pooled.connection()?.query(sql, parameters);
         }
         outcome
     }
 
     /// Runs a statement at most once: when a connection is lost, it may have been committed.
     pub fn once(&self, sql: &'static str, parameters: Parameters) -> Result<Vec<Row>> {
-        self.borrow()?.connection()?.query(sql, parameters)
+        self.check_out()?.connection()?.query(sql, parameters)
     }
 
-    fn borrow(&self) -> Result<Loan<'_>> {
+    fn check_out(&self) -> Result<PooledConnection<'_>> {
         let settings = self.connector.settings();
         let mut state = self.state.lock();
-        let is_full = |state: &mut State| state.lent >= settings.pool_size;
+        let is_full = |state: &mut State| state.in_use >= settings.pool_size;
         self.returned.wait_while_for(&mut state, is_full, settings.timeout);
         if is_full(&mut state) {
             let cause = "every connection to PostgreSQL stayed busy (pool_size, timeout)";
             return Err(Error::Unavailable(cause.to_owned()));
         }
-        state.lent += 1;
-        Ok(Loan { pool: self, connection: state.idle.pop() })
+        state.in_use += 1;
+        Ok(PooledConnection { pool: self, connection: state.idle.pop() })
     }
 
     fn reconnect(&self) -> Result<Connection> {
-        let (start, patience) =
-            (Instant::now(), RECONNECT_FOR.min(self.connector.settings().timeout));
+        let (start, limit) = (Instant::now(), RECONNECT_FOR.min(self.connector.settings().timeout));
         loop {
             match self.connector.connect() {
-                Err(Error::Unavailable(_)) if start.elapsed() < patience => {
+                Err(Error::Unavailable(_)) if start.elapsed() < limit => {
                     thread::sleep(RECONNECT_EVERY);
                 }
                 // The URL has worked, so the fault is not the caller's.
@@ -84,23 +84,23 @@ impl Pool {
     }
 }
 
-/// The right to one connection.
-struct Loan<'a> {
+/// A slot in the pool, returned on drop. It connects on first use.
+struct PooledConnection<'a> {
     pool: &'a Pool,
     connection: Option<Connection>,
 }
 
-impl Loan<'_> {
+impl PooledConnection<'_> {
     fn connection(&mut self) -> Result<&mut Connection> {
         let usable = self.connection.take().filter(Connection::is_usable);
         Ok(self.connection.insert(usable.map_or_else(|| self.pool.reconnect(), Ok)?))
     }
 }
 
-impl Drop for Loan<'_> {
+impl Drop for PooledConnection<'_> {
     fn drop(&mut self) {
         let mut state = self.pool.state.lock();
-        state.lent -= 1;
+        state.in_use -= 1;
         state.idle.extend(self.connection.take().filter(Connection::is_usable));
         self.pool.returned.notify_one();
     }

@@ -6,7 +6,7 @@ use super::names;
 use super::pool::Pool;
 use crate::{Change, Changes, Collection, Head, KeyRange, Order, Partition, Record, Result};
 
-/// Sorts after every lead, as those have at most 1,024 bytes.
+/// Sorts after every `lead`, the column that holds a key's first 1,024 bytes.
 const AFTER_EVERY_LEAD: &[u8] = &[u8::MAX; 1025];
 
 /// The index finds the leads, and only rows with the same lead are sorted.

@@ -10,7 +10,7 @@ use tokio_postgres::Config;
 use super::tls::{Mode, TlsSettings};
 use crate::{Error, Result};
 
-/// PostgreSQL would cut a longer identifier short without a word.
+/// PostgreSQL would silently truncate a longer identifier.
 const MAX_SCHEMA_BYTES: usize = 63;
 /// `statement_timeout` is a 32-bit count of milliseconds.
 const MAX_TIMEOUT_SECONDS: f64 = 2_000_000.0;

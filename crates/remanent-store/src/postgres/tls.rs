@@ -43,7 +43,7 @@ impl Mode {
         }
     }
 
-    /// The way to connect, and the way to try if that is turned down.
+    /// The mode to connect with, and the fallback if the server rejects it.
     pub fn attempts(self) -> (SslMode, Option<SslMode>) {
         match self {
             Self::Disable => (SslMode::Disable, None),

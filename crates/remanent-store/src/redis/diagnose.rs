@@ -2,28 +2,29 @@
 
 use std::collections::HashMap;
 
-use self::Verdict::{Fault, Risk, Well};
+use self::Verdict::{Fault, Healthy, Risk};
 use super::client::{Client, parse};
 use super::format;
 use crate::{Finding, Result};
 
 /// `INFO`'s fields, and `appendfsync` if the server tells it.
-struct Facts(HashMap<String, String>);
+struct ServerInfo(HashMap<String, String>);
 
 pub fn examine(client: &Client) -> Result<Vec<Finding>> {
     let mut config = redis::cmd("CONFIG");
     config.arg(&["GET", "appendfsync"]);
     let mut findings = Vec::new();
-    for (address, answers) in client.survey(&[redis::cmd("INFO"), config])? {
+    for (address, answers) in client.query_masters(&[redis::cmd("INFO"), config])? {
         let mut answers = answers.into_iter();
         let info: Option<String> = answers.next().flatten().map(parse).transpose()?;
-        let mut facts = Facts(answers.next().flatten().map(parse).transpose()?.unwrap_or_default());
+        let mut node =
+            ServerInfo(answers.next().flatten().map(parse).transpose()?.unwrap_or_default());
         let fields = info.iter().flat_map(|info| info.lines()).filter_map(|it| it.split_once(':'));
-        facts.0.extend(fields.map(|(name, value)| (name.to_owned(), value.to_owned())));
+        node.0.extend(fields.map(|(name, value)| (name.to_owned(), value.to_owned())));
 
-        let checks = [facts.server(), facts.memory(), facts.eviction(), facts.persistence()];
+        let checks = [node.server(), node.memory(), node.eviction(), node.persistence()];
         findings.extend(checks.into_iter().flatten().map(|check| {
-            let (Well(detail) | Risk(detail) | Fault(detail)) = &check;
+            let (Healthy(detail) | Risk(detail) | Fault(detail)) = &check;
             Finding {
                 healthy: !matches!(check, Fault(_)),
                 warning: matches!(check, Risk(_)),
@@ -35,7 +36,7 @@ pub fn examine(client: &Client) -> Result<Vec<Finding>> {
 }
 
 enum Verdict {
-    Well(String),
+    Healthy(String),
     /// The server works, but could lose data or fill up.
     Risk(String),
     /// The server takes no writes.
@@ -45,7 +46,7 @@ enum Verdict {
 /// `None` when there is nothing to say.
 type Check = Option<Verdict>;
 
-impl Facts {
+impl ServerInfo {
     fn get(&self, name: &str) -> Option<&str> {
         self.0.get(name).map(String::as_str)
     }
@@ -62,7 +63,7 @@ impl Facts {
             Some(version) => format!("Valkey {version}"),
             None => format!("Redis {}", self.get("redis_version")?),
         };
-        Some(Well(format!("runs {release}, with a store of format version {}", format::VERSION)))
+        Some(Healthy(format!("runs {release}, with a store of format version {}", format::VERSION)))
     }
 
     fn memory(&self) -> Check {
@@ -70,8 +71,8 @@ impl Facts {
         let usage = format!("uses {:.1} MB", used as f64 / 1e6);
         let of_limit = format!("{usage} of its maxmemory of {:.1} MB", limit as f64 / 1e6);
         Some(match limit {
-            0 => Well(format!("{usage}, and has no maxmemory")),
-            _ if used < limit / 10 * 9 => Well(of_limit),
+            0 => Healthy(format!("{usage}, and has no maxmemory")),
+            _ if used < limit / 10 * 9 => Healthy(of_limit),
             _ => Risk(format!("{of_limit}: raise it, since a full server refuses writes")),
         })
     }
@@ -85,7 +86,7 @@ impl Facts {
             )),
             // The store's keys have no TTL, so `volatile-*` spares them.
             Some(policy) => {
-                Well(format!("has the eviction policy {policy}, which spares the store"))
+                Healthy(format!("has the eviction policy {policy}, which spares the store"))
             }
         })
     }
@@ -97,7 +98,7 @@ impl Facts {
         let problem = match (self.get("aof_enabled"), self.get("appendfsync")) {
             _ if failing => return Some(Fault("cannot write to its disk: see its log".to_owned())),
             (Some("1"), Some("always")) => {
-                return Some(Well("syncs each write to its append-only file".to_owned()));
+                return Some(Healthy("syncs each write to its append-only file".to_owned()));
             }
             (Some("0"), _) => {
                 "has no append-only file, so a crash loses every write since its last snapshot, if any"

@@ -7,7 +7,7 @@ use crate::{Error, Result};
 
 pub const VERSION: u32 = 1;
 
-/// Marks a new store, and refuses one that this release cannot read.
+/// Writes the version to a new store, and refuses one that this release cannot read.
 pub fn check(client: &Client, layout: &Layout) -> Result<()> {
     let key = layout.format();
     // Read first, since a full server refuses every SET.

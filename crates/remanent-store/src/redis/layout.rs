@@ -101,7 +101,7 @@ pub fn backlog(bucket: &Key) -> Key {
     bucket.join("backlog")
 }
 
-/// A hash of what came of each sender's last write.
+/// A hash with the outcome of each sender's last write.
 pub fn receipts(bucket: &Key) -> Key {
     bucket.join("receipts")
 }

@@ -12,9 +12,9 @@ use redis::{Connection, RedisResult, Value};
 use super::client::Client;
 use crate::{Error, Result, Watch};
 
-/// After this much silence, the server is asked whether it is still there.
+/// After this long without a message, the server is pinged.
 const HEARTBEAT: Duration = Duration::from_secs(2);
-/// While there is no subscription, watchers are sent to look this often.
+/// While there is no subscription, watchers are told to poll this often.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 const MAX_POLLS_BETWEEN_ATTEMPTS: u32 = 40;
 
@@ -56,7 +56,7 @@ impl Listener {
 
     fn run(&self) {
         let mut failures = 0;
-        while self.goes_on() {
+        while self.keep_running() {
             match self.subscribe() {
                 Some(mut connection) => {
                     failures = 0;
@@ -86,7 +86,7 @@ impl Listener {
     /// Passes messages on until the connection fails, or nobody watches.
     fn listen(&self, connection: &mut Connection) -> RedisResult<()> {
         let mut subscription = connection.as_pubsub();
-        while self.goes_on() {
+        while self.keep_running() {
             match subscription.get_message() {
                 Ok(message) => {
                     let watchers = self.watchers.lock();
@@ -100,7 +100,7 @@ impl Listener {
     }
 
     /// After `false` the thread must end, as the next watcher starts another.
-    fn goes_on(&self) -> bool {
+    fn keep_running(&self) -> bool {
         let mut watchers = self.watchers.lock();
         watchers.listening = !watchers.by_name.is_empty();
         watchers.listening

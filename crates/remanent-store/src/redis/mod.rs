@@ -39,12 +39,12 @@ pub struct RedisStore {
 }
 
 impl RedisStore {
-    /// Fails at once if the server is away. Later calls wait for it.
+    /// Fails at once if the server is unreachable. Later calls wait for it.
     pub fn open(url: &str) -> Result<Self> {
         let url = Url::parse(url, &[])?;
         let (client, layout) = (Client::new(&url, DEFAULT_TIMEOUT)?, Layout::new(&url.prefix));
         format::check(&client, &layout)?;
-        let client = Arc::new(client.patient());
+        let client = Arc::new(client.with_retries());
         // Channels belong to no database.
         let channel = format!("{}:changes:{}", url.prefix, url.database);
         let listener = Listener::new(client.clone(), channel);

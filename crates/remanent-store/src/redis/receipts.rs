@@ -1,8 +1,8 @@
 //! Writes that happen exactly once, even when a reply is lost.
 //!
-//! Each write has a sender and a number, and its script leaves a receipt. After a lost reply, another
-//! script reads the receipt or, if there is none, calls the write off, so that a copy still on its
-//! way can do nothing. Only then is the write sent again.
+//! Each write has a sender and a sequence number, and its script stores a receipt: a record of the
+//! outcome under that id. After a lost reply, another script reads the receipt or, if there is
+//! none, cancels the write, so that a delayed copy does nothing. Only then is the write sent again.
 
 use parking_lot::Mutex;
 
@@ -12,7 +12,7 @@ use crate::{Error, Result, random};
 
 const MAX_ATTEMPTS: u32 = 3;
 
-/// Has one write under way at a time, so a bucket needs only its last receipt.
+/// A writer with one write in flight at a time, so a bucket needs only its last receipt.
 #[derive(Clone, Copy)]
 struct Sender {
     id: u64,
@@ -24,7 +24,7 @@ struct Sender {
 pub struct Senders(Mutex<Vec<Sender>>);
 
 impl Senders {
-    /// Runs the script that `request` makes from a sender and a number, and gives its outcome.
+    /// Runs the script that `request` makes from a sender and a number, and returns its outcome.
     pub fn write(
         &self,
         client: &Client,
@@ -52,12 +52,12 @@ impl Sender {
         let mut attempts = 0;
         loop {
             self.number += 1;
-            let stamp = [self.id, self.number];
-            let loss = match client.run_once(&request(stamp))? {
+            let write_id = [self.id, self.number];
+            let loss = match client.run_once(&request(write_id))? {
                 Delivery::Answered(outcome) => return Ok(outcome),
                 Delivery::Lost(loss) => loss,
             };
-            let settle = Request::script(&scripts::SETTLE, &[receipts]).arg(&stamp);
+            let settle = Request::script(&scripts::SETTLE, &[receipts]).arg(&write_id);
             let outcome: String = client.run(&settle).map_err(|_| in_doubt(&loss))?;
             attempts += 1;
             if !outcome.is_empty() {

@@ -14,7 +14,8 @@ const PARTITION: &str = include_str!("lua/partition.lua");
 const COMMIT_PARTS: &[&str] =
     &[PRELUDE, LEASES, RECEIPTS, PARTITION, include_str!("lua/commit.lua")];
 
-/// A script, so that a server which is too old for the others is found out at once.
+/// Writes the format version. It is a script, so that a server too old for the others fails at
+/// once.
 pub static MARK: LazyLock<Script> =
     LazyLock::new(|| Script::new("", &["return redis.call('SET', KEYS[1], ARGV[1], 'NX', 'GET')"]));
 

@@ -1,7 +1,8 @@
 //! Redis 8's vector sets as the index of a vector collection.
 //!
 //! The set is derived from the records. Searches bring it up to date from the change log, one at a
-//! time under a lease, and shortlist whatever it has not yet heard of. Writes never wait for it.
+//! time under a lease, and add any items that it still lacks to the shortlist. Writes never wait
+//! for it.
 
 use std::time::Duration;
 
@@ -37,7 +38,7 @@ impl VectorIndex for RedisStore {
     }
 }
 
-/// A call gives `Conflict` when the set is being built, or is replaced under it.
+/// A call returns `Conflict` when the set is being built, or is replaced under it.
 struct VectorSet<'a> {
     store: &'a RedisStore,
     partition: &'a Partition,
@@ -163,7 +164,7 @@ fn attributes(metadata: &Map<String, Value>) -> impl Iterator<Item = String> + u
         let letters = digest.as_ref()[..12].iter().map(|byte| char::from(b'a' + byte % 26));
         letters.collect()
     };
-    search::traits(metadata).into_iter().map(name).chain(["any".to_owned()])
+    search::canonical_pairs(metadata).into_iter().map(name).chain(["any".to_owned()])
 }
 
 /// The vector's bytes at length one, where the server's arithmetic cannot overflow.

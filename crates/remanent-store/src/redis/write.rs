@@ -53,8 +53,8 @@ fn run(
         // emptied. With one key that never exists, the script waits for the move to end instead.
         &keys.bucket.join("absent"),
     ];
-    let outcome = store.senders.write(&store.client, &receipts, |stamp| {
-        let request = Request::script(script, &declared).arg(&stamp);
+    let outcome = store.senders.write(&store.client, &receipts, |write_id| {
+        let request = Request::script(script, &declared).arg(&write_id);
         arguments(request.arg(&keys.name).arg(&store.listener.channel))
     })?;
     if outcome == "conflict" {
@@ -80,7 +80,8 @@ fn condition(condition: &Condition) -> [Vec<u8>; 3] {
     [kind.into(), subject, expected.into()]
 }
 
-/// What a batch's writes come to. Only the last write to a record counts, so order is of no account.
+/// The net effect of a batch's writes. Only the last write to a record counts, so order does not
+/// matter.
 #[derive(Default)]
 struct Effects<'a> {
     puts: Vec<(Vec<u8>, &'a [u8])>,

@@ -20,27 +20,23 @@ pub struct Applied {
 }
 
 /// Commits the batches in one transaction, and returns the outcome of each.
-pub fn commit_group(
-    writer: &Writer,
-    batches: &[Batch],
-    patience: Duration,
-) -> Vec<Result<Applied>> {
+pub fn commit_group(writer: &Writer, batches: &[Batch], timeout: Duration) -> Vec<Result<Applied>> {
     // A refused batch has written nothing, so the others need no savepoint to be safe from it.
-    let together = writer.transact(Durability::Synced, patience, |db| {
-        let admit_and_apply = |batch| match admit(db, batch) {
+    let together = writer.transact(Durability::Synced, timeout, |db| {
+        let check_and_apply = |batch| match check(db, batch) {
             Ok(found) => apply(db, batch, found).map(Ok),
             Err(refusal) if !db.is_autocommit() => Ok(Err(refusal)),
             // Some faults make SQLite roll the whole transaction back.
             Err(fault) => Err(fault),
         };
-        batches.iter().map(admit_and_apply).collect()
+        batches.iter().map(check_and_apply).collect()
     });
     match together {
         Ok(outcomes) => outcomes,
         // One batch may be to blame, by being too large for the disk, say.
         Err(Error::Full(_) | Error::Backend(_) | Error::Corrupt(_)) if batches.len() > 1 => batches
             .iter()
-            .flat_map(|batch| commit_group(writer, slice::from_ref(batch), patience))
+            .flat_map(|batch| commit_group(writer, slice::from_ref(batch), timeout))
             .collect(),
         Err(error) => batches.iter().map(|_| Err(error.clone())).collect(),
     }
@@ -61,7 +57,7 @@ pub fn erase(db: &Connection, partition: &Partition) -> Result<Erasure> {
 }
 
 /// Checks the batch without writing, and returns its partition if that exists.
-fn admit(db: &Connection, batch: &Batch) -> Result<Option<PartitionRow>> {
+fn check(db: &Connection, batch: &Batch) -> Result<Option<PartitionRow>> {
     batch.validate()?;
     let found = partitions::find(db, &batch.partition)?;
     let head = found.map(|found| found.head).unwrap_or_default();
@@ -106,7 +102,7 @@ fn apply(db: &Connection, batch: &Batch, found: Option<PartitionRow>) -> Result<
     let erasure = if batch.erases {
         log::clear(db, partition.id)?;
         partition.log = log::Extent { floor: partition.head.version, length: 0 };
-        partition.head.epoch = partitions::draw_epoch(db)?;
+        partition.head.epoch = partitions::random_epoch(db)?;
         Some(erasures::record(db)?)
     } else {
         log::append(db, &mut partition, tracked(Tracking::Logged))?;

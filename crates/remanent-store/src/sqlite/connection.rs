@@ -1,4 +1,4 @@
-//! The settings and habits that all connections share.
+//! Connection settings and transactions.
 
 use std::path::Path;
 use std::time::Duration;

@@ -10,7 +10,7 @@ use crate::{Error, Finding, Result};
 
 /// Reports size, settings, integrity and unfinished erasures. Damage is a finding, not an error.
 pub fn examine(db: &Connection, files: &Files) -> Result<Vec<Finding>> {
-    [Ok(size(files)), settings(db), integrity(db), erasure_debt(db)]
+    [Ok(size(files)), settings(db), integrity(db), pending_erasures(db)]
         .into_iter()
         .map(|finding| match finding {
             Err(Error::Corrupt(detail)) => Ok(damage(&detail)),
@@ -59,7 +59,7 @@ fn integrity(db: &Connection) -> Result<Finding> {
     })
 }
 
-fn erasure_debt(db: &Connection) -> Result<Finding> {
+fn pending_erasures(db: &Connection) -> Result<Finding> {
     let progress = erasures::progress(db)?;
     let healthy = progress.scrubbed >= progress.latest;
     let detail = if healthy {

@@ -24,15 +24,15 @@ impl From<rusqlite::Error> for Error {
     }
 }
 
-/// Repeats `attempt` while the store is busy, until `patience` runs out.
+/// Repeats `attempt` while the store is busy, until `timeout` has passed.
 ///
 /// SQLite's own waiting is not enough. It skips some locks, such as the one for a change of
 /// journal mode, and backs off so far that a waiter misses short gaps between transactions.
-pub fn while_busy<T>(patience: Duration, mut attempt: impl FnMut() -> Result<T>) -> Result<T> {
+pub fn while_busy<T>(timeout: Duration, mut attempt: impl FnMut() -> Result<T>) -> Result<T> {
     let start = Instant::now();
     loop {
         match attempt() {
-            Err(Error::Unavailable(_)) if start.elapsed() < patience => {
+            Err(Error::Unavailable(_)) if start.elapsed() < timeout => {
                 thread::sleep(Duration::from_millis(1));
             }
             outcome => return outcome,

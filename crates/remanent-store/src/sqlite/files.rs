@@ -60,7 +60,7 @@ impl Files {
     }
 
     /// Opens the empty file on which writers queue.
-    pub fn open_turnstile(&self) -> io::Result<File> {
+    pub fn open_writer_lock(&self) -> io::Result<File> {
         open_private(&self.beside("-lock"))
     }
 

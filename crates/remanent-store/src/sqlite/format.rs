@@ -28,7 +28,7 @@ enum Contents {
 }
 
 /// Connects to the store, first creating it if the file is blank. An existing store is only read.
-pub fn open(files: &Files, patience: Duration) -> Result<Connection> {
+pub fn open(files: &Files, timeout: Duration) -> Result<Connection> {
     // SQLite takes a file of one byte for an empty one, and would overwrite it.
     if files.database_bytes() == 1 {
         return Err(refuse(files, "is not an SQLite database"));
@@ -36,10 +36,10 @@ pub fn open(files: &Files, patience: Duration) -> Result<Connection> {
     let db = connection::open(files.database())?;
     // If the file is refused, closing it must not move its owner's log into it.
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, files.wal_bytes() > 0)?;
-    let contents = while_busy(patience, || recognise(&db, files))?;
+    let contents = while_busy(timeout, || recognise(&db, files))?;
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
 
-    while_busy(patience, || {
+    while_busy(timeout, || {
         connection::configure(&db)?;
         if contents == Contents::Blank {
             db.pragma_update(None, "page_size", PAGE_BYTES)?;

@@ -11,7 +11,7 @@ use parking_lot::{Condvar, Mutex};
 use crate::{Error, Result};
 
 /// Gathers the jobs of concurrent threads, and gives each thread its own outcome.
-pub struct Groups<Job, Outcome> {
+pub struct GroupCommit<Job, Outcome> {
     queue: Mutex<Queue<Job, Outcome>>,
     finished: Condvar,
 }
@@ -21,14 +21,14 @@ struct Queue<Job, Outcome> {
     running: bool,
 }
 
-impl<Job, Outcome> Default for Groups<Job, Outcome> {
+impl<Job, Outcome> Default for GroupCommit<Job, Outcome> {
     fn default() -> Self {
         let queue = Queue { waiting: Vec::new(), running: false };
         Self { queue: Mutex::new(queue), finished: Condvar::new() }
     }
 }
 
-impl<Job, Outcome> Groups<Job, Outcome> {
+impl<Job, Outcome> GroupCommit<Job, Outcome> {
     /// Returns the job's outcome. If this thread comes to lead, `run` gets the whole group, in
     /// order of arrival, and returns an outcome for each.
     pub fn submit(&self, job: Job, run: impl FnOnce(&[Job]) -> Vec<Outcome>) -> Result<Outcome> {
@@ -46,7 +46,7 @@ impl<Job, Outcome> Groups<Job, Outcome> {
         }
 
         queue.running = true;
-        let _leading = Leading(self);
+        let _leader = LeaderGuard(self);
         let (jobs, senders): (Vec<_>, Vec<_>) = mem::take(&mut queue.waiting).into_iter().unzip();
         drop(queue);
         for (sender, outcome) in senders.iter().zip(run(&jobs)) {
@@ -57,10 +57,10 @@ impl<Job, Outcome> Groups<Job, Outcome> {
     }
 }
 
-/// Passes the lead on, even after a panic.
-struct Leading<'a, Job, Outcome>(&'a Groups<Job, Outcome>);
+/// Lets the next group start, even after a panic.
+struct LeaderGuard<'a, Job, Outcome>(&'a GroupCommit<Job, Outcome>);
 
-impl<Job, Outcome> Drop for Leading<'_, Job, Outcome> {
+impl<Job, Outcome> Drop for LeaderGuard<'_, Job, Outcome> {
     fn drop(&mut self) {
         self.0.queue.lock().running = false;
         self.0.finished.notify_all();

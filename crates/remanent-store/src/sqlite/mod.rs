@@ -14,8 +14,8 @@ mod group;
 mod readers;
 mod scrub;
 mod tables;
-mod turnstile;
 mod writer;
+mod writer_lock;
 
 use std::path::Path;
 use std::time::Duration;
@@ -23,7 +23,7 @@ use std::time::Duration;
 use rusqlite::Connection;
 
 use self::files::Files;
-use self::group::Groups;
+use self::group::GroupCommit;
 use self::readers::Readers;
 use self::scrub::Scrubber;
 use self::tables::partitions::{self, PartitionId};
@@ -35,14 +35,14 @@ use crate::{
 };
 
 /// How long opening waits for others before it leaves an unfinished erasure for later.
-const PATIENCE_AT_OPEN: Duration = Duration::from_millis(100);
+const SCRUB_TIMEOUT_AT_OPEN: Duration = Duration::from_millis(100);
 
 /// Limits for one [`SqliteStore`] handle. They are not stored in the file.
 #[derive(Clone, Copy, Debug)]
 pub struct SqliteOptions {
     /// How long to wait for another process's write, or for the readers that hold up an erasure,
     /// before failing with [`Unavailable`](crate::Error::Unavailable). Five minutes by default.
-    pub patience: Duration,
+    pub busy_timeout: Duration,
     /// Writes that would grow the database file beyond this fail with
     /// [`Full`](crate::Error::Full). By default only the disk limits it.
     pub max_bytes: Option<u64>,
@@ -50,7 +50,7 @@ pub struct SqliteOptions {
 
 impl Default for SqliteOptions {
     fn default() -> Self {
-        Self { patience: Duration::from_secs(300), max_bytes: None }
+        Self { busy_timeout: Duration::from_secs(300), max_bytes: None }
     }
 }
 
@@ -60,10 +60,10 @@ impl Default for SqliteOptions {
 /// through this SQLite library: on Unix, closing any descriptor drops the process's locks.
 pub struct SqliteStore {
     files: Files,
-    patience: Duration,
+    timeout: Duration,
     readers: Readers,
     writer: Writer,
-    groups: Groups<Batch, Result<apply::Applied>>,
+    group_commit: GroupCommit<Batch, Result<apply::Applied>>,
     scrubber: Scrubber,
 }
 
@@ -79,17 +79,18 @@ impl SqliteStore {
     /// Like [`open`](Self::open), with other limits.
     pub fn open_with(path: &Path, options: SqliteOptions) -> Result<Self> {
         let files = Files::prepare(path)?;
-        let connection = format::open(&files, options.patience)?;
+        let connection = format::open(&files, options.busy_timeout)?;
         let store = Self {
-            patience: options.patience,
-            readers: Readers::new(files.database().to_owned(), options.patience),
+            timeout: options.busy_timeout,
+            readers: Readers::new(files.database().to_owned(), options.busy_timeout),
             writer: Writer::new(connection, files.clone(), options.max_bytes)?,
-            groups: Groups::default(),
+            group_commit: GroupCommit::default(),
             scrubber: Scrubber::default(),
             files,
         };
-        // A failure leaves the debt on record, for `diagnose` to report and a later call to pay.
-        let _ = store.scrubber.pay_debt(&store.readers, &store.writer, PATIENCE_AT_OPEN);
+        // After a failure the scrub stays pending. `diagnose` reports it, and a later call finishes
+        // it.
+        let _ = store.scrubber.scrub_pending(&store.readers, &store.writer, SCRUB_TIMEOUT_AT_OPEN);
         Ok(store)
     }
 
@@ -105,7 +106,7 @@ impl SqliteStore {
     }
 
     fn scrub(&self, erasure: tables::erasures::Erasure) -> Result<()> {
-        self.scrubber.scrub(&self.readers, &self.writer, erasure, self.patience)
+        self.scrubber.scrub(&self.readers, &self.writer, erasure, self.timeout)
     }
 }
 
@@ -139,8 +140,8 @@ impl Store for SqliteStore {
 
     fn commit(&self, batch: Batch) -> Result<Head> {
         let applied = self
-            .groups
-            .submit(batch, |batches| apply::commit_group(&self.writer, batches, self.patience))??;
+            .group_commit
+            .submit(batch, |batches| apply::commit_group(&self.writer, batches, self.timeout))??;
         if let Some(erasure) = applied.erasure {
             self.scrub(erasure)?;
         }
@@ -169,7 +170,7 @@ impl Store for SqliteStore {
 
     fn erase(&self, partition: &Partition) -> Result<()> {
         let erase = |db: &Connection| apply::erase(db, partition);
-        self.scrub(self.writer.transact(Durability::Synced, self.patience, erase)?)
+        self.scrub(self.writer.transact(Durability::Synced, self.timeout, erase)?)
     }
 
     fn partitions(&self, after: Option<&Partition>, limit: usize) -> Result<Vec<Partition>> {
@@ -181,14 +182,14 @@ impl Store for SqliteStore {
     }
 
     fn acquire(&self, partition: &Partition, lease: Lease, ttl: Duration) -> Result<bool> {
-        self.writer.transact(Durability::Unsynced, self.patience, |db| {
+        self.writer.transact(Durability::Unsynced, self.timeout, |db| {
             partitions::find(db, partition)?
                 .map_or(Ok(false), |found| leases::acquire(db, found.id, lease, ttl))
         })
     }
 
     fn release(&self, partition: &Partition, lease: Lease) -> Result<()> {
-        self.writer.transact(Durability::Unsynced, self.patience, |db| {
+        self.writer.transact(Durability::Unsynced, self.timeout, |db| {
             partitions::find(db, partition)?
                 .map_or(Ok(()), |found| leases::release(db, found.id, lease))
         })

@@ -16,7 +16,7 @@ const POOL_SIZE: usize = 8;
 /// Connections that are opened when first needed.
 pub struct Readers {
     path: PathBuf,
-    patience: Duration,
+    timeout: Duration,
     /// A stack, so that the warmest cache is used next. `None` is a connection not yet opened.
     idle: Mutex<Vec<Option<Connection>>>,
     returned: Condvar,
@@ -24,9 +24,9 @@ pub struct Readers {
 
 impl Readers {
     /// A pool for the store at `path`.
-    pub fn new(path: PathBuf, patience: Duration) -> Self {
+    pub fn new(path: PathBuf, timeout: Duration) -> Self {
         let idle = Mutex::new((0..POOL_SIZE).map(|_| None).collect());
-        Self { path, patience, idle, returned: Condvar::new() }
+        Self { path, timeout, idle, returned: Condvar::new() }
     }
 
     /// Runs statements that each see the latest commit.
@@ -34,12 +34,12 @@ impl Readers {
     /// A reader finds the store busy only while another process recovers it after a crash, or
     /// tidies it on closing. `read` is then repeated.
     pub fn query<T>(&self, read: impl Fn(&Connection) -> Result<T>) -> Result<T> {
-        let mut loan = self.borrow();
-        let db = match &loan.connection {
+        let mut pooled = self.check_out();
+        let db = match &pooled.connection {
             Some(db) => db,
-            None => loan.connection.insert(self.connect()?),
+            None => pooled.connection.insert(self.connect()?),
         };
-        while_busy(self.patience, || read(db))
+        while_busy(self.timeout, || read(db))
     }
 
     /// Runs statements that all see one snapshot.
@@ -50,14 +50,14 @@ impl Readers {
         })
     }
 
-    fn borrow(&self) -> Loan<'_> {
+    fn check_out(&self) -> PooledConnection<'_> {
         let mut idle = self.idle.lock();
         self.returned.wait_while(&mut idle, |idle| idle.is_empty());
-        Loan { pool: self, connection: idle.pop().flatten() }
+        PooledConnection { pool: self, connection: idle.pop().flatten() }
     }
 
     fn connect(&self) -> Result<Connection> {
-        let connected = while_busy(self.patience, || {
+        let connected = while_busy(self.timeout, || {
             let db = connection::open(&self.path)?;
             connection::configure(&db)?;
             db.pragma_update(None, "query_only", true)?;
@@ -74,12 +74,12 @@ impl Readers {
     }
 }
 
-struct Loan<'a> {
+struct PooledConnection<'a> {
     pool: &'a Readers,
     connection: Option<Connection>,
 }
 
-impl Drop for Loan<'_> {
+impl Drop for PooledConnection<'_> {
     fn drop(&mut self) {
         self.pool.idle.lock().push(self.connection.take());
         self.pool.returned.notify_one();

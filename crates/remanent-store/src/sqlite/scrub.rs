@@ -5,8 +5,8 @@
 //! database file beneath it. A scrub **flushes** them: it copies the present pages into the
 //! database and cuts the log to nothing.
 //!
-//! That holds only of pages laid out by connections like ours, so a file that has lost its
-//! [`seal`] is first **rebuilt** from its live rows.
+//! That is true only of pages written with our settings. So a file that another program has
+//! rewritten (see [`seal`]) is first **rebuilt** from its live rows.
 
 use std::thread;
 use std::time::{Duration, Instant};
@@ -41,7 +41,7 @@ impl Scrubber {
         readers: &Readers,
         writer: &Writer,
         erasure: Erasure,
-        patience: Duration,
+        timeout: Duration,
     ) -> Result<()> {
         let _running = self.running.lock();
         let steps = || {
@@ -50,10 +50,10 @@ impl Scrubber {
                 return Ok(());
             }
             if !readers.snapshot(seal::is_intact)? {
-                rebuild(writer, patience)?;
+                rebuild(writer, timeout)?;
             }
-            flush(writer, patience)?;
-            writer.transact(Durability::Synced, patience, |db| {
+            flush(writer, timeout)?;
+            writer.transact(Durability::Synced, timeout, |db| {
                 erasures::mark_scrubbed(db, progress.latest)
             })
         };
@@ -67,14 +67,19 @@ impl Scrubber {
     }
 
     /// Finishes the erasures that a crash or a failure left without a scrub, if there are any.
-    pub fn pay_debt(&self, readers: &Readers, writer: &Writer, patience: Duration) -> Result<()> {
-        self.scrub(readers, writer, readers.query(erasures::progress)?.latest, patience)
+    pub fn scrub_pending(
+        &self,
+        readers: &Readers,
+        writer: &Writer,
+        timeout: Duration,
+    ) -> Result<()> {
+        self.scrub(readers, writer, readers.query(erasures::progress)?.latest, timeout)
     }
 }
 
-fn rebuild(writer: &Writer, patience: Duration) -> Result<()> {
-    let rebuilt = writer.maintain(patience, |db| {
-        let rebuilt = while_busy(patience, || {
+fn rebuild(writer: &Writer, timeout: Duration) -> Result<()> {
+    let rebuilt = writer.maintain(timeout, |db| {
+        let rebuilt = while_busy(timeout, || {
             // Checked at each attempt, as the process in the way may be doing this very job.
             if seal::is_intact(db)? {
                 return Ok(None);
@@ -89,20 +94,21 @@ fn rebuild(writer: &Writer, patience: Duration) -> Result<()> {
         }
         rebuilt
     })?;
-    writer.transact(Durability::Synced, patience, |db| {
-        // Any other cookie means that someone else has rebuilt the file too, in who knows what way.
+    writer.transact(Durability::Synced, timeout, |db| {
+        // Any other cookie means that someone else has rebuilt the file too, with unknown settings.
         if rebuilt == Some(seal::cookie(db)?) { seal::apply(db) } else { Ok(()) }
     })
 }
 
-/// Waits out the readers of old pages in growing stretches, and lets writers by between them.
-fn flush(writer: &Writer, patience: Duration) -> Result<()> {
+/// Empties the log. It waits ever longer for readers of old pages, and lets writers run between
+/// attempts.
+fn flush(writer: &Writer, timeout: Duration) -> Result<()> {
     let start = Instant::now();
     for wait in FLUSH_WAITS.build() {
-        if writer.maintain(patience, |db| empty_wal(db, wait))? {
+        if writer.maintain(timeout, |db| empty_wal(db, wait))? {
             return Ok(());
         }
-        if start.elapsed() >= patience {
+        if start.elapsed() >= timeout {
             break;
         }
         thread::sleep(wait / 2);

@@ -10,7 +10,7 @@ use super::connection::{BRIEF_WAIT, Transaction, WAL_BYTES, pragma};
 use super::errors::while_busy;
 use super::files::Files;
 use super::format;
-use super::turnstile::{self, Turn};
+use super::writer_lock::{self, Guard};
 use crate::Result;
 
 /// Holds the pages of a bulk import, which would otherwise be logged more than once.
@@ -29,8 +29,8 @@ pub enum Durability {
 pub struct Writer {
     db: Mutex<Connection>,
     files: Files,
-    /// Entered only while `db` is locked, since a file lock does not tell threads apart.
-    turnstile: Option<File>,
+    /// Taken only while `db` is locked, since a file lock does not tell threads apart.
+    writer_lock: Option<File>,
 }
 
 impl Writer {
@@ -42,47 +42,47 @@ impl Writer {
             let pages = u32::try_from(pages.max(1)).unwrap_or(u32::MAX);
             db.pragma_update(None, "max_page_count", pages)?;
         }
-        Ok(Self { db: Mutex::new(db), turnstile: files.open_turnstile().ok(), files })
+        Ok(Self { db: Mutex::new(db), writer_lock: files.open_writer_lock().ok(), files })
     }
 
     /// Runs `write` in a transaction, which is rolled back if it fails.
     pub fn transact<T>(
         &self,
         durability: Durability,
-        patience: Duration,
+        timeout: Duration,
         write: impl FnOnce(&Connection) -> Result<T>,
     ) -> Result<T> {
         let db = self.db.lock();
         set_durability(&db, durability)?;
-        let turn = self.wait_for_turn(patience);
-        let transaction = while_busy(patience, || Transaction::write(&db))?;
-        drop(turn);
+        let guard = self.lock_writers(timeout);
+        let transaction = while_busy(timeout, || Transaction::write(&db))?;
+        drop(guard);
         format::check_unchanged(&db)?;
         let written = write(&db)?;
         transaction.commit()?;
 
         // SQLite starts the log afresh only at a moment when no one reads it, which may never come
-        // by chance. If this does not bring one about, the next commit tries again.
+        // by chance. If this does not force one, the next commit tries again.
         if self.files.wal_bytes() > 2 * WAL_BYTES {
             let _ = empty_wal(&db, BRIEF_WAIT * 4);
         }
         Ok(written)
     }
 
-    /// Runs statements that cannot be in a transaction, and keeps the turn between them.
+    /// Runs statements that cannot be in a transaction, and holds the writer lock throughout.
     pub fn maintain<T>(
         &self,
-        patience: Duration,
+        timeout: Duration,
         work: impl FnOnce(&Connection) -> Result<T>,
     ) -> Result<T> {
         let db = self.db.lock();
         set_durability(&db, Durability::Synced)?;
-        let _turn = self.wait_for_turn(patience);
+        let _guard = self.lock_writers(timeout);
         work(&db)
     }
 
-    fn wait_for_turn(&self, patience: Duration) -> Option<Turn<'_>> {
-        turnstile::enter(self.turnstile.as_ref()?, patience)
+    fn lock_writers(&self, timeout: Duration) -> Option<Guard<'_>> {
+        writer_lock::acquire(self.writer_lock.as_ref()?, timeout)
     }
 }
 

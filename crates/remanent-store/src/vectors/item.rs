@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use crate::{Error, Result};
 
-/// A vector with what its owner keeps beside it.
+/// A vector with its id, metadata and text.
 #[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct VectorItem {
@@ -22,7 +22,7 @@ pub struct VectorItem {
 }
 
 impl VectorItem {
-    /// A vector with nothing beside it.
+    /// A vector with no metadata or text.
     pub fn new(id: impl Into<String>, vector: Vec<f32>) -> Self {
         Self { id: id.into(), vector, metadata: None, content: None }
     }

@@ -46,7 +46,7 @@ pub enum VectorError {
     Store(#[from] Error),
 }
 
-/// A back end's own way to narrow a search down.
+/// A back end's index, which returns candidates for a search.
 pub trait VectorIndex {
     /// About `count` of the items that are nearest and pass the filter, as of any moment during the
     /// call. `None` if the index cannot help, for any reason.
@@ -58,7 +58,7 @@ pub trait VectorIndex {
     ) -> Option<Shortlist>;
 }
 
-/// The items that are worth reading. It may name some that are gone, or name one twice.
+/// Candidates from an index. It may name some that are gone, or name one twice.
 #[derive(Clone, Debug)]
 pub struct Shortlist {
     /// Their records' keys.
@@ -159,7 +159,7 @@ impl<'a> Vectors<'a> {
             batch.conditions.push(Condition::Epoch(head.epoch));
             page.into_iter().for_each(|record| batch.delete(ITEMS, record.key));
             if is_last {
-                // The dimension may only go if no item has come meanwhile.
+                // The dimension may only be deleted if no item has been added meanwhile.
                 batch.conditions.push(Condition::Version(head.version));
                 batch.delete(SHAPE, DIMENSION);
             }
@@ -173,7 +173,7 @@ impl<'a> Vectors<'a> {
 
     fn remove(&self, ids: &[impl AsRef<str>], erases: bool) -> Result<()> {
         loop {
-            // A batch would bring an erased partition's name back.
+            // A batch would recreate an erased partition.
             let epoch = self.store.head(&self.partition)?.epoch;
             if epoch == 0 || (ids.is_empty() && !erases) {
                 return Ok(());

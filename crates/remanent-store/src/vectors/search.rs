@@ -84,7 +84,7 @@ pub fn search(
     {
         return Ok(hits);
     }
-    let mut best = Best::new(query);
+    let mut best = TopK::new(query);
     for_each_page(store, partition, |page| best.consider(page))?;
     Ok(best.hits)
 }
@@ -101,14 +101,14 @@ fn search_by_index(
         let Some(mut shortlist) = index.shortlist(partition, query, count) else { break };
         shortlist.keys.sort_unstable();
         shortlist.keys.dedup();
-        let mut best = Best::new(query);
+        let mut best = TopK::new(query);
         for keys in shortlist.keys.chunks(super::PAGE) {
             let keys: Vec<_> = keys.iter().map(Vec::as_slice).collect();
             let records: Vec<_> =
                 store.get(partition, ITEMS, &keys)?.into_iter().flatten().collect();
             best.consider(&records)?;
         }
-        if shortlist.ceiling.is_none_or(|ceiling| ceiling < best.bar()) {
+        if shortlist.ceiling.is_none_or(|ceiling| ceiling < best.min_score()) {
             return Ok(Some(best.hits));
         }
     }
@@ -116,27 +116,27 @@ fn search_by_index(
 }
 
 /// The best hits so far: by score, and then by id.
-struct Best<'a> {
+struct TopK<'a> {
     query: &'a VectorQuery,
     length: f64,
     required: Option<Vec<String>>,
     hits: Vec<VectorHit>,
 }
 
-impl<'a> Best<'a> {
+impl<'a> TopK<'a> {
     fn new(query: &'a VectorQuery) -> Self {
-        let required = query.filter.as_ref().map(traits);
+        let required = query.filter.as_ref().map(canonical_pairs);
         Self { query, length: length(&query.vector), required, hits: Vec::new() }
     }
 
     /// An item that scores less than this cannot be among the hits.
-    fn bar(&self) -> f64 {
+    fn min_score(&self) -> f64 {
         let last = self.hits.last().filter(|_| self.hits.len() == self.query.limit);
         last.map_or(self.query.threshold, |last| last.score)
     }
 
     fn consider(&mut self, records: &[Record]) -> Result<()> {
-        let bar = self.bar();
+        let min_score = self.min_score();
         for record in records {
             let (vector, _) = item::split(&record.value)?;
             let lengths = self.length * length(&vector);
@@ -145,7 +145,7 @@ impl<'a> Best<'a> {
             let cosine = cosine.clamp(-1.0, 1.0);
             let score = (cosine + 1.0) / 2.0;
             // The dimension differs if the collection was cleared and filled during the search.
-            if score >= bar && vector.len() == self.query.vector.len() {
+            if score >= min_score && vector.len() == self.query.vector.len() {
                 let item = item::decode(&record.value)?;
                 if self.passes(&item) {
                     self.hits.push(VectorHit { item, score, distance: 1.0 - cosine });
@@ -163,14 +163,14 @@ impl<'a> Best<'a> {
     }
 }
 
-/// Whether the item has metadata with all of these [`traits`].
+/// Whether the item has metadata with all of these [`canonical_pairs`].
 pub fn has_all(item: &VectorItem, required: &[String]) -> bool {
-    let own = item.metadata.as_ref().map(traits);
+    let own = item.metadata.as_ref().map(canonical_pairs);
     own.is_some_and(|own| required.iter().all(|wanted| own.contains(wanted)))
 }
 
 /// Each key with its value, as text that is the same exactly when they are equal as JSON.
-pub fn traits(metadata: &Map<String, Value>) -> Vec<String> {
+pub fn canonical_pairs(metadata: &Map<String, Value>) -> Vec<String> {
     metadata
         .iter()
         .map(|(key, value)| format!("{}:{}", Value::from(&**key), canonical(value)))
@@ -187,7 +187,7 @@ fn canonical(value: &Value) -> String {
             format!("[{}]", values.iter().map(canonical).collect::<Vec<_>>().join(","))
         }
         Value::Object(fields) => {
-            let mut fields = traits(fields);
+            let mut fields = canonical_pairs(fields);
             fields.sort_unstable();
             format!("{{{}}}", fields.join(","))
         }

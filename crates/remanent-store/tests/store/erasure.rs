@@ -192,7 +192,7 @@ fn fail_to_erase(site: &Site, store: &SqliteStore) -> rusqlite::Connection {
 #[test]
 fn a_scrub_that_is_held_up_fails_and_the_next_open_finishes_it() {
     let site = Site::new();
-    let store = site.open_impatient();
+    let store = site.open_with_short_timeout();
     let reader = fail_to_erase(&site, &store);
 
     assert!(complaints(&site.open()).contains("an erasure is unfinished"));
@@ -206,7 +206,7 @@ fn a_scrub_that_is_held_up_fails_and_the_next_open_finishes_it() {
 #[test]
 fn the_next_erasure_finishes_an_earlier_one() {
     let site = Site::new();
-    let store = site.open_impatient();
+    let store = site.open_with_short_timeout();
     drop(fail_to_erase(&site, &store));
     store.erase(&Partition::user("default", "no one")).unwrap();
     assert!(!site.holds("secret"));
@@ -214,7 +214,7 @@ fn the_next_erasure_finishes_an_earlier_one() {
 }
 
 #[test]
-fn a_crash_before_the_scrub_is_made_good_at_open() {
+fn a_crash_before_the_scrub_is_repaired_at_open() {
     let site = Site::new();
     let store = site.open();
     put(&store, "key", "secret").unwrap();
@@ -230,7 +230,7 @@ fn a_crash_before_the_scrub_is_made_good_at_open() {
 }
 
 #[test]
-fn a_process_killed_in_its_scrub_leaves_the_debt() {
+fn a_process_killed_in_its_scrub_leaves_it_pending() {
     if let Some(path) = child::role() {
         return SqliteStore::open(&path).unwrap().erase(&kim()).unwrap();
     }

@@ -149,7 +149,7 @@ fn opening_and_reading_need_no_write_lock() {
     put(&site.open(), "key", "value").unwrap();
     let writer = site.outsider("BEGIN IMMEDIATE; DELETE FROM records");
 
-    let store = site.open_impatient();
+    let store = site.open_with_short_timeout();
     assert_eq!(get(&store, "key"), Some("value".into()));
     assert_eq!(complaints(&store), "");
     assert!(matches!(put(&store, "key", "other"), Err(Error::Unavailable(_))));

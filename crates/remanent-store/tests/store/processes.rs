@@ -53,7 +53,7 @@ fn processes_race_to_create_a_store_and_count_exactly() {
 }
 
 #[test]
-fn a_writer_gets_its_turns_during_an_import() {
+fn a_writer_is_not_starved_by_an_import() {
     if let Some(path) = child::role() {
         let store = SqliteStore::open(&path).unwrap();
         let mut batch = Batch::new(kim());

@@ -30,8 +30,9 @@ impl Site {
     }
 
     /// A handle that soon gives up waiting for others.
-    pub fn open_impatient(&self) -> SqliteStore {
-        let options = SqliteOptions { patience: Duration::from_millis(50), ..Default::default() };
+    pub fn open_with_short_timeout(&self) -> SqliteStore {
+        let options =
+            SqliteOptions { busy_timeout: Duration::from_millis(50), ..Default::default() };
         SqliteStore::open_with(&self.path, options).unwrap()
     }
 

@@ -5,7 +5,8 @@ use remanent_store::{Condition, Error, Head};
 use super::Open;
 use super::support::*;
 
-/// Even an empty one. A record takes the version of the last batch to write it.
+/// Even an empty batch raises the version. A record takes the version of the last batch to write
+/// it.
 pub fn each_batch_raises_the_version(open: Open) {
     let (store, other) = (&*open(), &*open());
     let Head { epoch, version } = commit(store, &kim(), |_| {}).unwrap();
@@ -35,7 +36,7 @@ pub fn writes_apply_in_order(open: Open) {
     assert_eq!(store.count(&kim(), PLAIN).unwrap(), 2);
 }
 
-/// They are judged before the batch's own writes, and a re-created record has a new version.
+/// Conditions are checked before the batch's own writes, and a re-created record has a new version.
 pub fn record_conditions(open: Open) {
     let store = &*open();
     let put_if = |version| {
@@ -76,7 +77,8 @@ pub fn head_conditions(open: Open) {
     assert!(holds(store, &kim(), Condition::Epoch(epoch)));
 }
 
-/// Whether for one failed condition among good ones, or for an empty key in its last write.
+/// Nothing is written, whether one condition among several fails or the last write has an empty
+/// key.
 pub fn a_refused_batch_leaves_no_trace(open: Open) {
     let store = &*open();
     let before = put(store, &kim(), LOGGED, ["old"]);

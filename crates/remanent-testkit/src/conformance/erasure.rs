@@ -5,7 +5,8 @@ use remanent_store::{Changes, Condition, Head};
 use super::Open;
 use super::support::*;
 
-/// Versions go on and other records stay, but old readers reload and old writers are refused.
+/// Versions keep counting and other records stay, but old readers reload and old writers are
+/// refused.
 pub fn an_erasing_batch_starts_an_epoch(open: Open) {
     let (store, other) = (&*open(), &*open());
     put(store, &kim(), QUEUE, ["work"]);
@@ -33,7 +34,7 @@ pub fn an_erasing_batch_starts_an_epoch(open: Open) {
     assert_eq!(other.changes(&kim(), head).unwrap().keys, Some(vec![change(LOGGED, "later")]));
 }
 
-/// From every read and list, while its neighbour stays and the store remains sound.
+/// It is absent from every read and list, while its neighbour stays and the store remains sound.
 pub fn an_erased_partition_is_gone(open: Open) {
     let (store, other) = (&*open(), &*open());
     store.erase(&kim()).unwrap();
@@ -62,7 +63,7 @@ pub fn an_erased_partition_is_gone(open: Open) {
     );
 }
 
-/// Versions start again, so only the epoch tells the two lives apart.
+/// Versions start again, so only the epoch tells the old partition from the new.
 pub fn a_recreated_partition_has_a_new_epoch(open: Open) {
     let store = &*open();
     let first_life = put(store, &kim(), LOGGED, ["old"]);

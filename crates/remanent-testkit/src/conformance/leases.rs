@@ -12,7 +12,7 @@ const HOUR: Duration = Duration::from_secs(3600);
 const MINE: Lease = Lease { name: "work", holder: u64::MAX };
 const THEIRS: Lease = Lease { name: "work", holder: u64::MAX - 1 };
 
-/// For each name and partition. Only that holder can renew or release it.
+/// There is one holder for each name and partition. Only that holder can renew or release it.
 pub fn a_lease_has_one_holder(open: Open) {
     let (store, other) = (&*open(), &*open());
     let head = put(store, &kim(), PLAIN, ["key"]);
@@ -30,7 +30,7 @@ pub fn a_lease_has_one_holder(open: Open) {
     assert_eq!(store.head(&kim()).unwrap(), head, "a lease is not a batch");
 }
 
-/// So a late worker cannot bring an erased name back.
+/// This keeps a late worker from recreating an erased partition.
 pub fn a_lease_needs_a_partition(open: Open) {
     let store = &*open();
     assert!(!store.acquire(&kim(), MINE, HOUR).unwrap());
@@ -61,9 +61,9 @@ pub fn a_lease_fences_batches(open: Open) {
     assert!(store.acquire(&kim(), THEIRS, HOUR).unwrap());
 }
 
-/// Renewing sets the time that is left, longer or shorter. A lapsed lease is no fence, even
-/// before someone else takes it.
-pub fn a_lease_runs_out(open: Open) {
+/// Renewing sets the time that is left, longer or shorter. An expired lease fails its condition,
+/// even before someone else takes it.
+pub fn a_lease_expires(open: Open) {
     let store = &*open();
     let moment = Duration::from_millis(10);
     put(store, &kim(), PLAIN, ["key"]);

@@ -33,7 +33,8 @@ pub fn logged_writes_are_listed_in_order(open: Open) {
     }
 }
 
-/// A head from another epoch, from before the partition existed, or from the future.
+/// A reader must reload if its head is from another epoch, predates the partition or is in the
+/// future.
 pub fn an_unknown_head_must_reload(open: Open) {
     let store = &*open();
     let nothing = Changes { head: Head::default(), keys: Some(vec![]) };
@@ -74,7 +75,7 @@ pub fn a_reader_can_fall_off_the_log(open: Open) {
     assert_eq!(kept, Some(vec![change(LOGGED, "second")]));
 }
 
-/// A batch that is longer than the log sends its readers to reload, and the log then goes on.
+/// A batch that is longer than the log makes its readers reload, and logging then continues.
 pub fn a_huge_batch_is_never_listed_in_part(open: Open) {
     let store = &*open();
     let before = put(store, &kim(), LOGGED, ["before"]);

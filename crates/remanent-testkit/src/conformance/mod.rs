@@ -41,7 +41,7 @@ macro_rules! conformance_tests {
             partitions: awkward_names_are_kept_apart, partitions_are_paged_by_bytes,
                 the_backlog_follows_the_queue;
             leases: a_lease_has_one_holder, a_lease_needs_a_partition, a_lease_fences_batches,
-                a_lease_runs_out;
+                a_lease_expires;
             erasure: an_erasing_batch_starts_an_epoch, an_erased_partition_is_gone,
                 a_recreated_partition_has_a_new_epoch;
             races: conditional_increments_are_exact, one_creator_wins, one_worker_gets_the_lease,

@@ -33,7 +33,7 @@ fn awkward_partitions() -> Vec<Partition> {
     names.map(|(tenant, user)| Partition::user(tenant, user)).collect()
 }
 
-/// In records, heads, leases, the backlog and erasure.
+/// Similar names stay separate in records, heads, leases, the backlog and erasure.
 pub fn awkward_names_are_kept_apart(open: Open) {
     let store = &*open();
     let mut all = awkward_partitions();
@@ -58,7 +58,7 @@ pub fn awkward_names_are_kept_apart(open: Open) {
     }
 }
 
-/// By tenant and then user, after any name, whether or not it exists.
+/// Pages are ordered by tenant and then user, and start after any name, whether or not it exists.
 pub fn partitions_are_paged_by_bytes(open: Open) {
     let store = &*open();
     assert_eq!(store.partitions(None, usize::MAX).unwrap(), []);

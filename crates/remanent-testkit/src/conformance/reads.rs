@@ -21,7 +21,7 @@ pub fn get_answers_in_the_order_asked(open: Open) {
     assert_eq!(other.get(&kim(), PLAIN, &[]).unwrap(), []);
 }
 
-/// No collation, number parsing or C string gets between a key and its place.
+/// Order is not affected by collation, number parsing or NUL bytes.
 pub fn keys_are_ordered_by_bytes(open: Open) {
     let store = &*open();
     let texts =
@@ -85,7 +85,7 @@ pub fn limits_and_pages(open: Open) {
     assert!(scan(&range, Ascending, 7).is_empty());
 }
 
-/// From no bytes to 16 MiB of arbitrary ones, growing and shrinking in place.
+/// Values of 0 to 16 MiB of arbitrary bytes round-trip, as they grow and shrink in place.
 pub fn values_come_back_exactly(open: Open) {
     let (store, other) = (&*open(), &*open());
     let mut random = fastrand::Rng::with_seed(1);
@@ -98,7 +98,7 @@ pub fn values_come_back_exactly(open: Open) {
     }
 }
 
-/// Even when one's name and key, run together, spell the other's.
+/// Collections stay separate even when one's name and key, concatenated, equal another's.
 pub fn collections_are_separate(open: Open) {
     let store = &*open();
     let [short, long] = ["a", "a_b"].map(|name| Collection { name, tracking: Tracking::None });

@@ -26,7 +26,7 @@ fn ids(vectors: &Vectors, query: &VectorQuery) -> Vec<String> {
     vectors.search(query).unwrap().into_iter().map(|hit| hit.item.id).collect()
 }
 
-/// Under any id, until they are replaced, deleted or erased.
+/// Items round-trip under any id, until they are replaced, deleted or erased.
 pub fn items_come_back_exactly(open: Open) {
     let (store, other) = (&*open(), &*open());
     let (vectors, seen) = (Vectors::new(store, kim()), Vectors::new(other, kim()));
@@ -50,7 +50,7 @@ pub fn items_come_back_exactly(open: Open) {
     assert!(ids(&seen, &query(&[1.], json!(null))).is_empty());
 }
 
-/// Until the collection is cleared. A refused call writes nothing.
+/// The dimension is fixed until the collection is cleared. A refused call writes nothing.
 pub fn the_first_vector_fixes_the_dimension(open: Open) {
     let store = &*open();
     let vectors = Vectors::new(store, kim());
@@ -120,7 +120,7 @@ pub fn scores_and_filters(open: Open) {
     }
 }
 
-/// Through seeded writes of all sizes, with many equal vectors.
+/// Checked after seeded writes of all sizes, with many equal vectors.
 pub fn search_agrees_with_sorting_everything(open: Open) {
     let handles = [open(), open()];
     let mut random = Rng::with_seed(7);
@@ -166,7 +166,7 @@ pub fn search_agrees_with_sorting_everything(open: Open) {
     }
 }
 
-/// Even while other threads write and search, and so update any index.
+/// A write is visible even while other threads write and search, and so update any index.
 pub fn a_search_finds_what_was_just_written(open: Open) {
     let handles = [open(), open()];
     thread::scope(|scope| {

@@ -9,13 +9,14 @@ use super::Open;
 use super::support::*;
 
 /// Far longer than any hint takes, so that only a lost one fails a check.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 fn notify(store: &dyn Store) -> Head {
     commit(store, &kim(), |batch| batch.notifies = true).unwrap()
 }
 
-/// Even from before the partition exists, while nobody is waiting, and for its erasure.
+/// Hints arrive for a watch that predates the partition, while nobody is waiting, and for an
+/// erasure.
 pub fn every_watcher_gets_a_hint(open: Open) {
     let (store, other) = (&*open(), &*open());
     let mut watches = [store, other, other].map(|handle| handle.watch(&kim()).unwrap());
@@ -24,11 +25,11 @@ pub fn every_watcher_gets_a_hint(open: Open) {
         [&|| _ = notify(store), &|| _ = notify(other), &|| store.erase(&kim()).unwrap()];
     for step in steps {
         for watch in &mut watches {
-            // Earlier hints run out, so the one below is for this step.
+            // Drains earlier hints, so the one below is for this step.
             assert!((0..1000).any(|_| !watch.wait(Duration::ZERO)));
         }
         step();
-        assert!(watches.iter_mut().all(|watch| watch.wait(PATIENCE)));
+        assert!(watches.iter_mut().all(|watch| watch.wait(TIMEOUT)));
     }
 }
 
@@ -39,7 +40,7 @@ pub fn hints_lead_to_the_last_batch(open: Open) {
     thread::scope(|scope| {
         scope.spawn(|| (0..50).for_each(|_| _ = notify(&*writer)));
         while reader.head(&kim()).unwrap().version < 50 {
-            assert!(watch.wait(PATIENCE));
+            assert!(watch.wait(TIMEOUT));
         }
     });
 }

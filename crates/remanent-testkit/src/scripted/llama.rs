@@ -9,7 +9,7 @@ use ureq::Agent;
 
 const PROGRAM: &str = "REMANENT_TEST_LLAMA_SERVER";
 const MODEL: &str = "REMANENT_TEST_GGUF";
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 /// A real `llama-server` on a free loopback port, for chat and embeddings. It is killed on drop.
 pub struct LlamaServer {
@@ -64,13 +64,13 @@ impl LlamaServer {
 
     fn wait_until_healthy(&mut self) {
         let agent: Agent =
-            remanent_http::agent().proxy(None).timeout_global(Some(PATIENCE)).build().into();
+            remanent_http::agent().proxy(None).timeout_global(Some(TIMEOUT)).build().into();
         let (health, start) = (format!("http://127.0.0.1:{}/health", self.port), Instant::now());
         while !agent.get(&health).call().is_ok_and(|response| response.status().is_success()) {
             if let Ok(Some(status)) = self.process.try_wait() {
                 panic!("llama-server ended with {status}; run it on {MODEL} to see why");
             }
-            assert!(start.elapsed() < PATIENCE, "llama-server did not become healthy");
+            assert!(start.elapsed() < TIMEOUT, "llama-server did not become healthy");
             thread::sleep(Duration::from_millis(50));
         }
     }

@@ -79,7 +79,7 @@ impl Reply {
         Self::new(Content::Raw(bytes.into()))
     }
 
-    /// Closes the connection without a word.
+    /// Closes the connection without replying.
     pub fn hang_up() -> Self {
         Self::raw([])
     }

@@ -15,7 +15,8 @@ pub use self::opensearch::OpenSearchServer;
 pub use self::postgres::{PostgresServer, PostgresSetup};
 pub use self::redis::{RedisRelease, RedisServer, RedisSetup};
 
-/// The TypeScript compiler, beside the search engines' official clients. It is skipped likewise.
+/// The TypeScript compiler, beside the search engines' official clients. If it is missing, the test
+/// is skipped.
 pub fn search_clients_compiler() -> Option<PathBuf> {
     support::installed("search-clients/node_modules/typescript/bin/tsc", "install-opensearch")
 }

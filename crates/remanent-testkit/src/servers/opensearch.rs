@@ -12,7 +12,7 @@ use super::support::{NOBODY, Port, installed, wait_until};
 
 /// Runs the server until its input has a line, or closes, as it does however the tests end. Then
 /// it kills the server and, if the input has closed, removes the folder.
-const KEEPER: &str = r#"
+const SUPERVISOR: &str = r#"
     trap '' INT
     "$1/libexec/opensearch/bin/opensearch" >log 2>&1 &
     read -r _; closed=$?
@@ -33,7 +33,7 @@ pub struct OpenSearchServer {
     as_root: bool,
     /// For HTTP, and for other nodes.
     ports: [Port; 2],
-    keeper: Option<Child>,
+    supervisor: Option<Child>,
 }
 
 impl OpenSearchServer {
@@ -46,7 +46,7 @@ impl OpenSearchServer {
             tempfile::Builder::new().prefix("remanent-opensearch-").tempdir().unwrap().keep();
         let as_root = folder.metadata().unwrap().uid() == 0;
         let ports = [Port::free(), Port::free()];
-        let mut server = Self { programs, folder, as_root, ports, keeper: None };
+        let mut server = Self { programs, folder, as_root, ports, supervisor: None };
         server.create();
         server.restart();
         Some(server)
@@ -59,26 +59,26 @@ impl OpenSearchServer {
 
     /// Ends it at once, as a crash would.
     pub fn kill(&mut self) {
-        if let Some(mut keeper) = self.keeper.take() {
-            let _ = keeper.stdin.as_mut().map(|input| input.write_all(b"\n"));
-            let _ = keeper.wait();
+        if let Some(mut supervisor) = self.supervisor.take() {
+            let _ = supervisor.stdin.as_mut().map(|input| input.write_all(b"\n"));
+            let _ = supervisor.wait();
         }
     }
 
     /// Kills it if it runs, starts it again on the same files and port, and waits for its shards.
     pub fn restart(&mut self) {
         self.kill();
-        let mut keeper = Command::new("sh");
-        keeper.args(["-c", KEEPER, "sh"]).args([&self.programs, &self.folder]);
-        keeper.current_dir(&self.folder).env_clear().env("PATH", "/usr/bin:/bin");
-        keeper.env("OPENSEARCH_JAVA_HOME", self.programs.join("lib/jvm"));
-        keeper.env("OPENSEARCH_PATH_CONF", self.folder.join("config"));
-        keeper.env("OPENSEARCH_TMPDIR", self.folder.join("tmp"));
+        let mut supervisor = Command::new("sh");
+        supervisor.args(["-c", SUPERVISOR, "sh"]).args([&self.programs, &self.folder]);
+        supervisor.current_dir(&self.folder).env_clear().env("PATH", "/usr/bin:/bin");
+        supervisor.env("OPENSEARCH_JAVA_HOME", self.programs.join("lib/jvm"));
+        supervisor.env("OPENSEARCH_PATH_CONF", self.folder.join("config"));
+        supervisor.env("OPENSEARCH_TMPDIR", self.folder.join("tmp"));
         if self.as_root {
-            keeper.uid(NOBODY).gid(NOBODY);
+            supervisor.uid(NOBODY).gid(NOBODY);
         }
-        keeper.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        self.keeper = Some(keeper.spawn().unwrap());
+        supervisor.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        self.supervisor = Some(supervisor.spawn().unwrap());
         // A JVM on a busy machine may need minutes.
         let is_up = (0..5).any(|_| wait_until(|| self.is_ready().unwrap_or(false)));
         let log = || fs::read_to_string(self.folder.join("log")).unwrap_or_default();
@@ -125,10 +125,10 @@ impl OpenSearchServer {
             self.ports[1].number,
             folder = self.folder.display(),
         );
-        self.hand_over(&self.folder);
+        self.chown_to_server(&self.folder);
         for name in ["config", "tmp"] {
             fs::create_dir(self.folder.join(name)).unwrap();
-            self.hand_over(&self.folder.join(name));
+            self.chown_to_server(&self.folder.join(name));
         }
         let logging = stock("log4j2.properties");
         let files = [
@@ -141,7 +141,7 @@ impl OpenSearchServer {
         }
     }
 
-    fn hand_over(&self, path: &Path) {
+    fn chown_to_server(&self, path: &Path) {
         if self.as_root {
             chown(path, Some(NOBODY), Some(NOBODY)).unwrap();
         }

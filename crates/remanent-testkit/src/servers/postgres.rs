@@ -11,7 +11,7 @@ use super::support::{NOBODY, Port, missing, wait_until};
 
 /// Runs the server until its input has a line, or closes, as it does however the tests end. Then
 /// it stops the server as a crash would and, if the input has closed, removes the folder.
-const KEEPER: &str = r#"
+const SUPERVISOR: &str = r#"
     trap '' INT
     "$1" -D data >log 2>&1 &
     read -r _; closed=$?
@@ -37,7 +37,7 @@ pub struct PostgresServer {
     folder: PathBuf,
     as_root: bool,
     port: Port,
-    keeper: Option<Child>,
+    supervisor: Option<Child>,
 }
 
 impl PostgresServer {
@@ -51,11 +51,11 @@ impl PostgresServer {
         let mut builder = tempfile::Builder::new();
         builder.prefix("remanent-postgres-");
         // In memory if possible, where syncing costs nothing.
-        let roomy = Path::new("/dev/shm").exists() && has_room("/dev/shm");
-        let folder = if roomy { builder.tempdir_in("/dev/shm") } else { builder.tempdir() };
+        let use_memory = Path::new("/dev/shm").exists() && has_room("/dev/shm");
+        let folder = if use_memory { builder.tempdir_in("/dev/shm") } else { builder.tempdir() };
         let folder = folder.unwrap().keep();
         let as_root = folder.metadata().unwrap().uid() == 0;
-        let mut server = Self { programs, folder, as_root, port: Port::free(), keeper: None };
+        let mut server = Self { programs, folder, as_root, port: Port::free(), supervisor: None };
         server.create(setup);
         server.restart();
         server.psql("postgres", &format!("CREATE ROLE app LOGIN PASSWORD '{}'", Self::PASSWORD));
@@ -90,9 +90,9 @@ impl PostgresServer {
 
     /// Ends every process at once, with no checkpoint, so that the next start recovers from the log.
     pub fn kill(&mut self) {
-        if let Some(mut keeper) = self.keeper.take() {
-            let _ = keeper.stdin.as_mut().map(|input| writeln!(input));
-            let _ = keeper.wait();
+        if let Some(mut supervisor) = self.supervisor.take() {
+            let _ = supervisor.stdin.as_mut().map(|input| writeln!(input));
+            let _ = supervisor.wait();
         }
     }
 
@@ -100,10 +100,13 @@ impl PostgresServer {
     pub fn restart(&mut self) {
         self.kill();
         let _ = fs::remove_file(self.folder.join("log"));
-        let mut keeper = self.as_owner(Path::new("sh"));
-        keeper.args(["-c", KEEPER, "sh"]).arg(self.programs.join("postgres")).arg(&self.folder);
-        keeper.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        self.keeper = Some(keeper.spawn().unwrap());
+        let mut supervisor = self.as_owner(Path::new("sh"));
+        supervisor
+            .args(["-c", SUPERVISOR, "sh"])
+            .arg(self.programs.join("postgres"))
+            .arg(&self.folder);
+        supervisor.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        self.supervisor = Some(supervisor.spawn().unwrap());
 
         let log = || fs::read_to_string(self.folder.join("log")).unwrap_or_default();
         let endings = ["ready to accept connections", "system is shut down"];
@@ -120,7 +123,7 @@ impl PostgresServer {
     }
 
     fn create(&self, setup: PostgresSetup) {
-        self.hand_over(&self.folder);
+        self.chown_to_server(&self.folder);
         let mut initdb = self.as_owner(&self.programs.join("initdb"));
         run(initdb.args(["-D", "data", "-U", "admin", "--no-sync", "--no-locale", "-E", "UTF8"]));
         let settings = format!(
@@ -138,7 +141,7 @@ impl PostgresServer {
             let path = self.folder.join("data").join(name);
             fs::write(&path, content).unwrap();
             fs::set_permissions(&path, fs::Permissions::from_mode(0o600)).unwrap();
-            self.hand_over(&path);
+            self.chown_to_server(&path);
         }
     }
 
@@ -167,7 +170,7 @@ impl PostgresServer {
         command
     }
 
-    fn hand_over(&self, path: &Path) {
+    fn chown_to_server(&self, path: &Path) {
         if self.as_root {
             chown(path, Some(NOBODY), Some(NOBODY)).unwrap();
         }

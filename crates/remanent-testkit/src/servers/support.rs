@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-/// Root runs servers that refuse to run as root as `nobody`.
+/// The user `nobody`, who runs the servers that refuse to run as root.
 #[cfg(unix)]
 pub const NOBODY: u32 = 65_534;
 
@@ -30,7 +30,7 @@ impl Port {
     }
 }
 
-/// Gives `false` if it has not happened within a minute.
+/// Returns `false` if the condition is not met within a minute.
 pub fn wait_until(mut happened: impl FnMut() -> bool) -> bool {
     let deadline = Instant::now() + Duration::from_secs(60);
     while !happened() {

@@ -1,4 +1,4 @@
-//! The ways in which servers that follow OpenAI differ, as learned from their refusals.
+//! The ways in which servers that follow OpenAI differ, as learned from their errors.
 
 use crate::Provider;
 use crate::remote::transport::Failure;
@@ -44,24 +44,25 @@ impl Dialect {
         }
     }
 
-    /// What might satisfy the server, likeliest first. None can be undone, so they run out.
-    pub fn concessions(self, failure: &Failure) -> impl Iterator<Item = Self> {
-        let about = |name| failure.objects_to(&[name]);
+    /// Returns dialects that the server might accept, likeliest first. None undoes another, so the
+    /// retries end.
+    pub fn fallbacks(self, failure: &Failure) -> impl Iterator<Item = Self> {
+        let about = |name| failure.rejects_with(&[name]);
         let rename = |from, to| {
-            (self.token_limit.is_none() && about(from) && failure.objects_to(&UNKNOWN))
+            (self.token_limit.is_none() && about(from) && failure.rejects_with(&UNKNOWN))
                 .then_some(Self { token_limit: Some(to), ..self })
         };
         let json_mode = match self.json_mode {
             JsonMode::Schema => JsonMode::Object,
             JsonMode::Object | JsonMode::Off => JsonMode::Off,
         };
-        let concessions = [
+        let fallbacks = [
             rename("max_tokens", "max_completion_tokens"),
             rename("max_completion_tokens", "max_tokens"),
             about("stream_options").then_some(Self { stream_options: false, ..self }),
             about("enable_thinking").then_some(Self { stop_thinking: false, ..self }),
-            failure.objects_to(&FORMAT).then_some(Self { json_mode, ..self }),
+            failure.rejects_with(&FORMAT).then_some(Self { json_mode, ..self }),
         ];
-        concessions.into_iter().flatten()
+        fallbacks.into_iter().flatten()
     }
 }

@@ -78,7 +78,7 @@ impl Server {
                     on_delta(delta);
                 });
                 result.map_err(|mut failure| {
-                    failure.may_pass &= !delivered;
+                    failure.is_retryable &= !delivered;
                     failure
                 })
             });
@@ -92,7 +92,7 @@ impl Server {
                 }
                 Err(failure) => failure,
             };
-            let next = (dialect.concessions(&failure))
+            let next = (dialect.fallbacks(&failure))
                 .map(|dialect| (dialect, request::build(&self.body, prompt, stream, dialect)))
                 .find(|(_, next)| *next != body);
             match next {

@@ -14,7 +14,7 @@ const LONGEST_REPLY: u64 = 8 << 20;
 /// Each token of a stream comes in a few hundred bytes of wrapping.
 const LONGEST_STREAM: u64 = 64 << 20;
 
-/// Goes by what arrives, since a server may ignore whether it was asked to stream.
+/// Chooses by the content type, since a server may ignore whether it was asked to stream.
 pub(super) fn read(body: Body, on_delta: &mut dyn FnMut(&str)) -> Result<Generated, Failure> {
     if body.mime_type().is_some_and(|kind| kind.eq_ignore_ascii_case("text/event-stream")) {
         let reader = body.into_with_config().limit(LONGEST_STREAM).reader();
@@ -37,7 +37,7 @@ fn read_stream(reader: impl BufRead, on_delta: &mut dyn FnMut(&str)) -> Result<G
             Ok(Some(event)) => event,
             // The text is whole; at most its usage is lost.
             _ if is_finished => return Ok(generated),
-            Ok(None) => return Err(Failure::broken_off()),
+            Ok(None) => return Err(Failure::disconnected()),
             Err(error) => return Err(error.into()),
         };
         if event.is_error {
@@ -50,7 +50,7 @@ fn read_stream(reader: impl BufRead, on_delta: &mut dyn FnMut(&str)) -> Result<G
     }
 }
 
-/// Takes in a reply or a piece of one, and says whether it ends the text. Reasoning, which comes
+/// Appends a reply or a chunk of one, and returns whether it ends the text. Reasoning, which comes
 /// as `reasoning`, as `reasoning_content` or as a part of the content, is left out.
 fn add(
     generated: &mut Generated,

@@ -1,4 +1,4 @@
-//! What went wrong with a request, and what that means for the next.
+//! Request failures, classified by cause and by whether to retry.
 
 use std::io;
 use std::time::Duration;
@@ -21,11 +21,11 @@ const NO_QUOTA: [&str; 4] =
 const NO_MODEL: [&str; 4] =
     ["model_not_found", "model not found", "model not exist", "invalid model"];
 
-/// Not `Debug`, since it holds the server's words, which can repeat the input or the key.
+/// Not `Debug`, since it holds the server's message, which can repeat the input or the key.
 pub(in crate::remote) struct Failure {
     pub cause: Cause,
     /// Whether the same request could succeed a little later.
-    pub may_pass: bool,
+    pub is_retryable: bool,
     /// The wait that the server asked for.
     pub retry_after: Option<Duration>,
 }
@@ -37,23 +37,23 @@ pub(in crate::remote) enum Cause {
     Reply(String),
     /// The variable that should hold the key is not set.
     NoKey(&'static str),
-    Refusal(Refusal),
+    ErrorReply(ErrorReply),
 }
 
 /// An error that the server sent.
-pub(in crate::remote) struct Refusal {
+pub(in crate::remote) struct ErrorReply {
     /// `None` for an error within a reply that began as a success.
     pub status: Option<u16>,
     pub code: Option<String>,
     /// The parameter that the server blames.
     pub param: Option<String>,
-    pub meaning: Meaning,
+    pub category: Category,
     /// The whole error in lower case, to be searched and never shown.
-    words: String,
+    lowercase_body: String,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::remote) enum Meaning {
+pub(in crate::remote) enum Category {
     Busy,
     Crashed,
     NoQuota,
@@ -66,8 +66,8 @@ pub(in crate::remote) enum Meaning {
 }
 
 impl Failure {
-    fn new(cause: Cause, may_pass: bool) -> Self {
-        Self { cause, may_pass, retry_after: None }
+    fn new(cause: Cause, is_retryable: bool) -> Self {
+        Self { cause, is_retryable, retry_after: None }
     }
 
     pub fn no_key(variable: &'static str) -> Self {
@@ -78,7 +78,7 @@ impl Failure {
         Self::new(Cause::Reply(fault.into()), false)
     }
 
-    pub fn broken_off() -> Self {
+    pub fn disconnected() -> Self {
         Self::new(Cause::Network("hung up before the end of its reply".into()), true)
     }
 
@@ -92,36 +92,39 @@ impl Failure {
             let mut given = ["code", "type"].into_iter().filter_map(text);
             given.any(|code| names.contains(&code.to_lowercase().as_str()))
         };
-        let words = body.to_lowercase();
-        let says = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(phrase));
+        let lowercase_body = body.to_lowercase();
+        let says = |phrases: &[&str]| phrases.iter().any(|phrase| lowercase_body.contains(phrase));
         // Only its opening, since the rest of a message may quote the input.
         let message = text("message").or(text("error")).unwrap_or_default().to_lowercase();
         // Within a stream, llama.cpp and vLLM give the status as the code.
         let number = status.map(u64::from).or(error["code"].as_u64());
-        let meaning = match number {
+        let category = match number {
             // DashScope gives its limit on tokens a minute the code for an empty account.
-            Some(429) if says(&["error-code#token-limit"]) => Meaning::Busy,
-            _ if named(&NO_QUOTA) => Meaning::NoQuota,
-            _ if named(&NO_MODEL) => Meaning::NotFound,
-            _ if named(&["invalid_api_key", "invalidapikey"]) => Meaning::BadKey,
+            Some(429) if says(&["error-code#token-limit"]) => Category::Busy,
+            _ if named(&NO_QUOTA) => Category::NoQuota,
+            _ if named(&NO_MODEL) => Category::NotFound,
+            _ if named(&["invalid_api_key", "invalidapikey"]) => Category::BadKey,
             _ if named(&["unsupported_parameter", "unsupported_value", "unknown_parameter"]) => {
-                Meaning::BadParameter
+                Category::BadParameter
             }
-            Some(300..=399) => Meaning::Redirect,
-            Some(401 | 403 | 407) => Meaning::BadKey,
-            Some(402) => Meaning::NoQuota,
-            Some(404 | 405 | 410 | 501) => Meaning::NotFound,
-            Some(408 | 409 | 425 | 429 | 502..) => Meaning::Busy,
-            Some(413) => Meaning::TooLarge,
-            _ if NO_MODEL.iter().any(|start| message.starts_with(start)) => Meaning::NotFound,
-            _ if says(&TOO_LARGE) => Meaning::TooLarge,
-            Some(400..=499) => Meaning::BadInput,
-            None if says(&["rate_limit", "overloaded", "throttling"]) => Meaning::Busy,
-            _ => Meaning::Crashed,
+            Some(300..=399) => Category::Redirect,
+            Some(401 | 403 | 407) => Category::BadKey,
+            Some(402) => Category::NoQuota,
+            Some(404 | 405 | 410 | 501) => Category::NotFound,
+            Some(408 | 409 | 425 | 429 | 502..) => Category::Busy,
+            Some(413) => Category::TooLarge,
+            _ if NO_MODEL.iter().any(|start| message.starts_with(start)) => Category::NotFound,
+            _ if says(&TOO_LARGE) => Category::TooLarge,
+            Some(400..=499) => Category::BadInput,
+            None if says(&["rate_limit", "overloaded", "throttling"]) => Category::Busy,
+            _ => Category::Crashed,
         };
         let (code, param) = (code.map(String::from), text("param").map(String::from));
-        let refusal = Refusal { status, code, param, meaning, words };
-        Self::new(Cause::Refusal(refusal), matches!(meaning, Meaning::Busy | Meaning::Crashed))
+        let refusal = ErrorReply { status, code, param, category, lowercase_body };
+        Self::new(
+            Cause::ErrorReply(refusal),
+            matches!(category, Category::Busy | Category::Crashed),
+        )
     }
 
     /// The error that a reply holds in spite of its status.
@@ -130,29 +133,31 @@ impl Failure {
         is_error.then(|| Self::refusal(None, &reply.to_string()))
     }
 
-    /// Whether the server objects to the form of the request in one of these words.
-    pub fn objects_to(&self, phrases: &[&str]) -> bool {
-        use Meaning::{BadInput, BadParameter, Crashed};
-        matches!(&self.cause, Cause::Refusal(refusal)
-            if matches!(refusal.meaning, BadInput | BadParameter | Crashed)
-                && phrases.iter().any(|phrase| refusal.words.contains(phrase)))
+    /// Whether the server rejected the request with a message that has one of these phrases.
+    pub fn rejects_with(&self, phrases: &[&str]) -> bool {
+        use Category::{BadInput, BadParameter, Crashed};
+        matches!(&self.cause, Cause::ErrorReply(refusal)
+            if matches!(refusal.category, BadInput | BadParameter | Crashed)
+                && phrases.iter().any(|phrase| refusal.lowercase_body.contains(phrase)))
     }
 
     pub fn is_too_large(&self) -> bool {
-        matches!(&self.cause, Cause::Refusal(refusal) if refusal.meaning == Meaning::TooLarge)
+        matches!(&self.cause, Cause::ErrorReply(refusal) if refusal.category == Category::TooLarge)
     }
 
     pub fn is_outage(&self) -> bool {
-        use Meaning::{BadInput, Crashed, TooLarge};
+        use Category::{BadInput, Crashed, TooLarge};
         match &self.cause {
             Cause::Network(_) | Cause::NoKey(_) => true,
             Cause::Reply(_) => false,
-            Cause::Refusal(refusal) => !matches!(refusal.meaning, BadInput | Crashed | TooLarge),
+            Cause::ErrorReply(refusal) => {
+                !matches!(refusal.category, BadInput | Crashed | TooLarge)
+            }
         }
     }
 }
 
-impl Meaning {
+impl Category {
     pub fn advice(self) -> &'static str {
         match self {
             Self::Busy => "it is busy or down, so try again later",
@@ -181,7 +186,7 @@ impl From<ureq::Error> for Failure {
             ureq::Error::Timeout(_) => return late(),
             ureq::Error::Io(error) => match error.kind() {
                 TimedOut | WouldBlock => return late(),
-                BrokenPipe | ConnectionReset | UnexpectedEof => return Self::broken_off(),
+                BrokenPipe | ConnectionReset | UnexpectedEof => return Self::disconnected(),
                 _ => error.to_string(),
             },
             // These two quote the URL or the reply.

@@ -1,4 +1,4 @@
-//! Posts JSON to a model server, with retries, and words its failures safely.
+//! Posts JSON to a model server, with retries, and reports failures without leaking input or keys.
 
 mod failure;
 mod retry;
@@ -65,7 +65,7 @@ impl Client {
         Ok(Self { agent, target, authorization, timeout, policy })
     }
 
-    /// Sends a request until `read` accepts its reply or the failure is one to give up on.
+    /// Sends a request until `read` accepts its reply or no more retries are allowed.
     pub fn post<T>(
         &self,
         request: &Map<String, Value>,
@@ -83,11 +83,13 @@ impl Client {
                 Err(failure) => failure,
             };
             match delays.next().map(|delay| failure.retry_after.unwrap_or(delay)) {
-                Some(delay) if failure.may_pass && self.policy.allows(delay, start.elapsed()) => {
+                Some(delay)
+                    if failure.is_retryable && self.policy.allows(delay, start.elapsed()) =>
+                {
                     thread::sleep(delay);
                 }
                 _ => {
-                    if let Cause::Refusal(refusal) = &mut failure.cause {
+                    if let Cause::ErrorReply(refusal) = &mut failure.cause {
                         refusal.code.take_if(|code| !self.is_safe(code, &json));
                         refusal.param.take_if(|param| !request.contains_key(param));
                     }
@@ -97,19 +99,19 @@ impl Client {
         }
     }
 
-    /// Words a failure that [`Client::post`] gave.
+    /// Converts a failure from [`Client::post`] to an error.
     pub fn error(&self, failure: Failure) -> Error {
         let outage = failure.is_outage();
         let (status, reason) = match failure.cause {
             Cause::Network(reason) => (None, reason),
             Cause::Reply(fault) => (None, format!("sent a reply that cannot be used: {fault}")),
             Cause::NoKey(variable) => (None, format!("needs a key; set {variable} or `api_key`")),
-            Cause::Refusal(refusal) => {
+            Cause::ErrorReply(refusal) => {
                 let status = refusal.status.map_or("with an error".into(), |n| n.to_string());
                 let code = refusal.code.map(|code| format!(" ({code})")).unwrap_or_default();
                 let param =
                     refusal.param.map(|name| format!(" about `{name}`")).unwrap_or_default();
-                let advice = refusal.meaning.advice();
+                let advice = refusal.category.advice();
                 (refusal.status, format!("answered {status}{code}{param}; {advice}"))
             }
         };
@@ -134,7 +136,7 @@ impl Client {
         Ok(self.prepared(post.header("via", via), is_stream(request)).send(&json)?)
     }
 
-    /// What goes with each request, and must be shown to nobody.
+    /// The credentials that are sent with each request, which must never be shown.
     pub fn secrets(&self) -> Vec<String> {
         let url = &self.target.url;
         let login = url.authority().and_then(|it| Some(it.as_str().rsplit_once('@')?.0));
@@ -170,7 +172,7 @@ impl Client {
         let _ = body.into_reader().take(LONGEST_ERROR).read_to_end(&mut error);
         let failure =
             Failure::refusal(Some(head.status.as_u16()), &String::from_utf8_lossy(&error));
-        Err(Failure { retry_after: retry::asked(&head.headers, Timestamp::now()), ..failure })
+        Err(Failure { retry_after: retry::retry_after(&head.headers, Timestamp::now()), ..failure })
     }
 
     /// Whether an error code is the provider's own, rather than something that it was sent.

@@ -1,4 +1,4 @@
-//! When to try again.
+//! Retry delays and limits.
 
 use std::time::Duration;
 
@@ -39,7 +39,7 @@ impl Policy {
 }
 
 /// The wait that a server asks for.
-pub(super) fn asked(headers: &HeaderMap, now: Timestamp) -> Option<Duration> {
+pub(super) fn retry_after(headers: &HeaderMap, now: Timestamp) -> Option<Duration> {
     let header = |name: &str| headers.get(name)?.to_str().ok().map(str::trim);
     let number = |name, per_second: f64| {
         Duration::try_from_secs_f64(header(name)?.parse::<f64>().ok()? / per_second).ok()
@@ -59,7 +59,7 @@ mod tests {
         let now = "2031-03-04T10:00:00Z".parse().unwrap();
         let millis = |headers: &[(&str, &str)]| {
             let headers = headers.iter().map(|h| (h.0.parse().unwrap(), h.1.parse().unwrap()));
-            asked(&headers.collect(), now).map(|wait| wait.as_millis())
+            retry_after(&headers.collect(), now).map(|wait| wait.as_millis())
         };
         assert_eq!(millis(&[("retry-after", "9"), ("retry-after-ms", "250")]), Some(250));
         assert_eq!(millis(&[("retry-after", "1.5"), ("retry-after-ms", "soon")]), Some(1500));

@@ -48,7 +48,7 @@ fn an_error_code_counts_for_more_than_the_status() {
 }
 
 #[test]
-fn a_passing_fault_is_ridden_out_at_the_pace_that_the_server_names() {
+fn a_transient_fault_is_retried_after_the_delay_that_the_server_names() {
     let server = answering([
         Reply::status(429).header("retry-after-ms", "1").header("retry-after", "3600"),
         Reply::status(503).header("Retry-After", "0"),

@@ -11,9 +11,10 @@ use crate::{Error, Result};
 const LINES: &str = "application/x-ndjson";
 
 impl Transport {
-    /// Sends `operations`, each one or two whole lines, and again those that were turned away.
+    /// Sends `operations`, each one or two whole lines, and retries those that fail transiently.
     ///
-    /// A conflict counts as done, since a later version is there, and so does deleting what is not.
+    /// A conflict counts as done, since a later version is stored, and so does deleting a missing
+    /// document.
     pub fn bulk(&self, path: &str, first: &str, operations: &[String]) -> Result<()> {
         let mut waiting: Vec<&str> = operations.iter().map(String::as_str).collect();
         let mut delays = WRITE_BACKOFF.build();

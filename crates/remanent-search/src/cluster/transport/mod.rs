@@ -1,4 +1,4 @@
-//! Sends requests, tries them again, and words their failures safely.
+//! Sends requests, with retries, and reports failures without leaking input or credentials.
 
 mod address;
 mod batches;
@@ -78,7 +78,7 @@ impl Transport {
         self.send(method, path, body.as_deref().map(|it| ("application/json", it)), READ_BACKOFF)
     }
 
-    /// Sends a request that is not.
+    /// Sends a request that is not safe to repeat.
     pub fn call_once(&self, method: &str, path: &str, body: &Value) -> Result<Value> {
         self.send(method, path, Some(("application/json", &body.to_string())), NO_RETRY)
     }
@@ -92,7 +92,7 @@ impl Transport {
         self.fault("sent a reply that is not Elasticsearch's or OpenSearch's")
     }
 
-    /// Refuses a reply that some shard had no part in.
+    /// Rejects a partial reply: one that timed out, or in which a shard failed.
     pub fn check_whole(&self, reply: &Value) -> Result<()> {
         let has_failed = reply["timed_out"] == true
             || reply["_shards"]["failed"].as_u64().is_some_and(|failed| failed > 0)

@@ -1,4 +1,4 @@
--- Carries the shelf over one batch, less the records that the batch wrote.
+-- Advances the segment by one batch, dropping the records that the batch wrote.
 
 local epoch, before, after = take(), take(), take()
 local written = take_list()

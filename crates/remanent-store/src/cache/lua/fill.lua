@@ -1,4 +1,4 @@
--- Stores the entries if there is room. If not, gives the oldest shelves whose removal would make it.
+-- Stores the entries if there is room. If not, returns the oldest segments, to be evicted.
 
 local version, ticket, capacity = take(), take(), tonumber(take())
 local entries = take_list()
@@ -20,7 +20,7 @@ if excess <= 0 then
 end
 
 local oldest = redis.call('ZRANGE', expiries, 0, 199)
--- The expiries were evicted, so the sizes can never be written off.
+-- The expiries were evicted, so the sizes could never be subtracted.
 if #oldest == 0 then redis.call('UNLINK', sizes) end
 local victims = {}
 for _, name in ipairs(oldest) do

@@ -1,4 +1,4 @@
--- Gives a ticket for filling the shelf, and the entries if it is at the reader's head.
+-- Returns a token for filling the segment, and the entries if it is at the reader's head.
 
 local epoch, version, new_ticket, ttl = take(), take(), take(), take()
 local fields = take_list()

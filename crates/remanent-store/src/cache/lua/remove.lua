@@ -1,4 +1,4 @@
--- Removes every shelf that is named after the ledger's keys.
+-- Removes the segments whose keys follow the two accounting keys.
 
 for i = 3, #KEYS do
   redis.call('UNLINK', KEYS[i])

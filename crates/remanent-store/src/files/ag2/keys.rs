@@ -13,9 +13,9 @@ const SCAN_COUNT: usize = 4000;
 /// Members and their scores, as Redis gives them.
 type Scored = Vec<(Vec<u8>, f64)>;
 
-/// What is cheap to read of the index, and is altered by nearly every change.
+/// The index's size and highest version: cheap to read, and altered by nearly every change.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Sign {
+pub struct IndexSummary {
     files: u64,
     pub newest: u64,
 }
@@ -56,21 +56,21 @@ impl Keys {
         self.base.join("__index")
     }
 
-    /// The last version that was given out.
+    /// The last version that was assigned.
     pub fn counter(&self) -> Key {
         self.base.join("__version_counter")
     }
 
-    /// Our one key of our own, which AG2 ignores. It makes a write happen exactly once.
+    /// The only key that Remanent adds. AG2 ignores it. It makes a write happen exactly once.
     pub fn receipts(&self) -> Key {
         self.base.join("__remanent_receipts")
     }
 
-    pub fn sign(&self) -> Result<Sign> {
+    pub fn summary(&self) -> Result<IndexSummary> {
         let last = Request::command("ZRANGE", &self.index()).arg(&["-1", "-1", "WITHSCORES"]);
         let last: Scored = self.client.run(&last)?;
         let files = self.client.run(&Request::command("ZCARD", &self.index()))?;
-        Ok(Sign { files, newest: last.first().map_or(0, |&(_, score)| score as u64) })
+        Ok(IndexSummary { files, newest: last.first().map_or(0, |&(_, score)| score as u64) })
     }
 
     /// The index's entries after `version`, oldest first.
@@ -94,8 +94,8 @@ impl Keys {
         Ok(versions)
     }
 
-    /// Visits, perhaps twice, each entry whose path has this start. Returns whether `visit` stopped
-    /// it. The server filters, a page at a time, so that other clients are not held up.
+    /// Visits, perhaps twice, each entry whose path has this prefix. Returns whether `visit`
+    /// stopped it. The server filters, a page at a time, so that other clients are not held up.
     pub fn scan(
         &self,
         start: &str,
@@ -123,7 +123,7 @@ fn entries(scored: Scored) -> impl Iterator<Item = (FilePath, u64)> {
     })
 }
 
-/// A glob for everything that has this start.
+/// A glob for everything that has this prefix.
 pub fn pattern(start: &str) -> String {
     let mut pattern = String::new();
     for character in start.chars() {

@@ -1,6 +1,6 @@
 //! Files in place on the Redis keys of AG2's `RedisKnowledgeStore`, which may be using them too.
 //!
-//! AG2 keeps up no index but its own and publishes nothing, so folders are found by reading all of
+//! AG2 maintains no index but its own and publishes nothing, so folders are found by reading all of
 //! its index, and changes by polling. Each mutation is one script.
 
 mod keys;
@@ -54,11 +54,11 @@ impl Ag2Files {
         }
         let mut keys = Keys::new(Client::new(&Url::parse(url, &[])?, DEFAULT_TIMEOUT)?, prefix)?;
         keys.client.run::<u64>(&Request::command("ZCARD", &keys.index()))?;
-        keys.client = keys.client.patient();
+        keys.client = keys.client.with_retries();
         Ok(Self { keys: Arc::new(keys), senders: Senders::default(), limits })
     }
 
-    /// Runs a script on `path` exactly once, and gives the `N` numbers that it answers with.
+    /// Runs a script on `path` exactly once, and returns the `N` numbers in its reply.
     fn mutate<const N: usize>(
         &self,
         script: &'static Script,
@@ -67,8 +67,8 @@ impl Ag2Files {
     ) -> FileResult<[u64; N]> {
         let keys = &self.keys;
         let declared = [&keys.receipts(), &keys.index(), &keys.counter(), &keys.file(path)];
-        let outcome = self.senders.write(&keys.client, declared[0], |stamp| {
-            let request = Request::script(script, &declared).arg(&stamp).arg(keys.prefix());
+        let outcome = self.senders.write(&keys.client, declared[0], |write_id| {
+            let request = Request::script(script, &declared).arg(&write_id).arg(keys.prefix());
             arguments(request.arg(path.as_str()))
         })?;
 

@@ -5,43 +5,50 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::keys::{Keys, Sign};
+use super::keys::{IndexSummary, Keys};
 use crate::files::{FileChange, FilePath, FileResult, FileWatch};
 use crate::{Head, Result};
 
 const POLL_EVERY: Duration = Duration::from_millis(20);
-/// AG2's writes can land out of order and leave the [`Sign`] as it was.
+/// AG2's writes can land out of order and leave the [`IndexSummary`] as it was.
 const COMPARE_EVERY: Duration = Duration::from_millis(500);
-/// After a comparison, a watcher looks only for new versions for this many times as long, to spare
-/// the server.
-const REST: u32 = 4;
+/// After a comparison, a watcher looks only for new versions for this many times as long, to limit
+/// the load on the server.
+const COOLDOWN_FACTOR: u32 = 4;
 
 pub struct IndexWatch {
     keys: Arc<Keys>,
     path: FilePath,
-    /// `None` for a watcher that goes on from another, as AG2 keeps no record of deletions.
+    /// `None` for a watcher that resumes from another, as AG2 keeps no record of deletions.
     known: Option<BTreeMap<FilePath, u64>>,
     /// As it was at the last comparison.
-    sign: Sign,
+    summary: IndexSummary,
     /// The highest version that has been looked at.
     newest: u64,
-    rested_at: Instant,
+    next_compare_at: Instant,
 }
 
 impl IndexWatch {
     pub fn start(keys: Arc<Keys>, path: FilePath, resumes: bool) -> Result<Self> {
-        let sign = keys.sign()?;
+        let summary = keys.summary()?;
         let known = if resumes { None } else { Some(keys.versions(&path)?) };
-        Ok(Self { keys, path, known, newest: sign.newest, sign, rested_at: Instant::now() })
+        Ok(Self {
+            keys,
+            path,
+            known,
+            newest: summary.newest,
+            summary,
+            next_compare_at: Instant::now(),
+        })
     }
 
     fn poll(&mut self) -> Result<Vec<FileChange>> {
         let start = Instant::now();
-        let Some(rested_for) = start.checked_duration_since(self.rested_at) else {
+        let Some(overdue) = start.checked_duration_since(self.next_compare_at) else {
             return self.recent_writes();
         };
-        let sign = self.keys.sign()?;
-        if sign == self.sign && rested_for < COMPARE_EVERY && self.known.is_some() {
+        let summary = self.keys.summary()?;
+        if summary == self.summary && overdue < COMPARE_EVERY && self.known.is_some() {
             return Ok(Vec::new());
         }
         let present = self.keys.versions(&self.path)?;
@@ -49,8 +56,8 @@ impl IndexWatch {
             Some(known) => differences(known, &present),
             None => [vec![FileChange::Missed], differences(&BTreeMap::new(), &present)].concat(),
         };
-        (self.known, self.newest, self.sign) = (Some(present), sign.newest, sign);
-        self.rested_at = Instant::now() + REST * start.elapsed();
+        (self.known, self.newest, self.summary) = (Some(present), summary.newest, summary);
+        self.next_compare_at = Instant::now() + COOLDOWN_FACTOR * start.elapsed();
         Ok(changes)
     }
 

@@ -26,7 +26,7 @@ pub struct Extent {
 }
 
 impl Extent {
-    /// That of a new, empty file.
+    /// The extent of a new, empty file.
     pub fn fresh() -> Result<Self> {
         Ok(Self { size: 0, id: random::bytes()? })
     }

@@ -1,12 +1,12 @@
 //! A named space of files in a partition of its own, on any back end.
 //!
-//! [`layout`] says which records make a file. [`reads`] and [`mutations`] work on those, and a
-//! mutation that keeps losing races gets its [`turn`].
+//! [`layout`] says which records make a file. [`reads`] and [`mutations`] work on those, and
+//! [`fairness`] keeps a mutation from starving.
 
+mod fairness;
 mod layout;
 mod mutations;
 mod reads;
-mod turn;
 mod watch;
 
 use std::collections::BTreeMap;
@@ -24,7 +24,7 @@ pub struct Space {
     store: Arc<dyn Store>,
     partition: Partition,
     limits: FileLimits,
-    /// The partition's epoch when last seen, or zero. A right guess saves a write a round trip.
+    /// The partition's epoch when last seen, or zero. A correct value saves a write a round trip.
     epoch: Arc<AtomicU64>,
 }
 

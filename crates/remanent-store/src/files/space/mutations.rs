@@ -1,9 +1,9 @@
-//! Changing files. Each mutation reads, plans one conditional batch, and repeats if it lost a race.
+//! Changing files. Each mutation reads, plans one conditional batch, and retries on a conflict.
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::fairness::{Attempts, LOCK_KEY};
 use super::layout::{self, Extent, FILES, File};
-use super::turn::{GATE, Turn};
 use super::{Space, reads};
 use crate::files::{Appended, Expect, FileError, FilePath, FileResult};
 use crate::{Batch, Condition, Error, Head};
@@ -11,7 +11,7 @@ use crate::{Batch, Condition, Error, Head};
 /// What must stay as it was read.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scope {
-    /// The one file, so that writers of different files do not hold each other up.
+    /// The one file, so that writers of different files do not conflict.
     File,
     /// The whole space, since no condition on records can rule out a new file in a folder.
     Space,
@@ -96,16 +96,16 @@ fn mutate<T>(
     mut plan: impl FnMut(Option<File>, &mut Batch) -> FileResult<T>,
 ) -> FileResult<(T, u64)> {
     let Space { store, partition, .. } = space;
-    let mut turn = Turn::new(space, scope)?;
+    let mut attempts = Attempts::new(space, scope)?;
     let mut guess = if scope == Scope::File { space.epoch.load(Relaxed) } else { 0 };
     loop {
         let head = match std::mem::take(&mut guess) {
             0 => store.head(partition)?,
             epoch => Head { epoch, version: 0 },
         };
-        let mut found = store.get(partition, FILES, &[GATE, path.as_str().as_bytes()])?;
-        let (record, gate) = (found.pop().flatten(), found.pop().flatten());
-        let Some(mut batch) = turn.begin(head.epoch, gate.as_ref())? else { continue };
+        let mut found = store.get(partition, FILES, &[LOCK_KEY, path.as_str().as_bytes()])?;
+        let (record, lock) = (found.pop().flatten(), found.pop().flatten());
+        let Some(mut batch) = attempts.begin(head.epoch, lock.as_ref())? else { continue };
         match scope {
             Scope::File => batch.expect(FILES, path.as_str(), record.as_ref().map(|at| at.version)),
             Scope::Space => batch.conditions.push(Condition::Version(head.version)),
@@ -116,7 +116,7 @@ fn mutate<T>(
             return Ok((answer, head.version));
         }
         batch.notifies = true;
-        match turn.commit(batch) {
+        match attempts.commit(batch) {
             Ok(head) => {
                 space.epoch.store(head.epoch, Relaxed);
                 return Ok((answer, head.version));

@@ -1,4 +1,4 @@
-//! Reading files and folders, at the cost of what is asked for.
+//! Reading files and folders, with work proportional to the result.
 
 use std::ops::Range;
 
@@ -33,7 +33,7 @@ pub fn read(space: &Space, path: &FilePath, range: Range<u64>) -> Result<Option<
         if let Some(bytes) = assemble(space, &file, &range)? {
             return Ok(Some(Content { bytes, size: file.extent.size, version: file.version }));
         }
-        // Chunks go only with their file, so it has been replaced since, unless it is damaged.
+        // Chunks are deleted only with their file, so it has been replaced or is damaged.
         if incomplete.replace(file.extent) == Some(file.extent) {
             return Err(layout::damaged());
         }

@@ -8,8 +8,8 @@ use super::{Space, reads};
 use crate::files::{FileChange, FilePath, FileResult, FileWatch};
 use crate::{Change, Changes, Head, Result, Watch};
 
-/// How long a watcher trusts silence, which may be a dead connection's.
-const LOOK_EVERY: Duration = Duration::from_secs(1);
+/// The longest wait for a hint, since a dead connection sends none.
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 pub struct SpaceWatch {
     space: Space,
@@ -46,7 +46,8 @@ impl SpaceWatch {
         Ok(found)
     }
 
-    /// What has become of the watched paths in the log, in the order of their last changes.
+    /// Returns the current state of the watched paths in the log, in the order of their last
+    /// changes.
     fn look_up(&self, changes: &[Change]) -> Result<Vec<FileChange>> {
         let (mut paths, mut seen) = (Vec::new(), HashSet::new());
         for change in changes.iter().rev().filter(|change| change.collection == NAMES.name) {
@@ -81,7 +82,7 @@ impl FileWatch for SpaceWatch {
             if !changes.is_empty() || left.is_zero() {
                 return Ok(changes);
             }
-            self.hints.wait(left.min(LOOK_EVERY));
+            self.hints.wait(left.min(POLL_INTERVAL));
         }
     }
 

@@ -1,4 +1,4 @@
-//! What went wrong with a request, sorted by what may be done about it.
+//! Request failures, classified by whether a retry is safe.
 
 use redis::{ErrorKind, RedisError, ServerError};
 
@@ -7,29 +7,29 @@ use crate::Error;
 
 /// A request that got no useful reply.
 pub enum Fault {
-    /// It was not run, and may be later.
-    NotYet(Error),
+    /// It was not run, and a retry may succeed.
+    Transient(Error),
     /// It was sent, and may or may not have been run.
     Lost { error: Error, timed_out: bool },
-    /// Another node has its slot: for good or, with `once`, during a migration.
+    /// Another node has its slot: permanently or, with `once`, during a migration.
     Redirected { to: Address, once: bool },
     /// The server does not have its script.
     NoScript,
     /// Trying again would not help.
-    Final(Error),
+    Permanent(Error),
 }
 
 impl Fault {
     pub fn connecting(address: &Address, error: &RedisError) -> Self {
         let cause = cause(error);
-        let refused = |why| Self::Final(Error::Location(format!("Redis at {address} {why}")));
+        let refused = |why| Self::Permanent(Error::Location(format!("Redis at {address} {why}")));
         match error.kind() {
-            _ if cause.contains("max number of clients") => Self::not_yet(address, &cause),
+            _ if cause.contains("max number of clients") => Self::unreachable(address, &cause),
             ErrorKind::AuthenticationFailed => refused("refused the user or password".to_owned()),
             ErrorKind::Io if cause.to_lowercase().contains("certificate") => {
                 refused(format!("failed the TLS handshake: {cause}"))
             }
-            ErrorKind::Io => Self::not_yet(address, &cause),
+            ErrorKind::Io => Self::unreachable(address, &cause),
             _ => refused(format!("cannot be used: {cause}")),
         }
     }
@@ -39,45 +39,45 @@ impl Fault {
         Self::Lost { error: Error::Unavailable(error_text), timed_out: error.is_timeout() }
     }
 
-    /// The server's own refusal. Those that can be tried again all come before a script starts.
+    /// Classifies an error reply. Every retryable one is sent before a script starts.
     pub fn refusal(address: &Address, refusal: &ServerError) -> Self {
         let (code, detail) = (refusal.code(), without_arguments(refusal.details().unwrap_or("")));
         let said = format!("Redis at {address} said: {code} {detail}");
         match code {
             "MOVED" | "ASK" => match redirection(address, detail) {
                 Some(to) => Self::Redirected { to, once: code == "ASK" },
-                None => Self::Final(Error::Backend(said)),
+                None => Self::Permanent(Error::Backend(said)),
             },
             "NOSCRIPT" => Self::NoScript,
             "LOADING" | "BUSY" | "TRYAGAIN" | "CLUSTERDOWN" | "MASTERDOWN" | "READONLY"
-            | "NOREPLICAS" => Self::NotYet(Error::Unavailable(said)),
-            "OOM" => Self::Final(Error::Full(format!(
+            | "NOREPLICAS" => Self::Transient(Error::Unavailable(said)),
+            "OOM" => Self::Permanent(Error::Full(format!(
                 "Redis at {address} has reached its maxmemory: raise it, or erase something"
             ))),
-            "MISCONF" if detail.contains("No space left") => Self::Final(Error::Full(said)),
-            "MISCONF" => Self::Final(Error::Unavailable(said)),
+            "MISCONF" if detail.contains("No space left") => Self::Permanent(Error::Full(said)),
+            "MISCONF" => Self::Permanent(Error::Unavailable(said)),
             "NOAUTH" => {
-                Self::Final(Error::Location(format!("Redis at {address} needs a password")))
+                Self::Permanent(Error::Location(format!("Redis at {address} needs a password")))
             }
-            "NOPERM" => Self::Final(Error::Location(said)),
-            "WRONGTYPE" => Self::Final(Error::Corrupt(format!(
+            "NOPERM" => Self::Permanent(Error::Location(said)),
+            "WRONGTYPE" => Self::Permanent(Error::Corrupt(format!(
                 "Redis at {address} has another program's key under the store's prefix"
             ))),
-            _ if detail.contains("shebang") || detail.contains("near '#'") => Self::Final(
+            _ if detail.contains("shebang") || detail.contains("near '#'") => Self::Permanent(
                 Error::Location(format!("Redis at {address} is too old: version 7 is needed")),
             ),
-            _ => Self::Final(Error::Backend(said)),
+            _ => Self::Permanent(Error::Backend(said)),
         }
     }
 
-    fn not_yet(address: &Address, cause: &str) -> Self {
-        Self::NotYet(Error::Unavailable(format!("cannot reach Redis at {address}: {cause}")))
+    fn unreachable(address: &Address, cause: &str) -> Self {
+        Self::Transient(Error::Unavailable(format!("cannot reach Redis at {address}: {cause}")))
     }
 
-    /// The error to give when no more is tried.
+    /// The error to return when retries have ended.
     pub fn into_error(self) -> Error {
         match self {
-            Self::NotYet(error) | Self::Lost { error, .. } | Self::Final(error) => error,
+            Self::Transient(error) | Self::Lost { error, .. } | Self::Permanent(error) => error,
             Self::Redirected { .. } => Error::Unavailable("Redis keeps redirecting".to_owned()),
             Self::NoScript => Error::Backend("Redis does not keep scripts".to_owned()),
         }

@@ -18,7 +18,7 @@ use backon::{BackoffBuilder, ExponentialBuilder};
 use redis::{Cmd, Connection, FromRedisValue, Value};
 
 use self::fault::Fault;
-use self::node::{Dialler, Node};
+use self::node::{Connector, Node};
 pub use self::request::{Key, Request, SLOTS, Script, damaged, parse, slot_of};
 use self::topology::Topology;
 pub use self::url::{Address, Url};
@@ -32,7 +32,7 @@ const BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
     .with_max_delay(Duration::from_millis(250))
     .without_max_times();
 
-/// What came of a request that is sent at most once.
+/// The outcome of a request that is sent at most once.
 pub enum Delivery<T> {
     Answered(T),
     /// The server may have run it, and may yet.
@@ -43,21 +43,21 @@ pub enum Delivery<T> {
 pub struct Client {
     topology: Topology,
     timeout: Duration,
-    /// For how long a server that is away is tried again.
-    patience: Duration,
+    /// How long to keep retrying an unreachable server.
+    retry_for: Duration,
 }
 
 impl Client {
-    /// Connects to nothing yet. A call fails at once while the server is away.
+    /// Connects to nothing yet. A call fails at once while the server is unreachable.
     pub fn new(url: &Url, default_timeout: Duration) -> Result<Self> {
         let timeout = url.duration("timeout", default_timeout, LONGEST_TIMEOUT)?;
-        let topology = Topology::new(url, Dialler::new(url, timeout)?)?;
-        Ok(Self { topology, timeout, patience: Duration::ZERO })
+        let topology = Topology::new(url, Connector::new(url, timeout)?)?;
+        Ok(Self { topology, timeout, retry_for: Duration::ZERO })
     }
 
-    /// Makes calls wait out a restart or a failover, for as long as the timeout.
-    pub fn patient(self) -> Self {
-        Self { patience: self.timeout, ..self }
+    /// Makes calls retry through a restart or a failover, for as long as the timeout.
+    pub fn with_retries(self) -> Self {
+        Self { retry_for: self.timeout, ..self }
     }
 
     pub fn is_cluster(&self) -> bool {
@@ -100,7 +100,7 @@ impl Client {
     }
 
     /// Asks each master about itself. An answer is `None` where the server refused the command.
-    pub fn survey(&self, commands: &[Cmd]) -> Result<Vec<(Address, Vec<Option<Value>>)>> {
+    pub fn query_masters(&self, commands: &[Cmd]) -> Result<Vec<(Address, Vec<Option<Value>>)>> {
         let packed: Vec<u8> = commands.iter().flat_map(Cmd::get_packed_command).collect();
         let ask = |node: Arc<Node>| {
             let ask = || node.exchange(&packed, commands.len());
@@ -111,13 +111,13 @@ impl Client {
         self.topology.masters().map_err(Fault::into_error)?.into_iter().map(ask).collect()
     }
 
-    /// A connection of the caller's own, to the first master that takes one.
+    /// Opens an unpooled connection to the first master that accepts one.
     pub fn connect_to_any(&self) -> Option<Connection> {
         self.topology.masters().ok()?.iter().find_map(|node| node.connect().ok())
     }
 
     fn deliver(&self, request: &Request, repeatable: bool) -> Result<Value, Fault> {
-        let deadline = Instant::now() + self.patience;
+        let deadline = Instant::now() + self.retry_for;
         let mut delays = BACKOFF.build().take_while(|&delay| Instant::now() + delay < deadline);
         let mut reconnected = false;
         loop {
@@ -125,7 +125,7 @@ impl Client {
                 Err(lost @ Fault::Lost { .. }) if !repeatable => return Err(lost),
                 // Most likely the server had closed an idle connection.
                 Err(Fault::Lost { timed_out: false, .. }) if !reconnected => reconnected = true,
-                Err(Fault::Lost { .. } | Fault::NotYet(_) | Fault::Redirected { .. })
+                Err(Fault::Lost { .. } | Fault::Transient(_) | Fault::Redirected { .. })
                     if let Some(delay) = delays.next() =>
                 {
                     thread::sleep(delay);
@@ -144,16 +144,16 @@ impl Client {
                 Err(Fault::Redirected { .. }) if !self.topology.cluster => {
                     let advice = "is part of a Cluster: use redis+cluster://";
                     let advice = format!("Redis at {} {advice}", node.address);
-                    return Err(Fault::Final(Error::Location(advice)));
+                    return Err(Fault::Permanent(Error::Location(advice)));
                 }
                 Err(Fault::Redirected { to, once }) if redirections < MAX_REDIRECTIONS => {
                     if !once {
                         let _ = self.topology.refresh(None);
                     }
-                    node = self.topology.node(&to).map_err(Fault::Final)?;
+                    node = self.topology.node(&to).map_err(Fault::Permanent)?;
                     (asking, redirections) = (once, redirections + 1);
                 }
-                Err(fault @ (Fault::Lost { .. } | Fault::NotYet(_))) => {
+                Err(fault @ (Fault::Lost { .. } | Fault::Transient(_))) => {
                     // After a failover, the name or the slot leads to another server.
                     node.disconnect();
                     let _ = self.topology.refresh(Some(&node.address));

@@ -15,17 +15,17 @@ use super::url::{Address, Url};
 use crate::{Error, Result};
 
 const MAX_IDLE: usize = 64;
-/// Firewalls forget quiet connections without telling either end.
+/// Firewalls drop idle connections without telling either end.
 const MAX_IDLE_TIME: Duration = Duration::from_secs(60);
 
 /// How to log in to any server of one URL.
-pub struct Dialler {
+pub struct Connector {
     login: RedisConnectionInfo,
     certificates: Option<TlsCertificates>,
     timeout: Duration,
 }
 
-impl Dialler {
+impl Connector {
     pub fn new(url: &Url, timeout: Duration) -> Result<Self> {
         let mut login = RedisConnectionInfo::default().set_db(url.database.into());
         if let Some(user) = &url.user {
@@ -88,7 +88,7 @@ pub struct Node {
 }
 
 impl Node {
-    /// A connection that is the caller's own.
+    /// Opens an unpooled connection.
     pub fn connect(&self) -> Result<Connection, Fault> {
         let connect = || {
             let connection = self.client.get_connection_with_timeout(self.timeout)?;
@@ -99,7 +99,7 @@ impl Node {
         connect().map_err(|error| Fault::connecting(&self.address, &error))
     }
 
-    /// Sends packed commands once, and reads a reply to each. A refusal is a reply like any other.
+    /// Sends packed commands once, and reads a reply to each. Error replies are returned as values.
     pub fn exchange(&self, packed: &[u8], commands: usize) -> Result<Vec<Value>, Fault> {
         let idle = self.idle.lock().pop().filter(|(_, since)| since.elapsed() < MAX_IDLE_TIME);
         let mut connection = match idle {

@@ -96,7 +96,7 @@ pub fn parse<T: FromRedisValue>(reply: Value) -> Result<T> {
     T::from_redis_value(reply).map_err(|_| damaged("a reply"))
 }
 
-/// Something in Redis that Remanent did not write so.
+/// The error for data in Redis that is not in the store's format.
 pub fn damaged(what: &str) -> Error {
     Error::Corrupt(format!("{what} from Redis is not in the store's format"))
 }

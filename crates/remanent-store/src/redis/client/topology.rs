@@ -8,7 +8,7 @@ use parking_lot::{Mutex, RwLock};
 use redis::Value;
 
 use super::fault::Fault;
-use super::node::{Dialler, Node};
+use super::node::{Connector, Node};
 use super::request::SLOTS;
 use super::url::{Address, Url};
 use crate::{Error, Result};
@@ -18,7 +18,7 @@ type Owners = Vec<(RangeInclusive<u16>, Arc<Node>)>;
 /// The servers behind one URL.
 pub struct Topology {
     pub cluster: bool,
-    dialler: Dialler,
+    connector: Connector,
     seeds: Vec<Arc<Node>>,
     nodes: Mutex<BTreeMap<Address, Arc<Node>>>,
     owners: RwLock<Owners>,
@@ -26,9 +26,10 @@ pub struct Topology {
 
 impl Topology {
     /// Connects to nothing yet.
-    pub fn new(url: &Url, dialler: Dialler) -> Result<Self> {
+    pub fn new(url: &Url, connector: Connector) -> Result<Self> {
         let (nodes, owners) = Default::default();
-        let mut topology = Self { cluster: url.cluster, dialler, seeds: Vec::new(), nodes, owners };
+        let mut topology =
+            Self { cluster: url.cluster, connector, seeds: Vec::new(), nodes, owners };
         topology.seeds = url.seeds.iter().map(|seed| topology.node(seed)).collect::<Result<_>>()?;
         if !url.cluster {
             let all = topology.seeds.iter().map(|only| (0..=SLOTS - 1, only.clone()));
@@ -42,7 +43,7 @@ impl Topology {
         if let Some(node) = nodes.get(address) {
             return Ok(node.clone());
         }
-        let node = Arc::new(self.dialler.node(address.clone())?);
+        let node = Arc::new(self.connector.node(address.clone())?);
         nodes.insert(address.clone(), node.clone());
         Ok(node)
     }
@@ -57,7 +58,7 @@ impl Topology {
         }
         self.refresh(None)?;
         known().ok_or_else(|| {
-            Fault::NotYet(Error::Unavailable(format!("no node of the Cluster has slot {slot}")))
+            Fault::Transient(Error::Unavailable(format!("no node of the Cluster has slot {slot}")))
         })
     }
 
@@ -69,7 +70,7 @@ impl Topology {
         Ok(unique.into_values().cloned().collect())
     }
 
-    /// Asks the Cluster who has what. A node that has just failed is asked last.
+    /// Reloads the Cluster's slot map. A node that has just failed is asked last.
     pub fn refresh(&self, suspect: Option<&Address>) -> Result<(), Fault> {
         if !self.cluster {
             return Ok(());
@@ -95,7 +96,7 @@ impl Topology {
         let packed = redis::cmd("CLUSTER").arg("SLOTS").get_packed_command();
         let replies = node.exchange(&packed, 1).map_err(|fault| match fault {
             // The caller's own request has not been sent.
-            Fault::Lost { error, .. } => Fault::NotYet(error),
+            Fault::Lost { error, .. } => Fault::Transient(error),
             other => other,
         })?;
         let address = &node.address;
@@ -104,17 +105,17 @@ impl Topology {
                 if error.to_string().contains("cluster support disabled") =>
             {
                 let advice = format!("Redis at {address} is not a Cluster: use redis://");
-                return Err(Fault::Final(Error::Location(advice)));
+                return Err(Fault::Permanent(Error::Location(advice)));
             }
             [Value::ServerError(error)] => return Err(Fault::refusal(address, error)),
             [Value::Array(ranges)] if !ranges.is_empty() => ranges,
             _ => {
                 let problem = format!("Redis at {address} knows of no slots");
-                return Err(Fault::NotYet(Error::Unavailable(problem)));
+                return Err(Fault::Transient(Error::Unavailable(problem)));
             }
         };
         let owners = ranges.iter().filter_map(|range| master_of(range, address));
-        owners.map(|(slots, at)| Ok((slots, self.node(&at).map_err(Fault::Final)?))).collect()
+        owners.map(|(slots, at)| Ok((slots, self.node(&at).map_err(Fault::Permanent)?))).collect()
     }
 }
 

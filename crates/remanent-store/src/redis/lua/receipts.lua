@@ -1,4 +1,4 @@
--- A receipt is `NUMBER:TIME:OUTCOME`. An empty outcome means that the write is called off.
+-- A receipt is `NUMBER:TIME:OUTCOME`. An empty outcome means that the write is cancelled.
 
 local receipts = KEYS[1]
 local sender, number = take(), take()

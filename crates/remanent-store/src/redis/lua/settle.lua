@@ -1,2 +1,2 @@
--- Tells what came of a write whose reply was lost. If nothing has, nothing ever will.
+-- Returns the outcome of a write whose reply was lost, and cancels the write if it has none.
 return known_outcome() or leave_receipt('')

@@ -8,11 +8,11 @@ use crate::Result;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Erasure(i64);
 
-/// How far erasure has come.
+/// The latest erasure, and the latest that is scrubbed.
 pub struct Progress {
     /// The last erasure whose rows are deleted.
     pub latest: Erasure,
-    /// The last one that has also left the files.
+    /// The last one that is also scrubbed from the files.
     pub scrubbed: Erasure,
 }
 
@@ -22,7 +22,7 @@ pub fn record(db: &Connection) -> Result<Erasure> {
     Ok(progress(db)?.latest)
 }
 
-/// How far erasure has come.
+/// The latest erasure, and the latest that is scrubbed.
 pub fn progress(db: &Connection) -> Result<Progress> {
     let mut select = db.prepare_cached("SELECT latest, scrubbed FROM erasures")?;
     Ok(select.query_row([], |row| {

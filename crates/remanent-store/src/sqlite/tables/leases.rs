@@ -7,7 +7,7 @@ use rusqlite::Connection;
 use super::partitions::PartitionId;
 use crate::{Lease, Result};
 
-/// Takes or renews the lease, unless another holder's has yet to run out.
+/// Takes or renews the lease, unless another holder's has not expired.
 pub fn acquire(
     db: &Connection,
     partition: PartitionId,

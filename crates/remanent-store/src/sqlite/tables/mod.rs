@@ -1,4 +1,4 @@
-//! The SQL for each table of `schema.sql`. Callers see to transactions.
+//! The SQL for each table of `schema.sql`. Callers manage transactions.
 //!
 //! SQLite's integers are signed, so a `u64` is stored as the `i64` with the same bits.
 

@@ -14,7 +14,7 @@ pub type PartitionId = i64;
 pub struct PartitionRow {
     /// Its number in the other tables.
     pub id: PartitionId,
-    /// How far it has come.
+    /// Its epoch and version.
     pub head: Head,
     /// How much of its change log is left.
     pub log: log::Extent,
@@ -48,7 +48,7 @@ pub fn find(db: &Connection, partition: &Partition) -> Result<Option<PartitionRo
 /// Adds a partition, at version zero.
 pub fn create(db: &Connection, partition: &Partition) -> Result<PartitionRow> {
     let [tenant, user] = names(partition);
-    let epoch = draw_epoch(db)?;
+    let epoch = random_epoch(db)?;
     let id = db
         .prepare_cached("INSERT INTO partitions VALUES (NULL, ?, ?, ?, 0, 0, 0)")?
         .insert(params![tenant, user, epoch.cast_signed()])?;
@@ -85,7 +85,7 @@ pub fn page(db: &Connection, after: Option<&Partition>, limit: usize) -> Result<
 }
 
 /// A number that is random, from the system's entropy, and not zero.
-pub fn draw_epoch(db: &Connection) -> Result<u64> {
+pub fn random_epoch(db: &Connection) -> Result<u64> {
     let random = db.prepare_cached("SELECT random()")?.query_row([], |row| unsigned(row, 0))?;
     Ok(random.max(1))
 }

@@ -1,8 +1,8 @@
-//! Noticing that another program has rewritten the file.
+//! Detecting that another program has rewritten the file.
 //!
 //! A `VACUUM` or a backup by another SQLite may leave stale copies of rows in pages' unused space,
 //! where deleting the rows would not reach them. Both change the header's schema cookie. So the
-//! seal is a random cookie, with a copy of it in a table.
+//! cookie is set to a random number, with a copy in the table `seal`.
 
 use rusqlite::Connection;
 
@@ -14,12 +14,12 @@ pub fn cookie(db: &Connection) -> Result<i32> {
     pragma(db, "schema_version")
 }
 
-/// Whether the file has not been rewritten since it was sealed.
+/// Whether the cookie still matches its copy.
 pub fn is_intact(db: &Connection) -> Result<bool> {
     Ok(db.prepare_cached("SELECT 1 FROM seal WHERE cookie = ?")?.exists([cookie(db)?])?)
 }
 
-/// Seals a file whose unused space is known to be blank.
+/// Sets and records a new cookie, for a file whose unused space is known to be blank.
 pub fn apply(db: &Connection) -> Result<()> {
     // Far above the small numbers at which a copy's cookie starts. It must not be one that the
     // file has had before, or other connections would keep a schema that is out of date.

@@ -114,7 +114,7 @@ fn only_partition(store: &dyn Store) -> Partition {
     store.partitions(None, 2).unwrap().remove(0)
 }
 
-fn shuts_the_gate(batch: &Batch) -> bool {
+fn locks_the_space(batch: &Batch) -> bool {
     matches!(&batch.writes[..], [Write::Put { key, .. }] if key == b"gate")
 }
 
@@ -218,14 +218,14 @@ fn a_watcher_that_falls_off_the_log_is_told_and_goes_on() {
 
 /// Before each of the slow writer's commits, a rival gets an append in unless it is held back.
 #[test]
-fn a_slow_writer_gets_its_turn_and_a_dead_one_loses_it() {
+fn a_slow_writer_takes_the_lock_and_a_dead_one_loses_it() {
     for dies in [false, true] {
         let site = Site::new();
         let rival = space(Arc::new(site.open()));
         write(&rival, "log", "");
-        let (has_gate, hook_rival) = (AtomicBool::new(false), rival.clone());
+        let (has_lock, hook_rival) = (AtomicBool::new(false), rival.clone());
         let hook = move |batch: &Batch| {
-            if has_gate.fetch_or(shuts_the_gate(batch), SeqCst) {
+            if has_lock.fetch_or(locks_the_space(batch), SeqCst) {
                 return if dies { Err(Error::Unavailable("gone".to_owned())) } else { Ok(()) };
             }
             hook_rival.append(&at("log"), b"r").unwrap();

@@ -10,7 +10,7 @@ use remanent_testkit::servers::PostgresServer;
 use super::{open, own_server, shared_server};
 use crate::support::*;
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 fn wait_until(mut happened: impl FnMut() -> bool) {
     let happens = (0..6000).any(|_| {
@@ -72,11 +72,11 @@ fn a_watcher_is_pushed_to_even_after_a_restart() {
         put(&*store, "quiet", "").unwrap();
         assert!(!watch.wait(Duration::from_millis(100)));
         store.commit(Batch { notifies: true, ..Batch::new(kim()) }).unwrap();
-        assert!(watch.wait(PATIENCE));
+        assert!(watch.wait(TIMEOUT));
     };
     hears_only_notifying_batches(&server, &mut *watch);
     server.restart();
-    assert!(watch.wait(PATIENCE), "a lost connection is a hint");
+    assert!(watch.wait(TIMEOUT), "a lost connection is a hint");
     hears_only_notifying_batches(&server, &mut *watch);
 
     drop((store, watch));

@@ -56,7 +56,7 @@ fn a_search_reads_only_its_shortlist() {
 }
 
 #[test]
-fn a_lost_outrun_or_unaffordable_set_changes_no_result() {
+fn a_lost_stale_or_unbuildable_set_changes_no_result() {
     let Some((mut server, store)) = own(EIGHT) else { return };
     fill(&*store, 0..1000);
     server.command::<()>("CONFIG SET maxmemory 1");

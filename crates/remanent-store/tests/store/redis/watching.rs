@@ -8,7 +8,7 @@ use remanent_testkit::servers::{RedisServer, RedisSetup};
 use super::support::{PLAIN, own, populate};
 use crate::support::{kim, put};
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 /// Several ticks of any poll.
 const QUIET: Duration = Duration::from_millis(200);
 
@@ -18,7 +18,7 @@ fn notify(store: &dyn Store, partition: &Partition) {
 
 /// Waits until the subscription stands, and its first hint is taken.
 fn settle(server: &RedisServer, watch: &mut dyn Watch) {
-    assert!(watch.wait(PATIENCE));
+    assert!(watch.wait(TIMEOUT));
     let subscribed = || !server.command::<Vec<String>>("PUBSUB CHANNELS").concat().is_empty();
     assert!((0..300).any(|_| !watch.wait(QUIET) && subscribed() && !watch.wait(QUIET)));
 }
@@ -35,7 +35,7 @@ fn only_the_partitions_notifying_batches_wake_a_watcher() {
     notify(&*open(&server.fresh_url()).unwrap(), &kim());
     assert!(!watch.wait(QUIET));
     notify(&*store, &kim());
-    assert!(watch.wait(PATIENCE) && !watch.wait(QUIET));
+    assert!(watch.wait(TIMEOUT) && !watch.wait(QUIET));
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn a_watch_outlives_its_connection_and_its_server() {
             for (user, watch) in users.iter().zip(&mut watches) {
                 watch.wait(Duration::ZERO);
                 notify(&*store, user);
-                assert!(watch.wait(PATIENCE));
+                assert!(watch.wait(TIMEOUT));
             }
         }
     }
@@ -68,6 +68,6 @@ fn a_user_without_channels_writes_and_polls() {
     let mut watch = store.watch(&kim()).unwrap();
     for _ in 0..4 {
         notify(&*store, &kim());
-        assert!(watch.wait(PATIENCE));
+        assert!(watch.wait(TIMEOUT));
     }
 }

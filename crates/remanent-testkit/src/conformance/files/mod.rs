@@ -21,7 +21,7 @@ pub type Open<'a> = &'a dyn Fn() -> Arc<dyn FileStore>;
 pub const LIMITS: FileLimits = FileLimits { file_bytes: 1 << 20, path_bytes: 4096 };
 
 /// Far longer than any change takes to be seen, so that only a lost one fails a check.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// Turns a way to open a store into one to open a space of it.
 pub fn in_a_space(open: impl Fn() -> Arc<dyn Store>) -> impl Fn() -> Arc<dyn FileStore> {
@@ -40,8 +40,8 @@ macro_rules! file_conformance_tests {
                 ranges_are_clamped_bytes, large_folders_are_listed_whole, limits_leave_files_alone;
             races: racing_appends_get_their_own_offsets, conditional_writes_lose_no_update,
                 readers_see_whole_files, moves_and_deletions_are_atomic_under_load;
-            watching: a_watcher_hears_of_each_file_beneath_it, a_watcher_ends_up_level,
-                a_watcher_can_go_on_from_another;
+            watching: a_watcher_reports_each_file_beneath_it, a_watcher_converges,
+                a_watcher_can_resume_from_another;
             model: files_agree_with_a_model;
         }
     };

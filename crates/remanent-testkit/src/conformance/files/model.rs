@@ -11,7 +11,8 @@ use super::{Open, at};
 /// Each file's content and version, by the names in its path.
 type Model = BTreeMap<Vec<&'static str>, (Vec<u8>, u64)>;
 
-/// Every answer is the model's, from whichever of two handles it is asked, and a watcher keeps up.
+/// Every answer is the model's, from whichever of two handles it is asked, and a watcher reports
+/// every change.
 pub fn files_agree_with_a_model(open: Open) {
     let (handles, mut random) = ([open(), open()], Rng::with_seed(2025));
     let (mut model, mut latest) = (Model::new(), 0);
@@ -127,7 +128,7 @@ fn path(names: &[&str]) -> FilePath {
     at(&names.join("/"))
 }
 
-/// From so few that operations often meet. `a.` and `a0` sort on either side of `a/`.
+/// Chosen from so few that operations often meet. `a.` and `a0` sort on either side of `a/`.
 fn any_names(random: &mut Rng) -> Vec<&'static str> {
     let depth = if random.u8(..25) == 0 { 0 } else { random.u8(1..=3) };
     (0..depth).map(|_| ["a", "a", "a.", "a0", "b"][random.usize(..5)]).collect()

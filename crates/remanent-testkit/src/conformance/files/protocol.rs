@@ -4,7 +4,7 @@ use remanent_store::files::{Expect, FileError};
 
 use super::{LIMITS, Open, at, read, write};
 
-/// The root too. Names are listed by their bytes, with a folder's slash among them.
+/// The root may be a file too. Names are listed by their bytes, with a folder's slash among them.
 pub fn a_name_may_be_a_file_and_a_folder(open: Open) {
     let (files, other) = (&*open(), &*open());
     assert!(!files.exists(&at("/")).unwrap());
@@ -29,7 +29,7 @@ pub fn a_name_may_be_a_file_and_a_folder(open: Open) {
     assert!(write(files, "/n", "") > before, "versions outlast their files");
 }
 
-/// None is taken for a pattern, folded, trimmed or cut short, as a file or as a folder.
+/// No path is taken for a pattern, folded, trimmed or cut short, as a file or as a folder.
 pub fn awkward_paths_are_literal(open: Open) {
     let files = &*open();
     let mut random = fastrand::Rng::with_seed(5);
@@ -60,7 +60,7 @@ pub fn awkward_paths_are_literal(open: Open) {
     }
 }
 
-/// Wherever appends and ranges fall against the boundaries of chunks.
+/// Reads are exact wherever appends and ranges fall against chunk boundaries.
 pub fn ranges_are_clamped_bytes(open: Open) {
     let files = &*open();
     let mut whole = vec![0; 70_000];

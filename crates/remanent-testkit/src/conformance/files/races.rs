@@ -16,7 +16,7 @@ impl Drop for Finish<'_> {
     }
 }
 
-/// None fails or is lost, and versions rise with offsets.
+/// No append fails or is lost, and versions rise with offsets.
 pub fn racing_appends_get_their_own_offsets(open: Open) {
     let mut all = race(open, 8, |files, number| {
         let append = |turn: usize| {
@@ -35,7 +35,7 @@ pub fn racing_appends_get_their_own_offsets(open: Open) {
     assert!(read(&*open(), "log").unwrap() == expected.as_bytes());
 }
 
-/// Creation included.
+/// No update is lost, even among writers that race to create the file.
 pub fn conditional_writes_lose_no_update(open: Open) {
     let increment = |files: &dyn FileStore| loop {
         let (count, expect) = match files.read(&at("count"), 0..1).unwrap() {
@@ -51,7 +51,7 @@ pub fn conditional_writes_lose_no_update(open: Open) {
     assert_eq!(read(&*open(), "count").unwrap(), [90]);
 }
 
-/// Even while a file of many chunks is being replaced, by writing or by moving.
+/// Reads are atomic even while a file of many chunks is being replaced, by writing or by moving.
 pub fn readers_see_whole_files(open: Open) {
     let content = |round: u8| vec![round; 40_000 + usize::from(round)];
     write(&*open(), "file", content(0));

@@ -7,16 +7,16 @@ use std::time::Duration;
 use remanent_store::files::FileChange::{Deleted, Missed, Written};
 use remanent_store::files::{FileChange, FilePath, FileWatch};
 
-use super::{Open, PATIENCE, at, write};
+use super::{Open, TIMEOUT, at, write};
 
-/// Keeps `mirror` as the watcher says, until it is `expected`.
+/// Applies the watcher's changes to `mirror` until it is `expected`.
 pub(super) fn follow_until(
     watch: &mut dyn FileWatch,
     mirror: &mut BTreeMap<FilePath, u64>,
     expected: &BTreeMap<FilePath, u64>,
 ) {
     while mirror != expected {
-        let changes = watch.next(PATIENCE).unwrap();
+        let changes = watch.next(TIMEOUT).unwrap();
         assert!(!changes.is_empty(), "stuck at {mirror:?}, short of {expected:?}");
         for change in changes {
             match change {
@@ -28,12 +28,12 @@ pub(super) fn follow_until(
     }
 }
 
-/// From before there is any file, and of none that was there already or lies elsewhere.
-pub fn a_watcher_hears_of_each_file_beneath_it(open: Open) {
+/// A watch can start before any file exists. It reports no earlier file, and none outside its path.
+pub fn a_watcher_reports_each_file_beneath_it(open: Open) {
     let (files, other) = (&*open(), &*open());
     let mut early = other.watch(&at("d"), None).unwrap();
     let old = write(files, "d/old", "");
-    assert_eq!(early.next(PATIENCE).unwrap(), [Written(at("d/old"), old)]);
+    assert_eq!(early.next(TIMEOUT).unwrap(), [Written(at("d/old"), old)]);
 
     let mut watch = other.watch(&at("d"), None).unwrap();
     write(files, "d.md", "");
@@ -42,7 +42,7 @@ pub fn a_watcher_hears_of_each_file_beneath_it(open: Open) {
     let mut hears = |expected: &[FileChange]| {
         let mut heard = Vec::new();
         while heard.len() < expected.len() {
-            let more = watch.next(PATIENCE).unwrap();
+            let more = watch.next(TIMEOUT).unwrap();
             assert!(!more.is_empty(), "heard only {heard:?}");
             heard.extend(more);
         }
@@ -58,8 +58,8 @@ pub fn a_watcher_hears_of_each_file_beneath_it(open: Open) {
     hears(&["d", "d/a/b", "d/new"].map(|path| Deleted(at(path))));
 }
 
-/// However its looks interleave with a writer's work.
-pub fn a_watcher_ends_up_level(open: Open) {
+/// The watcher reaches the final state, however its reads interleave with the writes.
+pub fn a_watcher_converges(open: Open) {
     let (files, other) = (open(), open());
     let (mut watch, mut mirror) = (other.watch(&at("/"), None).unwrap(), BTreeMap::new());
     let work = || {
@@ -83,14 +83,14 @@ pub fn a_watcher_ends_up_level(open: Open) {
     follow_until(&mut *watch, &mut mirror, &files.versions(&at("/")).unwrap());
 }
 
-/// It hears of every write since. Of deletions, it hears or is told that it has missed them.
-pub fn a_watcher_can_go_on_from_another(open: Open) {
+/// It reports every write since, and either each deletion or that it has missed some.
+pub fn a_watcher_can_resume_from_another(open: Open) {
     let files = &*open();
     write(files, "gone", "");
     let position = files.watch(&at("/"), None).unwrap().position();
     files.delete(&at("gone")).unwrap();
     let new = Written(at("new"), write(files, "new", ""));
 
-    let heard = open().watch(&at("/"), Some(position)).unwrap().next(PATIENCE).unwrap();
+    let heard = open().watch(&at("/"), Some(position)).unwrap().next(TIMEOUT).unwrap();
     assert!(heard == [Deleted(at("gone")), new.clone()] || heard == [Missed, new], "{heard:?}");
 }

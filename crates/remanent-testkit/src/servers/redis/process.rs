@@ -9,7 +9,7 @@ use crate::servers::support::wait_until;
 
 /// Runs the server, and passes on the signals named on its input. When that closes, as it does
 /// however the tests end, it kills the server and removes the folder.
-const KEEPER: &str = r#"
+const SUPERVISOR: &str = r#"
     trap '' INT
     folder=$1; shift
     "$@" >"$folder/log" 2>&1 &
@@ -24,7 +24,7 @@ const KEEPER: &str = r#"
 pub struct Process {
     program: PathBuf,
     pub folder: PathBuf,
-    keeper: Option<Child>,
+    supervisor: Option<Child>,
 }
 
 impl Process {
@@ -33,7 +33,7 @@ impl Process {
         let mut builder = tempfile::Builder::new();
         builder.prefix("remanent-redis-");
         let folder = builder.tempdir_in("/dev/shm").or_else(|_| builder.tempdir()).unwrap().keep();
-        Self { program: program.to_owned(), folder, keeper: None }
+        Self { program: program.to_owned(), folder, supervisor: None }
     }
 
     /// Starts the server on the folder's `redis.conf`, and waits until it is ready.
@@ -41,27 +41,32 @@ impl Process {
         self.kill();
         let log = self.folder.join("log");
         fs::write(&log, "").unwrap();
-        let mut keeper = Command::new("sh");
-        keeper.args(["-c", KEEPER, "sh"]).args([&self.folder, &self.program]).arg("redis.conf");
-        keeper.current_dir(&self.folder).stdout(Stdio::null()).stderr(Stdio::null());
-        self.keeper = Some(keeper.stdin(Stdio::piped()).spawn().unwrap());
+        let mut supervisor = Command::new("sh");
+        supervisor
+            .args(["-c", SUPERVISOR, "sh"])
+            .args([&self.folder, &self.program])
+            .arg("redis.conf");
+        supervisor.current_dir(&self.folder).stdout(Stdio::null()).stderr(Stdio::null());
+        self.supervisor = Some(supervisor.stdin(Stdio::piped()).spawn().unwrap());
 
-        let said = || fs::read_to_string(&log).unwrap();
+        let output = || fs::read_to_string(&log).unwrap();
         let endings = ["Ready to accept connections", "FATAL", "Failed"];
-        wait_until(|| endings.iter().any(|ending| said().contains(ending)));
-        assert!(said().contains(endings[0]), "the server did not start:\n{}", said());
+        wait_until(|| endings.iter().any(|ending| output().contains(ending)));
+        assert!(output().contains(endings[0]), "the server did not start:\n{}", output());
     }
 
     pub fn signal(&mut self, name: &str) {
-        if let Some(input) = self.keeper.as_mut().and_then(|keeper| keeper.stdin.as_mut()) {
+        if let Some(input) =
+            self.supervisor.as_mut().and_then(|supervisor| supervisor.stdin.as_mut())
+        {
             let _ = writeln!(input, "{name}");
         }
     }
 
     pub fn kill(&mut self) {
         self.signal("KILL");
-        if let Some(mut keeper) = self.keeper.take() {
-            let _ = keeper.wait();
+        if let Some(mut supervisor) = self.supervisor.take() {
+            let _ = supervisor.wait();
         }
     }
 }

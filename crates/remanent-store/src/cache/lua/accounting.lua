@@ -1,9 +1,10 @@
--- A shelf is a hash of entries that are true at one head. The ledger knows every shelf's size and
--- expiry. Any of the three keys may be evicted at any time, which may cost room but never truth.
+-- `shelf` is a segment: a hash of entries that are valid at one head. `sizes` and `expiries`
+-- account for every segment. Redis may evict any of the three, which can waste space but never
+-- gives a wrong result.
 
 local sizes, expiries, shelf = KEYS[1], KEYS[2], KEYS[3]
 
--- About what Redis spends beyond the bytes themselves.
+-- Roughly the memory that Redis uses beyond the bytes themselves.
 local SHELF_OVERHEAD, ENTRY_OVERHEAD = 600, 80
 
 local function charge(name, bytes)
@@ -20,7 +21,7 @@ local function write_off(name)
   redis.call('ZREM', expiries, name)
 end
 
--- What the entry costs now. No entry is empty.
+-- The entry's current size. No entry is empty.
 local function cost_of(field)
   local length = redis.call('HSTRLEN', shelf, field)
   return length > 0 and #field + length + ENTRY_OVERHEAD or 0

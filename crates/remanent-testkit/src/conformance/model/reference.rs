@@ -1,4 +1,4 @@
-//! The trait's rules, in the plainest code that can state them.
+//! A minimal in-memory implementation of the trait's rules.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -9,10 +9,10 @@ use remanent_store::{
 
 use crate::conformance::support::change;
 
-/// One partition. The default is one that does not exist. Its log is never trimmed, and its
-/// leases never run out.
+/// One partition. The default is one that does not exist. Its log is never trimmed, and its leases
+/// never expire.
 #[derive(Default)]
-pub struct PlainPartition {
+pub struct ReferencePartition {
     pub head: Head,
     records: HashMap<Collection, BTreeMap<Vec<u8>, Record>>,
     log: Vec<(u64, Change)>,
@@ -20,9 +20,9 @@ pub struct PlainPartition {
 }
 
 /// A whole store.
-pub type PlainStore = BTreeMap<Partition, PlainPartition>;
+pub type ReferenceStore = BTreeMap<Partition, ReferencePartition>;
 
-impl PlainPartition {
+impl ReferencePartition {
     pub fn exists(&self) -> bool {
         self.head.epoch != 0
     }
@@ -70,7 +70,7 @@ impl PlainPartition {
         })
     }
 
-    /// Epochs are random, so the model is told which one the store drew.
+    /// Epochs are random, so the model is told which one the store chose.
     pub fn apply(&mut self, batch: &Batch, drawn_epoch: u64) {
         if batch.erases || !self.exists() {
             assert!(![0, self.head.epoch].contains(&drawn_epoch), "the epoch is not new");

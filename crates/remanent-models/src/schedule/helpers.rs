@@ -1,8 +1,8 @@
 //! Helper threads that share the steps of one query.
 //!
 //! A step lasts tens of microseconds, about as long as waking a thread takes, so helpers are woken
-//! once for a query and spin between its steps. The leader takes any task that no helper has
-//! claimed: it never waits for one to wake.
+//! once for a query and spin between its steps. The calling thread takes any task that no helper
+//! has claimed: it never waits for one to wake.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -12,28 +12,28 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 use std::{hint, ptr};
 
-use super::priority::{Cores, Urgent};
+use super::priority::{Cores, UrgentGuard};
 
 type Task<'a> = &'a (dyn Fn(usize) + Sync);
 
-/// Helper threads, asleep unless a [`Lead`] exists.
-pub(crate) struct Team {
+/// Helper threads, asleep unless a [`PoolGuard`] exists.
+pub(crate) struct HelperPool {
     shared: Arc<Shared>,
     helpers: Vec<JoinHandle<()>>,
 }
 
 #[derive(Default)]
 struct Shared {
-    led: AtomicBool,
+    in_use: AtomicBool,
     closed: AtomicBool,
-    /// Points to a [`Task`] on the leader's stack while `unfinished` is not zero.
+    /// Points to a [`Task`] on the caller's stack while `unfinished` is not zero.
     task: AtomicPtr<()>,
     unclaimed: AtomicUsize,
     unfinished: AtomicUsize,
     panicked: AtomicBool,
 }
 
-impl Team {
+impl HelperPool {
     /// Starts as many of `helpers` threads as the system allows.
     pub fn new(helpers: usize) -> Self {
         let shared = Arc::new(Shared::default());
@@ -45,18 +45,18 @@ impl Team {
     }
 
     /// Wakes the helpers, unless another query has them or there are no cores for them.
-    pub fn lead<'a>(&'a self, cores: &'a Cores) -> Option<Lead<'a>> {
+    pub fn acquire<'a>(&'a self, cores: &'a Cores) -> Option<PoolGuard<'a>> {
         let helpers = self.helpers.len();
-        if helpers == 0 || !cores.has_spare(helpers) || self.shared.led.swap(true, Acquire) {
+        if helpers == 0 || !cores.has_spare(helpers) || self.shared.in_use.swap(true, Acquire) {
             return None;
         }
-        let lead = Lead { shared: &self.shared, cores, _claim: cores.urgent(helpers) };
+        let guard = PoolGuard { shared: &self.shared, cores, _claim: cores.urgent(helpers) };
         self.helpers.iter().for_each(|helper| helper.thread().unpark());
-        Some(lead)
+        Some(guard)
     }
 }
 
-impl Drop for Team {
+impl Drop for HelperPool {
     fn drop(&mut self) {
         self.shared.closed.store(true, Release);
         for helper in self.helpers.drain(..) {
@@ -70,9 +70,9 @@ impl Drop for Team {
 impl Shared {
     fn help(&self) {
         while !self.closed.load(Acquire) {
-            if self.led.load(Relaxed) {
+            if self.in_use.load(Relaxed) {
                 self.work();
-                spin_while(|| self.unclaimed.load(Relaxed) == 0 && self.led.load(Relaxed));
+                spin_while(|| self.unclaimed.load(Relaxed) == 0 && self.in_use.load(Relaxed));
             } else {
                 thread::park();
             }
@@ -82,7 +82,7 @@ impl Shared {
     /// Runs tasks until none is left to claim.
     fn work(&self) {
         while let Ok(left) = self.unclaimed.fetch_update(Acquire, Relaxed, |n| n.checked_sub(1)) {
-            // SAFETY: the pointer was stored before the claim could be made, and the leader stays
+            // SAFETY: the pointer was stored before the claim could be made, and the caller stays
             // in `for_each` until this task is counted as finished below.
             let task = unsafe { *self.task.load(Relaxed).cast::<Task>() };
             if catch_unwind(AssertUnwindSafe(|| task(left - 1))).is_err() {
@@ -96,25 +96,25 @@ impl Shared {
 fn spin_while(waiting: impl Fn() -> bool) {
     // A longer wait suggests that the other thread is queued, perhaps on this very core. Yielding
     // sooner would hand a whole time slice to any other busy process, at every step.
-    const PATIENCE: Duration = Duration::from_micros(250);
+    const MAX_SPIN: Duration = Duration::from_micros(250);
 
     let start = Instant::now();
     while waiting() {
-        if start.elapsed() < PATIENCE { hint::spin_loop() } else { thread::yield_now() }
+        if start.elapsed() < MAX_SPIN { hint::spin_loop() } else { thread::yield_now() }
     }
 }
 
-/// The sole use of a [`Team`], until dropped.
-pub(crate) struct Lead<'a> {
+/// Exclusive use of a [`HelperPool`], until dropped.
+pub(crate) struct PoolGuard<'a> {
     shared: &'a Shared,
     cores: &'a Cores,
-    _claim: Urgent<'a>,
+    _claim: UrgentGuard<'a>,
 }
 
-impl Lead<'_> {
+impl PoolGuard<'_> {
     /// Whether other queries now need the helpers' cores.
-    pub fn is_crowded(&self) -> bool {
-        self.cores.would_crowd(0)
+    pub fn is_oversubscribed(&self) -> bool {
+        self.cores.would_oversubscribe(0)
     }
 
     /// Calls `task` with each item and its index, on the helpers and this thread.
@@ -132,9 +132,9 @@ impl Lead<'_> {
     }
 }
 
-impl Drop for Lead<'_> {
+impl Drop for PoolGuard<'_> {
     fn drop(&mut self) {
-        self.shared.led.store(false, Release);
+        self.shared.in_use.store(false, Release);
     }
 }
 
@@ -146,26 +146,26 @@ mod tests {
 
     #[test]
     fn every_task_runs_exactly_once() {
-        let (team, cores) = (Team::new(3), Cores::new(4));
+        let (pool, cores) = (HelperPool::new(3), Cores::new(4));
         let mut totals = [0; 5];
         for _ in 0..200 {
-            let mut lead = team.lead(&cores).unwrap();
+            let mut guard = pool.acquire(&cores).unwrap();
             for _ in 0..10 {
-                lead.for_each(&mut totals, |index, total| *total += index + 1);
+                guard.for_each(&mut totals, |index, total| *total += index + 1);
             }
         }
         assert_eq!(totals, [2000, 4000, 6000, 8000, 10000]);
     }
 
     #[test]
-    fn a_panic_on_a_helper_reaches_the_leader() {
-        let (team, cores, both) = (Team::new(1), Cores::new(2), Barrier::new(2));
-        let leader = thread::current().id();
-        let mut lead = team.lead(&cores).unwrap();
+    fn a_panic_on_a_helper_reaches_the_caller() {
+        let (pool, cores, both) = (HelperPool::new(1), Cores::new(2), Barrier::new(2));
+        let caller = thread::current().id();
+        let mut guard = pool.acquire(&cores).unwrap();
         let outcome = catch_unwind(AssertUnwindSafe(|| {
-            lead.for_each(&mut [(), ()], |_, ()| {
+            guard.for_each(&mut [(), ()], |_, ()| {
                 both.wait();
-                assert_eq!(thread::current().id(), leader);
+                assert_eq!(thread::current().id(), caller);
             });
         }));
         assert!(outcome.is_err());
@@ -173,16 +173,16 @@ mod tests {
 
     #[test]
     fn helpers_serve_one_query_and_only_on_spare_cores() {
-        let (team, cores) = (Team::new(1), Cores::new(2));
+        let (pool, cores) = (HelperPool::new(1), Cores::new(2));
         let _first = cores.urgent(1);
         let bulk = cores.bulk();
-        assert!(team.lead(&cores).is_none());
+        assert!(pool.acquire(&cores).is_none());
         drop(bulk);
-        let lead = team.lead(&cores).unwrap();
-        assert!(!lead.is_crowded() && team.lead(&Cores::new(8)).is_none());
+        let guard = pool.acquire(&cores).unwrap();
+        assert!(!guard.is_oversubscribed() && pool.acquire(&Cores::new(8)).is_none());
         let _second = cores.urgent(1);
-        assert!(lead.is_crowded());
-        drop(lead);
-        assert!(team.lead(&cores).is_none());
+        assert!(guard.is_oversubscribed());
+        drop(guard);
+        assert!(pool.acquire(&cores).is_none());
     }
 }

@@ -18,46 +18,49 @@ const DEFAULT_SIZE: u64 = 256 << 20;
 /// Part of every key, so that releases with different formats can share a cache.
 const FORMAT: &str = "cache1";
 
-const LEDGER: &str = include_str!("lua/ledger.lua");
-static LOOK_UP: LazyLock<Script> =
-    LazyLock::new(|| Script::new("allow-oom", &[PRELUDE, LEDGER, include_str!("lua/look_up.lua")]));
+const ACCOUNTING: &str = include_str!("lua/accounting.lua");
+static LOOK_UP: LazyLock<Script> = LazyLock::new(|| {
+    Script::new("allow-oom", &[PRELUDE, ACCOUNTING, include_str!("lua/look_up.lua")])
+});
 static FILL: LazyLock<Script> =
-    LazyLock::new(|| Script::new("", &[PRELUDE, LEDGER, include_str!("lua/fill.lua")]));
-static ADVANCE: LazyLock<Script> =
-    LazyLock::new(|| Script::new("allow-oom", &[PRELUDE, LEDGER, include_str!("lua/advance.lua")]));
-static REMOVE: LazyLock<Script> =
-    LazyLock::new(|| Script::new("allow-oom", &[PRELUDE, LEDGER, include_str!("lua/remove.lua")]));
+    LazyLock::new(|| Script::new("", &[PRELUDE, ACCOUNTING, include_str!("lua/fill.lua")]));
+static ADVANCE: LazyLock<Script> = LazyLock::new(|| {
+    Script::new("allow-oom", &[PRELUDE, ACCOUNTING, include_str!("lua/advance.lua")])
+});
+static REMOVE: LazyLock<Script> = LazyLock::new(|| {
+    Script::new("allow-oom", &[PRELUDE, ACCOUNTING, include_str!("lua/remove.lua")])
+});
 
-/// What a shelf holds.
+/// What a segment holds.
 #[derive(Clone, Copy)]
 pub enum Kind {
-    /// Records by key. They outlive a batch that does not write them.
+    /// Records by key. They stay valid after a batch that does not write them.
     Records,
-    /// The answers to scans and counts, which any batch may change.
+    /// The results of scans and counts, which any batch may change.
     Answers,
 }
 
-/// One partition's entries of one kind.
-pub struct Shelf {
-    /// The start of its ledger's keys.
+/// One partition's cached entries of one kind, in one Redis hash.
+pub struct Segment {
+    /// The prefix of its accounting keys.
     shard: Key,
     key: Key,
 }
 
-/// The right to fill a shelf, which ends when the shelf is removed.
-pub type Ticket = u64;
+/// Permits filling a segment, until the segment is removed. It is stored in the field `ticket`.
+pub type FillToken = u64;
 
-/// The answer to a look-up.
+/// The result of a look-up.
 #[derive(Default)]
-pub struct Found {
-    /// There is none if the shelf is ahead of the reader.
-    pub ticket: Option<Ticket>,
+pub struct Lookup {
+    /// `None` if the segment is newer than the reader's head.
+    pub token: Option<FillToken>,
     /// All that were asked for, or none.
     pub entries: Option<Vec<Vec<u8>>>,
 }
 
 /// The cache's Redis.
-pub struct Shelves {
+pub struct RedisCache {
     client: Client,
     /// One on a single server. A Cluster has several, each with a share of the size.
     shards: Vec<Key>,
@@ -65,7 +68,7 @@ pub struct Shelves {
     pub size: u64,
 }
 
-impl Shelves {
+impl RedisCache {
     /// Connects to nothing yet.
     pub fn new(url: &str) -> Result<Self> {
         let url = Url::parse(url, &["ttl", "size"])?;
@@ -77,8 +80,9 @@ impl Shelves {
         Ok(Self { client, shards, ttl, size: url.size("size", DEFAULT_SIZE)? })
     }
 
-    /// Named by a digest, since a read that races with an erasure may leave an empty shelf.
-    pub fn shelf(&self, partition: &Partition, kind: Kind) -> Shelf {
+    /// Returns a partition's segment. Its key is a digest, since a read that races with an erasure
+    /// may leave an empty segment behind.
+    pub fn segment(&self, partition: &Partition, kind: Kind) -> Segment {
         let digest = digest(&SHA256, &layout::encode_name(partition));
         let digest = &digest.as_ref()[..16];
         let shard = self.shards[usize::from(digest[0]) % self.shards.len()].clone();
@@ -87,31 +91,32 @@ impl Shelves {
             Kind::Records => "records",
             Kind::Answers => "answers",
         };
-        Shelf { key: shard.join(&name).join(kind), shard }
+        Segment { key: shard.join(&name).join(kind), shard }
     }
 
-    /// The most bytes that one fill may have, so that no answer pushes all the others out.
+    /// The most bytes that one fill may have, so that no result evicts all the others.
     pub fn largest_fill(&self) -> u64 {
         (self.capacity() / 4).min(4 << 20)
     }
 
-    /// A shelf that is behind `head` is replaced by an empty one.
-    pub fn look_up(&self, shelf: &Shelf, head: Head, fields: &[Vec<u8>]) -> Result<Found> {
-        let request = shelf.request(&LOOK_UP, &[&shelf.key]).arg(head.epoch).arg(head.version);
+    /// Reads entries at `head`. A segment that is behind `head` is replaced by an empty one.
+    pub fn look_up(&self, segment: &Segment, head: Head, fields: &[Vec<u8>]) -> Result<Lookup> {
+        let request = segment.request(&LOOK_UP, &[&segment.key]).arg(head.epoch).arg(head.version);
         let request = request.arg(random::non_zero()?).arg(self.ttl.as_millis()).list(fields);
-        let (ticket, entries): (_, Vec<Option<Vec<u8>>>) = self.client.run(&request)?;
+        let (token, entries): (_, Vec<Option<Vec<u8>>>) = self.client.run(&request)?;
         let entries: Option<Vec<_>> = entries.into_iter().collect();
-        Ok(Found { ticket, entries: entries.filter(|entries| entries.len() == fields.len()) })
+        Ok(Lookup { token, entries: entries.filter(|entries| entries.len() == fields.len()) })
     }
 
-    /// Stores fields and entries, which alternate, after removing the oldest shelves if room is needed.
+    /// Stores fields and entries, which alternate, after evicting the oldest segments if room is
+    /// needed.
     pub fn fill(
         &self,
-        shelf: &Shelf,
-        (head, ticket): (Head, Ticket),
+        segment: &Segment,
+        (head, token): (Head, FillToken),
         entries: &[&Vec<u8>],
     ) -> Result<()> {
-        let fill = shelf.request(&FILL, &[&shelf.key]).arg(head.version).arg(ticket);
+        let fill = segment.request(&FILL, &[&segment.key]).arg(head.version).arg(token);
         let fill = fill.arg(self.capacity()).list(entries);
         for _ in 0..2 {
             let victims: Vec<String> = self.client.run(&fill)?;
@@ -119,22 +124,24 @@ impl Shelves {
                 break;
             }
             // A script may only touch the keys that it is given, so it cannot do this itself.
-            let slot = shelf.key.slot;
+            let slot = segment.key.slot;
             let victims: Vec<_> = victims.into_iter().map(|name| Key { name, slot }).collect();
-            self.client.run::<()>(&shelf.request(&REMOVE, &victims.iter().collect::<Vec<_>>()))?;
+            self.client
+                .run::<()>(&segment.request(&REMOVE, &victims.iter().collect::<Vec<_>>()))?;
         }
         Ok(())
     }
 
-    /// Brings a shelf that was one batch behind `head` up to it.
-    pub fn advance(&self, shelf: &Shelf, head: Head, written: &[Vec<u8>]) -> Result<()> {
-        let request = shelf.request(&ADVANCE, &[&shelf.key]).arg(head.epoch);
+    /// Updates a segment that was one batch behind `head`, dropping the `written` fields.
+    pub fn advance(&self, segment: &Segment, head: Head, written: &[Vec<u8>]) -> Result<()> {
+        let request = segment.request(&ADVANCE, &[&segment.key]).arg(head.epoch);
         self.client.run(&request.arg(head.version - 1).arg(head.version).list(written))
     }
 
-    /// Removes all of a partition's entries, and voids their tickets.
+    /// Removes all of a partition's entries, and invalidates their fill tokens.
     pub fn purge(&self, partition: &Partition) -> Result<()> {
-        let [records, answers] = [Kind::Records, Kind::Answers].map(|it| self.shelf(partition, it));
+        let [records, answers] =
+            [Kind::Records, Kind::Answers].map(|it| self.segment(partition, it));
         self.client.run(&records.request(&REMOVE, &[&records.key, &answers.key]))
     }
 
@@ -150,9 +157,9 @@ impl Shelves {
     }
 }
 
-impl Shelf {
-    fn request(&self, script: &'static Script, shelves: &[&Key]) -> Request {
-        let ledger = [&self.shard.join("sizes"), &self.shard.join("expiries")];
-        Request::script(script, &[&ledger, shelves].concat())
+impl Segment {
+    fn request(&self, script: &'static Script, segments: &[&Key]) -> Request {
+        let accounting = [&self.shard.join("sizes"), &self.shard.join("expiries")];
+        Request::script(script, &[&accounting, segments].concat())
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::catalog::Known;
+use super::catalog::CatalogEntry;
 use crate::bert::Pooling;
 use crate::{Error, Result, json};
 
@@ -16,7 +16,7 @@ const PROMPTS: &str = "config_sentence_transformers.json";
 pub(super) const FILES: [&str; 4] = [MODULES, POOLING, WINDOW, PROMPTS];
 
 /// Everything besides weights and tokens that decides a text's vector.
-pub(super) struct Recipe {
+pub(super) struct EmbedderSettings {
     pub pooling: Pooling,
     /// The most tokens in one sequence.
     pub window: usize,
@@ -24,9 +24,9 @@ pub(super) struct Recipe {
     pub passage_prefix: String,
 }
 
-impl Recipe {
+impl EmbedderSettings {
     /// What the folder's files say, then what the catalog says, then the defaults.
-    pub fn load(folder: &Path, known: Option<&Known>, positions: usize) -> Result<Self> {
+    pub fn load(folder: &Path, known: Option<&CatalogEntry>, positions: usize) -> Result<Self> {
         let read = |file| {
             json::read_if_present::<Value>(&folder.join(file)).map(Option::unwrap_or_default)
         };
