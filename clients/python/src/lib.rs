@@ -5,9 +5,6 @@
 //! can exit at any moment.
 
 mod connection;
-mod held {
-    pub use crate::resource::Resource as Held;
-}
 mod json;
 mod memoryscope;
 mod resource;

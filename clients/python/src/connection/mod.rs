@@ -17,8 +17,8 @@ use serde_json::json;
 
 use self::events::Events;
 use self::http::Server;
-use crate::held::Held;
 use crate::json::{detached, encode, parse, unknown};
+use crate::resource::Resource;
 use crate::settings::Settings;
 
 enum Transport {
@@ -29,7 +29,7 @@ enum Transport {
 }
 
 #[pyclass(frozen, module = "remanent._native")]
-pub struct Connection(Held<Transport>);
+pub struct Connection(Resource<Transport>);
 
 #[pymethods]
 impl Connection {
@@ -114,7 +114,7 @@ impl Connection {
                 Transport::Ag2Keys(files) => Source::Store(ag2::watch(files, input)?),
             })
         })?;
-        Ok(Watch(Held::new(Mutex::new(source))))
+        Ok(Watch(Resource::new(Mutex::new(source))))
     }
 
     fn close(&self, py: Python<'_>, seconds: f64) {
@@ -124,7 +124,7 @@ impl Connection {
 
 impl Connection {
     fn new(py: Python<'_>, open: impl FnOnce() -> Result<Transport> + Send) -> PyResult<Self> {
-        detached(py, open).map(|transport| Self(Held::new(transport)))
+        detached(py, open).map(|transport| Self(Resource::new(transport)))
     }
 }
 
@@ -135,7 +135,7 @@ enum Source {
 
 /// A subscription to changes in files.
 #[pyclass(frozen, weakref, module = "remanent._native")]
-pub struct Watch(Held<Mutex<Source>>);
+pub struct Watch(Resource<Mutex<Source>>);
 
 #[pymethods]
 impl Watch {
