@@ -3,6 +3,8 @@
 use std::io::{self, Read};
 use std::path::Path;
 
+use remanent::internal::decode_text;
+
 use crate::error::{Error, Result};
 
 /// The argument that stands for standard input.
@@ -11,7 +13,7 @@ pub const STDIN: &str = "-";
 pub fn read_file(path: &Path) -> Result<String> {
     let name = path.display().to_string();
     let bytes = std::fs::read(path).map_err(|cause| Error::io(format!("read {name}"), cause))?;
-    decode(&bytes, &name)
+    Ok(decode_text(&bytes, &name)?)
 }
 
 /// The arguments as one text or, for `-`, standard input, which may take up to `limit` bytes.
@@ -28,46 +30,10 @@ pub fn words_or_stdin(words: &[String], limit: usize, limit_name: &str) -> Resul
             "standard input is over the limit of {limit} bytes ({limit_name})"
         )));
     }
-    Ok(decode(&bytes, "standard input")?.trim_end_matches(['\r', '\n']).into())
+    Ok(decode_text(&bytes, "standard input")?.trim_end_matches(['\r', '\n']).into())
 }
 
 /// The lines that are not blank, with their numbers.
 pub fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
-}
-
-/// UTF-8, or UTF-16 with a byte-order mark.
-fn decode(bytes: &[u8], name: &str) -> Result<String> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, odd) = bytes.as_chunks();
-        let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
-        let text = text.ok().filter(|_| odd.is_empty());
-        text.ok_or_else(|| Error::invalid(format!("{name}: not valid UTF-16")))
-    };
-    match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => {
-            str::from_utf8(rest).map(Into::into).map_err(|at| {
-                let line = rest[..at.valid_up_to()].split(|&byte| byte == b'\n').count();
-                Error::invalid(format!("{name}:{line}: not valid UTF-8"))
-            })
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn marks_tell_the_encoding_and_nothing_is_guessed() {
-        for bytes in
-            [&b"\xC3\xA9"[..], b"\xEF\xBB\xBF\xC3\xA9", b"\xFF\xFE\xE9\0", b"\xFE\xFF\0\xE9"]
-        {
-            assert_eq!(decode(bytes, "f").unwrap(), "é");
-        }
-        assert_eq!(decode(b"a\ncaf\xE9", "f").unwrap_err().message, "f:2: not valid UTF-8");
-        assert_eq!(decode(b"\xFF\xFEa", "f").unwrap_err().message, "f: not valid UTF-16");
-    }
 }

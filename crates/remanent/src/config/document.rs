@@ -4,14 +4,14 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::model::{Error, ErrorKind, Result};
+use crate::model::{Error, ErrorKind, Result, decode_text};
 
 /// What a YAML or JSON file holds.
 pub fn read_document(path: &Path) -> Result<Value> {
     let name = path.display();
-    let text = std::fs::read_to_string(path)
+    let bytes = std::fs::read(path)
         .map_err(|cause| Error::new(ErrorKind::Io, format!("could not read {name}: {cause}")))?;
-    let text = text.trim_start_matches('\u{FEFF}');
+    let text = &decode_text(&bytes, &name.to_string())?;
     serde_json::from_str(text).or_else(|_| serde_saphyr::from_str(text)).map_err(|cause| {
         // The parser's own message quotes the lines around the fault, which may hold a key.
         let place =

@@ -2,6 +2,7 @@
 
 mod access;
 mod conversation;
+mod decode;
 mod error;
 mod fact;
 mod limits;
@@ -14,6 +15,8 @@ mod workflow_state;
 
 pub(crate) use access::Access;
 pub use conversation::Conversation;
+pub use decode::decode_text;
+pub(crate) use decode::{Decoder, check_start};
 pub use error::{Error, ErrorKind, Result};
 pub(crate) use fact::Moment;
 pub use fact::{Cause, Fact, FactKind, FactStatus};

@@ -8,7 +8,6 @@ use std::ops::ControlFlow;
 use flate2::read::MultiGzDecoder;
 use zip::ZipArchive;
 
-use super::encoding::{Decoder, first_bytes};
 use super::output::Output;
 use super::{Item, Problem, ReadOptions, walker};
 
@@ -51,11 +50,11 @@ fn is_zip(magic: &[u8]) -> bool {
 fn read_document(input: &mut dyn Read, output: &mut Output) -> io::Result<()> {
     let mut read = || {
         let magic = first_bytes(input, 2)?;
-        let input = magic.as_slice().chain(&mut *input);
+        let mut input = magic.as_slice().chain(&mut *input);
         if magic == b"\x1f\x8b" {
-            walker::walk(&mut Decoder::new(MultiGzDecoder::new(input))?, output)
+            walker::walk(&mut MultiGzDecoder::new(input), output)
         } else {
-            walker::walk(&mut Decoder::new(input)?, output)
+            walker::walk(&mut input, output)
         }
     };
     let result = read();
@@ -162,4 +161,11 @@ impl<R: Seek> Seek for Counted<'_, R> {
     fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
         self.inner.seek(position)
     }
+}
+
+/// Up to `count` bytes, however few each read gives.
+fn first_bytes(input: &mut dyn Read, count: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    input.take(count).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }

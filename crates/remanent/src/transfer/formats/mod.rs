@@ -3,15 +3,14 @@
 //! Bytes pass through these layers:
 //!
 //! 1. [`container`] unpacks zip and gzip.
-//! 2. [`encoding`] turns UTF-16 into UTF-8, and every line ending into `\n`.
-//! 3. [`scanner`] finds where each record ends, and where to go on after a broken one.
-//! 4. [`walker`] follows arrays and wrappers, and has [`json`] parse one record at a time.
-//! 5. [`chat`] makes messages of plain records, and [`vendors`] of ChatGPT's and Claude's.
-//! 6. [`output`] gives them their [`ids`] and hands them over, with the problems.
+//! 2. [`scanner`] decodes the text, and finds where each record ends, and where to go on after a broken one.
+//! 3. [`walker`] follows arrays and wrappers, and has [`json`] parse one record at a time.
+//! 4. [`chat`] makes messages of plain records, and [`vendors`] of ChatGPT's and Claude's.
+//! 5. [`output`] gives them their [`ids`] and hands them over, with the problems.
 
 mod chat;
 mod container;
-mod encoding;
+
 mod ids;
 mod json;
 mod output;

@@ -1,13 +1,14 @@
 //! Finds the bounds of JSON records in a stream without parsing them, so that one record at a time
 //! is in memory and a broken one costs only itself.
 
-use std::io;
+use std::io::{self, Read};
 
-use super::encoding::Source;
+use crate::model::Decoder;
 use crate::model::fields::is_named;
 
 /// Deeper than the parser goes. It also bounds how often unclosed records make us scan the same bytes.
 const MAX_DEPTH: usize = 256;
+const PIECE_BYTES: u64 = 64 << 10;
 
 /// The bounds of the record at the cursor, as offsets from the cursor.
 pub(super) struct Span {
@@ -28,7 +29,10 @@ pub(super) enum End {
 }
 
 pub(super) struct Scanner<'a> {
-    source: &'a mut dyn Source,
+    source: &'a mut dyn Read,
+    decoder: Decoder,
+    /// Whether the last byte decoded was a carriage return.
+    after_cr: bool,
     exhausted: bool,
     error: Option<io::Error>,
     text: Vec<u8>,
@@ -42,9 +46,11 @@ pub(super) struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     /// No more than about `record_bytes` are held at once.
-    pub fn new(source: &'a mut dyn Source, record_bytes: usize) -> Self {
+    pub fn new(source: &'a mut dyn Read, record_bytes: usize) -> Self {
         Self {
             source,
+            decoder: Decoder::new(),
+            after_cr: false,
             exhausted: false,
             error: None,
             text: Vec::new(),
@@ -59,6 +65,12 @@ impl<'a> Scanner<'a> {
     /// A failed read looks like the end of the input until this is called.
     pub fn finish(self) -> io::Result<()> {
         self.error.map_or(Ok(()), Err)
+    }
+
+    /// The first bytes of the text. Call it before reading on.
+    pub fn start(&mut self) -> &[u8] {
+        self.peek(3);
+        &self.text
     }
 
     pub fn line(&self) -> u64 {
@@ -91,11 +103,25 @@ impl<'a> Scanner<'a> {
         self.text.drain(..self.cursor);
         self.cursor = 0;
         while self.text.len() <= offset && !self.exhausted {
-            let more = self.source.append_to(&mut self.text);
-            self.exhausted = !matches!(more, Ok(true));
-            self.error = more.err();
+            self.read_more();
         }
         self.text.get(offset).copied()
+    }
+
+    /// Appends the next piece of the input, with each line ending as `\n`. JSON allows no raw carriage
+    /// return in a string, so that cannot change a message.
+    fn read_more(&mut self) {
+        let (mut bytes, mut piece) = (Vec::new(), Vec::new());
+        self.error = self.source.take(PIECE_BYTES).read_to_end(&mut bytes).err();
+        self.exhausted = self.error.is_some() || bytes.is_empty();
+        self.decoder.decode(&bytes, self.exhausted, &mut piece);
+        self.text.extend(piece.into_iter().filter_map(|byte| {
+            match (std::mem::replace(&mut self.after_cr, byte == b'\r'), byte) {
+                (true, b'\n') => None,
+                (_, b'\r') => Some(b'\n'),
+                _ => Some(byte),
+            }
+        }));
     }
 
     fn is_at(&mut self, bytes: &[u8]) -> bool {

@@ -6,18 +6,18 @@ use std::io;
 use serde_json::{Map, Value};
 
 use super::chat::{self, Chat};
-use super::encoding::Source;
+
 use super::output::{Origin, Output};
 use super::scanner::{End, Scanner, Span};
-use super::{EXPORT_KEY, EXPORT_VERSION, FACT_KEY, FILE_KEY, RECORD_KEY, json, vendors};
-use crate::model::Result;
+use super::{EXPORT_KEY, EXPORT_VERSION, FACT_KEY, FILE_KEY, Problem, RECORD_KEY, json, vendors};
+use crate::model::check_start;
 use crate::model::fields;
 use crate::transfer::{ExportedFact, ExportedFile, ExportedRecord};
 
 /// The most that one record may take. A ChatGPT or Claude conversation is one record.
 const RECORD_BYTES: usize = 128 << 20;
 
-pub(super) fn walk(source: &mut dyn Source, output: &mut Output) -> io::Result<()> {
+pub(super) fn walk(source: &mut dyn io::Read, output: &mut Output) -> io::Result<()> {
     let limits = output.options.limits;
     // JSON spells a control character in six bytes, and every exported file must come back.
     let file_line = limits.file_bytes.saturating_add(1 << 20).saturating_mul(6);
@@ -27,11 +27,14 @@ pub(super) fn walk(source: &mut dyn Source, output: &mut Output) -> io::Result<(
 
 pub(super) fn walk_within(
     record_bytes: usize,
-    source: &mut dyn Source,
+    source: &mut dyn io::Read,
     output: &mut Output,
 ) -> io::Result<()> {
     let mut walker = Walker { scanner: Scanner::new(source, record_bytes), output, record_bytes };
-    walker.file();
+    match check_start(walker.scanner.start()) {
+        Ok(()) => walker.file(),
+        Err(cause) => walker.output.problem(Problem::new(cause)),
+    }
     walker.scanner.finish()
 }
 

@@ -1,6 +1,7 @@
 use std::io::{self, Cursor, Write};
 
 use super::*;
+
 use crate::transfer::formats::read_file;
 
 const A: &[u8] = br#"{"text":"a"}"#;
@@ -40,26 +41,40 @@ fn import_bytes(bytes: &[u8]) -> Outcome {
     outcome
 }
 
+const TEXT: &str = "{\"text\":\"我养蜜蜂\"}\r\n\r\noops\r\n{\"text\":\"né🐝\"}\r\n";
+
+fn utf16(text: &str) -> [Vec<u8>; 2] {
+    [u16::to_le_bytes, u16::to_be_bytes].map(|bytes| text.encode_utf16().flat_map(bytes).collect())
+}
+
 #[test]
-fn every_encoding_gives_the_same_messages_and_lines() {
-    let text = "{\"text\":\"我养蜜蜂\"}\r\n\r\noops\r\n{\"text\":\"né🐝\"}\r\n";
-    for text in [text.to_owned(), format!("\u{feff}{text}"), format!(" {text}")] {
-        for bytes in [
-            text.clone().into_bytes(),
-            text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            text.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
-        ] {
-            import_bytes(&bytes).expect("我养蜜蜂 né🐝", &["line 3: "]);
-            import_bytes(&gzip(&bytes)).expect("我养蜜蜂 né🐝", &["line 3: "]);
+fn utf8_and_marked_utf16_give_the_same_messages_and_lines() {
+    let marked = format!("\u{feff}{TEXT}");
+    let utf8 = [TEXT, &marked, &format!(" {TEXT}")].map(Vec::from);
+    for bytes in utf8.into_iter().chain(utf16(&marked)) {
+        import_bytes(&bytes).expect("我养蜜蜂 né🐝", &["line 3: "]);
+        import_bytes(&gzip(&bytes)).expect("我养蜜蜂 né🐝", &["line 3: "]);
+    }
+}
+
+#[test]
+fn utf32_and_unmarked_utf16_get_one_message_that_says_how_to_save_the_file() {
+    let advice = "the text is UTF-32, or UTF-16 without a byte-order mark: save it as UTF-8";
+    for text in [TEXT, "[\n{\"text\":\"a\"}\n]", " {\"text\":\"a\"}"] {
+        let utf32 = [text, &format!("\u{feff}{text}")].map(|text| {
+            [u32::to_le_bytes, u32::to_be_bytes]
+                .map(|bytes| text.chars().map(u32::from).flat_map(bytes).collect::<Vec<_>>())
+        });
+        for bytes in utf32.into_iter().flatten().chain(utf16(text)) {
+            import_bytes(&bytes).expect("", &[advice]);
         }
     }
 }
 
 #[test]
 fn broken_utf16_is_named() {
-    let mut units: Vec<_> = "{\"text\":\"?\"}\n{\"text\":\"b\"}".encode_utf16().collect();
-    units[9] = 0xD83D;
+    let mut units: Vec<_> = "\u{feff}{\"text\":\"?\"}\n{\"text\":\"b\"}".encode_utf16().collect();
+    units[10] = 0xD83D;
     let bytes: Vec<_> = units.into_iter().flat_map(u16::to_le_bytes).collect();
     import_bytes(&bytes).expect("b", &["line 1: not valid UTF-8 or UTF-16"]);
 }

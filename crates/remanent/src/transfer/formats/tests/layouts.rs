@@ -1,7 +1,7 @@
 use std::cell::Cell;
 
 use super::*;
-use crate::transfer::formats::encoding::Decoder;
+
 use crate::transfer::formats::output::Output;
 use crate::transfer::formats::walker::walk_within;
 
@@ -73,7 +73,7 @@ fn arrays_and_wrappers_may_be_larger_than_a_record() {
         let mut sink = |item| outcome.push(item);
         let mut output = Output::new(&options, &count, &mut sink);
         let text = text.replace('\'', "\"");
-        walk_within(100, &mut Decoder::new(text.as_bytes()).unwrap(), &mut output).unwrap();
+        walk_within(100, &mut text.as_bytes(), &mut output).unwrap();
         outcome
     };
     let (many, texts) = (["{'text':'a'}"; 20].join(","), ["a"; 20].join(" "));
