@@ -43,6 +43,10 @@ mod store;
 mod vectors;
 mod watch;
 
+/// The version of the back ends' schemas. Version 2 has the tables and keys of version 1, and shuts
+/// out the release that wrote those, since it does not check the version of the records' own encodings.
+const SCHEMA_VERSION: u32 = 2;
+
 pub use batch::{Batch, Condition, Write};
 pub use error::{Error, Result};
 pub use location::{open, open_cached};

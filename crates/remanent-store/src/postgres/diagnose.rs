@@ -1,6 +1,5 @@
 //! The server's settings that can lose data, or keep it for too long.
 
-use super::format;
 use super::names::quoted;
 use super::pool::Pool;
 use crate::{Finding, Result};
@@ -44,7 +43,7 @@ pub fn examine(pool: &Pool) -> Result<Vec<Finding>> {
             "PostgreSQL {server} {tls} TLS, database {}, schema {}, format {}: {:.1} MB",
             quoted(database),
             quoted(pool.schema()),
-            format::VERSION,
+            crate::SCHEMA_VERSION,
             row.try_get::<_, f64>(3)?,
         );
         findings.push(Finding::new(true, detail));

@@ -2,10 +2,7 @@
 
 use super::connection::Connection;
 use super::names::{lock_number, quoted};
-use crate::{Error, Result};
-
-/// The version of everything in `sql/`.
-pub const VERSION: u32 = 1;
+use crate::{Error, Result, SCHEMA_VERSION};
 
 const TABLES: &str = include_str!("sql/tables.sql");
 const WRITES: &str = include_str!("sql/writes.sql");
@@ -34,8 +31,13 @@ pub fn prepare(db: &mut Connection, schema: &str) -> Result<()> {
     let rows = db.query("SELECT version FROM remanent_format", &[])?;
     let found = rows.first().and_then(|row| u32::try_from(row.try_get::<_, i32>(0).ok()?).ok());
     match found {
-        Some(VERSION) => Ok(()),
-        Some(found) if found > VERSION => Err(Error::NewerFormat { found, supported: VERSION }),
+        Some(SCHEMA_VERSION) => Ok(()),
+        Some(1) => db.script(&format!(
+            "UPDATE remanent_format SET version = {SCHEMA_VERSION} WHERE version = 1"
+        )),
+        Some(found) if found > SCHEMA_VERSION => {
+            Err(Error::NewerFormat { found, supported: SCHEMA_VERSION })
+        }
         _ => Err(Error::Corrupt("the table remanent_format holds no known version".to_owned())),
     }
 }
@@ -54,7 +56,7 @@ fn inspect(db: &mut Connection, schema: &str) -> Result<SchemaState> {
 }
 
 fn create(db: &mut Connection, first: &str) -> Result<()> {
-    let mark = format!("INSERT INTO remanent_format VALUES ({VERSION});");
+    let mark = format!("INSERT INTO remanent_format VALUES ({SCHEMA_VERSION});");
     db.script(&[first, TABLES, WRITES, &mark].join("\n")).map_err(|error| match error {
         Error::Backend(cause) => Error::Location(format!(
             "could not create its tables ({cause}); name an empty schema that this role owns, with ?schema="

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use self::Verdict::{Fault, Healthy, Risk};
 use super::client::{Client, parse};
-use super::format;
 use crate::{Finding, Result};
 
 /// `INFO`'s fields, and `appendfsync` if the server tells it.
@@ -63,7 +62,10 @@ impl ServerInfo {
             Some(version) => format!("Valkey {version}"),
             None => format!("Redis {}", self.get("redis_version")?),
         };
-        Some(Healthy(format!("runs {release}, with a store of format version {}", format::VERSION)))
+        Some(Healthy(format!(
+            "runs {release}, with a store of format version {}",
+            crate::SCHEMA_VERSION
+        )))
     }
 
     fn memory(&self) -> Check {

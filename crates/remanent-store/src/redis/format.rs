@@ -3,22 +3,22 @@
 use super::client::{Client, Request};
 use super::layout::Layout;
 use super::scripts;
-use crate::{Error, Result};
-
-pub const VERSION: u32 = 1;
+use crate::{Error, Result, SCHEMA_VERSION};
 
 /// Writes the version to a new store, and refuses one that this release cannot read.
 pub fn check(client: &Client, layout: &Layout) -> Result<()> {
     let key = layout.format();
     // Read first, since a full server refuses every SET.
     let mut found: Option<Vec<u8>> = client.run(&Request::command("GET", &key))?;
-    if found.is_none() {
-        found = client.run(&Request::script(&scripts::MARK, &[&key]).arg(VERSION))?;
+    if found.as_ref().is_none_or(|found| found == b"1") {
+        found = client.run(&Request::script(&scripts::MARK, &[&key]).arg(SCHEMA_VERSION))?;
     }
     let Some(found) = found else { return Ok(()) };
     match String::from_utf8_lossy(&found).parse() {
-        Ok(VERSION) => Ok(()),
-        Ok(found) if found > VERSION => Err(Error::NewerFormat { found, supported: VERSION }),
+        Ok(SCHEMA_VERSION) => Ok(()),
+        Ok(found) if found > SCHEMA_VERSION => {
+            Err(Error::NewerFormat { found, supported: SCHEMA_VERSION })
+        }
         _ => Err(Error::Corrupt(format!("the Redis key {} is not a format version", key.name))),
     }
 }

@@ -14,10 +14,9 @@ const PARTITION: &str = include_str!("lua/partition.lua");
 const COMMIT_PARTS: &[&str] =
     &[PRELUDE, LEASES, RECEIPTS, PARTITION, include_str!("lua/commit.lua")];
 
-/// Writes the format version. It is a script, so that a server too old for the others fails at
-/// once.
+/// Sets the schema version of a new store or of one at version 1, and returns any other version.
 pub static MARK: LazyLock<Script> =
-    LazyLock::new(|| Script::new("", &["return redis.call('SET', KEYS[1], ARGV[1], 'NX', 'GET')"]));
+    LazyLock::new(|| Script::new("", &[include_str!("lua/mark.lua")]));
 
 pub static COMMIT: LazyLock<Script> = LazyLock::new(|| Script::new("", COMMIT_PARTS));
 

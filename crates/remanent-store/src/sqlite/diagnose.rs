@@ -4,7 +4,6 @@ use rusqlite::Connection;
 
 use super::connection::pragma;
 use super::files::Files;
-use super::format;
 use super::tables::erasures;
 use crate::{Error, Finding, Result};
 
@@ -25,7 +24,7 @@ fn size(files: &Files) -> Finding {
         "SQLite {} store at {}, format {}: {:.1} MB, and {:.1} MB of write-ahead log",
         rusqlite::version(),
         files.database().display(),
-        format::VERSION,
+        crate::SCHEMA_VERSION,
         megabytes(files.database_bytes()),
         megabytes(files.wal_bytes()),
     );

@@ -9,13 +9,10 @@ use super::connection::{self, Transaction, pragma};
 use super::errors::while_busy;
 use super::files::Files;
 use super::tables::seal;
-use crate::{Error, Result};
+use crate::{Error, Result, SCHEMA_VERSION};
 
 /// "RMNT", in the header's `application_id`.
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"RMNT");
-
-/// The format that this release writes, in the header's `user_version`.
-pub const VERSION: u32 = 1;
 
 /// Records of a few kilobytes pack badly into smaller pages, and larger ones make every small
 /// commit write more.
@@ -24,10 +21,11 @@ const PAGE_BYTES: u32 = 8192;
 #[derive(PartialEq)]
 enum Contents {
     Blank,
+    FirstVersion,
     Store,
 }
 
-/// Connects to the store, first creating it if the file is blank. An existing store is only read.
+/// Connects to the store, first creating or upgrading it if need be. A current store is only read.
 pub fn open(files: &Files, timeout: Duration) -> Result<Connection> {
     // SQLite takes a file of one byte for an empty one, and would overwrite it.
     if files.database_bytes() == 1 {
@@ -45,7 +43,7 @@ pub fn open(files: &Files, timeout: Duration) -> Result<Connection> {
             db.pragma_update(None, "page_size", PAGE_BYTES)?;
         }
         use_wal(&db, files)?;
-        if contents == Contents::Blank { create(&db, files) } else { Ok(()) }
+        if contents == Contents::Store { Ok(()) } else { create_or_upgrade(&db, files) }
     })?;
     Ok(db)
 }
@@ -60,9 +58,10 @@ fn recognise(db: &Connection, files: &Files) -> Result<Contents> {
     );
     match header.map_err(Error::from) {
         Ok((0, 0, false)) => Ok(Contents::Blank),
-        Ok((APPLICATION_ID, VERSION, true)) => Ok(Contents::Store),
-        Ok((APPLICATION_ID, found, _)) if found > VERSION => {
-            Err(Error::NewerFormat { found, supported: VERSION })
+        Ok((APPLICATION_ID, 1, true)) => Ok(Contents::FirstVersion),
+        Ok((APPLICATION_ID, SCHEMA_VERSION, true)) => Ok(Contents::Store),
+        Ok((APPLICATION_ID, found, _)) if found > SCHEMA_VERSION => {
+            Err(Error::NewerFormat { found, supported: SCHEMA_VERSION })
         }
         Ok((APPLICATION_ID, ..)) => Err(refuse(files, "is damaged: its header is inconsistent")),
         Ok(_) => Err(refuse(files, "is another program's SQLite database")),
@@ -83,16 +82,19 @@ fn use_wal(db: &Connection, files: &Files) -> Result<()> {
     Err(Error::Location(format!("{path} cannot have a write-ahead log; use a local disk")))
 }
 
-fn create(db: &Connection, files: &Files) -> Result<()> {
+fn create_or_upgrade(db: &Connection, files: &Files) -> Result<()> {
     let transaction = Transaction::write(db)?;
-    // Another process may have won the race to create it.
-    if recognise(db, files)? == Contents::Blank {
+    // Another process may have been first.
+    let contents = recognise(db, files)?;
+    if contents == Contents::Blank {
         // Before the commit, since from then on any process may acknowledge a write.
         files.sync_folders()?;
         db.execute_batch(include_str!("tables/schema.sql"))?;
         db.pragma_update(None, "application_id", APPLICATION_ID)?;
-        db.pragma_update(None, "user_version", VERSION)?;
         seal::apply(db)?;
+    }
+    if contents != Contents::Store {
+        db.pragma_update(None, "user_version", SCHEMA_VERSION)?;
     }
     transaction.commit()
 }
@@ -100,7 +102,9 @@ fn create(db: &Connection, files: &Files) -> Result<()> {
 /// Refuses to write to a store that a later release has upgraded since it was opened.
 pub fn check_unchanged(db: &Connection) -> Result<()> {
     match pragma::<i32>(db, "user_version")?.cast_unsigned() {
-        found if found > VERSION => Err(Error::NewerFormat { found, supported: VERSION }),
+        found if found > SCHEMA_VERSION => {
+            Err(Error::NewerFormat { found, supported: SCHEMA_VERSION })
+        }
         _ => Ok(()),
     }
 }

@@ -12,7 +12,7 @@ fn a_sound_store_reports_its_size_and_modes() {
     put(&site.open(), "key", vec![0; 2_000_000]).unwrap();
     let findings = site.open().diagnose().unwrap();
     let report: String = findings.iter().map(|finding| finding.detail.as_str()).collect();
-    for fact in ["format 1: 2.1 MB", "journal mode WAL", "sync mode FULL", "integrity check passed"]
+    for fact in ["format 2: 2.1 MB", "journal mode WAL", "sync mode FULL", "integrity check passed"]
     {
         assert!(report.contains(fact), "{report}");
     }

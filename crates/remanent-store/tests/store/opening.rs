@@ -72,7 +72,7 @@ fn a_new_store_has_the_documented_header() {
     drop(site.open());
     let header = fs::read(&site.path).unwrap();
     assert_eq!(header[16..20], [0x20, 0, 2, 2], "pages of 8 KiB, and WAL mode");
-    assert_eq!(header[60..64], 1_u32.to_be_bytes());
+    assert_eq!(header[60..64], 2_u32.to_be_bytes());
     assert_eq!(&header[68..72], b"RMNT");
 }
 
@@ -80,12 +80,12 @@ fn a_new_store_has_the_documented_header() {
 fn a_newer_format_is_refused() {
     let site = Site::new();
     let store = site.open();
-    site.outsider("PRAGMA user_version = 2");
-    assert!(matches!(put(&store, "key", ""), Err(Error::NewerFormat { found: 2, .. })));
+    site.outsider("PRAGMA user_version = 3");
+    assert!(matches!(put(&store, "key", ""), Err(Error::NewerFormat { found: 3, .. })));
     drop(store);
     // As the last to close, this takes the -wal and -shm files away.
-    site.outsider("PRAGMA user_version = 2");
-    assert!(matches!(refusal(&site), Error::NewerFormat { found: 2, supported: 1 }));
+    site.outsider("PRAGMA user_version = 3");
+    assert!(matches!(refusal(&site), Error::NewerFormat { found: 3, supported: 2 }));
 }
 
 #[test]

@@ -64,7 +64,9 @@ impl Db {
             utc_offset: settings.utc_offset,
             last_arrival: AtomicU64::new(0),
         };
-        Ok(Self { shared: Arc::new(shared), access: Access::to_tenant(tenant), is_checked: true })
+        let db =
+            Self { shared: Arc::new(shared), access: Access::to_tenant(tenant), is_checked: true };
+        super::format::migrate(&db).map(|()| db)
     }
 
     pub fn with_access(&self, access: Access) -> Self {

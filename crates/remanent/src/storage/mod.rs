@@ -6,6 +6,7 @@ mod conversations;
 mod db;
 mod fact_history;
 mod facts;
+mod format;
 mod keys;
 mod messages;
 mod read;

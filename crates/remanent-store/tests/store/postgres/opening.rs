@@ -54,8 +54,8 @@ fn a_newer_format_and_a_strangers_tables_are_refused_and_left_alone() {
     let Some(server) = shared_server() else { return };
     let url = |schema| format!("{}&schema={schema}", server.url());
     drop(open(&url("newer")));
-    server.sql("UPDATE newer.remanent_format SET version = 2");
-    assert!(matches!(refusal(&url("newer")), Error::NewerFormat { found: 2, supported: 1 }));
+    server.sql("UPDATE newer.remanent_format SET version = 3");
+    assert!(matches!(refusal(&url("newer")), Error::NewerFormat { found: 3, supported: 2 }));
     server.sql("DELETE FROM newer.remanent_format");
     assert!(matches!(refusal(&url("newer")), Error::Corrupt(_)));
 

@@ -126,9 +126,9 @@ fn the_keys_are_as_documented() {
 fn another_format_is_refused_and_left_alone() {
     let Some((server, _)) = own(PLAIN) else { return };
     let key = keys(&server).remove(0);
-    server.command::<()>(&format!("SET {key} 2"));
-    assert!(matches!(open(&server.url()), Err(Error::NewerFormat { found: 2, supported: 1 })));
-    assert_eq!(server.command::<String>(&format!("GET {key}")), ["2"]);
+    server.command::<()>(&format!("SET {key} 3"));
+    assert!(matches!(open(&server.url()), Err(Error::NewerFormat { found: 3, supported: 2 })));
+    assert_eq!(server.command::<String>(&format!("GET {key}")), ["3"]);
     server.command::<()>(&format!("SET {key} banana"));
     assert!(matches!(open(&server.url()), Err(Error::Corrupt(_))));
 }

@@ -1,0 +1,75 @@
+//! The version of the record encodings, and the migrations between versions.
+
+use remanent_store::{Batch, Partition};
+
+use crate::model::{Error, Result};
+use crate::storage::{Db, SETTINGS, decode_json, encode_json};
+
+/// The setting that holds the version. Format 1 had none.
+const FORMAT_SETTING: &str = "format";
+
+/// Rewrites the records of one format as those of the next. It must be safe to repeat and to run in
+/// several processes at once, since the version is raised only after it has finished.
+type Migration = fn(&Db) -> Result<()>;
+
+/// The first goes from format 1 to format 2, which encodes every record of format 1 as it was.
+const MIGRATIONS: &[Migration] = &[|_| Ok(())];
+
+/// Brings a store to this release's format, and refuses one in a newer format.
+pub(super) fn migrate(db: &Db) -> Result<()> {
+    migrate_with(&db.unchecked(), MIGRATIONS)
+}
+
+fn migrate_with(db: &Db, migrations: &[Migration]) -> Result<()> {
+    let supported = migrations.len() as u32 + 1;
+    loop {
+        let record = db.get_one(&Partition::root(), SETTINGS, FORMAT_SETTING)?;
+        let found = record.as_ref().map_or(Ok(1), decode_json::<u32>)?;
+        match found {
+            0 => return Err(Error::damaged("format version")),
+            _ if found == supported => return Ok(()),
+            _ if found > supported => {
+                return Err(remanent_store::Error::NewerFormat { found, supported }.into());
+            }
+            _ => migrations[found as usize - 1](db)?,
+        }
+        let mut batch = Batch::new(Partition::root());
+        batch.expect(SETTINGS, FORMAT_SETTING, record.map(|record| record.version));
+        batch.put(SETTINGS, FORMAT_SETTING, encode_json(&(found + 1))?);
+        db.commit_unless_changed(batch)?;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::RefCell;
+
+    use super::*;
+    use crate::config::Settings;
+    use crate::model::ErrorKind;
+
+    thread_local!(static RUN: RefCell<String> = RefCell::default());
+
+    fn note(step: char) -> Result<()> {
+        RUN.with_borrow_mut(|run| run.push(step));
+        Ok(())
+    }
+
+    #[test]
+    fn steps_run_in_order_resume_after_a_failure_and_shut_out_older_releases() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("memory.db");
+        let open = || Db::open(path.to_str().unwrap(), &Settings::default(), "default", false);
+        let db = open().unwrap();
+        let with = |later: &[Migration]| migrate_with(&db, &[MIGRATIONS, later].concat());
+
+        with(&[|_| note('a'), |_| Err(Error::invalid("interrupted"))]).unwrap_err();
+        with(&[|_| note('a'), |_| note('b'), |_| note('c')]).unwrap();
+        with(&[|_| note('a'), |_| note('b'), |_| note('c')]).unwrap();
+        assert_eq!(RUN.take(), "abc");
+
+        let refusal = open().err().unwrap();
+        assert_eq!(refusal.kind(), ErrorKind::NewerFormat);
+        assert!(refusal.to_string().contains("format version 5"), "{refusal}");
+    }
+}
