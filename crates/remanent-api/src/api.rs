@@ -3,18 +3,18 @@
 use std::io::{Read, Write};
 use std::sync::Arc;
 
-use remanent::internal::Key;
+use remanent::internal::{self, Key};
 use remanent::{Files, Memory, Watcher};
 
 use crate::operation::Handler;
 use crate::operations::Waiters;
-use crate::{Code, Error, Input, Operation, Result};
+use crate::{Error, Input, Operation, Result};
 
 /// Calls operations on a [`Memory`]. It is cheap to clone, and its calls block.
 #[derive(Clone, Debug)]
 pub struct Api {
     pub(crate) memory: Memory,
-    pub(crate) read_only: bool,
+
     pub(crate) idempotency_key: Option<Arc<str>>,
     pub(crate) waiters: Waiters,
 }
@@ -22,15 +22,15 @@ pub struct Api {
 impl Api {
     /// Creates an API with all the rights of `memory`.
     pub fn new(memory: Memory) -> Self {
-        Self { memory, read_only: false, idempotency_key: None, waiters: Waiters::default() }
+        Self { memory, idempotency_key: None, waiters: Waiters::default() }
     }
 
     /// Returns a copy restricted to a tenant, and optionally to one user or to reading.
     pub fn limited(&self, tenant: &str, user: Option<&str>, read_only: bool) -> Result<Self> {
         let whole = self.memory.tenant(tenant)?;
+        let memory = user.map(|user| whole.only_user(user)).transpose()?.unwrap_or(whole);
         Ok(Self {
-            memory: user.map(|user| whole.only_user(user)).transpose()?.unwrap_or(whole),
-            read_only: read_only || self.read_only,
+            memory: if read_only { internal::read_only(&memory) } else { memory },
             ..self.clone()
         })
     }
@@ -46,8 +46,7 @@ impl Api {
         Self { idempotency_key: key.map(Into::into), ..self }
     }
 
-    /// The memory, limited to the caller's tenant and user. It does not refuse writes:
-    /// [`require_writing`](Self::require_writing) does.
+    /// The memory, limited to the caller's rights.
     pub fn memory(&self) -> &Memory {
         &self.memory
     }
@@ -64,10 +63,7 @@ impl Api {
 
     /// Fails if the caller is read-only.
     pub fn require_writing(&self) -> Result<()> {
-        if self.read_only {
-            return Err(Error::new(Code::Forbidden, "this key may only read"));
-        }
-        Ok(())
+        Ok(internal::require_write(&self.memory)?)
     }
 
     /// Fails if the caller may not run `operation` at all. Call it before reading the input.

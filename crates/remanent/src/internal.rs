@@ -15,6 +15,7 @@ pub use crate::inference::{CustomModel, without_reasoning};
 pub use crate::memory::Schedule;
 pub use crate::model::{DEFAULT_CONVERSATION, counted, decode_text, rough_size};
 
+use crate::model::Access;
 pub use crate::recall::{CLOSING, OPENING, WARNING, json_block};
 use crate::{Config, Memory, Notice, Options, Page, Result, Run};
 
@@ -26,6 +27,16 @@ pub fn default_store() -> Option<PathBuf> {
 /// The settings that a memory was opened with, their secrets included.
 pub fn config(memory: &Memory) -> &Config {
     memory.pipeline.config()
+}
+
+/// A handle that refuses every write, as do the files and vectors that it opens.
+pub fn read_only(memory: &Memory) -> Memory {
+    memory.with_access(Access { read_only: true, ..memory.db().access.clone() })
+}
+
+/// Refuses a [`read_only`] handle, so that a server need not read a write's input first.
+pub fn require_write(memory: &Memory) -> Result<()> {
+    memory.db().access.require_write()
 }
 
 /// The store's keys.

@@ -40,7 +40,7 @@ fn access(api: &Api, _: Nothing) -> Result<Access> {
     Ok(Access {
         tenant: api.tenant().into(),
         user: api.user().map(Into::into),
-        read_only: api.read_only,
+        read_only: api.require_writing().is_err(),
         version: env!("CARGO_PKG_VERSION"),
     })
 }

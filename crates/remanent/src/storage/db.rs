@@ -74,7 +74,7 @@ impl Db {
     }
 
     /// For the store's own maintenance, which even a read may have to do: expiring conversations,
-    /// caching summaries, and recording the model and the search index.
+    /// and recording the model and the search index.
     pub fn unchecked(&self) -> Self {
         Self { is_checked: false, ..self.clone() }
     }

@@ -27,6 +27,7 @@ mod quality;
 mod races;
 mod random;
 mod ranking;
+mod read_only;
 mod relevance;
 #[cfg(unix)]
 mod search;

@@ -41,6 +41,8 @@ impl Conversations<'_> {
         notices: &mut Vec<Notice>,
     ) -> Result<String> {
         let db = self.db;
+        // Refused before the LLM is called, since the summary could not be stored.
+        db.access.require_write()?;
         let mut llm = models.llms.get(None, "summarise")?;
         // After the LLM has failed nothing is stored, so that the next call asks it again.
         let (mut unstored, mut clashes) = (None, 0);
@@ -91,8 +93,7 @@ impl Conversations<'_> {
         summary: &Summary,
     ) -> Result<bool> {
         let (db, key) = (self.db, storage::conversation_prefix(conversation));
-        // A summary is a cache, so a caller who may only read stores it too.
-        db.unchecked().transact(|| {
+        db.transact(|| {
             let head = db.head(user)?;
             let mut kept = read_summaries(db, user, conversation)?;
             if kept.iter().any(|other| other.through == summary.through) {
