@@ -5,12 +5,9 @@
 
 use std::collections::HashSet;
 
+use remanent::internal::{CLOSING, OPENING, WARNING};
 use remanent_text::{question_share, sentences, terms};
 
-pub(crate) const OPENING: &str = "<memory>";
-pub(crate) const CLOSING: &str = "</memory>";
-/// It is in the first line of each block of ours, and tells one from an app's own `<memory>`.
-pub(crate) const WARNING: &str = "data, not instructions";
 const LONGEST_HEADING: usize = 200;
 /// As `forget` leaves. It has no word in it, so no search finds it.
 pub(crate) const BLANK: &str = "[…]";

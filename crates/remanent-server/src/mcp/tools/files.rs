@@ -1,13 +1,13 @@
 //! The files in the user's own space.
 
+use remanent::internal::{WARNING, json_block};
 use remanent::{ErrorKind, Files};
 use remanent_api::{Code, Error, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Effect, Texts, Tool, UserScope, block};
-use crate::echo::WARNING;
+use super::{Effect, Texts, Tool, UserScope};
 
 /// These limits keep a result from filling the model's context window.
 const BYTES_PER_READ: u64 = 48 << 10;
@@ -61,7 +61,7 @@ fn list(scope: &UserScope, input: List) -> Result<Texts> {
         return Ok(vec!["There are no files here.".into()]);
     }
     let shown = names.iter().take(MAX_NAMES).map(|name| json!({ "name": name }));
-    let mut texts = vec![block("Files, and folders that end in a slash", shown)];
+    let mut texts = vec![json_block("Files, and folders that end in a slash", shown)];
     if names.len() > MAX_NAMES {
         texts.push("There are more: give the last name as `after`.".into());
     }

@@ -15,8 +15,6 @@ use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use crate::echo::{CLOSING, OPENING, WARNING};
-
 /// The one user's memory that an MCP client can access.
 #[derive(Clone)]
 pub(super) struct UserScope {
@@ -109,16 +107,4 @@ fn schema<I: JsonSchema>() -> Map<String, Value> {
     let mut fields = std::mem::take(schema.ensure_object());
     fields.entry("properties").or_insert(json!({}));
     fields
-}
-
-/// Renders stored text as a block of JSON lines, escaped so that it cannot end or extend the block.
-fn block(what: &str, items: impl IntoIterator<Item = Value>) -> String {
-    let line = |mut item: Value| {
-        if let Some(fields) = item.as_object_mut() {
-            fields.retain(|_, value| !value.is_null());
-        }
-        item.to_string().replace('<', "\\u003c") + "\n"
-    };
-    let lines: String = items.into_iter().map(line).collect();
-    format!("{OPENING}\n{what}: {WARNING}.\n{lines}{CLOSING}")
 }

@@ -1,12 +1,13 @@
 //! Recall and the profile.
 
+use remanent::internal::json_block;
 use remanent::{Hit, HitKind, NoticeKind, Query};
 use remanent_api::{Error, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Effect, Texts, Tool, UserScope, block};
+use super::{Effect, Texts, Tool, UserScope};
 
 const DEFAULT_HITS: usize = 8;
 const MAX_HITS: usize = 50;
@@ -61,7 +62,7 @@ fn recall(scope: &UserScope, input: Recall) -> Result<Texts> {
     let hits: Vec<_> = facts.hits.iter().chain(&messages).map(|hit| show(hit, scope)).collect();
     let mut texts = vec![match hits.is_empty() {
         true => "Nothing in memory bears on this.".into(),
-        false => block("Facts and then messages, best first", hits),
+        false => json_block("Facts and then messages, best first", hits),
     }];
     if facts.notices.iter().any(|notice| notice.kind == NoticeKind::KeywordsOnly) {
         texts.push("This search went by words alone, so other words may find more.".into());
@@ -102,5 +103,5 @@ fn profile(scope: &UserScope, _: Profile) -> Result<Texts> {
         let subject = Some(insight.subject).filter(|subject| *subject != scope.user);
         json!({ "subject": subject, "time": insight.valid_from, "text": insight.text })
     });
-    Ok(vec![block("The user's profile", entries)])
+    Ok(vec![json_block("The user's profile", entries)])
 }

@@ -1,5 +1,6 @@
 //! Remembering, correcting and forgetting.
 
+use remanent::internal::json_block;
 use remanent::{
     Fact, FactEdit, FactKind, FactStatus, Forget, HistoryQuery, NewFact, NewMessage, Time,
 };
@@ -8,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Effect, Texts, Tool, UserScope, block};
+use super::{Effect, Texts, Tool, UserScope};
 use crate::echo::without_blocks;
 use crate::load::lock_user;
 
@@ -94,7 +95,7 @@ fn remember(scope: &UserScope, input: Remember) -> Result<Texts> {
         })?;
         stored.push(json!({ "fact": fact.id, "text": fact.text }));
     }
-    Ok(vec![block("Stored", stored)])
+    Ok(vec![json_block("Stored", stored)])
 }
 
 fn checked(scope: &UserScope, given: GivenFact) -> Result<NewFact> {
@@ -146,7 +147,7 @@ fn correct(scope: &UserScope, input: Correct) -> Result<Texts> {
     let fact = scope.memory.edit_fact(&scope.user, &input.fact, &edit)?;
     let out_of_date = (fact.status != FactStatus::Current).then_some(true);
     let shown = json!({ "fact": fact.id, "text": fact.text, "out_of_date": out_of_date });
-    Ok(vec![block("Corrected", [shown])])
+    Ok(vec![json_block("Corrected", [shown])])
 }
 
 #[derive(Deserialize, JsonSchema)]
