@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use remanent::{Memory, Options, Stage};
+use remanent::{Memory, Options, Stage, internal};
 
 use crate::args::{Global, time};
 use crate::console::Console;
@@ -45,7 +45,7 @@ impl<'a> App<'a> {
     }
 
     fn open_with(&self, mut options: Options) -> Result<OpenStore> {
-        if let Some(cache) = &self.settings.cache {
+        if let Some(cache) = &self.settings.library.cache {
             options = options.cache(cache);
         }
         let memory = options.open(self.settings.store()?)?.tenant(&self.settings.tenant)?;
@@ -84,27 +84,13 @@ impl<'a> App<'a> {
         })
     }
 
+    /// Without the cache, which a scratch store must not share.
     fn options(&self) -> Options {
-        let Settings { model, reranker, threads, index_bytes, limits, config, .. } = &self.settings;
-        let mut options = Options::new()
+        let settings = internal::Settings { cache: None, ..self.settings.library.clone() };
+        internal::with_settings(Options::new(), settings)
             .background(false)
             .utc_offset(time::local_offset())
-            .limits(*limits)
-            .config(config.clone())
-            .on_progress(self.console.progress_reporter());
-        if let Some(model) = model {
-            options = options.model(model);
-        }
-        if let Some(reranker) = reranker {
-            options = options.reranker(reranker);
-        }
-        if let Some(threads) = threads {
-            options = options.threads(threads.get());
-        }
-        if let Some(index_bytes) = index_bytes {
-            options = options.index_bytes(*index_bytes);
-        }
-        options
+            .on_progress(self.console.progress_reporter())
     }
 
     /// Runs the user's queued jobs. A failure is only reported, since the change is already stored.

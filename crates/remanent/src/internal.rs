@@ -9,7 +9,7 @@ pub use remanent_models::{Generated, Prompt, Turn, Usage};
 use serde_json::{Map, Value};
 
 pub use crate::compat::memoryscope::{MEMORYSCOPE_ARGUMENTS, from_memoryscope};
-pub use crate::config::read_document;
+pub use crate::config::{Settings, read_document};
 pub use crate::features::keys::{Key, Keys};
 pub use crate::inference::{CustomModel, without_reasoning};
 pub use crate::memory::Schedule;
@@ -57,6 +57,12 @@ pub fn check_page_size(memory: &Memory, limit: usize) -> Result<()> {
 /// A page of a list that the caller cuts up itself.
 pub fn page<T>(items: Vec<T>, next: Option<String>) -> Page<T> {
     Page { items, next }
+}
+
+/// The same options with every setting replaced.
+pub fn with_settings(mut options: Options, settings: Settings) -> Options {
+    options.settings = settings;
+    options
 }
 
 /// Registers a model. It answers for each endpoint whose `model` is `name`, and that endpoint's

@@ -55,7 +55,11 @@ pub struct Add {
 
 impl Add {
     pub fn run(self, app: &App) -> Result<ExitCode> {
-        let text = input::words_or_stdin(&self.text, app.settings.limits.text_bytes, "text_bytes")?;
+        let text = input::words_or_stdin(
+            &self.text,
+            app.settings.library.limits.text_bytes,
+            "text_bytes",
+        )?;
         let conversation = self.conversation;
         let mut message = NewMessage::new(&self.user, text);
         message.time = self.time;

@@ -102,7 +102,7 @@ impl Files {
         }
         let store = app.settings.store()?;
         let url = AsRef::<OsStr>::as_ref(&store).to_string_lossy();
-        let files = remanent::Files::on_ag2_keys(&url, prefix, app.settings.limits)?;
+        let files = remanent::Files::on_ag2_keys(&url, prefix, app.settings.library.limits)?;
         self.action.run(app, &files, || Err(Error::invalid("AG2's keys have no spaces")))
     }
 }
@@ -174,7 +174,7 @@ fn cat(app: &App, files: &remanent::Files, path: &str) -> Result<()> {
 
 /// Reads standard input unchanged, including any byte-order mark and final newline.
 fn standard_input(app: &App) -> Result<String> {
-    let (limit, mut bytes) = (app.settings.limits.file_bytes, Vec::new());
+    let (limit, mut bytes) = (app.settings.library.limits.file_bytes, Vec::new());
     let read = io::stdin().take((limit as u64).saturating_add(1)).read_to_end(&mut bytes);
     if read.map_err(|cause| Error::io("read standard input", cause))? > limit {
         let cause = format!("standard input is over the limit of {limit} bytes (file_bytes)");

@@ -90,10 +90,10 @@ struct Filters {
 
 impl Recall {
     pub fn run(self, app: &App) -> Result<ExitCode> {
-        let limit = app.settings.limits.query_bytes;
+        let limit = app.settings.library.limits.query_bytes;
         let text = input::words_or_stdin(&self.query, limit, "query_bytes")?;
         let mut query = Query::new(self.user, text).deep(self.deep).explain(self.explain);
-        query.limit = self.limit.unwrap_or(query.limit.min(app.settings.limits.page_size));
+        query.limit = self.limit.unwrap_or(query.limit.min(app.settings.library.limits.page_size));
         query.now = self.now;
         query.as_of = self.as_of;
         query.max_tokens = self.max_tokens.unwrap_or(query.max_tokens);

@@ -70,7 +70,7 @@ impl Reindex {
 }
 
 fn read_again(app: &App, user: &str) -> Result<ExitCode> {
-    if !app.settings.config.facts {
+    if !app.settings.library.config.facts {
         return Err(Error::invalid(
             "facts are turned off, by --no-facts, REMANENT_FACTS or `facts`",
         ));

@@ -1,9 +1,8 @@
 //! `remanent.toml`, or one of MemoryScope's files in its place.
 
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use remanent::{Config, Limits, Notice};
+use remanent::{Config, Notice, internal};
 use serde::Deserialize;
 use serde_json::Value;
 use toml::Spanned;
@@ -14,33 +13,18 @@ use crate::error::{Error, Result};
 use crate::input;
 
 const NAME: &str = "remanent.toml";
+const OWN_KEYS: &[&str] = &["store", "tenant", "server"];
 /// All other keys belong to [`Config`].
-const OWN_KEYS: &[&str] = &[
-    "store",
-    "tenant",
-    "cache",
-    "model",
-    "reranker",
-    "threads",
-    "index_bytes",
-    "limits",
-    "server",
-];
+const LIBRARY_KEYS: &[&str] = &["cache", "model", "reranker", "threads", "index_bytes", "limits"];
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct File {
     pub store: Option<PathBuf>,
     pub tenant: Option<String>,
-    pub cache: Option<String>,
-    pub model: Option<String>,
-    pub reranker: Option<String>,
-    pub threads: Option<NonZeroUsize>,
-    pub index_bytes: Option<usize>,
-    pub limits: Limits,
     pub server: remanent_server::Settings,
     #[serde(skip)]
-    pub config: Config,
+    pub library: internal::Settings,
     #[serde(skip)]
     pub notices: Vec<Notice>,
 }
@@ -56,7 +40,11 @@ impl File {
         let extension = path.extension().unwrap_or_default();
         if ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known)) {
             let (config, notices) = Config::from_memoryscope_file(path)?;
-            return Ok(Self { config, notices, ..Self::default() });
+            return Ok(Self {
+                library: internal::Settings { config, ..Default::default() },
+                notices,
+                ..Self::default()
+            });
         }
         let text = input::read_file(path)?;
         let file = Self::parse(&text).map_err(|fault| {
@@ -72,17 +60,21 @@ impl File {
 
     fn parse(text: &str) -> Result<Self, toml::de::Error> {
         let mut rest = DeTable::parse(text)?;
-        let own = OWN_KEYS.iter().filter_map(|&key| rest.get_mut().remove_entry(key)).collect();
-        let own = Spanned::<DeTable>::new(rest.span(), own);
+        let [own, library] = [OWN_KEYS, LIBRARY_KEYS].map(|keys| {
+            let table = keys.iter().filter_map(|&key| rest.get_mut().remove_entry(key)).collect();
+            Deserializer::from(Spanned::<DeTable>::new(rest.span(), table))
+        });
         let config = Config::deserialize(Deserializer::from(rest))?;
-        Ok(Self { config, ..Self::deserialize(Deserializer::from(own))? })
+        let library = internal::Settings { config, ..Deserialize::deserialize(library)? };
+        Ok(Self { library, ..Self::deserialize(own)? })
     }
 
     fn relative_to(mut self, folder: &Path) -> Self {
-        self.config.prompts = self.config.prompts.map(|path| resolve_path(&path, folder));
-        self.config.search.ca_file =
-            self.config.search.ca_file.map(|path| resolve_path(&path, folder));
-        for worker in self.config.workers.values_mut() {
+        self.library.config.prompts =
+            self.library.config.prompts.map(|path| resolve_path(&path, folder));
+        self.library.config.search.ca_file =
+            self.library.config.search.ca_file.map(|path| resolve_path(&path, folder));
+        for worker in self.library.config.workers.values_mut() {
             if let Some(Value::String(path)) = worker.get_mut("prompt_file") {
                 *path = resolve_path(Path::new(path), folder).to_string_lossy().into();
             }
@@ -97,13 +89,11 @@ impl File {
             let is_path = model.starts_with(['.', '~']) || path.join("config.json").exists();
             path.to_str().filter(|_| is_path).map_or(model, Into::into)
         };
-        Self {
-            store: self.store.filter(|path| !path.as_os_str().is_empty()).map(store),
-            cache: self.cache.filter(|url| !url.is_empty()),
-            model: self.model.filter(|name| !name.is_empty()).map(model),
-            reranker: self.reranker.filter(|name| !name.is_empty()).map(model),
-            ..self
+        self.library.cache.take_if(|url| url.is_empty());
+        for name in [&mut self.library.model, &mut self.library.reranker] {
+            *name = name.take().filter(|name| !name.is_empty()).map(model);
         }
+        Self { store: self.store.filter(|path| !path.as_os_str().is_empty()).map(store), ..self }
     }
 }
 
@@ -113,7 +103,8 @@ fn cause(message: &str) -> String {
         let expected = rest.rsplit_once("\", expected").map_or("", |(_, expected)| expected);
         return format!("{start}text, expected{expected}");
     }
-    let own = OWN_KEYS.iter().map(|key| format!("`{key}`, ")).collect::<String>();
+    let own =
+        OWN_KEYS.iter().chain(LIBRARY_KEYS).map(|key| format!("`{key}`, ")).collect::<String>();
     let message = message.replace("unknown field", "unknown key");
     message.replace("one of `llm`, ", &format!("one of {own}`llm`, "))
 }

@@ -5,11 +5,10 @@ mod llm;
 mod location;
 mod search;
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use remanent::internal::default_store;
-use remanent::{Config, Limits, Memory, Notice};
+use remanent::internal::{self, default_store};
+use remanent::{Memory, Notice};
 
 use self::file::File;
 pub use self::location::Location;
@@ -26,14 +25,8 @@ pub struct Settings {
     store: Option<PathBuf>,
     pub store_is_flag: bool,
     pub tenant: String,
-    pub cache: Option<String>,
-    pub model: Option<String>,
-    pub reranker: Option<String>,
-    pub threads: Option<NonZeroUsize>,
-    pub index_bytes: Option<usize>,
-    pub limits: Limits,
     pub server: remanent_server::Settings,
-    pub config: Config,
+    pub library: internal::Settings,
     /// Warnings about settings in the file that have no effect.
     pub notices: Vec<Notice>,
 }
@@ -43,8 +36,9 @@ impl Settings {
         let path = flags.config.clone().or_else(|| path_variable("REMANENT_CONFIG"));
         let path = path.or_else(File::find);
         let file = path.as_deref().map(File::read).transpose()?.unwrap_or_default();
-        let mut config = file.config;
-        llm::apply(&flags, &mut config)?;
+        let mut library = file.library;
+        let config = &mut library.config;
+        llm::apply(&flags, config)?;
         search::apply(&flags, &mut config.search)?;
         let facts = flags.no_facts.then_some(false);
         config.facts = or_variable(facts, "REMANENT_FACTS", "true or false", parse_bool)?
@@ -53,20 +47,20 @@ impl Settings {
         server.listen = or_text(None, "REMANENT_LISTEN")?.unwrap_or(server.listen);
         let tenant = or_text(flags.tenant, "REMANENT_TENANT")?.or(file.tenant);
         let count = |text: &str| text.parse().ok();
+        library.cache =
+            or_text(flags.cache, "REMANENT_CACHE")?.or(library.cache).filter(|url| url != NONE);
+        library.model = or_text(flags.model, "REMANENT_MODEL")?.or(library.model);
+        library.reranker = or_text(flags.reranker, "REMANENT_RERANKER")?.or(library.reranker);
+        library.threads =
+            or_variable(flags.threads, "REMANENT_THREADS", "a number from 1 up", count)?
+                .or(library.threads);
         Ok(Self {
             file: path,
             store_is_flag: flags.store.is_some(),
             store: flags.store.or_else(|| path_variable("REMANENT_STORE")).or(file.store),
             tenant: tenant.unwrap_or_else(|| Memory::DEFAULT_TENANT.into()),
-            cache: or_text(flags.cache, "REMANENT_CACHE")?.or(file.cache).filter(|url| url != NONE),
-            model: or_text(flags.model, "REMANENT_MODEL")?.or(file.model),
-            reranker: or_text(flags.reranker, "REMANENT_RERANKER")?.or(file.reranker),
-            threads: or_variable(flags.threads, "REMANENT_THREADS", "a number from 1 up", count)?
-                .or(file.threads),
-            index_bytes: file.index_bytes,
-            limits: file.limits,
             server,
-            config,
+            library,
             notices: file.notices,
         })
     }

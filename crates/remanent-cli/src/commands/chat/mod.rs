@@ -54,10 +54,13 @@ impl Chat {
         flags.config = self.memoryscope_args.config_path.or(flags.config);
         let mut app = App::new(flags, console)?;
         console.notices(
-            &app.settings.config.apply_memoryscope_arguments(&self.memoryscope_args.arguments)?,
+            &app.settings
+                .library
+                .config
+                .apply_memoryscope_arguments(&self.memoryscope_args.arguments)?,
         );
 
-        let user = self.user.or_else(|| app.settings.config.human_name.clone());
+        let user = self.user.or_else(|| app.settings.library.config.human_name.clone());
         let mut turn = remanent::Chat::new(user.unwrap_or_else(|| "user".into()), "");
         (turn.conversation, turn.name) = (self.conversation, self.name);
         (turn.agent, turn.system_prompt) = (self.agent, self.system_prompt);

@@ -38,7 +38,7 @@ enum Next {
 
 impl<'a> Session<'a> {
     pub fn new(app: &'a App, memory: &'a Memory, turn: Chat, keyboard: Keyboard) -> Self {
-        let config = &app.settings.config;
+        let config = &app.settings.library.config;
         Self {
             console: app.console,
             memory,

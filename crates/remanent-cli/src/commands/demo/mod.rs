@@ -54,8 +54,8 @@ struct Answer<'a> {
 /// Drops the configured LLM and workflows, so that the sample's facts are extracted locally.
 fn local<'a>(app: &App<'a>) -> App<'a> {
     let mut settings = app.settings.clone();
-    let own_config = std::mem::take(&mut settings.config);
-    settings.config.embedding = own_config.embedding;
+    let own_config = std::mem::take(&mut settings.library.config);
+    settings.library.config.embedding = own_config.embedding;
     App { settings, console: app.console }
 }
 

@@ -98,7 +98,7 @@ impl Eval {
         app.console.notices(&imported.notices);
 
         let mut evaluator = Evaluator::new(memory, app.console, self.limit, self.deep);
-        evaluator.has_facts = app.settings.config.facts;
+        evaluator.has_facts = app.settings.library.config.facts;
         let answers = evaluator.ask_all(questions)?;
         let off_topic =
             off_topic.map(|lines| evaluator.ask_off_topic(lines, users, questions)).transpose()?;

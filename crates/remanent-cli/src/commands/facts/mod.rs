@@ -86,7 +86,8 @@ fn list(app: &App, listing: FactQuery) -> Result<()> {
 }
 
 pub fn every_page(app: &App, memory: &Memory, listing: FactQuery) -> Result<Vec<Fact>> {
-    let (mut listing, mut facts) = (listing.limit(app.settings.limits.page_size), Vec::new());
+    let (mut listing, mut facts) =
+        (listing.limit(app.settings.library.limits.page_size), Vec::new());
     loop {
         let page = memory.facts(&listing)?;
         facts.extend(page.items);
