@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::config::Language;
 use crate::features::conversations::Conversations;
-use crate::inference::{ReasoningFilter, person, spelt, without_reasoning};
+use crate::inference::{ReasoningFilter, format_time, person, without_reasoning};
 use crate::model::{Error, Message, MessageId, NewMessage, Notice, NoticeKind, Result, Role};
 use crate::recall::{CLOSING, LEAST_LINE_RELEVANCE, OPENING, Query, Recall, one_line};
 
@@ -172,7 +172,7 @@ impl Assistant<'_> {
         let Recall { db, models, .. } = self.recall;
         let config = &models.settings.config;
         let language: Language = config.language_for([&*chat.text]);
-        let (name, now) = (person(chat.name.as_deref(), language), spelt(db.now(), language));
+        let (name, now) = (person(chat.name.as_deref(), language), format_time(db.now(), language));
         let assistant = config.assistant_name.as_deref().unwrap_or("AI");
         let values = [("name", &*name), ("now", &*now), ("assistant", assistant)];
         let prompt = |given: &Option<String>, stock| {

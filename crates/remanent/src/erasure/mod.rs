@@ -1,7 +1,7 @@
 //! Erases messages and facts, and everything made from them.
 
-mod blank;
 mod echoes;
+mod redact;
 mod traces;
 
 use remanent_store::{Batch, Partition, Store};
@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use self::traces::Traces;
 use crate::features::conversations::{delete_by_id, delete_turns};
-use crate::features::facts::{Draft, Facts};
+use crate::features::facts::{FactTransaction, Facts};
 use crate::features::files::{Files, Spaces};
 use crate::model::Result;
 use crate::storage::{Db, FactKey, MESSAGES, Source};
@@ -82,8 +82,8 @@ impl<'a> Eraser<'a> {
     }
 
     pub fn forget_facts(&self, partition: &Partition, keys: &[FactKey]) -> Result<Forgotten> {
-        self.erase_with(partition, &Traces::of_facts(self.facts, partition, keys)?, |draft| {
-            let (batch, facts) = blank::forget(draft, keys.to_vec())?;
+        self.erase_with(partition, &Traces::of_facts(self.facts, partition, keys)?, |tx| {
+            let (batch, facts) = redact::forget(tx, keys.to_vec())?;
             Ok((batch, Forgotten { facts, ..Forgotten::default() }))
         })
     }
@@ -92,8 +92,8 @@ impl<'a> Eraser<'a> {
         Traces::of_user(self.facts, partition)?.erase_shared()?;
         Spaces(self.db).open(&Files::space_of(&partition.user))?.erase()?;
         let messages = self.db.count(partition, MESSAGES)?;
-        let facts =
-            Draft::without_model(self.facts, partition)?.select(|fact| fact.counts_as_forgotten());
+        let facts = FactTransaction::without_model(self.facts, partition)?
+            .select(|fact| fact.counts_as_forgotten());
         self.db.erase(partition)?;
         Ok(Forgotten { messages, facts: facts.len() as u64, search_pending: false })
     }
@@ -108,10 +108,10 @@ impl<'a> Eraser<'a> {
         let is_gone = |source: &Source| {
             source.conversation == conversation && id.is_none_or(|id| source.id == id)
         };
-        self.erase_with(partition, &traces, |mut draft| {
-            let supported = draft.select(|fact| fact.sources.iter().any(is_gone));
-            let facts = draft.withdraw(supported, is_gone);
-            let mut batch = draft.finish()?;
+        self.erase_with(partition, &traces, |mut tx| {
+            let supported = tx.select(|fact| fact.sources.iter().any(is_gone));
+            let facts = tx.remove_sources(supported, is_gone);
+            let mut batch = tx.finish()?;
             let messages = match id {
                 Some(id) => delete_by_id(db, &mut batch, conversation, id)?.map_or(0, |_| 1),
                 None => delete_turns(db, &mut batch, Some(conversation))?,
@@ -125,13 +125,13 @@ impl<'a> Eraser<'a> {
         &self,
         partition: &Partition,
         traces: &Traces<'_>,
-        plan: impl Fn(Draft<'_>) -> Result<(Batch, Forgotten)>,
+        plan: impl Fn(FactTransaction<'_>) -> Result<(Batch, Forgotten)>,
     ) -> Result<Forgotten> {
         traces.erase_shared()?;
         let erase = || {
-            let draft = Draft::without_model(self.facts, partition)?;
-            let exists = draft.user_exists();
-            let (mut batch, forgotten) = plan(draft)?;
+            let tx = FactTransaction::without_model(self.facts, partition)?;
+            let exists = tx.user_exists();
+            let (mut batch, forgotten) = plan(tx)?;
             traces.erase_own(&mut batch)?;
             batch.erases = true;
             Ok((exists.then_some(batch), forgotten))

@@ -8,13 +8,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use remanent_store::{Batch, KeyRange, Order, Partition, Store};
 
 use super::echoes::{Echoes, Likeness};
-use crate::features::conversations::{Backwards, Conversations, METADATA_KEY, delete_steps};
-use crate::features::facts::{Draft, Facts};
+use crate::features::conversations::{Conversations, METADATA_KEY, NewestFirst, delete_steps};
+use crate::features::facts::{FactTransaction, Facts};
 use crate::features::vectors::{Origin, VectorItem, Vectors};
 use crate::model::{Result, WorkflowState};
 use crate::storage::{
-    self, Db, FactKey, OWN_NOTE, STEPS, SUMMARIES, Shelf, StoredConversation, StoredStep, TURNS,
-    WORKING_MEMORY,
+    self, Db, FactKey, OWN_NOTE, STEPS, SUMMARIES, SecondaryIndex, StoredConversation, StoredStep,
+    TURNS, WORKING_MEMORY,
 };
 
 /// What is being forgotten.
@@ -37,7 +37,7 @@ impl<'a> Traces<'a> {
     pub fn of_user(facts: Facts<'a>, user: &'a Partition) -> Result<Self> {
         let mut this = Self { is_everything: true, ..Self::new(facts, user)? };
         // Their own records go whole. Other people's conversations stay, and may quote them.
-        let visited = Shelf::visited_by(&user.user);
+        let visited = SecondaryIndex::visited_by(&user.user);
         for stored in facts.db.registry().all::<StoredConversation>(&visited, None)? {
             this.add_conversation(&stored.shown.id)?;
         }
@@ -60,8 +60,8 @@ impl<'a> Traces<'a> {
             }
         }
         // If the messages were deleted earlier, their facts are all that tells what they said.
-        let draft = Draft::without_model(facts, user)?;
-        for (_, fact) in draft.select(|fact| !fact.sources.is_empty()) {
+        let tx = FactTransaction::without_model(facts, user)?;
+        for (_, fact) in tx.select(|fact| !fact.sources.is_empty()) {
             let is_gone = |source: &&storage::Source| {
                 source.conversation == conversation && id.is_none_or(|id| source.id == id)
             };
@@ -74,10 +74,10 @@ impl<'a> Traces<'a> {
 
     pub fn of_facts(facts: Facts<'a>, user: &'a Partition, keys: &[FactKey]) -> Result<Self> {
         let mut this = Self::new(facts, user)?;
-        let draft = Draft::without_model(facts, user)?;
-        let named: Vec<_> = keys.iter().filter_map(|&key| draft.get(key)).collect();
+        let tx = FactTransaction::without_model(facts, user)?;
+        let named: Vec<_> = keys.iter().filter_map(|&key| tx.get(key)).collect();
         let quoting = named.iter().filter(|fact| fact.is_insight() && fact.quoted);
-        let quoted = quoting.flat_map(|fact| &fact.evidence).filter_map(|&key| draft.get(key));
+        let quoted = quoting.flat_map(|fact| &fact.evidence).filter_map(|&key| tx.get(key));
         for fact in named.iter().cloned().chain(quoted) {
             this.echoes.add(&fact.text);
             for source in &fact.sources {
@@ -90,7 +90,7 @@ impl<'a> Traces<'a> {
 
     fn add_conversation(&mut self, conversation: &str) -> Result<()> {
         self.places.insert(conversation.into(), None);
-        let mut turns = Backwards::new(self.db, self.user, conversation);
+        let mut turns = NewestFirst::new(self.db, self.user, conversation);
         while let Some((_, message)) = turns.next()? {
             self.echoes.add(&message.text);
         }
@@ -167,14 +167,14 @@ impl<'a> Traces<'a> {
     fn erase_registered(&self, batch: &mut Batch) -> Result<()> {
         let (registry, user) = (self.db.registry(), &self.user.user);
         let (mut conversations, mut runs) = (BTreeSet::new(), BTreeSet::new());
-        for shelf in [Shelf::conversations_of(user), Shelf::visited_by(user)] {
-            let found = registry.all::<StoredConversation>(&shelf, None)?;
+        for index in [SecondaryIndex::conversations_of(user), SecondaryIndex::visited_by(user)] {
+            let found = registry.all::<StoredConversation>(&index, None)?;
             conversations.extend(found.into_iter().map(|stored| stored.shown.id));
         }
-        let own = registry.all::<WorkflowState>(&Shelf::runs_of(user), None)?;
+        let own = registry.all::<WorkflowState>(&SecondaryIndex::runs_of(user), None)?;
         runs.extend(own.into_iter().map(|state| state.id));
         for id in conversations.iter().filter(|_| self.is_everything).chain(self.places.keys()) {
-            let found = registry.all::<WorkflowState>(&Shelf::runs_in(id), None)?;
+            let found = registry.all::<WorkflowState>(&SecondaryIndex::runs_in(id), None)?;
             if !found.is_empty() && self.is_theirs(id)? {
                 runs.extend(found.into_iter().filter(|it| it.user.is_none()).map(|it| it.id));
             }

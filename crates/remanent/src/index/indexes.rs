@@ -8,7 +8,7 @@ use remanent_search::{SearchMode, Tuning};
 use remanent_store::{Head, Partition, Store};
 
 use super::lru::Lru;
-use crate::index::{Ledger, SearchEngine, Snapshot, UserIndex};
+use crate::index::{FactCache, MessageIndex, SearchEngine, Snapshot};
 use crate::inference::{Model, Models};
 use crate::model::Result;
 use crate::storage::Db;
@@ -23,11 +23,11 @@ pub(crate) struct Indexes {
 
 /// What is in memory of one user. Each part is loaded when it is first needed.
 #[derive(Default)]
-pub(crate) struct Loaded {
-    pub messages: RwLock<UserIndex>,
+pub(crate) struct UserCache {
+    pub messages: RwLock<MessageIndex>,
     /// Takes the place of `messages` when the index is in a search engine.
     pub(super) snapshot: Mutex<Option<Arc<Snapshot>>>,
-    pub facts: RwLock<Ledger>,
+    pub facts: RwLock<FactCache>,
     pub(super) message_bytes: AtomicUsize,
     fact_bytes: AtomicUsize,
 }
@@ -43,7 +43,7 @@ impl Indexes {
     }
 
     /// The user's cached indexes, which may be empty or out of date.
-    pub fn cached(&self, user: &Partition, head: Head) -> Arc<Loaded> {
+    pub fn cached(&self, user: &Partition, head: Head) -> Arc<UserCache> {
         if head.epoch != 0 {
             return self.cache.get(user);
         }
@@ -57,7 +57,7 @@ impl Indexes {
     }
 
     /// The user's facts, up to date with the store.
-    pub fn load_facts(&self, user: &Partition) -> Result<Arc<Loaded>> {
+    pub fn load_facts(&self, user: &Partition) -> Result<Arc<UserCache>> {
         let head = self.db.head(user)?;
         let loaded = self.cached(user, head);
         self.sync_facts(user, head, &loaded, None, false)?;
@@ -69,15 +69,15 @@ impl Indexes {
         &self,
         user: &Partition,
         head: Head,
-        loaded: &Loaded,
+        loaded: &UserCache,
         model: Option<&Model>,
         indexed: bool,
     ) -> Result<()> {
         let fingerprint = model.map(|model| model.info().fingerprint);
-        if !loaded.facts.read().is_level(head, fingerprint, indexed) {
-            let mut ledger = loaded.facts.write();
-            ledger.catch_up(&self.db, user, fingerprint, indexed)?;
-            loaded.fact_bytes.store(ledger.bytes(), Ordering::Relaxed);
+        if !loaded.facts.read().is_up_to_date(head, fingerprint, indexed) {
+            let mut cache = loaded.facts.write();
+            cache.sync(&self.db, user, fingerprint, indexed)?;
+            loaded.fact_bytes.store(cache.bytes(), Ordering::Relaxed);
         }
         let bytes =
             [&loaded.message_bytes, &loaded.fact_bytes].map(|it| it.load(Ordering::Relaxed));
@@ -91,10 +91,10 @@ impl Indexes {
         models: &'a Models,
         user: &Partition,
         head: Head,
-        loaded: &Loaded,
+        loaded: &UserCache,
     ) -> Result<Option<Result<&'a Model>>> {
         let is_cold = !models.embedder_is_loaded() && !models.is_without_model();
-        if is_cold && !loaded.messages.read().is_level(head, None) {
+        if is_cold && !loaded.messages.read().is_up_to_date(head, None) {
             // A cold start has slow parts that can run side by side.
             std::thread::scope(|scope| {
                 let beside = || {
@@ -103,16 +103,16 @@ impl Indexes {
                     model.calibration().ok()
                 };
                 let _ = std::thread::Builder::new().spawn_scoped(scope, beside);
-                loaded.messages.write().catch_up(&self.db, user)
+                loaded.messages.write().sync(&self.db, user)
             })?;
         }
         let model = if head.epoch == 0 { None } else { self.query_model(models) };
         let usable = model.clone().and_then(Result::ok);
         let mut messages = loaded.messages.read();
-        if !messages.is_level(head, usable) {
+        if !messages.is_up_to_date(head, usable) {
             drop(messages);
             let mut behind = loaded.messages.write();
-            behind.catch_up(&self.db, user)?;
+            behind.sync(&self.db, user)?;
             if let Some(model) = usable {
                 behind.use_model(&self.db, models, user, model)?;
             }

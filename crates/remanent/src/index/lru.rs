@@ -6,9 +6,9 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use remanent_store::Partition;
 
-use crate::index::Loaded;
+use crate::index::UserCache;
 
-type Shared = Arc<Loaded>;
+type Shared = Arc<UserCache>;
 
 #[derive(Default)]
 pub(super) struct Lru(Mutex<Cache>);

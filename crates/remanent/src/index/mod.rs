@@ -3,14 +3,14 @@
 mod cluster;
 mod cursor;
 mod documents;
+mod fact_cache;
 mod indexes;
-mod ledger;
 mod lru;
-mod user_index;
+mod message_index;
 
 pub(crate) use cluster::{FactSource, OpenIndex, SearchEngine, Snapshot, StoredSource};
 pub(crate) use cursor::{ChangedKeys, Cursor, Update};
 pub(crate) use documents::{Labeller, days, document, fact_conversation, fact_document};
-pub(crate) use indexes::{Indexes, Loaded};
-pub(crate) use ledger::Ledger;
-pub(crate) use user_index::{UserIndex, embed_recent, vector_notice};
+pub(crate) use fact_cache::FactCache;
+pub(crate) use indexes::{Indexes, UserCache};
+pub(crate) use message_index::{MessageIndex, embed_recent, vector_notice};

@@ -11,7 +11,8 @@ pub(crate) mod reasoning;
 pub use custom_model::CustomModel;
 pub(crate) use custom_model::{Custom, CustomModels};
 pub(crate) use llm::{
-    Asker, Entry, Heard, Judgement, Llm, Llms, MAX_FACT_BYTES, Replies, Verdict, person, spelt,
+    Entry, Judgement, Llm, LlmClient, Llms, MAX_FACT_BYTES, MessageWithContext, Replies, Verdict,
+    format_time, person,
 };
 pub(crate) use models::{Model, Models, PASSAGE_TOKENS};
 pub use monitor::StepCost;

@@ -27,7 +27,7 @@ pub struct Check {
 }
 
 #[derive(Default)]
-struct Census {
+struct Counts {
     users: u64,
     messages: u64,
     damaged: u64,
@@ -53,14 +53,14 @@ impl Memory {
             checks.push(Check { subject: subject.into(), healthy, warning: false, detail });
         };
         let model = models.model();
-        let census = self.census(model.as_ref().ok().copied())?;
+        let counts = self.counts(model.as_ref().ok().copied())?;
         note(
             "messages",
             true,
-            format!("{} of {}", counted(census.messages, "message"), counted(census.users, "user")),
+            format!("{} of {}", counted(counts.messages, "message"), counted(counts.users, "user")),
         );
-        if census.damaged > 0 {
-            let damaged = counted(census.damaged, "message");
+        if counts.damaged > 0 {
+            let damaged = counted(counts.damaged, "message");
             note(
                 "messages",
                 false,
@@ -69,22 +69,22 @@ impl Memory {
         }
         let reader = if self.pipeline.config().llm.is_some() { "by an LLM" } else { "locally" };
         let (facts, unread) =
-            (counted(census.facts, "fact"), counted(census.unconsolidated, "message"));
+            (counted(counts.facts, "fact"), counted(counts.unconsolidated, "message"));
         note(
             "facts",
             true,
             format!("{facts} and insights, with {unread} still to be read {reader}"),
         );
-        if census.damaged_facts > 0 {
-            let damaged = counted(census.damaged_facts, "fact");
+        if counts.damaged_facts > 0 {
+            let damaged = counted(counts.damaged_facts, "fact");
             note(
                 "facts",
                 false,
                 format!("{damaged} cannot be read: restore the store from a backup"),
             );
         }
-        if let Some(cause) = &census.last_failure {
-            let failed = counted(census.failed, "queued item");
+        if let Some(cause) = &counts.last_failure {
+            let failed = counted(counts.failed, "queued item");
             note("work", false, format!("{failed} failed, and will be tried again: {cause}"));
         }
         let fingerprint = model.as_ref().ok().map(|model| model.info().fingerprint);
@@ -108,7 +108,7 @@ impl Memory {
             format!("{}, {} dimensions, int8 on {instructions}", info.name, info.dimensions),
         );
         for (count, state) in
-            [(census.foreign, "embedded by another model"), (census.waiting, "not yet embedded")]
+            [(counts.foreign, "embedded by another model"), (counts.waiting, "not yet embedded")]
         {
             if count > 0 {
                 note(
@@ -118,32 +118,32 @@ impl Memory {
                 );
             }
         }
-        if census.foreign + census.waiting == 0 {
+        if counts.foreign + counts.waiting == 0 {
             note("vectors", true, "every message is embedded by this model".into());
         }
         Ok(checks)
     }
 
-    fn census(&self, model: Option<&Model>) -> Result<Census> {
-        let (db, mut census) = (self.db(), Census::default());
+    fn counts(&self, model: Option<&Model>) -> Result<Counts> {
+        let (db, mut counts) = (self.db(), Counts::default());
         db.for_each_user(None, |user| {
-            census.users += 1;
-            census.waiting += db.count(user, UNEMBEDDED)?;
-            census.unconsolidated += db.count(user, UNCONSOLIDATED)?;
+            counts.users += 1;
+            counts.waiting += db.count(user, UNEMBEDDED)?;
+            counts.unconsolidated += db.count(user, UNCONSOLIDATED)?;
             db.for_each(user, MESSAGES, |record| {
-                census.messages += 1;
-                census.damaged += u64::from(storage::decode_message(user, record).is_err());
+                counts.messages += 1;
+                counts.damaged += u64::from(storage::decode_message(user, record).is_err());
                 Ok(())
             })?;
             db.for_each(user, FACTS, |record| {
-                census.facts += 1;
-                census.damaged_facts += u64::from(StoredFact::decode(&record.value).is_err());
+                counts.facts += 1;
+                counts.damaged_facts += u64::from(StoredFact::decode(&record.value).is_err());
                 Ok(())
             })?;
             for queue in [DUE, UNEMBEDDED_FACTS, UNEMBEDDED, UNCONSOLIDATED] {
                 db.for_each(user, queue, |record| {
                     if let Some(error) = Retry::decode(&record.value).error {
-                        (census.failed, census.last_failure) = (census.failed + 1, Some(error));
+                        (counts.failed, counts.last_failure) = (counts.failed + 1, Some(error));
                     }
                     Ok(())
                 })?;
@@ -152,11 +152,11 @@ impl Memory {
                 return Ok(());
             };
             db.for_each(user, VECTORS, |record| {
-                census.foreign +=
+                counts.foreign +=
                     u64::from(storage::decode_vectors(&record.value, fingerprint).is_none());
                 Ok(())
             })
         })?;
-        Ok(census)
+        Ok(counts)
     }
 }

@@ -101,16 +101,16 @@ pub enum Cause {
 
 /// The point of view from which facts are read.
 #[derive(Clone, Copy)]
-pub(crate) enum Moment {
+pub(crate) enum AsOf {
     /// Everything stored counts, even if it is dated ahead of this clock.
     Now(Time),
     /// What was said later is unknown.
-    AsOf(Time),
+    Past(Time),
 }
 
-impl Moment {
+impl AsOf {
     pub fn new(now: Time, as_of: Option<Time>) -> Self {
-        as_of.map_or(Self::Now(now), Self::AsOf)
+        as_of.map_or(Self::Now(now), Self::Past)
     }
 
     pub fn knows(self, said: Time) -> bool {
@@ -118,7 +118,7 @@ impl Moment {
     }
 
     pub fn has_passed(self, time: Time) -> bool {
-        let (Self::Now(moment) | Self::AsOf(moment)) = self;
-        time.unix_micros() <= moment.unix_micros()
+        let (Self::Now(as_of) | Self::Past(as_of)) = self;
+        time.unix_micros() <= as_of.unix_micros()
     }
 }

@@ -18,7 +18,7 @@ pub use conversation::Conversation;
 pub use decode::decode_text;
 pub(crate) use decode::{Decoder, check_start};
 pub use error::{Error, ErrorKind, Result};
-pub(crate) use fact::Moment;
+pub(crate) use fact::AsOf;
 pub use fact::{Cause, Fact, FactKind, FactStatus};
 pub use limits::Limits;
 pub use message::{

@@ -11,11 +11,11 @@ use remanent_store::{Batch, Partition};
 use serde_json::Value;
 
 use super::lease;
-use crate::features::facts::{Depth, Draft, Keyed};
-use crate::inference::{Asker, Llm, Replies};
+use crate::features::facts::{Depth, FactTransaction, KeyedFact};
+use crate::inference::{Llm, LlmClient, Replies};
 use crate::model::{Error, ErrorKind, Message, Notice, Result};
 use crate::pipeline::{Pipeline, Task};
-use crate::storage::{FactKey, MessageKey, Owner, StoredFact};
+use crate::storage::{FactKey, FactScope, MessageKey, StoredFact};
 
 pub(crate) type QueuedMessage = (MessageKey, Arc<Message>);
 
@@ -26,10 +26,10 @@ pub(crate) struct Attempt<'a> {
     pub user: &'a Partition,
     pub task: &'a Task,
     /// Whose facts a background task works on.
-    pub(super) owner: Option<Owner>,
+    pub(super) owner: Option<FactScope>,
     replies: &'a Replies,
     pub notices: Mutex<Vec<Notice>>,
-    draft: Mutex<Option<Draft<'a>>>,
+    tx: Mutex<Option<FactTransaction<'a>>>,
     /// Never held while another lock is taken.
     pub(super) state: Mutex<State>,
 }
@@ -58,26 +58,26 @@ impl<'a> Attempt<'a> {
         pipeline: &'a Pipeline,
         user: &'a Partition,
         task: &'a Task,
-        owner: Option<Owner>,
+        owner: Option<FactScope>,
         replies: &'a Replies,
     ) -> Self {
-        let (notices, draft, state) = Default::default();
-        Self { pipeline, user, task, owner, replies, notices, draft, state }
+        let (notices, tx, state) = Default::default();
+        Self { pipeline, user, task, owner, replies, notices, tx, state }
     }
 
     /// The changes to facts, begun when they are first needed.
-    pub fn draft(&self) -> Result<MappedMutexGuard<'_, Draft<'a>>> {
-        let mut held = self.draft.lock();
-        let draft = match held.take() {
-            Some(draft) => draft,
-            None => Draft::new(self.pipeline.facts(), self.user)?,
+    pub fn transaction(&self) -> Result<MappedMutexGuard<'_, FactTransaction<'a>>> {
+        let mut held = self.tx.lock();
+        let tx = match held.take() {
+            Some(tx) => tx,
+            None => FactTransaction::new(self.pipeline.facts(), self.user)?,
         };
-        Ok(MutexGuard::map(held, |held| held.insert(draft)))
+        Ok(MutexGuard::map(held, |held| held.insert(tx)))
     }
 
     /// `result` is for a caller who waits. Only changes that were staged are committed.
     pub fn finish(self, result: Value) -> Result<Finished> {
-        let batch = self.draft.into_inner().map(|draft| draft.batch()).transpose()?;
+        let batch = self.tx.into_inner().map(|tx| tx.batch()).transpose()?;
         let State { has_more, to_forget, .. } = self.state.into_inner();
         Ok(Finished { batch, result, notices: self.notices.into_inner(), has_more, to_forget })
     }
@@ -89,7 +89,7 @@ impl<'a> Attempt<'a> {
 
     /// Compares the new facts with the stored ones, without an LLM.
     pub fn reconcile(&self, depth: Depth) -> Result<()> {
-        let merged = self.draft()?.reconcile(depth);
+        let merged = self.transaction()?.reconcile(depth);
         self.state.lock().merged.extend(merged);
         Ok(())
     }
@@ -102,11 +102,10 @@ impl<'a> Attempt<'a> {
     }
 
     /// Those of the facts that still hold, oldest first.
-    pub fn current(&self, keys: &[FactKey]) -> Result<Vec<Keyed>> {
-        let (keys, draft) = (self.resolve(keys), self.draft()?);
-        let mut facts: Vec<_> =
-            keys.into_iter().filter_map(|it| Some((it, draft.get(it)?))).collect();
-        facts.retain(|(_, fact)| fact.holds_at(draft.moment()));
+    pub fn current(&self, keys: &[FactKey]) -> Result<Vec<KeyedFact>> {
+        let (keys, tx) = (self.resolve(keys), self.transaction()?);
+        let mut facts: Vec<_> = keys.into_iter().filter_map(|it| Some((it, tx.get(it)?))).collect();
+        facts.retain(|(_, fact)| fact.holds_at(tx.as_of()));
         facts.sort_by_key(|(key, fact)| (fact.last_turn(), *key));
         Ok(facts)
     }
@@ -115,7 +114,7 @@ impl<'a> Attempt<'a> {
     pub fn store(&self, keys: Option<&[FactKey]>) -> Result<()> {
         self.reconcile(Depth::Repeats)?;
         let keys = keys.map(|keys| self.resolve(keys));
-        self.draft()?.stage(keys);
+        self.transaction()?.stage(keys);
         Ok(())
     }
 
@@ -127,18 +126,18 @@ impl<'a> Attempt<'a> {
     /// Erases facts at once. That starts a new epoch, so the changes so far are dropped.
     pub fn forget_now(&self, keys: &[FactKey]) -> Result<()> {
         self.pipeline.eraser()?.forget_facts(self.user, keys)?;
-        *self.draft.lock() = None;
+        *self.tx.lock() = None;
         Ok(())
     }
 
     /// A client for asking the LLM about these texts, which are of this subject.
-    pub fn asker<'s>(
+    pub fn client<'s>(
         &'s self,
         llm: &'s Llm,
         subject: Option<&'s str>,
         texts: impl IntoIterator<Item = &'s str>,
-    ) -> Asker<'s> {
-        Asker {
+    ) -> LlmClient<'s> {
+        LlmClient {
             llm,
             language: self.pipeline.config().language_for(texts),
             name: subject.filter(|&subject| subject != self.user.user),

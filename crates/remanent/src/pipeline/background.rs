@@ -9,10 +9,10 @@ use std::time::Duration;
 
 use remanent_store::{Partition, Store};
 
-use super::chore::Chore;
-use super::lane::{Lane, Turn};
+use super::job::Job;
 use super::lease;
-use super::pass::{Pass, Step};
+use super::queue_run::{QueueRun, Step};
+use super::scheduler::{RunOutcome, UserScheduler};
 use crate::config::OperationKind;
 use crate::model::{Access, Error, ErrorKind, Result};
 use crate::pipeline::{Pipeline, Task};
@@ -28,7 +28,7 @@ pub(crate) struct Background {
     scheduler: Option<JoinHandle<()>>,
     sweeper: Option<JoinHandle<()>>,
     /// It is never waited for.
-    feeder: Option<Thread>,
+    indexer: Option<Thread>,
     /// Dropping does not wait for a server's answer. The work is safe to abandon at any point.
     waits: bool,
 }
@@ -37,16 +37,16 @@ impl Background {
     pub fn start(pipeline: &Pipeline) -> Result<Self> {
         let mut this = Self::idle(pipeline);
         if !pipeline.models.is_without_model() {
-            this.embedder = Some(this.spawn(pipeline, "remanent-embed", Hand::embed)?);
+            this.embedder = Some(this.spawn(pipeline, "remanent-embed", Runner::embed)?);
         }
         if pipeline.config().facts {
             this.scheduler =
                 Some(this.spawn(pipeline, "remanent-facts", |it| it.schedule(&it.pipeline.tasks))?);
         }
-        this.sweeper = Some(this.spawn(pipeline, "remanent-sweep", Hand::sweep)?);
+        this.sweeper = Some(this.spawn(pipeline, "remanent-sweep", Runner::sweep)?);
         if pipeline.indexes.search.is_some() {
-            this.feeder =
-                Some(this.spawn(pipeline, "remanent-index", Hand::feed)?.thread().clone());
+            this.indexer =
+                Some(this.spawn(pipeline, "remanent-index", Runner::update)?.thread().clone());
         }
         Ok(this)
     }
@@ -68,7 +68,7 @@ impl Background {
             embedder: None,
             scheduler: None,
             sweeper: None,
-            feeder: None,
+            indexer: None,
             waits,
         }
     }
@@ -77,9 +77,9 @@ impl Background {
         &self,
         pipeline: &Pipeline,
         name: &str,
-        run: impl FnOnce(&Hand) + Send + 'static,
+        run: impl FnOnce(&Runner) + Send + 'static,
     ) -> Result<JoinHandle<()>> {
-        let hand = Hand { pipeline: pipeline.clone(), stop: Arc::clone(&self.stop) };
+        let hand = Runner { pipeline: pipeline.clone(), stop: Arc::clone(&self.stop) };
         thread::Builder::new().name(name.into()).spawn(move || run(&hand)).map_err(Error::no_thread)
     }
 
@@ -97,7 +97,7 @@ impl Background {
 impl Drop for Background {
     fn drop(&mut self) {
         self.stop.store(true, Ordering::Relaxed);
-        self.feeder.iter().for_each(Thread::unpark);
+        self.indexer.iter().for_each(Thread::unpark);
         let threads: Vec<_> = [self.embedder.take(), self.scheduler.take(), self.sweeper.take()]
             .into_iter()
             .flatten()
@@ -109,12 +109,12 @@ impl Drop for Background {
 }
 
 /// What a background thread holds.
-struct Hand {
+struct Runner {
     pipeline: Pipeline,
     stop: Arc<AtomicBool>,
 }
 
-impl Hand {
+impl Runner {
     fn is_stopped(&self) -> bool {
         self.stop.load(Ordering::Relaxed)
     }
@@ -128,41 +128,42 @@ impl Hand {
         }
     }
 
-    fn feed(&self) {
-        let (db, mut lane) = (&self.pipeline.db.unchecked(), Lane::new(POLL_INTERVAL, false));
+    fn update(&self) {
+        let (db, mut scheduler) =
+            (&self.pipeline.db.unchecked(), UserScheduler::new(POLL_INTERVAL, false));
         let Some(search) = &self.pipeline.indexes.search else { return };
         while !self.is_stopped() {
             // What fails stays noted in the store, and `check` reports it.
             if search.outage().is_none() {
                 let _ = search.finish_erasures();
-                lane.refill(db.backlog(UNINDEXED).unwrap_or_default());
+                scheduler.refill(db.backlog(UNINDEXED).unwrap_or_default());
             }
-            while let Some(user) = lane.take(|_| true).filter(|_| !self.is_stopped()) {
-                let feed = || search.catch_up(&user, false);
-                let turn = match lease::holding(db, &user, "index", feed) {
-                    Ok(Some(())) => Turn::Worked,
-                    Ok(None) => Turn::Idle,
-                    Err(_) if search.outage().is_some() => Turn::Outage,
-                    Err(_) => Turn::GaveUp,
+            while let Some(user) = scheduler.take(|_| true).filter(|_| !self.is_stopped()) {
+                let update = || search.sync(&user, false);
+                let outcome = match lease::holding(db, &user, "index", update) {
+                    Ok(Some(())) => RunOutcome::Worked,
+                    Ok(None) => RunOutcome::Idle,
+                    Err(_) if search.outage().is_some() => RunOutcome::Outage,
+                    Err(_) => RunOutcome::GaveUp,
                 };
-                lane.note(user, turn);
+                scheduler.note(user, outcome);
             }
             thread::park_timeout(POLL_INTERVAL);
         }
     }
 
     fn embed(&self) {
-        let mut lanes =
-            [&MESSAGE_TEXTS, &FACT_TEXTS].map(|it| (it, Lane::new(POLL_INTERVAL, true)));
+        let mut schedulers =
+            [&MESSAGE_TEXTS, &FACT_TEXTS].map(|it| (it, UserScheduler::new(POLL_INTERVAL, true)));
         while !self.is_stopped() {
             let mut has_worked = false;
-            for (texts, lane) in &mut lanes {
-                lane.refill(self.pipeline.db.backlog(texts.queue).unwrap_or_default());
-                while let Some(user) = lane.take(|_| true).filter(|_| !self.is_stopped()) {
+            for (texts, scheduler) in &mut schedulers {
+                scheduler.refill(self.pipeline.db.backlog(texts.queue).unwrap_or_default());
+                while let Some(user) = scheduler.take(|_| true).filter(|_| !self.is_stopped()) {
                     let Ok(Some(model)) = self.pipeline.models.own_model() else { break };
-                    let turn = self.serve(Chore::Embed(texts, model), &user);
-                    has_worked |= turn == Turn::Worked;
-                    lane.note(user, turn);
+                    let outcome = self.serve(Job::Embed(texts, model), &user);
+                    has_worked |= outcome == RunOutcome::Worked;
+                    scheduler.note(user, outcome);
                 }
             }
             if !has_worked {
@@ -174,66 +175,70 @@ impl Hand {
     /// Gives each user with work one step on a thread of its own, so that neither a bulk import
     /// nor a slow call holds anyone else up.
     fn schedule(&self, tasks: &[Task]) {
-        let lane = |task: &Task| Lane::new(task.interval, task.kind == OperationKind::Consolidate);
-        let mut lanes: Vec<_> = tasks.iter().map(|task| (Chore::Task(task), lane(task))).collect();
+        let scheduler = |task: &Task| {
+            UserScheduler::new(task.interval, task.kind == OperationKind::Consolidate)
+        };
+        let mut schedulers: Vec<_> =
+            tasks.iter().map(|task| (Job::Task(task), scheduler(task))).collect();
         // Local workers each use every core already.
         let is_slow = tasks.iter().any(|task| task.is_slow);
         let threads = if is_slow { self.pipeline.config().thread_pool_max_workers } else { 1 };
-        let (mut busy, mut next) = (HashSet::new(), (0..lanes.len()).cycle());
-        let (report, reports) = mpsc::channel::<(usize, Partition, Turn)>();
+        let (mut busy, mut next) = (HashSet::new(), (0..schedulers.len()).cycle());
+        let (report, reports) = mpsc::channel::<(usize, Partition, RunOutcome)>();
         thread::scope(|scope| {
             while !self.is_stopped() {
-                for (place, user, turn) in reports.try_iter() {
+                for (place, user, outcome) in reports.try_iter() {
                     busy.remove(&user);
-                    lanes[place].1.note(user, turn);
+                    schedulers[place].1.note(user, outcome);
                 }
-                for (chore, lane) in &mut lanes {
-                    if lane.is_due(|user| !busy.contains(user)) {
-                        lane.refill(self.pipeline.db.backlog(chore.queue()).unwrap_or_default());
+                for (job, scheduler) in &mut schedulers {
+                    if scheduler.is_due(|user| !busy.contains(user)) {
+                        scheduler.refill(self.pipeline.db.backlog(job.queue()).unwrap_or_default());
                     }
                 }
                 while busy.len() < threads
-                    && let Some((place, user)) = next.by_ref().take(lanes.len()).find_map(|place| {
-                        Some((place, lanes[place].1.take(|user| !busy.contains(user))?))
-                    })
+                    && let Some((place, user)) =
+                        next.by_ref().take(schedulers.len()).find_map(|place| {
+                            Some((place, schedulers[place].1.take(|user| !busy.contains(user))?))
+                        })
                 {
-                    let (chore, report) = (lanes[place].0, report.clone());
+                    let (job, report) = (schedulers[place].0, report.clone());
                     let (own, scheduler) = (user.clone(), thread::current());
                     let serve = move || {
-                        let turn = self.serve(chore, &own);
-                        let _ = report.send((place, own, turn));
+                        let outcome = self.serve(job, &own);
+                        let _ = report.send((place, own, outcome));
                         scheduler.unpark();
                     };
                     if thread::Builder::new().spawn_scoped(scope, serve).is_ok() {
                         busy.insert(user);
                     }
                 }
-                let waits = lanes.iter().filter_map(|(_, lane)| {
-                    lane.wait(|user| busy.len() >= threads && !busy.contains(user))
+                let waits = schedulers.iter().filter_map(|(_, scheduler)| {
+                    scheduler.wait(|user| busy.len() >= threads && !busy.contains(user))
                 });
                 thread::park_timeout(waits.min().unwrap_or(POLL_INTERVAL));
             }
         });
     }
 
-    fn serve(&self, chore: Chore<'_>, user: &Partition) -> Turn {
+    fn serve(&self, job: Job<'_>, user: &Partition) -> RunOutcome {
         let least = self.pipeline.config().contextual_msg_min_count as u64;
         let has_enough = || self.pipeline.db.count(user, UNCONSOLIDATED).is_ok_and(|n| n >= least);
-        if chore.queue() == UNCONSOLIDATED && least > 1 && !has_enough() {
-            return Turn::Idle;
+        if job.queue() == UNCONSOLIDATED && least > 1 && !has_enough() {
+            return RunOutcome::Idle;
         }
         let pipeline =
             self.pipeline.with_db(self.pipeline.db.with_access(Access::to_tenant(&user.tenant)));
-        let mut pass = Pass::new(&pipeline, user, chore, false);
+        let mut run = QueueRun::new(&pipeline, user, job, false);
         loop {
-            return match pass.step() {
+            return match run.step() {
                 Ok(Step::Failed(_)) if !self.is_stopped() => continue,
-                Ok(Step::Done(_)) => Turn::Worked,
-                Ok(Step::GaveUp(_)) => Turn::GaveUp,
+                Ok(Step::Done(_)) => RunOutcome::Worked,
+                Ok(Step::GaveUp(_)) => RunOutcome::GaveUp,
                 Ok(Step::Stopped(error)) | Err(error) if error.kind() != ErrorKind::Store => {
-                    Turn::Outage
+                    RunOutcome::Outage
                 }
-                _ => Turn::Idle,
+                _ => RunOutcome::Idle,
             };
         }
     }

@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::inference::Replies;
 use crate::model::{ErrorKind, Notice, Result, Role};
 use crate::pipeline::{Attempt, Finished, Pipeline, Task};
-use crate::storage::{self, DUE, MESSAGES, MessageKey, Owner, Retry, Source, UNCONSOLIDATED};
+use crate::storage::{self, DUE, FactScope, MESSAGES, MessageKey, Retry, Source, UNCONSOLIDATED};
 
 /// What the committed attempts at a task gave.
 #[derive(Default)]
@@ -26,7 +26,7 @@ impl Pipeline {
         &self,
         user: &Partition,
         task: &Task,
-        owner: Option<Owner>,
+        owner: Option<FactScope>,
         report: &mut Report,
     ) -> Result<bool> {
         self.commit(user, task, owner, report, |attempt| task.procedure.run(attempt, Vec::new()))
@@ -36,7 +36,7 @@ impl Pipeline {
         &self,
         user: &Partition,
         task: &Task,
-        owner: Option<Owner>,
+        owner: Option<FactScope>,
         report: &mut Report,
         mut run: impl FnMut(Attempt<'_>) -> Result<Finished>,
     ) -> Result<bool> {
@@ -92,7 +92,7 @@ impl Pipeline {
     ) -> Result<(Finished, Vec<MessageKey>)> {
         let (db, user, task) = (&self.db, attempt.user, attempt.task);
         // Begun first, so that an erasure after the messages are read makes the commit fail.
-        let mut draft = attempt.draft()?;
+        let mut tx = attempt.transaction()?;
         let (mut owner, mut rest, mut messages) = (None, Vec::new(), Vec::new());
         let mut done = Batch::new(user.clone());
         let queued = db.get_many(user, UNCONSOLIDATED, keys)?;
@@ -103,21 +103,23 @@ impl Pipeline {
             let message = record.and_then(|record| storage::decode_message(user, &record).ok());
             if let Some(message) = message {
                 let subject = message.subject();
-                let speaker = Owner::new(subject, message.agent.as_deref());
+                let speaker = FactScope::new(subject, message.agent.as_deref());
                 if *owner.get_or_insert_with(|| speaker.clone()) != speaker {
                     rest.push(key);
                     continue;
                 }
                 let (conversation, id) = (&message.conversation, &message.id);
                 let (present, is_users) = (Source::new(&message, 0..0), message.role == Role::User);
-                let (own, others): (Vec<_>, Vec<_>) = draft
+                let (own, others): (Vec<_>, Vec<_>) = tx
                     .said_in(conversation, id)
                     .into_iter()
                     .partition(|(_, fact)| is_users && fact.belongs_to(&speaker));
-                draft.withdraw(others, |source| source.is(conversation, id));
-                draft.withdraw(own, |it| it.is(conversation, id) && !it.is_same_version(&present));
+                tx.remove_sources(others, |source| source.is(conversation, id));
+                tx.remove_sources(own, |it| {
+                    it.is(conversation, id) && !it.is_same_version(&present)
+                });
                 // Facts that came with it, from an export, need not be read again.
-                let is_read = !draft.said_in(conversation, id).is_empty();
+                let is_read = !tx.said_in(conversation, id).is_empty();
                 if is_users && (!is_read || Retry::decode(&queued.value).again) {
                     messages.push((key, Arc::new(message)));
                 }
@@ -125,8 +127,8 @@ impl Pipeline {
             done.expect(UNCONSOLIDATED, key, Some(queued.version));
             done.delete(UNCONSOLIDATED, key);
         }
-        draft.stage(None);
-        drop(draft);
+        tx.stage(None);
+        drop(tx);
         attempt.owner = owner;
         let mut finished = match messages.is_empty() {
             true => attempt.finish(Value::Null)?,
@@ -151,7 +153,7 @@ impl Pipeline {
         let mut owners: BTreeSet<_> =
             loaded.facts.read().iter().map(|(_, it)| it.owner()).collect();
         if owners.is_empty() {
-            owners.insert(Owner::new(&user.user, None));
+            owners.insert(FactScope::new(&user.user, None));
         }
         let (mut has_more, mut failure) = (false, None);
         for owner in owners {

@@ -5,14 +5,14 @@
 
 mod attempt;
 mod background;
-mod chore;
 mod commit;
 mod embed;
-mod lane;
+mod job;
 mod lease;
 mod outcome;
-mod pass;
+mod queue_run;
 mod reindex;
+mod scheduler;
 mod settle;
 mod steps;
 mod task;

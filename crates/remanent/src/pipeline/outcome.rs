@@ -103,8 +103,8 @@ impl Pipeline {
         {
             let MessageId { conversation, id } = message;
             let own: Vec<_> = {
-                let ledger = loaded.facts.read();
-                let own = ledger.said_in(&conversation, &id).filter(|(_, it)| !it.is_old_wording());
+                let cache = loaded.facts.read();
+                let own = cache.said_in(&conversation, &id).filter(|(_, it)| !it.is_old_wording());
                 own.map(|(key, _)| key.bytes()).collect()
             };
             let mut waiting = vec![facts, vectors.filter(|_| embeds)];

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use remanent_store::{KeyRange, Order, Partition, Store};
 
-use super::chore::{Chore, FACTS_LEASE};
+use super::job::{FACTS_LEASE, Job};
 use super::lease;
-use super::pass::{Pass, Step};
+use super::queue_run::{QueueRun, Step};
 use crate::config::OperationKind;
 use crate::model::{Error, Notice, NoticeKind, Result, Role, Stage, counted};
 use crate::pipeline::{Pipeline, Report, Task};
@@ -68,7 +68,7 @@ impl Pipeline {
         lease::refuse_within_worker()?;
         let mut notices = self.embed_now(&MESSAGE_TEXTS, users)?;
         for task in self.tasks.iter().filter(|_| self.config().facts) {
-            let mut drained = self.drain(Chore::Task(task), users)?;
+            let mut drained = self.drain(Job::Task(task), users)?;
             notices.append(&mut drained.report.notices);
             notices.extend(drained.unfinished(&format!("`{}`", task.name)));
             if drained.is_stopped {
@@ -100,7 +100,7 @@ impl Pipeline {
         if let Some(refusal) = models.adopt_model(model, false)? {
             return Ok(vec![refusal]);
         }
-        let drained = self.drain(Chore::Embed(texts, model), users)?;
+        let drained = self.drain(Job::Embed(texts, model), users)?;
         Ok(models
             .adopt_model(model, false)?
             .or(drained.unfinished("vectors"))
@@ -116,7 +116,7 @@ impl Pipeline {
         }
         lease::refuse_within_worker()?;
         if task.kind == OperationKind::Consolidate {
-            let mut drained = self.drain(Chore::Task(task), std::slice::from_ref(user))?;
+            let mut drained = self.drain(Job::Task(task), std::slice::from_ref(user))?;
             if let Some(error) = drained.error.take_if(|_| drained.is_stopped) {
                 return Err(error);
             }
@@ -136,8 +136,8 @@ impl Pipeline {
         Ok(report)
     }
 
-    fn drain(&self, chore: Chore<'_>, users: &[Partition]) -> Result<Drained> {
-        let (db, queue) = (&self.db, chore.queue());
+    fn drain(&self, job: Job<'_>, users: &[Partition]) -> Result<Drained> {
+        let (db, queue) = (&self.db, job.queue());
         let stage = [(UNEMBEDDED, Stage::Embedding), (UNCONSOLIDATED, Stage::Consolidating)];
         let stage = stage.into_iter().find(|(own, _)| *own == queue).map(|(_, stage)| stage);
         let waiting = users.iter().map(|user| db.count(user, queue));
@@ -151,14 +151,14 @@ impl Pipeline {
 
         let (mut drained, mut before) = (Drained::default(), 0);
         for (user, &waiting) in users.iter().zip(&waiting).filter(|&(_, &waiting)| waiting > 0) {
-            let mut pass = Pass::new(self, user, chore, true);
+            let mut run = QueueRun::new(self, user, job, true);
             // Messages that keep arriving must not keep the caller for ever.
-            let last = db.scan(user, queue, &pass.range, Order::Descending, 1)?.pop();
-            pass.range.end = Some(last.map_or(Vec::new(), |last| [last.key, vec![0]].concat()));
+            let last = db.scan(user, queue, &run.range, Order::Descending, 1)?.pop();
+            run.range.end = Some(last.map_or(Vec::new(), |last| [last.key, vec![0]].concat()));
             let (mut done, mut repeats) = (0, 0);
             while !drained.is_stopped && repeats < MOST_REPEATS {
                 report(before + waiting.min(done));
-                match pass.step()? {
+                match run.step()? {
                     Step::Idle => break,
                     Step::Taken => std::thread::sleep(WAIT_FOR_OTHERS),
                     Step::Done(0) => repeats += 1,
@@ -173,8 +173,8 @@ impl Pipeline {
                     }
                 }
             }
-            drained.report.results.append(&mut pass.report.results);
-            drained.report.notices.append(&mut pass.report.notices);
+            drained.report.results.append(&mut run.report.results);
+            drained.report.notices.append(&mut run.report.notices);
             before += waiting;
         }
         report(total);

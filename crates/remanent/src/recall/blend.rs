@@ -13,7 +13,7 @@ use crate::recall::Item;
 const LEAD: f32 = 0.01;
 
 #[derive(Clone)]
-pub(crate) struct Weighed {
+pub(crate) struct ScoredFact {
     pub found: FoundFact,
     pub(super) additions: Additions,
 }
@@ -34,7 +34,7 @@ impl Additions {
     }
 }
 
-impl Weighed {
+impl ScoredFact {
     /// Scores are logarithms of odds, so a kind that counts twice as much adds ln 2.
     fn new(found: FoundFact, offset: f32) -> Self {
         let kind = match found.fact.kind {
@@ -44,7 +44,7 @@ impl Weighed {
             FactKind::Insight if found.fact.quoted => -LN_2,
             FactKind::Insight => 2.0 * LN_2,
         };
-        let superseded = if found.is_overtaken { -2.0 * LN_2 } else { 0.0 };
+        let superseded = if found.is_superseded { -2.0 * LN_2 } else { 0.0 };
         Self { found, additions: Additions { kind, superseded, offset, replaces: 0.0 } }
     }
 
@@ -65,22 +65,22 @@ pub(super) fn blend(
     messages.retain(|candidate| candidate.relevance() >= query.min_relevance);
     messages.truncate(query.limit);
     facts.retain(|found| found.relevance >= query.min_relevance);
-    let mut facts: Vec<_> = facts.into_iter().map(|found| Weighed::new(found, offset)).collect();
+    let mut facts: Vec<_> = facts.into_iter().map(|found| ScoredFact::new(found, offset)).collect();
     // What only quotes messages never leads them. If its own is a hit, it follows that one, and
     // only where there is room to spare.
     let echoed = |found: &FoundFact| source_among(&messages, found).filter(|_| found.fact.quoted);
-    for weighed in &mut facts {
-        let best = messages.first().filter(|_| weighed.found.fact.quoted);
-        if let Some(message) = echoed(&weighed.found).or(best) {
-            let excess = (weighed.score() + LEAD - message.ranked.score).max(0.0);
-            weighed.additions.offset -= excess;
+    for scored in &mut facts {
+        let best = messages.first().filter(|_| scored.found.fact.quoted);
+        if let Some(message) = echoed(&scored.found).or(best) {
+            let excess = (scored.score() + LEAD - message.ranked.score).max(0.0);
+            scored.additions.offset -= excess;
         }
     }
     facts.sort_by(|a, b| b.score().total_cmp(&a.score()));
     // Other facts may push messages out, but only when relevant, and only some.
     let (share, free) = (query.limit.div_ceil(3), query.limit - messages.len());
     let mut kept = 0;
-    facts.retain(|Weighed { found, .. }| {
+    facts.retain(|ScoredFact { found, .. }| {
         let is_kept =
             kept < free || (kept < share && found.relevance >= RELEVANT && echoed(found).is_none());
         kept += usize::from(is_kept);
@@ -112,33 +112,31 @@ fn source_among<'a>(messages: &'a [Candidate], found: &FoundFact) -> Option<&'a 
 
 /// Puts the current fact above whatever it has overtaken, even if it matches the query less well.
 fn raise_successors(view: &FactView<'_>, items: &mut Vec<Item>) -> Result<()> {
-    let overtaken = items.iter().filter_map(|item| {
+    let superseded = items.iter().filter_map(|item| {
         let key = match item {
-            Item::Message(candidate) => candidate.overtaken?.0,
-            Item::Fact(weighed) => {
-                Some(weighed.found.key).filter(|_| weighed.found.is_overtaken)?
-            }
+            Item::Message(candidate) => candidate.superseded?.0,
+            Item::Fact(scored) => Some(scored.found.key).filter(|_| scored.found.is_superseded)?,
         };
         Some((key, item.score(), item.relevance(), matches!(item, Item::Fact(_))))
     });
-    let overtaken: Vec<_> = overtaken.collect();
+    let superseded: Vec<_> = superseded.collect();
     let best = items.first().map(Item::score);
-    for (key, score, relevance, is_fact) in overtaken {
+    for (key, score, relevance, is_fact) in superseded {
         let Some(successor) = view.successor(key, relevance)? else { continue };
         let is_it = |item: &Item| matches!(item, Item::Fact(it) if it.found.key == successor.key);
         let at = match items.iter().position(is_it) {
             Some(at) => at,
             None if is_fact || relevance >= RELEVANT || Some(score) == best => {
                 let additions = Additions { replaces: score + LEAD, ..Additions::default() };
-                items.push(Item::Fact(Weighed { found: successor, additions }.into()));
+                items.push(Item::Fact(ScoredFact { found: successor, additions }.into()));
                 continue;
             }
             None => continue,
         };
-        if let Item::Fact(weighed) = &mut items[at] {
-            let shortfall = (score + LEAD - weighed.score()).max(0.0);
-            weighed.additions.replaces += shortfall;
-            weighed.found.relevance = weighed.found.relevance.max(relevance);
+        if let Item::Fact(scored) = &mut items[at] {
+            let shortfall = (score + LEAD - scored.score()).max(0.0);
+            scored.additions.replaces += shortfall;
+            scored.found.relevance = scored.found.relevance.max(relevance);
         }
     }
     Ok(())

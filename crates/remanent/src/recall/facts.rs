@@ -7,15 +7,15 @@ use remanent_store::Partition;
 
 use super::search::Candidate;
 use super::{HitKind, Query};
-use crate::index::{Labeller, Ledger};
-use crate::model::{Cause, Fact, FactKind, Moment, Result, Role, Time};
+use crate::index::{FactCache, Labeller};
+use crate::model::{AsOf, Cause, Fact, FactKind, Result, Role, Time};
 use crate::storage::{Db, FactKey, Source, StoredFact};
 
 #[derive(Clone)]
 pub(crate) struct FoundFact {
     pub key: FactKey,
     pub fact: Arc<StoredFact>,
-    pub is_overtaken: bool,
+    pub is_superseded: bool,
     /// When it stopped being true, if it has.
     pub ended: Option<Time>,
     pub relevance: f32,
@@ -27,9 +27,9 @@ pub(crate) struct FoundFact {
 pub(super) struct FactView<'a> {
     pub db: &'a Db,
     pub user: &'a Partition,
-    pub ledger: &'a Ledger,
+    pub cache: &'a FactCache,
     pub query: &'a Query,
-    pub at: Moment,
+    pub at: AsOf,
 }
 
 impl FactView<'_> {
@@ -43,10 +43,10 @@ impl FactView<'_> {
         let kinds =
             [HitKind::Fact, HitKind::Insight].into_iter().filter(|&it| self.query.wants(it));
         let kinds: Vec<_> = kinds.map(|kind| labeller.kind(kind == HitKind::Insight)).collect();
-        if limit == 0 || kinds.is_empty() || self.ledger.is_empty() {
+        if limit == 0 || kinds.is_empty() || self.cache.is_empty() {
             return Ok(Vec::new());
         }
-        let shut_out = self.query.filters_facts().then(|| self.ledger.iter()).into_iter().flatten();
+        let shut_out = self.query.filters_facts().then(|| self.cache.iter()).into_iter().flatten();
         let excluded = shut_out.filter(|(_, fact)| !self.may_admit(fact)).map(|(key, _)| key.0);
         search.filter = Filter { labels: vec![kinds], keys: None, excluded: excluded.collect() };
         // Metadata is checked afterwards, in the messages, so that many more may fall away.
@@ -63,7 +63,7 @@ impl FactView<'_> {
             let key = FactKey(ranked.key);
             found.extend(self.admitted(key)?.map(|fact| FoundFact {
                 key,
-                is_overtaken: !self.holds(&fact),
+                is_superseded: !self.holds(&fact),
                 ended: self.end_of(&fact),
                 fact,
                 relevance: ranked.relevance_features.relevance(),
@@ -74,7 +74,7 @@ impl FactView<'_> {
     }
 
     /// A fact that a message's passage says and that has stopped being so, and when it did.
-    pub fn overtaken(
+    pub fn superseded(
         &self,
         Candidate { message, passage, .. }: &Candidate,
     ) -> Option<(FactKey, Time)> {
@@ -83,14 +83,14 @@ impl FactView<'_> {
                 && source.span.start < passage.end
                 && passage.start < source.span.end
         };
-        let said = self.ledger.said_in(&message.conversation, &message.id);
+        let said = self.cache.said_in(&message.conversation, &message.id);
         let mut said = said.filter(|(_, fact)| fact.sources.iter().any(in_passage));
         said.find_map(|(key, fact)| Some((key, self.end_of(fact)?)))
     }
 
     /// When a fact stopped being so. One that was merely repeated or reworded has not.
     pub fn end_of(&self, fact: &StoredFact) -> Option<Time> {
-        let retired = fact.retirement_at(self.at);
+        let retired = fact.supersession_at(self.at);
         let changed = retired.filter(|it| matches!(it.cause, Cause::Changed | Cause::Replaced));
         changed.map(|retired| retired.valid_to).or(fact.expiry_at(self.at))
     }
@@ -98,7 +98,7 @@ impl FactView<'_> {
     /// The current fact at the end of a chain of supersessions, if the query may see it.
     pub fn successor(&self, mut key: FactKey, relevance: f32) -> Result<Option<FoundFact>> {
         let mut seen = vec![key];
-        while let Some(retired) = self.ledger.get(key).and_then(|it| it.retirement_at(self.at))
+        while let Some(retired) = self.cache.get(key).and_then(|it| it.supersession_at(self.at))
             && !seen.contains(&retired.by)
         {
             key = retired.by;
@@ -109,7 +109,7 @@ impl FactView<'_> {
         Ok(fact.map(|fact| FoundFact {
             key,
             fact,
-            is_overtaken: false,
+            is_superseded: false,
             ended: None,
             relevance,
             ranked: None,
@@ -117,15 +117,15 @@ impl FactView<'_> {
     }
 
     pub fn show(&self, found: &FoundFact) -> Fact {
-        self.ledger.show(&self.user.user, found.key, &found.fact, self.at)
+        self.cache.show(&self.user.user, found.key, &found.fact, self.at)
     }
 
     fn holds(&self, fact: &StoredFact) -> bool {
-        fact.holds_at(self.at) && !self.ledger.has_stale_quote(fact, self.at)
+        fact.holds_at(self.at) && !self.cache.has_stale_quote(fact, self.at)
     }
 
     fn admitted(&self, key: FactKey) -> Result<Option<Arc<StoredFact>>> {
-        let Some(fact) = self.ledger.get(key).filter(|fact| self.may_admit(fact)) else {
+        let Some(fact) = self.cache.get(key).filter(|fact| self.may_admit(fact)) else {
             return Ok(None);
         };
         for part in self.parts(fact) {
@@ -139,7 +139,7 @@ impl FactView<'_> {
     /// What a filter keeps out must not come back in through an insight, so each of its facts must pass.
     fn parts<'f>(&'f self, fact: &'f StoredFact) -> impl Iterator<Item = &'f StoredFact> {
         let evidence = fact.evidence.iter().filter(|_| fact.is_insight());
-        let evidence = evidence.filter_map(|&key| self.ledger.get(key)).map(|fact| &**fact);
+        let evidence = evidence.filter_map(|&key| self.cache.get(key)).map(|fact| &**fact);
         evidence.chain(Some(fact).filter(|fact| !fact.is_insight()))
     }
 

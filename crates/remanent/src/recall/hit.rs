@@ -6,7 +6,7 @@ use remanent_search::{Ranked, RankingProfile, Signal};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::blend::Weighed;
+use super::blend::ScoredFact;
 use super::facts::{FactView, kind_of};
 use super::search::Candidate;
 use crate::model::{DateRange, MessageId, Notice, Role, Time};
@@ -94,13 +94,13 @@ impl Hit {
     pub(super) fn new(item: Item, view: &FactView<'_>, profile: RankingProfile) -> Self {
         match item {
             Item::Message(candidate) => Self::of_message(*candidate, view.query.explain, profile),
-            Item::Fact(weighed) => Self::of_fact(&weighed, view),
+            Item::Fact(scored) => Self::of_fact(&scored, view),
         }
     }
 
     fn of_message(candidate: Candidate, explain: bool, profile: RankingProfile) -> Self {
         let relevance = candidate.relevance();
-        let Candidate { ranked, message, passage, overtaken } = candidate;
+        let Candidate { ranked, message, passage, superseded } = candidate;
         Self {
             kind: HitKind::Message,
             id: message.id,
@@ -115,15 +115,15 @@ impl Hit {
             metadata: message.metadata,
             dates: message.dates,
             sources: Vec::new(),
-            superseded: overtaken.is_some(),
+            superseded: superseded.is_some(),
             score: ranked.score,
             relevance,
             explain: explain.then(|| without_zeros(shares(&ranked, profile))),
         }
     }
 
-    fn of_fact(weighed: &Weighed, view: &FactView<'_>) -> Self {
-        let (found, fact) = (&weighed.found, view.show(&weighed.found));
+    fn of_fact(scored: &ScoredFact, view: &FactView<'_>) -> Self {
+        let (found, fact) = (&scored.found, view.show(&scored.found));
         let ranked = found.ranked.iter().flat_map(|(ranked, profile)| shares(ranked, *profile));
         Self {
             kind: kind_of(&found.fact),
@@ -138,13 +138,13 @@ impl Hit {
             metadata: fact.metadata,
             dates: fact.dates,
             sources: fact.sources,
-            superseded: found.is_overtaken,
-            score: weighed.score(),
+            superseded: found.is_superseded,
+            score: scored.score(),
             relevance: found.relevance,
             explain: view
                 .query
                 .explain
-                .then(|| without_zeros(ranked.chain(weighed.additions.by_name()))),
+                .then(|| without_zeros(ranked.chain(scored.additions.by_name()))),
         }
     }
 }

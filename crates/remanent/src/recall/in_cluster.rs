@@ -3,14 +3,14 @@
 use remanent_search::cluster::ClusterSearcher;
 use remanent_store::Store;
 
-use super::search::{Ask, Found};
+use super::search::{Found, Request};
 use crate::index::{FactSource, Labeller, OpenIndex, StoredSource, vector_notice};
 use crate::inference::Model;
 use crate::model::{Notice, Result};
 use crate::recall::Recall;
 
-pub(super) fn search(ask: &Ask<'_>, open: &OpenIndex) -> Result<Found> {
-    let (Recall { db, models, indexes }, user) = (ask.recall, &ask.user);
+pub(super) fn search(request: &Request<'_>, open: &OpenIndex) -> Result<Found> {
+    let (Recall { db, models, indexes }, user) = (request.recall, &request.user);
     let (model, head) = (indexes.query_model(models), db.head(user)?);
     let mut loaded = indexes.cached(user, head);
     if !loaded.messages.read().index.is_empty() {
@@ -41,11 +41,11 @@ pub(super) fn search(ask: &Ask<'_>, open: &OpenIndex) -> Result<Found> {
         model: snapshot.model,
         recent: &snapshot.recent,
     };
-    let (search, notices) = ask.prepare(&messages, labeller, is_empty, model, vector_notice)?;
-    let ranked = ask.messages(&messages, &search, labeller)?;
-    let ledger = loaded.facts.read();
-    let source = FactSource::new(stored, &ledger);
+    let (search, notices) = request.prepare(&messages, labeller, is_empty, model, vector_notice)?;
+    let ranked = request.messages(&messages, &search, labeller)?;
+    let cache = loaded.facts.read();
+    let source = FactSource::new(stored, &cache);
     let facts =
         ClusterSearcher { stats: &snapshot.facts, source: &source, recent: &[], ..messages };
-    ask.finish(&loaded, &ledger, (&facts, labeller), search, ranked, notices)
+    request.finish(&loaded, &cache, (&facts, labeller), search, ranked, notices)
 }

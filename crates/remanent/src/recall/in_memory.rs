@@ -4,14 +4,14 @@ use parking_lot::RwLock;
 use remanent_search::{Query, Ranking, Searcher};
 use remanent_store::Head;
 
-use super::search::{Ask, Found};
-use crate::index::{Labeller, UserIndex};
+use super::search::{Found, Request};
+use crate::index::{Labeller, MessageIndex};
 use crate::inference::Model;
 use crate::model::{Notice, Result};
 use crate::recall::Recall;
 
 /// Takes the lock for each call, so that nobody waits while the query is embedded.
-struct Messages<'a>(&'a RwLock<UserIndex>);
+struct Messages<'a>(&'a RwLock<MessageIndex>);
 
 impl Searcher for Messages<'_> {
     fn text_to_embed(&self, query: &str) -> String {
@@ -23,17 +23,18 @@ impl Searcher for Messages<'_> {
     }
 }
 
-pub(super) fn search(ask: &Ask<'_>, head: Head) -> Result<Found> {
-    let Recall { models, indexes, .. } = ask.recall;
-    let loaded = indexes.cached(&ask.user, head);
-    let model = indexes.sync(models, &ask.user, head, &loaded)?;
+pub(super) fn search(request: &Request<'_>, head: Head) -> Result<Found> {
+    let Recall { models, indexes, .. } = request.recall;
+    let loaded = indexes.cached(&request.user, head);
+    let model = indexes.sync(models, &request.user, head, &loaded)?;
     let is_empty = loaded.messages.read().index.is_empty();
     let is_empty = is_empty && loaded.facts.read().index.is_empty();
     let (messages, labeller) = (Messages(&loaded.messages), Labeller::Local);
     let vector_notice = |model: &Model| loaded.messages.read().vector_notice(model);
-    let (search, mut notices) = ask.prepare(&messages, labeller, is_empty, model, vector_notice)?;
+    let (search, mut notices) =
+        request.prepare(&messages, labeller, is_empty, model, vector_notice)?;
     notices.extend(Notice::damaged(loaded.messages.read().damaged.len()));
-    let ranked = ask.messages(&messages, &search, labeller)?;
-    let ledger = loaded.facts.read();
-    ask.finish(&loaded, &ledger, (&ledger.index, labeller), search, ranked, notices)
+    let ranked = request.messages(&messages, &search, labeller)?;
+    let cache = loaded.facts.read();
+    request.finish(&loaded, &cache, (&cache.index, labeller), search, ranked, notices)
 }

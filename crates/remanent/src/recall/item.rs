@@ -2,45 +2,45 @@
 
 use std::sync::Arc;
 
-use super::blend::Weighed;
+use super::blend::ScoredFact;
 use super::facts::FoundFact;
 use super::search::Candidate;
-use crate::model::{DateRange, Moment, Role, Time};
+use crate::model::{AsOf, DateRange, Role, Time};
 use crate::storage::{FactKey, MessageKey, Position, StoredFact};
 
 #[derive(Clone)]
 pub(crate) enum Item {
     Message(Box<Candidate>),
-    Fact(Box<Weighed>),
+    Fact(Box<ScoredFact>),
 }
 
 impl Item {
     /// A fact that is listed rather than found by a query.
-    pub fn listed(key: FactKey, fact: Arc<StoredFact>, at: Moment) -> Self {
-        let (is_overtaken, additions) = (!fact.holds_at(at), Default::default());
+    pub fn listed(key: FactKey, fact: Arc<StoredFact>, at: AsOf) -> Self {
+        let (is_superseded, additions) = (!fact.holds_at(at), Default::default());
         let found =
-            FoundFact { key, fact, is_overtaken, ended: None, relevance: 1.0, ranked: None };
-        Self::Fact(Weighed { found, additions }.into())
+            FoundFact { key, fact, is_superseded, ended: None, relevance: 1.0, ranked: None };
+        Self::Fact(ScoredFact { found, additions }.into())
     }
 
     pub fn score(&self) -> f32 {
         match self {
             Self::Message(candidate) => candidate.ranked.score,
-            Self::Fact(weighed) => weighed.score(),
+            Self::Fact(scored) => scored.score(),
         }
     }
 
     pub fn relevance(&self) -> f32 {
         match self {
             Self::Message(candidate) => candidate.relevance(),
-            Self::Fact(weighed) => weighed.found.relevance,
+            Self::Fact(scored) => scored.found.relevance,
         }
     }
 
     pub fn fact(&self) -> Option<(FactKey, &StoredFact)> {
         match self {
             Self::Message(_) => None,
-            Self::Fact(weighed) => Some((weighed.found.key, &weighed.found.fact)),
+            Self::Fact(scored) => Some((scored.found.key, &scored.found.fact)),
         }
     }
 
@@ -49,10 +49,10 @@ impl Item {
         self.fact().is_some_and(|(_, fact)| fact.is_insight() && fact.quoted)
     }
 
-    pub fn is_overtaken(&self) -> bool {
+    pub fn is_superseded(&self) -> bool {
         match self {
-            Self::Message(candidate) => candidate.overtaken.is_some(),
-            Self::Fact(weighed) => weighed.found.is_overtaken,
+            Self::Message(candidate) => candidate.superseded.is_some(),
+            Self::Fact(scored) => scored.found.is_superseded,
         }
     }
 
@@ -60,21 +60,21 @@ impl Item {
     pub fn text(&self) -> &str {
         match self {
             Self::Message(it) => &it.message.text[it.passage.clone()],
-            Self::Fact(weighed) => &weighed.found.fact.text,
+            Self::Fact(scored) => &scored.found.fact.text,
         }
     }
 
     pub fn time(&self) -> Time {
         match self {
             Self::Message(candidate) => candidate.message.time,
-            Self::Fact(weighed) => weighed.found.fact.valid_from,
+            Self::Fact(scored) => scored.found.fact.valid_from,
         }
     }
 
     pub fn dates(&self) -> &[DateRange] {
         match self {
             Self::Message(candidate) => &candidate.message.dates,
-            Self::Fact(weighed) => &weighed.found.fact.dates,
+            Self::Fact(scored) => &scored.found.fact.dates,
         }
     }
 
@@ -85,7 +85,7 @@ impl Item {
                 return Some(it.message.name.as_deref().unwrap_or(it.message.role.as_str()));
             }
             Self::Message(candidate) => candidate.message.subject(),
-            Self::Fact(weighed) => &weighed.found.fact.subject,
+            Self::Fact(scored) => &scored.found.fact.subject,
         };
         Some(name).filter(|name| name.to_lowercase() != user.to_lowercase())
     }
@@ -97,7 +97,7 @@ impl Item {
                 let key = MessageKey::from(candidate.ranked.key);
                 ((key.unix_micros(), key.arrival(), 0), None)
             }
-            Self::Fact(weighed) => (weighed.found.fact.first_turn(), Some(weighed.found.key)),
+            Self::Fact(scored) => (scored.found.fact.first_turn(), Some(scored.found.key)),
         }
     }
 }

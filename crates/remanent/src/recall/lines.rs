@@ -6,7 +6,7 @@ use std::fmt::Write;
 use super::facts::FoundFact;
 use super::search::Candidate;
 use crate::config::Language;
-use crate::inference::spelt;
+use crate::inference::format_time;
 use crate::model::{DateRange, Time};
 use crate::recall::Item;
 
@@ -24,16 +24,17 @@ impl LineFormat {
     pub fn line(self, user: &str, item: &Item, text: &str, question: Option<&str>) -> String {
         match (self, item) {
             (Self::Quotation, Item::Message(candidate)) => quote(candidate, text, question),
-            (Self::Quotation, Item::Fact(weighed)) => state(user, &weighed.found),
+            (Self::Quotation, Item::Fact(scored)) => state(user, &scored.found),
             (Self::Timestamped(language), _) => {
                 let speaker =
                     item.speaker(user).map_or(String::new(), |name| one_line(name) + ": ");
-                let note = match (item.is_overtaken(), language) {
+                let note = match (item.is_superseded(), language) {
                     (false, _) => "",
                     (true, Language::English) => " (no longer so)",
                     (true, Language::Chinese) => "（已过时）",
                 };
-                let (time, dates) = (spelt(item.time(), language), date_notes(text, item.dates()));
+                let (time, dates) =
+                    (format_time(item.time(), language), date_notes(text, item.dates()));
                 format!("[{time}] {speaker}{}{dates}{note}", one_line(text))
             }
         }
@@ -49,9 +50,9 @@ fn quote(candidate: &Candidate, text: &str, question: Option<&str>) -> String {
     let asked = question.map_or(String::new(), |question| format!(", asked \"{question}\""));
     let before = if start > 0 { "… " } else { "" };
     let after = if start + text.len() < message.text.len() { " …" } else { "" };
-    let (dates, end) = (date_notes(text, &message.dates), candidate.overtaken.map(|(_, end)| end));
-    let (day, text, overtaken) = (day(message.time), one_line(text), overtaken(end));
-    format!("[{day}] {speaker}{asked}: {before}{text}{after}{dates}{overtaken}\n")
+    let (dates, end) = (date_notes(text, &message.dates), candidate.superseded.map(|(_, end)| end));
+    let (day, text, superseded) = (day(message.time), one_line(text), superseded(end));
+    format!("[{day}] {speaker}{asked}: {before}{text}{after}{dates}{superseded}\n")
 }
 
 /// A fact's line.
@@ -62,15 +63,15 @@ fn state(user: &str, FoundFact { fact, ended, .. }: &FoundFact) -> String {
         (false, true) => "",
         (false, false) => "note on ",
     };
-    let (dates, overtaken) = (date_notes(&fact.text, &fact.dates), overtaken(*ended));
+    let (dates, superseded) = (date_notes(&fact.text, &fact.dates), superseded(*ended));
     format!(
-        "[{}] {role}{subject}: {}{dates}{overtaken}\n",
+        "[{}] {role}{subject}: {}{dates}{superseded}\n",
         day(fact.valid_from),
         one_line(&fact.text)
     )
 }
 
-fn overtaken(end: Option<Time>) -> String {
+fn superseded(end: Option<Time>) -> String {
     end.map_or(String::new(), |end| format!(" (out of date since {})", end.date()))
 }
 

@@ -93,8 +93,8 @@ impl Recall<'_> {
         }
         if query.wants(HitKind::Fact) {
             // An insight that quotes one fact adds nothing to it, and a stale one misleads.
-            found.facts.retain(|FoundFact { fact, is_overtaken, .. }| {
-                !(fact.is_insight() && fact.quoted && (fact.evidence.len() < 2 || *is_overtaken))
+            found.facts.retain(|FoundFact { fact, is_superseded, .. }| {
+                !(fact.is_insight() && fact.quoted && (fact.evidence.len() < 2 || *is_superseded))
             });
         }
         Ok(found)
@@ -106,9 +106,8 @@ impl Recall<'_> {
         found: Found,
         finish: impl FnOnce(&FactView<'_>, Vec<Item>, Vec<Notice>) -> Result<T>,
     ) -> Result<T> {
-        let ledger = found.loaded.facts.read();
-        let view =
-            FactView { db: self.db, user: &found.user, ledger: &ledger, query, at: found.at };
+        let cache = found.loaded.facts.read();
+        let view = FactView { db: self.db, user: &found.user, cache: &cache, query, at: found.at };
         finish(&view, blend::blend(&view, found.candidates, found.facts)?, found.notices)
     }
 }

@@ -10,16 +10,16 @@ use super::excerpt::Excerpts;
 use super::facts::{FactView, FoundFact};
 use super::{HitKind, Query, deep, filter, in_cluster, in_memory};
 use crate::features::conversations::Conversations;
-use crate::index::{Labeller, Ledger, Loaded};
+use crate::index::{FactCache, Labeller, UserCache};
 use crate::inference::Model;
-use crate::model::{Error, Message, Moment, Notice, NoticeKind, Result, Time, quoted};
+use crate::model::{AsOf, Error, Message, Notice, NoticeKind, Result, Time, quoted};
 use crate::recall::Recall;
 use crate::storage::{FactKey, MessageKey};
 
 type Search<'a> = remanent_search::Query<'a>;
 
 /// A query on its way, with the steps that are the same for either kind of index.
-pub(super) struct Ask<'a> {
+pub(super) struct Request<'a> {
     pub recall: Recall<'a>,
     pub user: Partition,
     query: &'a Query,
@@ -31,9 +31,9 @@ pub(super) struct Ask<'a> {
 
 pub(super) struct Found {
     pub user: Partition,
-    pub loaded: Arc<Loaded>,
+    pub loaded: Arc<UserCache>,
     pub now: Time,
-    pub at: Moment,
+    pub at: AsOf,
     /// Best first, as are the facts.
     pub candidates: Vec<Candidate>,
     pub facts: Vec<FoundFact>,
@@ -48,7 +48,7 @@ pub(crate) struct Candidate {
     /// The bytes of the text that match best: all of a short one.
     pub passage: Range<usize>,
     /// A fact of that passage's that no longer holds, and since when.
-    pub overtaken: Option<(FactKey, Time)>,
+    pub superseded: Option<(FactKey, Time)>,
 }
 
 impl Candidate {
@@ -81,14 +81,14 @@ impl Recall<'_> {
             ..Search::default()
         };
         let head = db.head(&user)?;
-        let ask = Ask { recall: *self, user, query, now, search, facts };
+        let request = Request { recall: *self, user, query, now, search, facts };
         let Some(cluster) = self.indexes.search.as_ref().filter(|_| head.epoch != 0) else {
-            return in_memory::search(&ask, head);
+            return in_memory::search(&request, head);
         };
-        let attempt = || cluster.with_index(|open| in_cluster::search(&ask, open));
+        let attempt = || cluster.with_index(|open| in_cluster::search(&request, open));
         cluster.outage().map_or_else(attempt, Err).or_else(|cause| {
             // If the fault is the store's, this meets it too.
-            let mut found = in_memory::search(&ask, db.head(&ask.user)?)?;
+            let mut found = in_memory::search(&request, db.head(&request.user)?)?;
             let text = format!("recall used the built-in index instead: {cause}");
             found.notices.push(Notice::new(NoticeKind::SearchUnavailable, text));
             Ok(found)
@@ -114,7 +114,7 @@ impl Recall<'_> {
     }
 }
 
-impl<'a> Ask<'a> {
+impl<'a> Request<'a> {
     /// Gives the search its filter and its vector, or says why it has none.
     pub fn prepare(
         &self,
@@ -163,7 +163,7 @@ impl<'a> Ask<'a> {
             let message =
                 message.filter(|it| filter::still_matches(&search.filter, it, labeller))?;
             let passage = excerpts.choose(&message.text, ranked.passage.clone());
-            Some(Candidate { ranked, message, passage, overtaken: None })
+            Some(Candidate { ranked, message, passage, superseded: None })
         });
         Ok((candidates.collect(), ranking.profile))
     }
@@ -171,17 +171,19 @@ impl<'a> Ask<'a> {
     /// Ranks the facts, and marks the messages that they have overtaken.
     pub fn finish(
         &self,
-        loaded: &Arc<Loaded>,
-        ledger: &Ledger,
+        loaded: &Arc<UserCache>,
+        cache: &FactCache,
         index: (&dyn Searcher, Labeller<'_>),
         search: Search<'_>,
         (mut candidates, profile): (Vec<Candidate>, RankingProfile),
         notices: Vec<Notice>,
     ) -> Result<Found> {
         let Self { recall, query, now, .. } = *self;
-        let (user, at) = (self.user.clone(), Moment::new(now, query.as_of));
-        let view = FactView { db: recall.db, user: &user, ledger, query, at };
-        candidates.iter_mut().for_each(|candidate| candidate.overtaken = view.overtaken(candidate));
+        let (user, at) = (self.user.clone(), AsOf::new(now, query.as_of));
+        let view = FactView { db: recall.db, user: &user, cache, query, at };
+        candidates
+            .iter_mut()
+            .for_each(|candidate| candidate.superseded = view.superseded(candidate));
         let facts = view.search(index, search, self.facts)?;
         Ok(Found { user, loaded: Arc::clone(loaded), now, at, candidates, facts, profile, notices })
     }

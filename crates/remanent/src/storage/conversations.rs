@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use remanent_store::{Collection, Tracking};
 use serde::{Deserialize, Serialize};
 
-use super::registry::{INDEX, Registered, Shelf};
+use super::registry::{INDEX, Registered, SecondaryIndex};
 use super::{MessageKey, conversation_prefix, id_key};
 use crate::model::{Conversation, Step, Time, WorkflowState};
 
@@ -58,19 +58,21 @@ impl Registered for StoredConversation {
         &self.shown.id
     }
 
-    fn shelves(&self) -> Vec<(Shelf, Time)> {
+    fn indexes(&self) -> Vec<(SecondaryIndex, Time)> {
         let Conversation { user, resource, created_at, updated_at, .. } = &self.shown;
-        let mut shelves = vec![
-            (Shelf::conversations(), *updated_at),
-            (Shelf::conversations_of(user), *updated_at),
-            (Shelf::conversations_with(resource), *updated_at),
+        let mut indexes = vec![
+            (SecondaryIndex::conversations(), *updated_at),
+            (SecondaryIndex::conversations_of(user), *updated_at),
+            (SecondaryIndex::conversations_with(resource), *updated_at),
         ];
-        shelves.extend(self.guests.iter().map(|guest| (Shelf::visited_by(guest), *created_at)));
+        indexes.extend(
+            self.guests.iter().map(|guest| (SecondaryIndex::visited_by(guest), *created_at)),
+        );
         if let Some(end) = self.end() {
-            shelves.push((Shelf::endings(), end));
-            shelves.extend(self.members().map(|member| (Shelf::endings_for(member), end)));
+            indexes.push((SecondaryIndex::endings(), end));
+            indexes.extend(self.members().map(|member| (SecondaryIndex::endings_for(member), end)));
         }
-        shelves
+        indexes
     }
 }
 
@@ -81,19 +83,19 @@ impl Registered for WorkflowState {
         &self.id
     }
 
-    fn shelves(&self) -> Vec<(Shelf, Time)> {
-        let shelves = [
-            Some(Shelf::runs()),
-            Some(Shelf::runs_of_workflow(&self.workflow)),
-            Some(Shelf::runs_with_status(&self.workflow, &self.status)),
-            self.user.as_deref().map(Shelf::runs_of),
-            self.conversation.as_deref().map(Shelf::runs_in),
+    fn indexes(&self) -> Vec<(SecondaryIndex, Time)> {
+        let indexes = [
+            Some(SecondaryIndex::runs()),
+            Some(SecondaryIndex::runs_of_workflow(&self.workflow)),
+            Some(SecondaryIndex::runs_with_status(&self.workflow, &self.status)),
+            self.user.as_deref().map(SecondaryIndex::runs_of),
+            self.conversation.as_deref().map(SecondaryIndex::runs_in),
         ];
-        shelves.into_iter().flatten().map(|shelf| (shelf, self.created_at)).collect()
+        indexes.into_iter().flatten().map(|index| (index, self.created_at)).collect()
     }
 }
 
-impl Shelf {
+impl SecondaryIndex {
     pub fn conversations() -> Self {
         Self::new(INDEX, &["conversations"])
     }

@@ -27,7 +27,7 @@ const AFTER_CONFLICT: ExponentialBuilder = ExponentialBuilder::new()
 
 type StoreResult<T> = remanent_store::Result<T>;
 
-/// A cheap handle on the store. It is itself a [`Store`], so files and vector collections pass the
+/// A cheap handle on the store. It is itself a [`Store`], so files and vector collections run the
 /// same check as everything else.
 #[derive(Clone)]
 pub(crate) struct Db {

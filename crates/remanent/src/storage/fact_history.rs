@@ -2,18 +2,18 @@
 
 use std::collections::HashSet;
 
-use crate::model::{Cause, Fact, FactKind, FactStatus, MessageId, Moment, Time, dates_in};
-use crate::storage::{FactKey, Owner, Retirement, Source, StoredFact};
+use crate::model::{AsOf, Cause, Fact, FactKind, FactStatus, MessageId, Time, dates_in};
+use crate::storage::{FactKey, FactScope, Source, StoredFact, Supersession};
 
 /// Orders what was said: by time, then by arrival, then within a message.
 pub(crate) type Position = (i64, u64, usize);
 
 impl StoredFact {
-    pub fn owner(&self) -> Owner {
-        Owner::new(&self.subject, self.agent.as_deref())
+    pub fn owner(&self) -> FactScope {
+        FactScope::new(&self.subject, self.agent.as_deref())
     }
 
-    pub fn belongs_to(&self, owner: &Owner) -> bool {
+    pub fn belongs_to(&self, owner: &FactScope) -> bool {
         self.agent == owner.agent && self.is_about(&owner.subject)
     }
 
@@ -41,18 +41,18 @@ impl StoredFact {
         !self.is_insight() && !self.is_old_wording()
     }
 
-    pub fn retirement_at(&self, at: Moment) -> Option<Retirement> {
+    pub fn supersession_at(&self, at: AsOf) -> Option<Supersession> {
         self.retired.filter(|retired| at.knows(retired.valid_to))
     }
 
-    pub fn expiry_at(&self, at: Moment) -> Option<Time> {
+    pub fn expiry_at(&self, at: AsOf) -> Option<Time> {
         let expiry = self.expires_at.filter(|&expiry| at.has_passed(expiry))?;
         // One that is given a time before its own start never held.
         Some(std::cmp::max_by_key(self.valid_from, expiry, |time| time.unix_micros()))
     }
 
-    pub fn holds_at(&self, at: Moment) -> bool {
-        self.retirement_at(at).is_none() && self.expiry_at(at).is_none()
+    pub fn holds_at(&self, at: AsOf) -> bool {
+        self.supersession_at(at).is_none() && self.expiry_at(at).is_none()
     }
 
     pub fn first_turn(&self) -> Position {
@@ -171,9 +171,9 @@ impl StoredFact {
         user: &str,
         key: FactKey,
         evidence: impl Iterator<Item = &'a Self>,
-        at: Moment,
+        at: AsOf,
     ) -> Fact {
-        let retired = self.retirement_at(at);
+        let retired = self.supersession_at(at);
         let lapsed = self.expiry_at(at);
         let mut sources: Vec<_> =
             std::iter::once(self).chain(evidence).flat_map(|fact| &fact.sources).collect();

@@ -59,13 +59,13 @@ impl<'de> Deserialize<'de> for FactKey {
 
 /// Whom facts are about, and which agent heard them. Facts merge and supersede only within one.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Owner {
+pub(crate) struct FactScope {
     /// In lower case, so that the speaker "Ana" is the user "ana".
     pub subject: String,
     pub agent: Option<String>,
 }
 
-impl Owner {
+impl FactScope {
     pub fn new(subject: &str, agent: Option<&str>) -> Self {
         Self { subject: subject.to_lowercase(), agent: agent.map(Into::into) }
     }
@@ -89,7 +89,7 @@ pub(crate) struct StoredFact {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expires_at: Option<Time>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub retired: Option<Retirement>,
+    pub retired: Option<Supersession>,
     /// Oldest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sources: Vec<Source>,
@@ -123,7 +123,7 @@ pub(crate) struct StoredFact {
 
 /// How a fact came to be superseded.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Retirement {
+pub(crate) struct Supersession {
     pub by: FactKey,
     pub cause: Cause,
     pub valid_to: Time,

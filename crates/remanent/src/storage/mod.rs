@@ -25,10 +25,10 @@ pub(crate) use conversations::{
 };
 pub(crate) use db::{Db, SEARCH_SETTING, UNINDEXED_KEY};
 pub(crate) use fact_history::Position;
-pub(crate) use facts::{FactKey, Owner, Retirement, Source, StoredFact};
+pub(crate) use facts::{FactKey, FactScope, Source, StoredFact, Supersession};
 pub(crate) use keys::{MessageKey, conversation_prefix, id_key, turn_key};
 pub(crate) use messages::{decode_message, encode_message};
-pub(crate) use registry::{Registered, Registry, Shelf};
+pub(crate) use registry::{Registered, Registry, SecondaryIndex};
 pub(crate) use retry::Retry;
 pub(crate) use texts::{FACT_TEXTS, MESSAGE_TEXTS, Texts, is_indexed};
 pub(crate) use vectors::{decode_any_vectors, decode_vectors, encode_vectors};

@@ -14,7 +14,7 @@ use super::{MessageKey, decode_json, encode_json};
 use crate::model::{Error, Result, Time};
 use crate::storage::Db;
 
-/// [`Shelf::entry`] → nothing.
+/// [`SecondaryIndex::entry`] → nothing.
 pub(super) const INDEX: Collection =
     Collection { name: "registry_index", tracking: Tracking::None };
 
@@ -29,16 +29,16 @@ pub(crate) trait Registered: Clone + PartialEq + Serialize + DeserializeOwned {
     fn id(&self) -> &str;
 
     /// Where it is filed, and under which time.
-    fn shelves(&self) -> Vec<(Shelf, Time)>;
+    fn indexes(&self) -> Vec<(SecondaryIndex, Time)>;
 }
 
 /// The records that have something in common, in order of time.
-pub(crate) struct Shelf {
+pub(crate) struct SecondaryIndex {
     collection: Collection,
     prefix: Vec<u8>,
 }
 
-impl Shelf {
+impl SecondaryIndex {
     pub(super) fn new(collection: Collection, label: &[&str]) -> Self {
         Self { collection, prefix: digest(label) }
     }
@@ -109,8 +109,8 @@ impl<'a> Registry<'a> {
         }
         batch.expect(T::RECORDS, &*key, record.map(|record| record.version));
         let [old, new] = [&before, &after].map(|state| {
-            let shelves = state.iter().flat_map(T::shelves);
-            shelves.map(|(shelf, time)| shelf.entry(time, id)).collect::<Vec<_>>()
+            let indexes = state.iter().flat_map(T::indexes);
+            indexes.map(|(index, time)| index.entry(time, id)).collect::<Vec<_>>()
         });
         for (collection, entry) in old.iter().filter(|entry| !new.contains(entry)) {
             batch.delete(*collection, &**entry);
@@ -128,12 +128,12 @@ impl<'a> Registry<'a> {
     /// The first entries in part of a shelf, as they stood at one moment.
     pub fn entries(
         &self,
-        shelf: &Shelf,
+        index: &SecondaryIndex,
         range: &KeyRange,
         order: Order,
         limit: usize,
     ) -> Result<Vec<Record>> {
-        Ok(self.db.scan(&self.partition, shelf.collection, range, order, limit)?)
+        Ok(self.db.scan(&self.partition, index.collection, range, order, limit)?)
     }
 
     /// The records that these entries name, in the same order, less any that have gone since.
@@ -142,25 +142,25 @@ impl<'a> Registry<'a> {
     }
 
     /// Whether the shelf has anything up to a time. The read is always the same, so a cache can answer it.
-    pub fn reaches_back_to(&self, shelf: &Shelf, time: Time) -> Result<bool> {
-        let first = self.entries(shelf, &shelf.between(None, None), Order::Ascending, 1)?.pop();
-        let end = shelf.between(None, Some(time)).end;
+    pub fn reaches_back_to(&self, index: &SecondaryIndex, time: Time) -> Result<bool> {
+        let first = self.entries(index, &index.between(None, None), Order::Ascending, 1)?.pop();
+        let end = index.between(None, Some(time)).end;
         Ok(first.is_some_and(|first| end.is_none_or(|end| first.key < end)))
     }
 
     /// The keys of a shelf's records up to a time. One that is touched meanwhile moves ahead of the
     /// scan, so it is never missed.
-    pub fn keys(&self, shelf: &Shelf, to: Option<Time>) -> Result<BTreeSet<Vec<u8>>> {
-        let (mut keys, range) = (BTreeSet::new(), shelf.between(None, to));
-        self.db.for_each_page(&self.partition, shelf.collection, range, |entries| {
+    pub fn keys(&self, index: &SecondaryIndex, to: Option<Time>) -> Result<BTreeSet<Vec<u8>>> {
+        let (mut keys, range) = (BTreeSet::new(), index.between(None, to));
+        self.db.for_each_page(&self.partition, index.collection, range, |entries| {
             entries.iter().try_for_each(|entry| named_key(entry).map(|key| _ = keys.insert(key)))
         })?;
         Ok(keys)
     }
 
     /// A shelf's records up to a time, in the order of their keys.
-    pub fn all<T: Registered>(&self, shelf: &Shelf, to: Option<Time>) -> Result<Vec<T>> {
-        self.read_keys(&Vec::from_iter(self.keys(shelf, to)?))
+    pub fn all<T: Registered>(&self, index: &SecondaryIndex, to: Option<Time>) -> Result<Vec<T>> {
+        self.read_keys(&Vec::from_iter(self.keys(index, to)?))
     }
 
     fn read_keys<T: Registered>(&self, keys: &[Vec<u8>]) -> Result<Vec<T>> {

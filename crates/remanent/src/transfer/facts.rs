@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::features::facts::Draft;
+use crate::features::facts::FactTransaction;
 use crate::model::{Limits, NewMessage, Result};
 use crate::storage::{FactKey, StoredFact};
 use crate::transfer::Transfer;
@@ -52,15 +52,15 @@ impl Transfer<'_> {
         for (user, facts) in by_user {
             let partition = self.0.db.partition(&user)?;
             added += self.0.db.transact(|| {
-                let mut draft = Draft::without_model(self.0.facts(), &partition)?;
+                let mut tx = FactTransaction::without_model(self.0.facts(), &partition)?;
                 let mut new = 0;
                 for (key, fact) in &facts {
-                    if draft.get(*key).is_none() {
-                        draft.put(*key, Some(fact.clone()));
+                    if tx.get(*key).is_none() {
+                        tx.put(*key, Some(fact.clone()));
                         new += 1;
                     }
                 }
-                Ok((Some(draft.finish()?).filter(|batch| !batch.writes.is_empty()), new))
+                Ok((Some(tx.finish()?).filter(|batch| !batch.writes.is_empty()), new))
             })?;
         }
         Ok(added)

@@ -6,7 +6,7 @@ use super::records::{ExportedRecord, ExportedSummary, ExportedVector};
 use crate::features::vectors::{Origin, Vectors};
 use crate::model::{Result, WorkflowState};
 use crate::storage::{
-    self, Registered, STEPS, SUMMARIES, Shelf, StoredConversation, Summary, WORKING_MEMORY,
+    self, Registered, STEPS, SUMMARIES, SecondaryIndex, StoredConversation, Summary, WORKING_MEMORY,
 };
 use crate::transfer::Transfer;
 
@@ -40,12 +40,12 @@ impl Transfer<'_> {
     pub(super) fn shared_records(&self, user: Option<&str>, sink: Sink<'_>) -> Result<()> {
         let registry = self.0.db.registry();
         if let Some(user) = user {
-            for stored in registry.all(&Shelf::conversations_of(user), None)? {
+            for stored in registry.all(&SecondaryIndex::conversations_of(user), None)? {
                 // Who else was there is not this user's data.
                 let stored = StoredConversation { guests: [].into(), ..stored };
                 sink(Ok(ExportedRecord::Conversation(stored)))?;
             }
-            for state in registry.all(&Shelf::runs_of(user), None)? {
+            for state in registry.all(&SecondaryIndex::runs_of(user), None)? {
                 sink(Ok(ExportedRecord::WorkflowState(state)))?;
             }
         } else {

@@ -120,15 +120,15 @@ impl Run<'_> {
     /// The facts in a named set, as the run has changed them. The set `all` is every set's.
     pub fn facts(&self, set: &str) -> Result<Vec<Fact>> {
         let keys = self.keys(set);
-        let draft = self.attempt.draft()?;
-        Ok(keys.into_iter().filter_map(|key| draft.show(key)).collect())
+        let tx = self.attempt.transaction()?;
+        Ok(keys.into_iter().filter_map(|key| tx.show(key)).collect())
     }
 
     /// Makes a named set hold the facts with these ids.
     pub fn set_facts<'i>(&self, set: &str, ids: impl IntoIterator<Item = &'i str>) -> Result<()> {
         let ids: Vec<_> = ids.into_iter().collect();
-        let draft = self.attempt.draft()?;
-        let keys = ids.into_iter().map(|id| draft.find(id)).collect::<Result<_>>()?;
+        let tx = self.attempt.transaction()?;
+        let keys = ids.into_iter().map(|id| tx.find(id)).collect::<Result<_>>()?;
         self.state.lock().sets.insert(set.into(), keys);
         Ok(())
     }
@@ -143,26 +143,26 @@ impl Run<'_> {
         let own = self.state.lock().messages.iter().find(|(_, own)| is_it(own)).cloned();
         let (key, own) =
             own.ok_or_else(|| Error::invalid("the message is not one of the run's"))?;
-        let mut draft = self.attempt.draft()?;
+        let mut tx = self.attempt.transaction()?;
         let source = Source::new(&own, 0..own.text.len());
-        if let Some(fact) = draft.observation(&own, key.arrival(), source, text.trim().into()) {
-            let vector = draft.embed(&[&fact.text]).pop().flatten();
-            self.add_to(super::run::NEW, [draft.propose(fact, vector)]);
+        if let Some(fact) = tx.observation(&own, key.arrival(), source, text.trim().into()) {
+            let vector = tx.embed(&[&fact.text]).pop().flatten();
+            self.add_to(super::run::NEW, [tx.propose(fact, vector)]);
         }
         Ok(())
     }
 
     /// Supersedes one fact with another.
     pub fn supersede(&self, id: &str, by: &str) -> Result<()> {
-        let mut draft = self.attempt.draft()?;
-        let (key, by) = (draft.find(id)?, draft.find(by)?);
+        let mut tx = self.attempt.transaction()?;
+        let (key, by) = (tx.find(id)?, tx.find(by)?);
         if key == by {
             return Err(Error::invalid("a fact cannot supersede itself"));
         }
-        if draft.get(by).is_some_and(|fact| fact.retired.is_some()) {
+        if tx.get(by).is_some_and(|fact| fact.retired.is_some()) {
             return Err(Error::invalid("a fact that is superseded cannot supersede another"));
         }
-        draft.retire(key, by, Cause::Replaced);
+        tx.supersede_with(key, by, Cause::Replaced);
         Ok(())
     }
 
@@ -170,7 +170,7 @@ impl Run<'_> {
     /// Returns its id, or that of one which says the same.
     pub fn add_fact(&self, new: &NewFact) -> Result<String> {
         self.attempt.pipeline.facts().check_fact(new)?;
-        let key = self.attempt.draft()?.add_manual(new)?;
+        let key = self.attempt.transaction()?.add_manual(new)?;
         self.add_to(super::run::NEW, [key]);
         Ok(key.to_string())
     }
@@ -178,13 +178,13 @@ impl Run<'_> {
     /// Corrects a fact, as [`Memory::edit_fact`] does.
     pub fn edit_fact(&self, id: &str, edit: &FactEdit) -> Result<()> {
         self.attempt.pipeline.facts().check_edit(self.user(), id, edit)?;
-        self.attempt.draft()?.edit(id, edit).map(drop)
+        self.attempt.transaction()?.edit(id, edit).map(drop)
     }
 
     /// Erases a fact as [`Memory::forget`] does, once the run has ended without an error. Erasing
     /// it at once would have the run repeated, on other facts.
     pub fn forget_fact(&self, id: &str) -> Result<()> {
-        let key = self.attempt.draft()?.find(id)?;
+        let key = self.attempt.transaction()?.find(id)?;
         self.attempt.forget_later(key);
         Ok(())
     }

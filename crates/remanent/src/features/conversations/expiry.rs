@@ -7,34 +7,34 @@ use remanent_store::{Partition, Store};
 
 use crate::features::conversations::Conversations;
 use crate::model::Result;
-use crate::storage::{ENDINGS, Registry, Shelf, StoredConversation};
+use crate::storage::{ENDINGS, Registry, SecondaryIndex, StoredConversation};
 
 impl Conversations<'_> {
     /// Removes the ended conversations that a user is in. Whatever reads or writes their messages
     /// calls it first.
     pub fn expire(&self, user: &Partition) -> Result<()> {
-        self.remove_ended(&user.tenant, &Shelf::endings_for(&user.user))
+        self.remove_ended(&user.tenant, &SecondaryIndex::endings_for(&user.user))
     }
 
     /// Removes the ended conversations of the caller's tenant.
     pub fn sweep(&self) -> Result<()> {
-        self.remove_ended(&self.db.access.tenant, &Shelf::endings())
+        self.remove_ended(&self.db.access.tenant, &SecondaryIndex::endings())
     }
 
     /// The same for every tenant. It visits only those with a conversation that has an end.
     pub fn sweep_all_tenants(&self) -> Result<()> {
         let tenants = self.db.backlog(ENDINGS)?.into_iter();
         let swept: Vec<_> =
-            tenants.map(|it| self.remove_ended(&it.tenant, &Shelf::endings())).collect();
+            tenants.map(|it| self.remove_ended(&it.tenant, &SecondaryIndex::endings())).collect();
         swept.into_iter().collect()
     }
 
-    fn remove_ended(&self, tenant: &str, shelf: &Shelf) -> Result<()> {
+    fn remove_ended(&self, tenant: &str, index: &SecondaryIndex) -> Result<()> {
         let (registry, now) = (Registry::new(self.db, tenant), self.db.now());
-        if !registry.reaches_back_to(shelf, now)? {
+        if !registry.reaches_back_to(index, now)? {
             return Ok(());
         }
-        let ended = registry.all::<StoredConversation>(shelf, Some(now))?;
+        let ended = registry.all::<StoredConversation>(index, Some(now))?;
         ended.iter().try_for_each(|stored| self.remove_if_ended(tenant, &stored.shown.id))
     }
 

@@ -67,7 +67,7 @@ impl Conversations<'_> {
         let user = self.db.partition(&history.user)?;
         self.db.check_id("conversation", conversation)?;
         self.expire(&user)?;
-        let mut turns = Backwards::new(self.db, &user, conversation);
+        let mut turns = NewestFirst::new(self.db, &user, conversation);
         let key = |time, arrival| storage::turn_key(conversation, MessageKey::new(time, arrival));
         if let Some(time) = history.after {
             turns.range = turns.range.after(&key(time, u64::MAX));
@@ -116,7 +116,7 @@ impl Conversations<'_> {
 }
 
 /// A conversation's messages, newest first, read as they are needed.
-pub(crate) struct Backwards<'a> {
+pub(crate) struct NewestFirst<'a> {
     db: &'a Db,
     user: &'a Partition,
     /// The turns that are still to be read.
@@ -129,7 +129,7 @@ pub(crate) struct Backwards<'a> {
     pub damaged: usize,
 }
 
-impl<'a> Backwards<'a> {
+impl<'a> NewestFirst<'a> {
     pub fn new(db: &'a Db, user: &'a Partition, conversation: &str) -> Self {
         let range = KeyRange::prefix(&storage::conversation_prefix(conversation));
         Self { db, user, range, page_size: FIRST_PAGE, page: Vec::new(), damaged: 0 }

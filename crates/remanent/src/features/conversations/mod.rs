@@ -16,8 +16,8 @@ mod working_memory;
 mod write;
 
 pub(crate) use delete::{delete_by_id, delete_steps, delete_turns};
-pub(crate) use history::Backwards;
 pub use history::HistoryQuery;
+pub(crate) use history::NewestFirst;
 pub use list::MessageQuery;
 pub use overview::{Transcript, User};
 pub use query::{ConversationOrder, ConversationQuery};

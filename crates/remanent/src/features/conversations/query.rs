@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use crate::features::conversations::Conversations;
 use crate::model::{Conversation, Result};
-use crate::storage::{Shelf, StoredConversation};
+use crate::storage::{SecondaryIndex, StoredConversation};
 
 /// Which conversations [`Memory::conversations`] returns. By default it is all of the tenant's,
 /// the last updated first.
@@ -84,7 +84,7 @@ impl ConversationQuery {
     }
 
     /// Whether its shelf has the wanted conversations and no others.
-    fn is_one_shelf(&self) -> bool {
+    fn has_exact_index(&self) -> bool {
         self.user.is_none() || self.resource.is_none()
     }
 
@@ -97,17 +97,17 @@ impl ConversationQuery {
 impl Conversations<'_> {
     pub fn conversations(&self, query: &ConversationQuery) -> Result<Vec<Conversation>> {
         let query = &self.within_reach(query);
-        let shelf = self.swept_shelf(query)?;
-        let is_in_order = query.order == ConversationOrder::UpdatedAt && query.is_one_shelf();
+        let index = self.swept_index(query)?;
+        let is_in_order = query.order == ConversationOrder::UpdatedAt && query.has_exact_index();
         if let Some(limit) = query.limit.filter(|_| is_in_order) {
             let order = if query.ascending { Order::Ascending } else { Order::Descending };
             let (registry, most) = (self.db.registry(), query.offset.saturating_add(limit));
-            let entries = registry.entries(&shelf, &shelf.between(None, None), order, most)?;
+            let entries = registry.entries(&index, &index.between(None, None), order, most)?;
             let page = registry.read(entries.get(query.offset..).unwrap_or_default())?;
             return Ok(self.admitted(page, query));
         }
 
-        let mut found = self.admitted(self.db.registry().all(&shelf, None)?, query);
+        let mut found = self.admitted(self.db.registry().all(&index, None)?, query);
         let created = |conversation: &Conversation| conversation.created_at.unix_micros();
         match query.order {
             ConversationOrder::UpdatedAt => found.sort_by_key(|it| it.updated_at.unix_micros()),
@@ -124,11 +124,11 @@ impl Conversations<'_> {
 
     pub fn count_conversations(&self, query: &ConversationQuery) -> Result<u64> {
         let query = &self.within_reach(query);
-        let shelf = self.swept_shelf(query)?;
-        let count = if query.is_one_shelf() {
-            self.db.registry().keys(&shelf, None)?.len()
+        let index = self.swept_index(query)?;
+        let count = if query.has_exact_index() {
+            self.db.registry().keys(&index, None)?.len()
         } else {
-            self.admitted(self.db.registry().all(&shelf, None)?, query).len()
+            self.admitted(self.db.registry().all(&index, None)?, query).len()
         };
         Ok(count as u64)
     }
@@ -139,13 +139,16 @@ impl Conversations<'_> {
     }
 
     /// The narrowest shelf for a query, with no ended conversation left on it.
-    fn swept_shelf(&self, query: &ConversationQuery) -> Result<Shelf> {
+    fn swept_index(&self, query: &ConversationQuery) -> Result<SecondaryIndex> {
         if let Some(user) = &query.user {
             self.expire(&self.db.partition(user)?)?;
-            return Ok(Shelf::conversations_of(user));
+            return Ok(SecondaryIndex::conversations_of(user));
         }
         self.sweep()?;
-        Ok(query.resource.as_deref().map_or_else(Shelf::conversations, Shelf::conversations_with))
+        Ok(query
+            .resource
+            .as_deref()
+            .map_or_else(SecondaryIndex::conversations, SecondaryIndex::conversations_with))
     }
 
     /// A record may have changed since the index was read.

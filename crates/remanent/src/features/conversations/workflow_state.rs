@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use crate::features::conversations::Conversations;
 use crate::model::{Error, ErrorKind, Result, Time, WorkflowState};
-use crate::storage::Shelf;
+use crate::storage::SecondaryIndex;
 
 const ENTRIES_PER_PAGE: usize = 100;
 
@@ -87,12 +87,14 @@ impl WorkflowQuery {
         Self { limit: Some(limit), ..self }
     }
 
-    fn shelf(&self) -> Shelf {
+    fn index(&self) -> SecondaryIndex {
         match (&self.user, &self.workflow, &self.status) {
-            (Some(user), ..) => Shelf::runs_of(user),
-            (None, Some(workflow), Some(status)) => Shelf::runs_with_status(workflow, status),
-            (None, Some(workflow), None) => Shelf::runs_of_workflow(workflow),
-            (None, None, _) => Shelf::runs(),
+            (Some(user), ..) => SecondaryIndex::runs_of(user),
+            (None, Some(workflow), Some(status)) => {
+                SecondaryIndex::runs_with_status(workflow, status)
+            }
+            (None, Some(workflow), None) => SecondaryIndex::runs_of_workflow(workflow),
+            (None, None, _) => SecondaryIndex::runs(),
         }
     }
 
@@ -152,11 +154,11 @@ impl Conversations<'_> {
         let user = self.db.access.effective_user(query.user.as_deref());
         user.iter().try_for_each(|user| self.db.check_user(user))?;
         let query = WorkflowQuery { user: user.map(Into::into), ..query.clone() };
-        let (registry, shelf) = (self.db.registry(), query.shelf());
+        let (registry, index) = (self.db.registry(), query.index());
         let most = query.offset.saturating_add(query.limit.unwrap_or(usize::MAX));
-        let (mut range, mut found) = (shelf.between(query.from, query.to), Vec::new());
+        let (mut range, mut found) = (index.between(query.from, query.to), Vec::new());
         while found.len() < most {
-            let entries = registry.entries(&shelf, &range, Order::Descending, ENTRIES_PER_PAGE)?;
+            let entries = registry.entries(&index, &range, Order::Descending, ENTRIES_PER_PAGE)?;
             found.extend(registry.read(&entries)?.into_iter().filter(|it| query.admits(it)));
             let Some(last) = entries.get(ENTRIES_PER_PAGE - 1) else { break };
             range.end = Some(last.key.clone());

@@ -151,14 +151,14 @@ fn read_slots<'a>(
         .collect::<Result<Vec<_>>>()?;
     let stored = db.read_messages(partition, &keys)?;
     let slots = known.iter().zip(keys).zip(stored).map(|((&(at, ref record), key), message)| {
-        let stored = message.or_else(|| stand_in(&messages[at], key)).map(|it| (key, it));
+        let stored = message.or_else(|| placeholder(&messages[at], key)).map(|it| (key, it));
         (id_keys[at].as_slice(), Slot { id_version: Some(record.version), stored, wanted: None })
     });
     Ok(slots.collect())
 }
 
 /// An empty message in a damaged one's place, so that `new` replaces that like any other.
-fn stand_in(new: &NewMessage, key: MessageKey) -> Option<Message> {
+fn placeholder(new: &NewMessage, key: MessageKey) -> Option<Message> {
     let same = complete(new, Time::from_unix_micros(key.unix_micros(), 0)?);
     Some(Message { role: Role::User, text: String::new(), parts: None, ..same })
 }

@@ -2,10 +2,10 @@
 
 use serde_json::{Map, Value};
 
-use super::{Depth, Draft};
+use super::{Depth, FactTransaction};
 use crate::features::facts::Facts;
 use crate::model::{Cause, Error, ErrorKind, Fact, FactKind, NewMessage, Result, Time, quoted};
-use crate::storage::{FactKey, Retirement, StoredFact};
+use crate::storage::{FactKey, StoredFact, Supersession};
 
 /// A fact to store as it is given.
 #[derive(Clone, Debug, PartialEq)]
@@ -121,12 +121,12 @@ impl FactEdit {
 impl Facts<'_> {
     pub fn add(&self, new: &NewFact) -> Result<Fact> {
         self.check_fact(new)?;
-        self.change_facts(&new.user, |draft| draft.add_manual(new))
+        self.change_facts(&new.user, |tx| tx.add_manual(new))
     }
 
     pub fn edit(&self, user: &str, id: &str, edit: &FactEdit) -> Result<Fact> {
         self.check_edit(user, id, edit)?;
-        self.change_facts(user, |draft| draft.edit(id, edit))
+        self.change_facts(user, |tx| tx.edit(id, edit))
     }
 
     pub fn check_edit(&self, user: &str, id: &str, edit: &FactEdit) -> Result<()> {
@@ -135,17 +135,17 @@ impl Facts<'_> {
     }
 
     pub fn restore(&self, user: &str, id: &str) -> Result<Fact> {
-        self.change_facts(user, |draft| {
-            let (key, at) = (draft.find(id)?, draft.moment());
-            let version = draft.get(key).filter(|fact| fact.is_old_wording() || fact.is_insight());
+        self.change_facts(user, |tx| {
+            let (key, at) = (tx.find(id)?, tx.as_of());
+            let version = tx.get(key).filter(|fact| fact.is_old_wording() || fact.is_insight());
             if let Some((text, retired)) =
                 version.and_then(|it| Some((it.text.clone(), it.retired?)))
             {
-                let latest = draft.latest_version(retired.by);
-                draft.correct(latest, &text)?;
+                let latest = tx.latest_version(retired.by);
+                tx.correct(latest, &text)?;
                 return Ok(latest);
             }
-            draft.change(key, |fact| {
+            tx.change(key, |fact| {
                 if !fact.holds_at(at) {
                     fact.updated = false;
                 }
@@ -167,20 +167,20 @@ impl Facts<'_> {
     fn change_facts(
         &self,
         user: &str,
-        change: impl Fn(&mut Draft<'_>) -> Result<FactKey>,
+        change: impl Fn(&mut FactTransaction<'_>) -> Result<FactKey>,
     ) -> Result<Fact> {
         let partition = self.db.partition(user)?;
         let fact = self.db.transact(|| {
-            let mut draft = Draft::new(*self, &partition)?;
-            let key = change(&mut draft)?;
-            let batch = Some(draft.finish()?).filter(|batch| !batch.writes.is_empty());
-            Ok((batch, draft.show(key).ok_or_else(|| no_such_fact(&key.to_string()))?))
+            let mut tx = FactTransaction::new(*self, &partition)?;
+            let key = change(&mut tx)?;
+            let batch = Some(tx.finish()?).filter(|batch| !batch.writes.is_empty());
+            Ok((batch, tx.show(key).ok_or_else(|| no_such_fact(&key.to_string()))?))
         })?;
         Ok(fact)
     }
 }
 
-impl Draft<'_> {
+impl FactTransaction<'_> {
     /// Adds a fact that [`Facts::check_fact`] has passed. Returns its key, or that of its original.
     pub fn add_manual(&mut self, new: &NewFact) -> Result<FactKey> {
         let replaced = new.replaces.as_deref().map(|id| self.find(id)).transpose()?;
@@ -205,7 +205,7 @@ impl Draft<'_> {
         if let Some(replaced) = replaced.filter(|&replaced| replaced != key) {
             // The caller's word outranks the order of times.
             self.change(key, |fact| fact.retired = fact.retired.filter(|it| it.by != replaced));
-            self.retire(replaced, key, Cause::Replaced);
+            self.supersede_with(replaced, key, Cause::Replaced);
         }
         Ok(key)
     }
@@ -255,7 +255,7 @@ impl Draft<'_> {
             ));
         }
         let (cause, valid_to) = (Cause::Edited, old.valid_from);
-        let retired = Some(Retirement { by: key, cause, valid_to, recorded_at: self.now });
+        let retired = Some(Supersession { by: key, cause, valid_to, recorded_at: self.now });
         self.insert(StoredFact { retired, ..(*old).clone() }, self.vector(key));
         self.change(key, |fact| {
             fact.reword(text.into());

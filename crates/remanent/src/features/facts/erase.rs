@@ -3,17 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::Draft;
+use super::FactTransaction;
 use crate::model::Cause;
 use crate::storage::{FactKey, Source, StoredFact};
 
 /// Where MemoryScope's metadata has the whole message that an observation came from.
 const QUOTED_MESSAGE: &str = "conversation";
 
-impl Draft<'_> {
+impl FactTransaction<'_> {
     /// Takes sources from some facts, and erases those that are left with none. Returns how many
     /// observations and manual facts went.
-    pub fn withdraw(
+    pub fn remove_sources(
         &mut self,
         facts: Vec<(FactKey, Arc<StoredFact>)>,
         is_gone: impl Fn(&Source) -> bool,
@@ -126,7 +126,7 @@ impl Draft<'_> {
         let retired = retired.filter(|retired| !erased.contains_key(&retired.by));
         self.change(key, |fact| (fact.retired, fact.updated) = (None, false));
         if let Some(retired) = retired {
-            self.retire(key, retired.by, Cause::Changed);
+            self.supersede_with(key, retired.by, Cause::Changed);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Reads facts and the profile back.
 
 use crate::features::facts::Facts;
-use crate::model::{Error, Fact, FactKind, Moment, Page, Result, Time};
+use crate::model::{AsOf, Error, Fact, FactKind, Page, Result, Time};
 use crate::storage::{FactKey, Position};
 
 /// Which facts [`Memory::facts`] returns.
@@ -92,9 +92,9 @@ impl Facts<'_> {
 
     pub fn get(&self, user: &str, id: &str) -> Result<Option<Fact>> {
         let loaded = self.indexes.load_facts(&self.db.partition(user)?)?;
-        let (ledger, at) = (loaded.facts.read(), Moment::Now(self.db.now()));
+        let (cache, at) = (loaded.facts.read(), AsOf::Now(self.db.now()));
         let key = id.parse().ok();
-        Ok(key.and_then(|key| Some(ledger.show(user, key, ledger.get(key)?, at))))
+        Ok(key.and_then(|key| Some(cache.show(user, key, cache.get(key)?, at))))
     }
 
     pub fn profile(&self, user: &str) -> Result<Vec<Fact>> {
@@ -115,8 +115,8 @@ impl Facts<'_> {
     fn list_facts(&self, query: &FactQuery) -> Result<Page<Fact>> {
         let after = query.cursor.as_deref().map(read_cursor).transpose()?;
         let loaded = self.indexes.load_facts(&self.db.partition(&query.user)?)?;
-        let (ledger, at) = (loaded.facts.read(), Moment::new(self.db.now(), query.as_of));
-        let wanted = ledger.iter().filter(|(_, fact)| {
+        let (cache, at) = (loaded.facts.read(), AsOf::new(self.db.now(), query.as_of));
+        let wanted = cache.iter().filter(|(_, fact)| {
             query.kinds.contains(&fact.kind)
                 && at.knows(fact.valid_from)
                 && (query.all || fact.holds_at(at))
@@ -124,7 +124,7 @@ impl Facts<'_> {
                 && (query.agent.is_none() || query.agent == fact.agent)
         });
         let mut placed: Vec<_> = wanted
-            .filter_map(|(key, fact)| Some(((fact.first_turn(), key), ledger.requoted(fact, at)?)))
+            .filter_map(|(key, fact)| Some(((fact.first_turn(), key), cache.requoted(fact, at)?)))
             .collect();
         placed.retain(|&(place, _)| Some(place) > after);
         placed.sort_unstable_by_key(|&(place, _)| place);
@@ -137,7 +137,7 @@ impl Facts<'_> {
             }),
             items: placed
                 .iter()
-                .map(|((_, key), fact)| ledger.show(&query.user, *key, fact, at))
+                .map(|((_, key), fact)| cache.show(&query.user, *key, fact, at))
                 .collect(),
         })
     }

@@ -1,18 +1,18 @@
 //! What is true about a user now, what was true before, and who said so.
 
-mod draft;
 mod edit;
 mod erase;
+mod transaction;
 
 mod list;
 mod profile;
 mod reconcile;
-mod succession;
+mod supersession;
 
 use remanent_store::Batch;
 
-pub(crate) use draft::{Draft, Keyed};
 pub use edit::{FactEdit, NewFact};
+pub(crate) use transaction::{FactTransaction, KeyedFact};
 
 pub use list::FactQuery;
 pub(crate) use reconcile::Depth;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use remanent_facts::Topic;
 
-use super::{Draft, Keyed};
+use super::{FactTransaction, KeyedFact};
 use crate::config::Language;
 use crate::model::FactKind;
 use crate::storage::{FactKey, StoredFact};
@@ -13,9 +13,14 @@ use crate::storage::{FactKey, StoredFact};
 const FACTS_PER_TOPIC: usize = 8;
 const MAX_QUOTED_BYTES: usize = 1000;
 
-impl Draft<'_> {
+impl FactTransaction<'_> {
     /// An insight made from `evidence`, and dated by the latest of it.
-    pub fn insight(&self, heading: &str, value: &str, evidence: &[Keyed]) -> Option<StoredFact> {
+    pub fn insight(
+        &self,
+        heading: &str,
+        value: &str,
+        evidence: &[KeyedFact],
+    ) -> Option<StoredFact> {
         let (_, latest) = evidence.iter().max_by_key(|(_, fact)| fact.last_turn())?;
         let text = StoredFact::insight_text(heading, value);
         Some(StoredFact {
@@ -47,7 +52,7 @@ impl Draft<'_> {
         in_scope: impl Fn(&StoredFact) -> bool,
         remove: bool,
     ) -> Vec<FactKey> {
-        let at = self.moment();
+        let at = self.as_of();
         let old = self.select(|fact| fact.is_insight() && fact.quoted && in_scope(fact));
         let mut old: BTreeMap<_, _> =
             old.into_iter().map(|it| ((it.1.owner(), it.1.attribute.clone()), it)).collect();
@@ -58,7 +63,7 @@ impl Draft<'_> {
 
         let mut keys = Vec::new();
         for (topic, facts) in self.by_topic(facts) {
-            let facts = weightiest(facts);
+            let facts = most_important(facts);
             let texts = facts.iter().map(|(_, fact)| &*fact.text);
             let is_chinese =
                 self.facts.models.settings.config.language_for(texts) == Language::Chinese;
@@ -86,16 +91,16 @@ impl Draft<'_> {
         keys
     }
 
-    fn by_topic(&self, facts: Vec<Keyed>) -> Vec<(Topic, Vec<Keyed>)> {
+    fn by_topic(&self, facts: Vec<KeyedFact>) -> Vec<(Topic, Vec<KeyedFact>)> {
         if !facts.is_empty() {
-            self.read_ledger();
+            self.parse_stored_facts();
         }
-        let (reader, ledger) = (self.reader(), self.ledger());
+        let (reader, cache) = (self.reader(), self.cache());
         let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (key, fact) in facts {
             let owner = fact.owner();
-            let topic = match ledger.reading(&owner, key) {
-                Some(reading) => reader.topic(reading),
+            let topic = match cache.parsed(&owner, key) {
+                Some(parsed) => reader.topic(parsed),
                 None => reader.topic(&reader.parse(
                     &fact.text,
                     &fact.subject,
@@ -109,7 +114,7 @@ impl Draft<'_> {
 }
 
 /// Manual facts, then those said most often, then the latest; put back in the order said.
-fn weightiest(mut facts: Vec<Keyed>) -> Vec<Keyed> {
+fn most_important(mut facts: Vec<KeyedFact>) -> Vec<KeyedFact> {
     facts.sort_by_key(|(_, fact)| {
         std::cmp::Reverse((fact.kind == FactKind::Manual, fact.sources.len(), fact.last_turn()))
     });

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use remanent_facts::{ParsedFact, Relation};
 use remanent_search::{Query, QueryVector};
 
-use super::Draft;
-use crate::model::{Cause, FactKind, Moment};
-use crate::storage::{FactKey, Owner, StoredFact};
+use super::FactTransaction;
+use crate::model::{AsOf, Cause, FactKind};
+use crate::storage::{FactKey, FactScope, StoredFact};
 
 const NEAREST: usize = 60;
 
@@ -20,14 +20,14 @@ pub(crate) enum Depth {
 }
 
 /// How another fact bears on a new one.
-struct Bearing {
+struct Related {
     key: FactKey,
     fact: Arc<StoredFact>,
     is_later: bool,
     relation: Relation,
 }
 
-impl Draft<'_> {
+impl FactTransaction<'_> {
     /// Reconciles the proposed facts in the order said. Returns where each repeat was merged.
     pub fn reconcile(&mut self, depth: Depth) -> HashMap<FactKey, FactKey> {
         let proposed = std::mem::take(&mut self.unreconciled);
@@ -35,18 +35,18 @@ impl Draft<'_> {
             proposed.into_iter().filter_map(|key| Some((key, self.get(key)?))).collect();
         proposed.sort_by_key(|(_, fact)| fact.first_turn());
         if !proposed.is_empty() {
-            self.read_ledger();
+            self.parse_stored_facts();
         }
         let reader = self.reader();
         let mut merged = HashMap::new();
         for (key, fact) in proposed {
             let (owner, vector) = (fact.owner(), self.vector(key));
-            let reading = reader.parse(&fact.text, &fact.subject, vector.as_deref());
-            let mut bearings = self.bearings(&owner, &fact, &reading);
-            if bearings.is_empty() && depth == Depth::RepeatsAndChanges {
-                bearings.extend(self.judged(&owner, &fact, &reading));
+            let parsed = reader.parse(&fact.text, &fact.subject, vector.as_deref());
+            let mut related_facts = self.related_facts(&owner, &fact, &parsed);
+            if related_facts.is_empty() && depth == Depth::RepeatsAndChanges {
+                related_facts.extend(self.judged(&owner, &fact, &parsed));
             }
-            if let Some(original) = original_of(&fact, &bearings) {
+            if let Some(original) = original_of(&fact, &related_facts) {
                 self.put(key, None);
                 self.change(original, |original| original.absorb((*fact).clone()));
                 let is_reworded = self.get(original).is_some_and(|it| it.text == fact.text);
@@ -57,19 +57,23 @@ impl Draft<'_> {
                 continue;
             }
             if depth == Depth::RepeatsAndChanges {
-                self.supersede(key, &fact, &bearings);
+                self.supersede(key, &fact, &related_facts);
             }
-            self.readings.entry(owner).or_default().insert(key.0, reading);
+            self.parsed_facts.entry(owner).or_default().insert(key.0, parsed);
         }
         merged
     }
 
     /// The facts that the local reader finds to bear on a stored one.
     pub fn related(&self, key: FactKey, fact: &StoredFact) -> Vec<FactKey> {
-        self.read_ledger();
+        self.parse_stored_facts();
         let reader = self.reader();
-        let reading = reader.parse(&fact.text, &fact.subject, self.vector(key).as_deref());
-        self.bearings(&fact.owner(), fact, &reading).iter().rev().map(|other| other.key).collect()
+        let parsed = reader.parse(&fact.text, &fact.subject, self.vector(key).as_deref());
+        self.related_facts(&fact.owner(), fact, &parsed)
+            .iter()
+            .rev()
+            .map(|other| other.key)
+            .collect()
     }
 
     /// Whether `old` lists several things, of which `new` leaves some as they were.
@@ -86,7 +90,7 @@ impl Draft<'_> {
             Some(QueryVector { values: self.vector(key)?, calibration: model.calibration().ok()? })
         });
         let query = Query { text: &fact.text, vector, limit: NEAREST, ..Query::default() };
-        let mut hits = self.ledger().index.search(&query).hits;
+        let mut hits = self.cache().index.search(&query).hits;
         hits.sort_by(|a, b| {
             b.relevance_features.relevance().total_cmp(&a.relevance_features.relevance())
         });
@@ -94,36 +98,41 @@ impl Draft<'_> {
     }
 
     /// The facts that say the same as `new`, that it replaces, or that replace it; oldest first.
-    fn bearings(&self, owner: &Owner, new: &StoredFact, reading: &ParsedFact) -> Vec<Bearing> {
-        let (reader, ledger) = (self.reader(), self.ledger());
-        let mut bearings = Vec::new();
-        for known in ledger.readings(owner).into_iter().chain(self.readings.get(owner)) {
-            for id in known.candidates(reading) {
+    fn related_facts(
+        &self,
+        owner: &FactScope,
+        new: &StoredFact,
+        parsed: &ParsedFact,
+    ) -> Vec<Related> {
+        let (reader, cache) = (self.reader(), self.cache());
+        let mut related_facts = Vec::new();
+        for known in cache.parsed_facts(owner).into_iter().chain(self.parsed_facts.get(owner)) {
+            for id in known.candidates(parsed) {
                 let key = FactKey(id);
                 let (Some(other), Some(fact)) = (known.get(id), self.get(key)) else { continue };
                 let is_later = fact.last_turn() > new.first_turn();
                 let relation = if is_later {
-                    reader.relate(reading, other)
+                    reader.relate(parsed, other)
                 } else {
-                    reader.relate(other, reading)
+                    reader.relate(other, parsed)
                 };
                 if relation != Relation::Unrelated {
-                    bearings.push(Bearing { key, fact, is_later, relation });
+                    related_facts.push(Related { key, fact, is_later, relation });
                 }
             }
         }
-        bearings
+        related_facts
             .sort_by_key(|other| (other.fact.said_after(new.valid_from).unix_micros(), other.key));
-        bearings
+        related_facts
     }
 
     /// The one current, earlier fact that the fitted judge takes `new` to repeat or replace.
-    fn judged(&self, owner: &Owner, new: &StoredFact, reading: &ParsedFact) -> Option<Bearing> {
-        let (reader, ledger) = (self.reader(), self.ledger());
-        let known = [ledger.readings(owner), self.readings.get(owner)];
+    fn judged(&self, owner: &FactScope, new: &StoredFact, parsed: &ParsedFact) -> Option<Related> {
+        let (reader, cache) = (self.reader(), self.cache());
+        let known = [cache.parsed_facts(owner), self.parsed_facts.get(owner)];
         let count = known.iter().flatten().map(|known| known.count()).sum();
         let earlier = known.into_iter().flatten().flat_map(|known| {
-            known.neighbours(reading).into_iter().filter_map(move |id| {
+            known.neighbours(parsed).into_iter().filter_map(move |id| {
                 let (key, fact) = (FactKey(id), self.get(FactKey(id))?);
                 let is_open = fact.retired.is_none()
                     && fact.last_turn() <= new.first_turn()
@@ -131,15 +140,15 @@ impl Draft<'_> {
                 is_open.then_some(((key, fact), known.get(id)?))
             })
         });
-        let ((key, fact), relation) = reader.judge(earlier, reading, count)?;
+        let ((key, fact), relation) = reader.judge(earlier, parsed, count)?;
         // A manual fact has no message to keep its words, so a guess must not merge it away.
         let is_safe = relation != Relation::Same || new.kind != FactKind::Manual;
-        is_safe.then_some(Bearing { key, fact, is_later: false, relation })
+        is_safe.then_some(Related { key, fact, is_later: false, relation })
     }
 
     /// Time said decides, so a fact that arrives late takes its place in the middle of a history.
-    fn supersede(&mut self, key: FactKey, new: &StoredFact, bearings: &[Bearing]) {
-        let changes = bearings.iter().filter(|other| {
+    fn supersede(&mut self, key: FactKey, new: &StoredFact, related_facts: &[Related]) {
+        let changes = related_facts.iter().filter(|other| {
             other.relation == Relation::Replaces && !is_from_same_message(new, &other.fact)
         });
         let (later, earlier): (Vec<_>, Vec<_>) = changes.partition(|other| other.is_later);
@@ -149,29 +158,29 @@ impl Draft<'_> {
                     && retired.valid_to.unix_micros() > new.valid_from.unix_micros()
             });
             if held_until_later && !other.fact.spared_from.contains(&key) {
-                self.retire(other.key, key, Cause::Changed);
+                self.supersede_with(other.key, key, Cause::Changed);
             }
         }
         if let Some(next) = later.first() {
-            self.retire(key, next.key, Cause::Changed);
+            self.supersede_with(key, next.key, Cause::Changed);
         }
     }
 }
 
 /// The fact that `new` repeats. A return to an earlier state is no repeat: it starts a new period.
-fn original_of(new: &StoredFact, bearings: &[Bearing]) -> Option<FactKey> {
-    let is_original = |other: &&Bearing| {
-        let ended_between = |between: &Bearing| {
+fn original_of(new: &StoredFact, related_facts: &[Related]) -> Option<FactKey> {
+    let is_original = |other: &&Related| {
+        let ended_between = |between: &Related| {
             between.relation == Relation::Replaces
                 && between.is_later
                 && between.fact.first_turn() < other.fact.first_turn()
         };
         other.relation == Relation::Same
-            && other.fact.holds_at(Moment::AsOf(new.valid_from))
-            && !bearings.iter().any(ended_between)
+            && other.fact.holds_at(AsOf::Past(new.valid_from))
+            && !related_facts.iter().any(ended_between)
             && !tell_of_other_days(new, &other.fact)
     };
-    bearings.iter().find(is_original).map(|other| other.key)
+    related_facts.iter().find(is_original).map(|other| other.key)
 }
 
 /// "My exam is tomorrow" means something else each time that it is said.

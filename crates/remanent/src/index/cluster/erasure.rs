@@ -10,7 +10,7 @@ use remanent_search::cluster::Owner;
 use remanent_store::{Batch, Partition, Record, Store};
 use serde::{Deserialize, Serialize};
 
-use super::{OpenIndex, SearchEngine, home};
+use super::{OpenIndex, SearchEngine, location};
 use crate::index::Indexes;
 use crate::model::Result;
 use crate::storage::{self, Db, ERASURES};
@@ -19,11 +19,12 @@ use crate::storage::{self, Db, ERASURES};
 const GRACE_MICROS: i64 = 5 * 60 * 1_000_000;
 
 #[derive(Serialize, Deserialize)]
-struct Debt {
+struct PendingErasure {
     owner: Owner,
     /// In microseconds since 1970.
     noted: i64,
-    is_paid: bool,
+    #[serde(rename = "is_paid")]
+    is_done: bool,
     /// The epoch that the erasure began. If the index has no other, the user need not be sought.
     kept: Option<String>,
     /// Another erasure may be under way, and begin a later epoch than this one keeps.
@@ -39,52 +40,58 @@ impl Indexes {
         user: &Partition,
         erase: impl FnOnce() -> Result<T>,
     ) -> Result<(T, bool)> {
-        let noted = self.note_debt(user)?;
+        let noted = self.record_erasure(user)?;
         let erased = erase();
         // The cached index has the words even if the erasure failed halfway.
         self.evict(user);
         // The store may have been given its index meanwhile.
-        let noted = if noted.is_some() { noted } else { self.note_debt(user)? };
-        let Some(debt) = noted else { return Ok((erased?, false)) };
+        let noted = if noted.is_some() { noted } else { self.record_erasure(user)? };
+        let Some(pending) = noted else { return Ok((erased?, false)) };
         let purge = |search: &SearchEngine| search.with_confirmed_index(|open| open.purge(user));
         let Some(Ok(kept)) = self.search.as_ref().map(purge) else {
             // A sweep that came before the erasure may have taken the debt as paid.
-            self.note_debt(user)?;
+            self.record_erasure(user)?;
             return Ok((erased?, true));
         };
-        let record = self.db.get_one(&Partition::root(), ERASURES, debt.owner.as_str())?;
+        let record = self.db.get_one(&Partition::root(), ERASURES, pending.owner.as_str())?;
         if let Some(record) = record
-            && storage::decode_json::<Debt>(&record)?.noted == debt.noted
+            && storage::decode_json::<PendingErasure>(&record)?.noted == pending.noted
         {
-            let kept = kept.filter(|_| !debt.overlaps);
-            replace_debt(&self.db, &record, Some(Debt { is_paid: true, kept, ..debt }))?;
+            let kept = kept.filter(|_| !pending.overlaps);
+            replace_erasure(
+                &self.db,
+                &record,
+                Some(PendingErasure { is_done: true, kept, ..pending }),
+            )?;
         }
         Ok((erased?, false))
     }
 
     /// How many users' erasures have not reached the index.
-    pub(super) fn unpaid_erasures(&self) -> Result<u64> {
-        Ok(debts(&self.db)?.iter().filter(|(_, debt)| !debt.is_paid).count() as u64)
+    pub(super) fn unfinished_erasures(&self) -> Result<u64> {
+        Ok(pending_erasures(&self.db)?.iter().filter(|(_, pending)| !pending.is_done).count()
+            as u64)
     }
 
-    fn note_debt(&self, user: &Partition) -> Result<Option<Debt>> {
-        let Some(home) = home(&self.db)? else { return Ok(None) };
-        let (root, owner) = (Partition::root(), home.secret.owner(&user.tenant, &user.user));
+    fn record_erasure(&self, user: &Partition) -> Result<Option<PendingErasure>> {
+        let Some(location) = location(&self.db)? else { return Ok(None) };
+        let (root, owner) = (Partition::root(), location.secret.owner(&user.tenant, &user.user));
         self.db.transact(|| {
             let earlier = self.db.get_one(&root, ERASURES, owner.as_str())?;
             // A sweep also marks a debt as paid, perhaps before its erasure has happened.
-            let has_ended = |it| storage::decode_json(it).is_ok_and(|it: Debt| it.kept.is_some());
-            let debt = Debt {
+            let has_ended =
+                |it| storage::decode_json(it).is_ok_and(|it: PendingErasure| it.kept.is_some());
+            let pending = PendingErasure {
                 owner: owner.clone(),
                 noted: self.db.now().unix_micros(),
-                is_paid: false,
+                is_done: false,
                 kept: None,
                 overlaps: !earlier.as_ref().is_none_or(has_ended),
             };
             let mut batch = Batch::new(root.clone());
             batch.expect(ERASURES, owner.as_str(), earlier.as_ref().map(|it| it.version));
-            batch.put(ERASURES, owner.as_str(), storage::encode_json(&debt)?);
-            Ok((Some(batch), Some(debt)))
+            batch.put(ERASURES, owner.as_str(), storage::encode_json(&pending)?);
+            Ok((Some(batch), Some(pending)))
         })
     }
 }
@@ -93,16 +100,22 @@ impl SearchEngine {
     /// Pays the debts that are due.
     pub fn finish_erasures(&self) -> Result<()> {
         let now = self.db.now().unix_micros();
-        let is_old = |debt: &Debt| now - debt.noted > GRACE_MICROS;
-        let mut due = debts(&self.db)?;
-        due.retain(|(_, debt)| !debt.is_paid || is_old(debt));
+        let is_old = |pending: &PendingErasure| now - pending.noted > GRACE_MICROS;
+        let mut due = pending_erasures(&self.db)?;
+        due.retain(|(_, pending)| !pending.is_done || is_old(pending));
         if due.is_empty() {
             return Ok(());
         }
-        self.with_confirmed_index(|open| open.pay(due.iter().map(|(_, debt)| debt)))?;
-        due.into_iter().try_for_each(|(record, debt)| {
-            let is_kept = !is_old(&debt);
-            replace_debt(&self.db, &record, is_kept.then_some(Debt { is_paid: true, ..debt }))
+        self.with_confirmed_index(|open| {
+            open.purge_digests(due.iter().map(|(_, pending)| pending))
+        })?;
+        due.into_iter().try_for_each(|(record, pending)| {
+            let is_kept = !is_old(&pending);
+            replace_erasure(
+                &self.db,
+                &record,
+                is_kept.then_some(PendingErasure { is_done: true, ..pending }),
+            )
         })
     }
 }
@@ -111,54 +124,57 @@ impl OpenIndex {
     /// Deletes every epoch of a user but the present one, and returns what stands for that.
     pub(super) fn purge(&self, user: &Partition) -> Result<Option<String>> {
         let owner = self.secret.owner(&user.tenant, &user.user);
-        let mut eras = self.index.epoch_digests(&owner)?;
-        let kept = self.present_era(user)?;
-        eras.retain(|era| Some(era) != kept.as_ref());
-        self.index.delete_epochs(&owner, &eras)?;
+        let mut epochs = self.index.epoch_digests(&owner)?;
+        let kept = self.current_epoch(user)?;
+        epochs.retain(|epoch| Some(epoch) != kept.as_ref());
+        self.index.delete_epochs(&owner, &epochs)?;
         Ok(kept)
     }
 
     /// As [`Self::purge`], for users who are known only by their digests.
-    fn pay<'a>(&self, debts: impl Iterator<Item = &'a Debt>) -> Result<()> {
+    fn purge_digests<'a>(
+        &self,
+        pending_erasures: impl Iterator<Item = &'a PendingErasure>,
+    ) -> Result<()> {
         let mut found = HashMap::new();
-        for Debt { owner, kept, .. } in debts {
-            let mut eras = self.index.epoch_digests(owner)?;
-            eras.retain(|era| Some(era) != kept.as_ref());
-            found.extend((!eras.is_empty()).then_some((owner, eras)));
+        for PendingErasure { owner, kept, .. } in pending_erasures {
+            let mut epochs = self.index.epoch_digests(owner)?;
+            epochs.retain(|epoch| Some(epoch) != kept.as_ref());
+            found.extend((!epochs.is_empty()).then_some((owner, epochs)));
         }
         if !found.is_empty() {
             self.db.for_each_user(None, |user| {
-                if let Some(eras) = found.get_mut(&self.secret.owner(&user.tenant, &user.user)) {
-                    let kept = self.present_era(user)?;
-                    eras.retain(|era| Some(era) != kept.as_ref());
+                if let Some(epochs) = found.get_mut(&self.secret.owner(&user.tenant, &user.user)) {
+                    let kept = self.current_epoch(user)?;
+                    epochs.retain(|epoch| Some(epoch) != kept.as_ref());
                 }
                 Ok(())
             })?;
         }
-        found.iter().try_for_each(|(owner, eras)| Ok(self.index.delete_epochs(owner, eras)?))
+        found.iter().try_for_each(|(owner, epochs)| Ok(self.index.delete_epochs(owner, epochs)?))
     }
 
-    fn present_era(&self, user: &Partition) -> Result<Option<String>> {
+    fn current_epoch(&self, user: &Partition) -> Result<Option<String>> {
         let epoch = self.db.head(user)?.epoch;
         Ok((epoch != 0).then(|| self.space(user, epoch).digests.epoch_digest().into()))
     }
 }
 
-fn replace_debt(db: &Db, record: &Record, debt: Option<Debt>) -> Result<()> {
+fn replace_erasure(db: &Db, record: &Record, pending: Option<PendingErasure>) -> Result<()> {
     let mut batch = Batch::new(Partition::root());
     batch.expect(ERASURES, &*record.key, Some(record.version));
-    match debt {
-        Some(debt) => batch.put(ERASURES, &*record.key, storage::encode_json(&debt)?),
+    match pending {
+        Some(pending) => batch.put(ERASURES, &*record.key, storage::encode_json(&pending)?),
         None => batch.delete(ERASURES, &*record.key),
     }
     db.commit_unless_changed(batch)
 }
 
-fn debts(db: &Db) -> Result<Vec<(Record, Debt)>> {
-    let mut debts = Vec::new();
+fn pending_erasures(db: &Db) -> Result<Vec<(Record, PendingErasure)>> {
+    let mut pending_erasures = Vec::new();
     db.for_each(&Partition::root(), ERASURES, |record| {
-        debts.push((record.clone(), storage::decode_json(record)?));
+        pending_erasures.push((record.clone(), storage::decode_json(record)?));
         Ok(())
     })?;
-    Ok(debts)
+    Ok(pending_erasures)
 }

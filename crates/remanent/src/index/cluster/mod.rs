@@ -1,10 +1,10 @@
 //! Keeps the index in Elasticsearch or OpenSearch level with the store, which stays the truth.
 
 mod erasure;
-mod feed;
+mod indexer;
+mod maintenance;
 mod snapshot;
 mod sources;
-mod upkeep;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -21,7 +21,7 @@ use crate::model::{Error, ErrorKind, Reporter, Result};
 use crate::storage::{self, Db, SEARCH_SETTING, SETTINGS};
 
 /// How long recall does without a search engine that has failed, at least.
-const SHORTEST_REST: Duration = Duration::from_secs(5);
+const SHORTEST_OUTAGE: Duration = Duration::from_secs(5);
 
 /// The search engine that this process is set to use.
 pub(crate) struct SearchEngine {
@@ -73,7 +73,8 @@ impl SearchEngine {
         };
         let outage = done.as_ref().err().filter(|cause| cause.kind() == ErrorKind::Unavailable);
         // A server that hangs costs each try a whole timeout.
-        let end = Instant::now() + SHORTEST_REST.max(2 * started.elapsed().min(12 * SHORTEST_REST));
+        let end =
+            Instant::now() + SHORTEST_OUTAGE.max(2 * started.elapsed().min(12 * SHORTEST_OUTAGE));
         *self.outage.lock() = outage.map(|cause| (end, cause.clone()));
         done
     }
@@ -86,34 +87,35 @@ impl SearchEngine {
     }
 
     fn index(&self) -> Result<Arc<OpenIndex>> {
-        let home = self.make_home()?;
-        if let Some(open) = self.open.lock().clone().filter(|open| open.secret == home.secret) {
+        let location = self.claim_location()?;
+        if let Some(open) = self.open.lock().clone().filter(|open| open.secret == location.secret) {
             return Ok(open);
         }
-        let open = Arc::new(self.opened(self.cluster.open(&home)?, home));
+        let open = Arc::new(self.opened(self.cluster.open(&location)?, location));
         *self.open.lock() = Some(Arc::clone(&open));
         Ok(open)
     }
 
-    fn opened(&self, index: ClusterIndex, home: IndexLocation) -> OpenIndex {
+    fn opened(&self, index: ClusterIndex, location: IndexLocation) -> OpenIndex {
         OpenIndex {
             index,
-            secret: home.secret,
+            secret: location.secret,
             db: self.db.clone(),
             progress: self.progress.clone(),
         }
     }
 
     /// The first cluster to answer becomes the store's, before anything is sent to it.
-    fn make_home(&self) -> Result<IndexLocation> {
+    fn claim_location(&self) -> Result<IndexLocation> {
         self.db.transact(|| {
-            if let Some(home) = home(&self.db)? {
-                return Ok((None, home));
+            if let Some(location) = location(&self.db)? {
+                return Ok((None, location));
             }
-            let (mut batch, home) = (Batch::new(Partition::root()), self.cluster.new_location()?);
+            let (mut batch, location) =
+                (Batch::new(Partition::root()), self.cluster.new_location()?);
             batch.expect(SETTINGS, SEARCH_SETTING, None);
-            batch.put(SETTINGS, SEARCH_SETTING, storage::encode_json(&home)?);
-            Ok((Some(batch), home))
+            batch.put(SETTINGS, SEARCH_SETTING, storage::encode_json(&location)?);
+            Ok((Some(batch), location))
         })
     }
 }
@@ -127,7 +129,7 @@ impl OpenIndex {
 }
 
 /// Where the store's index is. It has one once any process has reached a search engine with it.
-fn home(db: &Db) -> Result<Option<IndexLocation>> {
+fn location(db: &Db) -> Result<Option<IndexLocation>> {
     let record = db.get_one(&Partition::root(), SETTINGS, SEARCH_SETTING)?;
     record.as_ref().map(storage::decode_json).transpose()
 }

@@ -8,7 +8,7 @@ use remanent_search::{Embedding, Key};
 use remanent_store::Partition;
 
 use crate::index::{
-    Cursor, FactSource, Indexes, Labeller, Loaded, OpenIndex, StoredSource, embed_recent,
+    Cursor, FactSource, Indexes, Labeller, OpenIndex, StoredSource, UserCache, embed_recent,
 };
 use crate::inference::{Model, Models};
 use crate::model::Result;
@@ -30,7 +30,7 @@ impl Indexes {
         &self,
         open: &OpenIndex,
         user: &Partition,
-        loaded: &Loaded,
+        loaded: &UserCache,
         models: &Models,
         model: Option<&Model>,
     ) -> Result<Arc<Snapshot>> {
@@ -44,7 +44,7 @@ impl Indexes {
             self.sync_facts(user, head, loaded, None, false)?;
             return Ok(Arc::clone(snapshot));
         }
-        let head = open.feed(user, true)?;
+        let head = open.update(user, true)?;
         self.sync_facts(user, head, loaded, None, false)?;
         let space = open.space(user, head.epoch);
         let stored = StoredSource {

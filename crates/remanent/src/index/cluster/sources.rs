@@ -6,7 +6,7 @@ use remanent_search::cluster::Source;
 use remanent_search::{Document, Embedding, Key, Result};
 use remanent_store::{Collection, KeyRange, Order, Partition, Store};
 
-use crate::index::{Labeller, Ledger, document, fact_conversation, fact_document};
+use crate::index::{FactCache, Labeller, document, fact_conversation, fact_document};
 use crate::model::{self, Error};
 use crate::storage::{self, Db, FACT_VECTORS, FactKey, MessageKey, TURNS, VECTORS};
 
@@ -25,7 +25,7 @@ pub(crate) struct StoredSource<'a> {
 /// Their facts.
 pub(crate) struct FactSource<'a> {
     stored: StoredSource<'a>,
-    ledger: &'a Ledger,
+    cache: &'a FactCache,
     by_conversation: HashMap<&'a str, Vec<Key>>,
 }
 
@@ -97,19 +97,19 @@ impl Source for StoredSource<'_> {
 }
 
 impl<'a> FactSource<'a> {
-    pub fn new(stored: StoredSource<'a>, ledger: &'a Ledger) -> Self {
+    pub fn new(stored: StoredSource<'a>, cache: &'a FactCache) -> Self {
         let mut by_conversation = HashMap::<_, Vec<_>>::new();
-        for (key, fact) in ledger.iter().filter(|(_, fact)| fact.is_searchable()) {
+        for (key, fact) in cache.iter().filter(|(_, fact)| fact.is_searchable()) {
             by_conversation.entry(fact_conversation(fact)).or_default().push(key.0);
         }
-        Self { stored, ledger, by_conversation }
+        Self { stored, cache, by_conversation }
     }
 }
 
 impl Source for FactSource<'_> {
     fn documents(&self, keys: &[Key], each: &mut dyn FnMut(Document<'_>)) -> Result<()> {
         for key in keys.iter().copied().map(FactKey) {
-            if let Some(fact) = self.ledger.get(key).filter(|fact| fact.is_searchable()) {
+            if let Some(fact) = self.cache.get(key).filter(|fact| fact.is_searchable()) {
                 each(fact_document(key, fact, self.stored.labeller));
             }
         }

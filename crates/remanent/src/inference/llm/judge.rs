@@ -6,7 +6,7 @@ use remanent_facts::Topic;
 use remanent_text::terms;
 use serde_json::json;
 
-use super::Asker;
+use super::LlmClient;
 use super::reply::{Field, Kind, Row, Shape};
 use crate::model::Result;
 use crate::storage::StoredFact;
@@ -65,7 +65,7 @@ pub(crate) enum Verdict {
     Contained,
 }
 
-impl Asker<'_> {
+impl LlmClient<'_> {
     /// Judges facts that are listed newest first, each with its topic. Only a newer fact can
     /// contradict another.
     pub fn judge(

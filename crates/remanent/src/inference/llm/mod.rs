@@ -19,7 +19,7 @@ use remanent_models::{Generated, Generator, Prompt, RemoteGenerator, Turn};
 use serde_json::{Map, Value};
 
 pub(crate) use judge::{Judgement, Verdict};
-pub(crate) use observe::Heard;
+pub(crate) use observe::MessageWithContext;
 pub(crate) use prompts::Prompts;
 pub(crate) use reflect::Entry;
 use reply::{Row, Shape};
@@ -114,7 +114,7 @@ impl Llm {
 }
 
 /// One worker's questions to its LLM about one person.
-pub(crate) struct Asker<'a> {
+pub(crate) struct LlmClient<'a> {
     pub llm: &'a Llm,
 
     pub language: Language,
@@ -124,7 +124,7 @@ pub(crate) struct Asker<'a> {
     pub replies: &'a Replies,
 }
 
-impl Asker<'_> {
+impl LlmClient<'_> {
     /// The items of the reply. One that is cut off or has no list in it is an error.
     fn ask(&self, prompt: &str, shape: &Shape, input: Value) -> Result<Vec<Row>> {
         let name = person(self.name, self.language);
@@ -208,7 +208,7 @@ pub(crate) fn person(name: Option<&str>, language: Language) -> String {
 }
 
 /// A time as its speaker saw it.
-pub(crate) fn spelt(time: Time, language: Language) -> String {
+pub(crate) fn format_time(time: Time, language: Language) -> String {
     let weekday = time.date().weekday();
     let clock = time.clock().strftime("%Y-%m-%d %H:%M:%S");
     match language {

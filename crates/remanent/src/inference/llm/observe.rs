@@ -8,7 +8,7 @@ use remanent_text::{estimate_tokens, passages, sentences, terms};
 use serde_json::{Value, json};
 
 use super::reply::{FROM, Field, Kind, Row, Shape, TO};
-use super::{Asker, MAX_FACT_BYTES, TOKENS_PER_CALL, in_calls, spelt};
+use super::{LlmClient, MAX_FACT_BYTES, TOKENS_PER_CALL, format_time, in_calls};
 use crate::model::{Message, Result, Time};
 
 const MESSAGE: Field =
@@ -44,7 +44,7 @@ const DATED_FACTS: Shape = Shape { fields: &[MESSAGE, QUOTE, FACT, KEYWORDS, FRO
 const PERIODS: Shape = Shape { list: "periods", fields: &[FROM, TO], main: "from", lines: &[] };
 
 /// A message to read, and what someone else said just before.
-pub(crate) struct Heard<'a> {
+pub(crate) struct MessageWithContext<'a> {
     pub message: &'a Message,
     pub before: Option<String>,
 }
@@ -81,16 +81,21 @@ impl Piece<'_> {
     }
 }
 
-impl Asker<'_> {
+impl LlmClient<'_> {
     /// Each message's score from 0 to 3, if it was given one. It is shown `size` characters of each.
-    pub fn rate(&self, heard: &[Heard<'_>], size: usize) -> Result<Vec<Option<i64>>> {
-        let texts: Vec<_> = heard.iter().map(|heard| ends(&heard.message.text, size)).collect();
-        let pieces = heard.iter().zip(&texts).enumerate().map(|(position, (heard, text))| Piece {
-            position,
-            start: 0,
-            text,
-            before: heard.before.as_deref(),
-        });
+    pub fn rate(
+        &self,
+        with_context: &[MessageWithContext<'_>],
+        size: usize,
+    ) -> Result<Vec<Option<i64>>> {
+        let texts: Vec<_> = with_context
+            .iter()
+            .map(|with_context| ends(&with_context.message.text, size))
+            .collect();
+        let pieces =
+            with_context.iter().zip(&texts).enumerate().map(|(position, (with_context, text))| {
+                Piece { position, start: 0, text, before: with_context.before.as_deref() }
+            });
         let (pieces, mut scores) = (Vec::from_iter(pieces), Vec::new());
         for texts in in_calls(&pieces, Piece::tokens) {
             let numbered = (1..).zip(texts).map(|(n, piece)| piece.to_json(n));
@@ -107,16 +112,20 @@ impl Asker<'_> {
     }
 
     /// The facts in some messages, each tied to the sentences that say it.
-    pub fn observe(&self, heard: &[Heard<'_>], with_time: bool) -> Result<Vec<Found>> {
+    pub fn observe(
+        &self,
+        with_context: &[MessageWithContext<'_>],
+        with_time: bool,
+    ) -> Result<Vec<Found>> {
         let (prompt, shape) = match with_time {
             true => ("get_observation_with_time", &DATED_FACTS),
             false => ("get_observation", &FACTS),
         };
         let mut pieces = Vec::new();
-        for (position, heard) in heard.iter().enumerate() {
+        for (position, with_context) in with_context.iter().enumerate() {
             let mut start = 0;
-            for text in passages(&heard.message.text, TOKENS_PER_CALL) {
-                let before = heard.before.as_deref().filter(|_| start == 0);
+            for text in passages(&with_context.message.text, TOKENS_PER_CALL) {
+                let before = with_context.before.as_deref().filter(|_| start == 0);
                 pieces.push(Piece { position, start, text, before });
                 start += text.len();
             }
@@ -126,7 +135,9 @@ impl Asker<'_> {
             let numbered = (1..).zip(pieces).map(|(n, piece)| {
                 let mut item = piece.to_json(n);
                 if with_time {
-                    item["said"] = spelt(heard[piece.position].message.time, self.language).into();
+                    item["said"] =
+                        format_time(with_context[piece.position].message.time, self.language)
+                            .into();
                 }
                 item
             });
@@ -138,7 +149,7 @@ impl Asker<'_> {
 
     /// The periods that a query asks about.
     pub fn periods(&self, query: &str, now: Time) -> Result<Vec<(Date, Date)>> {
-        let input = json!({ "now": spelt(now, self.language), "query": query });
+        let input = json!({ "now": format_time(now, self.language), "query": query });
         Ok(self.ask("extract_time", &PERIODS, input)?.iter().filter_map(Row::days).collect())
     }
 

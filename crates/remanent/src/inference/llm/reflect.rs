@@ -6,7 +6,7 @@ use remanent_text::{estimate_tokens, terms};
 use serde_json::json;
 
 use super::reply::{Field, Kind, Shape};
-use super::{Asker, MAX_FACT_BYTES, in_calls};
+use super::{LlmClient, MAX_FACT_BYTES, in_calls};
 use crate::model::Result;
 
 const MAX_HEADING_BYTES: usize = 80;
@@ -43,7 +43,7 @@ pub(crate) struct Entry<'a> {
     pub facts: Vec<&'a str>,
 }
 
-impl Asker<'_> {
+impl LlmClient<'_> {
     /// Up to `limit` headings that the profile lacks.
     pub fn headings(&self, present: &[&str], facts: &[&str], limit: usize) -> Result<Vec<String>> {
         let facts: Vec<_> = facts.iter().map(|fact| opening(fact)).collect();

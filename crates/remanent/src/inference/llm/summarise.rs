@@ -4,7 +4,7 @@ use remanent_text::estimate_tokens;
 use serde_json::json;
 
 use super::reply::{Field, Kind, Shape};
-use super::{Asker, spelt};
+use super::{LlmClient, format_time};
 use crate::model::{Error, ErrorKind, Message, Result};
 
 const POINTS: Shape = Shape {
@@ -18,7 +18,7 @@ const POINTS: Shape = Shape {
     lines: &[],
 };
 
-impl Asker<'_> {
+impl LlmClient<'_> {
     /// The summary, a point a line, with each message's text worked into it.
     pub fn summarise(
         &self,
@@ -27,7 +27,7 @@ impl Asker<'_> {
         most_tokens: usize,
     ) -> Result<String> {
         let messages = messages.iter().map(|(message, text)| {
-            let said = spelt(message.time, self.language);
+            let said = format_time(message.time, self.language);
             json!({ "role": message.role, "name": message.name, "said": said, "text": text })
         });
         let input = json!({

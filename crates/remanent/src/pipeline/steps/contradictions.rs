@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use remanent_facts::Topic;
 
 use super::stock::COMPARED_FACTS;
-use crate::features::facts::{Depth, Draft, Keyed};
+use crate::features::facts::{Depth, FactTransaction, KeyedFact};
 use crate::inference::{Judgement, Llm, MAX_FACT_BYTES, Verdict};
 use crate::model::{Cause, Result};
 use crate::pipeline::Attempt;
@@ -60,50 +60,55 @@ impl Attempt<'_> {
         let Some(llm) = llm else { return Ok(Vec::new()) };
         let (recent, mut remainders) = (self.current(recent)?, Vec::new());
         for recent in recent.chunks((COMPARED_FACTS / options.count.saturating_add(1)).max(1)) {
-            let (draft, mut union) = (self.draft()?, BTreeMap::new());
+            let (tx, mut union) = (self.transaction()?, BTreeMap::new());
             for (key, fact) in recent {
-                let near = options.neighbours(&draft, *key, fact);
-                let own = draft.get(*key).filter(|_| !near.is_empty()).map(|fact| (*key, fact));
-                let keyed =
-                    near.into_iter().chain(own).filter(|(_, it)| it.holds_at(draft.moment()));
+                let near = options.neighbours(&tx, *key, fact);
+                let own = tx.get(*key).filter(|_| !near.is_empty()).map(|fact| (*key, fact));
+                let keyed = near.into_iter().chain(own).filter(|(_, it)| it.holds_at(tx.as_of()));
                 union.extend(keyed.map(|(key, fact)| ((fact.last_turn(), key), (key, fact))));
             }
-            drop(draft);
+            drop(tx);
             let recent = recent.iter().map(|&(key, _)| key).collect();
             remainders.extend(judge(self, llm, union.into_values().collect(), &recent, true)?);
         }
-        let mut draft = self.draft()?;
-        recent.iter().for_each(|&(key, _)| draft.change(key, |fact| fact.updated = true));
+        let mut tx = self.transaction()?;
+        recent.iter().for_each(|&(key, _)| tx.change(key, |fact| fact.updated = true));
         Ok(remainders)
     }
 }
 
 impl NeighbourOptions {
     /// The nearest in meaning and words, and those that the local reader finds related.
-    fn neighbours(&self, draft: &Draft<'_>, key: FactKey, fact: &StoredFact) -> Vec<Keyed> {
-        let (owner, own) = (fact.owner(), draft.vector(key));
+    fn neighbours(
+        &self,
+        tx: &FactTransaction<'_>,
+        key: FactKey,
+        fact: &StoredFact,
+    ) -> Vec<KeyedFact> {
+        let (owner, own) = (fact.owner(), tx.vector(key));
         let admit = |other: FactKey| {
-            let cosine = own.as_ref().zip(draft.vector(other));
+            let cosine = own.as_ref().zip(tx.vector(other));
             let cosine = cosine.map_or(0.0, |(a, b)| a.iter().zip(b).map(|(a, b)| a * b).sum());
-            let found = draft.get(other).filter(|it| !it.is_insight() && it.belongs_to(&owner))?;
+            let found = tx.get(other).filter(|it| !it.is_insight() && it.belongs_to(&owner))?;
             let is_near = (1.0 + cosine) / 2.0 >= self.threshold;
-            (other != key && found.holds_at(draft.moment())).then_some((is_near, (other, found)))
+            (other != key && found.holds_at(tx.as_of())).then_some((is_near, (other, found)))
         };
         let most = self.count;
-        let nearest = draft.nearest(key, fact).into_iter().filter_map(admit);
-        let mut near: Vec<Keyed> = nearest.filter(|it| it.0).map(|it| it.1).take(most).collect();
-        let related = draft.related(key, fact).into_iter().filter_map(admit);
+        let nearest = tx.nearest(key, fact).into_iter().filter_map(admit);
+        let mut near: Vec<KeyedFact> =
+            nearest.filter(|it| it.0).map(|it| it.1).take(most).collect();
+        let related = tx.related(key, fact).into_iter().filter_map(admit);
         near.extend(related.map(|it| it.1).take(most));
         near
     }
 }
 
-fn topics(draft: &Draft<'_>, facts: &[Keyed]) -> Vec<Topic> {
-    let reader = draft.reader();
-    let readings = facts
+fn topics(tx: &FactTransaction<'_>, facts: &[KeyedFact]) -> Vec<Topic> {
+    let reader = tx.reader();
+    let parsed_facts = facts
         .iter()
-        .map(|(key, fact)| reader.parse(&fact.text, &fact.subject, draft.vector(*key).as_deref()));
-    readings.map(|reading| reader.topic(&reading)).collect()
+        .map(|(key, fact)| reader.parse(&fact.text, &fact.subject, tx.vector(*key).as_deref()));
+    parsed_facts.map(|reading| reader.topic(&reading)).collect()
 }
 
 /// Judges facts that are listed oldest first. A verdict counts only if it involves a `recent` one:
@@ -111,7 +116,7 @@ fn topics(draft: &Draft<'_>, facts: &[Keyed]) -> Vec<Topic> {
 fn judge(
     attempt: &Attempt<'_>,
     llm: &Llm,
-    mut facts: Vec<Keyed>,
+    mut facts: Vec<KeyedFact>,
     recent: &HashSet<FactKey>,
     long_range: bool,
 ) -> Result<Vec<FactKey>> {
@@ -124,34 +129,34 @@ fn judge(
     facts.reverse();
     let shown: Vec<_> = facts.iter().map(|(_, fact)| &**fact).collect();
     let texts = shown.iter().map(|fact| &*fact.text);
-    let asker = attempt.asker(llm, Some(&shown[0].subject), texts);
-    let topics = topics(&*attempt.draft()?, &facts);
-    let mut judgements = asker.judge(&shown, &topics, long_range)?;
+    let client = attempt.client(llm, Some(&shown[0].subject), texts);
+    let topics = topics(&*attempt.transaction()?, &facts);
+    let mut judgements = client.judge(&shown, &topics, long_range)?;
     // Oldest first, so that each link of a chain is still current when it is blamed.
     judgements.sort_by_key(|judgement| std::cmp::Reverse(judgement.fact));
 
-    let mut draft = attempt.draft()?;
+    let mut tx = attempt.transaction()?;
     for Judgement { fact, by, verdict } in judgements {
         let ((key, old), (by, successor)) = (&facts[fact], &facts[by]);
-        let holds = |key: &FactKey| draft.get(*key).is_some_and(|fact| fact.retired.is_none());
+        let holds = |key: &FactKey| tx.get(*key).is_some_and(|fact| fact.retired.is_none());
         let counts = (recent.contains(key) || recent.contains(by)) && holds(key) && holds(by);
         if !counts || old.spared_from.contains(by) || old.owner() != successor.owner() {
             continue;
         }
         match verdict {
-            Verdict::Contained => draft.retire(*key, *by, Cause::Contained),
+            Verdict::Contained => tx.supersede_with(*key, *by, Cause::Contained),
             // Without what is left of a list, retiring it would lose that too.
-            Verdict::Contradicted(None) if draft.leaves_part(old, successor) => {}
+            Verdict::Contradicted(None) if tx.leaves_part(old, successor) => {}
             Verdict::Contradicted(remainder) => {
-                draft.retire(*key, *by, Cause::Changed);
+                tx.supersede_with(*key, *by, Cause::Changed);
                 let Some(text) = remainder else { continue };
-                let vector = draft.embed(&[&text]).pop().flatten();
+                let vector = tx.embed(&[&text]).pop().flatten();
                 let mut rest = StoredFact { evidence: vec![*key, *by], ..(**old).clone() };
                 rest.reword(text);
                 rest.sources.iter_mut().for_each(|source| source.wording = None);
-                (rest.recorded_at, rest.quoted, rest.updated) = (draft.now, false, true);
+                (rest.recorded_at, rest.quoted, rest.updated) = (tx.now, false, true);
                 rest.spared_from.push(*by);
-                remainders.push(draft.insert(rest, vector));
+                remainders.push(tx.insert(rest, vector));
             }
         }
     }

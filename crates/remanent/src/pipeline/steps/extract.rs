@@ -3,7 +3,7 @@
 use remanent_facts::Utterance;
 use remanent_store::{KeyRange, Order, Store};
 
-use crate::inference::{Asker, Heard, Llm};
+use crate::inference::{Llm, LlmClient, MessageWithContext};
 use crate::model::{DateRange, Day, Message, Result, Role};
 use crate::pipeline::{Attempt, Pipeline, QueuedMessage};
 use crate::storage::{self, FactKey, MessageKey, Source, StoredFact, TURNS, VECTORS};
@@ -37,8 +37,9 @@ impl Attempt<'_> {
         options: &FilterOptions,
     ) -> Result<Vec<QueuedMessage>> {
         messages.retain(|(_, message)| !message.text.trim().is_empty());
-        if let Some(asker) = asker(self, llm, &messages) {
-            let mut scores = asker.rate(&heard(self, &messages)?, options.characters)?.into_iter();
+        if let Some(client) = client(self, llm, &messages) {
+            let mut scores =
+                client.rate(&with_context(self, &messages)?, options.characters)?.into_iter();
             // A message that was not rated is kept, since dropping it could lose a fact.
             messages
                 .retain(|_| scores.next().flatten().is_none_or(|it| options.scores.contains(&it)));
@@ -58,27 +59,27 @@ impl Attempt<'_> {
         if messages.is_empty() {
             return Ok(Vec::new());
         }
-        let observed = match asker(self, llm, &messages) {
-            Some(asker) => ask(self, &asker, &messages, with_dates)?,
+        let observed = match client(self, llm, &messages) {
+            Some(client) => ask(self, &client, &messages, with_dates)?,
             None => read(self, &messages)?,
         };
-        let mut draft = self.draft()?;
-        Ok(observed.into_iter().map(|(fact, vector)| draft.propose(fact, vector)).collect())
+        let mut tx = self.transaction()?;
+        Ok(observed.into_iter().map(|(fact, vector)| tx.propose(fact, vector)).collect())
     }
 }
 
-fn asker<'a>(
+fn client<'a>(
     attempt: &'a Attempt<'_>,
     llm: Option<&'a Llm>,
     messages: &'a Messages,
-) -> Option<Asker<'a>> {
+) -> Option<LlmClient<'a>> {
     let texts = messages.iter().map(|(_, message)| &*message.text);
-    Some(attempt.asker(llm?, messages.first()?.1.name.as_deref(), texts))
+    Some(attempt.client(llm?, messages.first()?.1.name.as_deref(), texts))
 }
 
 /// Without an LLM.
 fn read(attempt: &Attempt<'_>, messages: &Messages) -> Result<Observed> {
-    let (Pipeline { db, models, .. }, model) = (attempt.pipeline, attempt.draft()?.model);
+    let (Pipeline { db, models, .. }, model) = (attempt.pipeline, attempt.transaction()?.model);
     let keys: Vec<_> = messages.iter().map(|&(key, _)| key).collect();
     let stored = db.get_many(attempt.user, VECTORS, &keys)?;
     let vectors = stored.iter().map(|record| {
@@ -99,12 +100,12 @@ fn read(attempt: &Attempt<'_>, messages: &Messages) -> Result<Observed> {
         models.reader(None).statements(&said)
     })?;
 
-    let (draft, mut observed) = (attempt.draft()?, Vec::new());
+    let (tx, mut observed) = (attempt.transaction()?, Vec::new());
     for ((key, message), statements) in messages.iter().zip(statements) {
         let whole = Source::new(message, 0..0);
         for statement in statements {
             let source = Source { span: statement.span, ..whole.clone() };
-            let fact = draft.observation(message, key.arrival(), source, statement.text);
+            let fact = tx.observation(message, key.arrival(), source, statement.text);
             observed
                 .extend(fact.map(|fact| (StoredFact { quoted: true, ..fact }, statement.vector)));
         }
@@ -114,17 +115,17 @@ fn read(attempt: &Attempt<'_>, messages: &Messages) -> Result<Observed> {
 
 fn ask(
     attempt: &Attempt<'_>,
-    asker: &Asker<'_>,
+    client: &LlmClient<'_>,
     messages: &Messages,
     with_time: bool,
 ) -> Result<Observed> {
-    let found = asker.observe(&heard(attempt, messages)?, with_time)?;
-    let draft = attempt.draft()?;
-    let vectors = draft.embed(&found.iter().map(|found| &*found.text).collect::<Vec<_>>());
+    let found = client.observe(&with_context(attempt, messages)?, with_time)?;
+    let tx = attempt.transaction()?;
+    let vectors = tx.embed(&found.iter().map(|found| &*found.text).collect::<Vec<_>>());
     let observed = found.into_iter().zip(vectors).filter_map(|(found, vector)| {
         let (key, message) = &messages[found.position];
         let source = Source::new(message, found.span.clone());
-        let mut fact = draft.observation(message, key.arrival(), source, found.text)?;
+        let mut fact = tx.observation(message, key.arrival(), source, found.text)?;
         fact.metadata.extend(found.keywords.map(|keywords| ("keywords".into(), keywords.into())));
         let said = &message.text[found.span];
         let mut mentioned = message.dates.iter().filter(|date| said.contains(&date.text));
@@ -140,10 +141,13 @@ fn ask(
     Ok(observed.collect())
 }
 
-fn heard<'a>(attempt: &Attempt<'_>, messages: &'a Messages) -> Result<Vec<Heard<'a>>> {
+fn with_context<'a>(
+    attempt: &Attempt<'_>,
+    messages: &'a Messages,
+) -> Result<Vec<MessageWithContext<'a>>> {
     let before = messages.iter().map(|(key, message)| turn_before(attempt, *key, message));
     let both = messages.iter().zip(before);
-    both.map(|((_, message), before)| Ok(Heard { message, before: before? })).collect()
+    both.map(|((_, message), before)| Ok(MessageWithContext { message, before: before? })).collect()
 }
 
 /// The end of what someone else said just before a short message. A system prompt is never shown.

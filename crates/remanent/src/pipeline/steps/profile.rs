@@ -1,6 +1,6 @@
 //! Keeps the profile up to date.
 
-use crate::features::facts::{Draft, Keyed};
+use crate::features::facts::{FactTransaction, KeyedFact};
 use crate::inference::{Entry, Llm};
 use crate::model::{Cause, Result};
 use crate::pipeline::Attempt;
@@ -40,8 +40,8 @@ impl Default for ProfileOptions {
 /// An insight, or a heading that is to have one, and the facts that bear on it.
 struct Update {
     heading: String,
-    old: Option<Keyed>,
-    facts: Vec<Keyed>,
+    old: Option<KeyedFact>,
+    facts: Vec<KeyedFact>,
     best: f32,
 }
 
@@ -59,13 +59,13 @@ impl Attempt<'_> {
             return Ok(Vec::new());
         };
         let texts: Vec<_> = facts.iter().map(|(_, fact)| &*fact.text).collect();
-        let asker = self.asker(llm, Some(&facts[0].1.subject), texts.iter().copied());
+        let client = self.client(llm, Some(&facts[0].1.subject), texts.iter().copied());
         let present: Vec<_> =
             insights.iter().filter_map(|(_, it)| it.attribute.as_deref()).collect();
         let limit = Some(options.most_headings).filter(|&limit| limit > 0);
-        let headings = asker.headings(&present, &texts, limit.unwrap_or(facts.len()))?;
-        let mut draft = self.draft()?;
-        facts.iter().for_each(|&(key, _)| draft.change(key, |fact| fact.reflected = true));
+        let headings = client.headings(&present, &texts, limit.unwrap_or(facts.len()))?;
+        let mut tx = self.transaction()?;
+        facts.iter().for_each(|&(key, _)| tx.change(key, |fact| fact.reflected = true));
         Ok(headings)
     }
 
@@ -104,14 +104,14 @@ impl Attempt<'_> {
             let entries: Vec<_> = entries.collect();
             let texts = entries.iter().flat_map(|entry| entry.facts.iter().copied());
             let subject = &updates[0].facts[0].1.subject;
-            let asker = self.asker(llm, Some(subject), texts);
-            for (update, value) in updates.iter().zip(asker.update(&entries)?) {
+            let client = self.client(llm, Some(subject), texts);
+            for (update, value) in updates.iter().zip(client.update(&entries)?) {
                 let Some(value) = value else { continue };
-                written.extend(write(&mut *self.draft()?, update, &value));
+                written.extend(write(&mut *self.transaction()?, update, &value));
             }
         }
-        let mut draft = self.draft()?;
-        recent.iter().for_each(|&(key, _)| draft.change(key, |fact| fact.updated = true));
+        let mut tx = self.transaction()?;
+        recent.iter().for_each(|&(key, _)| tx.change(key, |fact| fact.updated = true));
         Ok(written)
     }
 
@@ -124,11 +124,11 @@ impl Attempt<'_> {
         in_scope: impl Fn(&StoredFact) -> bool,
     ) -> Result<Vec<FactKey>> {
         let has_written = llm.is_some() && !self.written_insights(insights)?.is_empty();
-        Ok(self.draft()?.regroup(|fact| self.covers(fact) && in_scope(fact), has_written))
+        Ok(self.transaction()?.regroup(|fact| self.covers(fact) && in_scope(fact), has_written))
     }
 
     /// How much each fact bears on a heading. With no model that can tell, they all do.
-    fn scores(&self, heading: &str, facts: &[Keyed], rerank: bool) -> Result<Vec<f32>> {
+    fn scores(&self, heading: &str, facts: &[KeyedFact], rerank: bool) -> Result<Vec<f32>> {
         let models = &self.pipeline.models;
         if facts.is_empty() {
             return Ok(Vec::new());
@@ -137,17 +137,17 @@ impl Attempt<'_> {
         if rerank && models.can_rerank(heading) {
             return models.rerank(heading, &texts);
         }
-        let draft = self.draft()?;
-        let model = draft.model.filter(|model| model.knows(heading));
+        let tx = self.transaction()?;
+        let model = tx.model.filter(|model| model.knows(heading));
         let wanted = model.and_then(|model| model.embed_query(heading).ok());
-        let cosine = |&(key, _): &Keyed| {
-            Some(wanted.as_ref()?.values.iter().zip(draft.vector(key)?).map(|(a, b)| a * b).sum())
+        let cosine = |&(key, _): &KeyedFact| {
+            Some(wanted.as_ref()?.values.iter().zip(tx.vector(key)?).map(|(a, b)| a * b).sum())
         };
         Ok(facts.iter().map(|fact| cosine(fact).unwrap_or(1.0)).collect())
     }
 
     /// Those of the insights that an LLM wrote.
-    fn written_insights(&self, insights: &[FactKey]) -> Result<Vec<Keyed>> {
+    fn written_insights(&self, insights: &[FactKey]) -> Result<Vec<KeyedFact>> {
         let mut insights = self.current(insights)?;
         insights.retain(|(_, insight)| insight.is_insight() && !insight.quoted);
         Ok(insights)
@@ -155,8 +155,8 @@ impl Attempt<'_> {
 }
 
 /// Adds an insight's new version, which supersedes the old.
-fn write(draft: &mut Draft<'_>, update: &Update, value: &str) -> Option<FactKey> {
-    let mut insight = draft.insight(&update.heading, value, &update.facts)?;
+fn write(tx: &mut FactTransaction<'_>, update: &Update, value: &str) -> Option<FactKey> {
+    let mut insight = tx.insight(&update.heading, value, &update.facts)?;
     if let Some((_, old)) = &update.old {
         // The old value is in the new, and with it whatever that was made from.
         insight.from_memoryscope = old.from_memoryscope;
@@ -167,10 +167,10 @@ fn write(draft: &mut Draft<'_>, update: &Update, value: &str) -> Option<FactKey>
             insight.valid_from = old.valid_from;
         }
     }
-    let vector = draft.embed(&[&insight.text]).pop().flatten();
-    let key = draft.insert(insight, vector);
+    let vector = tx.embed(&[&insight.text]).pop().flatten();
+    let key = tx.insert(insight, vector);
     if let Some((old, _)) = update.old {
-        draft.retire(old, key, Cause::Changed);
+        tx.supersede_with(old, key, Cause::Changed);
     }
     Some(key)
 }

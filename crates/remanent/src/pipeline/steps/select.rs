@@ -29,10 +29,10 @@ impl Attempt<'_> {
         if most == 0 {
             return Ok(Vec::new());
         }
-        let draft = self.draft()?;
-        let mut facts = draft.select(|fact| {
+        let tx = self.transaction()?;
+        let mut facts = tx.select(|fact| {
             fact.is_insight() == (selection == Selection::Insights)
-                && fact.holds_at(draft.moment())
+                && fact.holds_at(tx.as_of())
                 && self.covers(fact)
                 && in_scope(fact)
                 && match selection {

@@ -290,11 +290,11 @@ impl<'a> Scanner<'a> {
         for _ in 1..limit {
             let Some(byte) = self.peek(0) else { return };
             if !byte.is_ascii_whitespace() {
-                let is_level = self.starts_line
+                let is_aligned = self.starts_line
                     && self.column <= column
                     && (is_one_line || matches!(byte, b'{' | b'[') || in_array && byte == b']');
                 let is_nested = matches!(previous, b':' | b'[') || previous == b',' && !in_array;
-                if is_level || !is_nested && opening.as_ref().is_some_and(|o| self.is_at(o)) {
+                if is_aligned || !is_nested && opening.as_ref().is_some_and(|o| self.is_at(o)) {
                     return;
                 }
                 previous = byte;

@@ -97,14 +97,14 @@ impl Walker<'_, '_, '_> {
             let Some(token) = self.next_token() else { break false };
             item += 1;
             let origin = Origin { line: self.scanner.line(), item: Some(item) };
-            let is_level = self.scanner.starts_line() && self.scanner.column() <= column;
+            let is_aligned = self.scanner.starts_line() && self.scanner.column() <= column;
             match token {
                 b']' => {
                     self.scanner.advance(1);
                     break true;
                 }
                 // In a file of one chat a line, the next chat follows one that was cut short.
-                b'[' if is_level && item > 1 && !last_was_whole => break false,
+                b'[' if is_aligned && item > 1 && !last_was_whole => break false,
                 b'[' if parent == Parent::File => {
                     self.array(Chat::array(), Parent::Array);
                 }

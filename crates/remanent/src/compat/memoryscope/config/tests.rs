@@ -149,7 +149,7 @@ fn a_files_operations_run_and_those_that_it_leaves_out_do_not() {
 #[test]
 fn arguments_may_be_typed_or_spelt_and_change_only_what_they_name() {
     let (file, _) = load(FILE).unwrap();
-    let [mut typed, mut spelt, mut expected] = [(); 3].map(|()| file.clone());
+    let [mut typed, mut as_text, mut expected] = [(); 3].map(|()| file.clone());
     let arguments = json!({
         "enable_ranker": false, "output_memory_max_count": 3, "human_name": "007",
         "consolidate_memory_interval_time": 2.5, "generation_model": "big-one",
@@ -163,7 +163,7 @@ fn arguments_may_be_typed_or_spelt_and_change_only_what_they_name() {
         "generation_params": "{'max_retries': 0, 'logprobs': True}", "chat_stream": "None",
         "worker_params": r#"{"sift": {"preserved_scores": "3"}}"#,
     });
-    apply(&mut spelt, arguments).unwrap();
+    apply(&mut as_text, arguments).unwrap();
 
     (expected.enable_ranker, expected.output_memory_max_count) = (false, 3);
     expected.human_name = Some("007".into());
@@ -172,7 +172,7 @@ fn arguments_may_be_typed_or_spelt_and_change_only_what_they_name() {
     expected.llm.as_mut().unwrap().model = "big-one".into();
     expected.workers.get_mut("sift").unwrap().insert("preserved_scores".into(), "3".into());
     assert_eq!(typed, expected);
-    assert_eq!(spelt, expected);
+    assert_eq!(as_text, expected);
 }
 
 #[test]

@@ -36,7 +36,7 @@ impl Step for PrintMemory {
             let mut seen = HashSet::new();
             let listed = items.iter().filter(|item| {
                 section_of(item) == Some(section)
-                    && (!item.is_overtaken() || seen.insert(item.text()))
+                    && (!item.is_superseded() || seen.insert(item.text()))
             });
             for (number, item) in (1..).zip(listed) {
                 let time = item.time().clock().strftime("%Y%m%d %H:%M:%S");
@@ -60,5 +60,5 @@ impl Step for PrintMemory {
 
 fn section_of(item: &Item) -> Option<usize> {
     let (_, fact) = item.fact()?;
-    Some(if item.is_overtaken() { 2 } else { usize::from(fact.is_insight()) })
+    Some(if item.is_superseded() { 2 } else { usize::from(fact.is_insight()) })
 }

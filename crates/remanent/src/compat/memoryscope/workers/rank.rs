@@ -31,10 +31,10 @@ impl Step for ExtractTime {
         let (query, now) = (run.text("query")?.unwrap_or_default(), run.time()?);
         let mut periods: Vec<_> =
             query_dates(&query, now.date()).iter().map(|date| (date.from, date.to)).collect();
-        let asker = this.llm.as_ref().map(|llm| run.attempt.asker(llm, None, [&*query]));
-        if let Some(asker) = asker.filter(|_| !periods.is_empty() || has_time_word(&query)) {
+        let client = this.llm.as_ref().map(|llm| run.attempt.client(llm, None, [&*query]));
+        if let Some(client) = client.filter(|_| !periods.is_empty() || has_time_word(&query)) {
             // Someone is waiting, and the parser's answer will do.
-            match asker.periods(&query, now) {
+            match client.periods(&query, now) {
                 Ok(found) if found.is_empty() || found == periods => {}
                 Ok(found) => (periods, run.state.lock().has_llm_periods) = (found, true),
                 Err(cause) => run.attempt.notices.lock().push(Notice::new(

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::{Instance, Step};
 use crate::compat::memoryscope::run::RETRIEVED;
 use crate::compat::memoryscope::{Flow, Run};
-use crate::features::facts::Draft;
+use crate::features::facts::FactTransaction;
 use crate::model::{Error, FactKind, NoticeKind, Result};
 use crate::recall::{Item, Query};
 use crate::storage::StoredFact;
@@ -91,12 +91,12 @@ impl Step for RetrieveMemory {
             let speaker = item.speaker(run.user()).unwrap_or(run.user()).to_lowercase();
             let room = &mut room[match item.fact() {
                 Some((_, fact))
-                    if !in_scope(fact) || (fact.is_insight() && item.is_overtaken()) =>
+                    if !in_scope(fact) || (fact.is_insight() && item.is_superseded()) =>
                 {
                     return false;
                 }
                 Some((_, fact)) if fact.is_insight() => 1,
-                Some(_) if item.is_overtaken() => 2,
+                Some(_) if item.is_superseded() => 2,
                 Some(_) => 0,
                 None if subject.as_ref().is_some_and(|subject| *subject != speaker) => {
                     return false;
@@ -136,7 +136,7 @@ impl RetrieveMemory {
 }
 
 fn newest(run: &Run<'_>) -> Result<Vec<Item>> {
-    let draft = Draft::without_model(run.attempt.pipeline.facts(), run.attempt.user)?;
-    let facts = draft.select(|fact| !fact.is_old_wording()).into_iter().rev();
-    Ok(facts.map(|(key, fact)| Item::listed(key, fact, draft.moment())).collect())
+    let tx = FactTransaction::without_model(run.attempt.pipeline.facts(), run.attempt.user)?;
+    let facts = tx.select(|fact| !fact.is_old_wording()).into_iter().rev();
+    Ok(facts.map(|(key, fact)| Item::listed(key, fact, tx.as_of())).collect())
 }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::{Instance, Step};
 use crate::compat::memoryscope::run::ALL;
 use crate::compat::memoryscope::{Flow, Run};
-use crate::features::facts::{Draft, NewFact};
+use crate::features::facts::{FactTransaction, NewFact};
 use crate::model::{Error, Result};
 use crate::recall::one_line;
 use crate::storage::{FactKey, StoredFact};
@@ -40,7 +40,7 @@ impl Step for UpdateMemory {
             Method::FromMemoryKey => {
                 let set = self.memory_key.as_deref().filter(|&set| set != ALL);
                 run.attempt.store(set.map(|set| run.keys(set)).as_deref())?;
-                actions(&*run.attempt.draft()?)
+                actions(&*run.attempt.transaction()?)
             }
             Method::DeleteMemory => match (run.text("query")?, run.text("memory_id")?) {
                 (Some(text), _) => delete(run, |_, fact| fact.text == text)?,
@@ -61,16 +61,16 @@ fn add(run: &Run<'_>) -> Result<String> {
     let mut new = NewFact::new(run.user(), text).time(run.time()?);
     (new.subject, new.agent) = (run.text("subject")?, run.id("agent")?);
     run.attempt.pipeline.facts().check_fact(&new)?;
-    let mut draft = run.attempt.draft()?;
-    draft.add_manual(&new)?;
-    draft.stage(None);
-    Ok(actions(&draft))
+    let mut tx = run.attempt.transaction()?;
+    tx.add_manual(&new)?;
+    tx.stage(None);
+    Ok(actions(&tx))
 }
 
 /// A line for each staged change.
-fn actions(draft: &Draft<'_>) -> String {
+fn actions(tx: &FactTransaction<'_>) -> String {
     let mut lines = String::new();
-    let mut differences = draft.differences();
+    let mut differences = tx.differences();
     differences
         .sort_by_key(|(_, [old, new])| new.as_ref().or(old.as_ref()).map(|it| it.first_turn()));
     for action in ["new", "content_modified", "modified", "delete"] {
@@ -83,7 +83,7 @@ fn actions(draft: &Draft<'_>) -> String {
                 [None, None] => continue,
             };
             if done == action {
-                describe(&mut lines, action, fact, fact.holds_at(draft.moment()));
+                describe(&mut lines, action, fact, fact.holds_at(tx.as_of()));
             }
         }
     }
@@ -93,11 +93,11 @@ fn actions(draft: &Draft<'_>) -> String {
 /// Forgets every matching fact in scope, however many an earlier worker has retrieved.
 fn delete(run: &Run<'_>, matches: impl Fn(FactKey, &StoredFact) -> bool) -> Result<String> {
     let (in_scope, mut lines) = (run.scope()?, String::new());
-    let draft = Draft::without_model(run.attempt.pipeline.facts(), run.attempt.user)?;
-    let mut facts = draft.select(in_scope);
+    let tx = FactTransaction::without_model(run.attempt.pipeline.facts(), run.attempt.user)?;
+    let mut facts = tx.select(in_scope);
     facts.retain(|(key, fact)| matches(*key, fact));
     for (_, fact) in &facts {
-        describe(&mut lines, "delete", fact, fact.holds_at(draft.moment()));
+        describe(&mut lines, "delete", fact, fact.holds_at(tx.as_of()));
     }
     if !facts.is_empty() {
         run.attempt.forget_now(&facts.iter().map(|it| it.0).collect::<Vec<_>>())?;

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 pub(crate) use self::summary::{outdate_summaries, read_summaries};
-use super::history::Backwards;
+use super::history::NewestFirst;
 use crate::features::conversations::Conversations;
 use crate::inference::Models;
 use crate::model::{Message, Notice, Result};
@@ -82,7 +82,7 @@ impl Conversations<'_> {
         let user = self.db.partition(&window.user)?;
         self.db.check_id("conversation", &window.conversation)?;
         self.expire(&user)?;
-        let mut earlier = Backwards::new(self.db, &user, &window.conversation);
+        let mut earlier = NewestFirst::new(self.db, &user, &window.conversation);
         let (mut fitting, mut tokens) = (Vec::<(MessageKey, Message)>::new(), 0);
         let left_out = loop {
             let Some(turn) = earlier.next()? else { break None };

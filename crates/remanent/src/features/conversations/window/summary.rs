@@ -12,7 +12,7 @@ use remanent_text::estimate_tokens;
 use super::key_sentences::{self, SUMMARY_TOKENS};
 use crate::config::Config;
 use crate::features::conversations::Conversations;
-use crate::inference::{Asker, Llm, Models, Replies};
+use crate::inference::{Llm, LlmClient, Models, Replies};
 use crate::model::{Error, ErrorKind, Message, Notice, NoticeKind, Result, Role};
 use crate::storage::{self, Db, MESSAGES, MessageKey, SUMMARIES, Summary, TURNS};
 
@@ -182,7 +182,7 @@ pub(crate) fn outdate_summaries<'a>(
 
 fn ask(config: &Config, llm: &Llm, before: &str, messages: &[Message]) -> Result<String> {
     let texts = messages.iter().map(|message| &*message.text);
-    let asker = Asker {
+    let client = LlmClient {
         llm,
 
         language: config.language_for(texts),
@@ -200,7 +200,7 @@ fn ask(config: &Config, llm: &Llm, before: &str, messages: &[Message]) -> Result
         tokens += estimate_tokens(&text);
         request.push((message, text));
         if tokens >= TOKENS_PER_REQUEST || position + 1 == messages.len() {
-            summary = asker.summarise(&summary, &request, 2 * SUMMARY_TOKENS)?;
+            summary = client.summarise(&summary, &request, 2 * SUMMARY_TOKENS)?;
             (request, tokens) = (Vec::new(), 0);
         }
     }

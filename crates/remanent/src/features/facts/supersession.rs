@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Draft;
+use super::FactTransaction;
 use crate::model::{Cause, FactKind};
-use crate::storage::{FactKey, Retirement, StoredFact};
+use crate::storage::{FactKey, StoredFact, Supersession};
 
-impl Draft<'_> {
+impl FactTransaction<'_> {
     /// Looks again at what some facts superseded, now that they were first said earlier or have
     /// lost a source. It is given each as it was, and returns the facts that it looked at.
     pub(super) fn review_predecessors(
@@ -20,7 +20,7 @@ impl Draft<'_> {
         let mut reviewed = Vec::new();
         let ended = self.select(|it| change(it).is_some_and(|it| successors.contains_key(&it.by)));
         for (key, fact) in ended {
-            let Some(Retirement { by, valid_to, .. }) = fact.retired else { continue };
+            let Some(Supersession { by, valid_to, .. }) = fact.retired else { continue };
             // A manual fact was also given at a time that is not among its sources'.
             let Some(successor) = self.get(by).filter(|it| it.kind == FactKind::Observation) else {
                 continue;
@@ -29,7 +29,7 @@ impl Draft<'_> {
             let is_later = |it: &StoredFact| it.last_said().unix_micros() >= said.unix_micros();
             if is_later(&successor) {
                 if successor.said_after(said) != valid_to {
-                    self.retire(key, by, Cause::Changed);
+                    self.supersede_with(key, by, Cause::Changed);
                 }
             } else if is_later(&successors[&by]) {
                 self.reverse(key, by, &successor);
@@ -44,13 +44,13 @@ impl Draft<'_> {
         self.change(key, |fact| (fact.retired, fact.updated) = (None, false));
         let next = change(successor).filter(|next| next.by != key);
         if let Some(next) = next {
-            self.retire(key, next.by, Cause::Changed);
+            self.supersede_with(key, next.by, Cause::Changed);
         }
         if (successor.retired.is_none() || next.is_some())
             && !successor.spared_from.contains(&key)
             && self.related(by, successor).contains(&key)
         {
-            self.retire(by, key, Cause::Changed);
+            self.supersede_with(by, key, Cause::Changed);
         }
     }
 }
@@ -60,6 +60,6 @@ pub(super) fn is_retimed(before: &StoredFact, after: &StoredFact) -> bool {
     before.valid_from != after.valid_from || before.sources.len() > after.sources.len()
 }
 
-fn change(fact: &StoredFact) -> Option<Retirement> {
+fn change(fact: &StoredFact) -> Option<Supersession> {
     fact.retired.filter(|retired| retired.cause == Cause::Changed)
 }

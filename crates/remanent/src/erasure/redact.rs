@@ -7,7 +7,7 @@ use remanent_store::Batch;
 use serde_json::Value;
 
 use crate::features::conversations::delete_by_id;
-use crate::features::facts::Draft;
+use crate::features::facts::FactTransaction;
 use crate::model::{Message, Result, dates_in};
 use crate::storage::{
     self, FactKey, IDS, MESSAGES, MessageKey, Source, StoredFact, UNEMBEDDED, VECTORS,
@@ -17,24 +17,24 @@ use crate::storage::{
 const BLANK: &str = "[…]";
 
 /// Erases facts and blanks their sources. Returns the batch, and how many facts went.
-pub(super) fn forget(mut draft: Draft<'_>, mut keys: Vec<FactKey>) -> Result<(Batch, u64)> {
+pub(super) fn forget(mut tx: FactTransaction<'_>, mut keys: Vec<FactKey>) -> Result<(Batch, u64)> {
     // An insight that only quotes other facts would be made again from them.
-    let quoting = keys.iter().filter_map(|&key| draft.get(key));
+    let quoting = keys.iter().filter_map(|&key| tx.get(key));
     let quoting: Vec<_> = quoting.filter(|fact| fact.is_insight() && fact.quoted).collect();
     keys.extend(quoting.iter().flat_map(|insight| &insight.evidence));
 
     // A correction's words are in the fact that it corrects, which shares its sources.
-    let corrections = keys.iter().filter_map(|&key| draft.get(key)).filter(|it| !it.is_insight());
+    let corrections = keys.iter().filter_map(|&key| tx.get(key)).filter(|it| !it.is_insight());
     let originals: Vec<_> = corrections.filter_map(|it| it.evidence.first().copied()).collect();
     keys.extend(originals);
 
     let mut by_message: BTreeMap<_, Vec<Source>> = BTreeMap::new();
-    let facts: Vec<_> = keys.iter().filter_map(|&key| draft.get(key)).collect();
+    let facts: Vec<_> = keys.iter().filter_map(|&key| tx.get(key)).collect();
     let mut reworded = Vec::new();
     for fact in &facts {
         let sources = match fact.retired.filter(|_| fact.is_old_wording()) {
             Some(edit) => {
-                let sources = disown(&mut draft, edit.by, fact);
+                let sources = disown(&mut tx, edit.by, fact);
                 reworded.extend(sources.first().map(|_| edit.by));
                 sources
             }
@@ -46,12 +46,12 @@ pub(super) fn forget(mut draft: Draft<'_>, mut keys: Vec<FactKey>) -> Result<(Ba
             by_message.entry(message).or_default().push(source);
         }
     }
-    let count = draft.erase(keys, &reworded).max(facts.len().min(1) as u64);
-    let mut rewrites = Batch::new(draft.user.clone());
+    let count = tx.erase(keys, &reworded).max(facts.len().min(1) as u64);
+    let mut rewrites = Batch::new(tx.user.clone());
     for ((conversation, id), sources) in &by_message {
-        blank_message(&mut draft, conversation, id, sources, &mut rewrites)?;
+        blank_message(&mut tx, conversation, id, sources, &mut rewrites)?;
     }
-    let mut batch = draft.finish()?;
+    let mut batch = tx.finish()?;
     batch.conditions.append(&mut rewrites.conditions);
     batch.writes.append(&mut rewrites.writes);
     Ok((batch, count))
@@ -59,13 +59,13 @@ pub(super) fn forget(mut draft: Draft<'_>, mut keys: Vec<FactKey>) -> Result<(Ba
 
 /// Takes an old wording out of what the other versions of the fact `key` keep of their
 /// sources. Returns the sources that put it that way.
-fn disown(draft: &mut Draft<'_>, key: FactKey, old: &StoredFact) -> Vec<Source> {
+fn disown(tx: &mut FactTransaction<'_>, key: FactKey, old: &StoredFact) -> Vec<Source> {
     let is_it = |source: &Source| source.wording.as_ref() == Some(&old.text);
-    let Some(fact) = draft.get(key) else { return Vec::new() };
+    let Some(fact) = tx.get(key) else { return Vec::new() };
     let is_version =
         |it: &StoredFact| it.is_old_wording() && it.retired.is_some_and(|it| it.by == key);
-    for key in draft.select(is_version).into_iter().map(|(key, _)| key).chain([key]) {
-        draft.change(key, |fact| {
+    for key in tx.select(is_version).into_iter().map(|(key, _)| key).chain([key]) {
+        tx.change(key, |fact| {
             fact.sources.iter_mut().filter(|it| is_it(it)).for_each(|it| it.wording = None);
         });
     }
@@ -73,17 +73,17 @@ fn disown(draft: &mut Draft<'_>, key: FactKey, old: &StoredFact) -> Vec<Source> 
 }
 
 fn blank_message(
-    draft: &mut Draft<'_>,
+    tx: &mut FactTransaction<'_>,
     conversation: &str,
     id: &str,
     sources: &[Source],
     batch: &mut Batch,
 ) -> Result<()> {
-    let (db, id_key) = (draft.facts.db, storage::id_key(conversation, id));
-    let Some(entry) = db.get_one(&draft.user, IDS, &id_key)? else { return Ok(()) };
+    let (db, id_key) = (tx.facts.db, storage::id_key(conversation, id));
+    let Some(entry) = db.get_one(&tx.user, IDS, &id_key)? else { return Ok(()) };
     let key = MessageKey::decode(&entry.value)?;
     batch.expect(IDS, &*id_key, Some(entry.version));
-    let Some(mut message) = db.read_message(&draft.user, key)? else {
+    let Some(mut message) = db.read_message(&tx.user, key)? else {
         // A damaged message cannot be blanked, and may still hold the words.
         return delete_by_id(db, batch, conversation, id).map(drop);
     };
@@ -100,8 +100,8 @@ fn blank_message(
     }
 
     let digest = Source::new(&message, 0..0).digest;
-    for (other, _) in draft.said_in(conversation, id) {
-        draft.change(other, |fact| {
+    for (other, _) in tx.said_in(conversation, id) {
+        tx.change(other, |fact| {
             let same = |it: &&mut Source| it.is(conversation, id) && it.digest == before.digest;
             for source in fact.sources.iter_mut().filter(same) {
                 source.digest = digest;

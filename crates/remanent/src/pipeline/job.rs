@@ -14,12 +14,12 @@ const LOCAL_BATCH: usize = 512;
 pub(super) const FACTS_LEASE: &str = "facts";
 
 #[derive(Clone, Copy)]
-pub(super) enum Chore<'a> {
+pub(super) enum Job<'a> {
     Embed(&'static Texts, &'a Model),
     Task(&'a Task),
 }
 
-impl Chore<'_> {
+impl Job<'_> {
     pub fn queue(self) -> Collection {
         match self {
             Self::Embed(texts, _) => texts.queue,

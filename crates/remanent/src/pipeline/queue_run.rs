@@ -5,7 +5,7 @@ use std::time::Duration;
 use backon::{BackoffBuilder, ExponentialBuilder};
 use remanent_store::{Batch, KeyRange, Order, Partition, Record, Store};
 
-use super::chore::Chore;
+use super::job::Job;
 use super::lease;
 use crate::model::{Error, ErrorKind, Result};
 use crate::pipeline::{Pipeline, Report};
@@ -19,10 +19,10 @@ const FIRST_DELAY: Duration = Duration::from_secs(2);
 const LONGEST_DELAY_IN_OUTAGE: Duration = Duration::from_secs(300);
 const LONGEST_DELAY_ALONE: Duration = Duration::from_secs(6 * 3600);
 
-pub(super) struct Pass<'a> {
+pub(super) struct QueueRun<'a> {
     pipeline: &'a Pipeline,
     user: &'a Partition,
-    chore: Chore<'a>,
+    job: Job<'a>,
     /// What is still to be tried.
     pub range: KeyRange,
     /// Someone is waiting, so items are tried even before their time.
@@ -48,18 +48,13 @@ pub(super) enum Step {
     Stopped(Error),
 }
 
-impl<'a> Pass<'a> {
-    pub fn new(
-        pipeline: &'a Pipeline,
-        user: &'a Partition,
-        chore: Chore<'a>,
-        is_eager: bool,
-    ) -> Self {
-        let (range, size) = (chore.range(), chore.batch_size(pipeline));
+impl<'a> QueueRun<'a> {
+    pub fn new(pipeline: &'a Pipeline, user: &'a Partition, job: Job<'a>, is_eager: bool) -> Self {
+        let (range, size) = (job.range(), job.batch_size(pipeline));
         Self {
             pipeline,
             user,
-            chore,
+            job,
             range,
             is_eager,
             size,
@@ -73,8 +68,7 @@ impl<'a> Pass<'a> {
             return Ok(Step::Idle);
         }
         let (store, user) = (&self.pipeline.db, self.user);
-        Ok(lease::holding(store, user, self.chore.lease(), || self.attempt())?
-            .unwrap_or(Step::Taken))
+        Ok(lease::holding(store, user, self.job.lease(), || self.attempt())?.unwrap_or(Step::Taken))
     }
 
     fn attempt(&mut self) -> Result<Step> {
@@ -83,11 +77,10 @@ impl<'a> Pass<'a> {
             if items.is_empty() {
                 return Ok(Step::Idle);
             }
-            let error = match self.chore.work(self.pipeline, self.user, &items, &mut self.report) {
+            let error = match self.job.work(self.pipeline, self.user, &items, &mut self.report) {
                 Ok(done) => {
-                    self.pass_over(&items[..done]);
-                    self.size =
-                        self.chore.batch_size(self.pipeline).min(self.size.saturating_mul(2));
+                    self.advance_past(&items[..done]);
+                    self.size = self.job.batch_size(self.pipeline).min(self.size.saturating_mul(2));
                     self.lone_failures = 0;
                     return Ok(Step::Done(done));
                 }
@@ -106,10 +99,10 @@ impl<'a> Pass<'a> {
                 continue;
             }
             self.postpone(&items, &error, may_be_theirs)?;
-            self.pass_over(&items);
+            self.advance_past(&items);
             let retry = Retry::decode(&items[0].value);
             self.lone_failures += u32::from(!(may_be_theirs && retry.alone));
-            let is_suspect = retry.attempts >= SUSPECT_AFTER && self.chore.queue() != DUE;
+            let is_suspect = retry.attempts >= SUSPECT_AFTER && self.job.queue() != DUE;
             return Ok(match (may_be_theirs, self.lone_failures < LONE_FAILURES) {
                 (true, true) => Step::Failed(error),
                 (true, false) => Step::GaveUp(error),
@@ -119,7 +112,7 @@ impl<'a> Pass<'a> {
         }
     }
 
-    fn pass_over(&mut self, items: &[Record]) {
+    fn advance_past(&mut self, items: &[Record]) {
         if let Some(last) = items.last() {
             self.range = std::mem::take(&mut self.range).after(&last.key);
         }
@@ -127,7 +120,7 @@ impl<'a> Pass<'a> {
 
     /// The next items that are due and can go together.
     fn next_items(&self, most: usize) -> Result<Vec<Record>> {
-        let (db, queue) = (&self.pipeline.db, self.chore.queue());
+        let (db, queue) = (&self.pipeline.db, self.job.queue());
         let (now, mut range, mut page_size) = (db.now().unix_micros(), self.range.clone(), most);
         loop {
             let page = db.scan(self.user, queue, &range, Order::Ascending, page_size)?;
@@ -149,7 +142,7 @@ impl<'a> Pass<'a> {
 
     /// Notes the failure with each item, where any process can see it, and backs off.
     fn postpone(&self, items: &[Record], error: &Error, alone: bool) -> Result<()> {
-        let (db, queue) = (&self.pipeline.db, self.chore.queue());
+        let (db, queue) = (&self.pipeline.db, self.job.queue());
         let keys: Vec<_> = items.iter().map(|item| &item.key).collect();
         let mut batch = Batch::new(self.user.clone());
         for (item, present) in items.iter().zip(db.get_many(self.user, queue, &keys)?) {

@@ -11,30 +11,30 @@ use remanent_facts::{FactIndex, Reader};
 use remanent_search::Embedding;
 use remanent_store::{Batch, Condition, Partition, Store};
 
-use super::succession::is_retimed;
+use super::supersession::is_retimed;
 use crate::features::facts::Facts;
-use crate::index::{Ledger, Loaded};
+use crate::index::{FactCache, UserCache};
 use crate::inference::Model;
-use crate::model::{Cause, Fact, FactKind, Message, Moment, Result, Time};
+use crate::model::{AsOf, Cause, Fact, FactKind, Message, Result, Time};
 use crate::storage::{
-    self, FACT_STATE, FACT_VECTORS, FACTS, FactKey, Owner, Retirement, Source, StoredFact,
+    self, FACT_STATE, FACT_VECTORS, FACTS, FactKey, FactScope, Source, StoredFact, Supersession,
     UNEMBEDDED_FACTS,
 };
 
 const REVISION: &str = "revision";
 
-pub(crate) type Keyed = (FactKey, Arc<StoredFact>);
+pub(crate) type KeyedFact = (FactKey, Arc<StoredFact>);
 
 /// `None` stands for a fact that is erased.
 type Changes = BTreeMap<FactKey, Option<Arc<StoredFact>>>;
 
-pub(crate) struct Draft<'a> {
+pub(crate) struct FactTransaction<'a> {
     pub facts: Facts<'a>,
     pub user: Partition,
     /// The store's model, if it is wanted and can be had.
     pub model: Option<&'a Model>,
     pub now: Time,
-    loaded: Arc<Loaded>,
+    loaded: Arc<UserCache>,
     epoch: u64,
     revision: Option<u64>,
     /// What will be written.
@@ -46,10 +46,10 @@ pub(crate) struct Draft<'a> {
     /// New facts that have not been compared with the others.
     pub(super) unreconciled: Vec<FactKey>,
     /// The readings of those that have.
-    pub(super) readings: HashMap<Owner, FactIndex>,
+    pub(super) parsed_facts: HashMap<FactScope, FactIndex>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> FactTransaction<'a> {
     /// A draft that loads no model. Any new text waits for its vector.
     pub fn without_model(facts: Facts<'a>, user: &Partition) -> Result<Self> {
         Self::begin(facts, user, None, false)
@@ -84,12 +84,12 @@ impl<'a> Draft<'a> {
             unstaged: Changes::new(),
             vectors: HashMap::new(),
             unreconciled: Vec::new(),
-            readings: HashMap::new(),
+            parsed_facts: HashMap::new(),
         })
     }
 
     /// The facts as they are stored. Let go of it before anything slow, since recall needs it too.
-    pub fn ledger(&self) -> RwLockReadGuard<'_, Ledger> {
+    pub fn cache(&self) -> RwLockReadGuard<'_, FactCache> {
         self.loaded.facts.read_recursive()
     }
 
@@ -98,7 +98,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Makes sure that the ledger has every stored fact's reading.
-    pub fn read_ledger(&self) {
+    pub fn parse_stored_facts(&self) {
         self.loaded.facts.write().read(self.reader());
     }
 
@@ -106,14 +106,14 @@ impl<'a> Draft<'a> {
         self.epoch != 0
     }
 
-    pub fn moment(&self) -> Moment {
-        Moment::Now(self.now)
+    pub fn as_of(&self) -> AsOf {
+        AsOf::Now(self.now)
     }
 
     pub fn get(&self, key: FactKey) -> Option<Arc<StoredFact>> {
         match self.unstaged.get(&key).or(self.staged.get(&key)) {
             Some(changed) => changed.clone(),
-            None => self.ledger().get(key).cloned(),
+            None => self.cache().get(key).cloned(),
         }
     }
 
@@ -121,28 +121,28 @@ impl<'a> Draft<'a> {
         let fact = self.get(key)?;
         let evidence: Vec<_> = fact.evidence.iter().filter_map(|&key| self.get(key)).collect();
         let evidence = evidence.iter().map(|fact| &**fact);
-        Some(fact.to_fact(&self.user.user, key, evidence, self.moment()))
+        Some(fact.to_fact(&self.user.user, key, evidence, self.as_of()))
     }
 
     /// The facts that are `wanted`, oldest first.
-    pub fn select(&self, wanted: impl Fn(&StoredFact) -> bool) -> Vec<Keyed> {
-        let ledger = self.ledger();
-        let mut found = self.with_changes(ledger.iter(), wanted);
+    pub fn select(&self, wanted: impl Fn(&StoredFact) -> bool) -> Vec<KeyedFact> {
+        let cache = self.cache();
+        let mut found = self.with_changes(cache.iter(), wanted);
         found.sort_by_key(|(key, fact)| (fact.first_turn(), *key));
         found
     }
 
     /// The facts that have a message among their sources.
-    pub fn said_in(&self, conversation: &str, id: &str) -> Vec<Keyed> {
+    pub fn said_in(&self, conversation: &str, id: &str) -> Vec<KeyedFact> {
         let has_it = |fact: &StoredFact| fact.sources.iter().any(|it| it.is(conversation, id));
-        self.with_changes(self.ledger().said_in(conversation, id), has_it)
+        self.with_changes(self.cache().said_in(conversation, id), has_it)
     }
 
     fn with_changes<'l>(
         &'l self,
         stored: impl Iterator<Item = (FactKey, &'l Arc<StoredFact>)>,
         wanted: impl Fn(&StoredFact) -> bool,
-    ) -> Vec<Keyed> {
+    ) -> Vec<KeyedFact> {
         let stored = stored.filter(|(key, fact)| {
             wanted(fact) && !self.staged.contains_key(key) && !self.unstaged.contains_key(key)
         });
@@ -202,7 +202,7 @@ impl<'a> Draft<'a> {
             own.map(|own| own.wording.as_ref().unwrap_or(&fact.text)).any(|said| *said == text)
         };
         if self
-            .ledger()
+            .cache()
             .said_in(&source.conversation, &source.id)
             .any(|(key, _)| self.get(key).as_ref().is_some_and(has_it))
         {
@@ -218,13 +218,13 @@ impl<'a> Draft<'a> {
     }
 
     /// Supersedes `key` with `by`, from the first time after it that `by` was said.
-    pub fn retire(&mut self, key: FactKey, by: FactKey, cause: Cause) {
+    pub fn supersede_with(&mut self, key: FactKey, by: FactKey, cause: Cause) {
         let (Some(fact), Some(successor)) = (self.get(key), self.get(by)) else { return };
         let times = [successor.said_after(fact.last_said()), fact.valid_from];
         let valid_to = times.into_iter().max_by_key(|time| time.unix_micros());
-        let retirement =
-            valid_to.map(|valid_to| Retirement { by, cause, valid_to, recorded_at: self.now });
-        self.change(key, |fact| fact.retired = retirement);
+        let supersession =
+            valid_to.map(|valid_to| Supersession { by, cause, valid_to, recorded_at: self.now });
+        self.change(key, |fact| fact.retired = supersession);
     }
 
     pub fn set_vector(&mut self, key: FactKey, text: &str, vector: Vec<f32>) {
@@ -233,7 +233,7 @@ impl<'a> Draft<'a> {
 
     pub fn vector(&self, key: FactKey) -> Option<Vec<f32>> {
         let made = self.vectors.get(&key).map(|(_, vector)| vector.clone());
-        made.or_else(|| self.ledger().index.vector(key.0))
+        made.or_else(|| self.cache().index.vector(key.0))
     }
 
     /// Marks changes for writing: those to some facts and to the facts that they name, or all.
@@ -257,10 +257,9 @@ impl<'a> Draft<'a> {
 
     /// The staged changes that make a difference: each fact as it was, and as it will be.
     pub fn differences(&self) -> Vec<(FactKey, [Option<Arc<StoredFact>>; 2])> {
-        let ledger = self.ledger();
-        let both = |(&key, after): (&FactKey, &Option<_>)| {
-            (key, [ledger.get(key).cloned(), after.clone()])
-        };
+        let cache = self.cache();
+        let both =
+            |(&key, after): (&FactKey, &Option<_>)| (key, [cache.get(key).cloned(), after.clone()]);
         self.staged.iter().map(both).filter(|(_, [before, after])| before != after).collect()
     }
 

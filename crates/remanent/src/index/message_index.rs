@@ -19,7 +19,7 @@ const RECENT_MESSAGES: usize = 32;
 const RECENT_BYTES: usize = 16 << 10;
 
 #[derive(Default)]
-pub(crate) struct UserIndex {
+pub(crate) struct MessageIndex {
     pub index: Index,
     cursor: Cursor,
     /// The model whose vectors are loaded.
@@ -30,15 +30,15 @@ pub(crate) struct UserIndex {
     pub damaged: HashSet<Key>,
 }
 
-impl UserIndex {
+impl MessageIndex {
     /// Whether it holds everything up to `head`, with `model`'s vectors.
-    pub fn is_level(&self, head: Head, model: Option<&Model>) -> bool {
+    pub fn is_up_to_date(&self, head: Head, model: Option<&Model>) -> bool {
         self.cursor.has_reached(head)
             && model.is_none_or(|model| self.fingerprint == Some(model.info().fingerprint))
     }
 
     /// Applies the store's changes, or loads everything again after an erasure or a long absence.
-    pub fn catch_up(&mut self, db: &Db, user: &Partition) -> Result<()> {
+    pub fn sync(&mut self, db: &Db, user: &Partition) -> Result<()> {
         let (update, cursor) = self.cursor.next(db, user)?;
         match update {
             Update::Apply(changed) if !self.index.is_fragmented() => {

@@ -2,7 +2,7 @@
 
 use remanent_store::{Batch, Partition};
 
-use super::{SearchEngine, home};
+use super::{SearchEngine, location};
 use crate::config::Distance;
 use crate::index::Indexes;
 use crate::model::{Error, Notice, NoticeKind, Result, counted};
@@ -11,17 +11,17 @@ use crate::storage::{ERASURES, SEARCH_SETTING, SETTINGS};
 impl Indexes {
     /// Deletes the index from the search engine, and then the record of where it is.
     pub fn remove_search_index(&self) -> Result<()> {
-        let Some(home) = home(&self.db)? else { return Ok(()) };
+        let Some(location) = location(&self.db)? else { return Ok(()) };
         let Some(search) = &self.search else {
             return Err(Error::invalid(format!(
-                "no search engine is set, and the index is {home}: name that one or, if it no \
+                "no search engine is set, and the index is {location}: name that one or, if it no \
                  longer exists, abandon the index"
             )));
         };
-        search.cluster.remove(&home)?;
+        search.cluster.remove(&location)?;
         self.abandon_search_index()?;
         // Until the store gave it up, another process could make it again.
-        Ok(search.cluster.remove(&home)?)
+        Ok(search.cluster.remove(&location)?)
     }
 
     /// Deletes the record of where the index is, and the erasures that wait for it.
@@ -44,7 +44,7 @@ impl Indexes {
             if failure.is_some() && search.outage().is_some() {
                 break;
             }
-            failure = search.catch_up(user, true).err().or(failure);
+            failure = search.sync(user, true).err().or(failure);
         }
         let text = format!("all is stored, but the search index has yet to catch up: {}", failure?);
         Some(Notice::new(NoticeKind::Unfinished, text))
@@ -53,13 +53,13 @@ impl Indexes {
     /// Makes the index anew, and says for how many users.
     pub fn rebuild_search(&self) -> Result<Option<u64>> {
         let Some(search) = &self.search else { return Ok(None) };
-        if let Some(home) = home(&self.db)? {
-            search.cluster.remove(&home)?;
+        if let Some(location) = location(&self.db)? {
+            search.cluster.remove(&location)?;
         }
         let mut users = 0;
         self.db.for_each_user(None, |user| {
             users += 1;
-            search.catch_up(user, true)
+            search.sync(user, true)
         })?;
         search.finish_erasures()?;
         Ok(Some(users))
@@ -78,12 +78,12 @@ impl Indexes {
             findings.push((false, format!("{cause}. Recall uses the built-in index meanwhile")));
         }
         if self.search.is_none()
-            && let Some(home) = home(&self.db)?
+            && let Some(location) = location(&self.db)?
         {
-            findings.push((true, format!("none is set, but the store has the index {home}")));
+            findings.push((true, format!("none is set, but the store has the index {location}")));
         }
-        if let unpaid @ 1.. = self.unpaid_erasures()? {
-            let users = counted(unpaid, "user");
+        if let unfinished @ 1.. = self.unfinished_erasures()? {
+            let users = counted(unfinished, "user");
             let cure = "a running server finishes them, as does `remanent reindex --search URL`";
             findings.push((
                 false,
@@ -102,8 +102,8 @@ impl SearchEngine {
         findings: &mut Vec<(bool, String)>,
     ) -> Result<()> {
         let mut open = None;
-        if let Some(home) = home(&self.db)? {
-            open = self.cluster.find(&home)?.map(|index| self.opened(index, home));
+        if let Some(location) = location(&self.db)? {
+            open = self.cluster.find(&location)?.map(|index| self.opened(index, location));
         }
         let seen = match &open {
             Some(open) => open.index.describe(model),

@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
 use remanent_store::Partition;
 
-const FIRST_PAUSE: Duration = Duration::from_secs(2);
-const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+const FIRST_DELAY: Duration = Duration::from_secs(2);
+const LONGEST_DELAY: Duration = Duration::from_secs(60);
 
 /// How a user's turn went. After a failure the work stays queued, with the cause.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Turn {
+pub(super) enum RunOutcome {
     Idle,
     Worked,
     /// Their items keep failing, while others' may not.
@@ -19,34 +19,34 @@ pub(super) enum Turn {
     Outage,
 }
 
-pub(super) struct Lane {
+pub(super) struct UserScheduler {
     interval: Duration,
     /// Whether a backlog is worked off without waiting for the interval.
-    hurries: bool,
+    drains_backlog: bool,
     next_round: Instant,
     /// Those who have not had their turn in this round.
     users: Vec<Partition>,
-    outage: Option<Pause>,
-    resting: HashMap<Partition, Pause>,
+    outage: Option<Backoff>,
+    backed_off: HashMap<Partition, Backoff>,
 }
 
 /// A wait that doubles each time that it has not helped.
-struct Pause {
+struct Backoff {
     delays: ExponentialBackoff,
     end: Instant,
 }
 
-impl Pause {
+impl Backoff {
     fn after(last: Option<Self>) -> Self {
         match last {
             // Calls that were under way together fail together.
             Some(last) if last.lasts() => last,
             _ => {
                 let first = ExponentialBuilder::new()
-                    .with_min_delay(FIRST_PAUSE)
-                    .with_max_delay(LONGEST_PAUSE);
+                    .with_min_delay(FIRST_DELAY)
+                    .with_max_delay(LONGEST_DELAY);
                 let mut delays = last.map_or(first.without_max_times().build(), |last| last.delays);
-                Self { end: Instant::now() + delays.next().unwrap_or(LONGEST_PAUSE), delays }
+                Self { end: Instant::now() + delays.next().unwrap_or(LONGEST_DELAY), delays }
             }
         }
     }
@@ -56,10 +56,10 @@ impl Pause {
     }
 }
 
-impl Lane {
-    pub fn new(interval: Duration, hurries: bool) -> Self {
-        let (next_round, resting) = (Instant::now() + interval, HashMap::new());
-        Self { interval, hurries, next_round, users: Vec::new(), outage: None, resting }
+impl UserScheduler {
+    pub fn new(interval: Duration, drains_backlog: bool) -> Self {
+        let (next_round, backed_off) = (Instant::now() + interval, HashMap::new());
+        Self { interval, drains_backlog, next_round, users: Vec::new(), outage: None, backed_off }
     }
 
     /// Whether a round should start: it is time, and the last has nobody left who `is_free`.
@@ -76,9 +76,9 @@ impl Lane {
     /// Starts a round for the users who have work.
     pub fn refill(&mut self, mut users: Vec<Partition>) {
         self.next_round = Instant::now() + self.interval;
-        self.resting.retain(|_, pause| pause.end.elapsed() < LONGEST_PAUSE);
-        let is_down = self.outage.as_ref().is_some_and(Pause::lasts);
-        users.retain(|user| !is_down && !self.resting.get(user).is_some_and(Pause::lasts));
+        self.backed_off.retain(|_, backoff| backoff.end.elapsed() < LONGEST_DELAY);
+        let is_down = self.outage.as_ref().is_some_and(Backoff::lasts);
+        users.retain(|user| !is_down && !self.backed_off.get(user).is_some_and(Backoff::lasts));
         fastrand::shuffle(&mut users);
         self.users = users;
     }
@@ -88,26 +88,26 @@ impl Lane {
         Some(self.users.remove(place))
     }
 
-    pub fn note(&mut self, user: Partition, turn: Turn) {
+    pub fn note(&mut self, user: Partition, outcome: RunOutcome) {
         // A round may have begun during their turn, which then counts for both.
         if let Some(place) = self.users.iter().position(|other| *other == user) {
             self.users.swap_remove(place);
         }
-        match turn {
-            Turn::Idle => {}
-            Turn::Worked => {
+        match outcome {
+            RunOutcome::Idle => {}
+            RunOutcome::Worked => {
                 self.outage = None;
-                self.resting.remove(&user);
-                if self.hurries {
+                self.backed_off.remove(&user);
+                if self.drains_backlog {
                     self.next_round = Instant::now();
                 }
             }
-            Turn::GaveUp => {
-                let pause = Pause::after(self.resting.remove(&user));
-                self.resting.insert(user, pause);
+            RunOutcome::GaveUp => {
+                let backoff = Backoff::after(self.backed_off.remove(&user));
+                self.backed_off.insert(user, backoff);
             }
-            Turn::Outage => {
-                self.outage = Some(Pause::after(self.outage.take()));
+            RunOutcome::Outage => {
+                self.outage = Some(Backoff::after(self.outage.take()));
                 self.users.clear();
             }
         }

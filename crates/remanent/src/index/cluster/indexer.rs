@@ -14,18 +14,18 @@ use crate::storage::{
     UNINDEXED_KEY,
 };
 
-static SHELVES: [(DocumentKind, &Texts); 2] =
+static KINDS: [(DocumentKind, &Texts); 2] =
     [(DocumentKind::Messages, &MESSAGE_TEXTS), (DocumentKind::Facts, &FACT_TEXTS)];
 
 impl SearchEngine {
     /// Feeds the index, and takes the user out of the backlog.
-    pub fn catch_up(&self, user: &Partition, awaited: bool) -> Result<()> {
+    pub fn sync(&self, user: &Partition, awaited: bool) -> Result<()> {
         let mut batch = self.db.batch_in_epoch(user)?;
         if let Some(mark) = self.db.get_one(user, UNINDEXED, UNINDEXED_KEY)? {
             batch.expect(UNINDEXED, UNINDEXED_KEY, Some(mark.version));
             batch.delete(UNINDEXED, UNINDEXED_KEY);
         }
-        self.with_index(|open| open.feed(user, awaited))?;
+        self.with_index(|open| open.update(user, awaited))?;
         self.db.commit_unless_changed(batch)
     }
 }
@@ -33,19 +33,27 @@ impl SearchEngine {
 impl OpenIndex {
     /// Brings the index up to the user's head, and returns that. If it is `awaited`, searches see
     /// it all at once.
-    pub fn feed(&self, user: &Partition, awaited: bool) -> Result<Head> {
+    pub fn update(&self, user: &Partition, awaited: bool) -> Result<Head> {
         loop {
             let (head, lag) = self.lag(user)?;
             let space = self.space(user, head.epoch);
             let writer = space.writer(head.version);
-            let mut feed =
-                Feed { open: self, user, head, space: &space, writer, awaited, done: 0, total: 0 };
+            let mut update = Indexer {
+                open: self,
+                user,
+                head,
+                space: &space,
+                writer,
+                awaited,
+                done: 0,
+                total: 0,
+            };
             let fed = match lag {
                 None => return Ok(head),
-                Some(Update::Apply(changed)) => feed.changes(&changed),
-                Some(Update::Reload) => feed.everything(),
+                Some(Update::Apply(changed)) => update.changes(&changed),
+                Some(Update::Reload) => update.everything(),
             };
-            let fed = fed.and_then(|()| Ok(feed.writer.finish(awaited)?));
+            let fed = fed.and_then(|()| Ok(update.writer.finish(awaited)?));
             if self.db.head(user)?.epoch == head.epoch {
                 return fed.map(|()| head);
             }
@@ -73,7 +81,7 @@ impl OpenIndex {
     }
 }
 
-struct Feed<'a> {
+struct Indexer<'a> {
     open: &'a OpenIndex,
     user: &'a Partition,
     /// Records may be newer than this. They are then sent again, under a later version.
@@ -85,19 +93,19 @@ struct Feed<'a> {
     total: u64,
 }
 
-impl Feed<'_> {
+impl Indexer<'_> {
     fn everything(&mut self) -> Result<()> {
         let (store, user) = (&self.open.db, self.user);
-        for (_, texts) in &SHELVES {
+        for (_, texts) in &KINDS {
             self.total += store.count(user, texts.records)?;
         }
-        for &(shelf, texts) in &SHELVES {
+        for &(kind, texts) in &KINDS {
             store.for_each_page(user, texts.records, KeyRange::default(), |records| {
                 let keys: Vec<_> = records.iter().map(|record| &record.key).collect();
                 for (record, vectors) in
                     records.iter().zip(store.get_many(user, texts.vectors, &keys)?)
                 {
-                    self.put(shelf, record, vectors)?;
+                    self.put(kind, record, vectors)?;
                     self.advance()?;
                 }
                 Ok(())
@@ -109,15 +117,15 @@ impl Feed<'_> {
 
     fn changes(&mut self, changed: &ChangedKeys) -> Result<()> {
         let (store, user) = (&self.open.db, self.user);
-        let changed = SHELVES.map(|(_, texts)| changed.of(&[texts.records, texts.vectors]));
+        let changed = KINDS.map(|(_, texts)| changed.of(&[texts.records, texts.vectors]));
         self.total = changed.iter().map(|keys| keys.len() as u64).sum();
-        for (&(shelf, texts), keys) in SHELVES.iter().zip(&changed) {
+        for (&(kind, texts), keys) in KINDS.iter().zip(&changed) {
             for keys in keys.chunks(500) {
                 let records = store.get_many(user, texts.records, keys)?;
                 let vectors = store.get_many(user, texts.vectors, keys)?;
                 for ((key, record), vectors) in keys.iter().zip(records).zip(vectors) {
-                    if record.map(|it| self.put(shelf, &it, vectors)).transpose()? != Some(true) {
-                        self.writer.delete(shelf, MessageKey::decode(key)?.number());
+                    if record.map(|it| self.put(kind, &it, vectors)).transpose()? != Some(true) {
+                        self.writer.delete(kind, MessageKey::decode(key)?.number());
                     }
                     self.advance()?;
                 }
@@ -130,13 +138,13 @@ impl Feed<'_> {
     /// a damaged one.
     fn put(
         &mut self,
-        shelf: DocumentKind,
+        kind: DocumentKind,
         record: &Record,
         vectors: Option<Record>,
     ) -> Result<bool> {
         let labeller = Labeller::Keyed(&self.space.digests);
         let (message, fact);
-        let document = match shelf {
+        let document = match kind {
             DocumentKind::Messages => {
                 message = storage::decode_message(self.user, record).ok();
                 let key = MessageKey::decode(&record.key)?;
@@ -150,7 +158,7 @@ impl Feed<'_> {
         };
         let Some(document) = document.filter(|it| it.is_searchable()) else { return Ok(false) };
         let vectors = vectors.and_then(|record| storage::decode_any_vectors(&record.value));
-        self.writer.put(shelf, &document, vectors.as_ref().map(|(model, it)| (*model, &it[..])))?;
+        self.writer.put(kind, &document, vectors.as_ref().map(|(model, it)| (*model, &it[..])))?;
         Ok(true)
     }
 

@@ -9,14 +9,14 @@ use remanent_search::Index;
 use remanent_store::{Head, Partition, Record};
 
 use crate::index::{Cursor, Labeller, Update, fact_document};
-use crate::model::{Fact, Moment, Result};
-use crate::storage::{self, Db, FACT_VECTORS, FACTS, FactKey, Owner, StoredFact};
+use crate::model::{AsOf, Fact, Result};
+use crate::storage::{self, Db, FACT_VECTORS, FACTS, FactKey, FactScope, StoredFact};
 
 /// What a fact takes besides its strings: its record, and its entries in the maps.
 const OVERHEAD_BYTES: usize = size_of::<StoredFact>() + 250;
 
 #[derive(Default)]
-pub(crate) struct Ledger {
+pub(crate) struct FactCache {
     /// The facts that recall can find, once someone has asked for it to be `indexed`.
     pub index: Index,
     is_indexed: bool,
@@ -25,7 +25,7 @@ pub(crate) struct Ledger {
     by_source: BTreeSet<(u64, FactKey)>,
     hasher: RandomState,
     /// Only consolidation needs these, so they are made when it first asks.
-    readings: HashMap<Owner, FactIndex>,
+    parsed_facts: HashMap<FactScope, FactIndex>,
     unread: BTreeSet<FactKey>,
     cursor: Cursor,
     /// The model whose vectors are loaded.
@@ -33,16 +33,16 @@ pub(crate) struct Ledger {
     bytes: usize,
 }
 
-impl Ledger {
+impl FactCache {
     /// Whether it holds everything up to `head`, with a model's vectors if one is named.
-    pub fn is_level(&self, head: Head, fingerprint: Option<u64>, indexed: bool) -> bool {
+    pub fn is_up_to_date(&self, head: Head, fingerprint: Option<u64>, indexed: bool) -> bool {
         self.cursor.has_reached(head)
             && (self.is_indexed || !indexed)
             && fingerprint.is_none_or(|_| self.fingerprint == fingerprint)
     }
 
     /// Applies the store's changes, or loads everything again after an erasure or a long absence.
-    pub fn catch_up(
+    pub fn sync(
         &mut self,
         db: &Db,
         user: &Partition,
@@ -100,34 +100,34 @@ impl Ledger {
     }
 
     /// A fact as callers see it.
-    pub fn show(&self, user: &str, key: FactKey, fact: &StoredFact, at: Moment) -> Fact {
+    pub fn show(&self, user: &str, key: FactKey, fact: &StoredFact, at: AsOf) -> Fact {
         let evidence = fact.evidence.iter().filter_map(|&key| self.get(key));
         fact.to_fact(user, key, evidence.map(|fact| &**fact), at)
     }
 
-    /// Reads the facts that have not been read yet, for [`Self::readings`].
+    /// Reads the facts that have not been read yet, for [`Self::parsed_facts`].
     pub fn read(&mut self, reader: &Reader) {
         for key in std::mem::take(&mut self.unread) {
             let Some(fact) = self.facts.get(&key) else { continue };
             let vector = self.index.vector(key.0);
-            let reading = reader.parse(&fact.text, &fact.subject, vector.as_deref());
-            self.readings.entry(fact.owner()).or_default().insert(key.0, reading);
+            let parsed = reader.parse(&fact.text, &fact.subject, vector.as_deref());
+            self.parsed_facts.entry(fact.owner()).or_default().insert(key.0, parsed);
         }
     }
 
-    pub fn readings(&self, owner: &Owner) -> Option<&FactIndex> {
-        self.readings.get(owner)
+    pub fn parsed_facts(&self, owner: &FactScope) -> Option<&FactIndex> {
+        self.parsed_facts.get(owner)
     }
 
-    pub fn reading(&self, owner: &Owner, key: FactKey) -> Option<&ParsedFact> {
-        self.readings(owner)?.get(key.0)
+    pub fn parsed(&self, owner: &FactScope, key: FactKey) -> Option<&ParsedFact> {
+        self.parsed_facts(owner)?.get(key.0)
     }
 
     /// About how much memory it takes.
     pub fn bytes(&self) -> usize {
         self.bytes
             + self.index.bytes()
-            + self.readings.values().map(FactIndex::bytes).sum::<usize>()
+            + self.parsed_facts.values().map(FactIndex::bytes).sum::<usize>()
     }
 
     fn apply(&mut self, db: &Db, user: &Partition, keys: &[&[u8]]) -> Result<()> {
@@ -165,7 +165,7 @@ impl Ledger {
             self.by_source
                 .remove(&(self.hasher.hash_one((&*source.conversation, &*source.id)), key));
         }
-        if let Some(known) = self.readings.get_mut(&fact.owner()) {
+        if let Some(known) = self.parsed_facts.get_mut(&fact.owner()) {
             known.remove(key.0);
         }
         self.index.remove(key.0);
@@ -184,20 +184,20 @@ fn size(fact: &StoredFact) -> usize {
     OVERHEAD_BYTES + fact.text.len() + 200 * fact.sources.len() + 16 * fact.evidence.len()
 }
 
-impl Ledger {
+impl FactCache {
     /// An insight that quotes facts is out of date as soon as one of them is.
-    pub fn has_stale_quote(&self, fact: &StoredFact, at: Moment) -> bool {
+    pub fn has_stale_quote(&self, fact: &StoredFact, at: AsOf) -> bool {
         let is_stale = |&key: &FactKey| self.holding(key, at).is_none();
         fact.is_insight() && fact.quoted && fact.evidence.iter().any(is_stale)
     }
 
-    fn holding(&self, key: FactKey, at: Moment) -> Option<&Arc<StoredFact>> {
+    fn holding(&self, key: FactKey, at: AsOf) -> Option<&Arc<StoredFact>> {
         self.get(key).filter(|fact| fact.holds_at(at))
     }
 
     /// A fact as it reads `at` a time. An insight that quotes loses the facts that no longer hold,
     /// and is nothing without any: when one expires, no write comes to regroup them.
-    pub fn requoted(&self, fact: &Arc<StoredFact>, at: Moment) -> Option<Arc<StoredFact>> {
+    pub fn requoted(&self, fact: &Arc<StoredFact>, at: AsOf) -> Option<Arc<StoredFact>> {
         if !self.has_stale_quote(fact, at) {
             return Some(Arc::clone(fact));
         }
