@@ -7,7 +7,6 @@ use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use crate::config::SearchConfig;
-use crate::model::Result;
 
 pub(super) fn url_or_table<'de, D: Deserializer<'de>>(from: D) -> Result<SearchConfig, D::Error> {
     from.deserialize_any(UrlOrTable)

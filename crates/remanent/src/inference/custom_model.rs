@@ -11,7 +11,6 @@ use remanent_models::{
 use sha2::{Digest, Sha256};
 
 use crate::config::Endpoint;
-use crate::model::Result;
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::model::{Limits, Result, Time};
+use crate::model::{Limits, Time, setters};
 
 /// A conversation that has a record of its own. Messages need none.
 ///
@@ -57,28 +57,15 @@ impl Conversation {
         }
     }
 
-    /// Sets the resource.
-    #[must_use]
-    pub fn resource(self, resource: impl Into<String>) -> Self {
-        Self { resource: resource.into(), ..self }
-    }
-
-    /// Sets the title.
-    #[must_use]
-    pub fn title(self, title: impl Into<String>) -> Self {
-        Self { title: title.into(), ..self }
-    }
-
-    /// Sets the metadata.
-    #[must_use]
-    pub fn metadata(self, metadata: Map<String, Value>) -> Self {
-        Self { metadata, ..self }
-    }
-
-    /// Sets the expiry.
-    #[must_use]
-    pub fn expires_at(self, time: Time) -> Self {
-        Self { expires_at: Some(time), ..self }
+    setters! {
+        /// Sets the resource.
+        resource(resource: impl Into<String>) { resource: resource.into() }
+        /// Sets the title.
+        title(title: impl Into<String>) { title: title.into() }
+        /// Sets the metadata.
+        metadata(metadata: Map<String, Value>) { metadata }
+        /// Sets the expiry.
+        expires_at(time: Time) { expires_at: Some(time) }
     }
 
     pub(crate) fn check(&self, limits: &Limits) -> Result<(), String> {

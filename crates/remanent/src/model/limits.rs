@@ -4,7 +4,6 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::message::{deeper_than, json_size};
-use crate::model::Result;
 
 /// The largest input that is accepted. Anything larger is refused, never cut short.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]

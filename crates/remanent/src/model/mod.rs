@@ -10,6 +10,7 @@ mod message;
 mod notice;
 mod page;
 mod progress;
+mod setters;
 mod step;
 mod workflow_state;
 
@@ -30,5 +31,6 @@ pub use notice::{Notice, NoticeKind, counted};
 pub use page::Page;
 pub(crate) use progress::Reporter;
 pub use progress::{Progress, Stage};
+pub(crate) use setters::setters;
 pub use step::Step;
 pub use workflow_state::WorkflowState;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::model::{Limits, Result};
+use crate::model::{Limits, setters};
 
 /// One thing that an agent did, such as a tool call. Steps are neither recalled nor read for facts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,22 +38,13 @@ impl Step {
         Self { user, conversation, id, operation: None, index: 0, data: Map::new() }
     }
 
-    /// Sets the operation.
-    #[must_use]
-    pub fn operation(self, operation: impl Into<String>) -> Self {
-        Self { operation: Some(operation.into()), ..self }
-    }
-
-    /// Sets the position.
-    #[must_use]
-    pub fn index(self, index: u64) -> Self {
-        Self { index, ..self }
-    }
-
-    /// Sets the data.
-    #[must_use]
-    pub fn data(self, data: Map<String, Value>) -> Self {
-        Self { data, ..self }
+    setters! {
+        /// Sets the operation.
+        operation(operation: impl Into<String>) { operation: Some(operation.into()) }
+        /// Sets the position.
+        index(index: u64) { index }
+        /// Sets the data.
+        data(data: Map<String, Value>) { data }
     }
 
     pub(crate) fn check(&self, limits: &Limits) -> Result<(), String> {

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use crate::model::{MessageId, Role, Time};
+use crate::model::{MessageId, Role, Time, setters};
 use crate::recall::HitKind;
 
 /// A question to one user's memory. Filters narrow what is returned; all of them must hold.
@@ -77,58 +77,25 @@ impl Query {
         }
     }
 
-    /// Sets how many hits to return at most.
-    #[must_use]
-    pub fn limit(self, limit: usize) -> Self {
-        Self { limit, ..self }
-    }
-
-    /// Sets when it is asked.
-    #[must_use]
-    pub fn now(self, now: Time) -> Self {
-        Self { now: Some(now), ..self }
-    }
-
-    /// Answers as of a past moment.
-    #[must_use]
-    pub fn as_of(self, as_of: Time) -> Self {
-        Self { as_of: Some(as_of), ..self }
-    }
-
-    /// Turns the cross-encoder on or off.
-    #[must_use]
-    pub fn deep(self, deep: bool) -> Self {
-        Self { deep, ..self }
-    }
-
-    /// Turns explanations on or off.
-    #[must_use]
-    pub fn explain(self, explain: bool) -> Self {
-        Self { explain, ..self }
-    }
-
-    /// Sets the context block's budget.
-    #[must_use]
-    pub fn max_tokens(self, max_tokens: usize) -> Self {
-        Self { max_tokens, ..self }
-    }
-
-    /// Sets the lowest relevance to return.
-    #[must_use]
-    pub fn min_relevance(self, min_relevance: f32) -> Self {
-        Self { min_relevance, ..self }
-    }
-
-    /// Leaves out what was said earlier.
-    #[must_use]
-    pub fn since(self, since: Time) -> Self {
-        Self { since: Some(since), ..self }
-    }
-
-    /// Leaves out what was said later.
-    #[must_use]
-    pub fn until(self, until: Time) -> Self {
-        Self { until: Some(until), ..self }
+    setters! {
+        /// Sets how many hits to return at most.
+        limit(limit: usize) { limit }
+        /// Sets when it is asked.
+        now(now: Time) { now: Some(now) }
+        /// Answers as of a past moment.
+        as_of(as_of: Time) { as_of: Some(as_of) }
+        /// Turns the cross-encoder on or off.
+        deep(deep: bool) { deep }
+        /// Turns explanations on or off.
+        explain(explain: bool) { explain }
+        /// Sets the context block's budget.
+        max_tokens(max_tokens: usize) { max_tokens }
+        /// Sets the lowest relevance to return.
+        min_relevance(min_relevance: f32) { min_relevance }
+        /// Leaves out what was said earlier.
+        since(since: Time) { since: Some(since) }
+        /// Leaves out what was said later.
+        until(until: Time) { until: Some(until) }
     }
 
     /// Adds a kind of hit to return.

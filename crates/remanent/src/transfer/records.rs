@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::features::vectors::{VectorItem, check_item};
-use crate::model::{Limits, Result, WorkflowState};
+use crate::model::{Limits, WorkflowState};
 use crate::storage::{StoredConversation, StoredStep};
 
 #[derive(Debug, Serialize, Deserialize)]

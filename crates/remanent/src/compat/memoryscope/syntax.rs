@@ -1,7 +1,5 @@
 //! Reads a workflow string.
 
-use crate::model::Result;
-
 /// Stages, which run in turn; a stage's branches, which run side by side; and a branch's steps.
 pub(crate) type Stages<T> = Vec<Vec<Vec<T>>>;
 

@@ -3,7 +3,7 @@
 use remanent_store::{KeyRange, Order, Partition, Record, Store};
 
 use crate::features::conversations::Conversations;
-use crate::model::{Message, Result, Role, Time};
+use crate::model::{Message, Result, Role, Time, setters};
 use crate::storage::{self, Db, MESSAGES, MessageKey, TURNS};
 
 /// An exchange of more messages than this, such as a long run of tool calls, is cut short.
@@ -36,28 +36,15 @@ impl HistoryQuery {
         Self { user, conversation, roles: Vec::new(), after: None, before: None, last: None }
     }
 
-    /// Keeps to some roles.
-    #[must_use]
-    pub fn roles(self, roles: impl IntoIterator<Item = Role>) -> Self {
-        Self { roles: roles.into_iter().collect(), ..self }
-    }
-
-    /// Keeps to what was said after a time.
-    #[must_use]
-    pub fn after(self, time: Time) -> Self {
-        Self { after: Some(time), ..self }
-    }
-
-    /// Keeps to what was said before a time.
-    #[must_use]
-    pub fn before(self, time: Time) -> Self {
-        Self { before: Some(time), ..self }
-    }
-
-    /// Keeps to the newest.
-    #[must_use]
-    pub fn last(self, count: usize) -> Self {
-        Self { last: Some(count), ..self }
+    setters! {
+        /// Keeps to some roles.
+        roles(roles: impl IntoIterator<Item = Role>) { roles: roles.into_iter().collect() }
+        /// Keeps to what was said after a time.
+        after(time: Time) { after: Some(time) }
+        /// Keeps to what was said before a time.
+        before(time: Time) { before: Some(time) }
+        /// Keeps to the newest.
+        last(count: usize) { last: Some(count) }
     }
 }
 

@@ -3,7 +3,7 @@
 use remanent_store::{KeyRange, Order, Store};
 
 use crate::features::conversations::Conversations;
-use crate::model::{Error, Message, Page, Result};
+use crate::model::{Error, Message, Page, Result, setters};
 use crate::storage::{self, MESSAGES, MessageKey, TURNS};
 
 /// Which messages [`Memory::messages`] returns.
@@ -34,28 +34,15 @@ impl MessageQuery {
         }
     }
 
-    /// Keeps to one conversation.
-    #[must_use]
-    pub fn conversation(self, conversation: impl Into<String>) -> Self {
-        Self { conversation: Some(conversation.into()), ..self }
-    }
-
-    /// Sets the size of the page.
-    #[must_use]
-    pub fn limit(self, limit: usize) -> Self {
-        Self { limit, ..self }
-    }
-
-    /// Goes from the latest backwards.
-    #[must_use]
-    pub fn newest_first(self, newest_first: bool) -> Self {
-        Self { newest_first, ..self }
-    }
-
-    /// Goes on from an earlier page.
-    #[must_use]
-    pub fn cursor(self, cursor: impl Into<String>) -> Self {
-        Self { cursor: Some(cursor.into()), ..self }
+    setters! {
+        /// Keeps to one conversation.
+        conversation(conversation: impl Into<String>) { conversation: Some(conversation.into()) }
+        /// Sets the size of the page.
+        limit(limit: usize) { limit }
+        /// Goes from the latest backwards.
+        newest_first(newest_first: bool) { newest_first }
+        /// Goes on from an earlier page.
+        cursor(cursor: impl Into<String>) { cursor: Some(cursor.into()) }
     }
 }
 

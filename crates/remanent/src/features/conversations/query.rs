@@ -4,7 +4,7 @@ use remanent_store::Order;
 use serde::Deserialize;
 
 use crate::features::conversations::Conversations;
-use crate::model::{Conversation, Result};
+use crate::model::{Conversation, Result, setters};
 use crate::storage::{SecondaryIndex, StoredConversation};
 
 /// Which conversations [`Memory::conversations`] returns. By default it is all of the tenant's,
@@ -47,40 +47,19 @@ impl ConversationQuery {
         Self::default()
     }
 
-    /// Keeps to one user's.
-    #[must_use]
-    pub fn user(self, user: impl Into<String>) -> Self {
-        Self { user: Some(user.into()), ..self }
-    }
-
-    /// Keeps to one resource's.
-    #[must_use]
-    pub fn resource(self, resource: impl Into<String>) -> Self {
-        Self { resource: Some(resource.into()), ..self }
-    }
-
-    /// Sets what they are sorted by.
-    #[must_use]
-    pub fn order(self, order: ConversationOrder) -> Self {
-        Self { order, ..self }
-    }
-
-    /// Sets the direction.
-    #[must_use]
-    pub fn ascending(self, ascending: bool) -> Self {
-        Self { ascending, ..self }
-    }
-
-    /// Passes over the first ones.
-    #[must_use]
-    pub fn offset(self, offset: usize) -> Self {
-        Self { offset, ..self }
-    }
-
-    /// Sets how many at most.
-    #[must_use]
-    pub fn limit(self, limit: usize) -> Self {
-        Self { limit: Some(limit), ..self }
+    setters! {
+        /// Keeps to one user's.
+        user(user: impl Into<String>) { user: Some(user.into()) }
+        /// Keeps to one resource's.
+        resource(resource: impl Into<String>) { resource: Some(resource.into()) }
+        /// Sets what they are sorted by.
+        order(order: ConversationOrder) { order }
+        /// Sets the direction.
+        ascending(ascending: bool) { ascending }
+        /// Passes over the first ones.
+        offset(offset: usize) { offset }
+        /// Sets how many at most.
+        limit(limit: usize) { limit: Some(limit) }
     }
 
     /// Whether its shelf has the wanted conversations and no others.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use remanent_store::{Batch, KeyRange, Partition};
 
 use crate::features::conversations::Conversations;
-use crate::model::{Error, Result, Step};
+use crate::model::{Error, Result, Step, setters};
 use crate::storage::{self, STEPS, StoredStep};
 
 /// Which steps [`Memory::steps`] returns.
@@ -28,16 +28,11 @@ impl StepQuery {
         Self { user: user.into(), conversation: conversation.into(), operation: None, last: None }
     }
 
-    /// Keeps to one operation.
-    #[must_use]
-    pub fn operation(self, operation: impl Into<String>) -> Self {
-        Self { operation: Some(operation.into()), ..self }
-    }
-
-    /// Keeps only the last so many.
-    #[must_use]
-    pub fn last(self, count: usize) -> Self {
-        Self { last: Some(count), ..self }
+    setters! {
+        /// Keeps to one operation.
+        operation(operation: impl Into<String>) { operation: Some(operation.into()) }
+        /// Keeps only the last so many.
+        last(count: usize) { last: Some(count) }
     }
 }
 

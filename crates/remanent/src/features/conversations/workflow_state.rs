@@ -5,7 +5,7 @@ use remanent_store::Order;
 use serde_json::{Map, Value};
 
 use crate::features::conversations::Conversations;
-use crate::model::{Error, ErrorKind, Result, Time, WorkflowState};
+use crate::model::{Error, ErrorKind, Result, Time, WorkflowState, setters};
 use crate::storage::SecondaryIndex;
 
 const ENTRIES_PER_PAGE: usize = 100;
@@ -38,34 +38,21 @@ impl WorkflowQuery {
         Self::default()
     }
 
-    /// Keeps to one workflow.
-    #[must_use]
-    pub fn workflow(self, workflow: impl Into<String>) -> Self {
-        Self { workflow: Some(workflow.into()), ..self }
-    }
-
-    /// Keeps to one status.
-    #[must_use]
-    pub fn status(self, status: impl Into<String>) -> Self {
-        Self { status: Some(status.into()), ..self }
-    }
-
-    /// Keeps to one user.
-    #[must_use]
-    pub fn user(self, user: impl Into<String>) -> Self {
-        Self { user: Some(user.into()), ..self }
-    }
-
-    /// Keeps to those created at this time or later.
-    #[must_use]
-    pub fn from(self, time: Time) -> Self {
-        Self { from: Some(time), ..self }
-    }
-
-    /// Keeps to those created at this time or earlier.
-    #[must_use]
-    pub fn to(self, time: Time) -> Self {
-        Self { to: Some(time), ..self }
+    setters! {
+        /// Keeps to one workflow.
+        workflow(workflow: impl Into<String>) { workflow: Some(workflow.into()) }
+        /// Keeps to one status.
+        status(status: impl Into<String>) { status: Some(status.into()) }
+        /// Keeps to one user.
+        user(user: impl Into<String>) { user: Some(user.into()) }
+        /// Keeps to those created at this time or later.
+        from(time: Time) { from: Some(time) }
+        /// Keeps to those created at this time or earlier.
+        to(time: Time) { to: Some(time) }
+        /// Passes over so many.
+        offset(offset: usize) { offset }
+        /// Sets how many at most.
+        limit(limit: usize) { limit: Some(limit) }
     }
 
     /// Requires a key of their metadata to have this value.
@@ -73,18 +60,6 @@ impl WorkflowQuery {
     pub fn metadata(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
         self.metadata.insert(key.into(), value.into());
         self
-    }
-
-    /// Passes over so many.
-    #[must_use]
-    pub fn offset(self, offset: usize) -> Self {
-        Self { offset, ..self }
-    }
-
-    /// Sets how many at most.
-    #[must_use]
-    pub fn limit(self, limit: usize) -> Self {
-        Self { limit: Some(limit), ..self }
     }
 
     fn index(&self) -> SecondaryIndex {

@@ -4,7 +4,9 @@ use serde_json::{Map, Value};
 
 use super::{Depth, FactTransaction};
 use crate::features::facts::Facts;
-use crate::model::{Cause, Error, ErrorKind, Fact, FactKind, NewMessage, Result, Time, quoted};
+use crate::model::{
+    Cause, Error, ErrorKind, Fact, FactKind, NewMessage, Result, Time, quoted, setters,
+};
 use crate::storage::{FactKey, StoredFact, Supersession};
 
 /// A fact to store as it is given.
@@ -44,40 +46,19 @@ impl NewFact {
         }
     }
 
-    /// Sets whose life it tells of.
-    #[must_use]
-    pub fn subject(self, subject: impl Into<String>) -> Self {
-        Self { subject: Some(subject.into()), ..self }
-    }
-
-    /// Sets the agent.
-    #[must_use]
-    pub fn agent(self, agent: impl Into<String>) -> Self {
-        Self { agent: Some(agent.into()), ..self }
-    }
-
-    /// Sets from when it holds.
-    #[must_use]
-    pub fn time(self, time: Time) -> Self {
-        Self { time: Some(time), ..self }
-    }
-
-    /// Sets when it lapses.
-    #[must_use]
-    pub fn expires_at(self, time: Time) -> Self {
-        Self { expires_at: Some(time), ..self }
-    }
-
-    /// Names the fact that it supersedes.
-    #[must_use]
-    pub fn replaces(self, id: impl Into<String>) -> Self {
-        Self { replaces: Some(id.into()), ..self }
-    }
-
-    /// Sets the metadata.
-    #[must_use]
-    pub fn metadata(self, metadata: Map<String, Value>) -> Self {
-        Self { metadata, ..self }
+    setters! {
+        /// Sets whose life it tells of.
+        subject(subject: impl Into<String>) { subject: Some(subject.into()) }
+        /// Sets the agent.
+        agent(agent: impl Into<String>) { agent: Some(agent.into()) }
+        /// Sets from when it holds.
+        time(time: Time) { time: Some(time) }
+        /// Sets when it lapses.
+        expires_at(time: Time) { expires_at: Some(time) }
+        /// Names the fact that it supersedes.
+        replaces(id: impl Into<String>) { replaces: Some(id.into()) }
+        /// Sets the metadata.
+        metadata(metadata: Map<String, Value>) { metadata }
     }
 }
 
@@ -99,22 +80,13 @@ impl FactEdit {
         Self::default()
     }
 
-    /// Corrects the text.
-    #[must_use]
-    pub fn text(self, text: impl Into<String>) -> Self {
-        Self { text: Some(text.into()), ..self }
-    }
-
-    /// Sets or removes the time at which it lapses.
-    #[must_use]
-    pub fn expires_at(self, time: Option<Time>) -> Self {
-        Self { expires_at: Some(time), ..self }
-    }
-
-    /// Replaces the metadata.
-    #[must_use]
-    pub fn metadata(self, metadata: Map<String, Value>) -> Self {
-        Self { metadata: Some(metadata), ..self }
+    setters! {
+        /// Corrects the text.
+        text(text: impl Into<String>) { text: Some(text.into()) }
+        /// Sets or removes the time at which it lapses.
+        expires_at(time: Option<Time>) { expires_at: Some(time) }
+        /// Replaces the metadata.
+        metadata(metadata: Map<String, Value>) { metadata: Some(metadata) }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Reads facts and the profile back.
 
 use crate::features::facts::Facts;
-use crate::model::{AsOf, Error, Fact, FactKind, Page, Result, Time};
+use crate::model::{AsOf, Error, Fact, FactKind, Page, Result, Time, setters};
 use crate::storage::{FactKey, Position};
 
 /// Which facts [`Memory::facts`] returns.
@@ -41,46 +41,21 @@ impl FactQuery {
         }
     }
 
-    /// Includes superseded facts, or not.
-    #[must_use]
-    pub fn all(self, all: bool) -> Self {
-        Self { all, ..self }
-    }
-
-    /// Looks back from a past moment.
-    #[must_use]
-    pub fn as_of(self, as_of: Time) -> Self {
-        Self { as_of: Some(as_of), ..self }
-    }
-
-    /// Keeps to some kinds.
-    #[must_use]
-    pub fn kinds(self, kinds: impl IntoIterator<Item = FactKind>) -> Self {
-        Self { kinds: kinds.into_iter().collect(), ..self }
-    }
-
-    /// Keeps to one subject.
-    #[must_use]
-    pub fn subject(self, subject: impl Into<String>) -> Self {
-        Self { subject: Some(subject.into()), ..self }
-    }
-
-    /// Keeps to one agent.
-    #[must_use]
-    pub fn agent(self, agent: impl Into<String>) -> Self {
-        Self { agent: Some(agent.into()), ..self }
-    }
-
-    /// Sets the size of the page.
-    #[must_use]
-    pub fn limit(self, limit: usize) -> Self {
-        Self { limit, ..self }
-    }
-
-    /// Goes on from an earlier page.
-    #[must_use]
-    pub fn cursor(self, cursor: impl Into<String>) -> Self {
-        Self { cursor: Some(cursor.into()), ..self }
+    setters! {
+        /// Includes superseded facts, or not.
+        all(all: bool) { all }
+        /// Looks back from a past moment.
+        as_of(as_of: Time) { as_of: Some(as_of) }
+        /// Keeps to some kinds.
+        kinds(kinds: impl IntoIterator<Item = FactKind>) { kinds: kinds.into_iter().collect() }
+        /// Keeps to one subject.
+        subject(subject: impl Into<String>) { subject: Some(subject.into()) }
+        /// Keeps to one agent.
+        agent(agent: impl Into<String>) { agent: Some(agent.into()) }
+        /// Sets the size of the page.
+        limit(limit: usize) { limit }
+        /// Goes on from an earlier page.
+        cursor(cursor: impl Into<String>) { cursor: Some(cursor.into()) }
     }
 }
 

@@ -3,7 +3,6 @@
 use serde_json::{Map, Value};
 
 use super::Time;
-use crate::model::Result;
 
 /// A field's own name and then its aliases, in order of preference.
 pub(crate) type Names = &'static [&'static str];

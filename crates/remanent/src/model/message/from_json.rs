@@ -5,7 +5,6 @@ use serde_json::{Value, json};
 
 use super::fields::{self, Fields, kind};
 use super::{NewMessage, Role};
-use crate::model::Result;
 
 impl NewMessage {
     /// Reads a message object. `default_user` stands in only if the object names no user.

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use super::{Role, Time};
 use super::{deeper_than, json_size};
-use crate::model::{Limits, Result};
+use crate::model::{Limits, setters};
 
 /// A message to store. Only `user` and `text` (or `parts`) are required.
 ///
@@ -71,52 +71,23 @@ impl NewMessage {
         }
     }
 
-    /// Sets the conversation.
-    #[must_use]
-    pub fn conversation(self, conversation: impl Into<String>) -> Self {
-        Self { conversation: Some(conversation.into()), ..self }
-    }
-
-    /// Sets the id.
-    #[must_use]
-    pub fn id(self, id: impl Into<String>) -> Self {
-        Self { id: Some(id.into()), ..self }
-    }
-
-    /// Sets the role.
-    #[must_use]
-    pub fn role(self, role: Role) -> Self {
-        Self { role, ..self }
-    }
-
-    /// Sets who spoke.
-    #[must_use]
-    pub fn name(self, name: impl Into<String>) -> Self {
-        Self { name: Some(name.into()), ..self }
-    }
-
-    /// Sets when it was said.
-    #[must_use]
-    pub fn time(self, time: Time) -> Self {
-        Self { time: Some(time), ..self }
-    }
-
-    /// Sets the structured content.
-    #[must_use]
-    pub fn parts(self, parts: Vec<Value>) -> Self {
-        Self { parts: Some(parts), ..self }
-    }
-
-    /// Sets the agent.
-    #[must_use]
-    pub fn agent(self, agent: impl Into<String>) -> Self {
-        Self { agent: Some(agent.into()), ..self }
-    }
-
-    /// Sets the metadata.
-    #[must_use]
-    pub fn metadata(self, metadata: Map<String, Value>) -> Self {
-        Self { metadata, ..self }
+    setters! {
+        /// Sets the conversation.
+        conversation(conversation: impl Into<String>) { conversation: Some(conversation.into()) }
+        /// Sets the id.
+        id(id: impl Into<String>) { id: Some(id.into()) }
+        /// Sets the role.
+        role(role: Role) { role }
+        /// Sets who spoke.
+        name(name: impl Into<String>) { name: Some(name.into()) }
+        /// Sets when it was said.
+        time(time: Time) { time: Some(time) }
+        /// Sets the structured content.
+        parts(parts: Vec<Value>) { parts: Some(parts) }
+        /// Sets the agent.
+        agent(agent: impl Into<String>) { agent: Some(agent.into()) }
+        /// Sets the metadata.
+        metadata(metadata: Map<String, Value>) { metadata }
     }
 
     /// Fills an empty text from the parts, and checks the message against `limits`.

@@ -101,8 +101,6 @@ enum Token<'a> {
 }
 use Token::{Digits, Mark, Word};
 
-use crate::model::Result;
-
 fn tokens(mut text: &str) -> Vec<Token<'_>> {
     let mut tokens = Vec::new();
     while let Some(first) = text.chars().next() {

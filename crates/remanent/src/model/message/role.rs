@@ -6,7 +6,6 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::quoted;
-use crate::model::Result;
 
 /// Which side of a conversation a message comes from.
 ///

@@ -10,7 +10,6 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::Value;
 
 use super::{fields, parse_time, quoted};
-use crate::model::Result;
 
 /// An instant, to the microsecond, with the UTC offset that it was given in.
 ///

@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::output::{Origin, Output};
 use crate::model::fields::{self, Fields};
-use crate::model::{DEFAULT_CONVERSATION, NewMessage, Result, Role, Time};
+use crate::model::{DEFAULT_CONVERSATION, NewMessage, Role, Time};
 
 /// The most messages that a chat's opening runs to. Like the greetings, it is part of what derived
 /// ids mean, and must never change.

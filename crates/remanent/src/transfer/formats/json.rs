@@ -6,7 +6,6 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::model::fields::{self, is_named};
-use crate::model::{Result, SAVE_AS_UTF8};
 
 /// Parses a record that starts on `line`, or says what is wrong with it without quoting it.
 pub(super) fn parse(bytes: &[u8], line: u64) -> Result<Value, String> {

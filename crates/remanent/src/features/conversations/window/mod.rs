@@ -12,7 +12,7 @@ pub(crate) use self::summary::{outdate_summaries, read_summaries};
 use super::history::NewestFirst;
 use crate::features::conversations::Conversations;
 use crate::inference::Models;
-use crate::model::{Message, Notice, Result};
+use crate::model::{Message, Notice, Result, setters};
 use crate::storage::MessageKey;
 
 /// What a model's format adds to each message.
@@ -43,22 +43,13 @@ impl WindowQuery {
         Self { user, conversation, last: None, max_tokens: None, summary: false }
     }
 
-    /// Limits the messages.
-    #[must_use]
-    pub fn last(self, count: usize) -> Self {
-        Self { last: Some(count), ..self }
-    }
-
-    /// Limits the tokens.
-    #[must_use]
-    pub fn max_tokens(self, tokens: usize) -> Self {
-        Self { max_tokens: Some(tokens), ..self }
-    }
-
-    /// Asks for a summary of what is left out.
-    #[must_use]
-    pub fn summary(self, summary: bool) -> Self {
-        Self { summary, ..self }
+    setters! {
+        /// Limits the messages.
+        last(count: usize) { last: Some(count) }
+        /// Limits the tokens.
+        max_tokens(tokens: usize) { max_tokens: Some(tokens) }
+        /// Asks for a summary of what is left out.
+        summary(summary: bool) { summary }
     }
 }
 

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::branch::{self, Node};
 use super::{Thread, Turn, id, items, time};
-use crate::model::{NewMessage, Result};
+use crate::model::NewMessage;
 
 pub(super) fn read<'a>(record: &'a Map<String, Value>, mapping: &Map<String, Value>) -> Thread<'a> {
     let entries: Vec<_> = mapping.iter().collect();

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::branch::{self, Node};
 use super::{Thread, Turn, id, items, time};
-use crate::model::{Limits, NewMessage, Result};
+use crate::model::{Limits, NewMessage};
 
 /// The parent of a first message.
 const NO_PARENT: &str = "00000000-0000-4000-8000-000000000000";

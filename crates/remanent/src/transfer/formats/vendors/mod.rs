@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::chat::Chat;
 use super::output::{Origin, Output};
-use crate::model::{Limits, NewMessage, Result, Time, quoted};
+use crate::model::{Limits, NewMessage, Time, quoted};
 
 /// The branch of a conversation that its owner last saw.
 pub(super) struct Thread<'a> {
