@@ -26,15 +26,8 @@ impl LlamaServer {
     /// If the server does not start, or if the variables are missing and `CI` is set.
     pub fn start() -> Option<Self> {
         let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
-        let (Some(program), Some(model)) = (variable(PROGRAM), variable(MODEL)) else {
-            let reason = format!("{PROGRAM} and {MODEL} are not set; scripts/test sets them");
-            assert!(variable("CI").is_none(), "{reason}");
-            let test = thread::current().name().unwrap_or("a test").to_owned();
-            // Written directly, since the test harness hides what `eprintln!` prints.
-            let notice = format!("skipped {test}: {reason}\n");
-            let _ = std::io::Write::write_all(&mut std::io::stderr(), notice.as_bytes());
-            return None;
-        };
+        let found = variable(PROGRAM).zip(variable(MODEL));
+        let (program, model) = crate::required(found, "llama.cpp", "scripts/test")?;
         let free = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).and_then(|port| port.local_addr());
         let port = free.expect("a free port").port();
         let process = Command::new(program)

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::{env, fs};
 
-use super::support::{NOBODY, Port, missing, wait_until};
+use super::support::{NOBODY, Port, wait_until};
 
 /// Runs the server until its input has a line, or closes, as it does however the tests end. Then
 /// it stops the server as a crash would and, if the input has closed, removes the folder.
@@ -204,7 +204,8 @@ fn programs() -> Option<PathBuf> {
     debian.sort();
     let path = env::var_os("PATH").unwrap_or_default();
     let mut folders = env::split_paths(&path).chain(debian.into_iter().rev());
-    folders
-        .find(|folder| ["initdb", "postgres", "psql"].iter().all(|name| folder.join(name).exists()))
-        .or_else(|| missing("PostgreSQL", "install-postgres"))
+    let has_all = |folder: &PathBuf| {
+        ["initdb", "postgres", "psql"].iter().all(|name| folder.join(name).exists())
+    };
+    crate::required(folders.find(has_all), "PostgreSQL", "scripts/install-postgres")
 }

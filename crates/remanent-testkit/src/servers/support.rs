@@ -1,6 +1,5 @@
 //! What the launchers share.
 
-use std::io::{self, Write};
 use std::net::{TcpListener, UdpSocket};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -46,15 +45,6 @@ pub fn wait_until(mut happened: impl FnMut() -> bool) -> bool {
 pub fn installed(program: &str, script: &str) -> Option<PathBuf> {
     let home = env::var_os("REMANENT_TEST_SERVERS").map(PathBuf::from);
     let home = home.unwrap_or_else(|| env::home_dir().unwrap().join(".cache/remanent-tests"));
-    Some(home.join(program)).filter(|path| path.exists()).or_else(|| missing(program, script))
-}
-
-/// Names the running test as skipped or, with the variable `CI` set, fails it.
-pub fn missing<T>(what: &str, script: &str) -> Option<T> {
-    let cause = format!("{what} is not installed: run scripts/{script}");
-    assert!(env::var_os("CI").is_none(), "{cause}");
-    let test = thread::current().name().unwrap_or("a test").to_owned();
-    // Written directly, since the harness hides what a passing test prints.
-    let _ = writeln!(io::stderr(), "skipped {test}: {cause}");
-    None
+    let found = Some(home.join(program)).filter(|path| path.exists());
+    crate::required(found, program, &format!("scripts/{script}"))
 }
