@@ -2,6 +2,10 @@
 //!
 //! Only what BERT encoders use is supported: WordPiece and SentencePiece's Unigram, with their
 //! usual normalisers. Anything else is refused at load, never approximated.
+//!
+//! The `tokenizers` crate is not used because every one-shot command loads a tokenizer, and version
+//! 1.0.1 loads far more slowly. On two cores it takes 97 ms against our 20 for the default model,
+//! whose whole `remanent recall` takes 64 ms, and 1,260 ms against 160 for the multilingual one.
 
 mod added;
 mod charsmap;
