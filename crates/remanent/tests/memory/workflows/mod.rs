@@ -1,5 +1,6 @@
 //! Operations, their workers, and when they run.
 
+mod adapter;
 mod background;
 mod configuration;
 mod custom;
