@@ -72,6 +72,11 @@ fn utf32_and_unmarked_utf16_get_one_message_that_says_how_to_save_the_file() {
 }
 
 #[test]
+fn zeros_that_a_crash_left_at_the_start_cost_one_line() {
+    import_bytes(b"\0\0\0\0\0\n{\"text\":\"a\"}").expect("a", &["line 1: "]);
+}
+
+#[test]
 fn broken_utf16_is_named() {
     let mut units: Vec<_> = "\u{feff}{\"text\":\"?\"}\n{\"text\":\"b\"}".encode_utf16().collect();
     units[10] = 0xD83D;
