@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::config::Language;
 use crate::features::conversations::Conversations;
 use crate::inference::{ReasoningFilter, format_time, person, without_reasoning};
-use crate::model::{Error, Message, MessageId, NewMessage, Notice, NoticeKind, Result, Role};
+use crate::model::{Error, Message, MessageId, NewMessage, Notice, Result, Role};
 use crate::recall::{CLOSING, LEAST_LINE_RELEVANCE, OPENING, Query, Recall, one_line};
 
 /// What to say to [`Memory::chat_with_memory`], and how.
@@ -119,8 +119,8 @@ impl Assistant<'_> {
         query.agents.extend(chat.agent.clone());
         query.exclude = history.iter().map(|it| MessageId::new(&it.conversation, &it.id)).collect();
         let recall = || self.recall.lines(&query, config.language_for([text]));
-        let (memories, mut notices) = self.overrides.memories(&query).unwrap_or_else(recall)?;
-        notices.retain(|notice| notice.kind != NoticeKind::NoMessages);
+        let (memories, notices) = self.overrides.memories(&query).unwrap_or_else(recall)?;
+
         if chat.remember_response {
             conversations.add([said])?;
         }

@@ -79,10 +79,14 @@ pub(super) fn blend(
     facts.sort_by(|a, b| b.score().total_cmp(&a.score()));
     // Other facts may push messages out, but only when relevant, and only some.
     let (share, free) = (query.limit.div_ceil(3), query.limit - messages.len());
+    // A message that is marked as out of date does not stand in for a fact of its that still holds.
+    let is_needless = |found: &FoundFact| {
+        echoed(found).is_some_and(|message| message.superseded.is_none() || found.is_superseded)
+    };
     let mut kept = 0;
     facts.retain(|ScoredFact { found, .. }| {
         let is_kept =
-            kept < free || (kept < share && found.relevance >= RELEVANT && echoed(found).is_none());
+            kept < free || (kept < share && found.relevance >= RELEVANT && !is_needless(found));
         kept += usize::from(is_kept);
         is_kept
     });

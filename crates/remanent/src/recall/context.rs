@@ -130,6 +130,10 @@ impl Line<'_> {
         let (Some((_, fact)), Item::Message(candidate)) = (self.item.fact(), other.item) else {
             return false;
         };
+        // The message is marked as out of date for another fact's sake, so it cannot stand in for this.
+        if other.item.ended().is_some() && self.item.ended().is_none() {
+            return false;
+        }
         let message = &candidate.message;
         let own = fact.sources.iter().filter(|it| it.is(&message.conversation, &message.id));
         let mut words = own.filter_map(|source| message.text.get(source.span.clone()));

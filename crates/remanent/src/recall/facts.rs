@@ -8,7 +8,7 @@ use remanent_store::Partition;
 use super::search::Candidate;
 use super::{HitKind, Query};
 use crate::index::{FactCache, Labeller};
-use crate::model::{AsOf, Cause, Fact, FactKind, Result, Role, Time};
+use crate::model::{AsOf, Fact, FactKind, Result, Role, Time};
 use crate::storage::{Db, FactKey, Source, StoredFact};
 
 #[derive(Clone)]
@@ -64,7 +64,7 @@ impl FactView<'_> {
             found.extend(self.admitted(key)?.map(|fact| FoundFact {
                 key,
                 is_superseded: !self.holds(&fact),
-                ended: self.end_of(&fact),
+                ended: fact.ended_at(self.at),
                 fact,
                 relevance: ranked.relevance_features.relevance(),
                 ranked: Some((ranked, ranking.profile)),
@@ -85,14 +85,7 @@ impl FactView<'_> {
         };
         let said = self.cache.said_in(&message.conversation, &message.id);
         let mut said = said.filter(|(_, fact)| fact.sources.iter().any(in_passage));
-        said.find_map(|(key, fact)| Some((key, self.end_of(fact)?)))
-    }
-
-    /// When a fact stopped being so. One that was merely repeated or reworded has not.
-    pub fn end_of(&self, fact: &StoredFact) -> Option<Time> {
-        let retired = fact.supersession_at(self.at);
-        let changed = retired.filter(|it| matches!(it.cause, Cause::Changed | Cause::Replaced));
-        changed.map(|retired| retired.valid_to).or(fact.expiry_at(self.at))
+        said.find_map(|(key, fact)| Some((key, fact.ended_at(self.at)?)))
     }
 
     /// The current fact at the end of a chain of supersessions, if the query may see it.

@@ -17,9 +17,9 @@ pub(crate) enum Item {
 impl Item {
     /// A fact that is listed rather than found by a query.
     pub fn listed(key: FactKey, fact: Arc<StoredFact>, at: AsOf) -> Self {
-        let (is_superseded, additions) = (!fact.holds_at(at), Default::default());
-        let found =
-            FoundFact { key, fact, is_superseded, ended: None, relevance: 1.0, ranked: None };
+        let (is_superseded, ended, additions) =
+            (!fact.holds_at(at), fact.ended_at(at), Default::default());
+        let found = FoundFact { key, fact, is_superseded, ended, relevance: 1.0, ranked: None };
         Self::Fact(ScoredFact { found, additions }.into())
     }
 
@@ -53,6 +53,14 @@ impl Item {
         match self {
             Self::Message(candidate) => candidate.superseded.is_some(),
             Self::Fact(scored) => scored.found.is_superseded,
+        }
+    }
+
+    /// When what it says stopped being true, if it has.
+    pub fn ended(&self) -> Option<Time> {
+        match self {
+            Self::Message(candidate) => candidate.superseded.map(|(_, end)| end),
+            Self::Fact(scored) => scored.found.ended,
         }
     }
 

@@ -28,7 +28,7 @@ impl LineFormat {
             (Self::Timestamped(language), _) => {
                 let speaker =
                     item.speaker(user).map_or(String::new(), |name| one_line(name) + ": ");
-                let note = match (item.is_superseded(), language) {
+                let note = match (item.ended().is_some(), language) {
                     (false, _) => "",
                     (true, Language::English) => " (no longer so)",
                     (true, Language::Chinese) => "（已过时）",

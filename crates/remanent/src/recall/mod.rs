@@ -32,13 +32,18 @@ use search::Found;
 use crate::config::Language;
 use crate::index::Indexes;
 use crate::inference::Models;
-use crate::model::{Notice, Result};
+use crate::model::{Notice, NoticeKind, Result, Role};
 use crate::storage::Db;
 
 /// How many more to rank than were asked for, when some may fall below `min_relevance`.
 const SPARE_HITS: usize = 30;
 /// The least relevance of a timestamped line. A chat has room for weaker hits than the context block.
 pub(crate) const LEAST_LINE_RELEVANCE: f32 = 0.01;
+/// How many of the lines may be messages. The rest are left for facts, which a long history would
+/// otherwise crowd out.
+pub(crate) const LINE_MESSAGES: usize = 10;
+/// How many facts, and how many insights, are ranked for the lines.
+pub(crate) const LINE_FACTS: usize = 100;
 
 /// The one read path.
 #[derive(Clone, Copy)]
@@ -60,23 +65,29 @@ impl Recall<'_> {
         })
     }
 
-    /// The same hits as timestamped lines, best first.
+    /// The best messages and the current facts as timestamped lines, best first.
     pub fn lines(&self, query: &Query, language: Language) -> Result<(String, Vec<Notice>)> {
-        self.blend(query, self.best(query)?, |_, items, notices| {
-            Ok((timestamped_lines(&query.user, items.iter(), language, query.limit), notices))
-        })
+        let (items, notices) = self.candidates(query.clone(), LINE_MESSAGES, 2 * LINE_FACTS)?;
+        let current = items.iter().filter(|item| item.fact().is_none() || !item.is_superseded());
+        Ok((timestamped_lines(&query.user, current, language, query.limit), notices))
     }
 
-    /// So many messages and so many facts, in the same order as hits, for a caller that chooses
-    /// among them itself.
+    /// Up to so many messages and so many facts, in the same order as hits, for a caller that chooses
+    /// among them itself. System prompts and tool output are left out.
     pub fn candidates(
         &self,
         query: Query,
         messages: usize,
         facts: usize,
     ) -> Result<(Vec<Item>, Vec<Notice>)> {
-        let query = &query.limit(messages.saturating_add(facts));
-        self.blend(query, self.search(query, Some(messages), facts)?, |_, items, notices| {
+        // A fact that quotes a message is placed by that message's rank, so more are ranked than kept.
+        let ranked = if messages == 0 { 0 } else { messages.max(facts) };
+        let query =
+            &query.role(Role::User).role(Role::Assistant).limit(ranked.saturating_add(facts));
+        self.blend(query, self.search(query, Some(ranked), facts)?, |_, mut items, mut notices| {
+            let mut places = 0..messages;
+            items.retain(|item| item.fact().is_some() || places.next().is_some());
+            notices.retain(|notice| notice.kind != NoticeKind::NoMessages);
             Ok((items, notices))
         })
     }

@@ -51,6 +51,14 @@ impl StoredFact {
         Some(std::cmp::max_by_key(self.valid_from, expiry, |time| time.unix_micros()))
     }
 
+    /// When it stopped being true. One that was only repeated or reworded has not.
+    pub fn ended_at(&self, at: AsOf) -> Option<Time> {
+        let changed = self
+            .supersession_at(at)
+            .filter(|it| matches!(it.cause, Cause::Changed | Cause::Replaced));
+        changed.map(|supersession| supersession.valid_to).or(self.expiry_at(at))
+    }
+
     pub fn holds_at(&self, at: AsOf) -> bool {
         self.supersession_at(at).is_none() && self.expiry_at(at).is_none()
     }

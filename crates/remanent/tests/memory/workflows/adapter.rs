@@ -79,3 +79,59 @@ fn the_stock_workflows_ask_and_store_what_the_pipeline_does() {
     });
     assert_eq!(outcomes[0], outcomes[1]);
 }
+
+#[test]
+fn lines_leave_out_system_prompts_and_tool_output() {
+    let script = Script::new();
+    let memory = open(&script, json!({}));
+    memory
+        .add(
+            [Role::System, Role::Tool]
+                .map(|role| NewMessage::new("ana", "The kayak discount code is ZEBRA.").role(role)),
+        )
+        .unwrap();
+    for lines in lines(&memory, "kayak discount code") {
+        assert!(!lines.is_empty() && !lines.concat().contains("ZEBRA"), "{lines:?}");
+    }
+}
+
+#[test]
+fn many_matching_messages_do_not_crowd_a_fact_out() {
+    let script = Script::new();
+    let memory = open(&script, json!({}));
+    let chatter = (0..40).map(|n| format!("Plan a trip, trip idea {n}?"));
+    memory.add(chatter.map(|text| NewMessage::new("ana", text))).unwrap();
+    memory.add_fact(&NewFact::new("ana", "Has a budget of 500 euros for any trip")).unwrap();
+    for lines in lines(&memory, "Plan a trip") {
+        assert!(lines.iter().any(|line| line.contains("500 euros")), "{lines:?}");
+    }
+}
+
+#[test]
+fn a_fact_that_holds_is_not_shown_only_in_a_message_that_is_out_of_date() {
+    let script = Script::new();
+    let memory = open(&script, json!({}));
+    tell(&memory, "2024-01-01T10:00", &["I live in Paris. I have a dog named Rex."]);
+    tell(&memory, "2024-06-01T10:00", &["I moved to Berlin."]);
+    for lines in lines(&memory, "What is my dog named?") {
+        assert!(lines.contains(&"I have a dog named Rex.".into()), "{lines:?}");
+    }
+    let block = memory.recall(&ask("What is my dog named?")).unwrap().context;
+    assert!(block.contains("user: I have a dog named Rex.\n"), "{block}");
+}
+
+#[test]
+fn a_fact_that_another_contains_is_not_called_untrue() {
+    let script = Script::new();
+    script.says(SAME_DAY, json!({ "verdicts": [{ "n": 2, "by": 1, "verdict": "contained" }] }));
+    let memory = script.open_with(json!({ "workers": { "retrieve_obs_ins": { "retrieve_expired_top_k": 5, "retrieve_message_top_k": 0 } } }));
+    tell(
+        &memory,
+        "2024-01-01T10:00",
+        &["I am allergic to peanuts", "I am allergic to peanuts and carry an EpiPen"],
+    );
+    assert_eq!(current(&memory, "ana").len(), 1);
+    for lines in lines(&memory, "peanuts") {
+        assert!(lines.len() == 2 && !lines.concat().contains("no longer"), "{lines:?}");
+    }
+}

@@ -23,7 +23,7 @@ use crate::config::{Config, read_document};
 use crate::inference::{Llm, Llms};
 use crate::model::{Error, ErrorKind, Result};
 use crate::pipeline::{FilterOptions, HeadingOptions, NeighbourOptions, stock};
-use crate::recall::LEAST_LINE_RELEVANCE;
+use crate::recall::{LEAST_LINE_RELEVANCE, LINE_FACTS, LINE_MESSAGES};
 
 /// A stock worker's own parameters, and what it does with them.
 trait Step: Send + Sync {
@@ -62,7 +62,7 @@ fn stock_worker(name: &str) -> (&str, Value) {
     };
     let (most, headings) = (stock::SELECTED_FACTS, HeadingOptions::default());
     match name {
-        "retrieve_obs_ins" => ("retrieve_memory", retrieve(100, 0, 10)),
+        "retrieve_obs_ins" => ("retrieve_memory", retrieve(LINE_FACTS, 0, LINE_MESSAGES)),
         "retrieve_top_memory" => ("retrieve_memory", retrieve(100, 100, 0)),
         "retrieve_all_memory" => ("retrieve_memory", retrieve(1000, 1000, 0)),
         "fuse_rerank" => (name, json!({ "fuse_score_threshold": LEAST_LINE_RELEVANCE })),

@@ -6,7 +6,7 @@ use super::{Instance, Step};
 use crate::compat::memoryscope::run::RETRIEVED;
 use crate::compat::memoryscope::{Flow, Run};
 use crate::features::facts::FactTransaction;
-use crate::model::{Error, FactKind, NoticeKind, Result};
+use crate::model::{Error, FactKind, Result};
 use crate::recall::{Item, Query};
 use crate::storage::StoredFact;
 
@@ -81,14 +81,10 @@ impl Step for RetrieveMemory {
             None => newest(run)?,
         };
         let (in_scope, subject) = (run.scope()?, run.text("subject")?.map(|it| it.to_lowercase()));
-        let mut room = [
-            self.retrieve_obs_top_k,
-            self.retrieve_ins_top_k,
-            self.retrieve_expired_top_k,
-            self.retrieve_message_top_k,
-        ];
+        let mut room =
+            [self.retrieve_obs_top_k, self.retrieve_ins_top_k, self.retrieve_expired_top_k];
         items.retain(|item| {
-            let speaker = item.speaker(run.user()).unwrap_or(run.user()).to_lowercase();
+            let speaker = || item.speaker(run.user()).unwrap_or(run.user()).to_lowercase();
             let room = &mut room[match item.fact() {
                 Some((_, fact))
                     if !in_scope(fact) || (fact.is_insight() && item.is_superseded()) =>
@@ -98,10 +94,7 @@ impl Step for RetrieveMemory {
                 Some((_, fact)) if fact.is_insight() => 1,
                 Some(_) if item.is_superseded() => 2,
                 Some(_) => 0,
-                None if subject.as_ref().is_some_and(|subject| *subject != speaker) => {
-                    return false;
-                }
-                None => 3,
+                None => return subject.as_ref().is_none_or(|subject| *subject == speaker()),
             }];
             room.checked_sub(1).inspect(|&left| *room = left).is_some()
         });
@@ -122,14 +115,10 @@ impl RetrieveMemory {
         }
         let facts = [self.retrieve_obs_top_k, self.retrieve_ins_top_k, self.retrieve_expired_top_k];
         let facts = facts.into_iter().fold(0, usize::saturating_add);
-        // A fact that quotes a message is placed by that message's rank, so more are ranked than kept.
-        let messages = match self.retrieve_message_top_k {
-            0 => 0,
-            wanted => wanted.max(facts),
-        };
+        let messages = self.retrieve_message_top_k;
         let (items, mut notices) =
             run.attempt.pipeline.recall().candidates(query, messages, facts)?;
-        notices.retain(|notice| notice.kind != NoticeKind::NoMessages);
+
         run.attempt.notices.lock().append(&mut notices);
         Ok(items)
     }
