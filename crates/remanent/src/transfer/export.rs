@@ -38,12 +38,7 @@ impl Transfer<'_> {
                 };
                 count += 1;
                 serde_json::to_writer(&mut output, &message).map_err(failed)?;
-                output
-                    .write_all(
-                        b"
-",
-                    )
-                    .map_err(failed)
+                output.write_all(b"\n").map_err(failed)
             })?;
             self.own_records(partition, &mut |it| write_record(&mut output, it, &mut damaged))
         };

@@ -36,7 +36,7 @@ impl Transfer<'_> {
     ) -> Result<()> {
         let own = user.map(|user| Ok(vec![Files::space_of(user)]));
         for space in own.unwrap_or_else(|| Spaces(&self.0.db).names())? {
-            let files = Spaces(&self.0.db).open(&space)?;
+            let files = Spaces(&self.0.db).stored(&space);
             for path in files.versions("/")?.into_keys() {
                 // It may have been deleted since it was listed.
                 let Some(file) = files.read(&path)? else { continue };

@@ -96,3 +96,13 @@ fn an_export_carries_the_tenants_files() {
     let lines: Vec<_> = imported.problems.iter().map(|problem| problem.line).collect();
     assert_eq!((imported.files, lines), (2, vec![Some(3), Some(5)]));
 }
+
+#[test]
+fn a_space_whose_name_is_over_a_lowered_limit_is_still_exported() {
+    let store = Scratch::new();
+    store.keywords().files("a-rather-long-name").unwrap().write("/a", "kept").unwrap();
+    let mut limits = remanent::Limits::default();
+    limits.id_bytes = 8;
+    let memory = store.open(remanent::Options::new().model("none").limits(limits));
+    assert!(crate::support::exported(&memory, None).contains("kept"));
+}

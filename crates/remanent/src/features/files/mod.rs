@@ -80,8 +80,13 @@ impl Spaces<'_> {
         if !self.0.access.can_access(space.strip_prefix(USER_SPACE_PREFIX)) {
             self.0.access.require_whole_tenant("open any `space` but their own")?;
         }
+        Ok(self.stored(space))
+    }
+
+    /// For a name from the store, which may predate a lower limit.
+    pub fn stored(&self, space: &str) -> Files {
         let (tenant, limits) = (&self.0.access.tenant, file_limits(self.0.limits()));
-        Ok(Files(Arc::new(Space::new(Arc::new(self.0.clone()), tenant, space, limits))))
+        Files(Arc::new(Space::new(Arc::new(self.0.clone()), tenant, space, limits)))
     }
 
     pub fn names(&self) -> Result<Vec<String>> {
