@@ -8,11 +8,10 @@ use crate::model::{Error, Result};
 /// line that holds them is refused.
 const INVALID: u8 = 0xFF;
 
-/// Refuses decoded text whose first four bytes mix zeros with characters. Zeros alone are a gap that
-/// a crash has left, after which there may be good records.
+/// Refuses decoded text that has zeros between its first characters. Zeros before them alone are a
+/// gap that a crash has left, after which there may be good records.
 pub(crate) fn check_start(text: &[u8]) -> Result<(), &'static str> {
-    let start = &text[..text.len().min(4)];
-    if start.contains(&0) && start.iter().any(|&byte| byte != 0) {
+    if text.iter().take(8).skip_while(|&&byte| byte == 0).take(4).any(|&byte| byte == 0) {
         return Err("the text is UTF-32, or UTF-16 without a byte-order mark: save it as UTF-8");
     }
     Ok(())

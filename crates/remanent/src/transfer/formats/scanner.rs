@@ -69,7 +69,7 @@ impl<'a> Scanner<'a> {
 
     /// The first bytes of the text. Call it before reading on.
     pub fn start(&mut self) -> &[u8] {
-        self.peek(3);
+        self.peek(7);
         &self.text
     }
 

@@ -73,7 +73,10 @@ fn utf32_and_unmarked_utf16_get_one_message_that_says_how_to_save_the_file() {
 
 #[test]
 fn zeros_that_a_crash_left_at_the_start_cost_one_line() {
-    import_bytes(b"\0\0\0\0\0\n{\"text\":\"a\"}").expect("a", &["line 1: "]);
+    for zeros in 1..10 {
+        import_bytes(("\0".repeat(zeros) + "\n{\"text\":\"a\"}").as_bytes())
+            .expect("a", &["line 1: "]);
+    }
 }
 
 #[test]
