@@ -269,6 +269,17 @@ fn on_redis() {
 }
 
 #[test]
+fn a_full_redis_still_opens_so_that_something_can_be_erased() {
+    let Some(mut server) = RedisServer::start(RedisSetup::default()) else { return };
+    let sandbox = Sandbox::new().with("REMANENT_STORE", &server.restore(&fixture(1, "redis")));
+    server.command::<()>("CONFIG SET maxmemory 1");
+    sandbox.line("add --tenant acme --user ana Hello").exits(1).tells("maxmemory");
+    sandbox.line("export --tenant acme").exits(0).prints("\"ana\"");
+    sandbox.line("forget --tenant acme --user ana --all").exits(0);
+    assert!(!sandbox.line("export --tenant acme").exits(0).stdout.contains("\"ana\""));
+}
+
+#[test]
 fn on_postgres() {
     opens("postgres", || PostgresServer::start(PostgresSetup::default()));
 }

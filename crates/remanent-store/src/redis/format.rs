@@ -8,7 +8,7 @@ use crate::{Error, Result, SCHEMA_VERSION};
 /// Writes the version to a new store, and refuses one that this release cannot read.
 pub fn check(client: &Client, layout: &Layout) -> Result<()> {
     let key = layout.format();
-    // Read first, since a full server refuses every SET.
+    // Read first, so that opening a current store writes nothing.
     let mut found: Option<Vec<u8>> = client.run(&Request::command("GET", &key))?;
     if found.as_ref().is_none_or(|found| found == b"1") {
         found = client.run(&Request::script(&scripts::MARK, &[&key]).arg(SCHEMA_VERSION))?;

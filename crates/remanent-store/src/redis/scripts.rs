@@ -16,7 +16,7 @@ const COMMIT_PARTS: &[&str] =
 
 /// Sets the schema version of a new store or of one at version 1, and returns any other version.
 pub static MARK: LazyLock<Script> =
-    LazyLock::new(|| Script::new("", &[include_str!("lua/mark.lua")]));
+    LazyLock::new(|| Script::new("allow-oom", &[include_str!("lua/mark.lua")]));
 
 pub static COMMIT: LazyLock<Script> = LazyLock::new(|| Script::new("", COMMIT_PARTS));
 

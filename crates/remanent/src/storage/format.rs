@@ -2,7 +2,7 @@
 
 use remanent_store::{Batch, Partition};
 
-use crate::model::{Error, Result};
+use crate::model::{ErrorKind, Result};
 use crate::storage::{Db, SETTINGS, decode_json, encode_json};
 
 /// The setting that holds the version. Format 1 had none.
@@ -21,23 +21,31 @@ pub(super) fn migrate(db: &Db) -> Result<()> {
 }
 
 fn migrate_with(db: &Db, migrations: &[Migration]) -> Result<()> {
-    let supported = migrations.len() as u32 + 1;
-    loop {
-        let record = db.get_one(&Partition::root(), SETTINGS, FORMAT_SETTING)?;
-        let found = record.as_ref().map_or(Ok(1), decode_json::<u32>)?;
-        match found {
-            0 => return Err(Error::damaged("format version")),
-            _ if found == supported => return Ok(()),
-            _ if found > supported => {
-                return Err(remanent_store::Error::NewerFormat { found, supported }.into());
-            }
-            _ => migrations[found as usize - 1](db)?,
-        }
-        let mut batch = Batch::new(Partition::root());
-        batch.expect(SETTINGS, FORMAT_SETTING, record.map(|record| record.version));
-        batch.put(SETTINGS, FORMAT_SETTING, encode_json(&(found + 1))?);
-        db.commit_unless_changed(batch)?;
+    let (found, supported) = (stored_format(db)?.0, migrations.len() as u32 + 1);
+    if found > supported {
+        return Err(remanent_store::Error::NewerFormat { found, supported }.into());
     }
+    for (format, migration) in (2..).zip(migrations).filter(|&(format, _)| format > found) {
+        migration(db)?;
+        let recorded = db.transact(|| {
+            let ((stored, version), mut batch) =
+                (stored_format(db)?, Batch::new(Partition::root()));
+            batch.expect(SETTINGS, FORMAT_SETTING, version);
+            batch.put(SETTINGS, FORMAT_SETTING, encode_json(&format)?);
+            Ok(((stored < format).then_some(batch), ()))
+        });
+        // A full store must open, so that something can be erased. The step is then repeated later.
+        recorded.or_else(
+            |error| if error.kind() == ErrorKind::StoreFull { Ok(()) } else { Err(error) },
+        )?;
+    }
+    Ok(())
+}
+
+/// The store's format, and the version of the record that holds it.
+fn stored_format(db: &Db) -> Result<(u32, Option<u64>)> {
+    let record = db.get_one(&Partition::root(), SETTINGS, FORMAT_SETTING)?;
+    Ok((record.as_ref().map_or(Ok(1), decode_json)?, record.map(|record| record.version)))
 }
 
 #[cfg(test)]
@@ -46,7 +54,7 @@ mod tests {
 
     use super::*;
     use crate::config::Settings;
-    use crate::model::ErrorKind;
+    use crate::model::Error;
 
     thread_local!(static RUN: RefCell<String> = RefCell::default());
 
