@@ -96,3 +96,12 @@ fn an_attachment_too_long_for_the_text_becomes_a_part() {
         "tables"
     );
 }
+
+#[test]
+fn a_message_with_an_exports_key_is_still_a_message() {
+    for text in ["text", "content", "message", "Body"] {
+        import(&format!("{{'{text}':'a','mapping':{{}}}}\n{{'{text}':'b','chat_messages':[]}}"))
+            .expect("a b", &[]);
+    }
+    import("{'parts':[{'type':'text','text':'a'}],'mapping':{}}").expect("a", &[]);
+}

@@ -1,4 +1,4 @@
-//! ChatGPT's and Claude's exports, in which a record is a whole conversation with its branches.
+//! Other products' exports, in which a record is a whole conversation.
 
 mod branch;
 mod chatgpt;
@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 
 use super::chat::Chat;
 use super::output::{Origin, Output};
+use crate::model::fields;
 use crate::model::{Limits, NewMessage, Time, quoted};
 
 /// The branch of a conversation that its owner last saw.
@@ -24,16 +25,19 @@ struct Turn {
     message: Result<NewMessage, String>,
 }
 
-/// Reads `record` if it is a conversation from either export.
+/// Reads `record` if it is a conversation in one of these formats.
 pub(super) fn read<'a>(record: &'a Map<String, Value>, limits: &Limits) -> Option<Thread<'a>> {
-    if record.contains_key("text") || record.contains_key("content") {
+    // A message may have any other key, as metadata.
+    if fields::has(record, fields::TEXT) || fields::has(record, &["parts"]) {
         return None;
     }
-    match (record.get("mapping"), record.get("chat_messages")) {
-        (Some(Value::Object(nodes)), _) => Some(chatgpt::read(record, nodes)),
-        (_, Some(Value::Array(messages))) => Some(claude::read(record, messages, limits)),
-        _ => None,
+    if let Some(Value::Object(nodes)) = record.get("mapping") {
+        return Some(chatgpt::read(record, nodes));
     }
+    if let Some(Value::Array(messages)) = record.get("chat_messages") {
+        return Some(claude::read(record, messages, limits));
+    }
+    None
 }
 
 impl Thread<'_> {
