@@ -1,6 +1,6 @@
 //! Error codes and their HTTP statuses.
 
-use std::fmt;
+use std::{fmt, io};
 
 use remanent::ErrorKind;
 use schemars::JsonSchema;
@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A failed call. Its message names the field or the limit at fault.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, thiserror::Error)]
+#[error("{message}")]
 pub struct Error {
     /// What a program can act on.
     pub code: Code,
@@ -82,19 +83,16 @@ impl Error {
         Self::new(Code::InvalidInput, message)
     }
 
+    /// An I/O error. `action` completes "could not …".
+    pub fn io(action: impl fmt::Display, cause: io::Error) -> Self {
+        Self::new(Code::Io, format!("could not {action}: {cause}"))
+    }
+
     /// `what` completes "there is no …".
     pub(crate) fn not_found(what: &str) -> Self {
         Self::new(Code::NotFound, format!("there is no {what}"))
     }
 }
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for Error {}
 
 impl fmt::Display for Code {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

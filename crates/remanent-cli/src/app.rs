@@ -3,10 +3,10 @@
 use std::ops::Deref;
 
 use remanent::{Memory, Options, Stage, internal};
+use remanent_api::Result;
 
 use crate::args::{Global, time};
 use crate::console::Console;
-use crate::error::Result;
 use crate::scratch::Scratch;
 use crate::settings::Settings;
 

@@ -4,8 +4,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use remanent::internal::decode_text;
-
-use crate::error::{Error, Result};
+use remanent_api::{Error, Result};
 
 /// The argument that stands for standard input.
 pub const STDIN: &str = "-";

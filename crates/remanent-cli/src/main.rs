@@ -4,7 +4,6 @@ mod app;
 mod args;
 mod commands;
 mod console;
-mod error;
 mod input;
 mod scratch;
 mod settings;
@@ -12,10 +11,10 @@ mod settings;
 use std::process::ExitCode;
 
 use clap::Parser;
+use remanent_api::Error;
 
 use crate::args::Cli;
 use crate::console::Console;
-use crate::error::Error;
 
 const USAGE_ERROR: u8 = 2;
 

@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
+use remanent_api::{Error, Result};
 use tempfile::TempDir;
-
-use crate::error::{Error, Result};
 
 /// Readable only by its owner, and removed on drop.
 pub struct Scratch(TempDir);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use remanent::Memory;
-use remanent_api::{Code, Error, Result};
+use remanent_api::{Error, Result};
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::watch;
 
@@ -30,7 +30,7 @@ impl Server {
     /// Binds the port. Fails for a non-loopback address if the store has no API key.
     pub fn bind(memory: Memory, mut settings: Settings) -> Result<Self> {
         settings.connections = connections::connection_limit(settings.connections);
-        let failed = |cause| io_error(&format!("listen on {}", settings.listen), cause);
+        let failed = |cause| Error::io(format!("listen on {}", settings.listen), cause);
         let listener = TcpListener::bind(&settings.listen).map_err(failed)?;
         let address = listener.local_addr().map_err(failed)?;
         let is_loopback = address.ip().to_canonical().is_loopback();
@@ -63,7 +63,7 @@ impl Server {
     /// Serves until it is [stopped](Self::stopper), then finishes the requests in flight.
     pub fn run(self) -> Result<()> {
         let Self { listener, memory, settings, auth, stop, .. } = self;
-        let runtime = runtime(&settings).map_err(|cause| io_error("start threads", cause))?;
+        let runtime = runtime(&settings)?;
         let shared = Arc::new(Shared::new(memory, settings, auth, stop));
         let served = runtime.block_on(async {
             listener.set_nonblocking(true)?;
@@ -73,11 +73,11 @@ impl Server {
         });
         // Work that is still running has no client, and is safe to abandon.
         runtime.shutdown_timeout(Duration::from_secs(2));
-        served.map_err(|cause| io_error("listen", cause))
+        served.map_err(|cause| Error::io("listen", cause))
     }
 }
 
-pub(crate) fn runtime(settings: &Settings) -> std::io::Result<Runtime> {
+pub(crate) fn runtime(settings: &Settings) -> Result<Runtime> {
     let Settings { reads, writes, slow_calls, transfers, watchers, .. } = settings;
     // Size the pool for all limiters together, so that one kind of work never waits for another.
     let limiters = [reads, reads, writes, slow_calls, transfers, watchers].map(|it| it.get());
@@ -87,8 +87,5 @@ pub(crate) fn runtime(settings: &Settings) -> std::io::Result<Runtime> {
         .thread_name("remanent-serve")
         .enable_all()
         .build()
-}
-
-pub(crate) fn io_error(action: &str, cause: std::io::Error) -> Error {
-    Error::new(Code::Io, format!("could not {action}: {cause}"))
+        .map_err(|cause| Error::io("start threads", cause))
 }

@@ -25,7 +25,7 @@ impl Events {
         let (sender, received) = mpsc::sync_channel(MOST_UNREAD);
         thread::Builder::new()
             .spawn(move || forward(stream, &sender))
-            .map_err(|cause| Error::new(Code::Io, format!("could not start a thread: {cause}")))?;
+            .map_err(|cause| Error::io("start a thread", cause))?;
         Ok(Self { first: received.recv_timeout(FIRST_EVENT_TIMEOUT).ok(), received, cursor: None })
     }
 

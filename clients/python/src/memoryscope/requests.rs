@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use remanent_api::{Code, Error, Result};
+use remanent_api::{Error, Result};
 use serde::Serialize;
 
 use crate::json::{detached, encode, unknown};
@@ -107,7 +107,7 @@ impl Request {
         detached(py, || {
             let (reply, replies) = mpsc::channel();
             _ = self.sender.send(PythonMessage::Call { name, input, reply });
-            replies.recv().map_err(|_| Error::new(Code::InvalidInput, "the run has ended"))?
+            replies.recv().map_err(|_| Error::invalid("the run has ended"))?
         })
     }
 

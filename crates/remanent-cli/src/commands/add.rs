@@ -4,12 +4,12 @@ use std::process::ExitCode;
 
 use remanent::internal::DEFAULT_CONVERSATION;
 use remanent::{MessageId, NewMessage, Outcome, Role, Time};
+use remanent_api::Result;
 use serde_json::{Value, json};
 
 use crate::app::App;
 use crate::args::{metadata, time};
 use crate::console::text::{counted, printable};
-use crate::error::Result;
 use crate::input;
 
 const EXAMPLES: &str = "\

@@ -4,10 +4,10 @@ use std::process::ExitCode;
 
 use clap::CommandFactory;
 use clap_complete::Shell;
+use remanent_api::Result;
 
 use crate::args::Cli;
 use crate::console::Console;
-use crate::error::Result;
 
 const EXAMPLES: &str = "\
 Examples:

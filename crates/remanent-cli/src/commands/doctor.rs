@@ -3,13 +3,13 @@
 use std::process::ExitCode;
 
 use remanent::Check;
+use remanent_api::Result;
 use serde::Serialize;
 
 use super::status;
 use crate::app::App;
 use crate::console::style::{BAD, GOOD, NOTE, PLAIN};
 use crate::console::text::{paragraph, printable};
-use crate::error::Result;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -2,9 +2,10 @@
 
 use std::process::ExitCode;
 
+use remanent_api::Result;
+
 use crate::app::App;
 use crate::console::JsonOut;
-use crate::error::Result;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -8,12 +8,12 @@ use std::time::Duration;
 
 use clap::builder::NonEmptyStringValueParser;
 use remanent::{ErrorKind, FileEvent};
+use remanent_api::{Code, Error, Result};
 use serde_json::json;
 
 use crate::app::App;
 use crate::console::JsonOut;
 use crate::console::text::{counted, printable};
-use crate::error::{Error, Result};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -160,8 +160,8 @@ fn print_names(app: &App, names: &[String]) -> Result<()> {
 }
 
 fn cat(app: &App, files: &remanent::Files, path: &str) -> Result<()> {
-    let message = format!("there is no file at {path}");
-    let file = files.read(path)?.ok_or(Error { code: remanent_api::Code::NotFound, message })?;
+    let missing = || Error::new(Code::NotFound, format!("there is no file at {path}"));
+    let file = files.read(path)?.ok_or_else(missing)?;
     if app.console.wants_json() {
         app.console.result(&file, String::new)
     } else if io::stdout().is_terminal() {

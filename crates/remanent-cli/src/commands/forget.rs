@@ -4,10 +4,10 @@ use std::process::ExitCode;
 
 use clap::ArgGroup;
 use remanent::Forget as What;
+use remanent_api::Result;
 
 use crate::app::App;
 use crate::console::text::{counted, printable};
-use crate::error::Result;
 
 const EXAMPLES: &str = "\
 Examples:

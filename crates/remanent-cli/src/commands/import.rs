@@ -5,13 +5,13 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use remanent::{Imported, ImportedIndex, Memory, NoticeKind, Outcome};
+use remanent_api::{Error, Result};
 use serde::Serialize;
 
 use super::status;
 use crate::app::App;
 use crate::console::Console;
 use crate::console::text::{counted, duration, printable};
-use crate::error::{Error, Result};
 use crate::input::STDIN;
 
 const EXAMPLES: &str = "\

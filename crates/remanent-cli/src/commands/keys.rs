@@ -4,11 +4,11 @@ use std::process::ExitCode;
 
 use remanent::Memory;
 use remanent::internal::{self, Key};
+use remanent_api::Result;
 use serde_json::json;
 
 use crate::app::App;
 use crate::console::text::printable;
-use crate::error::Result;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -7,10 +7,10 @@ use std::thread;
 use std::time::Duration;
 
 use remanent::Memory;
+use remanent_api::Result;
 use remanent_server::{LogFormat, serve_mcp_on_stdio, start_logging};
 
 use crate::app::App;
-use crate::error::Result;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -21,11 +21,11 @@ mod serve;
 use std::process::ExitCode;
 
 use clap::Subcommand;
+use remanent_api::Result;
 
 use crate::app::App;
 use crate::args::Global;
 use crate::console::Console;
-use crate::error::Result;
 
 #[derive(Subcommand)]
 pub enum Command {

@@ -3,12 +3,12 @@
 use std::process::ExitCode;
 
 use remanent::Fact;
+use remanent_api::Result;
 use serde_json::json;
 
 use crate::app::App;
 use crate::console::style::{PLAIN, STRONG};
 use crate::console::text::paragraph;
-use crate::error::Result;
 
 const EXAMPLES: &str = "\
 Examples:

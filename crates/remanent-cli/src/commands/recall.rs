@@ -3,13 +3,13 @@
 use std::process::ExitCode;
 
 use remanent::{HitKind, MessageId, Query, Recalled, Role, Time};
+use remanent_api::Result;
 use serde_json::Value;
 
 use crate::app::App;
 use crate::args::{metadata, named, time};
 use crate::console::hits;
 use crate::console::text::printable;
-use crate::error::Result;
 use crate::input;
 
 const EXAMPLES: &str = "\

@@ -3,13 +3,13 @@
 use std::process::ExitCode;
 
 use remanent::{FactQuery, NoticeKind};
+use remanent_api::{Error, Result};
 use serde_json::json;
 
 use super::facts::every_page;
 use super::status;
 use crate::app::App;
 use crate::console::text::{counted, printable};
-use crate::error::{Error, Result};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use remanent_api::{Error, Result};
 use remanent_server::{LogFormat, Server, start_logging};
 use serde_json::json;
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -13,7 +14,6 @@ use signal_hook::flag;
 use super::demo;
 use crate::app::App;
 use crate::args::named;
-use crate::error::{Error, Result};
 
 const EXAMPLES: &str = "\
 Examples:

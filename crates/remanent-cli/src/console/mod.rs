@@ -14,13 +14,13 @@ use std::sync::Arc;
 
 use anstyle::Style;
 use remanent::{Notice, Problem, Progress};
+use remanent_api::{Error, Result};
 use serde::Serialize;
 use serde_json::json;
 
 pub use self::json::JsonOut;
 use self::progress::ProgressBar;
 use self::text::printable;
-use crate::error::{Error, Result};
 
 pub struct Console {
     json: bool,

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use remanent::{Config, Notice, internal};
+use remanent_api::{Error, Result};
 use serde::Deserialize;
 use serde_json::Value;
 use toml::Spanned;
 use toml::de::{DeTable, Deserializer};
 
 use super::Location;
-use crate::error::{Error, Result};
 use crate::input;
 
 const NAME: &str = "remanent.toml";

@@ -1,10 +1,10 @@
 //! Resolves the LLM settings. A provider's key in the environment never enables an LLM by itself.
 
 use remanent::{Config, Provider};
+use remanent_api::{Error, Result};
 
 use super::{NONE, or_text, or_variable};
 use crate::args::{Global, named};
-use crate::error::{Error, Result};
 
 /// Overrides the file's LLM settings with flags and environment variables.
 pub fn apply(flags: &Global, config: &mut Config) -> Result<()> {

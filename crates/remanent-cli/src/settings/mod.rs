@@ -9,11 +9,11 @@ use std::path::PathBuf;
 
 use remanent::internal::{self, default_store};
 use remanent::{Memory, Notice};
+use remanent_api::{Error, Result};
 
 use self::file::File;
 pub use self::location::Location;
 use crate::args::Global;
-use crate::error::{Error, Result};
 
 /// The value that disables something set by a variable or the file.
 const NONE: &str = "none";

@@ -1,10 +1,10 @@
 //! Overrides the file's search engine settings with flags and environment variables.
 
 use remanent::SearchConfig;
+use remanent_api::Result;
 
 use super::{NONE, or_text};
 use crate::args::Global;
-use crate::error::Result;
 
 pub(super) fn apply(flags: &Global, search: &mut SearchConfig) -> Result<()> {
     if let Some(url) = or_text(flags.search.clone(), "REMANENT_SEARCH")? {

@@ -11,7 +11,7 @@ use rmcp::transport::async_rw::AsyncRwTransport;
 use super::Handler;
 use crate::Settings;
 use crate::load::Limiters;
-use crate::server::{io_error, runtime};
+use crate::server::runtime;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
@@ -19,7 +19,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(10);
 pub fn serve_mcp_on_stdio(memory: &Memory, user: &str, settings: &Settings) -> Result<()> {
     let limiters = Arc::new(Limiters::new(settings));
     let handler = Handler::new(Api::new(memory.clone()), user, Arc::clone(&limiters))?;
-    let runtime = runtime(settings).map_err(|cause| io_error("start threads", cause))?;
+    let runtime = runtime(settings)?;
     let served = runtime.block_on(async {
         let pipes = AsyncRwTransport::new_server(tokio::io::stdin(), tokio::io::stdout())
             .with_max_line_length(memory.limits().request_bytes.max(1));

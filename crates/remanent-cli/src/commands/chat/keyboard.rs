@@ -7,12 +7,11 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use remanent_api::{Error, Result};
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 use signal_hook::consts::SIGINT;
 use signal_hook::flag;
-
-use crate::error::{Error, Result};
 
 /// How soon Ctrl-C is noticed.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);

@@ -1,8 +1,7 @@
 //! Parses a typed line as a message or a command.
 
+use remanent_api::{Error, Result};
 use serde_json::{Map, Value};
-
-use crate::error::{Error, Result};
 
 #[derive(Debug, PartialEq)]
 pub enum Line<'a> {

@@ -8,13 +8,14 @@ mod show;
 
 use std::process::ExitCode;
 
+use remanent_api::Result;
+
 use self::keyboard::Keyboard;
 use self::memoryscope_args::MemoryScopeArgs;
 use self::session::Session;
 use crate::app::App;
 use crate::args::Global;
 use crate::console::Console;
-use crate::error::Result;
 
 const EXAMPLES: &str = "\
 Examples:

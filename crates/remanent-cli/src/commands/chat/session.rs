@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal};
 use std::time::Duration;
 
 use remanent::{Chat, Memory, NewMessage};
+use remanent_api::{Error, Result};
 use serde_json::json;
 
 use super::keyboard::{Input, Keyboard};
@@ -12,7 +13,6 @@ use super::show;
 use crate::app::App;
 use crate::console::Console;
 use crate::console::text::{printable, printable_lines};
-use crate::error::{Error, Result};
 
 const NO_LLM: &str = "no LLM is set, so what you type is stored but not answered. Set one with \
     --llm MODEL --llm-url URL, or under [llm] in remanent.toml";

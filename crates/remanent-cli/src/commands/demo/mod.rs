@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use remanent::{Cause, Fact, FactQuery, HitKind, Memory, NoticeKind, Query, Recalled, Time};
+use remanent_api::{Error, Result};
 use serde::Serialize;
 use serde_json::json;
 
@@ -15,7 +16,6 @@ use crate::app::{App, OpenStore};
 use crate::console::style::{ACCENT, FAINT, NOTE, PLAIN, STRONG};
 use crate::console::text::{duration, milliseconds, paragraph};
 use crate::console::{facts, hits};
-use crate::error::{Error, Result};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -3,11 +3,11 @@
 use std::time::{Duration, Instant};
 
 use remanent::{HitKind, Memory, NoticeKind, Query, Recalled, Time};
+use remanent_api::{Code, Error, Result};
 
 use super::questions::{Question, Questions};
 use super::report::OffTopic;
 use crate::console::Console;
-use crate::error::{Error, Result};
 
 /// The result of one question.
 pub struct Answer<'a> {
@@ -46,7 +46,7 @@ impl<'a> Evaluator<'a> {
             for question in own {
                 match self.answer(user, question) {
                     Ok(answer) => answers.push(answer),
-                    Err(Error { code: remanent_api::Code::InvalidInput, message }) => {
+                    Err(Error { code: Code::InvalidInput, message }) => {
                         self.console.error_at(&questions.file, Some(question.line), &message);
                         self.refused += 1;
                     }

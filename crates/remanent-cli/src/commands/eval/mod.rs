@@ -11,6 +11,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use remanent::{Forget, Memory, Query};
+use remanent_api::{Error, Result};
 use sha2::{Digest, Sha256};
 
 use self::evaluator::Evaluator;
@@ -18,7 +19,6 @@ use self::questions::Questions;
 use self::report::{ImportRate, Report};
 use super::status;
 use crate::app::App;
-use crate::error::{Error, Result};
 use crate::input;
 
 const EXAMPLES: &str = "\

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use remanent::{Hit, Time};
+use remanent_api::{Error, Result};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use crate::console::Console;
-use crate::error::{Error, Result};
 use crate::input;
 
 #[derive(Default)]

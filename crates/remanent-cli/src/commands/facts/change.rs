@@ -2,12 +2,12 @@
 
 use clap::{ArgGroup, Args, Subcommand};
 use remanent::{FactEdit, NewFact, Time};
+use remanent_api::Result;
 use serde_json::Value;
 
 use crate::app::App;
 use crate::args::{metadata, time};
 use crate::console::facts::describe_all;
-use crate::error::Result;
 use crate::input;
 
 #[derive(Subcommand)]

@@ -5,13 +5,13 @@ mod change;
 use std::process::ExitCode;
 
 use remanent::{Fact, FactKind, FactQuery, FactStatus, Memory, Time};
+use remanent_api::{Error, Result};
 use serde_json::json;
 
 use self::change::Change;
 use crate::app::App;
 use crate::args::{named, time};
 use crate::console::facts::describe_all;
-use crate::error::{Error, Result};
 
 const EXAMPLES: &str = "\
 Examples:
