@@ -25,5 +25,5 @@ mod operations;
 pub use api::Api;
 pub use error::{Code, Error, Result};
 pub use input::{Input, Measured, from_value};
-pub use openapi::openapi;
-pub use operation::{Form, Method, Operation};
+pub use openapi::{openapi, openapi_entry};
+pub use operation::{Form, Operation};

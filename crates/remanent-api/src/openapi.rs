@@ -69,18 +69,8 @@ fn describe(
         Form::Download => json!({ "application/x-ndjson": { "schema": reply } }),
         Form::Events => json!({ "text/event-stream": { "x-data-schema": reply } }),
     };
-    let failure = json!({ "$ref": "#/components/responses/Failure" });
-    let mut entry = json!({
-        "operationId": operation.id,
-        "summary": operation.summary,
-        "tags": [operation.group],
-        "x-writes": operation.writes,
-        "responses": {
-            "200": { "description": "Done.", "content": content },
-            "4XX": failure,
-            "5XX": failure,
-        },
-    });
+    let Operation { id, summary, group, writes, .. } = *operation;
+    let mut entry = openapi_entry(id, summary, group, writes, content);
     let body = |kind: &str, schema: Value| json!({ "required": true, "content": { kind: { "schema": schema } } });
     if operation.takes_query() {
         entry["parameters"] = parameters((operation.fields)(requests).to_value()).into();
@@ -92,6 +82,22 @@ fn describe(
         entry["requestBody"] = body("application/octet-stream", bytes);
     }
     entry
+}
+
+/// Describes a route, without its input. `content` has the reply's schema under its media type.
+pub fn openapi_entry(id: &str, summary: &str, tag: &str, writes: bool, content: Value) -> Value {
+    let failure = json!({ "$ref": "#/components/responses/Failure" });
+    json!({
+        "operationId": id,
+        "summary": summary,
+        "tags": [tag],
+        "x-writes": writes,
+        "responses": {
+            "200": { "description": "Done.", "content": content },
+            "4XX": failure,
+            "5XX": failure,
+        },
+    })
 }
 
 /// Sets `minLength` on id fields, because the library rejects empty ids.

@@ -3,6 +3,7 @@
 use std::io::{Read, Write};
 use std::sync::{LazyLock, OnceLock};
 
+use http::Method;
 use remanent::{FileEvent, Watcher};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Serialize;
@@ -32,17 +33,6 @@ pub struct Operation {
     pub(crate) handler: Handler,
 }
 
-/// An HTTP method.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub enum Method {
-    Get,
-    Post,
-    Put,
-    Patch,
-    Delete,
-}
-
 /// The form of an operation's input and output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -66,19 +56,6 @@ pub(crate) enum Handler {
     Download(RunDownload),
     Upload(RunUpload),
     Events(Run<Watcher>),
-}
-
-impl Method {
-    /// Returns the method's name in upper case.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Get => "GET",
-            Self::Post => "POST",
-            Self::Put => "PUT",
-            Self::Patch => "PATCH",
-            Self::Delete => "DELETE",
-        }
-    }
 }
 
 impl Operation {
@@ -106,7 +83,7 @@ impl Operation {
     /// Whether HTTP carries its input in the query string, rather than as a JSON body. An array
     /// there is a repeated name.
     pub fn takes_query(&self) -> bool {
-        matches!(self.method, Method::Get | Method::Delete) || self.form() == Form::Upload
+        matches!(self.method, Method::GET | Method::DELETE) || self.form() == Form::Upload
     }
 
     /// Marks an operation as read-only even though its method is not GET.
@@ -119,12 +96,11 @@ impl Operation {
     }
 }
 
-/// An operation's route. Adding a handler makes it an [`Operation`].
+/// An operation's route. Adding a handler and a summary makes it an [`Operation`].
 pub(crate) struct Route {
     pub id: &'static str,
     pub method: Method,
     pub path: &'static str,
-    pub summary: &'static str,
 }
 
 pub(crate) trait Request: DeserializeOwned + JsonSchema + 'static {}
@@ -134,44 +110,56 @@ impl Route {
     pub fn json<I: Request, O: Serialize + JsonSchema + 'static>(
         self,
         run: fn(&Api, I) -> Result<O>,
+        summary: &'static str,
     ) -> Operation {
         let read = reader();
-        self.with::<I, O>(Handler::Json(Box::new(move |api, input| {
-            encode(&run(api, read(api, input)?)?)
-        })))
+        let run: Run<_> = Box::new(move |api, input| encode(&run(api, read(api, input)?)?));
+        self.with::<I, O>(Handler::Json(run), summary)
     }
 
-    pub fn download<I: Request>(self, run: fn(&Api, I, &mut dyn Write) -> Result<()>) -> Operation {
+    pub fn download<I: Request>(
+        self,
+        run: fn(&Api, I, &mut dyn Write) -> Result<()>,
+        summary: &'static str,
+    ) -> Operation {
         let read = reader();
-        self.with::<I, String>(Handler::Download(Box::new(move |api, input, output| {
-            run(api, read(api, input)?, output)
-        })))
+        let run: RunDownload =
+            Box::new(move |api, input, output| run(api, read(api, input)?, output));
+        self.with::<I, String>(Handler::Download(run), summary)
     }
 
     pub fn upload<I: Request, O: Serialize + JsonSchema + 'static>(
         self,
         run: fn(&Api, I, &mut dyn Read) -> Result<O>,
+        summary: &'static str,
     ) -> Operation {
         let read = reader();
-        self.with::<I, O>(Handler::Upload(Box::new(move |api, input, content| {
-            encode(&run(api, read(api, input)?, content)?)
-        })))
+        let run: RunUpload =
+            Box::new(move |api, input, content| encode(&run(api, read(api, input)?, content)?));
+        self.with::<I, O>(Handler::Upload(run), summary)
     }
 
-    pub fn events<I: Request>(self, run: fn(&Api, I) -> Result<Watcher>) -> Operation {
+    pub fn events<I: Request>(
+        self,
+        run: fn(&Api, I) -> Result<Watcher>,
+        summary: &'static str,
+    ) -> Operation {
         let read = reader();
-        self.with::<I, FileEvent>(Handler::Events(Box::new(move |api, input| {
-            run(api, read(api, input)?)
-        })))
+        let run: Run<_> = Box::new(move |api, input| run(api, read(api, input)?));
+        self.with::<I, FileEvent>(Handler::Events(run), summary)
     }
 
-    fn with<I: JsonSchema, O: JsonSchema>(self, handler: Handler) -> Operation {
-        let Self { id, method, path, summary } = self;
+    fn with<I: JsonSchema, O: JsonSchema>(
+        self,
+        handler: Handler,
+        summary: &'static str,
+    ) -> Operation {
+        let Self { id, method, path } = self;
         Operation {
             id,
+            writes: method != Method::GET,
             method,
             path,
-            writes: method != Method::Get,
             is_slow: false,
             group: "",
             summary,

@@ -1,5 +1,6 @@
 //! Conversations' records, and their steps.
 
+use http::Method;
 use remanent::{Conversation, ConversationOrder, ConversationQuery, Page, Step, StepQuery, Time};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -7,51 +8,27 @@ use serde_json::{Map, Value};
 
 use super::paging::{by_offset, default_limit};
 use super::{Count, List, Nothing, route};
-use crate::Method::{Delete, Get, Patch, Post};
 use crate::input::given;
 use crate::{Api, Error, Operation, Result};
 
 pub(super) fn rows() -> Vec<Operation> {
     vec![
-        route(
-            Post,
-            "/v1/conversations",
-            "create_conversation",
-            "Create a conversation, unless its id is taken",
-        )
-        .json(create),
-        route(
-            Get,
-            "/v1/conversations",
-            "list_conversations",
-            "List the conversations that were created",
-        )
-        .json(list),
-        route(Get, "/v1/conversations/count", "count_conversations", "Count them").json(count),
-        route(Get, "/v1/conversation", "get_conversation", "Read a conversation's record")
-            .json(get),
-        route(
-            Patch,
-            "/v1/conversation",
-            "update_conversation",
-            "Set some of its fields, and refresh `updated_at`",
-        )
-        .json(update),
-        route(
-            Delete,
-            "/v1/conversation",
-            "delete_conversation",
-            "Delete it with its messages and steps, and keep their facts",
-        )
-        .json(delete),
-        route(
-            Post,
-            "/v1/steps",
-            "save_steps",
-            "Store an agent's steps, replacing those with their ids",
-        )
-        .json(save_steps),
-        route(Get, "/v1/steps", "list_steps", "Read a conversation's steps, by index").json(steps),
+        route(Method::POST, "/v1/conversations", "create_conversation")
+            .json(create, "Create a conversation, unless its id is taken"),
+        route(Method::GET, "/v1/conversations", "list_conversations")
+            .json(list, "List the conversations that were created"),
+        route(Method::GET, "/v1/conversations/count", "count_conversations")
+            .json(count, "Count them"),
+        route(Method::GET, "/v1/conversation", "get_conversation")
+            .json(get, "Read a conversation's record"),
+        route(Method::PATCH, "/v1/conversation", "update_conversation")
+            .json(update, "Set some of its fields, and refresh `updated_at`"),
+        route(Method::DELETE, "/v1/conversation", "delete_conversation")
+            .json(delete, "Delete it with its messages and steps, and keep their facts"),
+        route(Method::POST, "/v1/steps", "save_steps")
+            .json(save_steps, "Store an agent's steps, replacing those with their ids"),
+        route(Method::GET, "/v1/steps", "list_steps")
+            .json(steps, "Read a conversation's steps, by index"),
     ]
 }
 

@@ -2,24 +2,19 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use http::Method;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::route;
-use crate::Method::Post;
 use crate::{Api, Error, Operation, Result};
 
 pub(super) fn rows() -> Vec<Operation> {
     vec![
-        route(
-            Post,
-            "/v1/embeddings",
-            "embed",
-            "Embed texts with the server's model, as OpenAI's route does",
-        )
-        .json(embed)
-        .read_only()
-        .slow(),
+        route(Method::POST, "/v1/embeddings", "embed")
+            .json(embed, "Embed texts with the server's model, as OpenAI's route does")
+            .read_only()
+            .slow(),
     ]
 }
 

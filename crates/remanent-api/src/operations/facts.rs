@@ -1,5 +1,6 @@
 //! Facts and the profile.
 
+use http::Method;
 use remanent::{Fact, FactEdit, FactKind, FactQuery, NewFact, Page, Time, internal};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -7,33 +8,22 @@ use serde_json::{Map, Value};
 
 use super::paging::default_limit;
 use super::{OneUser, route};
-use crate::Method::{Get, Patch, Post};
 use crate::input::given;
 use crate::{Api, Error, Operation, Result};
 
 pub(super) fn rows() -> Vec<Operation> {
     vec![
-        route(Get, "/v1/facts", "list_facts", "List a user's facts, in the order first said")
-            .json(list),
-        route(
-            Post,
-            "/v1/facts",
-            "add_fact",
-            "Store a fact, or merge it with one that says the same",
-        )
-        .json(add),
-        route(Get, "/v1/fact", "get_fact", "Read one fact").json(get),
-        route(Patch, "/v1/fact", "edit_fact", "Correct a fact, keeping its old wording as history")
-            .json(edit),
-        route(
-            Post,
-            "/v1/fact/restore",
-            "restore_fact",
-            "Undo a fact's supersession, expiry or edit",
-        )
-        .json(restore),
-        route(Get, "/v1/profile", "get_profile", "Read what is known about a user, in brief")
-            .json(profile),
+        route(Method::GET, "/v1/facts", "list_facts")
+            .json(list, "List a user's facts, in the order first said"),
+        route(Method::POST, "/v1/facts", "add_fact")
+            .json(add, "Store a fact, or merge it with one that says the same"),
+        route(Method::GET, "/v1/fact", "get_fact").json(get, "Read one fact"),
+        route(Method::PATCH, "/v1/fact", "edit_fact")
+            .json(edit, "Correct a fact, keeping its old wording as history"),
+        route(Method::POST, "/v1/fact/restore", "restore_fact")
+            .json(restore, "Undo a fact's supersession, expiry or edit"),
+        route(Method::GET, "/v1/profile", "get_profile")
+            .json(profile, "Read what is known about a user, in brief"),
     ]
 }
 

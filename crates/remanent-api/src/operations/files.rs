@@ -4,62 +4,38 @@ use std::collections::BTreeMap;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use http::Method;
 use remanent::{Appended, File, Watcher};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Deleted, Names, Nothing, route};
-use crate::Method::{Delete, Get, Post, Put};
 use crate::input::given;
 use crate::{Api, Error, Operation, Result};
 
 pub(super) fn rows() -> Vec<Operation> {
     vec![
-        route(Get, "/v1/file", "read_file", "Read a file").json(read),
-        route(Get, "/v1/file/range", "read_file_range", "Read some of its bytes").json(read_range),
-        route(
-            Get,
-            "/v1/file/exists",
-            "file_exists",
-            "Say whether there is a file at a path or beneath it",
-        )
-        .json(exists),
-        route(Put, "/v1/file", "write_file", "Create or replace a file").json(write),
-        route(
-            Post,
-            "/v1/file/append",
-            "append_file",
-            "Add to the end of a file, creating it if need be",
-        )
-        .json(append),
-        route(Post, "/v1/file/move", "move_file", "Move a file, and everything beneath it")
-            .json(rename),
-        route(Delete, "/v1/file", "delete_file", "Remove a file, and everything beneath it")
-            .json(delete),
-        route(
-            Get,
-            "/v1/files",
-            "list_files",
-            "List the names in a folder. A folder's ends in a slash",
-        )
-        .json(list),
-        route(
-            Get,
-            "/v1/files/versions",
-            "list_file_versions",
-            "Give the version of each file at a path or beneath it",
-        )
-        .json(versions),
-        route(
-            Get,
-            "/v1/files/watch",
-            "watch_files",
-            "Follow changes at a path and beneath it, as server-sent events",
-        )
-        .events(watch),
-        route(Get, "/v1/spaces", "list_spaces", "List the spaces").json(spaces),
-        route(Delete, "/v1/space", "erase_space", "Erase a whole space, for good")
-            .json(erase)
+        route(Method::GET, "/v1/file", "read_file").json(read, "Read a file"),
+        route(Method::GET, "/v1/file/range", "read_file_range")
+            .json(read_range, "Read some of its bytes"),
+        route(Method::GET, "/v1/file/exists", "file_exists")
+            .json(exists, "Say whether there is a file at a path or beneath it"),
+        route(Method::PUT, "/v1/file", "write_file").json(write, "Create or replace a file"),
+        route(Method::POST, "/v1/file/append", "append_file")
+            .json(append, "Add to the end of a file, creating it if need be"),
+        route(Method::POST, "/v1/file/move", "move_file")
+            .json(rename, "Move a file, and everything beneath it"),
+        route(Method::DELETE, "/v1/file", "delete_file")
+            .json(delete, "Remove a file, and everything beneath it"),
+        route(Method::GET, "/v1/files", "list_files")
+            .json(list, "List the names in a folder. A folder's ends in a slash"),
+        route(Method::GET, "/v1/files/versions", "list_file_versions")
+            .json(versions, "Give the version of each file at a path or beneath it"),
+        route(Method::GET, "/v1/files/watch", "watch_files")
+            .events(watch, "Follow changes at a path and beneath it, as server-sent events"),
+        route(Method::GET, "/v1/spaces", "list_spaces").json(spaces, "List the spaces"),
+        route(Method::DELETE, "/v1/space", "erase_space")
+            .json(erase, "Erase a whole space, for good")
             .slow(),
     ]
 }

@@ -1,5 +1,6 @@
 //! Reading and deleting messages.
 
+use http::Method;
 use remanent::{
     HistoryQuery, Message, MessageQuery, Page, Role, Time, Transcript, Turns, WindowQuery, internal,
 };
@@ -8,7 +9,6 @@ use serde::Deserialize;
 
 use super::paging::default_limit;
 use super::{Deleted, List, route};
-use crate::Method::{Get, Post};
 use crate::{Api, Operation, Result};
 
 /// A page is read in batches, and ends early once its size reaches `message_bytes`.
@@ -16,44 +16,19 @@ const MAX_PER_READ: usize = 32;
 
 pub(super) fn rows() -> Vec<Operation> {
     vec![
-        route(Get, "/v1/messages", "list_messages", "List a user's messages, oldest first")
-            .json(list),
-        route(
-            Get,
-            "/v1/transcripts",
-            "list_transcripts",
-            "List the conversations in which a user has messages",
-        )
-        .json(transcripts),
-        route(
-            Get,
-            "/v1/history",
-            "get_history",
-            "Read a whole conversation or its end, oldest first",
-        )
-        .json(history),
-        route(
-            Get,
-            "/v1/window",
-            "get_window",
-            "Read the end of a conversation, cut to fit a prompt",
-        )
-        .json(window)
-        .slow(),
-        route(
-            Post,
-            "/v1/messages/delete",
-            "delete_messages",
-            "Delete messages, and keep their facts",
-        )
-        .json(delete),
-        route(
-            Post,
-            "/v1/messages/clear",
-            "clear_messages",
-            "Delete a user's messages and steps, and keep their facts",
-        )
-        .json(clear),
+        route(Method::GET, "/v1/messages", "list_messages")
+            .json(list, "List a user's messages, oldest first"),
+        route(Method::GET, "/v1/transcripts", "list_transcripts")
+            .json(transcripts, "List the conversations in which a user has messages"),
+        route(Method::GET, "/v1/history", "get_history")
+            .json(history, "Read a whole conversation or its end, oldest first"),
+        route(Method::GET, "/v1/window", "get_window")
+            .json(window, "Read the end of a conversation, cut to fit a prompt")
+            .slow(),
+        route(Method::POST, "/v1/messages/delete", "delete_messages")
+            .json(delete, "Delete messages, and keep their facts"),
+        route(Method::POST, "/v1/messages/clear", "clear_messages")
+            .json(clear, "Delete a user's messages and steps, and keep their facts"),
     ]
 }
 

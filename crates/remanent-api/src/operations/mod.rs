@@ -14,12 +14,13 @@ mod vectors;
 mod work;
 mod writing;
 
+use http::Method;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::writing::Waiters;
+use crate::Operation;
 use crate::operation::Route;
-use crate::{Method, Operation};
 
 pub(crate) fn table() -> Vec<Operation> {
     let groups = [
@@ -42,8 +43,8 @@ pub(crate) fn table() -> Vec<Operation> {
     rows.collect()
 }
 
-fn route(method: Method, path: &'static str, id: &'static str, summary: &'static str) -> Route {
-    Route { id, method, path, summary }
+fn route(method: Method, path: &'static str, id: &'static str) -> Route {
+    Route { id, method, path }
 }
 
 /// No input, or nothing to report.

@@ -1,24 +1,19 @@
 //! The recall operation.
 
+use http::Method;
 use remanent::{HitKind, MessageId, Query, Recalled, Role, Time};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::route;
-use crate::Method::Post;
 use crate::{Api, Operation, Result};
 
 pub(super) fn rows() -> Vec<Operation> {
     vec![
-        route(
-            Post,
-            "/v1/recall",
-            "recall",
-            "Find what bears on a query, with a block for a prompt",
-        )
-        .json(recall)
-        .read_only(),
+        route(Method::POST, "/v1/recall", "recall")
+            .json(recall, "Find what bears on a query, with a block for a prompt")
+            .read_only(),
     ]
 }
 

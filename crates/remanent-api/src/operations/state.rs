@@ -1,5 +1,6 @@
 //! Working memory, and the state of an application's own workflows.
 
+use http::Method;
 use remanent::{Page, Scope, Time, WorkflowQuery, WorkflowState};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -8,49 +9,28 @@ use serde_json::{Map, Value};
 use super::conversations::set;
 use super::paging::{by_offset, default_limit};
 use super::{Deleted, Nothing, route};
-use crate::Method::{Delete, Get, Patch, Post, Put};
 use crate::input::given;
 use crate::{Api, Error, Operation, Result};
 
 pub(super) fn rows() -> Vec<Operation> {
     vec![
-        route(
-            Get,
-            "/v1/working-memory",
-            "get_working_memory",
-            "Read a user's or a conversation's working memory",
-        )
-        .json(get_working_memory),
-        route(Put, "/v1/working-memory", "set_working_memory", "Replace it")
-            .json(set_working_memory),
-        route(Delete, "/v1/working-memory", "delete_working_memory", "Remove it, if there is one")
-            .json(delete_working_memory),
-        route(
-            Get,
-            "/v1/workflow-state",
-            "get_workflow_state",
-            "Read the state of a workflow's run",
-        )
-        .json(get),
-        route(Put, "/v1/workflow-state", "set_workflow_state", "Create it or replace it whole")
-            .json(replace),
-        route(
-            Patch,
-            "/v1/workflow-state",
-            "update_workflow_state",
-            "Change it atomically, and refresh `updated_at`",
-        )
-        .json(update),
-        route(Delete, "/v1/workflow-state", "delete_workflow_state", "Delete it, if there is one")
-            .json(delete),
-        route(
-            Post,
-            "/v1/workflow-states/query",
-            "query_workflow_states",
-            "List runs, the last created first",
-        )
-        .json(query)
-        .read_only(),
+        route(Method::GET, "/v1/working-memory", "get_working_memory")
+            .json(get_working_memory, "Read a user's or a conversation's working memory"),
+        route(Method::PUT, "/v1/working-memory", "set_working_memory")
+            .json(set_working_memory, "Replace it"),
+        route(Method::DELETE, "/v1/working-memory", "delete_working_memory")
+            .json(delete_working_memory, "Remove it, if there is one"),
+        route(Method::GET, "/v1/workflow-state", "get_workflow_state")
+            .json(get, "Read the state of a workflow's run"),
+        route(Method::PUT, "/v1/workflow-state", "set_workflow_state")
+            .json(replace, "Create it or replace it whole"),
+        route(Method::PATCH, "/v1/workflow-state", "update_workflow_state")
+            .json(update, "Change it atomically, and refresh `updated_at`"),
+        route(Method::DELETE, "/v1/workflow-state", "delete_workflow_state")
+            .json(delete, "Delete it, if there is one"),
+        route(Method::POST, "/v1/workflow-states/query", "query_workflow_states")
+            .json(query, "List runs, the last created first")
+            .read_only(),
     ]
 }
 

@@ -2,12 +2,12 @@
 
 use std::io::{Read, Write};
 
+use http::Method;
 use remanent::{Imported, Problem};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{AnyUser, route};
-use crate::Method::{Get, Post};
 use crate::{Api, Error, Operation, Result};
 
 /// How many problems the error for an unreadable file lists.
@@ -15,20 +15,10 @@ const NAMED_PROBLEMS: usize = 5;
 
 pub(super) fn rows() -> Vec<Operation> {
     vec![
-        route(
-            Get,
-            "/v1/export",
-            "export_memory",
-            "Write out one user's memory or the tenant's, as JSON lines",
-        )
-        .download(export),
-        route(
-            Post,
-            "/v1/import",
-            "import_memory",
-            "Import message lines, a ChatGPT or Claude export, or one of ours",
-        )
-        .upload(import),
+        route(Method::GET, "/v1/export", "export_memory")
+            .download(export, "Write out one user's memory or the tenant's, as JSON lines"),
+        route(Method::POST, "/v1/import", "import_memory")
+            .upload(import, "Import message lines, a ChatGPT or Claude export, or one of ours"),
     ]
 }
 

@@ -1,26 +1,23 @@
 //! The caller's access, the list of users, and erasure.
 
+use http::Method;
 use remanent::{Forgotten, Page, User};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::paging::default_limit;
 use super::{Nothing, route};
-use crate::Method::{Get, Post};
 use crate::{Api, Error, Operation, Result};
 
 pub(super) fn rows() -> Vec<Operation> {
     vec![
-        route(Get, "/v1/access", "get_access", "Say what the caller's key allows").json(access),
-        route(Get, "/v1/users", "list_users", "List the users who have a memory").json(list),
-        route(
-            Post,
-            "/v1/forget",
-            "forget",
-            "Erase a message, a conversation, a fact or a user, for good",
-        )
-        .json(forget)
-        .slow(),
+        route(Method::GET, "/v1/access", "get_access")
+            .json(access, "Say what the caller's key allows"),
+        route(Method::GET, "/v1/users", "list_users")
+            .json(list, "List the users who have a memory"),
+        route(Method::POST, "/v1/forget", "forget")
+            .json(forget, "Erase a message, a conversation, a fact or a user, for good")
+            .slow(),
     ]
 }
 

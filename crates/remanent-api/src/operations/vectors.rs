@@ -1,45 +1,31 @@
 //! Collections of caller-supplied vectors, shared by the whole tenant.
 
+use http::Method;
 use remanent::{VectorQuery, Vectors, internal};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{Count, List, Names, Nothing, route};
-use crate::Method::{Delete, Get, Post};
 use crate::{Api, Error, Operation, Result};
 
 pub(super) fn rows() -> Vec<Operation> {
     vec![
-        route(
-            Post,
-            "/v1/vectors",
-            "upsert_vectors",
-            "Add items or replace those with their ids, all or none",
-        )
-        .json(upsert),
-        route(
-            Post,
-            "/v1/vectors/search",
-            "search_vectors",
-            "Find the nearest items, exactly, by cosine",
-        )
-        .json(search)
-        .read_only(),
-        route(Get, "/v1/vector", "get_vector", "Read one item").json(get),
-        route(Get, "/v1/vectors/count", "count_vectors", "Count a collection's items").json(count),
-        route(Post, "/v1/vectors/delete", "delete_vectors", "Remove items by their ids")
-            .json(delete),
-        route(
-            Delete,
-            "/v1/vectors",
-            "clear_vectors",
-            "Erase every item of a collection, and its dimension",
-        )
-        .json(clear)
-        .slow(),
-        route(Get, "/v1/vector-collections", "list_vector_collections", "List the collections")
-            .json(collections),
+        route(Method::POST, "/v1/vectors", "upsert_vectors")
+            .json(upsert, "Add items or replace those with their ids, all or none"),
+        route(Method::POST, "/v1/vectors/search", "search_vectors")
+            .json(search, "Find the nearest items, exactly, by cosine")
+            .read_only(),
+        route(Method::GET, "/v1/vector", "get_vector").json(get, "Read one item"),
+        route(Method::GET, "/v1/vectors/count", "count_vectors")
+            .json(count, "Count a collection's items"),
+        route(Method::POST, "/v1/vectors/delete", "delete_vectors")
+            .json(delete, "Remove items by their ids"),
+        route(Method::DELETE, "/v1/vectors", "clear_vectors")
+            .json(clear, "Erase every item of a collection, and its dimension")
+            .slow(),
+        route(Method::GET, "/v1/vector-collections", "list_vector_collections")
+            .json(collections, "List the collections"),
     ]
 }
 

@@ -1,48 +1,30 @@
 //! Background work, and the operations that workflows define.
 
+use http::Method;
 use remanent::{Answer, Notice, Outcome};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{AnyUser, List, Nothing, OneUser, route};
-use crate::Method::{Get, Post};
 use crate::{Api, Operation, Result};
 
 pub(super) fn rows() -> Vec<Operation> {
     vec![
-        route(
-            Get,
-            "/v1/work",
-            "list_unfinished",
+        route(Method::GET, "/v1/work", "list_unfinished").json(
+            unfinished,
             "List up to a page of the messages whose work is pending or has failed",
-        )
-        .json(unfinished),
-        route(
-            Post,
-            "/v1/work/settle",
-            "settle",
-            "Do the queued work now, even what has failed lately",
-        )
-        .json(settle)
-        .slow(),
-        route(
-            Post,
-            "/v1/work/reconsolidate",
-            "reconsolidate",
-            "Read a user's messages for facts again",
-        )
-        .json(reconsolidate)
-        .slow(),
-        route(
-            Get,
-            "/v1/operations",
-            "list_operations",
-            "List the operations that workflows define",
-        )
-        .json(list),
-        route(Post, "/v1/operations/run", "run_operation", "Run one of them for a user")
-            .json(run)
+        ),
+        route(Method::POST, "/v1/work/settle", "settle")
+            .json(settle, "Do the queued work now, even what has failed lately")
+            .slow(),
+        route(Method::POST, "/v1/work/reconsolidate", "reconsolidate")
+            .json(reconsolidate, "Read a user's messages for facts again")
+            .slow(),
+        route(Method::GET, "/v1/operations", "list_operations")
+            .json(list, "List the operations that workflows define"),
+        route(Method::POST, "/v1/operations/run", "run_operation")
+            .json(run, "Run one of them for a user")
             .slow(),
     ]
 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
 
+use http::Method;
 use remanent::internal::DEFAULT_CONVERSATION;
 use remanent::{MessageId, NewMessage, Notice};
 use schemars::JsonSchema;
@@ -13,7 +14,6 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::route;
-use crate::Method::Post;
 use crate::{Api, Code, Error, Operation, Result};
 
 const MAX_WAIT_SECONDS: f64 = 300.0;
@@ -21,15 +21,10 @@ const MAX_WAITERS: usize = 64;
 
 pub(super) fn rows() -> Vec<Operation> {
     vec![
-        route(Post, "/v1/messages", "add_messages", "Store messages, all or none of each user's")
-            .json(add),
-        route(
-            Post,
-            "/v1/conversation/messages",
-            "append_messages",
-            "Store messages in a conversation that was created",
-        )
-        .json(append),
+        route(Method::POST, "/v1/messages", "add_messages")
+            .json(add, "Store messages, all or none of each user's"),
+        route(Method::POST, "/v1/conversation/messages", "append_messages")
+            .json(append, "Store messages in a conversation that was created"),
     ]
 }
 

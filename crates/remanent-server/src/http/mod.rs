@@ -19,7 +19,6 @@ use remanent_api::{Code, Error};
 
 pub(crate) use self::auth::{AuthPolicy, Caller, KeyId};
 pub(crate) use self::body::JsonBody;
-pub(crate) use self::openapi::entry;
 pub(crate) use self::reply::Failure;
 pub(crate) use self::stream::{Sink, streamed};
 use crate::shared::Shared;

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use axum::response::Response;
+use remanent_api::openapi_entry;
 use serde_json::{Value, json};
 
 use super::reply;
@@ -15,11 +16,12 @@ fn openapi() -> Value {
 
     let status = json!({ "type": "object", "properties": { "status": { "const": "ok" } }, "required": ["status"] });
     let summary = "Say that the server is ready, and that its store answers";
-    paths["/healthz"]["get"] = entry("get_health", summary, "application/json", status);
+    let content = json!({ "application/json": { "schema": status } });
+    paths["/healthz"]["get"] = openapi_entry("get_health", summary, "server", false, content);
     paths["/healthz"]["get"]["security"] = json!([]);
     let summary = "Give figures for Prometheus";
-    paths["/metrics"]["get"] =
-        entry("get_metrics", summary, METRICS_TYPE, json!({ "type": "string" }));
+    let content = json!({ METRICS_TYPE: { "schema": { "type": "string" } } });
+    paths["/metrics"]["get"] = openapi_entry("get_metrics", summary, "server", false, content);
     crate::proxy::describe(paths);
 
     let mut headers = |path: &str, method: &str, name: &str, description: &str| {
@@ -32,21 +34,6 @@ fn openapi() -> Value {
     }
     headers("/v1/files/watch", "get", "Last-Event-ID", "As `cursor`.");
     document
-}
-
-pub(crate) fn entry(id: &str, summary: &str, media_type: &str, schema: Value) -> Value {
-    let failure = json!({ "$ref": "#/components/responses/Failure" });
-    json!({
-        "operationId": id,
-        "summary": summary,
-        "tags": ["server"],
-        "x-writes": false,
-        "responses": {
-            "200": { "description": "Done.", "content": { media_type: { "schema": schema } } },
-            "4XX": failure,
-            "5XX": failure,
-        },
-    })
 }
 
 pub(super) async fn serve() -> Response {

@@ -7,7 +7,7 @@ use axum::body::{Body, HttpBody};
 use axum::extract::{Request, State};
 use axum::response::Response;
 use axum::routing::{MethodFilter, on};
-use remanent_api::{Error, Form, Input, Method, Operation, Result};
+use remanent_api::{Error, Form, Input, Operation, Result};
 
 use super::body::{JsonBody, Upload};
 use super::stream::streamed;
@@ -16,13 +16,7 @@ use crate::shared::Shared;
 
 pub(super) fn routes() -> Routes {
     Operation::all().iter().fold(Routes::new(), |routes, operation| {
-        let method = match operation.method {
-            Method::Get => MethodFilter::GET,
-            Method::Post => MethodFilter::POST,
-            Method::Put => MethodFilter::PUT,
-            Method::Patch => MethodFilter::PATCH,
-            Method::Delete => MethodFilter::DELETE,
-        };
+        let method = MethodFilter::try_from(operation.method.clone()).expect("a standard method");
         let handler = move |State(shared), Extension(caller), request| async move {
             serve(operation, shared, caller, request).await.map_err(Failure)
         };

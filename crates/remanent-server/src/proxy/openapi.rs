@@ -1,17 +1,16 @@
 //! The proxy's part of the OpenAPI document. It names only the fields that the proxy reads.
 
+use remanent_api::openapi_entry;
 use serde_json::{Value, json};
 
 use super::request::{CONVERSATION_HEADER, MEMORY_HEADER};
-use crate::http::entry;
 
 pub(crate) fn describe(paths: &mut Value) {
     let summary = "List the models of the server behind the proxy";
-    paths["/v1/models"]["get"] = proxied("list_models", summary);
+    paths["/v1/models"]["get"] = proxied("list_models", summary, false);
 
     let summary = "Have the configured model reply, with the user's memory";
-    let mut chat = proxied("chat_completions", summary);
-    chat["x-writes"] = true.into();
+    let mut chat = proxied("chat_completions", summary, true);
     chat["responses"]["200"]["content"]["text/event-stream"] = json!({});
     let text =
         |description: &str| json!({ "type": ["string", "null"], "description": description });
@@ -47,15 +46,15 @@ pub(crate) fn describe(paths: &mut Value) {
     paths["/v1/chat/completions"]["post"] = chat;
 }
 
-fn proxied(id: &str, summary: &str) -> Value {
+fn proxied(id: &str, summary: &str, writes: bool) -> Value {
     let reply = json!({ "type": "object", "description": "As the model's server gives it." });
-    let mut entry = entry(id, summary, "application/json", reply);
+    let content = json!({ "application/json": { "schema": reply } });
+    let mut entry = openapi_entry(id, summary, "proxy", writes, content);
     let failure = json!({ "type": "object", "properties": { "error": { "type": "object" } }, "required": ["error"] });
     let failure = json!({
         "description": "One of Remanent's failures, or the model's server's with its own status.",
         "content": { "application/json": { "schema": failure } },
     });
-    entry["tags"] = json!(["proxy"]);
     entry["responses"]["4XX"] = failure.clone();
     entry["responses"]["5XX"] = failure;
     entry
