@@ -1,8 +1,6 @@
 //! Accepts connections up to a limit, and drains them at shutdown.
 
-mod descriptors;
-mod write_timeout;
-
+use std::num::NonZeroUsize;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,14 +12,23 @@ use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
+use tokio_io_timeout::TimeoutWriter;
 
-pub(crate) use self::descriptors::connection_limit;
-use self::write_timeout::WriteTimeout;
 use crate::shared::Shared;
 
 const LINGER: Duration = Duration::from_secs(5);
 /// `accept` can fail repeatedly, such as when the process is out of file descriptors.
 const ACCEPT_RETRY_DELAY: Duration = Duration::from_millis(100);
+
+/// Raises the limit on file descriptors if possible. Returns `wanted`, capped at half of that limit
+/// so that descriptors remain for the store.
+pub(crate) fn connection_limit(wanted: NonZeroUsize) -> NonZeroUsize {
+    let needed = (wanted.get() as u64).saturating_mul(2).saturating_add(1024);
+    // If the limit cannot be raised, asking for none returns the current one.
+    let limit = rlimit::increase_nofile_limit(needed).or_else(|_| rlimit::increase_nofile_limit(0));
+    let half = limit.ok().and_then(|limit| usize::try_from(limit / 2).ok());
+    half.and_then(NonZeroUsize::new).map_or(wanted, |half| half.min(wanted))
+}
 
 pub(crate) async fn serve(listener: TcpListener, router: Router, shared: &Arc<Shared>) {
     let (mut open, mut stopping) = (JoinSet::new(), pin!(shared.stopping()));
@@ -51,12 +58,14 @@ pub(crate) async fn serve(listener: TcpListener, router: Router, shared: &Arc<Sh
 async fn serve_connection(mut stream: TcpStream, router: Router, shared: Arc<Shared>) {
     let _ = stream.set_nodelay(true);
     {
-        let socket = TokioIo::new(WriteTimeout::new(&mut stream, shared.io_timeout()));
+        // A write fails when the client stops reading for too long.
+        let mut socket = pin!(TimeoutWriter::new(&mut stream));
+        socket.as_mut().set_timeout_pinned(Some(shared.io_timeout()));
         let mut connection = pin!(
             http1::Builder::new()
                 .timer(TokioTimer::new())
                 .header_read_timeout(shared.io_timeout())
-                .serve_connection(socket, TowerToHyperService::new(router))
+                .serve_connection(TokioIo::new(socket), TowerToHyperService::new(router))
         );
         tokio::select! {
             ended = &mut connection => if ended.is_err() { return },

@@ -5,6 +5,7 @@ use axum::http::Uri;
 use axum::http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERRER_POLICY, X_FRAME_OPTIONS};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
+use include_dir::{Dir, File, include_dir};
 use remanent_api::{Code, Error};
 
 use crate::http::{Failure, Routes};
@@ -15,55 +16,7 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
     require-trusted-types-for 'script'; trusted-types 'none'";
 
 const PAGE: &str = include_str!("assets/index.html");
-
-macro_rules! assets {
-    ($($path:literal,)*) => { &[$(($path, include_str!(concat!("assets/", $path)))),*] };
-}
-
-const ASSETS: &[(&str, &str)] = assets![
-    "app.js",
-    "icon.svg",
-    "lib/api.js",
-    "lib/dom.js",
-    "lib/format.js",
-    "lib/route.js",
-    "lib/theme.js",
-    "lib/types.js",
-    "parts/controls.js",
-    "parts/dialog.js",
-    "parts/erasure.js",
-    "parts/explanation.js",
-    "parts/fact-forms.js",
-    "parts/file-forms.js",
-    "parts/hit.js",
-    "parts/icons.js",
-    "parts/page.js",
-    "parts/paging.js",
-    "parts/sidebar.js",
-    "parts/toast.js",
-    "styles/base.css",
-    "styles/controls.css",
-    "styles/conversation.css",
-    "styles/dialogs.css",
-    "styles/empty.css",
-    "styles/explanation.css",
-    "styles/facts.css",
-    "styles/files.css",
-    "styles/parts.css",
-    "styles/profile.css",
-    "styles/search.css",
-    "styles/shell.css",
-    "styles/work.css",
-    "views/conversation.js",
-    "views/conversations.js",
-    "views/facts.js",
-    "views/files.js",
-    "views/key.js",
-    "views/profile.js",
-    "views/search.js",
-    "views/users.js",
-    "views/work.js",
-];
+static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/console/assets");
 
 pub(crate) fn routes() -> Routes {
     Routes::new()
@@ -72,16 +25,15 @@ pub(crate) fn routes() -> Routes {
 }
 
 async fn asset(uri: Uri) -> Result<Response, Failure> {
-    let wanted = uri.path().strip_prefix("/console/");
-    let found = ASSETS.iter().find(|(path, _)| Some(*path) == wanted);
-    let (path, text) =
-        found.ok_or_else(|| Error::new(Code::NotFound, "the console has no such file"))?;
+    let missing = || Error::new(Code::NotFound, "the console has no such file");
+    let path = uri.path().strip_prefix("/console/").ok_or_else(missing)?;
     let media_type = match path.rsplit('.').next() {
         Some("css") => "text/css; charset=utf-8",
+        Some("js") => "text/javascript; charset=utf-8",
         Some("svg") => "image/svg+xml",
-        _ => "text/javascript; charset=utf-8",
+        _ => return Err(missing().into()),
     };
-    Ok(reply(media_type, text))
+    Ok(reply(media_type, ASSETS.get_file(path).and_then(File::contents_utf8).ok_or_else(missing)?))
 }
 
 fn reply(media_type: &'static str, text: &'static str) -> Response {
