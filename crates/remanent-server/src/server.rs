@@ -7,7 +7,6 @@ use std::time::Duration;
 use remanent::Memory;
 use remanent_api::{Error, Result};
 use tokio::runtime::{Builder, Runtime};
-use tokio::sync::watch;
 
 use crate::http::AuthPolicy;
 use crate::shared::Shared;
@@ -20,10 +19,7 @@ const NETWORK_THREADS: usize = 2;
 pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
-    memory: Memory,
-    settings: Settings,
-    auth: AuthPolicy,
-    stop: watch::Sender<bool>,
+    shared: Shared,
 }
 
 impl Server {
@@ -40,7 +36,7 @@ impl Server {
             )));
         }
         let auth = if is_loopback { AuthPolicy::KeysIfAny } else { AuthPolicy::Keys };
-        Ok(Self { listener, address, memory, settings, auth, stop: watch::Sender::new(false) })
+        Ok(Self { listener, address, shared: Shared::new(memory, settings, auth) })
     }
 
     /// Returns the bound address.
@@ -50,21 +46,21 @@ impl Server {
 
     /// Accepts only this secret, with full rights, and ignores the store's keys.
     #[must_use]
-    pub fn private(self, secret: &str) -> Self {
-        Self { auth: AuthPolicy::private(secret), ..self }
+    pub fn private(mut self, secret: &str) -> Self {
+        self.shared.auth = AuthPolicy::private(secret);
+        self
     }
 
     /// Returns a function that any thread can call to begin the shutdown.
     pub fn stopper(&self) -> impl Fn() + Send + 'static {
-        let stop = self.stop.clone();
+        let stop = self.shared.stop.clone();
         move || _ = stop.send_replace(true)
     }
 
     /// Serves until it is [stopped](Self::stopper), then finishes the requests in flight.
     pub fn run(self) -> Result<()> {
-        let Self { listener, memory, settings, auth, stop, .. } = self;
-        let runtime = runtime(&settings)?;
-        let shared = Arc::new(Shared::new(memory, settings, auth, stop));
+        let (listener, shared) = (self.listener, Arc::new(self.shared));
+        let runtime = runtime(&shared.settings)?;
         let served = runtime.block_on(async {
             listener.set_nonblocking(true)?;
             let listener = tokio::net::TcpListener::from_std(listener)?;

@@ -22,25 +22,21 @@ pub(crate) struct Shared {
     pub budget: Budget,
     pub metrics: Metrics,
     pub upstream: Upstream,
-    stop: watch::Sender<bool>,
+    /// Set to true to begin the shutdown.
+    pub stop: watch::Sender<bool>,
 }
 
 impl Shared {
-    pub fn new(
-        memory: Memory,
-        settings: Settings,
-        auth: AuthPolicy,
-        stop: watch::Sender<bool>,
-    ) -> Self {
+    pub fn new(memory: Memory, settings: Settings, auth: AuthPolicy) -> Self {
         Self {
             root: Api::new(memory),
             limiters: Arc::new(Limiters::new(&settings)),
             budget: Budget::new(settings.body_bytes.get()),
             metrics: Metrics::default(),
             upstream: Upstream::default(),
+            stop: watch::Sender::new(false),
             settings,
             auth,
-            stop,
         }
     }
 

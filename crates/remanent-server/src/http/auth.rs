@@ -16,6 +16,8 @@ use sha2::{Digest, Sha256};
 use super::Failure;
 use crate::shared::Shared;
 
+const PROXY_HEADERS: [&str; 3] = ["forwarded", "x-forwarded-for", "x-real-ip"];
+
 /// Which callers a server accepts.
 pub(crate) enum AuthPolicy {
     /// Callers with an API key from the store.
@@ -138,10 +140,7 @@ fn non_local_reason(headers: &HeaderMap) -> Option<&'static str> {
         || text(headers, "sec-fetch-site").is_some_and(|it| !matches!(it, "same-origin" | "none"))
     {
         Some("the request comes from another site's page")
-    } else if ["forwarded", "x-forwarded-for", "x-real-ip"]
-        .iter()
-        .any(|it| headers.contains_key(*it))
-    {
+    } else if PROXY_HEADERS.iter().any(|name| headers.contains_key(*name)) {
         Some("the request has come through a proxy")
     } else {
         None

@@ -24,12 +24,8 @@ pub(super) fn resumed(query: String, last_event: Option<&str>) -> String {
     format!("{}&cursor={encoded}", others.collect::<Vec<_>>().join("&"))
 }
 
-pub(super) fn follow(watcher: Watcher, shared: &Shared, caller: &Caller, sink: &mut Sink) {
-    // A write error means that the client has disconnected.
-    let _ = send_events(watcher, shared, caller, sink);
-}
-
-fn send_events(
+/// Sends events until the server stops. An error means that the client has disconnected.
+pub(super) fn follow(
     mut watcher: Watcher,
     shared: &Shared,
     caller: &Caller,

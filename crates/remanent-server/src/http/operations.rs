@@ -61,10 +61,11 @@ async fn serve(
             reply::typed("application/x-ndjson", lines.await?)
         }
         Form::Events => {
-            let (query, own) =
-                (events::resumed(query, header("last-event-id").as_deref()), Arc::clone(&shared));
+            let query = events::resumed(query, header("last-event-id").as_deref());
+            let own = Arc::clone(&shared);
             let events = streamed(limiter, shared.io_timeout(), move |sink| {
-                events::follow(api.watch(operation, Input::Query(&query))?, &own, &caller, sink);
+                let watcher = api.watch(operation, Input::Query(&query))?;
+                let _ = events::follow(watcher, &own, &caller, sink);
                 Ok(())
             });
             reply::typed("text/event-stream", events.await?)
@@ -90,8 +91,8 @@ fn check_input_location(operation: &Operation, query: &str, body: &Body) -> Resu
 /// been applied, so its response is sent even over budget.
 fn budgeted(shared: &Shared, operation: &Operation, reply: Vec<u8>) -> Result<Response> {
     let mut reservation = shared.budget.reserve();
-    reservation
-        .grow(reply.len())
-        .or_else(|busy| if operation.writes { Ok(()) } else { Err(busy) })?;
-    Ok(reply::json(reservation.attach_to(reply)))
+    match reservation.grow(reply.len()) {
+        Err(busy) if !operation.writes => Err(busy),
+        _ => Ok(reply::json(reservation.attach_to(reply))),
+    }
 }

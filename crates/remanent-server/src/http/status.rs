@@ -6,6 +6,7 @@ use axum::Extension;
 use axum::extract::State;
 use axum::response::Response;
 use remanent::Memory;
+use remanent::internal::keys;
 use remanent_api::{Code, Error};
 
 use super::{Caller, Failure, reply};
@@ -18,11 +19,7 @@ pub(super) async fn health(State(shared): State<Arc<Shared>>) -> Result<Response
     let memory = shared.root.memory().clone();
     let failed =
         |_| Error::new(Code::Unavailable, "the store does not answer: run `remanent doctor`");
-    shared
-        .limiters
-        .keys
-        .run(move || remanent::internal::keys(&memory).any_made().map_err(failed))
-        .await?;
+    shared.limiters.keys.run(move || keys(&memory).any_made().map_err(failed)).await?;
     Ok(reply::json(r#"{"status":"ok"}"#))
 }
 

@@ -39,6 +39,11 @@ impl Limiters {
         }
     }
 
+    /// Returns the limiters of requests, which are all but that of key lookups.
+    pub fn for_requests(&self) -> [&Limiter; 5] {
+        [&self.reads, &self.writes, &self.slow, &self.transfers, &self.watchers]
+    }
+
     pub fn of(&self, operation: &Operation) -> &Limiter {
         match operation.form() {
             Form::Events => &self.watchers,

@@ -40,17 +40,10 @@ impl Metrics {
         registry.register("requests", "Requests answered", self.requests.clone());
         registry.register("request_seconds", "Time until a reply begins", self.seconds.clone());
 
-        let (in_flight, limiters) = (Family::<Labels, Gauge>::default(), &shared.limiters);
-        for limiter in [
-            &limiters.reads,
-            &limiters.writes,
-            &limiters.slow,
-            &limiters.transfers,
-            &limiters.watchers,
-        ] {
-            in_flight
-                .get_or_create(&vec![("kind", limiter.name.into())])
-                .set(limiter.in_flight() as i64);
+        let in_flight = Family::<Labels, Gauge>::default();
+        for limiter in shared.limiters.for_requests() {
+            let labels = vec![("kind", limiter.name.into())];
+            in_flight.get_or_create(&labels).set(limiter.in_flight() as i64);
         }
         registry.register("requests_in_hand", "Requests that run or wait", in_flight);
         let bodies = ConstGauge::new(shared.budget.used() as i64);

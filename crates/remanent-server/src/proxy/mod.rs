@@ -103,11 +103,8 @@ impl Upstream {
 
     /// Rejects this server's own requests, as when it inherits the app's `OPENAI_BASE_URL`.
     fn refuse_loop(&self, headers: &HeaderMap) -> Result<()> {
-        if headers
-            .get_all(VIA)
-            .iter()
-            .any(|via| via.to_str().is_ok_and(|it| it.contains(&self.via)))
-        {
+        let mut hops = headers.get_all(VIA).iter().filter_map(|via| via.to_str().ok());
+        if hops.any(|via| via.contains(&self.via)) {
             let cause = "the model's URL leads back to this server: give its own with --llm-url";
             return Err(Error::new(Code::Model, cause));
         }
