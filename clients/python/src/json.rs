@@ -17,21 +17,8 @@ pub fn raise(error: Error) -> PyErr {
     Failure::new_err((error.code.to_string(), error.message))
 }
 
-/// Parses JSON. An error names the invalid field, and omits quoted strings, which may be secrets.
 pub fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
-    let parser = &mut serde_json::Deserializer::from_str(json);
-    serde_path_to_error::deserialize(parser).map_err(|fault| {
-        let message = fault.inner().to_string();
-        let message = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        let cause = match message.rsplit_once("\", expected") {
-            Some((_, expected)) => format!("expected{expected}"),
-            None => message.into(),
-        };
-        match fault.path().to_string() {
-            root if root == "." => Error::invalid(cause),
-            field => Error::invalid(format!("`{field}`: {cause}")),
-        }
-    })
+    remanent_api::from_json(json.as_bytes())
 }
 
 pub fn encode(value: &impl Serialize) -> Result<String> {

@@ -16,14 +16,11 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn tenant(&self) -> &str {
-        self.tenant.as_deref().unwrap_or(Memory::DEFAULT_TENANT)
-    }
-
-    pub fn open(&self, options: Options, config: Config) -> Result<Memory> {
-        Ok(internal::with_settings(options, self.library.clone())
-            .config(config)
-            .open(&self.store)?)
+    /// Opens the store, and returns the tenant's memory.
+    pub fn open(self, options: Options, config: Config) -> Result<Memory> {
+        let memory =
+            internal::with_settings(options, self.library).config(config).open(self.store)?;
+        Ok(memory.tenant(self.tenant.as_deref().unwrap_or(Memory::DEFAULT_TENANT))?)
     }
 }
 

@@ -14,7 +14,6 @@ use crate::{Error, Input, Operation, Result};
 #[derive(Clone, Debug)]
 pub struct Api {
     pub(crate) memory: Memory,
-
     pub(crate) idempotency_key: Option<Arc<str>>,
     pub(crate) waiters: Waiters,
 }
@@ -25,19 +24,16 @@ impl Api {
         Self { memory, idempotency_key: None, waiters: Waiters::default() }
     }
 
-    /// Returns a copy restricted to a tenant, and optionally to one user or to reading.
-    pub fn limited(&self, tenant: &str, user: Option<&str>, read_only: bool) -> Result<Self> {
-        let whole = self.memory.tenant(tenant)?;
-        let memory = user.map(|user| whole.only_user(user)).transpose()?.unwrap_or(whole);
-        Ok(Self {
-            memory: if read_only { internal::read_only(&memory) } else { memory },
-            ..self.clone()
-        })
-    }
-
     /// Returns a copy restricted to the rights of `key`.
     pub fn for_key(&self, key: &Key) -> Result<Self> {
-        self.limited(&key.tenant, key.user.as_deref(), key.read_only)
+        let mut memory = self.memory.tenant(&key.tenant)?;
+        if let Some(user) = &key.user {
+            memory = memory.only_user(user)?;
+        }
+        if key.read_only {
+            memory = internal::read_only(&memory);
+        }
+        Ok(Self { memory, ..self.clone() })
     }
 
     /// Sets the value of the request's `Idempotency-Key` header.

@@ -24,6 +24,6 @@ mod operations;
 
 pub use api::Api;
 pub use error::{Code, Error, Result};
-pub use input::{Input, Measured, from_value};
+pub use input::{Input, Measured, from_json, from_value};
 pub use openapi::{openapi, openapi_entry};
 pub use operation::{Form, Operation};

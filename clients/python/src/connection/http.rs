@@ -62,38 +62,34 @@ impl Server {
     }
 
     pub fn call(&self, operation: &Operation, input: &str, file: Option<&File>) -> Result<String> {
-        let body = self.send(operation, input, file)?;
-        if body.mime_type() != Some("application/json") {
-            return Err(self.unexpected_reply(200));
-        }
+        let body = self.send(operation, input, file, "application/json")?;
         let mut reply = String::new();
         body.into_reader().read_to_string(&mut reply).map_err(|cause| self.no_reply(cause))?;
         Ok(reply)
     }
 
     pub fn download(&self, operation: &Operation, input: &str, to: &mut dyn Write) -> Result<()> {
-        let body = self.send(operation, input, None)?;
-        if body.mime_type() != Some("application/x-ndjson") {
-            return Err(self.unexpected_reply(200));
-        }
+        let body = self.send(operation, input, None, "application/x-ndjson")?;
         io::copy(&mut body.into_reader(), to)
             .map(drop)
             .map_err(|cause| Error::new(Code::Io, format!("the download broke off: {cause}")))
     }
 
     pub fn watch(&self, operation: &Operation, input: &str) -> Result<Events> {
-        let body = self.send(operation, input, None)?;
-        if body.mime_type() != Some("text/event-stream") {
-            return Err(self.unexpected_reply(200));
-        }
-        Events::read(body.into_reader())
+        Events::read(self.send(operation, input, None, "text/event-stream")?.into_reader())
     }
 
     /// Retries only a `busy` error, which guarantees that nothing was changed.
-    fn send(&self, operation: &Operation, input: &str, file: Option<&File>) -> Result<Body> {
+    fn send(
+        &self,
+        operation: &Operation,
+        input: &str,
+        file: Option<&File>,
+        reply_type: &str,
+    ) -> Result<Body> {
         let mut delays = BUSY_BACKOFF.build().filter(|_| file.is_none());
+        let query = if operation.takes_query() { query(input)? } else { String::new() };
         loop {
-            let query = if operation.takes_query() { query(input)? } else { String::new() };
             let response = match file {
                 Some(file) => {
                     self.exchange(operation, &query, Some("application/octet-stream"), true, file)
@@ -107,7 +103,9 @@ impl Server {
                 }
             }?;
             if response.status().is_success() {
-                return Ok(response.into_body());
+                let body = response.into_body();
+                let is_expected = body.mime_type() == Some(reply_type);
+                return if is_expected { Ok(body) } else { Err(self.unexpected_reply(200)) };
             }
             match (self.error_in(response), delays.next()) {
                 (Error { code: Code::Busy, .. }, Some(delay)) => thread::sleep(delay),

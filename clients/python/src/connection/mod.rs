@@ -36,9 +36,8 @@ impl Connection {
     #[staticmethod]
     fn in_process(py: Python<'_>, settings: &str, config: &str) -> PyResult<Self> {
         Self::new(py, || {
-            let settings: Settings = parse(settings)?;
-            let api = Api::new(settings.open(Options::new(), parse(config)?)?);
-            api.limited(settings.tenant(), None, false).map(Transport::InProcess)
+            let memory = parse::<Settings>(settings)?.open(Options::new(), parse(config)?)?;
+            Ok(Transport::InProcess(Api::new(memory)))
         })
     }
 

@@ -51,7 +51,7 @@ impl Service {
     #[staticmethod]
     fn open(py: Python<'_>, settings: &str, setup: &str) -> PyResult<(Self, Requests)> {
         let (python, requests) = requests::channel();
-        let opened = detached(py, || open(&parse(settings)?, parse(setup)?, python))?;
+        let opened = detached(py, || open(parse(settings)?, parse(setup)?, python))?;
         Ok((Self(Resource::new(opened)), requests))
     }
 
@@ -80,7 +80,7 @@ pub fn read_document(py: Python<'_>, path: PathBuf) -> PyResult<String> {
     detached(py, || encode(&internal::read_document(&path)?))
 }
 
-fn open(settings: &Settings, setup: Setup, python: Requester) -> Result<OpenService> {
+fn open(settings: Settings, setup: Setup, python: Requester) -> Result<OpenService> {
     let (mut config, mut notices) = internal::from_memoryscope(setup.document, &setup.folder)?;
     notices.extend(config.apply_memoryscope_arguments(&setup.arguments)?);
     // The background operations wait for `start_backend_service`.
@@ -89,16 +89,17 @@ fn open(settings: &Settings, setup: Setup, python: Requester) -> Result<OpenServ
 
     let component = |name: &String| PythonComponent { name: name.clone(), python: python.clone() };
     let mut options = Options::new();
-    options = setup.workers.iter().fold(options, |options, it| options.worker(it, component(it)));
-    options = setup
-        .models
-        .iter()
-        .fold(options, |options, it| internal::with_model(options, it, component(it)));
+    for name in &setup.workers {
+        options = options.worker(name, component(name));
+    }
+    for name in &setup.models {
+        options = internal::with_model(options, name, component(name));
+    }
     if setup.has_monitor {
         let python = python.clone();
         options = options.on_cost(move |cost| _ = python.request("cost", "", cost));
     }
-    let memory = settings.open(options, config)?.tenant(settings.tenant())?;
+    let memory = settings.open(options, config)?;
     let operations: Map<_, _> =
         memory.operations().map(|(name, text)| (name.into(), text.into())).collect();
     let description = json!({ "document": document, "operations": operations, "notices": notices });
@@ -154,9 +155,7 @@ fn call(memory: &Memory, python: &Requester, name: &str, input: &str) -> Result<
         "costs" => encode(&memory.costs()),
         "history" => {
             let (user, conversation, last): (String, String, usize) = parse(input)?;
-            let mut history = HistoryQuery::new(user, conversation);
-            history.last = Some(last);
-            encode(&memory.history(&history)?)
+            encode(&memory.history(&HistoryQuery::new(user, conversation).last(last))?)
         }
         "outcomes" => {
             let Outcomes { user, messages } = parse(input)?;

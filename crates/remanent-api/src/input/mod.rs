@@ -64,7 +64,8 @@ fn object(Measured { json, .. }: Measured<'_>) -> Result<&[u8]> {
     }
 }
 
-fn from_json<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
+/// Parses JSON. An error names the invalid field, and omits quoted strings, which may be secrets.
+pub fn from_json<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
     let mut parser = serde_json::Deserializer::from_slice(json);
     let read = serde_path_to_error::deserialize(&mut parser)
         .map_err(|fault| explain(&fault.path().to_string(), fault.inner()))?;
