@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use remanent::{Memory, Options, Stage, internal};
+use remanent::{Limits, Memory, Options, Stage, internal};
 use remanent_api::Result;
 
 use crate::args::{Global, time};
@@ -27,6 +27,10 @@ impl<'a> App<'a> {
         let settings = Settings::resolve(flags)?;
         console.notices(&settings.notices);
         Ok(Self { settings, console })
+    }
+
+    pub fn limits(&self) -> &Limits {
+        &self.settings.library.limits
     }
 
     /// Opens the configured store, creating it if necessary.

@@ -21,15 +21,27 @@ pub fn words_or_stdin(words: &[String], limit: usize, limit_name: &str) -> Resul
         return Ok(words.join(" "));
     }
     // Allow for UTF-16 and a final newline. The library enforces the exact limit.
-    let most = (limit as u64).saturating_mul(2).saturating_add(8);
-    let mut bytes = Vec::new();
-    let read = io::stdin().take(most).read_to_end(&mut bytes);
-    if read.map_err(|cause| Error::io("read standard input", cause))? as u64 == most {
-        return Err(Error::invalid(format!(
-            "standard input is over the limit of {limit} bytes ({limit_name})"
-        )));
-    }
+    let bytes = read_stdin(limit.saturating_mul(2).saturating_add(7), limit, limit_name)?;
     Ok(decode_text(&bytes, "standard input")?.trim_end_matches(['\r', '\n']).into())
+}
+
+/// Reads a file's content unchanged, including any byte-order mark and final newline.
+pub fn file_from_stdin(limit: usize) -> Result<String> {
+    String::from_utf8(read_stdin(limit, limit, "file_bytes")?).map_err(|fault| {
+        let at = fault.utf8_error().valid_up_to();
+        Error::invalid(format!("standard input is not valid UTF-8, at byte {at}"))
+    })
+}
+
+/// Fails, naming the limit, if there are more than `max_bytes`.
+fn read_stdin(max_bytes: usize, limit: usize, limit_name: &str) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = io::stdin().take((max_bytes as u64).saturating_add(1)).read_to_end(&mut bytes);
+    if read.map_err(|cause| Error::io("read standard input", cause))? > max_bytes {
+        let cause = format!("standard input is over the limit of {limit} bytes ({limit_name})");
+        return Err(Error::invalid(cause));
+    }
+    Ok(bytes)
 }
 
 /// The lines that are not blank, with their numbers.

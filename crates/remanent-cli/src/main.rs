@@ -25,8 +25,7 @@ fn main() -> ExitCode {
     };
     let console = Console::new(cli.global.json);
     cli.command.run(cli.global, &console).unwrap_or_else(|error| {
-        console.error(&error.message);
-        console.error_as_json(&error);
+        console.failure(&error);
         ExitCode::FAILURE
     })
 }

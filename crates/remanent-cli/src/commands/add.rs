@@ -1,7 +1,5 @@
 //! `remanent add`.
 
-use std::process::ExitCode;
-
 use remanent::internal::DEFAULT_CONVERSATION;
 use remanent::{MessageId, NewMessage, Outcome, Role, Time};
 use remanent_api::Result;
@@ -54,16 +52,10 @@ pub struct Add {
 }
 
 impl Add {
-    pub fn run(self, app: &App) -> Result<ExitCode> {
-        let text = input::words_or_stdin(
-            &self.text,
-            app.settings.library.limits.text_bytes,
-            "text_bytes",
-        )?;
-        let conversation = self.conversation;
-        let mut message = NewMessage::new(&self.user, text);
+    pub fn run(self, app: &App) -> Result<()> {
+        let text = input::words_or_stdin(&self.text, app.limits().text_bytes, "text_bytes")?;
+        let mut message = NewMessage::new(&self.user, text).conversation(&self.conversation);
         message.time = self.time;
-        message.conversation = Some(conversation.clone());
         message.id = self.id;
         message.role = self.role;
         message.name = self.name;
@@ -75,7 +67,7 @@ impl Add {
         app.console.print(&printable(&id))?;
         // Do not fail from here on, or the caller would retry and duplicate the message.
         app.settle(&memory, &self.user);
-        let stored = [MessageId::new(conversation, id.clone())];
+        let stored = [MessageId::new(self.conversation, &id)];
         let outcome = memory.outcomes(&self.user, &stored).unwrap_or_default().pop();
         let mut report = json!({ "ids": [id], "facts": outcome.as_ref().map(|it| it.facts) });
         match outcome {
@@ -86,7 +78,6 @@ impl Add {
             }
             None => {}
         }
-        app.console.result(&report, String::new)?;
-        Ok(ExitCode::SUCCESS)
+        app.console.result(&report, String::new)
     }
 }

@@ -1,7 +1,5 @@
 //! `remanent completions`.
 
-use std::process::ExitCode;
-
 use clap::CommandFactory;
 use clap_complete::Shell;
 use remanent_api::Result;
@@ -24,11 +22,10 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self, console: &Console) -> Result<ExitCode> {
+    pub fn run(self, console: &Console) -> Result<()> {
         // Write to a buffer, because the generator panics on a write error such as a closed pipe.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "remanent", &mut script);
-        console.print_raw(&script)?;
-        Ok(ExitCode::SUCCESS)
+        console.print_raw(&script)
     }
 }

@@ -1,7 +1,5 @@
 //! `remanent export`.
 
-use std::process::ExitCode;
-
 use remanent_api::Result;
 
 use crate::app::App;
@@ -23,7 +21,7 @@ pub struct Export {
 }
 
 impl Export {
-    pub fn run(self, app: &App) -> Result<ExitCode> {
+    pub fn run(self, app: &App) -> Result<()> {
         let memory = app.open_existing()?;
         let mut output = JsonOut::new(std::io::stdout().lock());
         match memory.export(self.user.as_deref(), &mut output) {
@@ -34,6 +32,6 @@ impl Export {
             Err(error) if !output.pipe_closed() => return Err(error.into()),
             _ => {}
         }
-        Ok(ExitCode::SUCCESS)
+        Ok(())
     }
 }

@@ -1,8 +1,7 @@
 //! `remanent files`.
 
 use std::ffi::OsStr;
-use std::io::{self, IsTerminal, Read, Write};
-use std::process::ExitCode;
+use std::io::{self, IsTerminal, Write};
 use std::thread;
 use std::time::Duration;
 
@@ -14,6 +13,7 @@ use serde_json::json;
 use crate::app::App;
 use crate::console::JsonOut;
 use crate::console::text::{counted, printable};
+use crate::input;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -85,7 +85,7 @@ enum Action {
 }
 
 impl Files {
-    pub fn run(self, app: &App) -> Result<ExitCode> {
+    pub fn run(self, app: &App) -> Result<()> {
         let Some(prefix) = &self.ag2_prefix else {
             let memory = match self.action {
                 Action::Write { .. } | Action::Append { .. } | Action::Watch { .. } => {
@@ -102,7 +102,7 @@ impl Files {
         }
         let store = app.settings.store()?;
         let url = AsRef::<OsStr>::as_ref(&store).to_string_lossy();
-        let files = remanent::Files::on_ag2_keys(&url, prefix, app.settings.library.limits)?;
+        let files = remanent::Files::on_ag2_keys(&url, prefix, *app.limits())?;
         self.action.run(app, &files, || Err(Error::invalid("AG2's keys have no spaces")))
     }
 }
@@ -113,14 +113,14 @@ impl Action {
         app: &App,
         files: &remanent::Files,
         spaces: impl FnOnce() -> Result<Vec<String>>,
-    ) -> Result<ExitCode> {
+    ) -> Result<()> {
         let console = app.console;
         match self {
             Self::Ls { path } => print_names(app, &files.list(&path)?),
             Self::Spaces => print_names(app, &spaces()?),
             Self::Cat { path } => cat(app, files, &path),
             Self::Write { path, if_version, if_absent } => {
-                let content = standard_input(app)?;
+                let content = input::file_from_stdin(app.limits().file_bytes)?;
                 let version = match if_version.is_some() || if_absent {
                     true => files.write_if(&path, &content, if_version)?,
                     false => files.write(&path, &content)?,
@@ -128,7 +128,8 @@ impl Action {
                 console.result(&json!({ "version": version }), String::new)
             }
             Self::Append { path } => {
-                let appended = files.append(&path, &standard_input(app)?)?;
+                let appended =
+                    files.append(&path, &input::file_from_stdin(app.limits().file_bytes)?)?;
                 console.result(&appended, || appended.offset.to_string())
             }
             Self::Mv { from, to, replace } => {
@@ -146,8 +147,7 @@ impl Action {
                 console.result(&json!({ "erased": true }), || "Erased.".into())
             }
             Self::Watch { path } => watch(app, files, &path),
-        }?;
-        Ok(ExitCode::SUCCESS)
+        }
     }
 }
 
@@ -170,20 +170,6 @@ fn cat(app: &App, files: &remanent::Files, path: &str) -> Result<()> {
     } else {
         app.console.print_raw(file.content.as_bytes())
     }
-}
-
-/// Reads standard input unchanged, including any byte-order mark and final newline.
-fn standard_input(app: &App) -> Result<String> {
-    let (limit, mut bytes) = (app.settings.library.limits.file_bytes, Vec::new());
-    let read = io::stdin().take((limit as u64).saturating_add(1)).read_to_end(&mut bytes);
-    if read.map_err(|cause| Error::io("read standard input", cause))? > limit {
-        let cause = format!("standard input is over the limit of {limit} bytes (file_bytes)");
-        return Err(Error::invalid(cause));
-    }
-    String::from_utf8(bytes).map_err(|fault| {
-        let at = fault.utf8_error().valid_up_to();
-        Error::invalid(format!("standard input is not valid UTF-8, at byte {at}"))
-    })
 }
 
 /// Prints changes until standard output closes. Retries while the store is unavailable.

@@ -1,7 +1,5 @@
 //! `remanent forget`.
 
-use std::process::ExitCode;
-
 use clap::ArgGroup;
 use remanent::Forget as What;
 use remanent_api::Result;
@@ -44,7 +42,7 @@ pub struct Forget {
 }
 
 impl Forget {
-    pub fn run(self, app: &App) -> Result<ExitCode> {
+    pub fn run(self, app: &App) -> Result<()> {
         let (what, absent) = match (&self.conversation, &self.message) {
             (Some(conversation), Some(id)) => (
                 What::Message { conversation, id },
@@ -74,6 +72,6 @@ impl Forget {
         if !erased.is_empty() {
             app.settle(&memory, &self.user);
         }
-        Ok(ExitCode::SUCCESS)
+        Ok(())
     }
 }

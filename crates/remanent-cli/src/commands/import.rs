@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use remanent::{Imported, ImportedIndex, Memory, NoticeKind, Outcome};
+use remanent::{Imported, ImportedIndex, Memory, Outcome};
 use remanent_api::{Error, Result};
 use serde::Serialize;
 
-use super::status;
+use super::{is_finished, status};
 use crate::app::App;
 use crate::console::Console;
 use crate::console::text::{counted, duration, printable};
@@ -107,9 +107,7 @@ impl Import {
                     imported.outcomes.iter().try_for_each(|it| console.print(&listed(it)))?;
                     console.print(&summary(&file, &imported, started.elapsed()))?;
                     succeeded &= imported.problems.is_empty() && imported.failed.is_empty();
-                    // After an outage most messages are still pending rather than failed.
-                    succeeded &=
-                        imported.notices.iter().all(|it| it.kind != NoticeKind::Unfinished);
+                    succeeded &= is_finished(&imported.notices);
                     report.add(file, imported);
                 }
                 Err(error) => {
@@ -152,8 +150,7 @@ fn import_index(
             "{source}: {documents}, {added} added, {unchanged} already stored, {problems} ({users})"
         ))
     })?;
-    let is_finished = imported.notices.iter().all(|it| it.kind != NoticeKind::Unfinished);
-    Ok(status(imported.problems.is_empty() && is_finished))
+    Ok(status(imported.problems.is_empty() && is_finished(&imported.notices)))
 }
 
 fn named(Outcome { user, conversation, id, .. }: &Outcome) -> String {
@@ -163,11 +160,8 @@ fn named(Outcome { user, conversation, id, .. }: &Outcome) -> String {
 fn name_failures(console: &Console, file: &str, failed: &[Outcome]) {
     for outcome in failed {
         let cause = outcome.error.as_deref().unwrap_or_default();
-        console.error_at(
-            file,
-            None,
-            &format!("{} is kept, but unfinished: {cause}", named(outcome)),
-        );
+        let message = format!("{} is kept, but unfinished: {cause}", named(outcome));
+        console.error_at(file, None, &message);
     }
 }
 
@@ -181,30 +175,21 @@ fn listed(outcome: &Outcome) -> String {
 }
 
 fn summary(file: &str, imported: &Imported, took: Duration) -> String {
-    let mut counts = vec![format!("{} added", counted(imported.added, "message"))];
-    for (count, state) in [(imported.replaced, "replaced"), (imported.unchanged, "already stored")]
-    {
-        if count > 0 {
-            counts.push(format!("{count} {state}"));
-        }
-    }
-    if imported.files > 0 {
-        counts.push(format!("{} written", counted(imported.files, "file")));
-    }
-    if imported.records > 0 {
-        counts.push(counted(imported.records, "other record"));
-    }
-    if !imported.problems.is_empty() {
-        counts.push(counted(imported.problems.len() as u64, "problem"));
-    }
-    counts.push(format!("{} found", counted(imported.facts, "fact")));
-    for (count, state) in
-        [(imported.pending, "pending"), (imported.failed.len() as u64, "failed and kept")]
-    {
-        if count > 0 {
-            counts.push(format!("{count} {state}"));
-        }
-    }
+    let Imported { added, replaced, unchanged, files, records, facts, pending, .. } = *imported;
+    let (problems, failed) = (imported.problems.len() as u64, imported.failed.len());
+    let counts = [
+        (true, format!("{} added", counted(added, "message"))),
+        (replaced > 0, format!("{replaced} replaced")),
+        (unchanged > 0, format!("{unchanged} already stored")),
+        (files > 0, format!("{} written", counted(files, "file"))),
+        (records > 0, counted(records, "other record")),
+        (problems > 0, counted(problems, "problem")),
+        (true, format!("{} found", counted(facts, "fact"))),
+        (pending > 0, format!("{pending} pending")),
+        (failed > 0, format!("{failed} failed and kept")),
+    ];
+    let counts: Vec<_> =
+        counts.into_iter().filter_map(|(is_shown, count)| is_shown.then_some(count)).collect();
     let whose = match imported.users.first() {
         Some(only) if imported.users.len() == 1 => format!("user {only}"),
         _ => counted(imported.users.len() as u64, "user"),

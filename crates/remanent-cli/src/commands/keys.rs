@@ -1,8 +1,5 @@
 //! `remanent keys`.
 
-use std::process::ExitCode;
-
-use remanent::Memory;
 use remanent::internal::{self, Key};
 use remanent_api::Result;
 use serde_json::json;
@@ -51,21 +48,19 @@ enum Action {
 }
 
 impl Keys {
-    pub fn run(self, app: &App) -> Result<ExitCode> {
+    pub fn run(self, app: &App) -> Result<()> {
         let console = app.console;
         match self.action {
             Action::Create { name, user, read_only } => {
                 let memory = app.open()?;
-                let reach =
-                    user.map_or_else(|| Ok(Memory::clone(&memory)), |it| memory.only_user(&it))?;
-                let (key, secret) = internal::keys(&reach).create(&name, read_only)?;
+                let limited = user.map(|user| memory.only_user(&user)).transpose()?;
+                let (key, secret) =
+                    internal::keys(limited.as_ref().unwrap_or(&memory)).create(&name, read_only)?;
                 let mut shown = json!(key);
                 shown["secret"] = secret.clone().into();
                 console.result(&shown, || secret)?;
-                console.info(&format!(
-                    "{}. Keep the secret: it cannot be shown again.",
-                    describe(&key)
-                ));
+                let key = describe(&key);
+                console.info(&format!("{key}. Keep the secret: it cannot be shown again."));
             }
             Action::List => {
                 let keys = internal::keys(&*app.open_existing()?).list()?;
@@ -80,7 +75,7 @@ impl Keys {
                 console.result(&key, || describe(&key))?;
             }
         }
-        Ok(ExitCode::SUCCESS)
+        Ok(())
     }
 }
 

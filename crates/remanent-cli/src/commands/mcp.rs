@@ -1,7 +1,6 @@
 //! `remanent mcp`.
 
 use std::io::{self, IsTerminal};
-use std::process::ExitCode;
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
@@ -32,7 +31,7 @@ pub struct Mcp {
 }
 
 impl Mcp {
-    pub fn run(self, app: &App) -> Result<ExitCode> {
+    pub fn run(self, app: &App) -> Result<()> {
         let memory = app.open_for_serving()?;
         start_logging(LogFormat::Text);
         if io::stdin().is_terminal() {
@@ -47,7 +46,7 @@ impl Mcp {
             Ok(Ok(notices)) => app.console.notices(&notices),
             _ => app.console.note("all is stored, but some vectors or facts are still to come"),
         }
-        Ok(ExitCode::SUCCESS)
+        Ok(())
     }
 }
 

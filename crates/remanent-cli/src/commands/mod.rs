@@ -21,6 +21,7 @@ mod serve;
 use std::process::ExitCode;
 
 use clap::Subcommand;
+use remanent::{Notice, NoticeKind};
 use remanent_api::Result;
 
 use crate::app::App;
@@ -55,7 +56,7 @@ impl Command {
         match self {
             Self::Demo(command) => command.run(&app()?),
             Self::Add(command) => command.run(&app()?),
-            Self::Import(command) => command.run(&app()?),
+            Self::Import(command) => return command.run(&app()?),
             Self::Recall(command) => command.run(&app()?),
             Self::Facts(command) => command.run(&app()?),
             Self::Profile(command) => command.run(&app()?),
@@ -66,15 +67,21 @@ impl Command {
             Self::Keys(command) => command.run(&app()?),
             Self::Export(command) => command.run(&app()?),
             Self::Files(command) => command.run(&app()?),
-            Self::Eval(command) => command.run(&app()?),
-            Self::Reindex(command) => command.run(&app()?),
-            Self::Doctor(command) => command.run(&app()?),
+            Self::Eval(command) => return command.run(&app()?),
+            Self::Reindex(command) => return command.run(&app()?),
+            Self::Doctor(command) => return command.run(&app()?),
             // Shells run this at start-up, so it must work with an invalid settings file.
             Self::Completions(command) => command.run(console),
-        }
+        }?;
+        Ok(ExitCode::SUCCESS)
     }
 }
 
 fn status(succeeded: bool) -> ExitCode {
     if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// Whether all the queued work was done. After an outage, most of it is pending rather than failed.
+fn is_finished(notices: &[Notice]) -> bool {
+    notices.iter().all(|notice| notice.kind != NoticeKind::Unfinished)
 }

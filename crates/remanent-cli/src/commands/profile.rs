@@ -1,7 +1,5 @@
 //! `remanent profile`.
 
-use std::process::ExitCode;
-
 use remanent::Fact;
 use remanent_api::Result;
 use serde_json::json;
@@ -26,7 +24,7 @@ pub struct Profile {
 }
 
 impl Profile {
-    pub fn run(self, app: &App) -> Result<ExitCode> {
+    pub fn run(self, app: &App) -> Result<()> {
         let insights = app.open_existing()?.profile(&self.user)?;
         app.console.result(&json!({ "items": insights, "next": null }), || {
             if insights.is_empty() {
@@ -34,8 +32,7 @@ impl Profile {
             }
             let people = insights.chunk_by(|a, b| (&a.subject, &a.agent) == (&b.subject, &b.agent));
             people.map(describe).collect::<Vec<_>>().join("\n\n")
-        })?;
-        Ok(ExitCode::SUCCESS)
+        })
     }
 }
 

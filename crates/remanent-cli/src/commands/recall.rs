@@ -1,7 +1,5 @@
 //! `remanent recall`.
 
-use std::process::ExitCode;
-
 use remanent::{HitKind, MessageId, Query, Recalled, Role, Time};
 use remanent_api::Result;
 use serde_json::Value;
@@ -89,11 +87,11 @@ struct Filters {
 }
 
 impl Recall {
-    pub fn run(self, app: &App) -> Result<ExitCode> {
-        let limit = app.settings.library.limits.query_bytes;
+    pub fn run(self, app: &App) -> Result<()> {
+        let limit = app.limits().query_bytes;
         let text = input::words_or_stdin(&self.query, limit, "query_bytes")?;
         let mut query = Query::new(self.user, text).deep(self.deep).explain(self.explain);
-        query.limit = self.limit.unwrap_or(query.limit.min(app.settings.library.limits.page_size));
+        query.limit = self.limit.unwrap_or(query.limit.min(app.limits().page_size));
         query.now = self.now;
         query.as_of = self.as_of;
         query.max_tokens = self.max_tokens.unwrap_or(query.max_tokens);
@@ -113,8 +111,7 @@ impl Recall {
                 app.console.note("nothing was found");
             }
             listing(&recalled)
-        })?;
-        Ok(ExitCode::SUCCESS)
+        })
     }
 }
 

@@ -2,12 +2,12 @@
 
 use std::process::ExitCode;
 
-use remanent::{FactQuery, NoticeKind};
+use remanent::FactQuery;
 use remanent_api::{Error, Result};
 use serde_json::json;
 
 use super::facts::every_page;
-use super::status;
+use super::{is_finished, status};
 use crate::app::App;
 use crate::console::text::{counted, printable};
 
@@ -58,12 +58,9 @@ impl Reindex {
         app.console.result(&done, || {
             let (model, messages) = (printable(&done.model), counted(done.messages, "message"));
             let indexed = done.indexed_users.map(|users| counted(users, "user"));
-            let indexed = indexed.map(|users| format!(" Rebuilt the search index for {users}."));
-            format!(
-                "Embedded {} of {messages} with {model}.{}",
-                done.embedded,
-                indexed.unwrap_or_default()
-            )
+            let indexed = indexed
+                .map_or(String::new(), |users| format!(" Rebuilt the search index for {users}."));
+            format!("Embedded {} of {messages} with {model}.{indexed}", done.embedded)
         })?;
         Ok(ExitCode::SUCCESS)
     }
@@ -76,7 +73,7 @@ fn read_again(app: &App, user: &str) -> Result<ExitCode> {
         ));
     }
     let memory = app.open_existing()?;
-    let count = || every_page(app, &memory, FactQuery::new(user).all(true)).map(|it| it.len());
+    let count = || every_page(&memory, FactQuery::new(user).all(true)).map(|it| it.len());
     let before = count()?;
     let notices = memory.reconsolidate(user)?;
     app.console.notices(&notices);
@@ -85,5 +82,5 @@ fn read_again(app: &App, user: &str) -> Result<ExitCode> {
     app.console.result(&json!({ "facts": facts, "new": new, "notices": notices }), || {
         format!("Found {}, which makes {facts} in all.", counted(new as u64, "new fact"))
     })?;
-    Ok(status(notices.iter().all(|notice| notice.kind != NoticeKind::Unfinished)))
+    Ok(status(is_finished(&notices)))
 }

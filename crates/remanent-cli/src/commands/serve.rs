@@ -1,7 +1,6 @@
 //! `remanent serve`.
 
 use std::io::{self, BufRead, IsTerminal};
-use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -47,7 +46,7 @@ pub struct Serve {
 }
 
 impl Serve {
-    pub fn run(self, app: &App) -> Result<ExitCode> {
+    pub fn run(self, app: &App) -> Result<()> {
         let mut settings = app.settings.server.clone();
         let private = self.private.then(|| "127.0.0.1:0".into());
         settings.listen = private.or(self.listen).unwrap_or(settings.listen);
@@ -71,8 +70,7 @@ impl Serve {
         start_logging(self.log.unwrap_or(usual));
         let url = format!("http://{}", server.address());
         app.console.result(&json!({ "url": url }), || format!("Serving at {url}"))?;
-        server.run()?;
-        Ok(ExitCode::SUCCESS)
+        server.run()
     }
 }
 

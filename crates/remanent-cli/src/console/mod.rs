@@ -55,6 +55,12 @@ impl Console {
         self.write(io::stdout().lock(), bytes)
     }
 
+    /// Prints the error on standard error and, with `--json`, as the result too.
+    pub fn failure(&self, error: &Error) {
+        self.error(&error.message);
+        self.error_as_json(error);
+    }
+
     pub fn error_as_json(&self, error: &Error) {
         if self.json {
             let _ = self.print_json(&json!({ "error": error }));

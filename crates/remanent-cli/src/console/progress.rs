@@ -1,9 +1,9 @@
 //! Progress on standard error: a bar on a terminal, and otherwise a periodic line.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use remanent::{Progress, Stage};
 use terminal_size::{Width, terminal_size_of};
 use textwrap::core::display_width;
@@ -40,10 +40,10 @@ impl ProgressBar {
         };
         match stage {
             Stage::Downloading => {
-                self.state().announce(folder);
-                self.state().advance(&format!("Downloading {file}"), done, total, size);
+                self.0.lock().announce(folder);
+                self.0.lock().advance(&format!("Downloading {file}"), done, total, size);
             }
-            Stage::Reading => self.state().advance(&format!("Reading {file}"), done, total, size),
+            Stage::Reading => self.0.lock().advance(&format!("Reading {file}"), done, total, size),
             Stage::Embedding => self.count("Embedding messages", done, total.unwrap_or(done)),
             Stage::Indexing => self.count("Indexing", done, total.unwrap_or(done)),
             Stage::Fetching => self.count("Fetching memories", done, total.unwrap_or(done)),
@@ -53,16 +53,12 @@ impl ProgressBar {
     }
 
     pub fn count(&self, label: &str, done: u64, total: u64) {
-        self.state().advance(label, done, Some(total), || format!("{done} of {total}"));
+        self.0.lock().advance(label, done, Some(total), || format!("{done} of {total}"));
     }
 
     /// Erases the bar, so that something else can be printed.
     pub fn clear(&self) {
-        self.state().clear();
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock().clear();
     }
 }
 

@@ -40,11 +40,8 @@ impl File {
         let extension = path.extension().unwrap_or_default();
         if ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known)) {
             let (config, notices) = Config::from_memoryscope_file(path)?;
-            return Ok(Self {
-                library: internal::Settings { config, ..Default::default() },
-                notices,
-                ..Self::default()
-            });
+            let library = internal::Settings { config, ..Default::default() };
+            return Ok(Self { library, notices, ..Self::default() });
         }
         let text = input::read_file(path)?;
         let file = Self::parse(&text).map_err(|fault| {
@@ -70,11 +67,11 @@ impl File {
     }
 
     fn relative_to(mut self, folder: &Path) -> Self {
-        self.library.config.prompts =
-            self.library.config.prompts.map(|path| resolve_path(&path, folder));
-        self.library.config.search.ca_file =
-            self.library.config.search.ca_file.map(|path| resolve_path(&path, folder));
-        for worker in self.library.config.workers.values_mut() {
+        let config = &mut self.library.config;
+        for path in [&mut config.prompts, &mut config.search.ca_file].into_iter().flatten() {
+            *path = resolve_path(path, folder);
+        }
+        for worker in config.workers.values_mut() {
             if let Some(Value::String(path)) = worker.get_mut("prompt_file") {
                 *path = resolve_path(Path::new(path), folder).to_string_lossy().into();
             }

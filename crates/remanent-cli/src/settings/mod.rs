@@ -66,12 +66,9 @@ impl Settings {
     }
 
     pub fn store(&self) -> Result<Location> {
-        let store =
-            self.store.clone().or_else(default_store).map(Location::from).ok_or_else(|| {
-                Error::invalid(
-                    "there is no data folder for the store: give --store or REMANENT_STORE",
-                )
-            })?;
+        let cause = "there is no data folder for the store: give --store or REMANENT_STORE";
+        let store = self.store.clone().or_else(default_store);
+        let store = Location::from(store.ok_or_else(|| Error::invalid(cause))?);
         if store.is_mistyped_url() {
             return Err(Error::invalid("a server's URL must start like postgres:// or redis://"));
         }

@@ -6,8 +6,6 @@ mod memoryscope_args;
 mod session;
 mod show;
 
-use std::process::ExitCode;
-
 use remanent_api::Result;
 
 use self::keyboard::Keyboard;
@@ -51,24 +49,19 @@ pub struct Chat {
 }
 
 impl Chat {
-    pub fn run(self, mut flags: Global, console: &Console) -> Result<ExitCode> {
+    pub fn run(self, mut flags: Global, console: &Console) -> Result<()> {
         flags.config = self.memoryscope_args.config_path.or(flags.config);
         let mut app = App::new(flags, console)?;
-        console.notices(
-            &app.settings
-                .library
-                .config
-                .apply_memoryscope_arguments(&self.memoryscope_args.arguments)?,
-        );
+        let config = &mut app.settings.library.config;
+        console.notices(&config.apply_memoryscope_arguments(&self.memoryscope_args.arguments)?);
 
-        let user = self.user.or_else(|| app.settings.library.config.human_name.clone());
+        let user = self.user.or_else(|| config.human_name.clone());
         let mut turn = remanent::Chat::new(user.unwrap_or_else(|| "user".into()), "");
         (turn.conversation, turn.name) = (self.conversation, self.name);
         (turn.agent, turn.system_prompt) = (self.agent, self.system_prompt);
         let memory = app.open_with_background()?;
         // Validate the user id once, before reading any input.
         memory.outcomes(&turn.user, &[])?;
-        Session::new(&app, &memory, turn, Keyboard::new()?).run()?;
-        Ok(ExitCode::SUCCESS)
+        Session::new(&app, &memory, turn, Keyboard::new()?).run()
     }
 }

@@ -70,10 +70,7 @@ impl<'a> Session<'a> {
                 Ok(Next::Leave) => return self.settle(),
                 Ok(Next::AskToLeave) if self.keyboard.confirms_leaving()? => return self.settle(),
                 Ok(_) => {}
-                Err(error) => {
-                    self.console.error(&error.message);
-                    self.console.error_as_json(&error);
-                }
+                Err(error) => self.console.failure(&error),
             }
         }
     }

@@ -46,21 +46,17 @@ pub fn result(result: &Value) -> String {
 
 pub fn costs(costs: &[StepCost]) -> String {
     let width = costs.iter().map(|cost| cost.step.len()).fold("step".len(), usize::max);
-    let row = |step: &str, cells: [String; 7]| {
-        format!("{:<width$}{}", printable(step), cells.map(|cell| format!(" {cell:>9}")).concat())
+    let row = |step: &str, cells: Vec<String>| {
+        let cells: String = cells.iter().map(|cell| format!(" {cell:>9}")).collect();
+        format!("{:<width$}{cells}", printable(step))
     };
     let heading = ["runs", "calls", "failed", "ignored", "tokens in", "out", "seconds"];
     let rows = costs.iter().map(|it| {
-        let cells = [
-            it.runs.to_string(),
-            it.calls.to_string(),
-            it.failed_calls.to_string(),
-            it.ignored.to_string(),
-            it.input_tokens.to_string(),
-            it.output_tokens.to_string(),
-            format!("{:.2}", it.run_seconds.max(it.call_seconds)),
-        ];
-        row(&it.step, cells)
+        let counts =
+            [it.runs, it.calls, it.failed_calls, it.ignored, it.input_tokens, it.output_tokens];
+        let seconds = format!("{:.2}", it.run_seconds.max(it.call_seconds));
+        row(&it.step, counts.iter().map(u64::to_string).chain([seconds]).collect())
     });
-    [row("step", heading.map(Into::into))].into_iter().chain(rows).collect::<Vec<_>>().join("\n")
+    let heading = row("step", heading.map(String::from).into());
+    [heading].into_iter().chain(rows).collect::<Vec<_>>().join("\n")
 }

@@ -2,7 +2,6 @@
 
 mod scenes;
 
-use std::process::ExitCode;
 use std::time::Instant;
 
 use remanent::{Cause, Fact, FactQuery, HitKind, Memory, NoticeKind, Query, Recalled, Time};
@@ -69,7 +68,7 @@ pub fn open_sample(app: &App) -> Result<OpenStore> {
 }
 
 impl Demo {
-    pub fn run(self, app: &App) -> Result<ExitCode> {
+    pub fn run(self, app: &App) -> Result<()> {
         let console = app.console;
         let question = self.query.join(" ");
         let own = [Scene::own(&question)];
@@ -100,24 +99,21 @@ impl Demo {
             console.print(&describe(scene, &answer, has_model))?;
             answers.push(answer);
         }
-        let changes = if self.query.is_empty() { changes(app, &memory)? } else { Vec::new() };
+        let changes = if self.query.is_empty() { changes(&memory)? } else { Vec::new() };
         if !changes.is_empty() {
             let old: Vec<_> = changes.iter().map(|[old, _]| old.clone()).collect();
             let listing = facts::describe_all(&old, changes.as_flattened(), INDENT);
             console.print(&format!("\n{STRONG}{CHANGES}{STRONG:#}\n{listing}"))?;
         }
         let closing = || if self.query.is_empty() { NEXT_STEPS.into() } else { String::new() };
-        console.result(
-            &json!({ "messages": imported.added, "recalls": answers, "changes": changes }),
-            closing,
-        )?;
-        Ok(ExitCode::SUCCESS)
+        let report = json!({ "messages": imported.added, "recalls": answers, "changes": changes });
+        console.result(&report, closing)
     }
 }
 
 /// Returns each superseded fact with its replacement.
-fn changes(app: &App, memory: &Memory) -> Result<Vec<[Fact; 2]>> {
-    let all = every_page(app, memory, FactQuery::new(USER).all(true))?;
+fn changes(memory: &Memory) -> Result<Vec<[Fact; 2]>> {
+    let all = every_page(memory, FactQuery::new(USER).all(true))?;
     let pairs = all.iter().filter(|old| old.cause == Some(Cause::Changed)).filter_map(|old| {
         Some([old, all.iter().find(|new| Some(&new.id) == old.superseded_by.as_ref())?])
     });

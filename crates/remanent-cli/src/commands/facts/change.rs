@@ -70,7 +70,7 @@ pub struct Edit {
 
 impl Change {
     pub fn run(self, app: &App, user: &str) -> Result<()> {
-        let limit = app.settings.library.limits.text_bytes;
+        let limit = app.limits().text_bytes;
         let read = |words: &[String]| input::words_or_stdin(words, limit, "text_bytes");
         let memory = if matches!(self, Self::Add(_)) { app.open()? } else { app.open_existing()? };
         let fact = match self {

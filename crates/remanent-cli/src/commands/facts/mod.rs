@@ -2,8 +2,6 @@
 
 mod change;
 
-use std::process::ExitCode;
-
 use remanent::{Fact, FactKind, FactQuery, FactStatus, Memory, Time};
 use remanent_api::{Error, Result};
 use serde_json::json;
@@ -52,7 +50,7 @@ pub struct Facts {
 }
 
 impl Facts {
-    pub fn run(self, app: &App) -> Result<ExitCode> {
+    pub fn run(self, app: &App) -> Result<()> {
         let user = self.user.ok_or_else(|| Error::invalid("say whose facts, with --user"))?;
         let plain = FactQuery::new(&user);
         let mut listing = plain.clone().all(self.all);
@@ -66,15 +64,14 @@ impl Facts {
             Some(_) => Err(Error::invalid(
                 "only --user may stand before add, edit or restore: the rest choose what to list",
             )),
-        }?;
-        Ok(ExitCode::SUCCESS)
+        }
     }
 }
 
 fn list(app: &App, listing: FactQuery) -> Result<()> {
     let (memory, all) = (app.open_existing()?, listing.all);
     // Always read superseded facts too, to show what each current fact replaced.
-    let known = every_page(app, &memory, listing.all(true))?;
+    let known = every_page(&memory, listing.all(true))?;
     let shown = known.iter().filter(|fact| all || fact.status == FactStatus::Current);
     let shown: Vec<_> = shown.cloned().collect();
     app.console.result(&json!({ "items": shown, "next": null }), || {
@@ -85,9 +82,8 @@ fn list(app: &App, listing: FactQuery) -> Result<()> {
     })
 }
 
-pub fn every_page(app: &App, memory: &Memory, listing: FactQuery) -> Result<Vec<Fact>> {
-    let (mut listing, mut facts) =
-        (listing.limit(app.settings.library.limits.page_size), Vec::new());
+pub fn every_page(memory: &Memory, listing: FactQuery) -> Result<Vec<Fact>> {
+    let (mut listing, mut facts) = (listing.limit(memory.limits().page_size), Vec::new());
     loop {
         let page = memory.facts(&listing)?;
         facts.extend(page.items);
