@@ -76,11 +76,8 @@ impl Reader {
                     self.model.as_ref().is_some_and(|model| model.can_classify(&candidate.text));
                 if candidate.odds > 0.0 || is_classified {
                     let is_whole = self.model.is_some() && candidate.text == message.text.trim();
-                    candidates.push((
-                        number,
-                        candidate,
-                        message.vector.filter(|_| is_whole).map(Vec::from),
-                    ));
+                    let vector = message.vector.filter(|_| is_whole).map(Vec::from);
+                    candidates.push((number, candidate, vector));
                 }
             }
         }

@@ -42,18 +42,6 @@ pub(crate) enum Cue {
     ThirdParty,
 }
 
-impl Cue {
-    pub const CHANGES: [Self; 7] = [
-        Self::Now,
-        Self::Henceforth,
-        Self::Swap,
-        Self::Stop,
-        Self::Shift,
-        Self::Outcome,
-        Self::Correction,
-    ];
-}
-
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Cues(u32);
 
@@ -70,9 +58,15 @@ impl Cues {
         self.0 & 1 << cue as u32 != 0
     }
 
+    pub fn has_any(self, cues: &[Cue]) -> bool {
+        cues.iter().any(|&cue| self.has(cue))
+    }
+
     /// How many of the cues announce a change.
     pub fn changes(self) -> usize {
-        Cue::CHANGES.iter().filter(|&&cue| self.has(cue)).count()
+        use Cue::{Correction, Henceforth, Now, Outcome, Shift, Stop, Swap};
+        let changes = [Now, Henceforth, Swap, Stop, Shift, Outcome, Correction];
+        changes.into_iter().filter(|&cue| self.has(cue)).count()
     }
 
     /// Whether the polarity is negative. "I hate it" agrees with "I don't like it".

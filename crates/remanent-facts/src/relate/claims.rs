@@ -9,9 +9,7 @@ pub(super) const MAX_EXTRA_TERMS: usize = 4;
 pub(super) fn repeats(earlier: &Parse, later: &Parse) -> bool {
     let is_known = |new: &Claim| {
         earlier.claims.iter().any(|old| {
-            same_attribute(old, new)
-                && (old.status == new.status || is_true(old) && is_true(new))
-                && new.value.is_within(&old.value)
+            same_attribute(old, new) && same_status(old, new) && new.value.is_within(&old.value)
         })
     };
     // Implied claims are skipped, since a paraphrase need not have the same ones.
@@ -31,9 +29,8 @@ pub(super) fn contradicts(earlier: &[Claim], later: &Parse, terms_per_word: usiz
         is_true(old) && later.claims.iter().any(repeats)
     };
     // "I moved to Cork" repeats "I live in Cork", so the move does not end that fact.
-    let is_restatement = earlier
-        .first()
-        .is_some_and(|first| matches!(first.attribute, Attribute::One(_)) && is_repeated(first));
+    let is_restatement =
+        earlier.first().is_some_and(|first| is_single(first) && is_repeated(first));
     earlier.iter().enumerate().any(|(number, old)| {
         let is_only_implied = number > 0 && old.status == Status::Ended;
         let is_replaced = |new: &Claim| {
@@ -68,7 +65,7 @@ pub(super) fn replaces(old: &Claim, new: &Claim, terms_per_word: usize) -> bool 
     if old.attribute != new.attribute {
         return false;
     }
-    let is_single = matches!(old.attribute, Attribute::One(_));
+    let is_single = is_single(old);
     match (old.status, new.status) {
         (Status::Holds | Status::Presumed, Status::Holds) => {
             is_single && !agree(&old.value, &new.value)
@@ -95,6 +92,19 @@ pub(super) fn agree(a: &Terms, b: &Terms) -> bool {
 
 pub(super) fn is_true(claim: &Claim) -> bool {
     matches!(claim.status, Status::Holds | Status::Presumed)
+}
+
+/// Whether the claim's attribute has one value at a time.
+pub(super) fn is_single(claim: &Claim) -> bool {
+    matches!(claim.attribute, Attribute::One(_))
+}
+
+pub(super) fn hints_change(claim: &Claim) -> bool {
+    claim.attribute.is_hint() && claim.status == Status::Holds
+}
+
+pub(super) fn same_status(old: &Claim, new: &Claim) -> bool {
+    old.status == new.status || is_true(old) && is_true(new)
 }
 
 pub(super) fn same_attribute(old: &Claim, new: &Claim) -> bool {

@@ -3,7 +3,9 @@
 //!
 //! Each function returns the minimum similarity required, or `None` if the relation is ruled out.
 
-use super::claims::{MAX_EXTRA_TERMS, agree, is_true, same_attribute};
+use super::claims::{
+    MAX_EXTRA_TERMS, agree, hints_change, is_single, is_true, same_attribute, same_status,
+};
 use crate::claim::{Attribute, Claim, Status, Term};
 use crate::language::Parse;
 
@@ -32,17 +34,11 @@ pub(super) fn paraphrase(earlier: &Parse, later: &Parse) -> Option<f32> {
         old.owner.is_speaker() == new.owner.is_speaker()
             || added > 0 && !(is_described(old) && is_described(new))
     };
-    let is_possible = (old.status == new.status || is_true(old) && is_true(new))
+    let is_known = |term| old.value.contains(term) || earlier.terms.contains(term);
+    let is_possible = same_status(old, new)
         && !is_plainly_other
-        && (added > 0
-            || new
-                .value
-                .iter()
-                .all(|term| old.value.contains(term) || earlier.terms.contains(term)))
-        && !later
-            .claims
-            .iter()
-            .any(|claim| claim.attribute.is_hint() && claim.status == Status::Holds)
+        && (added > 0 || new.value.iter().all(is_known))
+        && !later.claims.iter().any(hints_change)
         && later.specifics.is_within(&earlier.terms)
         && earlier.specifics.is_within(&later.terms)
         && shared > 0
@@ -68,8 +64,7 @@ fn displacement(earlier: &Parse, later: &Parse) -> Option<f32> {
         && !lasts_anyway
         && is_taste(old) == is_taste(said)
         && old.value.len() <= MAX_EXTRA_TERMS + 1
-        && !earlier.terms.is_within(&later.terms)
-        && !later.terms.is_within(&earlier.terms);
+        && !agree(&earlier.terms, &later.terms);
     let mut changes = later
         .claims
         .iter()
@@ -84,7 +79,6 @@ fn displacement(earlier: &Parse, later: &Parse) -> Option<f32> {
 /// The later fact revises a kind of detail that the earlier gives.
 fn revision(earlier: &Parse, later: &Parse) -> Option<f32> {
     let (old, new) = (earlier.claims.first()?, later.claims.first()?);
-    let is_single = |claim: &Claim| matches!(claim.attribute, Attribute::One(_));
     // If the grammar parsed both facts fully, its result is final.
     let is_settled = match (old.owner.is_speaker(), new.owner.is_speaker()) {
         (false, false) if !old.owner.matches(&new.owner) => true,
@@ -122,15 +116,11 @@ fn alteration(earlier: &Parse, later: &Parse) -> Option<f32> {
             | Attribute::NAME
             | Attribute::DATE
     );
+    let is_changed = |noun| new.owner.is_speaker() && change.value.contains(noun);
     let is_one_owner = old.owner.matches(&new.owner)
         || change.owner.is_speaker()
-            && (old.owner.is_speaker()
-                || old
-                    .owner
-                    .noun
-                    .is_some_and(|noun| new.owner.is_speaker() && change.value.contains(noun)));
-    let is_other_attribute = old.attribute != new.attribute
-        && [old, new].iter().all(|claim| matches!(claim.attribute, Attribute::One(_)));
+            && (old.owner.is_speaker() || old.owner.noun.is_some_and(is_changed));
+    let is_other_attribute = old.attribute != new.attribute && is_single(old) && is_single(new);
     let is_possible = is_true(old)
         && !has_own_rules
         && is_one_owner
@@ -138,7 +128,6 @@ fn alteration(earlier: &Parse, later: &Parse) -> Option<f32> {
         && change.value.shared(&earlier.terms) > 0
         && change.value.len() <= MAX_EXTRA_TERMS
         && earlier.terms.len().max(later.terms.len()) <= MAX_EXTRA_TERMS + 2
-        && !earlier.terms.is_within(&later.terms)
-        && !later.terms.is_within(&earlier.terms);
+        && !agree(&earlier.terms, &later.terms);
     is_possible.then_some(SAME_THING)
 }

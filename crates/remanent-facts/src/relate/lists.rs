@@ -1,8 +1,8 @@
 //! A fact that lists several items stays current as long as one of them is true.
 
-use super::claims::{agree, contradicts, replaces, same_attribute};
+use super::claims::{agree, contradicts, is_single, replaces, same_attribute};
 use crate::ParsedFact;
-use crate::claim::{Attribute, Claim, Status, Terms};
+use crate::claim::{Claim, Status, Terms};
 
 /// Whether superseding `earlier` with `later` would lose something that is still true.
 pub(crate) fn leaves_items_unchanged(earlier: &ParsedFact, later: &ParsedFact) -> bool {
@@ -27,7 +27,7 @@ pub(crate) fn leaves_items_unchanged(earlier: &ParsedFact, later: &ParsedFact) -
     let has_new_value = |old: &Claim| {
         let takes_over =
             |new: &Claim| new.status == Status::Holds && replaces(old, new, terms_per_word);
-        matches!(old.attribute, Attribute::One(_)) && new.claims.iter().any(takes_over)
+        is_single(old) && new.claims.iter().any(takes_over)
     };
     let named = old.list.values.iter().filter(is_named).count();
     (1..old.list.values.len()).contains(&named) && !old.claims.iter().any(has_new_value)

@@ -48,19 +48,16 @@ pub(crate) fn candidate(message: &str, found: &[Statement]) -> Option<CandidateC
 /// Whether one part announces a change, and the other gives its subject or its new value.
 fn belong_together(kept: &SurfaceFeatures, rest: &SurfaceFeatures) -> bool {
     let is_particular = rest.fields != 0 || !rest.numbers.is_empty() || !rest.names.is_empty();
-    let is_change = [Cue::Now, Cue::Henceforth, Cue::Swap, Cue::Stop, Cue::Shift]
-        .iter()
-        .any(|&cue| rest.cues.has(cue));
+    let is_change =
+        rest.cues.has_any(&[Cue::Now, Cue::Henceforth, Cue::Swap, Cue::Stop, Cue::Shift]);
     let is_about = !rest.words.is_empty() || !rest.numbers.is_empty();
     is_about && (is_change || kept.cues.changes() > 0 && is_particular)
 }
 
 /// Whether the first says what has ended, and the second what replaces it.
 fn is_one_change(first: &SurfaceFeatures, second: &SurfaceFeatures) -> bool {
-    let has_any =
-        |surface: &SurfaceFeatures, cues: &[Cue]| cues.iter().any(|&cue| surface.cues.has(cue));
     let are_apart = first.fields != 0 && second.fields != 0 && first.fields & second.fields == 0;
-    has_any(first, &[Cue::Stop, Cue::Swap])
-        && has_any(second, &[Cue::Now, Cue::Henceforth, Cue::Swap])
+    first.cues.has_any(&[Cue::Stop, Cue::Swap])
+        && second.cues.has_any(&[Cue::Now, Cue::Henceforth, Cue::Swap])
         && !are_apart
 }

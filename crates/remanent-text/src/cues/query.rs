@@ -90,18 +90,7 @@ fn follows(words: &Words, first: &str, second: fn(&str) -> bool) -> bool {
 }
 
 fn is_past_tense(word: &str) -> bool {
-    (word.ends_with("ed") && !word.ends_with("eed"))
-        || matches!(
-            word,
-            "said"
-                | "told"
-                | "gave"
-                | "wrote"
-                | "made"
-                | "brought"
-                | "went"
-                | "got"
-                | "had"
-                | "met"
-        )
+    const IRREGULAR: [&str; 10] =
+        ["said", "told", "gave", "wrote", "made", "brought", "went", "got", "had", "met"];
+    (word.ends_with("ed") && !word.ends_with("eed")) || IRREGULAR.contains(&word)
 }

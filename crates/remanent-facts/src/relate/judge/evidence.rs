@@ -2,7 +2,7 @@
 
 use crate::claim::{Attribute, Claim, Status, Terms};
 use crate::language::Parse;
-use crate::relate::claims::{agree, is_true, same_attribute};
+use crate::relate::claims::{agree, hints_change, is_single, is_true, same_attribute};
 use crate::relate::hints;
 use crate::surface_features::{Cue, SurfaceFeatures};
 
@@ -65,6 +65,11 @@ pub(super) fn stance(earlier: Side, later: Side) -> Features<STANCE> {
     let has_other_theme = share_missing(&new.theme, &old.roots) > 0.4 && !old.theme.is_empty();
     let is_about_someone = new.cues.has(Cue::ThirdParty) || intersect(&new.names, &old.names);
     let is_owner_or_lost = |root| new.head.contains(root) || !new.roots.contains(root);
+    let (has_other_numbers, has_other_dates) =
+        (differ(&old.numbers, &new.numbers), differ(&old.dates, &new.dates));
+    let shares_no_field = old.fields & new.fields == 0;
+    let gives_name = earlier.parse.claims.iter().any(|it| it.attribute == Attribute::NAME);
+    let firsts = earlier.parse.claims.first().zip(later.parse.claims.first());
     let is_flipped = old.cues.is_negative() != new.cues.is_negative();
     [
         ("now", cue(Cue::Now)),
@@ -85,7 +90,7 @@ pub(super) fn stance(earlier: Side, later: Side) -> Features<STANCE> {
         ("any change", flag(is_change)),
         ("several changes", flag(new.cues.changes() > 1)),
         ("claims an end", has_claim(|claim| claim.status == Status::Ended)),
-        ("hints a change", has_claim(|it| it.attribute.is_hint() && it.status == Status::Holds)),
+        ("hints a change", has_claim(hints_change)),
         ("is past", flag(status(later, Status::Past))),
         ("is planned", flag(status(later, Status::Planned))),
         // A past event stays true, whereas something that "still" holds is expected to end.
@@ -110,12 +115,7 @@ pub(super) fn stance(earlier: Side, later: Side) -> Features<STANCE> {
             flag(stops && !is_value_named && intersect(&old.words, &new.words)),
         ),
         ("swaps another thing", flag(swaps && has_other_theme)),
-        (
-            "swaps a number",
-            flag(
-                is_change && (differ(&old.numbers, &new.numbers) || differ(&old.dates, &new.dates)),
-            ),
-        ),
+        ("swaps a number", flag(is_change && (has_other_numbers || has_other_dates))),
         ("is mildly new", flag(is_change && is_mild)),
         ("mildly adds", flag(is_mild && !is_flipped && is_value_named)),
         (
@@ -124,23 +124,13 @@ pub(super) fn stance(earlier: Side, later: Side) -> Features<STANCE> {
         ),
         (
             "shares only who",
-            flag(
-                is_about_someone
-                    && old.fields & new.fields == 0
-                    && old.roots.iter().all(is_owner_or_lost),
-            ),
+            flag(is_about_someone && shares_no_field && old.roots.iter().all(is_owner_or_lost)),
         ),
-        (
-            "earlier names",
-            flag(
-                earlier.parse.claims.iter().any(|it| it.attribute == Attribute::NAME)
-                    && old.fields & new.fields == 0,
-            ),
-        ),
+        ("earlier names", flag(gives_name && shares_no_field)),
         ("third party", cue(Cue::ThirdParty)),
         ("polarity flips", flag(is_flipped)),
-        ("other numbers", flag(differ(&old.numbers, &new.numbers))),
-        ("other dates", flag(differ(&old.dates, &new.dates))),
+        ("other numbers", flag(has_other_numbers)),
+        ("other dates", flag(has_other_dates)),
         ("other names", flag(differ(&old.names, &new.names))),
         ("same numbers", flag(!new.numbers.is_empty() && new.numbers == old.numbers)),
         ("same names", flag(!new.names.is_empty() && new.names == old.names)),
@@ -149,13 +139,7 @@ pub(super) fn stance(earlier: Side, later: Side) -> Features<STANCE> {
         ("new contrast", flag(!new.contrasts.is_within(&old.contrasts))),
         ("other contrast", flag(differ(&old.contrasts, &new.contrasts))),
         ("ends what was said", flag(intersect(&new.ended, &old.roots) && !old.cues.is_negative())),
-        (
-            "other owner",
-            flag(
-                (earlier.parse.claims.first().zip(later.parse.claims.first()))
-                    .is_some_and(|(old, new)| !old.owner.matches(&new.owner)),
-            ),
-        ),
+        ("other owner", flag(firsts.is_some_and(|(old, new)| !old.owner.matches(&new.owner)))),
     ]
 }
 
@@ -168,7 +152,6 @@ pub(super) fn overlap(earlier: Side, later: Side, similarity: Option<f32>) -> Fe
         (intersect(&old.head, &new.roots), intersect(&new.head, &old.roots));
     let topics = earlier.parse.topic.zip(later.parse.topic);
     let similarity = similarity.unwrap_or(0.0).clamp(0.0, 1.1);
-    let is_single = |claim: &Claim| matches!(claim.attribute, Attribute::One(_));
     let claims = |fit: fn(&Claim, &Claim) -> bool| flag(any_claims(earlier, later, fit));
     [
         ("similarity", 2.0 * similarity),
