@@ -275,6 +275,8 @@ fn a_full_redis_still_opens_so_that_something_can_be_erased() {
     server.command::<()>("CONFIG SET maxmemory 1");
     sandbox.line("add --tenant acme --user ana Hello").exits(1).tells("maxmemory");
     sandbox.line("export --tenant acme").exits(0).prints("\"ana\"");
+    // With a search engine, an erasure must first be recorded, which takes memory.
+    sandbox.line("reindex --abandon-search-index").exits(0);
     sandbox.line("forget --tenant acme --user ana --all").exits(0);
     assert!(!sandbox.line("export --tenant acme").exits(0).stdout.contains("\"ana\""));
 }
