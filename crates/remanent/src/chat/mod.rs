@@ -1,7 +1,6 @@
 //! A turn of chat with an LLM that remembers.
 
 use remanent_models::Turn;
-
 use serde::Serialize;
 
 use crate::config::Language;
@@ -140,11 +139,8 @@ impl Assistant<'_> {
         let mut answer = llm.generate(&turns, None, on_delta)?;
         answer.text = without_reasoning(&answer.text);
         if chat.remember_response && !answer.text.trim().is_empty() {
-            conversations.add([chat.message(
-                Role::Assistant,
-                config.assistant_name.as_ref(),
-                &answer.text,
-            )])?;
+            let name = config.assistant_name.as_ref();
+            conversations.add([chat.message(Role::Assistant, name, &answer.text)])?;
         }
         Ok(Reply { text: answer.text, memories, cut_off: answer.cut_off, notices })
     }

@@ -1,7 +1,6 @@
 //! Settings that files can hold: models on servers, workflows and chat.
 
 mod document;
-
 mod search;
 mod settings;
 

@@ -6,7 +6,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use crate::config::SearchConfig;
+use super::SearchConfig;
 
 pub(super) fn url_or_table<'de, D: Deserializer<'de>>(from: D) -> Result<SearchConfig, D::Error> {
     from.deserialize_any(UrlOrTable)

@@ -6,7 +6,6 @@ use std::sync::LazyLock;
 use jiff::civil::Date;
 use remanent_search::cluster::Digests;
 use remanent_search::{Days, Document, Label};
-
 use serde_json::{Value, json};
 
 use crate::model::{Message, Role};

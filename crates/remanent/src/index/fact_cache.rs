@@ -8,7 +8,7 @@ use remanent_facts::{FactIndex, ParsedFact, Reader};
 use remanent_search::Index;
 use remanent_store::{Head, Partition, Record};
 
-use crate::index::{Cursor, Labeller, Update, fact_document};
+use super::{Cursor, Labeller, Update, fact_document};
 use crate::model::{AsOf, Fact, Result};
 use crate::storage::{self, Db, FACT_VECTORS, FACTS, FactKey, FactScope, StoredFact};
 
@@ -92,7 +92,7 @@ impl FactCache {
         conversation: &str,
         id: &str,
     ) -> impl Iterator<Item = (FactKey, &Arc<StoredFact>)> {
-        let hash = self.hasher.hash_one((conversation, id));
+        let hash = self.source_hash(conversation, id);
         let entries = self.by_source.range((hash, FactKey(0))..=(hash, FactKey(u128::MAX)));
         entries
             .filter_map(|&(_, key)| Some((key, self.get(key)?)))
@@ -130,6 +130,10 @@ impl FactCache {
             + self.parsed_facts.values().map(FactIndex::bytes).sum::<usize>()
     }
 
+    fn source_hash(&self, conversation: &str, id: &str) -> u64 {
+        self.hasher.hash_one((conversation, id))
+    }
+
     fn apply(&mut self, db: &Db, user: &Partition, keys: &[&[u8]]) -> Result<()> {
         for (key, record) in keys.iter().zip(db.get_many(user, FACTS, keys)?) {
             self.remove(FactKey::decode(key)?);
@@ -145,8 +149,7 @@ impl FactCache {
         // One damaged fact must not take recall down. `Memory::check` reports it.
         let Ok(fact) = StoredFact::decode(&record.value) else { return Ok(()) };
         for source in &fact.sources {
-            self.by_source
-                .insert((self.hasher.hash_one((&*source.conversation, &*source.id)), key));
+            self.by_source.insert((self.source_hash(&source.conversation, &source.id), key));
         }
         if !fact.is_old_wording() && !fact.is_insight() {
             self.unread.insert(key);
@@ -162,8 +165,7 @@ impl FactCache {
     fn remove(&mut self, key: FactKey) {
         let Some(fact) = self.facts.remove(&key) else { return };
         for source in &fact.sources {
-            self.by_source
-                .remove(&(self.hasher.hash_one((&*source.conversation, &*source.id)), key));
+            self.by_source.remove(&(self.source_hash(&source.conversation, &source.id), key));
         }
         if let Some(known) = self.parsed_facts.get_mut(&fact.owner()) {
             known.remove(key.0);
@@ -178,17 +180,11 @@ impl FactCache {
         }
         Ok(())
     }
-}
 
-fn size(fact: &StoredFact) -> usize {
-    OVERHEAD_BYTES + fact.text.len() + 200 * fact.sources.len() + 16 * fact.evidence.len()
-}
-
-impl FactCache {
     /// An insight that quotes facts is out of date as soon as one of them is.
     pub fn has_stale_quote(&self, fact: &StoredFact, at: AsOf) -> bool {
         let is_stale = |&key: &FactKey| self.holding(key, at).is_none();
-        fact.is_insight() && fact.quoted && fact.evidence.iter().any(is_stale)
+        fact.is_quoting_insight() && fact.evidence.iter().any(is_stale)
     }
 
     fn holding(&self, key: FactKey, at: AsOf) -> Option<&Arc<StoredFact>> {
@@ -210,4 +206,8 @@ impl FactCache {
         let fact = StoredFact { text, dates, evidence, ..(**fact).clone() };
         (!quotes.is_empty()).then(|| Arc::new(fact))
     }
+}
+
+fn size(fact: &StoredFact) -> usize {
+    OVERHEAD_BYTES + fact.text.len() + 200 * fact.sources.len() + 16 * fact.evidence.len()
 }

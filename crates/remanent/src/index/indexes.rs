@@ -8,7 +8,7 @@ use remanent_search::{SearchMode, Tuning};
 use remanent_store::{Head, Partition, Store};
 
 use super::lru::Lru;
-use crate::index::{FactCache, MessageIndex, SearchEngine, Snapshot};
+use super::{FactCache, MessageIndex, SearchEngine, Snapshot};
 use crate::inference::{Model, Models};
 use crate::model::Result;
 use crate::storage::Db;
@@ -73,7 +73,7 @@ impl Indexes {
         model: Option<&Model>,
         indexed: bool,
     ) -> Result<()> {
-        let fingerprint = model.map(|model| model.info().fingerprint);
+        let fingerprint = model.map(Model::fingerprint);
         if !loaded.facts.read().is_up_to_date(head, fingerprint, indexed) {
             let mut cache = loaded.facts.write();
             cache.sync(&self.db, user, fingerprint, indexed)?;

@@ -6,9 +6,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use remanent_store::Partition;
 
-use crate::index::UserCache;
-
-type Shared = Arc<UserCache>;
+use super::UserCache;
 
 #[derive(Default)]
 pub(super) struct Lru(Mutex<Cache>);
@@ -22,22 +20,19 @@ struct Cache {
     bytes: usize,
 }
 
+#[derive(Default)]
 struct Entry {
-    index: Shared,
+    index: Arc<UserCache>,
     last_use: u64,
     bytes: usize,
 }
 
 impl Lru {
     /// The user's index, which is empty or behind until it has caught up.
-    pub fn get(&self, user: &Partition) -> Shared {
+    pub fn get(&self, user: &Partition) -> Arc<UserCache> {
         let loaded = &mut *self.0.lock();
         loaded.uses += 1;
-        let entry = loaded.by_user.entry(user.clone()).or_insert_with(|| Entry {
-            index: Shared::default(),
-            last_use: 0,
-            bytes: 0,
-        });
+        let entry = loaded.by_user.entry(user.clone()).or_default();
         loaded.by_use.remove(&entry.last_use);
         entry.last_use = loaded.uses;
         loaded.by_use.insert(entry.last_use, user.clone());

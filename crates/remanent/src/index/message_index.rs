@@ -8,7 +8,7 @@ use remanent_search::{Embedding, Index, Key};
 use remanent_store::{Head, KeyRange, Partition, Record};
 
 use super::documents::{Labeller, document};
-use crate::index::{ChangedKeys, Cursor, Update};
+use super::{ChangedKeys, Cursor, Update};
 use crate::inference::{Model, Models};
 use crate::model::{Error, Message, Notice, NoticeKind, Result, counted};
 use crate::storage::{self, Db, MESSAGES, MessageKey, VECTORS};
@@ -34,7 +34,7 @@ impl MessageIndex {
     /// Whether it holds everything up to `head`, with `model`'s vectors.
     pub fn is_up_to_date(&self, head: Head, model: Option<&Model>) -> bool {
         self.cursor.has_reached(head)
-            && model.is_none_or(|model| self.fingerprint == Some(model.info().fingerprint))
+            && model.is_none_or(|model| self.fingerprint == Some(model.fingerprint()))
     }
 
     /// Applies the store's changes, or loads everything again after an erasure or a long absence.
@@ -58,15 +58,14 @@ impl MessageIndex {
         user: &Partition,
         model: &Model,
     ) -> Result<()> {
-        let fingerprint = model.info().fingerprint;
+        let fingerprint = model.fingerprint();
         if self.fingerprint != Some(fingerprint) {
             db.for_each(user, VECTORS, |record| self.set_vectors(record, fingerprint))?;
             self.fingerprint = Some(fingerprint);
         }
         let waiting = self.index.unembedded_count();
-        for (key, vectors) in
-            embed_recent(db, models, user, model, waiting, self.index.unembedded())?
-        {
+        let recent = embed_recent(db, models, user, model, waiting, self.index.unembedded())?;
+        for (key, vectors) in recent {
             self.index.set_vectors(key, &vectors);
         }
         Ok(())
@@ -83,10 +82,8 @@ impl MessageIndex {
         let read = move || {
             db.for_each_page(user, MESSAGES, KeyRange::default(), |records| {
                 let decode = |record: &Record| {
-                    Ok((
-                        MessageKey::decode(&record.key)?,
-                        storage::decode_message(user, record).ok(),
-                    ))
+                    let message = storage::decode_message(user, record).ok();
+                    Ok((MessageKey::decode(&record.key)?, message))
                 };
                 // Sending fails only if the other thread has panicked.
                 let _ = sender.send(records.iter().map(decode).collect::<Result<Vec<_>>>()?);

@@ -14,10 +14,10 @@ use remanent_store::{Batch, Partition, Record};
 use serde::{Deserialize, Serialize};
 
 use super::calibration::calibrate;
+use super::{Custom, CustomModels, Llms};
 use crate::config::Settings;
-use crate::inference::{Custom, CustomModels, Llms, Monitor};
-use crate::model::{Error, ErrorKind, Notice, NoticeKind, Reporter, Result, Stage};
-use crate::storage::{Db, SETTINGS};
+use crate::model::{Error, ErrorKind, Notice, NoticeKind, Reporter, Result, Stage, spans};
+use crate::storage::{Db, SETTINGS, decode_as, encode_json};
 
 /// The longest passage that gets a vector of its own. Small models blur longer ones.
 pub(crate) const PASSAGE_TOKENS: usize = 192;
@@ -29,7 +29,6 @@ const RETRY_AFTER: Duration = Duration::from_secs(60);
 pub(crate) struct Models {
     pub settings: Arc<Settings>,
     pub llms: Llms,
-    pub monitor: Arc<Monitor>,
     /// Where the store's model is recorded.
     db: Db,
     custom: CustomModels,
@@ -65,15 +64,15 @@ impl StoreModel {
             format!("this store's vectors are from {} on a server: set `embedding`", self.name);
         Err(Error::new(ErrorKind::Model, text))
     }
-
-    fn decode(record: &Record) -> Result<Self> {
-        serde_json::from_slice(&record.value).map_err(|_| Error::damaged("setting"))
-    }
 }
 
 impl Model {
     pub fn info(&self) -> &EmbedderInfo {
         self.embedder.info()
+    }
+
+    pub fn fingerprint(&self) -> u64 {
+        self.info().fingerprint
     }
 
     /// An English model's vector for Chinese is noise that would drown the keywords.
@@ -92,31 +91,23 @@ impl Model {
             texts.iter().map(|text| remanent_text::passages(text, PASSAGE_TOKENS)).collect();
         let mut vectors = self.embedder.embed_passages(&passages.concat())?.into_iter();
         let embed = |passages: &Vec<&str>| {
-            let mut end = 0;
-            let embeddings = passages.iter().zip(&mut vectors).map(|(passage, vector)| {
-                end += passage.len() as u32;
-                Embedding::new(&vector, end)
-            });
-            embeddings.collect()
+            let paired = spans(passages.iter().copied()).zip(&mut vectors);
+            paired.map(|(span, vector)| Embedding::new(&vector, span.end as u32)).collect()
         };
         Ok(passages.iter().map(embed).collect())
     }
 
     pub fn embed_query(&self, text: &str) -> Result<QueryVector> {
-        Ok(QueryVector {
-            values: self.embedder.embed_query(text)?,
-            calibration: self.calibration()?,
-        })
+        let values = self.embedder.embed_query(text)?;
+        Ok(QueryVector { values, calibration: self.calibration()? })
     }
 
     pub fn calibration(&self) -> Result<Calibration> {
-        match self.calibration.get() {
-            Some(&known) => Ok(known),
-            None => {
-                Ok(calibrate(&*self.embedder)
-                    .map(|found| *self.calibration.get_or_init(|| found))?)
-            }
+        if let Some(&known) = self.calibration.get() {
+            return Ok(known);
         }
+        let found = calibrate(&*self.embedder)?;
+        Ok(*self.calibration.get_or_init(|| found))
     }
 }
 
@@ -129,9 +120,8 @@ impl Models {
         progress: Reporter,
     ) -> Self {
         let (embedder, reranker, grammar) = Default::default();
-        let (db, settings, monitor) =
-            (db.unchecked(), Arc::clone(settings), Arc::clone(&llms.monitor));
-        Self { settings, llms, monitor, db, custom, progress, embedder, reranker, grammar }
+        let (db, settings) = (db.unchecked(), Arc::clone(settings));
+        Self { settings, llms, db, custom, progress, embedder, reranker, grammar }
     }
 
     pub fn embedder_is_loaded(&self) -> bool {
@@ -154,7 +144,9 @@ impl Models {
                     }));
                 }
                 (None, None) => match self.model_setting()? {
-                    Some(record) => StoreModel::decode(&record)?.local_name()?,
+                    Some(record) => {
+                        decode_as::<StoreModel>(&record.value, "setting")?.local_name()?
+                    }
                     None => DEFAULT_EMBEDDER.into(),
                 },
             };
@@ -207,12 +199,13 @@ impl Models {
         self.model_setting()?.map_or(Ok(None), |_| self.adopt_model(model, false))
     }
 
-    /// Makes `model` the store's own, if it has none or if `replace`. Says so if it keeps another.
+    /// Records `model` as the store's, if it has none or if `replace`. Returns a notice if the store
+    /// keeps another.
     pub fn adopt_model(&self, model: &Model, replace: bool) -> Result<Option<Notice>> {
         let EmbedderInfo { name, fingerprint, .. } = model.info();
         self.db.transact(|| {
             let record = self.model_setting()?;
-            match record.as_ref().map(StoreModel::decode) {
+            match record.as_ref().map(|it| decode_as::<StoreModel>(&it.value, "setting")) {
                 Some(Ok(own)) if own.fingerprint == *fingerprint => Ok((None, None)),
                 Some(own) if !replace => {
                     let text = format!(
@@ -227,10 +220,9 @@ impl Models {
                     let folder = std::fs::canonicalize(name).ok().filter(|path| path.join("config.json").is_file());
                     let name = folder.and_then(|path| path.to_str().map(Into::into)).unwrap_or_else(|| name.clone());
                     let own = StoreModel { name, fingerprint: *fingerprint, remote: self.embeds_remotely() };
-                    let own = serde_json::to_vec(&own).map_err(Error::invalid)?;
                     let mut batch = Batch::new(Partition::root());
                     batch.expect(SETTINGS, MODEL_SETTING, record.map(|record| record.version));
-                    batch.put(SETTINGS, MODEL_SETTING, own);
+                    batch.put(SETTINGS, MODEL_SETTING, encode_json(&own)?);
                     Ok((Some(batch), None))
                 }
             }
@@ -248,7 +240,7 @@ impl Models {
     }
 
     fn on_call(&self, step: &'static str) -> OnCall {
-        let monitor = Arc::clone(&self.monitor);
+        let monitor = Arc::clone(&self.llms.monitor);
         Arc::new(move |usage, took, succeeded| monitor.called(step, usage, took, succeeded))
     }
 
@@ -269,11 +261,8 @@ impl Models {
 }
 
 fn enabled<'a>(setting: &str, name: &'a str) -> Result<&'a str> {
-    if name == NO_MODEL {
-        Err(Error::new(ErrorKind::Model, format!("`{setting}` is set to `none`")))
-    } else {
-        Ok(name)
-    }
+    let is_off = || Error::new(ErrorKind::Model, format!("`{setting}` is set to `none`"));
+    Some(name).filter(|&name| name != NO_MODEL).ok_or_else(is_off)
 }
 
 /// Loaded once, by whichever thread first asks.

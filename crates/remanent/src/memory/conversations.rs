@@ -1,7 +1,7 @@
 //! Conversations, their windows and their steps.
 
+use super::Memory;
 use crate::features::conversations::{ConversationQuery, StepQuery, Turns, WindowQuery};
-use crate::memory::Memory;
 use crate::model::{Conversation, NewMessage, Result, Step};
 
 impl Memory {

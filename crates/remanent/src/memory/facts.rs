@@ -1,7 +1,7 @@
 //! Facts and the profile.
 
+use super::Memory;
 use crate::features::facts::{FactEdit, FactQuery, NewFact};
-use crate::memory::Memory;
 use crate::model::{Fact, Page, Result};
 
 impl Memory {

@@ -1,8 +1,8 @@
 //! Files, and callers' own vectors.
 
+use super::Memory;
 use crate::features::files::{Files, Spaces};
 use crate::features::vectors::Vectors;
-use crate::memory::Memory;
 use crate::model::Result;
 
 impl Memory {

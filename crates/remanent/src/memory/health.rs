@@ -3,8 +3,8 @@
 use remanent_store::{Finding, Store};
 use serde::Serialize;
 
+use super::Memory;
 use crate::inference::Model;
-use crate::memory::Memory;
 use crate::model::{Notice, Result, counted};
 use crate::pipeline::Pipeline;
 use crate::storage::{
@@ -54,40 +54,28 @@ impl Memory {
         };
         let model = models.model();
         let counts = self.counts(model.as_ref().ok().copied())?;
-        note(
-            "messages",
-            true,
-            format!("{} of {}", counted(counts.messages, "message"), counted(counts.users, "user")),
-        );
+        let (messages, users) =
+            (counted(counts.messages, "message"), counted(counts.users, "user"));
+        note("messages", true, format!("{messages} of {users}"));
+        let unreadable = |count, noun| {
+            format!("{} cannot be read: restore the store from a backup", counted(count, noun))
+        };
         if counts.damaged > 0 {
-            let damaged = counted(counts.damaged, "message");
-            note(
-                "messages",
-                false,
-                format!("{damaged} cannot be read: restore the store from a backup"),
-            );
+            note("messages", false, unreadable(counts.damaged, "message"));
         }
         let reader = if self.pipeline.config().llm.is_some() { "by an LLM" } else { "locally" };
         let (facts, unread) =
             (counted(counts.facts, "fact"), counted(counts.unconsolidated, "message"));
-        note(
-            "facts",
-            true,
-            format!("{facts} and insights, with {unread} still to be read {reader}"),
-        );
+        let detail = format!("{facts} and insights, with {unread} still to be read {reader}");
+        note("facts", true, detail);
         if counts.damaged_facts > 0 {
-            let damaged = counted(counts.damaged_facts, "fact");
-            note(
-                "facts",
-                false,
-                format!("{damaged} cannot be read: restore the store from a backup"),
-            );
+            note("facts", false, unreadable(counts.damaged_facts, "fact"));
         }
         if let Some(cause) = &counts.last_failure {
             let failed = counted(counts.failed, "queued item");
             note("work", false, format!("{failed} failed, and will be tried again: {cause}"));
         }
-        let fingerprint = model.as_ref().ok().map(|model| model.info().fingerprint);
+        let fingerprint = model.as_ref().ok().map(|model| model.fingerprint());
         for (healthy, detail) in
             indexes.check_search(fingerprint, self.pipeline.config().search.distance)?
         {
@@ -102,20 +90,15 @@ impl Memory {
             }
         };
         let instructions = remanent_models::instruction_set();
-        note(
-            "model",
-            true,
-            format!("{}, {} dimensions, int8 on {instructions}", info.name, info.dimensions),
-        );
+        let detail =
+            format!("{}, {} dimensions, int8 on {instructions}", info.name, info.dimensions);
+        note("model", true, detail);
         for (count, state) in
             [(counts.foreign, "embedded by another model"), (counts.waiting, "not yet embedded")]
         {
             if count > 0 {
-                note(
-                    "vectors",
-                    false,
-                    format!("{} {state}: run `remanent reindex`", counted(count, "message")),
-                );
+                let messages = counted(count, "message");
+                note("vectors", false, format!("{messages} {state}: run `remanent reindex`"));
             }
         }
         if counts.foreign + counts.waiting == 0 {
@@ -148,7 +131,7 @@ impl Memory {
                     Ok(())
                 })?;
             }
-            let Some(fingerprint) = model.map(|model| model.info().fingerprint) else {
+            let Some(fingerprint) = model.map(Model::fingerprint) else {
                 return Ok(());
             };
             db.for_each(user, VECTORS, |record| {

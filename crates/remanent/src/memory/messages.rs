@@ -1,10 +1,10 @@
 //! Writing, reading, recalling and forgetting messages, and chat.
 
+use super::Memory;
 use crate::chat::{Assistant, Chat, Reply};
 use crate::compat::memoryscope::Service;
 use crate::erasure::{Forget, Forgotten};
 use crate::features::conversations::{HistoryQuery, MessageQuery, Transcript, User};
-use crate::memory::Memory;
 use crate::model::{Message, NewMessage, Page, Result};
 use crate::recall::{Query, Recalled};
 

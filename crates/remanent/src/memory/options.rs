@@ -7,12 +7,12 @@ use std::sync::Arc;
 use remanent_search::Tuning;
 use remanent_search::cluster::Cluster;
 
+use super::Memory;
 use crate::compat::memoryscope::{Worker, Workers, Workflows};
 use crate::config::{Config, Settings};
 use crate::index::{Indexes, SearchEngine};
 use crate::inference::{CustomModels, Llms, Models, Monitor, OnCost, StepCost};
-use crate::memory::Memory;
-use crate::model::{Error, Limits, Progress, Reporter, Result};
+use crate::model::{Error, Limits, Progress, Reporter, Result, setters};
 use crate::pipeline::{Background, Pipeline, Task};
 use crate::storage::Db;
 
@@ -40,76 +40,38 @@ impl Options {
         Self::default()
     }
 
-    /// The embedding model: a known name, a Hugging Face id, a folder, or `none` for keywords only.
-    ///
-    /// By default it is the one that made the store's vectors, and all-MiniLM-L6-v2 for a new store.
-    /// Any other model stores no vectors until [`Memory::reindex`] has moved the store to it.
-    pub fn model(mut self, model: impl Into<String>) -> Self {
-        self.settings.model = Some(model.into());
-        self
-    }
-
-    /// The cross-encoder for deep recall, named as a [model](Self::model) is. Default: ms-marco-MiniLM-L6-v2.
-    pub fn reranker(mut self, reranker: impl Into<String>) -> Self {
-        self.settings.reranker = Some(reranker.into());
-        self
-    }
-
-    /// Puts the Redis at this URL in front of the store, as a cache that is never stale.
-    pub fn cache(mut self, url: impl Into<String>) -> Self {
-        self.settings.cache = Some(url.into());
-        self
-    }
-
-    /// Keeps the search index in the Elasticsearch or OpenSearch at this URL, and not in memory.
-    /// [`Config::search`] has the other settings.
-    pub fn search(self, url: impl Into<String>) -> Self {
-        Self { search: Some(url.into()), ..self }
-    }
-
-    /// Models on servers, search, workflows and chat.
-    pub fn config(mut self, config: Config) -> Self {
-        self.settings.config = config;
-        self
-    }
-
-    /// Registers a worker of your own, under the name that workflows, or a worker's `class`, give.
-    pub fn worker(mut self, name: impl Into<String>, worker: impl Worker + 'static) -> Self {
-        self.workers.insert(name.into(), Arc::new(worker));
-        self
-    }
-
-    /// How many threads a model may use. Default: one for each core.
-    pub fn threads(mut self, threads: usize) -> Self {
-        self.settings.threads = NonZeroUsize::new(threads);
-        self
-    }
-
-    /// The largest input to accept.
-    pub fn limits(mut self, limits: Limits) -> Self {
-        self.settings.limits = limits;
-        self
-    }
-
-    /// The memory that users' indexes may take together, past which the least recently used are
-    /// dropped. Default: 512 MiB.
-    pub fn index_bytes(mut self, index_bytes: usize) -> Self {
-        self.settings.index_bytes = index_bytes;
-        self
-    }
-
-    /// The offset from UTC, in seconds, of messages and queries that give no time. It decides which
-    /// day "today" is. Default: 0.
-    pub fn utc_offset(mut self, seconds: i32) -> Self {
-        self.settings.utc_offset = seconds;
-        self
-    }
-
-    /// Whether threads embed new messages and run operations on their intervals. Without them,
-    /// call [`Memory::settle`]. Default: true.
-    pub fn background(mut self, background: bool) -> Self {
-        self.settings.background = background;
-        self
+    setters! {
+        /// The embedding model: a known name, a Hugging Face id, a folder, or `none` for keywords only.
+        ///
+        /// By default it is the one that made the store's vectors, and all-MiniLM-L6-v2 for a new store.
+        /// Any other model stores no vectors until [`Memory::reindex`] has moved the store to it.
+        model(model: impl Into<String>) { settings.model = Some(model.into()) }
+        /// The cross-encoder for deep recall, named as a [model](Self::model) is. Default: ms-marco-MiniLM-L6-v2.
+        reranker(reranker: impl Into<String>) { settings.reranker = Some(reranker.into()) }
+        /// Puts the Redis at this URL in front of the store, as a cache that is never stale.
+        cache(url: impl Into<String>) { settings.cache = Some(url.into()) }
+        /// Keeps the search index in the Elasticsearch or OpenSearch at this URL, and not in memory.
+        /// [`Config::search`] has the other settings.
+        search(url: impl Into<String>) { search = Some(url.into()) }
+        /// Models on servers, search, workflows and chat.
+        config(config: Config) { settings.config = config }
+        /// Registers a worker of your own, under the name that workflows, or a worker's `class`, give.
+        worker(name: impl Into<String>, worker: impl Worker + 'static) {
+            workers.insert(name.into(), Arc::new(worker))
+        }
+        /// How many threads a model may use. Default: one for each core.
+        threads(threads: usize) { settings.threads = NonZeroUsize::new(threads) }
+        /// The largest input to accept.
+        limits(limits: Limits) { settings.limits = limits }
+        /// The memory that users' indexes may take together, past which the least recently used are
+        /// dropped. Default: 512 MiB.
+        index_bytes(index_bytes: usize) { settings.index_bytes = index_bytes }
+        /// The offset from UTC, in seconds, of messages and queries that give no time. It decides which
+        /// day "today" is. Default: 0.
+        utc_offset(seconds: i32) { settings.utc_offset = seconds }
+        /// Whether threads embed new messages and run operations on their intervals. Without them,
+        /// call [`Memory::settle`]. Default: true.
+        background(background: bool) { settings.background = background }
     }
 
     /// Has `callback` told, from any thread, how downloads, imports and embedding are going.

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use super::Memory;
 use crate::config::OperationKind;
-use crate::memory::Memory;
 use crate::model::{Error, Result, quoted};
 use crate::pipeline::Background;
 
@@ -20,7 +20,7 @@ impl Schedule {
     pub fn start(memory: &Memory, operation: Option<&str>) -> Result<Self> {
         let Memory { pipeline, workflows, .. } = memory;
         pipeline.db.access.require_write()?;
-        let mut tasks = pipeline.tasks().to_vec();
+        let mut tasks = pipeline.tasks.to_vec();
         tasks.retain(|task| operation.is_none_or(|name| task.name == name));
         if let Some(name) = operation.filter(|_| tasks.is_empty()) {
             let plan = workflows.get(name).filter(|plan| plan.kind != OperationKind::Frontend);

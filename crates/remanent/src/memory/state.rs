@@ -1,7 +1,7 @@
 //! Working memory and workflow state.
 
+use super::Memory;
 use crate::features::conversations::{Scope, WorkflowQuery};
-use crate::memory::Memory;
 use crate::model::{Result, WorkflowState};
 
 impl Memory {
@@ -13,7 +13,7 @@ impl Memory {
     /// Replaces the working memory or, for `None`, removes it. Giving one to a conversation that
     /// does not exist fails with [`NotFound`](ErrorKind::NotFound).
     pub fn set_working_memory(&self, scope: Scope<'_>, content: Option<&str>) -> Result<()> {
-        self.pipeline.conversations().set_working_memory(scope, content)
+        self.pipeline.conversations().set_working_memory(scope, content, |_| true)
     }
 
     /// Sets the working memory only if it still is what was read: `expected`. Otherwise it fails
@@ -24,7 +24,7 @@ impl Memory {
         content: Option<&str>,
         expected: Option<&str>,
     ) -> Result<()> {
-        self.pipeline.conversations().set_working_memory_if(scope, content, expected)
+        self.pipeline.conversations().set_working_memory(scope, content, |old| old == expected)
     }
 
     /// The state of the run with this id.

@@ -3,8 +3,8 @@
 use std::io::{Read, Write};
 use std::path::Path;
 
+use super::Memory;
 use crate::compat::memoryscope::{ImportedIndex, import_index};
-use crate::memory::Memory;
 use crate::model::Result;
 use crate::transfer::{Imported, Transfer};
 

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
+use super::Memory;
 use crate::compat::memoryscope::{Answer, Run};
 use crate::inference::StepCost;
-use crate::memory::Memory;
 use crate::model::{MessageId, Notice, Result};
 use crate::pipeline::{Outcome, Reindexed};
 
@@ -70,22 +70,20 @@ impl Memory {
     /// Deletes the store's index from the search engine, and the store's record of where it
     /// is. Nothing is lost: the next use of a search engine, in any cluster, makes another.
     pub fn remove_search_index(&self) -> Result<()> {
-        self.db().access.require_whole_tenant("remove the search index")?;
-        self.db().access.require_write()?;
+        self.db().access.require_admin("remove the search index")?;
         self.pipeline.indexes.remove_search_index()
     }
 
     /// Gives up the key to an index, and any erasures that wait for it, for a cluster that no longer
     /// exists or in a copy of a store. Whatever the cluster still has is then beyond this store's reach.
     pub fn abandon_search_index(&self) -> Result<()> {
-        self.db().access.require_whole_tenant("abandon the search index")?;
-        self.db().access.require_write()?;
+        self.db().access.require_admin("abandon the search index")?;
         self.pipeline.indexes.abandon_search_index()
     }
 
     /// Calls, tokens and time for each step that has run in this process, for all tenants.
     pub fn costs(&self) -> Vec<StepCost> {
-        self.pipeline.models.monitor.totals()
+        self.pipeline.models.llms.monitor.totals()
     }
 }
 

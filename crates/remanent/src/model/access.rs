@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::model::{Error, ErrorKind, Result};
+use super::{Error, ErrorKind, Result};
 
 /// A caller's rights: one tenant, perhaps only one of its users, and perhaps only to read.
 #[derive(Clone)]
@@ -35,6 +35,11 @@ impl Access {
     /// `action` completes "cannot …".
     pub fn require_whole_tenant(&self, action: &str) -> Result<()> {
         require(self.user.is_none(), format_args!("access limited to one user cannot {action}"))
+    }
+
+    /// For maintenance that changes the whole store.
+    pub fn require_admin(&self, action: &str) -> Result<()> {
+        self.require_whole_tenant(action).and(self.require_write())
     }
 
     pub fn require_write(&self) -> Result<()> {

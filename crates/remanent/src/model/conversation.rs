@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::model::{Limits, Time, setters};
+use super::{Limits, Time, setters};
 
 /// A conversation that has a record of its own. Messages need none.
 ///
@@ -59,13 +59,13 @@ impl Conversation {
 
     setters! {
         /// Sets the resource.
-        resource(resource: impl Into<String>) { resource: resource.into() }
+        resource(resource: impl Into<String>) { resource = resource.into() }
         /// Sets the title.
-        title(title: impl Into<String>) { title: title.into() }
+        title(title: impl Into<String>) { title = title.into() }
         /// Sets the metadata.
-        metadata(metadata: Map<String, Value>) { metadata }
+        metadata(metadata: Map<String, Value>) { metadata = metadata }
         /// Sets the expiry.
-        expires_at(time: Time) { expires_at: Some(time) }
+        expires_at(time: Time) { expires_at = Some(time) }
     }
 
     pub(crate) fn check(&self, limits: &Limits) -> Result<(), String> {

@@ -2,7 +2,7 @@
 
 use encoding_rs::{DecoderResult, UTF_8};
 
-use crate::model::{Error, Result};
+use super::{Error, Result};
 
 /// Never valid in UTF-8. It stands for bytes that cannot be decoded, so that only the record or
 /// line that holds them is refused.

@@ -59,6 +59,11 @@ impl Error {
         Self::new(ErrorKind::InvalidInput, message)
     }
 
+    /// Puts `context` in front of the message.
+    pub(crate) fn within(self, context: &str) -> Self {
+        Self::new(self.kind, format!("{context}: {self}"))
+    }
+
     pub(crate) fn no_thread(cause: std::io::Error) -> Self {
         Self::new(ErrorKind::Io, format!("could not start a thread: {cause}"))
     }
@@ -68,10 +73,12 @@ impl Error {
     }
 
     pub(crate) fn damaged(what: &str) -> Self {
-        Self::new(
-            ErrorKind::Store,
-            format!("a stored {what} is damaged: restore the store from a backup"),
-        )
+        let text = format!("a stored {what} is damaged: restore the store from a backup");
+        Self::new(ErrorKind::Store, text)
+    }
+
+    pub(crate) fn bad_cursor() -> Self {
+        Self::invalid("`cursor` is not the `next` of an earlier page")
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::model::{DateRange, MessageId, Time};
+use super::{DateRange, MessageId, Time};
 
 /// Something that is, or was, true about someone.
 ///

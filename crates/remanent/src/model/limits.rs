@@ -53,42 +53,55 @@ impl Default for Limits {
 }
 
 impl Limits {
-    /// Refuses an id that is empty or too long, calling it `field`.
+    /// Refuses an id that is empty or too long. The error calls it `field`.
     pub(crate) fn check_id(&self, field: &str, value: &str) -> Result<(), String> {
-        match value.len() {
-            0 => Err(format!("`{field}` is empty")),
-            size if size > self.id_bytes => Err(format!(
-                "`{field}` is {size} bytes, over the limit of {} (id_bytes)",
-                self.id_bytes
-            )),
-            _ => Ok(()),
+        if value.is_empty() {
+            return Err(format!("`{field}` is empty"));
         }
+        check_size(field, value.len(), self.id_bytes, "id_bytes")
     }
 
-    /// Refuses a text that is longer than a message's may be.
     pub(crate) fn check_text(&self, field: &str, text: &str) -> Result<(), String> {
-        let (size, most) = (text.len(), self.text_bytes);
-        if size > most {
-            return Err(format!(
-                "`{field}` is {size} bytes, over the limit of {most} (text_bytes)"
-            ));
+        check_size(field, text.len(), self.text_bytes, "text_bytes")
+    }
+
+    pub(crate) fn check_query(&self, text: &str) -> Result<(), String> {
+        if text.trim().is_empty() {
+            return Err("`query` is empty".into());
         }
-        Ok(())
+        check_size("query", text.len(), self.query_bytes, "query_bytes")
     }
 
     /// Refuses a caller's own data that is deeper or larger than a message's may be.
     pub(crate) fn check_json(&self, field: &str, data: &Map<String, Value>) -> Result<(), String> {
-        let (depth, most) = (self.json_depth, self.message_bytes);
-        if data.values().any(|value| deeper_than(value, depth.saturating_sub(2))) {
-            return Err(format!("`{field}` is nested over the limit of {depth} (json_depth)"));
-        }
-        match json_size(data) {
-            size if size > most => {
-                Err(format!("`{field}` is {size} bytes, over the limit of {most} (message_bytes)"))
-            }
-            _ => Ok(()),
-        }
+        data.values().try_for_each(|value| self.check_depth(field, value))?;
+        check_size(field, json_size(data), self.message_bytes, "message_bytes")
     }
+
+    /// `value` is an item of `field`, so the record and the field count as two levels.
+    pub(crate) fn check_depth(&self, field: &str, value: &Value) -> Result<(), String> {
+        let most = self.json_depth;
+        if deeper_than(value, most.saturating_sub(2)) {
+            return Err(format!("`{field}` is nested over the limit of {most} (json_depth)"));
+        }
+        Ok(())
+    }
+
+    /// Refuses more `items` than one write may hold.
+    pub(crate) fn check_count(&self, items: &str, count: usize) -> Result<(), String> {
+        let most = self.messages_per_request;
+        if count > most {
+            return Err(format!("there are over {most} {items} (messages_per_request)"));
+        }
+        Ok(())
+    }
+}
+
+fn check_size(field: &str, size: usize, most: usize, limit: &str) -> Result<(), String> {
+    if size > most {
+        return Err(format!("`{field}` is {size} bytes, over the limit of {most} ({limit})"));
+    }
+    Ok(())
 }
 
 #[cfg(test)]

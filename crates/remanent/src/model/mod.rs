@@ -26,7 +26,7 @@ pub use message::{
     DEFAULT_CONVERSATION, DateRange, Day, InvalidRole, InvalidTime, Message, MessageId, NewMessage,
     Role, Time, rough_size,
 };
-pub(crate) use message::{dates_in, fields, quoted};
+pub(crate) use message::{dates_in, fields, quoted, spans};
 pub use notice::{Notice, NoticeKind, counted};
 pub use page::Page;
 pub(crate) use progress::Reporter;

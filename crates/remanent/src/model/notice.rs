@@ -63,10 +63,8 @@ impl Notice {
     }
 
     pub(crate) fn keywords_only(cause: impl fmt::Display) -> Self {
-        Self::new(
-            NoticeKind::KeywordsOnly,
-            format!("recall uses keywords only, as there is no embedding model: {cause}"),
-        )
+        let text = format!("recall uses keywords only, as there is no embedding model: {cause}");
+        Self::new(NoticeKind::KeywordsOnly, text)
     }
 }
 

@@ -1,12 +1,13 @@
-//! Writes the builder methods of public structs.
+//! Generates the builder methods of public structs.
 
-/// `name(argument: Type) { field: value }` is a method that returns `self` with that field set.
+/// `name(arguments) { statement }` is a method that runs `self.statement` and returns `self`.
 macro_rules! setters {
-    ($($(#[$doc:meta])* $name:ident($argument:ident: $type:ty) { $field:ident $(: $value:expr)? })*) => {$(
+    ($($(#[$doc:meta])* $name:ident($($argument:ident: $type:ty),+) { $($statement:tt)+ })*) => {$(
         $(#[$doc])*
-        #[must_use]
-        pub fn $name(self, $argument: $type) -> Self {
-            Self { $field $(: $value)?, ..self }
+        #[must_use = "a setter returns the changed value"]
+        pub fn $name(mut self, $($argument: $type),+) -> Self {
+            self.$($statement)+;
+            self
         }
     )*};
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::model::{Limits, setters};
+use super::{Limits, setters};
 
 /// One thing that an agent did, such as a tool call. Steps are neither recalled nor read for facts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,11 +40,11 @@ impl Step {
 
     setters! {
         /// Sets the operation.
-        operation(operation: impl Into<String>) { operation: Some(operation.into()) }
+        operation(operation: impl Into<String>) { operation = Some(operation.into()) }
         /// Sets the position.
-        index(index: u64) { index }
+        index(index: u64) { index = index }
         /// Sets the data.
-        data(data: Map<String, Value>) { data }
+        data(data: Map<String, Value>) { data = data }
     }
 
     pub(crate) fn check(&self, limits: &Limits) -> Result<(), String> {

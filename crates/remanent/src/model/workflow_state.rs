@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::model::{Limits, Time};
+use super::{Limits, Time};
 
 /// Where one run of an application's workflow stands.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -10,11 +10,10 @@ use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use remanent_store::{Batch, Partition};
 use serde_json::Value;
 
-use super::lease;
+use super::{Pipeline, Task, lease};
 use crate::features::facts::{Depth, FactTransaction, KeyedFact};
 use crate::inference::{Llm, LlmClient, Replies};
 use crate::model::{Error, ErrorKind, Message, Notice, Result};
-use crate::pipeline::{Pipeline, Task};
 use crate::storage::{FactKey, FactScope, MessageKey, StoredFact};
 
 pub(crate) type QueuedMessage = (MessageKey, Arc<Message>);
@@ -151,7 +150,7 @@ impl<'a> Attempt<'a> {
     pub fn timed<T>(&self, step: &str, run: impl FnOnce() -> Result<T>) -> Result<T> {
         let start = Instant::now();
         let done = catch_unwind(AssertUnwindSafe(run));
-        self.pipeline.models.monitor.ran(step, start.elapsed());
+        self.pipeline.models.llms.monitor.ran(step, start.elapsed());
         done.unwrap_or_else(|_| Err(panicked(step)))
     }
 
@@ -162,11 +161,8 @@ impl<'a> Attempt<'a> {
         branches: &[B],
         run: impl Fn(&B) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let (here, others) = branches.split_at(if self.task.is_slow {
-            branches.len().min(1)
-        } else {
-            branches.len()
-        });
+        let on_this_thread = if self.task.is_slow { branches.len().min(1) } else { branches.len() };
+        let (here, others) = branches.split_at(on_this_thread);
         let (run, holds_lease) = (&run, lease::is_held());
         thread::scope(|scope| {
             let spawn = |branch| {
@@ -176,10 +172,8 @@ impl<'a> Attempt<'a> {
             let threads: Vec<_> = others.iter().map(spawn).collect();
             let mut results: Vec<_> = here.iter().map(run).collect();
             results.extend(threads.into_iter().map(|thread| {
-                thread
-                    .map_err(Error::no_thread)?
-                    .join()
-                    .unwrap_or_else(|_| Err(panicked("a branch")))
+                let joined = thread.map_err(Error::no_thread)?.join();
+                joined.unwrap_or_else(|_| Err(panicked("a branch")))
             }));
             results.into_iter().collect()
         })

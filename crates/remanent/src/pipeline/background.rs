@@ -10,12 +10,11 @@ use std::time::Duration;
 use remanent_store::{Partition, Store};
 
 use super::job::Job;
-use super::lease;
 use super::queue_run::{QueueRun, Step};
 use super::scheduler::{RunOutcome, UserScheduler};
+use super::{Pipeline, Task, lease};
 use crate::config::OperationKind;
 use crate::model::{Access, Error, ErrorKind, Result};
-use crate::pipeline::{Pipeline, Task};
 use crate::storage::{FACT_TEXTS, MESSAGE_TEXTS, UNCONSOLIDATED, UNINDEXED};
 
 /// How often to look for embedding that other processes have left.
@@ -24,10 +23,9 @@ const POLL_INTERVAL: Duration = Duration::from_secs(2);
 /// Stops, after the step that it is on, when dropped.
 pub(crate) struct Background {
     stop: Arc<AtomicBool>,
-    embedder: Option<JoinHandle<()>>,
-    scheduler: Option<JoinHandle<()>>,
-    sweeper: Option<JoinHandle<()>>,
-    /// It is never waited for.
+    /// Every thread but the indexer, which is never joined.
+    threads: Vec<JoinHandle<()>>,
+    embedder: Option<Thread>,
     indexer: Option<Thread>,
     /// Dropping does not wait for a server's answer. The work is safe to abandon at any point.
     waits: bool,
@@ -37,16 +35,18 @@ impl Background {
     pub fn start(pipeline: &Pipeline) -> Result<Self> {
         let mut this = Self::idle(pipeline);
         if !pipeline.models.is_without_model() {
-            this.embedder = Some(this.spawn(pipeline, "remanent-embed", Runner::embed)?);
+            let embedder = this.spawn(pipeline, "remanent-embed", Runner::embed)?;
+            this.embedder = Some(embedder.thread().clone());
+            this.threads.push(embedder);
         }
         if pipeline.config().facts {
-            this.scheduler =
-                Some(this.spawn(pipeline, "remanent-facts", |it| it.schedule(&it.pipeline.tasks))?);
+            let schedule = |runner: &Runner| runner.schedule(&runner.pipeline.tasks);
+            this.threads.push(this.spawn(pipeline, "remanent-facts", schedule)?);
         }
-        this.sweeper = Some(this.spawn(pipeline, "remanent-sweep", Runner::sweep)?);
+        this.threads.push(this.spawn(pipeline, "remanent-sweep", Runner::sweep)?);
         if pipeline.indexes.search.is_some() {
-            this.indexer =
-                Some(this.spawn(pipeline, "remanent-index", Runner::update)?.thread().clone());
+            let indexer = this.spawn(pipeline, "remanent-index", Runner::update)?;
+            this.indexer = Some(indexer.thread().clone());
         }
         Ok(this)
     }
@@ -55,22 +55,14 @@ impl Background {
     pub fn of_tasks(pipeline: &Pipeline, tasks: Vec<Task>) -> Result<Self> {
         let mut this = Self::idle(pipeline);
         this.waits &= !tasks.iter().any(|task| task.is_slow);
-        this.scheduler =
-            Some(this.spawn(pipeline, "remanent-facts", move |it| it.schedule(&tasks))?);
+        this.threads.push(this.spawn(pipeline, "remanent-facts", move |it| it.schedule(&tasks))?);
         Ok(this)
     }
 
     fn idle(pipeline: &Pipeline) -> Self {
         let waits =
             !pipeline.models.embeds_remotely() && !pipeline.tasks.iter().any(|task| task.is_slow);
-        Self {
-            stop: Arc::default(),
-            embedder: None,
-            scheduler: None,
-            sweeper: None,
-            indexer: None,
-            waits,
-        }
+        Self { stop: Arc::default(), threads: Vec::new(), embedder: None, indexer: None, waits }
     }
 
     fn spawn(
@@ -90,7 +82,7 @@ impl Background {
     }
 
     pub fn wake(&self) {
-        self.embedder.iter().for_each(|thread| thread.thread().unpark());
+        self.embedder.iter().for_each(Thread::unpark);
     }
 }
 
@@ -98,13 +90,9 @@ impl Drop for Background {
     fn drop(&mut self) {
         self.stop.store(true, Ordering::Relaxed);
         self.indexer.iter().for_each(Thread::unpark);
-        let threads: Vec<_> = [self.embedder.take(), self.scheduler.take(), self.sweeper.take()]
-            .into_iter()
-            .flatten()
-            .collect();
-        threads.iter().for_each(|thread| thread.thread().unpark());
+        self.threads.iter().for_each(|thread| thread.thread().unpark());
         // A panic there has been printed already.
-        threads.into_iter().filter(|_| self.waits).for_each(|thread| drop(thread.join()));
+        self.threads.drain(..).filter(|_| self.waits).for_each(|thread| drop(thread.join()));
     }
 }
 

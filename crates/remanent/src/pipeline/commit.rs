@@ -8,9 +8,9 @@ use std::sync::Arc;
 use remanent_store::{Batch, Partition, Record};
 use serde_json::Value;
 
+use super::{Attempt, Finished, Pipeline, Task};
 use crate::inference::Replies;
 use crate::model::{ErrorKind, Notice, Result, Role};
-use crate::pipeline::{Attempt, Finished, Pipeline, Task};
 use crate::storage::{self, DUE, FactScope, MESSAGES, MessageKey, Retry, Source, UNCONSOLIDATED};
 
 /// What the committed attempts at a task gave.
@@ -44,9 +44,9 @@ impl Pipeline {
         let mut done = self.db.transact(|| {
             let mut done = run(Attempt::new(self, user, task, owner.clone(), &replies))?;
             let mut batch = done.batch.take().filter(|batch| !batch.writes.is_empty());
-            batch
-                .iter_mut()
-                .for_each(|batch| self.facts().queue_followers(batch, Some(&task.name)));
+            if let Some(batch) = &mut batch {
+                self.facts().queue_followers(batch, Some(&task.name));
+            }
             done.has_more &= batch.is_some();
             Ok((batch, done))
         })?;
@@ -70,8 +70,7 @@ impl Pipeline {
         queued: &[Record],
         report: &mut Report,
     ) -> Result<()> {
-        let keys = queued.iter().map(|record| MessageKey::decode(&record.key));
-        let mut keys = keys.collect::<Result<Vec<_>>>()?;
+        let mut keys = MessageKey::of_records(queued)?;
         while !keys.is_empty() {
             let mut rest = Vec::new();
             self.commit(user, task, None, report, |attempt| {

@@ -5,9 +5,9 @@
 
 use remanent_store::{Partition, Record};
 
+use super::Pipeline;
 use crate::inference::Model;
 use crate::model::Result;
-use crate::pipeline::Pipeline;
 use crate::storage::{self, Texts};
 
 /// A second or two of work, which is what a crash can waste.
@@ -59,11 +59,11 @@ impl Pipeline {
                 batch.expect(kind.queue, key, Some(queued.version));
                 batch.delete(kind.queue, key);
                 if !text.is_empty() {
-                    let value = storage::encode_vectors(model.info().fingerprint, &vectors[at]);
+                    let value = storage::encode_vectors(model.fingerprint(), &vectors[at]);
                     batch.put(kind.vectors, key, value);
                 }
             }
-            Ok(((!batch.writes.is_empty()).then_some(batch), rewritten.unwrap_or(keys.len())))
+            Ok((Some(batch), rewritten.unwrap_or(keys.len())))
         })
     }
 }

@@ -2,10 +2,10 @@
 
 use remanent_store::{Collection, KeyRange, Partition, Record};
 
+use super::{Pipeline, Report, Task};
 use crate::config::OperationKind;
 use crate::inference::Model;
 use crate::model::Result;
-use crate::pipeline::{Pipeline, Report, Task};
 use crate::storage::{DUE, Texts, UNCONSOLIDATED};
 
 /// How many items local models take at once.

@@ -47,7 +47,7 @@ pub(crate) struct Pipeline {
     pub indexes: Arc<Indexes>,
     pub progress: Reporter,
     /// The tasks that run without being called.
-    tasks: Arc<[Task]>,
+    pub tasks: Arc<[Task]>,
     /// The names of those that run after facts have changed.
     followers: Arc<[String]>,
 }
@@ -62,22 +62,12 @@ impl Pipeline {
     ) -> Self {
         let followers = tasks.iter().filter(|task| task.kind == OperationKind::Backend);
         let followers = followers.map(|task| task.name.clone()).collect();
-        Self {
-            db,
-            models: models.into(),
-            indexes: indexes.into(),
-            progress,
-            tasks: tasks.into(),
-            followers,
-        }
+        let (models, indexes) = (models.into(), indexes.into());
+        Self { db, models, indexes, progress, tasks: tasks.into(), followers }
     }
 
     pub fn with_db(&self, db: Db) -> Self {
         Self { db, ..self.clone() }
-    }
-
-    pub fn tasks(&self) -> &[Task] {
-        &self.tasks
     }
 
     pub fn config(&self) -> &Config {
@@ -89,12 +79,8 @@ impl Pipeline {
     }
 
     pub fn facts(&self) -> Facts<'_> {
-        Facts {
-            db: &self.db,
-            models: &self.models,
-            indexes: &self.indexes,
-            followers: &self.followers,
-        }
+        let Self { db, models, indexes, followers, .. } = self;
+        Facts { db, models, indexes, followers }
     }
 
     pub fn recall(&self) -> Recall<'_> {

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use remanent_store::{KeyRange, Order, Partition, Store};
 use serde::Serialize;
 
+use super::Pipeline;
 use crate::model::{MessageId, Result};
-use crate::pipeline::Pipeline;
 use crate::storage::{
     self, FACTS, IDS, MessageKey, Retry, StoredFact, UNCONSOLIDATED, UNEMBEDDED, UNEMBEDDED_FACTS,
 };

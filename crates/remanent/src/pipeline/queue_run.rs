@@ -6,9 +6,8 @@ use backon::{BackoffBuilder, ExponentialBuilder};
 use remanent_store::{Batch, KeyRange, Order, Partition, Record, Store};
 
 use super::job::Job;
-use super::lease;
+use super::{Pipeline, Report, lease};
 use crate::model::{Error, ErrorKind, Result};
-use crate::pipeline::{Pipeline, Report};
 use crate::storage::{DUE, Retry};
 
 /// When so many items in a row fail for the first time, the fault is not theirs.
@@ -51,16 +50,8 @@ pub(super) enum Step {
 impl<'a> QueueRun<'a> {
     pub fn new(pipeline: &'a Pipeline, user: &'a Partition, job: Job<'a>, is_eager: bool) -> Self {
         let (range, size) = (job.range(), job.batch_size(pipeline));
-        Self {
-            pipeline,
-            user,
-            job,
-            range,
-            is_eager,
-            size,
-            lone_failures: 0,
-            report: Report::default(),
-        }
+        let report = Report::default();
+        Self { pipeline, user, job, range, is_eager, size, lone_failures: 0, report }
     }
 
     pub fn step(&mut self) -> Result<Step> {

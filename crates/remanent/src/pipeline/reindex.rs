@@ -3,8 +3,8 @@
 use remanent_store::{Batch, KeyRange, Partition};
 use serde::Serialize;
 
+use super::Pipeline;
 use crate::model::{Error, ErrorKind, Notice, Result, dates_in};
-use crate::pipeline::Pipeline;
 use crate::storage::{self, Db, FACT_TEXTS, MESSAGE_TEXTS, MESSAGES, Texts};
 
 /// What [`Memory::reindex`] did.
@@ -24,44 +24,31 @@ pub struct Reindexed {
     pub indexed_users: Option<u64>,
 }
 
-impl Reindexed {
-    fn new(model: &str) -> Self {
-        Self {
-            model: model.into(),
-            messages: 0,
-            embedded: 0,
-            notices: Vec::new(),
-            indexed_users: None,
-        }
-    }
-}
-
 impl Pipeline {
     pub fn reindex(&self) -> Result<Reindexed> {
-        self.db.access.require_whole_tenant("reindex the store")?;
-        self.db.access.require_write()?;
-        let done = match self.indexes.search.is_some() && self.models.is_without_model() {
-            true => Reindexed::new("none"),
-            false => self.with_db(self.db.unchecked()).embed_again()?,
-        };
+        self.db.access.require_admin("reindex the store")?;
+        let (model, notices) = ("none".into(), Vec::new());
+        let mut done = Reindexed { model, messages: 0, embedded: 0, notices, indexed_users: None };
+        if self.indexes.search.is_none() || !self.models.is_without_model() {
+            self.with_db(self.db.unchecked()).embed_again(&mut done)?;
+        }
         Ok(Reindexed { indexed_users: self.indexes.rebuild_search()?, ..done })
     }
 
-    fn embed_again(&self) -> Result<Reindexed> {
+    fn embed_again(&self, done: &mut Reindexed) -> Result<()> {
         let (db, model) = (&self.db, self.models.model()?);
         self.models.adopt_model(model, true)?;
-        let (mut users, mut messages, mut embedded, mut damaged) = (Vec::new(), 0, 0, 0);
+        let (mut users, mut damaged) = (Vec::new(), 0);
         db.for_each_user(None, |user| {
             for texts in [&MESSAGE_TEXTS, &FACT_TEXTS] {
-                let everything = KeyRange::default();
-                db.for_each_page(user, texts.records, everything, |records| {
+                db.for_each_page(user, texts.records, KeyRange::default(), |records| {
                     let keys: Vec<&[u8]> = records.iter().map(|record| &*record.key).collect();
-                    let fingerprint = model.info().fingerprint;
+                    let fingerprint = model.fingerprint();
                     let (queued, unreadable) =
                         db.transact(|| plan(db, texts, user, &keys, fingerprint))?;
                     if texts.records == MESSAGES {
-                        messages += keys.len() as u64;
-                        embedded += queued;
+                        done.messages += keys.len() as u64;
+                        done.embedded += queued;
                         damaged += unreadable;
                     }
                     Ok(())
@@ -72,20 +59,13 @@ impl Pipeline {
         })?;
         for texts in [&MESSAGE_TEXTS, &FACT_TEXTS] {
             if let Some(notice) = self.embed_now(texts, &users)?.pop() {
-                return Err(Error::new(
-                    ErrorKind::Model,
-                    format!("the reindex is not finished: {notice}"),
-                ));
+                let cause = format!("the reindex is not finished: {notice}");
+                return Err(Error::new(ErrorKind::Model, cause));
             }
         }
-        let notices = Vec::from_iter(Notice::damaged(damaged));
-        Ok(Reindexed {
-            model: model.info().name.clone(),
-            messages,
-            embedded,
-            notices,
-            indexed_users: None,
-        })
+        done.model = model.info().name.clone();
+        done.notices.extend(Notice::damaged(damaged));
+        Ok(())
     }
 }
 
@@ -126,5 +106,5 @@ fn plan(
             }
         }
     }
-    Ok(((!batch.writes.is_empty()).then_some(batch), (queued, damaged)))
+    Ok((Some(batch), (queued, damaged)))
 }

@@ -6,11 +6,10 @@ use std::time::Duration;
 use remanent_store::{KeyRange, Order, Partition, Store};
 
 use super::job::{FACTS_LEASE, Job};
-use super::lease;
 use super::queue_run::{QueueRun, Step};
+use super::{Pipeline, Report, Task, lease};
 use crate::config::OperationKind;
 use crate::model::{Error, Notice, NoticeKind, Result, Role, Stage, counted};
-use crate::pipeline::{Pipeline, Report, Task};
 use crate::storage::{
     self, DUE, FACT_TEXTS, MESSAGE_TEXTS, MESSAGES, Retry, Texts, UNCONSOLIDATED, UNEMBEDDED,
     UNEMBEDDED_FACTS, UNINDEXED,
@@ -23,10 +22,7 @@ const MOST_REPEATS: usize = 1000;
 impl Pipeline {
     pub fn settle(&self, user: Option<&str>) -> Result<Vec<Notice>> {
         let user = self.db.access.effective_user(user);
-        match user {
-            Some(user) => self.conversations().expire(&self.db.partition(user)?)?,
-            None => self.conversations().sweep()?,
-        }
+        self.conversations().sweep(user)?;
         self.settle_users(&self.users_with_work(user)?)
     }
 
@@ -42,7 +38,7 @@ impl Pipeline {
                         batch.put(UNCONSOLIDATED, &*record.key, &*again);
                     }
                 }
-                Ok(((epoch != 0 && !batch.writes.is_empty()).then_some(batch), ()))
+                Ok(((epoch != 0).then_some(batch), ()))
             })
         })?;
         self.settle_users(&[user])
@@ -101,11 +97,7 @@ impl Pipeline {
             return Ok(vec![refusal]);
         }
         let drained = self.drain(Job::Embed(texts, model), users)?;
-        Ok(models
-            .adopt_model(model, false)?
-            .or(drained.unfinished("vectors"))
-            .into_iter()
-            .collect())
+        Ok(Vec::from_iter(models.adopt_model(model, false)?.or(drained.unfinished("vectors"))))
     }
 
     /// Runs a task for one user, whether or not it is due.

@@ -3,10 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::stock;
+use super::{Attempt, Finished, QueuedMessage, stock};
 use crate::config::OperationKind;
 use crate::model::Result;
-use crate::pipeline::{Attempt, Finished, QueuedMessage};
 
 /// What a task does. The stock ones are in [`stock`], and a customised workflow is another.
 pub(crate) trait Procedure: Send + Sync {

@@ -4,10 +4,10 @@ use std::f32::consts::LN_2;
 
 use remanent_search::RELEVANT;
 
+use super::Item;
 use super::facts::{FactView, FoundFact};
 use super::search::Candidate;
 use crate::model::{FactKind, Result};
-use crate::recall::Item;
 
 /// How far a fact stands above the one that it replaced, at least.
 const LEAD: f32 = 0.01;

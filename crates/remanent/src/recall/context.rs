@@ -4,16 +4,13 @@ use std::collections::HashSet;
 
 use remanent_search::RELEVANT;
 use remanent_text::{estimate_tokens, passages, question_share, sentences};
-
 use serde_json::Value;
-
-use super::Query;
 
 use super::facts::FactView;
 use super::lines::{LineFormat, day, one_line};
+use super::{HitKind, Item};
 use crate::config::Language;
 use crate::model::{Message, Result, Time};
-use crate::recall::{HitKind, Item};
 use crate::storage::MessageKey;
 
 /// Starts a block of recalled text.
@@ -103,10 +100,8 @@ fn select<'a>(
                 // Part of the best hit is better than none of it.
                 let fitting =
                     room.saturating_sub(cost(&line.text).saturating_sub(cost(line.shown)) + 2);
-                line = new(
-                    passages(line.shown, fitting.max(MIN_TOKENS)).first().unwrap_or(&line.shown),
-                    None,
-                );
+                let start = passages(line.shown, fitting.max(MIN_TOKENS)).first().copied();
+                line = new(start.unwrap_or(line.shown), None);
             }
         } else if lines.iter().any(|other| line.repeats(other)) {
             continue;
@@ -145,35 +140,19 @@ impl Line<'_> {
 fn questions(view: &FactView<'_>, relevant: &[&Item]) -> Result<Vec<Option<String>>> {
     let needed = |item: &&Item| {
         let Item::Message(candidate) = item else { return None };
-        let question = candidate
-            .ranked
-            .question
-            .filter(|_| candidate.message.text.len() < SHORT_ANSWER_BYTES)?;
+        let is_short = candidate.message.text.len() < SHORT_ANSWER_BYTES;
+        let question = candidate.ranked.question.filter(|_| is_short)?;
         let is_it = |other: &&Item| matches!(other, Item::Message(it) if it.ranked.key == question);
         (!relevant.iter().any(is_it)).then_some(MessageKey::from(question))
     };
     let keys: Vec<_> = relevant.iter().filter_map(needed).collect();
     let mut messages = view.db.read_messages(view.user, &keys)?.into_iter();
     let question = |item| {
-        let message = needed(item)
-            .and_then(|_| messages.next().flatten())
-            .filter(|message| admits(view.query, message))?;
+        needed(item)?;
+        let message = messages.next().flatten().filter(|it| view.query.admits_context(it))?;
         let asked =
             sentences(&message.text).filter(|sentence| question_share(sentence) > 0.0).last()?;
         (estimate_tokens(asked) <= QUESTION_TOKENS).then(|| one_line(asked))
     };
     Ok(relevant.iter().map(question).collect())
-}
-
-/// What a filter keeps out of the hits must not come back in beside one.
-fn admits(query: &Query, message: &Message) -> bool {
-    (query.roles.is_empty() || query.roles.contains(&message.role))
-        && (query.agents.is_empty()
-            || message.agent.as_ref().is_some_and(|agent| query.agents.contains(agent)))
-        && query.admits_metadata(&message.metadata)
-        && query.since.is_none_or(|since| since.unix_micros() <= message.time.unix_micros())
-        && !query
-            .exclude
-            .iter()
-            .any(|other| other.id == message.id && other.conversation == message.conversation)
 }

@@ -6,10 +6,9 @@ use remanent_models::Reranker;
 use remanent_search::Signal;
 use remanent_text::{is_about_talking, terms};
 
-use super::Query;
 use super::search::{Candidate, Found};
+use super::{Query, Recall};
 use crate::model::{Error, ErrorKind, Message, Notice, Result, Role};
-use crate::recall::Recall;
 use crate::storage::MessageKey;
 
 /// How many of the ranker's best the cross-encoder reads.
@@ -36,10 +35,7 @@ pub(super) fn rerank(recall: &Recall<'_>, query: &Query, found: &mut Found) -> R
     };
     match measured {
         Ok(()) => {
-            found
-                .candidates
-                .iter_mut()
-                .for_each(|candidate| candidate.ranked.rescore(found.profile));
+            found.candidates.iter_mut().for_each(|it| it.ranked.rescore(found.profile));
             found.candidates.sort_by(|a, b| b.ranked.score.total_cmp(&a.ranked.score));
         }
         Err(cause) if cause.kind() == ErrorKind::Store => return Err(cause),
@@ -81,11 +77,8 @@ pub(super) fn measure(
 fn as_search(query: &str) -> String {
     let words: Vec<&str> = query.split_whitespace().collect();
     let has_subject = |word: &&str| terms(word).iter().any(|term| !is_about_talking(term));
-    let keywords = words
-        .iter()
-        .copied()
-        .filter(has_subject)
-        .map(|word| word.trim_matches(|c: char| c.is_ascii_punctuation()));
+    let keywords = words.iter().copied().filter(has_subject);
+    let keywords = keywords.map(|word| word.trim_matches(|c: char| c.is_ascii_punctuation()));
     let keywords: Vec<&str> = keywords.collect();
     if words.len() <= SEARCH_LIKE_WORDS || keywords.is_empty() {
         query.into()

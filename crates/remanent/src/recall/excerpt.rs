@@ -7,6 +7,7 @@ use std::ops::Range;
 use remanent_text::{for_each_word, passages, term, terms};
 
 use crate::inference::PASSAGE_TOKENS;
+use crate::model::spans;
 
 /// A query with no more words than this looks something up, such as a name or a code.
 const LOOK_UP_WORDS: usize = 3;
@@ -42,11 +43,11 @@ impl<'a> Excerpts<'a> {
         if wanted.len() > LOOK_UP_WORDS || has_all(chosen) {
             return None;
         }
-        ranges(text).into_iter().find(has_all)
+        spans(passages(text, PASSAGE_TOKENS)).find(has_all)
     }
 
     fn by_terms(&self, text: &str) -> Range<usize> {
-        let ranges = ranges(text);
+        let ranges: Vec<_> = spans(passages(text, PASSAGE_TOKENS)).collect();
         if ranges.len() < 2 {
             return 0..text.len();
         }
@@ -63,13 +64,4 @@ fn words(text: &str, keep: impl Fn(&str) -> bool) -> HashSet<String> {
     let mut words = HashSet::new();
     for_each_word(text, |word| words.extend(keep(word).then(|| word.to_owned())));
     words
-}
-
-fn ranges(text: &str) -> Vec<Range<usize>> {
-    let mut end = 0;
-    let range = |passage: &str| {
-        end += passage.len();
-        end - passage.len()..end
-    };
-    passages(text, PASSAGE_TOKENS).into_iter().map(range).collect()
 }

@@ -23,6 +23,12 @@ pub(crate) struct FoundFact {
     pub(super) ranked: Option<(Ranked, RankingProfile)>,
 }
 
+impl FoundFact {
+    pub(super) fn unranked(key: FactKey, fact: Arc<StoredFact>, relevance: f32) -> Self {
+        Self { key, fact, is_superseded: false, ended: None, relevance, ranked: None }
+    }
+}
+
 /// One user's facts, as one query may see them.
 pub(super) struct FactView<'a> {
     pub db: &'a Db,
@@ -99,14 +105,7 @@ impl FactView<'_> {
         }
         let fact =
             self.admitted(key)?.filter(|fact| self.holds(fact) && self.query.wants(kind_of(fact)));
-        Ok(fact.map(|fact| FoundFact {
-            key,
-            fact,
-            is_superseded: false,
-            ended: None,
-            relevance,
-            ranked: None,
-        }))
+        Ok(fact.map(|fact| FoundFact::unranked(key, fact, relevance)))
     }
 
     pub fn show(&self, found: &FoundFact) -> Fact {
@@ -145,9 +144,8 @@ impl FactView<'_> {
             part.sources.iter().any(|it| self.admits_source(it))
                 || (stands_alone && self.in_time(part.valid_from))
         };
-        (query.roles.is_empty() || query.roles.contains(&Role::User))
-            && (query.agents.is_empty()
-                || fact.agent.as_ref().is_some_and(|it| query.agents.contains(it)))
+        query.admits_role(Role::User)
+            && query.admits_agent(fact.agent.as_ref())
             && self.at.knows(fact.valid_from)
             && self.parts(fact).all(admits)
     }

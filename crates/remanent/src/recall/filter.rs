@@ -4,9 +4,9 @@ use remanent_search::{Days, Filter, Key, Label};
 use remanent_store::Partition;
 use remanent_text::{is_relative_date, query_dates};
 
+use super::Query;
 use crate::index::{Labeller, days};
 use crate::model::{Message, Result, Time};
-use crate::recall::Query;
 use crate::storage::{Db, MessageKey};
 
 /// Every message is measured against each period, and a pasted log can name thousands.
@@ -44,12 +44,8 @@ pub(super) fn filter(
     labels.extend(query.metadata.iter().map(|entry| vec![labeller.entry(entry)]));
 
     let first = query.since.map(|since| MessageKey::new(since, 0).number());
-    let last = query
-        .until
-        .iter()
-        .chain(&query.as_of)
-        .map(|&until| MessageKey::new(until, u64::MAX).number())
-        .min();
+    let ends = query.until.iter().chain(&query.as_of);
+    let last = ends.map(|&end| MessageKey::new(end, u64::MAX).number()).min();
     let excluded = query.exclude.iter().map(|message| (&message.conversation, &message.id));
     Ok(Filter {
         labels,

@@ -3,9 +3,8 @@
 use remanent_search::{RelevanceFeatures, Signal};
 use serde_json::{Value, json};
 
-use super::{Query, deep};
+use super::{Query, Recall, deep};
 use crate::model::Result;
-use crate::recall::Recall;
 
 impl Recall<'_> {
     /// Every candidate for a query with its raw signals or, if deep, those that the cross-encoder reads.

@@ -6,11 +6,11 @@ use remanent_search::{Ranked, RankingProfile, Signal};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::Item;
 use super::blend::ScoredFact;
 use super::facts::{FactView, kind_of};
 use super::search::Candidate;
 use crate::model::{DateRange, MessageId, Notice, Role, Time};
-use crate::recall::Item;
 
 /// The answer to a [`Query`](crate::Query).
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -125,6 +125,7 @@ impl Hit {
     fn of_fact(scored: &ScoredFact, view: &FactView<'_>) -> Self {
         let (found, fact) = (&scored.found, view.show(&scored.found));
         let ranked = found.ranked.iter().flat_map(|(ranked, profile)| shares(ranked, *profile));
+        let shares = ranked.chain(scored.additions.by_name());
         Self {
             kind: kind_of(&found.fact),
             id: fact.id,
@@ -141,10 +142,7 @@ impl Hit {
             superseded: found.is_superseded,
             score: scored.score(),
             relevance: found.relevance,
-            explain: view
-                .query
-                .explain
-                .then(|| without_zeros(ranked.chain(scored.additions.by_name()))),
+            explain: view.query.explain.then(|| without_zeros(shares)),
         }
     }
 }

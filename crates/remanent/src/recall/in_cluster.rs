@@ -3,11 +3,11 @@
 use remanent_search::cluster::ClusterSearcher;
 use remanent_store::Store;
 
+use super::Recall;
 use super::search::{Found, Request};
 use crate::index::{FactSource, Labeller, OpenIndex, StoredSource, vector_notice};
 use crate::inference::Model;
 use crate::model::{Notice, Result};
-use crate::recall::Recall;
 
 pub(super) fn search(request: &Request<'_>, open: &OpenIndex) -> Result<Found> {
     let (Recall { db, models, indexes }, user) = (request.recall, &request.user);
@@ -25,13 +25,10 @@ pub(super) fn search(request: &Request<'_>, open: &OpenIndex) -> Result<Found> {
     let stored = StoredSource { db, user, model: snapshot.model, labeller };
 
     let vector_notice = |model: &Model| -> Option<Notice> {
-        let (fingerprint, messages) = (model.info().fingerprint, &snapshot.messages);
+        let (fingerprint, messages) = (model.fingerprint(), &snapshot.messages);
         let embedded = messages.embedded(fingerprint) + snapshot.recent.len();
-        vector_notice(
-            model,
-            messages.embedded_by_other_models(fingerprint),
-            messages.len().saturating_sub(embedded),
-        )
+        let foreign = messages.embedded_by_other_models(fingerprint);
+        vector_notice(model, foreign, messages.len().saturating_sub(embedded))
     };
     let is_empty = snapshot.messages.is_empty() && snapshot.facts.is_empty();
     let messages = ClusterSearcher {

@@ -4,11 +4,11 @@ use parking_lot::RwLock;
 use remanent_search::{Query, Ranking, Searcher};
 use remanent_store::Head;
 
+use super::Recall;
 use super::search::{Found, Request};
 use crate::index::{Labeller, MessageIndex};
 use crate::inference::Model;
 use crate::model::{Notice, Result};
-use crate::recall::Recall;
 
 /// Takes the lock for each call, so that nobody waits while the query is embedded.
 struct Messages<'a>(&'a RwLock<MessageIndex>);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::blend::ScoredFact;
 use super::facts::FoundFact;
+use super::one_line;
 use super::search::Candidate;
 use crate::model::{AsOf, DateRange, Role, Time};
 use crate::storage::{FactKey, MessageKey, Position, StoredFact};
@@ -19,7 +20,7 @@ impl Item {
     pub fn listed(key: FactKey, fact: Arc<StoredFact>, at: AsOf) -> Self {
         let (is_superseded, ended, additions) =
             (!fact.holds_at(at), fact.ended_at(at), Default::default());
-        let found = FoundFact { key, fact, is_superseded, ended, relevance: 1.0, ranked: None };
+        let found = FoundFact { is_superseded, ended, ..FoundFact::unranked(key, fact, 1.0) };
         Self::Fact(ScoredFact { found, additions }.into())
     }
 
@@ -46,7 +47,7 @@ impl Item {
 
     /// Returns true for an insight that quotes facts, and so adds nothing beside them.
     pub fn only_quotes_facts(&self) -> bool {
-        self.fact().is_some_and(|(_, fact)| fact.is_insight() && fact.quoted)
+        self.fact().is_some_and(|(_, fact)| fact.is_quoting_insight())
     }
 
     pub fn is_superseded(&self) -> bool {
@@ -96,6 +97,11 @@ impl Item {
             Self::Fact(scored) => &scored.found.fact.subject,
         };
         Some(name).filter(|name| name.to_lowercase() != user.to_lowercase())
+    }
+
+    /// `name: ` for a line of output, or nothing if the speaker is the user.
+    pub fn speaker_prefix(&self, user: &str) -> String {
+        self.speaker(user).map_or(String::new(), |name| one_line(name) + ": ")
     }
 
     /// Sorts items in the order said, with a message before its facts.

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 
+use super::Item;
 use super::facts::FoundFact;
 use super::search::Candidate;
 use crate::config::Language;
 use crate::inference::format_time;
 use crate::model::{DateRange, Time};
-use crate::recall::Item;
 
 /// Each caller's form of a line.
 #[derive(Clone, Copy)]
@@ -26,8 +26,7 @@ impl LineFormat {
             (Self::Quotation, Item::Message(candidate)) => quote(candidate, text, question),
             (Self::Quotation, Item::Fact(scored)) => state(user, &scored.found),
             (Self::Timestamped(language), _) => {
-                let speaker =
-                    item.speaker(user).map_or(String::new(), |name| one_line(name) + ": ");
+                let speaker = item.speaker_prefix(user);
                 let note = match (item.ended().is_some(), language) {
                     (false, _) => "",
                     (true, Language::English) => " (no longer so)",
@@ -64,11 +63,8 @@ fn state(user: &str, FoundFact { fact, ended, .. }: &FoundFact) -> String {
         (false, false) => "note on ",
     };
     let (dates, superseded) = (date_notes(&fact.text, &fact.dates), superseded(*ended));
-    format!(
-        "[{}] {role}{subject}: {}{dates}{superseded}\n",
-        day(fact.valid_from),
-        one_line(&fact.text)
-    )
+    let (day, text) = (day(fact.valid_from), one_line(&fact.text));
+    format!("[{day}] {role}{subject}: {text}{dates}{superseded}\n")
 }
 
 fn superseded(end: Option<Time>) -> String {

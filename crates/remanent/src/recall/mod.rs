@@ -3,7 +3,6 @@
 mod blend;
 mod context;
 mod deep;
-
 mod excerpt;
 mod facts;
 mod filter;
@@ -12,7 +11,6 @@ mod fitting;
 mod hit;
 mod in_cluster;
 mod in_memory;
-
 mod item;
 mod lines;
 mod query;
@@ -20,10 +18,9 @@ mod search;
 
 pub(crate) use context::timestamped_lines;
 pub use context::{CLOSING, OPENING, WARNING, json_block};
+pub use hit::{Hit, HitKind, Recalled};
 pub(crate) use item::Item;
 pub(crate) use lines::one_line;
-
-pub use hit::{Hit, HitKind, Recalled};
 
 use facts::{FactView, FoundFact};
 pub use query::Query;
@@ -105,7 +102,7 @@ impl Recall<'_> {
         if query.wants(HitKind::Fact) {
             // An insight that quotes one fact adds nothing to it, and a stale one misleads.
             found.facts.retain(|FoundFact { fact, is_superseded, .. }| {
-                !(fact.is_insight() && fact.quoted && (fact.evidence.len() < 2 || *is_superseded))
+                !(fact.is_quoting_insight() && (fact.evidence.len() < 2 || *is_superseded))
             });
         }
         Ok(found)

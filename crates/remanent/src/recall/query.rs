@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use crate::model::{MessageId, Role, Time, setters};
-use crate::recall::HitKind;
+use super::HitKind;
+use crate::model::{Message, MessageId, Role, Time, setters};
 
 /// A question to one user's memory. Filters narrow what is returned; all of them must hold.
 /// A fact passes a filter if one of its messages does, and an insight if all of its facts do.
@@ -79,69 +79,56 @@ impl Query {
 
     setters! {
         /// Sets how many hits to return at most.
-        limit(limit: usize) { limit }
+        limit(limit: usize) { limit = limit }
         /// Sets when it is asked.
-        now(now: Time) { now: Some(now) }
+        now(now: Time) { now = Some(now) }
         /// Answers as of a past moment.
-        as_of(as_of: Time) { as_of: Some(as_of) }
+        as_of(as_of: Time) { as_of = Some(as_of) }
         /// Turns the cross-encoder on or off.
-        deep(deep: bool) { deep }
+        deep(deep: bool) { deep = deep }
         /// Turns explanations on or off.
-        explain(explain: bool) { explain }
+        explain(explain: bool) { explain = explain }
         /// Sets the context block's budget.
-        max_tokens(max_tokens: usize) { max_tokens }
+        max_tokens(max_tokens: usize) { max_tokens = max_tokens }
         /// Sets the lowest relevance to return.
-        min_relevance(min_relevance: f32) { min_relevance }
+        min_relevance(min_relevance: f32) { min_relevance = min_relevance }
         /// Leaves out what was said earlier.
-        since(since: Time) { since: Some(since) }
+        since(since: Time) { since = Some(since) }
         /// Leaves out what was said later.
-        until(until: Time) { until: Some(until) }
-    }
-
-    /// Adds a kind of hit to return.
-    #[must_use]
-    pub fn kind(mut self, kind: HitKind) -> Self {
-        self.kinds.push(kind);
-        self
-    }
-
-    /// Adds a conversation to search in.
-    #[must_use]
-    pub fn conversation(mut self, conversation: impl Into<String>) -> Self {
-        self.conversations.push(conversation.into());
-        self
-    }
-
-    /// Adds an agent whose messages to search.
-    #[must_use]
-    pub fn agent(mut self, agent: impl Into<String>) -> Self {
-        self.agents.push(agent.into());
-        self
-    }
-
-    /// Adds a role whose messages to search.
-    #[must_use]
-    pub fn role(mut self, role: Role) -> Self {
-        self.roles.push(role);
-        self
-    }
-
-    /// Requires a metadata entry.
-    #[must_use]
-    pub fn metadata(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
-        self.metadata.insert(key.into(), value.into());
-        self
-    }
-
-    /// Leaves a message out.
-    #[must_use]
-    pub fn exclude(mut self, conversation: impl Into<String>, id: impl Into<String>) -> Self {
-        self.exclude.push(MessageId::new(conversation, id));
-        self
+        until(until: Time) { until = Some(until) }
+        /// Adds a kind of hit to return.
+        kind(kind: HitKind) { kinds.push(kind) }
+        /// Adds a conversation to search in.
+        conversation(conversation: impl Into<String>) { conversations.push(conversation.into()) }
+        /// Adds an agent whose messages to search.
+        agent(agent: impl Into<String>) { agents.push(agent.into()) }
+        /// Adds a role whose messages to search.
+        role(role: Role) { roles.push(role) }
+        /// Requires a metadata entry.
+        metadata(key: impl Into<String>, value: impl Into<Value>) { metadata.insert(key.into(), value.into()) }
+        /// Leaves a message out.
+        exclude(conversation: impl Into<String>, id: impl Into<String>) { exclude.push(MessageId::new(conversation, id)) }
     }
 
     pub(super) fn wants(&self, kind: HitKind) -> bool {
         self.kinds.is_empty() || self.kinds.contains(&kind)
+    }
+
+    pub(super) fn admits_agent(&self, agent: Option<&String>) -> bool {
+        self.agents.is_empty() || agent.is_some_and(|agent| self.agents.contains(agent))
+    }
+
+    pub(super) fn admits_role(&self, role: Role) -> bool {
+        self.roles.is_empty() || self.roles.contains(&role)
+    }
+
+    /// Returns true if a message may be quoted beside a later hit in its conversation.
+    pub(super) fn admits_context(&self, message: &Message) -> bool {
+        self.admits_role(message.role)
+            && self.admits_agent(message.agent.as_ref())
+            && self.admits_metadata(&message.metadata)
+            && self.since.is_none_or(|since| since.unix_micros() <= message.time.unix_micros())
+            && !self.exclude.contains(&MessageId::new(&message.conversation, &message.id))
     }
 
     pub(super) fn admits_metadata(&self, metadata: &Map<String, Value>) -> bool {

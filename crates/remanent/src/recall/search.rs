@@ -8,12 +8,11 @@ use remanent_store::{Partition, Store};
 
 use super::excerpt::Excerpts;
 use super::facts::{FactView, FoundFact};
-use super::{HitKind, Query, deep, filter, in_cluster, in_memory};
+use super::{HitKind, Query, Recall, deep, filter, in_cluster, in_memory};
 use crate::features::conversations::Conversations;
 use crate::index::{FactCache, Labeller, UserCache};
 use crate::inference::Model;
 use crate::model::{AsOf, Error, Message, Notice, NoticeKind, Result, Time, quoted};
-use crate::recall::Recall;
 use crate::storage::{FactKey, MessageKey};
 
 type Search<'a> = remanent_search::Query<'a>;
@@ -66,9 +65,14 @@ impl Recall<'_> {
         messages: Option<usize>,
         facts: usize,
     ) -> Result<Found> {
-        let (db, user) = (self.db, self.db.partition(&query.user)?);
-        Conversations { db }.expire(&user)?;
-        self.check_query(query)?;
+        let db = self.db;
+        let user = Conversations { db }.live_partition(&query.user, None)?;
+        db.limits().check_query(&query.text).map_err(Error::invalid)?;
+        if !(0.0..=1.0).contains(&query.min_relevance) {
+            let cause =
+                format!("`min_relevance` is {}, and must be from 0 to 1", query.min_relevance);
+            return Err(Error::invalid(cause));
+        }
         let now = query.now.or(query.as_of).unwrap_or_else(|| db.now());
         let (subject, periods) = filter::subject_and_periods(&query.text, now);
         let search = Search {
@@ -94,24 +98,6 @@ impl Recall<'_> {
             Ok(found)
         })
     }
-
-    fn check_query(&self, query: &Query) -> Result<()> {
-        let limits = self.db.limits();
-        let fault = if query.text.trim().is_empty() {
-            "`query` is empty".into()
-        } else if query.text.len() > limits.query_bytes {
-            format!(
-                "`query` is {} bytes, over the limit of {} (query_bytes)",
-                query.text.len(),
-                limits.query_bytes
-            )
-        } else if !(0.0..=1.0).contains(&query.min_relevance) {
-            format!("`min_relevance` is {}, and must be from 0 to 1", query.min_relevance)
-        } else {
-            return Ok(());
-        };
-        Err(Error::invalid(fault))
-    }
 }
 
 impl<'a> Request<'a> {
@@ -127,10 +113,10 @@ impl<'a> Request<'a> {
         let filter = filter::filter(self.recall.db, &self.user, self.query, labeller)?;
         let (mut search, mut notices) = (Search { filter, ..self.search.clone() }, Vec::new());
         match model {
-            _ if is_empty => notices.push(Notice::new(
-                NoticeKind::NoMessages,
-                format!("user {} has no messages", quoted(&self.query.user)),
-            )),
+            _ if is_empty => {
+                let text = format!("user {} has no messages", quoted(&self.query.user));
+                notices.push(Notice::new(NoticeKind::NoMessages, text));
+            }
             None => {}
             Some(Err(cause)) => notices.push(Notice::keywords_only(cause)),
             Some(Ok(model)) => {
@@ -181,9 +167,7 @@ impl<'a> Request<'a> {
         let Self { recall, query, now, .. } = *self;
         let (user, at) = (self.user.clone(), AsOf::new(now, query.as_of));
         let view = FactView { db: recall.db, user: &user, cache, query, at };
-        candidates
-            .iter_mut()
-            .for_each(|candidate| candidate.superseded = view.superseded(candidate));
+        candidates.iter_mut().for_each(|it| it.superseded = view.superseded(it));
         let facts = view.search(index, search, self.facts)?;
         Ok(Found { user, loaded: Arc::clone(loaded), now, at, candidates, facts, profile, notices })
     }

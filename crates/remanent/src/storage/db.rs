@@ -10,9 +10,9 @@ use remanent_store::{
     Record, Store, VectorIndex, Watch, Write,
 };
 
+use super::{SETTINGS, UNINDEXED, is_indexed};
 use crate::config::Settings;
 use crate::model::{Access, Error, ErrorKind, Limits, Result, Time};
-use crate::storage::{SETTINGS, UNINDEXED, is_indexed};
 
 /// The setting that says where the store's index in a search engine is.
 pub(crate) const SEARCH_SETTING: &str = "search";
@@ -133,12 +133,20 @@ impl Db {
         Ok(batch)
     }
 
+    /// An empty batch that fails if anything of the user's changes from now on.
+    pub fn batch_at_head(&self, user: &Partition) -> Result<Batch> {
+        let Head { epoch, version } = self.head(user)?;
+        let conditions = vec![Condition::Epoch(epoch), Condition::Version(version)];
+        Ok(Batch { conditions, ..Batch::new(user.clone()) })
+    }
+
     /// An optimistic transaction: commits the batch that `plan` makes from what it reads, and plans
-    /// again after a conflict.
+    /// again after a conflict. A batch that changes nothing is not committed.
     pub fn transact<T>(&self, mut plan: impl FnMut() -> Result<(Option<Batch>, T)>) -> Result<T> {
         let mut delays = AFTER_CONFLICT.build();
         loop {
             let (batch, outcome) = plan()?;
+            let batch = batch.filter(|batch| batch.erases || !batch.writes.is_empty());
             match batch.map(|batch| self.commit(batch)) {
                 Some(Err(remanent_store::Error::Conflict)) => {
                     let cause = "other writers kept changing the same data: try again";
@@ -168,11 +176,8 @@ impl Db {
             if !tenant.is_empty() && **tenant != *self.access.tenant {
                 return Err(Error::new(ErrorKind::Forbidden, "the data is another tenant's"));
             }
-            if tenant.is_empty() || user.is_empty() {
-                Ok(())
-            } else {
-                self.access.require_own(Some(user))
-            }
+            let is_shared = tenant.is_empty() || user.is_empty();
+            if is_shared { Ok(()) } else { self.access.require_own(Some(user)) }
         };
         let checked = if self.is_checked { check() } else { Ok(()) };
         checked.map_err(|refusal| remanent_store::Error::Forbidden(refusal.to_string()))
@@ -182,10 +187,7 @@ impl Db {
 impl Store for Db {
     fn commit(&self, mut batch: Batch) -> StoreResult<Head> {
         self.check_write(&batch.partition)?;
-        let affects_index =
-            |(Write::Put { collection, .. } | Write::Delete { collection, .. }): &Write| {
-                is_indexed(collection.name)
-            };
+        let affects_index = |write: &Write| is_indexed(write.target().0.name);
         let Partition { tenant, user } = &batch.partition;
         if self.shared.has_search_index
             && !(tenant.is_empty() || user.is_empty())

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use super::{FactKey, FactScope, Source, StoredFact, Supersession};
 use crate::model::{AsOf, Cause, Fact, FactKind, FactStatus, MessageId, Time, dates_in};
-use crate::storage::{FactKey, FactScope, Source, StoredFact, Supersession};
 
 /// Orders what was said: by time, then by arrival, then within a message.
 pub(crate) type Position = (i64, u64, usize);
@@ -24,6 +24,11 @@ impl StoredFact {
 
     pub fn is_insight(&self) -> bool {
         self.kind == FactKind::Insight
+    }
+
+    /// Returns true for an insight that quotes other facts, rather than one that an LLM wrote.
+    pub fn is_quoting_insight(&self) -> bool {
+        self.is_insight() && self.quoted
     }
 
     /// The text that an edit left behind, which was never true as it stands.
@@ -170,9 +175,7 @@ impl StoredFact {
         }
         true
     }
-}
 
-impl StoredFact {
     /// The fact as callers see it `at` a time. `evidence` is what an insight was made from.
     pub fn to_fact<'a>(
         &'a self,
@@ -183,6 +186,7 @@ impl StoredFact {
     ) -> Fact {
         let retired = self.supersession_at(at);
         let lapsed = self.expiry_at(at);
+        let ends = retired.map(|retired| retired.valid_to).into_iter().chain(lapsed);
         let mut sources: Vec<_> =
             std::iter::once(self).chain(evidence).flat_map(|fact| &fact.sources).collect();
         sources.sort_by_key(|source| source.time.unix_micros());
@@ -199,10 +203,7 @@ impl StoredFact {
             attribute: self.attribute.clone(),
             status: if self.holds_at(at) { FactStatus::Current } else { FactStatus::Superseded },
             valid_from: self.valid_from,
-            valid_to: [retired.map(|retired| retired.valid_to), lapsed]
-                .into_iter()
-                .flatten()
-                .min_by_key(|time| time.unix_micros()),
+            valid_to: ends.min_by_key(|time| time.unix_micros()),
             recorded_at: self.recorded_at,
             superseded_by: retired.map(|retired| retired.by.to_string()),
             superseded_at: retired.map(|retired| retired.recorded_at),
@@ -211,13 +212,7 @@ impl StoredFact {
             agent: self.agent.clone(),
             dates: self.dates.clone(),
             metadata: self.metadata.clone(),
-            sources: sources
-                .iter()
-                .map(|source| MessageId {
-                    conversation: source.conversation.clone(),
-                    id: source.id.clone(),
-                })
-                .collect(),
+            sources: sources.iter().map(|it| MessageId::new(&it.conversation, &it.id)).collect(),
         }
     }
 }

@@ -7,8 +7,9 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::{Map, Value};
 
+use super::decode_as;
 use super::keys::{MessageKey, digest};
-use crate::model::{Cause, DateRange, Error, FactKind, Message, Result, Time, dates_in};
+use crate::model::{Cause, DateRange, FactKind, Message, Result, Time, dates_in};
 
 /// When a fact was first said and a digest of where, so that reading the same message again gives
 /// the same key. In hexadecimal it is the fact's id.
@@ -194,13 +195,8 @@ impl StoredFact {
         }
     }
 
-    pub fn encode(&self) -> Result<Vec<u8>> {
-        serde_json::to_vec(self).map_err(Error::invalid)
-    }
-
     pub fn decode(bytes: &[u8]) -> Result<Self> {
-        // The parser's own error could quote the text.
-        serde_json::from_slice(bytes).map_err(|_| Error::damaged("fact"))
+        decode_as(bytes, "fact")
     }
 }
 

@@ -2,8 +2,8 @@
 
 use remanent_store::{Batch, Partition};
 
+use super::{Db, SETTINGS, decode_json, encode_json};
 use crate::model::{ErrorKind, Result};
-use crate::storage::{Db, SETTINGS, decode_json, encode_json};
 
 /// The setting that holds the version. Format 1 had none.
 const FORMAT_SETTING: &str = "format";

@@ -1,6 +1,7 @@
 //! The keys of records.
 
 use remanent_search::Key;
+use remanent_store::{KeyRange, Record};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -20,6 +21,10 @@ impl MessageKey {
     /// Reads the key that `bytes` end with.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
         bytes.last_chunk().copied().map(Self).ok_or_else(|| Error::damaged("key"))
+    }
+
+    pub fn of_records(records: &[Record]) -> Result<Vec<Self>> {
+        records.iter().map(|record| Self::decode(&record.key)).collect()
     }
 
     pub fn unix_micros(self) -> i64 {
@@ -66,6 +71,12 @@ pub(crate) fn conversation_prefix(conversation: &str) -> Vec<u8> {
 
 pub(crate) fn turn_key(conversation: &str, key: MessageKey) -> Vec<u8> {
     [&conversation_prefix(conversation), key.as_ref()].concat()
+}
+
+/// The range of a conversation's turns up to and including `last`.
+pub(crate) fn turns_through(conversation: &str, last: MessageKey) -> KeyRange {
+    let end = Some([turn_key(conversation, last), vec![0]].concat());
+    KeyRange { start: conversation_prefix(conversation), end }
 }
 
 pub(super) fn digest(parts: &[&str]) -> Vec<u8> {

@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use remanent_store::{Partition, Record};
+use remanent_store::{Collection, KeyRange, Order, Partition, Record, Store};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Db, IDS, MESSAGES, MessageKey, id_key};
+use super::{Db, IDS, MESSAGES, MessageKey, decode_as, encode_json, id_key};
 use crate::model::{DateRange, Error, Message, Result, Role, Time};
 
 /// Kept apart from [`Message`], so that the interface and the format can each change alone.
@@ -44,13 +44,11 @@ pub(crate) fn encode_message(message: &Message) -> Result<Vec<u8>> {
         metadata: Cow::Borrowed(&message.metadata),
         dates: Cow::Borrowed(&message.dates),
     };
-    serde_json::to_vec(&stored).map_err(Error::invalid)
+    encode_json(&stored)
 }
 
 pub(crate) fn decode_message(partition: &Partition, record: &Record) -> Result<Message> {
-    // The parser's own error could quote the text.
-    let stored: Stored<'_> =
-        serde_json::from_slice(&record.value).map_err(|_| Error::damaged("message"))?;
+    let stored: Stored<'static> = decode_as(&record.value, "message")?;
     let said = MessageKey::decode(&record.key)?.unix_micros();
     Ok(Message {
         user: partition.user.clone(),
@@ -99,6 +97,18 @@ impl Db {
     ) -> Result<Option<MessageKey>> {
         let record = self.get_one(user, IDS, id_key(conversation, id))?;
         record.map(|record| MessageKey::decode(&record.value)).transpose()
+    }
+
+    /// The first message in a range of turns or of messages, unless it is gone or damaged.
+    pub fn first_message(
+        &self,
+        user: &Partition,
+        collection: Collection,
+        range: &KeyRange,
+        order: Order,
+    ) -> Result<Option<Message>> {
+        let first = self.scan(user, collection, range, order, 1)?.pop();
+        first.map_or(Ok(None), |record| self.read_message(user, MessageKey::decode(&record.key)?))
     }
 
     /// One message, unless it is gone or damaged.

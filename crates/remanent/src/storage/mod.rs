@@ -26,7 +26,7 @@ pub(crate) use conversations::{
 pub(crate) use db::{Db, SEARCH_SETTING, UNINDEXED_KEY};
 pub(crate) use fact_history::Position;
 pub(crate) use facts::{FactKey, FactScope, Source, StoredFact, Supersession};
-pub(crate) use keys::{MessageKey, conversation_prefix, id_key, turn_key};
+pub(crate) use keys::{MessageKey, conversation_prefix, id_key, turn_key, turns_through};
 pub(crate) use messages::{decode_message, encode_message};
 pub(crate) use registry::{Registered, Registry, SecondaryIndex};
 pub(crate) use retry::Retry;
@@ -78,6 +78,11 @@ pub(crate) fn encode_json(value: &impl Serialize) -> Result<Vec<u8>> {
 }
 
 pub(crate) fn decode_json<T: DeserializeOwned>(record: &Record) -> Result<T> {
+    decode_as(&record.value, "record")
+}
+
+/// An error calls the value a damaged `what`.
+pub(crate) fn decode_as<T: DeserializeOwned>(bytes: &[u8], what: &str) -> Result<T> {
     // The parser's own error could quote the text.
-    serde_json::from_slice(&record.value).map_err(|_| Error::damaged("record"))
+    serde_json::from_slice(bytes).map_err(|_| Error::damaged(what))
 }

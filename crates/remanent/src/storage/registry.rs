@@ -10,9 +10,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::keys::digest;
-use super::{MessageKey, decode_json, encode_json};
+use super::{Db, MessageKey, decode_json, encode_json};
 use crate::model::{Error, Result, Time};
-use crate::storage::Db;
 
 /// [`SecondaryIndex::entry`] → nothing.
 pub(super) const INDEX: Collection =
@@ -75,8 +74,7 @@ impl<'a> Registry<'a> {
     }
 
     pub fn get<T: Registered>(&self, id: &str) -> Result<Option<T>> {
-        let record = self.db.get_one(&self.partition, T::RECORDS, registry_key(id))?;
-        record.as_ref().map(decode_json).transpose()
+        Ok(self.read_keys(&[registry_key(id)])?.pop())
     }
 
     /// Creates, changes or removes one record. `change` runs again if another writer was first.
@@ -88,7 +86,7 @@ impl<'a> Registry<'a> {
         self.db.transact(|| {
             let mut batch = Batch::new(self.partition.clone());
             let outcome = self.stage(&mut batch, id, &mut change)?;
-            Ok(((!batch.writes.is_empty()).then_some(batch), outcome))
+            Ok((Some(batch), outcome))
         })
     }
 

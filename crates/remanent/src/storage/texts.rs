@@ -2,11 +2,11 @@
 
 use remanent_store::{Collection, Partition, Record};
 
-use crate::model::Result;
-use crate::storage::{
+use super::{
     FACT_VECTORS, FACTS, MESSAGES, StoredFact, UNEMBEDDED, UNEMBEDDED_FACTS, VECTORS,
     decode_message,
 };
+use crate::model::Result;
 
 /// Records with text, their vectors and their queue, which all share keys.
 pub(crate) struct Texts {

@@ -5,19 +5,15 @@ use std::io::{BufWriter, Write};
 use remanent_store::Partition;
 
 use super::formats::{EXPORT_KEY, EXPORT_VERSION, FACT_KEY, FILE_KEY, RECORD_KEY};
-use super::{ExportedFact, ExportedRecord};
+use super::{ExportedFact, ExportedRecord, Transfer};
 use crate::model::{Error, ErrorKind, Result, counted};
 use crate::storage::{self, FACTS, FactKey, MESSAGES, StoredFact};
-use crate::transfer::Transfer;
 
 impl Transfer<'_> {
     pub fn export(&self, user: Option<&str>, output: impl Write) -> Result<u64> {
         let user = self.0.db.access.effective_user(user);
         let only = user.map(|user| self.0.db.partition(user)).transpose()?;
-        only.as_ref().map_or_else(
-            || self.0.conversations().sweep(),
-            |user| self.0.conversations().expire(user),
-        )?;
+        self.0.conversations().sweep(user)?;
         let mut output = BufWriter::new(output);
         writeln!(output, "{{\"{EXPORT_KEY}\":{EXPORT_VERSION}}}").map_err(failed)?;
         let (mut count, mut damaged) = (0, 0);
@@ -38,7 +34,7 @@ impl Transfer<'_> {
                 };
                 count += 1;
                 serde_json::to_writer(&mut output, &message).map_err(failed)?;
-                output.write_all(b"\n").map_err(failed)
+                writeln!(output).map_err(failed)
             })?;
             self.own_records(partition, &mut |it| write_record(&mut output, it, &mut damaged))
         };
@@ -53,10 +49,9 @@ impl Transfer<'_> {
         output.flush().map_err(failed)?;
         if damaged > 0 {
             let lost = counted(damaged, "damaged record");
-            return Err(Error::new(
-                ErrorKind::Store,
-                format!("{lost} could not be read; the rest, with {count} messages, was exported"),
-            ));
+            let text =
+                format!("{lost} could not be read; the rest, with {count} messages, was exported");
+            return Err(Error::new(ErrorKind::Store, text));
         }
         Ok(count)
     }

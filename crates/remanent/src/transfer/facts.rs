@@ -6,10 +6,10 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::Transfer;
 use crate::features::facts::FactTransaction;
 use crate::model::{Limits, NewMessage, Result};
 use crate::storage::{FactKey, StoredFact};
-use crate::transfer::Transfer;
 
 /// All that is stored of a fact, so that edits, undoings and history survive a move.
 #[derive(Debug, Serialize, Deserialize)]
@@ -60,7 +60,7 @@ impl Transfer<'_> {
                         new += 1;
                     }
                 }
-                Ok((Some(tx.finish()?).filter(|batch| !batch.writes.is_empty()), new))
+                Ok((Some(tx.finish()?), new))
             })?;
         }
         Ok(added)

@@ -4,9 +4,9 @@ use remanent_store::files::FilePath;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::Transfer;
 use crate::features::files::{Files, Spaces, check_space, file_limits};
 use crate::model::{Limits, Result};
-use crate::transfer::Transfer;
 
 /// One file. Its version is left out, since that means nothing in another store.
 #[derive(Debug, Serialize, Deserialize)]

@@ -8,11 +8,11 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::formats::{self, Item, ReadOptions};
+use super::formats::{self, Item, ReadOptions, Sink};
+use super::{ExportedFact, ExportedRecord, Problem, Transfer};
 use crate::features::conversations::Written;
-use crate::model::{Error, ErrorKind, MessageId, Notice, Result, Stage, rough_size};
+use crate::model::{Error, ErrorKind, MessageId, NewMessage, Notice, Result, Stage, rough_size};
 use crate::pipeline::Outcome;
-use crate::transfer::{Problem, Transfer};
 
 const BATCH_MESSAGES: usize = 2000;
 const BATCH_RECORDS: usize = 200;
@@ -53,7 +53,31 @@ pub struct Imported {
     pub notices: Vec<Notice>,
 }
 
-type Sink<'a> = &'a mut dyn FnMut(Item) -> ControlFlow<()>;
+/// What has been read but not yet stored.
+#[derive(Default)]
+struct Buffer {
+    facts: Vec<ExportedFact>,
+    messages: Vec<NewMessage>,
+    message_bytes: usize,
+    records: Vec<ExportedRecord>,
+    /// Counts the messages that have been stored so far.
+    written: Written,
+}
+
+impl Buffer {
+    /// Stores the facts before their messages, so that those are not consolidated again.
+    fn flush_messages(&mut self, transfer: &Transfer<'_>) -> Result<()> {
+        transfer.write_facts(take(&mut self.facts))?;
+        self.message_bytes = 0;
+        transfer.0.conversations().write(take(&mut self.messages), &mut self.written)
+    }
+
+    /// Stores the records last, since a summary needs its messages. Returns how many were new.
+    fn flush_all(&mut self, transfer: &Transfer<'_>) -> Result<u64> {
+        self.flush_messages(transfer)?;
+        transfer.write_records(take(&mut self.records))
+    }
+}
 
 impl Transfer<'_> {
     pub fn import(&self, path: impl AsRef<Path>, user: Option<&str>) -> Result<Imported> {
@@ -81,34 +105,26 @@ impl Transfer<'_> {
         self.0.db.access.require_whole_tenant("import")?;
         user.map(|user| self.0.db.check_id("user", user)).transpose()?;
         let options = ReadOptions { user: user.map(Into::into), limits: *self.0.db.limits() };
-        let (mut imported, mut written) = (Imported::default(), Written::default());
-        let (mut batch, mut batch_bytes) = (Vec::new(), 0);
-        let (mut facts, mut ids) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
-        let (mut records, mut stored, mut unlisted) = (Vec::new(), Ok(()), 0_u64);
+        let (mut imported, mut buffer) = (Imported::default(), Buffer::default());
+        let (mut ids, mut stored, mut unlisted) = (BTreeMap::<_, Vec<_>>::new(), Ok(()), 0_u64);
         let reading = read(&options, &mut |item| {
             match item {
                 Item::Problem(_) if imported.problems.len() == MOST_PROBLEMS => unlisted += 1,
                 Item::Problem(problem) => imported.problems.push(problem),
                 Item::Fact(fact) => {
                     ids.entry(fact.user.clone()).or_default();
-                    facts.push(*fact);
-                    if facts.len() >= BATCH_MESSAGES {
-                        stored = self.write_facts(take(&mut facts)).map(drop);
+                    buffer.facts.push(*fact);
+                    if buffer.facts.len() >= BATCH_MESSAGES {
+                        stored = self.write_facts(take(&mut buffer.facts)).map(drop);
                     }
                 }
                 Item::File(file) => {
                     stored = self.import_file(&file).map(|new| imported.files += u64::from(new));
                 }
                 Item::Record(record) => {
-                    records.push(*record);
-                    if records.len() >= BATCH_RECORDS {
-                        // A summary needs its messages, and they need their facts.
-                        stored = self
-                            .write_facts(take(&mut facts))
-                            .and_then(|_| self.0.conversations().write(take(&mut batch)))
-                            .map(|more| written += more)
-                            .and_then(|()| self.write_records(take(&mut records)))
-                            .map(|more| imported.records += more);
+                    buffer.records.push(*record);
+                    if buffer.records.len() >= BATCH_RECORDS {
+                        stored = buffer.flush_all(self).map(|new| imported.records += new);
                     }
                 }
                 Item::Message { message, bytes_read } => {
@@ -116,15 +132,13 @@ impl Transfer<'_> {
                         conversation: message.conversation.clone().unwrap_or_default(),
                         id: message.id.clone().unwrap_or_default(),
                     });
-                    batch_bytes +=
+                    buffer.message_bytes +=
                         rough_size(&message.text, message.parts.as_deref(), &message.metadata);
-                    batch.push(*message);
-                    if batch.len() >= BATCH_MESSAGES || batch_bytes >= BATCH_BYTES {
-                        batch_bytes = 0;
-                        stored = self
-                            .write_facts(take(&mut facts))
-                            .and_then(|_| self.0.conversations().write(take(&mut batch)))
-                            .map(|more| written += more);
+                    buffer.messages.push(*message);
+                    if buffer.messages.len() >= BATCH_MESSAGES
+                        || buffer.message_bytes >= BATCH_BYTES
+                    {
+                        stored = buffer.flush_messages(self);
                         self.0.progress.report(Stage::Reading, name, bytes_read, size);
                     }
                 }
@@ -135,9 +149,7 @@ impl Transfer<'_> {
         if unlisted > 0 {
             imported.problems.push(Problem::new(format!("{unlisted} more are not listed")));
         }
-        self.write_facts(facts)?;
-        written += self.0.conversations().write(batch)?;
-        imported.records += self.write_records(records)?;
+        imported.records += buffer.flush_all(self)?;
         reading.map_err(|cause| {
             Error::new(ErrorKind::Io, format!("could not read {name}: {cause}"))
         })?;
@@ -156,11 +168,7 @@ impl Transfer<'_> {
             imported.pending += u64::from(outcome.pending && outcome.error.is_none());
             imported.failed.extend(outcome.error.is_some().then(|| outcome.clone()));
         }
-        Ok(Imported {
-            added: written.added,
-            replaced: written.replaced,
-            unchanged: written.unchanged,
-            ..imported
-        })
+        let Written { added, replaced, unchanged } = buffer.written;
+        Ok(Imported { added, replaced, unchanged, ..imported })
     }
 }

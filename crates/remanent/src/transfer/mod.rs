@@ -5,7 +5,6 @@ mod facts;
 mod files;
 pub(crate) mod formats;
 mod import;
-
 mod read_records;
 mod records;
 mod write_records;

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use remanent_store::{Batch, Condition, KeyRange, Store};
+use remanent_store::Batch;
 
+use super::Transfer;
 use super::records::{ExportedRecord, ExportedSummary, ExportedVector};
 use crate::features::conversations::{Scope, read_summaries};
 use crate::features::vectors::{VectorItem, Vectors};
 use crate::model::{ErrorKind, Result};
 use crate::storage::{self, Registered, STEPS, SUMMARIES, StoredStep, Summary, TURNS};
-use crate::transfer::Transfer;
 
 impl Transfer<'_> {
     /// Returns how many of them the store lacked.
@@ -27,11 +27,10 @@ impl Transfer<'_> {
                 }
                 ExportedRecord::Summary(summary) => added += self.import_summary(&summary)?,
                 ExportedRecord::WorkingMemory { user, content } => {
-                    match self.0.conversations().set_working_memory_if(
-                        Scope::User(&user),
-                        Some(&content),
-                        None,
-                    ) {
+                    let (conversations, scope) = (self.0.conversations(), Scope::User(&user));
+                    match conversations
+                        .set_working_memory(scope, Some(&content), |old| old.is_none())
+                    {
                         Err(error) if error.kind() == ErrorKind::ConditionFailed => {}
                         set => added += set.map(|()| 1)?,
                     }
@@ -60,7 +59,7 @@ impl Transfer<'_> {
                     Ok(())
                 })?;
             }
-            Ok(((added > 0).then_some(batch), added))
+            Ok((Some(batch), added))
         })
     }
 
@@ -76,7 +75,7 @@ impl Transfer<'_> {
                 batch.put(STEPS, &**key, storage::encode_json(step)?);
             }
             let added = batch.writes.len() as u64;
-            Ok(((added > 0).then_some(batch), added))
+            Ok((Some(batch), added))
         })
     }
 
@@ -98,12 +97,11 @@ impl Transfer<'_> {
         let (db, user) = (&self.0.db, self.0.db.partition(user)?);
         let prefix = storage::conversation_prefix(conversation);
         self.0.db.transact(|| {
-            let head = db.head(&user)?;
+            let mut batch = db.batch_at_head(&user)?;
             let Some(through) = db.find_key(&user, conversation, through)? else {
                 return Ok((None, 0));
             };
-            let end = Some([storage::turn_key(conversation, through), vec![0]].concat());
-            let (range, mut count) = (KeyRange { start: prefix.clone(), end }, 0);
+            let (range, mut count) = (storage::turns_through(conversation, through), 0);
             db.for_each_page(&user, TURNS, range, |turns| {
                 count += turns.len() as u64;
                 Ok(())
@@ -113,8 +111,7 @@ impl Transfer<'_> {
                 return Ok((None, 0));
             }
             kept.push(Summary { through, messages: count, text: text.clone() });
-            let mut batch = Batch::new(user.clone());
-            batch.conditions = vec![Condition::Epoch(head.epoch), Condition::Version(head.version)];
+
             batch.put(SUMMARIES, &*prefix, storage::encode_json(&kept)?);
             Ok((Some(batch), 1))
         })

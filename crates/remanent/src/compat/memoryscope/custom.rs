@@ -146,7 +146,7 @@ impl Run<'_> {
         let mut tx = self.attempt.transaction()?;
         let source = Source::new(&own, 0..own.text.len());
         if let Some(fact) = tx.observation(&own, key.arrival(), source, text.trim().into()) {
-            let vector = tx.embed(&[&fact.text]).pop().flatten();
+            let vector = tx.embed_one(&fact.text);
             self.add_to(super::run::NEW, [tx.propose(fact, vector)]);
         }
         Ok(())

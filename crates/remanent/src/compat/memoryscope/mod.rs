@@ -47,8 +47,7 @@ pub(crate) struct Service<'a> {
 
 impl Service<'_> {
     pub fn run_operation(&self, user: &str, name: &str, arguments: Value) -> Result<Answer> {
-        let user = self.pipeline.db.partition(user)?;
-        self.pipeline.conversations().expire(&user)?;
+        let user = self.pipeline.conversations().live_partition(user, None)?;
         let plan = self.workflows.get(name).ok_or_else(|| {
             let known: Vec<_> = self.workflows.iter().map(|plan| &*plan.name).collect();
             let text = format!("there is no operation {}: try {}", quoted(name), known.join(", "));

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use serde_json::{Map, Value};
 
+use super::Workers;
 use super::run::Call;
 use super::syntax::{self, Stages};
 use super::workers::Instance;
-use crate::compat::memoryscope::Workers;
 use crate::config::OperationKind::{Backend, Consolidate, Frontend};
 use crate::config::{Config, Operation, OperationKind};
 use crate::inference::Llms;
@@ -73,7 +73,9 @@ impl Workflows {
         let mut workers = BTreeMap::new();
         let mut worker = |name: &str| -> Result<Arc<Instance>> {
             if !workers.contains_key(name) {
-                workers.insert(name.to_owned(), Arc::new(Instance::new(name, config, own, llms)?));
+                let instance = Instance::new(name, config, own, llms)
+                    .map_err(|cause| cause.within(&format!("in the worker `{name}`")))?;
+                workers.insert(name.to_owned(), Arc::new(instance));
             }
             Ok(Arc::clone(&workers[name]))
         };
@@ -89,9 +91,8 @@ impl Workflows {
         let names = stock.map(|(name, ..)| *name).chain(config.operations.keys().map(|it| &**it));
         let plans = names.filter(|name| seen.insert(*name)).map(|name| {
             let given = config.operations.get(name).cloned().unwrap_or_default();
-            Plan::new(name, given, &mut worker).map_err(|cause| {
-                Error::new(cause.kind(), format!("in the operation `{name}`: {cause}"))
-            })
+            Plan::new(name, given, &mut worker)
+                .map_err(|cause| cause.within(&format!("in the operation `{name}`")))
         });
         plans.collect::<Result<_>>().map(Self)
     }
@@ -104,21 +105,16 @@ impl Workflows {
         self.0.iter()
     }
 
-    fn of_kind(&self, kind: OperationKind) -> impl Iterator<Item = &Plan> {
-        self.iter().filter(move |plan| plan.kind == kind)
-    }
-
     /// The tasks that run without being called: one of `stock` wherever that is not customised. Two
     /// that consolidate would split the messages at random, so only the first does.
     pub fn background_tasks(self: &Arc<Self>, stock: &[Task]) -> Vec<Task> {
         let task = |plan: &Plan| {
-            let (task, own) = (
-                self.task(plan, Map::new()),
-                stock.iter().find(|it| plan.is_stock && it.name == plan.name),
-            );
+            let task = self.task(plan, Map::new());
+            let own = stock.iter().find(|it| plan.is_stock && it.name == plan.name);
             Task { interval: task.interval, ..own.cloned().unwrap_or(task) }
         };
-        self.of_kind(Consolidate).take(1).chain(self.of_kind(Backend)).map(task).collect()
+        let of_kind = |kind| self.iter().filter(move |plan| plan.kind == kind);
+        of_kind(Consolidate).take(1).chain(of_kind(Backend)).map(task).collect()
     }
 
     /// A task that runs an operation's workflow.

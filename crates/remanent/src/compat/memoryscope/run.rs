@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 
 use super::syntax::Stages;
 use super::workers::{Instance, Node};
-use crate::compat::memoryscope::{Flow, Workflows};
+use super::{Flow, Workflows};
 use crate::config::Config;
 use crate::model::{Error, Result, Time, quoted};
 use crate::pipeline::{Attempt, Finished, Procedure, QueuedMessage};

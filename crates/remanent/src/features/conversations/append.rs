@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::records::no_conversation;
-use crate::features::conversations::Conversations;
+use super::{Conversations, Written};
 use crate::model::{Error, ErrorKind, NewMessage, Result};
 use crate::storage::{self, IDS, MessageKey, StoredConversation};
 
@@ -37,7 +37,7 @@ impl Conversations<'_> {
         for member in members() {
             self.keep_times(member, conversation, &mut messages)?;
         }
-        self.write(messages)?;
+        self.write(messages, &mut Written::default())?;
 
         // If it was deleted meanwhile, that may have missed these messages.
         if self.join(conversation, &users)?.is_none() {
@@ -69,11 +69,9 @@ impl Conversations<'_> {
         let keys: Vec<_> = others.iter().map(|message| id_key(&message.id)).collect();
         let (db, member) = (self.db, self.db.partition(member)?);
         for (message, record) in others.into_iter().zip(db.get_many(&member, IDS, &keys)?) {
-            if let Some(record) = record {
-                message.time = db
-                    .read_message(&member, MessageKey::decode(&record.value)?)?
-                    .map(|old| old.time);
-            }
+            let Some(record) = record else { continue };
+            let old = db.read_message(&member, MessageKey::decode(&record.value)?)?;
+            message.time = old.map(|old| old.time);
         }
         Ok(())
     }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use remanent_store::{Batch, KeyRange, Partition};
 
+use super::Conversations;
 use super::window::outdate_summaries;
-use crate::features::conversations::Conversations;
 use crate::model::Result;
 use crate::storage::{
     self, Db, IDS, MESSAGES, MessageKey, STEPS, SUMMARIES, TURNS, UNCONSOLIDATED, UNEMBEDDED,
@@ -19,9 +19,7 @@ impl Conversations<'_> {
         conversation: &str,
         ids: &[impl AsRef<str>],
     ) -> Result<u64> {
-        let (db, user) = (self.db, self.db.partition(user)?);
-        self.db.check_id("conversation", conversation)?;
-        self.expire(&user)?;
+        let (db, user) = (self.db, self.live_partition(user, Some(conversation))?);
         let ids: BTreeSet<_> = ids.iter().map(AsRef::as_ref).collect();
         self.db.transact(|| {
             let mut batch = self.db.batch_in_epoch(&user)?;
@@ -30,14 +28,12 @@ impl Conversations<'_> {
                 deleted.extend(delete_by_id(db, &mut batch, conversation, id)?);
             }
             outdate_summaries(db, &mut batch, deleted.iter().map(|&key| (conversation, key)))?;
-            Ok(((!deleted.is_empty()).then_some(batch), deleted.len() as u64))
+            Ok((Some(batch), deleted.len() as u64))
         })
     }
 
     pub fn clear_messages(&self, user: &str, conversation: Option<&str>) -> Result<u64> {
-        let user = self.db.partition(user)?;
-        conversation.iter().try_for_each(|id| self.db.check_id("conversation", id))?;
-        self.expire(&user)?;
+        let user = self.live_partition(user, conversation)?;
         self.db.transact(|| self.plan_clearing(&user, conversation))
     }
 
@@ -50,7 +46,7 @@ impl Conversations<'_> {
         let mut batch = self.db.batch_in_epoch(user)?;
         let count = delete_turns(self.db, &mut batch, conversation)?;
         delete_steps(self.db, &mut batch, conversation)?;
-        Ok(((!batch.writes.is_empty()).then_some(batch), count))
+        Ok((Some(batch), count))
     }
 }
 

@@ -5,7 +5,7 @@
 
 use remanent_store::{Partition, Store};
 
-use crate::features::conversations::Conversations;
+use super::Conversations;
 use crate::model::Result;
 use crate::storage::{ENDINGS, Registry, SecondaryIndex, StoredConversation};
 
@@ -16,9 +16,19 @@ impl Conversations<'_> {
         self.remove_ended(&user.tenant, &SecondaryIndex::endings_for(&user.user))
     }
 
-    /// Removes the ended conversations of the caller's tenant.
-    pub fn sweep(&self) -> Result<()> {
-        self.remove_ended(&self.db.access.tenant, &SecondaryIndex::endings())
+    /// Validates the ids, [expires](Self::expire) the user's conversations, and returns their partition.
+    pub fn live_partition(&self, user: &str, conversation: Option<&str>) -> Result<Partition> {
+        let user = self.db.partition(user)?;
+        conversation.iter().try_for_each(|id| self.db.check_id("conversation", id))?;
+        self.expire(&user).map(|()| user)
+    }
+
+    /// Removes the expired and deleted conversations of one user, or of the caller's whole tenant.
+    pub fn sweep(&self, user: Option<&str>) -> Result<()> {
+        match user {
+            Some(user) => self.expire(&self.db.partition(user)?),
+            None => self.remove_ended(&self.db.access.tenant, &SecondaryIndex::endings()),
+        }
     }
 
     /// The same for every tenant. It visits only those with a conversation that has an end.

@@ -2,7 +2,7 @@
 
 use remanent_store::{KeyRange, Order, Partition, Record, Store};
 
-use crate::features::conversations::Conversations;
+use super::Conversations;
 use crate::model::{Message, Result, Role, Time, setters};
 use crate::storage::{self, Db, MESSAGES, MessageKey, TURNS};
 
@@ -38,22 +38,20 @@ impl HistoryQuery {
 
     setters! {
         /// Keeps to some roles.
-        roles(roles: impl IntoIterator<Item = Role>) { roles: roles.into_iter().collect() }
+        roles(roles: impl IntoIterator<Item = Role>) { roles = roles.into_iter().collect() }
         /// Keeps to what was said after a time.
-        after(time: Time) { after: Some(time) }
+        after(time: Time) { after = Some(time) }
         /// Keeps to what was said before a time.
-        before(time: Time) { before: Some(time) }
+        before(time: Time) { before = Some(time) }
         /// Keeps to the newest.
-        last(count: usize) { last: Some(count) }
+        last(count: usize) { last = Some(count) }
     }
 }
 
 impl Conversations<'_> {
     pub fn history(&self, history: &HistoryQuery) -> Result<Vec<Message>> {
         let HistoryQuery { conversation, roles, .. } = history;
-        let user = self.db.partition(&history.user)?;
-        self.db.check_id("conversation", conversation)?;
-        self.expire(&user)?;
+        let user = self.live_partition(&history.user, Some(conversation))?;
         let mut turns = NewestFirst::new(self.db, &user, conversation);
         let key = |time, arrival| storage::turn_key(conversation, MessageKey::new(time, arrival));
         if let Some(time) = history.after {
@@ -91,8 +89,7 @@ impl Conversations<'_> {
         let most = count.saturating_mul(MESSAGES_PER_EXCHANGE).min(self.db.limits().page_size);
         let records =
             db.scan(user, collection, &KeyRange::prefix(&prefix), Order::Descending, most)?;
-        let keys = records.iter().map(|record| MessageKey::decode(&record.key));
-        let newest = db.read_messages(user, &keys.collect::<Result<Vec<_>>>()?)?;
+        let newest = db.read_messages(user, &MessageKey::of_records(&records)?)?;
         let mut newest: Vec<_> = newest.into_iter().flatten().collect();
         newest.retain(|message| agent.is_none() || message.agent.as_deref() == agent);
         let starts = (1..).zip(&newest).filter(|(_, message)| message.role == Role::User);
@@ -136,9 +133,9 @@ impl<'a> NewestFirst<'a> {
         while self.page.is_empty() && self.page_size > 0 {
             let turns =
                 self.db.scan(self.user, TURNS, &self.range, Order::Descending, self.page_size)?;
-            let keys = turns.iter().rev().map(|turn| MessageKey::decode(&turn.key));
-            let keys = keys.collect::<Result<Vec<_>>>()?;
-            self.page.extend(self.db.get_many(self.user, MESSAGES, &keys)?.into_iter().flatten());
+            let records =
+                self.db.get_many(self.user, MESSAGES, &MessageKey::of_records(&turns)?)?;
+            self.page.extend(records.into_iter().flatten().rev());
             let last = turns.get(self.page_size - 1);
             self.range.end = last.map(|last| last.key.clone());
             self.page_size = last.map_or(0, |_| LARGEST_PAGE.min(self.page_size * 2));

@@ -2,7 +2,7 @@
 
 use remanent_store::{KeyRange, Order, Store};
 
-use crate::features::conversations::Conversations;
+use super::Conversations;
 use crate::model::{Error, Message, Page, Result, setters};
 use crate::storage::{self, MESSAGES, MessageKey, TURNS};
 
@@ -25,24 +25,19 @@ pub struct MessageQuery {
 impl MessageQuery {
     /// The first page of all of a user's messages.
     pub fn new(user: impl Into<String>) -> Self {
-        Self {
-            user: user.into(),
-            conversation: None,
-            limit: 100,
-            cursor: None,
-            newest_first: false,
-        }
+        let user = user.into();
+        Self { user, conversation: None, limit: 100, cursor: None, newest_first: false }
     }
 
     setters! {
         /// Keeps to one conversation.
-        conversation(conversation: impl Into<String>) { conversation: Some(conversation.into()) }
+        conversation(conversation: impl Into<String>) { conversation = Some(conversation.into()) }
         /// Sets the size of the page.
-        limit(limit: usize) { limit }
+        limit(limit: usize) { limit = limit }
         /// Goes from the latest backwards.
-        newest_first(newest_first: bool) { newest_first }
+        newest_first(newest_first: bool) { newest_first = newest_first }
         /// Goes on from an earlier page.
-        cursor(cursor: impl Into<String>) { cursor: Some(cursor.into()) }
+        cursor(cursor: impl Into<String>) { cursor = Some(cursor.into()) }
     }
 }
 
@@ -71,10 +66,7 @@ impl Conversations<'_> {
             db.scan(&partition, collection, &range, order, query.limit.saturating_add(1))?;
         let has_more = records.len() > query.limit;
         records.truncate(query.limit);
-        let keys = records
-            .iter()
-            .map(|record| MessageKey::decode(&record.key))
-            .collect::<Result<Vec<_>>>()?;
+        let keys = MessageKey::of_records(&records)?;
         let items = if collection == MESSAGES {
             records.iter().filter_map(|it| storage::decode_message(&partition, it).ok()).collect()
         } else {
@@ -90,7 +82,5 @@ pub(super) fn cursor_of(key: MessageKey) -> String {
 
 pub(super) fn read_cursor(cursor: &str) -> Result<MessageKey> {
     let number = u128::from_str_radix(cursor, 16).ok().filter(|_| cursor.len() == 32);
-    number
-        .map(MessageKey::from)
-        .ok_or_else(|| Error::invalid("`cursor` is not the `next` of an earlier page"))
+    number.map(MessageKey::from).ok_or_else(Error::bad_cursor)
 }

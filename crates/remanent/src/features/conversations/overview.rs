@@ -1,11 +1,11 @@
 //! Who has memories, and in which conversations they have spoken.
 
-use remanent_store::{Collection, KeyRange, Order, Partition, Store};
+use remanent_store::{KeyRange, Order, Partition, Store};
 use serde::Serialize;
 
+use super::Conversations;
 use super::list::{cursor_of, read_cursor};
-use crate::features::conversations::Conversations;
-use crate::model::{Message, Page, Result, Time};
+use crate::model::{Page, Result, Time};
 use crate::storage::{MESSAGES, MessageKey, TURNS};
 
 const OPENING_CHARACTERS: usize = 120;
@@ -50,7 +50,8 @@ impl Conversations<'_> {
         let next = (users.len() > limit).then(|| users[limit - 1].user.clone());
         let describe = |user: &Partition| {
             self.expire(user)?;
-            let last = self.end_of(user, MESSAGES, &KeyRange::default(), Order::Descending)?;
+            let last =
+                self.db.first_message(user, MESSAGES, &KeyRange::default(), Order::Descending)?;
             Ok(User {
                 id: user.user.clone(),
                 messages: self.db.count(user, MESSAGES)?,
@@ -66,9 +67,8 @@ impl Conversations<'_> {
         limit: usize,
         cursor: Option<&str>,
     ) -> Result<Page<Transcript>> {
-        let user = self.db.partition(user)?;
+        let user = self.live_partition(user, None)?;
         self.db.check_page_size(limit)?;
-        self.expire(&user)?;
         let mut start = Some(cursor.map(read_cursor).transpose()?.map_or(Vec::new(), Vec::from));
         let mut items = Vec::new();
         while let Some(rest) = start.take().map(|start| KeyRange { start, end: None })
@@ -79,8 +79,8 @@ impl Conversations<'_> {
                 return Ok(Page { items, next: Some(cursor_of(MessageKey::decode(prefix)?)) });
             }
             let own = KeyRange::prefix(prefix);
-            let first = self.end_of(&user, TURNS, &own, Order::Ascending)?;
-            let last = self.end_of(&user, TURNS, &own, Order::Descending)?;
+            let first = self.db.first_message(&user, TURNS, &own, Order::Ascending)?;
+            let last = self.db.first_message(&user, TURNS, &own, Order::Descending)?;
             items.extend(first.zip(last).map(|(first, last)| Transcript {
                 conversation: first.conversation,
                 opening: first.text.chars().take(OPENING_CHARACTERS).collect(),
@@ -90,20 +90,5 @@ impl Conversations<'_> {
             start = own.end;
         }
         Ok(Page { items, next: None })
-    }
-
-    /// The message at one end of a range of turns, or of messages.
-    fn end_of(
-        &self,
-        user: &Partition,
-        collection: Collection,
-        range: &KeyRange,
-        order: Order,
-    ) -> Result<Option<Message>> {
-        let db = self.db;
-        let Some(end) = db.scan(user, collection, range, order, 1)?.pop() else {
-            return Ok(None);
-        };
-        db.read_message(user, MessageKey::decode(&end.key)?)
     }
 }

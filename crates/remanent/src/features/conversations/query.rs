@@ -3,7 +3,7 @@
 use remanent_store::Order;
 use serde::Deserialize;
 
-use crate::features::conversations::Conversations;
+use super::Conversations;
 use crate::model::{Conversation, Result, setters};
 use crate::storage::{SecondaryIndex, StoredConversation};
 
@@ -49,17 +49,17 @@ impl ConversationQuery {
 
     setters! {
         /// Keeps to one user's.
-        user(user: impl Into<String>) { user: Some(user.into()) }
+        user(user: impl Into<String>) { user = Some(user.into()) }
         /// Keeps to one resource's.
-        resource(resource: impl Into<String>) { resource: Some(resource.into()) }
+        resource(resource: impl Into<String>) { resource = Some(resource.into()) }
         /// Sets what they are sorted by.
-        order(order: ConversationOrder) { order }
+        order(order: ConversationOrder) { order = order }
         /// Sets the direction.
-        ascending(ascending: bool) { ascending }
+        ascending(ascending: bool) { ascending = ascending }
         /// Passes over the first ones.
-        offset(offset: usize) { offset }
+        offset(offset: usize) { offset = offset }
         /// Sets how many at most.
-        limit(limit: usize) { limit: Some(limit) }
+        limit(limit: usize) { limit = Some(limit) }
     }
 
     /// Whether its shelf has the wanted conversations and no others.
@@ -119,15 +119,12 @@ impl Conversations<'_> {
 
     /// The narrowest shelf for a query, with no ended conversation left on it.
     fn swept_index(&self, query: &ConversationQuery) -> Result<SecondaryIndex> {
-        if let Some(user) = &query.user {
-            self.expire(&self.db.partition(user)?)?;
-            return Ok(SecondaryIndex::conversations_of(user));
-        }
-        self.sweep()?;
-        Ok(query
-            .resource
-            .as_deref()
-            .map_or_else(SecondaryIndex::conversations, SecondaryIndex::conversations_with))
+        self.sweep(query.user.as_deref())?;
+        Ok(match (&query.user, &query.resource) {
+            (Some(user), _) => SecondaryIndex::conversations_of(user),
+            (None, Some(resource)) => SecondaryIndex::conversations_with(resource),
+            (None, None) => SecondaryIndex::conversations(),
+        })
     }
 
     /// A record may have changed since the index was read.

@@ -1,6 +1,6 @@
 //! Conversations that are created by name: their records, their steps and their ends.
 
-use crate::features::conversations::Conversations;
+use super::Conversations;
 use crate::model::{Conversation, Error, ErrorKind, Result};
 use crate::storage::StoredConversation;
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use remanent_store::{Batch, KeyRange, Partition};
 
-use crate::features::conversations::Conversations;
+use super::Conversations;
 use crate::model::{Error, Result, Step, setters};
 use crate::storage::{self, STEPS, StoredStep};
 
@@ -30,9 +30,9 @@ impl StepQuery {
 
     setters! {
         /// Keeps to one operation.
-        operation(operation: impl Into<String>) { operation: Some(operation.into()) }
+        operation(operation: impl Into<String>) { operation = Some(operation.into()) }
         /// Keeps only the last so many.
-        last(count: usize) { last: Some(count) }
+        last(count: usize) { last = Some(count) }
     }
 }
 
@@ -41,11 +41,7 @@ impl Conversations<'_> {
         let limits = self.db.limits();
         let (mut by_user, mut writers) = (BTreeMap::new(), BTreeMap::new());
         for (position, step) in steps.into_iter().enumerate() {
-            let most = limits.messages_per_request;
-            if position == most {
-                let cause = format!("there are over {most} steps (messages_per_request)");
-                return Err(Error::invalid(cause));
-            }
+            limits.check_count("steps", position + 1).map_err(Error::invalid)?;
             step.check(limits).map_err(|it| Error::invalid(format!("steps[{position}]: {it}")))?;
             self.db.check_user(&step.user)?;
             let users: &mut BTreeSet<_> = writers.entry(step.conversation.clone()).or_default();
@@ -56,8 +52,7 @@ impl Conversations<'_> {
             self.join(conversation, users)?;
         }
         for (user, steps) in by_user {
-            let user = self.db.partition(&user)?;
-            self.expire(&user)?;
+            let user = self.live_partition(&user, None)?;
             self.db.transact(|| Ok((Some(self.plan_steps(&user, &steps)?), ())))?;
         }
         Ok(())
@@ -65,9 +60,7 @@ impl Conversations<'_> {
 
     pub fn steps(&self, query: &StepQuery) -> Result<Vec<Step>> {
         let StepQuery { user, conversation, operation, last } = query;
-        let user = self.db.partition(user)?;
-        self.db.check_id("conversation", conversation)?;
-        self.expire(&user)?;
+        let user = self.live_partition(user, Some(conversation))?;
         let range = KeyRange::prefix(&storage::conversation_prefix(conversation));
         let mut found = Vec::new();
         self.db.for_each_page(&user, STEPS, range, |records| {
@@ -95,11 +88,8 @@ impl Conversations<'_> {
             let arrival =
                 *arrivals.entry(key.clone()).or_insert(stored.map_or(arrival, |it| it.arrival));
             batch.expect(STEPS, &*key, record.map(|record| record.version));
-            batch.put(
-                STEPS,
-                key,
-                storage::encode_json(&StoredStep { step: step.clone(), arrival })?,
-            );
+            let value = storage::encode_json(&StoredStep { step: step.clone(), arrival })?;
+            batch.put(STEPS, key, value);
         }
         Ok(batch)
     }

@@ -1,10 +1,9 @@
 //! The state of an application's own workflows, kept so that a run can be resumed.
 
 use remanent_store::Order;
-
 use serde_json::{Map, Value};
 
-use crate::features::conversations::Conversations;
+use super::Conversations;
 use crate::model::{Error, ErrorKind, Result, Time, WorkflowState, setters};
 use crate::storage::SecondaryIndex;
 
@@ -40,26 +39,21 @@ impl WorkflowQuery {
 
     setters! {
         /// Keeps to one workflow.
-        workflow(workflow: impl Into<String>) { workflow: Some(workflow.into()) }
+        workflow(workflow: impl Into<String>) { workflow = Some(workflow.into()) }
         /// Keeps to one status.
-        status(status: impl Into<String>) { status: Some(status.into()) }
+        status(status: impl Into<String>) { status = Some(status.into()) }
         /// Keeps to one user.
-        user(user: impl Into<String>) { user: Some(user.into()) }
+        user(user: impl Into<String>) { user = Some(user.into()) }
         /// Keeps to those created at this time or later.
-        from(time: Time) { from: Some(time) }
+        from(time: Time) { from = Some(time) }
         /// Keeps to those created at this time or earlier.
-        to(time: Time) { to: Some(time) }
+        to(time: Time) { to = Some(time) }
         /// Passes over so many.
-        offset(offset: usize) { offset }
+        offset(offset: usize) { offset = offset }
         /// Sets how many at most.
-        limit(limit: usize) { limit: Some(limit) }
-    }
-
-    /// Requires a key of their metadata to have this value.
-    #[must_use]
-    pub fn metadata(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
-        self.metadata.insert(key.into(), value.into());
-        self
+        limit(limit: usize) { limit = Some(limit) }
+        /// Requires a key of their metadata to have this value.
+        metadata(key: impl Into<String>, value: impl Into<Value>) { metadata.insert(key.into(), value.into()) }
     }
 
     fn index(&self) -> SecondaryIndex {

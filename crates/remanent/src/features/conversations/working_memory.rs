@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use crate::features::conversations::Conversations;
+use super::Conversations;
 use crate::model::{Conversation, Error, ErrorKind, Result};
-use crate::storage::{self, OWN_NOTE, WORKING_MEMORY};
+use crate::storage::{OWN_NOTE, WORKING_MEMORY, decode_json, encode_json};
 
 /// Where a conversation's is, as VoltAgent has it.
 pub(crate) const METADATA_KEY: &str = "workingMemory";
@@ -29,25 +29,13 @@ impl Conversations<'_> {
             Scope::User(user) => {
                 let (db, user) = (self.db, self.db.partition(user)?);
                 let record = db.get_one(&user, WORKING_MEMORY, OWN_NOTE)?;
-                record.as_ref().map(storage::decode_json).transpose()
+                record.as_ref().map(decode_json).transpose()
             }
         }
     }
 
-    pub fn set_working_memory(&self, scope: Scope<'_>, content: Option<&str>) -> Result<()> {
-        self.swap_working_memory(scope, content, |_| true)
-    }
-
-    pub fn set_working_memory_if(
-        &self,
-        scope: Scope<'_>,
-        content: Option<&str>,
-        expected: Option<&str>,
-    ) -> Result<()> {
-        self.swap_working_memory(scope, content, |present| present == expected)
-    }
-
-    fn swap_working_memory(
+    /// Replaces the working memory, if `allows` accepts its present content.
+    pub fn set_working_memory(
         &self,
         scope: Scope<'_>,
         content: Option<&str>,
@@ -86,14 +74,11 @@ impl Conversations<'_> {
                 self.db.transact(|| {
                     let mut batch = db.batch_in_epoch(&user)?;
                     let record = db.get_one(&user, WORKING_MEMORY, OWN_NOTE)?;
-                    let present =
-                        record.as_ref().map(storage::decode_json::<String>).transpose()?;
+                    let present = record.as_ref().map(decode_json::<String>).transpose()?;
                     require(present.as_deref())?;
                     batch.expect(WORKING_MEMORY, OWN_NOTE, record.map(|record| record.version));
                     match content {
-                        Some(new) => {
-                            batch.put(WORKING_MEMORY, OWN_NOTE, storage::encode_json(&new)?)
-                        }
+                        Some(new) => batch.put(WORKING_MEMORY, OWN_NOTE, encode_json(&new)?),
                         None => batch.delete(WORKING_MEMORY, OWN_NOTE),
                     }
                     Ok(((present.as_deref() != content).then_some(batch), ()))

@@ -1,13 +1,12 @@
 //! Stores messages.
 
 use std::collections::BTreeMap;
-use std::ops::AddAssign;
 
 use remanent_store::{Batch, Condition, Partition, Store};
 
+use super::Conversations;
 use super::delete::delete_message;
 use super::window::outdate_summaries;
-use crate::features::conversations::Conversations;
 use crate::model::{
     DEFAULT_CONVERSATION, Error, Message, NewMessage, Result, Role, Time, dates_in,
 };
@@ -23,18 +22,10 @@ pub(crate) struct Written {
     pub unchanged: u64,
 }
 
-impl AddAssign for Written {
-    fn add_assign(&mut self, other: Self) {
-        self.added += other.added;
-        self.replaced += other.replaced;
-        self.unchanged += other.unchanged;
-    }
-}
-
 impl Conversations<'_> {
     pub fn add(&self, messages: impl IntoIterator<Item = NewMessage>) -> Result<Vec<String>> {
         let (messages, ids) = self.prepare(messages)?;
-        self.write(messages)?;
+        self.write(messages, &mut Written::default())?;
         Ok(ids)
     }
 
@@ -46,11 +37,7 @@ impl Conversations<'_> {
         let limits = self.db.limits();
         let most = limits.messages_per_request;
         let mut messages: Vec<_> = messages.into_iter().take(most.saturating_add(1)).collect();
-        if messages.len() > most {
-            return Err(Error::invalid(format!(
-                "there are over {most} messages (messages_per_request)"
-            )));
-        }
+        limits.check_count("messages", messages.len()).map_err(Error::invalid)?;
         let several = messages.len() > 1;
         let mut ids = Vec::with_capacity(messages.len());
         for (position, message) in messages.iter_mut().enumerate() {
@@ -58,26 +45,23 @@ impl Conversations<'_> {
                 |cause| if several { format!("messages[{position}]: {cause}") } else { cause };
             message.prepare(limits).map_err(|cause| Error::invalid(located(cause)))?;
             self.db.check_user(&message.user)?;
-            ids.push(
-                message.id.get_or_insert_with(|| uuid::Uuid::new_v4().simple().to_string()).clone(),
-            );
+            let id = message.id.get_or_insert_with(|| uuid::Uuid::new_v4().simple().to_string());
+            ids.push(id.clone());
         }
         Ok((messages, ids))
     }
 
-    /// Stores messages that are prepared and have ids.
-    pub fn write(&self, messages: Vec<NewMessage>) -> Result<Written> {
+    /// Stores messages that are prepared and have ids, and counts them in `total`.
+    pub fn write(&self, messages: Vec<NewMessage>, total: &mut Written) -> Result<()> {
         let mut by_user: BTreeMap<String, Vec<NewMessage>> = BTreeMap::new();
         for message in messages {
             by_user.entry(message.user.clone()).or_default().push(message);
         }
-        let mut written = Written::default();
         for (user, messages) in by_user {
-            let partition = self.db.partition(&user)?;
-            self.expire(&partition)?;
-            written += self.db.transact(|| plan(self.db, &partition, &messages))?;
+            let partition = self.live_partition(&user, None)?;
+            *total = self.db.transact(|| plan(self.db, &partition, &messages, *total))?;
         }
-        Ok(written)
+        Ok(())
     }
 }
 
@@ -93,6 +77,7 @@ fn plan(
     db: &Db,
     partition: &Partition,
     messages: &[NewMessage],
+    mut written: Written,
 ) -> Result<(Option<Batch>, Written)> {
     let id_keys: Vec<_> =
         messages.iter().map(|new| storage::id_key(conversation(new), id(new))).collect();
@@ -100,7 +85,6 @@ fn plan(
     let mut slots = read_slots(db, partition, &id_keys, messages)?;
     let first_arrival = db.arrivals(messages.len());
     let received = db.time_of(first_arrival);
-    let mut written = Written::default();
 
     for ((new, id_key), arrival) in messages.iter().zip(&id_keys).zip(first_arrival..) {
         let slot = slots.entry(id_key).or_default();
@@ -133,7 +117,7 @@ fn plan(
     let versions = changed.flat_map(|slot| slot.stored.iter().chain(&slot.wanted));
     let places = versions.map(|(key, message)| (&*message.conversation, *key));
     outdate_summaries(db, &mut batch, places)?;
-    Ok(((!batch.writes.is_empty()).then_some(batch), written))
+    Ok((Some(batch), written))
 }
 
 fn read_slots<'a>(
@@ -145,10 +129,8 @@ fn read_slots<'a>(
     let ids = db.get_many(partition, IDS, id_keys)?;
     let known = ids.into_iter().enumerate().filter_map(|(at, record)| Some((at, record?)));
     let known: Vec<_> = known.collect();
-    let keys = known
-        .iter()
-        .map(|(_, record)| MessageKey::decode(&record.value))
-        .collect::<Result<Vec<_>>>()?;
+    let keys = known.iter().map(|(_, record)| MessageKey::decode(&record.value));
+    let keys = keys.collect::<Result<Vec<_>>>()?;
     let stored = db.read_messages(partition, &keys)?;
     let slots = known.iter().zip(keys).zip(stored).map(|((&(at, ref record), key), message)| {
         let stored = message.or_else(|| placeholder(&messages[at], key)).map(|it| (key, it));

@@ -2,8 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::{Depth, FactTransaction};
-use crate::features::facts::Facts;
+use super::{Depth, FactTransaction, Facts};
 use crate::model::{
     Cause, Error, ErrorKind, Fact, FactKind, NewMessage, Result, Time, quoted, setters,
 };
@@ -48,17 +47,17 @@ impl NewFact {
 
     setters! {
         /// Sets whose life it tells of.
-        subject(subject: impl Into<String>) { subject: Some(subject.into()) }
+        subject(subject: impl Into<String>) { subject = Some(subject.into()) }
         /// Sets the agent.
-        agent(agent: impl Into<String>) { agent: Some(agent.into()) }
+        agent(agent: impl Into<String>) { agent = Some(agent.into()) }
         /// Sets from when it holds.
-        time(time: Time) { time: Some(time) }
+        time(time: Time) { time = Some(time) }
         /// Sets when it lapses.
-        expires_at(time: Time) { expires_at: Some(time) }
+        expires_at(time: Time) { expires_at = Some(time) }
         /// Names the fact that it supersedes.
-        replaces(id: impl Into<String>) { replaces: Some(id.into()) }
+        replaces(id: impl Into<String>) { replaces = Some(id.into()) }
         /// Sets the metadata.
-        metadata(metadata: Map<String, Value>) { metadata }
+        metadata(metadata: Map<String, Value>) { metadata = metadata }
     }
 }
 
@@ -82,11 +81,11 @@ impl FactEdit {
 
     setters! {
         /// Corrects the text.
-        text(text: impl Into<String>) { text: Some(text.into()) }
+        text(text: impl Into<String>) { text = Some(text.into()) }
         /// Sets or removes the time at which it lapses.
-        expires_at(time: Option<Time>) { expires_at: Some(time) }
+        expires_at(time: Option<Time>) { expires_at = Some(time) }
         /// Replaces the metadata.
-        metadata(metadata: Map<String, Value>) { metadata: Some(metadata) }
+        metadata(metadata: Map<String, Value>) { metadata = Some(metadata) }
     }
 }
 
@@ -142,13 +141,12 @@ impl Facts<'_> {
         change: impl Fn(&mut FactTransaction<'_>) -> Result<FactKey>,
     ) -> Result<Fact> {
         let partition = self.db.partition(user)?;
-        let fact = self.db.transact(|| {
+        self.db.transact(|| {
             let mut tx = FactTransaction::new(*self, &partition)?;
             let key = change(&mut tx)?;
-            let batch = Some(tx.finish()?).filter(|batch| !batch.writes.is_empty());
+            let batch = Some(tx.finish()?);
             Ok((batch, tx.show(key).ok_or_else(|| no_such_fact(&key.to_string()))?))
-        })?;
-        Ok(fact)
+        })
     }
 }
 
@@ -164,7 +162,7 @@ impl FactTransaction<'_> {
         }
         let subject = new.subject.as_ref().or(old.as_ref().map(|old| &old.subject));
         let (text, said) = (new.text.trim().to_owned(), new.time.unwrap_or(self.now));
-        let vector = self.embed(&[&text]).pop().flatten();
+        let vector = self.embed_one(&text);
         let fact = StoredFact {
             agent: new.agent.clone().or_else(|| old.as_ref()?.agent.clone()),
             arrival: self.facts.db.arrivals(1),
@@ -203,6 +201,10 @@ impl FactTransaction<'_> {
         }
     }
 
+    pub fn embed_one(&self, text: &str) -> Option<Vec<f32>> {
+        self.embed(&[text]).pop().flatten()
+    }
+
     pub fn find(&self, id: &str) -> Result<FactKey> {
         id.parse().ok().filter(|&key| self.get(key).is_some()).ok_or_else(|| no_such_fact(id))
     }
@@ -221,7 +223,7 @@ impl FactTransaction<'_> {
 
     fn correct(&mut self, key: FactKey, text: &str) -> Result<()> {
         let Some(old) = self.get(key).filter(|old| old.text != text) else { return Ok(()) };
-        if old.is_old_wording() || (old.is_insight() && old.quoted) {
+        if old.is_old_wording() || (old.is_quoting_insight()) {
             return Err(Error::invalid(
                 "this is an old wording, or an insight that only quotes: edit the fact behind it",
             ));
@@ -233,7 +235,7 @@ impl FactTransaction<'_> {
             fact.reword(text.into());
             (fact.edited, fact.quoted, fact.updated) = (true, false, false);
         });
-        if let Some(vector) = self.embed(&[text]).pop().flatten() {
+        if let Some(vector) = self.embed_one(text) {
             self.set_vector(key, text, vector);
         }
         Ok(())

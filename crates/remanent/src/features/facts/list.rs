@@ -1,6 +1,8 @@
 //! Reads facts and the profile back.
 
-use crate::features::facts::Facts;
+use remanent_facts::Topic;
+
+use super::Facts;
 use crate::model::{AsOf, Error, Fact, FactKind, Page, Result, Time, setters};
 use crate::storage::{FactKey, Position};
 
@@ -43,19 +45,19 @@ impl FactQuery {
 
     setters! {
         /// Includes superseded facts, or not.
-        all(all: bool) { all }
+        all(all: bool) { all = all }
         /// Looks back from a past moment.
-        as_of(as_of: Time) { as_of: Some(as_of) }
+        as_of(as_of: Time) { as_of = Some(as_of) }
         /// Keeps to some kinds.
-        kinds(kinds: impl IntoIterator<Item = FactKind>) { kinds: kinds.into_iter().collect() }
+        kinds(kinds: impl IntoIterator<Item = FactKind>) { kinds = kinds.into_iter().collect() }
         /// Keeps to one subject.
-        subject(subject: impl Into<String>) { subject: Some(subject.into()) }
+        subject(subject: impl Into<String>) { subject = Some(subject.into()) }
         /// Keeps to one agent.
-        agent(agent: impl Into<String>) { agent: Some(agent.into()) }
+        agent(agent: impl Into<String>) { agent = Some(agent.into()) }
         /// Sets the size of the page.
-        limit(limit: usize) { limit }
+        limit(limit: usize) { limit = limit }
         /// Goes on from an earlier page.
-        cursor(cursor: impl Into<String>) { cursor: Some(cursor.into()) }
+        cursor(cursor: impl Into<String>) { cursor = Some(cursor.into()) }
     }
 }
 
@@ -75,13 +77,10 @@ impl Facts<'_> {
     pub fn profile(&self, user: &str) -> Result<Vec<Fact>> {
         let query = FactQuery::new(user).kinds([FactKind::Insight]).limit(usize::MAX);
         let mut insights = self.list_facts(&query)?.items;
-        let topics = remanent_facts::Topic::ALL;
         insights.sort_by_cached_key(|insight| {
             let heading = insight.attribute.as_deref().unwrap_or_default();
-            let is_it = |topic: &remanent_facts::Topic| {
-                [false, true].map(|chinese| topic.name(chinese)).contains(&heading)
-            };
-            let place = topics.iter().position(is_it).unwrap_or(topics.len());
+            let is_it = |topic: &Topic| topic.name(false) == heading || topic.name(true) == heading;
+            let place = Topic::ALL.iter().position(is_it).unwrap_or(Topic::ALL.len());
             (insight.subject.to_lowercase(), insight.agent.clone(), place)
         });
         Ok(insights)
@@ -105,16 +104,11 @@ impl Facts<'_> {
         placed.sort_unstable_by_key(|&(place, _)| place);
         let has_more = placed.len() > query.limit;
         placed.truncate(query.limit);
-        let next = placed.last().filter(|_| has_more);
-        Ok(Page {
-            next: next.map(|(((time, arrival, start), key), _)| {
-                format!("{time}_{arrival}_{start}_{key}")
-            }),
-            items: placed
-                .iter()
-                .map(|((_, key), fact)| cache.show(&query.user, *key, fact, at))
-                .collect(),
-        })
+        let last = placed.last().filter(|_| has_more).map(|&(place, _)| place);
+        let next =
+            last.map(|((time, arrival, start), key)| format!("{time}_{arrival}_{start}_{key}"));
+        let items = placed.iter().map(|((_, key), fact)| cache.show(&query.user, *key, fact, at));
+        Ok(Page { items: items.collect(), next })
     }
 }
 
@@ -125,5 +119,5 @@ fn read_cursor(cursor: &str) -> Result<(Position, FactKey)> {
         };
         Some(((time.parse().ok()?, arrival.parse().ok()?, start.parse().ok()?), key.parse().ok()?))
     };
-    read().ok_or_else(|| Error::invalid("`cursor` is not the `next` of an earlier page"))
+    read().ok_or_else(Error::bad_cursor)
 }

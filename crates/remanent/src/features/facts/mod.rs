@@ -2,20 +2,18 @@
 
 mod edit;
 mod erase;
-mod transaction;
-
 mod list;
 mod profile;
 mod reconcile;
 mod supersession;
+mod transaction;
 
 use remanent_store::Batch;
 
 pub use edit::{FactEdit, NewFact};
-pub(crate) use transaction::{FactTransaction, KeyedFact};
-
 pub use list::FactQuery;
 pub(crate) use reconcile::Depth;
+pub(crate) use transaction::{FactTransaction, KeyedFact};
 
 use crate::index::Indexes;
 use crate::inference::Models;

@@ -23,24 +23,16 @@ impl FactTransaction<'_> {
     ) -> Option<StoredFact> {
         let (_, latest) = evidence.iter().max_by_key(|(_, fact)| fact.last_turn())?;
         let text = StoredFact::insight_text(heading, value);
+        // Dates come from the evidence, since each fact's "tomorrow" was said on its own day.
+        let dates = evidence.iter().flat_map(|(_, fact)| &fact.dates);
+        let dates = dates.filter(|it| !it.text.is_empty() && value.contains(&it.text));
+        let said = latest.last_said();
         Some(StoredFact {
             agent: latest.agent.clone(),
             attribute: Some(heading.into()),
             evidence: evidence.iter().map(|&(key, _)| key).collect(),
-            // Its facts' "tomorrow"s were said on different days.
-            dates: evidence
-                .iter()
-                .flat_map(|(_, fact)| &fact.dates)
-                .filter(|it| !it.text.is_empty() && value.contains(&it.text))
-                .cloned()
-                .collect(),
-            ..StoredFact::new(
-                FactKind::Insight,
-                &latest.subject,
-                text,
-                latest.last_said(),
-                self.now,
-            )
+            dates: dates.cloned().collect(),
+            ..StoredFact::new(FactKind::Insight, &latest.subject, text, said, self.now)
         })
     }
 
@@ -53,7 +45,7 @@ impl FactTransaction<'_> {
         remove: bool,
     ) -> Vec<FactKey> {
         let at = self.as_of();
-        let old = self.select(|fact| fact.is_insight() && fact.quoted && in_scope(fact));
+        let old = self.select(|fact| fact.is_quoting_insight() && in_scope(fact));
         let mut old: BTreeMap<_, _> =
             old.into_iter().map(|it| ((it.1.owner(), it.1.attribute.clone()), it)).collect();
         let facts = self.select(|fact| {
@@ -101,11 +93,7 @@ impl FactTransaction<'_> {
             let owner = fact.owner();
             let topic = match cache.parsed(&owner, key) {
                 Some(parsed) => reader.topic(parsed),
-                None => reader.topic(&reader.parse(
-                    &fact.text,
-                    &fact.subject,
-                    self.vector(key).as_deref(),
-                )),
+                None => reader.topic(&self.parse(key, &fact)),
             };
             groups.entry((owner, topic)).or_default().push((key, fact));
         }

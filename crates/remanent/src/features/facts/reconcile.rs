@@ -37,11 +37,10 @@ impl FactTransaction<'_> {
         if !proposed.is_empty() {
             self.parse_stored_facts();
         }
-        let reader = self.reader();
         let mut merged = HashMap::new();
         for (key, fact) in proposed {
             let (owner, vector) = (fact.owner(), self.vector(key));
-            let parsed = reader.parse(&fact.text, &fact.subject, vector.as_deref());
+            let parsed = self.parse(key, &fact);
             let mut related_facts = self.related_facts(&owner, &fact, &parsed);
             if related_facts.is_empty() && depth == Depth::RepeatsAndChanges {
                 related_facts.extend(self.judged(&owner, &fact, &parsed));
@@ -67,13 +66,8 @@ impl FactTransaction<'_> {
     /// The facts that the local reader finds to bear on a stored one.
     pub fn related(&self, key: FactKey, fact: &StoredFact) -> Vec<FactKey> {
         self.parse_stored_facts();
-        let reader = self.reader();
-        let parsed = reader.parse(&fact.text, &fact.subject, self.vector(key).as_deref());
-        self.related_facts(&fact.owner(), fact, &parsed)
-            .iter()
-            .rev()
-            .map(|other| other.key)
-            .collect()
+        let related = self.related_facts(&fact.owner(), fact, &self.parse(key, fact));
+        related.iter().rev().map(|other| other.key).collect()
     }
 
     /// Whether `old` lists several things, of which `new` leaves some as they were.
@@ -111,11 +105,8 @@ impl FactTransaction<'_> {
                 let key = FactKey(id);
                 let (Some(other), Some(fact)) = (known.get(id), self.get(key)) else { continue };
                 let is_later = fact.last_turn() > new.first_turn();
-                let relation = if is_later {
-                    reader.relate(parsed, other)
-                } else {
-                    reader.relate(other, parsed)
-                };
+                let (first, second) = if is_later { (parsed, other) } else { (other, parsed) };
+                let relation = reader.relate(first, second);
                 if relation != Relation::Unrelated {
                     related_facts.push(Related { key, fact, is_later, relation });
                 }

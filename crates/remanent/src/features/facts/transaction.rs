@@ -7,12 +7,12 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use parking_lot::RwLockReadGuard;
-use remanent_facts::{FactIndex, Reader};
+use remanent_facts::{FactIndex, ParsedFact, Reader};
 use remanent_search::Embedding;
 use remanent_store::{Batch, Condition, Partition, Store};
 
+use super::Facts;
 use super::supersession::is_retimed;
-use crate::features::facts::Facts;
 use crate::index::{FactCache, UserCache};
 use crate::inference::Model;
 use crate::model::{AsOf, Cause, Fact, FactKind, Message, Result, Time};
@@ -100,6 +100,10 @@ impl<'a> FactTransaction<'a> {
     /// Makes sure that the ledger has every stored fact's reading.
     pub fn parse_stored_facts(&self) {
         self.loaded.facts.write().read(self.reader());
+    }
+
+    pub fn parse(&self, key: FactKey, fact: &StoredFact) -> ParsedFact {
+        self.reader().parse(&fact.text, &fact.subject, self.vector(key).as_deref())
     }
 
     pub fn user_exists(&self) -> bool {
@@ -220,11 +224,10 @@ impl<'a> FactTransaction<'a> {
     /// Supersedes `key` with `by`, from the first time after it that `by` was said.
     pub fn supersede_with(&mut self, key: FactKey, by: FactKey, cause: Cause) {
         let (Some(fact), Some(successor)) = (self.get(key), self.get(by)) else { return };
-        let times = [successor.said_after(fact.last_said()), fact.valid_from];
-        let valid_to = times.into_iter().max_by_key(|time| time.unix_micros());
-        let supersession =
-            valid_to.map(|valid_to| Supersession { by, cause, valid_to, recorded_at: self.now });
-        self.change(key, |fact| fact.retired = supersession);
+        let said = successor.said_after(fact.last_said());
+        let valid_to = std::cmp::max_by_key(said, fact.valid_from, |time| time.unix_micros());
+        let supersession = Supersession { by, cause, valid_to, recorded_at: self.now };
+        self.change(key, |fact| fact.retired = Some(supersession));
     }
 
     pub fn set_vector(&mut self, key: FactKey, text: &str, vector: Vec<f32>) {
@@ -271,7 +274,7 @@ impl<'a> FactTransaction<'a> {
         for (key, [before, after]) in self.differences() {
             let bytes = key.bytes();
             match &after {
-                Some(fact) => batch.put(FACTS, bytes, fact.encode()?),
+                Some(fact) => batch.put(FACTS, bytes, storage::encode_json(&**fact)?),
                 None => batch.delete(FACTS, bytes),
             }
             let (old, new) =
@@ -286,7 +289,7 @@ impl<'a> FactTransaction<'a> {
             let made = self.vectors.get(&key).filter(|(text, _)| Some(text) == new);
             if let Some(((text, vector), model)) = made.zip(self.model) {
                 let passages = [Embedding::new(vector, text.len() as u32)];
-                let value = storage::encode_vectors(model.info().fingerprint, &passages);
+                let value = storage::encode_vectors(model.fingerprint(), &passages);
                 batch.put(FACT_VECTORS, bytes, value);
             } else if new.is_some() {
                 batch.put(UNEMBEDDED_FACTS, bytes, []);

@@ -4,12 +4,11 @@ mod origin;
 
 use std::fmt;
 
-use remanent_store::{Named, Partition, VectorError};
-pub use remanent_store::{VectorHit, VectorItem, VectorQuery};
-
 pub(crate) use self::origin::Origin;
 use crate::model::{Error, Limits, Result};
 use crate::storage::Db;
+use remanent_store::{Named, Partition, VectorError};
+pub use remanent_store::{VectorHit, VectorItem, VectorQuery};
 
 /// A collection of vectors, with exact search by cosine.
 ///
@@ -47,11 +46,7 @@ impl Vectors {
     /// fixes the dimension.
     pub fn upsert(&self, items: &[VectorItem]) -> Result<()> {
         let limits = self.db.limits();
-        let most = limits.messages_per_request;
-        if items.len() > most {
-            let cause = format!("there are over {most} items (messages_per_request)");
-            return Err(Error::invalid(cause));
-        }
+        limits.check_count("items", items.len()).map_err(Error::invalid)?;
         for (position, item) in items.iter().enumerate() {
             check_item(item, limits)
                 .map_err(|cause| Error::invalid(format!("items[{position}]: {cause}")))?;

@@ -58,11 +58,8 @@ impl Indexes {
             && storage::decode_json::<PendingErasure>(&record)?.noted == pending.noted
         {
             let kept = kept.filter(|_| !pending.overlaps);
-            replace_erasure(
-                &self.db,
-                &record,
-                Some(PendingErasure { is_done: true, kept, ..pending }),
-            )?;
+            let done = PendingErasure { is_done: true, kept, ..pending };
+            replace_erasure(&self.db, &record, Some(done))?;
         }
         Ok((erased?, false))
     }
@@ -106,16 +103,10 @@ impl SearchEngine {
         if due.is_empty() {
             return Ok(());
         }
-        self.with_confirmed_index(|open| {
-            open.purge_digests(due.iter().map(|(_, pending)| pending))
-        })?;
+        self.with_confirmed_index(|open| open.purge_digests(due.iter().map(|it| &it.1)))?;
         due.into_iter().try_for_each(|(record, pending)| {
-            let is_kept = !is_old(&pending);
-            replace_erasure(
-                &self.db,
-                &record,
-                is_kept.then_some(PendingErasure { is_done: true, ..pending }),
-            )
+            let done = PendingErasure { is_done: true, ..pending };
+            replace_erasure(&self.db, &record, Some(done).filter(|done| !is_old(done)))
         })
     }
 }
@@ -132,12 +123,9 @@ impl OpenIndex {
     }
 
     /// As [`Self::purge`], for users who are known only by their digests.
-    fn purge_digests<'a>(
-        &self,
-        pending_erasures: impl Iterator<Item = &'a PendingErasure>,
-    ) -> Result<()> {
+    fn purge_digests<'a>(&self, due: impl Iterator<Item = &'a PendingErasure>) -> Result<()> {
         let mut found = HashMap::new();
-        for PendingErasure { owner, kept, .. } in pending_erasures {
+        for PendingErasure { owner, kept, .. } in due {
             let mut epochs = self.index.epoch_digests(owner)?;
             epochs.retain(|epoch| Some(epoch) != kept.as_ref());
             found.extend((!epochs.is_empty()).then_some((owner, epochs)));

@@ -37,23 +37,15 @@ impl OpenIndex {
         loop {
             let (head, lag) = self.lag(user)?;
             let space = self.space(user, head.epoch);
-            let writer = space.writer(head.version);
-            let mut update = Indexer {
-                open: self,
-                user,
-                head,
-                space: &space,
-                writer,
-                awaited,
-                done: 0,
-                total: 0,
-            };
+            let (open, space, writer) = (self, &space, space.writer(head.version));
+            let mut indexer =
+                Indexer { open, user, head, space, writer, awaited, done: 0, total: 0 };
             let fed = match lag {
                 None => return Ok(head),
-                Some(Update::Apply(changed)) => update.changes(&changed),
-                Some(Update::Reload) => update.everything(),
+                Some(Update::Apply(changed)) => indexer.changes(&changed),
+                Some(Update::Reload) => indexer.everything(),
             };
-            let fed = fed.and_then(|()| Ok(update.writer.finish(awaited)?));
+            let fed = fed.and_then(|()| Ok(indexer.writer.finish(awaited)?));
             if self.db.head(user)?.epoch == head.epoch {
                 return fed.map(|()| head);
             }
@@ -102,9 +94,8 @@ impl Indexer<'_> {
         for &(kind, texts) in &KINDS {
             store.for_each_page(user, texts.records, KeyRange::default(), |records| {
                 let keys: Vec<_> = records.iter().map(|record| &record.key).collect();
-                for (record, vectors) in
-                    records.iter().zip(store.get_many(user, texts.vectors, &keys)?)
-                {
+                let vectors = store.get_many(user, texts.vectors, &keys)?;
+                for (record, vectors) in records.iter().zip(vectors) {
                     self.put(kind, record, vectors)?;
                     self.advance()?;
                 }

@@ -85,10 +85,8 @@ impl Indexes {
         if let unfinished @ 1.. = self.unfinished_erasures()? {
             let users = counted(unfinished, "user");
             let cure = "a running server finishes them, as does `remanent reindex --search URL`";
-            findings.push((
-                false,
-                format!("erasures of {users} have not reached the search engine: {cure}"),
-            ));
+            let text = format!("erasures of {users} have not reached the search engine: {cure}");
+            findings.push((false, text));
         }
         Ok(findings)
     }
@@ -113,10 +111,8 @@ impl SearchEngine {
         };
         findings.push((true, seen));
         if open.as_ref().is_some_and(|it| it.index.distance() != distance) {
-            findings.push((
-                false,
-                "the index was made for another `distance`: run `remanent reindex`".into(),
-            ));
+            let text = "the index was made for another `distance`: run `remanent reindex`";
+            findings.push((false, text.into()));
         }
         let mut behind = 0;
         self.db.for_each_user(None, |user| {

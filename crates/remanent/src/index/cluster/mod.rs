@@ -10,7 +10,6 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-
 use remanent_search::cluster::{Cluster, ClusterIndex, IndexLocation, Secret, UserSpace};
 use remanent_store::{Batch, Partition};
 
@@ -42,13 +41,8 @@ pub(crate) struct OpenIndex {
 
 impl SearchEngine {
     pub fn new(cluster: Cluster, db: &Db, progress: Reporter) -> Self {
-        Self {
-            db: db.unchecked(),
-            progress,
-            cluster,
-            open: Mutex::default(),
-            outage: Mutex::default(),
-        }
+        let (open, outage) = Default::default();
+        Self { db: db.unchecked(), progress, cluster, open, outage }
     }
 
     /// Its last failure, if that is so recent that a recall should not wait for another.
@@ -97,12 +91,8 @@ impl SearchEngine {
     }
 
     fn opened(&self, index: ClusterIndex, location: IndexLocation) -> OpenIndex {
-        OpenIndex {
-            index,
-            secret: location.secret,
-            db: self.db.clone(),
-            progress: self.progress.clone(),
-        }
+        let (db, progress) = (self.db.clone(), self.progress.clone());
+        OpenIndex { index, secret: location.secret, db, progress }
     }
 
     /// The first cluster to answer becomes the store's, before anything is sent to it.

@@ -34,7 +34,7 @@ impl Indexes {
         models: &Models,
         model: Option<&Model>,
     ) -> Result<Arc<Snapshot>> {
-        let (db, fingerprint) = (&self.db, model.map(|model| model.info().fingerprint));
+        let (db, fingerprint) = (&self.db, model.map(Model::fingerprint));
         let mut cached = loaded.snapshot.lock();
         if let Some(snapshot) = &*cached
             && (&*snapshot.index, snapshot.model) == (open.index.identity(), fingerprint)
@@ -47,26 +47,16 @@ impl Indexes {
         let head = open.update(user, true)?;
         self.sync_facts(user, head, loaded, None, false)?;
         let space = open.space(user, head.epoch);
-        let stored = StoredSource {
-            db,
-            user,
-            model: fingerprint,
-            labeller: Labeller::Keyed(&space.digests),
-        };
+        let labeller = Labeller::Keyed(&space.digests);
+        let stored = StoredSource { db, user, model: fingerprint, labeller };
         let messages = space.stats(DocumentKind::Messages, &stored)?;
         let facts =
             space.stats(DocumentKind::Facts, &FactSource::new(stored, &loaded.facts.read()))?;
         let mut recent = Vec::new();
         if let Some((model, fingerprint)) = model.zip(fingerprint) {
             let waiting = messages.len().saturating_sub(messages.embedded(fingerprint));
-            recent = embed_recent(
-                db,
-                models,
-                user,
-                model,
-                waiting,
-                messages.unembedded().iter().copied(),
-            )?;
+            let keys = messages.unembedded().iter().copied();
+            recent = embed_recent(db, models, user, model, waiting, keys)?;
         }
         let vectors = recent.iter().flat_map(|(_, passages)| passages).map(|it| it.values.len());
         let bytes = messages.bytes() + facts.bytes() + vectors.sum::<usize>();

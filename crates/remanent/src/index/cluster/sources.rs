@@ -40,12 +40,11 @@ fn message_keys(keys: &[Key]) -> Vec<MessageKey> {
 impl StoredSource<'_> {
     fn vectors_in(&self, collection: Collection, keys: &[Key]) -> Result<Vec<Vec<Embedding>>> {
         let records = self.db.get_many(self.user, collection, &message_keys(keys));
-        let decoded = records.map_err(failed)?.into_iter().map(|record| {
-            record
-                .and_then(|it| storage::decode_vectors(&it.value, self.model?))
-                .unwrap_or_default()
-        });
-        Ok(decoded.collect())
+        let decoded = records
+            .map_err(failed)?
+            .into_iter()
+            .map(|record| storage::decode_vectors(&record?.value, self.model?));
+        Ok(decoded.map(Option::unwrap_or_default).collect())
     }
 
     /// Up to `before` turns before a message, and then up to `from` that start with it.

@@ -24,8 +24,8 @@ pub(crate) use prompts::Prompts;
 pub(crate) use reflect::Entry;
 use reply::{Row, Shape};
 
+use super::{Custom, CustomModels, Monitor};
 use crate::config::{Config, Endpoint, Language, read_document};
-use crate::inference::{Custom, CustomModels, Monitor};
 use crate::model::{Error, ErrorKind, Notice, NoticeKind, Result, Time};
 
 /// Small enough for a local model's context, with room for the prompt and the reply.
@@ -99,7 +99,6 @@ pub(crate) struct Llm {
 impl Llm {
     pub fn generate(
         &self,
-
         turns: &[Turn],
         schema: Option<&Value>,
         on_delta: Option<&mut dyn FnMut(&str)>,
@@ -116,7 +115,6 @@ impl Llm {
 /// One worker's questions to its LLM about one person.
 pub(crate) struct LlmClient<'a> {
     pub llm: &'a Llm,
-
     pub language: Language,
     /// What the person is called, if they have a name and not just an id.
     pub name: Option<&'a str>,
@@ -129,13 +127,9 @@ impl LlmClient<'_> {
     fn ask(&self, prompt: &str, shape: &Shape, input: Value) -> Result<Vec<Row>> {
         let name = person(self.name, self.language);
         let task = self.llm.prompts.get(prompt, self.language, &[("name", &name)]);
-        let turns = [
-            Turn {
-                role: "system",
-                text: format!("{task}\n\n{}", shape.instructions(self.language)),
-            },
-            Turn { role: "user", text: input.to_string() },
-        ];
+        let task = format!("{task}\n\n{}", shape.instructions(self.language));
+        let turns =
+            [Turn { role: "system", text: task }, Turn { role: "user", text: input.to_string() }];
         let question = [self.llm.step.clone(), turns[0].text.clone(), turns[1].text.clone()];
         let known = self.replies.0.lock().get(&question).cloned();
         let mut rows = known.map_or_else(|| self.call(prompt, shape, &turns), Ok)?;

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::reply::{FROM, Field, Kind, Row, Shape, TO};
 use super::{LlmClient, MAX_FACT_BYTES, TOKENS_PER_CALL, format_time, in_calls};
-use crate::model::{Message, Result, Time};
+use crate::model::{Message, Result, Time, spans};
 
 const MESSAGE: Field =
     Field { name: "n", kind: Kind::Number, meaning: ["the message's number", "消息的编号"] };
@@ -85,17 +85,16 @@ impl LlmClient<'_> {
     /// Each message's score from 0 to 3, if it was given one. It is shown `size` characters of each.
     pub fn rate(
         &self,
-        with_context: &[MessageWithContext<'_>],
+        messages: &[MessageWithContext<'_>],
         size: usize,
     ) -> Result<Vec<Option<i64>>> {
-        let texts: Vec<_> = with_context
-            .iter()
-            .map(|with_context| ends(&with_context.message.text, size))
-            .collect();
-        let pieces =
-            with_context.iter().zip(&texts).enumerate().map(|(position, (with_context, text))| {
-                Piece { position, start: 0, text, before: with_context.before.as_deref() }
-            });
+        let texts: Vec<_> = messages.iter().map(|it| ends(&it.message.text, size)).collect();
+        let pieces = texts.iter().enumerate().map(|(position, text)| Piece {
+            position,
+            start: 0,
+            text,
+            before: messages[position].before.as_deref(),
+        });
         let (pieces, mut scores) = (Vec::from_iter(pieces), Vec::new());
         for texts in in_calls(&pieces, Piece::tokens) {
             let numbered = (1..).zip(texts).map(|(n, piece)| piece.to_json(n));
@@ -114,7 +113,7 @@ impl LlmClient<'_> {
     /// The facts in some messages, each tied to the sentences that say it.
     pub fn observe(
         &self,
-        with_context: &[MessageWithContext<'_>],
+        messages: &[MessageWithContext<'_>],
         with_time: bool,
     ) -> Result<Vec<Found>> {
         let (prompt, shape) = match with_time {
@@ -122,12 +121,10 @@ impl LlmClient<'_> {
             false => ("get_observation", &FACTS),
         };
         let mut pieces = Vec::new();
-        for (position, with_context) in with_context.iter().enumerate() {
-            let mut start = 0;
-            for text in passages(&with_context.message.text, TOKENS_PER_CALL) {
-                let before = with_context.before.as_deref().filter(|_| start == 0);
-                pieces.push(Piece { position, start, text, before });
-                start += text.len();
+        for (position, MessageWithContext { message, before }) in messages.iter().enumerate() {
+            for span in spans(passages(&message.text, TOKENS_PER_CALL)) {
+                let (start, before) = (span.start, before.as_deref().filter(|_| span.start == 0));
+                pieces.push(Piece { position, start, text: &message.text[span], before });
             }
         }
         let mut found = Vec::new();
@@ -135,9 +132,8 @@ impl LlmClient<'_> {
             let numbered = (1..).zip(pieces).map(|(n, piece)| {
                 let mut item = piece.to_json(n);
                 if with_time {
-                    item["said"] =
-                        format_time(with_context[piece.position].message.time, self.language)
-                            .into();
+                    let said = messages[piece.position].message.time;
+                    item["said"] = format_time(said, self.language).into();
                 }
                 item
             });
@@ -177,15 +173,16 @@ impl LlmClient<'_> {
         let piece = named.map(|position| &pieces[position]).filter(|it| likeness(it) > (false, 0));
         let piece = piece.or_else(|| pieces.iter().rev().max_by_key(likeness))?;
         let span = quoted(piece).map(|quote| (quote, 1)).or_else(|| {
-            let scored =
-                ranges(piece.text).map(|range| (range.clone(), shared(&piece.text[range])));
+            let scored = spans(sentences(piece.text))
+                .map(|range| (range.clone(), shared(&piece.text[range])));
             scored.max_by_key(|(_, shared)| *shared)
         });
         let Some((span, 1..)) = span else {
             self.ignore("a fact is not borne out by any message");
             return None;
         };
-        let whole = ranges(piece.text).filter(|it| it.start < span.end && span.start < it.end);
+        let whole =
+            spans(sentences(piece.text)).filter(|it| it.start < span.end && span.start < it.end);
         let span = whole.reduce(|first, last| first.start..last.end)?;
         Some(Found {
             position: piece.position,
@@ -195,13 +192,6 @@ impl LlmClient<'_> {
             text,
         })
     }
-}
-
-fn ranges(text: &str) -> impl Iterator<Item = Range<usize>> {
-    sentences(text).scan(0, |end, sentence| {
-        *end += sentence.len();
-        Some(*end - sentence.len()..*end)
-    })
 }
 
 /// The first and last halves of `size` characters.

@@ -13,6 +13,8 @@ mod size;
 mod stored;
 mod time;
 
+use std::ops::Range;
+
 pub(crate) use day::dates_in;
 pub use day::{DateRange, Day};
 pub use id::MessageId;
@@ -25,6 +27,16 @@ pub use time::{InvalidTime, Time};
 
 /// The conversation of a message that names none.
 pub const DEFAULT_CONVERSATION: &str = "default";
+
+/// The byte range of each piece in the text that the pieces make up.
+pub(crate) fn spans<'a>(
+    pieces: impl IntoIterator<Item = &'a str>,
+) -> impl Iterator<Item = Range<usize>> {
+    pieces.into_iter().scan(0, |end, piece| {
+        *end += piece.len();
+        Some(*end - piece.len()..*end)
+    })
+}
 
 /// Quotes a value for an error message, shortened so that a huge one cannot flood a log.
 pub(crate) fn quoted(value: &str) -> String {

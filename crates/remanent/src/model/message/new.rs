@@ -3,8 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::{Role, Time};
-use super::{deeper_than, json_size};
+use super::{Role, Time, json_size};
 use crate::model::{Limits, setters};
 
 /// A message to store. Only `user` and `text` (or `parts`) are required.
@@ -73,21 +72,21 @@ impl NewMessage {
 
     setters! {
         /// Sets the conversation.
-        conversation(conversation: impl Into<String>) { conversation: Some(conversation.into()) }
+        conversation(conversation: impl Into<String>) { conversation = Some(conversation.into()) }
         /// Sets the id.
-        id(id: impl Into<String>) { id: Some(id.into()) }
+        id(id: impl Into<String>) { id = Some(id.into()) }
         /// Sets the role.
-        role(role: Role) { role }
+        role(role: Role) { role = role }
         /// Sets who spoke.
-        name(name: impl Into<String>) { name: Some(name.into()) }
+        name(name: impl Into<String>) { name = Some(name.into()) }
         /// Sets when it was said.
-        time(time: Time) { time: Some(time) }
+        time(time: Time) { time = Some(time) }
         /// Sets the structured content.
-        parts(parts: Vec<Value>) { parts: Some(parts) }
+        parts(parts: Vec<Value>) { parts = Some(parts) }
         /// Sets the agent.
-        agent(agent: impl Into<String>) { agent: Some(agent.into()) }
+        agent(agent: impl Into<String>) { agent = Some(agent.into()) }
         /// Sets the metadata.
-        metadata(metadata: Map<String, Value>) { metadata }
+        metadata(metadata: Map<String, Value>) { metadata = metadata }
     }
 
     /// Fills an empty text from the parts, and checks the message against `limits`.
@@ -116,25 +115,9 @@ impl NewMessage {
         if self.text.trim().is_empty() && parts.is_empty() && !is_begun {
             return Err("`text` is empty, and there are no `parts`".into());
         }
-        if self.text.len() > limits.text_bytes {
-            return Err(format!(
-                "`text` is {} bytes, over the limit of {} (text_bytes)",
-                self.text.len(),
-                limits.text_bytes
-            ));
-        }
-
-        // The message is one level, and `parts` or `metadata` is the next.
-        let too_deep = |value| deeper_than(value, limits.json_depth.saturating_sub(2));
-        for (field, too_deep) in [
-            ("parts", parts.iter().any(too_deep)),
-            ("metadata", self.metadata.values().any(too_deep)),
-        ] {
-            if too_deep {
-                let limit = limits.json_depth;
-                return Err(format!("`{field}` is nested over the limit of {limit} (json_depth)"));
-            }
-        }
+        limits.check_text("text", &self.text)?;
+        parts.iter().try_for_each(|part| limits.check_depth("parts", part))?;
+        self.metadata.values().try_for_each(|value| limits.check_depth("metadata", value))?;
 
         let size = self.text.len()
             + if parts.is_empty() { 0 } else { json_size(&parts) }

@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use remanent_facts::Topic;
-
 use super::stock::COMPARED_FACTS;
 use crate::features::facts::{Depth, FactTransaction, KeyedFact};
 use crate::inference::{Judgement, Llm, MAX_FACT_BYTES, Verdict};
@@ -103,14 +101,6 @@ impl NeighbourOptions {
     }
 }
 
-fn topics(tx: &FactTransaction<'_>, facts: &[KeyedFact]) -> Vec<Topic> {
-    let reader = tx.reader();
-    let parsed_facts = facts
-        .iter()
-        .map(|(key, fact)| reader.parse(&fact.text, &fact.subject, tx.vector(*key).as_deref()));
-    parsed_facts.map(|reading| reader.topic(&reading)).collect()
-}
-
 /// Judges facts that are listed oldest first. A verdict counts only if it involves a `recent` one:
 /// the others have been judged before, and asking again would only give chance more tries.
 fn judge(
@@ -130,7 +120,10 @@ fn judge(
     let shown: Vec<_> = facts.iter().map(|(_, fact)| &**fact).collect();
     let texts = shown.iter().map(|fact| &*fact.text);
     let client = attempt.client(llm, Some(&shown[0].subject), texts);
-    let topics = topics(&*attempt.transaction()?, &facts);
+    let tx = attempt.transaction()?;
+    let topics = facts.iter().map(|(key, fact)| tx.reader().topic(&tx.parse(*key, fact)));
+    let topics: Vec<_> = topics.collect();
+    drop(tx);
     let mut judgements = client.judge(&shown, &topics, long_range)?;
     // Oldest first, so that each link of a chain is still current when it is blamed.
     judgements.sort_by_key(|judgement| std::cmp::Reverse(judgement.fact));
@@ -150,7 +143,7 @@ fn judge(
             Verdict::Contradicted(remainder) => {
                 tx.supersede_with(*key, *by, Cause::Changed);
                 let Some(text) = remainder else { continue };
-                let vector = tx.embed(&[&text]).pop().flatten();
+                let vector = tx.embed_one(&text);
                 let mut rest = StoredFact { evidence: vec![*key, *by], ..(**old).clone() };
                 rest.reword(text);
                 rest.sources.iter_mut().for_each(|source| source.wording = None);

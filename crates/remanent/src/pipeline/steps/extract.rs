@@ -1,7 +1,7 @@
 //! Reads facts from messages.
 
 use remanent_facts::Utterance;
-use remanent_store::{KeyRange, Order, Store};
+use remanent_store::{KeyRange, Order};
 
 use crate::inference::{Llm, LlmClient, MessageWithContext};
 use crate::model::{DateRange, Day, Message, Result, Role};
@@ -83,7 +83,7 @@ fn read(attempt: &Attempt<'_>, messages: &Messages) -> Result<Observed> {
     let keys: Vec<_> = messages.iter().map(|&(key, _)| key).collect();
     let stored = db.get_many(attempt.user, VECTORS, &keys)?;
     let vectors = stored.iter().map(|record| {
-        let passages = storage::decode_vectors(&record.as_ref()?.value, model?.info().fingerprint)?;
+        let passages = storage::decode_vectors(&record.as_ref()?.value, model?.fingerprint())?;
         let [whole] = &passages[..] else { return None };
         Some(whole.values.iter().map(|&value| f32::from(value) * whole.scale).collect::<Vec<_>>())
     });
@@ -162,10 +162,7 @@ fn turn_before(
     let db = &attempt.pipeline.db;
     let start = storage::conversation_prefix(&message.conversation);
     let range = KeyRange { start, end: Some(storage::turn_key(&message.conversation, key)) };
-    let Some(turn) = db.scan(attempt.user, TURNS, &range, Order::Descending, 1)?.pop() else {
-        return Ok(None);
-    };
-    let before = db.read_message(attempt.user, MessageKey::decode(&turn.key)?)?;
+    let before = db.first_message(attempt.user, TURNS, &range, Order::Descending)?;
     let is_other = |it: &Message| {
         it.role == Role::Assistant || (it.role == Role::User && it.name != message.name)
     };

@@ -167,7 +167,7 @@ fn write(tx: &mut FactTransaction<'_>, update: &Update, value: &str) -> Option<F
             insight.valid_from = old.valid_from;
         }
     }
-    let vector = tx.embed(&[&insight.text]).pop().flatten();
+    let vector = tx.embed_one(&insight.text);
     let key = tx.insert(insight, vector);
     if let Some((old, _)) = update.old {
         tx.supersede_with(old, key, Cause::Changed);

@@ -59,12 +59,8 @@ impl Procedure for Reflection {
         step(&attempt, "update_insight", |llm| {
             let options =
                 ProfileOptions { rerank: config.enable_ranker, ..ProfileOptions::default() };
-            let written = attempt.write_insights(
-                llm,
-                [&recent, &unreflected, &insights],
-                headings,
-                options,
-            )?;
+            let sets = [&recent[..], &unreflected, &insights];
+            let written = attempt.write_insights(llm, sets, headings, options)?;
             attempt.group_facts(llm, &[insights, written].concat(), |_| true)
         })?;
         if config.enable_long_contra_repeat {

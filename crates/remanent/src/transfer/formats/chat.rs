@@ -48,7 +48,6 @@ pub(super) struct Chat {
     metadata: Map<String, Value>,
     /// Messages held back until there are enough to derive the conversation's id from.
     opening: Vec<NewMessage>,
-    derived: Option<String>,
 }
 
 /// Whether a wrapper's keys say whose its messages are, or where they belong.
@@ -130,10 +129,7 @@ impl Chat {
     }
 
     pub fn add(&mut self, mut message: NewMessage, output: &mut Output) -> Result<(), String> {
-        message.conversation = message
-            .conversation
-            .or_else(|| self.conversation.clone())
-            .or_else(|| self.derived.clone());
+        message.conversation = message.conversation.or_else(|| self.conversation.clone());
         message.agent = message.agent.or_else(|| self.agent.clone());
         message.time = message.time.or(self.time);
         for (key, value) in &self.metadata {
@@ -161,7 +157,7 @@ impl Chat {
             for message in self.opening.drain(..) {
                 output.message(message.conversation(&id));
             }
-            self.derived = Some(id);
+            self.conversation = Some(id);
         }
     }
 }

@@ -3,20 +3,19 @@
 use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom};
-use std::ops::ControlFlow;
+use std::path::Path;
 
 use flate2::read::MultiGzDecoder;
 use zip::ZipArchive;
 
 use super::output::Output;
-use super::{Item, Problem, ReadOptions, walker};
+use super::{Item, Problem, ReadOptions, Sink, walker};
 
-pub(super) fn read_stream(
-    input: &mut dyn Read,
-    options: &ReadOptions,
-    sink: &mut dyn FnMut(Item) -> ControlFlow<()>,
-) -> io::Result<()> {
-    let magic = first_bytes(input, 4)?;
+/// Passes everything in `input` to `sink`, until the end or until `sink` breaks.
+///
+/// Faults in the content are [`Item::Problem`]s. Only a failure to read is an error.
+pub(crate) fn read(mut input: impl Read, options: &ReadOptions, sink: Sink<'_>) -> io::Result<()> {
+    let magic = first_bytes(&mut input, 4)?;
     let mut input = magic.as_slice().chain(input);
     if is_zip(&magic) {
         // A zip's index is at its end, so a piped one waits in a nameless temporary file.
@@ -29,16 +28,14 @@ pub(super) fn read_stream(
     read_document(&mut Counted { inner: input, count: &count }, &mut output)
 }
 
-pub(super) fn read_seekable(
-    mut file: File,
-    options: &ReadOptions,
-    sink: &mut dyn FnMut(Item) -> ControlFlow<()>,
-) -> io::Result<()> {
+/// Like [`read`], for a file or a named pipe.
+pub(crate) fn read_file(path: &Path, options: &ReadOptions, sink: Sink<'_>) -> io::Result<()> {
+    let mut file = File::open(path)?;
     let magic = first_bytes(&mut file, 4)?;
-    if is_zip(&magic) {
+    if is_zip(&magic) && file.metadata()?.is_file() {
         read_zip(file, options, sink)
     } else {
-        read_stream(&mut magic.as_slice().chain(file), options, sink)
+        read(magic.as_slice().chain(file), options, sink)
     }
 }
 
@@ -75,11 +72,7 @@ fn is_damage(error: &io::Error) -> bool {
         && matches!(error.kind(), InvalidData | InvalidInput | UnexpectedEof)
 }
 
-fn read_zip(
-    file: File,
-    options: &ReadOptions,
-    sink: &mut dyn FnMut(Item) -> ControlFlow<()>,
-) -> io::Result<()> {
+fn read_zip(file: File, options: &ReadOptions, sink: Sink<'_>) -> io::Result<()> {
     let count = Cell::new(0);
     let mut refuse = |cause: String| {
         let _ = sink(Item::Problem(Problem::new(cause)));

@@ -10,7 +10,6 @@
 
 mod chat;
 mod container;
-
 mod ids;
 mod json;
 mod output;
@@ -21,15 +20,13 @@ mod tests;
 mod vendors;
 mod walker;
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::ops::ControlFlow;
-use std::path::Path;
 
+pub(crate) use container::{read, read_file};
 pub use problem::Problem;
 
+use super::{ExportedFact, ExportedFile, ExportedRecord};
 use crate::model::{Limits, NewMessage};
-use crate::transfer::{ExportedFact, ExportedFile, ExportedRecord};
 
 /// The one key of an export's first line. Its value is the version of the format.
 pub(crate) const EXPORT_KEY: &str = "remanent_export";
@@ -63,27 +60,5 @@ pub(crate) enum Item {
     Problem(Problem),
 }
 
-/// Passes everything in `input` to `sink`, until the end or until `sink` breaks.
-///
-/// Faults in the content are [`Item::Problem`]s. Only a failure to read is an error.
-pub(crate) fn read(
-    mut input: impl Read,
-    options: &ReadOptions,
-    sink: &mut dyn FnMut(Item) -> ControlFlow<()>,
-) -> io::Result<()> {
-    container::read_stream(&mut input, options, sink)
-}
-
-/// Like [`read`], for a file or a named pipe.
-pub(crate) fn read_file(
-    path: impl AsRef<Path>,
-    options: &ReadOptions,
-    sink: &mut dyn FnMut(Item) -> ControlFlow<()>,
-) -> io::Result<()> {
-    let file = File::open(path)?;
-    if file.metadata()?.is_file() {
-        container::read_seekable(file, options, sink)
-    } else {
-        read(file, options, sink)
-    }
-}
+/// Receives each item, and stops the reading by returning `Break`.
+pub(crate) type Sink<'a> = &'a mut dyn FnMut(Item) -> ControlFlow<()>;

@@ -2,12 +2,10 @@
 
 use std::cell::Cell;
 use std::mem;
-use std::ops::ControlFlow;
 
 use super::ids::Ids;
-use super::{Item, Problem, ReadOptions};
+use super::{Item, Problem, ReadOptions, Sink};
 use crate::model::NewMessage;
-use crate::transfer::{ExportedFact, ExportedFile, ExportedRecord};
 
 /// How many problems are held back while the format is unknown. Later ones are only counted.
 const MOST_HELD: usize = 1000;
@@ -32,7 +30,7 @@ impl Origin {
 pub(super) struct Output<'a> {
     pub options: &'a ReadOptions,
     pub ids: Ids,
-    sink: &'a mut dyn FnMut(Item) -> ControlFlow<()>,
+    sink: Sink<'a>,
     bytes_read: &'a Cell<u64>,
     stopped: bool,
     entry: Option<String>,
@@ -53,11 +51,7 @@ struct FileState {
 }
 
 impl<'a> Output<'a> {
-    pub fn new(
-        options: &'a ReadOptions,
-        bytes_read: &'a Cell<u64>,
-        sink: &'a mut dyn FnMut(Item) -> ControlFlow<()>,
-    ) -> Self {
+    pub fn new(options: &'a ReadOptions, bytes_read: &'a Cell<u64>, sink: Sink<'a>) -> Self {
         let (ids, file) = Default::default();
         let mut output = Self { options, ids, sink, bytes_read, stopped: false, entry: None, file };
         if let Some(Err(cause)) =
@@ -84,7 +78,7 @@ impl<'a> Output<'a> {
         self.stopped = true;
     }
 
-    fn send(&mut self, item: Item) {
+    pub fn send(&mut self, item: Item) {
         self.stopped = self.stopped || (self.sink)(item).is_break();
     }
 
@@ -94,18 +88,6 @@ impl<'a> Output<'a> {
             message.id = Some(self.ids.message(&message));
         }
         self.send(Item::Message { message: Box::new(message), bytes_read: self.bytes_read.get() });
-    }
-
-    pub fn fact(&mut self, fact: ExportedFact) {
-        self.send(Item::Fact(Box::new(fact)));
-    }
-
-    pub fn file(&mut self, file: ExportedFile) {
-        self.send(Item::File(file));
-    }
-
-    pub fn record(&mut self, record: ExportedRecord) {
-        self.send(Item::Record(Box::new(record)));
     }
 
     pub fn problem(&mut self, problem: Problem) {

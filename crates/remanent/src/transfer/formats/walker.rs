@@ -6,12 +6,12 @@ use std::io;
 use serde_json::{Map, Value};
 
 use super::chat::{self, Chat};
-
 use super::output::{Origin, Output};
 use super::scanner::{End, Scanner, Span};
-use super::{EXPORT_KEY, EXPORT_VERSION, FACT_KEY, FILE_KEY, Problem, RECORD_KEY, json, vendors};
-use crate::model::check_start;
-use crate::model::fields;
+use super::{
+    EXPORT_KEY, EXPORT_VERSION, FACT_KEY, FILE_KEY, Item, Problem, RECORD_KEY, json, vendors,
+};
+use crate::model::{Limits, check_start, fields};
 use crate::transfer::{ExportedFact, ExportedFile, ExportedRecord};
 
 /// The most that one record may take. A ChatGPT or Claude conversation is one record.
@@ -198,22 +198,10 @@ impl Walker<'_, '_, '_> {
                 )));
                 self.output.stop();
             }
-        } else if let Some(fact) = object.get(FACT_KEY) {
+        } else if let Some(item) = read_exported(&mut object, &self.output.options.limits) {
             self.output.recognise();
-            match ExportedFact::read(fact, &self.output.options.limits) {
-                Ok(fact) => self.output.fact(fact),
-                Err(cause) => self.output.problem(origin.problem(cause)),
-            }
-        } else if let Some(file) = object.get_mut(FILE_KEY) {
-            self.output.recognise();
-            match ExportedFile::read(file.take(), &self.output.options.limits) {
-                Ok(file) => self.output.file(file),
-                Err(cause) => self.output.problem(origin.problem(cause)),
-            }
-        } else if let Some(record) = object.get_mut(RECORD_KEY) {
-            self.output.recognise();
-            match ExportedRecord::read(record.take(), &self.output.options.limits) {
-                Ok(record) => self.output.record(record),
+            match item {
+                Ok(item) => self.output.send(item),
                 Err(cause) => self.output.problem(origin.problem(cause)),
             }
         } else if let Some(thread) = vendors::read(&object, &self.output.options.limits) {
@@ -264,4 +252,16 @@ impl Walker<'_, '_, '_> {
         self.scanner.advance(tail.length);
         true
     }
+}
+
+/// Reads an export's line for a fact, a file or another record. `None` for any other object.
+fn read_exported(object: &mut Map<String, Value>, limits: &Limits) -> Option<Result<Item, String>> {
+    Some(if let Some(fact) = object.get(FACT_KEY) {
+        ExportedFact::read(fact, limits).map(|fact| Item::Fact(fact.into()))
+    } else if let Some(file) = object.get_mut(FILE_KEY) {
+        ExportedFile::read(file.take(), limits).map(Item::File)
+    } else {
+        let record = object.get_mut(RECORD_KEY)?.take();
+        ExportedRecord::read(record, limits).map(|record| Item::Record(record.into()))
+    })
 }

@@ -34,7 +34,7 @@ impl Config {
     pub fn from_memoryscope_file(path: impl AsRef<Path>) -> Result<(Self, Vec<Notice>)> {
         let path = path.as_ref();
         let loaded = from_memoryscope(read_document(path)?, path.parent().unwrap_or(path));
-        loaded.map_err(|cause| Error::new(cause.kind(), format!("{}: {cause}", path.display())))
+        loaded.map_err(|cause| cause.within(&path.display().to_string()))
     }
 }
 

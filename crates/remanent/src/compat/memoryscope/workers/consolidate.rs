@@ -38,12 +38,10 @@ impl TryFrom<Value> for Scores {
 
 impl Step for InfoFilter {
     fn run(&self, run: &Run<'_>, this: &Instance) -> Result<Flow> {
+        let scores = self.preserved_scores.as_ref().map(|scores| scores.0.clone());
         let options = FilterOptions {
             characters: self.info_filter_msg_max_size.unwrap_or(200),
-            scores: self
-                .preserved_scores
-                .as_ref()
-                .map_or(FilterOptions::default().scores, |it| it.0.clone()),
+            scores: scores.unwrap_or(FilterOptions::default().scores),
         };
         let messages = run.state.lock().messages.clone();
         let kept = run.attempt.filter_messages(this.llm.as_ref(), messages, &options)?;
@@ -105,12 +103,8 @@ impl Step for ContraRepeat {
     fn run(&self, run: &Run<'_>, this: &Instance) -> Result<Flow> {
         if self.enable_today_contra_repeat.unwrap_or(run.config().enable_today_contra_repeat) {
             let most = self.contra_repeat_max_count.unwrap_or(stock::COMPARED_FACTS);
-            run.attempt.compare_new_facts(
-                this.llm.as_ref(),
-                &run.keys(NEW),
-                &run.keys(TODAY),
-                most,
-            )?;
+            let (new, today) = (run.keys(NEW), run.keys(TODAY));
+            run.attempt.compare_new_facts(this.llm.as_ref(), &new, &today, most)?;
         }
         Ok(Flow::Continue)
     }
@@ -180,15 +174,8 @@ impl Step for UpdateInsight {
         };
         let sets = [NOT_UPDATED, NOT_REFLECTED, INSIGHTS].map(|set| run.keys(set));
         let headings = std::mem::take(&mut run.state.lock().new_headings);
-        run.add_to(
-            INSIGHTS,
-            run.attempt.write_insights(
-                llm,
-                sets.each_ref().map(Vec::as_slice),
-                headings,
-                options,
-            )?,
-        );
+        let sets = sets.each_ref().map(Vec::as_slice);
+        run.add_to(INSIGHTS, run.attempt.write_insights(llm, sets, headings, options)?);
         run.add_to(INSIGHTS, run.attempt.group_facts(llm, &run.keys(INSIGHTS), run.scope()?)?);
         Ok(Flow::Continue)
     }

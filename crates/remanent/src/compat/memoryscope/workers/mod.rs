@@ -3,7 +3,6 @@
 mod consolidate;
 mod print;
 mod rank;
-
 mod retrieve;
 mod update;
 
@@ -17,8 +16,7 @@ use serde_json::{Map, Value, json};
 pub(crate) use retrieve::Node;
 pub(crate) use update::ACTIONS;
 
-use super::{Flow, Run, Worker};
-use crate::compat::memoryscope::Workers;
+use super::{Flow, Run, Worker, Workers};
 use crate::config::{Config, read_document};
 use crate::inference::{Llm, Llms};
 use crate::model::{Error, ErrorKind, Result};
@@ -26,7 +24,7 @@ use crate::pipeline::{FilterOptions, HeadingOptions, NeighbourOptions, stock};
 use crate::recall::{LEAST_LINE_RELEVANCE, LINE_FACTS, LINE_MESSAGES};
 
 /// A stock worker's own parameters, and what it does with them.
-trait Step: Send + Sync {
+trait Step: Send + Sync + 'static {
     fn run(&self, run: &Run<'_>, this: &Instance) -> Result<Flow>;
 }
 
@@ -96,11 +94,6 @@ fn stock_worker(name: &str) -> (&str, Value) {
 
 impl Instance {
     pub fn new(name: &str, config: &Config, own: &Workers, llms: &Llms) -> Result<Self> {
-        Self::build(name, config, own, llms)
-            .map_err(|cause| Error::new(cause.kind(), format!("in the worker `{name}`: {cause}")))
-    }
-
-    fn build(name: &str, config: &Config, own: &Workers, llms: &Llms) -> Result<Self> {
         let mut given = config.workers.get(name).cloned().unwrap_or_default();
         let class = given.shift_remove("class");
         let (class, parameters) = match &class {
@@ -116,13 +109,8 @@ impl Instance {
         };
         if let Some(worker) = own.get(class) {
             let step = Box::new(Custom { worker: Arc::clone(worker), parameters });
-            return Ok(Self {
-                name: name.into(),
-                llm: None,
-                step,
-                is_custom: true,
-                is_stock: false,
-            });
+            let name = name.into();
+            return Ok(Self { name, llm: None, step, is_custom: true, is_stock: false });
         }
 
         let common: Common = parse(parameters)?;
@@ -151,9 +139,7 @@ impl Instance {
 }
 
 fn step(class: &str, parameters: Map<String, Value>) -> Result<Box<dyn Step>> {
-    fn boxed<T: Step + DeserializeOwned + 'static>(
-        own: Map<String, Value>,
-    ) -> Result<Box<dyn Step>> {
+    fn boxed<T: Step + DeserializeOwned>(own: Map<String, Value>) -> Result<Box<dyn Step>> {
         Ok(Box::new(parse::<T>(own)?))
     }
     // MemoryScope's `core.worker.frontend.set_query_worker` is our `set_query`.

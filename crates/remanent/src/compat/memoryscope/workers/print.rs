@@ -40,16 +40,11 @@ impl Step for PrintMemory {
             });
             for (number, item) in (1..).zip(listed) {
                 let time = item.time().clock().strftime("%Y%m%d %H:%M:%S");
-                let speaker =
-                    item.speaker(run.user()).map_or(String::new(), |it| one_line(it) + ": ");
+                let speaker = item.speaker_prefix(run.user());
                 let _ = write!(text, "\n{time}] {number}. {speaker}{}", one_line(item.text()));
                 if let Some((_, fact)) = item.fact().filter(|_| section == 0) {
-                    let _ = write!(
-                        text,
-                        " [status({},{})",
-                        u8::from(fact.reflected),
-                        u8::from(fact.updated)
-                    );
+                    let [reflected, updated] = [fact.reflected, fact.updated].map(u8::from);
+                    let _ = write!(text, " [status({reflected},{updated})");
                 }
             }
         }

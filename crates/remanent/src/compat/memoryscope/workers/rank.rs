@@ -73,10 +73,8 @@ impl Step for SemanticRank {
         let mut seen = HashSet::new();
         nodes.sort_by_key(|node| node.item.fact().is_none());
         nodes.retain(|node| {
-            seen.insert((
-                node.item.speaker(run.user()).map(String::from),
-                node.item.text().to_owned(),
-            ))
+            let speaker = node.item.speaker(run.user()).map(String::from);
+            seen.insert((speaker, node.item.text().to_owned()))
         });
         match models.rerank(&query, &nodes.iter().map(|node| node.item.text()).collect::<Vec<_>>())
         {

@@ -53,12 +53,8 @@ impl Step for ReadMessage {
         let count = self.contextual_msg_max_count.unwrap_or(config.contextual_msg_max_count);
         let (conversation, agent) = (run.id("conversation")?, run.id("agent")?);
         let (conversation, agent) = (conversation.as_deref(), agent.as_deref());
-        let messages = run.attempt.pipeline.conversations().last_exchanges(
-            run.attempt.user,
-            conversation,
-            agent,
-            count,
-        )?;
+        let (conversations, user) = (run.attempt.pipeline.conversations(), run.attempt.user);
+        let messages = conversations.last_exchanges(user, conversation, agent, count)?;
         run.set("result", serde_json::to_value(messages).map_err(Error::invalid)?);
         Ok(Flow::Continue)
     }
@@ -84,19 +80,18 @@ impl Step for RetrieveMemory {
         let mut room =
             [self.retrieve_obs_top_k, self.retrieve_ins_top_k, self.retrieve_expired_top_k];
         items.retain(|item| {
-            let speaker = || item.speaker(run.user()).unwrap_or(run.user()).to_lowercase();
+            let speaker = item.speaker(run.user()).unwrap_or(run.user()).to_lowercase();
+            let is_wanted = match item.fact() {
+                Some((_, fact)) => in_scope(fact) && !(fact.is_insight() && item.is_superseded()),
+                None => subject.as_ref().is_none_or(|subject| *subject == speaker),
+            };
             let room = &mut room[match item.fact() {
-                Some((_, fact))
-                    if !in_scope(fact) || (fact.is_insight() && item.is_superseded()) =>
-                {
-                    return false;
-                }
                 Some((_, fact)) if fact.is_insight() => 1,
                 Some(_) if item.is_superseded() => 2,
                 Some(_) => 0,
-                None => return subject.as_ref().is_none_or(|subject| *subject == speaker()),
+                None => return is_wanted,
             }];
-            room.checked_sub(1).inspect(|&left| *room = left).is_some()
+            is_wanted && room.checked_sub(1).inspect(|&left| *room = left).is_some()
         });
         run.add_to(RETRIEVED, items.iter().filter_map(|item| Some(item.fact()?.0)));
         let nodes = items.into_iter().map(|item| Node { score: item.relevance(), item });

@@ -9,8 +9,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 pub(crate) use self::summary::{outdate_summaries, read_summaries};
+use super::Conversations;
 use super::history::NewestFirst;
-use crate::features::conversations::Conversations;
 use crate::inference::Models;
 use crate::model::{Message, Notice, Result, setters};
 use crate::storage::MessageKey;
@@ -19,6 +19,7 @@ use crate::storage::MessageKey;
 const TOKENS_PER_MESSAGE: usize = 4;
 /// A picture or a file costs what its model makes of it, and not its bytes. This is a guess.
 const TOKENS_PER_ATTACHMENT: usize = 1000;
+const MEDIA: [&str; 4] = ["image", "file", "audio", "document"];
 
 /// How much of a conversation [`Memory::window`] returns.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,11 +46,11 @@ impl WindowQuery {
 
     setters! {
         /// Limits the messages.
-        last(count: usize) { last: Some(count) }
+        last(count: usize) { last = Some(count) }
         /// Limits the tokens.
-        max_tokens(tokens: usize) { max_tokens: Some(tokens) }
+        max_tokens(tokens: usize) { max_tokens = Some(tokens) }
         /// Asks for a summary of what is left out.
-        summary(summary: bool) { summary }
+        summary(summary: bool) { summary = summary }
     }
 }
 
@@ -70,9 +71,7 @@ pub struct Turns {
 
 impl Conversations<'_> {
     pub fn window(&self, window: &WindowQuery, models: &Models) -> Result<Turns> {
-        let user = self.db.partition(&window.user)?;
-        self.db.check_id("conversation", &window.conversation)?;
-        self.expire(&user)?;
+        let user = self.live_partition(&window.user, Some(&window.conversation))?;
         let mut earlier = NewestFirst::new(self.db, &user, &window.conversation);
         let (mut fitting, mut tokens) = (Vec::<(MessageKey, Message)>::new(), 0);
         let left_out = loop {
@@ -112,13 +111,7 @@ fn tokens_of(message: &Message) -> usize {
     let part_tokens = |part: &Value| match part["type"].as_str() {
         // These are the message's text.
         None | Some("text" | "input_text" | "output_text") => 0,
-        Some(kind)
-            if ["image", "file", "audio", "document"]
-                .iter()
-                .any(|media| kind.split('_').any(|word| word == *media)) =>
-        {
-            TOKENS_PER_ATTACHMENT
-        }
+        Some(kind) if kind.split('_').any(|word| MEDIA.contains(&word)) => TOKENS_PER_ATTACHMENT,
         Some(_) => estimate_tokens(&part.to_string()),
     };
     let parts: usize = message.parts.iter().flatten().map(part_tokens).sum();

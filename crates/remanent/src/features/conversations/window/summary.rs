@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use parking_lot::Mutex;
-use remanent_store::{Batch, Condition, KeyRange, Order, Partition, Record, Store};
+use remanent_store::{Batch, Order, Partition, Record, Store};
 use remanent_text::estimate_tokens;
 
 use super::key_sentences::{self, SUMMARY_TOKENS};
@@ -56,10 +56,8 @@ impl Conversations<'_> {
             messages.retain(|it| matches!(it.role, Role::User | Role::Assistant));
             messages.retain(|it| !it.text.trim().is_empty());
 
-            let written = llm
-                .as_ref()
-                .map(|llm| ask(&models.settings.config, llm, before, &messages))
-                .transpose();
+            let config = &models.settings.config;
+            let written = llm.as_ref().map(|llm| ask(config, llm, before, &messages)).transpose();
             let has_failed = written.is_err() || unstored.is_some();
             let written = written.unwrap_or_else(|cause| {
                 let text = format!("the summary is of key sentences, as the LLM failed: {cause}");
@@ -94,7 +92,7 @@ impl Conversations<'_> {
     ) -> Result<bool> {
         let (db, key) = (self.db, storage::conversation_prefix(conversation));
         db.transact(|| {
-            let head = db.head(user)?;
+            let mut batch = db.batch_at_head(user)?;
             let mut kept = read_summaries(db, user, conversation)?;
             if kept.iter().any(|other| other.through == summary.through) {
                 // Another caller was first, and both must show the same.
@@ -104,8 +102,7 @@ impl Conversations<'_> {
                 return Ok((None, false));
             }
             kept.push(summary.clone());
-            let mut batch = Batch::new(user.clone());
-            batch.conditions = vec![Condition::Epoch(head.epoch), Condition::Version(head.version)];
+
             let newest = &kept[kept.len().saturating_sub(KEPT)..];
             batch.put(SUMMARIES, &*key, storage::encode_json(&newest)?);
             Ok((Some(batch), true))
@@ -126,16 +123,12 @@ impl Round {
         let stored = read_summaries(db, user, conversation)?.into_iter();
         let stored = stored.filter(|it| it.through <= through).max_by_key(|it| it.through);
         let base = base.cloned().or(stored);
-        let mut range = KeyRange {
-            start: storage::conversation_prefix(conversation),
-            end: Some([storage::turn_key(conversation, through), vec![0]].concat()),
-        };
+        let mut range = storage::turns_through(conversation, through);
         if let Some(base) = &base {
             range = range.after(&storage::turn_key(conversation, base.through));
         }
         let turns = db.scan(user, TURNS, &range, Order::Ascending, MESSAGES_PER_ROUND)?;
-        let keys = turns.iter().map(|turn| MessageKey::decode(&turn.key));
-        let records = db.get_many(user, MESSAGES, &keys.collect::<Result<Vec<_>>>()?)?;
+        let records = db.get_many(user, MESSAGES, &MessageKey::of_records(&turns)?)?;
         Ok(Self { epoch, base, records: records.into_iter().flatten().collect() })
     }
 }
@@ -184,7 +177,6 @@ fn ask(config: &Config, llm: &Llm, before: &str, messages: &[Message]) -> Result
     let texts = messages.iter().map(|message| &*message.text);
     let client = LlmClient {
         llm,
-
         language: config.language_for(texts),
         name: None,
         notices: &Mutex::default(),
