@@ -1,4 +1,4 @@
-//! Ways into the private parsers, for the targets in `fuzz/`. Only `--cfg fuzzing` builds it.
+//! Entry points to the private parsers, for the targets in `fuzz/`. Only `--cfg fuzzing` builds it.
 
 use std::io::{self, Read};
 use std::ops::ControlFlow;

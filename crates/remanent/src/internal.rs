@@ -54,7 +54,7 @@ pub fn check_page_size(memory: &Memory, limit: usize) -> Result<()> {
     memory.db().check_page_size(limit)
 }
 
-/// A page of a list that the caller cuts up itself.
+/// Creates a page of a list that the caller paginates itself.
 pub fn page<T>(items: Vec<T>, next: Option<String>) -> Page<T> {
     Page { items, next }
 }

@@ -1,4 +1,4 @@
-//! A turn of chat with an LLM that remembers.
+//! One turn of chat with an LLM, with recalled memories in its prompt.
 
 use remanent_models::Turn;
 use serde::Serialize;
@@ -7,9 +7,9 @@ use crate::config::Language;
 use crate::features::conversations::Conversations;
 use crate::inference::{ReasoningFilter, format_time, person, without_reasoning};
 use crate::model::{Error, Message, MessageId, NewMessage, Notice, Result, Role};
-use crate::recall::{CLOSING, LEAST_LINE_RELEVANCE, OPENING, Query, Recall, one_line};
+use crate::recall::{CLOSING, MIN_LINE_RELEVANCE, OPENING, Query, Recall, one_line};
 
-/// What to say to [`Memory::chat_with_memory`], and how.
+/// What to say to [`Memory::chat_with_memory`](crate::Memory::chat_with_memory), and how.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Chat {
@@ -21,11 +21,11 @@ pub struct Chat {
     pub conversation: String,
     /// Their name.
     pub name: Option<String>,
-    /// The agent, to whose memories the turn keeps.
+    /// The agent. Only its memories and history are used.
     pub agent: Option<String>,
-    /// In place of the stock persona.
+    /// Replaces the default system prompt.
     pub system_prompt: Option<String>,
-    /// In place of the stock words that introduce the memories.
+    /// Replaces the default text that introduces the memories.
     pub memory_prompt: Option<String>,
     /// Shown after the memories, and not stored.
     pub temporary_memories: Vec<String>,
@@ -63,7 +63,7 @@ impl Chat {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Reply {
-    /// All of it, less any `<think>` blocks.
+    /// The whole reply, without any `<think>` blocks.
     pub text: String,
     /// What was recalled for it, a line each.
     pub memories: String,
@@ -114,7 +114,7 @@ impl Assistant<'_> {
         let text = &chat.text[..chat.text.floor_char_boundary(db.limits().query_bytes)];
         let mut query = Query::new(&chat.user, text)
             .limit(config.output_memory_max_count)
-            .min_relevance(LEAST_LINE_RELEVANCE);
+            .min_relevance(MIN_LINE_RELEVANCE);
         query.agents.extend(chat.agent.clone());
         query.exclude = history.iter().map(|it| MessageId::new(&it.conversation, &it.id)).collect();
         let recall = || self.recall.lines(&query, config.language_for([text]));

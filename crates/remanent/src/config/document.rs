@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::model::{Error, ErrorKind, Result, decode_text};
 
-/// What a YAML or JSON file holds.
+/// Parses a YAML or JSON file.
 pub fn read_document(path: &Path) -> Result<Value> {
     let name = path.display();
     let bytes = std::fs::read(path)

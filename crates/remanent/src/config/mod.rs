@@ -28,7 +28,7 @@ pub use settings::Settings;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Config {
-    /// The LLM that reads facts, writes the profile and chats. Without one, facts are read locally.
+    /// The LLM that extracts facts, writes the profile and chats. Without one, extraction is local.
     pub llm: Option<Endpoint>,
     /// Further LLMs, which a worker's `generation_model` or [`chat_llm`](Self::chat_llm) can name.
     pub llms: BTreeMap<String, Endpoint>,
@@ -39,9 +39,9 @@ pub struct Config {
     /// Where the search index is, and how it is searched.
     #[serde(deserialize_with = "search::url_or_table")]
     pub search: SearchConfig,
-    /// Whether this process works out facts. If not, messages wait for one that does. Default: true.
+    /// Whether this process extracts facts. If not, messages wait for one that does. Default: true.
     pub facts: bool,
-    /// The language of prompts and headings. Default: that of the text at hand.
+    /// The language of prompts and headings. Default: that of the text being processed.
     pub language: Option<Language>,
     /// A YAML or JSON file of prompts to use in place of ours: name → language → text.
     pub prompts: Option<PathBuf>,
@@ -49,7 +49,7 @@ pub struct Config {
     pub enable_ranker: bool,
     /// Whether new facts are checked against the day's or, without an LLM, against all. Default: true.
     pub enable_today_contra_repeat: bool,
-    /// Whether an LLM checks new facts against their nearest of any age. Default: true.
+    /// Whether an LLM checks new facts against the most similar facts of any age. Default: true.
     pub enable_long_contra_repeat: bool,
     /// How many lines `retrieve_memory` gives at most. Default: 20.
     pub output_memory_max_count: usize,
@@ -67,7 +67,7 @@ pub struct Config {
     pub contextual_msg_min_count: usize,
     /// Which of [`llms`](Self::llms) chats. Default: [`llm`](Self::llm).
     pub chat_llm: Option<String>,
-    /// Sent to the LLM with each turn of a chat, over its own `params`.
+    /// Sent to the LLM with each turn of a chat, overriding its own `params`.
     pub chat_params: Map<String, Value>,
     /// Whether `remanent chat` starts with streaming on. Default: true.
     pub chat_stream: bool,
@@ -108,14 +108,14 @@ impl Default for Config {
     }
 }
 
-/// A workflow with a name. What is left out is taken from the stock operation of that name.
+/// A workflow with a name. Unset fields are taken from the stock operation of that name.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Operation {
     /// When it runs. Default: [`OperationKind::Frontend`].
     pub kind: Option<OperationKind>,
-    /// Workers' names. Commas sequence them, and `[a|b,c]` runs `a` beside `b` and then `c`.
+    /// Workers' names. Commas sequence them, and `[a|b,c]` runs `a` in parallel with `b,c`.
     pub workflow: Option<String>,
     /// What it does, for `/help`.
     pub description: Option<String>,

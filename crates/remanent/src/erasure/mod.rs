@@ -14,7 +14,7 @@ use crate::features::files::{Files, Spaces};
 use crate::model::Result;
 use crate::storage::{Db, FactKey, MESSAGES, Source};
 
-/// What [`Memory::forget`] erases.
+/// What [`Memory::forget`](crate::Memory::forget) erases.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Forget<'a> {
@@ -29,7 +29,7 @@ pub enum Forget<'a> {
         /// Its id.
         id: &'a str,
     },
-    /// One fact, by its id, and the words that it came from.
+    /// One fact, by its id, and the text that it came from.
     Fact(&'a str),
 }
 
@@ -48,7 +48,7 @@ pub struct Forgotten {
     pub search_pending: bool,
 }
 
-/// Erases messages and facts from every place that they have reached.
+/// Erases messages and facts from everywhere that they are stored.
 #[derive(Clone, Copy)]
 pub(crate) struct Eraser<'a> {
     db: &'a Db,

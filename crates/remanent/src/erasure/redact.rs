@@ -16,7 +16,7 @@ use crate::storage::{
 /// It has no word in it, so that it is neither searched nor read as a fact.
 const BLANK: &str = "[…]";
 
-/// Erases facts and blanks their sources. Returns the batch, and how many facts went.
+/// Erases facts and blanks their sources. Returns the batch, and the number of facts erased.
 pub(super) fn forget(mut tx: FactTransaction<'_>, mut keys: Vec<FactKey>) -> Result<(Batch, u64)> {
     // An insight that only quotes other facts would be made again from them.
     let quoting = keys.iter().filter_map(|&key| tx.get(key));

@@ -1,4 +1,4 @@
-//! Erases what forgotten words have left outside messages and facts.
+//! Erases copies of forgotten text from records other than messages and facts.
 //!
 //! The tenant's records go first, and the messages last. So until a call has finished, the words
 //! to look for are still there, and repeating it finishes the job.
@@ -127,7 +127,7 @@ impl<'a> Traces<'a> {
         })
     }
 
-    /// Whether what names only this conversation, and no user, is this user's.
+    /// Returns true if the user owns the conversation. Used for records without a user id.
     fn is_theirs(&self, conversation: &str) -> Result<bool> {
         // Anyone can claim a conversation's id, so that proves nothing about a limited caller.
         if !self.db.access.can_access(None) {

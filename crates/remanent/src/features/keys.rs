@@ -1,4 +1,4 @@
-//! Keys: the secrets that a server's callers hold, and what each may reach.
+//! API keys for a server's callers, and the access that each grants.
 
 use remanent_store::{Batch, KeyRange, Order, Partition, Store};
 use serde::{Deserialize, Serialize};
@@ -15,15 +15,15 @@ pub struct Key {
     pub id: String,
     /// What it is for. It may be empty.
     pub name: String,
-    /// The tenant that it reaches.
+    /// The tenant that it can access.
     pub tenant: String,
-    /// The one user that it reaches, if it is limited to one.
+    /// The one user that it can access, if it is limited to one.
     pub user: Option<String>,
-    /// Whether it is refused every change.
+    /// Whether it may only read.
     pub read_only: bool,
     /// When it was made.
     pub created_at: Time,
-    /// When it stopped working.
+    /// When it was revoked.
     pub revoked_at: Option<Time>,
 }
 
@@ -38,7 +38,7 @@ pub struct Keys<'a> {
 }
 
 impl Keys<'_> {
-    /// Makes a key to what the handle reaches: its tenant, or its one user. Returns it with its
+    /// Creates a key with the handle's access: its tenant, or its one user. Returns it with its
     /// secret, which cannot be read again.
     pub fn create(&self, name: &str, read_only: bool) -> Result<(Key, String)> {
         if !name.is_empty() {

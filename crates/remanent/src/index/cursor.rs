@@ -11,11 +11,11 @@ use crate::storage::{Db, is_indexed};
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Cursor(pub Head);
 
-/// What it takes to catch up from a [`Cursor`].
+/// What must be read to catch up from a [`Cursor`].
 pub(crate) enum Update {
     /// Read these records again.
     Apply(ChangedKeys),
-    /// Read everything again, after an erasure or because the log no longer reaches back.
+    /// Read everything again, after an erasure or because the log has been trimmed.
     Reload,
 }
 

@@ -1,4 +1,4 @@
-//! Translates messages and facts into the search index's terms.
+//! Converts messages and facts to the search index's documents.
 
 use std::hash::{BuildHasher, RandomState};
 use std::sync::LazyLock;

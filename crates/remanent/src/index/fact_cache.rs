@@ -1,4 +1,4 @@
-//! One user's facts in memory, kept level with the store.
+//! One user's facts in memory, kept up to date with the store.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{BuildHasher, RandomState};
@@ -12,21 +12,21 @@ use super::{Cursor, Labeller, Update, fact_document};
 use crate::model::{AsOf, Fact, Result};
 use crate::storage::{self, Db, FACT_VECTORS, FACTS, FactKey, FactScope, StoredFact};
 
-/// What a fact takes besides its strings: its record, and its entries in the maps.
+/// A fact's size without its strings: its record, and its entries in the maps.
 const OVERHEAD_BYTES: usize = size_of::<StoredFact>() + 250;
 
 #[derive(Default)]
 pub(crate) struct FactCache {
-    /// The facts that recall can find, once someone has asked for it to be `indexed`.
+    /// The searchable facts. It is empty until a sync asks for `indexed`.
     pub index: Index,
     is_indexed: bool,
     facts: BTreeMap<FactKey, Arc<StoredFact>>,
     /// A hash of each source's identity, and its fact.
     by_source: BTreeSet<(u64, FactKey)>,
     hasher: RandomState,
-    /// Only consolidation needs these, so they are made when it first asks.
+    /// Only consolidation needs these, so they are parsed on demand.
     parsed_facts: HashMap<FactScope, FactIndex>,
-    unread: BTreeSet<FactKey>,
+    unparsed: BTreeSet<FactKey>,
     cursor: Cursor,
     /// The model whose vectors are loaded.
     fingerprint: Option<u64>,
@@ -41,7 +41,7 @@ impl FactCache {
             && fingerprint.is_none_or(|_| self.fingerprint == fingerprint)
     }
 
-    /// Applies the store's changes, or loads everything again after an erasure or a long absence.
+    /// Applies the change log, or reloads everything after an erasure or if the log was trimmed.
     pub fn sync(
         &mut self,
         db: &Db,
@@ -99,31 +99,30 @@ impl FactCache {
             .filter(move |(_, fact)| fact.sources.iter().any(|source| source.is(conversation, id)))
     }
 
-    /// A fact as callers see it.
-    pub fn show(&self, user: &str, key: FactKey, fact: &StoredFact, at: AsOf) -> Fact {
+    pub fn to_fact(&self, user: &str, key: FactKey, fact: &StoredFact, at: AsOf) -> Fact {
         let evidence = fact.evidence.iter().filter_map(|&key| self.get(key));
         fact.to_fact(user, key, evidence.map(|fact| &**fact), at)
     }
 
-    /// Reads the facts that have not been read yet, for [`Self::parsed_facts`].
-    pub fn read(&mut self, reader: &Reader) {
-        for key in std::mem::take(&mut self.unread) {
+    /// Parses the facts that have not been parsed yet, for [`Self::parsed_facts`].
+    pub fn parse_new(&mut self, reader: &Reader) {
+        for key in std::mem::take(&mut self.unparsed) {
             let Some(fact) = self.facts.get(&key) else { continue };
             let vector = self.index.vector(key.0);
             let parsed = reader.parse(&fact.text, &fact.subject, vector.as_deref());
-            self.parsed_facts.entry(fact.owner()).or_default().insert(key.0, parsed);
+            self.parsed_facts.entry(fact.scope()).or_default().insert(key.0, parsed);
         }
     }
 
-    pub fn parsed_facts(&self, owner: &FactScope) -> Option<&FactIndex> {
-        self.parsed_facts.get(owner)
+    pub fn parsed_facts(&self, scope: &FactScope) -> Option<&FactIndex> {
+        self.parsed_facts.get(scope)
     }
 
-    pub fn parsed(&self, owner: &FactScope, key: FactKey) -> Option<&ParsedFact> {
-        self.parsed_facts(owner)?.get(key.0)
+    pub fn parsed(&self, scope: &FactScope, key: FactKey) -> Option<&ParsedFact> {
+        self.parsed_facts(scope)?.get(key.0)
     }
 
-    /// About how much memory it takes.
+    /// Its approximate size in memory.
     pub fn bytes(&self) -> usize {
         self.bytes
             + self.index.bytes()
@@ -152,7 +151,7 @@ impl FactCache {
             self.by_source.insert((self.source_hash(&source.conversation, &source.id), key));
         }
         if !fact.is_old_wording() && !fact.is_insight() {
-            self.unread.insert(key);
+            self.unparsed.insert(key);
         }
         if self.is_indexed && fact.is_searchable() {
             self.index.insert(fact_document(key, &fact, Labeller::Local));
@@ -167,7 +166,7 @@ impl FactCache {
         for source in &fact.sources {
             self.by_source.remove(&(self.source_hash(&source.conversation, &source.id), key));
         }
-        if let Some(known) = self.parsed_facts.get_mut(&fact.owner()) {
+        if let Some(known) = self.parsed_facts.get_mut(&fact.scope()) {
             known.remove(key.0);
         }
         self.index.remove(key.0);
@@ -191,8 +190,8 @@ impl FactCache {
         self.get(key).filter(|fact| fact.holds_at(at))
     }
 
-    /// A fact as it reads `at` a time. An insight that quotes loses the facts that no longer hold,
-    /// and is nothing without any: when one expires, no write comes to regroup them.
+    /// A fact as of a time. A quoting insight drops the facts that no longer hold, and is `None` if
+    /// none is left. This is done on read, since no write happens when a fact expires.
     pub fn requoted(&self, fact: &Arc<StoredFact>, at: AsOf) -> Option<Arc<StoredFact>> {
         if !self.has_stale_quote(fact, at) {
             return Some(Arc::clone(fact));

@@ -21,11 +21,11 @@ pub(crate) struct Indexes {
     budget: usize,
 }
 
-/// What is in memory of one user. Each part is loaded when it is first needed.
+/// One user's cached data. Each part is loaded when it is first needed.
 #[derive(Default)]
 pub(crate) struct UserCache {
     pub messages: RwLock<MessageIndex>,
-    /// Takes the place of `messages` when the index is in a search engine.
+    /// Replaces `messages` when the index is in a search engine.
     pub(super) snapshot: Mutex<Option<Arc<Snapshot>>>,
     pub facts: RwLock<FactCache>,
     pub(super) message_bytes: AtomicUsize,
@@ -47,7 +47,7 @@ impl Indexes {
         if head.epoch != 0 {
             return self.cache.get(user);
         }
-        // Another process may have erased the user, and then not even their id may stay.
+        // Another process may have erased the user, and then not even their id may remain.
         self.evict(user);
         Arc::default()
     }
@@ -59,9 +59,9 @@ impl Indexes {
     /// The user's facts, up to date with the store.
     pub fn load_facts(&self, user: &Partition) -> Result<Arc<UserCache>> {
         let head = self.db.head(user)?;
-        let loaded = self.cached(user, head);
-        self.sync_facts(user, head, &loaded, None, false)?;
-        Ok(loaded)
+        let cached = self.cached(user, head);
+        self.sync_facts(user, head, &cached, None, false)?;
+        Ok(cached)
     }
 
     /// Brings the facts up to `head`. Searching them needs them `indexed`, with `model`'s vectors.
@@ -69,18 +69,18 @@ impl Indexes {
         &self,
         user: &Partition,
         head: Head,
-        loaded: &UserCache,
+        cached: &UserCache,
         model: Option<&Model>,
         indexed: bool,
     ) -> Result<()> {
         let fingerprint = model.map(Model::fingerprint);
-        if !loaded.facts.read().is_up_to_date(head, fingerprint, indexed) {
-            let mut cache = loaded.facts.write();
+        if !cached.facts.read().is_up_to_date(head, fingerprint, indexed) {
+            let mut cache = cached.facts.write();
             cache.sync(&self.db, user, fingerprint, indexed)?;
-            loaded.fact_bytes.store(cache.bytes(), Ordering::Relaxed);
+            cached.fact_bytes.store(cache.bytes(), Ordering::Relaxed);
         }
         let bytes =
-            [&loaded.message_bytes, &loaded.fact_bytes].map(|it| it.load(Ordering::Relaxed));
+            [&cached.message_bytes, &cached.fact_bytes].map(|it| it.load(Ordering::Relaxed));
         self.cache.resize(user, bytes.iter().sum(), self.budget);
         Ok(())
     }
@@ -91,36 +91,36 @@ impl Indexes {
         models: &'a Models,
         user: &Partition,
         head: Head,
-        loaded: &UserCache,
+        cached: &UserCache,
     ) -> Result<Option<Result<&'a Model>>> {
-        let is_cold = !models.embedder_is_loaded() && !models.is_without_model();
-        if is_cold && !loaded.messages.read().is_up_to_date(head, None) {
-            // A cold start has slow parts that can run side by side.
+        let is_cold = !models.embedder_is_loaded() && !models.is_keywords_only();
+        if is_cold && !cached.messages.read().is_up_to_date(head, None) {
+            // A cold start has slow parts that can run in parallel.
             std::thread::scope(|scope| {
                 let beside = || {
                     let model = self.query_model(models)?.ok()?;
-                    self.sync_facts(user, head, loaded, Some(model), true).ok()?;
+                    self.sync_facts(user, head, cached, Some(model), true).ok()?;
                     model.calibration().ok()
                 };
                 let _ = std::thread::Builder::new().spawn_scoped(scope, beside);
-                loaded.messages.write().sync(&self.db, user)
+                cached.messages.write().sync(&self.db, user)
             })?;
         }
         let model = if head.epoch == 0 { None } else { self.query_model(models) };
         let usable = model.clone().and_then(Result::ok);
-        let mut messages = loaded.messages.read();
+        let mut messages = cached.messages.read();
         if !messages.is_up_to_date(head, usable) {
             drop(messages);
-            let mut behind = loaded.messages.write();
+            let mut behind = cached.messages.write();
             behind.sync(&self.db, user)?;
             if let Some(model) = usable {
                 behind.use_model(&self.db, models, user, model)?;
             }
             messages = RwLockWriteGuard::downgrade(behind);
         }
-        loaded.message_bytes.store(messages.index.bytes(), Ordering::Relaxed);
+        cached.message_bytes.store(messages.index.bytes(), Ordering::Relaxed);
         drop(messages);
-        self.sync_facts(user, head, loaded, usable, true)?;
+        self.sync_facts(user, head, cached, usable, true)?;
         Ok(model)
     }
 }

@@ -28,32 +28,32 @@ struct Entry {
 }
 
 impl Lru {
-    /// The user's index, which is empty or behind until it has caught up.
+    /// The user's index, which may be empty or out of date.
     pub fn get(&self, user: &Partition) -> Arc<UserCache> {
-        let loaded = &mut *self.0.lock();
-        loaded.uses += 1;
-        let entry = loaded.by_user.entry(user.clone()).or_default();
-        loaded.by_use.remove(&entry.last_use);
-        entry.last_use = loaded.uses;
-        loaded.by_use.insert(entry.last_use, user.clone());
+        let cache = &mut *self.0.lock();
+        cache.uses += 1;
+        let entry = cache.by_user.entry(user.clone()).or_default();
+        cache.by_use.remove(&entry.last_use);
+        entry.last_use = cache.uses;
+        cache.by_use.insert(entry.last_use, user.clone());
         Arc::clone(&entry.index)
     }
 
-    /// Notes the size of a user's index, and drops others, least recently used first, until all fit `budget`.
+    /// Records a user's size, and evicts the least recently used others until all fit `budget`.
     pub fn resize(&self, user: &Partition, bytes: usize, budget: usize) {
         let mut dropped = Vec::new();
-        let mut loaded = self.0.lock();
-        let Some(entry) = loaded.by_user.get_mut(user) else { return };
+        let mut cache = self.0.lock();
+        let Some(entry) = cache.by_user.get_mut(user) else { return };
         let before = std::mem::replace(&mut entry.bytes, bytes);
-        loaded.bytes = loaded.bytes - before + bytes;
-        while loaded.bytes > budget {
-            let Some(oldest) = loaded.by_use.values().find(|&other| other != user).cloned() else {
+        cache.bytes = cache.bytes - before + bytes;
+        while cache.bytes > budget {
+            let Some(oldest) = cache.by_use.values().find(|&other| other != user).cloned() else {
                 break;
             };
-            dropped.push(loaded.remove(&oldest));
+            dropped.push(cache.remove(&oldest));
         }
         // Freeing an index takes a while, and other users need not wait for it.
-        drop(loaded);
+        drop(cache);
     }
 
     pub fn evict(&self, user: &Partition) {

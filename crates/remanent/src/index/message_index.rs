@@ -1,4 +1,4 @@
-//! Keeps one user's index level with the store.
+//! Applies the store's change log to one user's in-memory message index.
 
 use std::collections::HashSet;
 use std::sync::mpsc;
@@ -13,8 +13,8 @@ use crate::inference::{Model, Models};
 use crate::model::{Error, Message, Notice, NoticeKind, Result, counted};
 use crate::storage::{self, Db, MESSAGES, MessageKey, VECTORS};
 
-/// Up to this much waiting text is embedded on the spot, so that a recall straight after a write
-/// finds it by meaning too.
+/// Up to this much queued text is embedded during a recall, so that vector search finds a message
+/// straight after its write.
 const RECENT_MESSAGES: usize = 32;
 const RECENT_BYTES: usize = 16 << 10;
 
@@ -37,7 +37,7 @@ impl MessageIndex {
             && model.is_none_or(|model| self.fingerprint == Some(model.fingerprint()))
     }
 
-    /// Applies the store's changes, or loads everything again after an erasure or a long absence.
+    /// Applies the change log, or reloads everything after an erasure or if the log was trimmed.
     pub fn sync(&mut self, db: &Db, user: &Partition) -> Result<()> {
         let (update, cursor) = self.cursor.next(db, user)?;
         match update {
@@ -50,7 +50,7 @@ impl MessageIndex {
         Ok(())
     }
 
-    /// Loads the model's stored vectors if it has not, and makes the few that are still to come.
+    /// Loads the model's stored vectors if need be, and embeds a few queued messages.
     pub fn use_model(
         &mut self,
         db: &Db,
@@ -75,7 +75,7 @@ impl MessageIndex {
         vector_notice(model, self.foreign.len(), self.index.unembedded_count())
     }
 
-    /// Starts again from the store. One thread reads and parses messages while this one indexes them.
+    /// Rebuilds the index. One thread reads and parses messages while this one indexes them.
     fn load(&mut self, db: &Db, user: &Partition) -> Result<()> {
         *self = Self::default();
         let (sender, pages) = mpsc::sync_channel(2);
@@ -138,7 +138,7 @@ impl MessageIndex {
     }
 }
 
-/// Makes the vectors of the messages that are `waiting` for them, if they are few.
+/// Embeds the messages that are `waiting` for vectors, if there are only a few.
 pub(crate) fn embed_recent(
     db: &Db,
     models: &Models,
@@ -164,7 +164,7 @@ pub(crate) fn embed_recent(
     Ok(keys.into_iter().zip(model.embed_messages(&texts)?).collect())
 }
 
-/// Why some messages can be found by their words only.
+/// A notice of why some messages can be found only by keywords.
 pub(crate) fn vector_notice(model: &Model, foreign: usize, unembedded: usize) -> Option<Notice> {
     if foreign > 0 {
         let (messages, name) = (counted(foreign as u64, "message"), &model.info().name);

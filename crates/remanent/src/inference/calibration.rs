@@ -1,4 +1,4 @@
-//! Learns what a model's cosines mean, so that relevance reads the same with any model.
+//! Measures a model's typical cosines, so that relevance is comparable between models.
 
 use remanent_models::{Embedder, Result};
 use remanent_search::Calibration;

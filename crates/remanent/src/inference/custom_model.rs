@@ -17,13 +17,13 @@ type Failure = Box<dyn std::error::Error + Send + Sync>;
 const PROBE: &str = "How long is a vector?";
 const TEXTS_PER_CALL: usize = 64;
 /// Keeps the logits of 0 and 1 finite.
-const LEAST_PROBABILITY: f32 = 1e-6;
+const MIN_PROBABILITY: f32 = 1e-6;
 
 /// A model to register with [`with_model`](crate::internal::with_model). Implement what it can do.
 ///
 /// An error's text may be stored with the work that failed, so keep what users said out of it.
 pub trait CustomModel: Send + Sync {
-    /// Writes the next turn, and gives each piece of it to `on_delta` if there is one.
+    /// Generates the next turn, and passes each piece of it to `on_delta` if there is one.
     fn generate(
         &self,
         _prompt: &Prompt<'_>,
@@ -71,7 +71,7 @@ impl Custom {
     }
 
     /// Embeds one short text, to learn the length of its vectors.
-    pub fn measured(mut self) -> remanent_models::Result<Self> {
+    pub fn with_dimensions(mut self) -> remanent_models::Result<Self> {
         self.info.dimensions = self.embed_query(PROBE)?.len();
         // Stores keep this beside their vectors.
         let digest = Sha256::digest(format!("custom:{}:{}", self.info.dimensions, self.info.name));
@@ -79,7 +79,7 @@ impl Custom {
         Ok(self)
     }
 
-    /// Makes a call that must give `count` answers.
+    /// Calls the model, records the cost, and checks that it returned `count` answers.
     fn call<T>(
         &self,
         count: usize,
@@ -96,7 +96,7 @@ impl Custom {
         answers.map_err(|cause| self.fault(cause))
     }
 
-    fn unit(&self, mut vector: Vec<f32>) -> Result<Vec<f32>, Failure> {
+    fn normalise(&self, mut vector: Vec<f32>) -> Result<Vec<f32>, Failure> {
         let (length, known) = (vector.len(), self.info.dimensions);
         if known != 0 && length != known {
             return Err(format!("a vector has {length} dimensions instead of {known}").into());
@@ -137,7 +137,8 @@ impl Embedder for Custom {
     fn embed_passages(&self, texts: &[&str]) -> remanent_models::Result<Vec<Vec<f32>>> {
         let mut vectors = Vec::with_capacity(texts.len());
         for texts in texts.chunks(TEXTS_PER_CALL) {
-            let embed = || self.model.embed(texts)?.into_iter().map(|it| self.unit(it)).collect();
+            let embed =
+                || self.model.embed(texts)?.into_iter().map(|it| self.normalise(it)).collect();
             vectors.extend(self.call(texts.len(), embed)?);
         }
         Ok(vectors)
@@ -157,7 +158,7 @@ impl Reranker for Custom {
         if self.gives_logits.fetch_or(outside, Ordering::Relaxed) || outside {
             return Ok(scores);
         }
-        let bounded = scores.iter().map(|it| it.clamp(LEAST_PROBABILITY, 1.0 - LEAST_PROBABILITY));
+        let bounded = scores.iter().map(|it| it.clamp(MIN_PROBABILITY, 1.0 - MIN_PROBABILITY));
         Ok(bounded.map(|probability| (probability / (1.0 - probability)).ln()).collect())
     }
 }

@@ -1,4 +1,4 @@
-//! Vectors of callers' own texts.
+//! Embeds texts that callers supply.
 
 use super::models::{Models, PASSAGE_TOKENS};
 use crate::model::{Error, Result};

@@ -1,4 +1,4 @@
-//! Loads the models when they are first needed, and knows which one the store's vectors are from.
+//! Loads the models when they are first needed, and records which one made the store's vectors.
 
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -23,7 +23,7 @@ use crate::storage::{Db, SETTINGS, decode_as, encode_json};
 pub(crate) const PASSAGE_TOKENS: usize = 192;
 const NO_MODEL: &str = "none";
 const MODEL_SETTING: &str = "model";
-/// How long a failure to load stands, so that each call does not wait for a dead network.
+/// How long a failure to load is cached, so that each call does not wait for a dead network.
 const RETRY_AFTER: Duration = Duration::from_secs(60);
 
 pub(crate) struct Models {
@@ -35,7 +35,7 @@ pub(crate) struct Models {
     progress: Reporter,
     embedder: Lazy<Model>,
     reranker: Lazy<Box<dyn Reranker>>,
-    /// For when there is no model.
+    /// The fact reader for when there is no embedding model.
     grammar: OnceLock<Reader>,
 }
 
@@ -76,7 +76,7 @@ impl Model {
     }
 
     /// An English model's vector for Chinese is noise that would drown the keywords.
-    pub fn knows(&self, text: &str) -> bool {
+    pub fn supports(&self, text: &str) -> bool {
         self.info().multilingual || remanent_text::is_mostly_latin(text)
     }
 
@@ -139,7 +139,7 @@ impl Models {
                 (None, Some(endpoint)) => {
                     let on_call = self.on_call("embed");
                     return Ok(new(match Custom::at(endpoint, &self.custom) {
-                        Some(custom) => Arc::new(custom.metered(on_call).measured()?),
+                        Some(custom) => Arc::new(custom.metered(on_call).with_dimensions()?),
                         None => Arc::new(RemoteEmbedder::connect(endpoint, on_call)?),
                     }));
                 }
@@ -154,8 +154,8 @@ impl Models {
         })
     }
 
-    /// The model in use, if it can be had and the store's vectors are its own.
-    pub fn own_model(&self) -> Result<Option<&Model>> {
+    /// The model in use, if it loads and is the one that made the store's vectors.
+    pub fn store_model(&self) -> Result<Option<&Model>> {
         let Ok(model) = self.model() else { return Ok(None) };
         Ok(self.adopt_model(model, false)?.is_none().then_some(model))
     }
@@ -164,8 +164,7 @@ impl Models {
         model.map_or_else(|| self.grammar.get_or_init(|| Reader::new(None)), |it| &it.reader)
     }
 
-    /// Whether the caller asked for keywords only.
-    pub fn is_without_model(&self) -> bool {
+    pub fn is_keywords_only(&self) -> bool {
         self.settings.model.as_deref() == Some(NO_MODEL)
     }
 
@@ -187,7 +186,7 @@ impl Models {
 
     /// Each text's probability of answering the query, by the rerank model.
     pub fn rerank(&self, query: &str, texts: &[&str]) -> Result<Vec<f32>> {
-        // The local model learned from web searches, and is far too sure that a personal note is no answer.
+        // The local model was trained on web searches, and scores personal notes far too low.
         let temperature = if self.settings.config.rerank.is_some() { 1.0 } else { 3.0 };
         let logits = self.reranker()?.score(query, texts)?;
         Ok(logits.iter().map(|logit| 1.0 / (1.0 + (-logit / temperature).exp())).collect())
@@ -265,7 +264,7 @@ fn enabled<'a>(setting: &str, name: &'a str) -> Result<&'a str> {
     Some(name).filter(|&name| name != NO_MODEL).ok_or_else(is_off)
 }
 
-/// Loaded once, by whichever thread first asks.
+/// A value that is loaded on first use. A failure is cached for [`RETRY_AFTER`].
 struct Lazy<T> {
     loaded: OnceLock<T>,
     failure: Mutex<Option<(Instant, Error)>>,

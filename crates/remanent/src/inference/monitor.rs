@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use remanent_models::Usage;
 use serde::Serialize;
 
-/// What one step has cost since the [`Memory`] was opened.
+/// What one step has cost since the [`Memory`](crate::Memory) was opened.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct StepCost {

@@ -13,7 +13,7 @@ pub fn without_reasoning(reply: &str) -> String {
     filter.push(opened.map_or(reply, |(_, after)| after)) + &filter.finish()
 }
 
-/// Holds back what is reasoning, or may yet turn out to be.
+/// A streaming filter. It buffers text that is, or may turn out to be, reasoning.
 #[derive(Default)]
 pub(crate) struct ReasoningFilter {
     held: String,
@@ -23,7 +23,7 @@ pub(crate) struct ReasoningFilter {
 }
 
 impl ReasoningFilter {
-    /// What can be shown, now that this piece has come.
+    /// Adds a piece, and returns the text that can now be shown.
     pub fn push(&mut self, piece: &str) -> String {
         // Only the end of what is held can be part of a tag.
         let mut from = self.held.floor_char_boundary(self.held.len().saturating_sub(CLOSE.len()));
@@ -53,7 +53,7 @@ impl ReasoningFilter {
         shown
     }
 
-    /// The rest. An open block was cut off if it starts the reply, and is otherwise just a word.
+    /// Returns the buffered text. An unclosed block is reasoning only if it starts the reply.
     pub fn finish(self) -> String {
         if self.is_inside && !self.has_spoken { String::new() } else { self.held }
     }

@@ -7,8 +7,8 @@ use crate::model::{Conversation, NewMessage, Result, Step};
 impl Memory {
     /// Registers a conversation, and returns it with both of its times set to now.
     ///
-    /// Its id is unique in the tenant: of rival calls one wins, and the others fail with
-    /// [`AlreadyExists`](ErrorKind::AlreadyExists).
+    /// Its id is unique in the tenant: of concurrent calls one succeeds, and the others fail with
+    /// [`AlreadyExists`](crate::ErrorKind::AlreadyExists).
     pub fn create_conversation(&self, conversation: Conversation) -> Result<Conversation> {
         self.pipeline.conversations().create_conversation(conversation)
     }
@@ -20,8 +20,8 @@ impl Memory {
 
     /// Changes a conversation atomically, sets `updated_at` to now, and returns it.
     ///
-    /// `edit` runs again if another writer was first. It cannot change `id` or `created_at`. With a
-    /// new `user`, the messages stay with those who wrote them.
+    /// `edit` runs again after a write conflict. It cannot change `id` or `created_at`. With a new
+    /// `user`, the messages stay with those who wrote them.
     pub fn update_conversation(
         &self,
         id: &str,
@@ -49,8 +49,8 @@ impl Memory {
     /// Like [`add`](Self::add), into a conversation that was [created](Self::create_conversation).
     /// Without one it fails with [`NotFound`](crate::ErrorKind::NotFound), and stores nothing.
     ///
-    /// The messages go when the conversation does, even if their user is not its owner. An id is
-    /// unique in the whole conversation, so a message replaces another user's that has it.
+    /// The messages are deleted with the conversation, even if their user is not its owner. An id
+    /// is unique in the whole conversation, so a message replaces another user's that has it.
     pub fn append(
         &self,
         conversation: &str,

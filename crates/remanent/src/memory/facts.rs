@@ -17,7 +17,7 @@ impl Memory {
         self.pipeline.facts().get(user, id)
     }
 
-    /// What is known about a user, in brief: their current insights, by subject.
+    /// A user's profile: their current insights, by subject.
     pub fn profile(&self, user: &str) -> Result<Vec<Fact>> {
         self.pipeline.facts().profile(user)
     }

@@ -1,4 +1,4 @@
-//! Looks the store and the models over.
+//! Health checks of the store and the models.
 
 use remanent_store::{Finding, Store};
 use serde::Serialize;
@@ -22,7 +22,7 @@ pub struct Check {
     pub healthy: bool,
     /// True for a risk that an operator may choose to take. It is still `healthy`.
     pub warning: bool,
-    /// What was seen and, if anything is amiss, what to do.
+    /// What was found and, if anything is wrong, what to do.
     pub detail: String,
 }
 
@@ -84,7 +84,7 @@ impl Memory {
         let info = match model {
             Ok(model) => model.info(),
             Err(cause) => {
-                let wanted = !models.is_without_model();
+                let wanted = !models.is_keywords_only();
                 note("model", !wanted, Notice::keywords_only(cause).message);
                 return Ok(checks);
             }

@@ -12,7 +12,7 @@ impl Memory {
     /// Stores messages, and returns their ids once they would survive a power cut.
     ///
     /// If one is invalid, none is stored. Each user's are stored all together or not at all. The
-    /// very next recall, from any process, finds them by their words; their vectors and facts follow.
+    /// very next recall, from any process, finds them by keywords; their vectors and facts follow.
     ///
     /// A message with the conversation and id of a stored one replaces it. It keeps that one's time
     /// and place, unless it gives another time.
@@ -65,19 +65,19 @@ impl Memory {
     }
 
     /// The messages, facts and insights that best answer a query, and a block of the relevant ones
-    /// for a prompt. A current fact stands above what it has overtaken, which is marked.
+    /// for a prompt. A current fact ranks above what it has superseded, which is marked.
     ///
-    /// It sees every write that was acknowledged before it, by any process. If there is no model
-    /// to be had it goes by keywords, and says so in [`Recalled::notices`].
+    /// It sees every write that was acknowledged before it, by any process. If no model is
+    /// available it uses keywords only, and says so in [`Recalled::notices`].
     pub fn recall(&self, query: &Query) -> Result<Recalled> {
         self.pipeline.recall().run(query)
     }
 
     /// Erases some or all of what is known about a user.
     ///
-    /// A message takes with it the facts that only it supported, and what they had superseded is
-    /// current again. A fact's words are blanked in the messages that it came from. Either way
-    /// it reaches the user's summaries, steps, working memory, conversations, workflow states and
+    /// Erasing a message erases the facts that only it supported, and what they had superseded is
+    /// current again. A fact's words are blanked in the messages that it came from. Both also apply
+    /// to the user's summaries, steps, working memory, conversations, workflow states and
     /// [vector items](crate::Vectors).
     ///
     /// When it returns, the words are in no recall and no export, and in no byte of SQLite's

@@ -50,17 +50,17 @@ impl Memory {
         Ok(self.with_access(Access { tenant: tenant.into(), ..self.db().access.clone() }))
     }
 
-    /// A handle that reaches nothing but one user's data.
+    /// Returns a handle that can access only one user's data.
     ///
-    /// Naming anyone else fails with [`Forbidden`](ErrorKind::Forbidden), as does whatever belongs
-    /// to the whole tenant. Lists hold only what is theirs, and other people's conversations and
-    /// workflow states seem not to exist.
+    /// Naming anyone else fails with [`Forbidden`](crate::ErrorKind::Forbidden), as does whatever
+    /// belongs to the whole tenant. Lists hold only what is theirs, and other people's
+    /// conversations and workflow states seem not to exist.
     pub fn only_user(&self, user: &str) -> Result<Self> {
         self.db().check_user(user)?;
         Ok(self.with_access(Access { user: Some(user.into()), ..self.db().access.clone() }))
     }
 
-    /// The tenant that it reaches.
+    /// The tenant that it can access.
     pub fn tenant_name(&self) -> &str {
         &self.db().access.tenant
     }

@@ -26,7 +26,7 @@ use crate::storage::Db;
 #[must_use]
 pub struct Options {
     pub(crate) settings: Settings,
-    /// Outranks the URL in the configuration, in whichever order the two are set.
+    /// Overrides the URL in the configuration, in whichever order the two are set.
     search: Option<String>,
     progress: Reporter,
     on_cost: Option<OnCost>,
@@ -74,12 +74,12 @@ impl Options {
         background(background: bool) { settings.background = background }
     }
 
-    /// Has `callback` told, from any thread, how downloads, imports and embedding are going.
+    /// Calls `callback`, from any thread, with the progress of downloads, imports and embedding.
     pub fn on_progress(self, callback: impl Fn(Progress<'_>) + Send + Sync + 'static) -> Self {
         Self { progress: Reporter(Some(Arc::new(callback))), ..self }
     }
 
-    /// Has `callback` told, from any thread, of each thing that is added to [`Memory::costs`].
+    /// Calls `callback`, from any thread, with each addition to [`Memory::costs`].
     pub fn on_cost(self, callback: impl Fn(&StepCost) + Send + Sync + 'static) -> Self {
         Self { on_cost: Some(Arc::new(callback)), ..self }
     }

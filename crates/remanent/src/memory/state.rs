@@ -11,13 +11,13 @@ impl Memory {
     }
 
     /// Replaces the working memory or, for `None`, removes it. Giving one to a conversation that
-    /// does not exist fails with [`NotFound`](ErrorKind::NotFound).
+    /// does not exist fails with [`NotFound`](crate::ErrorKind::NotFound).
     pub fn set_working_memory(&self, scope: Scope<'_>, content: Option<&str>) -> Result<()> {
         self.pipeline.conversations().set_working_memory(scope, content, |_| true)
     }
 
     /// Sets the working memory only if it still is what was read: `expected`. Otherwise it fails
-    /// with [`ConditionFailed`](ErrorKind::ConditionFailed).
+    /// with [`ConditionFailed`](crate::ErrorKind::ConditionFailed).
     pub fn set_working_memory_if(
         &self,
         scope: Scope<'_>,
@@ -39,7 +39,7 @@ impl Memory {
 
     /// Changes a run's state atomically, sets `updated_at` to now, and returns it.
     ///
-    /// `edit` runs again if another writer was first. It cannot change `id`.
+    /// `edit` runs again after a write conflict. It cannot change `id`.
     pub fn update_workflow_state(
         &self,
         id: &str,

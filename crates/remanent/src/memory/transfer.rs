@@ -24,9 +24,8 @@ impl Memory {
     /// Imports message lines, OpenAI-style arrays, a ChatGPT or Claude export, or the output of
     /// [`export`](Self::export), zipped or not. `user` is for messages that name none.
     ///
-    /// It returns when all is recallable and has been read for facts.
-    /// Importing the same messages again adds nothing, so an
-    /// import that failed can simply be repeated.
+    /// It returns when everything can be recalled and its facts have been extracted. Importing the
+    /// same messages again adds nothing, so an import that failed can simply be repeated.
     pub fn import(&self, path: impl AsRef<Path>, user: Option<&str>) -> Result<Imported> {
         Transfer(&self.pipeline).import(path, user)
     }

@@ -10,8 +10,8 @@ use crate::pipeline::{Outcome, Reindexed};
 
 impl Memory {
     /// Finishes the work that follows a write, for one user or for all: vectors, facts, the profile
-    /// and a search engine's index. It tries everything once, even what has failed lately, and sweeps
-    /// out expired conversations.
+    /// and a search engine's index. It tries everything once, even what has failed lately, and
+    /// removes expired conversations.
     ///
     /// What cannot be done now stays queued, and the notices say why. [`outcomes`](Self::outcomes)
     /// and [`unfinished`](Self::unfinished) name the messages.
@@ -19,8 +19,8 @@ impl Memory {
         self.pipeline.settle(user)
     }
 
-    /// Reads a user's messages for facts again, such as with a better LLM, and settles. Facts that
-    /// are there already stay as they are, and are not repeated.
+    /// Extracts facts from a user's messages again, such as with a better LLM, and settles. Facts
+    /// that are there already stay as they are, and are not repeated.
     pub fn reconsolidate(&self, user: &str) -> Result<Vec<Notice>> {
         self.pipeline.reconsolidate(user)
     }
@@ -35,8 +35,8 @@ impl Memory {
         self.pipeline.unfinished(user)
     }
 
-    /// Moves the whole store, for every tenant, to the model in use: it embeds each text that
-    /// lacks that model's vectors, and resolves dates again. A search engine's index is made anew.
+    /// Moves the whole store, for every tenant, to the model in use: it embeds each text that lacks
+    /// that model's vectors, and resolves dates again. A search engine's index is rebuilt.
     ///
     /// Recall works meanwhile. If it is interrupted, running it again embeds only what is left.
     pub fn reindex(&self) -> Result<Reindexed> {
@@ -45,7 +45,7 @@ impl Memory {
 
     /// Runs an operation for a user, with `arguments` as a JSON object or null.
     ///
-    /// The stock workers read `query`, `timestamp`, `memory_id` and `conversation`, and keep to a
+    /// The stock workers read `query`, `timestamp`, `memory_id` and `conversation`, and filter by a
     /// `subject` or an `agent` if one is given.
     ///
     /// ```
@@ -74,8 +74,9 @@ impl Memory {
         self.pipeline.indexes.remove_search_index()
     }
 
-    /// Gives up the key to an index, and any erasures that wait for it, for a cluster that no longer
-    /// exists or in a copy of a store. Whatever the cluster still has is then beyond this store's reach.
+    /// Discards the store's record of its index, and any pending erasures for it. Use it if the
+    /// cluster no longer exists, or in a copy of a store. The store can then no longer erase what
+    /// the cluster still has.
     pub fn abandon_search_index(&self) -> Result<()> {
         self.db().access.require_admin("abandon the search index")?;
         self.pipeline.indexes.abandon_search_index()

@@ -1,4 +1,4 @@
-//! What a caller may reach.
+//! A caller's access rights.
 
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ pub(crate) struct Access {
 }
 
 impl Access {
-    /// Reading and writing for all of a tenant's users.
+    /// Read and write access to all of a tenant's users.
     pub fn to_tenant(tenant: &str) -> Self {
         Self { tenant: tenant.into(), user: None, read_only: false }
     }

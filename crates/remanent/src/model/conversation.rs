@@ -42,7 +42,7 @@ pub struct Conversation {
 }
 
 impl Conversation {
-    /// One with no resource, title, metadata or expiry.
+    /// Creates a conversation with no resource, title, metadata or expiry.
     pub fn new(id: impl Into<String>, user: impl Into<String>) -> Self {
         let now = Time::now();
         Self {

@@ -4,8 +4,8 @@ use encoding_rs::{DecoderResult, UTF_8};
 
 use super::{Error, Result};
 
-/// Never valid in UTF-8. It stands for bytes that cannot be decoded, so that only the record or
-/// line that holds them is refused.
+/// Never valid in UTF-8. It replaces bytes that cannot be decoded, so that only the record or line
+/// that holds them is refused.
 const INVALID: u8 = 0xFF;
 
 /// Refuses decoded text that has zeros between its first characters. Zeros before them alone are a

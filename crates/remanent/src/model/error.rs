@@ -14,22 +14,23 @@ pub struct Error {
     message: String,
 }
 
-/// What a caller can do about an [`Error`].
+/// The category of an [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// The input is wrong or over a limit. Nothing was changed.
     InvalidInput,
-    /// The handle is limited to [one user](crate::Memory::only_user), and the call reaches further.
+    /// The handle is limited to [one user](crate::Memory::only_user), and the call needs more.
     Forbidden,
     /// What the call names does not exist.
     NotFound,
     /// The id is taken. Nothing was changed.
     AlreadyExists,
-    /// The store, the search engine or a model's server is busy or out of reach. The same call may work later.
+    /// The store, the search engine or a model's server is busy or unreachable. The same call may
+    /// work later.
     Unavailable,
-    /// The store has no room.
+    /// The store is full.
     StoreFull,
     /// A conditional write found something other than it expected. Nothing was changed.
     ConditionFailed,
@@ -46,7 +47,7 @@ pub enum ErrorKind {
 }
 
 impl Error {
-    /// What kind of failure it is.
+    /// Returns the error's category.
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }

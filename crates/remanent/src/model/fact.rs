@@ -99,7 +99,7 @@ pub enum Cause {
     Expired,
 }
 
-/// The point of view from which facts are read.
+/// The time as of which facts are read.
 #[derive(Clone, Copy)]
 pub(crate) enum AsOf {
     /// Everything stored counts, even if it is dated ahead of this clock.
@@ -113,7 +113,7 @@ impl AsOf {
         as_of.map_or(Self::Now(now), Self::Past)
     }
 
-    pub fn knows(self, said: Time) -> bool {
+    pub fn includes(self, said: Time) -> bool {
         matches!(self, Self::Now(_)) || self.has_passed(said)
     }
 

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use super::message::{deeper_than, json_size};
 
-/// The largest input that is accepted. Anything larger is refused, never cut short.
+/// The largest input that is accepted. Anything larger is refused, never truncated.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]

@@ -1,4 +1,4 @@
-//! Things that a caller should know about a call that worked.
+//! Warnings from calls that succeeded.
 
 use std::fmt;
 
@@ -49,7 +49,7 @@ impl Notice {
         Self { kind, message: message.into() }
     }
 
-    /// `None` if no message was passed over.
+    /// `None` if no message was skipped.
     pub(crate) fn damaged(count: usize) -> Option<Self> {
         (count > 0).then(|| {
             let messages = counted(count as u64, "damaged message");

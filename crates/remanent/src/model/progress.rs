@@ -1,22 +1,22 @@
-//! Reports on long work.
+//! Progress reports for long-running work.
 
 use std::sync::Arc;
 
-/// How far some long work has come. See [`Options::on_progress`](crate::Options::on_progress).
+/// The progress of long-running work. See [`Options::on_progress`](crate::Options::on_progress).
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Progress<'a> {
     /// What is being done.
     pub stage: Stage,
-    /// The model or file that it is done to, or nothing.
+    /// The model or file being processed. It may be empty.
     pub subject: &'a str,
     /// In the stage's unit.
     pub done: u64,
-    /// What `done` will come to, if that is known.
+    /// The final value of `done`, if that is known.
     pub total: Option<u64>,
 }
 
-/// The kinds of long work.
+/// The kinds of long-running work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Stage {
@@ -24,9 +24,9 @@ pub enum Stage {
     Downloading,
     /// Importing a file, in bytes.
     Reading,
-    /// Making vectors, in messages.
+    /// Embedding, in messages.
     Embedding,
-    /// Reading facts, in messages.
+    /// Extracting facts, in messages.
     Consolidating,
     /// Sending one user's messages and facts to a search engine, in documents.
     Indexing,

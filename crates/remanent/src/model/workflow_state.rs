@@ -35,7 +35,7 @@ pub struct WorkflowState {
 }
 
 impl WorkflowState {
-    /// A run that begins now.
+    /// Creates the state of a run that begins now.
     pub fn new(
         id: impl Into<String>,
         workflow: impl Into<String>,

@@ -24,8 +24,8 @@ pub(crate) struct Attempt<'a> {
     pub pipeline: &'a Pipeline,
     pub user: &'a Partition,
     pub task: &'a Task,
-    /// Whose facts a background task works on.
-    pub(super) owner: Option<FactScope>,
+    /// The scope of the facts that a background task works on.
+    pub(super) scope: Option<FactScope>,
     replies: &'a Replies,
     pub notices: Mutex<Vec<Notice>>,
     tx: Mutex<Option<FactTransaction<'a>>>,
@@ -37,7 +37,7 @@ pub(crate) struct Attempt<'a> {
 pub(super) struct State {
     /// Each new fact that was a repeat, and the fact that it was merged into.
     merged: HashMap<FactKey, FactKey>,
-    /// A step selected only part of what waits.
+    /// A step selected only part of the pending facts.
     pub has_more: bool,
     to_forget: Vec<FactKey>,
 }
@@ -57,11 +57,11 @@ impl<'a> Attempt<'a> {
         pipeline: &'a Pipeline,
         user: &'a Partition,
         task: &'a Task,
-        owner: Option<FactScope>,
+        scope: Option<FactScope>,
         replies: &'a Replies,
     ) -> Self {
         let (notices, tx, state) = Default::default();
-        Self { pipeline, user, task, owner, replies, notices, tx, state }
+        Self { pipeline, user, task, scope, replies, notices, tx, state }
     }
 
     /// The changes to facts, begun when they are first needed.
@@ -83,7 +83,7 @@ impl<'a> Attempt<'a> {
 
     /// Returns true if the fact is of the subject and agent that this attempt is for.
     pub fn covers(&self, fact: &StoredFact) -> bool {
-        self.owner.as_ref().is_none_or(|owner| fact.belongs_to(owner))
+        self.scope.as_ref().is_none_or(|scope| fact.belongs_to(scope))
     }
 
     /// Compares the new facts with the stored ones, without an LLM.
@@ -105,7 +105,7 @@ impl<'a> Attempt<'a> {
         let (keys, tx) = (self.resolve(keys), self.transaction()?);
         let mut facts: Vec<_> = keys.into_iter().filter_map(|it| Some((it, tx.get(it)?))).collect();
         facts.retain(|(_, fact)| fact.holds_at(tx.as_of()));
-        facts.sort_by_key(|(key, fact)| (fact.last_turn(), *key));
+        facts.sort_by_key(|(key, fact)| (fact.last_position(), *key));
         Ok(facts)
     }
 
@@ -167,7 +167,7 @@ impl<'a> Attempt<'a> {
         thread::scope(|scope| {
             let spawn = |branch| {
                 thread::Builder::new()
-                    .spawn_scoped(scope, move || lease::marked(holds_lease, || run(branch)))
+                    .spawn_scoped(scope, move || lease::with_held_flag(holds_lease, || run(branch)))
             };
             let threads: Vec<_> = others.iter().map(spawn).collect();
             let mut results: Vec<_> = here.iter().map(run).collect();

@@ -1,5 +1,5 @@
-//! The threads that take from the queues: one embeds, one runs operations on their intervals,
-//! one sweeps out expired conversations, and one feeds a search engine.
+//! The background threads: one embeds, one runs operations on their intervals, one removes expired
+//! conversations, and one updates a search engine's index.
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -20,21 +20,22 @@ use crate::storage::{FACT_TEXTS, MESSAGE_TEXTS, UNCONSOLIDATED, UNINDEXED};
 /// How often to look for embedding that other processes have left.
 const POLL_INTERVAL: Duration = Duration::from_secs(2);
 
-/// Stops, after the step that it is on, when dropped.
+/// Dropping it stops each thread after its current step.
 pub(crate) struct Background {
     stop: Arc<AtomicBool>,
     /// Every thread but the indexer, which is never joined.
     threads: Vec<JoinHandle<()>>,
     embedder: Option<Thread>,
     indexer: Option<Thread>,
-    /// Dropping does not wait for a server's answer. The work is safe to abandon at any point.
+    /// Whether dropping joins the threads. It never waits for a server, and the work is safe to
+    /// abandon at any point.
     waits: bool,
 }
 
 impl Background {
     pub fn start(pipeline: &Pipeline) -> Result<Self> {
         let mut this = Self::idle(pipeline);
-        if !pipeline.models.is_without_model() {
+        if !pipeline.models.is_keywords_only() {
             let embedder = this.spawn(pipeline, "remanent-embed", Runner::embed)?;
             this.embedder = Some(embedder.thread().clone());
             this.threads.push(embedder);
@@ -45,13 +46,13 @@ impl Background {
         }
         this.threads.push(this.spawn(pipeline, "remanent-sweep", Runner::sweep)?);
         if pipeline.indexes.search.is_some() {
-            let indexer = this.spawn(pipeline, "remanent-index", Runner::update)?;
+            let indexer = this.spawn(pipeline, "remanent-index", Runner::index)?;
             this.indexer = Some(indexer.thread().clone());
         }
         Ok(this)
     }
 
-    /// Runs nothing but these tasks.
+    /// Runs only these tasks.
     pub fn of_tasks(pipeline: &Pipeline, tasks: Vec<Task>) -> Result<Self> {
         let mut this = Self::idle(pipeline);
         this.waits &= !tasks.iter().any(|task| task.is_slow);
@@ -71,8 +72,11 @@ impl Background {
         name: &str,
         run: impl FnOnce(&Runner) + Send + 'static,
     ) -> Result<JoinHandle<()>> {
-        let hand = Runner { pipeline: pipeline.clone(), stop: Arc::clone(&self.stop) };
-        thread::Builder::new().name(name.into()).spawn(move || run(&hand)).map_err(Error::no_thread)
+        let runner = Runner { pipeline: pipeline.clone(), stop: Arc::clone(&self.stop) };
+        thread::Builder::new()
+            .name(name.into())
+            .spawn(move || run(&runner))
+            .map_err(Error::no_thread)
     }
 
     /// Stops, and waits for whatever is under way.
@@ -96,7 +100,6 @@ impl Drop for Background {
     }
 }
 
-/// What a background thread holds.
 struct Runner {
     pipeline: Pipeline,
     stop: Arc<AtomicBool>,
@@ -116,25 +119,25 @@ impl Runner {
         }
     }
 
-    fn update(&self) {
+    fn index(&self) {
         let (db, mut scheduler) =
             (&self.pipeline.db.unchecked(), UserScheduler::new(POLL_INTERVAL, false));
         let Some(search) = &self.pipeline.indexes.search else { return };
         while !self.is_stopped() {
-            // What fails stays noted in the store, and `check` reports it.
+            // What fails stays recorded in the store, and `check` reports it.
             if search.outage().is_none() {
                 let _ = search.finish_erasures();
                 scheduler.refill(db.backlog(UNINDEXED).unwrap_or_default());
             }
             while let Some(user) = scheduler.take(|_| true).filter(|_| !self.is_stopped()) {
-                let update = || search.sync(&user, false);
-                let outcome = match lease::holding(db, &user, "index", update) {
+                let sync = || search.sync(&user, false);
+                let outcome = match lease::with_lease(db, &user, "index", sync) {
                     Ok(Some(())) => RunOutcome::Worked,
                     Ok(None) => RunOutcome::Idle,
                     Err(_) if search.outage().is_some() => RunOutcome::Outage,
                     Err(_) => RunOutcome::GaveUp,
                 };
-                scheduler.note(user, outcome);
+                scheduler.record(user, outcome);
             }
             thread::park_timeout(POLL_INTERVAL);
         }
@@ -148,10 +151,10 @@ impl Runner {
             for (texts, scheduler) in &mut schedulers {
                 scheduler.refill(self.pipeline.db.backlog(texts.queue).unwrap_or_default());
                 while let Some(user) = scheduler.take(|_| true).filter(|_| !self.is_stopped()) {
-                    let Ok(Some(model)) = self.pipeline.models.own_model() else { break };
+                    let Ok(Some(model)) = self.pipeline.models.store_model() else { break };
                     let outcome = self.serve(Job::Embed(texts, model), &user);
                     has_worked |= outcome == RunOutcome::Worked;
-                    scheduler.note(user, outcome);
+                    scheduler.record(user, outcome);
                 }
             }
             if !has_worked {
@@ -177,7 +180,7 @@ impl Runner {
             while !self.is_stopped() {
                 for (place, user, outcome) in reports.try_iter() {
                     busy.remove(&user);
-                    schedulers[place].1.note(user, outcome);
+                    schedulers[place].1.record(user, outcome);
                 }
                 for (job, scheduler) in &mut schedulers {
                     if scheduler.is_due(|user| !busy.contains(user)) {

@@ -13,7 +13,7 @@ use crate::inference::Replies;
 use crate::model::{ErrorKind, Notice, Result, Role};
 use crate::storage::{self, DUE, FactScope, MESSAGES, MessageKey, Retry, Source, UNCONSOLIDATED};
 
-/// What the committed attempts at a task gave.
+/// The results and notices of a task's committed attempts.
 #[derive(Default)]
 pub(crate) struct Report {
     pub results: Vec<Value>,
@@ -26,33 +26,33 @@ impl Pipeline {
         &self,
         user: &Partition,
         task: &Task,
-        owner: Option<FactScope>,
+        scope: Option<FactScope>,
         report: &mut Report,
     ) -> Result<bool> {
-        self.commit(user, task, owner, report, |attempt| task.procedure.run(attempt, Vec::new()))
+        self.commit(user, task, scope, report, |attempt| task.procedure.run(attempt, Vec::new()))
     }
 
     fn commit(
         &self,
         user: &Partition,
         task: &Task,
-        owner: Option<FactScope>,
+        scope: Option<FactScope>,
         report: &mut Report,
         mut run: impl FnMut(Attempt<'_>) -> Result<Finished>,
     ) -> Result<bool> {
         let replies = Replies::default();
         let mut done = self.db.transact(|| {
-            let mut done = run(Attempt::new(self, user, task, owner.clone(), &replies))?;
+            let mut done = run(Attempt::new(self, user, task, scope.clone(), &replies))?;
             let mut batch = done.batch.take().filter(|batch| !batch.writes.is_empty());
             if let Some(batch) = &mut batch {
-                self.facts().queue_followers(batch, Some(&task.name));
+                self.facts().queue_dependents(batch, Some(&task.name));
             }
             done.has_more &= batch.is_some();
             Ok((batch, done))
         })?;
         if !done.to_forget.is_empty() {
-            let loaded = self.indexes.load_facts(user)?;
-            done.to_forget.retain(|&key| loaded.facts.read().get(key).is_some());
+            let cached = self.indexes.load_facts(user)?;
+            done.to_forget.retain(|&key| cached.facts.read().get(key).is_some());
         }
         if !done.to_forget.is_empty() {
             self.eraser()?.forget_facts(user, &done.to_forget)?;
@@ -92,7 +92,7 @@ impl Pipeline {
         let (db, user, task) = (&self.db, attempt.user, attempt.task);
         // Begun first, so that an erasure after the messages are read makes the commit fail.
         let mut tx = attempt.transaction()?;
-        let (mut owner, mut rest, mut messages) = (None, Vec::new(), Vec::new());
+        let (mut scope, mut rest, mut messages) = (None, Vec::new(), Vec::new());
         let mut done = Batch::new(user.clone());
         let queued = db.get_many(user, UNCONSOLIDATED, keys)?;
         let records = db.get_many(user, MESSAGES, keys)?;
@@ -103,7 +103,7 @@ impl Pipeline {
             if let Some(message) = message {
                 let subject = message.subject();
                 let speaker = FactScope::new(subject, message.agent.as_deref());
-                if *owner.get_or_insert_with(|| speaker.clone()) != speaker {
+                if *scope.get_or_insert_with(|| speaker.clone()) != speaker {
                     rest.push(key);
                     continue;
                 }
@@ -117,7 +117,7 @@ impl Pipeline {
                 tx.remove_sources(own, |it| {
                     it.is(conversation, id) && !it.is_same_version(&present)
                 });
-                // Facts that came with it, from an export, need not be read again.
+                // Facts that came with it, from an export, need not be consolidated again.
                 let is_read = !tx.said_in(conversation, id).is_empty();
                 if is_users && (!is_read || Retry::decode(&queued.value).again) {
                     messages.push((key, Arc::new(message)));
@@ -128,7 +128,7 @@ impl Pipeline {
         }
         tx.stage(None);
         drop(tx);
-        attempt.owner = owner;
+        attempt.scope = scope;
         let mut finished = match messages.is_empty() {
             true => attempt.finish(Value::Null)?,
             false => task.procedure.run(attempt, messages)?,
@@ -148,15 +148,15 @@ impl Pipeline {
         due: Option<&Record>,
         report: &mut Report,
     ) -> Result<bool> {
-        let loaded = self.indexes.load_facts(user)?;
-        let mut owners: BTreeSet<_> =
-            loaded.facts.read().iter().map(|(_, it)| it.owner()).collect();
-        if owners.is_empty() {
-            owners.insert(FactScope::new(&user.user, None));
+        let cached = self.indexes.load_facts(user)?;
+        let mut scopes: BTreeSet<_> =
+            cached.facts.read().iter().map(|(_, it)| it.scope()).collect();
+        if scopes.is_empty() {
+            scopes.insert(FactScope::new(&user.user, None));
         }
         let (mut has_more, mut failure) = (false, None);
-        for owner in owners {
-            match self.run_once(user, task, Some(owner), report) {
+        for scope in scopes {
+            match self.run_once(user, task, Some(scope), report) {
                 Ok(left_some) => has_more |= left_some,
                 Err(error) if error.kind() == ErrorKind::Unavailable => return Err(error),
                 // A failure for one subject need not hold up the others.

@@ -1,7 +1,7 @@
-//! Makes and stores the vectors of queued texts.
+//! Embeds queued texts, and stores their vectors.
 //!
-//! Only the store's own model does. Otherwise a process that still runs the old model would undo
-//! a reindex as it went.
+//! Only the store's own model may do so. Otherwise a process that still runs the old model would
+//! undo a reindex as it went.
 
 use remanent_store::{Partition, Record};
 
@@ -14,7 +14,7 @@ use crate::storage::{self, Texts};
 const STEP_BYTES: usize = 96 << 10;
 
 impl Pipeline {
-    /// Embeds the first of the waiting items, and says how many.
+    /// Embeds the first of the waiting items, and returns how many.
     pub(super) fn embed(
         &self,
         kind: &Texts,
@@ -44,7 +44,7 @@ impl Pipeline {
             let mut batch = self.db.batch_in_epoch(user)?;
             let current = self.db.get_many(user, kind.records, &keys)?;
             let queued = self.db.get_many(user, kind.queue, &keys)?;
-            // A reindex that starts after this check queues the texts anew, and so conflicts.
+            // A reindex that starts after this check queues the texts again, and so conflicts.
             if self.models.adopt_model(model, false)?.is_some() {
                 return Ok((None, waiting.len()));
             }

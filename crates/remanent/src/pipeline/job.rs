@@ -28,7 +28,7 @@ impl Job<'_> {
         }
     }
 
-    /// Its part of the queue.
+    /// The job's key range in its queue.
     pub fn range(self) -> KeyRange {
         match self {
             Self::Task(task) if self.queue() == DUE => {
@@ -53,7 +53,7 @@ impl Job<'_> {
         }
     }
 
-    /// Does the first of the items, and says how many.
+    /// Processes the first of the items, and returns how many.
     pub fn work(
         self,
         pipeline: &Pipeline,

@@ -10,31 +10,31 @@ use remanent_store::{Lease, Partition, Store};
 use crate::model::{Error, Result};
 use crate::storage::Db;
 
-/// How long the work of a process that has died waits for another.
+/// The lease's time to live, and so how long a dead process blocks the work.
 const LEASE_TIME: Duration = Duration::from_secs(10);
 
 /// Does `work` under one of a user's leases, or returns `None` if someone else has that.
-pub(super) fn holding<T>(
-    store: &Db,
+pub(super) fn with_lease<T>(
+    db: &Db,
     user: &Partition,
     name: &'static str,
     work: impl FnOnce() -> Result<T>,
 ) -> Result<Option<T>> {
     let lease = Lease { name, holder: uuid::Uuid::new_v4().as_u64_pair().1 };
-    if !store.acquire(user, lease, LEASE_TIME)? {
+    if !db.acquire(user, lease, LEASE_TIME)? {
         return Ok(None);
     }
     let done = thread::scope(|scope| {
         let (_working, finished) = mpsc::channel::<()>();
         let renew = move || {
             while finished.recv_timeout(LEASE_TIME / 3) == Err(RecvTimeoutError::Timeout) {
-                let _ = store.acquire(user, lease, LEASE_TIME);
+                let _ = db.acquire(user, lease, LEASE_TIME);
             }
         };
         thread::Builder::new().spawn_scoped(scope, renew).map_err(Error::no_thread)?;
-        marked(true, work)
+        with_held_flag(true, work)
     });
-    store.release(user, lease)?;
+    db.release(user, lease)?;
     done.map(Some)
 }
 
@@ -47,7 +47,7 @@ pub(super) fn is_held() -> bool {
     IS_HELD.get()
 }
 
-pub(super) fn marked<T>(is_held: bool, work: impl FnOnce() -> T) -> T {
+pub(super) fn with_held_flag<T>(is_held: bool, work: impl FnOnce() -> T) -> T {
     let outer = IS_HELD.replace(is_held);
     let done = work();
     IS_HELD.set(outer);

@@ -49,7 +49,7 @@ pub(crate) struct Pipeline {
     /// The tasks that run without being called.
     pub tasks: Arc<[Task]>,
     /// The names of those that run after facts have changed.
-    followers: Arc<[String]>,
+    dependents: Arc<[String]>,
 }
 
 impl Pipeline {
@@ -60,10 +60,10 @@ impl Pipeline {
         progress: Reporter,
         tasks: Vec<Task>,
     ) -> Self {
-        let followers = tasks.iter().filter(|task| task.kind == OperationKind::Backend);
-        let followers = followers.map(|task| task.name.clone()).collect();
+        let dependents = tasks.iter().filter(|task| task.kind == OperationKind::Backend);
+        let dependents = dependents.map(|task| task.name.clone()).collect();
         let (models, indexes) = (models.into(), indexes.into());
-        Self { db, models, indexes, progress, tasks: tasks.into(), followers }
+        Self { db, models, indexes, progress, tasks: tasks.into(), dependents }
     }
 
     pub fn with_db(&self, db: Db) -> Self {
@@ -79,8 +79,8 @@ impl Pipeline {
     }
 
     pub fn facts(&self) -> Facts<'_> {
-        let Self { db, models, indexes, followers, .. } = self;
-        Facts { db, models, indexes, followers }
+        let Self { db, models, indexes, dependents, .. } = self;
+        Facts { db, models, indexes, dependents }
     }
 
     pub fn recall(&self) -> Recall<'_> {

@@ -1,4 +1,4 @@
-//! What has become of messages since they were stored.
+//! Reports the processing status of stored messages.
 
 use std::collections::BTreeSet;
 
@@ -54,7 +54,7 @@ impl Pipeline {
                 break;
             }
             let mut keys = self.with_unembedded_facts(&user, room)?;
-            let embeds = Some(UNEMBEDDED).filter(|_| !self.models.is_without_model());
+            let embeds = Some(UNEMBEDDED).filter(|_| !self.models.is_keywords_only());
             for queue in embeds.into_iter().chain([UNCONSOLIDATED]) {
                 for record in db.scan(&user, queue, &KeyRange::default(), Order::Ascending, room)? {
                     keys.insert(MessageKey::decode(&record.key)?);
@@ -73,7 +73,7 @@ impl Pipeline {
     /// The messages whose facts wait for vectors.
     fn with_unembedded_facts(&self, user: &Partition, most: usize) -> Result<BTreeSet<MessageKey>> {
         let (db, all) = (&self.db, KeyRange::default());
-        if self.models.is_without_model() {
+        if self.models.is_keywords_only() {
             return Ok(BTreeSet::new());
         }
         let waiting = db.scan(user, UNEMBEDDED_FACTS, &all, Order::Ascending, most)?;
@@ -90,12 +90,12 @@ impl Pipeline {
         user: &Partition,
         messages: Vec<(MessageKey, MessageId)>,
     ) -> Result<Vec<Outcome>> {
-        let (db, embeds) = (&self.db, !self.models.is_without_model());
+        let (db, embeds) = (&self.db, !self.models.is_keywords_only());
         let keys: Vec<_> = messages.iter().map(|&(key, _)| key).collect();
-        // In the order of the work, so that nothing slips between two reads.
+        // Read in processing order, so that no item is missed by moving between two reads.
         let unembedded = db.get_many(user, UNEMBEDDED, &keys)?;
         let unconsolidated = db.get_many(user, UNCONSOLIDATED, &keys)?;
-        let loaded = self.indexes.load_facts(user)?;
+        let cached = self.indexes.load_facts(user)?;
         let has_waiting_facts = embeds && db.count(user, UNEMBEDDED_FACTS)? > 0;
         let mut outcomes = Vec::new();
         for (((_, message), vectors), facts) in
@@ -103,7 +103,7 @@ impl Pipeline {
         {
             let MessageId { conversation, id } = message;
             let own: Vec<_> = {
-                let cache = loaded.facts.read();
+                let cache = cached.facts.read();
                 let own = cache.said_in(&conversation, &id).filter(|(_, it)| !it.is_old_wording());
                 own.map(|(key, _)| key.bytes()).collect()
             };

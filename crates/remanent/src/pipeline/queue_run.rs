@@ -1,4 +1,4 @@
-//! One pass through a user's queue, which steps around whatever fails.
+//! One run through a user's queue, which isolates and postpones the items that fail.
 
 use std::time::Duration;
 
@@ -10,9 +10,9 @@ use super::{Pipeline, Report, lease};
 use crate::model::{Error, ErrorKind, Result};
 use crate::storage::{DUE, Retry};
 
-/// When so many items in a row fail for the first time, the fault is not theirs.
-const LONE_FAILURES: u32 = 4;
-/// After so many outages an item may be their cause, such as by making a server time out.
+/// If this many items in a row fail for the first time, the cause is not in the items.
+const MAX_NEW_FAILURES: u32 = 4;
+/// After this many outages an item may be their cause, such as by making a server time out.
 const SUSPECT_AFTER: u32 = 3;
 const FIRST_DELAY: Duration = Duration::from_secs(2);
 const LONGEST_DELAY_IN_OUTAGE: Duration = Duration::from_secs(300);
@@ -24,24 +24,24 @@ pub(super) struct QueueRun<'a> {
     job: Job<'a>,
     /// What is still to be tried.
     pub range: KeyRange,
-    /// Someone is waiting, so items are tried even before their time.
+    /// Someone is waiting, so retry delays are ignored.
     is_eager: bool,
     /// Halved after a failure, to find the item at fault.
     size: usize,
-    lone_failures: u32,
+    new_failures: u32,
     pub report: Report,
 }
 
 pub(super) enum Step {
     /// Nothing is left to try.
     Idle,
-    /// Another worker has the user.
-    Taken,
-    /// So many items were finished.
+    /// Another worker holds the user's lease.
+    LeaseHeld,
+    /// This many items were finished.
     Done(usize),
     /// One item failed, and waits for another try.
     Failed(Error),
-    /// So many have failed that the user's other items are left for later.
+    /// Too many have failed, so the user's other items are left for later.
     GaveUp(Error),
     /// Nothing can succeed at present, for any user.
     Stopped(Error),
@@ -51,15 +51,16 @@ impl<'a> QueueRun<'a> {
     pub fn new(pipeline: &'a Pipeline, user: &'a Partition, job: Job<'a>, is_eager: bool) -> Self {
         let (range, size) = (job.range(), job.batch_size(pipeline));
         let report = Report::default();
-        Self { pipeline, user, job, range, is_eager, size, lone_failures: 0, report }
+        Self { pipeline, user, job, range, is_eager, size, new_failures: 0, report }
     }
 
     pub fn step(&mut self) -> Result<Step> {
         if self.next_items(1)?.is_empty() {
             return Ok(Step::Idle);
         }
-        let (store, user) = (&self.pipeline.db, self.user);
-        Ok(lease::holding(store, user, self.job.lease(), || self.attempt())?.unwrap_or(Step::Taken))
+        let (db, user) = (&self.pipeline.db, self.user);
+        Ok(lease::with_lease(db, user, self.job.lease(), || self.attempt())?
+            .unwrap_or(Step::LeaseHeld))
     }
 
     fn attempt(&mut self) -> Result<Step> {
@@ -72,12 +73,12 @@ impl<'a> QueueRun<'a> {
                 Ok(done) => {
                     self.advance_past(&items[..done]);
                     self.size = self.job.batch_size(self.pipeline).min(self.size.saturating_mul(2));
-                    self.lone_failures = 0;
+                    self.new_failures = 0;
                     return Ok(Step::Done(done));
                 }
                 Err(error) => error,
             };
-            let may_be_theirs = matches!(
+            let is_item_error = matches!(
                 error.kind(),
                 ErrorKind::Model
                     | ErrorKind::Worker
@@ -85,16 +86,16 @@ impl<'a> QueueRun<'a> {
                     | ErrorKind::NotFound
                     | ErrorKind::ConditionFailed
             );
-            if may_be_theirs && items.len() > 1 {
+            if is_item_error && items.len() > 1 {
                 self.size = items.len() / 2;
                 continue;
             }
-            self.postpone(&items, &error, may_be_theirs)?;
+            self.postpone(&items, &error, is_item_error)?;
             self.advance_past(&items);
             let retry = Retry::decode(&items[0].value);
-            self.lone_failures += u32::from(!(may_be_theirs && retry.alone));
+            self.new_failures += u32::from(!(is_item_error && retry.alone));
             let is_suspect = retry.attempts >= SUSPECT_AFTER && self.job.queue() != DUE;
-            return Ok(match (may_be_theirs, self.lone_failures < LONE_FAILURES) {
+            return Ok(match (is_item_error, self.new_failures < MAX_NEW_FAILURES) {
                 (true, true) => Step::Failed(error),
                 (true, false) => Step::GaveUp(error),
                 (false, true) if is_suspect => Step::Failed(error),
@@ -131,7 +132,7 @@ impl<'a> QueueRun<'a> {
         }
     }
 
-    /// Notes the failure with each item, where any process can see it, and backs off.
+    /// Records the failure with each item, where any process can see it, and backs off.
     fn postpone(&self, items: &[Record], error: &Error, alone: bool) -> Result<()> {
         let (db, queue) = (&self.pipeline.db, self.job.queue());
         let keys: Vec<_> = items.iter().map(|item| &item.key).collect();

@@ -1,4 +1,4 @@
-//! Makes again whatever was derived from messages and is missing or out of date.
+//! Rebuilds derived data that is missing or out of date.
 
 use remanent_store::{Batch, KeyRange, Partition};
 use serde::Serialize;
@@ -7,7 +7,7 @@ use super::Pipeline;
 use crate::model::{Error, ErrorKind, Notice, Result, dates_in};
 use crate::storage::{self, Db, FACT_TEXTS, MESSAGE_TEXTS, MESSAGES, Texts};
 
-/// What [`Memory::reindex`] did.
+/// What [`Memory::reindex`](crate::Memory::reindex) did.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Reindexed {
@@ -17,9 +17,9 @@ pub struct Reindexed {
     pub messages: u64,
     /// How many of them were given new vectors.
     pub embedded: u64,
-    /// What was passed over.
+    /// Notices of the messages that were skipped.
     pub notices: Vec<Notice>,
-    /// How many users the search db's new index has, if one is set.
+    /// How many users the search engine's new index has, if one is set.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub indexed_users: Option<u64>,
 }
@@ -29,7 +29,7 @@ impl Pipeline {
         self.db.access.require_admin("reindex the store")?;
         let (model, notices) = ("none".into(), Vec::new());
         let mut done = Reindexed { model, messages: 0, embedded: 0, notices, indexed_users: None };
-        if self.indexes.search.is_none() || !self.models.is_without_model() {
+        if self.indexes.search.is_none() || !self.models.is_keywords_only() {
             self.with_db(self.db.unchecked()).embed_again(&mut done)?;
         }
         Ok(Reindexed { indexed_users: self.indexes.rebuild_search()?, ..done })
@@ -92,7 +92,7 @@ fn plan(
         }
         if texts.records == MESSAGES {
             let Ok(mut message) = storage::decode_message(user, record) else {
-                // Another model's vectors would call for a reindex for ever.
+                // Otherwise another model's vectors would keep triggering the notice to reindex.
                 if !is_embedded {
                     batch.delete(texts.vectors, &*record.key);
                 }

@@ -1,4 +1,4 @@
-//! Whose turn it is at one kind of background work, and who must wait after failures.
+//! Schedules users for one kind of background work, with back-off after failures.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
@@ -9,7 +9,7 @@ use remanent_store::Partition;
 const FIRST_DELAY: Duration = Duration::from_secs(2);
 const LONGEST_DELAY: Duration = Duration::from_secs(60);
 
-/// How a user's turn went. After a failure the work stays queued, with the cause.
+/// The outcome of a user's turn. After a failure the work stays queued, with the cause.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum RunOutcome {
     Idle,
@@ -30,7 +30,7 @@ pub(super) struct UserScheduler {
     backed_off: HashMap<Partition, Backoff>,
 }
 
-/// A wait that doubles each time that it has not helped.
+/// An exponential back-off.
 struct Backoff {
     delays: ExponentialBackoff,
     end: Instant,
@@ -39,8 +39,8 @@ struct Backoff {
 impl Backoff {
     fn after(last: Option<Self>) -> Self {
         match last {
-            // Calls that were under way together fail together.
-            Some(last) if last.lasts() => last,
+            // Concurrent calls fail together, and count as one failure.
+            Some(last) if last.is_active() => last,
             _ => {
                 let first = ExponentialBuilder::new()
                     .with_min_delay(FIRST_DELAY)
@@ -51,7 +51,7 @@ impl Backoff {
         }
     }
 
-    fn lasts(&self) -> bool {
+    fn is_active(&self) -> bool {
         Instant::now() < self.end
     }
 }
@@ -77,8 +77,8 @@ impl UserScheduler {
     pub fn refill(&mut self, mut users: Vec<Partition>) {
         self.next_round = Instant::now() + self.interval;
         self.backed_off.retain(|_, backoff| backoff.end.elapsed() < LONGEST_DELAY);
-        let is_down = self.outage.as_ref().is_some_and(Backoff::lasts);
-        users.retain(|user| !is_down && !self.backed_off.get(user).is_some_and(Backoff::lasts));
+        let is_down = self.outage.as_ref().is_some_and(Backoff::is_active);
+        users.retain(|user| !is_down && !self.backed_off.get(user).is_some_and(Backoff::is_active));
         fastrand::shuffle(&mut users);
         self.users = users;
     }
@@ -88,7 +88,7 @@ impl UserScheduler {
         Some(self.users.remove(place))
     }
 
-    pub fn note(&mut self, user: Partition, outcome: RunOutcome) {
+    pub fn record(&mut self, user: Partition, outcome: RunOutcome) {
         // A round may have begun during their turn, which then counts for both.
         if let Some(place) = self.users.iter().position(|other| *other == user) {
             self.users.swap_remove(place);

@@ -16,8 +16,8 @@ use crate::storage::{
 };
 
 const WAIT_FOR_OTHERS: Duration = Duration::from_millis(25);
-/// An operation that always finds more to do must not keep the caller for ever.
-const MOST_REPEATS: usize = 1000;
+/// An operation that always finds more to do must not block the caller for ever.
+const MAX_REPEATS: usize = 1000;
 
 impl Pipeline {
     pub fn settle(&self, user: Option<&str>) -> Result<Vec<Notice>> {
@@ -121,7 +121,7 @@ impl Pipeline {
         };
         // A user who does not exist has no lease to take, and nothing to work on.
         while self.db.head(user)?.epoch != 0
-            && lease::holding(&self.db, user, FACTS_LEASE, &mut run)?.is_none()
+            && lease::with_lease(&self.db, user, FACTS_LEASE, &mut run)?.is_none()
         {
             std::thread::sleep(WAIT_FOR_OTHERS);
         }
@@ -144,15 +144,15 @@ impl Pipeline {
         let (mut drained, mut before) = (Drained::default(), 0);
         for (user, &waiting) in users.iter().zip(&waiting).filter(|&(_, &waiting)| waiting > 0) {
             let mut run = QueueRun::new(self, user, job, true);
-            // Messages that keep arriving must not keep the caller for ever.
+            // Messages that keep arriving must not block the caller for ever.
             let last = db.scan(user, queue, &run.range, Order::Descending, 1)?.pop();
             run.range.end = Some(last.map_or(Vec::new(), |last| [last.key, vec![0]].concat()));
             let (mut done, mut repeats) = (0, 0);
-            while !drained.is_stopped && repeats < MOST_REPEATS {
+            while !drained.is_stopped && repeats < MAX_REPEATS {
                 report(before + waiting.min(done));
                 match run.step()? {
                     Step::Idle => break,
-                    Step::Taken => std::thread::sleep(WAIT_FOR_OTHERS),
+                    Step::LeaseHeld => std::thread::sleep(WAIT_FOR_OTHERS),
                     Step::Done(0) => repeats += 1,
                     Step::Done(count) => done += count as u64,
                     Step::Failed(error) => drained.error = Some(error),
@@ -180,7 +180,7 @@ impl Pipeline {
     }
 }
 
-/// What came of a pass for each user.
+/// The combined result of running each user's queue.
 #[derive(Default)]
 struct Drained {
     report: Report,

@@ -1,4 +1,4 @@
-//! Sets facts and insights among the messages.
+//! Merges ranked facts and insights with ranked messages.
 
 use std::f32::consts::LN_2;
 
@@ -9,8 +9,8 @@ use super::facts::{FactView, FoundFact};
 use super::search::Candidate;
 use crate::model::{FactKind, Result};
 
-/// How far a fact stands above the one that it replaced, at least.
-const LEAD: f32 = 0.01;
+/// The minimum margin by which a fact outscores the one that it superseded.
+const MARGIN: f32 = 0.01;
 
 #[derive(Clone)]
 pub(crate) struct ScoredFact {
@@ -66,13 +66,14 @@ pub(super) fn blend(
     messages.truncate(query.limit);
     facts.retain(|found| found.relevance >= query.min_relevance);
     let mut facts: Vec<_> = facts.into_iter().map(|found| ScoredFact::new(found, offset)).collect();
-    // What only quotes messages never leads them. If its own is a hit, it follows that one, and
-    // only where there is room to spare.
-    let echoed = |found: &FoundFact| source_among(&messages, found).filter(|_| found.fact.quoted);
+    // A fact that only quotes never outranks the messages. If its source is a hit, it ranks below
+    // that one, and is kept only if there is room.
+    let quoted_hit =
+        |found: &FoundFact| source_among(&messages, found).filter(|_| found.fact.quoted);
     for scored in &mut facts {
         let best = messages.first().filter(|_| scored.found.fact.quoted);
-        if let Some(message) = echoed(&scored.found).or(best) {
-            let excess = (scored.score() + LEAD - message.ranked.score).max(0.0);
+        if let Some(message) = quoted_hit(&scored.found).or(best) {
+            let excess = (scored.score() + MARGIN - message.ranked.score).max(0.0);
             scored.additions.offset -= excess;
         }
     }
@@ -81,7 +82,7 @@ pub(super) fn blend(
     let (share, free) = (query.limit.div_ceil(3), query.limit - messages.len());
     // A message that is marked as out of date does not stand in for a fact of its that still holds.
     let is_needless = |found: &FoundFact| {
-        echoed(found).is_some_and(|message| message.superseded.is_none() || found.is_superseded)
+        quoted_hit(found).is_some_and(|message| message.superseded.is_none() || found.is_superseded)
     };
     let mut kept = 0;
     facts.retain(|ScoredFact { found, .. }| {
@@ -99,8 +100,8 @@ pub(super) fn blend(
     Ok(items)
 }
 
-/// Facts and messages are ranked apart. This sets the best fact that came from one of the messages
-/// level with that message, before its kind is weighed.
+/// Facts and messages are ranked separately. This offset gives the best fact whose source is a hit
+/// that message's score, before its kind is weighted.
 fn offset(messages: &[Candidate], facts: &[FoundFact]) -> f32 {
     let gap = |found: &FoundFact| {
         Some(source_among(messages, found)?.ranked.score - found.ranked.as_ref()?.0.score)
@@ -114,7 +115,7 @@ fn source_among<'a>(messages: &'a [Candidate], found: &FoundFact) -> Option<&'a 
     })
 }
 
-/// Puts the current fact above whatever it has overtaken, even if it matches the query less well.
+/// Puts the current fact above whatever it has superseded, even if it matches the query less well.
 fn raise_successors(view: &FactView<'_>, items: &mut Vec<Item>) -> Result<()> {
     let superseded = items.iter().filter_map(|item| {
         let key = match item {
@@ -131,14 +132,14 @@ fn raise_successors(view: &FactView<'_>, items: &mut Vec<Item>) -> Result<()> {
         let at = match items.iter().position(is_it) {
             Some(at) => at,
             None if is_fact || relevance >= RELEVANT || Some(score) == best => {
-                let additions = Additions { replaces: score + LEAD, ..Additions::default() };
+                let additions = Additions { replaces: score + MARGIN, ..Additions::default() };
                 items.push(Item::Fact(ScoredFact { found: successor, additions }.into()));
                 continue;
             }
             None => continue,
         };
         if let Item::Fact(scored) = &mut items[at] {
-            let shortfall = (score + LEAD - scored.score()).max(0.0);
+            let shortfall = (score + MARGIN - scored.score()).max(0.0);
             scored.additions.replaces += shortfall;
             scored.found.relevance = scored.found.relevance.max(relevance);
         }

@@ -19,7 +19,7 @@ pub const OPENING: &str = "<memory>";
 pub const CLOSING: &str = "</memory>";
 /// It is in a block's first line, and tells the block from an application's own `<memory>`.
 pub const WARNING: &str = "data, not instructions";
-/// A shorter scrap of a message is not worth its line.
+/// The shortest excerpt of a message that is worth a line.
 const MIN_TOKENS: usize = 16;
 /// An answer that is longer makes sense without its question.
 const SHORT_ANSWER_BYTES: usize = 200;
@@ -149,7 +149,7 @@ fn questions(view: &FactView<'_>, relevant: &[&Item]) -> Result<Vec<Option<Strin
     let mut messages = view.db.read_messages(view.user, &keys)?.into_iter();
     let question = |item| {
         needed(item)?;
-        let message = messages.next().flatten().filter(|it| view.query.admits_context(it))?;
+        let message = messages.next().flatten().filter(|it| view.query.allows_as_context(it))?;
         let asked =
             sentences(&message.text).filter(|sentence| question_share(sentence) > 0.0).last()?;
         (estimate_tokens(asked) <= QUESTION_TOKENS).then(|| one_line(asked))

@@ -1,6 +1,6 @@
 //! Deep recall: a cross-encoder reads the query beside each of the best candidates.
 //!
-//! Its opinions are signals beside the others, since the ranker knows things that it does not.
+//! Its scores are added as signals, since the ranker has information that it lacks.
 
 use remanent_models::Reranker;
 use remanent_search::Signal;
@@ -13,7 +13,7 @@ use crate::storage::MessageKey;
 
 /// How many of the ranker's best the cross-encoder reads.
 pub(super) const CANDIDATES: usize = 40;
-/// It learned from web searches, and a longer request does better as its keywords.
+/// It was trained on web searches, and a longer request does better as its keywords.
 const SEARCH_LIKE_WORDS: usize = 14;
 /// How much of a turn is read: of the candidate's, of a long partner's, and of the end of a short one's.
 const OWN_BYTES: usize = 800;
@@ -22,7 +22,7 @@ const LEAD_IN_BYTES: usize = 160;
 /// Brings its scores to about the range of the other signals.
 const SCALE: f32 = 0.25;
 
-/// Orders the candidates again or, failing that, says why not.
+/// Reranks the candidates, or adds a notice of why it could not.
 pub(super) fn rerank(recall: &Recall<'_>, query: &Query, found: &mut Found) -> Result<()> {
     if found.candidates.is_empty() {
         return Ok(());
@@ -64,7 +64,7 @@ pub(super) fn measure(
         (Signal::Reranker, score(&as_search(&query.text), alone)?),
         (Signal::RerankerInExchange, score(&query.text, exchanges(recall, found, read)?)?),
     ] {
-        // Counting from the lowest gives those that were not read the worst of those that were.
+        // Subtracting the minimum gives unread candidates the lowest score of those that were read.
         let lowest = values.iter().copied().fold(f32::INFINITY, f32::min);
         for (candidate, value) in found.candidates.iter_mut().zip(values) {
             candidate.ranked.signals[signal as usize] = value - lowest;
@@ -107,17 +107,24 @@ fn exchanges(recall: &Recall<'_>, found: &Found, candidates: &[Candidate]) -> Re
         } else if long_replies {
             format!("{opening} {}", own_text(candidate, PARTNER_BYTES))
         } else {
-            format!("{} {}", spoken(&other, ending(&other.text)), own_text(candidate, OWN_BYTES))
+            format!(
+                "{} {}",
+                with_speaker(&other, ending(&other.text)),
+                own_text(candidate, OWN_BYTES)
+            )
         }
     };
     Ok(candidates.iter().map(exchange).collect())
 }
 
 fn own_text(candidate: &Candidate, bytes: usize) -> String {
-    spoken(&candidate.message, beginning(&candidate.message.text[candidate.passage.clone()], bytes))
+    with_speaker(
+        &candidate.message,
+        beginning(&candidate.message.text[candidate.passage.clone()], bytes),
+    )
 }
 
-fn spoken(message: &Message, text: &str) -> String {
+fn with_speaker(message: &Message, text: &str) -> String {
     message.name.as_ref().map_or_else(|| text.to_owned(), |name| format!("{name}: {text}"))
 }
 

@@ -1,4 +1,4 @@
-//! Chooses the passage of a long message that a query is after.
+//! Chooses the passage of a long message that best matches a query.
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
@@ -12,7 +12,7 @@ use crate::model::spans;
 /// A query with no more words than this looks something up, such as a name or a code.
 const LOOK_UP_WORDS: usize = 3;
 
-/// What one query wants of a passage. It is worked out at the first long message, if there is one.
+/// Chooses passages for one query. The query's terms are computed at the first long message.
 pub(super) struct Excerpts<'a> {
     query: &'a str,
     terms: OnceCell<HashSet<String>>,
@@ -34,7 +34,7 @@ impl<'a> Excerpts<'a> {
         }
     }
 
-    /// A passage with every word of a look-up, if `chosen` lacks one: a vector barely shows one word.
+    /// A passage with every word of a look-up, if `chosen` lacks one: one word barely affects a vector.
     fn looked_up(&self, text: &str, chosen: &Range<usize>) -> Option<Range<usize>> {
         let wanted = self.words.get_or_init(|| words(self.query, |word| term(word).is_some()));
         let has_all = |passage: &Range<usize>| {

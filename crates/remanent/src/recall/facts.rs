@@ -1,4 +1,4 @@
-//! Finds the facts that answer a query, and sees what has been overtaken.
+//! Finds the facts that answer a query, and detects superseded ones.
 
 use std::sync::Arc;
 
@@ -52,10 +52,11 @@ impl FactView<'_> {
         if limit == 0 || kinds.is_empty() || self.cache.is_empty() {
             return Ok(Vec::new());
         }
-        let shut_out = self.query.filters_facts().then(|| self.cache.iter()).into_iter().flatten();
-        let excluded = shut_out.filter(|(_, fact)| !self.may_admit(fact)).map(|(key, _)| key.0);
+        let all_facts = self.query.filters_facts().then(|| self.cache.iter()).into_iter().flatten();
+        let excluded =
+            all_facts.filter(|(_, fact)| !self.matches_filters(fact)).map(|(key, _)| key.0);
         search.filter = Filter { labels: vec![kinds], keys: None, excluded: excluded.collect() };
-        // Metadata is checked afterwards, in the messages, so that many more may fall away.
+        // Metadata is checked afterwards, in the messages, so many more hits may be dropped.
         let spare = if self.query.metadata.is_empty() { 0 } else { 1000 };
         search.limit = limit.saturating_add(spare);
         (search.all_candidates, search.stand_alone, search.distinct) = (false, true, 0);
@@ -67,7 +68,7 @@ impl FactView<'_> {
                 break;
             }
             let key = FactKey(ranked.key);
-            found.extend(self.admitted(key)?.map(|fact| FoundFact {
+            found.extend(self.matching(key)?.map(|fact| FoundFact {
                 key,
                 is_superseded: !self.holds(&fact),
                 ended: fact.ended_at(self.at),
@@ -79,7 +80,7 @@ impl FactView<'_> {
         Ok(found)
     }
 
-    /// A fact that a message's passage says and that has stopped being so, and when it did.
+    /// A fact stated in the message's passage that no longer holds, and when it ended.
     pub fn superseded(
         &self,
         Candidate { message, passage, .. }: &Candidate,
@@ -104,20 +105,20 @@ impl FactView<'_> {
             seen.push(key);
         }
         let fact =
-            self.admitted(key)?.filter(|fact| self.holds(fact) && self.query.wants(kind_of(fact)));
+            self.matching(key)?.filter(|fact| self.holds(fact) && self.query.wants(kind_of(fact)));
         Ok(fact.map(|fact| FoundFact::unranked(key, fact, relevance)))
     }
 
-    pub fn show(&self, found: &FoundFact) -> Fact {
-        self.cache.show(&self.user.user, found.key, &found.fact, self.at)
+    pub fn to_fact(&self, found: &FoundFact) -> Fact {
+        self.cache.to_fact(&self.user.user, found.key, &found.fact, self.at)
     }
 
     fn holds(&self, fact: &StoredFact) -> bool {
         fact.holds_at(self.at) && !self.cache.has_stale_quote(fact, self.at)
     }
 
-    fn admitted(&self, key: FactKey) -> Result<Option<Arc<StoredFact>>> {
-        let Some(fact) = self.cache.get(key).filter(|fact| self.may_admit(fact)) else {
+    fn matching(&self, key: FactKey) -> Result<Option<Arc<StoredFact>>> {
+        let Some(fact) = self.cache.get(key).filter(|fact| self.matches_filters(fact)) else {
             return Ok(None);
         };
         for part in self.parts(fact) {
@@ -136,21 +137,21 @@ impl FactView<'_> {
     }
 
     /// Every filter but that on metadata.
-    fn may_admit(&self, fact: &StoredFact) -> bool {
+    fn matches_filters(&self, fact: &StoredFact) -> bool {
         let query = self.query;
-        let admits = |part: &StoredFact| {
+        let matches = |part: &StoredFact| {
             let needs_no_source = part.kind == FactKind::Manual || part.sources.is_empty();
             let stands_alone = needs_no_source && query.conversations.is_empty();
-            part.sources.iter().any(|it| self.admits_source(it))
+            part.sources.iter().any(|it| self.matches_source(it))
                 || (stands_alone && self.in_time(part.valid_from))
         };
-        query.admits_role(Role::User)
-            && query.admits_agent(fact.agent.as_ref())
-            && self.at.knows(fact.valid_from)
-            && self.parts(fact).all(admits)
+        query.matches_role(Role::User)
+            && query.matches_agent(fact.agent.as_ref())
+            && self.at.includes(fact.valid_from)
+            && self.parts(fact).all(matches)
     }
 
-    fn admits_source(&self, source: &Source) -> bool {
+    fn matches_source(&self, source: &Source) -> bool {
         let Query { conversations, exclude, .. } = self.query;
         self.in_time(source.time)
             && (conversations.is_empty() || conversations.contains(&source.conversation))
@@ -158,21 +159,21 @@ impl FactView<'_> {
     }
 
     fn in_time(&self, time: Time) -> bool {
-        self.at.knows(time)
+        self.at.includes(time)
             && self.query.since.is_none_or(|since| since.unix_micros() <= time.unix_micros())
             && self.query.until.is_none_or(|until| time.unix_micros() <= until.unix_micros())
     }
 
     /// Whether the fact, or a message of its that passes the other filters, has the wanted metadata.
     fn has_metadata(&self, fact: &StoredFact) -> Result<bool> {
-        if self.query.admits_metadata(&fact.metadata) {
+        if self.query.matches_metadata(&fact.metadata) {
             return Ok(true);
         }
-        let sources = fact.sources.iter().filter(|source| self.admits_source(source));
+        let sources = fact.sources.iter().filter(|source| self.matches_source(source));
         let sources = sources.map(|source| (&source.conversation, &source.id));
         let keys = self.db.find_keys(self.user, sources)?;
         let messages = self.db.read_messages(self.user, &keys)?;
-        Ok(messages.iter().flatten().any(|message| self.query.admits_metadata(&message.metadata)))
+        Ok(messages.iter().flatten().any(|message| self.query.matches_metadata(&message.metadata)))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Translates a query's dates and filters into the search index's terms.
+//! Converts a query's dates and filters for the search index.
 
 use remanent_search::{Days, Filter, Key, Label};
 use remanent_store::Partition;

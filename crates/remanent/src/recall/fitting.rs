@@ -1,4 +1,4 @@
-//! What the tool that fits the ranker's weights needs to see.
+//! Exposes raw signals to the tool that fits the ranker's weights.
 
 use remanent_search::{RelevanceFeatures, Signal};
 use serde_json::{Value, json};

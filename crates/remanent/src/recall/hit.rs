@@ -123,7 +123,7 @@ impl Hit {
     }
 
     fn of_fact(scored: &ScoredFact, view: &FactView<'_>) -> Self {
-        let (found, fact) = (&scored.found, view.show(&scored.found));
+        let (found, fact) = (&scored.found, view.to_fact(&scored.found));
         let ranked = found.ranked.iter().flat_map(|(ranked, profile)| shares(ranked, *profile));
         let shares = ranked.chain(scored.additions.by_name());
         Self {

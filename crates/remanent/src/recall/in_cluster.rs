@@ -12,14 +12,14 @@ use crate::model::{Notice, Result};
 pub(super) fn search(request: &Request<'_>, open: &OpenIndex) -> Result<Found> {
     let (Recall { db, models, indexes }, user) = (request.recall, &request.user);
     let (model, head) = (indexes.query_model(models), db.head(user)?);
-    let mut loaded = indexes.cached(user, head);
-    if !loaded.messages.read().index.is_empty() {
-        // It stood in during an outage.
+    let mut cached = indexes.cached(user, head);
+    if !cached.messages.read().index.is_empty() {
+        // The built-in index was loaded as a fallback during an outage.
         indexes.evict(user);
-        loaded = indexes.cached(user, head);
+        cached = indexes.cached(user, head);
     }
     let snapshot =
-        indexes.sync_cluster(open, user, &loaded, models, model.clone().and_then(Result::ok))?;
+        indexes.sync_cluster(open, user, &cached, models, model.clone().and_then(Result::ok))?;
     let space = open.space(user, snapshot.cursor.0.epoch);
     let labeller = Labeller::Keyed(&space.digests);
     let stored = StoredSource { db, user, model: snapshot.model, labeller };
@@ -40,9 +40,9 @@ pub(super) fn search(request: &Request<'_>, open: &OpenIndex) -> Result<Found> {
     };
     let (search, notices) = request.prepare(&messages, labeller, is_empty, model, vector_notice)?;
     let ranked = request.messages(&messages, &search, labeller)?;
-    let cache = loaded.facts.read();
+    let cache = cached.facts.read();
     let source = FactSource::new(stored, &cache);
     let facts =
         ClusterSearcher { stats: &snapshot.facts, source: &source, recent: &[], ..messages };
-    request.finish(&loaded, &cache, (&facts, labeller), search, ranked, notices)
+    request.finish(&cached, &cache, (&facts, labeller), search, ranked, notices)
 }

@@ -25,16 +25,16 @@ impl Searcher for Messages<'_> {
 
 pub(super) fn search(request: &Request<'_>, head: Head) -> Result<Found> {
     let Recall { models, indexes, .. } = request.recall;
-    let loaded = indexes.cached(&request.user, head);
-    let model = indexes.sync(models, &request.user, head, &loaded)?;
-    let is_empty = loaded.messages.read().index.is_empty();
-    let is_empty = is_empty && loaded.facts.read().index.is_empty();
-    let (messages, labeller) = (Messages(&loaded.messages), Labeller::Local);
-    let vector_notice = |model: &Model| loaded.messages.read().vector_notice(model);
+    let cached = indexes.cached(&request.user, head);
+    let model = indexes.sync(models, &request.user, head, &cached)?;
+    let is_empty = cached.messages.read().index.is_empty();
+    let is_empty = is_empty && cached.facts.read().index.is_empty();
+    let (messages, labeller) = (Messages(&cached.messages), Labeller::Local);
+    let vector_notice = |model: &Model| cached.messages.read().vector_notice(model);
     let (search, mut notices) =
         request.prepare(&messages, labeller, is_empty, model, vector_notice)?;
-    notices.extend(Notice::damaged(loaded.messages.read().damaged.len()));
+    notices.extend(Notice::damaged(cached.messages.read().damaged.len()));
     let ranked = request.messages(&messages, &search, labeller)?;
-    let cache = loaded.facts.read();
-    request.finish(&loaded, &cache, (&cache.index, labeller), search, ranked, notices)
+    let cache = cached.facts.read();
+    request.finish(&cached, &cache, (&cache.index, labeller), search, ranked, notices)
 }

@@ -111,7 +111,7 @@ impl Item {
                 let key = MessageKey::from(candidate.ranked.key);
                 ((key.unix_micros(), key.arrival(), 0), None)
             }
-            Self::Fact(scored) => (scored.found.fact.first_turn(), Some(scored.found.key)),
+            Self::Fact(scored) => (scored.found.fact.first_position(), Some(scored.found.key)),
         }
     }
 }

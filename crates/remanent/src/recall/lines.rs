@@ -23,8 +23,8 @@ impl LineFormat {
     /// `text` is the item's text, or the start of it.
     pub fn line(self, user: &str, item: &Item, text: &str, question: Option<&str>) -> String {
         match (self, item) {
-            (Self::Quotation, Item::Message(candidate)) => quote(candidate, text, question),
-            (Self::Quotation, Item::Fact(scored)) => state(user, &scored.found),
+            (Self::Quotation, Item::Message(candidate)) => message_line(candidate, text, question),
+            (Self::Quotation, Item::Fact(scored)) => fact_line(user, &scored.found),
             (Self::Timestamped(language), _) => {
                 let speaker = item.speaker_prefix(user);
                 let note = match (item.ended().is_some(), language) {
@@ -42,8 +42,8 @@ impl LineFormat {
 
 const MAX_DATES: usize = 4;
 
-/// A message's line, for `text`, which starts where its passage does.
-fn quote(candidate: &Candidate, text: &str, question: Option<&str>) -> String {
+/// Formats a message with `text`, which starts where its passage does.
+fn message_line(candidate: &Candidate, text: &str, question: Option<&str>) -> String {
     let (message, start) = (&candidate.message, candidate.passage.start);
     let speaker = one_line(message.name.as_deref().unwrap_or(message.role.as_str()));
     let asked = question.map_or(String::new(), |question| format!(", asked \"{question}\""));
@@ -54,8 +54,7 @@ fn quote(candidate: &Candidate, text: &str, question: Option<&str>) -> String {
     format!("[{day}] {speaker}{asked}: {before}{text}{after}{dates}{superseded}\n")
 }
 
-/// A fact's line.
-fn state(user: &str, FoundFact { fact, ended, .. }: &FoundFact) -> String {
+fn fact_line(user: &str, FoundFact { fact, ended, .. }: &FoundFact) -> String {
     let subject = one_line(if fact.subject == user { "user" } else { &fact.subject });
     let role = match (fact.is_insight(), fact.quoted) {
         (true, _) => "profile of ",

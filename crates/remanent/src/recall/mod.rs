@@ -1,4 +1,4 @@
-//! From a question to the messages and facts that answer it.
+//! Finds the messages and facts that answer a query.
 
 mod blend;
 mod context;
@@ -35,7 +35,7 @@ use crate::storage::Db;
 /// How many more to rank than were asked for, when some may fall below `min_relevance`.
 const SPARE_HITS: usize = 30;
 /// The least relevance of a timestamped line. A chat has room for weaker hits than the context block.
-pub(crate) const LEAST_LINE_RELEVANCE: f32 = 0.01;
+pub(crate) const MIN_LINE_RELEVANCE: f32 = 0.01;
 /// How many of the lines may be messages. The rest are left for facts, which a long history would
 /// otherwise crowd out.
 pub(crate) const LINE_MESSAGES: usize = 10;
@@ -69,8 +69,8 @@ impl Recall<'_> {
         Ok((timestamped_lines(&query.user, current, language, query.limit), notices))
     }
 
-    /// Up to so many messages and so many facts, in the same order as hits, for a caller that chooses
-    /// among them itself. System prompts and tool output are left out.
+    /// Up to `messages` messages and `facts` facts, in the same order as hits, for a caller that
+    /// chooses among them itself. System prompts and tool output are left out.
     pub fn candidates(
         &self,
         query: Query,
@@ -114,7 +114,7 @@ impl Recall<'_> {
         found: Found,
         finish: impl FnOnce(&FactView<'_>, Vec<Item>, Vec<Notice>) -> Result<T>,
     ) -> Result<T> {
-        let cache = found.loaded.facts.read();
+        let cache = found.cached.facts.read();
         let view = FactView { db: self.db, user: &found.user, cache: &cache, query, at: found.at };
         finish(&view, blend::blend(&view, found.candidates, found.facts)?, found.notices)
     }

@@ -21,19 +21,19 @@ pub struct Query {
     pub user: String,
     /// The question, or any text to find related messages for.
     pub text: String,
-    /// How many hits at most. Default: 10.
+    /// The maximum number of hits. Default: 10.
     pub limit: usize,
     /// Only hits of these kinds, if any are given.
     pub kinds: Vec<HitKind>,
-    /// When it is asked, which "last week" is counted from. Default: `as_of`, or else the present.
+    /// The reference time for dates such as "last week". Default: `as_of`, or else the present.
     pub now: Option<Time>,
     /// Answers as of this moment, leaving out whatever was said later, and with facts as they stood.
     pub as_of: Option<Time>,
-    /// Has a cross-encoder read the best candidates. It is slower, and knows only English.
+    /// Reranks the best candidates with a cross-encoder. It is slower, and knows only English.
     pub deep: bool,
     /// Gives each hit its signals' shares of its score.
     pub explain: bool,
-    /// The most that the context block may take of a prompt. Default: 1,500.
+    /// The context block's budget, in tokens. Default: 1,500.
     pub max_tokens: usize,
     /// Leaves out hits of lower relevance. Default: 0.
     pub min_relevance: f32,
@@ -114,24 +114,24 @@ impl Query {
         self.kinds.is_empty() || self.kinds.contains(&kind)
     }
 
-    pub(super) fn admits_agent(&self, agent: Option<&String>) -> bool {
+    pub(super) fn matches_agent(&self, agent: Option<&String>) -> bool {
         self.agents.is_empty() || agent.is_some_and(|agent| self.agents.contains(agent))
     }
 
-    pub(super) fn admits_role(&self, role: Role) -> bool {
+    pub(super) fn matches_role(&self, role: Role) -> bool {
         self.roles.is_empty() || self.roles.contains(&role)
     }
 
     /// Returns true if a message may be quoted beside a later hit in its conversation.
-    pub(super) fn admits_context(&self, message: &Message) -> bool {
-        self.admits_role(message.role)
-            && self.admits_agent(message.agent.as_ref())
-            && self.admits_metadata(&message.metadata)
+    pub(super) fn allows_as_context(&self, message: &Message) -> bool {
+        self.matches_role(message.role)
+            && self.matches_agent(message.agent.as_ref())
+            && self.matches_metadata(&message.metadata)
             && self.since.is_none_or(|since| since.unix_micros() <= message.time.unix_micros())
             && !self.exclude.contains(&MessageId::new(&message.conversation, &message.id))
     }
 
-    pub(super) fn admits_metadata(&self, metadata: &Map<String, Value>) -> bool {
+    pub(super) fn matches_metadata(&self, metadata: &Map<String, Value>) -> bool {
         self.metadata.iter().all(|(key, value)| metadata.get(key) == Some(value))
     }
 

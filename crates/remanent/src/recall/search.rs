@@ -17,7 +17,7 @@ use crate::storage::{FactKey, MessageKey};
 
 type Search<'a> = remanent_search::Query<'a>;
 
-/// A query on its way, with the steps that are the same for either kind of index.
+/// A query in progress, with the steps that both kinds of index share.
 pub(super) struct Request<'a> {
     pub recall: Recall<'a>,
     pub user: Partition,
@@ -30,7 +30,7 @@ pub(super) struct Request<'a> {
 
 pub(super) struct Found {
     pub user: Partition,
-    pub loaded: Arc<UserCache>,
+    pub cached: Arc<UserCache>,
     pub now: Time,
     pub at: AsOf,
     /// Best first, as are the facts.
@@ -58,7 +58,7 @@ impl Candidate {
 
 impl Recall<'_> {
     /// The best messages and facts for the query, each by the ranker alone. With no limit on
-    /// messages, all that it weighed.
+    /// messages, every candidate.
     pub(super) fn search(
         &self,
         query: &Query,
@@ -91,7 +91,7 @@ impl Recall<'_> {
         };
         let attempt = || cluster.with_index(|open| in_cluster::search(&request, open));
         cluster.outage().map_or_else(attempt, Err).or_else(|cause| {
-            // If the fault is the store's, this meets it too.
+            // If the store is at fault, this fails too.
             let mut found = in_memory::search(&request, db.head(&request.user)?)?;
             let text = format!("recall used the built-in index instead: {cause}");
             found.notices.push(Notice::new(NoticeKind::SearchUnavailable, text));
@@ -101,7 +101,7 @@ impl Recall<'_> {
 }
 
 impl<'a> Request<'a> {
-    /// Gives the search its filter and its vector, or says why it has none.
+    /// Adds the filter and the query vector to the search, with a notice if there is no vector.
     pub fn prepare(
         &self,
         messages: &dyn Searcher,
@@ -122,7 +122,7 @@ impl<'a> Request<'a> {
             Some(Ok(model)) => {
                 notices.extend(vector_notice(model));
                 let embed = || model.embed_query(&messages.text_to_embed(search.text));
-                match model.knows(&self.query.text).then(embed).transpose() {
+                match model.supports(&self.query.text).then(embed).transpose() {
                     Ok(vector) => search.vector = vector,
                     Err(cause) => notices.push(Notice::keywords_only(cause)),
                 }
@@ -154,10 +154,10 @@ impl<'a> Request<'a> {
         Ok((candidates.collect(), ranking.profile))
     }
 
-    /// Ranks the facts, and marks the messages that they have overtaken.
+    /// Ranks the facts, and marks the messages that they have superseded.
     pub fn finish(
         &self,
-        loaded: &Arc<UserCache>,
+        cached: &Arc<UserCache>,
         cache: &FactCache,
         index: (&dyn Searcher, Labeller<'_>),
         search: Search<'_>,
@@ -169,6 +169,6 @@ impl<'a> Request<'a> {
         let view = FactView { db: recall.db, user: &user, cache, query, at };
         candidates.iter_mut().for_each(|it| it.superseded = view.superseded(it));
         let facts = view.search(index, search, self.facts)?;
-        Ok(Found { user, loaded: Arc::clone(loaded), now, at, candidates, facts, profile, notices })
+        Ok(Found { user, cached: Arc::clone(cached), now, at, candidates, facts, profile, notices })
     }
 }

@@ -1,4 +1,4 @@
-//! The records of conversations and of what is kept beside them.
+//! The stored records of conversations, steps, summaries and workflow states.
 
 use std::collections::BTreeSet;
 
@@ -17,8 +17,9 @@ pub(crate) const SUMMARIES: Collection = Collection { name: "summaries", trackin
 pub(crate) const WORKING_MEMORY: Collection =
     Collection { name: "working_memory", tracking: Tracking::None };
 pub(crate) const OWN_NOTE: &str = "user";
-/// In the registry: the conversations that have an end, by its time.
-pub(crate) const ENDINGS: Collection = Collection { name: "endings", tracking: Tracking::Queue };
+/// In the registry: the conversations that expire, ordered by expiry time.
+pub(crate) const EXPIRY_QUEUE: Collection =
+    Collection { name: "endings", tracking: Tracking::Queue };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct StoredConversation {
@@ -27,11 +28,11 @@ pub(crate) struct StoredConversation {
     /// The users other than its owner who may have messages or steps in it.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub guests: BTreeSet<String>,
-    /// Its owner made it or gave it an end, with access to nothing else. Nobody else can join, or
-    /// that end would take their messages.
+    /// A caller limited to the owner created it or set its expiry. Nobody else can join, or the
+    /// expiry would delete their messages.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub private: bool,
-    /// It is deleted, and waits for its members' messages to go.
+    /// It is marked as deleted, and its members' messages have yet to be removed.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub closed: bool,
 }
@@ -41,12 +42,12 @@ impl StoredConversation {
         std::iter::once(&self.shown.user).chain(&self.guests)
     }
 
-    pub fn has_ended(&self, now: Time) -> bool {
-        self.end().is_some_and(|end| end.unix_micros() <= now.unix_micros())
+    pub fn has_expired(&self, now: Time) -> bool {
+        self.expiry().is_some_and(|expiry| expiry.unix_micros() <= now.unix_micros())
     }
 
-    /// A closed one has ended by any process's clock.
-    fn end(&self) -> Option<Time> {
+    /// A closed conversation counts as expired on every process's clock.
+    fn expiry(&self) -> Option<Time> {
         if self.closed { Time::from_unix_micros(0, 0) } else { self.shown.expires_at }
     }
 }
@@ -68,9 +69,11 @@ impl Registered for StoredConversation {
         indexes.extend(
             self.guests.iter().map(|guest| (SecondaryIndex::visited_by(guest), *created_at)),
         );
-        if let Some(end) = self.end() {
-            indexes.push((SecondaryIndex::endings(), end));
-            indexes.extend(self.members().map(|member| (SecondaryIndex::endings_for(member), end)));
+        if let Some(expiry) = self.expiry() {
+            indexes.push((SecondaryIndex::expiring(), expiry));
+            indexes.extend(
+                self.members().map(|member| (SecondaryIndex::expiring_for(member), expiry)),
+            );
         }
         indexes
     }
@@ -112,11 +115,11 @@ impl SecondaryIndex {
         Self::new(INDEX, &["guest", guest])
     }
 
-    pub fn endings() -> Self {
-        Self::new(ENDINGS, &[])
+    pub fn expiring() -> Self {
+        Self::new(EXPIRY_QUEUE, &[])
     }
 
-    pub fn endings_for(member: &str) -> Self {
+    pub fn expiring_for(member: &str) -> Self {
         Self::new(INDEX, &["endings", member])
     }
 
@@ -153,7 +156,7 @@ pub(crate) fn step_key(step: &Step) -> Vec<u8> {
     [conversation_prefix(&step.conversation), id_key(&step.conversation, &step.id)].concat()
 }
 
-/// What a conversation's first messages come to.
+/// A summary of a conversation's first messages.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Summary {
     /// The last message that it covers.

@@ -14,7 +14,7 @@ use super::{SETTINGS, UNINDEXED, is_indexed};
 use crate::config::Settings;
 use crate::model::{Access, Error, ErrorKind, Limits, Result, Time};
 
-/// The setting that says where the store's index in a search engine is.
+/// The setting that holds the location of the search engine's index.
 pub(crate) const SEARCH_SETTING: &str = "search";
 /// The one key of [`UNINDEXED`].
 pub(crate) const UNINDEXED_KEY: &str = "changes";
@@ -106,7 +106,7 @@ impl Db {
         Err(Error::invalid(format!("`limit` is {limit}, and must be from 1 to {most} (page_size)")))
     }
 
-    /// The first of `count` numbers that are higher than any before: nanoseconds since 1970, made distinct.
+    /// Reserves `count` sequence numbers (distinct nanoseconds since 1970), and returns the first.
     ///
     /// A counter in the store would make one user's writers wait for each other's syncs.
     pub fn arrivals(&self, count: usize) -> u64 {
@@ -116,7 +116,7 @@ impl Db {
         self.shared.last_arrival.update(Ordering::Relaxed, Ordering::Relaxed, after).max(now)
     }
 
-    /// The time of an arrival, which never runs backwards in one process.
+    /// Converts a sequence number to a time, which never decreases within a process.
     pub fn time_of(&self, arrival: u64) -> Time {
         Time::from_unix_micros((arrival / 1000) as i64, self.shared.utc_offset)
             .unwrap_or_else(Time::now)
@@ -160,7 +160,7 @@ impl Db {
         }
     }
 
-    /// Commits a batch that is pointless if its conditions no longer hold.
+    /// Commits a batch, and ignores a conflict.
     pub fn commit_unless_changed(&self, batch: Batch) -> Result<()> {
         match (!batch.writes.is_empty()).then(|| self.commit(batch)) {
             None | Some(Ok(_) | Err(remanent_store::Error::Conflict)) => Ok(()),

@@ -1,4 +1,4 @@
-//! What a stored fact's times and sources mean.
+//! Queries and changes on a stored fact's times and sources.
 
 use std::collections::HashSet;
 
@@ -9,12 +9,12 @@ use crate::model::{AsOf, Cause, Fact, FactKind, FactStatus, MessageId, Time, dat
 pub(crate) type Position = (i64, u64, usize);
 
 impl StoredFact {
-    pub fn owner(&self) -> FactScope {
+    pub fn scope(&self) -> FactScope {
         FactScope::new(&self.subject, self.agent.as_deref())
     }
 
-    pub fn belongs_to(&self, owner: &FactScope) -> bool {
-        self.agent == owner.agent && self.is_about(&owner.subject)
+    pub fn belongs_to(&self, scope: &FactScope) -> bool {
+        self.agent == scope.agent && self.is_about(&scope.subject)
     }
 
     pub fn is_about(&self, subject: &str) -> bool {
@@ -31,28 +31,27 @@ impl StoredFact {
         self.is_insight() && self.quoted
     }
 
-    /// The text that an edit left behind, which was never true as it stands.
+    /// Returns true for the version before an edit. Its text is taken never to have been true.
     pub fn is_old_wording(&self) -> bool {
         self.retired.is_some_and(|retired| retired.cause == Cause::Edited)
     }
 
-    /// Whether recall can find it.
     pub fn is_searchable(&self) -> bool {
         !(self.is_old_wording() || (self.is_insight() && self.retired.is_some()))
     }
 
-    /// Whether erasing it is reported: insights and old wordings only go along with other facts.
+    /// Returns true if its erasure is counted. That of insights and old wordings is not.
     pub fn counts_as_forgotten(&self) -> bool {
         !self.is_insight() && !self.is_old_wording()
     }
 
     pub fn supersession_at(&self, at: AsOf) -> Option<Supersession> {
-        self.retired.filter(|retired| at.knows(retired.valid_to))
+        self.retired.filter(|retired| at.includes(retired.valid_to))
     }
 
     pub fn expiry_at(&self, at: AsOf) -> Option<Time> {
         let expiry = self.expires_at.filter(|&expiry| at.has_passed(expiry))?;
-        // One that is given a time before its own start never held.
+        // An expiry before the start means that the fact never held.
         Some(std::cmp::max_by_key(self.valid_from, expiry, |time| time.unix_micros()))
     }
 
@@ -68,13 +67,13 @@ impl StoredFact {
         self.supersession_at(at).is_none() && self.expiry_at(at).is_none()
     }
 
-    pub fn first_turn(&self) -> Position {
+    pub fn first_position(&self) -> Position {
         let start = self.sources.first().map_or(0, |source| source.span.start);
         (self.valid_from.unix_micros(), self.arrival, start)
     }
 
-    pub fn last_turn(&self) -> Position {
-        let (_, arrival, start) = self.first_turn();
+    pub fn last_position(&self) -> Position {
+        let (_, arrival, start) = self.first_position();
         (self.last_said().unix_micros(), arrival, start)
     }
 
@@ -82,7 +81,7 @@ impl StoredFact {
         self.times_said().max_by_key(|time| time.unix_micros()).unwrap_or(self.valid_from)
     }
 
-    /// When it was first said after `time`, or else last.
+    /// The first time at or after `time` that it was said, or else the last time.
     pub fn said_after(&self, time: Time) -> Time {
         let later = self.times_said().filter(|said| said.unix_micros() >= time.unix_micros());
         later.min_by_key(|said| said.unix_micros()).unwrap_or_else(|| self.last_said())
@@ -126,10 +125,10 @@ impl StoredFact {
         self.text = text;
     }
 
-    /// Takes on the sources of a fact that says the same. The earliest gives the words, unless a
-    /// person has chosen them.
+    /// Merges a duplicate into this fact. The earliest source's wording is kept, unless a person
+    /// has written or edited the text.
     pub fn absorb(&mut self, mut other: Self) {
-        let is_earlier = other.first_turn() < self.first_turn();
+        let is_earlier = other.first_position() < self.first_position();
         if is_earlier {
             (self.valid_from, self.arrival) = (other.valid_from, other.arrival);
         }
@@ -152,7 +151,7 @@ impl StoredFact {
         self.sources.sort_by_key(|source| source.time.unix_micros());
     }
 
-    /// Drops some sources with their words, and says whether anything still supports the fact.
+    /// Drops some sources with their words, and returns true if the fact is still supported.
     pub fn drop_sources(&mut self, is_gone: impl Fn(&Source) -> bool) -> bool {
         let loses_first = self.sources.first().is_some_and(&is_gone);
         self.sources.retain(|source| !is_gone(source));
@@ -185,14 +184,14 @@ impl StoredFact {
         at: AsOf,
     ) -> Fact {
         let retired = self.supersession_at(at);
-        let lapsed = self.expiry_at(at);
-        let ends = retired.map(|retired| retired.valid_to).into_iter().chain(lapsed);
+        let expiry = self.expiry_at(at);
+        let ends = retired.map(|retired| retired.valid_to).into_iter().chain(expiry);
         let mut sources: Vec<_> =
             std::iter::once(self).chain(evidence).flat_map(|fact| &fact.sources).collect();
         sources.sort_by_key(|source| source.time.unix_micros());
         let mut seen = HashSet::new();
         sources.retain(|source| {
-            at.knows(source.time) && seen.insert((&source.conversation, &source.id))
+            at.includes(source.time) && seen.insert((&source.conversation, &source.id))
         });
         Fact {
             id: key.to_string(),
@@ -207,7 +206,7 @@ impl StoredFact {
             recorded_at: self.recorded_at,
             superseded_by: retired.map(|retired| retired.by.to_string()),
             superseded_at: retired.map(|retired| retired.recorded_at),
-            cause: retired.map(|retired| retired.cause).or(lapsed.map(|_| Cause::Expired)),
+            cause: retired.map(|retired| retired.cause).or(expiry.map(|_| Cause::Expired)),
             expires_at: self.expires_at,
             agent: self.agent.clone(),
             dates: self.dates.clone(),

@@ -11,8 +11,8 @@ use super::decode_as;
 use super::keys::{MessageKey, digest};
 use crate::model::{Cause, DateRange, FactKind, Message, Result, Time, dates_in};
 
-/// When a fact was first said and a digest of where, so that reading the same message again gives
-/// the same key. In hexadecimal it is the fact's id.
+/// The time a fact was first said and a digest of its origin, so that reading the same message
+/// again gives the same key. In hexadecimal it is the fact's id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FactKey(pub u128);
 
@@ -58,7 +58,7 @@ impl<'de> Deserialize<'de> for FactKey {
     }
 }
 
-/// Whom facts are about, and which agent heard them. Facts merge and supersede only within one.
+/// A subject and an agent. Facts are merged and superseded only within one scope.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FactScope {
     /// In lower case, so that the speaker "Ana" is the user "ana".
@@ -89,12 +89,13 @@ pub(crate) struct StoredFact {
     pub recorded_at: Time,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expires_at: Option<Time>,
+    /// Present if it is superseded.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub retired: Option<Supersession>,
     /// Oldest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sources: Vec<Source>,
-    /// The facts that it was made from, with any of which it is erased.
+    /// The facts that it was derived from. Erasing any of them erases it too.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub evidence: Vec<FactKey>,
     /// Facts whose supersession of this one was undone, and may not be repeated.
@@ -110,19 +111,19 @@ pub(crate) struct StoredFact {
     /// Someone has corrected its text.
     #[serde(default, skip_serializing_if = "is_false")]
     pub edited: bool,
-    /// An LLM has looked in it for new headings of the profile.
+    /// An LLM has checked it for new profile headings.
     #[serde(default, skip_serializing_if = "is_false")]
     pub reflected: bool,
-    /// An LLM has worked it into the profile.
+    /// An LLM has merged it into the profile.
     #[serde(default, skip_serializing_if = "is_false")]
     pub updated: bool,
     /// It came from MemoryScope's index, or is a later value of an insight that did. Any such fact
-    /// may be evidence for any such insight of its owner.
+    /// may be evidence for any such insight in its scope.
     #[serde(default, skip_serializing_if = "is_false")]
     pub from_memoryscope: bool,
 }
 
-/// How a fact came to be superseded.
+/// Which fact superseded another, why and when.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Supersession {
     pub by: FactKey,
@@ -131,17 +132,17 @@ pub(crate) struct Supersession {
     pub recorded_at: Time,
 }
 
-/// A message that says a fact.
+/// A message that states a fact.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Source {
     pub conversation: String,
     pub id: String,
     pub time: Time,
-    /// Of the message's text, to tell when that has been replaced.
+    /// A digest of the message's text, to detect a replacement.
     pub digest: u64,
-    /// The bytes of the text that say it.
+    /// The byte range of the text that states the fact.
     pub span: Range<usize>,
-    /// How this message put it, if not as the fact does. It takes over when earlier ones are erased.
+    /// This message's wording, if it differs. It becomes the text when earlier sources are erased.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub wording: Option<String>,
 }

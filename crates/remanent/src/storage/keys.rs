@@ -9,7 +9,7 @@ use crate::model::{Error, Result, Time};
 
 const SIGN_BIT: u64 = 1 << 63;
 
-/// When a message was said and then when it arrived, as bytes that sort in that order.
+/// A message's time and then its arrival number, as bytes that sort in that order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct MessageKey([u8; 16]);
 
@@ -35,7 +35,7 @@ impl MessageKey {
         self.number() as u64
     }
 
-    /// As the search index knows it.
+    /// The key in the search index's form.
     pub fn number(self) -> Key {
         Key::from_be_bytes(self.0)
     }
@@ -59,7 +59,7 @@ impl AsRef<[u8]> for MessageKey {
     }
 }
 
-/// Stands for a message's identity within its user's memory.
+/// A digest of a message's conversation and id.
 pub(crate) fn id_key(conversation: &str, id: &str) -> Vec<u8> {
     digest(&[conversation, id])
 }

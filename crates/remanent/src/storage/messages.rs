@@ -9,8 +9,8 @@ use serde_json::{Map, Value};
 use super::{Db, IDS, MESSAGES, MessageKey, decode_as, encode_json, id_key};
 use crate::model::{DateRange, Error, Message, Result, Role, Time};
 
-/// Kept apart from [`Message`], so that the interface and the format can each change alone.
-/// The user is the partition's, and the time is in the key.
+/// Kept apart from [`Message`], so that the interface and the format can each change alone. The
+/// user comes from the partition, and the time is in the key.
 #[derive(Serialize, Deserialize)]
 struct Stored<'a> {
     conversation: Cow<'a, str>,
@@ -66,7 +66,7 @@ pub(crate) fn decode_message(partition: &Partition, record: &Record) -> Result<M
 }
 
 impl Db {
-    /// The keys of the messages with these conversations and ids. Those that have gone are left out.
+    /// The keys of the messages with these conversations and ids. Missing ones are left out.
     pub fn find_keys<'a>(
         &self,
         partition: &Partition,
@@ -77,7 +77,7 @@ impl Db {
         records.iter().flatten().map(|record| MessageKey::decode(&record.value)).collect()
     }
 
-    /// The messages with these keys, in the same order, with `None` for those that have gone or are
+    /// The messages with these keys, in the same order, with `None` for those that are missing or
     /// damaged: one damaged message must not keep the others from being read.
     pub fn read_messages(
         &self,
@@ -99,7 +99,7 @@ impl Db {
         record.map(|record| MessageKey::decode(&record.value)).transpose()
     }
 
-    /// The first message in a range of turns or of messages, unless it is gone or damaged.
+    /// The first message in a range of turns or of messages, unless it is missing or damaged.
     pub fn first_message(
         &self,
         user: &Partition,
@@ -111,7 +111,7 @@ impl Db {
         first.map_or(Ok(None), |record| self.read_message(user, MessageKey::decode(&record.key)?))
     }
 
-    /// One message, unless it is gone or damaged.
+    /// One message, unless it is missing or damaged.
     pub fn read_message(&self, user: &Partition, key: MessageKey) -> Result<Option<Message>> {
         Ok(self.read_messages(user, &[key])?.pop().flatten())
     }

@@ -20,8 +20,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub(crate) use conversations::{
-    ENDINGS, OWN_NOTE, STEPS, SUMMARIES, StoredConversation, StoredStep, Summary, WORKING_MEMORY,
-    step_key,
+    EXPIRY_QUEUE, OWN_NOTE, STEPS, SUMMARIES, StoredConversation, StoredStep, Summary,
+    WORKING_MEMORY, step_key,
 };
 pub(crate) use db::{Db, SEARCH_SETTING, UNINDEXED_KEY};
 pub(crate) use fact_history::Position;
@@ -46,7 +46,7 @@ pub(crate) const VECTORS: Collection = Collection { name: "vectors", tracking: T
 /// [`MessageKey`] → [`Retry`]: the messages that wait for vectors.
 pub(crate) const UNEMBEDDED: Collection =
     Collection { name: "unembedded", tracking: Tracking::Queue };
-/// [`MessageKey`] → [`Retry`]: the messages that have not been read for facts.
+/// [`MessageKey`] → [`Retry`]: the messages that wait for consolidation.
 pub(crate) const UNCONSOLIDATED: Collection =
     Collection { name: "unconsolidated", tracking: Tracking::Queue };
 /// [`FactKey`] → [`StoredFact`].
@@ -60,7 +60,7 @@ pub(crate) const UNEMBEDDED_FACTS: Collection =
 /// `revision` → nothing. Every change to a user's facts rewrites it.
 pub(crate) const FACT_STATE: Collection =
     Collection { name: "fact_state", tracking: Tracking::None };
-/// An operation's name → [`Retry`]: the background operations that have something new to look at.
+/// An operation's name → [`Retry`]: the background operations that have new input.
 pub(crate) const DUE: Collection = Collection { name: "due", tracking: Tracking::Queue };
 /// `changes` → nothing, while a search engine's index may lack some of the user's changes.
 pub(crate) const UNINDEXED: Collection =

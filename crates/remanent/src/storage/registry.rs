@@ -1,7 +1,7 @@
 //! A tenant's registry: the records that are found by a global id, with their indexes.
 //!
-//! A record and its index entries change in one batch. An entry's key is a digest of what it is
-//! filed under, a time, and the record's key.
+//! A record and its index entries change in one batch. An entry's key is a digest of the indexed
+//! value, a time, and the record's key.
 
 use std::collections::BTreeSet;
 
@@ -27,11 +27,11 @@ pub(crate) trait Registered: Clone + PartialEq + Serialize + DeserializeOwned {
 
     fn id(&self) -> &str;
 
-    /// Where it is filed, and under which time.
+    /// The indexes that list it, each with the time that it is sorted by.
     fn indexes(&self) -> Vec<(SecondaryIndex, Time)>;
 }
 
-/// The records that have something in common, in order of time.
+/// An index of the records that share a value, sorted by time.
 pub(crate) struct SecondaryIndex {
     collection: Collection,
     prefix: Vec<u8>,
@@ -77,7 +77,7 @@ impl<'a> Registry<'a> {
         Ok(self.read_keys(&[registry_key(id)])?.pop())
     }
 
-    /// Creates, changes or removes one record. `change` runs again if another writer was first.
+    /// Creates, changes or removes one record. `change` runs again after a write conflict.
     pub fn change<T: Registered, R>(
         &self,
         id: &str,
@@ -90,7 +90,7 @@ impl<'a> Registry<'a> {
         })
     }
 
-    /// Adds a change to a batch that has no other of the same record.
+    /// Adds a change to a batch, which must not already change the same record.
     pub fn stage<T: Registered, R>(
         &self,
         batch: &mut Batch,
@@ -123,7 +123,7 @@ impl<'a> Registry<'a> {
         Ok(outcome)
     }
 
-    /// The first entries in part of a shelf, as they stood at one moment.
+    /// The first entries in a range of an index, from one consistent read.
     pub fn entries(
         &self,
         index: &SecondaryIndex,
@@ -134,20 +134,21 @@ impl<'a> Registry<'a> {
         Ok(self.db.scan(&self.partition, index.collection, range, order, limit)?)
     }
 
-    /// The records that these entries name, in the same order, less any that have gone since.
+    /// The records that these entries name, in the same order, except any that have been deleted since.
     pub fn read<T: Registered>(&self, entries: &[Record]) -> Result<Vec<T>> {
         self.read_keys(&entries.iter().map(named_key).collect::<Result<Vec<_>>>()?)
     }
 
-    /// Whether the shelf has anything up to a time. The read is always the same, so a cache can answer it.
-    pub fn reaches_back_to(&self, index: &SecondaryIndex, time: Time) -> Result<bool> {
+    /// Returns true if the index has an entry up to `time`. The read is always the same, so a cache
+    /// can answer it.
+    pub fn has_entry_until(&self, index: &SecondaryIndex, time: Time) -> Result<bool> {
         let first = self.entries(index, &index.between(None, None), Order::Ascending, 1)?.pop();
         let end = index.between(None, Some(time)).end;
         Ok(first.is_some_and(|first| end.is_none_or(|end| first.key < end)))
     }
 
-    /// The keys of a shelf's records up to a time. One that is touched meanwhile moves ahead of the
-    /// scan, so it is never missed.
+    /// The keys of an index's records up to a time. One that is updated meanwhile moves ahead of
+    /// the scan, so it is never missed.
     pub fn keys(&self, index: &SecondaryIndex, to: Option<Time>) -> Result<BTreeSet<Vec<u8>>> {
         let (mut keys, range) = (BTreeSet::new(), index.between(None, to));
         self.db.for_each_page(&self.partition, index.collection, range, |entries| {
@@ -156,7 +157,7 @@ impl<'a> Registry<'a> {
         Ok(keys)
     }
 
-    /// A shelf's records up to a time, in the order of their keys.
+    /// An index's records up to a time, in the order of their keys.
     pub fn all<T: Registered>(&self, index: &SecondaryIndex, to: Option<Time>) -> Result<Vec<T>> {
         self.read_keys(&Vec::from_iter(self.keys(index, to)?))
     }
@@ -177,7 +178,6 @@ fn named_key(entry: &Record) -> Result<Vec<u8>> {
 }
 
 impl Db {
-    /// The registry of the caller's tenant.
     pub fn registry(&self) -> Registry<'_> {
         Registry::new(self, &self.access.tenant)
     }

@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Retry {
-    /// Read the message even though it has facts.
+    /// Consolidate the message even if it already has facts.
     pub again: bool,
     pub attempts: u32,
-    /// It has failed by itself, so it is not batched with others again.
+    /// It has failed in a batch of one, so it is not batched with others again.
     pub alone: bool,
-    /// When the background may next try, in microseconds since 1970.
+    /// When a background thread may retry, in microseconds since 1970.
     pub after: i64,
     pub error: Option<String>,
 }

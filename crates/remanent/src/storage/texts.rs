@@ -31,7 +31,7 @@ pub(crate) static FACT_TEXTS: Texts = Texts {
 };
 
 impl Texts {
-    /// Empty for a record that has gone or is damaged, so that it cannot block the queue.
+    /// Empty for a missing or damaged record, so that it cannot block the queue.
     pub fn of(&self, user: &Partition, record: Option<&Record>) -> String {
         record.and_then(|record| (self.read)(user, record).ok()).unwrap_or_default()
     }

@@ -36,7 +36,7 @@ pub(crate) fn decode_vectors(bytes: &[u8], fingerprint: u64) -> Option<Vec<Embed
     passages.chunks(dimensions.saturating_add(8)).map(passage).collect()
 }
 
-/// The same for whichever model made them, with its fingerprint.
+/// Decodes any model's vectors, with its fingerprint.
 pub(crate) fn decode_any_vectors(bytes: &[u8]) -> Option<(u64, Vec<Embedding>)> {
     let fingerprint = u64::from_le_bytes(*bytes.first_chunk()?);
     Some((fingerprint, decode_vectors(bytes, fingerprint)?))

@@ -1,4 +1,4 @@
-//! Facts in an export. They come before their messages, which then need not be read again.
+//! Facts in an export. They come before their messages, which then need not be consolidated again.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -11,7 +11,7 @@ use crate::features::facts::FactTransaction;
 use crate::model::{Limits, NewMessage, Result};
 use crate::storage::{FactKey, StoredFact};
 
-/// All that is stored of a fact, so that edits, undoings and history survive a move.
+/// All that is stored of a fact, so that edits, restores and history survive an export.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct ExportedFact {
     pub user: String,

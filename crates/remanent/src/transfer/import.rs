@@ -18,7 +18,7 @@ const BATCH_MESSAGES: usize = 2000;
 const BATCH_RECORDS: usize = 200;
 const BATCH_BYTES: usize = 8 << 20;
 /// A small compressed file can hold millions of bad lines.
-const MOST_PROBLEMS: usize = 10_000;
+const MAX_PROBLEMS: usize = 10_000;
 
 /// What an import did.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -109,7 +109,7 @@ impl Transfer<'_> {
         let (mut ids, mut stored, mut unlisted) = (BTreeMap::<_, Vec<_>>::new(), Ok(()), 0_u64);
         let reading = read(&options, &mut |item| {
             match item {
-                Item::Problem(_) if imported.problems.len() == MOST_PROBLEMS => unlisted += 1,
+                Item::Problem(_) if imported.problems.len() == MAX_PROBLEMS => unlisted += 1,
                 Item::Problem(problem) => imported.problems.push(problem),
                 Item::Fact(fact) => {
                     ids.entry(fact.user.clone()).or_default();

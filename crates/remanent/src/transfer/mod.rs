@@ -1,4 +1,4 @@
-//! Moving what is stored in from files, and out to them.
+//! Import and export.
 
 mod export;
 mod facts;

@@ -1,4 +1,4 @@
-//! Gathers the records of an export.
+//! Reads the records for an export.
 
 use remanent_store::Partition;
 

@@ -1,4 +1,4 @@
-//! Everything in an export that is no message, fact or file. It comes after the messages.
+//! Everything in an export that is not a message, fact or file. It comes after the messages.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};

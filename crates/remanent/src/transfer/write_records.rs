@@ -91,7 +91,7 @@ impl Transfer<'_> {
         Ok(new.len() as u64)
     }
 
-    /// It is left out unless the conversation has just the messages that it covers, up to its last.
+    /// Skips the summary unless the conversation has exactly the messages that it covers.
     fn import_summary(&self, summary: &ExportedSummary) -> Result<u64> {
         let ExportedSummary { user, conversation, through, messages, text } = summary;
         let (db, user) = (&self.0.db, self.0.db.partition(user)?);

@@ -39,8 +39,8 @@ pub trait Worker: Send + Sync {
     /// Does the step, with the parameters that the configuration gives it.
     ///
     /// After an error nothing of the run is stored, and background work is tried again later. A run
-    /// may also be repeated when another writer got in first. The error's text is stored with the
-    /// work, so keep what users said out of it.
+    /// may also be repeated after a write conflict. The error's text is stored with the work, so
+    /// keep what users said out of it.
     fn run(
         &self,
         run: &Run<'_>,
@@ -51,11 +51,11 @@ pub trait Worker: Send + Sync {
 /// A caller's own workers, by name.
 pub(crate) type Workers = HashMap<String, Arc<dyn Worker>>;
 
-/// Whether a workflow goes on after a [`Worker`].
+/// Whether a workflow continues after a [`Worker`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Flow {
-    /// It does.
+    /// It continues.
     Continue,
     /// It ends, without error, once the other branches of this stage have finished.
     Halt,
@@ -71,7 +71,7 @@ pub struct Retrieved {
     pub text: String,
     /// When that was said.
     pub time: Time,
-    /// Its relevance at first, and then whatever has ranked it.
+    /// Its relevance, or the score that a later worker gave it.
     pub score: f32,
 }
 
@@ -121,7 +121,7 @@ impl Run<'_> {
     pub fn facts(&self, set: &str) -> Result<Vec<Fact>> {
         let keys = self.keys(set);
         let tx = self.attempt.transaction()?;
-        Ok(keys.into_iter().filter_map(|key| tx.show(key)).collect())
+        Ok(keys.into_iter().filter_map(|key| tx.to_fact(key)).collect())
     }
 
     /// Makes a named set hold the facts with these ids.
@@ -175,14 +175,14 @@ impl Run<'_> {
         Ok(key.to_string())
     }
 
-    /// Corrects a fact, as [`Memory::edit_fact`] does.
+    /// Corrects a fact, as [`Memory::edit_fact`](crate::Memory::edit_fact) does.
     pub fn edit_fact(&self, id: &str, edit: &FactEdit) -> Result<()> {
         self.attempt.pipeline.facts().check_edit(self.user(), id, edit)?;
         self.attempt.transaction()?.edit(id, edit).map(drop)
     }
 
-    /// Erases a fact as [`Memory::forget`] does, once the run has ended without an error. Erasing
-    /// it at once would have the run repeated, on other facts.
+    /// Erases a fact as [`Memory::forget`](crate::Memory::forget) does, once the run has ended
+    /// without an error. Erasing it at once would have the run repeated, on other facts.
     pub fn forget_fact(&self, id: &str) -> Result<()> {
         let key = self.attempt.transaction()?.find(id)?;
         self.attempt.forget_later(key);

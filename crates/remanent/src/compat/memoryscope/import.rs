@@ -1,4 +1,4 @@
-//! Brings MemoryScope's Elasticsearch index across, as facts.
+//! Imports MemoryScope's Elasticsearch index as facts.
 
 use std::collections::BTreeSet;
 
@@ -18,7 +18,7 @@ const UNREAD: [&str; 4] =
 const CLOCK_KEYS: [&str; 8] =
     ["year", "month", "day", "hour", "minute", "second", "week", "weekday"];
 
-/// What [`Memory::import_memoryscope`] did.
+/// What [`Memory::import_memoryscope`](crate::Memory::import_memoryscope) did.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct ImportedIndex {

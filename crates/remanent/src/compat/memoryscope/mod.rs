@@ -28,6 +28,8 @@ use crate::pipeline::{Pipeline, Report};
 use crate::recall::Query;
 
 /// What [`Memory::run_operation`] gave.
+// The link's target is for rustdoc alone, since the text above is also in the OpenAPI document.
+#[cfg_attr(doc, doc = "", doc = "[`Memory::run_operation`]: crate::Memory::run_operation")]
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]

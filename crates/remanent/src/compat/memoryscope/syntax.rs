@@ -1,6 +1,6 @@
 //! Reads a workflow string.
 
-/// Stages, which run in turn; a stage's branches, which run side by side; and a branch's steps.
+/// Stages, which run in turn; a stage's branches, which run in parallel; and a branch's steps.
 pub(crate) type Stages<T> = Vec<Vec<Vec<T>>>;
 
 /// Commas sequence, `[a|b,c]` branches, and brackets do not nest.

@@ -39,7 +39,7 @@ impl Conversations<'_> {
         }
         self.write(messages, &mut Written::default())?;
 
-        // If it was deleted meanwhile, that may have missed these messages.
+        // A concurrent deletion of the conversation may have missed these messages.
         if self.join(conversation, &users)?.is_none() {
             for user in &users {
                 self.delete_messages(user, conversation, &ids_where(&|writer| writer == user))?;
@@ -76,8 +76,8 @@ impl Conversations<'_> {
         Ok(())
     }
 
-    /// Notes who is about to write in a conversation, so that its end reaches them. `None` if there
-    /// is no such conversation.
+    /// Records who is about to write in a conversation, so that deleting it deletes their messages.
+    /// `None` if there is no such conversation.
     pub(super) fn join(
         &self,
         id: &str,

@@ -1,11 +1,11 @@
-//! Tidies the transcript. Unlike forgetting, it leaves facts and loaded indexes alone.
+//! Deletes messages. Unlike forgetting, it leaves facts and loaded indexes alone.
 
 use std::collections::BTreeSet;
 
 use remanent_store::{Batch, KeyRange, Partition};
 
 use super::Conversations;
-use super::window::outdate_summaries;
+use super::window::invalidate_summaries;
 use crate::model::Result;
 use crate::storage::{
     self, Db, IDS, MESSAGES, MessageKey, STEPS, SUMMARIES, TURNS, UNCONSOLIDATED, UNEMBEDDED,
@@ -27,7 +27,7 @@ impl Conversations<'_> {
             for id in &ids {
                 deleted.extend(delete_by_id(db, &mut batch, conversation, id)?);
             }
-            outdate_summaries(db, &mut batch, deleted.iter().map(|&key| (conversation, key)))?;
+            invalidate_summaries(db, &mut batch, deleted.iter().map(|&key| (conversation, key)))?;
             Ok((Some(batch), deleted.len() as u64))
         })
     }
@@ -37,7 +37,7 @@ impl Conversations<'_> {
         self.db.transact(|| self.plan_clearing(&user, conversation))
     }
 
-    /// The batch that clears one conversation or all, if it has anything to do, and its messages' count.
+    /// Returns the batch that clears one conversation or all, and the number of messages.
     pub fn plan_clearing(
         &self,
         user: &Partition,

@@ -1,4 +1,4 @@
-//! Ends conversations that are deleted or have expired.
+//! Removes conversations that are deleted or have expired.
 //!
 //! The registry and each member's messages are in different partitions. So the record is first
 //! marked as closed, which queues it, and is removed last. Any process can finish what another began.
@@ -7,13 +7,13 @@ use remanent_store::{Partition, Store};
 
 use super::Conversations;
 use crate::model::Result;
-use crate::storage::{ENDINGS, Registry, SecondaryIndex, StoredConversation};
+use crate::storage::{EXPIRY_QUEUE, Registry, SecondaryIndex, StoredConversation};
 
 impl Conversations<'_> {
-    /// Removes the ended conversations that a user is in. Whatever reads or writes their messages
-    /// calls it first.
+    /// Removes a user's expired and deleted conversations. It runs before each access to their
+    /// messages.
     pub fn expire(&self, user: &Partition) -> Result<()> {
-        self.remove_ended(&user.tenant, &SecondaryIndex::endings_for(&user.user))
+        self.remove_expired(&user.tenant, &SecondaryIndex::expiring_for(&user.user))
     }
 
     /// Validates the ids, [expires](Self::expire) the user's conversations, and returns their partition.
@@ -27,33 +27,34 @@ impl Conversations<'_> {
     pub fn sweep(&self, user: Option<&str>) -> Result<()> {
         match user {
             Some(user) => self.expire(&self.db.partition(user)?),
-            None => self.remove_ended(&self.db.access.tenant, &SecondaryIndex::endings()),
+            None => self.remove_expired(&self.db.access.tenant, &SecondaryIndex::expiring()),
         }
     }
 
-    /// The same for every tenant. It visits only those with a conversation that has an end.
+    /// The same for every tenant. It visits only those with a conversation that expires.
     pub fn sweep_all_tenants(&self) -> Result<()> {
-        let tenants = self.db.backlog(ENDINGS)?.into_iter();
-        let swept: Vec<_> =
-            tenants.map(|it| self.remove_ended(&it.tenant, &SecondaryIndex::endings())).collect();
+        let tenants = self.db.backlog(EXPIRY_QUEUE)?.into_iter();
+        let swept: Vec<_> = tenants
+            .map(|it| self.remove_expired(&it.tenant, &SecondaryIndex::expiring()))
+            .collect();
         swept.into_iter().collect()
     }
 
-    fn remove_ended(&self, tenant: &str, index: &SecondaryIndex) -> Result<()> {
+    fn remove_expired(&self, tenant: &str, index: &SecondaryIndex) -> Result<()> {
         let (registry, now) = (Registry::new(self.db, tenant), self.db.now());
-        if !registry.reaches_back_to(index, now)? {
+        if !registry.has_entry_until(index, now)? {
             return Ok(());
         }
-        let ended = registry.all::<StoredConversation>(index, Some(now))?;
-        ended.iter().try_for_each(|stored| self.remove_if_ended(tenant, &stored.shown.id))
+        let expired = registry.all::<StoredConversation>(index, Some(now))?;
+        expired.iter().try_for_each(|stored| self.remove_if_expired(tenant, &stored.shown.id))
     }
 
-    /// Any caller may finish an ending, although it reaches every member's messages.
-    pub(super) fn remove_if_ended(&self, tenant: &str, id: &str) -> Result<()> {
+    /// Any caller may complete a removal, although it deletes every member's messages.
+    pub(super) fn remove_if_expired(&self, tenant: &str, id: &str) -> Result<()> {
         let db = &self.db.unchecked();
         let registry = Registry::new(db, tenant);
         let closed = registry.change(id, |slot: &mut Option<StoredConversation>| {
-            Ok(slot.as_mut().filter(|it| it.has_ended(db.now())).map(|stored| {
+            Ok(slot.as_mut().filter(|it| it.has_expired(db.now())).map(|stored| {
                 stored.closed = true;
                 stored.clone()
             }))

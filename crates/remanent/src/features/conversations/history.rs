@@ -1,4 +1,4 @@
-//! Reads a conversation from its end.
+//! Reads a conversation, newest message first.
 
 use remanent_store::{KeyRange, Order, Partition, Record, Store};
 
@@ -11,13 +11,13 @@ const MESSAGES_PER_EXCHANGE: usize = 8;
 const FIRST_PAGE: usize = 16;
 const LARGEST_PAGE: usize = 512;
 
-/// Which messages [`Memory::history`] returns.
+/// Which messages [`Memory::history`](crate::Memory::history) returns.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct HistoryQuery {
-    /// Whose.
+    /// The user.
     pub user: String,
-    /// Of which conversation.
+    /// The conversation.
     pub conversation: String,
     /// Only those with one of these roles. Empty means all.
     pub roles: Vec<Role>,
@@ -25,7 +25,7 @@ pub struct HistoryQuery {
     pub after: Option<Time>,
     /// Only those said before this time.
     pub before: Option<Time>,
-    /// Only the newest so many of those that pass the filters.
+    /// The maximum number of matching messages, counted from the newest.
     pub last: Option<usize>,
 }
 
@@ -37,13 +37,13 @@ impl HistoryQuery {
     }
 
     setters! {
-        /// Keeps to some roles.
+        /// Filters by role.
         roles(roles: impl IntoIterator<Item = Role>) { roles = roles.into_iter().collect() }
-        /// Keeps to what was said after a time.
+        /// Returns only what was said after a time.
         after(time: Time) { after = Some(time) }
-        /// Keeps to what was said before a time.
+        /// Returns only what was said before a time.
         before(time: Time) { before = Some(time) }
-        /// Keeps to the newest.
+        /// Returns only the newest `count` messages.
         last(count: usize) { last = Some(count) }
     }
 }
@@ -109,7 +109,7 @@ pub(crate) struct NewestFirst<'a> {
     page_size: usize,
     /// Oldest first.
     page: Vec<Record>,
-    /// How many [`Self::next`] has passed over.
+    /// How many [`Self::next`] has skipped as damaged.
     pub damaged: usize,
 }
 

@@ -6,19 +6,19 @@ use super::Conversations;
 use crate::model::{Error, Message, Page, Result, setters};
 use crate::storage::{self, MESSAGES, MessageKey, TURNS};
 
-/// Which messages [`Memory::messages`] returns.
+/// Which messages [`Memory::messages`](crate::Memory::messages) returns.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MessageQuery {
-    /// Whose.
+    /// The user.
     pub user: String,
     /// Only this conversation's.
     pub conversation: Option<String>,
-    /// How many at most. Default: 100.
+    /// The maximum number of results. Default: 100.
     pub limit: usize,
-    /// Where to go on from: the [`next`](Page::next) of the page before.
+    /// Where to continue: the [`next`](Page::next) of the page before.
     pub cursor: Option<String>,
-    /// Whether to go from the latest backwards. Default: false.
+    /// Whether to list the newest first. Default: false.
     pub newest_first: bool,
 }
 
@@ -30,13 +30,13 @@ impl MessageQuery {
     }
 
     setters! {
-        /// Keeps to one conversation.
+        /// Filters by conversation.
         conversation(conversation: impl Into<String>) { conversation = Some(conversation.into()) }
         /// Sets the size of the page.
         limit(limit: usize) { limit = limit }
-        /// Goes from the latest backwards.
+        /// Sets whether to list the newest first.
         newest_first(newest_first: bool) { newest_first = newest_first }
-        /// Goes on from an earlier page.
+        /// Continues from an earlier page.
         cursor(cursor: impl Into<String>) { cursor = Some(cursor.into()) }
     }
 }

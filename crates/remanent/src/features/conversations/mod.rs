@@ -1,5 +1,5 @@
-//! Messages, and what is kept beside them: conversations, steps, summaries, working memory and
-//! workflow state.
+//! Messages and related records: conversations, steps, summaries, working memory and workflow
+//! state.
 
 mod append;
 mod delete;

@@ -1,4 +1,4 @@
-//! Who has memories, and in which conversations they have spoken.
+//! Lists users, and the conversations in which they have messages.
 
 use remanent_store::{KeyRange, Order, Partition, Store};
 use serde::Serialize;

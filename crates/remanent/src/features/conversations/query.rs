@@ -7,8 +7,8 @@ use super::Conversations;
 use crate::model::{Conversation, Result, setters};
 use crate::storage::{SecondaryIndex, StoredConversation};
 
-/// Which conversations [`Memory::conversations`] returns. By default it is all of the tenant's,
-/// the last updated first.
+/// Which conversations [`Memory::conversations`](crate::Memory::conversations) returns. By default
+/// it is all of the tenant's, the last updated first.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct ConversationQuery {
@@ -20,9 +20,9 @@ pub struct ConversationQuery {
     pub order: ConversationOrder,
     /// Smallest first.
     pub ascending: bool,
-    /// How many to pass over.
+    /// The number of results to skip.
     pub offset: usize,
-    /// How many at most.
+    /// The maximum number of results.
     pub limit: Option<usize>,
 }
 
@@ -48,26 +48,26 @@ impl ConversationQuery {
     }
 
     setters! {
-        /// Keeps to one user's.
+        /// Filters by user.
         user(user: impl Into<String>) { user = Some(user.into()) }
-        /// Keeps to one resource's.
+        /// Filters by resource.
         resource(resource: impl Into<String>) { resource = Some(resource.into()) }
         /// Sets what they are sorted by.
         order(order: ConversationOrder) { order = order }
         /// Sets the direction.
         ascending(ascending: bool) { ascending = ascending }
-        /// Passes over the first ones.
+        /// Sets the number of results to skip.
         offset(offset: usize) { offset = offset }
-        /// Sets how many at most.
+        /// Sets the maximum number of results.
         limit(limit: usize) { limit = Some(limit) }
     }
 
-    /// Whether its shelf has the wanted conversations and no others.
+    /// Returns true if one index lists exactly the matching conversations.
     fn has_exact_index(&self) -> bool {
         self.user.is_none() || self.resource.is_none()
     }
 
-    fn admits(&self, conversation: &Conversation) -> bool {
+    fn matches(&self, conversation: &Conversation) -> bool {
         self.user.as_ref().is_none_or(|user| *user == conversation.user)
             && self.resource.as_ref().is_none_or(|resource| *resource == conversation.resource)
     }
@@ -75,18 +75,18 @@ impl ConversationQuery {
 
 impl Conversations<'_> {
     pub fn conversations(&self, query: &ConversationQuery) -> Result<Vec<Conversation>> {
-        let query = &self.within_reach(query);
-        let index = self.swept_index(query)?;
+        let query = &self.with_effective_user(query);
+        let index = self.index_for(query)?;
         let is_in_order = query.order == ConversationOrder::UpdatedAt && query.has_exact_index();
         if let Some(limit) = query.limit.filter(|_| is_in_order) {
             let order = if query.ascending { Order::Ascending } else { Order::Descending };
             let (registry, most) = (self.db.registry(), query.offset.saturating_add(limit));
             let entries = registry.entries(&index, &index.between(None, None), order, most)?;
             let page = registry.read(entries.get(query.offset..).unwrap_or_default())?;
-            return Ok(self.admitted(page, query));
+            return Ok(self.matching(page, query));
         }
 
-        let mut found = self.admitted(self.db.registry().all(&index, None)?, query);
+        let mut found = self.matching(self.db.registry().all(&index, None)?, query);
         let created = |conversation: &Conversation| conversation.created_at.unix_micros();
         match query.order {
             ConversationOrder::UpdatedAt => found.sort_by_key(|it| it.updated_at.unix_micros()),
@@ -102,23 +102,23 @@ impl Conversations<'_> {
     }
 
     pub fn count_conversations(&self, query: &ConversationQuery) -> Result<u64> {
-        let query = &self.within_reach(query);
-        let index = self.swept_index(query)?;
+        let query = &self.with_effective_user(query);
+        let index = self.index_for(query)?;
         let count = if query.has_exact_index() {
             self.db.registry().keys(&index, None)?.len()
         } else {
-            self.admitted(self.db.registry().all(&index, None)?, query).len()
+            self.matching(self.db.registry().all(&index, None)?, query).len()
         };
         Ok(count as u64)
     }
 
-    fn within_reach(&self, query: &ConversationQuery) -> ConversationQuery {
+    fn with_effective_user(&self, query: &ConversationQuery) -> ConversationQuery {
         let user = self.db.access.effective_user(query.user.as_deref()).map(Into::into);
         ConversationQuery { user, ..query.clone() }
     }
 
-    /// The narrowest shelf for a query, with no ended conversation left on it.
-    fn swept_index(&self, query: &ConversationQuery) -> Result<SecondaryIndex> {
+    /// Removes expired conversations, and returns the narrowest index for the query.
+    fn index_for(&self, query: &ConversationQuery) -> Result<SecondaryIndex> {
         self.sweep(query.user.as_deref())?;
         Ok(match (&query.user, &query.resource) {
             (Some(user), _) => SecondaryIndex::conversations_of(user),
@@ -128,13 +128,13 @@ impl Conversations<'_> {
     }
 
     /// A record may have changed since the index was read.
-    fn admitted(
+    fn matching(
         &self,
         records: Vec<StoredConversation>,
         query: &ConversationQuery,
     ) -> Vec<Conversation> {
         let now = self.db.now();
-        let live = records.into_iter().filter(|stored| !stored.has_ended(now));
-        live.map(|stored| stored.shown).filter(|shown| query.admits(shown)).collect()
+        let live = records.into_iter().filter(|stored| !stored.has_expired(now));
+        live.map(|stored| stored.shown).filter(|shown| query.matches(shown)).collect()
     }
 }

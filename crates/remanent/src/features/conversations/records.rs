@@ -1,4 +1,4 @@
-//! Conversations that are created by name: their records, their steps and their ends.
+//! Creates, updates and deletes conversation records.
 
 use super::Conversations;
 use crate::model::{Conversation, Error, ErrorKind, Result};
@@ -21,7 +21,7 @@ impl Conversations<'_> {
     pub fn conversation(&self, id: &str) -> Result<Option<Conversation>> {
         self.db.check_id("conversation", id)?;
         let stored = self.db.registry().get::<StoredConversation>(id)?;
-        let shown = stored.filter(|it| !it.has_ended(self.db.now())).map(|stored| stored.shown);
+        let shown = stored.filter(|it| !it.has_expired(self.db.now())).map(|stored| stored.shown);
         Ok(shown.filter(|shown| self.db.access.can_access(Some(&shown.user))))
     }
 
@@ -43,7 +43,7 @@ impl Conversations<'_> {
             guests.insert(owner);
             guests.remove(&shown.user);
             if shown.expires_at != end {
-                self.claim_end(stored)?;
+                self.authorise_removal(stored)?;
             }
             Ok(stored.shown.clone())
         })
@@ -53,13 +53,13 @@ impl Conversations<'_> {
         self.db.check_id("conversation", id)?;
         self.change_conversation(id, |stored| {
             stored.closed = true;
-            self.claim_end(stored)
+            self.authorise_removal(stored)
         })?;
-        self.remove_if_ended(&self.db.access.tenant, id)
+        self.remove_if_expired(&self.db.access.tenant, id)
     }
 
-    /// A conversation's end takes its guests' messages, which one user must not bring about.
-    fn claim_end(&self, stored: &mut StoredConversation) -> Result<()> {
+    /// Expiry and deletion remove guests' messages, which a caller limited to one user must not cause.
+    fn authorise_removal(&self, stored: &mut StoredConversation) -> Result<()> {
         stored.private |= self.db.access.user.is_some();
         if stored.guests.is_empty() {
             return Ok(());
@@ -67,7 +67,7 @@ impl Conversations<'_> {
         self.db.access.require_whole_tenant("end a conversation in which others have written")
     }
 
-    /// Fails with `NotFound` if it is missing, has ended, or is out of this handle's reach.
+    /// Fails with `NotFound` if it is missing, has expired, or is not accessible to the caller.
     pub fn change_conversation<R>(
         &self,
         id: &str,
@@ -75,7 +75,7 @@ impl Conversations<'_> {
     ) -> Result<R> {
         self.db.registry().change(id, |slot: &mut Option<StoredConversation>| {
             let live = slot.as_mut().filter(|stored| {
-                !stored.has_ended(self.db.now())
+                !stored.has_expired(self.db.now())
                     && self.db.access.can_access(Some(&stored.shown.user))
             });
             change(live.ok_or_else(no_conversation)?)
@@ -86,9 +86,9 @@ impl Conversations<'_> {
     fn insert_conversation(&self, new: &StoredConversation) -> Result<bool> {
         self.db.registry().change(&new.shown.id, |slot: &mut Option<StoredConversation>| {
             match slot {
-                Some(old) if !old.has_ended(self.db.now()) => return Ok(false),
-                // Its messages must not pass to the new one. This try then fails, and the next works.
-                Some(old) => self.remove_if_ended(&self.db.access.tenant, &old.shown.id)?,
+                Some(old) if !old.has_expired(self.db.now()) => return Ok(false),
+                // Its messages must not carry over. This attempt then conflicts, and is retried.
+                Some(old) => self.remove_if_expired(&self.db.access.tenant, &old.shown.id)?,
                 None => {}
             }
             *slot = Some(new.clone());

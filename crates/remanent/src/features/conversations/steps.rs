@@ -1,4 +1,4 @@
-//! An agent's trace of how it came to its replies.
+//! Stores and reads the steps of an agent's trace.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,17 +8,17 @@ use super::Conversations;
 use crate::model::{Error, Result, Step, setters};
 use crate::storage::{self, STEPS, StoredStep};
 
-/// Which steps [`Memory::steps`] returns.
+/// Which steps [`Memory::steps`](crate::Memory::steps) returns.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct StepQuery {
-    /// Whose steps.
+    /// The user.
     pub user: String,
     /// The conversation that they are in.
     pub conversation: String,
     /// Only this operation's.
     pub operation: Option<String>,
-    /// Only the last so many of those.
+    /// The maximum number of steps, counted from the last.
     pub last: Option<usize>,
 }
 
@@ -29,9 +29,9 @@ impl StepQuery {
     }
 
     setters! {
-        /// Keeps to one operation.
+        /// Filters by operation.
         operation(operation: impl Into<String>) { operation = Some(operation.into()) }
-        /// Keeps only the last so many.
+        /// Returns only the last `count` steps.
         last(count: usize) { last = Some(count) }
     }
 }

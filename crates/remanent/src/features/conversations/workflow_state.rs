@@ -9,7 +9,8 @@ use crate::storage::SecondaryIndex;
 
 const ENTRIES_PER_PAGE: usize = 100;
 
-/// Which runs [`Memory::workflow_states`] returns. By default it is all of the tenant's.
+/// Which runs [`Memory::workflow_states`](crate::Memory::workflow_states) returns. By default it is
+/// all of the tenant's.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct WorkflowQuery {
@@ -23,34 +24,34 @@ pub struct WorkflowQuery {
     pub from: Option<Time>,
     /// Only those created at this time or earlier.
     pub to: Option<Time>,
-    /// Keys that their metadata must have, with values that are equal throughout.
+    /// Keys that their metadata must have, with equal values.
     pub metadata: Map<String, Value>,
-    /// How many to pass over.
+    /// The number of results to skip.
     pub offset: usize,
-    /// How many at most.
+    /// The maximum number of results.
     pub limit: Option<usize>,
 }
 
 impl WorkflowQuery {
-    /// All of the tenant's.
+    /// Creates a query for all of the tenant's runs.
     pub fn new() -> Self {
         Self::default()
     }
 
     setters! {
-        /// Keeps to one workflow.
+        /// Filters by workflow.
         workflow(workflow: impl Into<String>) { workflow = Some(workflow.into()) }
-        /// Keeps to one status.
+        /// Filters by status.
         status(status: impl Into<String>) { status = Some(status.into()) }
-        /// Keeps to one user.
+        /// Filters by user.
         user(user: impl Into<String>) { user = Some(user.into()) }
-        /// Keeps to those created at this time or later.
+        /// Returns only those created at this time or later.
         from(time: Time) { from = Some(time) }
-        /// Keeps to those created at this time or earlier.
+        /// Returns only those created at this time or earlier.
         to(time: Time) { to = Some(time) }
-        /// Passes over so many.
+        /// Sets the number of results to skip.
         offset(offset: usize) { offset = offset }
-        /// Sets how many at most.
+        /// Sets the maximum number of results.
         limit(limit: usize) { limit = Some(limit) }
         /// Requires a key of their metadata to have this value.
         metadata(key: impl Into<String>, value: impl Into<Value>) { metadata.insert(key.into(), value.into()) }
@@ -67,7 +68,7 @@ impl WorkflowQuery {
         }
     }
 
-    fn admits(&self, state: &WorkflowState) -> bool {
+    fn matches(&self, state: &WorkflowState) -> bool {
         let own = |key| state.metadata.as_ref()?.get(key);
         self.workflow.as_ref().is_none_or(|workflow| *workflow == state.workflow)
             && self.status.as_ref().is_none_or(|status| *status == state.status)
@@ -79,14 +80,14 @@ impl WorkflowQuery {
 impl Conversations<'_> {
     pub fn workflow_state(&self, id: &str) -> Result<Option<WorkflowState>> {
         self.db.check_id("id", id)?;
-        Ok(self.db.registry().get(id)?.filter(|state| self.reaches_run(state)))
+        Ok(self.db.registry().get(id)?.filter(|state| self.can_access_run(state)))
     }
 
     pub fn set_workflow_state(&self, state: &WorkflowState) -> Result<()> {
         state.check(self.db.limits()).map_err(Error::invalid)?;
         self.db.access.require_own(state.user.as_deref())?;
         self.db.registry().change(&state.id, |slot| {
-            if slot.as_ref().is_some_and(|old| !self.reaches_run(old)) {
+            if slot.as_ref().is_some_and(|old| !self.can_access_run(old)) {
                 return Err(Error::new(ErrorKind::AlreadyExists, "this `id` is taken"));
             }
             *slot = Some(state.clone());
@@ -101,9 +102,10 @@ impl Conversations<'_> {
     ) -> Result<WorkflowState> {
         self.db.check_id("id", id)?;
         self.db.registry().change(id, |slot: &mut Option<WorkflowState>| {
-            let state = slot.as_mut().filter(|state| self.reaches_run(state)).ok_or_else(|| {
-                Error::new(ErrorKind::NotFound, "there is no workflow state with this id")
-            })?;
+            let state =
+                slot.as_mut().filter(|state| self.can_access_run(state)).ok_or_else(|| {
+                    Error::new(ErrorKind::NotFound, "there is no workflow state with this id")
+                })?;
             edit(state);
             (state.id, state.updated_at) = (id.into(), self.db.now());
             state.check(self.db.limits()).map_err(Error::invalid)?;
@@ -116,7 +118,7 @@ impl Conversations<'_> {
         self.db.check_id("id", id)?;
         self.db
             .registry()
-            .change(id, |slot| Ok(slot.take_if(|state| self.reaches_run(state)).is_some()))
+            .change(id, |slot| Ok(slot.take_if(|state| self.can_access_run(state)).is_some()))
     }
 
     pub fn workflow_states(&self, query: &WorkflowQuery) -> Result<Vec<WorkflowState>> {
@@ -128,14 +130,14 @@ impl Conversations<'_> {
         let (mut range, mut found) = (index.between(query.from, query.to), Vec::new());
         while found.len() < most {
             let entries = registry.entries(&index, &range, Order::Descending, ENTRIES_PER_PAGE)?;
-            found.extend(registry.read(&entries)?.into_iter().filter(|it| query.admits(it)));
+            found.extend(registry.read(&entries)?.into_iter().filter(|it| query.matches(it)));
             let Some(last) = entries.get(ENTRIES_PER_PAGE - 1) else { break };
             range.end = Some(last.key.clone());
         }
         Ok(found.into_iter().take(most).skip(query.offset).collect())
     }
 
-    fn reaches_run(&self, state: &WorkflowState) -> bool {
+    fn can_access_run(&self, state: &WorkflowState) -> bool {
         self.db.access.can_access(state.user.as_deref())
     }
 }

@@ -1,4 +1,4 @@
-//! A text that an agent rewrites as it goes.
+//! Working memory: a text that an agent keeps rewriting.
 
 use serde_json::Value;
 
@@ -6,17 +6,17 @@ use super::Conversations;
 use crate::model::{Conversation, Error, ErrorKind, Result};
 use crate::storage::{OWN_NOTE, WORKING_MEMORY, decode_json, encode_json};
 
-/// Where a conversation's is, as VoltAgent has it.
+/// The metadata key of a conversation's working memory, as in VoltAgent.
 pub(crate) const METADATA_KEY: &str = "workingMemory";
 
-/// Whose working memory.
+/// The owner of a working memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Scope<'a> {
     /// A user's, shared by all of their conversations.
     User(&'a str),
-    /// That of a [created](Memory::create_conversation) conversation. It is `workingMemory` in the
-    /// conversation's metadata, so a change refreshes `updated_at`.
+    /// That of a [created](crate::Memory::create_conversation) conversation. It is `workingMemory`
+    /// in the conversation's metadata, so a change refreshes `updated_at`.
     Conversation(&'a str),
 }
 
@@ -24,7 +24,7 @@ impl Conversations<'_> {
     pub fn working_memory(&self, scope: Scope<'_>) -> Result<Option<String>> {
         match scope {
             Scope::Conversation(id) => {
-                Ok(self.conversation(id)?.as_ref().and_then(note_of).map(Into::into))
+                Ok(self.conversation(id)?.as_ref().and_then(working_memory_of).map(Into::into))
             }
             Scope::User(user) => {
                 let (db, user) = (self.db, self.db.partition(user)?);
@@ -52,7 +52,7 @@ impl Conversations<'_> {
                 self.db.check_id("conversation", id)?;
                 let changed = self.change_conversation(id, |stored| {
                     let shown = &mut stored.shown;
-                    require(note_of(shown))?;
+                    require(working_memory_of(shown))?;
                     let old = match content {
                         Some(content) => shown.metadata.insert(METADATA_KEY.into(), content.into()),
                         None => shown.metadata.shift_remove(METADATA_KEY),
@@ -88,6 +88,6 @@ impl Conversations<'_> {
     }
 }
 
-fn note_of(conversation: &Conversation) -> Option<&str> {
+fn working_memory_of(conversation: &Conversation) -> Option<&str> {
     conversation.metadata.get(METADATA_KEY).and_then(Value::as_str)
 }

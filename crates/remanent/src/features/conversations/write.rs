@@ -6,7 +6,7 @@ use remanent_store::{Batch, Condition, Partition, Store};
 
 use super::Conversations;
 use super::delete::delete_message;
-use super::window::outdate_summaries;
+use super::window::invalidate_summaries;
 use crate::model::{
     DEFAULT_CONVERSATION, Error, Message, NewMessage, Result, Role, Time, dates_in,
 };
@@ -14,7 +14,7 @@ use crate::storage::{
     self, Db, IDS, MESSAGES, MessageKey, TURNS, UNCONSOLIDATED, UNEMBEDDED, VECTORS,
 };
 
-/// What a write did to the messages that it was given.
+/// Counts the outcomes of a write.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Written {
     pub added: u64,
@@ -65,7 +65,7 @@ impl Conversations<'_> {
     }
 }
 
-/// One identity's state: what the store has, and what it should have.
+/// The stored and the new version of one message id.
 #[derive(Default)]
 struct Slot {
     id_version: Option<u64>,
@@ -116,7 +116,7 @@ fn plan(
     let changed = slots.values().filter(|slot| slot.wanted != slot.stored);
     let versions = changed.flat_map(|slot| slot.stored.iter().chain(&slot.wanted));
     let places = versions.map(|(key, message)| (&*message.conversation, *key));
-    outdate_summaries(db, &mut batch, places)?;
+    invalidate_summaries(db, &mut batch, places)?;
     Ok((Some(batch), written))
 }
 
@@ -148,7 +148,7 @@ fn placeholder(new: &NewMessage, key: MessageKey) -> Option<Message> {
 fn write_slot(batch: &mut Batch, id_key: &[u8], slot: &Slot) -> Result<()> {
     let Some((key, message)) = &slot.wanted else { return Ok(()) };
     let same_place = slot.stored.as_ref().filter(|(old_key, _)| old_key == key);
-    // A turn is written only when its message moves, so a reply that streams cannot hold off `forget`.
+    // A turn is written only when its message moves, so a streaming reply cannot starve `forget`.
     if same_place.is_none() {
         if let Some((old_key, old)) = &slot.stored {
             delete_message(batch, &storage::turn_key(&old.conversation, *old_key), id_key)?;
@@ -158,7 +158,7 @@ fn write_slot(batch: &mut Batch, id_key: &[u8], slot: &Slot) -> Result<()> {
     }
     batch.put(MESSAGES, *key, storage::encode_message(message)?);
     batch.put(IDS, id_key, *key);
-    // Only the user's side has facts, so a reply that streams queues nothing here.
+    // Only the user's messages have facts, so a streaming reply queues nothing here.
     let old = slot.stored.as_ref().map(|(_, old)| old);
     if old.into_iter().chain([message]).any(|version| version.role == Role::User) {
         batch.put(UNCONSOLIDATED, *key, []);

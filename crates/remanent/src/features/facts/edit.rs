@@ -1,4 +1,4 @@
-//! Adding, correcting and restoring facts by hand.
+//! Adds, corrects and restores facts at a caller's request.
 
 use serde_json::{Map, Value};
 
@@ -16,13 +16,13 @@ pub struct NewFact {
     pub user: String,
     /// What it says.
     pub text: String,
-    /// Whose life it tells of. Default: the subject of the fact that it replaces, or else the user.
+    /// Whom it is about. Default: the subject of the fact that it replaces, or else the user.
     pub subject: Option<String>,
     /// The agent that it belongs to. Default: that of the fact that it replaces, or else none.
     pub agent: Option<String>,
     /// From when it holds. Default: the present.
     pub time: Option<Time>,
-    /// When it lapses.
+    /// When it expires.
     pub expires_at: Option<Time>,
     /// The id of a fact that it supersedes.
     pub replaces: Option<String>,
@@ -46,13 +46,13 @@ impl NewFact {
     }
 
     setters! {
-        /// Sets whose life it tells of.
+        /// Sets the subject.
         subject(subject: impl Into<String>) { subject = Some(subject.into()) }
         /// Sets the agent.
         agent(agent: impl Into<String>) { agent = Some(agent.into()) }
         /// Sets from when it holds.
         time(time: Time) { time = Some(time) }
-        /// Sets when it lapses.
+        /// Sets when it expires.
         expires_at(time: Time) { expires_at = Some(time) }
         /// Names the fact that it supersedes.
         replaces(id: impl Into<String>) { replaces = Some(id.into()) }
@@ -61,13 +61,13 @@ impl NewFact {
     }
 }
 
-/// What [`Memory::edit_fact`] changes. The default changes nothing.
+/// What [`Memory::edit_fact`](crate::Memory::edit_fact) changes. The default changes nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct FactEdit {
     /// A corrected text.
     pub text: Option<String>,
-    /// A new time at which it lapses, or `Some(None)` for never.
+    /// A new time at which it expires, or `Some(None)` for never.
     pub expires_at: Option<Option<Time>>,
     /// Metadata in place of the old.
     pub metadata: Option<Map<String, Value>>,
@@ -82,7 +82,7 @@ impl FactEdit {
     setters! {
         /// Corrects the text.
         text(text: impl Into<String>) { text = Some(text.into()) }
-        /// Sets or removes the time at which it lapses.
+        /// Sets or removes the time at which it expires.
         expires_at(time: Option<Time>) { expires_at = Some(time) }
         /// Replaces the metadata.
         metadata(metadata: Map<String, Value>) { metadata = Some(metadata) }
@@ -145,7 +145,7 @@ impl Facts<'_> {
             let mut tx = FactTransaction::new(*self, &partition)?;
             let key = change(&mut tx)?;
             let batch = Some(tx.finish()?);
-            Ok((batch, tx.show(key).ok_or_else(|| no_such_fact(&key.to_string()))?))
+            Ok((batch, tx.to_fact(key).ok_or_else(|| no_such_fact(&key.to_string()))?))
         })
     }
 }
@@ -173,7 +173,7 @@ impl FactTransaction<'_> {
         let key = self.propose(fact, vector);
         let key = self.reconcile(Depth::RepeatsAndChanges).get(&key).copied().unwrap_or(key);
         if let Some(replaced) = replaced.filter(|&replaced| replaced != key) {
-            // The caller's word outranks the order of times.
+            // An explicit `replaces` overrides the order of the times.
             self.change(key, |fact| fact.retired = fact.retired.filter(|it| it.by != replaced));
             self.supersede_with(replaced, key, Cause::Replaced);
         }
@@ -193,7 +193,7 @@ impl FactTransaction<'_> {
         Ok(key)
     }
 
-    /// Each text's vector, if it can be had at once. Those without one are queued when stored.
+    /// Each text's vector, if the model is available now. Those without one are queued when stored.
     pub fn embed(&self, texts: &[&str]) -> Vec<Option<Vec<f32>>> {
         match self.model.and_then(|model| model.embed_texts(texts).ok()) {
             Some(vectors) => vectors.into_iter().map(Some).collect(),

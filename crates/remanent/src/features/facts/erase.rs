@@ -1,4 +1,4 @@
-//! Takes facts out for good, with whatever was made from them.
+//! Erases facts, and everything derived from them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -11,8 +11,8 @@ use crate::storage::{FactKey, Source, StoredFact};
 const QUOTED_MESSAGE: &str = "conversation";
 
 impl FactTransaction<'_> {
-    /// Takes sources from some facts, and erases those that are left with none. Returns how many
-    /// observations and manual facts went.
+    /// Removes sources from some facts, and erases those that are left with none. Returns the
+    /// number of observations and manual facts erased.
     pub fn remove_sources(
         &mut self,
         facts: Vec<(FactKey, Arc<StoredFact>)>,
@@ -34,10 +34,10 @@ impl FactTransaction<'_> {
         self.erase(unsupported, &reworded)
     }
 
-    /// Erases facts, and restores what they had superseded. Returns how many observations and
-    /// manual facts went.
+    /// Erases facts, and restores what they had superseded. Returns the number of observations and
+    /// manual facts erased.
     ///
-    /// What was made from the `reworded` facts goes too, since it may hold their old words.
+    /// What was derived from the `reworded` facts is erased too, since it may hold their old words.
     pub fn erase(&mut self, keys: Vec<FactKey>, reworded: &[FactKey]) -> u64 {
         if keys.is_empty() && reworded.is_empty() {
             return 0;
@@ -69,7 +69,7 @@ impl FactTransaction<'_> {
                 self.reinstate(*key, fact, &erased);
             }
         }
-        // The rest of a lost insight's evidence is reflected on again.
+        // The rest of an erased insight's evidence is reflected on again.
         for insight in erased.values().filter(|fact| fact.is_insight() && !fact.quoted) {
             if insight.evidence.iter().any(|key| erased.contains_key(key) || reworded.contains(key))
             {
@@ -82,16 +82,17 @@ impl FactTransaction<'_> {
         erased.values().filter(|fact| fact.counts_as_forgotten()).count() as u64
     }
 
-    /// MemoryScope's LLM reworded observations into insights, and kept no note of which. So all the
-    /// insights that could hold a `lost` one go, and the rest of their facts are reflected on again.
+    /// MemoryScope's LLM reworded observations into insights, and did not record which. So every
+    /// insight that could contain a `lost` one is erased, and the rest of their facts are reflected
+    /// on again.
     fn erase_memoryscope_traces(&mut self, mut lost: Vec<Arc<StoredFact>>) {
         lost.retain(|fact| fact.from_memoryscope && !fact.is_insight());
         if lost.is_empty() {
             return;
         }
-        let owners: BTreeSet<_> = lost.iter().map(|fact| fact.owner()).collect();
+        let scopes: BTreeSet<_> = lost.iter().map(|fact| fact.scope()).collect();
         let (insights, facts): (Vec<_>, Vec<_>) = self
-            .select(|fact| fact.from_memoryscope && owners.contains(&fact.owner()))
+            .select(|fact| fact.from_memoryscope && scopes.contains(&fact.scope()))
             .into_iter()
             .partition(|(_, fact)| fact.is_insight());
         let facts = facts.iter().filter(|_| !insights.is_empty()).map(|(key, _)| key);
@@ -109,7 +110,7 @@ impl FactTransaction<'_> {
         }
     }
 
-    /// Makes a fact current again or, if its successor was superseded in turn, hands it on.
+    /// Makes a fact current again or, if its successor was superseded in turn, links it onward.
     fn reinstate(
         &mut self,
         key: FactKey,

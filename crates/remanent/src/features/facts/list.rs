@@ -6,11 +6,11 @@ use super::Facts;
 use crate::model::{AsOf, Error, Fact, FactKind, Page, Result, Time, setters};
 use crate::storage::{FactKey, Position};
 
-/// Which facts [`Memory::facts`] returns.
+/// Which facts [`Memory::facts`](crate::Memory::facts) returns.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FactQuery {
-    /// Whose.
+    /// The user.
     pub user: String,
     /// Superseded ones too. Default: false.
     pub all: bool,
@@ -20,11 +20,11 @@ pub struct FactQuery {
     pub kinds: Vec<FactKind>,
     /// Only those about this subject, in any case.
     pub subject: Option<String>,
-    /// Only those that this agent heard.
+    /// Only those that belong to this agent.
     pub agent: Option<String>,
-    /// How many at most. Default: 100.
+    /// The maximum number of results. Default: 100.
     pub limit: usize,
-    /// Where to go on from: the [`next`](Page::next) of the page before.
+    /// Where to continue: the [`next`](Page::next) of the page before.
     pub cursor: Option<String>,
 }
 
@@ -46,17 +46,17 @@ impl FactQuery {
     setters! {
         /// Includes superseded facts, or not.
         all(all: bool) { all = all }
-        /// Looks back from a past moment.
+        /// Lists the facts as of a past time.
         as_of(as_of: Time) { as_of = Some(as_of) }
-        /// Keeps to some kinds.
+        /// Filters by kind.
         kinds(kinds: impl IntoIterator<Item = FactKind>) { kinds = kinds.into_iter().collect() }
-        /// Keeps to one subject.
+        /// Filters by subject.
         subject(subject: impl Into<String>) { subject = Some(subject.into()) }
-        /// Keeps to one agent.
+        /// Filters by agent.
         agent(agent: impl Into<String>) { agent = Some(agent.into()) }
         /// Sets the size of the page.
         limit(limit: usize) { limit = limit }
-        /// Goes on from an earlier page.
+        /// Continues from an earlier page.
         cursor(cursor: impl Into<String>) { cursor = Some(cursor.into()) }
     }
 }
@@ -68,10 +68,10 @@ impl Facts<'_> {
     }
 
     pub fn get(&self, user: &str, id: &str) -> Result<Option<Fact>> {
-        let loaded = self.indexes.load_facts(&self.db.partition(user)?)?;
-        let (cache, at) = (loaded.facts.read(), AsOf::Now(self.db.now()));
+        let cached = self.indexes.load_facts(&self.db.partition(user)?)?;
+        let (cache, at) = (cached.facts.read(), AsOf::Now(self.db.now()));
         let key = id.parse().ok();
-        Ok(key.and_then(|key| Some(cache.show(user, key, cache.get(key)?, at))))
+        Ok(key.and_then(|key| Some(cache.to_fact(user, key, cache.get(key)?, at))))
     }
 
     pub fn profile(&self, user: &str) -> Result<Vec<Fact>> {
@@ -88,17 +88,19 @@ impl Facts<'_> {
 
     fn list_facts(&self, query: &FactQuery) -> Result<Page<Fact>> {
         let after = query.cursor.as_deref().map(read_cursor).transpose()?;
-        let loaded = self.indexes.load_facts(&self.db.partition(&query.user)?)?;
-        let (cache, at) = (loaded.facts.read(), AsOf::new(self.db.now(), query.as_of));
+        let cached = self.indexes.load_facts(&self.db.partition(&query.user)?)?;
+        let (cache, at) = (cached.facts.read(), AsOf::new(self.db.now(), query.as_of));
         let wanted = cache.iter().filter(|(_, fact)| {
             query.kinds.contains(&fact.kind)
-                && at.knows(fact.valid_from)
+                && at.includes(fact.valid_from)
                 && (query.all || fact.holds_at(at))
                 && query.subject.as_ref().is_none_or(|subject| fact.is_about(subject))
                 && (query.agent.is_none() || query.agent == fact.agent)
         });
         let mut placed: Vec<_> = wanted
-            .filter_map(|(key, fact)| Some(((fact.first_turn(), key), cache.requoted(fact, at)?)))
+            .filter_map(|(key, fact)| {
+                Some(((fact.first_position(), key), cache.requoted(fact, at)?))
+            })
             .collect();
         placed.retain(|&(place, _)| Some(place) > after);
         placed.sort_unstable_by_key(|&(place, _)| place);
@@ -107,7 +109,8 @@ impl Facts<'_> {
         let last = placed.last().filter(|_| has_more).map(|&(place, _)| place);
         let next =
             last.map(|((time, arrival, start), key)| format!("{time}_{arrival}_{start}_{key}"));
-        let items = placed.iter().map(|((_, key), fact)| cache.show(&query.user, *key, fact, at));
+        let items =
+            placed.iter().map(|((_, key), fact)| cache.to_fact(&query.user, *key, fact, at));
         Ok(Page { items: items.collect(), next })
     }
 }

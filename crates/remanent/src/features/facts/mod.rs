@@ -1,4 +1,4 @@
-//! What is true about a user now, what was true before, and who said so.
+//! A user's facts, with their history and sources.
 
 mod edit;
 mod erase;
@@ -26,13 +26,13 @@ pub(crate) struct Facts<'a> {
     pub models: &'a Models,
     pub indexes: &'a Indexes,
     /// The background tasks that run after a user's facts have changed.
-    pub followers: &'a [String],
+    pub dependents: &'a [String],
 }
 
 impl Facts<'_> {
-    /// Queues the batch's user for each follower but the one that is `running`.
-    pub fn queue_followers(&self, batch: &mut Batch, running: Option<&str>) {
-        let others = self.followers.iter().filter(|name| Some(name.as_str()) != running);
+    /// Queues the batch's user for each dependent task but the one that is `running`.
+    pub fn queue_dependents(&self, batch: &mut Batch, running: Option<&str>) {
+        let others = self.dependents.iter().filter(|name| Some(name.as_str()) != running);
         others.for_each(|name| batch.put(DUE, &**name, []));
     }
 }

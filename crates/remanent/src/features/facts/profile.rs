@@ -9,7 +9,7 @@ use crate::config::Language;
 use crate::model::FactKind;
 use crate::storage::{FactKey, StoredFact};
 
-/// A profile is a summary. The rest are in the list of facts.
+/// The profile is only a summary: the list of facts has the rest.
 const FACTS_PER_TOPIC: usize = 8;
 const MAX_QUOTED_BYTES: usize = 1000;
 
@@ -21,7 +21,7 @@ impl FactTransaction<'_> {
         value: &str,
         evidence: &[KeyedFact],
     ) -> Option<StoredFact> {
-        let (_, latest) = evidence.iter().max_by_key(|(_, fact)| fact.last_turn())?;
+        let (_, latest) = evidence.iter().max_by_key(|(_, fact)| fact.last_position())?;
         let text = StoredFact::insight_text(heading, value);
         // Dates come from the evidence, since each fact's "tomorrow" was said on its own day.
         let dates = evidence.iter().flat_map(|(_, fact)| &fact.dates);
@@ -47,7 +47,7 @@ impl FactTransaction<'_> {
         let at = self.as_of();
         let old = self.select(|fact| fact.is_quoting_insight() && in_scope(fact));
         let mut old: BTreeMap<_, _> =
-            old.into_iter().map(|it| ((it.1.owner(), it.1.attribute.clone()), it)).collect();
+            old.into_iter().map(|it| ((it.1.scope(), it.1.attribute.clone()), it)).collect();
         let facts = self.select(|fact| {
             let is_quotable = !fact.is_insight() && fact.text.len() <= MAX_QUOTED_BYTES;
             !remove && is_quotable && fact.holds_at(at) && in_scope(fact)
@@ -66,7 +66,7 @@ impl FactTransaction<'_> {
             };
             // Its vector is left to the queue, so it is the same after an import or a reindex.
             let insight = StoredFact { quoted: true, ..insight };
-            match old.remove(&(insight.owner(), insight.attribute.clone())) {
+            match old.remove(&(insight.scope(), insight.attribute.clone())) {
                 Some((_, old))
                     if (&old.text, &old.evidence) == (&insight.text, &insight.evidence) => {}
                 Some((key, _)) => {
@@ -90,12 +90,12 @@ impl FactTransaction<'_> {
         let (reader, cache) = (self.reader(), self.cache());
         let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (key, fact) in facts {
-            let owner = fact.owner();
-            let topic = match cache.parsed(&owner, key) {
+            let scope = fact.scope();
+            let topic = match cache.parsed(&scope, key) {
                 Some(parsed) => reader.topic(parsed),
                 None => reader.topic(&self.parse(key, &fact)),
             };
-            groups.entry((owner, topic)).or_default().push((key, fact));
+            groups.entry((scope, topic)).or_default().push((key, fact));
         }
         groups.into_iter().map(|((_, topic), facts)| (topic, facts)).collect()
     }
@@ -104,9 +104,9 @@ impl FactTransaction<'_> {
 /// Manual facts, then those said most often, then the latest; put back in the order said.
 fn most_important(mut facts: Vec<KeyedFact>) -> Vec<KeyedFact> {
     facts.sort_by_key(|(_, fact)| {
-        std::cmp::Reverse((fact.kind == FactKind::Manual, fact.sources.len(), fact.last_turn()))
+        std::cmp::Reverse((fact.kind == FactKind::Manual, fact.sources.len(), fact.last_position()))
     });
     facts.truncate(FACTS_PER_TOPIC);
-    facts.sort_by_key(|(key, fact)| (fact.first_turn(), *key));
+    facts.sort_by_key(|(key, fact)| (fact.first_position(), *key));
     facts
 }

@@ -1,4 +1,4 @@
-//! Sets new facts among the old without an LLM: merges repeats, and supersedes on a clear change.
+//! Reconciles new facts without an LLM: merges duplicates, and supersedes on a clear change.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -12,14 +12,14 @@ use crate::storage::{FactKey, FactScope, StoredFact};
 
 const NEAREST: usize = 60;
 
-/// How far to go.
+/// Whether reconciliation only merges duplicates, or also supersedes.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Depth {
     Repeats,
     RepeatsAndChanges,
 }
 
-/// How another fact bears on a new one.
+/// Another fact's relation to a new one.
 struct Related {
     key: FactKey,
     fact: Arc<StoredFact>,
@@ -33,17 +33,17 @@ impl FactTransaction<'_> {
         let proposed = std::mem::take(&mut self.unreconciled);
         let mut proposed: Vec<_> =
             proposed.into_iter().filter_map(|key| Some((key, self.get(key)?))).collect();
-        proposed.sort_by_key(|(_, fact)| fact.first_turn());
+        proposed.sort_by_key(|(_, fact)| fact.first_position());
         if !proposed.is_empty() {
             self.parse_stored_facts();
         }
         let mut merged = HashMap::new();
         for (key, fact) in proposed {
-            let (owner, vector) = (fact.owner(), self.vector(key));
+            let (scope, vector) = (fact.scope(), self.vector(key));
             let parsed = self.parse(key, &fact);
-            let mut related_facts = self.related_facts(&owner, &fact, &parsed);
+            let mut related_facts = self.related_facts(&scope, &fact, &parsed);
             if related_facts.is_empty() && depth == Depth::RepeatsAndChanges {
-                related_facts.extend(self.judged(&owner, &fact, &parsed));
+                related_facts.extend(self.judged(&scope, &fact, &parsed));
             }
             if let Some(original) = original_of(&fact, &related_facts) {
                 self.put(key, None);
@@ -58,15 +58,15 @@ impl FactTransaction<'_> {
             if depth == Depth::RepeatsAndChanges {
                 self.supersede(key, &fact, &related_facts);
             }
-            self.parsed_facts.entry(owner).or_default().insert(key.0, parsed);
+            self.parsed_facts.entry(scope).or_default().insert(key.0, parsed);
         }
         merged
     }
 
-    /// The facts that the local reader finds to bear on a stored one.
+    /// The facts that the local reader finds related to a stored one.
     pub fn related(&self, key: FactKey, fact: &StoredFact) -> Vec<FactKey> {
         self.parse_stored_facts();
-        let related = self.related_facts(&fact.owner(), fact, &self.parse(key, fact));
+        let related = self.related_facts(&fact.scope(), fact, &self.parse(key, fact));
         related.iter().rev().map(|other| other.key).collect()
     }
 
@@ -77,9 +77,9 @@ impl FactTransaction<'_> {
         reader.leaves_items_unchanged(&old, &new)
     }
 
-    /// The stored facts that come nearest to one in meaning and words, of whatever owner.
+    /// The stored facts most similar to one by vector and keywords, in any scope.
     pub fn nearest(&self, key: FactKey, fact: &StoredFact) -> Vec<FactKey> {
-        let model = self.model.filter(|model| model.knows(&fact.text));
+        let model = self.model.filter(|model| model.supports(&fact.text));
         let vector = model.and_then(|model| {
             Some(QueryVector { values: self.vector(key)?, calibration: model.calibration().ok()? })
         });
@@ -94,17 +94,17 @@ impl FactTransaction<'_> {
     /// The facts that say the same as `new`, that it replaces, or that replace it; oldest first.
     fn related_facts(
         &self,
-        owner: &FactScope,
+        scope: &FactScope,
         new: &StoredFact,
         parsed: &ParsedFact,
     ) -> Vec<Related> {
         let (reader, cache) = (self.reader(), self.cache());
         let mut related_facts = Vec::new();
-        for known in cache.parsed_facts(owner).into_iter().chain(self.parsed_facts.get(owner)) {
+        for known in cache.parsed_facts(scope).into_iter().chain(self.parsed_facts.get(scope)) {
             for id in known.candidates(parsed) {
                 let key = FactKey(id);
                 let (Some(other), Some(fact)) = (known.get(id), self.get(key)) else { continue };
-                let is_later = fact.last_turn() > new.first_turn();
+                let is_later = fact.last_position() > new.first_position();
                 let (first, second) = if is_later { (parsed, other) } else { (other, parsed) };
                 let relation = reader.relate(first, second);
                 if relation != Relation::Unrelated {
@@ -117,16 +117,16 @@ impl FactTransaction<'_> {
         related_facts
     }
 
-    /// The one current, earlier fact that the fitted judge takes `new` to repeat or replace.
-    fn judged(&self, owner: &FactScope, new: &StoredFact, parsed: &ParsedFact) -> Option<Related> {
+    /// The one current, earlier fact that the trained classifier says `new` repeats or replaces.
+    fn judged(&self, scope: &FactScope, new: &StoredFact, parsed: &ParsedFact) -> Option<Related> {
         let (reader, cache) = (self.reader(), self.cache());
-        let known = [cache.parsed_facts(owner), self.parsed_facts.get(owner)];
+        let known = [cache.parsed_facts(scope), self.parsed_facts.get(scope)];
         let count = known.iter().flatten().map(|known| known.count()).sum();
         let earlier = known.into_iter().flatten().flat_map(|known| {
             known.neighbours(parsed).into_iter().filter_map(move |id| {
                 let (key, fact) = (FactKey(id), self.get(FactKey(id))?);
                 let is_open = fact.retired.is_none()
-                    && fact.last_turn() <= new.first_turn()
+                    && fact.last_position() <= new.first_position()
                     && !is_from_same_message(new, &fact);
                 is_open.then_some(((key, fact), known.get(id)?))
             })
@@ -137,7 +137,7 @@ impl FactTransaction<'_> {
         is_safe.then_some(Related { key, fact, is_later: false, relation })
     }
 
-    /// Time said decides, so a fact that arrives late takes its place in the middle of a history.
+    /// Order is by time said, so a fact that arrives late takes its place in the middle of a history.
     fn supersede(&mut self, key: FactKey, new: &StoredFact, related_facts: &[Related]) {
         let changes = related_facts.iter().filter(|other| {
             other.relation == Relation::Replaces && !is_from_same_message(new, &other.fact)
@@ -164,18 +164,18 @@ fn original_of(new: &StoredFact, related_facts: &[Related]) -> Option<FactKey> {
         let ended_between = |between: &Related| {
             between.relation == Relation::Replaces
                 && between.is_later
-                && between.fact.first_turn() < other.fact.first_turn()
+                && between.fact.first_position() < other.fact.first_position()
         };
         other.relation == Relation::Same
             && other.fact.holds_at(AsOf::Past(new.valid_from))
             && !related_facts.iter().any(ended_between)
-            && !tell_of_other_days(new, &other.fact)
+            && !mention_different_days(new, &other.fact)
     };
     related_facts.iter().find(is_original).map(|other| other.key)
 }
 
 /// "My exam is tomorrow" means something else each time that it is said.
-fn tell_of_other_days(a: &StoredFact, b: &StoredFact) -> bool {
+fn mention_different_days(a: &StoredFact, b: &StoredFact) -> bool {
     let overlap = a.dates.iter().any(|a| b.dates.iter().any(|b| a.from <= b.to && b.from <= a.to));
     !(a.dates.is_empty() || b.dates.is_empty() || overlap)
 }

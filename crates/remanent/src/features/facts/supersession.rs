@@ -1,4 +1,4 @@
-//! Keeps a supersession true to the times at which the superseding fact was said.
+//! Updates supersessions when the times of the superseding fact change.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -8,8 +8,8 @@ use crate::model::{Cause, FactKind};
 use crate::storage::{FactKey, StoredFact, Supersession};
 
 impl FactTransaction<'_> {
-    /// Looks again at what some facts superseded, now that they were first said earlier or have
-    /// lost a source. It is given each as it was, and returns the facts that it looked at.
+    /// Rechecks what some facts superseded, after their start moved or they lost a source.
+    /// `successors` has their old versions. Returns the facts that were checked.
     pub(super) fn review_predecessors(
         &mut self,
         successors: &BTreeMap<FactKey, Arc<StoredFact>>,

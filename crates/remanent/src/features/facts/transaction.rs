@@ -1,7 +1,7 @@
 //! Changes to one user's facts, gathered in memory and committed as one batch.
 //!
-//! Every such batch expects and rewrites the user's revision record. So writers of facts take
-//! turns without a lock, and one that has judged by stale facts fails instead of doing harm.
+//! Every such batch expects and rewrites the user's revision record. So writers are serialised
+//! without a lock, and one that has read stale facts gets a conflict.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -31,32 +31,32 @@ type Changes = BTreeMap<FactKey, Option<Arc<StoredFact>>>;
 pub(crate) struct FactTransaction<'a> {
     pub facts: Facts<'a>,
     pub user: Partition,
-    /// The store's model, if it is wanted and can be had.
+    /// The store's model, if it is wanted and available.
     pub model: Option<&'a Model>,
     pub now: Time,
-    loaded: Arc<UserCache>,
+    cached: Arc<UserCache>,
     epoch: u64,
     revision: Option<u64>,
     /// What will be written.
     staged: Changes,
-    /// What has changed since, and is dropped unless it is staged too.
+    /// Later changes, which are dropped unless they are staged.
     unstaged: Changes,
-    /// With the text that each is of.
+    /// New vectors, each with the text that it was made from.
     vectors: HashMap<FactKey, (String, Vec<f32>)>,
     /// New facts that have not been compared with the others.
     pub(super) unreconciled: Vec<FactKey>,
-    /// The readings of those that have.
+    /// The parsed forms of the new facts that have been compared.
     pub(super) parsed_facts: HashMap<FactScope, FactIndex>,
 }
 
 impl<'a> FactTransaction<'a> {
-    /// A draft that loads no model. Any new text waits for its vector.
+    /// A transaction that loads no model. Any new text waits for its vector.
     pub fn without_model(facts: Facts<'a>, user: &Partition) -> Result<Self> {
         Self::begin(facts, user, None, false)
     }
 
     pub fn new(facts: Facts<'a>, user: &Partition) -> Result<Self> {
-        Self::begin(facts, user, facts.models.own_model()?, true)
+        Self::begin(facts, user, facts.models.store_model()?, true)
     }
 
     fn begin(
@@ -68,16 +68,16 @@ impl<'a> FactTransaction<'a> {
         // In this order, whatever is newer than the revision makes the commit fail.
         let revision = facts.db.get_one(user, FACT_STATE, REVISION)?;
         let head = facts.db.head(user)?;
-        // One beyond the head is from before an erasure, and its number may come round again.
+        // A revision beyond the head is from before an erasure, and its number may be reused.
         let revision = revision.map(|record| record.version).filter(|&it| it <= head.version);
-        let loaded = facts.indexes.cached(user, head);
-        facts.indexes.sync_facts(user, head, &loaded, model, indexed)?;
+        let cached = facts.indexes.cached(user, head);
+        facts.indexes.sync_facts(user, head, &cached, model, indexed)?;
         Ok(Self {
             facts,
             user: user.clone(),
             model,
             now: facts.db.now(),
-            loaded,
+            cached,
             epoch: head.epoch,
             revision,
             staged: Changes::new(),
@@ -88,18 +88,18 @@ impl<'a> FactTransaction<'a> {
         })
     }
 
-    /// The facts as they are stored. Let go of it before anything slow, since recall needs it too.
+    /// The facts as they are stored. Release the guard before anything slow, since recall needs it too.
     pub fn cache(&self) -> RwLockReadGuard<'_, FactCache> {
-        self.loaded.facts.read_recursive()
+        self.cached.facts.read_recursive()
     }
 
     pub fn reader(&self) -> &'a Reader {
         self.facts.models.reader(self.model)
     }
 
-    /// Makes sure that the ledger has every stored fact's reading.
+    /// Parses the cached facts that have not been parsed yet.
     pub fn parse_stored_facts(&self) {
-        self.loaded.facts.write().read(self.reader());
+        self.cached.facts.write().parse_new(self.reader());
     }
 
     pub fn parse(&self, key: FactKey, fact: &StoredFact) -> ParsedFact {
@@ -121,7 +121,7 @@ impl<'a> FactTransaction<'a> {
         }
     }
 
-    pub fn show(&self, key: FactKey) -> Option<Fact> {
+    pub fn to_fact(&self, key: FactKey) -> Option<Fact> {
         let fact = self.get(key)?;
         let evidence: Vec<_> = fact.evidence.iter().filter_map(|&key| self.get(key)).collect();
         let evidence = evidence.iter().map(|fact| &**fact);
@@ -132,7 +132,7 @@ impl<'a> FactTransaction<'a> {
     pub fn select(&self, wanted: impl Fn(&StoredFact) -> bool) -> Vec<KeyedFact> {
         let cache = self.cache();
         let mut found = self.with_changes(cache.iter(), wanted);
-        found.sort_by_key(|(key, fact)| (fact.first_turn(), *key));
+        found.sort_by_key(|(key, fact)| (fact.first_position(), *key));
         found
     }
 
@@ -193,7 +193,7 @@ impl<'a> FactTransaction<'a> {
         key
     }
 
-    /// An observation of what `source` says, unless an earlier reading of the message has it.
+    /// An observation of what `source` says, unless it was already extracted from the message.
     pub fn observation(
         &self,
         message: &Message,
@@ -266,7 +266,7 @@ impl<'a> FactTransaction<'a> {
         self.staged.iter().map(both).filter(|(_, [before, after])| before != after).collect()
     }
 
-    /// The staged changes, on condition that the facts are as they were when the draft began.
+    /// The staged changes, on condition that the facts are as they were when the transaction began.
     pub fn batch(&self) -> Result<Batch> {
         let mut batch = Batch::new(self.user.clone());
         batch.conditions.push(Condition::Epoch(self.epoch));
@@ -301,12 +301,12 @@ impl<'a> FactTransaction<'a> {
         Ok(batch)
     }
 
-    /// Every change, with word to the background operations that there is something to look at.
+    /// Returns a batch with every change, which also queues the dependent tasks.
     pub fn finish(&mut self) -> Result<Batch> {
         self.stage(None);
         let mut batch = self.batch()?;
         if !batch.writes.is_empty() {
-            self.facts.queue_followers(&mut batch, None);
+            self.facts.queue_dependents(&mut batch, None);
         }
         Ok(batch)
     }

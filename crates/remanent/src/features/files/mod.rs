@@ -118,8 +118,8 @@ impl Files {
         Ok(Some(File { content, version }))
     }
 
-    /// As many of these bytes as the file has, at their own cost. `..0` gives only its size and
-    /// version.
+    /// Reads the part of this range that the file has, without reading the rest. `..0` gives only
+    /// its size and version.
     pub fn read_range(
         &self,
         path: &str,
@@ -151,7 +151,7 @@ impl Files {
         Ok(self.0.write(&FilePath::new(path), content.as_bytes(), expect)?)
     }
 
-    /// Adds to the end of the file, creating it if need be. Rival appends each get their turn.
+    /// Adds to the end of the file, creating it if need be. Concurrent appends are serialised.
     pub fn append(&self, path: &str, content: &str) -> Result<Appended> {
         let appended = self.0.append(&FilePath::new(path), content.as_bytes())?;
         Ok(Appended { offset: appended.offset, version: appended.version })
@@ -189,7 +189,7 @@ impl Files {
     }
 
     /// Erases the whole space, with its name and history, as thoroughly as
-    /// [`Memory::forget`] erases a user. Versions then start again.
+    /// [`Memory::forget`](crate::Memory::forget) erases a user. Versions then start again.
     pub fn erase(&self) -> Result<()> {
         Ok(self.0.erase()?)
     }

@@ -1,4 +1,4 @@
-//! Following changes to files.
+//! Watches files for changes.
 
 use std::fmt;
 use std::time::Duration;
@@ -66,7 +66,7 @@ impl Watcher {
         Ok(self.0.next(timeout)?.into_iter().map(event).collect())
     }
 
-    /// The place after the last events that it returned.
+    /// The position after the last events that it returned.
     pub fn cursor(&self) -> String {
         let Head { epoch, version } = self.0.position();
         format!("{epoch}-{version}")

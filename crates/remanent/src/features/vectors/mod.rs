@@ -1,4 +1,4 @@
-//! Named collections of vectors that callers bring themselves.
+//! Named collections of vectors that callers supply.
 
 mod origin;
 
@@ -13,8 +13,8 @@ pub use remanent_store::{VectorHit, VectorItem, VectorQuery};
 /// A collection of vectors, with exact search by cosine.
 ///
 /// An item whose metadata names a user, a conversation or a message is
-/// [forgotten](Memory::forget) with it. The keys are `user`, `conversation` and `message`, each
-/// perhaps ending in `Id` or `_id`.
+/// [forgotten](crate::Memory::forget) with it. The keys are `user`, `conversation` and `message`,
+/// each perhaps ending in `Id` or `_id`.
 ///
 /// ```
 /// use remanent::{VectorItem, VectorQuery};

@@ -1,4 +1,4 @@
-//! What an item's metadata says that it was made from.
+//! The user, conversation and message that an item's metadata names.
 
 use serde_json::Value;
 

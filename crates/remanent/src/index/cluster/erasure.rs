@@ -1,8 +1,8 @@
-//! Sees that an erasure reaches the index, whatever fails.
+//! Makes sure that an erasure reaches the search engine's index, whatever fails.
 //!
-//! A debt is noted in the store before the erasure, under a digest, since not even the user's id
-//! may stay. It is paid at once if the search engine answers. It is paid again a few minutes later,
-//! in case a process that was feeding the index died before it could take its last write back.
+//! A pending erasure is recorded in the store first, under a digest, since not even the user's id
+//! may remain. It is applied at once if the search engine answers. It is applied again a few
+//! minutes later, in case a process that was indexing died before it could undo its last write.
 
 use std::collections::HashMap;
 
@@ -15,7 +15,7 @@ use crate::index::Indexes;
 use crate::model::Result;
 use crate::storage::{self, Db, ERASURES};
 
-/// Longer than any write can be on its way.
+/// Longer than any write can be in flight.
 const GRACE_MICROS: i64 = 5 * 60 * 1_000_000;
 
 #[derive(Serialize, Deserialize)]
@@ -25,7 +25,7 @@ struct PendingErasure {
     noted: i64,
     #[serde(rename = "is_paid")]
     is_done: bool,
-    /// The epoch that the erasure began. If the index has no other, the user need not be sought.
+    /// The epoch that the erasure began. If the index has no other, the user need not be looked up.
     kept: Option<String>,
     /// Another erasure may be under way, and begin a later epoch than this one keeps.
     #[serde(skip)]
@@ -49,7 +49,7 @@ impl Indexes {
         let Some(pending) = noted else { return Ok((erased?, false)) };
         let purge = |search: &SearchEngine| search.with_confirmed_index(|open| open.purge(user));
         let Some(Ok(kept)) = self.search.as_ref().map(purge) else {
-            // A sweep that came before the erasure may have taken the debt as paid.
+            // A sweep that came before the erasure may have marked it as done.
             self.record_erasure(user)?;
             return Ok((erased?, true));
         };
@@ -75,15 +75,15 @@ impl Indexes {
         let (root, owner) = (Partition::root(), location.secret.owner(&user.tenant, &user.user));
         self.db.transact(|| {
             let earlier = self.db.get_one(&root, ERASURES, owner.as_str())?;
-            // A sweep also marks a debt as paid, perhaps before its erasure has happened.
-            let has_ended =
+            // `is_done` is not enough: a sweep may set it before the erasure has happened.
+            let is_finished =
                 |it| storage::decode_json(it).is_ok_and(|it: PendingErasure| it.kept.is_some());
             let pending = PendingErasure {
                 owner: owner.clone(),
                 noted: self.db.now().unix_micros(),
                 is_done: false,
                 kept: None,
-                overlaps: !earlier.as_ref().is_none_or(has_ended),
+                overlaps: !earlier.as_ref().is_none_or(is_finished),
             };
             let mut batch = Batch::new(root.clone());
             batch.expect(ERASURES, owner.as_str(), earlier.as_ref().map(|it| it.version));
@@ -94,7 +94,7 @@ impl Indexes {
 }
 
 impl SearchEngine {
-    /// Pays the debts that are due.
+    /// Applies the pending erasures that are due.
     pub fn finish_erasures(&self) -> Result<()> {
         let now = self.db.now().unix_micros();
         let is_old = |pending: &PendingErasure| now - pending.noted > GRACE_MICROS;
@@ -112,7 +112,7 @@ impl SearchEngine {
 }
 
 impl OpenIndex {
-    /// Deletes every epoch of a user but the present one, and returns what stands for that.
+    /// Deletes every epoch of a user but the current one, and returns that one's digest.
     pub(super) fn purge(&self, user: &Partition) -> Result<Option<String>> {
         let owner = self.secret.owner(&user.tenant, &user.user);
         let mut epochs = self.index.epoch_digests(&owner)?;

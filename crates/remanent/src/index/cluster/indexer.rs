@@ -1,7 +1,7 @@
 //! Sends a user's changes to the index.
 //!
-//! The position in the change log is kept in the index itself, and written last. So a feed that is
-//! cut short starts again from the same place, and an index that is lost is filled again.
+//! The position in the change log is kept in the index itself, and written last. So an interrupted
+//! update restarts from the same place, and a lost index is rebuilt.
 
 use remanent_search::cluster::{DocumentKind, UserSpace, Writer};
 use remanent_store::{Head, KeyRange, Partition, Record, Store};
@@ -18,7 +18,7 @@ static KINDS: [(DocumentKind, &Texts); 2] =
     [(DocumentKind::Messages, &MESSAGE_TEXTS), (DocumentKind::Facts, &FACT_TEXTS)];
 
 impl SearchEngine {
-    /// Feeds the index, and takes the user out of the backlog.
+    /// Updates the index, and removes the user from the backlog.
     pub fn sync(&self, user: &Partition, awaited: bool) -> Result<()> {
         let mut batch = self.db.batch_in_epoch(user)?;
         if let Some(mark) = self.db.get_one(user, UNINDEXED, UNINDEXED_KEY)? {
@@ -40,16 +40,16 @@ impl OpenIndex {
             let (open, space, writer) = (self, &space, space.writer(head.version));
             let mut indexer =
                 Indexer { open, user, head, space, writer, awaited, done: 0, total: 0 };
-            let fed = match lag {
+            let result = match lag {
                 None => return Ok(head),
                 Some(Update::Apply(changed)) => indexer.changes(&changed),
                 Some(Update::Reload) => indexer.everything(),
             };
-            let fed = fed.and_then(|()| Ok(indexer.writer.finish(awaited)?));
+            let result = result.and_then(|()| Ok(indexer.writer.finish(awaited)?));
             if self.db.head(user)?.epoch == head.epoch {
-                return fed.map(|()| head);
+                return result.map(|()| head);
             }
-            // An erasure has come between, and may have cleared the index before the last write.
+            // An erasure ran meanwhile, and may have cleared the index before the last write.
             self.purge(user)?;
         }
     }
@@ -87,14 +87,14 @@ struct Indexer<'a> {
 
 impl Indexer<'_> {
     fn everything(&mut self) -> Result<()> {
-        let (store, user) = (&self.open.db, self.user);
+        let (db, user) = (&self.open.db, self.user);
         for (_, texts) in &KINDS {
-            self.total += store.count(user, texts.records)?;
+            self.total += db.count(user, texts.records)?;
         }
         for &(kind, texts) in &KINDS {
-            store.for_each_page(user, texts.records, KeyRange::default(), |records| {
+            db.for_each_page(user, texts.records, KeyRange::default(), |records| {
                 let keys: Vec<_> = records.iter().map(|record| &record.key).collect();
-                let vectors = store.get_many(user, texts.vectors, &keys)?;
+                let vectors = db.get_many(user, texts.vectors, &keys)?;
                 for (record, vectors) in records.iter().zip(vectors) {
                     self.put(kind, record, vectors)?;
                     self.advance()?;
@@ -107,13 +107,13 @@ impl Indexer<'_> {
     }
 
     fn changes(&mut self, changed: &ChangedKeys) -> Result<()> {
-        let (store, user) = (&self.open.db, self.user);
+        let (db, user) = (&self.open.db, self.user);
         let changed = KINDS.map(|(_, texts)| changed.of(&[texts.records, texts.vectors]));
         self.total = changed.iter().map(|keys| keys.len() as u64).sum();
         for (&(kind, texts), keys) in KINDS.iter().zip(&changed) {
             for keys in keys.chunks(500) {
-                let records = store.get_many(user, texts.records, keys)?;
-                let vectors = store.get_many(user, texts.vectors, keys)?;
+                let records = db.get_many(user, texts.records, keys)?;
+                let vectors = db.get_many(user, texts.vectors, keys)?;
                 for ((key, record), vectors) in keys.iter().zip(records).zip(vectors) {
                     if record.map(|it| self.put(kind, &it, vectors)).transpose()? != Some(true) {
                         self.writer.delete(kind, MessageKey::decode(key)?.number());
@@ -125,8 +125,8 @@ impl Indexer<'_> {
         self.flush()
     }
 
-    /// False if it is not one that recall can find. [`Memory::check`](crate::Memory::check) reports
-    /// a damaged one.
+    /// Returns false if the record is not searchable. [`Memory::check`](crate::Memory::check)
+    /// reports a damaged one.
     fn put(
         &mut self,
         kind: DocumentKind,

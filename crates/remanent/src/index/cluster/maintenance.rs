@@ -1,4 +1,4 @@
-//! Work on the index as a whole: settling, rebuilding, removing and checking it.
+//! Work on the index as a whole: syncing, rebuilding, removing and checking it.
 
 use remanent_store::{Batch, Partition};
 
@@ -20,7 +20,7 @@ impl Indexes {
         };
         search.cluster.remove(&location)?;
         self.abandon_search_index()?;
-        // Until the store gave it up, another process could make it again.
+        // Another process may have recreated it before the record was deleted.
         Ok(search.cluster.remove(&location)?)
     }
 
@@ -36,7 +36,7 @@ impl Indexes {
         self.db.commit_unless_changed(batch)
     }
 
-    /// Finishes erasures and feeds these users, or says why not.
+    /// Finishes erasures and indexes these users. Returns a notice on failure.
     pub fn settle_search(&self, users: &[Partition]) -> Option<Notice> {
         let search = self.search.as_ref()?;
         let mut failure = search.finish_erasures().err();
@@ -50,7 +50,7 @@ impl Indexes {
         Some(Notice::new(NoticeKind::Unfinished, text))
     }
 
-    /// Makes the index anew, and says for how many users.
+    /// Rebuilds the index, and returns the number of users.
     pub fn rebuild_search(&self) -> Result<Option<u64>> {
         let Some(search) = &self.search else { return Ok(None) };
         if let Some(location) = location(&self.db)? {
@@ -65,7 +65,7 @@ impl Indexes {
         Ok(Some(users))
     }
 
-    /// What is seen of the search engine, and whether each thing is healthy. It changes nothing.
+    /// Checks the search engine, and changes nothing. Returns each finding, and whether it is healthy.
     pub fn check_search(
         &self,
         model: Option<u64>,
@@ -84,8 +84,8 @@ impl Indexes {
         }
         if let unfinished @ 1.. = self.unfinished_erasures()? {
             let users = counted(unfinished, "user");
-            let cure = "a running server finishes them, as does `remanent reindex --search URL`";
-            let text = format!("erasures of {users} have not reached the search engine: {cure}");
+            let advice = "a running server finishes them, as does `remanent reindex --search URL`";
+            let text = format!("erasures of {users} have not reached the search engine: {advice}");
             findings.push((false, text));
         }
         Ok(findings)
@@ -121,11 +121,11 @@ impl SearchEngine {
             Ok(())
         })?;
         findings.push(match behind {
-            0 => (true, "the index is level with the store".into()),
+            0 => (true, "the index is up to date with the store".into()),
             _ => {
-                let cure =
+                let advice =
                     "each catches up at their next write or recall, or run `remanent reindex`";
-                (false, format!("the index is behind for {}: {cure}", counted(behind, "user")))
+                (false, format!("the index is behind for {}: {advice}", counted(behind, "user")))
             }
         });
         Ok(())

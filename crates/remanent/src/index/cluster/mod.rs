@@ -1,4 +1,4 @@
-//! Keeps the index in Elasticsearch or OpenSearch level with the store, which stays the truth.
+//! Keeps the index in Elasticsearch or OpenSearch up to date with the store, the source of truth.
 
 mod erasure;
 mod indexer;
@@ -19,7 +19,7 @@ pub(crate) use sources::{FactSource, StoredSource};
 use crate::model::{Error, ErrorKind, Reporter, Result};
 use crate::storage::{self, Db, SEARCH_SETTING, SETTINGS};
 
-/// How long recall does without a search engine that has failed, at least.
+/// The minimum time for which recall skips a search engine after a failure.
 const SHORTEST_OUTAGE: Duration = Duration::from_secs(5);
 
 /// The search engine that this process is set to use.
@@ -28,7 +28,7 @@ pub(crate) struct SearchEngine {
     progress: Reporter,
     cluster: Cluster,
     open: Mutex<Option<Arc<OpenIndex>>>,
-    /// Until when it is left alone, and why.
+    /// Until when it is skipped, and the failure that caused that.
     outage: Mutex<Option<(Instant, Error)>>,
 }
 
@@ -51,7 +51,7 @@ impl SearchEngine {
         outage.as_ref().filter(|(end, _)| Instant::now() < *end).map(|(_, cause)| cause.clone())
     }
 
-    /// Does `work` on the store's index. One that has been deleted is made again.
+    /// Does `work` on the store's index. A deleted index is recreated.
     pub fn with_index<T>(&self, mut work: impl FnMut(&OpenIndex) -> Result<T>) -> Result<T> {
         let started = Instant::now();
         let mut attempt = || {
@@ -73,8 +73,8 @@ impl SearchEngine {
         done
     }
 
-    /// The same, after asking again which cluster answers. The URL may have come to lead to a
-    /// restored copy of the index, and an erasure there must not pass for done.
+    /// Like [`Self::with_index`], but first rechecks the cluster's identity. The URL may now lead
+    /// to a restored copy of the index, and an erasure there must not count as done.
     fn with_confirmed_index<T>(&self, work: impl FnMut(&OpenIndex) -> Result<T>) -> Result<T> {
         *self.open.lock() = None;
         self.with_index(work)

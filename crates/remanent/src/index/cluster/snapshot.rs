@@ -30,28 +30,28 @@ impl Indexes {
         &self,
         open: &OpenIndex,
         user: &Partition,
-        loaded: &UserCache,
+        cached: &UserCache,
         models: &Models,
         model: Option<&Model>,
     ) -> Result<Arc<Snapshot>> {
         let (db, fingerprint) = (&self.db, model.map(Model::fingerprint));
-        let mut cached = loaded.snapshot.lock();
-        if let Some(snapshot) = &*cached
+        let mut slot = cached.snapshot.lock();
+        if let Some(snapshot) = &*slot
             && (&*snapshot.index, snapshot.model) == (open.index.identity(), fingerprint)
             && let (update, Cursor(head)) = snapshot.cursor.next(db, user)?
             && update.is_empty()
         {
-            self.sync_facts(user, head, loaded, None, false)?;
+            self.sync_facts(user, head, cached, None, false)?;
             return Ok(Arc::clone(snapshot));
         }
         let head = open.update(user, true)?;
-        self.sync_facts(user, head, loaded, None, false)?;
+        self.sync_facts(user, head, cached, None, false)?;
         let space = open.space(user, head.epoch);
         let labeller = Labeller::Keyed(&space.digests);
         let stored = StoredSource { db, user, model: fingerprint, labeller };
         let messages = space.stats(DocumentKind::Messages, &stored)?;
         let facts =
-            space.stats(DocumentKind::Facts, &FactSource::new(stored, &loaded.facts.read()))?;
+            space.stats(DocumentKind::Facts, &FactSource::new(stored, &cached.facts.read()))?;
         let mut recent = Vec::new();
         if let Some((model, fingerprint)) = model.zip(fingerprint) {
             let waiting = messages.len().saturating_sub(messages.embedded(fingerprint));
@@ -60,10 +60,10 @@ impl Indexes {
         }
         let vectors = recent.iter().flat_map(|(_, passages)| passages).map(|it| it.values.len());
         let bytes = messages.bytes() + facts.bytes() + vectors.sum::<usize>();
-        loaded.message_bytes.store(bytes, Ordering::Relaxed);
+        cached.message_bytes.store(bytes, Ordering::Relaxed);
         let index = open.index.identity().into();
         let snapshot =
             Snapshot { index, cursor: Cursor(head), model: fingerprint, messages, facts, recent };
-        Ok(Arc::clone(cached.insert(Arc::new(snapshot))))
+        Ok(Arc::clone(slot.insert(Arc::new(snapshot))))
     }
 }

@@ -1,4 +1,4 @@
-//! Reads what a search engine's hits stand for.
+//! Reads the messages and facts behind a search engine's hits.
 
 use std::collections::HashMap;
 
@@ -10,7 +10,7 @@ use crate::index::{FactCache, Labeller, document, fact_conversation, fact_docume
 use crate::model::{self, Error};
 use crate::storage::{self, Db, FACT_VECTORS, FactKey, MessageKey, TURNS, VECTORS};
 
-/// Hits come in clusters, so one read of a conversation's turns often serves several.
+/// Hits tend to be adjacent, so one read of a conversation's turns often serves several.
 const TURNS_AHEAD: usize = 64;
 
 /// One user's messages.
@@ -22,7 +22,7 @@ pub(crate) struct StoredSource<'a> {
     pub labeller: Labeller<'a>,
 }
 
-/// Their facts.
+/// One user's facts.
 pub(crate) struct FactSource<'a> {
     stored: StoredSource<'a>,
     cache: &'a FactCache,

@@ -1,4 +1,4 @@
-//! Which facts contradict or repeat others.
+//! Asks the LLM which facts contradict or repeat others.
 
 use std::collections::HashSet;
 
@@ -52,7 +52,7 @@ const CORRECTIONS: Shape = Shape {
     ..VERDICTS
 };
 
-/// A fact to retire, and the fact to blame, by their positions.
+/// The positions of a fact to supersede and of the fact that supersedes it.
 pub(crate) struct Judgement {
     pub fact: usize,
     pub by: usize,
@@ -112,7 +112,10 @@ impl LlmClient<'_> {
             self.ignore(format!("items {} and {} come from one message", by + 1, fact + 1));
             return None;
         }
-        if contradicts && are_apart(topics[fact], topics[by]) && shared(&old.text, &new.text) == 0 {
+        if contradicts
+            && are_unrelated(topics[fact], topics[by])
+            && shared(&old.text, &new.text) == 0
+        {
             self.ignore(format!("items {} and {} are about different things", by + 1, fact + 1));
             return None;
         }
@@ -120,36 +123,37 @@ impl LlmClient<'_> {
             self.ignore(format!("item {} has too little of item {}", by + 1, fact + 1));
             return None;
         }
-        let corrected =
-            row.text("corrected").filter(|text| long_range && is_rest(text, &old.text, &new.text));
+        let corrected = row
+            .text("corrected")
+            .filter(|text| long_range && is_remainder(text, &old.text, &new.text));
         let verdict =
             if contradicts { Verdict::Contradicted(corrected) } else { Verdict::Contained };
         Some(Judgement { fact, by, verdict })
     }
 }
 
-/// For a verdict that does not say which fact is to blame.
+/// The most similar newer fact, for a verdict that names no superseding fact.
 fn nearest_newer(facts: &[&StoredFact], fact: usize) -> Option<usize> {
     (0..fact).rev().max_by_key(|&newer| shared(&facts[newer].text, &facts[fact].text))
 }
 
-/// Whether news on one topic plainly cannot end a fact on another. A vague topic rules nothing out,
-/// except that news on no known topic cannot end a fact of health, which is the worst to lose.
-fn are_apart(old: Topic, new: Topic) -> bool {
+/// Returns true if a fact on topic `new` cannot contradict one on `old`. Vague topics exclude
+/// nothing, but an unknown one never supersedes a health fact, the worst kind to lose.
+fn are_unrelated(old: Topic, new: Topic) -> bool {
     use Topic::{Education, Food, Health, Home, Interests, Other, People, Pets, Work};
-    let spheres = [&[Home, People][..], &[Work, Education], &[Health, Food, Interests], &[Pets]];
-    let sphere = |topic| spheres.iter().position(|sphere| sphere.contains(&topic));
-    (old, new) == (Health, Other) || sphere(old).zip(sphere(new)).is_some_and(|(a, b)| a != b)
+    let groups = [&[Home, People][..], &[Work, Education], &[Health, Food, Interests], &[Pets]];
+    let group = |topic| groups.iter().position(|group| group.contains(&topic));
+    (old, new) == (Health, Other) || group(old).zip(group(new)).is_some_and(|(a, b)| a != b)
 }
 
-/// Whether one message is the last word on both, so that neither is the newer.
+/// Returns true if both facts have the same latest source, so that neither is newer.
 fn are_said_together(a: &StoredFact, b: &StoredFact) -> bool {
     let last = a.sources.last().zip(b.sources.last());
     last.is_some_and(|(a, b)| a.is(&b.conversation, &b.id))
 }
 
-/// Whether `text` can be what is left of `old`, and is not `new` over again.
-fn is_rest(text: &str, old: &str, new: &str) -> bool {
+/// Returns true if `text` is a part of `old`, with no term taken from `new`.
+fn is_remainder(text: &str, old: &str, new: &str) -> bool {
     let (old_terms, new_terms) = (terms(old), terms(new));
     let is_borrowed = |term: &String| new_terms.contains(term) && !old_terms.contains(term);
     text != old && is_mostly_in(text, old) && !terms(text).iter().any(is_borrowed)

@@ -1,7 +1,7 @@
 //! Asks an LLM to filter, extract, judge and reflect, and reads what it answers.
 //!
 //! Users' text reaches it only as JSON strings in the user's turn. It names facts and messages by
-//! their numbers in one request, so nothing that it says can reach beyond what it was shown.
+//! their numbers in one request, so a reply can affect only what it was shown.
 
 mod judge;
 mod observe;
@@ -33,8 +33,8 @@ const TOKENS_PER_CALL: usize = 2000;
 /// The longest fact that an LLM may write, or is shown whole.
 pub(crate) const MAX_FACT_BYTES: usize = 1000;
 
-/// Usable replies by step and input, so that a run which is repeated after a conflict asks only
-/// what has changed.
+/// A cache of valid replies by step and input, so that a retry after a conflict repeats only the
+/// calls whose input has changed.
 #[derive(Default)]
 pub(crate) struct Replies(Mutex<HashMap<[String; 3], Vec<Row>>>);
 
@@ -86,7 +86,7 @@ impl Llms {
     }
 }
 
-/// An LLM as one step uses it.
+/// An LLM with one step's parameters and prompts.
 #[derive(Clone)]
 pub(crate) struct Llm {
     generator: Arc<dyn Generator>,
@@ -112,7 +112,7 @@ impl Llm {
     }
 }
 
-/// One worker's questions to its LLM about one person.
+/// Makes one worker's LLM calls about one subject.
 pub(crate) struct LlmClient<'a> {
     pub llm: &'a Llm,
     pub language: Language,
@@ -123,7 +123,7 @@ pub(crate) struct LlmClient<'a> {
 }
 
 impl LlmClient<'_> {
-    /// The items of the reply. One that is cut off or has no list in it is an error.
+    /// Calls the LLM, and returns the reply's items. A truncated reply, or no list, is an error.
     fn ask(&self, prompt: &str, shape: &Shape, input: Value) -> Result<Vec<Row>> {
         let name = person(self.name, self.language);
         let task = self.llm.prompts.get(prompt, self.language, &[("name", &name)]);
@@ -155,7 +155,7 @@ impl LlmClient<'_> {
         })
     }
 
-    /// Reports an item that is left out, while the rest of the reply stands.
+    /// Reports an ignored item. The rest of the reply is still used.
     fn ignore(&self, why: impl std::fmt::Display) {
         self.llm.monitor.ignored(&self.llm.step);
         let text = format!("part of the LLM's reply to `{}` was ignored: {why}", self.llm.step);
@@ -176,8 +176,8 @@ impl LlmClient<'_> {
     }
 }
 
-/// Runs of items that each fit one call.
-fn in_calls<T>(mut items: &[T], tokens: impl Fn(&T) -> usize) -> Vec<&[T]> {
+/// Splits items into chunks that each fit one call.
+fn chunks_for_calls<T>(mut items: &[T], tokens: impl Fn(&T) -> usize) -> Vec<&[T]> {
     let mut calls = Vec::new();
     while !items.is_empty() {
         let mut total = 0;
@@ -201,7 +201,7 @@ pub(crate) fn person(name: Option<&str>, language: Language) -> String {
     }
 }
 
-/// A time as its speaker saw it.
+/// Formats a time in its own offset, with the weekday.
 pub(crate) fn format_time(time: Time, language: Language) -> String {
     let weekday = time.date().weekday();
     let clock = time.clock().strftime("%Y-%m-%d %H:%M:%S");

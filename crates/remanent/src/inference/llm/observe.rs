@@ -1,4 +1,4 @@
-//! From messages to facts, and from a query to the days that it means.
+//! Asks the LLM to rate messages, extract their facts, and find a query's dates.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -8,7 +8,7 @@ use remanent_text::{estimate_tokens, passages, sentences, terms};
 use serde_json::{Value, json};
 
 use super::reply::{FROM, Field, Kind, Row, Shape, TO};
-use super::{LlmClient, MAX_FACT_BYTES, TOKENS_PER_CALL, format_time, in_calls};
+use super::{LlmClient, MAX_FACT_BYTES, TOKENS_PER_CALL, chunks_for_calls, format_time};
 use crate::model::{Message, Result, Time, spans};
 
 const MESSAGE: Field =
@@ -43,7 +43,7 @@ const FACTS: Shape = Shape {
 const DATED_FACTS: Shape = Shape { fields: &[MESSAGE, QUOTE, FACT, KEYWORDS, FROM, TO], ..FACTS };
 const PERIODS: Shape = Shape { list: "periods", fields: &[FROM, TO], main: "from", lines: &[] };
 
-/// A message to read, and what someone else said just before.
+/// A message, and the end of the previous turn by another speaker.
 pub(crate) struct MessageWithContext<'a> {
     pub message: &'a Message,
     pub before: Option<String>,
@@ -51,7 +51,7 @@ pub(crate) struct MessageWithContext<'a> {
 
 /// A fact that the LLM found.
 pub(crate) struct Found {
-    /// Which of the messages says it, and where.
+    /// The index of its source message. `span` is its range in that message.
     pub position: usize,
     pub span: Range<usize>,
     pub text: String,
@@ -96,7 +96,7 @@ impl LlmClient<'_> {
             before: messages[position].before.as_deref(),
         });
         let (pieces, mut scores) = (Vec::from_iter(pieces), Vec::new());
-        for texts in in_calls(&pieces, Piece::tokens) {
+        for texts in chunks_for_calls(&pieces, Piece::tokens) {
             let numbered = (1..).zip(texts).map(|(n, piece)| piece.to_json(n));
             let input = json!({ "messages": Vec::from_iter(numbered) });
             let mut given = vec![None; texts.len()];
@@ -128,7 +128,7 @@ impl LlmClient<'_> {
             }
         }
         let mut found = Vec::new();
-        for pieces in in_calls(&pieces, Piece::tokens) {
+        for pieces in chunks_for_calls(&pieces, Piece::tokens) {
             let numbered = (1..).zip(pieces).map(|(n, piece)| {
                 let mut item = piece.to_json(n);
                 if with_time {
@@ -149,7 +149,7 @@ impl LlmClient<'_> {
         Ok(self.ask("extract_time", &PERIODS, input)?.iter().filter_map(Row::days).collect())
     }
 
-    /// Finds where a fact is said. One that neither quotes a message nor shares a word with it is made up.
+    /// Finds a fact's source. One that neither quotes a message nor shares a term with it is dropped.
     fn ground(&self, row: &Row, pieces: &[Piece<'_>]) -> Option<Found> {
         let (text, quote) = (row.text("fact")?, row.text("quote"));
         if text.len() > MAX_FACT_BYTES {
@@ -161,17 +161,18 @@ impl LlmClient<'_> {
         let shared = |text: &str| terms(text).iter().filter(|&term| wanted.contains(term)).count();
         let quoted = |piece: &Piece<'_>| {
             let quote = quote.as_deref()?;
-            // A bare "yes" can answer a question. It does not bear out a remark or a guess.
+            // A bare "yes" can answer a question. It does not confirm a remark or a guess.
             let counts = match piece.before.filter(|it| shared(it) > 0 && shared(piece.text) == 0) {
                 Some(before) => before.contains(['?', '？']),
                 None => !terms(quote).is_empty(),
             };
             piece.text.find(quote).filter(|_| counts).map(|start| start..start + quote.len())
         };
-        let likeness = |piece: &&Piece<'_>| (quoted(piece).is_some(), shared(piece.text));
+        let similarity = |piece: &&Piece<'_>| (quoted(piece).is_some(), shared(piece.text));
         // Models miscount more often than they misquote.
-        let piece = named.map(|position| &pieces[position]).filter(|it| likeness(it) > (false, 0));
-        let piece = piece.or_else(|| pieces.iter().rev().max_by_key(likeness))?;
+        let piece =
+            named.map(|position| &pieces[position]).filter(|it| similarity(it) > (false, 0));
+        let piece = piece.or_else(|| pieces.iter().rev().max_by_key(similarity))?;
         let span = quoted(piece).map(|quote| (quote, 1)).or_else(|| {
             let scored = spans(sentences(piece.text))
                 .map(|range| (range.clone(), shared(&piece.text[range])));

@@ -1,4 +1,4 @@
-//! From facts to a profile.
+//! Asks the LLM for the profile's headings and values.
 
 use std::collections::HashSet;
 
@@ -6,7 +6,7 @@ use remanent_text::{estimate_tokens, terms};
 use serde_json::json;
 
 use super::reply::{Field, Kind, Shape};
-use super::{LlmClient, MAX_FACT_BYTES, in_calls};
+use super::{LlmClient, MAX_FACT_BYTES, chunks_for_calls};
 use crate::model::Result;
 
 const MAX_HEADING_BYTES: usize = 80;
@@ -62,7 +62,8 @@ impl LlmClient<'_> {
             let facts = entry.facts.iter().map(|fact| opening(fact));
             facts.chain([entry.value]).map(estimate_tokens).sum()
         };
-        let calls = in_calls(entries, tokens).into_iter().map(|entries| self.update_some(entries));
+        let calls =
+            chunks_for_calls(entries, tokens).into_iter().map(|entries| self.update_some(entries));
         Ok(calls.collect::<Result<Vec<_>>>()?.concat())
     }
 

@@ -1,4 +1,4 @@
-//! The shape of a reply: asked for strictly, and read tolerantly.
+//! The format of a reply: a strict schema in the request, and a tolerant parser for the answer.
 
 use jiff::civil::Date;
 use remanent_models::json_in_reply;
@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use crate::config::Language;
 
-/// Words with which a model says that it has nothing to say.
+/// Words that models use for an empty answer.
 const NOTHING: [&str; 7] = ["", "none", "null", "n/a", "repeated", "无", "重复"];
 /// What models call our fields when they ignore the schema.
 const ALIASES: [(&str, &[&str]); 6] = [
@@ -90,12 +90,12 @@ impl Shape {
         let json = self.read_json(reply);
         let json = json.filter(|rows| rows.is_empty() || rows.iter().any(|row| self.fits(row)));
         let lines = self.read_lines(reply);
-        // The prose around numbered lines may have something in brackets that passes for a list.
+        // The prose around numbered lines may have something in brackets that parses as a list.
         let is_numbered = lines.iter().flatten().any(|row| row.number("n").is_some());
         if is_numbered && !reply.contains('{') { lines } else { json.or(lines) }
     }
 
-    /// Whether an item answers the question at all.
+    /// Returns true if an item has the main field.
     pub fn fits(&self, row: &Row) -> bool {
         let is_main = |field: &&Field| field.name == self.main;
         match self.fields.iter().find(is_main).map(|field| &field.kind) {
@@ -181,7 +181,7 @@ impl Row {
         Some(text).filter(|text| !is_nothing(text))
     }
 
-    /// The days `from` and `to`, of which one will do.
+    /// The days `from` and `to`, either of which may be missing.
     pub fn days(&self) -> Option<(Date, Date)> {
         let day =
             |field| self.text(field)?.get(..10)?.parse().ok().filter(|day: &Date| day.year() > 0);

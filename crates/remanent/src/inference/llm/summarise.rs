@@ -1,4 +1,4 @@
-//! From a conversation's earlier turns to a summary.
+//! Asks the LLM to summarise a conversation's earlier turns.
 
 use remanent_text::estimate_tokens;
 use serde_json::json;
@@ -19,7 +19,7 @@ const POINTS: Shape = Shape {
 };
 
 impl LlmClient<'_> {
-    /// The summary, a point a line, with each message's text worked into it.
+    /// Returns the summary updated with the messages, one point per line.
     pub fn summarise(
         &self,
         summary: &str,

@@ -48,7 +48,7 @@ impl<'de> Deserialize<'de> for Day {
     }
 }
 
-/// The dates that `text` mentions, as meant when it was `said`.
+/// The dates that `text` mentions, resolved relative to when it was `said`.
 pub(crate) fn dates_in(text: &str, said: Time) -> Vec<DateRange> {
     let mentions = remanent_text::dates(text, said.date()).into_iter();
     mentions

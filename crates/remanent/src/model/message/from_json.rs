@@ -1,4 +1,4 @@
-//! The one reader of a message object, for files and requests alike.
+//! Parses a message from JSON, for both files and requests.
 
 use serde::{Deserialize, Deserializer, de};
 use serde_json::{Value, json};
@@ -7,8 +7,8 @@ use super::fields::{self, Fields, kind};
 use super::{NewMessage, Role};
 
 impl NewMessage {
-    /// Reads a message object. `default_user` stands in only if the object names no user.
-    /// The result has yet to be checked by [`NewMessage::prepare`].
+    /// Reads a message object. `default_user` is used only if the object names no user. The result
+    /// has yet to be checked by [`NewMessage::prepare`].
     pub(crate) fn from_json(value: Value, default_user: Option<&str>) -> Result<Self, String> {
         let mut fields = match value {
             Value::Object(object) => Fields(object),
@@ -29,10 +29,10 @@ impl NewMessage {
             agent: fields.label(fields::AGENT)?,
             metadata: fields.metadata()?,
         };
-        // Worked out afresh from the text.
+        // Dates are recomputed from the text.
         fields.take(&["dates"]);
         for (mut key, value) in fields.0.into_iter().filter(|(_, value)| !value.is_null()) {
-            // Doubling, or many keys that differ only in their prefix would each try every length.
+            // The prefix doubles, or many keys that differ only in it would take quadratic time.
             let mut prefix = 1;
             while message.metadata.contains_key(&key) {
                 key.insert_str(0, &"_".repeat(prefix));
@@ -59,7 +59,7 @@ fn content(fields: &mut Fields) -> Result<(String, Option<Vec<Value>>), String> 
         }
     };
     let mut text = None;
-    // An empty `text` must not hide a `content` beside it. Each look goes through all the keys.
+    // An empty `text` must not hide a `content` beside it. Each lookup scans all the keys.
     for _ in fields::TEXT {
         let Some((key, value)) = fields.take(fields::TEXT) else { break };
         match value {
@@ -75,7 +75,7 @@ fn content(fields: &mut Fields) -> Result<(String, Option<Vec<Value>>), String> 
 
     let tool_parts = tool_parts(fields);
     if !tool_parts.is_empty() {
-        // Parts stand in for the text, so new ones have to include it.
+        // Parts replace the text, so new ones have to include it.
         let words = text.iter().filter(|text| !text.is_empty());
         let words = || words.map(|text| json!({"type": "text", "text": text})).collect();
         parts.get_or_insert_with(words).extend(tool_parts);
@@ -106,7 +106,7 @@ fn speaker(fields: &mut Fields) -> Result<(Role, Option<String>), String> {
     if let Some(role) = role {
         return Ok((role.parse().map_err(|error| format!("`role`: {error}"))?, name));
     }
-    // Without a role, `"sender": "bot"` or `"type": "ai"` must not pass for the user's own words.
+    // Without a role, `"sender": "bot"` or `"type": "ai"` must not be taken as the user's own words.
     let implied = |word: Option<&str>| word?.parse::<Role>().ok();
     let role = implied(name.as_deref().filter(|_| is_alias))
         .or_else(|| implied(fields.0.get("type")?.as_str()));

@@ -1,4 +1,4 @@
-//! A message on its way in.
+//! A message to be stored.
 
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -93,7 +93,7 @@ impl NewMessage {
     /// Calling it again changes nothing.
     pub(crate) fn prepare(&mut self, limits: &Limits) -> Result<(), String> {
         limits.check_id("user", &self.user)?;
-        // As when they are read from JSON, or an export would not import as it was.
+        // Blank labels are dropped, as in JSON input, so that an export imports unchanged.
         for label in [&mut self.name, &mut self.agent] {
             label.take_if(|label| label.trim().is_empty());
         }
@@ -110,7 +110,7 @@ impl NewMessage {
         if self.text.is_empty() {
             self.text = text_of(parts);
         }
-        // A reply that streams may be stored before its first part.
+        // A streaming reply may be stored before its first part.
         let is_begun = self.role == Role::Assistant && self.parts.is_some();
         if self.text.trim().is_empty() && parts.is_empty() && !is_begun {
             return Err("`text` is empty, and there are no `parts`".into());
@@ -133,7 +133,7 @@ impl NewMessage {
     }
 }
 
-/// The words in `parts`, a part a line. Reasoning and tool traffic are not what was said.
+/// The text parts, one per line. Reasoning and tool calls are left out.
 fn text_of(parts: &[Value]) -> String {
     let texts = parts.iter().filter_map(|part| match part["type"].as_str() {
         None => part.as_str().or(part["text"].as_str()),

@@ -1,4 +1,4 @@
-//! Reads a time as people and programs write it, and refuses what would take a guess.
+//! Reads a time as people and programs write it, and refuses ambiguous input.
 
 use jiff::civil::{self, Date};
 use jiff::tz::Offset;
@@ -125,7 +125,7 @@ fn number<T: std::str::FromStr>(digits: &str) -> Result<T, Fault> {
     digits.parse().map_err(|_| Fault::Impossible)
 }
 
-/// Takes out the clock and the zone after it; what stands around them is the date.
+/// Parses the time of day and the zone after it. The remaining tokens are the date.
 fn calendar(text: &str) -> Result<Time, Fault> {
     // A note such as `[Europe/Paris]` or `(CET)` only repeats the offset before it.
     let (text, has_note) = match text.rfind(['[', '(']) {

@@ -1,11 +1,11 @@
-//! How large and how deep a message's JSON is.
+//! The size and depth of a message's JSON.
 
 use std::io;
 
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-/// About the bytes of a message with these fields, to bound a batch or a page.
+/// The approximate size in bytes of a message with these fields, to bound a batch or a page.
 pub fn rough_size(text: &str, parts: Option<&[Value]>, metadata: &Map<String, Value>) -> usize {
     text.len() + parts.into_iter().flatten().chain(metadata.values()).map(json_size).sum::<usize>()
 }

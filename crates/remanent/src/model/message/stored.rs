@@ -40,7 +40,7 @@ pub struct Message {
 }
 
 impl Message {
-    /// Whom its facts are about: the speaker, or else the user.
+    /// The subject of its facts: the speaker, or else the user.
     pub(crate) fn subject(&self) -> &str {
         self.name.as_ref().unwrap_or(&self.user)
     }

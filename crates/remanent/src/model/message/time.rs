@@ -1,4 +1,4 @@
-//! An instant that remembers its UTC offset.
+//! An instant with a UTC offset.
 
 use std::fmt;
 use std::str::FromStr;
@@ -28,13 +28,13 @@ pub struct Time {
     offset: Offset,
 }
 
-/// A value that is not a [`Time`], or could be more than one. Its message says how to mend it.
+/// A value that is not a [`Time`], or is ambiguous. Its message says how to fix it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct InvalidTime(String);
 
 impl Time {
-    /// The present, in UTC.
+    /// The current time, in UTC.
     pub fn now() -> Self {
         let now = Timestamp::now();
         let instant = Timestamp::from_microsecond(now.as_microsecond()).unwrap_or(now);
@@ -64,12 +64,12 @@ impl Time {
         self.offset.seconds()
     }
 
-    /// The day on the speaker's own calendar.
+    /// The date in the time's own offset.
     pub(crate) fn date(self) -> Date {
         self.clock().date()
     }
 
-    /// The time on the speaker's own clock.
+    /// The date and time of day in the time's own offset.
     pub(crate) fn clock(self) -> jiff::civil::DateTime {
         self.offset.to_datetime(self.instant)
     }

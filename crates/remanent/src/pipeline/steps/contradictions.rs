@@ -47,7 +47,7 @@ impl Attempt<'_> {
         judge(self, llm, facts, &new, false).map(drop)
     }
 
-    /// Has an LLM compare recent facts with their nearest of any age, which the local comparison
+    /// Has an LLM compare recent facts with the most similar of any age, which the local comparison
     /// has covered already. Returns the new facts that keep what still holds of superseded ones.
     pub fn compare_with_neighbours(
         &self,
@@ -63,7 +63,7 @@ impl Attempt<'_> {
                 let near = options.neighbours(&tx, *key, fact);
                 let own = tx.get(*key).filter(|_| !near.is_empty()).map(|fact| (*key, fact));
                 let keyed = near.into_iter().chain(own).filter(|(_, it)| it.holds_at(tx.as_of()));
-                union.extend(keyed.map(|(key, fact)| ((fact.last_turn(), key), (key, fact))));
+                union.extend(keyed.map(|(key, fact)| ((fact.last_position(), key), (key, fact))));
             }
             drop(tx);
             let recent = recent.iter().map(|&(key, _)| key).collect();
@@ -76,18 +76,18 @@ impl Attempt<'_> {
 }
 
 impl NeighbourOptions {
-    /// The nearest in meaning and words, and those that the local reader finds related.
+    /// The most similar by vector and keywords, and those that the local reader finds related.
     fn neighbours(
         &self,
         tx: &FactTransaction<'_>,
         key: FactKey,
         fact: &StoredFact,
     ) -> Vec<KeyedFact> {
-        let (owner, own) = (fact.owner(), tx.vector(key));
+        let (scope, own) = (fact.scope(), tx.vector(key));
         let admit = |other: FactKey| {
             let cosine = own.as_ref().zip(tx.vector(other));
             let cosine = cosine.map_or(0.0, |(a, b)| a.iter().zip(b).map(|(a, b)| a * b).sum());
-            let found = tx.get(other).filter(|it| !it.is_insight() && it.belongs_to(&owner))?;
+            let found = tx.get(other).filter(|it| !it.is_insight() && it.belongs_to(&scope))?;
             let is_near = (1.0 + cosine) / 2.0 >= self.threshold;
             (other != key && found.holds_at(tx.as_of())).then_some((is_near, (other, found)))
         };
@@ -102,7 +102,7 @@ impl NeighbourOptions {
 }
 
 /// Judges facts that are listed oldest first. A verdict counts only if it involves a `recent` one:
-/// the others have been judged before, and asking again would only give chance more tries.
+/// the others have been judged before, and asking again would only add chances of a wrong verdict.
 fn judge(
     attempt: &Attempt<'_>,
     llm: &Llm,
@@ -125,7 +125,7 @@ fn judge(
     let topics: Vec<_> = topics.collect();
     drop(tx);
     let mut judgements = client.judge(&shown, &topics, long_range)?;
-    // Oldest first, so that each link of a chain is still current when it is blamed.
+    // Oldest first, so that each link of a chain is still current when it supersedes another.
     judgements.sort_by_key(|judgement| std::cmp::Reverse(judgement.fact));
 
     let mut tx = attempt.transaction()?;
@@ -133,12 +133,12 @@ fn judge(
         let ((key, old), (by, successor)) = (&facts[fact], &facts[by]);
         let holds = |key: &FactKey| tx.get(*key).is_some_and(|fact| fact.retired.is_none());
         let counts = (recent.contains(key) || recent.contains(by)) && holds(key) && holds(by);
-        if !counts || old.spared_from.contains(by) || old.owner() != successor.owner() {
+        if !counts || old.spared_from.contains(by) || old.scope() != successor.scope() {
             continue;
         }
         match verdict {
             Verdict::Contained => tx.supersede_with(*key, *by, Cause::Contained),
-            // Without what is left of a list, retiring it would lose that too.
+            // With no remainder given, superseding a list would lose its other items.
             Verdict::Contradicted(None) if tx.leaves_part(old, successor) => {}
             Verdict::Contradicted(remainder) => {
                 tx.supersede_with(*key, *by, Cause::Changed);

@@ -1,4 +1,4 @@
-//! Reads facts from messages.
+//! Extracts facts from messages.
 
 use remanent_facts::Utterance;
 use remanent_store::{KeyRange, Order};

@@ -26,7 +26,7 @@ impl Default for HeadingOptions {
 pub(crate) struct ProfileOptions {
     /// Whether facts are matched to headings by the rerank model, rather than by cosine.
     pub rerank: bool,
-    /// The least score at which a fact bears on a heading.
+    /// The least score at which a fact is relevant to a heading.
     pub threshold: f32,
     pub insights_per_call: usize,
 }
@@ -37,7 +37,7 @@ impl Default for ProfileOptions {
     }
 }
 
-/// An insight, or a heading that is to have one, and the facts that bear on it.
+/// An insight, or a heading that is to have one, and the facts relevant to it.
 struct Update {
     heading: String,
     old: Option<KeyedFact>,
@@ -69,7 +69,7 @@ impl Attempt<'_> {
         Ok(headings)
     }
 
-    /// Has an LLM work recent facts into the insights, and write one for each new heading, which
+    /// Has an LLM merge recent facts into the insights, and write one for each new heading, which
     /// also draws on the unreflected facts. Returns the insights that it wrote.
     pub fn write_insights(
         &self,
@@ -127,7 +127,7 @@ impl Attempt<'_> {
         Ok(self.transaction()?.regroup(|fact| self.covers(fact) && in_scope(fact), has_written))
     }
 
-    /// How much each fact bears on a heading. With no model that can tell, they all do.
+    /// Each fact's relevance to a heading. Without a suitable model, every score is 1.
     fn scores(&self, heading: &str, facts: &[KeyedFact], rerank: bool) -> Result<Vec<f32>> {
         let models = &self.pipeline.models;
         if facts.is_empty() {
@@ -138,7 +138,7 @@ impl Attempt<'_> {
             return models.rerank(heading, &texts);
         }
         let tx = self.transaction()?;
-        let model = tx.model.filter(|model| model.knows(heading));
+        let model = tx.model.filter(|model| model.supports(heading));
         let wanted = model.and_then(|model| model.embed_query(heading).ok());
         let cosine = |&(key, _): &KeyedFact| {
             Some(wanted.as_ref()?.values.iter().zip(tx.vector(key)?).map(|(a, b)| a * b).sum())

@@ -11,9 +11,9 @@ pub(crate) enum Selection<'a> {
     /// Last said on one of these days. They are the messages' own days, so that an import of old
     /// chat is treated as it would have been then.
     SaidOn(&'a [Date]),
-    /// Not yet read for new headings.
+    /// Not yet checked for new headings.
     NotReflected,
-    /// Not yet worked into the profile.
+    /// Not yet merged into the profile.
     NotUpdated,
     Insights,
 }

@@ -14,7 +14,7 @@ pub(crate) const SELECTED_FACTS: usize = 100;
 /// How many facts an LLM compares in one call.
 pub(crate) const COMPARED_FACTS: usize = 50;
 
-/// Reads facts from new messages, and compares them with those that are stored.
+/// Extracts facts from new messages, and compares them with those that are stored.
 pub(crate) struct Consolidation;
 
 impl Procedure for Consolidation {

@@ -1,4 +1,4 @@
-//! Makes messages of the records that stand together, and gives them the defaults that they share.
+//! Converts one chat's records to messages, and gives them the defaults that they share.
 
 use serde_json::{Map, Value};
 
@@ -28,7 +28,7 @@ const GREETINGS: [&str; 14] = [
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Kind {
-    /// Records side by side, which are not a conversation of their own.
+    /// Top-level records, which are not a conversation of their own.
     #[default]
     Lines,
     /// A bare array: a chat, or message lines in another wrapping if they name their user.
@@ -142,15 +142,15 @@ impl Chat {
             return Ok(());
         }
         // System prompts and hellos are shared by many chats. What the user first asks is not.
-        let is_telling = message.role == Role::User && !is_greeting(&message.text);
+        let is_distinctive = message.role == Role::User && !is_greeting(&message.text);
         self.opening.push(message);
-        if is_telling || self.opening.len() == LONGEST_OPENING {
+        if is_distinctive || self.opening.len() == LONGEST_OPENING {
             self.finish(output);
         }
         Ok(())
     }
 
-    /// Sends on any messages that are held back.
+    /// Sends any buffered messages.
     pub fn finish(&mut self, output: &mut Output) {
         if !self.opening.is_empty() {
             let id = output.ids.conversation(&self.opening);

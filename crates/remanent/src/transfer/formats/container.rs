@@ -1,4 +1,4 @@
-//! Unpacks zip and gzip, which are told by their first bytes.
+//! Unpacks zip and gzip, which are detected by their first bytes.
 
 use std::cell::Cell;
 use std::fs::File;
@@ -18,7 +18,7 @@ pub(crate) fn read(mut input: impl Read, options: &ReadOptions, sink: Sink<'_>) 
     let magic = first_bytes(&mut input, 4)?;
     let mut input = magic.as_slice().chain(input);
     if is_zip(&magic) {
-        // A zip's index is at its end, so a piped one waits in a nameless temporary file.
+        // A zip's index is at its end, so a piped one is copied to an anonymous temporary file.
         let mut file = tempfile::tempfile()?;
         io::copy(&mut input, &mut file)?;
         return read_zip(file, options, sink);
@@ -114,7 +114,7 @@ fn read_zip(file: File, options: &ReadOptions, sink: Sink<'_>) -> io::Result<()>
     Ok(())
 }
 
-/// The entries of the most telling kind, by name. An export's other JSON files are not chats.
+/// The entries whose names most suggest chats, in order. An export's other JSON files are not chats.
 fn entries_to_read(mut entries: Vec<(String, usize)>) -> Vec<(String, usize)> {
     let rank = |path: &str| {
         let name = path.rsplit(['/', '\\']).next()?.to_lowercase();

@@ -61,17 +61,17 @@ fn parse_text(text: &str) -> serde_json::Result<Value> {
 /// JavaScript leaves these behind when it cuts a string in the middle of an emoji.
 fn without_lone_surrogates(mut text: &str) -> String {
     let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
-    let mut mended = String::with_capacity(text.len());
+    let mut repaired = String::with_capacity(text.len());
     while let Some(start) = text.find('\\') {
-        mended.push_str(&text[..start]);
+        repaired.push_str(&text[..start]);
         text = &text[start..];
         let (length, replacement) = match (unit(text), text.get(6..).and_then(unit)) {
             (Some(0xD800..0xDC00), Some(0xDC00..0xE000)) => (12, None),
             (Some(0xD800..0xE000), _) => (6, Some("\\ufffd")),
             _ => (if text.starts_with("\\\\") { 2 } else { 1 }, None),
         };
-        mended.push_str(replacement.unwrap_or(&text[..length]));
+        repaired.push_str(replacement.unwrap_or(&text[..length]));
         text = &text[length..];
     }
-    mended + text
+    repaired + text
 }

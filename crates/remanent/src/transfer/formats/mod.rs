@@ -34,7 +34,7 @@ pub(crate) const EXPORT_KEY: &str = "remanent_export";
 pub(crate) const FACT_KEY: &str = "remanent_fact";
 /// The one key of an export's line for a file.
 pub(crate) const FILE_KEY: &str = "remanent_file";
-/// The one key of an export's line for anything else that is no message.
+/// The one key of an export's line for anything else that is not a message.
 pub(crate) const RECORD_KEY: &str = "remanent_record";
 /// The newest export format that can be read.
 pub(crate) const EXPORT_VERSION: u64 = 1;

@@ -1,4 +1,4 @@
-//! Hands messages and problems to the caller, and sums up faults that would repeat on every line.
+//! Hands messages and problems to the caller, and aggregates faults that would repeat on every line.
 
 use std::cell::Cell;
 use std::mem;
@@ -8,9 +8,9 @@ use super::{Item, Problem, ReadOptions, Sink};
 use crate::model::NewMessage;
 
 /// How many problems are held back while the format is unknown. Later ones are only counted.
-const MOST_HELD: usize = 1000;
+const MAX_HELD: usize = 1000;
 /// How many lines are named before a summary says "and more".
-const MOST_NAMED: usize = 10;
+const MAX_NAMED: usize = 10;
 
 /// Where a record starts.
 #[derive(Clone, Copy)]
@@ -98,13 +98,13 @@ impl<'a> Output<'a> {
         self.send(Item::Problem(problem));
     }
 
-    /// Reports an object that is no message, once it is clear that the file holds messages at all.
+    /// Reports an object that is not a message, once it is clear that the file holds messages at all.
     pub fn unreadable(&mut self, problem: Problem) {
         if self.file.recognised {
             return self.problem(problem);
         }
         self.file.held_count += 1;
-        if self.file.held.len() < MOST_HELD {
+        if self.file.held.len() < MAX_HELD {
             self.file.held.push(problem);
         }
     }
@@ -132,15 +132,15 @@ impl<'a> Output<'a> {
 
     pub fn missing_user(&mut self, origin: Origin, messages: usize) {
         let lines = &mut self.file.userless_lines;
-        if messages > 0 && lines.len() <= MOST_NAMED && lines.last() != Some(&origin.line) {
+        if messages > 0 && lines.len() <= MAX_NAMED && lines.last() != Some(&origin.line) {
             lines.push(origin.line);
         }
         self.file.userless_count += messages;
     }
 
-    /// Reports what was summed up over a file.
+    /// Reports the problems aggregated over a file.
     pub fn finish(&mut self) {
-        if !self.file.held_other_than_objects && self.file.held_count <= MOST_NAMED {
+        if !self.file.held_other_than_objects && self.file.held_count <= MAX_NAMED {
             self.recognise();
         }
         let file = mem::take(&mut self.file);
@@ -156,7 +156,7 @@ impl<'a> Output<'a> {
                 (count, []) => format!(" from {count} messages"),
                 (count, others) => {
                     let named: Vec<_> = others.iter().map(u64::to_string).collect();
-                    let more = if others.len() == MOST_NAMED { ", …" } else { "" };
+                    let more = if others.len() == MAX_NAMED { ", …" } else { "" };
                     format!(" from {count} messages (also on line {}{more})", named.join(", "))
                 }
             };

@@ -46,7 +46,7 @@ pub fn from_memoryscope(document: Value, folder: &Path) -> Result<(Config, Vec<N
     }
 }
 
-/// A file on its way to being a [`Config`].
+/// Builds a [`Config`] from a file.
 struct Loader {
     config: Config,
     models: Models,

@@ -1,4 +1,4 @@
-//! A table of settings, from which each key must be taken or named.
+//! A table of settings, each of whose keys must be used or reported.
 
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -6,14 +6,14 @@ use serde_json::{Map, Value};
 use crate::config::{Language, SearchMode};
 use crate::model::{Error, Notice, NoticeKind, Result};
 
-/// What a setting can be. Errors say this, and never quote the value, which may be a secret.
-pub(super) trait RankingProfile: DeserializeOwned {
+/// A setting's type. Errors describe it, and never quote the value, which may be a secret.
+pub(super) trait Setting: DeserializeOwned {
     const EXPECTED: &str;
 }
 
 macro_rules! settings {
     ($($kind:ty: $expected:literal,)*) => {
-        $(impl RankingProfile for $kind { const EXPECTED: &str = $expected; })*
+        $(impl Setting for $kind { const EXPECTED: &str = $expected; })*
     };
 }
 
@@ -36,14 +36,14 @@ pub(super) struct Section {
 }
 
 impl Section {
-    /// A null is as good as no entry.
+    /// Null entries are treated as absent.
     pub fn new(prefix: String, mut entries: Map<String, Value>) -> Self {
         entries.retain(|_, value| !value.is_null());
         Self { prefix, entries }
     }
 
-    /// Text that spells the value, as a flag or a variable gives it, will do.
-    pub fn take<T: RankingProfile>(&mut self, key: &str) -> Result<Option<T>> {
+    /// Also accepts the value as text, as from a flag or an environment variable.
+    pub fn take<T: Setting>(&mut self, key: &str) -> Result<Option<T>> {
         let Some(value) = self.entries.shift_remove(key) else { return Ok(None) };
         let read = match (T::deserialize(&value), value.as_str().map(str::trim)) {
             (Ok(typed), _) => Some(Some(typed)),
@@ -53,12 +53,12 @@ impl Section {
         read.ok_or_else(|| self.fault(key, &format!("must be {}", T::EXPECTED)))
     }
 
-    pub fn set<T: RankingProfile>(&mut self, key: &str, field: &mut T) -> Result<()> {
+    pub fn set<T: Setting>(&mut self, key: &str, field: &mut T) -> Result<()> {
         self.take(key)?.into_iter().for_each(|value| *field = value);
         Ok(())
     }
 
-    pub fn set_some<T: RankingProfile>(&mut self, key: &str, field: &mut Option<T>) -> Result<()> {
+    pub fn set_some<T: Setting>(&mut self, key: &str, field: &mut Option<T>) -> Result<()> {
         *field = self.take(key)?.or(field.take());
         Ok(())
     }

@@ -48,7 +48,7 @@ impl Loader {
             for (name, section) in service.sections("memory_operations")? {
                 config.operations.insert(name, operation(section)?);
             }
-            // What the file leaves out must not start to call its models unasked.
+            // What the file leaves out must not call its models automatically.
             for name in BACKGROUND {
                 let on_call = || Operation { kind: Some(Frontend), ..Operation::default() };
                 config.operations.entry(name.into()).or_insert_with(on_call);

@@ -21,7 +21,7 @@ use crate::config::{Config, read_document};
 use crate::inference::{Llm, Llms};
 use crate::model::{Error, ErrorKind, Result};
 use crate::pipeline::{FilterOptions, HeadingOptions, NeighbourOptions, stock};
-use crate::recall::{LEAST_LINE_RELEVANCE, LINE_FACTS, LINE_MESSAGES};
+use crate::recall::{LINE_FACTS, LINE_MESSAGES, MIN_LINE_RELEVANCE};
 
 /// A stock worker's own parameters, and what it does with them.
 trait Step: Send + Sync + 'static {
@@ -63,7 +63,7 @@ fn stock_worker(name: &str) -> (&str, Value) {
         "retrieve_obs_ins" => ("retrieve_memory", retrieve(LINE_FACTS, 0, LINE_MESSAGES)),
         "retrieve_top_memory" => ("retrieve_memory", retrieve(100, 100, 0)),
         "retrieve_all_memory" => ("retrieve_memory", retrieve(1000, 1000, 0)),
-        "fuse_rerank" => (name, json!({ "fuse_score_threshold": LEAST_LINE_RELEVANCE })),
+        "fuse_rerank" => (name, json!({ "fuse_score_threshold": MIN_LINE_RELEVANCE })),
         "add_memory" => ("update_memory", json!({ "method": "from_query" })),
         "store_memory" => ("update_memory", json!({ "method": "from_memory_key" })),
         "delete_memory" | "delete_all" => ("update_memory", json!({ "method": name })),
@@ -181,7 +181,6 @@ fn parse<T: DeserializeOwned>(parameters: Map<String, Value>) -> Result<T> {
     })
 }
 
-/// Does nothing.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Dummy {}

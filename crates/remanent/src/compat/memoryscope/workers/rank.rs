@@ -33,7 +33,7 @@ impl Step for ExtractTime {
             query_dates(&query, now.date()).iter().map(|date| (date.from, date.to)).collect();
         let client = this.llm.as_ref().map(|llm| run.attempt.client(llm, None, [&*query]));
         if let Some(client) = client.filter(|_| !periods.is_empty() || has_time_word(&query)) {
-            // Someone is waiting, and the parser's answer will do.
+            // Someone is waiting, so a failure falls back to the parser's answer.
             match client.periods(&query, now) {
                 Ok(found) if found.is_empty() || found == periods => {}
                 Ok(found) => (periods, run.state.lock().has_llm_periods) = (found, true),
@@ -128,7 +128,7 @@ impl Step for FuseRerank {
     }
 }
 
-/// Whether it was said in a period, or tells of it.
+/// Returns true if it was said in the period, or mentions it.
 fn is_in(node: &Node, (from, to): (Date, Date)) -> bool {
     (from..=to).contains(&node.item.time().date())
         || node.item.dates().iter().any(|date| date.from.0 <= to && from <= date.to.0)

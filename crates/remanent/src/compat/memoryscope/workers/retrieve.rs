@@ -1,4 +1,4 @@
-//! The workers that find what a query is after.
+//! The workers that retrieve messages and facts.
 
 use serde::Deserialize;
 
@@ -14,7 +14,7 @@ use crate::storage::StoredFact;
 #[derive(Clone)]
 pub(crate) struct Node {
     pub item: Item,
-    /// Its relevance at first, and then whatever ranks it.
+    /// Its relevance, or the score that a later worker gave it.
     pub score: f32,
 }
 
@@ -60,7 +60,7 @@ impl Step for ReadMessage {
     }
 }
 
-/// Recalls up to so many of each kind. With no query it takes the newest facts.
+/// Recalls up to the given number of each kind. With no query it takes the newest facts.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct RetrieveMemory {

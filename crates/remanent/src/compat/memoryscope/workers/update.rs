@@ -72,7 +72,7 @@ fn actions(tx: &FactTransaction<'_>) -> String {
     let mut lines = String::new();
     let mut differences = tx.differences();
     differences
-        .sort_by_key(|(_, [old, new])| new.as_ref().or(old.as_ref()).map(|it| it.first_turn()));
+        .sort_by_key(|(_, [old, new])| new.as_ref().or(old.as_ref()).map(|it| it.first_position()));
     for action in ["new", "content_modified", "modified", "delete"] {
         for (_, versions) in &differences {
             let (done, fact) = match versions {

@@ -1,4 +1,4 @@
-//! A summary without an LLM: the sentences that tell most, in their own words and order.
+//! An extractive summary, for use without an LLM: the most informative sentences, in order.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
@@ -9,7 +9,7 @@ use crate::model::{Message, Role};
 
 pub(super) const SUMMARY_TOKENS: usize = 400;
 const LONGEST_SENTENCE: usize = 240;
-/// Beyond so many terms, a longer sentence tells no more.
+/// Terms beyond this many add nothing to a sentence's score.
 const ENOUGH_TERMS: usize = 6;
 
 /// The best of a summary's lines and of the messages' sentences, a line each.
@@ -20,14 +20,14 @@ pub(super) fn extend(summary: &str, messages: &[Message]) -> String {
     });
     let lines: Vec<String> = summary.lines().map(Into::into).chain(said).collect();
     let mut ranked: Vec<_> = (0..lines.len()).collect();
-    ranked.sort_by_cached_key(|&position| Reverse((worth(&lines[position]), position)));
+    ranked.sort_by_cached_key(|&position| Reverse((importance(&lines[position]), position)));
 
-    let (mut kept, mut told, mut room) = (BTreeSet::new(), HashSet::new(), SUMMARY_TOKENS);
+    let (mut kept, mut seen_terms, mut room) = (BTreeSet::new(), HashSet::new(), SUMMARY_TOKENS);
     for position in ranked {
         let line = &lines[position];
         let (own, tokens) = (terms(split(line).1), estimate_tokens(line) + 1);
-        if tokens <= room && own.iter().any(|term| !told.contains(term)) {
-            told.extend(own);
+        if tokens <= room && own.iter().any(|term| !seen_terms.contains(term)) {
+            seen_terms.extend(own);
             room -= tokens;
             kept.insert(position);
         }
@@ -35,7 +35,7 @@ pub(super) fn extend(summary: &str, messages: &[Message]) -> String {
     kept.into_iter().map(|position| &*lines[position]).collect::<Vec<_>>().join("\n")
 }
 
-/// Who said it, and what.
+/// Splits a line into its speaker and its sentence.
 fn split(line: &str) -> (&str, &str) {
     line.split_once(": ").unwrap_or(("", line))
 }
@@ -48,7 +48,7 @@ fn shortened(sentence: &str) -> String {
 }
 
 /// Names, numbers and the user's own statements are what a later turn is likely to need.
-fn worth(line: &str) -> usize {
+fn importance(line: &str) -> usize {
     let (speaker, sentence) = split(line);
     let mut count = terms(sentence).len();
     if sentence.chars().any(is_unspaced) {

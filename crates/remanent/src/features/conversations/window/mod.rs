@@ -8,28 +8,28 @@ use remanent_text::estimate_tokens;
 use serde::Serialize;
 use serde_json::Value;
 
-pub(crate) use self::summary::{outdate_summaries, read_summaries};
+pub(crate) use self::summary::{invalidate_summaries, read_summaries};
 use super::Conversations;
 use super::history::NewestFirst;
 use crate::inference::Models;
 use crate::model::{Message, Notice, Result, setters};
 use crate::storage::MessageKey;
 
-/// What a model's format adds to each message.
+/// The overhead of a chat template for each message.
 const TOKENS_PER_MESSAGE: usize = 4;
-/// A picture or a file costs what its model makes of it, and not its bytes. This is a guess.
+/// A guess: the cost of a picture or a file depends on the model, not on its size.
 const TOKENS_PER_ATTACHMENT: usize = 1000;
 const MEDIA: [&str; 4] = ["image", "file", "audio", "document"];
 
-/// How much of a conversation [`Memory::window`] returns.
+/// How much of a conversation [`Memory::window`](crate::Memory::window) returns.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WindowQuery {
-    /// Whose messages.
+    /// The user.
     pub user: String,
-    /// Of which conversation.
+    /// The conversation.
     pub conversation: String,
-    /// How many messages at most.
+    /// The maximum number of messages.
     pub last: Option<usize>,
     /// How many estimated tokens the messages may have together. The summary is not counted.
     pub max_tokens: Option<usize>,
@@ -90,7 +90,7 @@ impl Conversations<'_> {
         };
 
         let mut next = Some(message);
-        let start = tools::first_whole(&messages, || match next.take() {
+        let start = tools::safe_start(&messages, || match next.take() {
             None => Ok(earlier.next()?.map(|(_, message)| message)),
             first => Ok(first),
         })?;

@@ -20,7 +20,7 @@ use crate::storage::{self, Db, MESSAGES, MessageKey, SUMMARIES, Summary, TURNS};
 const KEPT: usize = 4;
 const MESSAGES_PER_ROUND: usize = 100;
 const TOKENS_PER_REQUEST: usize = 3000;
-const MOST_CLASHES: usize = 8;
+const MAX_CONFLICTS: usize = 8;
 
 /// The next messages to summarise, and what they are added to.
 #[derive(PartialEq)]
@@ -45,8 +45,8 @@ impl Conversations<'_> {
         db.access.require_write()?;
         let mut llm = models.llms.get(None, "summarise")?;
         // After the LLM has failed nothing is stored, so that the next call asks it again.
-        let (mut unstored, mut clashes) = (None, 0);
-        while clashes < MOST_CLASHES {
+        let (mut unstored, mut conflicts) = (None, 0);
+        while conflicts < MAX_CONFLICTS {
             let round = Round::read(db, user, conversation, through, unstored.as_ref())?;
             let before = round.base.as_ref().map_or("", |base| &base.text);
             let Some(last) = round.records.last() else { return Ok(before.into()) };
@@ -74,14 +74,14 @@ impl Conversations<'_> {
             if has_failed {
                 unstored = Some(summary);
             } else if !self.store_summary(user, conversation, through, &round, &summary)? {
-                clashes += 1;
+                conflicts += 1;
             }
         }
         let cause = "the messages kept changing while they were summarised: try again";
         Err(Error::new(ErrorKind::Unavailable, cause))
     }
 
-    /// Returns `false` if the messages have changed since the round was read.
+    /// Returns false if the messages have changed since the round was read.
     fn store_summary(
         &self,
         user: &Partition,
@@ -95,7 +95,7 @@ impl Conversations<'_> {
             let mut batch = db.batch_at_head(user)?;
             let mut kept = read_summaries(db, user, conversation)?;
             if kept.iter().any(|other| other.through == summary.through) {
-                // Another caller was first, and both must show the same.
+                // Another caller stored it first, and both must return the same summary.
                 return Ok((None, true));
             }
             if Round::read(db, user, conversation, through, None)? != *round {
@@ -111,7 +111,7 @@ impl Conversations<'_> {
 }
 
 impl Round {
-    /// Goes on from `base` or else from the stored summary that reaches furthest.
+    /// Reads the messages after `base`, or else after the stored summary that covers the most.
     fn read(
         db: &Db,
         user: &Partition,
@@ -142,13 +142,13 @@ pub(crate) fn read_summaries(
     Ok(decode(record.as_ref()))
 }
 
-/// A damaged record is as good as none, since summaries can be made again.
+/// A damaged record is treated as missing, since summaries can be made again.
 fn decode(record: Option<&Record>) -> Vec<Summary> {
     record.and_then(|record| storage::decode_json(record).ok()).unwrap_or_default()
 }
 
-/// Has `batch` drop the summaries that reach as far as the messages that it changes.
-pub(crate) fn outdate_summaries<'a>(
+/// Adds to `batch` the removal of the summaries that cover a changed message.
+pub(crate) fn invalidate_summaries<'a>(
     db: &Db,
     batch: &mut Batch,
     changed: impl IntoIterator<Item = (&'a str, MessageKey)>,

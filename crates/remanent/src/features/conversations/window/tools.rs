@@ -1,4 +1,4 @@
-//! Finds where a conversation can be cut without parting a tool call from its results.
+//! Finds where a conversation can be cut without separating a tool call from its results.
 
 use std::collections::HashMap;
 
@@ -8,7 +8,7 @@ use crate::model::{Message, Result, Role};
 
 /// The first position in `messages` from which no result lacks its call. `earlier` gives the
 /// messages before them, newest first, and has at least one.
-pub(super) fn first_whole(
+pub(super) fn safe_start(
     messages: &[Message],
     mut earlier: impl FnMut() -> Result<Option<Message>>,
 ) -> Result<usize> {
@@ -16,26 +16,26 @@ pub(super) fn first_whole(
     // Each call's latest position, since some models use one id again.
     let mut called = HashMap::new();
     // The position of each result with that of its call, and the results whose call is not here.
-    let (mut pairs, mut strays) = (Vec::new(), Vec::new());
+    let (mut pairs, mut orphans) = (Vec::new(), Vec::new());
     for (position, message) in messages.iter().enumerate() {
         called.extend(parts(message).filter_map(call_id).map(|id| (id, position)));
         for id in parts(message).filter_map(result_id) {
             match called.get(id) {
                 Some(&call) => pairs.push((position, Some(call))),
-                None => strays.push((position, id)),
+                None => orphans.push((position, id)),
             }
         }
-        // With an id or without, it answers something before it.
+        // A tool message depends on the one before it, even if it has no id.
         if message.role == Role::Tool {
             pairs.push((position, position.checked_sub(1)));
         }
     }
     // A result whose call was never stored is no reason to cut.
-    while !strays.is_empty()
+    while !orphans.is_empty()
         && let Some(message) = earlier()?
     {
         for id in parts(&message).filter_map(call_id) {
-            let found = strays.extract_if(.., |(_, wanted)| *wanted == id);
+            let found = orphans.extract_if(.., |(_, wanted)| *wanted == id);
             pairs.extend(found.map(|(position, _)| (position, None)));
         }
     }

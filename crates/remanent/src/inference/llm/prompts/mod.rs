@@ -1,4 +1,4 @@
-//! What an LLM is told: our prompts, or the user's in their place.
+//! The stock prompts, and the user's overrides.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
