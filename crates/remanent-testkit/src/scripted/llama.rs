@@ -1,11 +1,10 @@
 //! Runs llama.cpp's server with a small model.
 
-use std::net::{Ipv4Addr, TcpListener};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use ureq::Agent;
+use crate::servers::support::{Port, is_healthy};
 
 const PROGRAM: &str = "REMANENT_TEST_LLAMA_SERVER";
 const MODEL: &str = "REMANENT_TEST_GGUF";
@@ -14,7 +13,7 @@ const TIMEOUT: Duration = Duration::from_secs(120);
 /// A real `llama-server` on a free loopback port, for chat and embeddings. It is killed on drop.
 pub struct LlamaServer {
     process: Child,
-    port: u16,
+    port: Port,
 }
 
 impl LlamaServer {
@@ -28,12 +27,11 @@ impl LlamaServer {
         let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
         let found = variable(PROGRAM).zip(variable(MODEL));
         let (program, model) = crate::required(found, "llama.cpp", "scripts/test")?;
-        let free = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).and_then(|port| port.local_addr());
-        let port = free.expect("a free port").port();
+        let port = Port::free();
         let process = Command::new(program)
             .arg("--model")
             .arg(model)
-            .args(["--host", "127.0.0.1", "--port", &port.to_string()])
+            .args(["--host", "127.0.0.1", "--port", &port.number.to_string()])
             .args(["--ctx-size", "8192", "--parallel", "1", "--seed", "1"])
             // A model this small can ramble until the context is full.
             .args(["--n-predict", "256"])
@@ -52,14 +50,12 @@ impl LlamaServer {
 
     /// The base URL, such as `http://127.0.0.1:40123/v1`. Any model name will do.
     pub fn url(&self) -> String {
-        format!("http://127.0.0.1:{}/v1", self.port)
+        format!("http://127.0.0.1:{}/v1", self.port.number)
     }
 
     fn wait_until_healthy(&mut self) {
-        let agent: Agent =
-            remanent_http::agent().proxy(None).timeout_global(Some(TIMEOUT)).build().into();
-        let (health, start) = (format!("http://127.0.0.1:{}/health", self.port), Instant::now());
-        while !agent.get(&health).call().is_ok_and(|response| response.status().is_success()) {
+        let start = Instant::now();
+        while !is_healthy(&self.port, "/health") {
             if let Ok(Some(status)) = self.process.try_wait() {
                 panic!("llama-server ended with {status}; run it on {MODEL} to see why");
             }

@@ -4,8 +4,9 @@
 mod opensearch;
 #[cfg(unix)]
 mod postgres;
+mod process;
 mod redis;
-mod support;
+pub(crate) mod support;
 
 use std::path::PathBuf;
 

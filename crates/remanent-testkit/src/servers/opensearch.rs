@@ -1,24 +1,13 @@
 //! OpenSearch. `scripts/install-opensearch` installs it.
 
 use std::fs;
-use std::io::{Read, Write};
-use std::net::TcpStream;
-use std::os::unix::fs::{MetadataExt, chown};
-use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::path::PathBuf;
+use std::process::Command;
 
-use super::support::{NOBODY, Port, installed, wait_until};
+use super::process::Process;
+use super::support::{Port, installed, is_healthy, wait_until};
 
-/// Runs the server until its input has a line, or closes, as it does however the tests end. Then
-/// it kills the server and, if the input has closed, removes the folder.
-const SUPERVISOR: &str = r#"
-    trap '' INT
-    "$1/libexec/opensearch/bin/opensearch" >log 2>&1 &
-    read -r _; closed=$?
-    kill -s KILL $!; wait
-    [ $closed = 0 ] || rm -rf "$2"
-"#;
+const HEALTH: &str = "/_cluster/health?wait_for_status=yellow&wait_for_no_initializing_shards=true";
 
 /// The simple compiler and collector start soonest, and leave a core for the tests.
 const JVM_OPTIONS: &str = "-Xms512m\n-Xmx512m\n-XX:+UseSerialGC\n-XX:TieredStopAtLevel=1\n";
@@ -29,11 +18,9 @@ const KEPT_OPTIONS: [&str; 2] = ["-javaagent", "--add-"];
 /// may be kept in a static.
 pub struct OpenSearchServer {
     programs: PathBuf,
-    folder: PathBuf,
-    as_root: bool,
+    process: Process,
     /// For HTTP, and for other nodes.
     ports: [Port; 2],
-    supervisor: Option<Child>,
 }
 
 impl OpenSearchServer {
@@ -42,11 +29,8 @@ impl OpenSearchServer {
     pub fn start() -> Option<Self> {
         let plugins = installed("opensearch/libexec/opensearch/plugins", "install-opensearch")?;
         let programs = plugins.ancestors().nth(3)?.to_owned();
-        let folder =
-            tempfile::Builder::new().prefix("remanent-opensearch-").tempdir().unwrap().keep();
-        let as_root = folder.metadata().unwrap().uid() == 0;
-        let ports = [Port::free(), Port::free()];
-        let mut server = Self { programs, folder, as_root, ports, supervisor: None };
+        let process = Process::new("opensearch", false, "KILL").without_root();
+        let mut server = Self { programs, process, ports: [Port::free(), Port::free()] };
         server.create();
         server.restart();
         Some(server)
@@ -59,45 +43,26 @@ impl OpenSearchServer {
 
     /// Ends it at once, as a crash would.
     pub fn kill(&mut self) {
-        if let Some(mut supervisor) = self.supervisor.take() {
-            let _ = supervisor.stdin.as_mut().map(|input| input.write_all(b"\n"));
-            let _ = supervisor.wait();
-        }
+        self.process.kill();
     }
 
     /// Kills it if it runs, starts it again on the same files and port, and waits for its shards.
     pub fn restart(&mut self) {
-        self.kill();
-        let mut supervisor = Command::new("sh");
-        supervisor.args(["-c", SUPERVISOR, "sh"]).args([&self.programs, &self.folder]);
-        supervisor.current_dir(&self.folder).env_clear().env("PATH", "/usr/bin:/bin");
-        supervisor.env("OPENSEARCH_JAVA_HOME", self.programs.join("lib/jvm"));
-        supervisor.env("OPENSEARCH_PATH_CONF", self.folder.join("config"));
-        supervisor.env("OPENSEARCH_TMPDIR", self.folder.join("tmp"));
-        if self.as_root {
-            supervisor.uid(NOBODY).gid(NOBODY);
-        }
-        supervisor.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        self.supervisor = Some(supervisor.spawn().unwrap());
+        let mut server = Command::new(self.programs.join("libexec/opensearch/bin/opensearch"));
+        server.env("OPENSEARCH_JAVA_HOME", self.programs.join("lib/jvm"));
+        server.env("OPENSEARCH_PATH_CONF", self.process.folder.join("config"));
+        server.env("OPENSEARCH_TMPDIR", self.process.folder.join("tmp"));
+        self.process.start(&server);
         // A JVM on a busy machine may need minutes.
-        let is_up = (0..5).any(|_| wait_until(|| self.is_ready().unwrap_or(false)));
-        let log = || fs::read_to_string(self.folder.join("log")).unwrap_or_default();
-        assert!(is_up, "the server did not start:\n{}", log());
-    }
-
-    fn is_ready(&self) -> std::io::Result<bool> {
-        let mut stream = TcpStream::connect(("127.0.0.1", self.ports[0].number))?;
-        let path = "/_cluster/health?wait_for_status=yellow&wait_for_no_initializing_shards=true";
-        write!(stream, "GET {path} HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")?;
-        let mut status = [0; 12];
-        stream.read_exact(&mut status)?;
-        Ok(status.ends_with(b"200"))
+        let is_up = (0..5).any(|_| wait_until(|| is_healthy(&self.ports[0], HEALTH)));
+        assert!(is_up, "the server did not start:\n{}", self.process.log());
     }
 
     fn create(&mut self) {
-        if self.as_root {
+        let folder = &self.process.folder;
+        if self.process.drops_root {
             // `nobody` cannot look into root's home. Links cost nothing, where they can be made.
-            let own = self.folder.join("programs");
+            let own = folder.join("programs");
             let copy = |flags| {
                 let _ = fs::remove_dir_all(&own);
                 let mut copy = Command::new("cp");
@@ -123,12 +88,11 @@ impl OpenSearchServer {
              cluster.routing.allocation.disk.threshold_enabled: false\n",
             self.ports[0].number,
             self.ports[1].number,
-            folder = self.folder.display(),
+            folder = folder.display(),
         );
-        self.chown_to_server(&self.folder);
         for name in ["config", "tmp"] {
-            fs::create_dir(self.folder.join(name)).unwrap();
-            self.chown_to_server(&self.folder.join(name));
+            fs::create_dir(folder.join(name)).unwrap();
+            self.process.chown(&folder.join(name));
         }
         let logging = stock("log4j2.properties");
         let files = [
@@ -137,20 +101,7 @@ impl OpenSearchServer {
             ("log4j2.properties", logging),
         ];
         for (name, content) in files {
-            fs::write(self.folder.join("config").join(name), content).unwrap();
+            fs::write(folder.join("config").join(name), content).unwrap();
         }
-    }
-
-    fn chown_to_server(&self, path: &Path) {
-        if self.as_root {
-            chown(path, Some(NOBODY), Some(NOBODY)).unwrap();
-        }
-    }
-}
-
-impl Drop for OpenSearchServer {
-    fn drop(&mut self) {
-        self.kill();
-        let _ = fs::remove_dir_all(&self.folder);
     }
 }

@@ -1,23 +1,12 @@
 //! PostgreSQL. `scripts/install-postgres` installs it.
 
-use std::io::Write;
-use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
-use std::os::unix::process::CommandExt;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 use std::{env, fs};
 
-use super::support::{NOBODY, Port, wait_until};
-
-/// Runs the server until its input has a line, or closes, as it does however the tests end. Then
-/// it stops the server as a crash would and, if the input has closed, removes the folder.
-const SUPERVISOR: &str = r#"
-    trap '' INT
-    "$1" -D data >log 2>&1 &
-    read -r _; closed=$?
-    kill -s QUIT $!; wait
-    [ $closed = 0 ] || rm -rf "$2"
-"#;
+use super::process::Process;
+use super::support::Port;
 
 /// How to run it. The default takes passwords over plain TCP, and syncs each commit.
 #[derive(Clone, Copy, Debug, Default)]
@@ -34,10 +23,8 @@ pub struct PostgresSetup<'a> {
 /// may be kept in a static.
 pub struct PostgresServer {
     programs: PathBuf,
-    folder: PathBuf,
-    as_root: bool,
+    process: Process,
     port: Port,
-    supervisor: Option<Child>,
 }
 
 impl PostgresServer {
@@ -48,14 +35,9 @@ impl PostgresServer {
     /// variable `CI` set it panics instead, as it does on any other failure.
     pub fn start(setup: PostgresSetup) -> Option<Self> {
         let programs = programs()?;
-        let mut builder = tempfile::Builder::new();
-        builder.prefix("remanent-postgres-");
-        // In memory if possible, where syncing costs nothing.
-        let use_memory = Path::new("/dev/shm").exists() && has_room("/dev/shm");
-        let folder = if use_memory { builder.tempdir_in("/dev/shm") } else { builder.tempdir() };
-        let folder = folder.unwrap().keep();
-        let as_root = folder.metadata().unwrap().uid() == 0;
-        let mut server = Self { programs, folder, as_root, port: Port::free(), supervisor: None };
+        let in_memory = Path::new("/dev/shm").exists() && has_room("/dev/shm");
+        let process = Process::new("postgres", in_memory, "QUIT").without_root();
+        let mut server = Self { programs, process, port: Port::free() };
         server.create(setup);
         server.restart();
         server.psql("postgres", &format!("CREATE ROLE app LOGIN PASSWORD '{}'", Self::PASSWORD));
@@ -80,7 +62,7 @@ impl PostgresServer {
 
     /// Holds its Unix socket, its `log` and its `data`.
     pub fn folder(&self) -> &Path {
-        &self.folder
+        &self.process.folder
     }
 
     /// Runs SQL in the database `app` as the superuser, and returns the rows as text.
@@ -90,97 +72,45 @@ impl PostgresServer {
 
     /// Ends every process at once, with no checkpoint, so that the next start recovers from the log.
     pub fn kill(&mut self) {
-        if let Some(mut supervisor) = self.supervisor.take() {
-            let _ = supervisor.stdin.as_mut().map(|input| writeln!(input));
-            let _ = supervisor.wait();
-        }
+        self.process.kill();
     }
 
     /// Kills the server if it runs, and starts it again on the same files and port.
     pub fn restart(&mut self) {
-        self.kill();
-        let _ = fs::remove_file(self.folder.join("log"));
-        let mut supervisor = self.as_owner(Path::new("sh"));
-        supervisor
-            .args(["-c", SUPERVISOR, "sh"])
-            .arg(self.programs.join("postgres"))
-            .arg(&self.folder);
-        supervisor.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        self.supervisor = Some(supervisor.spawn().unwrap());
-
-        let log = || fs::read_to_string(self.folder.join("log")).unwrap_or_default();
-        let endings = ["ready to accept connections", "system is shut down"];
-        wait_until(|| endings.iter().any(|ending| log().contains(ending)));
-        assert!(log().contains(endings[0]), "the server did not start:\n{}", log());
+        self.process.start(Command::new(self.programs.join("postgres")).args(["-D", "data"]));
+        self.process.wait_for_log("ready to accept connections", &["system is shut down"]);
     }
 
     fn url_with_schema(&self, schema: &str) -> String {
-        format!(
-            "postgres://app:{}@127.0.0.1:{}/app?schema={schema}",
-            Self::PASSWORD,
-            self.port.number
-        )
+        format!("postgres://app:{}@127.0.0.1:{}/app?schema={schema}", Self::PASSWORD, self.port())
     }
 
     fn create(&self, setup: PostgresSetup) {
-        self.chown_to_server(&self.folder);
-        let mut initdb = self.as_owner(&self.programs.join("initdb"));
+        let mut initdb = self.process.command(self.programs.join("initdb"));
         run(initdb.args(["-D", "data", "-U", "admin", "--no-sync", "--no-locale", "-E", "UTF8"]));
         let settings = format!(
             "listen_addresses = '127.0.0.1'\nport = {}\nunix_socket_directories = '{}'\n\
              password_encryption = scram-sha-256\n\
              max_connections = 300\nshared_buffers = 32MB\nmax_wal_size = 128MB\n{}\n",
             self.port.number,
-            self.folder.display(),
+            self.process.folder.display(),
             setup.settings,
         );
         let access =
             format!("local all all trust\n{}\nhost all all all scram-sha-256\n", setup.access);
         let own = [("postgresql.conf", settings.as_str()), ("pg_hba.conf", &access)];
         for (name, content) in own.iter().chain(setup.files) {
-            let path = self.folder.join("data").join(name);
+            let path = self.process.folder.join("data").join(name);
             fs::write(&path, content).unwrap();
             fs::set_permissions(&path, fs::Permissions::from_mode(0o600)).unwrap();
-            self.chown_to_server(&path);
+            self.process.chown(&path);
         }
     }
 
     fn psql(&self, database: &str, sql: &str) -> String {
-        let mut psql = self.as_owner(&self.programs.join("psql"));
-        psql.args([
-            "-XqAt",
-            "-U",
-            "admin",
-            "-d",
-            database,
-            "-p",
-            &self.port.number.to_string(),
-            "-h",
-        ]);
-        run(psql.arg(&self.folder).args(["-c", sql]))
-    }
-
-    /// With none of the caller's `PG…` variables, which could name another server.
-    fn as_owner(&self, program: &Path) -> Command {
-        let mut command = Command::new(program);
-        command.current_dir(&self.folder).env_clear().env("PATH", "/usr/bin:/bin");
-        if self.as_root {
-            command.uid(NOBODY).gid(NOBODY);
-        }
-        command
-    }
-
-    fn chown_to_server(&self, path: &Path) {
-        if self.as_root {
-            chown(path, Some(NOBODY), Some(NOBODY)).unwrap();
-        }
-    }
-}
-
-impl Drop for PostgresServer {
-    fn drop(&mut self) {
-        self.kill();
-        let _ = fs::remove_dir_all(&self.folder);
+        let mut psql = self.process.command(self.programs.join("psql"));
+        psql.args(["-XqAt", "-U", "admin", "-d", database, "-p", &self.port().to_string(), "-h"]);
+        run(psql.arg(&self.process.folder).args(["-c", sql]))
     }
 }
 

@@ -1,15 +1,15 @@
 //! Redis and Valkey, alone or as a Cluster. `scripts/install-redis` installs them.
 
 mod cluster;
-mod process;
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Duration;
 
 use redis::Connection;
 
-use self::process::Process;
+use super::process::Process;
 use super::support::{Port, installed, wait_until};
 
 const ADMIN_PASSWORD: &str = "admin-password";
@@ -43,6 +43,7 @@ pub struct RedisSetup {
 /// Running servers on loopback. They die when this is dropped, or when the process ends, so one
 /// may be kept in a static.
 pub struct RedisServer {
+    program: PathBuf,
     setup: RedisSetup,
     nodes: Vec<Node>,
 }
@@ -62,23 +63,15 @@ impl RedisServer {
     /// variable `CI` set it panics instead, as it does on any other failure.
     pub fn start(setup: RedisSetup) -> Option<Self> {
         let program = program(setup.release)?;
-        let certificate = setup
-            .secured
-            .then(|| rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap());
-        let start = |_| {
-            let [plain, tls, bus] = [(); 3].map(|()| Port::free());
-            let mut node = Node { process: Process::new(&program), plain, tls, bus };
-            let write = |name, text: &str| fs::write(node.process.folder.join(name), text).unwrap();
-            write("redis.conf", &node.configuration(setup));
-            if let Some(certificate) = &certificate {
-                write("cert.pem", &certificate.cert.pem());
-                write("key.pem", &certificate.signing_key.serialize_pem());
-            }
-            node.process.start();
-            node
-        };
-        let server =
-            Self { setup, nodes: (0..if setup.cluster { 3 } else { 1 }).map(start).collect() };
+        let mut files = Vec::new();
+        if setup.secured {
+            let own = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+            files =
+                vec![("cert.pem", own.cert.pem()), ("key.pem", own.signing_key.serialize_pem())];
+        }
+        let count = if setup.cluster { 3 } else { 1 };
+        let nodes = (0..count).map(|_| Node::start(&program, setup, &files)).collect();
+        let server = Self { program, setup, nodes };
         if setup.cluster {
             server.form_cluster();
         }
@@ -125,7 +118,7 @@ impl RedisServer {
     /// Kills every node that runs, and starts each again on the same files and ports.
     pub fn restart(&mut self) {
         self.kill();
-        self.nodes.iter_mut().for_each(|node| node.process.start());
+        self.nodes.iter_mut().for_each(|node| node.restart(&self.program));
         if self.setup.cluster {
             self.wait_for_cluster();
         }
@@ -154,6 +147,21 @@ impl RedisServer {
 }
 
 impl Node {
+    fn start(program: &Path, setup: RedisSetup, files: &[(&str, String)]) -> Self {
+        let [plain, tls, bus] = [(); 3].map(|()| Port::free());
+        let mut node = Self { process: Process::new("redis", true, "KILL"), plain, tls, bus };
+        for (name, text) in [("redis.conf", node.configuration(setup))].iter().chain(files) {
+            fs::write(node.process.folder.join(name), text).unwrap();
+        }
+        node.restart(program);
+        node
+    }
+
+    fn restart(&mut self, program: &Path) {
+        self.process.start(Command::new(program).arg("redis.conf"));
+        self.process.wait_for_log("Ready to accept connections", &["FATAL", "Failed"]);
+    }
+
     fn configuration(&self, setup: RedisSetup) -> String {
         let [plain, tls, bus] = [&self.plain, &self.tls, &self.bus].map(|port| port.number);
         let mut text = format!(

@@ -5,10 +5,6 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-/// The user `nobody`, who runs the servers that refuse to run as root.
-#[cfg(unix)]
-pub const NOBODY: u32 = 65_534;
-
 /// A free loopback port.
 pub struct Port {
     pub number: u16,
@@ -39,6 +35,14 @@ pub fn wait_until(mut happened: impl FnMut() -> bool) -> bool {
         thread::sleep(Duration::from_millis(5));
     }
     true
+}
+
+/// Whether a GET of `path` on a loopback port succeeds.
+pub fn is_healthy(port: &Port, path: &str) -> bool {
+    let config = remanent_http::agent_trusting(Vec::new()).proxy(None);
+    let agent = config.timeout_global(Some(Duration::from_secs(120))).build().new_agent();
+    let reply = agent.get(format!("http://127.0.0.1:{}{path}", port.number)).call();
+    reply.is_ok_and(|reply| reply.status().is_success())
 }
 
 /// A program that `script` installs for the tests, by its path within their folder.

@@ -18,13 +18,17 @@ pub(super) fn follow_until(
     while mirror != expected {
         let changes = watch.next(TIMEOUT).unwrap();
         assert!(!changes.is_empty(), "stuck at {mirror:?}, short of {expected:?}");
-        for change in changes {
-            match change {
-                Written(path, version) => mirror.insert(path, version),
-                Deleted(path) => mirror.remove(&path),
-                Missed => panic!("it was not far behind"),
-            };
-        }
+        apply(changes, mirror);
+    }
+}
+
+fn apply(changes: Vec<FileChange>, mirror: &mut BTreeMap<FilePath, u64>) {
+    for change in changes {
+        match change {
+            Written(path, version) => mirror.insert(path, version),
+            Deleted(path) => mirror.remove(&path),
+            Missed => panic!("it was not far behind"),
+        };
     }
 }
 
@@ -71,13 +75,7 @@ pub fn a_watcher_converges(open: Open) {
     thread::scope(|scope| {
         let writing = scope.spawn(work);
         while !writing.is_finished() {
-            for change in watch.next(Duration::from_millis(1)).unwrap() {
-                match change {
-                    Written(path, version) => mirror.insert(path, version),
-                    Deleted(path) => mirror.remove(&path),
-                    Missed => panic!("it was not far behind"),
-                };
-            }
+            apply(watch.next(Duration::from_millis(1)).unwrap(), &mut mirror);
         }
     });
     follow_until(&mut *watch, &mut mirror, &files.versions(&at("/")).unwrap());

@@ -1,23 +1,15 @@
 //! Joining nodes into a Cluster, and replacing one.
 
-use std::fs;
-
 use redis::Connection;
 
-use super::process::Process;
-use super::{Node, RedisServer, program};
-use crate::servers::support::{Port, wait_until};
+use super::{Node, RedisServer};
+use crate::servers::support::wait_until;
 
 impl RedisServer {
     /// Gives a Cluster's first master a replica, kills the master, and has the replica take over.
     /// Only for a Cluster that is not secured.
     pub fn fail_over(&mut self) {
-        let [plain, tls, bus] = [(); 3].map(|()| Port::free());
-        let process = Process::new(&program(self.setup.release).unwrap());
-        let mut replica = Node { process, plain, tls, bus };
-        let configuration = replica.configuration(self.setup);
-        fs::write(replica.process.folder.join("redis.conf"), configuration).unwrap();
-        replica.process.start();
+        let replica = Node::start(&self.program, self.setup, &[]);
         self.command::<()>("CONFIG SET repl-diskless-sync-delay 0");
         let master = self.command::<String>("CLUSTER MYID").remove(0);
         let meet =
