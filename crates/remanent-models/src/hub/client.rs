@@ -34,12 +34,11 @@ impl Client {
     pub fn new(settings: &Settings) -> Result<Self, String> {
         // Redirects are followed by hand, since the commit and the checksum are in their headers.
         let config = remanent_http::agent().timeout_per_read(Some(settings.timeout));
-        let authorization =
-            settings::token().map(|token| HeaderValue::try_from(format!("Bearer {token}")));
-        let mut authorization = authorization
-            .transpose()
-            .map_err(|_| "HF_TOKEN holds characters that no token has; check it")?;
-        authorization.iter_mut().for_each(|header| header.set_sensitive(true));
+        let authorization = settings::token().map(|token| {
+            remanent_http::secret_header(&format!("Bearer {token}"))
+                .ok_or("HF_TOKEN holds characters that no token has; check it")
+        });
+        let authorization = authorization.transpose()?;
         Ok(Self {
             agent: config.build().into(),
             endpoint: parse(&settings.endpoint).ok_or(BAD_ENDPOINT)?,
@@ -120,11 +119,7 @@ impl Client {
         let response = request.config().timeout_recv_response(Some(timeout)).build().call();
         self.answered |= response.is_ok();
         response.map_err(|error| {
-            let cause = match error {
-                ureq::Error::Io(error) => error.to_string(),
-                ureq::Error::BadUri(_) => "bad address".into(),
-                other => other.to_string(),
-            };
+            let cause = remanent_http::cause(&error);
             let fix = match cause.contains("certificate") {
                 true => "install your network's certificate or point SSL_CERT_FILE at it",
                 false => "check the network, any proxy and HF_ENDPOINT",

@@ -1,15 +1,12 @@
 //! Passes another program's chat requests to a server as they are, and its answers back.
 
-use std::io::BufReader;
-
-use remanent_http::sse::EventReader;
 use serde_json::{Map, Value, json};
+use ureq::Body;
 use ureq::http::Response;
-use ureq::{Body, BodyReader};
 
 use super::Endpoint;
-use super::transport::{Client, Failure, LONGEST_ERROR};
-use crate::{Error, Result};
+use super::transport::{Client, Events, Failure, LONGEST_ERROR, has_events, read_events};
+use crate::Result;
 
 const LONGEST_REPLY: u64 = 64 << 20;
 const LONGEST_STREAM: u64 = 256 << 20;
@@ -48,7 +45,7 @@ pub enum RelayedBody<'a> {
 /// The chunks of a stream, which ends at `[DONE]`. A chunk may be an error.
 pub struct RelayedEvents<'a> {
     relay: &'a Relay,
-    events: EventReader<BufReader<BodyReader<'static>>>,
+    events: Events,
 }
 
 impl Relay {
@@ -70,28 +67,21 @@ impl Relay {
     /// Asks for a chat completion.
     pub fn chat(&self, request: &Map<String, Value>) -> Result<Relayed<'_>> {
         let answer = self.chat.relay(Some(request), &self.via);
-        answer.and_then(|answer| self.read(answer)).map_err(|failure| self.error(failure))
+        answer.and_then(|answer| self.read(answer)).map_err(|failure| self.chat.error(failure))
     }
 
     /// Asks for the list of models.
     pub fn models(&self) -> Result<Relayed<'_>> {
         let answer = self.models.relay(None, &self.via);
-        answer.and_then(|answer| self.read(answer)).map_err(|failure| self.error(failure))
-    }
-
-    fn error(&self, failure: Failure) -> Error {
-        self.chat.error(failure)
+        answer.and_then(|answer| self.read(answer)).map_err(|failure| self.chat.error(failure))
     }
 
     fn read(&self, answer: Response<Body>) -> Result<Relayed<'_>, Failure> {
         let (head, body) = answer.into_parts();
         let status = head.status.as_u16();
-        let is_stream =
-            body.mime_type().is_some_and(|kind| kind.eq_ignore_ascii_case("text/event-stream"));
         let body = match status {
-            200..=299 if is_stream => {
-                let reader = body.into_with_config().limit(LONGEST_STREAM).reader();
-                let events = EventReader::new(BufReader::new(reader));
+            200..=299 if has_events(&body) => {
+                let events = read_events(body, LONGEST_STREAM);
                 RelayedBody::Events(Box::new(RelayedEvents { relay: self, events }))
             }
             200..=299 => {
@@ -104,7 +94,7 @@ impl Relay {
                 // to a client.
                 let error = serde_json::from_slice(&bytes.unwrap_or_default()).ok();
                 let error = error.filter(|_| !matches!(status, 401 | 407)).unwrap_or_else(|| {
-                    let cause = self.error(Failure::refusal(Some(status), ""));
+                    let cause = self.chat.error(Failure::refusal(Some(status), ""));
                     json!({ "code": "model", "message": format!("the model's server at {cause}") })
                 });
                 RelayedBody::Json(self.as_error(error))
@@ -169,6 +159,6 @@ impl Iterator for RelayedEvents<'_> {
             Ok(None) => Err(Failure::disconnected()),
             Err(cause) => Err(cause.into()),
         };
-        Some(chunk.map_err(|failure| self.relay.error(failure)))
+        Some(chunk.map_err(|failure| self.relay.chat.error(failure)))
     }
 }

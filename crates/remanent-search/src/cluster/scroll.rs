@@ -26,10 +26,9 @@ impl ForeignIndex {
     pub fn new(location: &str, config: &SearchConfig) -> Result<Self> {
         let (mut config, configured) = (config.clone(), Address::of(config)?);
         let mut address = match configured {
-            Some(own) if !location.contains(['/', ':', '@']) => {
-                let mut address = own;
-                address.index = Some(location.into());
-                address
+            Some(mut own) if !location.contains(['/', ':', '@']) => {
+                own.index = Some(location.into());
+                own
             }
             own => {
                 let mut address = Address::parse(location)?;
@@ -68,10 +67,8 @@ impl ForeignIndex {
                 self.transport.call_once("POST", "/_search/scroll", &body)?
             }
             None => {
-                let path = format!(
-                    "/{}/_search?scroll={KEEP_ALIVE}",
-                    utf8_percent_encode(&self.name, ESCAPED)
-                );
+                let name = utf8_percent_encode(&self.name, ESCAPED);
+                let path = format!("/{name}/_search?scroll={KEEP_ALIVE}");
                 let body =
                     json!({ "size": PAGE, "sort": ["_doc"], "_source": { "excludes": excluded } });
                 self.transport.call("POST", &path, Some(&body))?
@@ -100,11 +97,8 @@ impl Drop for ForeignIndex {
     fn drop(&mut self) {
         // If this fails, the scroll context expires by itself.
         if let Some(id) = self.scroll.take().filter(|id| !id.is_empty()) {
-            let _ = self.transport.call_once(
-                "DELETE",
-                "/_search/scroll",
-                &json!({ "scroll_id": [id] }),
-            );
+            let body = json!({ "scroll_id": [id] });
+            let _ = self.transport.call_once("DELETE", "/_search/scroll", &body);
         }
     }
 }

@@ -1,13 +1,10 @@
 //! Reads a chat completion, whole or streamed.
 
-use std::io::{BufRead, BufReader};
-
-use remanent_http::sse::EventReader;
 use serde_json::Value;
 use ureq::Body;
 
 use crate::Generated;
-use crate::remote::transport::{Failure, parse_json, read_json};
+use crate::remote::transport::{Events, Failure, has_events, parse_json, read_events, read_json};
 use crate::remote::usage;
 
 const LONGEST_REPLY: u64 = 8 << 20;
@@ -16,9 +13,8 @@ const LONGEST_STREAM: u64 = 64 << 20;
 
 /// Chooses by the content type, since a server may ignore whether it was asked to stream.
 pub(super) fn read(body: Body, on_delta: &mut dyn FnMut(&str)) -> Result<Generated, Failure> {
-    if body.mime_type().is_some_and(|kind| kind.eq_ignore_ascii_case("text/event-stream")) {
-        let reader = body.into_with_config().limit(LONGEST_STREAM).reader();
-        return read_stream(BufReader::new(reader), on_delta);
+    if has_events(&body) {
+        return read_stream(read_events(body, LONGEST_STREAM), on_delta);
     }
     let reply = read_json(body, LONGEST_REPLY)?;
     if !reply["choices"][0]["message"].is_object() {
@@ -29,9 +25,8 @@ pub(super) fn read(body: Body, on_delta: &mut dyn FnMut(&str)) -> Result<Generat
     Ok(generated)
 }
 
-fn read_stream(reader: impl BufRead, on_delta: &mut dyn FnMut(&str)) -> Result<Generated, Failure> {
-    let (mut events, mut generated) = (EventReader::new(reader), Generated::default());
-    let mut is_finished = false;
+fn read_stream(mut events: Events, on_delta: &mut dyn FnMut(&str)) -> Result<Generated, Failure> {
+    let (mut generated, mut is_finished) = (Generated::default(), false);
     loop {
         let event = match events.next_with_data() {
             Ok(Some(event)) => event,

@@ -120,11 +120,9 @@ impl Failure {
             _ => Category::Crashed,
         };
         let (code, param) = (code.map(String::from), text("param").map(String::from));
+        let is_retryable = matches!(category, Category::Busy | Category::Crashed);
         let refusal = ErrorReply { status, code, param, category, lowercase_body };
-        Self::new(
-            Cause::ErrorReply(refusal),
-            matches!(category, Category::Busy | Category::Crashed),
-        )
+        Self::new(Cause::ErrorReply(refusal), is_retryable)
     }
 
     /// The error that a reply holds in spite of its status.
@@ -189,10 +187,7 @@ impl From<ureq::Error> for Failure {
                 BrokenPipe | ConnectionReset | UnexpectedEof => return Self::disconnected(),
                 _ => error.to_string(),
             },
-            // These two quote the URL or the reply.
-            ureq::Error::BadUri(_) => "bad address".into(),
-            ureq::Error::Protocol(_) => "its reply is not HTTP".into(),
-            other => other.to_string(),
+            other => remanent_http::cause(&other),
         };
         let is_certificate = cause.contains("certificate");
         let fix = match is_certificate {

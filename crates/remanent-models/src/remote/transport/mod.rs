@@ -4,14 +4,15 @@ mod failure;
 mod retry;
 mod target;
 
-use std::io::Read;
+use std::io::{BufReader, Read};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use jiff::Timestamp;
+use remanent_http::sse::EventReader;
 use serde_json::{Map, Value};
 use ureq::http::{HeaderValue, Response};
-use ureq::{Agent, Body, RequestBuilder};
+use ureq::{Agent, Body, BodyReader, RequestBuilder};
 
 use self::failure::Cause;
 pub(super) use self::failure::Failure;
@@ -48,13 +49,11 @@ impl Client {
             return Err(Error::endpoint("`timeout` must be more than zero"));
         }
         let target = Target::new(endpoint, path, |name| env::var(name).ok())?;
-        let mut authorization = (target.key.as_ref())
-            .map(|key| {
-                HeaderValue::try_from(format!("Bearer {key}")).ok().filter(|_| key.is_ascii())
-            })
-            .map(|header| header.ok_or(Error::endpoint("the API key has an invalid character")))
-            .transpose()?;
-        authorization.iter_mut().for_each(|header| header.set_sensitive(true));
+        let authorization = target.key.as_ref().map(|key| {
+            remanent_http::secret_header(&format!("Bearer {key}"))
+                .ok_or(Error::endpoint("the API key has an invalid character"))
+        });
+        let authorization = authorization.transpose()?;
         let timeout = endpoint.timeout.min(LONGEST_TIMEOUT);
         let mut config =
             remanent_http::agent().timeout_per_read(Some(timeout)).timeout_per_write(Some(timeout));
@@ -71,9 +70,6 @@ impl Client {
         request: &Map<String, Value>,
         mut read: impl FnMut(Body) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        if let Some(variable) = self.target.missing_key {
-            return Err(Failure::no_key(variable));
-        }
         let is_stream = is_stream(request);
         let json = serde_json::to_string(request).expect("a JSON map can be written");
         let (start, mut delays) = (Instant::now(), self.policy.delays());
@@ -115,7 +111,12 @@ impl Client {
                 (refusal.status, format!("answered {status}{code}{param}; {advice}"))
             }
         };
-        Error::Remote { host: self.target.host(), status, reason, outage }
+        Error::Remote {
+            host: remanent_http::host_and_port(&self.target.url),
+            status,
+            reason,
+            outage,
+        }
     }
 
     /// Posts a request once or, without one, gets the URL. Any status is an answer.
@@ -124,16 +125,13 @@ impl Client {
         request: Option<&Map<String, Value>>,
         via: &str,
     ) -> Result<Response<Body>, Failure> {
-        if let Some(variable) = self.target.missing_key {
-            return Err(Failure::no_key(variable));
-        }
         let Some(request) = request else {
             let get = self.agent.get(&self.target.url).header("via", via);
-            return Ok(self.prepared(get, false).call()?);
+            return Ok(self.prepared(get, false)?.call()?);
         };
         let post = self.agent.post(&self.target.url).content_type("application/json");
         let json = serde_json::to_string(request).expect("a JSON map can be written");
-        Ok(self.prepared(post.header("via", via), is_stream(request)).send(&json)?)
+        Ok(self.prepared(post.header("via", via), is_stream(request))?.send(&json)?)
     }
 
     /// The credentials that are sent with each request, which must never be shown.
@@ -143,27 +141,28 @@ impl Client {
         let password = login.and_then(|login| login.rsplit(':').next());
         let pairs = url.query().unwrap_or_default().split('&');
         let values = pairs.filter_map(|pair| pair.rsplit('=').next());
-        self.target
-            .key
-            .as_deref()
-            .into_iter()
-            .chain(password)
-            .chain(values)
-            .map(Into::into)
-            .collect()
+        let key = self.target.key.as_deref();
+        key.into_iter().chain(password).chain(values).map(Into::into).collect()
     }
 
-    fn prepared<B>(&self, mut request: RequestBuilder<B>, is_stream: bool) -> RequestBuilder<B> {
+    fn prepared<B>(
+        &self,
+        mut request: RequestBuilder<B>,
+        is_stream: bool,
+    ) -> Result<RequestBuilder<B>, Failure> {
+        if let Some(variable) = self.target.missing_key {
+            return Err(Failure::no_key(variable));
+        }
         if let Some(authorization) = &self.authorization {
             request = request.header("authorization", authorization);
         }
         let whole = self.timeout * if is_stream { TIMEOUTS_PER_STREAM } else { 1 };
-        request.config().timeout_global(Some(whole)).build()
+        Ok(request.config().timeout_global(Some(whole)).build())
     }
 
     fn send(&self, json: &str, is_stream: bool) -> Result<Body, Failure> {
         let request = self.agent.post(&self.target.url).content_type("application/json");
-        let (head, body) = self.prepared(request, is_stream).send(json)?.into_parts();
+        let (head, body) = self.prepared(request, is_stream)?.send(json)?.into_parts();
         if head.status.is_success() {
             return Ok(body);
         }
@@ -188,6 +187,17 @@ impl Client {
 
 fn is_stream(request: &Map<String, Value>) -> bool {
     request.get("stream") == Some(&Value::Bool(true))
+}
+
+pub(super) type Events = EventReader<BufReader<BodyReader<'static>>>;
+
+pub(super) fn has_events(body: &Body) -> bool {
+    body.mime_type().is_some_and(|kind| kind.eq_ignore_ascii_case("text/event-stream"))
+}
+
+/// Reads a stream of at most `limit` bytes.
+pub(super) fn read_events(body: Body, limit: u64) -> Events {
+    EventReader::new(BufReader::new(body.into_with_config().limit(limit).reader()))
 }
 
 /// Reads a successful reply of at most `limit` bytes.

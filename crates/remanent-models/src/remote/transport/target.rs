@@ -1,5 +1,6 @@
 //! Decides where requests go, and which key goes with them.
 
+use remanent_http::{host_and_port, parse_url};
 use ureq::http::Uri;
 
 use crate::remote::endpoint::variable_name;
@@ -30,14 +31,16 @@ impl Target {
             (.., Some(url)) => ("`url`", url),
             _ => return Err(Error::endpoint(format!("the provider `{provider}` needs a `url`"))),
         };
-        let url = parse(base).and_then(|base| join(provider, &base, path)).ok_or_else(|| {
-            Error::endpoint(format!("{setting} is not an http or https URL; correct it"))
-        })?;
+        let url =
+            parse_url(base).and_then(|base| join(provider, &base, path)).ok_or_else(|| {
+                Error::endpoint(format!("{setting} is not an http or https URL; correct it"))
+            })?;
 
         let (scheme, host, port) = origin(&url);
         let is_own = scheme == "https" && port == 443 && provider.owns(&host);
-        let is_named =
-            named.and_then(|(_, url)| parse(&url)).is_some_and(|to| origin(&to) == origin(&url));
+        let is_named = named
+            .and_then(|(_, url)| parse_url(&url))
+            .is_some_and(|to| origin(&to) == origin(&url));
         let key = match (&endpoint.api_key, &endpoint.api_key_env) {
             (Some(key), _) => filled(key),
             (_, Some(name)) => Some(variable(name).ok_or_else(|| {
@@ -52,37 +55,21 @@ impl Target {
         Ok(Self { url, key, missing_key })
     }
 
-    /// The host and any port: the part of the URL that is safe to show.
-    pub fn host(&self) -> String {
-        host(&self.url)
-    }
-
     pub fn is_loopback(&self) -> bool {
-        let (_, host, _) = origin(&self.url);
-        remanent_http::is_loopback(&host)
+        self.url.host().is_some_and(remanent_http::is_loopback)
     }
 }
 
 /// A URL without its credentials and query.
 pub(in crate::remote) fn without_secrets(url: &str) -> String {
-    match parse(url) {
-        Some(url) => format!("{}://{}{}", origin(&url).0, host(&url), url.path()),
+    match parse_url(url) {
+        Some(url) => format!("{}://{}{}", origin(&url).0, host_and_port(&url), url.path()),
         None => "<not a URL>".into(),
     }
 }
 
 fn filled(text: &str) -> Option<String> {
     Some(text.trim()).filter(|text| !text.is_empty()).map(String::from)
-}
-
-fn parse(text: &str) -> Option<Uri> {
-    let url: Uri = text.trim().parse().ok()?;
-    let authority = url.authority()?.as_str();
-    // A password with a `/`, `?` or `#` in it would be read as a port and a path.
-    let is_sound = authority.rsplit('@').next()? == host(&url)
-        && text.matches('@').count() == authority.matches('@').count();
-    let is_http = matches!(url.scheme_str(), Some("http" | "https"));
-    (is_sound && is_http && !url.host()?.is_empty()).then_some(url)
 }
 
 fn join(provider: Provider, base: &Uri, path: &str) -> Option<Uri> {
@@ -92,11 +79,6 @@ fn join(provider: Provider, base: &Uri, path: &str) -> Option<Uri> {
     }
     let query = base.query().map(|query| format!("?{query}")).unwrap_or_default();
     format!("{}://{}{root}{path}{query}", base.scheme()?, base.authority()?).parse().ok()
-}
-
-fn host(url: &Uri) -> String {
-    let host = url.host().unwrap_or_default();
-    url.port().map_or_else(|| host.into(), |port| format!("{host}:{port}"))
 }
 
 fn origin(url: &Uri) -> (&str, String, u16) {

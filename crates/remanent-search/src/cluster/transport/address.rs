@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD};
 use percent_encoding::percent_decode_str;
-use ureq::http::{HeaderValue, Uri};
+use ureq::http::HeaderValue;
 
 use crate::{Error, Result, SearchConfig};
 
@@ -23,18 +23,16 @@ impl Address {
         match (&config.url, &config.cloud_id) {
             (Some(url), _) => Self::parse(url).map(Some),
             (_, Some(id)) => {
-                cloud_url(id).and_then(|url| Self::read(&url)).map(Some).ok_or_else(|| {
-                    Error::Config(
-                        "`cloud_id` is not an Elastic Cloud id, which is NAME:BASE64".into(),
-                    )
-                })
+                let fault = "`cloud_id` is not an Elastic Cloud id, which is NAME:BASE64";
+                let address = cloud_url(id).and_then(|url| Self::read(&url));
+                address.map(Some).ok_or(Error::Config(fault.into()))
             }
             _ => Ok(None),
         }
     }
 
     pub fn parse(url: &str) -> Result<Self> {
-        Self::read(url.trim()).ok_or_else(|| {
+        Self::read(url).ok_or_else(|| {
             let form = "http[s]://[USER:PASSWORD@]HOST[:PORT][/INDEX], with a password's punctuation \
                         percent-encoded";
             Error::Config(format!("a search engine's URL must be {form}"))
@@ -42,22 +40,15 @@ impl Address {
     }
 
     fn read(text: &str) -> Option<Self> {
-        let url: Uri = text.parse().ok()?;
-        let scheme = url.scheme_str().filter(|scheme| ["http", "https"].contains(scheme))?;
-        let name = url.host().filter(|name| !name.is_empty())?;
-        let host = url.port().map_or_else(|| name.to_owned(), |port| format!("{name}:{port}"));
-        let authority = url.authority()?.as_str();
-        let (login, rest) = authority.rsplit_once('@').unwrap_or(("", authority));
-        // A password with a `/`, `?` or `#` in it would be read as a port and a path, and shown.
-        if rest != host || url.path().contains('@') || text.contains(['?', '#']) {
-            return None;
-        }
+        let url = remanent_http::parse_url(text).filter(|_| !text.contains(['?', '#']))?;
+        let (scheme, host) = (url.scheme_str()?, remanent_http::host_and_port(&url));
+        let (login, _) = url.authority()?.as_str().rsplit_once('@').unwrap_or_default();
         let decoded = |text| Some(percent_decode_str(text).decode_utf8().ok()?.into_owned());
         let (user, password) = login.split_once(':').unwrap_or((login, ""));
         let (path, index) = url.path().rsplit_once('/')?;
         Some(Self {
             base: format!("{scheme}://{host}{path}"),
-            is_loopback: remanent_http::is_loopback(name),
+            is_loopback: remanent_http::is_loopback(url.host()?),
             index: Some(decoded(index)?).filter(|index| !index.is_empty()),
             login: Some((decoded(user)?, decoded(password)?)).filter(|_| !login.is_empty()),
             host,
@@ -81,12 +72,9 @@ impl Address {
             }
             _ => return Ok(None),
         };
-        let header = HeaderValue::try_from(&header).ok().filter(|_| header.is_ascii());
-        let mut header = header.ok_or_else(|| {
+        remanent_http::secret_header(&header).map(Some).ok_or_else(|| {
             Error::Config("the search engine's `api_key` has an invalid character".into())
-        })?;
-        header.set_sensitive(true);
-        Ok(Some(header))
+        })
     }
 
     /// Takes on the account in another URL for the same server, if it has none.

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::time::Duration;
 use std::{fs, thread};
 
-use backon::{BackoffBuilder, ExponentialBuilder};
+use backon::{BlockingRetryable, ExponentialBuilder};
 use serde_json::Value;
 use ureq::Agent;
 use ureq::http::{HeaderValue, Request};
@@ -107,25 +107,20 @@ impl Transport {
         body: Option<Body<'_>>,
         backoff: ExponentialBuilder,
     ) -> Result<Value> {
-        let mut delays = backoff.build();
-        loop {
-            let (error, may_pass) = match self.exchange(method, path, body) {
-                Ok((200..=299, reply)) => {
-                    return serde_json::from_slice(&reply).map_err(|_| self.odd_reply());
-                }
-                Ok((status, reply)) => {
-                    let error =
-                        self.refusal(status, &serde_json::from_slice(&reply).unwrap_or_default());
-                    let may_pass = error.may_pass();
-                    (error, may_pass)
-                }
-                Err(cause) => self.unreachable(cause),
-            };
-            match delays.next() {
-                Some(delay) if may_pass => thread::sleep(delay),
-                _ => return Err(error),
+        let attempt = || match self.exchange(method, path, body) {
+            Ok((200..=299, reply)) => {
+                serde_json::from_slice(&reply).map_err(|_| (self.odd_reply(), false))
             }
-        }
+            Ok((status, reply)) => {
+                let error =
+                    self.refusal(status, &serde_json::from_slice(&reply).unwrap_or_default());
+                let may_pass = error.may_pass();
+                Err((error, may_pass))
+            }
+            Err(cause) => Err(self.unreachable(cause)),
+        };
+        let retries = attempt.retry(backoff).sleep(thread::sleep).when(|(_, may_pass)| *may_pass);
+        retries.call().map_err(|(error, _)| error)
     }
 
     fn exchange(
@@ -159,19 +154,13 @@ impl Transport {
     }
 
     /// The error, and whether to try again.
-    fn unreachable(&self, cause: ureq::Error) -> (Error, bool) {
-        let late = || (self.fault("did not answer in time"), false);
-        let cause = match cause {
-            ureq::Error::Timeout(_) => return late(),
-            ureq::Error::Io(cause) if matches!(cause.kind(), TimedOut | WouldBlock) => {
-                return late();
-            }
-            ureq::Error::Io(cause) => cause.to_string(),
-            // These two quote the URL or the reply.
-            ureq::Error::BadUri(_) => "bad address".into(),
-            ureq::Error::Protocol(_) => "its reply is not HTTP".into(),
-            other => other.to_string(),
-        };
+    fn unreachable(&self, error: ureq::Error) -> (Error, bool) {
+        if matches!(&error, ureq::Error::Timeout(_))
+            || matches!(&error, ureq::Error::Io(io) if matches!(io.kind(), TimedOut | WouldBlock))
+        {
+            return (self.fault("did not answer in time"), false);
+        }
+        let cause = remanent_http::cause(&error);
         let is_certificate = cause.contains("certificate");
         let advice = if is_certificate { "; give its authority as `ca_file`" } else { "" };
         (self.fault(&format!("cannot be reached ({cause}){advice}")), !is_certificate)
