@@ -1,6 +1,8 @@
 //! Atomic, conditional writes to a partition.
 
-use crate::{Collection, Error, Lease, Partition, Result};
+use std::collections::BTreeSet;
+
+use crate::{Collection, Error, Lease, Partition, Result, Tracking};
 
 /// Writes to one partition that happen together, and only if every condition holds.
 #[derive(Clone, Debug)]
@@ -106,6 +108,30 @@ impl Batch {
     /// Adds a [`Write::Delete`].
     pub fn delete(&mut self, collection: Collection, key: impl Into<Vec<u8>>) {
         self.writes.push(Write::Delete { collection, key: key.into() });
+    }
+
+    /// The keys that enter the change log, in order.
+    pub(crate) fn logged(&self) -> impl Iterator<Item = (Collection, &[u8])> {
+        let targets = self.writes.iter().map(Write::target);
+        targets.filter(|(collection, _)| collection.tracking == Tracking::Logged && !self.erases)
+    }
+
+    /// The names of the queues that it writes to, each once.
+    pub(crate) fn queues(&self) -> Vec<&'static str> {
+        let collections = self.writes.iter().map(|write| write.target().0);
+        let queues = collections.filter(|collection| collection.tracking == Tracking::Queue);
+        Vec::from_iter(BTreeSet::from_iter(queues.map(|queue| queue.name)))
+    }
+
+    /// The last write to each record, by collection and then key.
+    #[cfg(any(feature = "postgres", feature = "redis"))]
+    pub(crate) fn last_writes(&self) -> impl Iterator<Item = &Write> {
+        let mut last = std::collections::BTreeMap::new();
+        for write in &self.writes {
+            let (collection, key) = write.target();
+            last.insert((collection.name, key), write);
+        }
+        last.into_values()
     }
 
     /// Rejects a batch that puts an empty key.

@@ -1,5 +1,8 @@
 //! Store errors.
 
+use std::thread;
+use std::time::{Duration, Instant};
+
 /// The result of a store operation.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -40,9 +43,28 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn newer_format(found: u32) -> Self {
+        Self::NewerFormat { found, supported: crate::SCHEMA_VERSION }
+    }
+
     /// The error for a back end whose cargo feature is off.
     #[cfg(not(all(feature = "postgres", feature = "redis")))]
     pub(crate) fn missing_feature(feature: &str) -> Self {
         Self::Location(format!("this build lacks the cargo feature `{feature}`; rebuild with it"))
+    }
+}
+
+/// Repeats `attempt` after each `pause` while it fails as unavailable, until `timeout` has passed.
+pub(crate) fn while_unavailable<T>(
+    timeout: Duration,
+    pause: Duration,
+    mut attempt: impl FnMut() -> Result<T>,
+) -> Result<T> {
+    let start = Instant::now();
+    loop {
+        match attempt() {
+            Err(Error::Unavailable(_)) if start.elapsed() < timeout => thread::sleep(pause),
+            outcome => return outcome,
+        }
     }
 }

@@ -38,8 +38,11 @@ mod random;
 mod record;
 #[cfg(feature = "redis")]
 mod redis;
+mod slots;
 mod sqlite;
 mod store;
+#[cfg(any(feature = "postgres", feature = "redis"))]
+mod subscribers;
 mod vectors;
 mod watch;
 

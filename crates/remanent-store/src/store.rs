@@ -1,6 +1,6 @@
 //! The trait that back ends implement.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::watch::Polling;
 use crate::{
@@ -56,7 +56,7 @@ pub trait Store: Send + Sync {
     /// Starts to listen for the partition's [notifying](Batch::notifies) batches. It need not
     /// exist yet. By default the hints come from a timer, so readers poll.
     fn watch(&self, _partition: &Partition) -> Result<Box<dyn Watch>> {
-        Ok(Box::new(Polling::new()))
+        Ok(Box::new(Polling { last_hint: Instant::now() }))
     }
 
     /// Erases the partition with its name, records, log and leases, as thoroughly as

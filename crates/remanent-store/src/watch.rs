@@ -20,13 +20,7 @@ pub trait Watch: Send {
 
 /// Gives a hint every [`POLL_INTERVAL`].
 pub(crate) struct Polling {
-    last_hint: Instant,
-}
-
-impl Polling {
-    pub fn new() -> Self {
-        Self { last_hint: Instant::now() }
-    }
+    pub last_hint: Instant,
 }
 
 impl Watch for Polling {

@@ -154,13 +154,9 @@ impl Store for CachedStore {
     }
 
     fn count(&self, partition: &Partition, collection: Collection) -> Result<u64> {
+        let fields = [entries::count_field(collection)];
         let count = || self.durable.count(partition, collection);
-        self.read(
-            (partition, collection),
-            Kind::Answers,
-            &[entries::count_field(collection)],
-            count,
-        )
+        self.read((partition, collection), Kind::Answers, &fields, count)
     }
 
     fn commit(&self, batch: Batch) -> Result<Head> {
@@ -180,45 +176,26 @@ impl Store for CachedStore {
         Ok(head)
     }
 
-    fn head(&self, partition: &Partition) -> Result<Head> {
-        self.durable.head(partition)
-    }
-
-    fn changes(&self, partition: &Partition, since: Head) -> Result<Changes> {
-        self.durable.changes(partition, since)
-    }
-
-    fn watch(&self, partition: &Partition) -> Result<Box<dyn Watch>> {
-        self.durable.watch(partition)
-    }
-
     fn erase(&self, partition: &Partition) -> Result<()> {
         self.purge(partition, self.durable.erase(partition))
-    }
-
-    fn partitions(&self, after: Option<&Partition>, limit: usize) -> Result<Vec<Partition>> {
-        self.durable.partitions(after, limit)
-    }
-
-    fn backlog(&self, queue: Collection) -> Result<Vec<Partition>> {
-        self.durable.backlog(queue)
-    }
-
-    fn acquire(&self, partition: &Partition, lease: Lease, ttl: Duration) -> Result<bool> {
-        self.durable.acquire(partition, lease, ttl)
-    }
-
-    fn release(&self, partition: &Partition, lease: Lease) -> Result<()> {
-        self.durable.release(partition, lease)
-    }
-
-    fn vector_index(&self) -> Option<&dyn VectorIndex> {
-        self.durable.vector_index()
     }
 
     fn diagnose(&self) -> Result<Vec<Finding>> {
         let mut findings = self.durable.diagnose()?;
         findings.push(self.examine_cache());
         Ok(findings)
+    }
+
+    delegate::delegate! {
+        to self.durable {
+            fn head(&self, partition: &Partition) -> Result<Head>;
+            fn changes(&self, partition: &Partition, since: Head) -> Result<Changes>;
+            fn watch(&self, partition: &Partition) -> Result<Box<dyn Watch>>;
+            fn partitions(&self, after: Option<&Partition>, limit: usize) -> Result<Vec<Partition>>;
+            fn backlog(&self, queue: Collection) -> Result<Vec<Partition>>;
+            fn acquire(&self, partition: &Partition, lease: Lease, ttl: Duration) -> Result<bool>;
+            fn release(&self, partition: &Partition, lease: Lease) -> Result<()>;
+            fn vector_index(&self) -> Option<&dyn VectorIndex>;
+        }
     }
 }

@@ -1,6 +1,5 @@
 //! The cache's keys in Redis, and the scripts that keep them within their bounds.
 
-use std::sync::LazyLock;
 use std::time::Duration;
 
 use ring::digest::{SHA256, digest};
@@ -18,20 +17,12 @@ const DEFAULT_SIZE: u64 = 256 << 20;
 /// Part of every key, so that releases with different formats can share a cache.
 const FORMAT: &str = "cache1";
 
-const ACCOUNTING: &str = include_str!("lua/accounting.lua");
-static LOOK_UP: LazyLock<Script> = LazyLock::new(|| {
-    Script::new("allow-oom", &[PRELUDE, ACCOUNTING, include_str!("lua/look_up.lua")])
-});
-static FILL: LazyLock<Script> =
-    LazyLock::new(|| Script::new("", &[PRELUDE, ACCOUNTING, include_str!("lua/fill.lua")]));
-static ADVANCE: LazyLock<Script> = LazyLock::new(|| {
-    Script::new("allow-oom", &[PRELUDE, ACCOUNTING, include_str!("lua/advance.lua")])
-});
-static REMOVE: LazyLock<Script> = LazyLock::new(|| {
-    Script::new("allow-oom", &[PRELUDE, ACCOUNTING, include_str!("lua/remove.lua")])
-});
+const LIBRARIES: &[&str] = &[PRELUDE, include_str!("lua/accounting.lua")];
+static LOOK_UP: Script = Script::new("allow-oom", LIBRARIES, include_str!("lua/look_up.lua"));
+static FILL: Script = Script::new("", LIBRARIES, include_str!("lua/fill.lua"));
+static ADVANCE: Script = Script::new("allow-oom", LIBRARIES, include_str!("lua/advance.lua"));
+static REMOVE: Script = Script::new("allow-oom", LIBRARIES, include_str!("lua/remove.lua"));
 
-/// What a segment holds.
 #[derive(Clone, Copy)]
 pub enum Kind {
     /// Records by key. They stay valid after a batch that does not write them.
@@ -50,7 +41,6 @@ pub struct Segment {
 /// Permits filling a segment, until the segment is removed. It is stored in the field `ticket`.
 pub type FillToken = u64;
 
-/// The result of a look-up.
 #[derive(Default)]
 pub struct Lookup {
     /// `None` if the segment is newer than the reader's head.
@@ -59,7 +49,6 @@ pub struct Lookup {
     pub entries: Option<Vec<Vec<u8>>>,
 }
 
-/// The cache's Redis.
 pub struct RedisCache {
     client: Client,
     /// One on a single server. A Cluster has several, each with a share of the size.

@@ -35,18 +35,18 @@ const GRACE: Duration = Duration::from_secs(1);
 
 /// Opens connections to one server. Dropping it closes every connection that it made.
 pub struct Connector {
-    settings: Settings,
+    pub settings: Settings,
     tls: MakeRustlsConnect,
-    io: IoThread,
+    handle: Handle,
+    runtime: Option<Runtime>,
 }
 
 impl Connector {
     pub fn new(settings: Settings) -> Result<Self> {
-        Ok(Self { tls: settings.tls.load()?, settings, io: IoThread::start()? })
-    }
-
-    pub fn settings(&self) -> &Settings {
-        &self.settings
+        let (tls, mut builder) = (settings.tls.load()?, Builder::new_multi_thread());
+        builder.worker_threads(1).thread_name("remanent-pg").enable_all();
+        let runtime = builder.build().map_err(no_thread)?;
+        Ok(Self { settings, tls, handle: runtime.handle().clone(), runtime: Some(runtime) })
     }
 
     pub fn connect(&self) -> Result<Connection> {
@@ -66,7 +66,7 @@ impl Connector {
 
         let (sender, outcome) = mpsc::channel();
         let (config, tls) = (server.clone(), self.tls.clone());
-        let task = self.io.handle.spawn(async move {
+        let task = self.handle.spawn(async move {
             serve(config, tls, attempts, |client| _ = sender.send(client), on_notify).await;
         });
         // The client library times each host's TCP handshake, but not the ones that follow.
@@ -120,22 +120,8 @@ async fn serve(
     on_notify(None);
 }
 
-/// A runtime of one thread that, unlike tokio's own, may be dropped inside another.
-struct IoThread {
-    handle: Handle,
-    runtime: Option<Runtime>,
-}
-
-impl IoThread {
-    fn start() -> Result<Self> {
-        let mut builder = Builder::new_multi_thread();
-        let runtime = builder.worker_threads(1).thread_name("remanent-pg").enable_all().build();
-        let runtime = runtime.map_err(no_thread)?;
-        Ok(Self { handle: runtime.handle().clone(), runtime: Some(runtime) })
-    }
-}
-
-impl Drop for IoThread {
+/// Simply dropping a runtime would panic inside another.
+impl Drop for Connector {
     fn drop(&mut self) {
         if let Some(runtime) = self.runtime.take() {
             runtime.shutdown_background();

@@ -7,7 +7,6 @@ use crate::{Error, Result, SCHEMA_VERSION};
 const TABLES: &str = include_str!("sql/tables.sql");
 const WRITES: &str = include_str!("sql/writes.sql");
 
-/// What the schema holds.
 #[derive(PartialEq, Eq)]
 enum SchemaState {
     NoSchema,
@@ -35,9 +34,7 @@ pub fn prepare(db: &mut Connection, schema: &str) -> Result<()> {
         Some(1) => db.script(&format!(
             "UPDATE remanent_format SET version = {SCHEMA_VERSION} WHERE version = 1"
         )),
-        Some(found) if found > SCHEMA_VERSION => {
-            Err(Error::NewerFormat { found, supported: SCHEMA_VERSION })
-        }
+        Some(found) if found > SCHEMA_VERSION => Err(Error::newer_format(found)),
         _ => Err(Error::Corrupt("the table remanent_format holds no known version".to_owned())),
     }
 }

@@ -15,7 +15,6 @@ pub fn encode(partition: &Partition) -> Vec<u8> {
     [tenant.as_bytes(), &SEPARATOR, partition.user.as_bytes()].concat()
 }
 
-/// The reverse of [`encode`].
 pub fn decode(name: &[u8]) -> Result<Partition> {
     let split = || {
         let at = name.windows(SEPARATOR.len()).position(|pair| pair == SEPARATOR)?;

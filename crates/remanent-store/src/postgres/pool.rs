@@ -2,106 +2,75 @@
 //! die.
 
 use std::sync::Arc;
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use parking_lot::{Condvar, Mutex};
 use tokio_postgres::Row;
 
 use super::connection::{Connection, Parameters};
 use super::connector::Connector;
-use crate::{Error, Result};
+use super::names;
+use crate::error::while_unavailable;
+use crate::slots::Slots;
+use crate::{Error, Partition, Result};
 
 /// How long a call keeps trying to connect, which carries it over a quick restart.
 const RECONNECT_FOR: Duration = Duration::from_secs(3);
 const RECONNECT_EVERY: Duration = Duration::from_millis(100);
 
 pub struct Pool {
-    connector: Arc<Connector>,
-    state: Mutex<State>,
-    returned: Condvar,
-}
-
-struct State {
-    idle: Vec<Connection>,
-    in_use: usize,
+    pub connector: Arc<Connector>,
+    slots: Slots<Connection>,
 }
 
 impl Pool {
     pub fn new(connector: Arc<Connector>, first: Connection) -> Self {
-        let state = Mutex::new(State { idle: vec![first], in_use: 0 });
-        Self { connector, state, returned: Condvar::new() }
-    }
-
-    pub fn connector(&self) -> &Arc<Connector> {
-        &self.connector
+        Self { slots: Slots::new(connector.settings.pool_size, vec![first]), connector }
     }
 
     pub fn schema(&self) -> &str {
-        &self.connector.settings().schema
+        &self.connector.settings.schema
+    }
+
+    /// A partition's name and topic, with which the arguments of every write begin.
+    pub fn address(&self, partition: &Partition) -> (Vec<u8>, i64) {
+        (names::encode(partition), names::topic(self.schema(), partition))
     }
 
     /// Runs a statement that is safe to repeat, and repeats it once if its connection is lost.
     pub fn repeatable(&self, sql: &'static str, parameters: Parameters) -> Result<Vec<Row>> {
-        let mut pooled = self.check_out()?;
-        let outcome = pooled.connection()?.query(sql, parameters);
-        if pooled.connection.as_ref().is_some_and(Connection::was_lost) {
-            return pooled.connection()?.query(sql, parameters);
-        }
-        outcome
+        self.run(|db| {
+            let outcome = db.query(sql, parameters);
+            if !db.was_lost() {
+                return outcome;
+            }
+            *db = self.reconnect()?;
+            db.query(sql, parameters)
+        })
     }
 
     /// Runs a statement at most once: when a connection is lost, it may have been committed.
     pub fn once(&self, sql: &'static str, parameters: Parameters) -> Result<Vec<Row>> {
-        self.check_out()?.connection()?.query(sql, parameters)
+        self.run(|db| db.query(sql, parameters))
     }
 
-    fn check_out(&self) -> Result<PooledConnection<'_>> {
-        let settings = self.connector.settings();
-        let mut state = self.state.lock();
-        let is_full = |state: &mut State| state.in_use >= settings.pool_size;
-        self.returned.wait_while_for(&mut state, is_full, settings.timeout);
-        if is_full(&mut state) {
+    fn run<T>(&self, call: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
+        let mut slot = self.slots.check_out(self.connector.settings.timeout).ok_or_else(|| {
             let cause = "every connection to PostgreSQL stayed busy (pool_size, timeout)";
-            return Err(Error::Unavailable(cause.to_owned()));
-        }
-        state.in_use += 1;
-        Ok(PooledConnection { pool: self, connection: state.idle.pop() })
+            Error::Unavailable(cause.to_owned())
+        })?;
+        let usable = slot.connection.take().filter(Connection::is_usable);
+        let mut connection = usable.map_or_else(|| self.reconnect(), Ok)?;
+        let outcome = call(&mut connection);
+        slot.connection = Some(connection).filter(Connection::is_usable);
+        outcome
     }
 
     fn reconnect(&self) -> Result<Connection> {
-        let (start, limit) = (Instant::now(), RECONNECT_FOR.min(self.connector.settings().timeout));
-        loop {
-            match self.connector.connect() {
-                Err(Error::Unavailable(_)) if start.elapsed() < limit => {
-                    thread::sleep(RECONNECT_EVERY);
-                }
-                // The URL has worked, so the fault is not the caller's.
-                Err(Error::Location(cause)) => return Err(Error::Unavailable(cause)),
-                outcome => return outcome,
-            }
+        let limit = RECONNECT_FOR.min(self.connector.settings.timeout);
+        match while_unavailable(limit, RECONNECT_EVERY, || self.connector.connect()) {
+            // The URL has worked, so the fault is not the caller's.
+            Err(Error::Location(cause)) => Err(Error::Unavailable(cause)),
+            outcome => outcome,
         }
-    }
-}
-
-/// A slot in the pool, returned on drop. It connects on first use.
-struct PooledConnection<'a> {
-    pool: &'a Pool,
-    connection: Option<Connection>,
-}
-
-impl PooledConnection<'_> {
-    fn connection(&mut self) -> Result<&mut Connection> {
-        let usable = self.connection.take().filter(Connection::is_usable);
-        Ok(self.connection.insert(usable.map_or_else(|| self.pool.reconnect(), Ok)?))
-    }
-}
-
-impl Drop for PooledConnection<'_> {
-    fn drop(&mut self) {
-        let mut state = self.pool.state.lock();
-        state.in_use -= 1;
-        state.idle.extend(self.connection.take().filter(Connection::is_usable));
-        self.pool.returned.notify_one();
     }
 }

@@ -72,8 +72,11 @@ impl TlsSettings {
         // Deprecated only for lacking post-quantum key exchange.
         #[allow(deprecated)]
         let provider = Arc::new(crypto::ring::default_provider());
+        let (roots, mut anchors) = (self.roots()?, RootCertStore::empty());
+        anchors.add_parsable_certificates(roots.iter().flatten().cloned());
         let verifier = Verifier {
-            trust: self.roots()?.map(Trust::new),
+            roots,
+            anchors,
             checks_name: self.mode() == Mode::VerifyFull,
             algorithms: provider.signature_verification_algorithms,
         };
@@ -134,24 +137,12 @@ fn unreadable(parameter: &str, file: &Path, cause: impl Display) -> Error {
     Error::Location(format!("`{parameter}` {} cannot be used: {cause}", file.display()))
 }
 
-#[derive(Debug)]
-struct Trust {
-    certificates: Vec<CertificateDer<'static>>,
-    anchors: RootCertStore,
-}
-
-impl Trust {
-    fn new(certificates: Vec<CertificateDer<'static>>) -> Self {
-        let mut anchors = RootCertStore::empty();
-        anchors.add_parsable_certificates(certificates.iter().cloned());
-        Self { certificates, anchors }
-    }
-}
-
 /// rustls's own checks, of which the mode chooses some.
 #[derive(Debug)]
 struct Verifier {
-    trust: Option<Trust>,
+    /// `None` if any certificate is accepted.
+    roots: Option<Vec<CertificateDer<'static>>>,
+    anchors: RootCertStore,
     checks_name: bool,
     algorithms: WebPkiSupportedAlgorithms,
 }
@@ -165,10 +156,10 @@ impl ServerCertVerifier for Verifier {
         _ocsp: &[u8],
         now: UnixTime,
     ) -> Result<ServerCertVerified, rustls::Error> {
-        if let Some(Trust { certificates, anchors }) = &self.trust {
+        if let Self { roots: Some(roots), anchors, .. } = self {
             let parsed = ParsedCertificate::try_from(presented)?;
             // A self-signed certificate is often its own root, which rustls takes for no chain.
-            if !certificates.contains(presented) {
+            if !roots.contains(presented) {
                 let all = self.algorithms.all;
                 verify_server_cert_signed_by_trust_anchor(
                     &parsed,

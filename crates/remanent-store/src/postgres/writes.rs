@@ -1,21 +1,14 @@
-//! The writes. Each is one call to a function of `sql/writes.sql`.
+//! A batch, as the arguments of `apply_batch` in `sql/writes.sql`.
 
-use std::collections::BTreeMap;
-use std::time::Duration;
-
-use super::names;
+use super::head_in;
 use super::pool::Pool;
-use super::reads::head_in;
-use crate::{Batch, Condition, Error, Head, Lease, Partition, Result, Tracking, Write, random};
-
-/// A longer lease could overflow a timestamp.
-const LONGEST_LEASE: Duration = Duration::from_secs(1000 * 365 * 24 * 3600);
+use crate::{Batch, Condition, Error, Head, Result, Write, random};
 
 pub fn commit(pool: &Pool, batch: &Batch) -> Result<Head> {
     const APPLY: &str = "SELECT * FROM apply_batch(
         $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20)";
     batch.validate()?;
-    let (name, topic) = address(pool, &batch.partition);
+    let (name, topic) = pool.address(&batch.partition);
     let (conditions, writes) = (Conditions::of(batch), Writes::of(batch));
     let rows = pool.once(
         APPLY,
@@ -40,32 +33,10 @@ pub fn commit(pool: &Pool, batch: &Batch) -> Result<Head> {
             &writes.deletes.keys,
             &writes.logged.collections,
             &writes.logged.keys,
-            &writes.queues,
+            &batch.queues(),
         ],
     )?;
     rows.first().map_or(Err(Error::Conflict), head_in)
-}
-
-pub fn erase(pool: &Pool, partition: &Partition) -> Result<()> {
-    let (name, topic) = address(pool, partition);
-    pool.once("SELECT erase_partition($1, $2)", &[&name, &topic]).map(drop)
-}
-
-pub fn acquire(pool: &Pool, partition: &Partition, lease: Lease, ttl: Duration) -> Result<bool> {
-    const ACQUIRE: &str = "SELECT WHERE acquire_lease($1, $2, $3, $4, $5)";
-    let (name, topic) = address(pool, partition);
-    let (holder, seconds) = (lease.holder.cast_signed(), ttl.min(LONGEST_LEASE).as_secs_f64());
-    Ok(!pool.repeatable(ACQUIRE, &[&name, &topic, &lease.name, &holder, &seconds])?.is_empty())
-}
-
-pub fn release(pool: &Pool, partition: &Partition, lease: Lease) -> Result<()> {
-    const RELEASE: &str = "SELECT release_lease($1, $2, $3, $4)";
-    let (name, topic) = address(pool, partition);
-    pool.repeatable(RELEASE, &[&name, &topic, &lease.name, &lease.holder.cast_signed()]).map(drop)
-}
-
-fn address(pool: &Pool, partition: &Partition) -> (Vec<u8>, i64) {
-    (names::encode(partition), names::topic(pool.schema(), partition))
 }
 
 /// Records' addresses, as two arrays.
@@ -113,37 +84,26 @@ impl<'a> Conditions<'a> {
     }
 }
 
-/// The last write to each key, in the index's order, and what the store tracks of them all.
+/// The last write to each key, in the index's order, and the keys to log.
 #[derive(Default)]
 struct Writes<'a> {
     puts: Targets<'a>,
     values: Vec<&'a [u8]>,
     deletes: Targets<'a>,
     logged: Targets<'a>,
-    queues: Vec<&'static str>,
 }
 
 impl<'a> Writes<'a> {
     fn of(batch: &'a Batch) -> Self {
-        let (mut all, mut last) = (Self::default(), BTreeMap::new());
-        for write in &batch.writes {
-            let (collection, key) = write.target();
-            last.insert((collection.name, key), write);
-            match collection.tracking {
-                Tracking::Logged if !batch.erases => all.logged.push(collection.name, key),
-                Tracking::Queue if !all.queues.contains(&collection.name) => {
-                    all.queues.push(collection.name);
-                }
-                _ => {}
-            }
-        }
-        for ((collection, key), write) in last {
+        let mut all = Self::default();
+        batch.logged().for_each(|(collection, key)| all.logged.push(collection.name, key));
+        for write in batch.last_writes() {
             match write {
-                Write::Put { value, .. } => {
-                    all.puts.push(collection, key);
+                Write::Put { collection, key, value } => {
+                    all.puts.push(collection.name, key);
                     all.values.push(value);
                 }
-                Write::Delete { .. } => all.deletes.push(collection, key),
+                Write::Delete { collection, key } => all.deletes.push(collection.name, key),
             }
         }
         all

@@ -16,9 +16,7 @@ pub fn check(client: &Client, layout: &Layout) -> Result<()> {
     let Some(found) = found else { return Ok(()) };
     match String::from_utf8_lossy(&found).parse() {
         Ok(SCHEMA_VERSION) => Ok(()),
-        Ok(found) if found > SCHEMA_VERSION => {
-            Err(Error::NewerFormat { found, supported: SCHEMA_VERSION })
-        }
+        Ok(found) if found > SCHEMA_VERSION => Err(Error::newer_format(found)),
         _ => Err(Error::Corrupt(format!("the Redis key {} is not a format version", key.name))),
     }
 }

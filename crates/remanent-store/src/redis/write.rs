@@ -1,11 +1,9 @@
 //! Batches and erasures, as arguments for their scripts.
 
-use std::collections::BTreeMap;
-
 use super::client::{Request, Script, damaged};
 use super::layout::{self, Keys};
 use super::{RedisStore, scripts};
-use crate::{Batch, Condition, Error, Head, Partition, Result, Tracking, Write, random};
+use crate::{Batch, Condition, Error, Head, Partition, Result, Write, random};
 
 /// The most changes that a partition's log keeps.
 const MAX_LOG: usize = 10_000;
@@ -13,17 +11,28 @@ const MAX_LOG: usize = 10_000;
 pub fn commit(store: &RedisStore, batch: &Batch) -> Result<Head> {
     batch.validate()?;
     let conditions: Vec<_> = batch.conditions.iter().flat_map(condition).collect();
-    let effects = Effects::of(batch);
-    let puts: Vec<_> = effects.puts.iter().flat_map(|(field, value)| [field, *value]).collect();
-    let only_frees = effects.puts.is_empty() && !effects.deletes.is_empty();
-    let script: &Script =
+    let (mut fields, mut deletes, mut packed_changes) = (Vec::new(), Vec::new(), Vec::new());
+    for write in batch.last_writes() {
+        match write {
+            Write::Put { collection, key, value } => {
+                fields.push((layout::field(*collection, key), value))
+            }
+            Write::Delete { collection, key } => deletes.push(layout::field(*collection, key)),
+        }
+    }
+    for (collection, key) in batch.logged() {
+        layout::pack(&mut packed_changes, &layout::field(collection, key));
+    }
+    let puts: Vec<_> = fields.iter().flat_map(|(field, value)| [field, *value]).collect();
+    let only_frees = puts.is_empty() && !deletes.is_empty();
+    let script =
         if batch.erases || only_frees { &scripts::COMMIT_EVEN_IF_FULL } else { &scripts::COMMIT };
     let new_epoch = random::non_zero()?;
     run(store, script, &store.layout.keys(&batch.partition), |request| {
         let request =
             request.arg(new_epoch).arg(batch.erases).arg(batch.notifies).list(&conditions);
-        let request = request.list(&puts).list(&effects.deletes).list(&effects.queues);
-        request.arg(effects.changes).arg(&effects.packed_changes).arg(MAX_LOG)
+        let request = request.list(&puts).list(&deletes).list(&batch.queues());
+        request.arg(batch.logged().count()).arg(&packed_changes).arg(MAX_LOG)
     })
 }
 
@@ -78,42 +87,4 @@ fn condition(condition: &Condition) -> [Vec<u8>; 3] {
         Condition::Lease(lease) => ("lease", lease.name.into(), lease.holder.to_string()),
     };
     [kind.into(), subject, expected.into()]
-}
-
-/// The net effect of a batch's writes. Only the last write to a record counts, so order does not
-/// matter.
-#[derive(Default)]
-struct Effects<'a> {
-    puts: Vec<(Vec<u8>, &'a [u8])>,
-    deletes: Vec<Vec<u8>>,
-    queues: Vec<&'static str>,
-    changes: usize,
-    packed_changes: Vec<u8>,
-}
-
-impl<'a> Effects<'a> {
-    fn of(batch: &'a Batch) -> Self {
-        let mut effects = Self::default();
-        let mut last = BTreeMap::new();
-        for write in &batch.writes {
-            let (collection, key) = write.target();
-            let field = layout::field(collection, key);
-            if collection.tracking == Tracking::Logged && !batch.erases {
-                effects.changes += 1;
-                layout::pack(&mut effects.packed_changes, &field);
-            } else if collection.tracking == Tracking::Queue
-                && !effects.queues.contains(&collection.name)
-            {
-                effects.queues.push(collection.name);
-            }
-            last.insert(field, write);
-        }
-        for (field, write) in last {
-            match write {
-                Write::Put { value, .. } => effects.puts.push((field, value)),
-                Write::Delete { .. } => effects.deletes.push(field),
-            }
-        }
-        effects
-    }
 }

@@ -9,7 +9,7 @@ use super::tables::erasures::{self, Erasure};
 use super::tables::partitions::{self, PartitionRow};
 use super::tables::{backlog, leases, log, records};
 use super::writer::{Durability, Writer};
-use crate::{Batch, Condition, Error, Head, Partition, Result, Tracking, Write};
+use crate::{Batch, Condition, Error, Head, Partition, Result};
 
 /// A batch that is on the disk.
 pub struct Applied {
@@ -47,10 +47,6 @@ pub fn commit_group(writer: &Writer, batches: &[Batch], timeout: Duration) -> Ve
 /// That is so even if the partition does not exist, as the files may hold other deleted data.
 pub fn erase(db: &Connection, partition: &Partition) -> Result<Erasure> {
     if let Some(PartitionRow { id, .. }) = partitions::find(db, partition)? {
-        records::clear(db, id)?;
-        log::clear(db, id)?;
-        backlog::clear(db, id)?;
-        leases::clear(db, id)?;
         partitions::remove(db, id)?;
     }
     erasures::record(db)
@@ -87,16 +83,8 @@ fn apply(db: &Connection, batch: &Batch, found: Option<PartitionRow>) -> Result<
     partition.head.version += 1;
     records::write(db, partition.id, partition.head.version, &batch.writes)?;
 
-    let tracked = |tracking| {
-        let targets = batch.writes.iter().map(Write::target);
-        targets.filter(move |(collection, _)| collection.tracking == tracking)
-    };
-    let mut queues = Vec::new();
-    for (queue, _) in tracked(Tracking::Queue) {
-        if !queues.contains(&queue) {
-            queues.push(queue);
-            backlog::refresh(db, partition.id, queue)?;
-        }
+    for queue in batch.queues() {
+        backlog::refresh(db, partition.id, queue)?;
     }
 
     let erasure = if batch.erases {
@@ -105,7 +93,7 @@ fn apply(db: &Connection, batch: &Batch, found: Option<PartitionRow>) -> Result<
         partition.head.epoch = partitions::random_epoch(db)?;
         Some(erasures::record(db)?)
     } else {
-        log::append(db, &mut partition, tracked(Tracking::Logged))?;
+        log::append(db, &mut partition, batch.logged())?;
         None
     };
     partitions::update(db, &partition)?;

@@ -50,7 +50,6 @@ pub fn configure(db: &Connection) -> Result<()> {
     Ok(())
 }
 
-/// The value of a pragma.
 pub fn pragma<T: rusqlite::types::FromSql>(db: &Connection, name: &'static str) -> Result<T> {
     Ok(db.pragma_query_value(None, name, |row| row.get(0))?)
 }
@@ -70,7 +69,6 @@ impl<'a> Transaction<'a> {
         run(db, "BEGIN IMMEDIATE").map(|()| Self(db))
     }
 
-    /// Ends the transaction, keeping its writes.
     pub fn commit(self) -> Result<()> {
         run(self.0, "COMMIT")
     }

@@ -1,7 +1,6 @@
 //! What SQLite's errors mean to a caller, and which are worth waiting out.
 
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rusqlite::{ErrorCode, ffi};
 
@@ -28,14 +27,6 @@ impl From<rusqlite::Error> for Error {
 ///
 /// SQLite's own waiting is not enough. It skips some locks, such as the one for a change of
 /// journal mode, and backs off so far that a waiter misses short gaps between transactions.
-pub fn while_busy<T>(timeout: Duration, mut attempt: impl FnMut() -> Result<T>) -> Result<T> {
-    let start = Instant::now();
-    loop {
-        match attempt() {
-            Err(Error::Unavailable(_)) if start.elapsed() < timeout => {
-                thread::sleep(Duration::from_millis(1));
-            }
-            outcome => return outcome,
-        }
-    }
+pub fn while_busy<T>(timeout: Duration, attempt: impl FnMut() -> Result<T>) -> Result<T> {
+    crate::error::while_unavailable(timeout, Duration::from_millis(1), attempt)
 }

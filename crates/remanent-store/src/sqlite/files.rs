@@ -44,17 +44,14 @@ impl Files {
         Ok(Self { database })
     }
 
-    /// The database file's path.
     pub fn database(&self) -> &Path {
         &self.database
     }
 
-    /// The size of the database file.
     pub fn database_bytes(&self) -> u64 {
         size(&self.database)
     }
 
-    /// The size of the write-ahead log.
     pub fn wal_bytes(&self) -> u64 {
         size(&self.beside("-wal"))
     }

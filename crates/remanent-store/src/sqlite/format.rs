@@ -60,9 +60,7 @@ fn recognise(db: &Connection, files: &Files) -> Result<Contents> {
         Ok((0, 0, false)) => Ok(Contents::Blank),
         Ok((APPLICATION_ID, 1, true)) => Ok(Contents::FirstVersion),
         Ok((APPLICATION_ID, SCHEMA_VERSION, true)) => Ok(Contents::Store),
-        Ok((APPLICATION_ID, found, _)) if found > SCHEMA_VERSION => {
-            Err(Error::NewerFormat { found, supported: SCHEMA_VERSION })
-        }
+        Ok((APPLICATION_ID, found, _)) if found > SCHEMA_VERSION => Err(Error::newer_format(found)),
         Ok((APPLICATION_ID, ..)) => Err(refuse(files, "is damaged: its header is inconsistent")),
         Ok(_) => Err(refuse(files, "is another program's SQLite database")),
         Err(Error::Corrupt(detail)) => {
@@ -102,9 +100,7 @@ fn create_or_upgrade(db: &Connection, files: &Files) -> Result<()> {
 /// Refuses to write to a store that a later release has upgraded since it was opened.
 pub fn check_unchanged(db: &Connection) -> Result<()> {
     match pragma::<i32>(db, "user_version")?.cast_unsigned() {
-        found if found > SCHEMA_VERSION => {
-            Err(Error::NewerFormat { found, supported: SCHEMA_VERSION })
-        }
+        found if found > SCHEMA_VERSION => Err(Error::newer_format(found)),
         _ => Ok(()),
     }
 }

@@ -1,4 +1,4 @@
-//! Group commit: jobs that arrive while one group is running form the next.
+//! Group commit: batches that arrive while one group is running form the next.
 //!
 //! There is no thread and no timer. A caller that finds no group running leads one itself, so a
 //! lone writer waits for nothing.
@@ -8,38 +8,36 @@ use std::sync::mpsc::{self, Sender, TryRecvError};
 
 use parking_lot::{Condvar, Mutex};
 
-use crate::{Error, Result};
+use super::apply::Applied;
+use crate::{Batch, Error, Result};
 
-/// Gathers the jobs of concurrent threads, and gives each thread its own outcome.
-pub struct GroupCommit<Job, Outcome> {
-    queue: Mutex<Queue<Job, Outcome>>,
+type Outcome = Result<Applied>;
+
+/// Gathers the batches of concurrent threads, and gives each thread its own outcome.
+#[derive(Default)]
+pub struct GroupCommit {
+    queue: Mutex<Queue>,
     finished: Condvar,
 }
 
-struct Queue<Job, Outcome> {
-    waiting: Vec<(Job, Sender<Outcome>)>,
+#[derive(Default)]
+struct Queue {
+    waiting: Vec<(Batch, Sender<Outcome>)>,
     running: bool,
 }
 
-impl<Job, Outcome> Default for GroupCommit<Job, Outcome> {
-    fn default() -> Self {
-        let queue = Queue { waiting: Vec::new(), running: false };
-        Self { queue: Mutex::new(queue), finished: Condvar::new() }
-    }
-}
-
-impl<Job, Outcome> GroupCommit<Job, Outcome> {
-    /// Returns the job's outcome. If this thread comes to lead, `run` gets the whole group, in
+impl GroupCommit {
+    /// Returns the batch's outcome. If this thread comes to lead, `run` gets the whole group, in
     /// order of arrival, and returns an outcome for each.
-    pub fn submit(&self, job: Job, run: impl FnOnce(&[Job]) -> Vec<Outcome>) -> Result<Outcome> {
+    pub fn submit(&self, batch: Batch, run: impl FnOnce(&[Batch]) -> Vec<Outcome>) -> Outcome {
         let abandoned = || Error::Backend("the thread that was committing panicked".to_owned());
         let (sender, outcome) = mpsc::channel();
         let mut queue = self.queue.lock();
-        queue.waiting.push((job, sender));
+        queue.waiting.push((batch, sender));
         while queue.running {
             self.finished.wait(&mut queue);
             match outcome.try_recv() {
-                Ok(outcome) => return Ok(outcome),
+                Ok(outcome) => return outcome,
                 Err(TryRecvError::Disconnected) => return Err(abandoned()),
                 Err(TryRecvError::Empty) => {}
             }
@@ -47,20 +45,21 @@ impl<Job, Outcome> GroupCommit<Job, Outcome> {
 
         queue.running = true;
         let _leader = LeaderGuard(self);
-        let (jobs, senders): (Vec<_>, Vec<_>) = mem::take(&mut queue.waiting).into_iter().unzip();
+        let (batches, senders): (Vec<_>, Vec<_>) =
+            mem::take(&mut queue.waiting).into_iter().unzip();
         drop(queue);
-        for (sender, outcome) in senders.iter().zip(run(&jobs)) {
+        for (sender, outcome) in senders.iter().zip(run(&batches)) {
             // Each receiver is blocked in this function, so none has gone.
             let _ = sender.send(outcome);
         }
-        outcome.try_recv().map_err(|_| abandoned())
+        outcome.try_recv().map_err(|_| abandoned())?
     }
 }
 
 /// Lets the next group start, even after a panic.
-struct LeaderGuard<'a, Job, Outcome>(&'a GroupCommit<Job, Outcome>);
+struct LeaderGuard<'a>(&'a GroupCommit);
 
-impl<Job, Outcome> Drop for LeaderGuard<'_, Job, Outcome> {
+impl Drop for LeaderGuard<'_> {
     fn drop(&mut self) {
         self.0.queue.lock().running = false;
         self.0.finished.notify_all();

@@ -20,12 +20,12 @@ mod writer_lock;
 use std::path::Path;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use rusqlite::Connection;
 
 use self::files::Files;
 use self::group::GroupCommit;
 use self::readers::Readers;
-use self::scrub::Scrubber;
 use self::tables::partitions::{self, PartitionId};
 use self::tables::{backlog, leases, log, records};
 use self::writer::{Durability, Writer};
@@ -63,8 +63,9 @@ pub struct SqliteStore {
     timeout: Duration,
     readers: Readers,
     writer: Writer,
-    group_commit: GroupCommit<Batch, Result<apply::Applied>>,
-    scrubber: Scrubber,
+    group_commit: GroupCommit,
+    /// One scrub runs at a time. Each covers every erasure committed before it began.
+    scrubbing: Mutex<()>,
 }
 
 impl SqliteStore {
@@ -85,12 +86,12 @@ impl SqliteStore {
             readers: Readers::new(files.database().to_owned(), options.busy_timeout),
             writer: Writer::new(connection, files.clone(), options.max_bytes)?,
             group_commit: GroupCommit::default(),
-            scrubber: Scrubber::default(),
+            scrubbing: Mutex::default(),
             files,
         };
         // After a failure the scrub stays pending. `diagnose` reports it, and a later call finishes
         // it.
-        let _ = store.scrubber.scrub_pending(&store.readers, &store.writer, SCRUB_TIMEOUT_AT_OPEN);
+        let _ = store.scrub_pending(SCRUB_TIMEOUT_AT_OPEN);
         Ok(store)
     }
 
@@ -103,10 +104,6 @@ impl SqliteStore {
         self.readers.snapshot(|db| {
             partitions::find(db, partition)?.map(|found| read(db, found.id)).transpose()
         })
-    }
-
-    fn scrub(&self, erasure: tables::erasures::Erasure) -> Result<()> {
-        self.scrubber.scrub(&self.readers, &self.writer, erasure, self.timeout)
     }
 }
 
@@ -141,9 +138,9 @@ impl Store for SqliteStore {
     fn commit(&self, batch: Batch) -> Result<Head> {
         let applied = self
             .group_commit
-            .submit(batch, |batches| apply::commit_group(&self.writer, batches, self.timeout))??;
+            .submit(batch, |batches| apply::commit_group(&self.writer, batches, self.timeout))?;
         if let Some(erasure) = applied.erasure {
-            self.scrub(erasure)?;
+            self.scrub(erasure, self.timeout)?;
         }
         Ok(applied.head)
     }
@@ -170,7 +167,7 @@ impl Store for SqliteStore {
 
     fn erase(&self, partition: &Partition) -> Result<()> {
         let erase = |db: &Connection| apply::erase(db, partition);
-        self.scrub(self.writer.transact(Durability::Synced, self.timeout, erase)?)
+        self.scrub(self.writer.transact(Durability::Synced, self.timeout, erase)?, self.timeout)
     }
 
     fn partitions(&self, after: Option<&Partition>, limit: usize) -> Result<Vec<Partition>> {

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use parking_lot::{Condvar, Mutex};
 use rusqlite::Connection;
 
 use super::connection::{self, Transaction};
 use super::errors::while_busy;
+use crate::slots::Slots;
 use crate::{Error, Result};
 
 /// Enough that a few long scans leave room for short reads.
@@ -17,16 +17,12 @@ const POOL_SIZE: usize = 8;
 pub struct Readers {
     path: PathBuf,
     timeout: Duration,
-    /// A stack, so that the warmest cache is used next. `None` is a connection not yet opened.
-    idle: Mutex<Vec<Option<Connection>>>,
-    returned: Condvar,
+    slots: Slots<Connection>,
 }
 
 impl Readers {
-    /// A pool for the store at `path`.
     pub fn new(path: PathBuf, timeout: Duration) -> Self {
-        let idle = Mutex::new((0..POOL_SIZE).map(|_| None).collect());
-        Self { path, timeout, idle, returned: Condvar::new() }
+        Self { path, timeout, slots: Slots::new(POOL_SIZE, Vec::new()) }
     }
 
     /// Runs statements that each see the latest commit.
@@ -34,7 +30,7 @@ impl Readers {
     /// A reader finds the store busy only while another process recovers it after a crash, or
     /// tidies it on closing. `read` is then repeated.
     pub fn query<T>(&self, read: impl Fn(&Connection) -> Result<T>) -> Result<T> {
-        let mut pooled = self.check_out();
+        let mut pooled = self.slots.check_out(Duration::MAX).expect("the wait has no limit");
         let db = match &pooled.connection {
             Some(db) => db,
             None => pooled.connection.insert(self.connect()?),
@@ -48,12 +44,6 @@ impl Readers {
             let _transaction = Transaction::read(db)?;
             read(db)
         })
-    }
-
-    fn check_out(&self) -> PooledConnection<'_> {
-        let mut idle = self.idle.lock();
-        self.returned.wait_while(&mut idle, |idle| idle.is_empty());
-        PooledConnection { pool: self, connection: idle.pop().flatten() }
     }
 
     fn connect(&self) -> Result<Connection> {
@@ -71,17 +61,5 @@ impl Readers {
             )),
             other => other,
         })
-    }
-}
-
-struct PooledConnection<'a> {
-    pool: &'a Readers,
-    connection: Option<Connection>,
-}
-
-impl Drop for PooledConnection<'_> {
-    fn drop(&mut self) {
-        self.pool.idle.lock().push(self.connection.take());
-        self.pool.returned.notify_one();
     }
 }

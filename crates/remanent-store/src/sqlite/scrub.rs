@@ -12,11 +12,10 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use backon::{BackoffBuilder, ExponentialBuilder};
-use parking_lot::Mutex;
 
+use super::SqliteStore;
 use super::connection::BRIEF_WAIT;
 use super::errors::while_busy;
-use super::readers::Readers;
 use super::tables::erasures::{self, Erasure};
 use super::tables::seal;
 use super::writer::{Durability, Writer, empty_wal};
@@ -28,22 +27,11 @@ const FLUSH_WAITS: ExponentialBuilder = ExponentialBuilder::new()
     .with_max_delay(Duration::from_secs(2))
     .without_max_times();
 
-/// Runs one scrub at a time. Each covers every erasure committed before it began.
-#[derive(Default)]
-pub struct Scrubber {
-    running: Mutex<()>,
-}
-
-impl Scrubber {
+impl SqliteStore {
     /// Returns once the files hold nothing that was deleted up to `erasure`.
-    pub fn scrub(
-        &self,
-        readers: &Readers,
-        writer: &Writer,
-        erasure: Erasure,
-        timeout: Duration,
-    ) -> Result<()> {
-        let _running = self.running.lock();
+    pub(super) fn scrub(&self, erasure: Erasure, timeout: Duration) -> Result<()> {
+        let Self { readers, writer, .. } = self;
+        let _running = self.scrubbing.lock();
         let steps = || {
             let progress = readers.query(erasures::progress)?;
             if progress.scrubbed >= erasure {
@@ -67,13 +55,8 @@ impl Scrubber {
     }
 
     /// Finishes the erasures that a crash or a failure left without a scrub, if there are any.
-    pub fn scrub_pending(
-        &self,
-        readers: &Readers,
-        writer: &Writer,
-        timeout: Duration,
-    ) -> Result<()> {
-        self.scrub(readers, writer, readers.query(erasures::progress)?.latest, timeout)
+    pub(super) fn scrub_pending(&self, timeout: Duration) -> Result<()> {
+        self.scrub(self.readers.query(erasures::progress)?.latest, timeout)
     }
 }
 

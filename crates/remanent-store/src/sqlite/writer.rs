@@ -34,7 +34,6 @@ pub struct Writer {
 }
 
 impl Writer {
-    /// Takes over a connection to a store.
     pub fn new(db: Connection, files: Files, max_bytes: Option<u64>) -> Result<Self> {
         db.pragma_update(None, "cache_size", -CACHE_KIB)?;
         if let Some(max_bytes) = max_bytes {

@@ -159,14 +159,10 @@ impl<'a> TopK<'a> {
     }
 
     fn passes(&self, item: &VectorItem) -> bool {
-        self.required.as_ref().is_none_or(|required| has_all(item, required))
+        let Some(required) = &self.required else { return true };
+        let own = item.metadata.as_ref().map(canonical_pairs);
+        own.is_some_and(|own| required.iter().all(|wanted| own.contains(wanted)))
     }
-}
-
-/// Whether the item has metadata with all of these [`canonical_pairs`].
-pub fn has_all(item: &VectorItem, required: &[String]) -> bool {
-    let own = item.metadata.as_ref().map(canonical_pairs);
-    own.is_some_and(|own| required.iter().all(|wanted| own.contains(wanted)))
 }
 
 /// Each key with its value, as text that is the same exactly when they are equal as JSON.

@@ -8,7 +8,7 @@ mod watch;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{ControlFlow, Range};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 use std::time::Duration;
 
 use self::keys::{Keys, pattern};
@@ -27,17 +27,12 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 /// Beyond any string, and exact in Lua.
 const LARGEST_OFFSET: u64 = 1 << 50;
 
-static READ: LazyLock<Script> =
-    LazyLock::new(|| Script::new("no-writes", &[include_str!("lua/read.lua")]));
-static WRITE: LazyLock<Script> = LazyLock::new(|| mutation("", include_str!("lua/write.lua")));
-static APPEND: LazyLock<Script> = LazyLock::new(|| mutation("", include_str!("lua/append.lua")));
-static RENAME: LazyLock<Script> = LazyLock::new(|| mutation("", include_str!("lua/rename.lua")));
-static DELETE: LazyLock<Script> =
-    LazyLock::new(|| mutation("allow-oom", include_str!("lua/delete.lua")));
-
-fn mutation(flags: &str, body: &str) -> Script {
-    Script::new(flags, &[PRELUDE, RECEIPTS, include_str!("lua/files.lua"), body])
-}
+const LIBRARIES: &[&str] = &[PRELUDE, RECEIPTS, include_str!("lua/files.lua")];
+static READ: Script = Script::new("no-writes", &[], include_str!("lua/read.lua"));
+static WRITE: Script = Script::new("", LIBRARIES, include_str!("lua/write.lua"));
+static APPEND: Script = Script::new("", LIBRARIES, include_str!("lua/append.lua"));
+static RENAME: Script = Script::new("", LIBRARIES, include_str!("lua/rename.lua"));
+static DELETE: Script = Script::new("allow-oom", LIBRARIES, include_str!("lua/delete.lua"));
 
 /// The files under one of AG2's key prefixes.
 pub struct Ag2Files {

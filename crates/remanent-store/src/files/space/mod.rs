@@ -14,8 +14,12 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
+use self::layout::{Extent, FILES, File};
+use self::mutations::{Scope, mutate};
 use self::watch::SpaceWatch;
-use super::{Appended, Content, Expect, FileLimits, FilePath, FileResult, FileStore, FileWatch};
+use super::{
+    Appended, Content, Expect, FileError, FileLimits, FilePath, FileResult, FileStore, FileWatch,
+};
 use crate::{Head, Named, Partition, Store};
 
 /// A tenant's named set of files. It exists from its first write until it is erased.
@@ -31,12 +35,8 @@ pub struct Space {
 impl Space {
     /// The name must not be empty.
     pub fn new(store: Arc<dyn Store>, tenant: &str, name: &str, limits: FileLimits) -> Self {
-        Self {
-            store,
-            partition: Named::Files.partition(tenant, name),
-            limits,
-            epoch: Arc::default(),
-        }
+        let partition = Named::Files.partition(tenant, name);
+        Self { store, partition, limits, epoch: Arc::default() }
     }
 }
 
@@ -46,11 +46,33 @@ impl FileStore for Space {
     }
 
     fn write(&self, path: &FilePath, content: &[u8], expect: Expect) -> FileResult<u64> {
-        mutations::write(self, path, content, expect)
+        self.limits.check(path, content.len() as u64)?;
+        let ((), version) = mutate(self, path, Scope::File, |old, batch| {
+            match (expect, old.as_ref().map(|old| old.version)) {
+                (Expect::Anything, _) | (Expect::Absent, None) => {}
+                (Expect::Version(expected), Some(found)) if expected == found => {}
+                (_, found) => return Err(FileError::ConditionFailed { found }),
+            }
+            if let Some(old) = old {
+                old.extent.delete_chunks(batch);
+            }
+            layout::put(batch, path, Extent::fresh()?, &[], content);
+            Ok(())
+        })?;
+        Ok(version)
     }
 
     fn append(&self, path: &FilePath, content: &[u8]) -> FileResult<Appended> {
-        mutations::append(self, path, content)
+        let (offset, version) = mutate(self, path, Scope::File, |old, batch| {
+            let (extent, tail) = match old {
+                Some(old) => (old.extent, old.tail),
+                None => (Extent::fresh()?, Vec::new()),
+            };
+            self.limits.check(path, extent.size.saturating_add(content.len() as u64))?;
+            layout::put(batch, path, extent, &tail, content);
+            Ok(extent.size)
+        })?;
+        Ok(Appended { offset, version })
     }
 
     fn list(&self, path: &FilePath) -> FileResult<Vec<String>> {
@@ -67,11 +89,44 @@ impl FileStore for Space {
     }
 
     fn delete(&self, path: &FilePath) -> FileResult<u64> {
-        mutations::delete(self, path)
+        let (count, _) = mutate(self, path, Scope::Space, |_, batch| {
+            let entries = reads::covered(self, path)?;
+            for entry in &entries {
+                entry.extent.delete_chunks(batch);
+                layout::unlink(batch, &entry.path);
+            }
+            Ok(entries.len() as u64)
+        })?;
+        Ok(count)
     }
 
     fn rename(&self, from: &FilePath, to: &FilePath, replace: bool) -> FileResult<u64> {
-        mutations::rename(self, from, to, replace)
+        from.check_apart(to)?;
+        let (count, _) = mutate(self, from, Scope::Space, |_, batch| {
+            let sources: Vec<_> =
+                reads::covered(self, from)?.into_iter().map(|at| at.path).collect();
+            if sources.is_empty() {
+                return Err(FileError::NotFound);
+            }
+            let targets: Vec<_> = sources.iter().map(|source| source.moved(from, to)).collect();
+            targets.iter().try_for_each(|target| self.limits.check(target, 0))?;
+            for occupant in reads::entries(self, &targets)?.into_iter().flatten() {
+                if !replace {
+                    return Err(FileError::ConditionFailed { found: Some(occupant.version) });
+                }
+                occupant.extent.delete_chunks(batch);
+            }
+            let records = reads::get(self, FILES, &sources)?;
+            // A record that has gone since the scan is left out, as the batch will then be refused.
+            for ((source, target), record) in sources.iter().zip(&targets).zip(records) {
+                layout::unlink(batch, source);
+                if let Some(file) = record.as_ref().map(File::decode).transpose()? {
+                    layout::put(batch, target, file.extent, &file.tail, &[]);
+                }
+            }
+            Ok(sources.len() as u64)
+        })?;
+        Ok(count)
     }
 
     fn erase(&self) -> FileResult<()> {

@@ -1,5 +1,7 @@
 //! Commands and scripts, with the slot that decides where each goes.
 
+use std::sync::OnceLock;
+
 use redis::{Cmd, FromRedisValue, ToRedisArgs, Value};
 
 use crate::{Error, Result};
@@ -28,15 +30,20 @@ impl Key {
 
 /// A Lua script. Its first line's flags tell the server whether to run it when it is full.
 pub struct Script {
-    source: String,
-    hash: String,
+    flags: &'static str,
+    libraries: &'static [&'static str],
+    body: &'static str,
+    hash: OnceLock<String>,
 }
 
 impl Script {
-    pub fn new(flags: &str, parts: &[&str]) -> Self {
-        let flags = if flags.is_empty() { String::new() } else { format!(" flags={flags}") };
-        let source = format!("#!lua{flags}\n{}", parts.concat());
-        Self { hash: redis::Script::new(&source).get_hash().to_owned(), source }
+    pub const fn new(flags: &'static str, libraries: &'static [&str], body: &'static str) -> Self {
+        Self { flags, libraries, body, hash: OnceLock::new() }
+    }
+
+    fn source(&self) -> String {
+        let label = if self.flags.is_empty() { "" } else { " flags=" };
+        format!("#!lua{label}{}\n{}{}", self.flags, self.libraries.concat(), self.body)
     }
 }
 
@@ -56,7 +63,9 @@ impl Request {
     /// A script with all the keys that it may touch, which share a slot.
     pub fn script(script: &'static Script, keys: &[&Key]) -> Self {
         let mut command = redis::cmd("EVALSHA");
-        command.arg(&script.hash).arg(keys.len());
+        let hash =
+            script.hash.get_or_init(|| redis::Script::new(&script.source()).get_hash().into());
+        command.arg(hash).arg(keys.len());
         for key in keys {
             command.arg(&key.name);
         }
@@ -81,7 +90,7 @@ impl Request {
             return self.command.write_packed_command(packed);
         };
         let mut command = redis::cmd("EVAL");
-        command.arg(&script.source);
+        command.arg(script.source());
         for argument in self.command.args_iter().skip(2) {
             if let redis::Arg::Simple(bytes) = argument {
                 command.arg(bytes);

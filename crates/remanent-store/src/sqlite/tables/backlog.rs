@@ -6,16 +6,16 @@ use super::partitions::{self, PartitionId};
 use crate::{Collection, Partition, Result};
 
 /// Lists or delists the partition, after a batch wrote to the queue.
-pub fn refresh(db: &Connection, partition: PartitionId, queue: Collection) -> Result<()> {
+pub fn refresh(db: &Connection, partition: PartitionId, queue: &str) -> Result<()> {
     let has_work = db
         .prepare_cached("SELECT 1 FROM records WHERE partition = ? AND collection = ?")?
-        .exists((partition, queue.name))?;
+        .exists((partition, queue))?;
     db.prepare_cached(if has_work {
         "INSERT OR IGNORE INTO backlog VALUES (?, ?)"
     } else {
         "DELETE FROM backlog WHERE queue = ? AND partition = ?"
     })?
-    .execute((queue.name, partition))?;
+    .execute((queue, partition))?;
     Ok(())
 }
 
@@ -27,10 +27,4 @@ pub fn partitions(db: &Connection, queue: Collection) -> Result<Vec<Partition>> 
     )?
     .query_and_then([queue.name], partitions::from_names)?
     .collect()
-}
-
-/// Delists the partition from every queue.
-pub fn clear(db: &Connection, partition: PartitionId) -> Result<()> {
-    db.prepare_cached("DELETE FROM backlog WHERE partition = ?")?.execute([partition])?;
-    Ok(())
 }

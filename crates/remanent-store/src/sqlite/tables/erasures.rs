@@ -8,7 +8,6 @@ use crate::Result;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Erasure(i64);
 
-/// The latest erasure, and the latest that is scrubbed.
 pub struct Progress {
     /// The last erasure whose rows are deleted.
     pub latest: Erasure,
@@ -22,7 +21,6 @@ pub fn record(db: &Connection) -> Result<Erasure> {
     Ok(progress(db)?.latest)
 }
 
-/// The latest erasure, and the latest that is scrubbed.
 pub fn progress(db: &Connection) -> Result<Progress> {
     let mut select = db.prepare_cached("SELECT latest, scrubbed FROM erasures")?;
     Ok(select.query_row([], |row| {

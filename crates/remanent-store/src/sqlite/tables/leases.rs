@@ -41,12 +41,6 @@ pub fn release(db: &Connection, partition: PartitionId, lease: Lease) -> Result<
     Ok(())
 }
 
-/// Removes all of a partition's leases.
-pub fn clear(db: &Connection, partition: PartitionId) -> Result<()> {
-    db.prepare_cached("DELETE FROM leases WHERE partition = ?")?.execute([partition])?;
-    Ok(())
-}
-
 fn now() -> i64 {
     milliseconds(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default())
 }

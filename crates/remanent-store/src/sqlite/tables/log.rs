@@ -63,7 +63,6 @@ pub fn after(db: &Connection, partition: PartitionId, version: u64) -> Result<Ve
     Ok(changes)
 }
 
-/// Empties a partition's log.
 pub fn clear(db: &Connection, partition: PartitionId) -> Result<()> {
     db.prepare_cached("DELETE FROM log WHERE partition = ?")?.execute([partition])?;
     Ok(())

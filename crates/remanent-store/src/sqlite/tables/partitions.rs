@@ -12,11 +12,8 @@ pub type PartitionId = i64;
 /// A partition that exists.
 #[derive(Clone, Copy)]
 pub struct PartitionRow {
-    /// Its number in the other tables.
     pub id: PartitionId,
-    /// Its epoch and version.
     pub head: Head,
-    /// How much of its change log is left.
     pub log: log::Extent,
 }
 
@@ -29,7 +26,6 @@ impl PartitionRow {
     }
 }
 
-/// Looks a partition up by name.
 pub fn find(db: &Connection, partition: &Partition) -> Result<Option<PartitionRow>> {
     let mut select = db.prepare_cached(
         "SELECT id, epoch, version, log_floor, log_length FROM partitions
@@ -66,13 +62,15 @@ pub fn update(db: &Connection, PartitionRow { id, head, log }: &PartitionRow) ->
     Ok(())
 }
 
-/// Removes a partition's name and head.
+/// Removes a partition's rows from every table.
 pub fn remove(db: &Connection, id: PartitionId) -> Result<()> {
+    for table in ["records", "log", "backlog", "leases"] {
+        db.prepare_cached(&format!("DELETE FROM {table} WHERE partition = ?"))?.execute([id])?;
+    }
     db.prepare_cached("DELETE FROM partitions WHERE id = ?")?.execute([id])?;
     Ok(())
 }
 
-/// The first `limit` partitions after `after`.
 pub fn page(db: &Connection, after: Option<&Partition>, limit: usize) -> Result<Vec<Partition>> {
     let mut select = db.prepare_cached(
         "SELECT tenant, user FROM partitions WHERE (tenant, user) >= (?, ?) ORDER BY tenant, user",

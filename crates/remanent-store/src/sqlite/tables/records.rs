@@ -6,7 +6,6 @@ use super::partitions::PartitionId;
 use super::unsigned;
 use crate::{Collection, KeyRange, Order, Record, Result, Write};
 
-/// The records with these keys.
 pub fn get(
     db: &Connection,
     partition: PartitionId,
@@ -60,7 +59,6 @@ pub fn scan(
     Ok(rows.mapped(record).take(limit).collect::<Result<_, _>>()?)
 }
 
-/// How many records the collection has.
 pub fn count(db: &Connection, partition: PartitionId, collection: Collection) -> Result<u64> {
     let mut select =
         db.prepare_cached("SELECT count(*) FROM records WHERE partition = ? AND collection = ?")?;
@@ -91,12 +89,6 @@ pub fn write(
             }
         };
     }
-    Ok(())
-}
-
-/// Removes all of a partition's records.
-pub fn clear(db: &Connection, partition: PartitionId) -> Result<()> {
-    db.prepare_cached("DELETE FROM records WHERE partition = ?")?.execute([partition])?;
     Ok(())
 }
 
