@@ -58,7 +58,9 @@ def test_memoryscope_chat(models, language, fact, insight, note):
     assert f"new observation: {fact} (valid)" in consolidated
     actions, _, recalled = reflected.partition("\n[")
     assert f"new insight: {insight}" in actions
-    assert recalled.count(f"] {fact}\n") == 2
+    # Chat and retrieve_memory each show the message, and not its fact beside it.
+    stop = "." if language == "en" else "。"
+    assert (recalled.count(f"] {fact}{stop}\n"), recalled.count(f"] {fact}\n")) == (2, 0)
     assert added.startswith(f"new obs_customized: {note} (valid)")
     assert all(text in added.partition("\n")[2] for text in (fact, insight, note))
     assert deleted == f"delete obs_customized: {note} (valid)\n"
