@@ -4,11 +4,12 @@ use std::fmt;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
 
 use crate::{Error, Result};
 
 /// Where the index is, and how it is searched. By default it is in this process's memory.
-#[derive(Clone, PartialEq, Deserialize)]
+#[derive(Clone, PartialEq, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SearchConfig {
@@ -27,11 +28,14 @@ pub struct SearchConfig {
     /// A PEM file of the authorities to trust, in place of the system's.
     pub ca_file: Option<PathBuf>,
     /// The most documents to write in one request. Default: 200.
+    #[default(200)]
     pub batch_size: usize,
     /// The longest wait for a reply, in seconds. Default: 30.
+    #[default(30.0)]
     pub timeout: f64,
     /// Whether a new index uses the server's own vector fields, if it has them. Otherwise a script
     /// scores every vector of the user's. Default: true.
+    #[default(true)]
     pub native_vectors: bool,
     /// Whether to use keyword search, vector search or both.
     pub mode: SearchMode,
@@ -92,27 +96,6 @@ pub struct Tuning {
     pub(crate) fusion: Fusion,
     pub(crate) alpha: Option<f32>,
     pub(crate) distance: Distance,
-}
-
-impl Default for SearchConfig {
-    fn default() -> Self {
-        Self {
-            url: None,
-            cloud_id: None,
-            index: None,
-            api_key: None,
-            user: None,
-            password: None,
-            ca_file: None,
-            batch_size: 200,
-            timeout: 30.0,
-            native_vectors: true,
-            mode: SearchMode::default(),
-            fusion: Fusion::default(),
-            hybrid_alpha: None,
-            distance: Distance::default(),
-        }
-    }
 }
 
 impl SearchConfig {

@@ -11,6 +11,7 @@ pub use remanent_models::{Endpoint, Provider};
 pub use remanent_search::{Distance, Fusion, SearchConfig, SearchMode};
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use smart_default::SmartDefault;
 
 pub use document::read_document;
 pub use settings::Settings;
@@ -24,7 +25,7 @@ pub use settings::Settings;
 /// config.llm = Some(Endpoint::new(Provider::OpenAi, "qwen3").url("http://localhost:11434/v1"));
 /// let options = Options::new().config(config);
 /// ```
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Config {
@@ -40,6 +41,7 @@ pub struct Config {
     #[serde(deserialize_with = "search::url_or_table")]
     pub search: SearchConfig,
     /// Whether this process extracts facts. If not, messages wait for one that does. Default: true.
+    #[default(true)]
     pub facts: bool,
     /// The language of prompts and headings. Default: that of the text being processed.
     pub language: Option<Language>,
@@ -48,20 +50,26 @@ pub struct Config {
     /// Whether workflows score with the rerank model. Default: false.
     pub enable_ranker: bool,
     /// Whether new facts are checked against the day's or, without an LLM, against all. Default: true.
+    #[default(true)]
     pub enable_today_contra_repeat: bool,
     /// Whether an LLM checks new facts against the most similar facts of any age. Default: true.
+    #[default(true)]
     pub enable_long_contra_repeat: bool,
     /// How many lines `retrieve_memory` gives at most. Default: 20.
+    #[default(20)]
     pub output_memory_max_count: usize,
     /// How many users an LLM works for at once. Default: 5.
+    #[default(5)]
     pub thread_pool_max_workers: usize,
     /// The user of `remanent chat` when it is given none.
     pub human_name: Option<String>,
     /// What the assistant is called in a chat.
     pub assistant_name: Option<String>,
     /// How many exchanges of history a chat may ask for. Default: 100.
+    #[default(100)]
     pub history_msg_count: usize,
     /// How many exchanges a chat is shown, and how many messages an LLM reads at once. Default: 10.
+    #[default(10)]
     pub contextual_msg_max_count: usize,
     /// How many messages must wait before they are consolidated in the background. Default: 0.
     pub contextual_msg_min_count: usize,
@@ -70,42 +78,13 @@ pub struct Config {
     /// Sent to the LLM with each turn of a chat, overriding its own `params`.
     pub chat_params: Map<String, Value>,
     /// Whether `remanent chat` starts with streaming on. Default: true.
+    #[default(true)]
     pub chat_stream: bool,
     /// Workers by the names that workflows use: a `class` and its parameters. An entry without a
     /// class changes some parameters of the stock worker of that name.
     pub workers: BTreeMap<String, Map<String, Value>>,
     /// Operations to add, or changes to the stock ones of the same names.
     pub operations: BTreeMap<String, Operation>,
-}
-
-impl Default for Config {
-    fn default() -> Self {
-        Self {
-            llm: None,
-            llms: BTreeMap::new(),
-            embedding: None,
-            rerank: None,
-            search: SearchConfig::default(),
-            facts: true,
-            language: None,
-            prompts: None,
-            enable_ranker: false,
-            enable_today_contra_repeat: true,
-            enable_long_contra_repeat: true,
-            output_memory_max_count: 20,
-            thread_pool_max_workers: 5,
-            human_name: None,
-            assistant_name: None,
-            history_msg_count: 100,
-            contextual_msg_max_count: 10,
-            contextual_msg_min_count: 0,
-            chat_llm: None,
-            chat_params: Map::new(),
-            chat_stream: true,
-            workers: BTreeMap::new(),
-            operations: BTreeMap::new(),
-        }
-    }
 }
 
 /// A workflow with a name. Unset fields are taken from the stock operation of that name.

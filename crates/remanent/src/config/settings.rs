@@ -3,12 +3,13 @@
 use std::num::NonZeroUsize;
 
 use serde::Deserialize;
+use smart_default::SmartDefault;
 
 use super::Config;
 use crate::model::{Error, Limits, Result, Time};
 
 /// What [`Options`](crate::Options) builds. The command and the Python package deserialise it.
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 #[allow(missing_docs, reason = "each field is described at its method of `Options`")]
 pub struct Settings {
@@ -17,27 +18,13 @@ pub struct Settings {
     pub cache: Option<String>,
     pub threads: Option<NonZeroUsize>,
     pub limits: Limits,
+    #[default(512 << 20)]
     pub index_bytes: usize,
     pub utc_offset: i32,
+    #[default(true)]
     pub background: bool,
     #[serde(skip)]
     pub config: Config,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            model: None,
-            reranker: None,
-            cache: None,
-            threads: None,
-            limits: Limits::default(),
-            index_bytes: 512 << 20,
-            utc_offset: 0,
-            background: true,
-            config: Config::default(),
-        }
-    }
 }
 
 /// The JSON parser reads 128 levels, and a record adds a few.

@@ -2,54 +2,48 @@
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use smart_default::SmartDefault;
 
 use super::message::{deeper_than, json_size};
 
 /// The largest input that is accepted. Anything larger is refused, never truncated.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Limits {
     /// Bytes in a user, conversation, message or agent id, or in a speaker's name. Default: 512.
+    #[default(512)]
     pub id_bytes: usize,
     /// Bytes in a query. Default: 64 KiB.
+    #[default(64 << 10)]
     pub query_bytes: usize,
     /// Bytes in a message's text. Default: 1 MiB.
+    #[default(1 << 20)]
     pub text_bytes: usize,
     /// Bytes in a message's text, parts and metadata together. Default: 16 MiB.
+    #[default(16 << 20)]
     pub message_bytes: usize,
     /// Messages in one write. Default: 10,000.
+    #[default(10_000)]
     pub messages_per_request: usize,
     /// Items in one page of results. Default: 1,000.
+    #[default(1_000)]
     pub page_size: usize,
     /// Bytes in a file. Default: 64 MiB.
+    #[default(64 << 20)]
     pub file_bytes: usize,
     /// Bytes in a file's path. Default: 4,096.
+    #[default(4096)]
     pub path_bytes: usize,
     /// Levels of nesting in a message, the message itself being the first. Default: 64.
+    #[default(64)]
     pub json_depth: usize,
     /// Bytes in a request's JSON. Default: 64 MiB.
+    #[default(64 << 20)]
     pub request_bytes: usize,
     /// Values in a request's JSON, each of which takes memory however short it is. Default: 2,000,000.
+    #[default(2_000_000)]
     pub request_values: usize,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self {
-            id_bytes: 512,
-            query_bytes: 64 << 10,
-            text_bytes: 1 << 20,
-            message_bytes: 16 << 20,
-            messages_per_request: 10_000,
-            page_size: 1_000,
-            file_bytes: 64 << 20,
-            path_bytes: 4096,
-            json_depth: 64,
-            request_bytes: 64 << 20,
-            request_values: 2_000_000,
-        }
-    }
 }
 
 impl Limits {

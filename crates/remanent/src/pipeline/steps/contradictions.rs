@@ -1,5 +1,7 @@
 //! Supersedes facts that newer ones contradict or contain.
 
+use smart_default::SmartDefault;
+
 use std::collections::{BTreeMap, HashSet};
 
 use super::stock::COMPARED_FACTS;
@@ -10,17 +12,13 @@ use crate::pipeline::Attempt;
 use crate::storage::{FactKey, StoredFact};
 
 /// Which older facts a recent one is compared with.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, SmartDefault)]
 pub(crate) struct NeighbourOptions {
+    #[default(2)]
     pub count: usize,
     /// The least (1 + cosine) / 2.
+    #[default(0.5)]
     pub threshold: f32,
-}
-
-impl Default for NeighbourOptions {
-    fn default() -> Self {
-        Self { count: 2, threshold: 0.5 }
-    }
 }
 
 impl Attempt<'_> {

@@ -2,6 +2,7 @@
 
 use remanent_facts::Utterance;
 use remanent_store::{KeyRange, Order};
+use smart_default::SmartDefault;
 
 use crate::inference::{Llm, LlmClient, MessageWithContext};
 use crate::model::{DateRange, Day, Message, Result, Role};
@@ -15,17 +16,14 @@ type Messages = [QueuedMessage];
 type Observed = Vec<(StoredFact, Option<Vec<f32>>)>;
 
 /// Which messages an LLM keeps.
+#[derive(SmartDefault)]
 pub(crate) struct FilterOptions {
     /// How many characters of each message it is shown.
+    #[default(2000)]
     pub characters: usize,
     /// The ratings, from 0 (nothing personal) to 3, of the messages to keep.
+    #[default(vec![2, 3])]
     pub scores: Vec<i64>,
-}
-
-impl Default for FilterOptions {
-    fn default() -> Self {
-        Self { characters: 2000, scores: vec![2, 3] }
-    }
 }
 
 impl Attempt<'_> {

@@ -1,5 +1,7 @@
 //! Keeps the profile up to date.
 
+use smart_default::SmartDefault;
+
 use crate::features::facts::{FactTransaction, KeyedFact};
 use crate::inference::{Entry, Llm};
 use crate::model::{Cause, Result};
@@ -7,34 +9,26 @@ use crate::pipeline::Attempt;
 use crate::storage::{FactKey, StoredFact};
 
 /// When an LLM proposes headings for the profile, and how many.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, SmartDefault)]
 pub(crate) struct HeadingOptions {
     /// How many facts must wait first.
+    #[default(6)]
     pub least_facts: usize,
     /// Zero allows one for each fact.
+    #[default(3)]
     pub most_headings: usize,
 }
 
-impl Default for HeadingOptions {
-    fn default() -> Self {
-        Self { least_facts: 6, most_headings: 3 }
-    }
-}
-
 /// How an LLM updates insights.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, SmartDefault)]
 pub(crate) struct ProfileOptions {
     /// Whether facts are matched to headings by the rerank model, rather than by cosine.
     pub rerank: bool,
     /// The least score at which a fact is relevant to a heading.
+    #[default(0.1)]
     pub threshold: f32,
+    #[default(5)]
     pub insights_per_call: usize,
-}
-
-impl Default for ProfileOptions {
-    fn default() -> Self {
-        Self { rerank: false, threshold: 0.1, insights_per_call: 5 }
-    }
 }
 
 /// An insight, or a heading that is to have one, and the facts relevant to it.
