@@ -1,8 +1,8 @@
 //! Keeps the users' cached indexes under a memory budget, evicting the least recently used.
 
-use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use hashlink::LinkedHashMap;
 use parking_lot::Mutex;
 use remanent_store::Partition;
 
@@ -13,43 +13,28 @@ pub(super) struct Lru(Mutex<Cache>);
 
 #[derive(Default)]
 struct Cache {
-    by_user: HashMap<Partition, Entry>,
-    /// By [`Entry::last_use`].
-    by_use: BTreeMap<u64, Partition>,
-    uses: u64,
-    bytes: usize,
-}
-
-#[derive(Default)]
-struct Entry {
-    index: Arc<UserCache>,
-    last_use: u64,
+    /// The least recently used first, each with its size.
+    users: LinkedHashMap<Partition, (Arc<UserCache>, usize)>,
     bytes: usize,
 }
 
 impl Lru {
     /// The user's index, which may be empty or out of date.
     pub fn get(&self, user: &Partition) -> Arc<UserCache> {
-        let cache = &mut *self.0.lock();
-        cache.uses += 1;
-        let entry = cache.by_user.entry(user.clone()).or_default();
-        cache.by_use.remove(&entry.last_use);
-        entry.last_use = cache.uses;
-        cache.by_use.insert(entry.last_use, user.clone());
-        Arc::clone(&entry.index)
+        // `or_insert_with` also moves an entry that exists to the back.
+        Arc::clone(&self.0.lock().users.entry(user.clone()).or_insert_with(Default::default).0)
     }
 
     /// Records a user's size, and evicts the least recently used others until all fit `budget`.
     pub fn resize(&self, user: &Partition, bytes: usize, budget: usize) {
         let mut dropped = Vec::new();
         let mut cache = self.0.lock();
-        let Some(entry) = cache.by_user.get_mut(user) else { return };
-        let before = std::mem::replace(&mut entry.bytes, bytes);
+        let Some((_, size)) = cache.users.get_mut(user) else { return };
+        let before = std::mem::replace(size, bytes);
         cache.bytes = cache.bytes - before + bytes;
-        while cache.bytes > budget {
-            let Some(oldest) = cache.by_use.values().find(|&other| other != user).cloned() else {
-                break;
-            };
+        while cache.bytes > budget
+            && let Some(oldest) = cache.users.keys().find(|&other| other != user).cloned()
+        {
             dropped.push(cache.remove(&oldest));
         }
         // Freeing an index takes a while, and other users need not wait for it.
@@ -62,11 +47,10 @@ impl Lru {
 }
 
 impl Cache {
-    fn remove(&mut self, user: &Partition) -> Option<Entry> {
-        let entry = self.by_user.remove(user)?;
-        self.by_use.remove(&entry.last_use);
-        self.bytes -= entry.bytes;
-        Some(entry)
+    fn remove(&mut self, user: &Partition) -> Option<Arc<UserCache>> {
+        let (index, bytes) = self.users.remove(user)?;
+        self.bytes -= bytes;
+        Some(index)
     }
 }
 
@@ -81,7 +65,7 @@ mod tests {
             let user = Partition::user("t", name);
             indexes.get(&user);
             indexes.resize(&user, bytes, 100);
-            indexes.0.lock().by_use.values().map(|user| user.user.as_str()).collect::<String>()
+            indexes.0.lock().users.keys().map(|user| user.user.as_str()).collect::<String>()
         };
         assert_eq!([touch("a", 40), touch("b", 40), touch("a", 40)], ["a", "ab", "ba"]);
         assert_eq!(touch("c", 40), "ac");
