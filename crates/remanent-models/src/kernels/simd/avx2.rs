@@ -20,18 +20,7 @@ impl<const VNNI: bool> Avx2<VNNI> {
 /// Evaluates an expression of intrinsics for each of the two registers of a vector.
 macro_rules! each {
     ($i:ident => $value:expr) => {
-        unsafe {
-            [
-                {
-                    let $i = 0;
-                    $value
-                },
-                {
-                    let $i = 1;
-                    $value
-                },
-            ]
-        }
+        unsafe { unrolled!($i in [0, 1] => $value) }
     };
 }
 
@@ -77,29 +66,12 @@ impl<const VNNI: bool> Simd for Avx2<VNNI> {
         unsafe { transmute::<Self::Floats, Line>(a) }
     }
 
-    #[inline(always)]
-    fn add(self, a: Self::Floats, b: Self::Floats) -> Self::Floats {
-        each!(i => _mm256_add_ps(a[i], b[i]))
-    }
-
-    #[inline(always)]
-    fn sub(self, a: Self::Floats, b: Self::Floats) -> Self::Floats {
-        each!(i => _mm256_sub_ps(a[i], b[i]))
-    }
-
-    #[inline(always)]
-    fn mul(self, a: Self::Floats, b: Self::Floats) -> Self::Floats {
-        each!(i => _mm256_mul_ps(a[i], b[i]))
-    }
-
-    #[inline(always)]
-    fn min(self, a: Self::Floats, b: Self::Floats) -> Self::Floats {
-        each!(i => _mm256_min_ps(a[i], b[i]))
-    }
-
-    #[inline(always)]
-    fn max(self, a: Self::Floats, b: Self::Floats) -> Self::Floats {
-        each!(i => _mm256_max_ps(a[i], b[i]))
+    binary_operations! { |a, b|
+        add => each!(i => _mm256_add_ps(a[i], b[i])),
+        sub => each!(i => _mm256_sub_ps(a[i], b[i])),
+        mul => each!(i => _mm256_mul_ps(a[i], b[i])),
+        min => each!(i => _mm256_min_ps(a[i], b[i])),
+        max => each!(i => _mm256_max_ps(a[i], b[i])),
     }
 
     #[inline(always)]

@@ -59,29 +59,12 @@ impl<const VNNI: bool> Simd for Avx512<VNNI> {
         unsafe { transmute::<Self::Floats, Line>(a) }
     }
 
-    #[inline(always)]
-    fn add(self, a: Self::Floats, b: Self::Floats) -> Self::Floats {
-        unsafe { _mm512_add_ps(a, b) }
-    }
-
-    #[inline(always)]
-    fn sub(self, a: Self::Floats, b: Self::Floats) -> Self::Floats {
-        unsafe { _mm512_sub_ps(a, b) }
-    }
-
-    #[inline(always)]
-    fn mul(self, a: Self::Floats, b: Self::Floats) -> Self::Floats {
-        unsafe { _mm512_mul_ps(a, b) }
-    }
-
-    #[inline(always)]
-    fn min(self, a: Self::Floats, b: Self::Floats) -> Self::Floats {
-        unsafe { _mm512_min_ps(a, b) }
-    }
-
-    #[inline(always)]
-    fn max(self, a: Self::Floats, b: Self::Floats) -> Self::Floats {
-        unsafe { _mm512_max_ps(a, b) }
+    binary_operations! { |a, b|
+        add => unsafe { _mm512_add_ps(a, b) },
+        sub => unsafe { _mm512_sub_ps(a, b) },
+        mul => unsafe { _mm512_mul_ps(a, b) },
+        min => unsafe { _mm512_min_ps(a, b) },
+        max => unsafe { _mm512_max_ps(a, b) },
     }
 
     #[inline(always)]

@@ -3,6 +3,24 @@
 //! A vector always has sixteen lanes: one AVX-512 register, two of AVX2 or four of NEON. So the
 //! loops and data layouts are shared, and an instruction set supplies only single operations.
 
+/// Defines methods of [`Simd`] that take two vectors and return one.
+macro_rules! binary_operations {
+    (|$a:ident, $b:ident| $($name:ident => $value:expr,)*) => {$(
+        #[inline(always)]
+        fn $name(self, $a: Self::Floats, $b: Self::Floats) -> Self::Floats {
+            $value
+        }
+    )*};
+}
+
+/// An array of an expression's values. A closure could not use the instruction set.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+macro_rules! unrolled {
+    ($i:ident in [$($index:literal),*] => $value:expr) => {
+        [$({ let $i = $index; $value }),*]
+    };
+}
+
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]

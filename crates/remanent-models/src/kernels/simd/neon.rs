@@ -31,26 +31,7 @@ fn sdot(mut sums: int32x4_t, a: int8x16_t, b: int8x16_t) -> int32x4_t {
 /// Evaluates an expression of intrinsics for each of the four registers of a vector.
 macro_rules! each {
     ($i:ident => $value:expr) => {
-        unsafe {
-            [
-                {
-                    let $i = 0;
-                    $value
-                },
-                {
-                    let $i = 1;
-                    $value
-                },
-                {
-                    let $i = 2;
-                    $value
-                },
-                {
-                    let $i = 3;
-                    $value
-                },
-            ]
-        }
+        unsafe { unrolled!($i in [0, 1, 2, 3] => $value) }
     };
 }
 
@@ -97,29 +78,12 @@ impl<const DOT: bool> Simd for Neon<DOT> {
         unsafe { transmute::<Self::Floats, Line>(a) }
     }
 
-    #[inline(always)]
-    fn add(self, a: Self::Floats, b: Self::Floats) -> Self::Floats {
-        each!(i => vaddq_f32(a[i], b[i]))
-    }
-
-    #[inline(always)]
-    fn sub(self, a: Self::Floats, b: Self::Floats) -> Self::Floats {
-        each!(i => vsubq_f32(a[i], b[i]))
-    }
-
-    #[inline(always)]
-    fn mul(self, a: Self::Floats, b: Self::Floats) -> Self::Floats {
-        each!(i => vmulq_f32(a[i], b[i]))
-    }
-
-    #[inline(always)]
-    fn min(self, a: Self::Floats, b: Self::Floats) -> Self::Floats {
-        each!(i => vminq_f32(a[i], b[i]))
-    }
-
-    #[inline(always)]
-    fn max(self, a: Self::Floats, b: Self::Floats) -> Self::Floats {
-        each!(i => vmaxq_f32(a[i], b[i]))
+    binary_operations! { |a, b|
+        add => each!(i => vaddq_f32(a[i], b[i])),
+        sub => each!(i => vsubq_f32(a[i], b[i])),
+        mul => each!(i => vmulq_f32(a[i], b[i])),
+        min => each!(i => vminq_f32(a[i], b[i])),
+        max => each!(i => vmaxq_f32(a[i], b[i])),
     }
 
     #[inline(always)]

@@ -36,29 +36,12 @@ impl<const ROWS: usize, const VECTORS: usize> Simd for Portable<ROWS, VECTORS> {
         Line(a)
     }
 
-    #[inline(always)]
-    fn add(self, a: Self::Floats, b: Self::Floats) -> Self::Floats {
-        from_fn(|i| a[i] + b[i])
-    }
-
-    #[inline(always)]
-    fn sub(self, a: Self::Floats, b: Self::Floats) -> Self::Floats {
-        from_fn(|i| a[i] - b[i])
-    }
-
-    #[inline(always)]
-    fn mul(self, a: Self::Floats, b: Self::Floats) -> Self::Floats {
-        from_fn(|i| a[i] * b[i])
-    }
-
-    #[inline(always)]
-    fn min(self, a: Self::Floats, b: Self::Floats) -> Self::Floats {
-        from_fn(|i| a[i].min(b[i]))
-    }
-
-    #[inline(always)]
-    fn max(self, a: Self::Floats, b: Self::Floats) -> Self::Floats {
-        from_fn(|i| a[i].max(b[i]))
+    binary_operations! { |a, b|
+        add => from_fn(|i| a[i] + b[i]),
+        sub => from_fn(|i| a[i] - b[i]),
+        mul => from_fn(|i| a[i] * b[i]),
+        min => from_fn(|i| a[i].min(b[i])),
+        max => from_fn(|i| a[i].max(b[i])),
     }
 
     #[inline(always)]
