@@ -20,7 +20,7 @@ const BLANK: &str = "[…]";
 pub(super) fn forget(mut tx: FactTransaction<'_>, mut keys: Vec<FactKey>) -> Result<(Batch, u64)> {
     // An insight that only quotes other facts would be made again from them.
     let quoting = keys.iter().filter_map(|&key| tx.get(key));
-    let quoting: Vec<_> = quoting.filter(|fact| fact.is_insight() && fact.quoted).collect();
+    let quoting: Vec<_> = quoting.filter(|fact| fact.is_quoting_insight()).collect();
     keys.extend(quoting.iter().flat_map(|insight| &insight.evidence));
 
     // A correction's words are in the fact that it corrects, which shares its sources.

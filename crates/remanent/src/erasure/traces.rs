@@ -76,7 +76,7 @@ impl<'a> Traces<'a> {
         let mut this = Self::new(facts, user)?;
         let tx = FactTransaction::without_model(facts, user)?;
         let named: Vec<_> = keys.iter().filter_map(|&key| tx.get(key)).collect();
-        let quoting = named.iter().filter(|fact| fact.is_insight() && fact.quoted);
+        let quoting = named.iter().filter(|fact| fact.is_quoting_insight());
         let quoted = quoting.flat_map(|fact| &fact.evidence).filter_map(|&key| tx.get(key));
         for fact in named.iter().cloned().chain(quoted) {
             this.echoes.add(&fact.text);

@@ -243,7 +243,7 @@ impl Models {
         Arc::new(move |usage, took, succeeded| monitor.called(step, usage, took, succeeded))
     }
 
-    pub fn model_setting(&self) -> Result<Option<Record>> {
+    fn model_setting(&self) -> Result<Option<Record>> {
         self.db.get_one(&Partition::root(), SETTINGS, MODEL_SETTING)
     }
 

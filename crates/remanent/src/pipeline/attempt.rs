@@ -43,7 +43,6 @@ pub(super) struct State {
 }
 
 /// An attempt that is ready to commit.
-#[derive(Default)]
 pub(crate) struct Finished {
     pub(super) batch: Option<Batch>,
     pub(super) result: Value,

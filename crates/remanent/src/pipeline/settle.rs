@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use remanent_store::{KeyRange, Order, Partition, Store};
+use remanent_store::{Batch, Condition, KeyRange, Order, Partition, Store};
 
 use super::job::{FACTS_LEASE, Job};
 use super::queue_run::{QueueRun, Step};
@@ -31,7 +31,8 @@ impl Pipeline {
         let again = Retry { again: true, ..Retry::default() }.encode();
         db.for_each_page(&user, MESSAGES, KeyRange::default(), |records| {
             self.db.transact(|| {
-                let (mut batch, epoch) = (db.batch_in_epoch(&user)?, db.head(&user)?.epoch);
+                let (mut batch, epoch) = (Batch::new(user.clone()), db.head(&user)?.epoch);
+                batch.conditions.push(Condition::Epoch(epoch));
                 for record in records {
                     if storage::decode_message(&user, record).is_ok_and(|it| it.role == Role::User)
                     {

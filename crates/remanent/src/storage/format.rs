@@ -35,9 +35,11 @@ fn migrate_with(db: &Db, migrations: &[Migration]) -> Result<()> {
             Ok(((stored < format).then_some(batch), ()))
         });
         // A full store must open, so that something can be erased. The step is then repeated later.
-        recorded.or_else(
-            |error| if error.kind() == ErrorKind::StoreFull { Ok(()) } else { Err(error) },
-        )?;
+        if let Err(error) = recorded
+            && error.kind() != ErrorKind::StoreFull
+        {
+            return Err(error);
+        }
     }
     Ok(())
 }

@@ -223,7 +223,7 @@ impl FactTransaction<'_> {
 
     fn correct(&mut self, key: FactKey, text: &str) -> Result<()> {
         let Some(old) = self.get(key).filter(|old| old.text != text) else { return Ok(()) };
-        if old.is_old_wording() || (old.is_quoting_insight()) {
+        if old.is_old_wording() || old.is_quoting_insight() {
             return Err(Error::invalid(
                 "this is an old wording, or an insight that only quotes: edit the fact behind it",
             ));
