@@ -5,6 +5,7 @@ mod dates;
 mod length;
 mod sentences;
 mod terms;
+mod typos;
 
 pub use cues::{
     MessageCues, QueryCues, is_about_talking, is_mostly_latin, is_relative_date, question_share,
@@ -13,3 +14,4 @@ pub use dates::{DateMention, dates, query_dates};
 pub use length::{estimate_tokens, passages};
 pub use sentences::sentences;
 pub use terms::{for_each_word, is_unspaced, term, terms};
+pub use typos::{Edit, single_edit};

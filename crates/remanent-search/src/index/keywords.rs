@@ -1,7 +1,7 @@
 //! The inverted index: the vocabulary and each term's postings.
 
 use foldhash::HashMap;
-use remanent_text::{for_each_word, term};
+use remanent_text::{Edit, for_each_word, single_edit, term};
 
 use super::{Bigram, BigramFilter, Slot, TermHash};
 
@@ -107,7 +107,10 @@ impl Keywords {
                     && longer.starts_with(shorter);
                 let is_typo = extra <= 1
                     && longer.len() >= MIN_MISSPELT_LETTERS
-                    && one_edit_apart(shorter.as_bytes(), longer.as_bytes())
+                    // A changed letter turns most short words into other words.
+                    && single_edit(shorter, longer).is_some_and(|edit| {
+                        edit != Edit::Substitution || shorter.len() > MIN_MISSPELT_LETTERS
+                    })
                     && (unknown || self.postings(*id).len() <= MAX_MISSPELLING_DOC_FREQ);
                 (is_prefix || is_typo) && !self.postings(*id).is_empty()
             })
@@ -174,20 +177,4 @@ pub(crate) fn spelling_group(term: &str) -> Option<[u8; 2]> {
     let bytes = term.as_bytes();
     (bytes.len() >= MIN_PREFIX_LETTERS && bytes.iter().all(u8::is_ascii_lowercase))
         .then(|| [bytes[0], bytes[1]])
-}
-
-/// Whether one letter was added, changed, or swapped with the next.
-fn one_edit_apart(shorter: &[u8], longer: &[u8]) -> bool {
-    let same = shorter.iter().zip(longer).take_while(|(a, b)| a == b).count();
-    // A quick rejection: unless the edit is at the very end, the last letters must agree.
-    if same + 2 < longer.len() && shorter.last() != longer.last() {
-        return false;
-    }
-    match (&shorter[same..], &longer[same..]) {
-        (rest, [_, after @ ..]) if rest == after => true,
-        ([a, b, rest @ ..], [c, d, after @ ..]) if (a, b, rest) == (d, c, after) => true,
-        // A changed letter turns most short words into other words.
-        ([_, rest @ ..], [_, after @ ..]) => rest == after && shorter.len() > MIN_MISSPELT_LETTERS,
-        _ => false,
-    }
 }

@@ -1,6 +1,7 @@
 //! Typo correction for date words.
 
 use super::words;
+use crate::typos::single_edit;
 
 /// The first of two words that were run together, as in "nextweek", or else all of `word`.
 pub fn first_word(word: &str) -> &str {
@@ -36,17 +37,5 @@ pub fn correct_spelling(word: &str) -> &str {
         [b'b', b'e', ..] => "beginning",
         _ => return word,
     };
-    if one_edit_apart(word.as_bytes(), meant.as_bytes()) { meant } else { word }
-}
-
-/// Whether a letter was added, dropped, changed, or swapped with its neighbour.
-fn one_edit_apart(a: &[u8], b: &[u8]) -> bool {
-    if a.len().abs_diff(b.len()) > 1 {
-        return false;
-    }
-    let same = a.iter().zip(b).take_while(|(a, b)| a == b).count();
-    match (&a[same..], &b[same..]) {
-        ([w, x, a @ ..], [y, z, b @ ..]) if (w, x, a) == (z, y, b) => true,
-        (a, b) => a.get(1..) == Some(b) || b.get(1..) == Some(a) || a.get(1..) == b.get(1..),
-    }
+    if single_edit(word, meant).is_some() { meant } else { word }
 }
