@@ -44,8 +44,8 @@ impl Server {
             Error::invalid("a server's URL is like http://HOST:PORT, and its key goes in `api_key`")
         })?;
         let authorization = api_key.map(|key| {
-            HeaderValue::from_str(&format!("Bearer {}", key.trim()))
-                .map_err(|_| Error::invalid("`api_key` has a character that no key has"))
+            remanent_http::secret_header(&format!("Bearer {}", key.trim()))
+                .ok_or_else(|| Error::invalid("`api_key` has a character that no key has"))
         });
         let timeout = timeout.map(|seconds| {
             let timeout =
