@@ -80,8 +80,10 @@ pub(super) fn blend(
     facts.sort_by(|a, b| b.score().total_cmp(&a.score()));
     // Other facts may push messages out, but only when relevant, and only some.
     let (share, free) = (query.limit.div_ceil(3), query.limit - messages.len());
-    let is_needless =
-        |found: &FoundFact| quoted_hit(found).is_some_and(|it| it.can_stand_in_for(found));
+    // A message that is marked as out of date does not stand in for a fact of its that still holds.
+    let is_needless = |found: &FoundFact| {
+        quoted_hit(found).is_some_and(|message| message.superseded.is_none() || found.is_superseded)
+    };
     let mut kept = 0;
     facts.retain(|ScoredFact { found, .. }| {
         let is_kept =

@@ -122,13 +122,14 @@ fn select<'a>(
 impl Line<'_> {
     /// Returns true if this is a fact that only has the words of the message in `other`.
     fn repeats(&self, other: &Self) -> bool {
-        let (Item::Fact(scored), Item::Message(candidate)) = (self.item, other.item) else {
+        let (Some((_, fact)), Item::Message(candidate)) = (self.item.fact(), other.item) else {
             return false;
         };
-        if !candidate.can_stand_in_for(&scored.found) {
+        // The message is marked as out of date for another fact's sake, so it cannot stand in for this.
+        if other.item.ended().is_some() && self.item.ended().is_none() {
             return false;
         }
-        let (fact, message) = (&scored.found.fact, &candidate.message);
+        let message = &candidate.message;
         let own = fact.sources.iter().filter(|it| it.is(&message.conversation, &message.id));
         let mut words = own.filter_map(|source| message.text.get(source.span.clone()));
         words.any(|words| other.shown.contains(if fact.quoted { words.trim() } else { &fact.text }))

@@ -54,11 +54,6 @@ impl Candidate {
     pub fn relevance(&self) -> f32 {
         self.ranked.relevance_features.relevance()
     }
-
-    /// Returns false if it is marked as out of date for another fact's sake, while `fact` holds.
-    pub(super) fn can_stand_in_for(&self, fact: &FoundFact) -> bool {
-        self.superseded.is_none() || fact.is_superseded
-    }
 }
 
 impl Recall<'_> {

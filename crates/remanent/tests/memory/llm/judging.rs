@@ -246,3 +246,24 @@ fn an_update_of_a_fact_that_does_not_exist_keeps_the_new_one_and_touches_no_othe
     assert_eq!([said[0], said[1]].map(|text| fact(&memory, text)), before);
     assert!(notices[0].message.contains("58"), "{notices:?}");
 }
+
+#[test]
+fn a_contained_fact_is_not_shown_only_in_a_message_that_is_out_of_date() {
+    let script = Script::new();
+    let memory = script.open();
+    tell(&memory, MAY, &["I love sailing. I own a ferret."]);
+    for (at, text, old, ruling) in [
+        ("2024-05-06T12:00", "I own a white ferret", "I own a ferret.", "contained"),
+        ("2024-05-06T18:00", "I have gone off sailing", "I love sailing.", "contradiction"),
+    ] {
+        script.on(SAME_DAY, move |request| {
+            let n = shown(request).iter().position(|it| it == old).unwrap() + 1;
+            Reply::text(verdict(n, 1, ruling))
+        });
+        tell(&memory, at, &[text]);
+    }
+    assert_eq!(fact(&memory, "I own a ferret.").cause, Some(Cause::Contained));
+    let block = memory.recall(&Query::new("ana", "own a ferret")).unwrap().context;
+    assert!(block.contains("(out of date since 2024-05-06)"), "{block}");
+    assert!(block.contains("note on user: I own a ferret.\n"), "{block}");
+}
