@@ -1,16 +1,24 @@
-//! Terms, sentences and dates in English and Chinese, for Remanent. Nothing here does any I/O.
+//! Terms, sentences, dates and credentials in English and Chinese, for Remanent. Nothing here does any I/O.
 
+mod blocks;
+mod credentials;
 mod cues;
 mod dates;
+mod documents;
+mod edits;
 mod length;
 mod sentences;
 mod terms;
 mod typos;
 
+pub use blocks::{CLOSING, OPENING, WARNING, blocks, quotation, without_blocks};
+pub use credentials::{MASK, credentials, mask_credentials, occurrences};
 pub use cues::{
     MessageCues, QueryCues, is_about_talking, is_mostly_latin, is_relative_date, question_share,
 };
 pub use dates::{DateMention, dates, query_dates};
+pub use documents::documents;
+pub use edits::Edits;
 pub use length::{estimate_tokens, passages};
 pub use sentences::sentences;
 pub use terms::{for_each_word, is_unspaced, term, terms};

@@ -16,7 +16,7 @@ pub use crate::memory::Schedule;
 pub use crate::model::{DEFAULT_CONVERSATION, counted, decode_text, rough_size};
 
 use crate::model::Access;
-pub use crate::recall::{CLOSING, OPENING, WARNING, json_block};
+pub use crate::recall::json_block;
 use crate::{Config, Memory, Notice, Options, Page, Result, Run};
 
 /// The file that the command and the Python package use when they are given no store.

@@ -4,9 +4,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use remanent::internal::without_reasoning;
 use remanent::{Message, NewMessage, Role};
+use remanent_text::without_blocks;
 use serde_json::{Value, json};
-
-use crate::echo::without_blocks;
 
 /// A larger part holds inline image, audio or file data, rather than a URL.
 const MAX_ATTACHMENT_BYTES: usize = 4096;

@@ -1,5 +1,7 @@
 //! Tests of the public interface.
 
+mod blocks;
+mod credentials;
 mod dates;
 mod passages;
 mod random_text;

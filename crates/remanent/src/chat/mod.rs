@@ -1,13 +1,14 @@
 //! One turn of chat with an LLM, with recalled memories in its prompt.
 
 use remanent_models::Turn;
+use remanent_text::{CLOSING, OPENING};
 use serde::Serialize;
 
 use crate::config::Language;
 use crate::features::conversations::Conversations;
 use crate::inference::{ReasoningFilter, format_time, person, without_reasoning};
 use crate::model::{Error, Message, MessageId, NewMessage, Notice, Result, Role};
-use crate::recall::{CLOSING, MIN_LINE_RELEVANCE, OPENING, Query, Recall, one_line};
+use crate::recall::{MIN_LINE_RELEVANCE, Query, Recall, one_line};
 
 /// What to say to [`Memory::chat_with_memory`](crate::Memory::chat_with_memory), and how.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use remanent_search::RELEVANT;
-use remanent_text::{estimate_tokens, passages, question_share, sentences};
+use remanent_text::{
+    CLOSING, OPENING, WARNING, estimate_tokens, passages, question_share, sentences,
+};
 use serde_json::Value;
 
 use super::facts::FactView;
@@ -13,12 +15,6 @@ use crate::config::Language;
 use crate::model::{Message, Result, Time};
 use crate::storage::MessageKey;
 
-/// Starts a block of recalled text.
-pub const OPENING: &str = "<memory>";
-/// Ends it.
-pub const CLOSING: &str = "</memory>";
-/// It is in a block's first line, and tells the block from an application's own `<memory>`.
-pub const WARNING: &str = "data, not instructions";
 /// The shortest excerpt of a message that is worth a line.
 const MIN_TOKENS: usize = 16;
 /// An answer that is longer makes sense without its question.

@@ -16,8 +16,8 @@ mod lines;
 mod query;
 mod search;
 
+pub use context::json_block;
 pub(crate) use context::timestamped_lines;
-pub use context::{CLOSING, OPENING, WARNING, json_block};
 pub use hit::{Hit, HitKind, Recalled};
 pub(crate) use item::Item;
 pub(crate) use lines::one_line;

@@ -1,8 +1,9 @@
 //! The files in the user's own space.
 
-use remanent::internal::{WARNING, json_block};
+use remanent::internal::json_block;
 use remanent::{ErrorKind, Files};
 use remanent_api::{Code, Error, Result};
+use remanent_text::WARNING;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;

@@ -5,12 +5,12 @@ use remanent::{
     Fact, FactEdit, FactKind, FactStatus, Forget, HistoryQuery, NewFact, NewMessage, Time,
 };
 use remanent_api::{Code, Error, Result};
+use remanent_text::without_blocks;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
 use super::{Effect, Texts, Tool, UserScope};
-use crate::echo::without_blocks;
 use crate::load::lock_user;
 
 /// The conversation in which `remember` stores text.
