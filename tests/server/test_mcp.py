@@ -1,11 +1,13 @@
 """The MCP tools, for the official client on each transport."""
 
 import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from host import READING, WRITING, message, over_http, over_stdio, post
 from mcp import MCPError
-from support import eventually
+from support import MODEL, eventually
 
 ANA = {"user": "ana"}
 SPARE = "I left my spare key with Femke, next door."
@@ -55,6 +57,45 @@ def test_every_tool_works(home, transport, mode, version):
         host.call("delete_file", path="/plans/trip.md")
         assert host.items("list_files") == []
     assert "Femke" not in home.run("export").stdout
+
+
+@pytest.mark.parametrize("transport", ["stdio", "http"])
+def test_calls_do_not_wait_for_the_first_download(home, transport):
+    started, released, gave_up = threading.Event(), threading.Event(), threading.Event()
+
+    class SlowHub(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            self.send_response(200)
+            self.send_header("ETag", "1" * 40)
+            self.send_header("X-Repo-Commit", "2" * 40)
+            self.end_headers()
+
+        def do_GET(self):
+            started.set()
+            if not released.wait(60):
+                gave_up.set()
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), SlowHub) as hub:
+        threading.Thread(target=hub.serve_forever, daemon=True).start()
+        home.env |= {
+            "REMANENT_MODEL": MODEL,
+            "HF_HUB_CACHE": str(home.folder / "hub"),
+            "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}",
+            "HF_HUB_DOWNLOAD_TIMEOUT": "600",
+            "HF_HUB_OFFLINE": "0",
+            "NO_PROXY": "127.0.0.1",
+        }
+        with over_http(home.serve()) if transport == "http" else over_stdio(home) as host:
+            assert started.wait(60)
+            host.call("remember", text=SPARE)
+            [fact] = host.items("remember", facts=[{"text": "I work at a bakery."}])
+            host.call("correct", fact=fact["fact"], text="I work at a dairy.")
+            found, note = host.call("recall", query="Who has my spare key?")
+            assert "Femke" in found and "words alone" in note
+            assert "Facts: 1" in host.call("forget", fact=fact["fact"])[0]
+            assert not gave_up.is_set()
+            released.set()
+        hub.shutdown()
 
 
 def test_tools_say_what_they_do_and_take_no_user(host):

@@ -9,7 +9,7 @@ import time
 
 import openai
 import pytest
-from support import eventually, refused, skip
+from support import MODEL, eventually, refused, skip
 from upstream import KEY, App, chunk, completion, said, settings
 
 SPARE = "I left my spare key with Femke, next door."
@@ -51,6 +51,7 @@ def test_unknown_fields_pass_both_ways_and_the_callers_headers_do_not(home, upst
     upstream.script.append((200, reply, headers))
     sent = {"messages": [said("Hello", cache_control={})], "user": "ana", "top_k": 2**60, "x": None}
     got = app.server.send("chat_completions", sent, app.key, {"Cookie": "c=d"})
+    del sent["user"]
     assert got.json() == reply and upstream.requests == [sent | {"model": "scripted"}]
     assert [got.headers.get(name) for name in headers] == ["r1", None, "9"]
     assert got.headers["remanent-conversation"] == app.stored()[0]["conversation"]
@@ -60,6 +61,41 @@ def test_unknown_fields_pass_both_ways_and_the_callers_headers_do_not(home, upst
     for seen in upstream.headers:
         assert seen["Authorization"] == f"Bearer {KEY}"
         assert app.key not in str(seen) and "Cookie" not in seen
+
+
+def test_the_users_id_is_not_forwarded(app, upstream):
+    for fields, headers, kept in [
+        ({"user": "ana"}, {}, {}),
+        ({"user": "ana"}, {"Remanent-Memory": "off"}, {}),
+        ({"safety_identifier": "ana"}, {}, {}),
+        ({"user": "ana", "safety_identifier": "ana"}, {}, {}),
+        ({"user": "ana", "safety_identifier": "9f2c"}, {}, {"safety_identifier": "9f2c"}),
+    ]:
+        app.server.call("chat_completions", {"messages": [ASK], **fields}, None, headers)
+        assert upstream.requests[-1] == {"messages": [ASK], "model": "scripted", **kept}
+
+
+def test_the_apps_own_embedding_model_is_reached_through_the_same_base_url(home, upstream):
+    app = App(home.use_model().serve(), home.key())
+    vectors = {"object": "list", "data": [{"index": 0, "embedding": [0.25, -3.0]}]}
+    for input in ("Hello", [[9906, 0]]):
+        upstream.script.append(vectors)
+        asked = {"model": "text-embedding-3-small", "input": input, "dimensions": 2}
+        reply = app.client.embeddings.create(**asked, user="ana")
+        assert reply.data[0].embedding == [0.25, -3.0]
+        assert upstream.requests[-1] == asked | {"encoding_format": "base64"}
+        assert upstream.paths[-1] == "/v1/embeddings"
+    for own in ("default", MODEL):
+        assert len(app.client.embeddings.create(model=own, input="Hello").data[0].embedding) == 384
+    refused(app.server.send("embed", asked, home.key("--read-only")), 403, "forbidden")
+    assert len(upstream.requests) == 2 and app.stored() == []
+
+
+@pytest.mark.parametrize("reason", ["content_filter: RECITATION", "SAFETY"])
+def test_a_reply_that_a_filter_stopped_is_marked_incomplete(app, upstream, reason):
+    upstream.script.append([chunk(content="It was the"), chunk(reason), "[DONE]"])
+    assert joined(app.create(ASK, stream=True)) == "It was the"
+    assert app.stored()[-1]["metadata"] == {"incomplete": True}
 
 
 def test_content_arrays_keep_their_parts_and_inline_data_is_not_stored(app, upstream):
@@ -203,7 +239,8 @@ def test_a_model_that_is_missing_or_away_is_named(home, upstream):
 def test_a_model_that_is_another_proxy_works_and_a_loop_is_refused(home, upstream):
     inner = home.serve()
     outer = App(home.configure(settings(f"{inner.url}/v1")).serve())
-    assert outer.say([], "Hello")[-1]["content"] == "Reply number 1."
+    # The outer one keeps `user` to itself, so the inner one needs another name.
+    assert outer.say([], "Hello", safety_identifier="9f2c")[-1]["content"] == "Reply number 1."
     via = {"Via": upstream.headers[-1]["Via"]}
     for operation in ("chat_completions", "list_models"):
         refused(inner.send(operation, {}, headers=via), 502, "model", "leads back")

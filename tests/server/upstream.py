@@ -34,6 +34,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append(request)
+        self.server.paths.append(self.path)
         self.server.headers.append(self.headers)
         script = self.server.script
         step = script.pop(0) if script else f"Reply number {len(self.server.requests)}."
@@ -77,7 +78,7 @@ class Upstream(ThreadingHTTPServer):
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.script, self.requests, self.headers = [], [], []
+        self.script, self.requests, self.headers, self.paths = [], [], [], []
         self.was_left = threading.Event()
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 

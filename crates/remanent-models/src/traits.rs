@@ -9,6 +9,12 @@ pub trait Embedder: Send + Sync {
     /// Which model this is.
     fn info(&self) -> &EmbedderInfo;
 
+    /// Fails if the model's files are damaged. Call it before keeping any vector: the first call
+    /// may read every file, which loading does not.
+    fn verify(&self) -> Result<()> {
+        Ok(())
+    }
+
     /// Embeds a question that someone is waiting on, ahead of any passages.
     fn embed_query(&self, text: &str) -> Result<Vec<f32>>;
 

@@ -49,6 +49,18 @@ pub fn model_change(memory: &Memory) -> Result<Option<Notice>> {
     memory.pipeline.models.model_change()
 }
 
+/// Whether a request's `model` means the embedding model in use.
+pub fn is_embedding_model(memory: &Memory, name: &str) -> bool {
+    memory.pipeline.models.is_named(name)
+}
+
+/// A handle that goes without the embedding model until it has been downloaded, instead of waiting.
+pub fn without_waiting(memory: &Memory) -> Memory {
+    let mut memory = memory.clone();
+    memory.pipeline.models = Arc::new(memory.pipeline.models.without_waiting());
+    memory
+}
+
 /// Refuses a `limit` as the library's own lists do.
 pub fn check_page_size(memory: &Memory, limit: usize) -> Result<()> {
     memory.db().check_page_size(limit)

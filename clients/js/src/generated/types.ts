@@ -245,8 +245,8 @@ export interface EditFact {
 export interface Embed {
   input: Texts;
   /**
-   * If given it must be the server's, or `default`: another model's vectors cannot be
-   * compared.
+   * The server's, or `default`. Another goes to the chat proxy's upstream, or else is an
+   * error.
    */
   model?: string | null;
   /** Default: `float`. */

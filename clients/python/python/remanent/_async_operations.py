@@ -1001,8 +1001,8 @@ class AsyncOperations(ABC):
     ) -> Embeddings:
         """Embed texts with the server's model, as OpenAI's route does.
 
-        model: If given it must be the server's, or `default`: another model's vectors cannot be
-            compared.
+        model: The server's, or `default`. Another goes to the chat proxy's upstream, or else is
+            an error.
         encoding_format: Default: `float`.
         dimensions: If given it must be the model's.
         user: Ignored.

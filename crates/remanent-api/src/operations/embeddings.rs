@@ -3,6 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use http::Method;
+use remanent::internal;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -22,7 +23,7 @@ pub(super) fn rows() -> Vec<Operation> {
 #[serde(deny_unknown_fields)]
 struct Embed {
     input: Texts,
-    /// If given it must be the server's, or `default`: another model's vectors cannot be compared.
+    /// The server's, or `default`. Another goes to the chat proxy's upstream, or else is an error.
     model: Option<String>,
     /// Default: `float`.
     encoding_format: Option<EncodingFormat>,
@@ -75,8 +76,7 @@ enum EncodedVector {
 
 fn embed(api: &Api, input: Embed) -> Result<Embeddings> {
     let model = api.memory.embedding_model()?;
-    let short = |name: &str| name.rsplit('/').next().map(str::to_lowercase);
-    if input.model.is_some_and(|asked| asked != "default" && short(&asked) != short(&model)) {
+    if input.model.is_some_and(|asked| !internal::is_embedding_model(&api.memory, &asked)) {
         return Err(Error::invalid(format!("`model` must be {model} or `default` on this server")));
     }
     let vectors = match input.input {

@@ -4,6 +4,7 @@ use std::io::{self, BufRead, IsTerminal};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use remanent::{ErrorKind, internal};
 use remanent_api::{Error, Result};
 use remanent_server::{LogFormat, Server, start_logging};
 use serde_json::json;
@@ -58,9 +59,13 @@ impl Serve {
             server = server.private(&secret);
             stop_with_parent(server.stopper())?;
         } else {
-            // Load the model now, so that the first recall does not wait for it.
-            match remanent::internal::model_change(&memory) {
+            // Load the model now, so that the first recall does not wait for it. A download
+            // goes on while the server runs.
+            match internal::model_change(&internal::without_waiting(&memory)) {
                 Ok(change) => app.console.notices(change.as_slice()),
+                Err(cause) if cause.kind() == ErrorKind::Unavailable => {
+                    app.console.note(&cause.to_string())
+                }
                 Err(cause) => app.console.note(&format!("recall uses keywords only: {cause}")),
             }
         }

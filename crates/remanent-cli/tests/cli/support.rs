@@ -172,7 +172,7 @@ pub fn skip<T>(cause: &str) -> Option<T> {
     None
 }
 
-fn model_cache() -> PathBuf {
+pub fn model_cache() -> PathBuf {
     let set = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     let cache = set("XDG_CACHE_HOME").or_else(|| Some(dirs::home_dir()?.join(".cache")));
     set("HF_HOME").unwrap_or_else(|| cache.as_deref().unwrap_or(Path::new("")).join("huggingface"))

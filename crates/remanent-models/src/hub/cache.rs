@@ -4,25 +4,30 @@
 //! models--OWNER--NAME/blobs/CHECKSUM           a file's content
 //!                     snapshots/COMMIT/FILE    a link to its blob
 //!                     .no_exist/COMMIT/FILE    marks a file that the commit lacks
+//!                     .verified/COMMIT/FILE    our own record that it matched its checksum
 //!                     refs/main                the commit in use
 //! .locks/models--OWNER--NAME/CHECKSUM.lock     held while a blob is written
 //! ```
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use super::checksum::{Checksum, is_commit};
+use super::settings;
 
 pub(super) struct Cache {
     folder: PathBuf,
     locks: PathBuf,
+    /// For our records, if the cache is read-only.
+    spare: Option<PathBuf>,
 }
 
 impl Cache {
     pub fn new(root: &Path, id: &str) -> Self {
         let name = format!("models--{}", id.replace('/', "--"));
-        Self { folder: root.join(&name), locks: root.join(".locks").join(name) }
+        let spare = settings::user_caches().map(|caches| caches.join("remanent").join(&name));
+        Self { folder: root.join(&name), locks: root.join(".locks").join(name), spare }
     }
 
     pub fn folder(&self) -> &Path {
@@ -42,6 +47,12 @@ impl Cache {
         self.snapshot(commit).join(file).is_file()
     }
 
+    /// The places that may record that a file matched its checksum.
+    pub fn records(&self, commit: &str, file: &str) -> Vec<PathBuf> {
+        let folders = [&self.folder].into_iter().chain(&self.spare);
+        folders.map(|folder| folder.join(".verified").join(commit).join(file)).collect()
+    }
+
     pub fn is_marked_absent(&self, commit: &str, file: &str) -> bool {
         self.absence(commit, file).exists()
     }
@@ -52,7 +63,8 @@ impl Cache {
 
     pub fn set_main_commit(&self, commit: &str) -> io::Result<()> {
         let _lock = self.lock("main")?;
-        let mut temp_file = TempFile::new(self.folder.join("main.incomplete"))?;
+        let mut temp_file = TempFile::open(self.folder.join("main.incomplete"))?;
+        temp_file.clear()?;
         temp_file.file.write_all(commit.as_bytes())?;
         fs::create_dir_all(self.folder.join("refs"))?;
         temp_file.publish(&self.folder.join("refs/main"))
@@ -64,14 +76,14 @@ impl Cache {
         Ok(Blob { _lock: self.lock(checksum.as_str())?, path, checksum })
     }
 
-    /// Gives a blob its name in a snapshot.
+    /// Gives a blob its name in a snapshot, in place of any file that has it.
     pub fn link(&self, blob: &Blob, commit: &str, file: &str) -> io::Result<()> {
         let link = self.snapshot(commit).join(file);
         fs::create_dir_all(link.parent().unwrap_or(&link))?;
-        if link.is_file() {
+        if link.is_symlink() && fs::canonicalize(&link).ok() == fs::canonicalize(&blob.path).ok() {
             return Ok(());
         }
-        if link.is_symlink() {
+        if link.is_symlink() || link.is_file() {
             fs::remove_file(&link)?;
         }
         #[cfg(unix)]
@@ -109,34 +121,38 @@ pub(super) struct Blob<'a> {
 
 impl Blob<'_> {
     pub fn is_intact(&self) -> bool {
-        File::open(&self.path)
-            .and_then(|mut file| self.checksum.matches(&mut file))
-            .unwrap_or(false)
+        File::open(&self.path).and_then(|file| self.checksum.matches(&file)).unwrap_or(false)
     }
 
+    /// Holds whatever an earlier attempt received.
     pub fn temp_file(&self) -> io::Result<TempFile> {
-        TempFile::new(self.path.with_extension("incomplete"))
+        TempFile::open(self.path.with_extension("incomplete"))
     }
 
-    /// Renames the file to the blob if its checksum is right, and says whether it was.
-    pub fn accept(&self, mut temp_file: TempFile) -> io::Result<bool> {
-        let intact = self.checksum.matches(&mut temp_file.file)?;
-        if intact {
-            temp_file.publish(&self.path)?;
+    /// Renames the file to the blob if its checksum is right, and says whether it was. If not, it
+    /// is removed.
+    pub fn accept(&self, temp_file: TempFile) -> io::Result<bool> {
+        if !self.checksum.matches(&temp_file.file)? {
+            return fs::remove_file(&temp_file.path).map(|()| false);
         }
-        Ok(intact)
+        temp_file.publish(&self.path).map(|()| true)
     }
 }
 
-/// A file being written under a lock, which is removed unless it is published.
+/// A file being written under a lock. It outlives a failure, so that a download can resume.
 pub(super) struct TempFile {
     pub file: File,
     path: PathBuf,
 }
 
 impl TempFile {
-    fn new(path: PathBuf) -> io::Result<Self> {
+    fn open(path: PathBuf) -> io::Result<Self> {
         Ok(Self { file: create(&path)?, path })
+    }
+
+    pub fn clear(&mut self) -> io::Result<()> {
+        self.file.set_len(0)?;
+        self.file.rewind()
     }
 
     fn publish(self, path: &Path) -> io::Result<()> {
@@ -145,14 +161,7 @@ impl TempFile {
     }
 }
 
-impl Drop for TempFile {
-    fn drop(&mut self) {
-        // Already gone if it was published. If it stays, the next attempt overwrites it.
-        let _ = fs::remove_file(&self.path);
-    }
-}
-
 fn create(path: &Path) -> io::Result<File> {
     fs::create_dir_all(path.parent().unwrap_or(path))?;
-    File::options().read(true).write(true).create(true).truncate(true).open(path)
+    File::options().read(true).write(true).create(true).truncate(false).open(path)
 }

@@ -19,7 +19,7 @@ impl Checksum {
         &self.0
     }
 
-    pub fn matches(&self, file: &mut File) -> io::Result<bool> {
+    pub fn matches(&self, mut file: &File) -> io::Result<bool> {
         let mut hash = Context::new(&SHA256);
         if self.0.len() == 40 {
             hash = Context::new(&SHA1_FOR_LEGACY_USE_ONLY);

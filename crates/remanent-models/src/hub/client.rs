@@ -1,17 +1,25 @@
 //! Asks the hub for a file.
 
 use std::io::Read;
+use std::thread;
 use std::time::Duration;
 
+use jiff::Timestamp;
 use ureq::http::{HeaderValue, Method, Response, StatusCode, Uri};
 use ureq::{Agent, Body};
 
 use super::checksum::{Checksum, is_commit};
 use super::settings::{self, Settings};
+use crate::remote::retry_after;
 
 /// Until the hub has answered once, a long download timeout is no reason to keep someone waiting.
 const FIRST_ANSWER_TIMEOUT: Duration = Duration::from_secs(15);
 const MOST_REDIRECTS: usize = 8;
+/// The waits before each retry, unless the hub names one.
+const RETRY_DELAYS: [Duration; 3] =
+    [Duration::from_millis(250), Duration::from_secs(1), Duration::from_secs(2)];
+/// Past this much waiting in all, it is better to go without the model for now.
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
 const BAD_ENDPOINT: &str = "HF_ENDPOINT is not an http or https URL; correct it or unset it";
 
 pub(super) struct Client {
@@ -20,6 +28,7 @@ pub(super) struct Client {
     authorization: Option<HeaderValue>,
     timeout: Duration,
     answered: bool,
+    waited: Duration,
 }
 
 /// A file's metadata on the hub.
@@ -45,6 +54,7 @@ impl Client {
             authorization,
             timeout: settings.timeout,
             answered: false,
+            waited: Duration::ZERO,
         })
     }
 
@@ -53,7 +63,7 @@ impl Client {
         let mut url = self.url(id, file)?;
         let (mut commit, mut checksum, mut size) = (None, None, None);
         for _ in 0..=MOST_REDIRECTS {
-            let response = self.call(Method::HEAD, &url)?;
+            let response = self.call(&Method::HEAD, &url, 0)?;
             let status = response.status();
             if status == StatusCode::NOT_FOUND {
                 return Ok(None);
@@ -87,14 +97,25 @@ impl Client {
         Err(too_many_redirects(file))
     }
 
-    /// Starts to download a file of the model's main branch.
-    pub fn open(&mut self, id: &str, file: &str) -> Result<impl Read + use<>, String> {
+    /// Starts to download a file of the model's main branch, from byte `start` if the server can.
+    /// Also returns whether it does start there, rather than at the beginning.
+    pub fn open(
+        &mut self,
+        id: &str,
+        file: &str,
+        mut start: u64,
+    ) -> Result<(impl Read + use<>, bool), String> {
         let mut url = self.url(id, file)?;
         for _ in 0..=MOST_REDIRECTS {
-            let response = self.call(Method::GET, &url)?;
+            let response = self.call(&Method::GET, &url, start)?;
+            if response.status() == StatusCode::RANGE_NOT_SATISFIABLE && start > 0 {
+                start = 0;
+                continue;
+            }
+            let resumes = response.status() == StatusCode::PARTIAL_CONTENT;
             match next_url(&url, &response, file)? {
                 Some(next) => url = next,
-                None => return Ok(response.into_body().into_reader()),
+                None => return Ok((response.into_body().into_reader(), resumes)),
             }
         }
         Err(too_many_redirects(file))
@@ -106,12 +127,39 @@ impl Client {
             .ok_or_else(|| BAD_ENDPOINT.into())
     }
 
-    fn call(&mut self, method: Method, url: &Uri) -> Result<Response<Body>, String> {
+    /// Sends a request, and sends it again if the server is busy or refuses the token.
+    fn call(&mut self, method: &Method, url: &Uri, start: u64) -> Result<Response<Body>, String> {
+        let mut delays = RETRY_DELAYS.into_iter();
+        loop {
+            let response = self.send(method, url, start)?;
+            let delay = match response.status().as_u16() {
+                // The hub refuses an expired token even for a public model, which needs none.
+                401 | 403 if self.is_hub(url) && self.authorization.take().is_some() => continue,
+                408 | 429 | 500 | 502..=504 => delays.next(),
+                _ => None,
+            };
+            let delay = delay.map(|delay| wait_asked_for(&response).unwrap_or(delay));
+            match delay.filter(|&delay| self.waited.saturating_add(delay) <= LONGEST_WAIT) {
+                Some(delay) => {
+                    self.waited += delay;
+                    thread::sleep(delay);
+                }
+                None => return Ok(response),
+            }
+        }
+    }
+
+    fn is_hub(&self, url: &Uri) -> bool {
+        url.scheme() == self.endpoint.scheme() && url.authority() == self.endpoint.authority()
+    }
+
+    fn send(&mut self, method: &Method, url: &Uri, start: u64) -> Result<Response<Body>, String> {
         let mut request =
             if method == Method::HEAD { self.agent.head(url) } else { self.agent.get(url) };
-        let is_hub =
-            url.scheme() == self.endpoint.scheme() && url.authority() == self.endpoint.authority();
-        if let Some(authorization) = self.authorization.as_ref().filter(|_| is_hub) {
+        if start > 0 {
+            request = request.header("range", format!("bytes={start}-"));
+        }
+        if let Some(authorization) = self.authorization.as_ref().filter(|_| self.is_hub(url)) {
             request = request.header("authorization", authorization);
         }
         let timeout =
@@ -136,7 +184,7 @@ impl Client {
 fn next_url(url: &Uri, response: &Response<Body>, file: &str) -> Result<Option<Uri>, String> {
     let (host, status) = (host(url), response.status());
     let fix = match status.as_u16() {
-        200 => return Ok(None),
+        200 | 206 => return Ok(None),
         300..=399 => match header(response, "location").and_then(|to| follow(url, to)) {
             Some(next) => return Ok(Some(next)),
             None => "its target is malformed or insecure, so check HF_ENDPOINT",
@@ -145,6 +193,16 @@ fn next_url(url: &Uri, response: &Response<Body>, file: &str) -> Result<Option<U
         _ => "try again later, or give a folder that holds the model",
     };
     Err(format!("{host} answered {status} for {file}; {fix}"))
+}
+
+/// The hub gives the seconds until its limit resets as `RateLimit: "resolvers";r=0;t=52`.
+fn wait_asked_for(response: &Response<Body>) -> Option<Duration> {
+    retry_after(response.headers(), Timestamp::now()).or_else(|| {
+        let limit = header(response, "ratelimit");
+        let limit = limit.filter(|_| response.status() == StatusCode::TOO_MANY_REQUESTS)?;
+        let seconds = limit.split([';', ',']).find_map(|part| part.trim().strip_prefix("t="))?;
+        seconds.parse().ok().map(Duration::from_secs)
+    })
 }
 
 fn too_many_redirects(file: &str) -> String {

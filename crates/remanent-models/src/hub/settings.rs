@@ -49,10 +49,11 @@ pub(super) fn token() -> Option<String> {
 }
 
 fn home() -> Option<PathBuf> {
-    path("HF_HOME").or_else(|| {
-        let caches = path("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")))?;
-        Some(caches.join("huggingface"))
-    })
+    path("HF_HOME").or_else(|| Some(user_caches()?.join("huggingface")))
+}
+
+pub(super) fn user_caches() -> Option<PathBuf> {
+    path("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")))
 }
 
 fn text(name: &str) -> Option<String> {

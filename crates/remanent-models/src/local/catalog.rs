@@ -19,6 +19,8 @@ pub(super) struct CatalogEntry {
     pub role: Role,
     /// [`Identity::signs`] of its weights, by which it is recognised under any name.
     signs: u64,
+    /// The SHA-256 that the hub publishes for its weights.
+    pub checksum: &'static str,
     /// The most tokens that it was trained to read.
     pub window: usize,
     pub query_prefix: &'static str,
@@ -31,6 +33,7 @@ static CATALOG: [CatalogEntry; 4] = [
         id: "sentence-transformers/all-MiniLM-L6-v2",
         role: Role::Embedder,
         signs: 0xb4bd_d35c_1eb9_dde7,
+        checksum: "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
         window: 256,
         query_prefix: "",
         passage_prefix: "",
@@ -40,6 +43,7 @@ static CATALOG: [CatalogEntry; 4] = [
         id: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         role: Role::Embedder,
         signs: 0x5df0_0384_1b5a_6355,
+        checksum: "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
         window: 128,
         query_prefix: "",
         passage_prefix: "",
@@ -49,6 +53,7 @@ static CATALOG: [CatalogEntry; 4] = [
         id: "intfloat/e5-small-v2",
         role: Role::Embedder,
         signs: 0xa249_20fd_2292_8d6d,
+        checksum: "45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1",
         window: 512,
         query_prefix: "query: ",
         passage_prefix: "passage: ",
@@ -58,6 +63,7 @@ static CATALOG: [CatalogEntry; 4] = [
         id: "cross-encoder/ms-marco-MiniLM-L6-v2",
         role: Role::Reranker,
         signs: 0xb156_b079_caa1_0b4f,
+        checksum: "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae",
         window: 512,
         query_prefix: "",
         passage_prefix: "",

@@ -8,6 +8,7 @@ use super::settings::EmbedderSettings;
 use super::{LoadOptions, source};
 use crate::bert::{Identity, Pooling, SLICES, Scratch};
 use crate::digest::Digest;
+use crate::hub::Snapshot;
 use crate::schedule::{CORES, Execution, HelperPool};
 use crate::tokenizer::Sequence;
 use crate::{Embedder, EmbedderInfo, Error, Result};
@@ -20,6 +21,7 @@ const MULTILINGUAL_VOCABULARY: usize = 80_000;
 /// Text that is too long for the model is cut into windows, whose vectors are averaged.
 pub struct LocalEmbedder {
     info: EmbedderInfo,
+    files: Snapshot,
     encoder: Encoder,
     settings: EmbedderSettings,
     pool: HelperPool,
@@ -29,19 +31,20 @@ pub struct LocalEmbedder {
 
 impl LocalEmbedder {
     /// Loads a model by its short name, its `owner/name` on Hugging Face, or its folder. A model
-    /// that is not in Hugging Face's cache is fetched into it first.
+    /// that is not in Hugging Face's cache, or is damaged there, is fetched into it first.
     ///
     /// The weights are memory-mapped: while the model is in use, do not write to their file.
     pub fn load(model: &str, options: &LoadOptions) -> Result<Self> {
-        let folder = source::locate(model, Role::Embedder, options)?;
-        let encoder = Encoder::load(&folder, options)?;
+        let files = source::locate(model, Role::Embedder, options)?;
+        let folder = &files.folder;
+        let encoder = Encoder::load(folder, options)?;
         let identity = encoder.bert.identify()?;
         let known = catalog::by_weights(identity).or_else(|| catalog::by_name(model));
         if known.is_some_and(|known| known.role != Role::Embedder) {
-            return Err(Error::unsupported(&folder, "it is a reranker, not an embedding model"));
+            return Err(Error::unsupported(folder, "it is a reranker, not an embedding model"));
         }
         let config = &encoder.bert.config;
-        let settings = EmbedderSettings::load(&folder, known, config.max_position_embeddings)?;
+        let settings = EmbedderSettings::load(folder, known, config.max_position_embeddings)?;
         let info = EmbedderInfo {
             name: known.map_or(model, |known| known.name).into(),
             fingerprint: fingerprint(identity, &encoder, &settings),
@@ -49,7 +52,7 @@ impl LocalEmbedder {
             multilingual: config.vocab_size >= MULTILINGUAL_VOCABULARY,
         };
         let pool = HelperPool::new(encoder.threads.min(SLICES) - 1);
-        Ok(Self { info, encoder, settings, pool, spare: Mutex::default() })
+        Ok(Self { info, files, encoder, settings, pool, spare: Mutex::default() })
     }
 
     /// Cuts a text into as few sequences as will hold it, of even length, each with the prefix.
@@ -82,6 +85,10 @@ impl LocalEmbedder {
 impl Embedder for LocalEmbedder {
     fn info(&self) -> &EmbedderInfo {
         &self.info
+    }
+
+    fn verify(&self) -> Result<()> {
+        self.files.verify()
     }
 
     fn embed_query(&self, text: &str) -> Result<Vec<f32>> {

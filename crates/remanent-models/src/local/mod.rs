@@ -12,6 +12,7 @@ use std::sync::Arc;
 pub use catalog::{DEFAULT_EMBEDDER, DEFAULT_RERANKER};
 pub use embedder::LocalEmbedder;
 pub use reranker::LocalReranker;
+pub use source::{model_folder, needs_download, verify_cached};
 
 use crate::Download;
 

@@ -4,39 +4,71 @@ use std::path::{Path, PathBuf};
 
 use super::catalog::{self, Role};
 use super::{LoadOptions, settings};
-use crate::{Error, Result, hub};
+use crate::hub::{self, Request, Snapshot};
+use crate::{Error, Result};
 
 pub(super) const CONFIG: &str = "config.json";
 pub(super) const TOKENIZER: &str = "tokenizer.json";
 pub(super) const WEIGHTS: &str = "model.safetensors";
 const REQUIRED: [&str; 3] = [CONFIG, TOKENIZER, WEIGHTS];
 
-/// Finds the model's folder, fetching it if need be. A folder that holds a model wins over a name.
-pub(super) fn locate(model: &str, role: Role, options: &LoadOptions) -> Result<PathBuf> {
+/// The absolute path of the folder that `model` names, if it names one.
+///
+/// A short name never does, nor does an id in the cache. Otherwise a folder that happens to be in
+/// the working directory would replace the model.
+pub fn model_folder(model: &str) -> Option<PathBuf> {
+    let is_name = || catalog::by_name(model).is_some() || cached(model).is_some();
+    std::fs::canonicalize(model).ok().filter(|path| path.is_dir() && !is_name())
+}
+
+/// Whether loading this model would first download it.
+pub fn needs_download(model: &str) -> bool {
+    model_folder(model).is_none() && request(model).is_some_and(|it| hub::needs_download(&it))
+}
+
+/// Hashes a model's files in Hugging Face's cache, if it has any, and fails if one is damaged.
+pub fn verify_cached(model: &str) -> Result<()> {
+    cached(model).map_or(Ok(()), |snapshot| snapshot.verify())
+}
+
+/// Finds the model's files, fetching them if need be.
+pub(super) fn locate(model: &str, role: Role, options: &LoadOptions) -> Result<Snapshot> {
     let path = Path::new(model);
-    let known = catalog::by_name(model);
-    // An unrelated folder in the working directory must not hide a known model.
-    if path.is_dir() && (known.is_none() || path.join(WEIGHTS).exists()) {
+    if model_folder(model).is_some() {
         return match REQUIRED.iter().find(|file| !path.join(file).is_file()) {
-            None => Ok(path.into()),
+            None => Ok(Snapshot::unpublished(path.into())),
             Some(file) => Err(Error::Invalid {
                 path: path.into(),
                 reason: format!("it has no {file}; a model's folder needs {}", REQUIRED.join(", ")),
             }),
         };
     }
+    let known = catalog::by_name(model);
     if path.is_file() && known.is_none() {
         return Err(Error::Invalid {
             path: path.into(),
             reason: "it is a file; give the model's folder".into(),
         });
     }
-    let (id, optional): (_, &[&str]) = match known {
-        Some(known) if known.role == role => (known.id, &[]),
-        None if hub::is_id(model) && role == Role::Embedder => (model, &settings::FILES),
-        None if hub::is_id(model) => (model, &[]),
-        _ => return Err(Error::UnknownModel { model: model.into(), known: catalog::names(role) }),
+    let Some(request) = request(model).filter(|_| known.is_none_or(|it| it.role == role)) else {
+        return Err(Error::UnknownModel { model: model.into(), known: catalog::names(role) });
     };
+    let optional = if role == Role::Embedder { request.optional } else { &[] };
     let report = |download: &_| options.on_download.iter().for_each(|report| report(download));
-    hub::fetch(&hub::Request { id, required: &REQUIRED, optional, report: &report })
+    hub::fetch(&Request { optional, report: &report, ..request })
+}
+
+fn cached(model: &str) -> Option<Snapshot> {
+    hub::cached(&request(model)?)
+}
+
+fn request(model: &str) -> Option<Request<'_>> {
+    let known = catalog::by_name(model);
+    Some(Request {
+        id: known.map(|known| known.id).or(hub::is_id(model).then_some(model))?,
+        required: &REQUIRED,
+        optional: if known.is_some() { &[] } else { &settings::FILES },
+        known_checksum: known.map(|known| known.checksum),
+        report: &|_| {},
+    })
 }

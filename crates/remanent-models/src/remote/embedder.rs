@@ -46,7 +46,9 @@ impl RemoteEmbedder {
         const DASHSCOPE: &str = "/compatible-mode/v1/embeddings";
         let is_early = matches!(&*endpoint.model, "text-embedding-v1" | "text-embedding-v2");
         let (path, usual, most, window) = match endpoint.provider {
-            Provider::OpenAi | Provider::Jina => ("/embeddings", 128, 2048, 8000),
+            // Gemini speaks OpenAI's protocol, and takes no more than 100.
+            Provider::OpenAi => ("/embeddings", 100, 2048, 8000),
+            Provider::Jina => ("/embeddings", 128, 2048, 8000),
             Provider::DashScope if is_early => (DASHSCOPE, 25, 25, 2000),
             Provider::DashScope => (DASHSCOPE, 10, 10, 8000),
             Provider::Cohere => ("/embed", 96, 96, 2000),

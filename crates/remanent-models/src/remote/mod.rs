@@ -2,6 +2,7 @@
 
 mod batch;
 mod embedder;
+mod ending;
 mod endpoint;
 mod generation;
 mod provider;
@@ -11,9 +12,11 @@ mod transport;
 mod usage;
 
 pub use embedder::RemoteEmbedder;
+pub use ending::Ending;
 pub use endpoint::Endpoint;
 pub use generation::RemoteGenerator;
 pub use provider::Provider;
 pub use relay::{Relay, Relayed, RelayedBody, RelayedEvents};
 pub use reranker::RemoteReranker;
+pub(crate) use transport::retry_after;
 pub use usage::OnCall;

@@ -1,4 +1,4 @@
-//! Passes another program's chat requests to a server as they are, and its answers back.
+//! Passes another program's requests to a server as they are, and its answers back.
 
 use serde_json::{Map, Value, json};
 use ureq::Body;
@@ -15,9 +15,10 @@ const SHORTEST_SECRET: usize = 4;
 /// How the names of the headers that a caller can act on begin.
 const PASSED_HEADERS: [&str; 4] = ["retry-after", "x-ratelimit-", "x-request-id", "x-should-retry"];
 
-/// A server with OpenAI's chat routes. Nothing is retried, since the caller has its own policy.
+/// A server with OpenAI's routes. Nothing is retried, since the caller has its own policy.
 pub struct Relay {
     chat: Client,
+    embeddings: Client,
     models: Client,
     model: String,
     via: String,
@@ -53,10 +54,18 @@ impl Relay {
     pub fn new(endpoint: &Endpoint, via: &str) -> Result<Self> {
         let root = endpoint.provider.chat_root().ok_or_else(|| endpoint.cannot("be proxied"))?;
         let chat = Client::new(endpoint, &format!("{root}/chat/completions"))?;
+        let embeddings = Client::new(endpoint, &format!("{root}/embeddings"))?;
         let models = Client::new(endpoint, &format!("{root}/models"))?;
         let mut secrets = chat.secrets();
         secrets.retain(|secret| secret.len() >= SHORTEST_SECRET);
-        Ok(Self { chat, models, model: endpoint.model.clone(), via: via.into(), secrets })
+        Ok(Self {
+            chat,
+            embeddings,
+            models,
+            model: endpoint.model.clone(),
+            via: via.into(),
+            secrets,
+        })
     }
 
     /// The model that the endpoint names.
@@ -66,14 +75,22 @@ impl Relay {
 
     /// Asks for a chat completion.
     pub fn chat(&self, request: &Map<String, Value>) -> Result<Relayed<'_>> {
-        let answer = self.chat.relay(Some(request), &self.via);
-        answer.and_then(|answer| self.read(answer)).map_err(|failure| self.chat.error(failure))
+        self.ask(&self.chat, Some(request))
+    }
+
+    /// Asks for embeddings.
+    pub fn embeddings(&self, request: &Map<String, Value>) -> Result<Relayed<'_>> {
+        self.ask(&self.embeddings, Some(request))
     }
 
     /// Asks for the list of models.
     pub fn models(&self) -> Result<Relayed<'_>> {
-        let answer = self.models.relay(None, &self.via);
-        answer.and_then(|answer| self.read(answer)).map_err(|failure| self.chat.error(failure))
+        self.ask(&self.models, None)
+    }
+
+    fn ask(&self, route: &Client, request: Option<&Map<String, Value>>) -> Result<Relayed<'_>> {
+        let answer = route.relay(request, &self.via);
+        answer.and_then(|answer| self.read(answer)).map_err(|failure| route.error(failure))
     }
 
     fn read(&self, answer: Response<Body>) -> Result<Relayed<'_>, Failure> {

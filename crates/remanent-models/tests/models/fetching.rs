@@ -35,6 +35,7 @@ impl User {
                 }
                 Err(error) => println!("{error}"),
             }
+            println!("{}", fs::read_to_string("/proc/self/io").unwrap_or_default());
             std::process::exit(0);
         }
         let mut files = tiny::files(1);
@@ -146,7 +147,10 @@ fn each_fault_is_explained_and_leaves_nothing_broken() {
         assert!(!output.contains("secret"), "{output}");
         assert!(!user.cached("refs/main").exists());
         let mut blobs = fs::read_dir(user.cached("blobs")).into_iter().flatten();
-        assert!(blobs.all(|blob| blob.unwrap().metadata().unwrap().len() < 1000));
+        assert!(
+            blobs.all(|blob| blob.unwrap().file_name().len() != 64),
+            "the weights were accepted"
+        );
     }
     *user.hub.fault.lock() = Fault::None;
     assert_says(&user.load(&[]), &["LOADED"]);
@@ -194,12 +198,81 @@ fn processes_that_fetch_at_once_download_the_weights_once() {
 }
 
 #[test]
-fn deleting_a_damaged_file_mends_the_cache() {
+fn an_expired_token_or_a_rate_limit_does_not_stop_a_download() {
+    for fault in [Fault::ExpiredToken, Fault::Limited] {
+        let user = User::new();
+        *user.hub.fault.lock() = fault;
+        assert_says(&user.load(&[("HF_TOKEN", "hf_expired")]), &["LOADED"]);
+    }
+}
+
+#[test]
+fn a_download_resumes_where_it_broke_off() {
+    let (user, size) = (User::new(), tiny::files(1)["model.safetensors"].len());
+    *user.hub.fault.lock() = Fault::Flaky;
+    assert_says(&user.load(&[]), &["LOADED"]);
+    assert_eq!(user.take_requests().iter().filter(|head| head.contains("range: ")).count(), 2);
+
+    let user = User::new();
+    *user.hub.fault.lock() = Fault::Cut;
+    assert_says(&user.load(&[]), &["broke off"]);
+    *user.hub.fault.lock() = Fault::None;
+    let output = user.load(&[]);
+    assert_says(&output, &[&format!("model.safetensors {}/", size / 2), "LOADED"]);
+    assert!(!output.contains("model.safetensors 0/"), "{output}");
+}
+
+#[test]
+fn a_bad_partial_download_is_started_again() {
+    let weights = &tiny::files(1)["model.safetensors"];
+    for length in [100, weights.len(), weights.len() + 1] {
+        let user = User::new();
+        let blob = user.cached("blobs").join(checksum("model.safetensors", weights));
+        fs::create_dir_all(user.cached("blobs")).unwrap();
+        fs::write(blob.with_extension("incomplete"), vec![7; length]).unwrap();
+        assert_says(&user.load(&[]), &["LOADED"]);
+        assert_eq!(&fs::read(blob).unwrap(), weights);
+    }
+}
+
+#[test]
+fn a_damaged_file_is_downloaded_again_or_else_named() {
     let user = User::new();
     assert_says(&user.load(&[]), &["LOADED"]);
-    let weights = user.cached(&format!("snapshots/{COMMIT}/model.safetensors"));
-    fs::write(&weights, "damaged").unwrap();
-    assert_says(&user.load(&[]), &[weights.to_str().unwrap(), "delete it"]);
-    fs::remove_file(weights).unwrap();
-    assert_says(&user.load(&[]), &["LOADED"]);
+    for name in ["model.safetensors", "tokenizer.json", "1_Pooling/config.json"] {
+        for keeps_link in [true, false] {
+            let file = user.cached(&format!("snapshots/{COMMIT}/{name}"));
+            let sound = fs::read(&file).unwrap();
+            let mut damaged = sound.clone();
+            damaged[sound.len() - 2] ^= 1;
+            if !keeps_link {
+                fs::remove_file(&file).unwrap();
+            }
+            fs::write(&file, damaged).unwrap();
+            let offline = user.load(&[("HF_HUB_OFFLINE", "1")]);
+            assert_says(&offline, &[file.to_str().unwrap(), "published checksum"]);
+            assert_says(&user.load(&[]), &["LOADED"]);
+            assert_eq!(fs::read(&file).unwrap(), sound);
+        }
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn loading_hashes_a_file_only_once() {
+    let user = User::new();
+    let size = tiny::files(1)["model.safetensors"].len();
+    let bytes_read = || {
+        let output = user.load(&[]);
+        assert_says(&output, &["LOADED"]);
+        let count = output.lines().find_map(|line| line.strip_prefix("rchar: "));
+        count.unwrap().parse::<usize>().unwrap()
+    };
+    bytes_read();
+    let recorded = bytes_read();
+    // As when another program has filled the cache, and it is read-only.
+    fs::remove_dir_all(user.cached(".verified")).unwrap();
+    fs::write(user.cached(".verified"), "").unwrap();
+    assert!(bytes_read() > recorded + size / 2);
+    assert!(bytes_read() < recorded + size / 2);
 }

@@ -52,6 +52,10 @@ impl JsonBody {
         Ok(Input::Measured(measured))
     }
 
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
     /// Takes the bytes. The reservation is held until `self` is dropped.
     pub fn take(&mut self) -> Vec<u8> {
         std::mem::take(&mut self.bytes)

@@ -12,6 +12,7 @@ use remanent_api::{Error, Form, Input, Operation, Result};
 use super::body::{JsonBody, Upload};
 use super::stream::streamed;
 use super::{Caller, Failure, Routes, events, reply};
+use crate::proxy::embeddings;
 use crate::shared::Shared;
 
 pub(super) fn routes() -> Routes {
@@ -43,6 +44,15 @@ async fn serve(
         }
         Form::Json => {
             let mut body = JsonBody::read(&shared, body).await?;
+            if operation.id == embeddings::OPERATION {
+                let (own, is_for_upstream) = (api.clone(), embeddings::is_for_upstream);
+                let forwards;
+                (forwards, body) =
+                    limiter.run(move || Ok((is_for_upstream(&own, &body), body))).await?;
+                if forwards {
+                    return embeddings::forward(&shared, api, &head.headers, body).await;
+                }
+            }
             let call = move || api.call(operation, body.measure(api.memory().limits())?);
             budgeted(&shared, operation, limiter.run(call).await?)?
         }

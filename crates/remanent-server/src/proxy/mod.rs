@@ -1,5 +1,6 @@
 //! A proxy for OpenAI's chat completions API, which adds the user's memory to each request.
 
+pub(crate) mod embeddings;
 mod exchange;
 mod openapi;
 mod reply;
@@ -16,7 +17,7 @@ use axum::http::HeaderMap;
 use axum::http::header::VIA;
 use axum::response::Response;
 use axum::routing::{get, post};
-use remanent::{Config, internal};
+use remanent::{Config, Endpoint, internal};
 use remanent_api::{Code, Error, Result};
 use remanent_models::Relay;
 
@@ -57,6 +58,7 @@ async fn chat(
         let relay = own.upstream.relay(internal::config(api.memory()))?;
         request.default_to_model(relay.model());
         let exchange = Exchange::begin(&api, &options, &mut request)?;
+        request.remove_user(&api);
         let relayed = relay.chat(request.fields()).map_err(remanent::Error::from)?;
         // Free the request's memory now, because a stream may last for minutes.
         drop((request, body));
@@ -89,13 +91,9 @@ impl Default for Upstream {
 impl Upstream {
     fn relay(&self, config: &Config) -> Result<&Relay> {
         let connect = || {
-            let endpoint = match &config.chat_llm {
-                Some(name) => config.llms.get(name),
-                None => config.llm.as_ref(),
-            };
             let cause = "the proxy has no model to pass requests to: start the server with --llm, \
                 or set `llm` or `chat_llm`";
-            let endpoint = endpoint.ok_or_else(|| Error::new(Code::Model, cause))?;
+            let endpoint = endpoint(config).ok_or_else(|| Error::new(Code::Model, cause))?;
             Relay::new(endpoint, &self.via).map_err(|it| Error::new(Code::Model, it.to_string()))
         };
         self.relay.get_or_init(connect).as_ref().map_err(Clone::clone)
@@ -109,6 +107,13 @@ impl Upstream {
             return Err(Error::new(Code::Model, cause));
         }
         Ok(())
+    }
+}
+
+fn endpoint(config: &Config) -> Option<&Endpoint> {
+    match &config.chat_llm {
+        Some(name) => config.llms.get(name),
+        None => config.llm.as_ref(),
     }
 }
 

@@ -21,7 +21,7 @@ pub(crate) fn describe(paths: &mut Value) {
         "properties": {
             "messages": { "type": "array", "items": message, "minItems": 1 },
             "model": text("Default: the configured one."),
-            "user": text("Whose memory. Default: the key's user, or else `safety_identifier`."),
+            "user": text("Whose memory. Default: the key's user, or else `safety_identifier`. It is not passed on."),
             "safety_identifier": text("Stands in for `user`."),
             "stream": { "type": ["boolean", "null"], "description": "Reply with server-sent events." },
         },

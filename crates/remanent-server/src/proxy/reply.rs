@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use remanent_models::Ending;
 use serde_json::{Value, json};
 
 use super::turn::{content_text, items};
@@ -24,12 +25,12 @@ impl Reply {
     pub fn add(&mut self, chunk: &Value) {
         self.has_failed |= !chunk["error"].is_null();
         for choice in items(&chunk["choices"]) {
-            let (index, ending) = (choice["index"].as_u64().unwrap_or(0), &choice["finish_reason"]);
+            let (index, ending) = (choice["index"].as_u64().unwrap_or(0), Ending::of(choice));
             let whole = choice.get("message").filter(|_| choice["delta"].is_null());
-            let has_ended = whole.is_some() || ending.as_str().is_some_and(|it| !it.is_empty());
+            let has_ended = whole.is_some() || ending.is_some();
             *self.ended.entry(index).or_default() |= has_ended;
             if index == 0 {
-                self.has_failed |= ending == "error" || ending == "abort";
+                self.has_failed |= matches!(ending, Some(Ending::Filtered | Ending::Abandoned));
                 self.add_delta(whole.unwrap_or(&choice["delta"]));
             }
         }

@@ -91,6 +91,16 @@ impl ChatRequest {
         Ok(())
     }
 
+    /// Removes the user's id, which is none of the upstream server's business. Mistral also
+    /// refuses the field.
+    pub fn remove_user(&mut self, api: &Api) {
+        let user = self.user(api).ok();
+        self.0.shift_remove("user");
+        if self.0.get("safety_identifier").is_some_and(|given| given.as_str() == user.as_deref()) {
+            self.0.shift_remove("safety_identifier");
+        }
+    }
+
     pub fn default_to_model(&mut self, model: &str) {
         if self.0.get("model").is_none_or(|given| given.is_null() || given == "") {
             self.0.insert("model".into(), model.into());

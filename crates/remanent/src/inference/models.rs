@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use super::calibration::calibrate;
 use super::{Custom, CustomModels, Llms};
-use crate::config::Settings;
+use crate::config::{Endpoint, Settings};
 use crate::model::{Error, ErrorKind, Notice, NoticeKind, Reporter, Result, Stage, spans};
 use crate::storage::{Db, SETTINGS, decode_as, encode_json};
 
@@ -26,17 +26,20 @@ const MODEL_SETTING: &str = "model";
 /// How long a failure to load is cached, so that each call does not wait for a dead network.
 const RETRY_AFTER: Duration = Duration::from_secs(60);
 
+#[derive(Clone)]
 pub(crate) struct Models {
     pub settings: Arc<Settings>,
-    pub llms: Llms,
+    pub llms: Arc<Llms>,
     /// Where the store's model is recorded.
     db: Db,
     custom: CustomModels,
     progress: Reporter,
-    embedder: Lazy<Model>,
-    reranker: Lazy<Box<dyn Reranker>>,
+    embedder: Arc<Lazy<Model>>,
+    reranker: Arc<Lazy<Box<dyn Reranker>>>,
     /// The fact reader for when there is no embedding model.
-    grammar: OnceLock<Reader>,
+    grammar: Arc<OnceLock<Reader>>,
+    /// Whether a call waits while the embedding model is downloaded, or goes without it.
+    waits: bool,
 }
 
 /// The embedding model in use.
@@ -121,7 +124,13 @@ impl Models {
     ) -> Self {
         let (embedder, reranker, grammar) = Default::default();
         let (db, settings) = (db.unchecked(), Arc::clone(settings));
-        Self { settings, llms, db, custom, progress, embedder, reranker, grammar }
+        let llms = Arc::new(llms);
+        Self { settings, llms, db, custom, progress, embedder, reranker, grammar, waits: true }
+    }
+
+    /// The same models, for a caller who cannot wait for a download.
+    pub fn without_waiting(&self) -> Self {
+        Self { waits: false, ..self.clone() }
     }
 
     pub fn embedder_is_loaded(&self) -> bool {
@@ -129,29 +138,77 @@ impl Models {
     }
 
     pub fn model(&self) -> Result<&Model> {
+        if !self.waits
+            && !self.embedder_is_loaded()
+            && remanent_models::needs_download(&self.local_name()?)
+        {
+            return Err(self.download_in_background());
+        }
         self.embedder.get(|| {
             let new = |embedder: Arc<dyn Embedder>| {
                 let reader = Reader::new(Some(Arc::clone(&embedder)));
                 Model { embedder, reader, calibration: OnceLock::new() }
             };
-            let name = match (&self.settings.model, &self.settings.config.embedding) {
-                (Some(name), _) => name.clone(),
-                (None, Some(endpoint)) => {
-                    let on_call = self.on_call("embed");
-                    return Ok(new(match Custom::at(endpoint, &self.custom) {
-                        Some(custom) => Arc::new(custom.metered(on_call).with_dimensions()?),
-                        None => Arc::new(RemoteEmbedder::connect(endpoint, on_call)?),
-                    }));
-                }
-                (None, None) => match self.model_setting()? {
-                    Some(record) => {
-                        decode_as::<StoreModel>(&record.value, "setting")?.local_name()?
-                    }
-                    None => DEFAULT_EMBEDDER.into(),
-                },
-            };
+            if let Some(endpoint) = self.remote_embedder() {
+                let on_call = self.on_call("embed");
+                return Ok(new(match Custom::at(endpoint, &self.custom) {
+                    Some(custom) => Arc::new(custom.metered(on_call).with_dimensions()?),
+                    None => Arc::new(RemoteEmbedder::connect(endpoint, on_call)?),
+                }));
+            }
+            let name = self.local_name()?;
             Ok(new(Arc::new(LocalEmbedder::load(enabled("model", &name)?, &self.load_options())?)))
         })
+    }
+
+    fn remote_embedder(&self) -> Option<&Endpoint> {
+        self.settings.config.embedding.as_ref().filter(|_| self.settings.model.is_none())
+    }
+
+    /// The local embedding model to load, which is `none` if there is a remote one.
+    fn local_name(&self) -> Result<String> {
+        match (&self.settings.model, self.remote_embedder()) {
+            (Some(name), _) => Ok(name.clone()),
+            (None, Some(_)) => Ok(NO_MODEL.into()),
+            (None, None) => match self.model_setting()? {
+                Some(record) => decode_as::<StoreModel>(&record.value, "setting")?.local_name(),
+                None => Ok(DEFAULT_EMBEDDER.into()),
+            },
+        }
+    }
+
+    /// Starts a download unless one is running, and says why there is no model meanwhile.
+    fn download_in_background(&self) -> Error {
+        if let Some(failure) = self.embedder.failure.try_lock() {
+            if let Some(error) = recent(&failure) {
+                return error;
+            }
+            let waiting = Self { waits: true, ..self.clone() };
+            let _ = std::thread::Builder::new().spawn(move || drop(waiting.model()));
+        }
+        Error::new(ErrorKind::Unavailable, "the embedding model is being downloaded")
+    }
+
+    /// Whether `asked` is `default` or a name of the embedding model, which need not be available.
+    pub fn is_named(&self, asked: &str) -> bool {
+        let short = |name: &str| name.rsplit('/').next().map(str::to_lowercase);
+        let is_own = |name: &str| short(name) == short(asked);
+        asked == "default"
+            || match (self.remote_embedder(), self.local_name()) {
+                (Some(endpoint), _) => is_own(&endpoint.model),
+                (None, Ok(name)) if remanent_models::model_folder(&name).is_none() => is_own(&name),
+                // A known model in a folder goes by its usual name.
+                (None, _) => self.model().is_ok_and(|model| is_own(&model.info().name)),
+            }
+    }
+
+    /// Hashes the cached files of the local models, and returns an error for each damaged model.
+    pub fn damage(&self) -> [Option<Error>; 2] {
+        let reranker = self.settings.reranker.as_deref();
+        let reranker =
+            reranker.or(self.settings.config.rerank.is_none().then_some(DEFAULT_RERANKER));
+        [self.local_name().ok().as_deref(), reranker]
+            .map(|name| remanent_models::verify_cached(name?).err().map(Into::into))
     }
 
     /// The model in use, if it loads and is the one that made the store's vectors.
@@ -199,8 +256,13 @@ impl Models {
     }
 
     /// Records `model` as the store's, if it has none or if `replace`. Returns a notice if the store
-    /// keeps another.
+    /// keeps another, or if the model is damaged. No vector is stored without this check.
     pub fn adopt_model(&self, model: &Model, replace: bool) -> Result<Option<Notice>> {
+        match model.embedder.verify() {
+            Err(damage) if replace => return Err(damage.into()),
+            Err(damage) => return Ok(Some(Notice::keywords_only(damage))),
+            Ok(()) => {}
+        }
         let EmbedderInfo { name, fingerprint, .. } = model.info();
         self.db.transact(|| {
             let record = self.model_setting()?;
@@ -216,7 +278,7 @@ impl Models {
                 }
                 _ => {
                     // A folder must be found again from any working directory.
-                    let folder = std::fs::canonicalize(name).ok().filter(|path| path.join("config.json").is_file());
+                    let folder = remanent_models::model_folder(name).filter(|_| !self.embeds_remotely());
                     let name = folder.and_then(|path| path.to_str().map(Into::into)).unwrap_or_else(|| name.clone());
                     let own = StoreModel { name, fingerprint: *fingerprint, remote: self.embeds_remotely() };
                     let mut batch = Batch::new(Partition::root());
@@ -229,7 +291,7 @@ impl Models {
     }
 
     pub fn embeds_remotely(&self) -> bool {
-        self.settings.model.is_none() && self.settings.config.embedding.is_some()
+        self.remote_embedder().is_some()
     }
 
     /// The default rerank model knows only English.
@@ -282,13 +344,20 @@ impl<T> Lazy<T> {
             return Ok(loaded);
         }
         let mut failure = self.failure.lock();
-        match (self.loaded.get(), &*failure) {
+        match (self.loaded.get(), recent(&failure)) {
             (Some(loaded), _) => Ok(loaded),
-            (None, Some((when, error))) if when.elapsed() < RETRY_AFTER => Err(error.clone()),
-            (None, _) => match load() {
+            (None, Some(error)) => Err(error),
+            (None, None) => match load() {
                 Ok(loaded) => Ok(self.loaded.get_or_init(|| loaded)),
                 Err(error) => Err(failure.insert((Instant::now(), error)).1.clone()),
             },
         }
     }
+}
+
+fn recent(failure: &Option<(Instant, Error)>) -> Option<Error> {
+    failure
+        .as_ref()
+        .filter(|(when, _)| when.elapsed() < RETRY_AFTER)
+        .map(|(_, error)| error.clone())
 }

@@ -52,7 +52,10 @@ impl Memory {
         let mut note = |subject: &str, healthy, detail| {
             checks.push(Check { subject: subject.into(), healthy, warning: false, detail });
         };
-        let model = models.model();
+        // Before loading, which would download a damaged model again and so hide a failing disk.
+        let [embedder_damage, reranker_damage] = models.damage();
+        reranker_damage.into_iter().for_each(|damage| note("model", false, damage.to_string()));
+        let model = embedder_damage.map_or_else(|| models.model(), Err);
         let counts = self.counts(model.as_ref().ok().copied())?;
         let (messages, users) =
             (counted(counts.messages, "message"), counted(counts.users, "user"));

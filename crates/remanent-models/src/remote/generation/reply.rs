@@ -3,9 +3,9 @@
 use serde_json::Value;
 use ureq::Body;
 
-use crate::Generated;
 use crate::remote::transport::{Events, Failure, has_events, parse_json, read_events, read_json};
 use crate::remote::usage;
+use crate::{Ending, Generated};
 
 const LONGEST_REPLY: u64 = 8 << 20;
 /// Each token of a stream comes in a few hundred bytes of wrapping.
@@ -17,11 +17,12 @@ pub(super) fn read(body: Body, on_delta: &mut dyn FnMut(&str)) -> Result<Generat
         return read_stream(read_events(body, LONGEST_STREAM), on_delta);
     }
     let reply = read_json(body, LONGEST_REPLY)?;
-    if !reply["choices"][0]["message"].is_object() {
+    let mut generated = Generated::default();
+    // First, because a reply that was stopped may give its reason and no message.
+    add(&mut generated, &reply, "message", on_delta)?;
+    if !reply["choices"][0]["message"].is_object() && !generated.cut_off {
         return Err(Failure::reply("it has no message"));
     }
-    let mut generated = Generated::default();
-    add(&mut generated, &reply, "message", on_delta)?;
     Ok(generated)
 }
 
@@ -60,12 +61,12 @@ fn add(
         return Ok(false);
     };
     let message = &choice[field];
-    let ending = choice["finish_reason"].as_str().filter(|reason| !reason.is_empty());
+    let ending = Ending::of(choice);
     match ending {
-        Some("content_filter") => return Err(Failure::reply("a content filter stopped it")),
-        Some("error" | "abort") => return Err(Failure::reply("the server abandoned it")),
-        Some("length") => generated.cut_off = true,
-        _ => {}
+        Some(Ending::Filtered) => return Err(Failure::reply("a content filter stopped it")),
+        Some(Ending::Abandoned) => return Err(Failure::reply("the server abandoned it")),
+        Some(Ending::CutOff) => generated.cut_off = true,
+        Some(Ending::Whole) | None => {}
     }
     let start = generated.text.len();
     match &message["content"] {

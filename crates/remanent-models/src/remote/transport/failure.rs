@@ -5,19 +5,49 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-const TOO_LARGE: [&str; 9] = [
+const TOO_LARGE: [&str; 10] = [
     "too large",
     "too long",
     "context length",
     "context_length",
     "context size",
     "batch size",
+    "in one batch",
     "tokens per request",
     "input length",
     "must have less than",
 ];
-const NO_QUOTA: [&str; 4] =
-    ["insufficient_quota", "arrearage", "billing_hard_limit_reached", "billing_not_active"];
+const NO_QUOTA: [&str; 7] = [
+    "insufficient_quota",
+    "arrearage",
+    "billing_error",
+    "billing_hard_limit_reached",
+    "billing_not_active",
+    "blocked_api_access",
+    "budget_exceeded",
+];
+const BAD_KEY: [&str; 4] =
+    ["invalid_api_key", "invalidapikey", "authentication_error", "unauthenticated"];
+const BARRED: [&str; 5] = [
+    "failed_precondition",
+    "permission_denied",
+    "organization_restricted",
+    "account_deactivated",
+    "access_terminated",
+];
+/// How Gemini, Anthropic and xAI word a fault of the account, which they send as an ordinary 400.
+const ABOUT_THE_ACCOUNT: [(&str, Category); 10] = [
+    ("api_key_invalid", Category::BadKey),
+    ("api key not valid", Category::BadKey),
+    ("api key expired", Category::BadKey),
+    ("pass a valid api key", Category::BadKey),
+    ("incorrect api key", Category::BadKey),
+    ("authorization header", Category::BadKey),
+    ("credit balance is too low", Category::NoQuota),
+    ("api usage limits", Category::NoQuota),
+    ("organization has been disabled", Category::Barred),
+    ("location is not supported", Category::Barred),
+];
 const NO_MODEL: [&str; 4] =
     ["model_not_found", "model not found", "model not exist", "invalid model"];
 
@@ -58,6 +88,8 @@ pub(in crate::remote) enum Category {
     Crashed,
     NoQuota,
     BadKey,
+    /// The account is suspended, lacks billing, or is in a region that is not served.
+    Barred,
     NotFound,
     Redirect,
     BadParameter,
@@ -85,11 +117,13 @@ impl Failure {
     /// Reads an error in any provider's shape, or in none.
     pub fn refusal(status: Option<u16>, body: &str) -> Self {
         let reply: Value = serde_json::from_str(body).unwrap_or_default();
-        let error = reply.get("error").filter(|error| error.is_object()).unwrap_or(&reply);
+        // Gemini puts its error in an array.
+        let reply = reply.get(0).unwrap_or(&reply);
+        let error = reply.get("error").filter(|error| error.is_object()).unwrap_or(reply);
         let text = |name: &str| error[name].as_str().filter(|text| !text.is_empty());
-        let code = ["code", "type", "error_type"].into_iter().find_map(text);
+        let code = ["code", "type", "error_type", "status"].into_iter().find_map(text);
         let named = |names: &[&str]| {
-            let mut given = ["code", "type"].into_iter().filter_map(text);
+            let mut given = ["code", "type", "status"].into_iter().filter_map(text);
             given.any(|code| names.contains(&code.to_lowercase().as_str()))
         };
         let lowercase_body = body.to_lowercase();
@@ -103,12 +137,13 @@ impl Failure {
             Some(429) if says(&["error-code#token-limit"]) => Category::Busy,
             _ if named(&NO_QUOTA) => Category::NoQuota,
             _ if named(&NO_MODEL) => Category::NotFound,
-            _ if named(&["invalid_api_key", "invalidapikey"]) => Category::BadKey,
+            _ if named(&BAD_KEY) => Category::BadKey,
             _ if named(&["unsupported_parameter", "unsupported_value", "unknown_parameter"]) => {
                 Category::BadParameter
             }
             Some(300..=399) => Category::Redirect,
             Some(401 | 403 | 407) => Category::BadKey,
+            _ if named(&BARRED) => Category::Barred,
             Some(402) => Category::NoQuota,
             Some(404 | 405 | 410 | 501) => Category::NotFound,
             Some(408 | 409 | 425 | 429 | 502..) => Category::Busy,
@@ -123,6 +158,19 @@ impl Failure {
         let is_retryable = matches!(category, Category::Busy | Category::Crashed);
         let refusal = ErrorReply { status, code, param, category, lowercase_body };
         Self::new(Cause::ErrorReply(refusal), is_retryable)
+    }
+
+    /// Recognises a fault of the account by its words, unless they may be quoted from `request`.
+    pub fn with_account_faults(mut self, request: &str) -> Self {
+        if let Cause::ErrorReply(refusal) = &mut self.cause
+            && matches!(refusal.category, Category::BadInput | Category::Crashed)
+            && let Some(&(_, category)) = ABOUT_THE_ACCOUNT.iter().find(|(phrase, _)| {
+                refusal.lowercase_body.contains(phrase) && !request.to_lowercase().contains(phrase)
+            })
+        {
+            (refusal.category, self.is_retryable) = (category, false);
+        }
+        self
     }
 
     /// The error that a reply holds in spite of its status.
@@ -162,6 +210,7 @@ impl Category {
             Self::Crashed => "see the server's log",
             Self::NoQuota => "the account is out of credit or quota",
             Self::BadKey => "check `api_key` or `api_key_env`, and its access to the model",
+            Self::Barred => "it refuses the account, so check its billing, status and region",
             Self::NotFound => "check `model`, and `url`, which often ends in /v1",
             Self::Redirect => "redirects are not followed, so give the final address as `url`",
             Self::BadParameter => "the model does not take one of the `params`",

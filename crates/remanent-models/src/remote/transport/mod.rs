@@ -17,6 +17,7 @@ use ureq::{Agent, Body, BodyReader, RequestBuilder};
 use self::failure::Cause;
 pub(super) use self::failure::Failure;
 use self::retry::Policy;
+pub(crate) use self::retry::retry_after;
 use self::target::Target;
 pub(super) use self::target::without_secrets;
 use crate::{Endpoint, Error, Result};
@@ -76,7 +77,7 @@ impl Client {
         loop {
             let mut failure = match self.send(&json, is_stream).and_then(&mut read) {
                 Ok(reply) => return Ok(reply),
-                Err(failure) => failure,
+                Err(failure) => failure.with_account_faults(&json),
             };
             match delays.next().map(|delay| failure.retry_after.unwrap_or(delay)) {
                 Some(delay)
@@ -171,7 +172,7 @@ impl Client {
         let _ = body.into_reader().take(LONGEST_ERROR).read_to_end(&mut error);
         let failure =
             Failure::refusal(Some(head.status.as_u16()), &String::from_utf8_lossy(&error));
-        Err(Failure { retry_after: retry::retry_after(&head.headers, Timestamp::now()), ..failure })
+        Err(Failure { retry_after: retry_after(&head.headers, Timestamp::now()), ..failure })
     }
 
     /// Whether an error code is the provider's own, rather than something that it was sent.

@@ -39,7 +39,7 @@ impl Policy {
 }
 
 /// The wait that a server asks for.
-pub(super) fn retry_after(headers: &HeaderMap, now: Timestamp) -> Option<Duration> {
+pub(crate) fn retry_after(headers: &HeaderMap, now: Timestamp) -> Option<Duration> {
     let header = |name: &str| headers.get(name)?.to_str().ok().map(str::trim);
     let number = |name, per_second: f64| {
         Duration::try_from_secs_f64(header(name)?.parse::<f64>().ok()? / per_second).ok()

@@ -48,7 +48,7 @@ fn bad_vectors_are_refused() {
 fn batches_keep_to_each_providers_limits() {
     let dashscope = "/compatible-mode/v1/embeddings";
     for (provider, model, size, count, path, batches) in [
-        (Provider::OpenAi, "m", None, 130, "/embeddings", [128, 2]),
+        (Provider::OpenAi, "m", None, 130, "/embeddings", [100, 30]),
         (Provider::OpenAi, "m", Some(5000), 2049, "/embeddings", [2048, 1]),
         (Provider::Jina, "m", Some(2), 3, "/embeddings", [2, 1]),
         (Provider::DashScope, "text-embedding-v4", Some(50), 11, dashscope, [10, 1]),
@@ -140,4 +140,15 @@ fn the_fingerprint_follows_the_vectors_and_not_the_server() {
     assert_ne!(base, fingerprint("n", 4, json!({"task": "a", "late": true})));
     assert_ne!(base, fingerprint("m", 5, json!({"task": "a", "late": true})));
     assert_ne!(base, fingerprint("m", 4, json!({"task": "b", "late": true})));
+}
+
+#[test]
+fn a_batch_over_geminis_limit_is_halved() {
+    let message = "* BatchEmbedContentsRequest.requests: at most 100 requests can be in one batch";
+    let server = Server::start(move |request| match request.inputs().len() {
+        ..=100 => by_letter(request),
+        _ => Reply::json(400, json!([{"error": {"code": 400, "message": message}}])),
+    });
+    let vectors = connect(openai(&server).batch_size(128)).embed_passages(&["a"; 128]).unwrap();
+    assert_eq!((vectors.len(), &batch_sizes(&server)[1..]), (128, &[128, 64, 64][..]));
 }

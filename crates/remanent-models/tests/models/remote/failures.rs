@@ -125,3 +125,54 @@ fn errors_repeat_neither_the_key_nor_the_input() {
         }
     }
 }
+
+#[test]
+fn a_400_about_the_account_is_an_outage() {
+    let gemini = |status: &str, message: &str| json!([{"error": {"code": 400, "message": message, "status": status}}]);
+    let anthropic =
+        |message: &str| json!({"error": {"type": "invalid_request_error", "message": message}});
+    for (error, words) in [
+        (
+            gemini("INVALID_ARGUMENT", "API key not valid. Please pass a valid API key."),
+            "`api_key`",
+        ),
+        (gemini("INVALID_ARGUMENT", "API key expired. Please renew the API key."), "`api_key`"),
+        (
+            gemini("FAILED_PRECONDITION", "Please enable billing."),
+            "(FAILED_PRECONDITION); it refuses the account",
+        ),
+        (anthropic("Your credit balance is too low to access the API."), "out of credit"),
+        (anthropic("You have reached your specified API usage limits."), "out of credit"),
+        (anthropic("This organization has been disabled."), "refuses the account"),
+        (json!({"code": "Invalid argument", "error": "Incorrect API key provided"}), "`api_key`"),
+        (json!({"error": {"type": "budget_exceeded", "code": "400"}}), "out of credit"),
+    ] {
+        let (error, requests) = outcome(Reply::json(400, error));
+        assert!(error.is_outage() && error.to_string().contains(words), "{error}");
+        assert_eq!(requests, 1);
+    }
+    let said = "My credit balance is too low.";
+    let server = answering([Reply::json(400, anthropic(&format!("Bad content: {said}")))]);
+    assert!(!ask(&generator(openai(&server)), said, None).unwrap_err().is_outage());
+}
+
+#[test]
+fn geminis_finish_reasons_are_understood() {
+    let ended = |reason: &str| {
+        let choice = json!({"message": {"content": "Half"}, "finish_reason": reason});
+        let server = answering([Reply::json(200, json!({"choices": [choice]}))]);
+        ask(&generator(openai(&server)), "hi", None)
+    };
+    for (reason, words) in [
+        ("content_filter: RECITATION", "content filter"),
+        ("SAFETY", "content filter"),
+        ("PROHIBITED_CONTENT", "content filter"),
+        ("function_call_filter: MALFORMED_FUNCTION_CALL", "abandoned"),
+        ("OTHER", "abandoned"),
+    ] {
+        assert!(ended(reason).unwrap_err().to_string().contains(words), "{reason}");
+    }
+    assert!(ended("MAX_TOKENS").unwrap().cut_off && !ended("STOP").unwrap().cut_off);
+    let bare = json!({"choices": [{"finish_reason": "content_filter: PROHIBITED_CONTENT"}]});
+    assert!(outcome(Reply::json(200, bare)).0.to_string().contains("content filter"));
+}

@@ -31,6 +31,12 @@ pub enum Fault {
     Cut,
     /// Sends half of the weights and goes quiet.
     Stall,
+    /// Sends a third of the weights from where it is asked to start, and hangs up.
+    Flaky,
+    /// Answers every other request with 429.
+    Limited,
+    /// Refuses any request that has a token.
+    ExpiredToken,
     /// Redirects requests for the weights to this host, as the real hub does.
     StoredAt(String),
 }
@@ -62,7 +68,12 @@ impl Hub {
     fn answer(&self, mut stream: TcpStream) -> std::io::Result<()> {
         let lines = BufReader::new(&stream).lines().map_while(Result::ok);
         let head = lines.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join("\n");
-        self.requests.lock().push(head.to_lowercase());
+        let lowercase = head.to_lowercase();
+        let number = {
+            let mut requests = self.requests.lock();
+            requests.push(lowercase.clone());
+            requests.len()
+        };
         let path = head.split(' ').nth(1).unwrap_or_default();
         let name = path.strip_prefix(&format!("/{MODEL}/resolve/main/")).unwrap_or_default();
         let fault = self.fault.lock().clone();
@@ -71,7 +82,16 @@ impl Hub {
         let etag = checksum(name, &body);
         let commit = if fault == Fault::BadCommit { "../../escaped" } else { COMMIT };
 
+        let third = body.len().div_ceil(3);
+        let range = lowercase.lines().find_map(|line| line.strip_prefix("range: bytes="));
+        let start = range.filter(|_| matches!(fault, Fault::None | Fault::Flaky));
+        let start = start.map(|range| range.trim_end_matches('-').parse::<usize>().unwrap());
+
         let (status, headers) = match &fault {
+            Fault::Limited if number % 2 == 1 => {
+                (429, "ratelimit: \"resolvers\";r=0;t=0\r\n".into())
+            }
+            Fault::ExpiredToken if lowercase.contains("bearer") => (401, String::new()),
             Fault::Silent => return stream.read(&mut [0]).map(drop),
             Fault::Status(status) => (*status, String::new()),
             Fault::Loop => (307, format!("location: {path}\r\n")),
@@ -79,17 +99,21 @@ impl Hub {
                 (302, format!("location: {host}{path}\r\nx-linked-etag: \"{etag}\"\r\n"))
             }
             _ if file.is_none() => (404, String::new()),
+            _ if start >= Some(body.len()) => (416, String::new()),
+            _ if start.is_some() => (206, String::new()),
             _ => (200, format!("etag: \"{etag}\"\r\n")),
         };
-        let length = if status == 200 { body.len() } else { 0 };
+        body.drain(..if status < 300 { start.unwrap_or(0) } else { body.len() });
+        let length = body.len();
         write!(stream, "HTTP/1.1 {status} Reason\r\n{headers}x-repo-commit: {commit}\r\n")?;
         write!(stream, "content-length: {length}\r\nconnection: close\r\n\r\n")?;
-        if status != 200 || head.starts_with("HEAD") {
+        if status >= 300 || head.starts_with("HEAD") {
             return Ok(());
         }
         match fault {
             Fault::Corrupt if name == WEIGHTS => body[length - 2] ^= 1,
             Fault::Cut | Fault::Stall if name == WEIGHTS => body.truncate(length / 2),
+            Fault::Flaky if name == WEIGHTS => body.truncate(third),
             _ => {}
         }
         stream.write_all(&body)?;

@@ -46,7 +46,9 @@ pub(super) struct Tool {
 
 impl UserScope {
     pub fn new(api: Api, user: &str) -> Result<Self> {
-        Ok(Self { memory: api.memory().only_user(user)?, user: user.into(), api })
+        // Hosts time out a call long before a slow network has delivered the model.
+        let memory = remanent::internal::without_waiting(&api.memory().only_user(user)?);
+        Ok(Self { memory, user: user.into(), api })
     }
 
     fn files(&self) -> Result<Files> {
