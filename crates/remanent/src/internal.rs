@@ -13,7 +13,7 @@ pub use crate::config::{Settings, read_document};
 pub use crate::features::keys::{Key, Keys};
 pub use crate::inference::{CustomModel, without_reasoning};
 pub use crate::memory::Schedule;
-pub use crate::model::{DEFAULT_CONVERSATION, counted, decode_text, rough_size};
+pub use crate::model::{DEFAULT_CONVERSATION, counted, decode_text, message_size};
 
 use crate::model::Access;
 pub use crate::recall::json_block;

@@ -65,4 +65,5 @@ pub use model::{
 };
 pub use pipeline::{Outcome, Reindexed};
 pub use recall::{Hit, HitKind, Query, Recalled};
+pub use remanent_json::{JsonArray, JsonObject};
 pub use transfer::{Imported, Problem};

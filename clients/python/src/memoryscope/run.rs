@@ -1,7 +1,7 @@
 //! The calls that a Python worker can make on its run.
 
 use remanent::internal::{Turn, generate};
-use remanent::{FactEdit, MessageId, NewFact, Role, Run, Time};
+use remanent::{FactEdit, JsonObject, MessageId, NewFact, Role, Run, Time};
 use remanent_api::{Error, Result};
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -16,7 +16,7 @@ const NEW: &str = "new_observations";
 struct Added {
     text: String,
     time: Time,
-    metadata: Map<String, Value>,
+    metadata: JsonObject,
     /// The source message. Without one, it is a manual fact.
     source: Option<MessageId>,
 }
@@ -26,7 +26,7 @@ struct Edited {
     id: String,
     text: Option<String>,
     expires_at: Option<Time>,
-    metadata: Option<Map<String, Value>>,
+    metadata: Option<JsonObject>,
 }
 
 #[derive(Deserialize)]

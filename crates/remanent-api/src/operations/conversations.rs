@@ -1,10 +1,11 @@
 //! Conversations' records, and their steps.
 
 use http::Method;
-use remanent::{Conversation, ConversationOrder, ConversationQuery, Page, Step, StepQuery, Time};
+use remanent::{
+    Conversation, ConversationOrder, ConversationQuery, JsonObject, Page, Step, StepQuery, Time,
+};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Map, Value};
 
 use super::paging::{by_offset, default_limit};
 use super::{Count, List, Nothing, route};
@@ -46,7 +47,7 @@ struct CreateConversation {
     title: String,
     /// Your own data.
     #[serde(default)]
-    metadata: Map<String, Value>,
+    metadata: JsonObject,
     /// When it is deleted by itself.
     expires_at: Option<Time>,
 }
@@ -131,7 +132,7 @@ struct UpdateConversation {
     resource: Option<String>,
     title: Option<String>,
     /// In place of the old, and so of its working memory.
-    metadata: Option<Map<String, Value>>,
+    metadata: Option<JsonObject>,
     /// A new expiry, or null for none.
     #[serde(default, deserialize_with = "given")]
     expires_at: Option<Option<Time>>,
@@ -169,7 +170,7 @@ struct StrictStep {
     #[serde(default)]
     index: u64,
     #[serde(default)]
-    data: Map<String, Value>,
+    data: JsonObject,
 }
 
 impl From<StrictStep> for Step {

@@ -1,10 +1,9 @@
 //! Facts and the profile.
 
 use http::Method;
-use remanent::{Fact, FactEdit, FactKind, FactQuery, NewFact, Page, Time, internal};
+use remanent::{Fact, FactEdit, FactKind, FactQuery, JsonObject, NewFact, Page, Time, internal};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Map, Value};
 
 use super::paging::default_limit;
 use super::{OneUser, route};
@@ -86,7 +85,7 @@ struct AddFact {
     replaces: Option<String>,
     /// Your own data, which comes back unchanged.
     #[serde(default)]
-    metadata: Map<String, Value>,
+    metadata: JsonObject,
 }
 
 fn add(api: &Api, input: AddFact) -> Result<Fact> {
@@ -126,7 +125,7 @@ struct EditFact {
     #[serde(default, deserialize_with = "given")]
     expires_at: Option<Option<Time>>,
     /// In place of the old.
-    metadata: Option<Map<String, Value>>,
+    metadata: Option<JsonObject>,
 }
 
 fn edit(api: &Api, input: EditFact) -> Result<Fact> {

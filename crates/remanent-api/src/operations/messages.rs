@@ -57,7 +57,7 @@ fn list(api: &Api, input: ListMessages) -> Result<Page<Message>> {
         listing.limit =
             fitting.min(items.len()).clamp(1, MAX_PER_READ).min(input.limit - items.len());
         let part = api.memory.messages(&listing)?;
-        let size = |it: &Message| internal::rough_size(&it.text, it.parts.as_deref(), &it.metadata);
+        let size = |it: &Message| internal::message_size(&it.text, it.parts.as_ref(), &it.metadata);
         bytes += part.items.iter().map(size).sum::<usize>();
         items.extend(part.items);
         listing.cursor = part.next;

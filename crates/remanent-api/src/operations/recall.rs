@@ -1,10 +1,9 @@
 //! The recall operation.
 
 use http::Method;
-use remanent::{HitKind, MessageId, Query, Recalled, Role, Time};
+use remanent::{HitKind, JsonObject, MessageId, Query, Recalled, Role, Time};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Map, Value};
 
 use super::route;
 use crate::{Api, Operation, Result};
@@ -67,7 +66,7 @@ struct Recall {
     until: Option<Time>,
     /// Only what has each of these keys in its metadata, with an equal value.
     #[serde(default)]
-    metadata: Map<String, Value>,
+    metadata: JsonObject,
     /// Messages to leave out, such as those that are in the prompt already.
     #[serde(default)]
     exclude: Vec<MessageId>,

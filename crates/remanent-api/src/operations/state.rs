@@ -1,10 +1,9 @@
 //! Working memory, and the state of an application's own workflows.
 
 use http::Method;
-use remanent::{Page, Scope, Time, WorkflowQuery, WorkflowState};
+use remanent::{JsonObject, Page, Scope, Time, WorkflowQuery, WorkflowState};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
 use super::conversations::set;
 use super::paging::{by_offset, default_limit};
@@ -125,10 +124,10 @@ struct SetWorkflowState {
     /// Default: the present.
     updated_at: Option<Time>,
     /// Your own data that a query can filter on.
-    metadata: Option<Map<String, Value>>,
+    metadata: Option<JsonObject>,
     /// The rest of your own data.
     #[serde(default)]
-    data: Map<String, Value>,
+    data: JsonObject,
 }
 
 fn replace(api: &Api, input: SetWorkflowState) -> Result<WorkflowState> {
@@ -159,10 +158,10 @@ struct UpdateWorkflowState {
     created_at: Option<Time>,
     /// In place of the old. Null clears it.
     #[serde(default, deserialize_with = "given")]
-    metadata: Option<Option<Map<String, Value>>>,
+    metadata: Option<Option<JsonObject>>,
     /// Keys of `data` to set. The others stay.
     #[serde(default)]
-    data: Map<String, Value>,
+    data: JsonObject,
     /// Keys of `data` to remove.
     #[serde(default)]
     remove: Vec<String>,
@@ -177,7 +176,7 @@ fn update(api: &Api, input: UpdateWorkflowState) -> Result<WorkflowState> {
         set(&mut state.created_at, &input.created_at);
         set(&mut state.metadata, &input.metadata);
         input.remove.iter().for_each(|key| _ = state.data.shift_remove(key));
-        state.data.extend(input.data.clone());
+        state.data.merge(&input.data);
     })?)
 }
 
@@ -196,7 +195,7 @@ struct QueryWorkflowStates {
     to: Option<Time>,
     /// Keys that their metadata must have, with values that are equal throughout.
     #[serde(default)]
-    metadata: Map<String, Value>,
+    metadata: JsonObject,
     /// How many the first page passes over.
     #[serde(default)]
     offset: usize,

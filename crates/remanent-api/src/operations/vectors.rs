@@ -1,10 +1,9 @@
 //! Collections of caller-supplied vectors, shared by the whole tenant.
 
 use http::Method;
-use remanent::{VectorQuery, Vectors, internal};
+use remanent::{JsonObject, VectorQuery, Vectors, internal};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
 use super::{Count, List, Names, Nothing, route};
 use crate::{Api, Error, Operation, Result};
@@ -38,7 +37,7 @@ struct VectorItem {
     vector: Vec<f32>,
     /// What a search can filter on. Name the `user` here, and the item is forgotten with them.
     #[serde(skip_serializing_if = "Option::is_none")]
-    metadata: Option<Map<String, Value>>,
+    metadata: Option<JsonObject>,
     /// The text that the vector stands for.
     #[serde(skip_serializing_if = "Option::is_none")]
     content: Option<String>,
@@ -87,7 +86,7 @@ struct SearchVectors {
     #[serde(default)]
     threshold: f64,
     /// Keys that an item's metadata must have, with equal values. It applies before the limit.
-    filter: Option<Map<String, Value>>,
+    filter: Option<JsonObject>,
 }
 
 #[derive(Serialize, JsonSchema)]

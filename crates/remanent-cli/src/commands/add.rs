@@ -1,9 +1,9 @@
 //! `remanent add`.
 
 use remanent::internal::DEFAULT_CONVERSATION;
-use remanent::{MessageId, NewMessage, Outcome, Role, Time};
+use remanent::{JsonObject, MessageId, NewMessage, Outcome, Role, Time};
 use remanent_api::Result;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::app::App;
 use crate::args::{metadata, time};
@@ -48,7 +48,7 @@ pub struct Add {
     agent: Option<String>,
     /// Your own data. VALUE is JSON if it parses, and otherwise a string. May be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = metadata::entry)]
-    metadata: Vec<(String, Value)>,
+    metadata: Vec<JsonObject>,
 }
 
 impl Add {
@@ -60,7 +60,7 @@ impl Add {
         message.role = self.role;
         message.name = self.name;
         message.agent = self.agent;
-        message.metadata = self.metadata.into_iter().collect();
+        message.metadata = metadata::merged(&self.metadata);
 
         let memory = app.open()?;
         let id = memory.add([message])?.concat();

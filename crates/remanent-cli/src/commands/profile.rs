@@ -1,8 +1,7 @@
 //! `remanent profile`.
 
-use remanent::Fact;
+use remanent::{Fact, internal};
 use remanent_api::Result;
-use serde_json::json;
 
 use crate::app::App;
 use crate::console::style::{PLAIN, STRONG};
@@ -26,7 +25,7 @@ pub struct Profile {
 impl Profile {
     pub fn run(self, app: &App) -> Result<()> {
         let insights = app.open_existing()?.profile(&self.user)?;
-        app.console.result(&json!({ "items": insights, "next": null }), || {
+        app.console.result(&internal::page(insights.iter().collect(), None), || {
             if insights.is_empty() {
                 app.console.note(&format!("user \"{}\" has no profile yet", self.user));
             }

@@ -1,8 +1,7 @@
 //! `remanent recall`.
 
-use remanent::{HitKind, MessageId, Query, Recalled, Role, Time};
+use remanent::{HitKind, JsonObject, MessageId, Query, Recalled, Role, Time};
 use remanent_api::Result;
-use serde_json::Value;
 
 use crate::app::App;
 use crate::args::{metadata, named, time};
@@ -80,7 +79,7 @@ struct Filters {
     until: Option<Time>,
     /// Only messages with this entry. VALUE is JSON if it parses. May be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = metadata::entry)]
-    metadata: Vec<(String, Value)>,
+    metadata: Vec<JsonObject>,
     /// Leave this message out. May be repeated
     #[arg(long, num_args = 2, value_names = ["CONVERSATION", "ID"])]
     exclude: Vec<String>,
@@ -123,7 +122,7 @@ impl Filters {
         query.roles = self.role;
         query.since = self.since;
         query.until = self.until;
-        query.metadata = self.metadata.into_iter().collect();
+        query.metadata = metadata::merged(&self.metadata);
         let pairs = self.exclude.as_chunks().0.iter().cloned();
         query.exclude = pairs.map(|[conversation, id]| MessageId::new(conversation, id)).collect();
     }

@@ -13,6 +13,7 @@ mod llm;
 mod models;
 mod old_stores;
 mod output;
+mod own_json;
 mod recall;
 mod search;
 mod served;

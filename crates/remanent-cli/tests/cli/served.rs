@@ -29,15 +29,29 @@ impl Served {
 
     /// `route` is a method and a path. A null `body` sends no body.
     pub fn send(&self, route: &str, body: &Value) -> Result<Value, ureq::Error> {
+        let body = (!body.is_null()).then(|| body.to_string());
+        Ok(serde_json::from_str(&self.send_text(route, body)?).unwrap())
+    }
+
+    pub fn send_text(&self, route: &str, body: Option<String>) -> Result<String, ureq::Error> {
         let (method, path) = route.split_once(' ').unwrap();
         let request = Request::builder().method(method).uri(format!("{}{path}", self.url));
         let request = request.header("authorization", format!("Bearer {}", self.key));
         let agent = ureq::Agent::config_builder().proxy(None).build().new_agent();
         let mut reply = match body {
-            Value::Null => agent.run(request.body(())?),
-            _ => agent.run(request.body(body.to_string())?),
+            None => agent.run(request.body(())?),
+            Some(body) => agent.run(request.body(body)?),
         }?;
-        Ok(serde_json::from_str(&reply.body_mut().read_to_string()?).unwrap())
+        reply.body_mut().read_to_string()
+    }
+
+    /// The most memory that the process has had resident.
+    #[cfg(target_os = "linux")]
+    pub fn peak_megabytes(&self) -> u64 {
+        let status = format!("/proc/{}/status", self.process.lock().unwrap().id());
+        let status = std::fs::read_to_string(status).unwrap();
+        let kilobytes = status.split_whitespace().skip_while(|&word| word != "VmHWM:").nth(1);
+        kilobytes.unwrap().parse::<u64>().unwrap() / 1000
     }
 
     #[track_caller]

@@ -6,8 +6,9 @@
 
 use std::time::Duration;
 
+use remanent_json::JsonObject;
 use ring::digest::{SHA256, digest};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::client::{Request, Script};
 use super::layout::Keys;
@@ -158,7 +159,7 @@ fn members<'a>(
 
 /// A name for having metadata, and a digest for each of its keys and values, so that nobody's text
 /// becomes part of a filter expression.
-fn attributes(metadata: &Map<String, Value>) -> impl Iterator<Item = String> + use<> {
+fn attributes(metadata: &JsonObject) -> impl Iterator<Item = String> + use<> {
     let name = |text: String| {
         let digest = digest(&SHA256, text.as_bytes());
         let letters = digest.as_ref()[..12].iter().map(|byte| char::from(b'a' + byte % 26));

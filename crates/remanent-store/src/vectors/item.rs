@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use remanent_json::JsonObject;
 use ring::digest::{SHA256, digest};
-use serde_json::{Map, Value};
 
 use crate::{Error, Result};
 
@@ -16,7 +16,7 @@ pub struct VectorItem {
     /// Finite numbers, as many as every other vector in the collection has.
     pub vector: Vec<f32>,
     /// What a search can filter on.
-    pub metadata: Option<Map<String, Value>>,
+    pub metadata: Option<JsonObject>,
     /// The text that the vector stands for.
     pub content: Option<String>,
 }
@@ -29,8 +29,8 @@ impl VectorItem {
 
     /// Sets the metadata.
     #[must_use]
-    pub fn metadata(self, metadata: Map<String, Value>) -> Self {
-        Self { metadata: Some(metadata), ..self }
+    pub fn metadata(self, metadata: impl Into<JsonObject>) -> Self {
+        Self { metadata: Some(metadata.into()), ..self }
     }
 
     /// Sets the text.
@@ -56,7 +56,8 @@ pub fn key(id: &str) -> Vec<u8> {
 pub fn encode(item: &VectorItem) -> Vec<u8> {
     let mut bytes = (item.vector.len() as u32).to_le_bytes().to_vec();
     bytes.extend(item.vector.iter().flat_map(|number| number.to_le_bytes()));
-    bytes.extend(serde_json::json!([item.id, item.metadata, item.content]).to_string().bytes());
+    // Text and JSON always serialise, and a vector takes every write.
+    let _ = serde_json::to_writer(&mut bytes, &(&item.id, &item.metadata, &item.content));
     bytes
 }
 
@@ -72,16 +73,6 @@ pub fn split(bytes: &[u8]) -> Result<(Vec<f32>, &[u8])> {
     let length = (u32::from_le_bytes(*dimension) as usize).saturating_mul(4);
     let (numbers, json) = rest.split_at_checked(length).ok_or_else(damaged)?;
     Ok((numbers.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect(), json))
-}
-
-/// Whether the value has more levels than this.
-pub fn is_deeper_than(levels: usize, value: &Value) -> bool {
-    let inner = |value| is_deeper_than(levels - 1, value);
-    match value {
-        Value::Array(values) => levels == 0 || values.iter().any(inner),
-        Value::Object(fields) => levels == 0 || fields.values().any(inner),
-        _ => false,
-    }
 }
 
 pub fn damaged() -> Error {

@@ -7,7 +7,7 @@
 pub(crate) mod item;
 pub(crate) mod search;
 
-use serde_json::{Map, Value};
+use remanent_json::{JsonObject, text};
 
 pub use self::item::VectorItem;
 pub use self::search::{VectorHit, VectorQuery};
@@ -213,13 +213,12 @@ pub(crate) fn for_each_page(
     }
 }
 
-fn check(vector: &[f32], metadata: Option<&Map<String, Value>>) -> Result<(), VectorError> {
-    let mut values = metadata.into_iter().flat_map(Map::values);
+fn check(vector: &[f32], metadata: Option<&JsonObject>) -> Result<(), VectorError> {
     if !(1..=MAX_DIMENSION).contains(&vector.len()) {
         Err(VectorError::Invalid("a vector must have from 1 to 65,536 numbers"))
     } else if !vector.iter().all(|number| number.is_finite()) {
         Err(VectorError::Invalid("a vector's numbers must be finite"))
-    } else if values.any(|value| item::is_deeper_than(MAX_METADATA_DEPTH, value)) {
+    } else if metadata.is_some_and(|it| text::depth(it.text()) > MAX_METADATA_DEPTH + 1) {
         Err(VectorError::Invalid("metadata may be nested at most 100 deep"))
     } else {
         Ok(())

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use serde_json::{Map, Value};
+use remanent_json::{JsonObject, text};
+use serde_json::Number;
 
 use super::item::{self, VectorItem};
 use super::{ITEMS, VectorIndex, for_each_page};
@@ -24,7 +25,7 @@ pub struct VectorQuery {
     pub threshold: f64,
     /// Keys that an item's metadata must have, with equal values. It applies before the limit.
     /// An item without metadata fails any filter, even an empty one.
-    pub filter: Option<Map<String, Value>>,
+    pub filter: Option<JsonObject>,
 }
 
 impl VectorQuery {
@@ -47,8 +48,8 @@ impl VectorQuery {
 
     /// Sets the filter on metadata.
     #[must_use]
-    pub fn filter(self, filter: Map<String, Value>) -> Self {
-        Self { filter: Some(filter), ..self }
+    pub fn filter(self, filter: impl Into<JsonObject>) -> Self {
+        Self { filter: Some(filter.into()), ..self }
     }
 }
 
@@ -166,28 +167,29 @@ impl<'a> TopK<'a> {
 }
 
 /// Each key with its value, as text that is the same exactly when they are equal as JSON.
-pub fn canonical_pairs(metadata: &Map<String, Value>) -> Vec<String> {
-    metadata
-        .iter()
-        .map(|(key, value)| format!("{}:{}", Value::from(&**key), canonical(value)))
-        .collect()
+pub fn canonical_pairs(metadata: &JsonObject) -> Vec<String> {
+    pairs(metadata.text())
 }
 
-fn canonical(value: &Value) -> String {
-    match value {
+fn pairs(object: &str) -> Vec<String> {
+    let members = text::members(object).into_iter();
+    members.map(|(key, value)| format!("{}:{}", text::quote(&key), canonical(value))).collect()
+}
+
+fn canonical(json: &str) -> String {
+    if json.starts_with('[') {
+        return text::array(text::items(json).map(canonical));
+    } else if json.starts_with('{') {
+        let mut fields = pairs(json);
+        fields.sort_unstable();
+        return format!("{{{}}}", fields.join(","));
+    }
+    match json.parse::<Number>() {
         // 1.0 is written as 1, and adding zero turns -0 into 0.
-        Value::Number(number) if number.is_f64() => {
+        Ok(number) if number.is_f64() && !text::is_long_number(json) => {
             (number.as_f64().unwrap_or(0.0) + 0.0).to_string()
         }
-        Value::Array(values) => {
-            format!("[{}]", values.iter().map(canonical).collect::<Vec<_>>().join(","))
-        }
-        Value::Object(fields) => {
-            let mut fields = canonical_pairs(fields);
-            fields.sort_unstable();
-            format!("{{{}}}", fields.join(","))
-        }
-        plain => plain.to_string(),
+        _ => json.into(),
     }
 }
 

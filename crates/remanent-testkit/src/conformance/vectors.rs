@@ -12,13 +12,13 @@ use super::support::*;
 
 fn item(id: &str, vector: &[f32], metadata: Value) -> VectorItem {
     let mut item = VectorItem::new(id, vector.to_vec());
-    item.metadata = metadata.as_object().cloned();
+    item.metadata = metadata.as_object().cloned().map(Into::into);
     item
 }
 
 fn query(vector: &[f32], filter: Value) -> VectorQuery {
     let mut query = VectorQuery::new(vector.to_vec());
-    query.filter = filter.as_object().cloned();
+    query.filter = filter.as_object().cloned().map(Into::into);
     query
 }
 

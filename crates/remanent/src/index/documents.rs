@@ -4,9 +4,9 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::LazyLock;
 
 use jiff::civil::Date;
+use remanent_json::{JsonObject, canonical, text};
 use remanent_search::cluster::Digests;
 use remanent_search::{Days, Document, Label};
-use serde_json::{Value, json};
 
 use crate::model::{Message, Role};
 use crate::storage::{FactKey, MessageKey, StoredFact};
@@ -31,13 +31,11 @@ impl Labeller<'_> {
         }
     }
 
-    pub fn entry(self, (key, value): (&String, &Value)) -> Label {
-        if let Self::Local = self {
-            return LABELS.hash_one(("metadata", key, value));
-        }
-        let mut entry = json!([key, value]);
-        entry.sort_all_objects();
-        self.text("metadata", &entry.to_string())
+    /// One label for each key and its value.
+    pub fn entries(self, metadata: &JsonObject) -> impl Iterator<Item = Label> {
+        text::members(metadata.text()).into_iter().map(move |(key, value)| {
+            self.text("metadata", &text::array([text::quote(&key), canonical(value)]))
+        })
     }
 
     pub fn kind(self, is_insight: bool) -> Label {
@@ -50,7 +48,7 @@ impl Labeller<'_> {
             self.text("role", message.role.as_str()),
         ];
         labels.extend(message.agent.iter().map(|agent| self.text("agent", agent)));
-        labels.extend(message.metadata.iter().map(|entry| self.entry(entry)));
+        labels.extend(self.entries(&message.metadata));
         labels
     }
 }

@@ -1,7 +1,7 @@
 //! A conversation's record.
 
+use remanent_json::JsonObject;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
 use super::{Limits, Time, setters};
 
@@ -31,7 +31,7 @@ pub struct Conversation {
     /// It may be empty.
     pub title: String,
     /// Your own data. The key `workingMemory` holds its [working memory](crate::Scope).
-    pub metadata: Map<String, Value>,
+    pub metadata: JsonObject,
     /// Set by the store.
     pub created_at: Time,
     /// Set by the store at each change of this record. Messages leave it alone.
@@ -50,7 +50,7 @@ impl Conversation {
             user: user.into(),
             resource: String::new(),
             title: String::new(),
-            metadata: Map::new(),
+            metadata: JsonObject::new(),
             created_at: now,
             updated_at: now,
             expires_at: None,
@@ -63,7 +63,7 @@ impl Conversation {
         /// Sets the title.
         title(title: impl Into<String>) { title = title.into() }
         /// Sets the metadata.
-        metadata(metadata: Map<String, Value>) { metadata = metadata }
+        metadata(metadata: impl Into<JsonObject>) { metadata = metadata.into() }
         /// Sets the expiry.
         expires_at(time: Time) { expires_at = Some(time) }
     }

@@ -1,7 +1,7 @@
 //! A fact as it is read back.
 
+use remanent_json::JsonObject;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
 use super::{DateRange, MessageId, Time};
 
@@ -50,7 +50,7 @@ pub struct Fact {
     /// The dates that it mentions.
     pub dates: Vec<DateRange>,
     /// The writer's own data, and an LLM's `keywords`.
-    pub metadata: Map<String, Value>,
+    pub metadata: JsonObject,
     /// The messages that say it, oldest first.
     pub sources: Vec<MessageId>,
 }

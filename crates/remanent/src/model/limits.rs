@@ -1,10 +1,8 @@
 //! The sizes beyond which input is refused.
 
+use remanent_json::{JsonObject, text};
 use serde::Deserialize;
-use serde_json::{Map, Value};
 use smart_default::SmartDefault;
-
-use super::message::{deeper_than, json_size};
 
 /// The largest input that is accepted. Anything larger is refused, never truncated.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, SmartDefault)]
@@ -67,15 +65,15 @@ impl Limits {
     }
 
     /// Refuses a caller's own data that is deeper or larger than a message's may be.
-    pub(crate) fn check_json(&self, field: &str, data: &Map<String, Value>) -> Result<(), String> {
-        data.values().try_for_each(|value| self.check_depth(field, value))?;
-        check_size(field, json_size(data), self.message_bytes, "message_bytes")
+    pub(crate) fn check_json(&self, field: &str, data: &JsonObject) -> Result<(), String> {
+        self.check_depth(field, data.text())?;
+        check_size(field, data.text().len(), self.message_bytes, "message_bytes")
     }
 
-    /// `value` is an item of `field`, so the record and the field count as two levels.
-    pub(crate) fn check_depth(&self, field: &str, value: &Value) -> Result<(), String> {
+    /// `json` is the value of `field`, so its record counts as one more level.
+    pub(crate) fn check_depth(&self, field: &str, json: &str) -> Result<(), String> {
         let most = self.json_depth;
-        if deeper_than(value, most.saturating_sub(2)) {
+        if text::depth(json) >= most.max(2) {
             return Err(format!("`{field}` is nested over the limit of {most} (json_depth)"));
         }
         Ok(())

@@ -24,7 +24,7 @@ pub use fact::{Cause, Fact, FactKind, FactStatus};
 pub use limits::Limits;
 pub use message::{
     DEFAULT_CONVERSATION, DateRange, Day, InvalidRole, InvalidTime, Message, MessageId, NewMessage,
-    Role, Time, rough_size,
+    Role, Time, message_size,
 };
 pub(crate) use message::{dates_in, fields, quoted, spans};
 pub use notice::{Notice, NoticeKind, counted};

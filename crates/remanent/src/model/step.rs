@@ -1,7 +1,7 @@
 //! One step of an agent's trace.
 
+use remanent_json::JsonObject;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
 use super::{Limits, setters};
 
@@ -24,7 +24,7 @@ pub struct Step {
     pub index: u64,
     /// Your own data, which comes back unchanged.
     #[serde(default)]
-    pub data: Map<String, Value>,
+    pub data: JsonObject,
 }
 
 impl Step {
@@ -35,7 +35,7 @@ impl Step {
         id: impl Into<String>,
     ) -> Self {
         let (user, conversation, id) = (user.into(), conversation.into(), id.into());
-        Self { user, conversation, id, operation: None, index: 0, data: Map::new() }
+        Self { user, conversation, id, operation: None, index: 0, data: JsonObject::new() }
     }
 
     setters! {
@@ -44,7 +44,7 @@ impl Step {
         /// Sets the position.
         index(index: u64) { index = index }
         /// Sets the data.
-        data(data: Map<String, Value>) { data = data }
+        data(data: impl Into<JsonObject>) { data = data.into() }
     }
 
     pub(crate) fn check(&self, limits: &Limits) -> Result<(), String> {

@@ -1,7 +1,7 @@
 //! The state of one run of an application's workflow.
 
+use remanent_json::JsonObject;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
 use super::{Limits, Time};
 
@@ -28,10 +28,10 @@ pub struct WorkflowState {
     pub updated_at: Time,
     /// Your own data that a query can filter on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub metadata: Option<Map<String, Value>>,
+    pub metadata: Option<JsonObject>,
     /// The rest of your own data, which comes back unchanged.
     #[serde(default)]
-    pub data: Map<String, Value>,
+    pub data: JsonObject,
 }
 
 impl WorkflowState {
@@ -51,7 +51,7 @@ impl WorkflowState {
             created_at: now,
             updated_at: now,
             metadata: None,
-            data: Map::new(),
+            data: JsonObject::new(),
         }
     }
 

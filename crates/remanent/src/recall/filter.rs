@@ -41,7 +41,7 @@ pub(super) fn filter(
         query.roles.iter().map(|role| labeller.text("role", role.as_str())).collect(),
     ];
     labels.retain(|group| !group.is_empty());
-    labels.extend(query.metadata.iter().map(|entry| vec![labeller.entry(entry)]));
+    labels.extend(labeller.entries(&query.metadata).map(|label| vec![label]));
 
     let first = query.since.map(|since| MessageKey::new(since, 0).number());
     let ends = query.until.iter().chain(&query.as_of);

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use remanent_json::JsonObject;
 use remanent_search::{Ranked, RankingProfile, Signal};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
 use super::Item;
 use super::blend::ScoredFact;
@@ -69,7 +69,7 @@ pub struct Hit {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub agent: Option<String>,
     /// The writer's own data.
-    pub metadata: Map<String, Value>,
+    pub metadata: JsonObject,
     /// The dates that the text mentions.
     pub dates: Vec<DateRange>,
     /// The messages that a fact comes from.

@@ -1,6 +1,7 @@
 //! What to recall.
 
-use serde_json::{Map, Value};
+use remanent_json::JsonObject;
+use serde_json::Value;
 
 use super::HitKind;
 use crate::model::{Message, MessageId, Role, Time, setters};
@@ -48,7 +49,7 @@ pub struct Query {
     /// Only messages said at this time or earlier.
     pub until: Option<Time>,
     /// Only messages whose metadata has each of these keys with an equal value.
-    pub metadata: Map<String, Value>,
+    pub metadata: JsonObject,
     /// Messages to leave out, such as those that are in the prompt already.
     pub exclude: Vec<MessageId>,
 }
@@ -72,7 +73,7 @@ impl Query {
             roles: Vec::new(),
             since: None,
             until: None,
-            metadata: Map::new(),
+            metadata: JsonObject::new(),
             exclude: Vec::new(),
         }
     }
@@ -131,8 +132,8 @@ impl Query {
             && !self.exclude.contains(&MessageId::new(&message.conversation, &message.id))
     }
 
-    pub(super) fn matches_metadata(&self, metadata: &Map<String, Value>) -> bool {
-        self.metadata.iter().all(|(key, value)| metadata.get(key) == Some(value))
+    pub(super) fn matches_metadata(&self, metadata: &JsonObject) -> bool {
+        remanent_json::includes(metadata, &self.metadata)
     }
 
     /// Whether any filter could keep a fact out.

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use remanent_json::flattened;
 use remanent_store::{Collection, Tracking};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::registry::{INDEX, Registered, SecondaryIndex};
 use super::{MessageKey, conversation_prefix, id_key};
@@ -21,20 +22,34 @@ pub(crate) const OWN_NOTE: &str = "user";
 pub(crate) const EXPIRY_QUEUE: Collection =
     Collection { name: "endings", tracking: Tracking::Queue };
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct StoredConversation {
     #[serde(flatten)]
     pub shown: Conversation,
     /// The users other than its owner who may have messages or steps in it.
-    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub guests: BTreeSet<String>,
     /// A caller limited to the owner created it or set its expiry. Nobody else can join, or the
     /// expiry would delete their messages.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub private: bool,
     /// It is marked as deleted, and its members' messages have yet to be removed.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub closed: bool,
+}
+
+impl<'de> Deserialize<'de> for StoredConversation {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Default, Deserialize)]
+        #[serde(default)]
+        struct Rest {
+            guests: BTreeSet<String>,
+            private: bool,
+            closed: bool,
+        }
+        let (shown, Rest { guests, private, closed }) = flattened(deserializer)?;
+        Ok(Self { shown, guests, private, closed })
+    }
 }
 
 impl StoredConversation {
@@ -144,12 +159,22 @@ impl SecondaryIndex {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct StoredStep {
     #[serde(flatten)]
     pub step: Step,
     /// Orders steps that share an index.
     pub arrival: u64,
+}
+
+impl<'de> Deserialize<'de> for StoredStep {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        struct Rest {
+            arrival: u64,
+        }
+        flattened(deserializer).map(|(step, Rest { arrival })| Self { step, arrival })
+    }
 }
 
 pub(crate) fn step_key(step: &Step) -> Vec<u8> {

@@ -139,7 +139,7 @@ impl StoredFact {
         }
         if other.kind == FactKind::Manual {
             (self.kind, self.expires_at) = (other.kind, other.expires_at);
-            self.metadata.append(&mut other.metadata);
+            self.metadata.merge(&other.metadata);
         }
         self.from_memoryscope |= other.from_memoryscope;
         other.reword(self.text.clone());

@@ -4,8 +4,8 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
+use remanent_json::JsonObject;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-use serde_json::{Map, Value};
 
 use super::decode_as;
 use super::keys::{MessageKey, digest};
@@ -103,8 +103,8 @@ pub(crate) struct StoredFact {
     pub spared_from: Vec<FactKey>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub dates: Vec<DateRange>,
-    #[serde(default, skip_serializing_if = "Map::is_empty")]
-    pub metadata: Map<String, Value>,
+    #[serde(default, skip_serializing_if = "JsonObject::is_empty")]
+    pub metadata: JsonObject,
     /// Its text is the words of its sources or evidence, and not an LLM's or an editor's.
     #[serde(default, skip_serializing_if = "is_false")]
     pub quoted: bool,
@@ -187,7 +187,7 @@ impl StoredFact {
             sources: Vec::new(),
             evidence: Vec::new(),
             spared_from: Vec::new(),
-            metadata: Map::new(),
+            metadata: JsonObject::new(),
             quoted: false,
             edited: false,
             reflected: false,

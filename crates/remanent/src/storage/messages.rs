@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
+use remanent_json::{JsonArray, JsonObject};
 use remanent_store::{Collection, KeyRange, Order, Partition, Record, Store};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
 use super::{Db, IDS, MESSAGES, MessageKey, decode_as, encode_json, id_key};
 use crate::model::{DateRange, Error, Message, Result, Role, Time};
@@ -22,11 +22,11 @@ struct Stored<'a> {
     offset: i32,
     text: Cow<'a, str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    parts: Option<Cow<'a, [Value]>>,
+    parts: Option<Cow<'a, JsonArray>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     agent: Option<Cow<'a, str>>,
-    #[serde(default, skip_serializing_if = "Map::is_empty")]
-    metadata: Cow<'a, Map<String, Value>>,
+    #[serde(default, skip_serializing_if = "JsonObject::is_empty")]
+    metadata: Cow<'a, JsonObject>,
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
     dates: Cow<'a, [DateRange]>,
 }
@@ -39,7 +39,7 @@ pub(crate) fn encode_message(message: &Message) -> Result<Vec<u8>> {
         name: message.name.as_deref().map(Cow::Borrowed),
         offset: message.time.offset_seconds(),
         text: Cow::Borrowed(&message.text),
-        parts: message.parts.as_deref().map(Cow::Borrowed),
+        parts: message.parts.as_ref().map(Cow::Borrowed),
         agent: message.agent.as_deref().map(Cow::Borrowed),
         metadata: Cow::Borrowed(&message.metadata),
         dates: Cow::Borrowed(&message.dates),

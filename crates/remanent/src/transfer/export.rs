@@ -3,6 +3,7 @@
 use std::io::{BufWriter, Write};
 
 use remanent_store::Partition;
+use serde::Serialize;
 
 use super::formats::{EXPORT_KEY, EXPORT_VERSION, FACT_KEY, FILE_KEY, RECORD_KEY};
 use super::{ExportedFact, ExportedRecord, Transfer};
@@ -24,8 +25,7 @@ impl Transfer<'_> {
                     return Ok(());
                 };
                 let (user, id) = (partition.user.clone(), FactKey::decode(&record.key)?);
-                let line = serde_json::json!({ FACT_KEY: ExportedFact { user, id, fact } });
-                writeln!(output, "{line}").map_err(failed)
+                write_line(&mut output, FACT_KEY, &ExportedFact { user, id, fact })
             })?;
             self.0.db.for_each(partition, MESSAGES, |record| {
                 let Ok(message) = storage::decode_message(partition, record) else {
@@ -43,9 +43,7 @@ impl Transfer<'_> {
             None => self.0.db.for_each_user(Some(&self.0.db.access.tenant), export_user)?,
         }
         self.shared_records(user, &mut |it| write_record(&mut output, it, &mut damaged))?;
-        self.for_each_file(user, |file| {
-            writeln!(output, "{}", serde_json::json!({ FILE_KEY: file })).map_err(failed)
-        })?;
+        self.for_each_file(user, |file| write_line(&mut output, FILE_KEY, &file))?;
         output.flush().map_err(failed)?;
         if damaged > 0 {
             let lost = counted(damaged, "damaged record");
@@ -66,9 +64,13 @@ fn write_record(
         *damaged += 1;
         return Ok(());
     };
-    // Not by way of a `Value`, which would spell a vector's numbers as doubles.
-    let record = serde_json::to_string(&record).map_err(failed)?;
-    writeln!(output, "{{\"{RECORD_KEY}\":{record}}}").map_err(failed)
+    write_line(output, RECORD_KEY, &record)
+}
+
+/// Not by way of a `Value`, which would round long numbers and spell a vector's as doubles.
+fn write_line(output: &mut impl Write, key: &str, record: &impl Serialize) -> Result<()> {
+    let record = serde_json::to_string(record).map_err(failed)?;
+    writeln!(output, "{{\"{key}\":{record}}}").map_err(failed)
 }
 
 fn failed(cause: impl std::fmt::Display) -> Error {

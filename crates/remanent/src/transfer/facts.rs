@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use remanent_json::flattened;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::Transfer;
 use crate::features::facts::FactTransaction;
@@ -12,7 +12,7 @@ use crate::model::{Limits, NewMessage, Result};
 use crate::storage::{FactKey, StoredFact};
 
 /// All that is stored of a fact, so that edits, restores and history survive an export.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize)]
 pub(crate) struct ExportedFact {
     pub user: String,
     pub id: FactKey,
@@ -21,10 +21,16 @@ pub(crate) struct ExportedFact {
 }
 
 impl ExportedFact {
-    pub fn read(value: &Value, limits: &Limits) -> Result<Self, String> {
+    pub fn read(json: &str, limits: &Limits) -> Result<Self, String> {
+        #[derive(Deserialize)]
+        struct Rest {
+            user: String,
+            id: FactKey,
+        }
+        let read = flattened(&mut serde_json::Deserializer::from_str(json));
         // The parser's own error could quote the text.
-        let this = Self::deserialize(value).map_err(|_| "not a fact as `export` writes them")?;
-        this.checked(limits)
+        let (fact, Rest { user, id }) = read.map_err(|_| "not a fact as `export` writes them")?;
+        Self { user, id, fact }.checked(limits)
     }
 
     pub fn checked(self, limits: &Limits) -> Result<Self, String> {

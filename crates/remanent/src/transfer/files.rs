@@ -2,7 +2,6 @@
 
 use remanent_store::files::FilePath;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::Transfer;
 use crate::features::files::{Files, Spaces, check_space, file_limits};
@@ -17,9 +16,10 @@ pub(crate) struct ExportedFile {
 }
 
 impl ExportedFile {
-    pub fn read(value: Value, limits: &Limits) -> Result<Self, String> {
+    pub fn read(json: &str, limits: &Limits) -> Result<Self, String> {
         // The parser's own error could quote the text.
-        let this = Self::deserialize(value).map_err(|_| "not a file as `export` writes them")?;
+        let this: Self =
+            serde_json::from_str(json).map_err(|_| "not a file as `export` writes them")?;
         check_space(&this.space, limits)?;
         let (path, size) = (FilePath::new(&this.path), this.content.len() as u64);
         file_limits(limits).check(&path, size).map_err(|cause| cause.to_string())?;

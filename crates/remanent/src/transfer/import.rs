@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::formats::{self, Item, ReadOptions, Sink};
 use super::{ExportedFact, ExportedRecord, Problem, Transfer};
 use crate::features::conversations::Written;
-use crate::model::{Error, ErrorKind, MessageId, NewMessage, Notice, Result, Stage, rough_size};
+use crate::model::{Error, ErrorKind, MessageId, NewMessage, Notice, Result, Stage, message_size};
 use crate::pipeline::Outcome;
 
 const BATCH_MESSAGES: usize = 2000;
@@ -133,7 +133,7 @@ impl Transfer<'_> {
                         id: message.id.clone().unwrap_or_default(),
                     });
                     buffer.message_bytes +=
-                        rough_size(&message.text, message.parts.as_deref(), &message.metadata);
+                        message_size(&message.text, message.parts.as_ref(), &message.metadata);
                     buffer.messages.push(*message);
                     if buffer.messages.len() >= BATCH_MESSAGES
                         || buffer.message_bytes >= BATCH_BYTES

@@ -1,7 +1,7 @@
 //! Everything in an export that is not a message, fact or file. It comes after the messages.
 
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use remanent_json::JsonObject;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::features::vectors::{VectorItem, check_item};
 use crate::model::{Limits, WorkflowState};
@@ -28,42 +28,50 @@ pub(crate) struct ExportedSummary {
     pub text: String,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "VectorLine", into = "VectorLine")]
 pub(crate) struct ExportedVector {
     pub collection: String,
-    #[serde(flatten, with = "Item")]
     pub item: VectorItem,
 }
 
 #[derive(Serialize, Deserialize)]
-#[serde(remote = "VectorItem")]
-struct Item {
-    // Any getter has serde make the item through `From`, which is the only way from this crate.
-    #[serde(getter = "id_of")]
+struct VectorLine {
+    collection: String,
     id: String,
+    /// Read as doubles, so that the error can say when a number is too large.
+    #[serde(deserialize_with = "narrowed")]
     vector: Vec<f32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    metadata: Option<Map<String, Value>>,
+    metadata: Option<JsonObject>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     content: Option<String>,
 }
 
-fn id_of(item: &VectorItem) -> &String {
-    &item.id
+fn narrowed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<f32>, D::Error> {
+    Ok(Vec::<f64>::deserialize(deserializer)?.into_iter().map(|number| number as f32).collect())
 }
 
-impl From<Item> for VectorItem {
-    fn from(Item { id, vector, metadata, content }: Item) -> Self {
-        let mut item = Self::new(id, vector);
+impl From<VectorLine> for ExportedVector {
+    fn from(VectorLine { collection, id, vector, metadata, content }: VectorLine) -> Self {
+        let mut item = VectorItem::new(id, vector);
         (item.metadata, item.content) = (metadata, content);
-        item
+        Self { collection, item }
+    }
+}
+
+impl From<ExportedVector> for VectorLine {
+    fn from(ExportedVector { collection, item }: ExportedVector) -> Self {
+        let VectorItem { id, vector, metadata, content, .. } = item;
+        Self { collection, id, vector, metadata, content }
     }
 }
 
 impl ExportedRecord {
-    pub fn read(value: Value, limits: &Limits) -> Result<Self, String> {
+    pub fn read(json: &str, limits: &Limits) -> Result<Self, String> {
         // The parser's own error could quote the text.
-        let this = Self::deserialize(value).map_err(|_| "not a record as `export` writes them")?;
+        let this: Self =
+            serde_json::from_str(json).map_err(|_| "not a record as `export` writes them")?;
         match &this {
             Self::Conversation(stored) => {
                 stored.guests.iter().try_for_each(|guest| limits.check_id("guests", guest))?;

@@ -77,7 +77,10 @@ fn limits_can_be_lifted_altogether() {
     let memory = store.open(Options::new().model("none").limits(limits).index_bytes(most));
     memory.add([note("deep", "A sack of lentils").parts(nested(118))]).unwrap();
 
-    assert_eq!(listed(&memory, MessageQuery::new("ana").limit(most))[0].parts, Some(nested(118)));
+    assert_eq!(
+        listed(&memory, MessageQuery::new("ana").limit(most))[0].parts,
+        Some(nested(118).into())
+    );
     let query = ask("my lentils").limit(most).max_tokens(most).min_relevance(f32::MIN_POSITIVE);
     assert_eq!(found(&memory, &query), ["deep"]);
     let again = memory.import_from(exported(&memory, None).as_bytes(), None).unwrap();

@@ -54,7 +54,7 @@ fn parts_stand_in_for_text_and_a_bare_tool_call_is_kept() {
     memory.add([note("call", "").parts(call.clone()), note("words", "").parts(words)]).unwrap();
 
     assert_eq!(texts(&memory, "ana"), ["", "High water is at noon."]);
-    assert_eq!(messages(&memory, "ana")[0].parts, Some(call));
+    assert_eq!(messages(&memory, "ana")[0].parts, Some(call.into()));
     assert_eq!(found(&memory, &ask("high water tides")), ["words"]);
 }
 

@@ -1,9 +1,8 @@
 //! `remanent facts add`, `edit` and `restore`.
 
 use clap::{ArgGroup, Args, Subcommand};
-use remanent::{FactEdit, NewFact, Time};
+use remanent::{FactEdit, JsonObject, NewFact, Time};
 use remanent_api::Result;
-use serde_json::Value;
 
 use crate::app::App;
 use crate::args::{metadata, time};
@@ -45,7 +44,7 @@ pub struct Add {
     replaces: Option<String>,
     /// Your own data. VALUE is JSON if it parses, and otherwise a string. May be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = metadata::entry)]
-    metadata: Vec<(String, Value)>,
+    metadata: Vec<JsonObject>,
 }
 
 #[derive(Args)]
@@ -65,7 +64,7 @@ pub struct Edit {
     never_expires: bool,
     /// Replace the metadata. May be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = metadata::entry, group = "what")]
-    metadata: Vec<(String, Value)>,
+    metadata: Vec<JsonObject>,
 }
 
 impl Change {
@@ -78,13 +77,13 @@ impl Change {
                 let mut new = NewFact::new(user, read(&add.text)?);
                 (new.subject, new.agent, new.replaces) = (add.subject, add.agent, add.replaces);
                 (new.time, new.expires_at) = (add.time, add.expires);
-                memory.add_fact(&new.metadata(add.metadata.into_iter().collect()))
+                memory.add_fact(&new.metadata(metadata::merged(&add.metadata)))
             }
             Self::Edit(Edit { id, text, expires, never_expires, metadata }) => {
                 let mut edit = FactEdit::new();
                 edit.text = (!text.is_empty()).then(|| read(&text)).transpose()?;
                 edit.expires_at = (expires.is_some() || never_expires).then_some(expires);
-                edit.metadata = (!metadata.is_empty()).then(|| metadata.into_iter().collect());
+                edit.metadata = (!metadata.is_empty()).then(|| metadata::merged(&metadata));
                 memory.edit_fact(user, &id, &edit)
             }
             Self::Restore { id } => memory.restore_fact(user, &id),

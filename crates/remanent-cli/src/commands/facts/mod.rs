@@ -2,9 +2,8 @@
 
 mod change;
 
-use remanent::{Fact, FactKind, FactQuery, FactStatus, Memory, Time};
+use remanent::{Fact, FactKind, FactQuery, FactStatus, Memory, Time, internal};
 use remanent_api::{Error, Result};
-use serde_json::json;
 
 use self::change::Change;
 use crate::app::App;
@@ -74,7 +73,7 @@ fn list(app: &App, listing: FactQuery) -> Result<()> {
     let known = every_page(&memory, listing.all(true))?;
     let shown = known.iter().filter(|fact| all || fact.status == FactStatus::Current);
     let shown: Vec<_> = shown.cloned().collect();
-    app.console.result(&json!({ "items": shown, "next": null }), || {
+    app.console.result(&internal::page(shown.iter().collect(), None), || {
         if shown.is_empty() {
             app.console.note("there are no such facts");
         }

@@ -113,7 +113,7 @@ fn read_memory(
         reflected: node["obs_reflected"] == 1,
         updated: node["obs_updated"] == 1,
         from_memoryscope: true,
-        metadata,
+        metadata: metadata.into(),
         ..StoredFact::new(kind, &user, content, said, pipeline.db.now())
     };
     if let Some(inferred) = text(&node["meta_data"]["time_infer"]).filter(|_| fact.dates.is_empty())

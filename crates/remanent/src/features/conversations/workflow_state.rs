@@ -1,7 +1,8 @@
 //! The state of an application's own workflows, kept so that a run can be resumed.
 
+use remanent_json::JsonObject;
 use remanent_store::Order;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::Conversations;
 use crate::model::{Error, ErrorKind, Result, Time, WorkflowState, setters};
@@ -25,7 +26,7 @@ pub struct WorkflowQuery {
     /// Only those created at this time or earlier.
     pub to: Option<Time>,
     /// Keys that their metadata must have, with equal values.
-    pub metadata: Map<String, Value>,
+    pub metadata: JsonObject,
     /// The number of results to skip.
     pub offset: usize,
     /// The maximum number of results.
@@ -69,11 +70,10 @@ impl WorkflowQuery {
     }
 
     fn matches(&self, state: &WorkflowState) -> bool {
-        let own = |key| state.metadata.as_ref()?.get(key);
         self.workflow.as_ref().is_none_or(|workflow| *workflow == state.workflow)
             && self.status.as_ref().is_none_or(|status| *status == state.status)
             && (self.user.is_none() || self.user == state.user)
-            && self.metadata.iter().all(|(key, value)| own(key) == Some(value))
+            && remanent_json::includes(&state.metadata.clone().unwrap_or_default(), &self.metadata)
     }
 }
 

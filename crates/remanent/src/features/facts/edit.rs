@@ -1,6 +1,6 @@
 //! Adds, corrects and restores facts at a caller's request.
 
-use serde_json::{Map, Value};
+use remanent_json::JsonObject;
 
 use super::{Depth, FactTransaction, Facts};
 use crate::model::{
@@ -27,7 +27,7 @@ pub struct NewFact {
     /// The id of a fact that it supersedes.
     pub replaces: Option<String>,
     /// Your own data, which comes back unchanged.
-    pub metadata: Map<String, Value>,
+    pub metadata: JsonObject,
 }
 
 impl NewFact {
@@ -41,7 +41,7 @@ impl NewFact {
             time: None,
             expires_at: None,
             replaces: None,
-            metadata: Map::new(),
+            metadata: JsonObject::new(),
         }
     }
 
@@ -57,7 +57,7 @@ impl NewFact {
         /// Names the fact that it supersedes.
         replaces(id: impl Into<String>) { replaces = Some(id.into()) }
         /// Sets the metadata.
-        metadata(metadata: Map<String, Value>) { metadata = metadata }
+        metadata(metadata: impl Into<JsonObject>) { metadata = metadata.into() }
     }
 }
 
@@ -70,7 +70,7 @@ pub struct FactEdit {
     /// A new time at which it expires, or `Some(None)` for never.
     pub expires_at: Option<Option<Time>>,
     /// Metadata in place of the old.
-    pub metadata: Option<Map<String, Value>>,
+    pub metadata: Option<JsonObject>,
 }
 
 impl FactEdit {
@@ -85,7 +85,7 @@ impl FactEdit {
         /// Sets or removes the time at which it expires.
         expires_at(time: Option<Time>) { expires_at = Some(time) }
         /// Replaces the metadata.
-        metadata(metadata: Map<String, Value>) { metadata = Some(metadata) }
+        metadata(metadata: impl Into<JsonObject>) { metadata = Some(metadata.into()) }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The user, conversation and message that an item's metadata names.
 
-use serde_json::Value;
+use remanent_json::text;
 
 use super::VectorItem;
 
@@ -14,11 +14,10 @@ impl Origin {
     pub fn of(item: &VectorItem) -> Self {
         let named = |noun: &str| {
             ["Id", "_id", ""].into_iter().find_map(|ending| {
-                match item.metadata.as_ref()?.get(&format!("{noun}{ending}"))? {
-                    Value::String(id) => Some(id.clone()),
-                    Value::Number(id) => Some(id.to_string()),
-                    _ => None,
-                }
+                let id = text::member(item.metadata.as_ref()?.text(), &format!("{noun}{ending}"))?;
+                text::string(id)
+                    .map(Into::into)
+                    .or_else(|| id.parse::<f64>().ok().map(|_| id.into()))
             })
         };
         Self { user: named("user"), conversation: named("conversation"), message: named("message") }

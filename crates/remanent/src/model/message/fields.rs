@@ -1,5 +1,9 @@
 //! Finds a record's fields under the names that other programs give them.
 
+use std::fmt::Display;
+use std::str::FromStr;
+
+use remanent_json::text;
 use serde_json::{Map, Value};
 
 use super::Time;
@@ -38,29 +42,34 @@ pub(crate) fn has(object: &Map<String, Value>, names: Names) -> bool {
 }
 
 /// What a value is, for error messages, which must not quote it.
-pub(crate) fn kind(value: &Value) -> &'static str {
-    match value {
-        Value::Null => "null",
-        Value::Bool(_) => "a boolean",
-        Value::Number(_) => "a number",
-        Value::String(_) => "a string",
-        Value::Array(_) => "an array",
-        Value::Object(_) => "an object",
+pub(crate) fn kind(json: &str) -> &'static str {
+    match json.as_bytes().first() {
+        Some(b'{') => "an object",
+        Some(b'[') => "an array",
+        Some(b'"') => "a string",
+        Some(b't' | b'f') => "a boolean",
+        Some(b'n') => "null",
+        _ => "a number",
     }
 }
 
-/// An object whose fields are taken out one by one. Null counts as absent.
-pub(crate) struct Fields(pub(crate) Map<String, Value>);
+/// An object whose fields are taken out one by one, each as JSON text. Null counts as absent.
+pub(crate) struct Fields<'a>(pub(crate) Vec<(String, &'a str)>);
 
-impl Fields {
+impl<'a> Fields<'a> {
+    pub(crate) fn of(object: &'a str) -> Self {
+        Self(text::members(object).into_iter().filter(|&(_, value)| value != "null").collect())
+    }
+
     /// Takes the most preferred of `names` that has a value, with its key as written.
-    pub(crate) fn take(&mut self, names: Names) -> Option<(String, Value)> {
-        self.0.retain(|key, value| !value.is_null() || !names.iter().any(|n| is_named(key, n)));
-        let key = names.iter().find_map(|&name| match self.0.get_key_value(name) {
-            Some((key, _)) => Some(key),
-            None => self.0.keys().find(|key| is_named(key, name)),
+    pub(crate) fn take(&mut self, names: Names) -> Option<(String, &'a str)> {
+        let keys = || self.0.iter().map(|(key, _)| key);
+        let position = names.iter().find_map(|&name| {
+            keys()
+                .position(|key| key == name)
+                .or_else(|| keys().position(|key| is_named(key, name)))
         })?;
-        self.0.shift_remove_entry(&key.clone())
+        Some(self.0.remove(position))
     }
 
     /// Takes a string, or an integer as its digits.
@@ -74,32 +83,36 @@ impl Fields {
     }
 
     pub(crate) fn time(&mut self) -> Result<Option<Time>, String> {
-        match self.take(TIME) {
-            None => Ok(None),
-            Some((_, Value::String(text))) if text.trim().is_empty() => Ok(None),
-            Some((key, value)) => {
-                Time::from_json(&value).map(Some).map_err(|error| format!("`{key}`: {error}"))
-            }
+        let Some((key, value)) = self.take(TIME) else { return Ok(None) };
+        match parse(&key, value)? {
+            Value::String(text) if text.trim().is_empty() => Ok(None),
+            value => Time::from_json(&value).map(Some).map_err(|error| format!("`{key}`: {error}")),
         }
     }
 
-    pub(crate) fn metadata(&mut self) -> Result<Map<String, Value>, String> {
+    /// Takes `metadata`, as its keys and values.
+    pub(crate) fn metadata(&mut self) -> Result<Vec<(String, &'a str)>, String> {
         match self.take(&["metadata"]) {
-            None => Ok(Map::new()),
-            Some((_, Value::Object(metadata))) => Ok(metadata),
-            Some((key, other)) => Err(format!("`{key}` must be an object, not {}", kind(&other))),
+            None => Ok(Vec::new()),
+            Some((_, metadata)) if metadata.starts_with('{') => Ok(text::members(metadata)),
+            Some((key, other)) => Err(format!("`{key}` must be an object, not {}", kind(other))),
         }
     }
 }
 
-pub(super) fn string(key: &str, value: Value) -> Result<String, String> {
-    match value {
+/// Parses the value of the field `key`.
+pub(crate) fn parse<T: FromStr<Err: Display>>(key: &str, json: &str) -> Result<T, String> {
+    json.parse().map_err(|error| format!("`{key}`: {error}"))
+}
+
+pub(super) fn string(key: &str, json: &str) -> Result<String, String> {
+    match parse(key, json)? {
         Value::String(text) => Ok(text),
-        // Parsing has already lost how it was written, so two ids could become one.
+        // The sender may have rounded it already, so two ids could become one.
         Value::Number(number) if number.is_f64() => {
             Err(format!("`{key}` is a number that cannot be kept exactly: put it in quotes"))
         }
         Value::Number(number) => Ok(number.to_string()),
-        other => Err(format!("`{key}` must be a string, not {}", kind(&other))),
+        _ => Err(format!("`{key}` must be a string, not {}", kind(json))),
     }
 }

@@ -1,23 +1,25 @@
 //! Parses a message from JSON, for both files and requests.
 
+use std::collections::HashSet;
+
+use remanent_json::{JsonArray, JsonObject, text};
 use serde::{Deserialize, Deserializer, de};
-use serde_json::{Value, json};
 
 use super::fields::{self, Fields, kind};
 use super::{NewMessage, Role};
 
 impl NewMessage {
-    /// Reads a message object. `default_user` is used only if the object names no user. The result
-    /// has yet to be checked by [`NewMessage::prepare`].
-    pub(crate) fn from_json(value: Value, default_user: Option<&str>) -> Result<Self, String> {
-        let mut fields = match value {
-            Value::Object(object) => Fields(object),
-            other => return Err(format!("a message must be an object, not {}", kind(&other))),
-        };
+    /// Reads a message object from valid JSON. `default_user` is used only if the object names no
+    /// user. The result has yet to be checked by [`NewMessage::prepare`].
+    pub(crate) fn from_json(json: &str, default_user: Option<&str>) -> Result<Self, String> {
+        if !json.starts_with('{') {
+            return Err(format!("a message must be an object, not {}", kind(json)));
+        }
+        let mut fields = Fields::of(json);
         let (text, parts) = content(&mut fields)?;
         let user = fields.string(fields::USER)?.or(default_user.map(str::to_owned));
         let (role, name) = speaker(&mut fields)?;
-        let mut message = Self {
+        Ok(Self {
             user: user.ok_or("`user` is missing")?,
             conversation: fields.string(fields::CONVERSATION)?,
             id: fields.string(fields::ID)?,
@@ -27,78 +29,87 @@ impl NewMessage {
             text,
             parts,
             agent: fields.label(fields::AGENT)?,
-            metadata: fields.metadata()?,
-        };
-        // Dates are recomputed from the text.
-        fields.take(&["dates"]);
-        for (mut key, value) in fields.0.into_iter().filter(|(_, value)| !value.is_null()) {
-            // The prefix doubles, or many keys that differ only in it would take quadratic time.
-            let mut prefix = 1;
-            while message.metadata.contains_key(&key) {
-                key.insert_str(0, &"_".repeat(prefix));
-                prefix *= 2;
-            }
-            message.metadata.insert(key, value);
-        }
-        Ok(message)
+            metadata: metadata(fields)?,
+        })
     }
 }
 
 impl<'de> Deserialize<'de> for NewMessage {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::from_json(Value::deserialize(deserializer)?, None).map_err(de::Error::custom)
+        let json =
+            text::compact(remanent_json::raw(deserializer)?.get()).map_err(de::Error::custom)?;
+        Self::from_json(&json, None).map_err(de::Error::custom)
     }
 }
 
-fn content(fields: &mut Fields) -> Result<(String, Option<Vec<Value>>), String> {
+/// `metadata`, with every field that has not been taken.
+fn metadata(mut fields: Fields<'_>) -> Result<JsonObject, String> {
+    let mut members = fields.metadata()?;
+    let mut keys: HashSet<_> = members.iter().map(|(key, _)| key.clone()).collect();
+    // Dates are recomputed from the text.
+    fields.take(&["dates"]);
+    for (mut key, value) in fields.0 {
+        // The prefix doubles, or many keys that differ only in it would take quadratic time.
+        let mut prefix = 1;
+        while !keys.insert(key.clone()) {
+            key.insert_str(0, &"_".repeat(prefix));
+            prefix *= 2;
+        }
+        members.push((key, value));
+    }
+    fields::parse("metadata", &text::object(members))
+}
+
+fn content(fields: &mut Fields<'_>) -> Result<(String, Option<JsonArray>), String> {
     let mut parts = match fields.take(&["parts"]) {
         None => None,
-        Some((_, Value::Array(parts))) => Some(parts),
-        Some((key, other)) => {
-            return Err(format!("`{key}` must be an array, not {}", kind(&other)));
-        }
+        Some((_, parts)) if parts.starts_with('[') => Some(parts.to_owned()),
+        Some((key, other)) => return Err(format!("`{key}` must be an array, not {}", kind(other))),
     };
-    let mut text = None;
+    let mut words = None;
     // An empty `text` must not hide a `content` beside it. Each lookup scans all the keys.
     for _ in fields::TEXT {
         let Some((key, value)) = fields.take(fields::TEXT) else { break };
-        match value {
-            Value::String(blank) if blank.is_empty() => {
-                text = Some(blank);
-                continue;
-            }
-            Value::Array(content) if parts.is_none() => parts = Some(content),
-            value => text = Some(fields::string(&key, value)?),
+        if value.starts_with('[') && parts.is_none() {
+            parts = Some(value.into());
+            break;
         }
-        break;
+        if !words.insert(fields::string(&key, value)?).is_empty() {
+            break;
+        }
     }
 
     let tool_parts = tool_parts(fields);
     if !tool_parts.is_empty() {
         // Parts replace the text, so new ones have to include it.
-        let words = text.iter().filter(|text| !text.is_empty());
-        let words = || words.map(|text| json!({"type": "text", "text": text})).collect();
-        parts.get_or_insert_with(words).extend(tool_parts);
+        let said = words.iter().filter(|words| !words.is_empty());
+        let said = said.map(|words| part("text", "text", &text::quote(words)));
+        let first = parts.unwrap_or_else(|| text::array(said));
+        parts = Some(text::array(text::items(&first).chain(tool_parts.iter().map(String::as_str))));
     }
-    if text.is_none() && parts.is_none() {
+    if words.is_none() && parts.is_none() {
         return Err("`text` is missing (`content` or `parts` would do too)".into());
     }
-    Ok((text.unwrap_or_default(), parts))
+    Ok((words.unwrap_or_default(), parts.map(|it| fields::parse("parts", &it)).transpose()?))
 }
 
 /// OpenAI's tool fields, as parts.
-fn tool_parts(fields: &mut Fields) -> Vec<Value> {
+fn tool_parts(fields: &mut Fields<'_>) -> Vec<String> {
     let calls = match fields.take(&["toolcalls", "functioncall"]) {
         None => Vec::new(),
-        Some((_, Value::Array(calls))) => calls,
+        Some((_, calls)) if calls.starts_with('[') => text::items(calls).collect(),
         Some((_, call)) => vec![call],
     };
-    let calls = calls.into_iter().map(|call| json!({"type": "tool_call", "tool_call": call}));
+    let calls = calls.into_iter().map(|call| part("tool_call", "tool_call", call));
     let result = fields.take(&["toolcallid"]);
-    calls.chain(result.map(|(_, id)| json!({"type": "tool_result", "tool_call_id": id}))).collect()
+    calls.chain(result.map(|(_, id)| part("tool_result", "tool_call_id", id))).collect()
 }
 
-fn speaker(fields: &mut Fields) -> Result<(Role, Option<String>), String> {
+fn part(kind: &str, key: &str, json: &str) -> String {
+    text::object([("type", text::quote(kind).as_str()), (key, json)])
+}
+
+fn speaker(fields: &mut Fields<'_>) -> Result<(Role, Option<String>), String> {
     let role = fields.label(&["role"])?;
     let name = fields.label(&["name"])?;
     let is_alias = name.is_none();
@@ -108,13 +119,15 @@ fn speaker(fields: &mut Fields) -> Result<(Role, Option<String>), String> {
     }
     // Without a role, `"sender": "bot"` or `"type": "ai"` must not be taken as the user's own words.
     let implied = |word: Option<&str>| word?.parse::<Role>().ok();
-    let role = implied(name.as_deref().filter(|_| is_alias))
-        .or_else(|| implied(fields.0.get("type")?.as_str()));
+    let kind = fields.0.iter().find(|(key, _)| key == "type").and_then(|it| text::string(it.1));
+    let role = implied(name.as_deref().filter(|_| is_alias)).or_else(|| implied(kind.as_deref()));
     Ok((role.unwrap_or_default(), name))
 }
 
 #[cfg(test)]
 mod tests {
+    use serde_json::{Value, json};
+
     use super::*;
 
     #[test]
@@ -159,7 +172,7 @@ mod tests {
                                  {"type": "tool_result", "tool_call_id": "t1"}]}),
             ),
         ] {
-            let message = NewMessage::from_json(input, Some("ana")).unwrap();
+            let message = NewMessage::from_json(&input.to_string(), Some("ana")).unwrap();
             assert_eq!(json!(message), expected);
             assert_eq!(serde_json::from_value::<NewMessage>(expected).unwrap(), message);
         }
@@ -170,7 +183,7 @@ mod tests {
         let keys = Value::from_iter((0..1000).map(|length| ("_".repeat(length) + "mood", length)));
         let mut input = keys.clone();
         (input["text"], input["metadata"]) = ("Hi".into(), keys);
-        let metadata = NewMessage::from_json(input, Some("ana")).unwrap().metadata;
+        let metadata = NewMessage::from_json(&input.to_string(), Some("ana")).unwrap().metadata;
         assert_eq!(metadata.len(), 2000);
         assert_eq!(metadata[&("_".repeat(1023) + "mood")], 0);
     }
@@ -189,7 +202,7 @@ mod tests {
             (json!({"user": "ana", "text": "Hi", "metadata": 1}), "`metadata` must be an object"),
             (json!({"user": "ana", "parts": "Hi"}), "`parts` must be an array"),
         ] {
-            let error = NewMessage::from_json(input, None).unwrap_err();
+            let error = NewMessage::from_json(&input.to_string(), None).unwrap_err();
             assert!(error.contains(expected), "{error}");
         }
     }

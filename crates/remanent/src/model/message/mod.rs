@@ -9,24 +9,29 @@ mod parse_time;
 mod role;
 #[cfg(feature = "schema")]
 mod schema;
-mod size;
 mod stored;
 mod time;
 
 use std::ops::Range;
+
+use remanent_json::{JsonArray, JsonObject};
 
 pub(crate) use day::dates_in;
 pub use day::{DateRange, Day};
 pub use id::MessageId;
 pub use new::NewMessage;
 pub use role::{InvalidRole, Role};
-pub use size::rough_size;
-pub(crate) use size::{deeper_than, json_size};
 pub use stored::Message;
 pub use time::{InvalidTime, Time};
 
 /// The conversation of a message that names none.
 pub const DEFAULT_CONVERSATION: &str = "default";
+
+/// The size in bytes of a message with these fields, as `message_bytes` counts it.
+pub fn message_size(text: &str, parts: Option<&JsonArray>, metadata: &JsonObject) -> usize {
+    let parts = parts.filter(|parts| !parts.is_empty()).map_or(0, |parts| parts.text().len());
+    text.len() + parts + if metadata.is_empty() { 0 } else { metadata.text().len() }
+}
 
 /// The byte range of each piece in the text that the pieces make up.
 pub(crate) fn spans<'a>(

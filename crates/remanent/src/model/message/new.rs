@@ -1,9 +1,9 @@
 //! A message to be stored.
 
+use remanent_json::{JsonArray, JsonObject, text};
 use serde::Serialize;
-use serde_json::{Map, Value};
 
-use super::{Role, Time, json_size};
+use super::{Role, Time, message_size};
 use crate::model::{Limits, setters};
 
 /// A message to store. Only `user` and `text` (or `parts`) are required.
@@ -43,14 +43,14 @@ pub struct NewMessage {
     pub text: String,
     /// Structured content, such as tool calls and files, which comes back unchanged.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub parts: Option<Vec<Value>>,
+    pub parts: Option<JsonArray>,
     /// The agent that took part.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub agent: Option<String>,
     /// Your own data, which comes back unchanged.
-    #[serde(skip_serializing_if = "Map::is_empty")]
+    #[serde(skip_serializing_if = "JsonObject::is_empty")]
     #[cfg_attr(feature = "schema", schemars(default))]
-    pub metadata: Map<String, Value>,
+    pub metadata: JsonObject,
 }
 
 impl NewMessage {
@@ -66,7 +66,7 @@ impl NewMessage {
             text: text.into(),
             parts: None,
             agent: None,
-            metadata: Map::new(),
+            metadata: JsonObject::new(),
         }
     }
 
@@ -82,11 +82,11 @@ impl NewMessage {
         /// Sets when it was said.
         time(time: Time) { time = Some(time) }
         /// Sets the structured content.
-        parts(parts: Vec<Value>) { parts = Some(parts) }
+        parts(parts: impl Into<JsonArray>) { parts = Some(parts.into()) }
         /// Sets the agent.
         agent(agent: impl Into<String>) { agent = Some(agent.into()) }
         /// Sets the metadata.
-        metadata(metadata: Map<String, Value>) { metadata = metadata }
+        metadata(metadata: impl Into<JsonObject>) { metadata = metadata.into() }
     }
 
     /// Fills an empty text from the parts, and checks the message against `limits`.
@@ -106,22 +106,20 @@ impl NewMessage {
             value.as_ref().map_or(Ok(()), |value| limits.check_id(field, value))?;
         }
 
-        let parts = self.parts.as_deref().unwrap_or_default();
+        let parts = self.parts.as_ref().map_or("[]", JsonArray::text);
         if self.text.is_empty() {
             self.text = text_of(parts);
         }
         // A streaming reply may be stored before its first part.
         let is_begun = self.role == Role::Assistant && self.parts.is_some();
-        if self.text.trim().is_empty() && parts.is_empty() && !is_begun {
+        if self.text.trim().is_empty() && parts == "[]" && !is_begun {
             return Err("`text` is empty, and there are no `parts`".into());
         }
         limits.check_text("text", &self.text)?;
-        parts.iter().try_for_each(|part| limits.check_depth("parts", part))?;
-        self.metadata.values().try_for_each(|value| limits.check_depth("metadata", value))?;
+        limits.check_depth("parts", parts)?;
+        limits.check_depth("metadata", self.metadata.text())?;
 
-        let size = self.text.len()
-            + if parts.is_empty() { 0 } else { json_size(&parts) }
-            + if self.metadata.is_empty() { 0 } else { json_size(&self.metadata) };
+        let size = message_size(&self.text, self.parts.as_ref(), &self.metadata);
         if size > limits.message_bytes {
             return Err(format!(
                 "`text`, `parts` and `metadata` come to {size} bytes, over the limit of {} \
@@ -134,13 +132,17 @@ impl NewMessage {
 }
 
 /// The text parts, one per line. Reasoning and tool calls are left out.
-fn text_of(parts: &[Value]) -> String {
-    let texts = parts.iter().filter_map(|part| match part["type"].as_str() {
-        None => part.as_str().or(part["text"].as_str()),
-        Some("text" | "input_text" | "output_text") => {
-            part["text"].as_str().or(part["text"]["value"].as_str())
+fn text_of(parts: &str) -> String {
+    let texts = text::items(parts).filter_map(|part| {
+        let words = || text::member(part, "text");
+        match text::member(part, "type").and_then(text::string).as_deref() {
+            None => text::string(part).or_else(|| text::string(words()?)),
+            Some("text" | "input_text" | "output_text") => {
+                let words = words()?;
+                text::string(text::member(words, "value").unwrap_or(words))
+            }
+            Some(_) => None,
         }
-        Some(_) => None,
     });
     texts.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")
 }
@@ -162,7 +164,7 @@ mod tests {
         let mut message = NewMessage::new("ana", "").parts(parts.clone());
         message.prepare(&Limits::default()).unwrap();
         assert_eq!(message.text, "High tide\nis at six.");
-        assert_eq!(message.parts, Some(parts));
+        assert_eq!(message.parts.unwrap(), parts);
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! A message as it is read back.
 
+use remanent_json::{JsonArray, JsonObject};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
 use super::{DateRange, Role, Time};
 
@@ -27,13 +27,13 @@ pub struct Message {
     pub text: String,
     /// Structured content, as it was written.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub parts: Option<Vec<Value>>,
+    pub parts: Option<JsonArray>,
     /// The agent that took part.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub agent: Option<String>,
     /// The writer's own data.
     #[serde(default)]
-    pub metadata: Map<String, Value>,
+    pub metadata: JsonObject,
     /// The dates that the text mentions.
     #[serde(default)]
     pub dates: Vec<DateRange>,

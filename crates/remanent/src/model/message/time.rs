@@ -81,7 +81,7 @@ impl Time {
             Value::Number(number) => number.to_string().parse(),
             other => Err(InvalidTime(format!(
                 "a time must be a string or a number, not {}",
-                fields::kind(other)
+                fields::kind(&other.to_string())
             ))),
         }
     }

@@ -1,5 +1,6 @@
 //! Converts one chat's records to messages, and gives them the defaults that they share.
 
+use remanent_json::{JsonObject, text};
 use serde_json::{Map, Value};
 
 use super::output::{Origin, Output};
@@ -45,7 +46,7 @@ pub(super) struct Chat {
     conversation: Option<String>,
     agent: Option<String>,
     time: Option<Time>,
-    metadata: Map<String, Value>,
+    metadata: JsonObject,
     /// Messages held back until there are enough to derive the conversation's id from.
     opening: Vec<NewMessage>,
 }
@@ -77,9 +78,8 @@ impl Chat {
     }
 
     /// The chat of an object with `messages`, given its other keys.
-    pub fn wrapped(header: Value, origin: Origin, output: &mut Output) -> Result<Self, String> {
-        let Value::Object(header) = header else { return Err("not a JSON object".into()) };
-        let mut header = Fields(header);
+    pub fn wrapped(header: &str, origin: Origin, output: &mut Output) -> Result<Self, String> {
+        let mut header = Fields::of(header);
         let id = match header.string(fields::CONVERSATION)? {
             None => header.string(fields::ID)?,
             id => id,
@@ -88,25 +88,31 @@ impl Chat {
         chat.user = header.string(fields::USER)?;
         chat.agent = header.label(fields::AGENT)?;
         chat.time = header.time()?;
-        chat.metadata.extend(header.metadata()?);
+        chat.metadata.merge(&fields::parse("metadata", &text::object(header.metadata()?))?);
         for (field, id) in [("user", &chat.user), ("conversation", &chat.conversation)] {
             id.as_ref().map_or(Ok(()), |id| output.options.limits.check_id(field, id))?;
         }
         // Anthropic's requests keep the system prompt beside the messages.
-        if let Some((_, prompt)) = header.take(&["system"]).filter(|(_, prompt)| prompt != "") {
-            let record = [("role".into(), "system".into()), ("content".into(), prompt)];
-            chat.add_record(Map::from_iter(record), origin, output);
+        if let Some((_, prompt)) = header.take(&["system"]).filter(|it| it.1 != r#""""#) {
+            let json = text::object([("role", r#""system""#), ("content", prompt)]);
+            chat.add_record(&fields::parse("system", &json)?, &json, origin, output);
         }
         Ok(chat)
     }
 
-    pub fn add_record(&mut self, record: Map<String, Value>, origin: Origin, output: &mut Output) {
+    pub fn add_record(
+        &mut self,
+        record: &Map<String, Value>,
+        json: &str,
+        origin: Origin,
+        output: &mut Output,
+    ) {
         if self.kind == Kind::LeftOut {
             return;
         }
-        let has_user = fields::has(&record, fields::USER);
-        let is_message = fields::has(&record, fields::TEXT)
-            || fields::has(&record, &["parts", "toolcalls", "functioncall"]);
+        let has_user = fields::has(record, fields::USER);
+        let is_message = fields::has(record, fields::TEXT)
+            || fields::has(record, &["parts", "toolcalls", "functioncall"]);
         let user = self.user.as_deref().or(output.options.user.as_deref());
         if is_message {
             output.recognise();
@@ -114,7 +120,7 @@ impl Chat {
                 return output.missing_user(origin, 1);
             }
         }
-        let added = NewMessage::from_json(Value::Object(record), user).and_then(|mut message| {
+        let added = NewMessage::from_json(json, user).and_then(|mut message| {
             let is_line = self.kind == Kind::Lines || self.kind == Kind::Array && has_user;
             if is_line && message.conversation.is_none() {
                 message.conversation = Some(DEFAULT_CONVERSATION.into());
@@ -132,8 +138,11 @@ impl Chat {
         message.conversation = message.conversation.or_else(|| self.conversation.clone());
         message.agent = message.agent.or_else(|| self.agent.clone());
         message.time = message.time.or(self.time);
-        for (key, value) in &self.metadata {
-            message.metadata.entry(key).or_insert_with(|| value.clone());
+        if !self.metadata.is_empty() {
+            let own = message.metadata.clone();
+            // Its own keys come first, and its own values win.
+            message.metadata.merge(&self.metadata);
+            message.metadata.merge(&own);
         }
         message.prepare(&output.options.limits)?;
 

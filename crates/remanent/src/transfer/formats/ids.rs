@@ -72,7 +72,8 @@ impl Hash {
         }
         // The instant alone: a file written again in another zone holds the same messages.
         self.value(&message.time.map(|time| time.unix_micros()).into());
-        self.array(message.parts.as_deref().unwrap_or_default());
+        // A copy, so that the message does not keep the parsed form.
+        self.array(&message.parts.clone().unwrap_or_default());
     }
 
     fn array(&mut self, items: &[Value]) {

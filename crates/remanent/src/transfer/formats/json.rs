@@ -1,14 +1,18 @@
 //! Parses one record.
 
-use std::collections::HashMap;
-
+use remanent_json::text;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use crate::model::fields::{self, is_named};
 
+/// A record as a tree, which tells its format, and as text, which has its exact numbers.
+pub(super) struct Parsed {
+    pub value: Value,
+    pub json: String,
+}
+
 /// Parses a record that starts on `line`, or says what is wrong with it without quoting it.
-pub(super) fn parse(bytes: &[u8], line: u64) -> Result<Value, String> {
+pub(super) fn parse(bytes: &[u8], line: u64) -> Result<Parsed, String> {
     let text = str::from_utf8(bytes).map_err(|error| {
         format!(
             "not valid UTF-8 or UTF-16 at byte {} of the record: save the file as UTF-8",
@@ -38,23 +42,25 @@ pub(super) fn parse(bytes: &[u8], line: u64) -> Result<Value, String> {
     })
 }
 
-fn parse_text(text: &str) -> serde_json::Result<Value> {
-    let mut record: Value = serde_json::from_str(text)?;
-    // An id of 30 digits, or `1.10`, does not survive as a float, so fetch it as it was written.
+fn parse_text(json: &str) -> serde_json::Result<Parsed> {
+    let mut value: Value = serde_json::from_str(json)?;
+    // An id of 30 digits, or `1.10`, does not survive as a float, so put it in quotes.
     let textual =
         [fields::USER, fields::CONVERSATION, fields::ID, fields::NAME, fields::AGENT, fields::TEXT];
-    let mut written = HashMap::<String, &RawValue>::new();
-    for (key, value) in record.as_object_mut().into_iter().flatten() {
-        if value.is_f64() && textual.iter().copied().flatten().any(|name| is_named(key, name)) {
-            if written.is_empty() {
-                written = serde_json::from_str(text)?;
-            }
-            if let Some(written) = written.get(key) {
-                *value = written.get().into();
-            }
-        }
+    let needs_quotes = |key: &str, value: &Value| {
+        value.is_f64() && textual.iter().copied().flatten().any(|name| is_named(key, name))
+    };
+    if !value.as_object().into_iter().flatten().any(|(key, value)| needs_quotes(key, value)) {
+        return Ok(Parsed { value, json: json.trim().into() });
     }
-    Ok(record)
+    let json = text::object(text::members(json).into_iter().map(|(key, written)| {
+        if !needs_quotes(&key, &value[&key]) {
+            return (key, written.to_owned());
+        }
+        value[&key] = written.into();
+        (key, text::quote(written))
+    }));
+    Ok(Parsed { value, json })
 }
 
 /// Replaces each escaped half of a surrogate pair that lacks its other half with U+FFFD.

@@ -3,9 +3,11 @@
 
 use std::io;
 
+use remanent_json::text;
 use serde_json::{Map, Value};
 
 use super::chat::{self, Chat};
+use super::json::Parsed;
 use super::output::{Origin, Output};
 use super::scanner::{End, Scanner, Span};
 use super::{
@@ -55,8 +57,8 @@ enum Parent {
 /// The record at the cursor.
 enum Record {
     /// An object whose `messages` start at this offset. They are read one by one.
-    Wrapper(Span, usize, Result<Value, String>),
-    Whole(Span, Result<Value, String>),
+    Wrapper(Span, usize, Result<Parsed, String>),
+    Whole(Span, Result<Parsed, String>),
 }
 
 impl Walker<'_, '_, '_> {
@@ -136,7 +138,7 @@ impl Walker<'_, '_, '_> {
             };
             let header = json::parse(&[&bytes[..start], b"null", tail].concat(), line);
             // A message with words of its own is no wrapper, whatever its other keys.
-            let object = header.as_ref().ok().and_then(Value::as_object);
+            let object = header.as_ref().ok().and_then(|it| it.value.as_object());
             if !object.is_some_and(|object| fields::has(object, &["text", "content"])) {
                 return Record::Wrapper(span, start, header);
             }
@@ -152,10 +154,10 @@ impl Walker<'_, '_, '_> {
     fn record(&mut self, record: Record, origin: Origin, chat: &mut Chat) -> bool {
         match record {
             Record::Wrapper(span, start, header) => self.wrapper(&span, start, header, origin),
-            Record::Whole(span, Ok(value)) => {
+            Record::Whole(span, Ok(Parsed { value, json })) => {
                 self.scanner.advance(span.length);
                 match value {
-                    Value::Object(object) => self.object(object, origin, chat),
+                    Value::Object(object) => self.object(&object, &json, origin, chat),
                     _ => self.output.not_a_record(origin.problem("not a JSON object")),
                 }
                 true
@@ -188,7 +190,7 @@ impl Walker<'_, '_, '_> {
         self.output.unreadable(origin.problem(cause));
     }
 
-    fn object(&mut self, mut object: Map<String, Value>, origin: Origin, chat: &mut Chat) {
+    fn object(&mut self, object: &Map<String, Value>, json: &str, origin: Origin, chat: &mut Chat) {
         if let Some(version) = object.get(EXPORT_KEY) {
             self.output.recognise();
             if version.as_u64().is_none_or(|version| version > EXPORT_VERSION) {
@@ -198,16 +200,16 @@ impl Walker<'_, '_, '_> {
                 )));
                 self.output.stop();
             }
-        } else if let Some(item) = read_exported(&mut object, &self.output.options.limits) {
+        } else if let Some(item) = read_exported(object, json, &self.output.options.limits) {
             self.output.recognise();
             match item {
                 Ok(item) => self.output.send(item),
                 Err(cause) => self.output.problem(origin.problem(cause)),
             }
-        } else if let Some(thread) = vendors::read(&object, &self.output.options.limits) {
-            thread.send(origin, self.output);
+        } else if let Some(thread) = vendors::read(object, &self.output.options.limits) {
+            thread.with_numbers_of(json).send(origin, self.output);
         } else {
-            chat.add_record(object, origin, self.output);
+            chat.add_record(object, json, origin, self.output);
         }
     }
 
@@ -215,12 +217,12 @@ impl Walker<'_, '_, '_> {
         &mut self,
         span: &Span,
         start: usize,
-        header: Result<Value, String>,
+        header: Result<Parsed, String>,
         origin: Origin,
     ) -> bool {
         self.output.recognise();
         let column = self.scanner.column();
-        let chat = header.and_then(|header| Chat::wrapped(header, origin, self.output));
+        let chat = header.and_then(|header| Chat::wrapped(&header.json, origin, self.output));
         let chat = chat.unwrap_or_else(|cause| {
             self.output.problem(origin.problem(format!("{cause}; this chat was left out")));
             Chat::left_out()
@@ -242,7 +244,7 @@ impl Walker<'_, '_, '_> {
         // Unless the whole object was in view, its header was read without these keys.
         if span.end != End::Closed {
             let late = [b"{\"\":null", self.scanner.bytes(tail.length)].concat();
-            if json::parse(&late, origin.line).map_or(true, |late| chat::names_owner(&late)) {
+            if json::parse(&late, origin.line).map_or(true, |late| chat::names_owner(&late.value)) {
                 self.output.problem(origin.problem(
                     "this chat is too large or too damaged to read ahead in, so what follows \
                      `messages` was not applied: put `user` and `conversation` first",
@@ -255,13 +257,16 @@ impl Walker<'_, '_, '_> {
 }
 
 /// Reads an export's line for a fact, a file or another record. `None` for any other object.
-fn read_exported(object: &mut Map<String, Value>, limits: &Limits) -> Option<Result<Item, String>> {
-    Some(if let Some(fact) = object.get(FACT_KEY) {
-        ExportedFact::read(fact, limits).map(|fact| Item::Fact(fact.into()))
-    } else if let Some(file) = object.get_mut(FILE_KEY) {
-        ExportedFile::read(file.take(), limits).map(Item::File)
-    } else {
-        let record = object.get_mut(RECORD_KEY)?.take();
-        ExportedRecord::read(record, limits).map(|record| Item::Record(record.into()))
+fn read_exported(
+    object: &Map<String, Value>,
+    json: &str,
+    limits: &Limits,
+) -> Option<Result<Item, String>> {
+    let key = [FACT_KEY, FILE_KEY, RECORD_KEY].into_iter().find(|&key| object.contains_key(key))?;
+    let json = text::member(json, key)?;
+    Some(match key {
+        FACT_KEY => ExportedFact::read(json, limits).map(|fact| Item::Fact(fact.into())),
+        FILE_KEY => ExportedFile::read(json, limits).map(Item::File),
+        _ => ExportedRecord::read(json, limits).map(|record| Item::Record(record.into())),
     })
 }

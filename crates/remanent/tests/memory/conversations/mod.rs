@@ -13,14 +13,14 @@ mod vectors;
 mod windows;
 
 use remanent::{
-    Conversation, ConversationQuery, ErrorKind, FactQuery, HistoryQuery, Memory, Message,
-    NewMessage, Scope, Step, VectorItem, WindowQuery, WorkflowState,
+    Conversation, ConversationQuery, ErrorKind, FactQuery, HistoryQuery, JsonObject, Memory,
+    Message, NewMessage, Scope, Step, VectorItem, WindowQuery, WorkflowState,
 };
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use crate::support::exported;
 
-pub fn object(value: Value) -> Map<String, Value> {
+pub fn object(value: Value) -> JsonObject {
     serde_json::from_value(value).unwrap()
 }
 
@@ -57,7 +57,7 @@ pub fn failure<T>(result: remanent::Result<T>) -> ErrorKind {
 
 pub fn item(id: &str, vector: &[f32], metadata: Value) -> VectorItem {
     let mut item = VectorItem::new(id, vector.into());
-    item.metadata = metadata.as_object().cloned();
+    item.metadata = metadata.as_object().cloned().map(Into::into);
     item
 }
 

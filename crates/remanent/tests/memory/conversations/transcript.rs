@@ -20,7 +20,10 @@ fn appended_messages_need_a_conversation_and_are_recalled() {
 
     create(&memory, "c1", "ana");
     memory.append("c1", message()).unwrap();
-    assert_eq!(memory.history(&HistoryQuery::new("ana", "c1")).unwrap()[0].parts, Some(parts));
+    assert_eq!(
+        memory.history(&HistoryQuery::new("ana", "c1")).unwrap()[0].parts,
+        Some(parts.into())
+    );
     assert_eq!(best(&memory, "kiln"), "m1");
 }
 
@@ -32,7 +35,7 @@ fn a_reply_may_be_stored_before_its_first_part() {
     target.import_from(exported(&source, None).as_bytes(), None).unwrap();
     assert_eq!(
         target.history(&HistoryQuery::new("ana", "default")).unwrap()[0].parts,
-        Some(vec![])
+        Some(vec![].into())
     );
 }
 

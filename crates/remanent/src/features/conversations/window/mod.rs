@@ -6,7 +6,6 @@ mod tools;
 
 use remanent_text::estimate_tokens;
 use serde::Serialize;
-use serde_json::Value;
 
 pub(crate) use self::summary::{invalidate_summaries, read_summaries};
 use super::Conversations;
@@ -108,12 +107,12 @@ impl Conversations<'_> {
 }
 
 fn tokens_of(message: &Message) -> usize {
-    let part_tokens = |part: &Value| match part["type"].as_str() {
+    let part_tokens = |part: &str| match tools::string(part, "type").as_deref() {
         // These are the message's text.
         None | Some("text" | "input_text" | "output_text") => 0,
         Some(kind) if kind.split('_').any(|word| MEDIA.contains(&word)) => TOKENS_PER_ATTACHMENT,
-        Some(_) => estimate_tokens(&part.to_string()),
+        Some(_) => estimate_tokens(part),
     };
-    let parts: usize = message.parts.iter().flatten().map(part_tokens).sum();
+    let parts: usize = tools::parts(message).map(part_tokens).sum();
     TOKENS_PER_MESSAGE + estimate_tokens(&message.text) + parts
 }

@@ -1,8 +1,9 @@
 //! Finds where a conversation can be cut without separating a tool call from its results.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
-use serde_json::Value;
+use remanent_json::text;
 
 use crate::model::{Message, Result, Role};
 
@@ -20,7 +21,7 @@ pub(super) fn safe_start(
     for (position, message) in messages.iter().enumerate() {
         called.extend(parts(message).filter_map(call_id).map(|id| (id, position)));
         for id in parts(message).filter_map(result_id) {
-            match called.get(id) {
+            match called.get(&id) {
                 Some(&call) => pairs.push((position, Some(call))),
                 None => orphans.push((position, id)),
             }
@@ -48,27 +49,34 @@ pub(super) fn safe_start(
     Ok(start)
 }
 
-fn parts(message: &Message) -> impl Iterator<Item = &Value> {
-    message.parts.iter().flatten()
+/// The JSON of each part.
+pub(super) fn parts(message: &Message) -> impl Iterator<Item = &str> {
+    message.parts.iter().flat_map(|parts| text::items(parts.text()))
+}
+
+/// The value of `key`, if it is a string.
+pub(super) fn string<'a>(object: &'a str, key: &str) -> Option<Cow<'a, str>> {
+    text::string(text::member(object, key)?)
 }
 
 /// In the forms of OpenAI, Anthropic and the AI SDK.
-fn call_id(part: &Value) -> Option<&str> {
-    let id = match part["type"].as_str()? {
-        "tool_call" => part["tool_call"].get("id").unwrap_or(&part["id"]),
-        "function_call" | "custom_tool_call" => &part["call_id"],
-        kind if kind.ends_with("tool_use") => &part["id"],
-        "tool-result" => return None,
-        _ => &part["toolCallId"],
-    };
-    id.as_str()
+fn call_id(part: &str) -> Option<Cow<'_, str>> {
+    match &*string(part, "type")? {
+        "tool_call" => {
+            let call = text::member(part, "tool_call");
+            call.and_then(|call| string(call, "id")).or_else(|| string(part, "id"))
+        }
+        "function_call" | "custom_tool_call" => string(part, "call_id"),
+        kind if kind.ends_with("tool_use") => string(part, "id"),
+        "tool-result" => None,
+        _ => string(part, "toolCallId"),
+    }
 }
 
-fn result_id(part: &Value) -> Option<&str> {
-    let id = match part["type"].as_str()? {
-        "tool-result" => &part["toolCallId"],
-        "function_call_output" | "custom_tool_call_output" => &part["call_id"],
-        _ => part.get("tool_call_id").unwrap_or(&part["tool_use_id"]),
-    };
-    id.as_str()
+fn result_id(part: &str) -> Option<Cow<'_, str>> {
+    match &*string(part, "type")? {
+        "tool-result" => string(part, "toolCallId"),
+        "function_call_output" | "custom_tool_call_output" => string(part, "call_id"),
+        _ => string(part, "tool_call_id").or_else(|| string(part, "tool_use_id")),
+    }
 }

@@ -3,6 +3,7 @@
 mod branch;
 mod chatgpt;
 mod claude;
+mod long_numbers;
 
 use serde_json::{Map, Value};
 
@@ -41,6 +42,13 @@ pub(super) fn read<'a>(record: &'a Map<String, Value>, limits: &Limits) -> Optio
 }
 
 impl Thread<'_> {
+    /// Gives its parts back the digits that they have in `record`, from which it was read.
+    pub fn with_numbers_of(mut self, record: &str) -> Self {
+        let messages = self.turns.iter_mut().filter_map(|turn| turn.message.as_mut().ok());
+        long_numbers::restore(messages.filter_map(|message| message.parts.as_mut()), record);
+        self
+    }
+
     pub fn send(self, origin: Origin, output: &mut Output) {
         output.recognise();
         let Some(user) = &output.options.user else {
