@@ -12,7 +12,9 @@ mod terms;
 mod typos;
 
 pub use blocks::{CLOSING, OPENING, WARNING, blocks, quotation, without_blocks};
-pub use credentials::{MASK, credentials, mask_credentials, occurrences};
+pub use credentials::{
+    MASK, credentials, credentials_in_reply, has_unusual_word, mask_credentials, occurrences,
+};
 pub use cues::{
     MessageCues, QueryCues, is_about_talking, is_mostly_latin, is_relative_date, question_share,
 };

@@ -61,7 +61,7 @@ pub use memory::{Check, Memory, Options};
 pub use model::{
     Cause, Conversation, DateRange, Day, Error, ErrorKind, Fact, FactKind, FactStatus, InvalidRole,
     InvalidTime, Limits, Message, MessageId, NewMessage, Notice, NoticeKind, Page, Progress,
-    Result, Role, Stage, Step, Time, WorkflowState,
+    Result, Role, Secrets, Stage, Step, Time, WorkflowState,
 };
 pub use pipeline::{Outcome, Reindexed};
 pub use recall::{Hit, HitKind, Query, Recalled};

@@ -61,4 +61,6 @@ def config(given: Mapping[str, Any]) -> dict[str, Any]:
     search = settings.pop("search", None) or os.environ.get("REMANENT_SEARCH")
     if search and search != "none":
         settings["search"] = search
+    if secrets := settings.pop("secrets", None) or os.environ.get("REMANENT_SECRETS"):
+        settings["secrets"] = secrets
     return settings

@@ -39,6 +39,9 @@ struct Recall {
     /// Gives each hit its signals' shares of its score.
     #[serde(default)]
     explain: bool,
+    /// Shows credentials as they are stored, in place of `[secret]`.
+    #[serde(default)]
+    reveal_secrets: bool,
     /// The most that the context may take of a prompt. Default: 1,500.
     max_tokens: Option<usize>,
     /// Leaves out hits of lower relevance.
@@ -77,6 +80,7 @@ fn recall(api: &Api, input: Recall) -> Result<Recalled> {
     query.limit = input.limit.unwrap_or(query.limit);
     query.max_tokens = input.max_tokens.unwrap_or(query.max_tokens);
     query.min_relevance = input.min_relevance;
+    query.reveal_secrets = input.reveal_secrets;
     query.kinds = input.kinds;
     (query.now, query.as_of) = (input.now, input.as_of);
     query.conversations = input.conversations.into_iter().chain(input.conversation).collect();

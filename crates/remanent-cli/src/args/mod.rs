@@ -85,6 +85,11 @@ pub struct Global {
     #[arg(long, global = true)]
     pub no_facts: bool,
 
+    /// What becomes of keys, passwords and card numbers: mask, redact or keep [env:
+    /// REMANENT_SECRETS] [default: mask]
+    #[arg(long, global = true, value_name = "MODE", value_parser = named::variant::<remanent::Secrets>)]
+    pub secrets: Option<remanent::Secrets>,
+
     /// Threads for the models [env: REMANENT_THREADS] [default: one for each core]
     #[arg(long, global = true, value_name = "N")]
     pub threads: Option<NonZeroUsize>,

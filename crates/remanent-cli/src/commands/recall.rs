@@ -43,6 +43,9 @@ pub struct Recall {
     /// Show the signals that contribute most to each hit's score
     #[arg(long)]
     explain: bool,
+    /// Show keys, passwords and card numbers, which are otherwise masked
+    #[arg(long)]
+    reveal_secrets: bool,
     /// Print only the block for a prompt, which is empty when nothing is relevant
     #[arg(long)]
     context: bool,
@@ -91,6 +94,7 @@ impl Recall {
         let text = input::words_or_stdin(&self.query, limit, "query_bytes")?;
         let mut query = Query::new(self.user, text).deep(self.deep).explain(self.explain);
         query.limit = self.limit.unwrap_or(query.limit.min(app.limits().page_size));
+        query.reveal_secrets = self.reveal_secrets;
         query.now = self.now;
         query.as_of = self.as_of;
         query.max_tokens = self.max_tokens.unwrap_or(query.max_tokens);

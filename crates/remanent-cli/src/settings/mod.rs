@@ -13,7 +13,7 @@ use remanent_api::{Error, Result};
 
 use self::file::File;
 pub use self::location::Location;
-use crate::args::Global;
+use crate::args::{Global, named};
 
 /// The value that disables something set by a variable or the file.
 const NONE: &str = "none";
@@ -43,6 +43,10 @@ impl Settings {
         let facts = flags.no_facts.then_some(false);
         config.facts = or_variable(facts, "REMANENT_FACTS", "true or false", parse_bool)?
             .unwrap_or(config.facts);
+        let mode = |text: &str| named::variant(text).ok();
+        config.secrets =
+            or_variable(flags.secrets, "REMANENT_SECRETS", "mask, redact or keep", mode)?
+                .unwrap_or(config.secrets);
         let mut server = file.server;
         server.listen = or_text(None, "REMANENT_LISTEN")?.unwrap_or(server.listen);
         let tenant = or_text(flags.tenant, "REMANENT_TENANT")?.or(file.tenant);

@@ -16,6 +16,7 @@ mod output;
 mod own_json;
 mod recall;
 mod search;
+mod secrets;
 mod served;
 mod servers;
 mod settings;

@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use remanent::internal::without_reasoning;
 use remanent::{Message, NewMessage, Role};
-use remanent_text::without_blocks;
+use remanent_text::{mask_credentials, without_blocks};
 use serde_json::{Value, json};
 
 /// A larger part holds inline image, audio or file data, rather than a URL.
@@ -68,7 +68,8 @@ impl Fingerprint {
         Self::of(message.role, &message.text, message.parts.as_deref().unwrap_or_default())
     }
 
-    /// Ignores white space, because apps trim replies and re-serialise tool arguments.
+    /// Ignores white space, because apps trim replies and re-serialise tool arguments, and
+    /// credentials, which the stored message may have lost.
     pub fn of(role: Role, text: &str, parts: &[Value]) -> Self {
         let calls = parts.iter().flat_map(|part| {
             let call = &part["tool_call"];
@@ -78,7 +79,9 @@ impl Fingerprint {
         let texts = [text].into_iter().chain(calls.filter_map(Value::as_str));
         let mut hasher = DefaultHasher::new();
         role.hash(&mut hasher);
-        texts.flat_map(str::split_whitespace).for_each(|word| hasher.write(word.as_bytes()));
+        for text in texts.map(mask_credentials) {
+            text.split_whitespace().for_each(|word| hasher.write(word.as_bytes()));
+        }
         Self(hasher.finish())
     }
 }

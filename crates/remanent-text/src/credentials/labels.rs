@@ -10,8 +10,10 @@ use super::{MASK, is_among, runs};
 pub(super) enum Kind {
     /// A person chose the value, so it may be any word.
     Password,
-    /// As `Password`, but the word has other meanings: "pass", "secret", "login".
+    /// As `Password`, but the word has other meanings: "pass", "secret".
     MaybePassword,
+    /// The value is a user's name, perhaps with a password.
+    Login,
     /// The value is a generated string.
     Key,
     /// As `Key`, but the word has other meanings: "key" or "token" alone.
@@ -47,9 +49,9 @@ const WORDS: [(&str, Kind); 19] = [
     ("pw", Kind::Password),
     ("psk", Kind::Password),
     ("pass", Kind::MaybePassword),
-    ("login", Kind::MaybePassword),
-    ("creds", Kind::MaybePassword),
-    ("credentials", Kind::MaybePassword),
+    ("login", Kind::Login),
+    ("creds", Kind::Login),
+    ("credentials", Kind::Login),
     ("identified", Kind::MaybePassword),
     ("key", Kind::MaybeKey),
     ("keys", Kind::MaybeKey),

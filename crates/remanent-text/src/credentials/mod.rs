@@ -3,13 +3,17 @@
 mod cards;
 mod formats;
 mod labels;
+mod replies;
 mod shapes;
+mod ties;
 mod values;
 mod words;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::Range;
+
+pub use replies::{credentials_in_reply, has_unusual_word};
 
 use crate::edits::{Edits, merged};
 
@@ -30,19 +34,23 @@ pub fn credentials(text: &str) -> Vec<Range<usize>> {
         // A label inside a value, as in "password123", needs no reading.
         let is_in_value = |last: &Range<usize>| last.contains(&label.range.start);
         if !found.last().is_some_and(is_in_value) {
-            found.extend(values::find(text, &label));
+            found.extend(ties::find(text, &label));
         }
     }
     found.retain(|range| !text[range.clone()].contains(MASK));
 
-    // A value that is known from one sentence is a credential in the others too. A plain word, such
-    // as the password "postgres", keeps its other meanings.
-    let values = found.iter().map(|range| &text[range.clone()]);
-    let values = values.filter(|it| it.len() >= SHORTEST_REPEAT && shapes::is_unlike_a_word(it));
-    for value in values.take(MOST_REPEATED).collect::<BTreeSet<_>>() {
+    for value in distinctive(text, &found) {
         found.extend(occurrences(text, value));
     }
     merged(found)
+}
+
+/// The values that are credentials wherever they recur. A plain word, such as the password
+/// "postgres", keeps its other meanings.
+fn distinctive<'a>(text: &'a str, found: &[Range<usize>]) -> BTreeSet<&'a str> {
+    let values = found.iter().map(|range| &text[range.clone()]);
+    let values = values.filter(|it| it.len() >= SHORTEST_REPEAT && shapes::is_unlike_a_word(it));
+    values.take(MOST_REPEATED).collect()
 }
 
 /// `text` with [`MASK`] in place of each credential.

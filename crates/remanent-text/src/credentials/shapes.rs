@@ -81,7 +81,7 @@ pub(super) fn is_placeholder(value: &str) -> bool {
         || is_label(value)
 }
 
-/// Returns true for an expression, a path, an address, or the name of a standard.
+/// Returns true for an expression, a path or an address.
 pub(super) fn is_reference(value: &str) -> bool {
     let name = value.split(|c: char| !(c.is_ascii_alphanumeric() || "_.".contains(c))).next();
     let (name, rest) = value.split_at(name.unwrap_or_default().len());
@@ -95,10 +95,10 @@ pub(super) fn is_reference(value: &str) -> bool {
         || (is_field && (rest.is_empty() || rest.starts_with('/') || is_call) && !is_random(name))
         || is_address
         || value.starts_with(['/', '~', '\\'])
-        || is_technical(value)
 }
 
-fn is_technical(value: &str) -> bool {
+/// Returns true for a measure, or the name of a standard or a product.
+pub(super) fn is_technical(value: &str) -> bool {
     let mut words = runs(value, |byte| byte.is_ascii_alphabetic()).map(|it| &value[it]);
     // "12-character", "256-bit".
     let is_measure = value.split_once('-').is_some_and(|(number, unit)| {

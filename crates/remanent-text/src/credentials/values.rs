@@ -1,37 +1,16 @@
-//! Finds the value that a label announces, in an assignment or in a sentence.
+//! Decides whether a word is its label's value.
 //!
-//! The more firmly a word is tied to its label, the less it needs to look like a credential.
+//! The more firmly a word is tied to the label, the less it needs to look like a credential.
 
 use std::ops::Range;
 
 use super::labels::{Kind, Label, is_label};
 use super::words::{Word, words};
-use super::{MASK, is_among, shapes};
-use crate::{is_unspaced, term};
+use super::{is_among, shapes};
+use crate::term;
 
-/// How many words after its label a value may be.
-const REACH: usize = 14;
-const BYTES_BEFORE: usize = 100;
-const LONGEST_KEY: usize = 1000;
 const SHORTEST_SEED: usize = 12;
-
-const COPULAS: &str = "is was are s ’s it's it’s its be ist es est";
-/// They lead to a value after a verb of [`CHANGES`]: "I set the password to".
-const DIRECTIONS: &str = "to from as";
-const CHANGES: &str = "set change changed changing reset update updated switched made make";
-const CONJUNCTIONS: &str = "and but because so when if while";
-/// They may come between a copula and the value.
-const FILLERS: &str = "now still just actually currently simply literally always probably also";
-/// After any other word, the label is part of another noun: "password manager".
-const CONTINUATIONS: &str = "for of on at in to from as that which i we you he she they it here \
-    there this use used has have had will would should must might got and or but so if again too \
-    please btw today by basic token just now still below with";
-/// The word after these names something else.
-const OTHER_SUBJECTS: &str = "for of on at in to with and user username name account login email \
-    host server network ssid id commit hash sha version model port the my our a an";
-const CHINESE_LINKS: &str = "是 为 為 成 成了 为了 改了 设 填 用 叫 は 는";
-const CHINESE_OTHER_SUBJECTS: &str = "账号 帐号 账户 帳號 用户 名 邮箱 手机 电话 地址 端口 长度 算法 \
-    版本 期 时间 次数 提交 哈希 订单 编号 号码 房间 管理 学";
+const COMPOUNDS: &str = "manager field generator recovery policy hint box prompt protection rules";
 const UNITS: &str = "characters chars digits bits bytes times days years iterations rounds";
 const CHINESE_UNITS: &str = "位个次年月天秒元块人条种";
 /// What is said of a password, and what code has in its place. Most such words are known by suffix.
@@ -46,11 +25,11 @@ const PREDICATES: &str = "wrong right correct incorrect weak strong long short s
     isn't wasn't won't can't don't doesn't what's where's that's must may after before until \
     awesome great cool dead tough tricky silly dumb stupid lame terrible crap fake real easier \
     harder lengthy lowercase uppercase default hash use enter type yet again left";
-const PREDICATE_ENDINGS: &str = "ed ing ly ble ive ous ful less ant ent ary ory ial cal nal ric";
+const PREDICATE_ENDINGS: &str = "ed ing ble ive ous ful less ant ent ary ory ial cal nal ric";
 
 /// How a word is tied to the label.
 #[derive(Clone, Copy, PartialEq)]
-enum Tie {
+pub(super) enum Tie {
     /// `password=X` or `--password X`.
     Set,
     /// `password: X` or `password = X`, which is also how code passes one on.
@@ -63,129 +42,22 @@ enum Tie {
     Near,
 }
 
-pub(super) fn find(text: &str, label: &Label) -> Option<Range<usize>> {
-    after(text, label).unwrap_or_else(|| before(text, label))
-}
-
-/// `Some(None)` if the value is there, and is masked already.
-fn after(text: &str, label: &Label) -> Option<Option<Range<usize>>> {
-    let lead = lead(text, label);
-    let is_change = || lead.rsplit(' ').take(5).any(|word| is_among(word, CHANGES));
-    let is_option = text[label.range.clone()].starts_with("--");
-    let (mut previous, mut clauses, mut is_linked, mut nearest) = ("", 0, false, None);
-    for (position, word) in words(text, label.range.end).take(REACH).enumerate() {
-        if word.text.starts_with(MASK) {
-            return Some(None);
-        }
-        let gap = word.gap.trim_matches(|c: char| c.is_whitespace() || "*`'\"\\".contains(c));
-        clauses += usize::from(word.gap.contains(['.', '\n', '|', '。', '！', '？']));
-        if clauses > 2 || changes_subject_in_chinese(gap) {
-            break;
-        }
-        let is_same_clause = clauses == 0 && !is_among(previous, "user username email host id url");
-        let tie = match (gap, position) {
-            ("=", 0) if word.gap == gap => Tie::Set,
-            ("", 0) if is_option => Tie::Set,
-            (">", 0) if word.after.starts_with("</") => Tie::Assigned,
-            (":" | "=" | ":=" | "=>" | "：", 0) => Tie::Assigned,
-            ("", 0) if clauses == 0 => Tie::Adjacent,
-            ("" | ":" | "-" | "...", _) if is_linked => Tie::Stated,
-            (":" | "=" | "-" | "->" | "—" | "–" | "→", 0..6) if is_same_clause => Tie::Stated,
-            ("/", 1..6) if is_same_clause => Tie::Stated,
-            _ if clauses == 0 && ends_with_chinese_link(gap) => Tie::Stated,
-            _ => Tie::Near,
-        };
-        let is_link = is_among(word.text, COPULAS)
-            || (is_among(word.text, DIRECTIONS) && is_change())
-            || (position == 0 && is_among(word.text, "by basic bearer"))
-            || (is_linked && is_among(word.text, FILLERS));
-        if !is_link {
-            match value(text, label, &word, tie, lead) {
-                Some(range) if tie != Tie::Near => return Some(Some(range)),
-                Some(_) if gap.is_empty() && is_among(previous, OTHER_SUBJECTS) => {}
-                range => nearest = nearest.or(range),
-            }
-            if position == 0 && ends_search(&word, tie) {
-                break;
-            }
-        }
-        // A new subject has its own copula: "I forgot the password and my room is 1204".
-        clauses += usize::from(is_among(word.text, CONJUNCTIONS) || gap.contains(','));
-        let is_answer = is_among(word.text, "it's it’s its") || is_among(previous, "it here this");
-        is_linked = is_link && (clauses == 0 || (is_answer && clauses == 1));
-        previous = word.text;
-    }
-    nearest.map(Some)
-}
-
-/// Whether the word after the label shows it to be part of another noun, or of code.
-fn ends_search(word: &Word<'_>, tie: Tie) -> bool {
-    match tie {
-        Tie::Adjacent => !is_among(word.text, CONTINUATIONS),
-        Tie::Set | Tie::Assigned => word.ends_clause(),
-        _ => word.gap.starts_with(['.', '(', ')']) && !word.gap.contains([' ', '\n']),
-    }
-}
-
-/// Returns true for a gap such as "忘了，账号是".
-fn changes_subject_in_chinese(gap: &str) -> bool {
-    let clause = gap.rsplit(['，', '。', ',', '？', '；']).next().unwrap_or(gap);
-    !clause.is_ascii() && CHINESE_OTHER_SUBJECTS.split_whitespace().any(|it| clause.contains(it))
-}
-
-fn ends_with_chinese_link(gap: &str) -> bool {
-    let start = gap.trim_end_matches(['：', ':', ' ', '“']);
-    let is_colon = start.len() < gap.len() && start.ends_with(is_unspaced);
-    is_colon || CHINESE_LINKS.split(' ').any(|link| start.ends_with(link))
-}
-
-/// The part of the label's sentence that is just before it.
-fn lead<'a>(text: &'a str, label: &Label) -> &'a str {
-    let start = text.ceil_char_boundary(label.range.start.saturating_sub(BYTES_BEFORE));
-    let lead = &text[start..label.range.start];
-    lead.rsplit(['\n', '。']).next().unwrap_or(lead)
-}
-
-/// "X is my password", "use X as the key", "X是我的密码".
-fn before(text: &str, label: &Label) -> Option<Range<usize>> {
-    let lead = lead(text, label);
-    if ![" is ", " was ", " as ", "是", "作为"].iter().any(|link| lead.contains(link)) {
-        return None;
-    }
-    let start = label.range.start - lead.len();
-    let words: Vec<_> = words(&text[..label.range.start], start).collect();
-    let mut last = words.iter().rev().take(6).enumerate();
-    let (_, word) = last.find(|(distance, word)| {
-        let mut next = word.after.split_whitespace();
-        let is_english = next.next().is_some_and(|it| is_among(it, "is was as"))
-            && next.next().is_some_and(|it| is_among(it, "my the our his her their your a"));
-        let is_chinese = ["是", "就是", "这是", "作为"]
-            .iter()
-            .any(|it| *distance < 2 && word.after.trim_start_matches([' ', '，']).starts_with(it));
-        is_english || is_chinese
-    })?;
-    // Not in "Bitwarden2 is my password manager".
-    let next = self::words(text, label.range.end).next().filter(|it| it.gap == " ");
-    let is_compound = next.is_some_and(|it| !is_among(it.text, CONTINUATIONS));
-    let is_firm = matches!(label.kind, Kind::Password | Kind::Key);
-    let tie = if is_firm { Tie::Adjacent } else { Tie::Near };
-    let mut range = value(text, label, word, tie, "").filter(|_| !is_compound)?;
-    // A long key may start before the part that was read.
-    if words[0].range == range && !word.is_quoted {
-        let in_key = |c: char| c.is_ascii_alphanumeric() || "-_+/".contains(c);
-        let earliest = text.ceil_char_boundary(range.start.saturating_sub(LONGEST_KEY));
-        range.start = earliest + text[earliest..range.start].trim_end_matches(in_key).len();
-    }
-    Some(range)
-}
-
-fn value(text: &str, label: &Label, word: &Word<'_>, tie: Tie, lead: &str) -> Option<Range<usize>> {
+pub(super) fn value(
+    text: &str,
+    label: &Label,
+    word: &Word<'_>,
+    tie: Tie,
+    lead: &str,
+) -> Option<Range<usize>> {
     let (value, is_tied) = (word.text, tie != Tie::Near);
     if label.kind == Kind::SeedPhrase {
         return seed(text, word);
     }
     let is_literal = word.is_quoted && !word.gap.ends_with(['(', '[']) && is_tied;
-    if shapes::is_placeholder(value) || (shapes::is_reference(value) && !is_literal) {
+    let is_code = tie != Tie::Stated && label.kind != Kind::Login && shapes::is_reference(value);
+    let is_path = word.gap.ends_with(" /") && !shapes::is_random(value);
+    let is_other = is_code || is_path || shapes::is_technical(value);
+    if shapes::is_placeholder(value) || (is_other && !is_literal) {
         return None;
     }
     let is_key = shapes::is_random(value) && (is_tied || !shapes::is_hexadecimal(value));
@@ -195,16 +67,30 @@ fn value(text: &str, label: &Label, word: &Word<'_>, tie: Tie, lead: &str) -> Op
             is_tied && matches!(value.len(), 3 | 4) && value.bytes().all(|it| it.is_ascii_digit())
         }
         Kind::MaybeKey | Kind::SeedPhrase => is_key,
+        Kind::Login => {
+            // Alone it is a user's name. A password follows that: "ana / X", "ana:X".
+            let (name, password) = value.split_once([':', '/']).unwrap_or(("", value));
+            let is_pair = word.gap == " / " || (is_tied && !name.is_empty());
+            let is_value = is_pair && is_strong(password) && shapes::has_letter_and_digit(password);
+            return is_value.then(|| word.range.end - password.len()..word.range.end);
+        }
+        Kind::Key | Kind::MaybePassword
+            if tie == Tie::Set && value.chars().all(char::is_alphabetic) =>
+        {
+            return plain_words(text, word, tie, lead);
+        }
         Kind::Key => {
             let is_set = matches!(tie, Tie::Set | Tie::Assigned | Tie::Stated);
-            is_key || (is_set && is_mixed && value.len() >= 8 && !value.contains(['/', '.']))
+            let is_long = value.len() >= if is_mixed { 8 } else { 20 };
+            is_key
+                || (is_set
+                    && is_long
+                    && !value.contains(['/', '.', ' '])
+                    && (is_mixed || !value.contains(['_', '-'])))
         }
         Kind::MaybePassword => {
             is_key
-                || (is_tied
-                    && is_mixed
-                    && value.len() >= 6
-                    && (tie != Tie::Adjacent || value.len() >= 8))
+                || (is_tied && is_mixed && value.len() >= if tie == Tie::Adjacent { 8 } else { 6 })
         }
         Kind::Password if is_key => true,
         Kind::Password if !is_tied => is_mixed && is_strong(value),
@@ -251,8 +137,8 @@ fn is_prose(value: &str) -> bool {
 
 fn is_predicate(word: &str) -> bool {
     let word = word.trim_end_matches('!').to_lowercase();
-    let has_ending =
-        PREDICATE_ENDINGS.split(' ').any(|it| word.len() > it.len() + 1 && word.ends_with(it));
+    let mut stems = PREDICATE_ENDINGS.split(' ').filter_map(|it| word.strip_suffix(it));
+    let has_ending = stems.any(|stem| stem.contains(['a', 'e', 'i', 'o', 'u', 'y']));
     term(&word).is_none() || is_among(&word, PREDICATES) || has_ending
 }
 
@@ -266,7 +152,17 @@ fn plain_words(text: &str, first: &Word<'_>, tie: Tie, lead: &str) -> Option<Ran
     // "A strong password is key" is about no one password.
     let is_general = lead.trim_end().rsplit(' ').take(3).any(|it| is_among(it, "a an each every"));
     let is_code = tie == Tie::Assigned && (is_variable(first) || first.gap.contains('\n'));
-    if tie == Tie::Adjacent || is_general || is_code {
+    // "user ana, password swordfish", but not "a password manager".
+    let is_listed = lead.ends_with(", ")
+        && lead.split(' ').any(|it| is_among(it, "wifi wi-fi user username login ssid"));
+    let is_named = (is_listed || lead.ends_with("use the "))
+        && first.gap == " "
+        && !is_among(first.text, COMPOUNDS);
+    if (tie == Tie::Adjacent && !is_named)
+        || is_general
+        || is_code
+        || first.text.contains(['\'', '’'])
+    {
         return None;
     }
     let mut phrase = Vec::new();

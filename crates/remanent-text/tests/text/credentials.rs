@@ -1,7 +1,7 @@
 //! Keys are generated here, so that no scanner takes this file for a leak.
 
 use fastrand::Rng;
-use remanent_text::{Edits, MASK, credentials, mask_credentials};
+use remanent_text::{Edits, MASK, credentials, credentials_in_reply, mask_credentials};
 
 use crate::random_text::random_texts;
 
@@ -107,6 +107,7 @@ fn passwords_in_sentences() {
         "The password for the staging database is §",
         "the password's §",
         "pw: §",
+        "The wifi is Attic, password §",
         "Password:  §\nUser: ana",
         "I changed my Gmail password to §.",
         "The router password is now §, by the way.",
@@ -135,11 +136,17 @@ fn passwords_in_sentences() {
         "Here is the new password\n§",
         "my login is ana / §",
         "user: ana pass: §",
+        "Here are the creds: admin:§",
+        "I use § for all my passwords",
+        "我的密码是我家猫的名字§",
         "The password is §. Yes, § with no spaces.",
         "账号admin 密码§",
         "密码我改了，现在是§",
         "§是我的密码",
     ];
+    let changed =
+        mask_credentials("The password was Ab3dE9fG, and I changed it to Blue$ky44 today.");
+    assert_eq!(changed, "The password was [secret], and I changed it to [secret] today.");
     assert_masked(&unusual, &["hunter22", "Tr0ub4dor&3", "Sommer2024#"]);
 }
 
@@ -149,6 +156,7 @@ fn passwords_in_urls_assignments_and_commands() {
         "postgres://app:§@db.internal:5432/shop",
         "Use redis://:§@cache, then mail ana@example.org.",
         "DB_PASSWORD=§",
+        "user=root pass=§",
         "PGPASSWORD=§ psql -h db",
         "Server=db;Password=§;Database=shop",
         "connect(user='app', password='§')",
@@ -193,6 +201,25 @@ fn card_numbers_that_pass_the_luhn_check() {
 }
 
 #[test]
+fn the_turn_before_gives_a_credential_away() {
+    for (previous, reply, expected) in [
+        ("My password is hunter22.", "Got it: hunter22, saved.", &["hunter22"][..]),
+        ("Thanks. What is the wifi password?", "884213", &["884213"]),
+        ("Please paste your password here.", "Sure, it's hunter22", &["hunter22"]),
+        ("你的密码是什么？", "是abc12345", &["abc12345"]),
+        ("What is the wifi password?", "No idea", &[]),
+        ("I reset the password. Which room are you in?", "884213", &[]),
+        ("My password is postgres.", "So you use postgres 16.2.1?", &[]),
+    ] {
+        assert_eq!(
+            credentials_in_reply(previous, &credentials(previous), reply),
+            expected,
+            "{reply}"
+        );
+    }
+}
+
+#[test]
 fn what_is_no_credential_stays() {
     let mut rng = Rng::with_seed(2);
     let (hash, id) = (random(&mut rng, HEX, 40), random(&mut rng, URL_SAFE, 44));
@@ -212,6 +239,7 @@ fn what_is_no_credential_stays() {
         "A strong password is key. Enter your password to continue.",
         "The password must be 12-character or longer, and is hashed with SHA-256 or Argon2id.",
         "I changed my password to something stronger.",
+        "My login is jsmith42. The password is Sarah's birthday. pwd is /home/ana2",
         "password = request.form['password']\nuser = User(password=hashed_password)",
         "def login(name: str, password: str):",
         "api_key = os.environ[\"OPENAI_API_KEY\"]\nAPI_KEY=your_api_key_here\nTOKEN=${TOKEN}",

@@ -16,6 +16,8 @@ use smart_default::SmartDefault;
 pub use document::read_document;
 pub use settings::Settings;
 
+use crate::model::Secrets;
+
 /// Models on servers, workflows and chat. With the default, everything runs in this process.
 ///
 /// ```
@@ -37,6 +39,8 @@ pub struct Config {
     pub embedding: Option<Endpoint>,
     /// A rerank model on a server, in place of the local one.
     pub rerank: Option<Endpoint>,
+    /// What becomes of credentials. Default: they are stored, and masked wherever they are used.
+    pub secrets: Secrets,
     /// Where the search index is, and how it is searched.
     #[serde(deserialize_with = "search::url_or_table")]
     pub search: SearchConfig,

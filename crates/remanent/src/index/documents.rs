@@ -8,7 +8,7 @@ use remanent_json::{JsonObject, canonical, text};
 use remanent_search::cluster::Digests;
 use remanent_search::{Days, Document, Label};
 
-use crate::model::{Message, Role};
+use crate::model::{Message, Role, Sanitised};
 use crate::storage::{FactKey, MessageKey, StoredFact};
 
 /// Keyed at random, so that nobody can choose two values with the same label.
@@ -63,7 +63,7 @@ pub(crate) fn days(from: Date, to: Date) -> Days {
 
 pub(crate) fn document<'a>(
     key: MessageKey,
-    message: &'a Message,
+    message: &'a Sanitised,
     labeller: Labeller<'_>,
 ) -> Document<'a> {
     Document {
@@ -83,9 +83,11 @@ pub(crate) fn fact_conversation(fact: &StoredFact) -> &str {
     fact.sources.first().map_or(&fact.text, |source| &source.conversation)
 }
 
+/// `text` is the fact's, with its credentials masked.
 pub(crate) fn fact_document<'a>(
     key: FactKey,
     fact: &'a StoredFact,
+    text: &'a str,
     labeller: Labeller<'_>,
 ) -> Document<'a> {
     Document {
@@ -94,7 +96,7 @@ pub(crate) fn fact_document<'a>(
         from_assistant: false,
         speaker: Some(&fact.subject),
         day: day_number(fact.valid_from.date()),
-        text: &fact.text,
+        text,
         dates: fact.dates.iter().map(|range| days(range.from.0, range.to.0)).collect(),
         labels: vec![labeller.kind(fact.is_insight())],
     }

@@ -51,7 +51,8 @@ impl FactCache {
     ) -> Result<()> {
         if indexed && !std::mem::replace(&mut self.is_indexed, true) {
             for (&key, fact) in self.facts.iter().filter(|(_, fact)| fact.is_searchable()) {
-                self.index.insert(fact_document(key, fact, Labeller::Local));
+                let text = db.secrets().mask(&fact.text);
+                self.index.insert(fact_document(key, fact, &text, Labeller::Local));
             }
         }
         let (update, cursor) = self.cursor.next(db, user)?;
@@ -63,7 +64,7 @@ impl FactCache {
             }
             _ => {
                 *self = Self { is_indexed: self.is_indexed, ..Self::default() };
-                db.for_each(user, FACTS, |record| self.insert(record))?;
+                db.for_each(user, FACTS, |record| self.insert(db, record))?;
             }
         }
         self.cursor = cursor;
@@ -136,14 +137,14 @@ impl FactCache {
     fn apply(&mut self, db: &Db, user: &Partition, keys: &[&[u8]]) -> Result<()> {
         for (key, record) in keys.iter().zip(db.get_many(user, FACTS, keys)?) {
             self.remove(FactKey::decode(key)?);
-            record.iter().try_for_each(|record| self.insert(record))?;
+            record.iter().try_for_each(|record| self.insert(db, record))?;
         }
         let Some(fingerprint) = self.fingerprint else { return Ok(()) };
         let vectors = db.get_many(user, FACT_VECTORS, keys)?;
         vectors.iter().flatten().try_for_each(|record| self.set_vectors(record, fingerprint))
     }
 
-    fn insert(&mut self, record: &Record) -> Result<()> {
+    fn insert(&mut self, db: &Db, record: &Record) -> Result<()> {
         let key = FactKey::decode(&record.key)?;
         // One damaged fact must not take recall down. `Memory::check` reports it.
         let Ok(fact) = StoredFact::decode(&record.value) else { return Ok(()) };
@@ -154,7 +155,8 @@ impl FactCache {
             self.unparsed.insert(key);
         }
         if self.is_indexed && fact.is_searchable() {
-            self.index.insert(fact_document(key, &fact, Labeller::Local));
+            let text = db.secrets().mask(&fact.text);
+            self.index.insert(fact_document(key, &fact, &text, Labeller::Local));
         }
         self.bytes += size(&fact);
         self.facts.insert(key, Arc::new(fact));

@@ -10,7 +10,7 @@ use remanent_store::{Head, KeyRange, Partition, Record};
 use super::documents::{Labeller, document};
 use super::{ChangedKeys, Cursor, Update};
 use crate::inference::{Model, Models};
-use crate::model::{Error, Message, Notice, NoticeKind, Result, counted};
+use crate::model::{Error, Notice, NoticeKind, Result, Sanitised, counted};
 use crate::storage::{self, Db, MESSAGES, MessageKey, VECTORS};
 
 /// Up to this much queued text is embedded during a recall, so that vector search finds a message
@@ -83,7 +83,7 @@ impl MessageIndex {
             db.for_each_page(user, MESSAGES, KeyRange::default(), |records| {
                 let decode = |record: &Record| {
                     let message = storage::decode_message(user, record).ok();
-                    Ok((MessageKey::decode(&record.key)?, message))
+                    Ok((MessageKey::decode(&record.key)?, message.map(|it| db.sanitise(it))))
                 };
                 // Sending fails only if the other thread has panicked.
                 let _ = sender.send(records.iter().map(decode).collect::<Result<Vec<_>>>()?);
@@ -107,7 +107,10 @@ impl MessageIndex {
                 self.foreign.remove(&key.number());
                 self.damaged.remove(&key.number());
                 match record {
-                    Some(record) => self.insert(key, storage::decode_message(user, &record).ok()),
+                    Some(record) => {
+                        let message = storage::decode_message(user, &record).ok();
+                        self.insert(key, message.map(|it| db.sanitise(it)));
+                    }
                     None => self.index.remove(key.number()),
                 }
             }
@@ -117,7 +120,7 @@ impl MessageIndex {
         vectors.iter().flatten().try_for_each(|record| self.set_vectors(record, fingerprint))
     }
 
-    fn insert(&mut self, key: MessageKey, message: Option<Message>) {
+    fn insert(&mut self, key: MessageKey, message: Option<Sanitised>) {
         if let Some(message) = message {
             self.index.insert(document(key, &message, Labeller::Local));
         } else {
@@ -152,7 +155,7 @@ pub(crate) fn embed_recent(
         return Ok(Vec::new());
     }
     let keys: Vec<MessageKey> = keys.map(Into::into).collect();
-    let messages = db.read_messages(user, &keys)?;
+    let messages = db.read_sanitised(user, &keys)?;
     let mut room = RECENT_BYTES;
     let present = keys
         .iter()

@@ -9,9 +9,12 @@ impl Models {
         if texts.len() > most {
             return Err(Error::invalid(format!("there are over {most} texts (page_size)")));
         }
-        let mut passages = Vec::new();
+        let (mut masked, mut passages) = (Vec::new(), Vec::new());
         for text in texts.iter().map(AsRef::as_ref) {
             self.settings.limits.check_text("input", text).map_err(Error::invalid)?;
+            masked.push(self.settings.config.secrets.mask(text));
+        }
+        for text in &masked {
             let own = remanent_text::passages(text, PASSAGE_TOKENS);
             // Servers refuse an empty text.
             passages.push(if text.trim().is_empty() { vec![" "] } else { own });

@@ -245,7 +245,10 @@ impl Models {
     pub fn rerank(&self, query: &str, texts: &[&str]) -> Result<Vec<f32>> {
         // The local model was trained on web searches, and scores personal notes far too low.
         let temperature = if self.settings.config.rerank.is_some() { 1.0 } else { 3.0 };
-        let logits = self.reranker()?.score(query, texts)?;
+        let secrets = self.settings.config.secrets;
+        let masked: Vec<_> = texts.iter().map(|text| secrets.mask(text)).collect();
+        let masked: Vec<&str> = masked.iter().map(AsRef::as_ref).collect();
+        let logits = self.reranker()?.score(&secrets.mask(query), &masked)?;
         Ok(logits.iter().map(|logit| 1.0 / (1.0 + (-logit / temperature).exp())).collect())
     }
 

@@ -3,7 +3,7 @@
 use remanent_json::JsonObject;
 use serde::{Deserialize, Serialize};
 
-use super::{Limits, Time, setters};
+use super::{Limits, Secrets, Time, setters};
 
 /// A conversation that has a record of its own. Messages need none.
 ///
@@ -66,6 +66,11 @@ impl Conversation {
         metadata(metadata: impl Into<JsonObject>) { metadata = metadata.into() }
         /// Sets the expiry.
         expires_at(time: Time) { expires_at = Some(time) }
+    }
+
+    pub(crate) fn mask(&mut self, secrets: Secrets) {
+        secrets.mask_string(&mut self.title);
+        secrets.mask_object(&mut self.metadata);
     }
 
     pub(crate) fn check(&self, limits: &Limits) -> Result<(), String> {

@@ -10,6 +10,7 @@ mod message;
 mod notice;
 mod page;
 mod progress;
+mod secrets;
 mod setters;
 mod step;
 mod workflow_state;
@@ -26,11 +27,12 @@ pub use message::{
     DEFAULT_CONVERSATION, DateRange, Day, InvalidRole, InvalidTime, Message, MessageId, NewMessage,
     Role, Time, message_size,
 };
-pub(crate) use message::{dates_in, fields, quoted, spans};
+pub(crate) use message::{Sanitised, dates_in, fields, quoted, spans};
 pub use notice::{Notice, NoticeKind, counted};
 pub use page::Page;
 pub(crate) use progress::Reporter;
 pub use progress::{Progress, Stage};
+pub use secrets::Secrets;
 pub(crate) use setters::setters;
 pub use step::Step;
 pub use workflow_state::WorkflowState;

@@ -13,10 +13,10 @@ use serde_json::Value;
 use super::{Pipeline, Task, lease};
 use crate::features::facts::{Depth, FactTransaction, KeyedFact};
 use crate::inference::{Llm, LlmClient, Replies};
-use crate::model::{Error, ErrorKind, Message, Notice, Result};
+use crate::model::{Error, ErrorKind, Notice, Result, Sanitised};
 use crate::storage::{FactKey, FactScope, MessageKey, StoredFact};
 
-pub(crate) type QueuedMessage = (MessageKey, Arc<Message>);
+pub(crate) type QueuedMessage = (MessageKey, Arc<Sanitised>);
 
 /// An attempt is repeated if another writer changes the user's facts first. Concurrent steps may
 /// share it.

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::{Attempt, Finished, Pipeline, Task};
 use crate::inference::Replies;
-use crate::model::{ErrorKind, Notice, Result, Role};
+use crate::model::{ErrorKind, Notice, Result, Role, Sanitised};
 use crate::storage::{self, DUE, FactScope, MESSAGES, MessageKey, Retry, Source, UNCONSOLIDATED};
 
 /// The results and notices of a task's committed attempts.
@@ -120,7 +120,7 @@ impl Pipeline {
                 // Facts that came with it, from an export, need not be consolidated again.
                 let is_read = !tx.said_in(conversation, id).is_empty();
                 if is_users && (!is_read || Retry::decode(&queued.value).again) {
-                    messages.push((key, Arc::new(message)));
+                    messages.push((key, Arc::new(Sanitised::speech(message, db.secrets()))));
                 }
             }
             done.expect(UNCONSOLIDATED, key, Some(queued.version));

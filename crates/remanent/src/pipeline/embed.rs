@@ -27,7 +27,7 @@ impl Pipeline {
             let chunk: Vec<&[u8]> = chunk.iter().map(|record| &*record.key).collect();
             let records = self.db.get_many(user, kind.records, &chunk)?;
             for (key, record) in chunk.iter().zip(records) {
-                let text = kind.of(user, record.as_ref());
+                let text = kind.of(&self.db, user, record.as_ref());
                 bytes += text.len();
                 keys.push(*key);
                 texts.push(text);
@@ -51,14 +51,14 @@ impl Pipeline {
             let mut rewritten = None;
             for (at, (record, queued)) in current.into_iter().zip(queued).enumerate() {
                 let (key, text, Some(queued)) = (keys[at], &texts[at], queued) else { continue };
-                if kind.of(user, record.as_ref()) != *text {
+                if kind.of(&self.db, user, record.as_ref()) != *text {
                     rewritten.get_or_insert(at);
                     continue;
                 }
                 batch.expect(kind.records, key, record.map(|record| record.version));
                 batch.expect(kind.queue, key, Some(queued.version));
                 batch.delete(kind.queue, key);
-                if !text.is_empty() {
+                if !text.trim().is_empty() {
                     let value = storage::encode_vectors(model.fingerprint(), &vectors[at]);
                     batch.put(kind.vectors, key, value);
                 }

@@ -29,8 +29,10 @@ impl Pipeline {
         self.db.access.require_admin("reindex the store")?;
         let (model, notices) = ("none".into(), Vec::new());
         let mut done = Reindexed { model, messages: 0, embedded: 0, notices, indexed_users: None };
+        let db = self.db.unchecked();
+        db.for_each_user(None, |user| db.resanitise(user))?;
         if self.indexes.search.is_none() || !self.models.is_keywords_only() {
-            self.with_db(self.db.unchecked()).embed_again(&mut done)?;
+            self.with_db(db).embed_again(&mut done)?;
         }
         Ok(Reindexed { indexed_users: self.indexes.rebuild_search()?, ..done })
     }
@@ -86,7 +88,7 @@ fn plan(
         batch.expect(texts.records, &*record.key, Some(record.version));
         let is_embedded = vectors
             .is_some_and(|vectors| storage::decode_vectors(&vectors.value, fingerprint).is_some());
-        if !is_embedded && !texts.of(user, Some(record)).trim().is_empty() {
+        if !is_embedded && !texts.of(db, user, Some(record)).trim().is_empty() {
             batch.put(texts.queue, &*record.key, []);
             queued += 1;
         }

@@ -12,7 +12,7 @@ use super::facts::FactView;
 use super::lines::{LineFormat, day, one_line};
 use super::{HitKind, Item};
 use crate::config::Language;
-use crate::model::{Message, Result, Time};
+use crate::model::{Message, Result, Sanitised, Time};
 use crate::storage::MessageKey;
 
 /// The shortest excerpt of a message that is worth a line.
@@ -88,7 +88,7 @@ fn select<'a>(
         let mut line = new(item.text(), question.as_deref());
         if let Item::Message(candidate) = item {
             // Two answers of "yes" on one day are not repeats.
-            let Message { text, name, role, time, .. } = &candidate.message;
+            let Message { text, name, role, time, .. } = &*candidate.message;
             if !said.insert((text, name, role, time.date(), question.clone())) {
                 continue;
             }
@@ -127,7 +127,7 @@ impl Line<'_> {
         }
         let message = &candidate.message;
         let own = fact.sources.iter().filter(|it| it.is(&message.conversation, &message.id));
-        let mut words = own.filter_map(|source| message.text.get(source.span.clone()));
+        let mut words = own.filter_map(|source| message.text.get(message.own_range(&source.span)));
         words.any(|words| other.shown.contains(if fact.quoted { words.trim() } else { &fact.text }))
     }
 }
@@ -146,6 +146,7 @@ fn questions(view: &FactView<'_>, relevant: &[&Item]) -> Result<Vec<Option<Strin
     let question = |item| {
         needed(item)?;
         let message = messages.next().flatten().filter(|it| view.query.allows_as_context(it))?;
+        let message = Sanitised::new(message, view.secrets());
         let asked =
             sentences(&message.text).filter(|sentence| question_share(sentence) > 0.0).last()?;
         (estimate_tokens(asked) <= QUESTION_TOKENS).then(|| one_line(asked))

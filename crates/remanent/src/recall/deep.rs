@@ -96,7 +96,7 @@ fn exchanges(recall: &Recall<'_>, found: &Found, candidates: &[Candidate]) -> Re
         if is_request(candidate) { candidate.ranked.next } else { candidate.ranked.previous }
     };
     let keys: Vec<MessageKey> = candidates.iter().filter_map(partner).map(Into::into).collect();
-    let mut partners = recall.db.read_messages(&found.user, &keys)?.into_iter();
+    let mut partners = recall.db.read_sanitised(&found.user, &keys)?.into_iter();
     let exchange = |candidate| {
         let Some(other) = partner(candidate).and_then(|_| partners.next().flatten()) else {
             return own_text(candidate, OWN_BYTES);

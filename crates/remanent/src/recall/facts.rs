@@ -8,7 +8,7 @@ use remanent_store::Partition;
 use super::search::Candidate;
 use super::{HitKind, Query};
 use crate::index::{FactCache, Labeller};
-use crate::model::{AsOf, Fact, FactKind, Result, Role, Time};
+use crate::model::{AsOf, Fact, FactKind, Result, Role, Secrets, Time};
 use crate::storage::{Db, FactKey, Source, StoredFact};
 
 #[derive(Clone)]
@@ -39,6 +39,11 @@ pub(super) struct FactView<'a> {
 }
 
 impl FactView<'_> {
+    /// How credentials are shown.
+    pub fn secrets(&self) -> Secrets {
+        if self.query.reveal_secrets { Secrets::Keep } else { self.db.secrets() }
+    }
+
     /// The best `limit`, by the ranker alone.
     pub fn search(
         &self,
@@ -85,6 +90,7 @@ impl FactView<'_> {
         &self,
         Candidate { message, passage, .. }: &Candidate,
     ) -> Option<(FactKey, Time)> {
+        let passage = message.stored_range(passage);
         let in_passage = |source: &Source| {
             source.is(&message.conversation, &message.id)
                 && source.span.start < passage.end
@@ -126,7 +132,7 @@ impl FactView<'_> {
                 return Ok(None);
             }
         }
-        Ok(Some(Arc::clone(fact)))
+        Ok(Some(fact.masked(self.secrets())))
     }
 
     /// What a filter keeps out must not come back in through an insight, so each of its facts must pass.

@@ -9,6 +9,7 @@ use crate::model::Result;
 impl Recall<'_> {
     /// Every candidate for a query with its raw signals or, if deep, those that the cross-encoder reads.
     pub(crate) fn signals(&self, query: &Query) -> Result<Value> {
+        let query = &self.sanitised(query.clone())?;
         let mut found = self.search(query, None, 0)?;
         if query.deep {
             found.candidates.truncate(deep::CANDIDATES);

@@ -60,7 +60,7 @@ pub struct Hit {
     pub name: Option<String>,
     /// When it was first said.
     pub time: Time,
-    /// All of its text.
+    /// All of its text, with credentials masked and without any context block that it repeats.
     pub text: String,
     /// The part of a long text that best matches the query.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -93,14 +93,16 @@ impl Hit {
 
     pub(super) fn new(item: Item, view: &FactView<'_>, profile: RankingProfile) -> Self {
         match item {
-            Item::Message(candidate) => Self::of_message(*candidate, view.query.explain, profile),
+            Item::Message(candidate) => Self::of_message(*candidate, view, profile),
             Item::Fact(scored) => Self::of_fact(&scored, view),
         }
     }
 
-    fn of_message(candidate: Candidate, explain: bool, profile: RankingProfile) -> Self {
+    fn of_message(candidate: Candidate, view: &FactView<'_>, profile: RankingProfile) -> Self {
         let relevance = candidate.relevance();
         let Candidate { ranked, message, passage, superseded } = candidate;
+        let mut message = message.into_message();
+        view.secrets().mask_object(&mut message.metadata);
         Self {
             kind: HitKind::Message,
             id: message.id,
@@ -118,7 +120,7 @@ impl Hit {
             superseded: superseded.is_some(),
             score: ranked.score,
             relevance,
-            explain: explain.then(|| without_zeros(shares(&ranked, profile))),
+            explain: view.query.explain.then(|| without_zeros(shares(&ranked, profile))),
         }
     }
 

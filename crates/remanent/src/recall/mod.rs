@@ -24,7 +24,7 @@ pub(crate) use lines::one_line;
 
 use facts::{FactView, FoundFact};
 pub use query::Query;
-use search::Found;
+use search::{Candidate, Found};
 
 use crate::config::Language;
 use crate::index::Indexes;
@@ -53,7 +53,11 @@ pub(crate) struct Recall<'a> {
 impl Recall<'_> {
     pub fn run(&self, query: &Query) -> Result<Recalled> {
         self.db.check_page_size(query.limit)?;
-        let found = self.best(query)?;
+        let query = &self.sanitised(query.clone())?;
+        let mut found = self.best(query)?;
+        if query.reveal_secrets {
+            found.candidates.iter_mut().for_each(Candidate::reveal);
+        }
         let (now, profile) = (found.now, found.profile);
         self.blend(query, found, |view, items, notices| {
             let context = context::block(view, now, &items)?;
@@ -79,6 +83,7 @@ impl Recall<'_> {
     ) -> Result<(Vec<Item>, Vec<Notice>)> {
         // A fact that quotes a message is placed by that message's rank, so more are ranked than kept.
         let ranked = if messages == 0 { 0 } else { messages.max(facts) };
+        let query = self.sanitised(query)?;
         let query =
             &query.role(Role::User).role(Role::Assistant).limit(ranked.saturating_add(facts));
         self.blend(query, self.search(query, Some(ranked), facts)?, |_, mut items, mut notices| {

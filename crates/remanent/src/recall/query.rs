@@ -34,6 +34,8 @@ pub struct Query {
     pub deep: bool,
     /// Gives each hit its signals' shares of its score.
     pub explain: bool,
+    /// Shows credentials as they are stored. They are still masked for every model.
+    pub reveal_secrets: bool,
     /// The context block's budget, in tokens. Default: 1,500.
     pub max_tokens: usize,
     /// Leaves out hits of lower relevance. Default: 0.
@@ -66,6 +68,7 @@ impl Query {
             as_of: None,
             deep: false,
             explain: false,
+            reveal_secrets: false,
             max_tokens: 1500,
             min_relevance: 0.0,
             conversations: Vec::new(),
@@ -89,6 +92,8 @@ impl Query {
         deep(deep: bool) { deep = deep }
         /// Turns explanations on or off.
         explain(explain: bool) { explain = explain }
+        /// Shows credentials, or masks them.
+        reveal_secrets(reveal_secrets: bool) { reveal_secrets = reveal_secrets }
         /// Sets the context block's budget.
         max_tokens(max_tokens: usize) { max_tokens = max_tokens }
         /// Sets the lowest relevance to return.

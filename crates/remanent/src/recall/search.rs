@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use remanent_search::{Index, Ranked, RankingProfile, Searcher};
 use remanent_store::{Partition, Store};
+use remanent_text::without_blocks;
 
 use super::excerpt::Excerpts;
 use super::facts::{FactView, FoundFact};
@@ -12,7 +13,7 @@ use super::{HitKind, Query, Recall, deep, filter, in_cluster, in_memory};
 use crate::features::conversations::Conversations;
 use crate::index::{FactCache, Labeller, UserCache};
 use crate::inference::Model;
-use crate::model::{AsOf, Error, Message, Notice, NoticeKind, Result, Time, quoted};
+use crate::model::{AsOf, Error, Notice, NoticeKind, Result, Sanitised, Secrets, Time, quoted};
 use crate::storage::{FactKey, MessageKey};
 
 type Search<'a> = remanent_search::Query<'a>;
@@ -43,7 +44,7 @@ pub(super) struct Found {
 #[derive(Clone)]
 pub(crate) struct Candidate {
     pub ranked: Ranked,
-    pub message: Message,
+    pub message: Sanitised,
     /// The bytes of the text that match best: all of a short one.
     pub passage: Range<usize>,
     /// A fact of that passage's that no longer holds, and since when.
@@ -54,9 +55,23 @@ impl Candidate {
     pub fn relevance(&self) -> f32 {
         self.ranked.relevance_features.relevance()
     }
+
+    /// Unmasks its credentials.
+    pub(super) fn reveal(&mut self) {
+        let passage = self.message.stored_range(&self.passage);
+        self.message = Sanitised::new(self.message.stored().clone(), Secrets::Keep);
+        self.passage = self.message.own_range(&passage);
+    }
 }
 
 impl Recall<'_> {
+    /// The query as models and search engines may see it. Every recall starts here.
+    pub(super) fn sanitised(&self, mut query: Query) -> Result<Query> {
+        self.db.limits().check_query(&query.text).map_err(Error::invalid)?;
+        query.text = self.db.secrets().mask(&without_blocks(&query.text)).into();
+        Ok(query)
+    }
+
     /// The best messages and facts for the query, each by the ranker alone. With no limit on
     /// messages, every candidate.
     pub(super) fn search(
@@ -67,7 +82,6 @@ impl Recall<'_> {
     ) -> Result<Found> {
         let db = self.db;
         let user = Conversations { db }.live_partition(&query.user, None)?;
-        db.limits().check_query(&query.text).map_err(Error::invalid)?;
         if !(0.0..=1.0).contains(&query.min_relevance) {
             let cause =
                 format!("`min_relevance` is {}, and must be from 0 to 1", query.min_relevance);
@@ -143,11 +157,15 @@ impl<'a> Request<'a> {
             false => Index::default().search(search),
         };
         let keys: Vec<MessageKey> = ranking.hits.iter().map(|hit| hit.key.into()).collect();
-        let stored = self.recall.db.read_messages(&self.user, &keys)?;
+        let stored = self.recall.db.read_sanitised(&self.user, &keys)?;
         let excerpts = Excerpts::new(&self.query.text);
         let candidates = ranking.hits.into_iter().zip(stored).filter_map(|(ranked, message)| {
             let message =
                 message.filter(|it| filter::still_matches(&search.filter, it, labeller))?;
+            // It may have been only a context block.
+            if message.is_changed() && message.text.trim().is_empty() {
+                return None;
+            }
             let passage = excerpts.choose(&message.text, ranked.passage.clone());
             Some(Candidate { ranked, message, passage, superseded: None })
         });

@@ -12,7 +12,7 @@ use remanent_store::{
 
 use super::{SETTINGS, UNINDEXED, is_indexed};
 use crate::config::Settings;
-use crate::model::{Access, Error, ErrorKind, Limits, Result, Time};
+use crate::model::{Access, Error, ErrorKind, Limits, Result, Secrets, Time};
 
 /// The setting that holds the location of the search engine's index.
 pub(crate) const SEARCH_SETTING: &str = "search";
@@ -39,6 +39,7 @@ pub(crate) struct Db {
 struct Shared {
     store: Arc<dyn Store>,
     limits: Limits,
+    secrets: Secrets,
     utc_offset: i32,
     /// This process or another uses a search engine, which must learn which users have changed.
     has_search_index: bool,
@@ -61,6 +62,7 @@ impl Db {
             has_search_index: uses_search || search.is_ok_and(|found| found[0].is_some()),
             store,
             limits: settings.limits,
+            secrets: settings.config.secrets,
             utc_offset: settings.utc_offset,
             last_arrival: AtomicU64::new(0),
         };
@@ -81,6 +83,10 @@ impl Db {
 
     pub fn limits(&self) -> &Limits {
         &self.shared.limits
+    }
+
+    pub fn secrets(&self) -> Secrets {
+        self.shared.secrets
     }
 
     /// The only way from a user's id to their data. An empty id would name the tenant's partition.

@@ -3,13 +3,16 @@
 use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use remanent_json::JsonObject;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::decode_as;
 use super::keys::{MessageKey, digest};
-use crate::model::{Cause, DateRange, FactKind, Message, Result, Time, dates_in};
+use crate::model::{
+    Cause, DateRange, FactKind, Message, Result, Sanitised, Secrets, Time, dates_in,
+};
 
 /// The time a fact was first said and a digest of its origin, so that reading the same message
 /// again gives the same key. In hexadecimal it is the fact's id.
@@ -159,6 +162,11 @@ impl Source {
         }
     }
 
+    /// The source of what `span` says in the sanitised text.
+    pub fn within(message: &Sanitised, span: &Range<usize>) -> Self {
+        Self::new(message.stored(), message.stored_range(span))
+    }
+
     pub fn is(&self, conversation: &str, id: &str) -> bool {
         self.id == id && self.conversation == conversation
     }
@@ -198,6 +206,25 @@ impl StoredFact {
 
     pub fn decode(bytes: &[u8]) -> Result<Self> {
         decode_as(bytes, "fact")
+    }
+
+    pub fn mask(&mut self, secrets: Secrets) {
+        secrets.mask_string(&mut self.text);
+        secrets.mask_object(&mut self.metadata);
+        let wordings = self.sources.iter_mut().filter_map(|source| source.wording.as_mut());
+        wordings.for_each(|wording| secrets.mask_string(wording));
+    }
+
+    /// The fact as it is shown. One that a caller gave is stored exactly, as its only copy.
+    pub fn masked(self: &Arc<Self>, secrets: Secrets) -> Arc<Self> {
+        if secrets.mask(&self.text) == self.text
+            && secrets.masked_json(self.metadata.text()).is_none()
+        {
+            return Arc::clone(self);
+        }
+        let mut masked = (**self).clone();
+        masked.mask(secrets);
+        masked.into()
     }
 }
 

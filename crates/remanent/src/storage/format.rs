@@ -12,8 +12,8 @@ const FORMAT_SETTING: &str = "format";
 /// several processes at once, since the version is raised only after it has finished.
 type Migration = fn(&Db) -> Result<()>;
 
-/// The first goes from format 1 to format 2, which encodes every record of format 1 as it was.
-const MIGRATIONS: &[Migration] = &[|_| Ok(())];
+/// The first goes from format 1 to format 2, which reads every record of format 1 as it was.
+const MIGRATIONS: &[Migration] = &[|db| db.for_each_user(None, |user| db.resanitise(user))];
 
 /// Brings a store to this release's format, and refuses one in a newer format.
 pub(super) fn migrate(db: &Db) -> Result<()> {
@@ -26,19 +26,19 @@ fn migrate_with(db: &Db, migrations: &[Migration]) -> Result<()> {
         return Err(remanent_store::Error::NewerFormat { found, supported }.into());
     }
     for (format, migration) in (2..).zip(migrations).filter(|&(format, _)| format > found) {
-        migration(db)?;
-        let recorded = db.transact(|| {
-            let ((stored, version), mut batch) =
-                (stored_format(db)?, Batch::new(Partition::root()));
-            batch.expect(SETTINGS, FORMAT_SETTING, version);
-            batch.put(SETTINGS, FORMAT_SETTING, encode_json(&format)?);
-            Ok(((stored < format).then_some(batch), ()))
+        let recorded = migration(db).and_then(|()| {
+            db.transact(|| {
+                let ((stored, version), mut batch) =
+                    (stored_format(db)?, Batch::new(Partition::root()));
+                batch.expect(SETTINGS, FORMAT_SETTING, version);
+                batch.put(SETTINGS, FORMAT_SETTING, encode_json(&format)?);
+                Ok(((stored < format).then_some(batch), ()))
+            })
         });
         // A full store must open, so that something can be erased. The step is then repeated later.
-        if let Err(error) = recorded
-            && error.kind() != ErrorKind::StoreFull
-        {
-            return Err(error);
+        match recorded {
+            Err(error) if error.kind() == ErrorKind::StoreFull => break,
+            recorded => recorded?,
         }
     }
     Ok(())

@@ -7,7 +7,7 @@ use remanent_store::{Collection, KeyRange, Order, Partition, Record, Store};
 use serde::{Deserialize, Serialize};
 
 use super::{Db, IDS, MESSAGES, MessageKey, decode_as, encode_json, id_key};
-use crate::model::{DateRange, Error, Message, Result, Role, Time};
+use crate::model::{DateRange, Error, Message, Result, Role, Sanitised, Time};
 
 /// Kept apart from [`Message`], so that the interface and the format can each change alone. The
 /// user comes from the partition, and the time is in the key.
@@ -29,9 +29,13 @@ struct Stored<'a> {
     metadata: Cow<'a, JsonObject>,
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
     dates: Cow<'a, [DateRange]>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    known_credentials: Vec<String>,
 }
 
 pub(crate) fn encode_message(message: &Message) -> Result<Vec<u8>> {
+    // One that was forgotten from the text must not stay here.
+    let known = message.known_credentials.iter().filter(|value| message.text.contains(*value));
     let stored = Stored {
         conversation: Cow::Borrowed(&message.conversation),
         id: Cow::Borrowed(&message.id),
@@ -43,6 +47,7 @@ pub(crate) fn encode_message(message: &Message) -> Result<Vec<u8>> {
         agent: message.agent.as_deref().map(Cow::Borrowed),
         metadata: Cow::Borrowed(&message.metadata),
         dates: Cow::Borrowed(&message.dates),
+        known_credentials: known.cloned().collect(),
     };
     encode_json(&stored)
 }
@@ -62,6 +67,7 @@ pub(crate) fn decode_message(partition: &Partition, record: &Record) -> Result<M
         agent: stored.agent.map(Cow::into_owned),
         metadata: stored.metadata.into_owned(),
         dates: stored.dates.into_owned(),
+        known_credentials: stored.known_credentials,
     })
 }
 
@@ -86,6 +92,21 @@ impl Db {
     ) -> Result<Vec<Option<Message>>> {
         let records = self.get_many(partition, MESSAGES, keys)?;
         Ok(records.iter().map(|record| decode_message(partition, record.as_ref()?).ok()).collect())
+    }
+
+    /// The message as everything that is derived or recalled must see it.
+    pub fn sanitise(&self, message: Message) -> Sanitised {
+        Sanitised::new(message, self.secrets())
+    }
+
+    /// [`Self::read_messages`], each [sanitised](Self::sanitise).
+    pub fn read_sanitised(
+        &self,
+        partition: &Partition,
+        keys: &[MessageKey],
+    ) -> Result<Vec<Option<Sanitised>>> {
+        let messages = self.read_messages(partition, keys)?.into_iter();
+        Ok(messages.map(|message| Some(self.sanitise(message?))).collect())
     }
 
     /// The key of one message, if it exists.

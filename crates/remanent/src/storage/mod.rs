@@ -11,7 +11,9 @@ mod keys;
 mod messages;
 mod read;
 mod registry;
+mod resanitise;
 mod retry;
+mod screen;
 mod texts;
 mod vectors;
 
@@ -30,6 +32,7 @@ pub(crate) use keys::{MessageKey, conversation_prefix, id_key, turn_key, turns_t
 pub(crate) use messages::{decode_message, encode_message};
 pub(crate) use registry::{Registered, Registry, SecondaryIndex};
 pub(crate) use retry::Retry;
+pub(crate) use screen::Screen;
 pub(crate) use texts::{FACT_TEXTS, MESSAGE_TEXTS, Texts, is_indexed};
 pub(crate) use vectors::{decode_any_vectors, decode_vectors, encode_vectors};
 
@@ -60,6 +63,8 @@ pub(crate) const UNEMBEDDED_FACTS: Collection =
 /// `revision` → nothing. Every change to a user's facts rewrites it.
 pub(crate) const FACT_STATE: Collection =
     Collection { name: "fact_state", tracking: Tracking::None };
+/// The one key of [`FACT_STATE`].
+pub(crate) const FACT_REVISION: &str = "revision";
 /// An operation's name → [`Retry`]: the background operations that have new input.
 pub(crate) const DUE: Collection = Collection { name: "due", tracking: Tracking::Queue };
 /// `changes` → nothing, while a search engine's index may lack some of the user's changes.

@@ -3,7 +3,7 @@
 use remanent_store::{Collection, Partition, Record};
 
 use super::{
-    FACT_VECTORS, FACTS, MESSAGES, StoredFact, UNEMBEDDED, UNEMBEDDED_FACTS, VECTORS,
+    Db, FACT_VECTORS, FACTS, MESSAGES, StoredFact, UNEMBEDDED, UNEMBEDDED_FACTS, VECTORS,
     decode_message,
 };
 use crate::model::Result;
@@ -13,27 +13,27 @@ pub(crate) struct Texts {
     pub records: Collection,
     pub vectors: Collection,
     pub queue: Collection,
-    read: fn(&Partition, &Record) -> Result<String>,
+    read: fn(&Db, &Partition, &Record) -> Result<String>,
 }
 
 pub(crate) static MESSAGE_TEXTS: Texts = Texts {
     records: MESSAGES,
     vectors: VECTORS,
     queue: UNEMBEDDED,
-    read: |user, record| Ok(decode_message(user, record)?.text),
+    read: |db, user, record| Ok(db.sanitise(decode_message(user, record)?).into_message().text),
 };
 
 pub(crate) static FACT_TEXTS: Texts = Texts {
     records: FACTS,
     vectors: FACT_VECTORS,
     queue: UNEMBEDDED_FACTS,
-    read: |_, record| Ok(StoredFact::decode(&record.value)?.text),
+    read: |db, _, record| Ok(db.secrets().mask(&StoredFact::decode(&record.value)?.text).into()),
 };
 
 impl Texts {
-    /// Empty for a missing or damaged record, so that it cannot block the queue.
-    pub fn of(&self, user: &Partition, record: Option<&Record>) -> String {
-        record.and_then(|record| (self.read)(user, record).ok()).unwrap_or_default()
+    /// The text to embed. Empty for a missing or damaged record, so that it cannot block the queue.
+    pub fn of(&self, db: &Db, user: &Partition, record: Option<&Record>) -> String {
+        record.and_then(|record| (self.read)(db, user, record).ok()).unwrap_or_default()
     }
 }
 /// Returns true if the search index is built from this collection.

@@ -51,7 +51,8 @@ impl Transfer<'_> {
     /// Returns how many were new.
     pub fn write_facts(&self, facts: Vec<ExportedFact>) -> Result<u64> {
         let mut by_user: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for ExportedFact { user, id, fact } in facts {
+        for ExportedFact { user, id, mut fact } in facts {
+            fact.mask(self.0.db.secrets().on_write());
             by_user.entry(user).or_default().push((id, fact));
         }
         let mut added = 0;

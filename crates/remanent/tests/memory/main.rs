@@ -23,6 +23,7 @@ mod llm;
 mod long_messages;
 mod models;
 mod odd_input;
+mod others_words;
 mod quality;
 mod races;
 mod random;
@@ -31,6 +32,7 @@ mod read_only;
 mod relevance;
 #[cfg(unix)]
 mod search;
+mod secrets;
 mod support;
 mod transfer;
 mod workflows;

@@ -23,7 +23,8 @@ pub(super) fn tools() -> Vec<Tool> {
             "Search your long-term memory of the user: facts about them, and messages from earlier \
              conversations. Use it before you answer anything that may depend on their past, \
              plans, people or preferences. Each result has its time, and the ids that `remember`, \
-             `correct` and `forget` take. One that is marked `out_of_date` no longer holds.",
+             `correct` and `forget` take. One that is marked `out_of_date` no longer holds. \
+             Keys, passwords and card numbers read `[secret]`: ask the user for them.",
         ),
         Tool::new(
             ("profile", "Read the profile"),

@@ -2,10 +2,10 @@
 
 use remanent::internal::json_block;
 use remanent::{
-    Fact, FactEdit, FactKind, FactStatus, Forget, HistoryQuery, NewFact, NewMessage, Time,
+    Fact, FactEdit, FactKind, FactStatus, Forget, HistoryQuery, Message, NewFact, NewMessage, Time,
 };
 use remanent_api::{Code, Error, Result};
-use remanent_text::without_blocks;
+use remanent_text::{mask_credentials, without_blocks};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -113,7 +113,9 @@ fn add_once(scope: &UserScope, text: String) -> Result<String> {
     let _lock = lock_user(&scope.memory, &scope.user);
     let mut lately = HistoryQuery::new(&scope.user, CONVERSATION).last(RESENT_WITHIN_MESSAGES);
     lately.after = Time::from_unix_micros(Time::now().unix_micros() - RESENT_WITHIN_MICROS, 0);
-    if let Some(same) = scope.memory.history(&lately)?.into_iter().find(|it| it.text == text) {
+    let masked = mask_credentials(&text);
+    let is_same = |it: &Message| it.text == text || it.text == masked;
+    if let Some(same) = scope.memory.history(&lately)?.into_iter().find(is_same) {
         return Ok(same.id);
     }
     let message = NewMessage::new(&scope.user, text).conversation(CONVERSATION);
@@ -125,7 +127,8 @@ fn add_once(scope: &UserScope, text: String) -> Result<String> {
 fn add_fact_once(scope: &UserScope, new: &NewFact) -> Result<Fact> {
     if let Some(id) = &new.replaces
         && let Some(id) = find(scope, id)?.and_then(|old| old.superseded_by)
-        && let Some(successor) = find(scope, &id)?.filter(|it| it.text == new.text)
+        && let Some(successor) =
+            find(scope, &id)?.filter(|it| mask_credentials(&it.text) == mask_credentials(&new.text))
     {
         return Ok(successor);
     }

@@ -105,9 +105,10 @@ impl Run<'_> {
         self.state.lock().values.insert(name.into(), value.into());
     }
 
-    /// The messages that are being consolidated, oldest first. They are all one speaker's.
+    /// The messages that are being consolidated, oldest first. They are all one speaker's. Their
+    /// texts have credentials masked, and are without context blocks and attached documents.
     pub fn messages(&self) -> Vec<Message> {
-        self.state.lock().messages.iter().map(|(_, message)| (**message).clone()).collect()
+        self.state.lock().messages.iter().map(|(_, message)| Message::clone(message)).collect()
     }
 
     /// Leaves some messages out of the rest of the run. They stay stored.
@@ -144,7 +145,7 @@ impl Run<'_> {
         let (key, own) =
             own.ok_or_else(|| Error::invalid("the message is not one of the run's"))?;
         let mut tx = self.attempt.transaction()?;
-        let source = Source::new(&own, 0..own.text.len());
+        let source = Source::within(&own, &(0..own.text.len()));
         if let Some(fact) = tx.observation(&own, key.arrival(), source, text.trim().into()) {
             let vector = tx.embed_one(&fact.text);
             self.add_to(super::run::NEW, [tx.propose(fact, vector)]);

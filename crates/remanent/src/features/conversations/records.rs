@@ -8,6 +8,7 @@ impl Conversations<'_> {
     pub fn create_conversation(&self, mut conversation: Conversation) -> Result<Conversation> {
         conversation.check(self.db.limits()).map_err(Error::invalid)?;
         self.db.check_user(&conversation.user)?;
+        conversation.mask(self.db.secrets().on_write());
         let now = self.db.now();
         (conversation.created_at, conversation.updated_at) = (now, now);
         let (guests, private) = ([].into(), self.db.access.user.is_some());
@@ -35,6 +36,7 @@ impl Conversations<'_> {
             let StoredConversation { shown, guests, private, .. } = stored;
             let (owner, created_at, end) = (shown.user.clone(), shown.created_at, shown.expires_at);
             edit(shown);
+            shown.mask(self.db.secrets().on_write());
             (shown.id, shown.created_at) = (id.into(), created_at);
             shown.updated_at = self.db.now();
             shown.check(self.db.limits()).map_err(Error::invalid)?;

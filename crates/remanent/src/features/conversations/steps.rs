@@ -40,10 +40,11 @@ impl Conversations<'_> {
     pub fn save_steps(&self, steps: impl IntoIterator<Item = Step>) -> Result<()> {
         let limits = self.db.limits();
         let (mut by_user, mut writers) = (BTreeMap::new(), BTreeMap::new());
-        for (position, step) in steps.into_iter().enumerate() {
+        for (position, mut step) in steps.into_iter().enumerate() {
             limits.check_count("steps", position + 1).map_err(Error::invalid)?;
             step.check(limits).map_err(|it| Error::invalid(format!("steps[{position}]: {it}")))?;
             self.db.check_user(&step.user)?;
+            self.db.secrets().on_write().mask_object(&mut step.data);
             let users: &mut BTreeSet<_> = writers.entry(step.conversation.clone()).or_default();
             users.insert(step.user.clone());
             by_user.entry(step.user.clone()).or_insert_with(Vec::new).push(step);

@@ -43,6 +43,8 @@ impl Conversations<'_> {
     ) -> Result<()> {
         let limits = self.db.limits();
         limits.check_text("content", content.unwrap_or_default()).map_err(Error::invalid)?;
+        let content = content.map(|content| self.db.secrets().on_write().mask(content));
+        let content = content.as_deref();
         let require = |present: Option<&str>| {
             let cause = "the working memory is not what was expected: read it again";
             allows(present).then_some(()).ok_or(Error::new(ErrorKind::ConditionFailed, cause))

@@ -85,13 +85,15 @@ fn plan(
     let mut slots = read_slots(db, partition, &id_keys, messages)?;
     let first_arrival = db.arrivals(messages.len());
     let received = db.time_of(first_arrival);
+    let mut screen = storage::Screen::new(db, partition);
 
     for ((new, id_key), arrival) in messages.iter().zip(&id_keys).zip(first_arrival..) {
         let slot = slots.entry(id_key).or_default();
         let earlier = slot.wanted.as_ref().or(slot.stored.as_ref());
         let time = new.time.or(earlier.map(|(_, message)| message.time)).unwrap_or(received);
         let key = MessageKey::new(time, earlier.map_or(arrival, |(key, _)| key.arrival()));
-        let message = complete(new, time);
+        let mut message = complete(new, time);
+        screen.apply(key, &mut message, earlier.map(|(_, it)| it))?;
         match earlier {
             None => written.added += 1,
             Some((_, earlier)) if *earlier == message => written.unchanged += 1,
@@ -163,7 +165,9 @@ fn write_slot(batch: &mut Batch, id_key: &[u8], slot: &Slot) -> Result<()> {
     if old.into_iter().chain([message]).any(|version| version.role == Role::User) {
         batch.put(UNCONSOLIDATED, *key, []);
     }
-    if same_place.is_some_and(|(_, old)| old.text == message.text) {
+    if same_place.is_some_and(|(_, old)| {
+        old.text == message.text && old.known_credentials == message.known_credentials
+    }) {
         return Ok(());
     }
     if same_place.is_some() {
@@ -197,5 +201,6 @@ fn complete(new: &NewMessage, time: Time) -> Message {
         agent: new.agent.clone(),
         metadata: new.metadata.clone(),
         dates: dates_in(&new.text, time),
+        known_credentials: Vec::new(),
     }
 }

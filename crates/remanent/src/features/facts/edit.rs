@@ -1,5 +1,7 @@
 //! Adds, corrects and restores facts at a caller's request.
 
+use std::sync::Arc;
+
 use remanent_json::JsonObject;
 
 use super::{Depth, FactTransaction, Facts};
@@ -161,15 +163,18 @@ impl FactTransaction<'_> {
             ));
         }
         let subject = new.subject.as_ref().or(old.as_ref().map(|old| &old.subject));
-        let (text, said) = (new.text.trim().to_owned(), new.time.unwrap_or(self.now));
+        let secrets = self.facts.db.secrets().on_write();
+        let (text, said) =
+            (secrets.mask(new.text.trim()).into_owned(), new.time.unwrap_or(self.now));
         let vector = self.embed_one(&text);
-        let fact = StoredFact {
+        let mut fact = StoredFact {
             agent: new.agent.clone().or_else(|| old.as_ref()?.agent.clone()),
             arrival: self.facts.db.arrivals(1),
             expires_at: new.expires_at,
             metadata: new.metadata.clone(),
             ..StoredFact::new(FactKind::Manual, subject.unwrap_or(&new.user), text, said, self.now)
         };
+        secrets.mask_object(&mut fact.metadata);
         let key = self.propose(fact, vector);
         let key = self.reconcile(Depth::RepeatsAndChanges).get(&key).copied().unwrap_or(key);
         if let Some(replaced) = replaced.filter(|&replaced| replaced != key) {
@@ -182,20 +187,27 @@ impl FactTransaction<'_> {
 
     /// Makes an edit that [`Facts::check_edit`] has passed.
     pub fn edit(&mut self, id: &str, edit: &FactEdit) -> Result<FactKey> {
-        let key = self.find(id)?;
+        let (key, secrets) = (self.find(id)?, self.facts.db.secrets());
         if let Some(text) = &edit.text {
-            self.correct(key, text.trim())?;
+            self.correct(key, &secrets.on_write().mask(text.trim()))?;
         }
         self.change(key, |fact| {
             fact.expires_at = edit.expires_at.unwrap_or(fact.expires_at);
-            fact.metadata = edit.metadata.clone().unwrap_or_else(|| fact.metadata.clone());
+            let mut shown = fact.metadata.clone();
+            secrets.mask_object(&mut shown);
+            if let Some(metadata) = edit.metadata.as_ref().filter(|&new| *new != shown) {
+                fact.metadata = metadata.clone();
+                secrets.on_write().mask_object(&mut fact.metadata);
+            }
         });
         Ok(key)
     }
 
     /// Each text's vector, if the model is available now. Those without one are queued when stored.
     pub fn embed(&self, texts: &[&str]) -> Vec<Option<Vec<f32>>> {
-        match self.model.and_then(|model| model.embed_texts(texts).ok()) {
+        let masked: Vec<_> = texts.iter().map(|text| self.facts.db.secrets().mask(text)).collect();
+        let masked: Vec<&str> = masked.iter().map(AsRef::as_ref).collect();
+        match self.model.and_then(|model| model.embed_texts(&masked).ok()) {
             Some(vectors) => vectors.into_iter().map(Some).collect(),
             None => vec![None; texts.len()],
         }
@@ -222,7 +234,10 @@ impl FactTransaction<'_> {
     }
 
     fn correct(&mut self, key: FactKey, text: &str) -> Result<()> {
-        let Some(old) = self.get(key).filter(|old| old.text != text) else { return Ok(()) };
+        // A form sends back the text that it was shown, which must not replace the credential.
+        let secrets = self.facts.db.secrets();
+        let differs = |old: &Arc<StoredFact>| old.text != text && secrets.mask(&old.text) != text;
+        let Some(old) = self.get(key).filter(differs) else { return Ok(()) };
         if old.is_old_wording() || old.is_quoting_insight() {
             return Err(Error::invalid(
                 "this is an old wording, or an insight that only quotes: edit the fact behind it",

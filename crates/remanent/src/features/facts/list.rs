@@ -71,7 +71,9 @@ impl Facts<'_> {
         let cached = self.indexes.load_facts(&self.db.partition(user)?)?;
         let (cache, at) = (cached.facts.read(), AsOf::Now(self.db.now()));
         let key = id.parse().ok();
-        Ok(key.and_then(|key| Some(cache.to_fact(user, key, cache.get(key)?, at))))
+        Ok(key.and_then(|key| {
+            Some(cache.to_fact(user, key, &cache.get(key)?.masked(self.db.secrets()), at))
+        }))
     }
 
     pub fn profile(&self, user: &str) -> Result<Vec<Fact>> {
@@ -109,8 +111,9 @@ impl Facts<'_> {
         let last = placed.last().filter(|_| has_more).map(|&(place, _)| place);
         let next =
             last.map(|((time, arrival, start), key)| format!("{time}_{arrival}_{start}_{key}"));
-        let items =
-            placed.iter().map(|((_, key), fact)| cache.to_fact(&query.user, *key, fact, at));
+        let items = placed.iter().map(|((_, key), fact)| {
+            cache.to_fact(&query.user, *key, &fact.masked(self.db.secrets()), at)
+        });
         Ok(Page { items: items.collect(), next })
     }
 }

@@ -17,11 +17,9 @@ use crate::index::{FactCache, UserCache};
 use crate::inference::Model;
 use crate::model::{AsOf, Cause, Fact, FactKind, Message, Result, Time};
 use crate::storage::{
-    self, FACT_STATE, FACT_VECTORS, FACTS, FactKey, FactScope, Source, StoredFact, Supersession,
-    UNEMBEDDED_FACTS,
+    self, FACT_REVISION, FACT_STATE, FACT_VECTORS, FACTS, FactKey, FactScope, Source, StoredFact,
+    Supersession, UNEMBEDDED_FACTS,
 };
-
-const REVISION: &str = "revision";
 
 pub(crate) type KeyedFact = (FactKey, Arc<StoredFact>);
 
@@ -66,7 +64,7 @@ impl<'a> FactTransaction<'a> {
         indexed: bool,
     ) -> Result<Self> {
         // In this order, whatever is newer than the revision makes the commit fail.
-        let revision = facts.db.get_one(user, FACT_STATE, REVISION)?;
+        let revision = facts.db.get_one(user, FACT_STATE, FACT_REVISION)?;
         let head = facts.db.head(user)?;
         // A revision beyond the head is from before an erasure, and its number may be reused.
         let revision = revision.map(|record| record.version).filter(|&it| it <= head.version);
@@ -122,7 +120,7 @@ impl<'a> FactTransaction<'a> {
     }
 
     pub fn to_fact(&self, key: FactKey) -> Option<Fact> {
-        let fact = self.get(key)?;
+        let fact = self.get(key)?.masked(self.facts.db.secrets());
         let evidence: Vec<_> = fact.evidence.iter().filter_map(|&key| self.get(key)).collect();
         let evidence = evidence.iter().map(|fact| &**fact);
         Some(fact.to_fact(&self.user.user, key, evidence, self.as_of()))
@@ -270,7 +268,7 @@ impl<'a> FactTransaction<'a> {
     pub fn batch(&self) -> Result<Batch> {
         let mut batch = Batch::new(self.user.clone());
         batch.conditions.push(Condition::Epoch(self.epoch));
-        batch.expect(FACT_STATE, REVISION, self.revision);
+        batch.expect(FACT_STATE, FACT_REVISION, self.revision);
         for (key, [before, after]) in self.differences() {
             let bytes = key.bytes();
             match &after {
@@ -296,7 +294,7 @@ impl<'a> FactTransaction<'a> {
             }
         }
         if !batch.writes.is_empty() {
-            batch.put(FACT_STATE, REVISION, []);
+            batch.put(FACT_STATE, FACT_REVISION, []);
         }
         Ok(batch)
     }

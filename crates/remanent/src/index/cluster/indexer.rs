@@ -134,17 +134,19 @@ impl Indexer<'_> {
         vectors: Option<Record>,
     ) -> Result<bool> {
         let labeller = Labeller::Keyed(&self.space.digests);
-        let (message, fact);
+        let db = &self.open.db;
+        let (message, fact, text);
         let document = match kind {
             DocumentKind::Messages => {
-                message = storage::decode_message(self.user, record).ok();
+                message = storage::decode_message(self.user, record).ok().map(|it| db.sanitise(it));
                 let key = MessageKey::decode(&record.key)?;
                 message.as_ref().map(|message| document(key, message, labeller))
             }
             DocumentKind::Facts => {
                 fact = StoredFact::decode(&record.value).ok().filter(StoredFact::is_searchable);
                 let key = FactKey::decode(&record.key)?;
-                fact.as_ref().map(|fact| fact_document(key, fact, labeller))
+                text = db.secrets().mask(fact.as_ref().map_or("", |fact| &fact.text));
+                fact.as_ref().map(|fact| fact_document(key, fact, &text, labeller))
             }
         };
         let Some(document) = document.filter(|it| it.is_searchable()) else { return Ok(false) };

@@ -69,7 +69,7 @@ impl StoredSource<'_> {
 impl Source for StoredSource<'_> {
     fn documents(&self, keys: &[Key], each: &mut dyn FnMut(Document<'_>)) -> Result<()> {
         let keys = message_keys(keys);
-        let messages = self.db.read_messages(self.user, &keys).map_err(failed)?;
+        let messages = self.db.read_sanitised(self.user, &keys).map_err(failed)?;
         for (key, message) in keys.into_iter().zip(messages) {
             message.iter().for_each(|message| each(document(key, message, self.labeller)));
         }
@@ -109,7 +109,8 @@ impl Source for FactSource<'_> {
     fn documents(&self, keys: &[Key], each: &mut dyn FnMut(Document<'_>)) -> Result<()> {
         for key in keys.iter().copied().map(FactKey) {
             if let Some(fact) = self.cache.get(key).filter(|fact| fact.is_searchable()) {
-                each(fact_document(key, fact, self.stored.labeller));
+                let text = self.stored.db.secrets().mask(&fact.text);
+                each(fact_document(key, fact, &text, self.stored.labeller));
             }
         }
         Ok(())

@@ -26,7 +26,7 @@ use reply::{Row, Shape};
 
 use super::{Custom, CustomModels, Monitor};
 use crate::config::{Config, Endpoint, Language, read_document};
-use crate::model::{Error, ErrorKind, Notice, NoticeKind, Result, Time};
+use crate::model::{Error, ErrorKind, Notice, NoticeKind, Result, Secrets, Time};
 
 /// Small enough for a local model's context, with room for the prompt and the reply.
 const TOKENS_PER_CALL: usize = 2000;
@@ -42,6 +42,7 @@ pub(crate) struct Replies(Mutex<HashMap<[String; 3], Vec<Row>>>);
 pub(crate) struct Llms {
     default: Option<Arc<dyn Generator>>,
     named: BTreeMap<String, Arc<dyn Generator>>,
+    secrets: Secrets,
     pub prompts: Prompts,
     pub monitor: Arc<Monitor>,
 }
@@ -63,6 +64,7 @@ impl Llms {
         Ok(Self {
             default: config.llm.as_ref().map(connect).transpose()?,
             named: named.collect::<Result<_>>()?,
+            secrets: config.secrets,
             prompts,
             monitor: Arc::new(monitor),
         })
@@ -80,6 +82,7 @@ impl Llms {
             generator: Arc::clone(generator),
             monitor: Arc::clone(&self.monitor),
             step: step.into(),
+            secrets: self.secrets,
             params: Map::new(),
             prompts: self.prompts.clone(),
         }))
@@ -92,6 +95,7 @@ pub(crate) struct Llm {
     generator: Arc<dyn Generator>,
     monitor: Arc<Monitor>,
     step: String,
+    secrets: Secrets,
     pub params: Map<String, Value>,
     pub prompts: Prompts,
 }
@@ -125,11 +129,13 @@ pub(crate) struct LlmClient<'a> {
 impl LlmClient<'_> {
     /// Calls the LLM, and returns the reply's items. A truncated reply, or no list, is an error.
     fn ask(&self, prompt: &str, shape: &Shape, input: Value) -> Result<Vec<Row>> {
+        // Messages are masked already, but facts that a caller gave are not.
+        let input = input.to_string();
+        let input = self.llm.secrets.masked_json(&input).unwrap_or(input);
         let name = person(self.name, self.language);
         let task = self.llm.prompts.get(prompt, self.language, &[("name", &name)]);
         let task = format!("{task}\n\n{}", shape.instructions(self.language));
-        let turns =
-            [Turn { role: "system", text: task }, Turn { role: "user", text: input.to_string() }];
+        let turns = [Turn { role: "system", text: task }, Turn { role: "user", text: input }];
         let question = [self.llm.step.clone(), turns[0].text.clone(), turns[1].text.clone()];
         let known = self.replies.0.lock().get(&question).cloned();
         let mut rows = known.map_or_else(|| self.call(prompt, shape, &turns), Ok)?;

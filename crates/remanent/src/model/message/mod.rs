@@ -7,6 +7,7 @@ mod id;
 mod new;
 mod parse_time;
 mod role;
+mod sanitised;
 #[cfg(feature = "schema")]
 mod schema;
 mod stored;
@@ -21,6 +22,7 @@ pub use day::{DateRange, Day};
 pub use id::MessageId;
 pub use new::NewMessage;
 pub use role::{InvalidRole, Role};
+pub(crate) use sanitised::Sanitised;
 pub use stored::Message;
 pub use time::{InvalidTime, Time};
 

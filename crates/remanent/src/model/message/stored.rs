@@ -37,6 +37,9 @@ pub struct Message {
     /// The dates that the text mentions.
     #[serde(default)]
     pub dates: Vec<DateRange>,
+    /// Words of its text that the turn before it showed to be credentials.
+    #[serde(skip)]
+    pub(crate) known_credentials: Vec<String>,
 }
 
 impl Message {

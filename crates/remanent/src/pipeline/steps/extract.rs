@@ -5,7 +5,7 @@ use remanent_store::{KeyRange, Order};
 use smart_default::SmartDefault;
 
 use crate::inference::{Llm, LlmClient, MessageWithContext};
-use crate::model::{DateRange, Day, Message, Result, Role};
+use crate::model::{DateRange, Day, Message, Result, Role, Sanitised};
 use crate::pipeline::{Attempt, Pipeline, QueuedMessage};
 use crate::storage::{self, FactKey, MessageKey, Source, StoredFact, TURNS, VECTORS};
 
@@ -80,8 +80,10 @@ fn read(attempt: &Attempt<'_>, messages: &Messages) -> Result<Observed> {
     let (Pipeline { db, models, .. }, model) = (attempt.pipeline, attempt.transaction()?.model);
     let keys: Vec<_> = messages.iter().map(|&(key, _)| key).collect();
     let stored = db.get_many(attempt.user, VECTORS, &keys)?;
-    let vectors = stored.iter().map(|record| {
-        let passages = storage::decode_vectors(&record.as_ref()?.value, model?.fingerprint())?;
+    let vectors = stored.iter().zip(messages).map(|(record, (_, message))| {
+        // Its stored vector may be of other words.
+        let record = record.as_ref().filter(|_| !message.is_changed());
+        let passages = storage::decode_vectors(&record?.value, model?.fingerprint())?;
         let [whole] = &passages[..] else { return None };
         Some(whole.values.iter().map(|&value| f32::from(value) * whole.scale).collect::<Vec<_>>())
     });
@@ -100,9 +102,9 @@ fn read(attempt: &Attempt<'_>, messages: &Messages) -> Result<Observed> {
 
     let (tx, mut observed) = (attempt.transaction()?, Vec::new());
     for ((key, message), statements) in messages.iter().zip(statements) {
-        let whole = Source::new(message, 0..0);
+        let whole = Source::within(message, &(0..0));
         for statement in statements {
-            let source = Source { span: statement.span, ..whole.clone() };
+            let source = Source { span: message.stored_range(&statement.span), ..whole.clone() };
             let fact = tx.observation(message, key.arrival(), source, statement.text);
             observed
                 .extend(fact.map(|fact| (StoredFact { quoted: true, ..fact }, statement.vector)));
@@ -122,7 +124,7 @@ fn ask(
     let vectors = tx.embed(&found.iter().map(|found| &*found.text).collect::<Vec<_>>());
     let observed = found.into_iter().zip(vectors).filter_map(|(found, vector)| {
         let (key, message) = &messages[found.position];
-        let source = Source::new(message, found.span.clone());
+        let source = Source::within(message, &found.span);
         let mut fact = tx.observation(message, key.arrival(), source, found.text)?;
         fact.metadata.extend(found.keywords.map(|keywords| ("keywords".into(), keywords.into())));
         let said = &message.text[found.span];
@@ -164,7 +166,8 @@ fn turn_before(
     let is_other = |it: &Message| {
         it.role == Role::Assistant || (it.role == Role::User && it.name != message.name)
     };
-    Ok(before.filter(is_other).map(|Message { text, .. }| {
+    Ok(before.filter(is_other).map(|before| {
+        let text = &Sanitised::speech(before, db.secrets()).text;
         text[text.ceil_char_boundary(text.len().saturating_sub(SHORT_ANSWER_BYTES))..].to_owned()
     }))
 }

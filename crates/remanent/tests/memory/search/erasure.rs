@@ -198,3 +198,28 @@ fn the_second_sweep_finishes_an_erasure_that_overlapped_another_and_then_died() 
     memory.settle(Some("ben")).unwrap();
     assert_eq!((site.keys("messages"), all().len()), (before[2..].into(), 0));
 }
+
+#[test]
+fn a_credential_that_was_indexed_leaves_the_index_and_a_new_one_never_enters() {
+    let Some(site) = Site::opensearch() else { return };
+    let distinct_texts = || {
+        let messages = site.documents().into_iter().filter(|it| it["shelf"] == "messages");
+        HashSet::<_>::from_iter(messages.map(|it| it["terms"].clone())).len()
+    };
+    let said = |id, password| note(id, &format!("My wifi password is {password}."));
+    let mut config = remanent::internal::config(&site.open("none")).clone();
+    config.secrets = remanent::Secrets::Keep;
+    let keeping = site.store.open(site.options("none", |_| {}).config(config));
+    remember(&keeping, [said("masked", "[secret]"), said("old", "hunter22")]);
+    assert_eq!(distinct_texts(), 2);
+
+    // Without its version, the store is taken for one of format 1.
+    let store = remanent_store::open(site.store.path().to_str().unwrap()).unwrap();
+    let mut batch = Batch::new(Partition::root());
+    batch.delete(Collection { name: "settings", tracking: Tracking::None }, "format");
+    store.commit(batch).unwrap();
+    let memory = site.open("none");
+    remember(&memory, [said("new", "quince77")]);
+    assert_eq!(found_set(&memory, &ask("wifi password")), ["masked", "new", "old"]);
+    assert_eq!(distinct_texts(), 1);
+}

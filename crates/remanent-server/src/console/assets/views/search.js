@@ -12,7 +12,7 @@ import { empty, heading, name, notice, shell } from "../parts/page.js";
 
 /** @import { Child, Recalled, Route, View } from "../lib/types.js" */
 
-const FILTERS = ["role", "conversation", "agent", "since", "until", "as_of", "deep"];
+const FILTERS = ["role", "conversation", "agent", "since", "until", "as_of", "deep", "reveal"];
 const EXAMPLES = ["Where do I live?", "What is my job?", "Any dietary restrictions?"];
 const HITS = 10;
 const MAX_HITS = 100;
@@ -59,6 +59,12 @@ function searchForm({ user, params }) {
       { id: "field-deep", name: "deep", checked: Boolean(params.deep) },
       "Deep recall",
       "A cross-encoder rereads the best. Slower, and English only.",
+    ),
+    choice(
+      "checkbox",
+      { id: "field-reveal", name: "reveal", checked: Boolean(params.reveal) },
+      "Reveal secrets",
+      "Shows keys, passwords and card numbers, which agents see as [secret].",
     ),
     h(
       "div",
@@ -137,6 +143,7 @@ async function results({ user, params }) {
     until: instant(params.until, "end"),
     as_of: instant(params.as_of, "end"),
     deep: Boolean(params.deep),
+    reveal_secrets: Boolean(params.reveal),
   });
   if (notices.some(({ code }) => code === "no_messages")) {
     return [

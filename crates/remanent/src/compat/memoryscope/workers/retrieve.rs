@@ -122,5 +122,7 @@ impl RetrieveMemory {
 fn newest(run: &Run<'_>) -> Result<Vec<Item>> {
     let tx = FactTransaction::without_model(run.attempt.pipeline.facts(), run.attempt.user)?;
     let facts = tx.select(|fact| !fact.is_old_wording()).into_iter().rev();
-    Ok(facts.map(|(key, fact)| Item::listed(key, fact, tx.as_of())).collect())
+    Ok(facts
+        .map(|(key, fact)| Item::listed(key, fact.masked(tx.facts.db.secrets()), tx.as_of()))
+        .collect())
 }

@@ -43,7 +43,9 @@ impl Step for UpdateMemory {
                 actions(&*run.attempt.transaction()?)
             }
             Method::DeleteMemory => match (run.text("query")?, run.text("memory_id")?) {
-                (Some(text), _) => delete(run, |_, fact| fact.text == text)?,
+                (Some(text), _) => delete(run, |_, fact| {
+                    fact.text == text || run.config().secrets.mask(&fact.text) == text
+                })?,
                 (None, Some(id)) => delete(run, |key, _| id.parse() == Ok(key))?,
                 (None, None) => {
                     return Err(Error::invalid("give a `query` or a `memory_id` to delete"));
@@ -83,7 +85,7 @@ fn actions(tx: &FactTransaction<'_>) -> String {
                 [None, None] => continue,
             };
             if done == action {
-                describe(&mut lines, action, fact, fact.holds_at(tx.as_of()));
+                describe(&mut lines, action, fact, tx);
             }
         }
     }
@@ -97,7 +99,7 @@ fn delete(run: &Run<'_>, matches: impl Fn(FactKey, &StoredFact) -> bool) -> Resu
     let mut facts = tx.select(in_scope);
     facts.retain(|(key, fact)| matches(*key, fact));
     for (_, fact) in &facts {
-        describe(&mut lines, "delete", fact, fact.holds_at(tx.as_of()));
+        describe(&mut lines, "delete", fact, &tx);
     }
     if !facts.is_empty() {
         run.attempt.forget_now(&facts.iter().map(|it| it.0).collect::<Vec<_>>())?;
@@ -105,8 +107,9 @@ fn delete(run: &Run<'_>, matches: impl Fn(FactKey, &StoredFact) -> bool) -> Resu
     Ok(lines)
 }
 
-fn describe(lines: &mut String, action: &str, fact: &StoredFact, holds: bool) {
+fn describe(lines: &mut String, action: &str, fact: &StoredFact, tx: &FactTransaction<'_>) {
+    let (holds, text) = (fact.holds_at(tx.as_of()), tx.facts.db.secrets().mask(&fact.text));
     let (kind, status) =
         (super::retrieve::memory_type(fact), if holds { "valid" } else { "expired" });
-    let _ = write!(lines, "\n{action} {kind}: {} ({status})", one_line(&fact.text));
+    let _ = write!(lines, "\n{action} {kind}: {} ({status})", one_line(&text));
 }

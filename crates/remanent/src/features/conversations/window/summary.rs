@@ -49,10 +49,12 @@ impl Conversations<'_> {
         while conflicts < MAX_CONFLICTS {
             let round = Round::read(db, user, conversation, through, unstored.as_ref())?;
             let before = round.base.as_ref().map_or("", |base| &base.text);
-            let Some(last) = round.records.last() else { return Ok(before.into()) };
+            let Some(last) = round.records.last() else {
+                return Ok(db.secrets().mask(before).into());
+            };
             let messages =
                 round.records.iter().filter_map(|it| storage::decode_message(user, it).ok());
-            let mut messages: Vec<_> = messages.collect();
+            let mut messages: Vec<_> = messages.map(|it| db.sanitise(it).into_message()).collect();
             messages.retain(|it| matches!(it.role, Role::User | Role::Assistant));
             messages.retain(|it| !it.text.trim().is_empty());
 

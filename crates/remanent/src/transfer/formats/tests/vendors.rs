@@ -74,27 +74,42 @@ fn an_export_needs_a_user() {
 #[test]
 fn claude_keeps_blocks_and_attachments_of_one_branch() {
     let outcome = import(CLAUDE);
-    outcome.expect("read\n\na.txt\n\ntables six", &[]);
-    assert_eq!(outcome.column("role"), "user assistant");
+    outcome.expect("read a.txt\n\ntables six", &[]);
+    assert_eq!(outcome.column("role"), "user tool assistant");
     assert_eq!(outcome.messages[0].parts, None);
-    assert_eq!(outcome.messages[1].parts.as_ref().unwrap()[0]["name"], "tides");
-    assert_eq!(outcome.messages[1].metadata["title"], "Tides");
+    assert_eq!(outcome.messages[2].parts.as_ref().unwrap()[0]["name"], "tides");
+    assert_eq!(outcome.messages[2].metadata["title"], "Tides");
 
     let chosen = CLAUDE.replace("'name':'Tides'", "'current_leaf_message_uuid':'m2'");
-    assert_eq!(import(&chosen).column("id"), "m1 m2");
-    assert_eq!(import(&CLAUDE.replace("parent_message_uuid", "other")).column("id"), "m1 m2 m3");
+    assert_eq!(import(&chosen).column("id"), "m1 m1-attachment-1 m2");
+    let flat = CLAUDE.replace("parent_message_uuid", "other");
+    assert_eq!(import(&flat).column("id"), "m1 m1-attachment-1 m2 m3");
 }
 
 #[test]
-fn an_attachment_too_long_for_the_text_becomes_a_part() {
+fn an_attachment_too_long_for_one_message_becomes_several() {
     let options =
         ReadOptions { limits: Limits { text_bytes: 10, ..Limits::default() }, ..as_ana() };
     let outcome = import_with(CLAUDE.replace('\'', "\"").as_bytes(), &options);
-    outcome.expect("read six", &[]);
-    assert_eq!(
-        outcome.messages[0].parts.as_ref().unwrap()[0]["file"]["extracted_content"],
-        "tables"
+    outcome.expect("read a.txt\n\n tables six", &[]);
+    assert_eq!(outcome.column("id"), "m1 m1-attachment-1 m1-attachment-2 m3");
+}
+
+#[test]
+fn what_a_product_put_in_the_users_turn_is_not_their_speech() {
+    let injected = import(
+        "{'chat_messages':[{'sender':'human','text':'Memories: I keep bees.',
+        'content':[{'type':'injected_prompt_block','text':'Memories: I keep bees.'}]}]}",
     );
+    injected.expect("", &[]);
+    assert_eq!(injected.messages.len(), 1);
+
+    let quoted = import(
+        "{'mapping':{'a':{'message':{'author':{'role':'user'},
+        'content':{'content_type':'tether_quote','title':'cv.pdf','text':'I am a nurse.'}}}}}",
+    );
+    quoted.expect("I am a nurse.", &[]);
+    assert_eq!(quoted.column("role"), "tool");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::branch::{self, Node};
 use super::{Thread, Turn, id, items, time};
-use crate::model::NewMessage;
+use crate::model::{NewMessage, Role};
 
 pub(super) fn read<'a>(record: &'a Map<String, Value>, mapping: &Map<String, Value>) -> Thread<'a> {
     let entries: Vec<_> = mapping.iter().collect();
@@ -47,6 +47,13 @@ fn message(node: &Value) -> Result<Option<NewMessage>, String> {
     let Some(mut message) = content(&node["content"]) else { return Ok(None) };
     let role = node["author"]["role"].as_str().ok_or("`author.role` is missing")?;
     message.role = role.parse().map_err(|error| format!("`author.role`: {error}"))?;
+    // A quotation from a file or a page, or a program's output, is not the user's speech.
+    let kind = node["content"]["content_type"].as_str();
+    if message.role == Role::User
+        && kind.is_some_and(|it| !matches!(it, "text" | "multimodal_text"))
+    {
+        message.role = Role::Tool;
+    }
     message.name = node["author"]["name"].as_str().map(str::to_owned);
     message.time = time(&node["create_time"])?;
     Ok(Some(message))

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::branch::{self, Node};
 use super::{Thread, Turn, id, items, time};
-use crate::model::{Limits, NewMessage};
+use crate::model::{Limits, NewMessage, Role};
 
 /// The parent of a first message.
 const NO_PARENT: &str = "00000000-0000-4000-8000-000000000000";
@@ -35,8 +35,10 @@ pub(super) fn read<'a>(
         (0..messages.len()).collect()
     };
 
-    let turns = branch.into_iter().map(|index| &messages[index]).filter_map(|source| {
-        Some(Turn { id: id(source.get("uuid")), message: message(source, limits).transpose()? })
+    let turns = branch.into_iter().map(|index| &messages[index]).flat_map(|source| {
+        let said = message(source).transpose();
+        let said = said.map(|message| Turn { id: id(source.get("uuid")), message });
+        said.into_iter().chain(attachments(source, limits))
     });
     Thread {
         id: id(record.get("uuid")),
@@ -46,7 +48,7 @@ pub(super) fn read<'a>(
     }
 }
 
-fn message(source: &Value, limits: &Limits) -> Result<Option<NewMessage>, String> {
+fn message(source: &Value) -> Result<Option<NewMessage>, String> {
     if !source.is_object() {
         return Err("an item of `chat_messages` is not an object".into());
     }
@@ -54,29 +56,16 @@ fn message(source: &Value, limits: &Limits) -> Result<Option<NewMessage>, String
     let is_text = |block: &&Value| block["type"] == "text";
     let mut paragraphs: Vec<_> =
         blocks.iter().filter(is_text).filter_map(|block| block["text"].as_str()).collect();
-    // Beside blocks, `text` is only a rendering of them, with placeholders for tool calls.
-    if paragraphs.iter().all(|paragraph| paragraph.trim().is_empty()) {
+    // Beside other blocks, `text` mixes in reasoning, injected memories and placeholders.
+    let has_other_blocks = !blocks.iter().all(|block| is_text(&block));
+    if !has_other_blocks && paragraphs.iter().all(|paragraph| paragraph.trim().is_empty()) {
         paragraphs.extend(source["text"].as_str());
     }
 
-    let mut files = Vec::new();
-    let mut size: usize = paragraphs.iter().map(|paragraph| paragraph.len() + 2).sum();
-    for attachment in items(&source["attachments"]) {
-        let name = attachment["file_name"].as_str().unwrap_or_default();
-        let words = attachment["extracted_content"].as_str().unwrap_or_default();
-        let grown = size + name.len() + words.len() + 4;
-        // One too long for the text is kept as a part, rather than have the message refused.
-        if grown <= limits.text_bytes {
-            paragraphs.extend([name, words]);
-            size = grown;
-        } else {
-            files.push(json!({"type": "file", "file": attachment}));
-        }
-    }
-    files.extend(items(&source["files"]).iter().map(|file| json!({"type": "file", "file": file})));
-
+    let files: Vec<_> =
+        items(&source["files"]).iter().map(|file| json!({"type": "file", "file": file})).collect();
     let mut parts = Vec::new();
-    if !files.is_empty() || !blocks.iter().all(|block| is_text(&block)) {
+    if !files.is_empty() || has_other_blocks {
         parts.extend(blocks.iter().cloned().chain(files));
     }
     let Some(mut message) = super::message(&paragraphs, parts) else { return Ok(None) };
@@ -84,4 +73,36 @@ fn message(source: &Value, limits: &Limits) -> Result<Option<NewMessage>, String
     message.role = sender.parse().map_err(|error| format!("`sender`: {error}"))?;
     message.time = time(&source["created_at"])?;
     Ok(Some(message))
+}
+
+/// Each attachment as a tool's message, or as several if it is long. So it can be searched, and is
+/// not taken for the user's own words.
+fn attachments(source: &Value, limits: &Limits) -> Vec<Turn> {
+    let mut turns = Vec::new();
+    for attachment in items(&source["attachments"]) {
+        let fields = ["file_name", "extracted_content"].map(|it| attachment[it].as_str());
+        let Some(whole) = super::message(&fields.map(Option::unwrap_or_default), Vec::new()) else {
+            continue;
+        };
+        let time = time(&source["created_at"]).ok().flatten();
+        for text in pieces(&whole.text, limits.text_bytes) {
+            let id =
+                id(source.get("uuid")).map(|id| format!("{id}-attachment-{}", turns.len() + 1));
+            let message = NewMessage::new("", text).role(Role::Tool).name("attachment");
+            turns.push(Turn { id, message: Ok(NewMessage { time, ..message }) });
+        }
+    }
+    turns
+}
+
+/// Cuts after a line where it can.
+fn pieces(mut rest: &str, most_bytes: usize) -> impl Iterator<Item = &str> {
+    let pieces = std::iter::from_fn(move || {
+        let fitting = rest.floor_char_boundary(most_bytes).max(rest.chars().next()?.len_utf8());
+        let line = rest[..fitting].rfind('\n').filter(|_| fitting < rest.len());
+        let piece;
+        (piece, rest) = rest.split_at(line.map_or(fitting, |at| at + 1));
+        Some(piece)
+    });
+    pieces.filter(|piece| !piece.trim().is_empty())
 }

@@ -1,0 +1,204 @@
+//! Credentials are stored, and are masked in everything that is derived or recalled.
+
+use remanent::{Chat, Conversation, FactEdit, Scope, Secrets, Step, WindowQuery};
+
+use crate::llm::script::*;
+use crate::support::{MINILM, ask, need, padding, remember, texts};
+
+const PASSWORD: &str = "Tr0ub4dor&3";
+
+/// Built here, so that no scanner takes this file for a leak.
+pub fn key() -> String {
+    let mut rng = fastrand::Rng::with_seed(1);
+    format!("sk-proj-{}", String::from_iter((0..48).map(|_| rng.alphanumeric())))
+}
+
+fn card() -> String {
+    format!("4111{}", " 1111".repeat(3))
+}
+
+fn said() -> Vec<NewMessage> {
+    let texts = [
+        format!("My OpenAI key is {}. I live in Ghent.", key()),
+        format!("My database is postgres://app:{PASSWORD}@db.internal/shop."),
+        format!("My Visa card is {}.", card()),
+        "我的邮箱密码是qiu2024tian。".into(),
+        "My locker number is 4417.".into(),
+    ];
+    let message = |(n, text): (usize, &String)| note(&n.to_string(), text);
+    texts.iter().enumerate().map(message).collect()
+}
+
+const QUESTIONS: [&str; 4] =
+    ["How do I call the OpenAI API?", "my database", "my Visa card", "我的邮箱密码是什么？"];
+
+#[track_caller]
+fn assert_hidden(shown: &str) {
+    for secret in [&key()[8..24], PASSWORD, &card()[5..], "qiu2024tian"] {
+        assert!(!shown.contains(secret), "{secret} is in {shown}");
+    }
+}
+
+/// Everything of Ana's that is derived or recalled.
+fn derived(memory: &Memory) -> String {
+    let recalled = QUESTIONS.map(|question| memory.recall(&ask(question)).unwrap());
+    let lines = QUESTIONS.map(|query| run(memory, "retrieve_memory", json!({ "query": query })));
+    let facts = memory.facts(&FactQuery::new("ana").all(true)).unwrap().items;
+    let window = memory.window(&WindowQuery::new("ana", "default").last(1).summary(true)).unwrap();
+    let listed = run(memory, "list_memory", json!({}));
+    json!([recalled, lines, facts, profile(memory), window.summary, listed]).to_string()
+}
+
+fn with(secrets: Secrets) -> Config {
+    let mut config = Config::default();
+    config.secrets = secrets;
+    config
+}
+
+#[test]
+fn by_default_only_the_transcript_and_the_export_have_them() {
+    need!(MINILM);
+    let scratch = Scratch::new();
+    let memory = scratch.with_model(MINILM);
+    remember(&memory, said());
+
+    assert_hidden(&derived(&memory));
+    let context = memory.recall(&ask(QUESTIONS[0])).unwrap().context;
+    assert_eq!(context.matches("My OpenAI key is [secret].").count(), 1, "{context}");
+    assert!(memory.recall(&ask("my locker number")).unwrap().context.contains("4417"));
+    assert_eq!(texts(&memory, "ana"), Vec::from_iter(said().into_iter().map(|it| it.text)));
+    assert!(exported(&memory, None).contains(&key()));
+
+    let revealed = memory.recall(&ask(QUESTIONS[0]).reveal_secrets(true)).unwrap();
+    assert!(revealed.context.contains(&key()) && !revealed.context.contains("[secret]"));
+    assert!(revealed.hits.iter().any(|hit| hit.text == said()[0].text));
+    assert_hidden(&derived(&memory));
+}
+
+#[test]
+fn a_fact_beside_a_credential_keeps_its_place_in_the_message() {
+    let scratch = Scratch::new();
+    let memory = scratch.keywords();
+    remember(&memory, [said().remove(0).time(time("2024-01-10"))]);
+    remember(&memory, [note("later", "I moved to Lyon.").time(time("2024-03-10"))]);
+    let hits = memory.recall(&ask("Ghent")).unwrap().hits;
+    assert!(hits.iter().any(|hit| hit.id == "0" && hit.superseded), "{hits:?}");
+
+    memory.forget("ana", Forget::Fact(&fact(&memory, "I live in Ghent.").id)).unwrap();
+    assert_eq!(texts(&memory, "ana")[0], format!("My OpenAI key is {}. […]", key()));
+}
+
+#[test]
+fn no_model_server_is_sent_one() {
+    let script = Script::new();
+    script.on(RERANK, |request| {
+        Reply::scores(vec![0.5; request.body["documents"].as_array().unwrap().len()])
+    });
+    let mut config = script.config(json!({ "enable_ranker": true }));
+    (config.embedding, config.rerank) =
+        (Some(script.endpoint("bag")), Some(script.endpoint("rank")));
+    let memory = script.scratch.open(Options::new().background(false).config(config));
+    memory.add_fact(&NewFact::new("ana", format!("Her router password is {PASSWORD}"))).unwrap();
+    remember(&memory, said());
+    remember(&memory, [note("answer", "Yes.")]);
+
+    assert_hidden(&derived(&memory));
+    let query = ask(&format!("Is my key {}?", key())).deep(true).reveal_secrets(true);
+    assert_eq!(memory.recall(&query).unwrap().notices, []);
+    memory.embed(&[said()[0].text.as_str()]).unwrap();
+    let reply = memory.chat_with_memory(&Chat::new("ana", QUESTIONS[0])).unwrap();
+    assert!(reply.memories.contains("[secret]"), "{}", reply.memories);
+
+    for step in [EMBED, RERANK, FILTER, OBSERVE, SAME_DAY, CHAT, "summarise"] {
+        assert!(
+            script.calls(step).iter().any(|it| it.body.to_string().contains("[secret]")),
+            "{step}"
+        );
+    }
+    script.requests().iter().for_each(|request| assert_hidden(&request.body.to_string()));
+}
+
+#[test]
+fn an_excerpt_or_a_later_turn_does_not_show_what_its_label_is_cut_from() {
+    let scratch = Scratch::new();
+    let memory = scratch.keywords();
+    for bytes in (560..900).step_by(40) {
+        let text = format!(
+            "{} Here is the password:\n{PASSWORD}\nIt opens the observatory.",
+            padding(bytes)
+        );
+        remember(&memory, [note(&bytes.to_string(), &text).conversation(bytes.to_string())]);
+    }
+    for (role, text) in [
+        (Role::Assistant, "What is the observatory's wifi password?"),
+        (Role::User, "qiu2024tian"),
+        (Role::Assistant, "I have noted qiu2024tian for the observatory."),
+    ] {
+        remember(&memory, [NewMessage::new("ana", text).role(role)]);
+    }
+    let query = ask("observatory").limit(30).max_tokens(9000);
+    let recalled = json!(memory.recall(&query).unwrap()).to_string();
+    assert_hidden(&recalled);
+    assert!(recalled.contains("I have noted [secret] for"), "{recalled}");
+    let revealed = memory.recall(&query.reveal_secrets(true)).unwrap();
+    assert!(revealed.context.contains(PASSWORD) && revealed.context.contains("noted qiu2024tian"));
+
+    memory.forget("ana", Forget::Conversation("default")).unwrap();
+    drop(memory);
+    assert!(!scratch.holds("qiu2024tian"));
+}
+
+#[test]
+fn a_callers_fact_is_stored_exactly_and_shown_masked() {
+    let scratch = Scratch::new();
+    let memory = scratch.keywords();
+    let metadata = json!({ "api_key": key(), "password": "qiu2024tian" });
+    let new = NewFact::new("ana", format!("My database password is {PASSWORD}."));
+    let added = memory.add_fact(&new.metadata(metadata.as_object().unwrap().clone())).unwrap();
+    assert_eq!(added.text, "My database password is [secret].");
+    remember(
+        &memory,
+        [note("1", "My database is slow.").metadata(metadata.as_object().unwrap().clone())],
+    );
+    assert_hidden(&derived(&memory));
+
+    let edit = FactEdit::new().text(&added.text).metadata(added.metadata.clone());
+    memory.edit_fact("ana", &added.id, &edit).unwrap();
+    let revealed = json!(memory.recall(&ask("database password").reveal_secrets(true)).unwrap());
+    let mut hits = revealed["hits"].as_array().unwrap().iter();
+    let hit = hits.find(|hit| hit["id"] == added.id).unwrap();
+    assert!(
+        hit["text"].as_str().unwrap().contains(PASSWORD) && hit["metadata"] == metadata,
+        "{hit}"
+    );
+}
+
+#[test]
+fn redact_stores_none() {
+    let scratch = Scratch::new();
+    let memory = scratch.open(options(with(Secrets::Redact)));
+    let arguments = json!({ "user": "app", "password": PASSWORD }).to_string();
+    let data = json!({ "arguments": arguments, "password": "qiu2024tian" });
+    let object = data.as_object().unwrap();
+    let call = note("call", "Logging in.").parts(vec![data.clone()]).metadata(object.clone());
+    remember(&memory, said().into_iter().chain([call]));
+    memory.add_fact(&NewFact::new("ana", format!("Her token is {}", key()))).unwrap();
+    memory.create_conversation(Conversation::new("c", "ana").title(&said()[0].text)).unwrap();
+    memory.save_steps([Step::new("ana", "c", "1").data(object.clone())]).unwrap();
+    memory.set_working_memory(Scope::User("ana"), Some(&said()[1].text)).unwrap();
+
+    assert_eq!(texts(&memory, "ana")[0], "My OpenAI key is [secret]. I live in Ghent.");
+    assert_hidden(&exported(&memory, None));
+    drop(memory);
+    assert!(!scratch.holds(&key()) && !scratch.holds(PASSWORD) && scratch.holds("4417"));
+}
+
+#[test]
+fn keep_shows_them_until_the_setting_changes() {
+    let scratch = Scratch::new();
+    let memory = scratch.open(options(with(Secrets::Keep)));
+    remember(&memory, said());
+    assert!(current(&memory, "ana").concat().contains(&key()));
+    assert!(derived(&memory).contains(PASSWORD));
+    assert_hidden(&derived(&scratch.keywords()));
+}
