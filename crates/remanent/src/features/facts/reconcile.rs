@@ -107,8 +107,9 @@ impl FactTransaction<'_> {
                 let is_later = fact.last_position() > new.first_position();
                 let (first, second) = if is_later { (parsed, other) } else { (other, parsed) };
                 let relation = reader.relate(first, second);
-                if relation != Relation::Unrelated {
-                    related_facts.push(Related { key, fact, is_later, relation });
+                let related = Related { key, fact, is_later, relation };
+                if self.may_relate(new, &related) {
+                    related_facts.push(related);
                 }
             }
         }
@@ -132,9 +133,39 @@ impl FactTransaction<'_> {
             })
         });
         let ((key, fact), relation) = reader.judge(earlier, parsed, count)?;
-        // A manual fact has no message to keep its words, so a guess must not merge it away.
-        let is_safe = relation != Relation::Same || new.kind != FactKind::Manual;
-        is_safe.then_some(Related { key, fact, is_later: false, relation })
+        Some(Related { key, fact, is_later: false, relation }).filter(|it| self.may_relate(new, it))
+    }
+
+    fn may_relate(&self, new: &StoredFact, other: &Related) -> bool {
+        match other.relation {
+            Relation::Same => self.may_merge(new, &other.fact),
+            Relation::Replaces if other.is_later => self.may_supersede(new, &other.fact),
+            Relation::Replaces => self.may_supersede(&other.fact, new),
+            Relation::Unrelated => false,
+        }
+    }
+
+    /// A manual fact has no message to keep its words, so it is merged only with an exact repeat.
+    fn may_merge(&self, new: &StoredFact, other: &StoredFact) -> bool {
+        if new.kind != FactKind::Manual && other.kind != FactKind::Manual {
+            return true;
+        }
+        let mut metadata = other.metadata.clone();
+        metadata.merge(&new.metadata);
+        // The merged fact has a manual one's expiry and metadata: the new one's, if both are.
+        let expiring = if new.kind == FactKind::Manual { new } else { other };
+        let would_end_it =
+            expiring.expiry_at(self.as_of()).is_some() && new.expires_at != other.expires_at;
+        new.text == other.text
+            && !would_end_it
+            && (new.kind != other.kind || remanent_json::includes(&metadata, &other.metadata))
+    }
+
+    /// Whether a rule or an LLM may decide that `by` supersedes `old`. Between two facts that a
+    /// caller has worded, only the caller may.
+    pub fn may_supersede(&self, old: &StoredFact, by: &StoredFact) -> bool {
+        let is_given = |fact: &StoredFact| fact.kind == FactKind::Manual || fact.edited;
+        !(is_given(old) && is_given(by)) && by.expiry_at(self.as_of()).is_none()
     }
 
     /// Order is by time said, so a fact that arrives late takes its place in the middle of a history.

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::stock::COMPARED_FACTS;
 use crate::features::facts::{Depth, FactTransaction, KeyedFact};
 use crate::inference::{Judgement, Llm, MAX_FACT_BYTES, Verdict};
-use crate::model::{Cause, Result};
+use crate::model::{Cause, FactKind, Result};
 use crate::pipeline::Attempt;
 use crate::storage::{FactKey, StoredFact};
 
@@ -135,6 +135,9 @@ fn judge(
             continue;
         }
         match verdict {
+            _ if !tx.may_supersede(old, successor) => {}
+            // That would merge a caller's fact with more than an exact repeat.
+            Verdict::Contained if old.kind == FactKind::Manual => {}
             Verdict::Contained => tx.supersede_with(*key, *by, Cause::Contained),
             // With no remainder given, superseding a list would lose its other items.
             Verdict::Contradicted(None) if tx.leaves_part(old, successor) => {}

@@ -2,6 +2,7 @@
 
 mod editing;
 mod erasure;
+mod given;
 mod history;
 mod reading;
 mod recall;

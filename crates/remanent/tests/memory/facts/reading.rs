@@ -39,12 +39,12 @@ fn only_the_users_side_gives_facts() {
 }
 
 #[test]
-fn the_same_thing_is_one_fact_by_any_route_and_in_any_order() {
+fn the_same_words_are_one_fact_by_any_route_and_in_any_order() {
     let routes: [&dyn Fn(&remanent::Memory); 3] = [
         &|memory| drop(memory.add_fact(&NewFact::new("ana", "Prefers window seats")).unwrap()),
         &|memory| remember(memory, [note("said", "Prefers window seats")]),
         &|memory| {
-            let line = r#"{"user": "ana", "id": "file", "text": "I prefer window seats."}"#;
+            let line = r#"{"user": "ana", "id": "file", "text": "Prefers window seats"}"#;
             memory.import_from(line.as_bytes(), None).unwrap();
         },
     ];
@@ -55,6 +55,9 @@ fn the_same_thing_is_one_fact_by_any_route_and_in_any_order() {
         let fact = fact_with(&memory, "window");
         assert_eq!((&*fact.text, fact.kind), ("Prefers window seats", FactKind::Manual));
         assert!(fact.sources.iter().any(|source| source.id == "file"));
+
+        remember(&memory, [note("reworded", "I prefer window seats.")]);
+        assert_eq!(current(&memory), ["Prefers window seats", "I prefer window seats."]);
     }
 }
 

@@ -267,3 +267,24 @@ fn a_contained_fact_is_not_shown_only_in_a_message_that_is_out_of_date() {
     assert!(block.contains("(out of date since 2024-05-06)"), "{block}");
     assert!(block.contains("note on user: I own a ferret.\n"), "{block}");
 }
+
+#[test]
+fn no_verdict_ends_a_given_fact_by_another_or_merges_it() {
+    for (verdict, by_caller) in [("contradiction", true), ("contained", true), ("contained", false)]
+        .map(|(name, by)| (verdict(2, 1, name), by))
+    {
+        let script = Script::new();
+        [SAME_DAY, LONG_RANGE].iter().for_each(|step| script.says(step, &verdict));
+        let memory = script.open();
+        let [old, new] = ["Grows leeks in bed 1", "Grows leeks in bed 2"];
+        memory.add_fact(&NewFact::new("ana", old).time(time(MAY))).unwrap();
+        if by_caller {
+            memory.add_fact(&NewFact::new("ana", new).time(time(JULY))).unwrap();
+        } else {
+            memory.add([note("m", new).time(time(JULY))]).unwrap();
+        }
+        settle(&memory);
+        assert_eq!(shown(&script.last(LONG_RANGE)), [new, old]);
+        assert_eq!(current(&memory, "ana"), [old, new], "{verdict}");
+    }
+}
