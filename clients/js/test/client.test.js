@@ -38,6 +38,14 @@ test("a message is added, recalled, read for facts and forgotten", async () => {
   assert.deepEqual(await all(client.listMessages({ user })), []);
 });
 
+test("an integer that a number would round is a BigInt, and nothing else changes", async () => {
+  const [user, long] = ["long", 2n ** 100n + 1n];
+  const metadata = { long, id: -(2n ** 60n) - 1n, large: 1.5e20, text: `":${long},\\"` };
+  await client.addMessages({ messages: [{ user, text: "Hi", parts: [long, 0.1], metadata }] });
+  const [message] = await all(client.listMessages({ user }));
+  assert.deepEqual([message.parts, message.metadata], [[long, 0.1], metadata]);
+});
+
 test("a list is one page when awaited, and every item when iterated", async () => {
   const messages = range(7).map((n) => ({ user: "pages", id: `m${n}`, text: `Note ${n}` }));
   await client.addMessages({ messages });

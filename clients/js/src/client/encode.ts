@@ -1,6 +1,7 @@
 // Encodes input as a query string or JSON. Both are UTF-8, which cannot hold a lone surrogate.
 
 import { invalid, messageOf } from "./error.js";
+import { stringify } from "./json.js";
 
 /** A lone surrogate becomes U+FFFD in these fields. Elsewhere it is rejected: ids could collide. */
 const TEXT_FIELDS = /^(text|parts|content|expected|title|query|input|metadata|data)$/;
@@ -29,7 +30,7 @@ export function toQuery(input: object): string {
 export function toJson(input: object): Buffer {
   let json;
   try {
-    json = JSON.stringify(input);
+    json = stringify(input);
   } catch (cause) {
     throw invalid(`the input cannot be written as JSON: ${messageOf(cause)}`);
   }

@@ -7,6 +7,7 @@ import { pipeline } from "node:stream/promises";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Address } from "./endpoint.js";
 import { brokenConnection, RemanentError, reportedError } from "./error.js";
+import { parse } from "./json.js";
 
 export interface Request {
   method: string;
@@ -89,7 +90,7 @@ async function textOf(response: IncomingMessage): Promise<string> {
 export async function jsonOf<T>(response: IncomingMessage): Promise<T> {
   const text = await textOf(response);
   try {
-    return JSON.parse(text) as T;
+    return parse(text) as T;
   } catch {
     throw badReply(response);
   }

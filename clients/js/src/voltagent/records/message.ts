@@ -25,11 +25,12 @@ export function toMessage(message: UIMessage, user: string, conversation: string
 
 export function fromMessage({ id, role, text, parts, metadata, time }: Message): StoredMessage {
   // One that was imported, or written by another client, may have only its text.
-  const all = (parts ?? [{ type: "text", text }]) as ({ type?: string } | null)[];
+  // Another client may also have written long integers, and the AI SDK cannot serialise a BigInt.
+  const all = plain(parts ?? [{ type: "text", text }]) as ({ type?: string } | null)[];
   return {
     id,
     role: role as UIMessage["role"],
     parts: (all.length === 1 && all[0]?.type === NO_PARTS ? [] : all) as UIMessage["parts"],
-    metadata: { ...metadata, createdAt: new Date(time) },
+    metadata: { ...plain(metadata), createdAt: new Date(time) },
   };
 }
