@@ -216,3 +216,19 @@ def test_the_terminal_chat(models, monkeypatch, capsys):
     assert [call["stream"] for call in models.calls("chat")] == [True, False]
     for text in ("Keeps Two Bees [", "error: give a `query`", "no /absent", "/delete_all  "):
         assert text in output
+
+
+def test_an_empty_turn_costs_no_other_and_one_message_needs_no_list():
+    with MemoryScope() as scope:
+        service = scope.default_memory_service
+        for reply in ("", " \n"):
+            service.add_messages_pair(
+                [said("I keep bees."), Message(role="assistant", content=reply)]
+            )
+        service.add_messages_pair(said(""))
+        service.add_messages_pair(said("I row."))
+        assert contents(service.read_message()) == ["I keep bees.", "I keep bees.", "I row."]
+
+        call = {"call": 2**100 + 1}
+        service.add_messages_pair(Message(role="assistant", content="", meta_data=call))
+        assert service.read_message()[-1].meta_data == call

@@ -42,9 +42,9 @@ class MemoryScopeService:
         """Validates and applies any changes to the configuration. Calling it is optional."""
         _ = self._engine.loaded
 
-    def add_messages_pair(self, messages: Iterable[Message]) -> None:
+    def add_messages_pair(self, messages: Message | Iterable[Message]) -> None:
         """Stores an exchange durably. Each human in it gets their own turns and the assistant's."""
-        messages = list(messages)
+        messages = [messages] if isinstance(messages, Message) else list(messages)
         if not messages:
             raise InvalidInputError("`messages` is empty")
         speakers = [self._human_of(message) for message in messages]
@@ -58,12 +58,18 @@ class MemoryScopeService:
                 record = _convert.stored(human, message)
                 if speaker is None and message.role == "user":
                     record["role"] = "assistant"
+                if not (message.content or "").strip():
+                    # Such as a reply that only called a tool. It must not cost the other turns.
+                    if not message.meta_data:
+                        continue
+                    record.update(text="", parts=[{"type": "text", "text": message.content or ""}])
                 # Use sub-second time, or the message could sort before turns stored just earlier.
                 if 0 <= message._made - message.time_created < 2:
                     latest = max(latest, message._made)
                     record["time"] = datetime.fromtimestamp(latest).astimezone().isoformat()
                 records.append(record)
-        self._engine.call("add", records)
+        if records:
+            self._engine.call("add", records)
 
     def _human_of(self, message: Message) -> str | None:
         if message.role != "user" or message.role_name == self.assistant_name:
