@@ -108,7 +108,7 @@ export abstract class Operations {
     return this.call(ROUTES.forget, input, options);
   }
 
-  /** List up to a page of the messages whose work is pending or has failed. */
+  /** List up to a page of the messages whose work is pending, and of failed operations. */
   listUnfinished(input: api.ListUnfinished = {}, options?: CallOptions): Promise<api.OutcomeList> {
     return this.call(ROUTES.listUnfinished, input, options);
   }

@@ -837,7 +837,10 @@ export interface OperationList {
   items: Operation[];
 }
 
-/** How far the work on one message has come. The message itself is safe either way. */
+/**
+ * How far the work on one message has come, or why an `operation` has failed. The message
+ * itself is safe either way.
+ */
 export interface Outcome {
   /** Whose memory it is in. */
   user: string;
@@ -845,6 +848,11 @@ export interface Outcome {
   conversation: string;
   /** Its id. */
   id: string;
+  /**
+   * The background operation that failed for this user, such as the one that writes the
+   * profile. It is about no one message, so `conversation` and `id` are empty.
+   */
+  operation?: string | null;
   /** How many facts have it among their sources. */
   facts: number;
   /** Whether it waits for its vectors or its facts, or they for theirs. */

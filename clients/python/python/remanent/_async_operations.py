@@ -508,7 +508,7 @@ class AsyncOperations(ABC):
         )
 
     async def list_unfinished(self, *, user: str | None = None) -> OutcomeList:
-        """List up to a page of the messages whose work is pending or has failed.
+        """List up to a page of the messages whose work is pending, and of failed operations.
 
         user: Whose memory. Default: all that the key reaches.
         """

@@ -397,7 +397,9 @@ class Forgotten(TypedDict):
 
 
 class Outcome(TypedDict):
-    """How far the work on one message has come. The message itself is safe either way."""
+    """How far the work on one message has come, or why an `operation` has failed. The message
+    itself is safe either way.
+    """
 
     # Whose memory it is in.
     user: str
@@ -405,6 +407,9 @@ class Outcome(TypedDict):
     conversation: str
     # Its id.
     id: str
+    # The background operation that failed for this user, such as the one that writes the
+    # profile. It is about no one message, so `conversation` and `id` are empty.
+    operation: "NotRequired[str | None]"
     # How many facts have it among their sources.
     facts: int
     # Whether it waits for its vectors or its facts, or they for theirs.

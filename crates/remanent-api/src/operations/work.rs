@@ -13,7 +13,7 @@ pub(super) fn rows() -> Vec<Operation> {
     vec![
         route(Method::GET, "/v1/work", "list_unfinished").json(
             unfinished,
-            "List up to a page of the messages whose work is pending or has failed",
+            "List up to a page of the messages whose work is pending, and of failed operations",
         ),
         route(Method::POST, "/v1/work/settle", "settle")
             .json(settle, "Do the queued work now, even what has failed lately")

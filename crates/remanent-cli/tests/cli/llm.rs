@@ -2,6 +2,7 @@
 
 use remanent_testkit::scripted::{Reply, Server};
 
+use crate::served::Served;
 use crate::support::Sandbox;
 
 const ADD: &str = "add --user ana I live in Ghent.";
@@ -68,4 +69,27 @@ fn a_fault_in_the_librarys_settings_is_placed_and_quotes_no_secret() {
         sandbox.write("remanent.toml", content);
         assert!(!sandbox.line("doctor").exits(1).tells(cause).stderr.contains("hunter2"));
     }
+}
+
+#[test]
+fn a_server_logs_failed_work_without_anyones_words() {
+    let server = Server::start(|_| Reply::text("No JSON here."));
+    let sandbox = Sandbox::new();
+    for n in 0..6 {
+        sandbox.line(&format!("facts add --user femke Keeps hive {n}")).exits(0);
+    }
+    sandbox.line("add --no-facts --user femke I live in Ghent.").exits(0);
+    let sandbox = sandbox.with("REMANENT_LLM", "a").with("REMANENT_LLM_URL", &server.url());
+    sandbox.line("facts add --user femke Keeps hive 7").exits(0);
+    let key = sandbox.line("keys create").exits(0).stdout;
+    let log = std::fs::File::create(sandbox.path("log")).unwrap();
+    let served = Served::logging_to(&sandbox, key.trim(), log.into());
+    served.post("/v1/work/settle", &serde_json::json!({}));
+
+    assert_eq!(served.items("/v1/work")[0]["operation"], "reflect_and_reconsolidate");
+    let log = std::fs::read_to_string(sandbox.path("log")).unwrap();
+    for work in ["consolidate_memory", "reflect_and_reconsolidate"] {
+        assert!(log.lines().any(|line| line.contains(work) && line.contains("model")), "{log}");
+    }
+    assert!(["femke", "hive", "Ghent"].iter().all(|word| !log.contains(word)), "{log}");
 }

@@ -19,8 +19,12 @@ pub struct Served {
 
 impl Served {
     pub fn start(sandbox: &Sandbox, key: &str) -> Self {
+        Self::logging_to(sandbox, key, Stdio::null())
+    }
+
+    pub fn logging_to(sandbox: &Sandbox, key: &str, log: Stdio) -> Self {
         let mut command = sandbox.command(&["serve", "--json", "--listen", "127.0.0.1:0"]);
-        let mut process = command.stderr(Stdio::null()).spawn().unwrap();
+        let mut process = command.stderr(log).spawn().unwrap();
         let line = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let url =
             serde_json::from_str::<Value>(&line).unwrap()["url"].as_str().expect(&line).into();

@@ -26,8 +26,9 @@ pub enum LogFormat {
 
 /// Sends the server's log to standard error, for the rest of the process.
 pub fn start_logging(format: LogFormat) {
-    // Log only this crate's events. Those of other crates may contain user text.
-    let ours = Targets::new().with_target(env!("CARGO_CRATE_NAME"), Level::INFO);
+    // Log only this crate's events and the library's. Those of other crates may contain user text.
+    let ours = [env!("CARGO_CRATE_NAME"), "remanent::"].map(|target| (target, Level::INFO));
+    let ours = Targets::new().with_targets(ours);
     let registry = tracing_subscriber::registry().with(ours);
     let lines = tracing_subscriber::fmt::layer()
         .with_writer(std::io::stderr)

@@ -30,7 +30,8 @@ impl Memory {
         self.pipeline.outcomes(user, messages)
     }
 
-    /// Up to a page of the messages that wait for vectors or facts, of one user or of all.
+    /// Up to a page of the messages that wait for vectors or facts, and of the background
+    /// operations that have failed, of one user or of all.
     pub fn unfinished(&self, user: Option<&str>) -> Result<Vec<Outcome>> {
         self.pipeline.unfinished(user)
     }

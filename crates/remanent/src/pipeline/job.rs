@@ -39,6 +39,13 @@ impl Job<'_> {
         }
     }
 
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Embed(..) => "embed",
+            Self::Task(task) => &task.name,
+        }
+    }
+
     pub fn lease(self) -> &'static str {
         match self {
             Self::Embed(..) => "embed",
@@ -64,8 +71,12 @@ impl Job<'_> {
         match self {
             Self::Embed(texts, model) => pipeline.embed(texts, user, items, model),
             Self::Task(task) if self.queue() == DUE => {
-                let has_more = pipeline.run_backend(user, task, items.first(), report)?;
-                Ok(usize::from(!has_more))
+                let has_more = pipeline.run_backend(user, task, items.first(), report);
+                if has_more.is_err() && task.name == Task::REFLECT {
+                    // The run's own error is the one to record, and its retry repeats this too.
+                    let _ = pipeline.group_without_llm(user);
+                }
+                Ok(usize::from(!has_more?))
             }
             Self::Task(task) => {
                 pipeline.consolidate(user, task, items, report).map(|()| items.len())

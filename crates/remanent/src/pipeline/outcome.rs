@@ -1,4 +1,4 @@
-//! Reports the processing status of stored messages.
+//! Reports the processing status of stored messages, and the operations that have failed.
 
 use std::collections::BTreeSet;
 
@@ -8,10 +8,12 @@ use serde::Serialize;
 use super::Pipeline;
 use crate::model::{MessageId, Result};
 use crate::storage::{
-    self, FACTS, IDS, MessageKey, Retry, StoredFact, UNCONSOLIDATED, UNEMBEDDED, UNEMBEDDED_FACTS,
+    self, DUE, FACTS, IDS, MessageKey, Retry, StoredFact, UNCONSOLIDATED, UNEMBEDDED,
+    UNEMBEDDED_FACTS,
 };
 
-/// How far the work on one message has come. The message itself is safe either way.
+/// How far the work on one message has come, or why an `operation` has failed. The message itself
+/// is safe either way.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
@@ -22,6 +24,10 @@ pub struct Outcome {
     pub conversation: String,
     /// Its id.
     pub id: String,
+    /// The background operation that failed for this user, such as the one that writes the profile.
+    /// It is about no one message, so `conversation` and `id` are empty.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub operation: Option<String>,
     /// How many facts have it among their sources.
     pub facts: u64,
     /// Whether it waits for its vectors or its facts, or they for theirs.
@@ -49,7 +55,9 @@ impl Pipeline {
     pub fn unfinished(&self, user: Option<&str>) -> Result<Vec<Outcome>> {
         let (db, mut outcomes) = (&self.db, Vec::new());
         for user in self.users_with_work(user)? {
-            let room = self.db.limits().page_size - outcomes.len();
+            outcomes.extend(self.failed_operations(&user)?);
+            outcomes.truncate(db.limits().page_size);
+            let room = db.limits().page_size - outcomes.len();
             if room == 0 {
                 break;
             }
@@ -68,6 +76,23 @@ impl Pipeline {
             outcomes.extend(self.outcomes_of(&user, known.collect())?);
         }
         Ok(outcomes)
+    }
+
+    fn failed_operations(&self, user: &Partition) -> Result<Vec<Outcome>> {
+        let mut failed = Vec::new();
+        self.db.for_each(user, DUE, |record| {
+            failed.extend(Retry::decode(&record.value).error.map(|error| Outcome {
+                user: user.user.clone(),
+                conversation: String::new(),
+                id: String::new(),
+                operation: Some(String::from_utf8_lossy(&record.key).into()),
+                facts: 0,
+                pending: true,
+                error: Some(error),
+            }));
+            Ok(())
+        })?;
+        Ok(failed)
     }
 
     /// The messages whose facts wait for vectors.
@@ -115,6 +140,7 @@ impl Pipeline {
                 user: user.user.clone(),
                 conversation,
                 id,
+                operation: None,
                 facts: own.len() as u64,
                 pending: waiting.iter().any(Option::is_some),
                 error: waiting.iter().flatten().find_map(|item| Retry::decode(&item.value).error),

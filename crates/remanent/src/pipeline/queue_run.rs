@@ -7,7 +7,7 @@ use remanent_store::{Batch, KeyRange, Order, Partition, Record, Store};
 
 use super::job::Job;
 use super::{Pipeline, Report, lease};
-use crate::model::{Error, ErrorKind, Result};
+use crate::model::{Error, ErrorKind, NoticeKind, Result};
 use crate::storage::{DUE, Retry};
 
 /// If this many items in a row fail for the first time, the cause is not in the items.
@@ -69,8 +69,14 @@ impl<'a> QueueRun<'a> {
             if items.is_empty() {
                 return Ok(Step::Idle);
             }
+            let (work, earlier) = (self.job.name(), self.report.notices.len());
             let error = match self.job.work(self.pipeline, self.user, &items, &mut self.report) {
                 Ok(done) => {
+                    let notices = self.report.notices[earlier..].iter();
+                    let ignored = notices.filter(|it| it.kind == NoticeKind::IgnoredReply).count();
+                    if ignored > 0 {
+                        tracing::warn!(work, ignored, "parts of the LLM's replies were ignored");
+                    }
                     self.advance_past(&items[..done]);
                     self.size = self.job.batch_size(self.pipeline).min(self.size.saturating_mul(2));
                     self.new_failures = 0;
@@ -90,6 +96,15 @@ impl<'a> QueueRun<'a> {
                 self.size = items.len() / 2;
                 continue;
             }
+            // The error's text may quote a user, if it comes from a model's server or a worker.
+            let code = serde_json::json!(error.kind());
+            let (code, count) = (code.as_str(), items.len());
+            tracing::warn!(
+                work,
+                code,
+                count,
+                "work failed and stays queued: /v1/work has the cause"
+            );
             self.postpone(&items, &error, is_item_error)?;
             self.advance_past(&items);
             let retry = Retry::decode(&items[0].value);

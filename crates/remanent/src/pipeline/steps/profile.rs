@@ -1,11 +1,14 @@
 //! Keeps the profile up to date.
 
+use std::collections::BTreeSet;
+
+use remanent_store::Partition;
 use smart_default::SmartDefault;
 
 use crate::features::facts::{FactTransaction, KeyedFact};
 use crate::inference::{Entry, Llm};
 use crate::model::{Cause, Result};
-use crate::pipeline::Attempt;
+use crate::pipeline::{Attempt, Pipeline};
 use crate::storage::{FactKey, StoredFact};
 
 /// When an LLM proposes headings for the profile, and how many.
@@ -145,6 +148,21 @@ impl Attempt<'_> {
         let mut insights = self.current(insights)?;
         insights.retain(|(_, insight)| insight.is_insight() && !insight.quoted);
         Ok(insights)
+    }
+}
+
+impl Pipeline {
+    /// Groups facts by topic wherever an LLM has written no profile, so that its failure leaves
+    /// nobody without one. The queue is left as it is.
+    pub(in crate::pipeline) fn group_without_llm(&self, user: &Partition) -> Result<()> {
+        self.db.transact(|| {
+            let mut tx = FactTransaction::new(self.facts(), user)?;
+            let written = tx.select(|it| it.is_insight() && !it.quoted && it.holds_at(tx.as_of()));
+            let written: BTreeSet<_> = written.iter().map(|(_, it)| it.scope()).collect();
+            tx.regroup(|fact| !written.contains(&fact.scope()), false);
+            tx.stage(None);
+            Ok((Some(tx.batch()?).filter(|batch| !batch.writes.is_empty()), ()))
+        })
     }
 }
 

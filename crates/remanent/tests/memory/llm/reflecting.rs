@@ -171,3 +171,30 @@ fn a_failure_for_one_subject_stays_visible_and_holds_up_no_other() {
     assert_eq!(profile(&memory), ["Sport: Fences"; 2]);
     assert_eq!(ailments(&memory), NONE);
 }
+
+#[test]
+fn a_failed_step_of_reflection_is_listed_and_every_speaker_has_a_profile_meanwhile() {
+    for step in [HEADINGS, UPDATE, LONG_RANGE] {
+        for failure in [Reply::status(503), Reply::text("No JSON here.")] {
+            let script = Script::new();
+            script.says(HEADINGS, json!(["Sport"]));
+            script.on(step, move |_| failure.clone());
+            let memory = open(&script);
+            memory.add([note("z", "I keep hens").name("Zoe")]).unwrap();
+            let notices = tell(&memory, MAY, &["I fence", "I swim laps"]);
+            assert_eq!(kinds(&notices), [NoticeKind::Unfinished], "{step}");
+
+            let [failed] = &memory.unfinished(None).unwrap()[..] else { panic!("{step}") };
+            assert_eq!(failed.operation.as_deref(), Some("reflect_and_reconsolidate"));
+            assert!(failed.user == "ana" && failed.error.is_some());
+            let quoted = profile(&memory).concat();
+            assert!(["fence", "swim", "hens"].iter().all(|word| quoted.contains(word)), "{quoted}");
+
+            script.mend();
+            script.says(HEADINGS, json!(["Sport"]));
+            script.says(UPDATE, value("Fences and swims"));
+            assert_eq!((settle(&memory), unfinished(&memory)), (vec![], vec![]));
+            assert_eq!(profile(&memory)[0], "Sport: Fences and swims");
+        }
+    }
+}
