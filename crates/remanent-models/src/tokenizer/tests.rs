@@ -27,13 +27,14 @@ fn ids_equal_hugging_faces() {
             id: &cases[0].model,
             required: &["tokenizer.json"],
             optional: &[],
+            known_checksum: None,
             report: &|_| (),
         };
         let folder = match hub::fetch(&request) {
             Err(error) if std::env::var_os("CI").is_none() => {
                 return writeln!(io::stderr().lock(), "SKIPPED: {error}").unwrap();
             }
-            fetched => fetched.unwrap(),
+            fetched => fetched.unwrap().folder,
         };
         let tokenizer = Tokenizer::load(&folder.join("tokenizer.json")).unwrap();
         for case in cases {
