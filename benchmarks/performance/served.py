@@ -44,7 +44,14 @@ class Served:
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "remanent.toml").write_text(f'store = "memory.db"\n{toml}')
         self.process = subprocess.Popen(
-            [BINARY, "serve", "--json", "--listen", "127.0.0.1:0", "--log", "off"],
+            [
+                BINARY,
+                "serve",
+                "--config=remanent.toml",
+                "--json",
+                "--listen=127.0.0.1:0",
+                "--log=off",
+            ],
             cwd=folder,
             env={k: v for k, v in os.environ.items() if not k.startswith("REMANENT_")},
             stdout=subprocess.PIPE,

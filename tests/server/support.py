@@ -52,6 +52,7 @@ class Home:
 
     def configure(self, toml):
         (self.folder / "remanent.toml").write_text(toml)
+        self.env["REMANENT_CONFIG"] = str(self.folder / "remanent.toml")
         return self
 
     def run(self, *args, check=True, input=""):

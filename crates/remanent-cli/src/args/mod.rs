@@ -95,10 +95,14 @@ pub struct Global {
     pub threads: Option<NonZeroUsize>,
 
     /// The settings file: TOML, or MemoryScope's .yaml or .json
-    /// [env: REMANENT_CONFIG] [default: remanent.toml, here or in the platform's
-    /// config folder]
+    /// [env: REMANENT_CONFIG] [default: remanent.toml, here (see `trust`) or in the
+    /// platform's config folder]
     #[arg(long, global = true, value_name = "FILE")]
     pub config: Option<PathBuf>,
+
+    /// Set by a command that another program starts, in a folder that the user did not choose.
+    #[arg(skip)]
+    pub ignores_current_folder: bool,
 
     /// Print the result, or the error, as JSON
     #[arg(long, global = true)]

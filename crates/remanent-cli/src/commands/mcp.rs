@@ -32,6 +32,10 @@ pub struct Mcp {
 
 impl Mcp {
     pub fn run(self, app: &App) -> Result<()> {
+        if app.settings.ignored_a_file {
+            app.console
+                .note("`mcp` does not read remanent.toml in this folder: give --config to use it");
+        }
         let memory = app.open_for_serving()?;
         start_logging(LogFormat::Text);
         if io::stdin().is_terminal() {

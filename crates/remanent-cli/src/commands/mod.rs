@@ -17,6 +17,7 @@ mod profile;
 mod recall;
 mod reindex;
 mod serve;
+mod trust;
 
 use std::process::ExitCode;
 
@@ -46,6 +47,7 @@ pub enum Command {
     Eval(eval::Eval),
     Reindex(reindex::Reindex),
     Doctor(doctor::Doctor),
+    Trust(trust::Trust),
     Completions(completions::Completions),
 }
 
@@ -63,13 +65,16 @@ impl Command {
             Self::Forget(command) => command.run(&app()?),
             Self::Chat(command) => command.run(flags, console),
             Self::Serve(command) => command.run(&app()?),
-            Self::Mcp(command) => command.run(&app()?),
+            Self::Mcp(command) => {
+                command.run(&App::new(Global { ignores_current_folder: true, ..flags }, console)?)
+            }
             Self::Keys(command) => command.run(&app()?),
             Self::Export(command) => command.run(&app()?),
             Self::Files(command) => command.run(&app()?),
             Self::Eval(command) => return command.run(&app()?),
             Self::Reindex(command) => return command.run(&app()?),
             Self::Doctor(command) => return command.run(&app()?),
+            Self::Trust(command) => command.run(console),
             // Shells run this at start-up, so it must work with an invalid settings file.
             Self::Completions(command) => command.run(console),
         }?;

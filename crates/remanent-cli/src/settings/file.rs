@@ -9,10 +9,10 @@ use serde_json::Value;
 use toml::Spanned;
 use toml::de::{DeTable, Deserializer};
 
-use super::Location;
+use super::{Approval, Location};
 use crate::input;
 
-const NAME: &str = "remanent.toml";
+pub const NAME: &str = "remanent.toml";
 const OWN_KEYS: &[&str] = &["store", "tenant", "server"];
 /// All other keys belong to [`Config`].
 const LIBRARY_KEYS: &[&str] = &["cache", "model", "reranker", "threads", "index_bytes", "limits"];
@@ -30,10 +30,25 @@ pub struct File {
 }
 
 impl File {
-    /// Looks for the file in the current folder, then in the platform's config folder.
-    pub fn find() -> Option<PathBuf> {
-        let personal = dirs::config_dir().map(|folder| folder.join("remanent").join(NAME));
-        [Some(NAME.into()), personal].into_iter().flatten().find(|path| path.exists())
+    /// The file in the platform's config folder.
+    pub fn personal() -> Option<PathBuf> {
+        Some(dirs::config_dir()?.join("remanent").join(NAME)).filter(|path| path.exists())
+    }
+
+    /// The file in the current folder, unless that is the config folder.
+    pub fn here() -> Option<PathBuf> {
+        let real = |folder: &Path| std::fs::canonicalize(folder).ok();
+        let is_personal = Self::personal()
+            .is_some_and(|personal| personal.parent().and_then(real) == real(Path::new(".")));
+        Some(PathBuf::from(NAME)).filter(|path| path.is_file() && !is_personal)
+    }
+
+    /// Reads a file that the user has not named, and says what in it needs their approval.
+    pub fn read_found(path: &Path) -> Result<(Self, Approval)> {
+        let text = input::read_file(path)?;
+        let file = Self::from_toml(&text, path)?;
+        let approval = Approval::of(&folder_of(path), &text, &file)?;
+        Ok((file, approval))
     }
 
     pub fn read(path: &Path) -> Result<Self> {
@@ -43,16 +58,18 @@ impl File {
             let library = internal::Settings { config, ..Default::default() };
             return Ok(Self { library, notices, ..Self::default() });
         }
-        let text = input::read_file(path)?;
-        let file = Self::parse(&text).map_err(|fault| {
+        Self::from_toml(&input::read_file(path)?, path)
+    }
+
+    fn from_toml(text: &str, path: &Path) -> Result<Self> {
+        let file = Self::parse(text).map_err(|fault| {
             // The parser's own report quotes the line, which may hold a password.
             let before = fault.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
             let line = before.matches('\n').count() + 1;
             Error::invalid(format!("{}:{line}: {}", path.display(), cause(fault.message())))
         })?;
         // Make paths absolute: a store records its model's folder, and may be opened from anywhere.
-        let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
-        Ok(file.relative_to(path.parent().unwrap_or(&path)))
+        Ok(file.relative_to(&folder_of(path)))
     }
 
     fn parse(text: &str) -> Result<Self, toml::de::Error> {
@@ -83,7 +100,8 @@ impl File {
         // A model is a path if it looks like one or exists as one, and otherwise a name.
         let model = |model: String| {
             let path = resolve_path(Path::new(&model), folder);
-            let is_path = model.starts_with(['.', '~']) || path.join("config.json").exists();
+            let is_path = model.starts_with(['.', '~'])
+                || path.join("config.json").symlink_metadata().is_ok();
             path.to_str().filter(|_| is_path).map_or(model, Into::into)
         };
         self.library.cache.take_if(|url| url.is_empty());
@@ -92,6 +110,12 @@ impl File {
         }
         Self { store: self.store.filter(|path| !path.as_os_str().is_empty()).map(store), ..self }
     }
+}
+
+/// The absolute path of the folder that a file is in.
+pub fn folder_of(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    path.parent().unwrap_or(&path).into()
 }
 
 /// Rewords a parser error for TOML users, and removes any quoted string, which may be a secret.

@@ -4,6 +4,7 @@ mod file;
 mod llm;
 mod location;
 mod search;
+mod trust;
 
 use std::path::PathBuf;
 
@@ -11,8 +12,9 @@ use remanent::internal::{self, default_store};
 use remanent::{Memory, Notice};
 use remanent_api::{Error, Result};
 
-use self::file::File;
+pub use self::file::{File, NAME, folder_of};
 pub use self::location::Location;
+pub use self::trust::Approval;
 use crate::args::{Global, named};
 
 /// The value that disables something set by a variable or the file.
@@ -22,6 +24,8 @@ const NONE: &str = "none";
 pub struct Settings {
     /// The file that was read, if any.
     pub file: Option<PathBuf>,
+    /// Whether a file in the current folder was passed over.
+    pub ignored_a_file: bool,
     store: Option<PathBuf>,
     pub store_is_flag: bool,
     pub tenant: String,
@@ -34,8 +38,19 @@ pub struct Settings {
 impl Settings {
     pub fn resolve(flags: Global) -> Result<Self> {
         let path = flags.config.clone().or_else(|| path_variable("REMANENT_CONFIG"));
-        let path = path.or_else(File::find);
-        let file = path.as_deref().map(File::read).transpose()?.unwrap_or_default();
+        let found = File::here().filter(|_| path.is_none());
+        let (path, file) = match &found {
+            Some(path) if !flags.ignores_current_folder => {
+                let (file, approval) = File::read_found(path)?;
+                approval.require()?;
+                (found.clone(), file)
+            }
+            _ => {
+                let path = path.or_else(File::personal);
+                let file = path.as_deref().map(File::read).transpose()?;
+                (path, file.unwrap_or_default())
+            }
+        };
         let mut library = file.library;
         let config = &mut library.config;
         llm::apply(&flags, config)?;
@@ -60,6 +75,7 @@ impl Settings {
                 .or(library.threads);
         Ok(Self {
             file: path,
+            ignored_a_file: found.is_some() && flags.ignores_current_folder,
             store_is_flag: flags.store.is_some(),
             store: flags.store.or_else(|| path_variable("REMANENT_STORE")).or(file.store),
             tenant: tenant.unwrap_or_else(|| Memory::DEFAULT_TENANT.into()),

@@ -59,7 +59,7 @@ fn an_outage_fails_an_import_too() {
 
 #[test]
 fn a_fault_in_the_librarys_settings_is_placed_and_quotes_no_secret() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::new().with("REMANENT_CONFIG", "remanent.toml");
     for (content, cause) in [
         ("threads = 1\n[llm]\nmodle = 'a'", "remanent.toml:3: unknown key `modle`"),
         ("\nllm = 'http://me:hunter2@host'", "remanent.toml:2: invalid type: text"),

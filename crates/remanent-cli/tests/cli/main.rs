@@ -22,5 +22,6 @@ mod servers;
 mod settings;
 mod support;
 mod transfer;
+mod trust;
 mod two_servers;
 mod usage;

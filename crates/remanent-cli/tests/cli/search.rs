@@ -23,8 +23,7 @@ fn every_command_uses_the_search_engine_and_outlives_it() {
     let (sandbox, url) = (Sandbox::new(), server.url().replace("://", "://kit:hunter2@"));
     sandbox.line(&format!("--search {url} add --user ana I live in Ghent.")).exits(0);
     sandbox.line(&format!("doctor --search {url}")).exits(0).prints("on OpenSearch 3");
-    sandbox
-        .write("remanent.toml", format!("[search]\nurl = '{url}'\nmode = 'sparse'\ntimeout = 300"));
+    sandbox.configure(format!("[search]\nurl = '{url}'\nmode = 'sparse'\ntimeout = 300"));
     let recalled = sandbox.line("recall --json --user ana Ghent").exits(0).json();
     assert!(recalled["notices"].is_null() && recalled["hits"][0]["text"] == "I live in Ghent.");
     sandbox.line("reindex").exits(0).prints("Rebuilt the search index for 1 user.");
@@ -44,7 +43,7 @@ fn every_command_uses_the_search_engine_and_outlives_it() {
     assert!(!send(&server, "GET /_alias", "").contains("scratch"));
 
     server.kill();
-    sandbox.write("remanent.toml", format!("search = '{url}'"));
+    sandbox.configure(format!("search = '{url}'"));
     let runs = [
         sandbox.line("add --user ana I keep hens.").exits(0).tells("has yet to catch up"),
         sandbox.line("recall --user ana hens").exits(0).prints("hens").tells("the built-in index"),

@@ -40,7 +40,7 @@ fn redis_is_a_store_and_a_cache() {
         assert_ne!(server.command::<u64>("DBSIZE"), [0], "{variable}");
     }
     let sandbox = Sandbox::new();
-    sandbox.write("remanent.toml", format!("cache = '{}'", login("hunter2")));
+    sandbox.configure(format!("cache = '{}'", login("hunter2")));
     sandbox.line("add --user ana hello").exits(1);
     sandbox.line("add --cache none --user ana hello").exits(0);
 }

@@ -54,6 +54,12 @@ impl Sandbox {
         std::fs::write(self.path(name), content).unwrap();
     }
 
+    /// Writes `remanent.toml` in the working folder, and approves it.
+    pub fn configure(&self, settings: impl AsRef<[u8]>) {
+        self.write("remanent.toml", settings);
+        self.line("trust").exits(0);
+    }
+
     pub fn files_in(&self, folder: &str) -> Vec<PathBuf> {
         std::fs::read_dir(self.path(folder)).unwrap().map(|entry| entry.unwrap().path()).collect()
     }
