@@ -4,11 +4,17 @@ use std::mem::take;
 
 const OPEN: &str = "<think>";
 const CLOSE: &str = "</think>";
+/// A tag after one of these is quoted, and is part of the reply.
+const QUOTES: [char; 3] = ['`', '"', '\''];
 
 /// The reply without its reasoning.
 pub fn without_reasoning(reply: &str) -> String {
     // Some templates open the block in the prompt, so that the reply only closes it.
-    let opened = reply.split_once(CLOSE).filter(|(before, _)| !before.contains(OPEN));
+    let opened = reply.split_once(CLOSE).filter(|(before, _)| {
+        // In the middle of a line of prose, the tag is being talked about.
+        let is_mentioned = before.ends_with(QUOTES) || before.ends_with(' ');
+        !before.contains(OPEN) && !is_mentioned
+    });
     let mut filter = ReasoningFilter::default();
     filter.push(opened.map_or(reply, |(_, after)| after)) + &filter.finish()
 }
@@ -20,6 +26,8 @@ pub(crate) struct ReasoningFilter {
     /// Whether `held` starts with an open block.
     is_inside: bool,
     has_spoken: bool,
+    /// Whether the text shown so far ends with one of [`QUOTES`].
+    is_after_quote: bool,
 }
 
 impl ReasoningFilter {
@@ -35,6 +43,11 @@ impl ReasoningFilter {
             let Some(at) = rest[skipped..].find(tag).map(|at| skipped + at) else { break };
             if !self.is_inside {
                 shown += &rest[..at];
+                if shown.ends_with(QUOTES) || (shown.is_empty() && self.is_after_quote) {
+                    shown += OPEN;
+                    rest = &rest[at + OPEN.len()..];
+                    continue;
+                }
             }
             rest = &rest[if self.is_inside { at + CLOSE.len() } else { at }..];
             self.is_inside = !self.is_inside;
@@ -50,6 +63,7 @@ impl ReasoningFilter {
             shown = shown.trim_start().into();
         }
         self.has_spoken |= !shown.is_empty();
+        self.is_after_quote = shown.ends_with(QUOTES) || (shown.is_empty() && self.is_after_quote);
         shown
     }
 
@@ -70,6 +84,9 @@ mod tests {
             ("One <think>a</think>two<think><think></think>.", "One two."),
             ("<think>cut off", ""),
             ("The tag <think> opens it.", "The tag <think> opens it."),
+            ("Wrap it in `<think>…</think>` tags.", "Wrap it in `<think>…</think>` tags."),
+            ("Cut at `</think>`, or at </think>.", "Cut at `</think>`, or at </think>."),
+            ("Split on </think> first.", "Split on </think> first."),
             ("<<thing> <thi", "<<thing> <thi"),
         ] {
             assert_eq!(without_reasoning(reply), expected);
