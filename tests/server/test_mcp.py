@@ -59,6 +59,13 @@ def test_every_tool_works(home, transport, mode, version):
     assert "Femke" not in home.run("export").stdout
 
 
+def test_no_tool_shows_a_credential(host):
+    text = "My wifi password is hunter22."
+    shown = host.call("remember", text=text, facts=[{"text": "My router password is hunter22."}])
+    shown += host.call("recall", query="wifi router password")
+    assert "".join(shown).count("password is [secret].") >= 3 and "hunter22" not in "".join(shown)
+
+
 @pytest.mark.parametrize("transport", ["stdio", "http"])
 def test_calls_do_not_wait_for_the_first_download(home, transport):
     started, released, gave_up = threading.Event(), threading.Event(), threading.Event()

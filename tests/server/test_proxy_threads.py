@@ -43,6 +43,17 @@ def test_each_turn_is_stored_once_whatever_the_app_shows(app, shown, options):
     assert (app.stored()[0]["conversation"] == "trip") == bool(options)
 
 
+@pytest.mark.parametrize("secrets", ["mask", "redact"])
+def test_a_credential_enters_no_later_prompt_and_splits_no_thread(home, upstream, secrets):
+    app = App(home.serve("--secrets", secrets))
+    upstream.script += ["Noted, hunter22. What is the router's password?", "Thanks, quince77."]
+    talk(app, "My wifi password is hunter22.", "quince77", "I keep bees.", "What now?")
+    assert [len(thread) for thread in app.threads()] == [8]
+    app.say([], "What is my wifi password, and the router's?")
+    block = upstream.block()
+    assert "[secret]" in block and "hunter22" not in block and "quince77" not in block
+
+
 def test_a_model_that_always_says_the_same_confuses_no_threads(app, upstream):
     upstream.script += [STOCK] * 20
     first, second = talk(app, "I keep bees."), talk(app, "I play the oboe.")

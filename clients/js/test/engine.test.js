@@ -93,6 +93,19 @@ test("stray settings are not read, and a named file is", async () => {
   await Promise.all([client.close(), configured.close()]);
 });
 
+test("credentials are masked unless revealed, or the option keeps them", async () => {
+  const [text, query] = ["My wifi password is hunter22.", { user: "ana", query: "wifi password" }];
+  for (const secrets of [undefined, "redact", "keep"]) {
+    const client = new Remanent({ connection: newStore(), model: "none", secrets });
+    await client.addMessages({ messages: [{ user: "ana", text }] });
+    const shows = async (more) =>
+      (await client.recall({ ...query, ...more })).context.includes(text);
+    assert.equal(await shows({}), secrets === "keep");
+    assert.equal(await shows({ reveal_secrets: true }), secrets !== "redact");
+    await client.close();
+  }
+});
+
 test("a failure to start says why, and the next call tries again", async () => {
   const fails = (options, message) => {
     const call = new Remanent({ connection: newStore(), ...options }).getHealth();

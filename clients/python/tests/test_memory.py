@@ -148,6 +148,20 @@ def test_the_default_store_is_the_commands(monkeypatch, tmp_path):
     assert "Sundays" in support.command("recall", "--user", "ana", "When do I row?")
 
 
+def test_credentials_are_masked_unless_revealed_or_kept(monkeypatch):
+    text = "My wifi password is hunter22."
+    with Memory() as memory:
+        memory.add("ana", text)
+        assert "is [secret]." in memory.recall("ana", "wifi password")["context"]
+        assert text in memory.recall("ana", "wifi password", reveal_secrets=True)["context"]
+    monkeypatch.setenv("REMANENT_SECRETS", "redact")
+    with Memory(secrets="keep") as memory:
+        assert text in memory.recall("ana", "wifi password")["context"]
+    with Memory() as memory:
+        memory.add("ben", text)
+        assert text not in memory.recall("ben", "wifi password", reveal_secrets=True)["context"]
+
+
 def test_settings_are_applied_and_mistakes_are_named_without_secrets(models):
     llm = {"model": "scripted", "url": models.url}
     with Memory(model="none", llm=llm, tenant="shop", limits={"text_bytes": 20}) as memory:

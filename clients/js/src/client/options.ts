@@ -24,6 +24,8 @@ export interface RemanentOptions {
   keyPrefix?: string;
   /** The embedding model: a name, a Hugging Face id, a folder, or `none` for keywords only. */
   model?: string;
+  /** What becomes of keys, passwords and card numbers. Default: `mask`. */
+  secrets?: "mask" | "redact" | "keep";
   /** A `remanent.toml`, for an LLM or other limits. None is read unless it is named here. */
   config?: string;
   /** The `remanent` binary. Default: the package's own, `REMANENT_BINARY`, or the one on `PATH`. */

@@ -14,6 +14,7 @@ export interface EngineSettings {
   store: string;
   tenant?: string;
   model?: string;
+  secrets?: string;
   config?: string;
   binary?: string;
 }
@@ -61,7 +62,8 @@ export class Child {
 /**
  * Drops inherited `REMANENT_*` variables, so that only the options choose the store and the LLM.
  */
-function environment({ store, tenant, model, config }: EngineSettings): NodeJS.ProcessEnv {
+function environment(settings: EngineSettings): NodeJS.ProcessEnv {
+  const { store, tenant, model, secrets, config } = settings;
   const inherited = Object.entries(process.env).filter(([name]) => !/^REMANENT_/i.test(name));
   return {
     ...Object.fromEntries(inherited),
@@ -69,6 +71,7 @@ function environment({ store, tenant, model, config }: EngineSettings): NodeJS.P
     REMANENT_STORE: store,
     REMANENT_TENANT: tenant,
     REMANENT_MODEL: model,
+    REMANENT_SECRETS: secrets,
     REMANENT_CONFIG: config ?? devNull,
     REMANENT_LLM_KEY: config && process.env.REMANENT_LLM_KEY,
   };

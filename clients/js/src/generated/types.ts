@@ -535,7 +535,7 @@ export interface Hit {
   name?: string | null;
   /** When it was first said. */
   time: string;
-  /** All of its text. */
+  /** All of its text, with credentials masked and without any context block that it repeats. */
   text: string;
   /** The part of a long text that best matches the query. */
   excerpt?: string | null;
@@ -939,6 +939,8 @@ export interface Recall {
   deep?: boolean;
   /** Gives each hit its signals' shares of its score. Default: `false`. */
   explain?: boolean;
+  /** Shows credentials as they are stored, in place of `secret`. Default: `false`. */
+  reveal_secrets?: boolean;
   /** The most that the context may take of a prompt. Default: 1,500. */
   max_tokens?: number | null;
   /** Leaves out hits of lower relevance. Default: `0`. */

@@ -260,6 +260,7 @@ class AsyncOperations(ABC):
         as_of: datetime | str | None | Unset = UNSET,
         deep: bool | None = None,
         explain: bool | None = None,
+        reveal_secrets: bool | None = None,
         max_tokens: int | None | Unset = UNSET,
         min_relevance: float | None = None,
         conversation: str | None | Unset = UNSET,
@@ -284,6 +285,7 @@ class AsyncOperations(ABC):
         as_of: Answers as of this moment, leaving out what was said later.
         deep: Has a cross-encoder read the best candidates. It is slower, and knows only English.
         explain: Gives each hit its signals' shares of its score.
+        reveal_secrets: Shows credentials as they are stored, in place of `secret`.
         max_tokens: The most that the context may take of a prompt. Default: 1,500.
         min_relevance: Leaves out hits of lower relevance.
         conversation: Only in this conversation.
@@ -310,6 +312,7 @@ class AsyncOperations(ABC):
                     "as_of": as_of,
                     "deep": or_unset(deep),
                     "explain": or_unset(explain),
+                    "reveal_secrets": or_unset(reveal_secrets),
                     "max_tokens": max_tokens,
                     "min_relevance": or_unset(min_relevance),
                     "conversation": conversation,

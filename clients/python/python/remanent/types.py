@@ -256,7 +256,7 @@ class Hit(TypedDict):
     name: "NotRequired[str | None]"
     # When it was first said.
     time: str
-    # All of its text.
+    # All of its text, with credentials masked and without any context block that it repeats.
     text: str
     # The part of a long text that best matches the query.
     excerpt: "NotRequired[str | None]"

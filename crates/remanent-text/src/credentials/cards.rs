@@ -11,7 +11,10 @@ const SEPARATORS: [char; 6] = [' ', '-', '.', '\u{A0}', '\u{2013}', '\u{3000}'];
 
 pub(super) fn find(text: &str, found: &mut Vec<Range<usize>>) {
     let mut at = 0;
-    while let Some(offset) = text[at..].find(|c| digit(c).is_some()) {
+    // A full-width digit starts with 0xEF.
+    while let Some(offset) =
+        text.as_bytes()[at..].iter().position(|it| matches!(it, b'0'..=b'9' | 0xEF))
+    {
         let start = at + offset;
         let first = group(text, start);
         let card = match first.1.len() {
@@ -24,7 +27,7 @@ pub(super) fn find(text: &str, found: &mut Vec<Range<usize>>) {
             && before.next().is_some_and(|c| c.is_ascii_digit());
         let card = card.filter(|&end| !is_inside && stands_alone(text, &(start..end)));
         found.extend(card.map(|end| start..end));
-        at = card.unwrap_or(first.0);
+        at = card.unwrap_or(first.0).max(start + 1);
     }
 }
 

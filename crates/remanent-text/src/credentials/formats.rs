@@ -46,18 +46,21 @@ const COMMANDS: [(&str, &str); 6] = [
 ];
 
 pub(super) fn find(text: &str, found: &mut Vec<Range<usize>>) {
-    let in_token = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.:+/=".contains(&byte);
+    let in_token =
+        |byte: u8| matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'-'..=b':' | b'_' | b'+' | b'=');
     for run in runs(text, in_token).filter(|run| run.len() >= SHORTEST_TOKEN) {
         // In escaped JSON, a line may start with the "n" of "\n".
         let start = run.start + usize::from(is_escape(text, run.start));
         found.extend(tokens(&text[start..run.end]).map(|it| start + it.start..start + it.end));
     }
-    private_keys(text, found);
+    if text.contains("PRIVATE KEY") {
+        private_keys(text, found);
+    }
     if text.contains("://") {
         found.extend(text.match_indices("://").filter_map(|(at, _)| url_password(text, at + 3)));
     }
-    if text.contains(" -") {
-        for (command, option) in COMMANDS {
+    for (command, option) in COMMANDS {
+        if text.contains(option) {
             let starts = text.match_indices(command).map(|(at, _)| at);
             found.extend(starts.filter_map(|at| option_value(text, at, option)));
         }

@@ -66,7 +66,7 @@ const WORDS: [(&str, Kind); 19] = [
     ("phrase", Kind::SeedPhrase),
 ];
 
-const OTHER_LANGUAGES: [(&str, Kind); 17] = [
+const EAST_ASIAN: [(&str, Kind); 16] = [
     ("密码", Kind::Password),
     ("密碼", Kind::Password),
     ("口令", Kind::Password),
@@ -83,7 +83,6 @@ const OTHER_LANGUAGES: [(&str, Kind); 17] = [
     ("助记词", Kind::SeedPhrase),
     ("パスワード", Kind::Password),
     ("비밀번호", Kind::Password),
-    ("contraseña", Kind::Password),
 ];
 
 /// Words before "key" or "token" that make it a credential.
@@ -108,11 +107,10 @@ pub(super) fn find(text: &str) -> Vec<Label> {
         previous = range.clone();
         labels.extend(kind(&text[range.clone()], before).map(|kind| Label { kind, range }));
     }
-    if !text.is_ascii() {
-        for (word, kind) in OTHER_LANGUAGES {
-            let starts = text.match_indices(word).map(|(start, _)| start);
-            labels.extend(starts.map(|start| Label { kind, range: start..start + word.len() }));
-        }
+    // These bytes start kana, Han characters and Hangul.
+    for (start, _) in text.bytes().enumerate().filter(|(_, byte)| matches!(byte, 0xE3..=0xEB)) {
+        let found = EAST_ASIAN.iter().find(|(word, _)| text[start..].starts_with(word));
+        labels.extend(found.map(|&(word, kind)| Label { kind, range: start..start + word.len() }));
     }
     labels.retain(|label| !text[..label.range.end].ends_with(MASK.trim_end_matches(']')));
     labels.sort_by_key(|label| label.range.start);

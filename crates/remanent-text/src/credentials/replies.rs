@@ -24,7 +24,7 @@ pub fn credentials_in_reply<'a>(
 ) -> Vec<&'a str> {
     let values = distinctive(previous, known).into_iter();
     let repeated = values.filter_map(|value| occurrences(reply, value).next());
-    let asked = known.is_empty().then(|| answer(previous, reply)).flatten();
+    let asked = answer(previous, reply);
     let own = credentials(reply);
     repeated.chain(asked).filter(|range| !own.contains(range)).map(|range| &reply[range]).collect()
 }
@@ -37,7 +37,8 @@ fn answer(previous: &str, reply: &str) -> Option<Range<usize>> {
     let end =
         &previous[previous.ceil_char_boundary(previous.len().saturating_sub(LONGEST_QUESTION))..];
     let question = sentences(end).last()?;
-    let label = &question[labels::find(question).pop()?.range];
+    let label = labels::find(question).pop().filter(|_| credentials(question).is_empty())?;
+    let label = &question[label.range];
     let is_lone = !reply.trim().contains(char::is_whitespace);
     let start = format!("{label}{}", if is_lone { ": " } else { "? " });
     let found = credentials(&format!("{start}{reply}")).pop()?;

@@ -95,6 +95,12 @@ pub(super) fn is_reference(value: &str) -> bool {
         || (is_field && (rest.is_empty() || rest.starts_with('/') || is_call) && !is_random(name))
         || is_address
         || value.starts_with(['/', '~', '\\'])
+        || value.strip_prefix(['&', '@']).is_some_and(is_reference_target)
+}
+
+/// What follows the `&` of a type, or the `@` in a URL.
+fn is_reference_target(name: &str) -> bool {
+    name.contains(['.', '[']) || name.bytes().all(|byte| byte.is_ascii_alphabetic())
 }
 
 /// Returns true for a measure, or the name of a standard or a product.

@@ -4,7 +4,7 @@ use remanent_json::JsonObject;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::features::vectors::{VectorItem, check_item};
-use crate::model::{Limits, WorkflowState};
+use crate::model::{Limits, Secrets, WorkflowState};
 use crate::storage::{StoredConversation, StoredStep};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -68,6 +68,18 @@ impl From<ExportedVector> for VectorLine {
 }
 
 impl ExportedRecord {
+    /// Masks it as its own write would. That of a vector item masks the item itself.
+    pub fn masked(mut self, secrets: Secrets) -> Self {
+        match &mut self {
+            Self::Conversation(stored) => stored.shown.mask(secrets),
+            Self::Step(stored) => secrets.mask_object(&mut stored.step.data),
+            Self::Summary(ExportedSummary { text, .. })
+            | Self::WorkingMemory { content: text, .. } => secrets.mask_string(text),
+            Self::WorkflowState(_) | Self::Vector(_) => {}
+        }
+        self
+    }
+
     pub fn read(json: &str, limits: &Limits) -> Result<Self, String> {
         // The parser's own error could quote the text.
         let this: Self =

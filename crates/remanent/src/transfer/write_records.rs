@@ -18,7 +18,7 @@ impl Transfer<'_> {
         let mut steps = BTreeMap::<_, Vec<_>>::new();
         let mut vectors = BTreeMap::<_, Vec<_>>::new();
         for record in records {
-            match record {
+            match record.masked(self.0.db.secrets().on_write()) {
                 ExportedRecord::Conversation(stored) => conversations.push(stored),
                 ExportedRecord::WorkflowState(state) => runs.push(state),
                 ExportedRecord::Step(it) => steps.entry(it.step.user.clone()).or_default().push(it),

@@ -1,6 +1,6 @@
 //! Credentials are stored, and are masked in everything that is derived or recalled.
 
-use remanent::{Chat, Conversation, FactEdit, Scope, Secrets, Step, WindowQuery};
+use remanent::{Chat, Conversation, FactEdit, Scope, Secrets, Step, VectorItem, WindowQuery};
 
 use crate::llm::script::*;
 use crate::support::{MINILM, ask, need, padding, remember, texts};
@@ -8,7 +8,7 @@ use crate::support::{MINILM, ask, need, padding, remember, texts};
 const PASSWORD: &str = "Tr0ub4dor&3";
 
 /// Built here, so that no scanner takes this file for a leak.
-pub fn key() -> String {
+fn key() -> String {
     let mut rng = fastrand::Rng::with_seed(1);
     format!("sk-proj-{}", String::from_iter((0..48).map(|_| rng.alphanumeric())))
 }
@@ -173,24 +173,38 @@ fn a_callers_fact_is_stored_exactly_and_shown_masked() {
     );
 }
 
-#[test]
-fn redact_stores_none() {
-    let scratch = Scratch::new();
-    let memory = scratch.open(options(with(Secrets::Redact)));
+fn write_every_kind(memory: &Memory) {
     let arguments = json!({ "user": "app", "password": PASSWORD }).to_string();
     let data = json!({ "arguments": arguments, "password": "qiu2024tian" });
     let object = data.as_object().unwrap();
     let call = note("call", "Logging in.").parts(vec![data.clone()]).metadata(object.clone());
-    remember(&memory, said().into_iter().chain([call]));
+    remember(memory, said().into_iter().chain([call]));
     memory.add_fact(&NewFact::new("ana", format!("Her token is {}", key()))).unwrap();
     memory.create_conversation(Conversation::new("c", "ana").title(&said()[0].text)).unwrap();
     memory.save_steps([Step::new("ana", "c", "1").data(object.clone())]).unwrap();
     memory.set_working_memory(Scope::User("ana"), Some(&said()[1].text)).unwrap();
+    let mut item = VectorItem::new("1", vec![1.0]);
+    item.content = Some(said().remove(0).text);
+    memory.vectors("default").unwrap().upsert(&[item]).unwrap();
+}
 
-    assert_eq!(texts(&memory, "ana")[0], "My OpenAI key is [secret]. I live in Ghent.");
-    assert_hidden(&exported(&memory, None));
-    drop(memory);
-    assert!(!scratch.holds(&key()) && !scratch.holds(PASSWORD) && scratch.holds("4417"));
+#[test]
+fn redact_stores_none() {
+    let source = Scratch::new();
+    write_every_kind(&source.keywords());
+    let export = exported(&source.keywords(), None);
+    for is_imported in [false, true] {
+        let scratch = Scratch::new();
+        let memory = scratch.open(options(with(Secrets::Redact)));
+        match is_imported {
+            true => drop(memory.import_from(export.as_bytes(), None).unwrap()),
+            false => write_every_kind(&memory),
+        }
+        assert_eq!(texts(&memory, "ana")[0], "My OpenAI key is [secret]. I live in Ghent.");
+        assert_hidden(&exported(&memory, None));
+        drop(memory);
+        assert!(!scratch.holds(&key()) && !scratch.holds(PASSWORD) && scratch.holds("4417"));
+    }
 }
 
 #[test]

@@ -5,8 +5,10 @@ mod origin;
 use std::fmt;
 
 pub(crate) use self::origin::Origin;
-use crate::model::{Error, Limits, Result};
+use crate::model::{Error, Limits, Result, Secrets};
 use crate::storage::Db;
+use std::borrow::Cow;
+
 use remanent_store::{Named, Partition, VectorError};
 pub use remanent_store::{VectorHit, VectorItem, VectorQuery};
 
@@ -51,7 +53,12 @@ impl Vectors {
             check_item(item, limits)
                 .map_err(|cause| Error::invalid(format!("items[{position}]: {cause}")))?;
         }
-        Ok(self.stored().upsert(items)?)
+        let mut items = Cow::from(items);
+        if self.db.secrets() == Secrets::Redact {
+            let contents = items.to_mut().iter_mut().filter_map(|item| item.content.as_mut());
+            contents.for_each(|content| Secrets::Redact.mask_string(content));
+        }
+        Ok(self.stored().upsert(&items)?)
     }
 
     /// The item with this id.
