@@ -47,6 +47,11 @@ impl Api {
         &self.memory
     }
 
+    /// The memory, with a request's `keep_facts` if it has one.
+    pub(crate) fn keeping_facts(&self, keep: Option<bool>) -> Memory {
+        keep.map_or_else(|| self.memory.clone(), |keep| self.memory.keep_facts(keep))
+    }
+
     /// The caller's tenant.
     pub fn tenant(&self) -> &str {
         self.memory.tenant_name()

@@ -5,7 +5,6 @@
 
 mod connections;
 mod console;
-mod echo;
 mod http;
 mod load;
 mod mcp;

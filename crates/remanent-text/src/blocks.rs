@@ -100,7 +100,7 @@ fn quoted_lines(text: &str, found: &mut Vec<Range<usize>>) {
 }
 
 /// The speaker and the words of a line such as `[Fri 2024-03-01] user: Hello`.
-pub fn quotation(line: &str) -> Option<(&str, &str)> {
+fn quotation(line: &str) -> Option<(&str, &str)> {
     has_shape(line.trim_start(), "[aaa 0000-00-00] ")?.split_once(": ")
 }
 

@@ -11,12 +11,14 @@ pub struct Edits(Vec<Edit>);
 struct Edit {
     old: Range<usize>,
     new: Range<usize>,
-    replacement: &'static str,
+    replacement: Cow<'static, str>,
 }
 
 impl Edits {
     /// Each range is to be replaced. Of two that overlap, the first takes in the second.
-    pub fn new(replacements: impl IntoIterator<Item = (Range<usize>, &'static str)>) -> Self {
+    pub fn new(
+        replacements: impl IntoIterator<Item = (Range<usize>, impl Into<Cow<'static, str>>)>,
+    ) -> Self {
         let mut replacements = Vec::from_iter(replacements);
         replacements.sort_by_key(|(range, _)| range.start);
         let mut edits: Vec<Edit> = Vec::new();
@@ -24,6 +26,7 @@ impl Edits {
             match edits.last_mut() {
                 Some(last) if old.start < last.old.end => last.old.end = last.old.end.max(old.end),
                 last => {
+                    let replacement = replacement.into();
                     let start = last.map_or(old.start, |it| it.new.end + old.start - it.old.end);
                     edits.push(Edit { old, new: start..start + replacement.len(), replacement });
                 }
@@ -44,7 +47,7 @@ impl Edits {
         }
         let (mut edited, mut end) = (String::new(), 0);
         for edit in &self.0 {
-            edited.extend([&text[end..edit.old.start], edit.replacement]);
+            edited.extend([&text[end..edit.old.start], &edit.replacement]);
             end = edit.old.end;
         }
         (edited + &text[end..]).into()

@@ -4,6 +4,7 @@ mod blocks;
 mod credentials;
 mod cues;
 mod dates;
+mod distinctive;
 mod documents;
 mod edits;
 mod length;
@@ -11,7 +12,7 @@ mod sentences;
 mod terms;
 mod typos;
 
-pub use blocks::{CLOSING, OPENING, WARNING, blocks, quotation, without_blocks};
+pub use blocks::{CLOSING, OPENING, WARNING, blocks, without_blocks};
 pub use credentials::{
     MASK, credentials, credentials_in_reply, has_unusual_word, mask_credentials, occurrences,
 };
@@ -19,6 +20,7 @@ pub use cues::{
     MessageCues, QueryCues, is_about_talking, is_mostly_latin, is_relative_date, question_share,
 };
 pub use dates::{DateMention, dates, query_dates};
+pub use distinctive::{Distinctiveness, for_each_term, word_ranges};
 pub use documents::documents;
 pub use edits::Edits;
 pub use length::{estimate_tokens, passages};

@@ -10,6 +10,7 @@ use serde_json::{Map, Value};
 
 pub use crate::compat::memoryscope::{MEMORYSCOPE_ARGUMENTS, from_memoryscope};
 pub use crate::config::{Settings, read_document};
+pub use crate::erasure::BLANK;
 pub use crate::features::keys::{Key, Keys};
 pub use crate::inference::{CustomModel, without_reasoning};
 pub use crate::memory::Schedule;

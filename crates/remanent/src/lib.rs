@@ -61,9 +61,9 @@ pub use memory::{Check, Memory, Options};
 pub use model::{
     Cause, Conversation, DateRange, Day, Error, ErrorKind, Fact, FactKind, FactStatus, InvalidRole,
     InvalidTime, Limits, Message, MessageId, NewMessage, Notice, NoticeKind, Page, Progress,
-    Result, Role, Secrets, Stage, Step, Time, WorkflowState,
+    RecordId, RecordKind, Result, Role, Secrets, Stage, Step, Time, WorkflowState,
 };
 pub use pipeline::{Outcome, Reindexed};
 pub use recall::{Hit, HitKind, Query, Recalled};
 pub use remanent_json::{JsonArray, JsonObject};
-pub use transfer::{Imported, Problem};
+pub use transfer::{ImportOptions, Imported, Problem};

@@ -48,12 +48,12 @@ export abstract class Operations {
     return this.call(ROUTES.getWindow, input, options);
   }
 
-  /** Delete messages, and keep their facts. */
+  /** Delete messages, and the facts that only they supported. */
   deleteMessages(input: api.DeleteMessages, options?: CallOptions): Promise<api.Deleted> {
     return this.call(ROUTES.deleteMessages, input, options);
   }
 
-  /** Delete a user's messages and steps, and keep their facts. */
+  /** Delete a user's messages and steps, and those messages' facts. */
   clearMessages(input: api.ClearMessages, options?: CallOptions): Promise<api.Deleted> {
     return this.call(ROUTES.clearMessages, input, options);
   }
@@ -103,7 +103,7 @@ export abstract class Operations {
     return this.pages(ROUTES.listUsers, input, options);
   }
 
-  /** Erase a message, a conversation, a fact or a user, for good. */
+  /** Erase a message, a conversation, a fact, a string, what is old or a user. */
   forget(input: api.Forget, options?: CallOptions): Promise<api.Forgotten> {
     return this.call(ROUTES.forget, input, options);
   }
@@ -170,7 +170,7 @@ export abstract class Operations {
     return this.call(ROUTES.updateConversation, input, options);
   }
 
-  /** Delete it with its messages and steps, and keep their facts. */
+  /** Delete it with its messages and steps, and those messages' facts. */
   deleteConversation(input: api.DeleteConversation, options?: CallOptions): Promise<api.Nothing> {
     return this.call(ROUTES.deleteConversation, input, options);
   }

@@ -29,6 +29,8 @@ export interface AddFact {
   expires_at?: string | Date | null;
   /** The id of a fact that it supersedes. */
   replaces?: string | null;
+  /** The messages and facts that it was made from. Forgetting one of those erases it. */
+  derived_from?: RecordId[];
   /** Your own data, which comes back unchanged. */
   metadata?: Record<string, unknown>;
 }
@@ -106,6 +108,8 @@ export interface ClearMessages {
   user: string;
   /** Only in this conversation. Default: in all. */
   conversation?: string | null;
+  /** Leave the facts that only those messages supported. Default: the setting, which is off. */
+  keep_facts?: boolean | null;
 }
 
 export interface ClearVectors {
@@ -131,6 +135,11 @@ export interface Conversation {
   updated_at: string;
   /** When it is deleted by itself. */
   expires_at?: string | null;
+  /**
+   * Whether its facts stay when it expires or is deleted. Default: the setting, as it is when
+   * the expiry is set.
+   */
+  keep_facts?: boolean | null;
 }
 
 /** What conversations can be sorted by. */
@@ -172,6 +181,8 @@ export interface CreateConversation {
   metadata?: Record<string, unknown>;
   /** When it is deleted by itself. */
   expires_at?: string | Date | null;
+  /** Leave its facts when it expires or is deleted. Default: the setting, which is off. */
+  keep_facts?: boolean | null;
 }
 
 /** Words in a message that refer to a date, and the days they meant when they were said. */
@@ -187,6 +198,11 @@ export interface DateRange {
 export interface DeleteConversation {
   /** The conversation's id. */
   id: string;
+  /**
+   * Leave the facts that only its messages supported. Default: the conversation's, or the
+   * setting.
+   */
+  keep_facts?: boolean;
 }
 
 export interface DeleteFile {
@@ -203,6 +219,8 @@ export interface DeleteMessages {
   conversation: string;
   /** Unknown ones are no error. */
   ids: string[];
+  /** Leave the facts that only those messages supported. Default: the setting, which is off. */
+  keep_facts?: boolean | null;
 }
 
 export interface DeleteVectors {
@@ -422,7 +440,7 @@ export interface FileVersions {
   versions: Record<string, number>;
 }
 
-/** Give exactly one of `all`, `conversation` and `fact`. */
+/** Give exactly one of `all`, `conversation`, `fact`, `before` and `text`. */
 export interface Forget {
   /** Whose memory. */
   user: string;
@@ -434,14 +452,26 @@ export interface Forget {
   message?: string | null;
   /** One fact, and the words that it came from. */
   fact?: string | null;
+  /** What was said before this time. */
+  before?: string | Date | null;
+  /** A string to redact in all of the user's records. */
+  text?: string | null;
+  /** Only say what would be erased. Default: `false`. */
+  dry_run?: boolean;
 }
 
-/** How much was erased. */
+/** What was erased, and what was left. Each list names at most 1,000 records. */
 export interface Forgotten {
   /** The number of messages. */
   messages: number;
   /** The number of facts, not counting insights and old wordings that went with them. */
   facts: number;
+  /** The records that stay, with the forgotten words replaced by `…`. */
+  redacted?: RecordId[];
+  /** The records that still have a name, a number or an uncommon word of the forgotten text. */
+  possible_copies?: RecordId[];
+  /** The records whose writer had seen the forgotten text, and may have put it in other words. */
+  exposed?: RecordId[];
   /**
    * The search engine was out of reach, or this process has none set, so its index still has
    * their vectors and digests. No recall finds them, and the next process to reach it deletes
@@ -565,6 +595,8 @@ export interface ImportMemory {
   user?: string;
   /** List every message under `outcomes`. Default: `false`. */
   each?: boolean;
+  /** Also bring back what was forgotten. Default: `false`. */
+  revive?: boolean;
 }
 
 /** What an import did. */
@@ -575,6 +607,8 @@ export interface Imported {
   replaced: number;
   /** Messages that were stored already. */
   unchanged: number;
+  /** Messages and facts that were left out, because they had been forgotten. */
+  forgotten: number;
   /** Files of an export that were new, or replaced a different one. */
   files: number;
   /**
@@ -716,6 +750,12 @@ export interface Message {
   agent?: string | null;
   /** The writer's own data. */
   metadata: Record<string, unknown>;
+  /** When it is deleted by itself. */
+  expires_at?: string | null;
+  /** What was recalled for this reply. */
+  exposed_to?: RecordId[];
+  /** The messages and facts that it was made from. */
+  derived_from?: RecordId[];
   /** The dates that the text mentions. */
   dates: DateRange[];
 }
@@ -789,6 +829,15 @@ export interface NewMessage {
   agent?: string | null;
   /** Your own data, which comes back unchanged. */
   metadata?: Record<string, unknown>;
+  /** When it is deleted by itself. */
+  expires_at?: string | Date | null;
+  /**
+   * What was recalled for this reply: a recall's `included`. Forgetting one of those redacts
+   * it.
+   */
+  exposed_to?: RecordId[];
+  /** The messages and facts that it was made from. Forgetting one of those erases it. */
+  derived_from?: RecordId[];
 }
 
 /** No input, or nothing to report. */
@@ -973,9 +1022,38 @@ export interface Recalled {
   hits: Hit[];
   /** The relevant hits as a dated block for a prompt. Empty when none is relevant. */
   context: string;
+  /** What the block holds. Store it with the reply, as `exposed_to`. */
+  included: RecordId[];
   /** Why the answer may be poorer than it could be. */
   notices?: Notice[];
 }
+
+/**
+ * Names one of a user's records. As input, a string is read as the `id` of a message or a
+ * fact.
+ */
+export interface RecordId {
+  /** Without it, this names any message or fact with the id. */
+  kind?: RecordKind | null;
+  /** Its id. */
+  id: string;
+  /** The conversation of a message or a step. */
+  conversation?: string | null;
+  /** The collection of a vector item. */
+  collection?: string | null;
+}
+
+/** What a `RecordId` names. */
+export type RecordKind =
+  | "message"
+  | "fact"
+  | "insight"
+  | "conversation"
+  | "step"
+  | "working_memory"
+  | "workflow_state"
+  | "vector"
+  | "file";
 
 /**
  * Which side of a conversation a message comes from. Parsing ignores case and takes other
@@ -1111,6 +1189,8 @@ export interface UpdateConversation {
   metadata?: Record<string, unknown> | null;
   /** A new expiry, or null for none. */
   expires_at?: string | Date | null;
+  /** Leave its facts when it expires or is deleted. */
+  keep_facts?: boolean | null;
 }
 
 /** What is left out stays as it is. */

@@ -5,6 +5,7 @@ import {
   StorageError,
 } from "@voltagent/core";
 import type { RemanentOptions } from "../client/options.js";
+import { noteRecalled } from "./exposure.js";
 import { Session } from "./session.js";
 
 /** In characters. A longer query is slow, and past `query_bytes` it is refused. */
@@ -51,6 +52,7 @@ export class RemanentRetriever extends BaseRetriever {
     const recalled = await this.#session.run(() =>
       this.#session.client.recall(request, { signal }),
     );
+    noteRecalled(options, recalled.included);
     return recalled.context;
   }
 

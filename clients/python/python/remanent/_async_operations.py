@@ -38,6 +38,7 @@ from .types import (
     OperationList,
     OutcomeList,
     Recalled,
+    RecordId,
     Role,
     Settled,
     Step,
@@ -222,31 +223,50 @@ class AsyncOperations(ABC):
             ),
         )
 
-    async def delete_messages(self, user: str, conversation: str, ids: Sequence[str]) -> Deleted:
-        """Delete messages, and keep their facts.
+    async def delete_messages(
+        self,
+        user: str,
+        conversation: str,
+        ids: Sequence[str],
+        *,
+        keep_facts: bool | None | Unset = UNSET,
+    ) -> Deleted:
+        """Delete messages, and the facts that only they supported.
 
         user: Whose memory.
         conversation: The conversation that they are in.
         ids: Unknown ones are no error.
+        keep_facts: Leave the facts that only those messages supported. Default: the setting,
+            which is off.
         """
         return cast(
             Deleted,
             await self._call(
-                "delete_messages", {"user": user, "conversation": conversation, "ids": ids}
+                "delete_messages",
+                {"user": user, "conversation": conversation, "ids": ids, "keep_facts": keep_facts},
             ),
         )
 
     async def clear_messages(
-        self, user: str, *, conversation: str | None | Unset = UNSET
+        self,
+        user: str,
+        *,
+        conversation: str | None | Unset = UNSET,
+        keep_facts: bool | None | Unset = UNSET,
     ) -> Deleted:
-        """Delete a user's messages and steps, and keep their facts.
+        """Delete a user's messages and steps, and those messages' facts.
 
         user: Whose memory.
         conversation: Only in this conversation. Default: in all.
+        keep_facts: Leave the facts that only those messages supported. Default: the setting,
+            which is off.
         """
         return cast(
             Deleted,
-            await self._call("clear_messages", {"user": user, "conversation": conversation}),
+            await self._call(
+                "clear_messages",
+                {"user": user, "conversation": conversation, "keep_facts": keep_facts},
+            ),
         )
 
     async def recall(
@@ -379,6 +399,7 @@ class AsyncOperations(ABC):
         time: datetime | str | None | Unset = UNSET,
         expires_at: datetime | str | None | Unset = UNSET,
         replaces: str | None | Unset = UNSET,
+        derived_from: Sequence[RecordId] | None = None,
         metadata: Mapping[str, Any] | None = None,
     ) -> Fact:
         """Store a fact, or merge it with one that says the same.
@@ -391,6 +412,8 @@ class AsyncOperations(ABC):
         time: From when it holds. Default: the present.
         expires_at: When it lapses.
         replaces: The id of a fact that it supersedes.
+        derived_from: The messages and facts that it was made from. Forgetting one of those
+            erases it.
         metadata: Your own data, which comes back unchanged.
         """
         return cast(
@@ -405,6 +428,7 @@ class AsyncOperations(ABC):
                     "time": time,
                     "expires_at": expires_at,
                     "replaces": replaces,
+                    "derived_from": or_unset(derived_from),
                     "metadata": or_unset(metadata),
                 },
             ),
@@ -487,14 +511,20 @@ class AsyncOperations(ABC):
         conversation: str | None | Unset = UNSET,
         message: str | None | Unset = UNSET,
         fact: str | None | Unset = UNSET,
+        before: datetime | str | None | Unset = UNSET,
+        text: str | None | Unset = UNSET,
+        dry_run: bool | None = None,
     ) -> Forgotten:
-        """Erase a message, a conversation, a fact or a user, for good.
+        """Erase a message, a conversation, a fact, a string, what is old or a user.
 
         user: Whose memory.
         all: Everything about the user.
         conversation: One conversation.
         message: Only this message of the conversation.
         fact: One fact, and the words that it came from.
+        before: What was said before this time.
+        text: A string to redact in all of the user's records.
+        dry_run: Only say what would be erased.
         """
         return cast(
             Forgotten,
@@ -506,6 +536,9 @@ class AsyncOperations(ABC):
                     "conversation": conversation,
                     "message": message,
                     "fact": fact,
+                    "before": before,
+                    "text": text,
+                    "dry_run": or_unset(dry_run),
                 },
             ),
         )
@@ -560,6 +593,7 @@ class AsyncOperations(ABC):
         title: str | None = None,
         metadata: Mapping[str, Any] | None = None,
         expires_at: datetime | str | None | Unset = UNSET,
+        keep_facts: bool | None | Unset = UNSET,
     ) -> Conversation:
         """Create a conversation, unless its id is taken.
 
@@ -568,6 +602,8 @@ class AsyncOperations(ABC):
         resource: What it is held with, such as an agent's id.
         metadata: Your own data.
         expires_at: When it is deleted by itself.
+        keep_facts: Leave its facts when it expires or is deleted. Default: the setting, which is
+            off.
         """
         return cast(
             Conversation,
@@ -580,6 +616,7 @@ class AsyncOperations(ABC):
                     "title": or_unset(title),
                     "metadata": or_unset(metadata),
                     "expires_at": expires_at,
+                    "keep_facts": keep_facts,
                 },
             ),
         )
@@ -652,6 +689,7 @@ class AsyncOperations(ABC):
         title: str | None | Unset = UNSET,
         metadata: Mapping[str, Any] | None | Unset = UNSET,
         expires_at: datetime | str | None | Unset = UNSET,
+        keep_facts: bool | None | Unset = UNSET,
     ) -> Conversation:
         """Set some of its fields, and refresh `updated_at`.
 
@@ -659,6 +697,7 @@ class AsyncOperations(ABC):
         user: A new owner. The messages stay with those who wrote them.
         metadata: In place of the old, and so of its working memory.
         expires_at: A new expiry, or null for none.
+        keep_facts: Leave its facts when it expires or is deleted.
         """
         return cast(
             Conversation,
@@ -671,16 +710,22 @@ class AsyncOperations(ABC):
                     "title": title,
                     "metadata": metadata,
                     "expires_at": expires_at,
+                    "keep_facts": keep_facts,
                 },
             ),
         )
 
-    async def delete_conversation(self, id: str) -> Nothing:
-        """Delete it with its messages and steps, and keep their facts.
+    async def delete_conversation(self, id: str, *, keep_facts: bool | None = None) -> Nothing:
+        """Delete it with its messages and steps, and those messages' facts.
 
         id: The conversation's id.
+        keep_facts: Leave the facts that only its messages supported. Default: the
+            conversation's, or the setting.
         """
-        return cast(Nothing, await self._call("delete_conversation", {"id": id}))
+        return cast(
+            Nothing,
+            await self._call("delete_conversation", {"id": id, "keep_facts": or_unset(keep_facts)}),
+        )
 
     async def save_steps(self, steps: Sequence[Step]) -> Nothing:
         """Store an agent's steps, replacing those with their ids."""

@@ -59,6 +59,8 @@ __all__ = [
     "OutcomeList",
     "Problem",
     "Recalled",
+    "RecordId",
+    "RecordKind",
     "Role",
     "Settled",
     "Step",
@@ -79,6 +81,33 @@ __all__ = [
 ]
 
 Role = Literal["user", "assistant", "system", "tool"]
+
+RecordKind = Literal[
+    "message",
+    "fact",
+    "insight",
+    "conversation",
+    "step",
+    "working_memory",
+    "workflow_state",
+    "vector",
+    "file",
+]
+
+
+class RecordId(TypedDict):
+    """Names one of a user's records. As input, a string is read as the `id` of a message or a
+    fact.
+    """
+
+    # Without it, this names any message or fact with the id.
+    kind: "NotRequired[RecordKind | None]"
+    # Its id.
+    id: str
+    # The conversation of a message or a step.
+    conversation: "NotRequired[str | None]"
+    # The collection of a vector item.
+    collection: "NotRequired[str | None]"
 
 
 class NewMessage(TypedDict):
@@ -108,6 +137,13 @@ class NewMessage(TypedDict):
     agent: "NotRequired[str | None]"
     # Your own data, which comes back unchanged.
     metadata: "NotRequired[Mapping[str, Any]]"
+    # When it is deleted by itself.
+    expires_at: "NotRequired[datetime | str | None]"
+    # What was recalled for this reply: a recall's `included`. Forgetting one of those redacts
+    # it.
+    exposed_to: "NotRequired[Sequence[RecordId]]"
+    # The messages and facts that it was made from. Forgetting one of those erases it.
+    derived_from: "NotRequired[Sequence[RecordId]]"
 
 
 NoticeKind = Literal[
@@ -172,6 +208,12 @@ class Message(TypedDict):
     agent: "NotRequired[str | None]"
     # The writer's own data.
     metadata: dict[str, Any]
+    # When it is deleted by itself.
+    expires_at: "NotRequired[str | None]"
+    # What was recalled for this reply.
+    exposed_to: "NotRequired[list[RecordId]]"
+    # The messages and facts that it was made from.
+    derived_from: "NotRequired[list[RecordId]]"
     # The dates that the text mentions.
     dates: list[DateRange]
 
@@ -285,6 +327,8 @@ class Recalled(TypedDict):
     hits: list[Hit]
     # The relevant hits as a dated block for a prompt. Empty when none is relevant.
     context: str
+    # What the block holds. Store it with the reply, as `exposed_to`.
+    included: list[RecordId]
     # Why the answer may be poorer than it could be.
     notices: "NotRequired[list[Notice]]"
 
@@ -384,12 +428,18 @@ class UserPage(TypedDict):
 
 
 class Forgotten(TypedDict):
-    """How much was erased."""
+    """What was erased, and what was left. Each list names at most 1,000 records."""
 
     # The number of messages.
     messages: int
     # The number of facts, not counting insights and old wordings that went with them.
     facts: int
+    # The records that stay, with the forgotten words replaced by `…`.
+    redacted: "NotRequired[list[RecordId]]"
+    # The records that still have a name, a number or an uncommon word of the forgotten text.
+    possible_copies: "NotRequired[list[RecordId]]"
+    # The records whose writer had seen the forgotten text, and may have put it in other words.
+    exposed: "NotRequired[list[RecordId]]"
     # The search engine was out of reach, or this process has none set, so its index still has
     # their vectors and digests. No recall finds them, and the next process to reach it deletes
     # them.
@@ -468,6 +518,9 @@ class Conversation(TypedDict):
     updated_at: str
     # When it is deleted by itself.
     expires_at: "NotRequired[str | None]"
+    # Whether its facts stay when it expires or is deleted. Default: the setting, as it is when
+    # the expiry is set.
+    keep_facts: "NotRequired[bool | None]"
 
 
 ConversationOrder = Literal["updated_at", "created_at", "title"]
@@ -700,6 +753,8 @@ class Imported(TypedDict):
     replaced: int
     # Messages that were stored already.
     unchanged: int
+    # Messages and facts that were left out, because they had been forgotten.
+    forgotten: int
     # Files of an export that were new, or replaced a different one.
     files: int
     # Conversations, steps, summaries, working memories, workflow states and vectors that were

@@ -25,7 +25,7 @@ pub(super) fn rows() -> Vec<Operation> {
         route(Method::PATCH, "/v1/conversation", "update_conversation")
             .json(update, "Set some of its fields, and refresh `updated_at`"),
         route(Method::DELETE, "/v1/conversation", "delete_conversation")
-            .json(delete, "Delete it with its messages and steps, and keep their facts"),
+            .json(delete, "Delete it with its messages and steps, and those messages' facts"),
         route(Method::POST, "/v1/steps", "save_steps")
             .json(save_steps, "Store an agent's steps, replacing those with their ids"),
         route(Method::GET, "/v1/steps", "list_steps")
@@ -50,12 +50,15 @@ struct CreateConversation {
     metadata: JsonObject,
     /// When it is deleted by itself.
     expires_at: Option<Time>,
+    /// Leave its facts when it expires or is deleted. Default: the setting, which is off.
+    keep_facts: Option<bool>,
 }
 
 fn create(api: &Api, input: CreateConversation) -> Result<Conversation> {
     let mut new =
         Conversation::new(input.id, input.user).resource(input.resource).title(input.title);
     (new.metadata, new.expires_at) = (input.metadata, input.expires_at);
+    new.keep_facts = input.keep_facts;
     Ok(api.memory.create_conversation(new)?)
 }
 
@@ -118,8 +121,17 @@ fn get(api: &Api, input: OneConversation) -> Result<Conversation> {
     api.memory.conversation(&input.id)?.ok_or_else(|| Error::not_found("conversation with this id"))
 }
 
-fn delete(api: &Api, input: OneConversation) -> Result<Nothing> {
-    Ok(api.memory.delete_conversation(&input.id).map(|()| Nothing {})?)
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct DeleteConversation {
+    /// The conversation's id.
+    id: String,
+    /// Leave the facts that only its messages supported. Default: the conversation's, or the setting.
+    keep_facts: Option<bool>,
+}
+
+fn delete(api: &Api, input: DeleteConversation) -> Result<Nothing> {
+    Ok(api.keeping_facts(input.keep_facts).delete_conversation(&input.id).map(|()| Nothing {})?)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -136,6 +148,8 @@ struct UpdateConversation {
     /// A new expiry, or null for none.
     #[serde(default, deserialize_with = "given")]
     expires_at: Option<Option<Time>>,
+    /// Leave its facts when it expires or is deleted.
+    keep_facts: Option<bool>,
 }
 
 fn update(api: &Api, input: UpdateConversation) -> Result<Conversation> {
@@ -145,6 +159,7 @@ fn update(api: &Api, input: UpdateConversation) -> Result<Conversation> {
         set(&mut conversation.title, &input.title);
         set(&mut conversation.metadata, &input.metadata);
         set(&mut conversation.expires_at, &input.expires_at);
+        conversation.keep_facts = input.keep_facts.or(conversation.keep_facts);
     })?)
 }
 

@@ -83,6 +83,9 @@ struct AddFact {
     expires_at: Option<Time>,
     /// The id of a fact that it supersedes.
     replaces: Option<String>,
+    /// The messages and facts that it was made from. Forgetting one of those erases it.
+    #[serde(default)]
+    derived_from: Vec<remanent::RecordId>,
     /// Your own data, which comes back unchanged.
     #[serde(default)]
     metadata: JsonObject,
@@ -92,7 +95,7 @@ fn add(api: &Api, input: AddFact) -> Result<Fact> {
     let mut new = NewFact::new(input.user, input.text).metadata(input.metadata);
     (new.subject, new.agent, new.replaces) = (input.subject, input.agent, input.replaces);
     (new.time, new.expires_at) = (input.time, input.expires_at);
-    Ok(api.memory.add_fact(&new)?)
+    Ok(api.memory.add_fact(&new.derived_from(input.derived_from))?)
 }
 
 #[derive(Deserialize, JsonSchema)]

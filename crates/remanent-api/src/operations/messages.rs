@@ -26,9 +26,9 @@ pub(super) fn rows() -> Vec<Operation> {
             .json(window, "Read the end of a conversation, cut to fit a prompt")
             .slow(),
         route(Method::POST, "/v1/messages/delete", "delete_messages")
-            .json(delete, "Delete messages, and keep their facts"),
+            .json(delete, "Delete messages, and the facts that only they supported"),
         route(Method::POST, "/v1/messages/clear", "clear_messages")
-            .json(clear, "Delete a user's messages and steps, and keep their facts"),
+            .json(clear, "Delete a user's messages and steps, and those messages' facts"),
     ]
 }
 
@@ -142,11 +142,17 @@ struct DeleteMessages {
     conversation: String,
     /// Unknown ones are no error.
     ids: Vec<String>,
+    /// Leave the facts that only those messages supported. Default: the setting, which is off.
+    keep_facts: Option<bool>,
 }
 
 fn delete(api: &Api, input: DeleteMessages) -> Result<Deleted> {
     Ok(Deleted {
-        deleted: api.memory.delete_messages(&input.user, &input.conversation, &input.ids)?,
+        deleted: api.keeping_facts(input.keep_facts).delete_messages(
+            &input.user,
+            &input.conversation,
+            &input.ids,
+        )?,
     })
 }
 
@@ -157,8 +163,14 @@ struct ClearMessages {
     user: String,
     /// Only in this conversation. Default: in all.
     conversation: Option<String>,
+    /// Leave the facts that only those messages supported. Default: the setting, which is off.
+    keep_facts: Option<bool>,
 }
 
 fn clear(api: &Api, input: ClearMessages) -> Result<Deleted> {
-    Ok(Deleted { deleted: api.memory.clear_messages(&input.user, input.conversation.as_deref())? })
+    Ok(Deleted {
+        deleted: api
+            .keeping_facts(input.keep_facts)
+            .clear_messages(&input.user, input.conversation.as_deref())?,
+    })
 }

@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 
 use http::Method;
-use remanent::{Imported, Problem};
+use remanent::{ImportOptions, Imported, Problem};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -34,11 +34,17 @@ struct Import {
     /// List every message under `outcomes`.
     #[serde(default)]
     each: bool,
+    /// Also bring back what was forgotten.
+    #[serde(default)]
+    revive: bool,
 }
 
 fn import(api: &Api, input: Import, content: &mut dyn Read) -> Result<Imported> {
-    let mut imported = api.memory.import_from(content, input.user.as_deref())?;
-    let took_nothing = imported.users.is_empty() && imported.files + imported.records == 0;
+    let mut options = ImportOptions::new().revive(input.revive);
+    options.user = input.user;
+    let mut imported = api.memory.import_from_with(content, &options)?;
+    let took_nothing =
+        imported.users.is_empty() && imported.files + imported.records + imported.forgotten == 0;
     if took_nothing && !imported.problems.is_empty() {
         return Err(unreadable(&imported.problems));
     }

@@ -1,7 +1,7 @@
 //! The caller's access, the list of users, and erasure.
 
 use http::Method;
-use remanent::{Forgotten, Page, User};
+use remanent::{Forgotten, Page, Time, User};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +16,10 @@ pub(super) fn rows() -> Vec<Operation> {
         route(Method::GET, "/v1/users", "list_users")
             .json(list, "List the users who have a memory"),
         route(Method::POST, "/v1/forget", "forget")
-            .json(forget, "Erase a message, a conversation, a fact or a user, for good")
+            .json(
+                forget,
+                "Erase a message, a conversation, a fact, a string, what is old or a user",
+            )
             .slow(),
     ]
 }
@@ -56,7 +59,7 @@ fn list(api: &Api, input: ListUsers) -> Result<Page<User>> {
     Ok(api.memory.users(input.limit, input.cursor.as_deref())?)
 }
 
-/// Give exactly one of `all`, `conversation` and `fact`.
+/// Give exactly one of `all`, `conversation`, `fact`, `before` and `text`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Forget {
@@ -71,20 +74,36 @@ struct Forget {
     message: Option<String>,
     /// One fact, and the words that it came from.
     fact: Option<String>,
+    /// What was said before this time.
+    before: Option<Time>,
+    /// A string to redact in all of the user's records.
+    text: Option<String>,
+    /// Only say what would be erased.
+    #[serde(default)]
+    dry_run: bool,
 }
 
 fn forget(api: &Api, input: Forget) -> Result<Forgotten> {
     use remanent::Forget as What;
-    let what = match (input.all, &input.conversation, &input.message, &input.fact) {
-        (true, None, None, None) => What::All,
-        (false, Some(conversation), None, None) => What::Conversation(conversation),
-        (false, Some(conversation), Some(id), None) => What::Message { conversation, id },
-        (false, None, None, Some(id)) => What::Fact(id),
-        _ => {
-            return Err(Error::invalid(
-                "give exactly one of `all`, `conversation` (with or without `message`) and `fact`",
-            ));
-        }
-    };
-    Ok(api.memory.forget(&input.user, what)?)
+    let in_conversation = input.conversation.as_deref().map(|conversation| match &input.message {
+        Some(id) => What::Message { conversation, id },
+        None => What::Conversation(conversation),
+    });
+    let given = [
+        input.all.then_some(What::All),
+        in_conversation,
+        input.fact.as_deref().map(What::Fact),
+        input.before.map(What::Before),
+        input.text.as_deref().map(What::Text),
+    ];
+    match Vec::from_iter(given.into_iter().flatten())[..] {
+        [what] if input.message.is_none() || in_conversation.is_some() => Ok(match input.dry_run {
+            true => api.memory.forget_dry_run(&input.user, what)?,
+            false => api.memory.forget(&input.user, what)?,
+        }),
+        _ => Err(Error::invalid(
+            "give exactly one of `all`, `conversation` (with or without `message`), `fact`, \
+             `before` and `text`",
+        )),
+    }
 }

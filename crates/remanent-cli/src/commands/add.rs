@@ -31,6 +31,9 @@ pub struct Add {
     /// When it was said, in local time unless it has a zone [default: now]
     #[arg(long, value_parser = time::earliest)]
     time: Option<Time>,
+    /// When it is deleted by itself
+    #[arg(long, value_name = "TIME", value_parser = time::latest)]
+    expires: Option<Time>,
     /// The conversation that it belongs to
     #[arg(long, value_name = "ID", default_value = DEFAULT_CONVERSATION)]
     conversation: String,
@@ -56,6 +59,7 @@ impl Add {
         let text = input::words_or_stdin(&self.text, app.limits().text_bytes, "text_bytes")?;
         let mut message = NewMessage::new(&self.user, text).conversation(&self.conversation);
         message.time = self.time;
+        message.expires_at = self.expires;
         message.id = self.id;
         message.role = self.role;
         message.name = self.name;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use remanent::{Imported, ImportedIndex, Memory, Outcome};
+use remanent::{ImportOptions, Imported, ImportedIndex, Memory, Outcome};
 use remanent_api::{Error, Result};
 use serde::Serialize;
 
@@ -27,7 +27,7 @@ A message line looks like this; only user and text are required:
 /// Store the messages in files: JSON lines, chat arrays, or ChatGPT and Claude exports
 ///
 /// A bad record is named, the rest is kept, and the exit status is 1. Importing a file again adds
-/// nothing. When the command ends, everything can be recalled. A message that could not be
+/// nothing, not even what was forgotten since. When the command ends, everything can be recalled. A message that could not be
 /// embedded or read for facts is kept and named, and the exit status is 1 too.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -44,6 +44,9 @@ pub struct Import {
     /// List each message, with the number of facts extracted from it
     #[arg(long)]
     each: bool,
+    /// Also bring back what was forgotten
+    #[arg(long)]
+    revive: bool,
 }
 
 /// The JSON report: the import route's fields as totals, then the same for each input.
@@ -72,6 +75,7 @@ impl Report {
         total.added += imported.added;
         total.replaced += imported.replaced;
         total.unchanged += imported.unchanged;
+        total.forgotten += imported.forgotten;
         total.files += imported.files;
         total.records += imported.records;
         total.facts += imported.facts;
@@ -88,15 +92,17 @@ impl Report {
 impl Import {
     pub fn run(self, app: &App) -> Result<ExitCode> {
         let (memory, console) = (app.open()?, app.console);
+        let mut options = ImportOptions::new().revive(self.revive);
+        options.user = self.user.clone();
         if let Some(location) = &self.memoryscope {
-            return import_index(&memory, console, location, self.user.as_deref());
+            return import_index(&memory, console, location, &options);
         }
         let mut report = Report::default();
         let mut succeeded = true;
         for path in &self.files {
             let file = if path == STDIN { "stdin".into() } else { path.display().to_string() };
             let started = Instant::now();
-            match self.import(&memory, path) {
+            match import(&memory, path, &options) {
                 Ok(mut imported) => {
                     console.problems(&file, &imported.problems);
                     console.notices(&imported.notices);
@@ -122,23 +128,27 @@ impl Import {
         console.result(&report, String::new)?;
         Ok(status(succeeded))
     }
+}
 
-    fn import(&self, memory: &Memory, path: &Path) -> remanent::Result<Imported> {
-        if path == STDIN {
-            memory.import_from(std::io::stdin().lock(), self.user.as_deref())
-        } else {
-            memory.import(path, self.user.as_deref())
-        }
+fn import(memory: &Memory, path: &Path, options: &ImportOptions) -> remanent::Result<Imported> {
+    if path == STDIN {
+        memory.import_from_with(std::io::stdin().lock(), options)
+    } else {
+        memory.import_with(path, options)
     }
+}
+
+fn left_out(forgotten: u64) -> String {
+    format!("{forgotten} forgotten and left out (--revive brings them back)")
 }
 
 fn import_index(
     memory: &Memory,
     console: &Console,
     location: &str,
-    user: Option<&str>,
+    options: &ImportOptions,
 ) -> Result<ExitCode> {
-    let imported = memory.import_memoryscope(location, user)?;
+    let imported = memory.import_memoryscope_with(location, options)?;
     console.problems(&imported.source, &imported.problems);
     console.notices(&imported.notices);
     console.result(&imported, || {
@@ -146,8 +156,10 @@ fn import_index(
         let documents = counted(imported.documents, "document");
         let problems = counted(imported.problems.len() as u64, "problem");
         let users = counted(imported.users.len() as u64, "user");
+        let forgotten = (imported.forgotten > 0).then(|| left_out(imported.forgotten) + ", ");
+        let forgotten = forgotten.unwrap_or_default();
         printable(&format!(
-            "{source}: {documents}, {added} added, {unchanged} already stored, {problems} ({users})"
+            "{source}: {documents}, {added} added, {unchanged} already stored, {forgotten}{problems} ({users})"
         ))
     })?;
     Ok(status(imported.problems.is_empty() && is_finished(&imported.notices)))
@@ -181,6 +193,7 @@ fn summary(file: &str, imported: &Imported, took: Duration) -> String {
         (true, format!("{} added", counted(added, "message"))),
         (replaced > 0, format!("{replaced} replaced")),
         (unchanged > 0, format!("{unchanged} already stored")),
+        (imported.forgotten > 0, left_out(imported.forgotten)),
         (files > 0, format!("{} written", counted(files, "file"))),
         (records > 0, counted(records, "other record")),
         (problems > 0, counted(problems, "problem")),

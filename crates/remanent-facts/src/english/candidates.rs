@@ -31,7 +31,8 @@ pub(crate) fn candidates(message: &str, _speaker: &str) -> Vec<CandidateClause> 
         }
     }
     // A greeting and a question around one statement do not make a long message. Banter does.
-    let is_banter = message.contains('!') && !message.contains('?');
+    let exclaims = |sentence: &str| sentence.contains('!') && !is_thanks(&tokens(sentence, 0));
+    let is_banter = remanent_text::sentences(message).any(exclaims) && !message.contains('?');
     let sentences = match message.len() {
         ..=SHORT_MESSAGE if !is_banter => builder.sentences.min(2),
         length => builder.sentences.max(length / LONG_SENTENCE + 1),
@@ -40,6 +41,11 @@ pub(crate) fn candidates(message: &str, _speaker: &str) -> Vec<CandidateClause> 
     builder.candidates.iter_mut().for_each(|candidate| candidate.odds += brevity);
     builder.candidates.retain(|candidate| candidate.odds > HOPELESS);
     builder.candidates
+}
+
+/// "Thanks!" and "Thank you so much!" are said to an assistant too.
+fn is_thanks(sentence: &[Token]) -> bool {
+    sentence.iter().all(|word| word.is("thanks thank thx ty cheers many you so very much a lot"))
 }
 
 struct CandidateBuilder<'a> {

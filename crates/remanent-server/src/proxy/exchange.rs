@@ -1,6 +1,6 @@
 //! The memory steps of one proxied request: store the new turn, recall, then store the reply.
 
-use remanent::{HistoryQuery, Memory, MessageId, Query, Role};
+use remanent::{HistoryQuery, Memory, MessageId, Query, RecordId, Role};
 use remanent_api::{Api, Result};
 use remanent_text::terms;
 use serde_json::Value;
@@ -8,7 +8,6 @@ use serde_json::Value;
 use super::request::{ChatRequest, ProxyOptions};
 use super::thread::{Prompt, Thread};
 use super::turn::{Fingerprint, Turn};
-use crate::echo::without_retelling;
 use crate::load::lock_user;
 
 /// A shorter query that recalls nothing is retried together with the previous user message.
@@ -22,8 +21,8 @@ pub(super) struct Exchange {
     memory: Memory,
     user: String,
     asked: MessageId,
-    /// The context block that was added to the prompt.
-    block: String,
+    /// What the context block held.
+    included: Vec<RecordId>,
 }
 
 impl Exchange {
@@ -58,12 +57,12 @@ impl Exchange {
 
         let named = |id: &String| MessageId::new(conversation.clone(), id);
         excluded.extend(added.iter().map(named));
-        let block = recall(&memory, &user, prompt, excluded)?;
+        let (block, included) = recall(&memory, &user, prompt, excluded)?;
         if !block.is_empty() {
             request.add_block(&block);
         }
         let asked = repeats.as_ref().or(added.last()).filter(|_| options.stores).map(named);
-        Ok(asked.map(|asked| Self { memory, user, asked, block }))
+        Ok(asked.map(|asked| Self { memory, user, asked, included }))
     }
 
     pub fn conversation(&self) -> &str {
@@ -78,10 +77,8 @@ impl Exchange {
     }
 
     fn store(&self, reply: &Value, is_whole: bool) -> Result<()> {
-        let Self { memory, user, asked, block } = self;
+        let Self { memory, user, asked, included } = self;
         let Some(reply) = Turn::of(reply) else { return Ok(()) };
-        let text = without_retelling(&reply.text, block);
-        let reply = reply.with_text(text);
 
         let _lock = lock_user(memory, user);
         // A reply may repeat its question, so skip it if the question has been forgotten meanwhile.
@@ -94,7 +91,7 @@ impl Exchange {
         if replies.any(|earlier| Fingerprint::of_stored(earlier) == reply.fingerprint) {
             return Ok(());
         }
-        let mut message = reply.to_message(user, &asked.conversation);
+        let mut message = reply.to_message(user, &asked.conversation).exposed_to(included.clone());
         if !is_whole {
             message.metadata.insert("incomplete".into(), true.into());
         }
@@ -102,21 +99,24 @@ impl Exchange {
     }
 }
 
-/// Returns the context block for the last user message, excluding what is already in the prompt.
+/// Returns the context block for the last user message, and what it holds. What is already in the
+/// prompt is excluded.
 fn recall(
     memory: &Memory,
     user: &str,
     prompt: Prompt<'_>,
     exclude: Vec<MessageId>,
-) -> Result<String> {
+) -> Result<(String, Vec<RecordId>)> {
     let turns = prompt.earlier.iter().chain([prompt.last]).rev();
     let mut asked = turns.filter(|turn| turn.role == Role::User).map(|turn| turn.text.trim());
-    let Some(last) = asked.next().filter(|text| !text.is_empty()) else { return Ok(String::new()) };
+    let Some(last) = asked.next().filter(|text| !text.is_empty()) else {
+        return Ok(Default::default());
+    };
     // Exclude tool messages, which may hold untrusted third-party text.
     let mut query = Query::new(user, "").role(Role::User).role(Role::Assistant);
     (query.exclude, query.limit) = (exclude, query.limit.min(memory.limits().page_size));
     let shown = prompt.fingerprints();
-    let mut block_for = |text: &str| -> Result<String> {
+    let mut block_for = |text: &str| -> Result<(String, Vec<RecordId>)> {
         // Keep the end of a long text, where the question usually is.
         let start = text.len().saturating_sub(memory.limits().query_bytes);
         query.text = text[text.ceil_char_boundary(start)..].into();
@@ -127,14 +127,14 @@ fn recall(
                 Some(MessageId::new(hit.conversation.filter(|_| is_shown)?, hit.id))
             }));
             if query.exclude.len() == before {
-                return Ok(recalled.context);
+                return Ok((recalled.context, recalled.included));
             }
         }
-        Ok(memory.recall(&query)?.context)
+        Ok(memory.recall(&query).map(|recalled| (recalled.context, recalled.included))?)
     };
     let block = block_for(last)?;
     match asked.next() {
-        Some(before) if block.is_empty() && terms(last).len() < MIN_QUERY_TERMS => {
+        Some(before) if block.0.is_empty() && terms(last).len() < MIN_QUERY_TERMS => {
             block_for(&format!("{before}\n{last}"))
         }
         _ => Ok(block),

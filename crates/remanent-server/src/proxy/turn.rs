@@ -46,10 +46,6 @@ impl Turn {
         (!this.text.trim().is_empty() || !this.extras.is_empty()).then_some(this)
     }
 
-    pub fn with_text(self, text: String) -> Self {
-        Self { fingerprint: Fingerprint::of(self.role, &text, &self.extras), text, ..self }
-    }
-
     pub fn to_message(&self, user: &str, conversation: &str) -> NewMessage {
         let mut message = NewMessage::new(user, &self.text).conversation(conversation);
         (message.role, message.name) = (self.role, self.name.clone());

@@ -7,6 +7,7 @@ mod words;
 
 use std::borrow::Cow;
 
+pub(crate) use words::is_word_character;
 pub use words::{for_each_word, is_unspaced};
 
 /// Chinese particles and pronouns. They are stop words alone, but still form bigrams with other

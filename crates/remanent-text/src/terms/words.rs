@@ -74,7 +74,7 @@ fn composed(text: &str) -> Cow<'_, str> {
     }
 }
 
-fn is_word_character(c: char) -> bool {
+pub(crate) fn is_word_character(c: char) -> bool {
     if c.is_ascii() {
         c.is_ascii_alphanumeric()
     } else {

@@ -5,10 +5,9 @@ use remanent_text::{CLOSING, OPENING};
 use serde::Serialize;
 
 use crate::config::Language;
-use crate::features::conversations::Conversations;
 use crate::inference::{ReasoningFilter, format_time, person, without_reasoning};
 use crate::model::{Error, Message, MessageId, NewMessage, Notice, Result, Role};
-use crate::recall::{MIN_LINE_RELEVANCE, Query, Recall, one_line};
+use crate::recall::{Lines, MIN_LINE_RELEVANCE, Query, Recall, one_line};
 
 /// What to say to [`Memory::chat_with_memory`](crate::Memory::chat_with_memory), and how.
 #[derive(Clone, Debug, PartialEq)]
@@ -80,7 +79,7 @@ pub(crate) trait ChatOverrides {
     fn history(&self, chat: &Chat) -> Option<Result<Vec<Message>>>;
 
     /// The memories, a line each.
-    fn memories(&self, query: &Query) -> Option<Result<(String, Vec<Notice>)>>;
+    fn memories(&self, query: &Query) -> Option<Result<Lines>>;
 }
 
 /// Answers with one caller's access.
@@ -103,8 +102,8 @@ impl Assistant<'_> {
     }
 
     pub fn reply(&self, chat: &Chat, on_delta: Option<&mut dyn FnMut(&str)>) -> Result<Reply> {
-        let Recall { db, models, .. } = self.recall;
-        let (config, conversations) = (&models.settings.config, Conversations { db });
+        let Recall { db, models, conversations, .. } = self.recall;
+        let config = &models.settings.config;
         let mut llm =
             models.llms.get(config.chat_llm.as_deref(), "chat")?.ok_or_else(Error::no_llm)?;
         llm.params = config.chat_params.clone();
@@ -119,7 +118,8 @@ impl Assistant<'_> {
         query.agents.extend(chat.agent.clone());
         query.exclude = history.iter().map(|it| MessageId::new(&it.conversation, &it.id)).collect();
         let recall = || self.recall.lines(&query, config.language_for([text]));
-        let (memories, notices) = self.overrides.memories(&query).unwrap_or_else(recall)?;
+        let Lines { text: memories, included, notices } =
+            self.overrides.memories(&query).unwrap_or_else(recall)?;
 
         if chat.remember_response {
             conversations.add([said])?;
@@ -141,7 +141,8 @@ impl Assistant<'_> {
         answer.text = without_reasoning(&answer.text);
         if chat.remember_response && !answer.text.trim().is_empty() {
             let name = config.assistant_name.as_ref();
-            conversations.add([chat.message(Role::Assistant, name, &answer.text)])?;
+            conversations
+                .add([chat.message(Role::Assistant, name, &answer.text).exposed_to(included)])?;
         }
         Ok(Reply { text: answer.text, memories, cut_off: answer.cut_off, notices })
     }
@@ -150,7 +151,7 @@ impl Assistant<'_> {
         let (db, config) = (self.recall.db, &self.recall.models.settings.config);
         let latest = |count| {
             let (user, agent) = (db.partition(&chat.user)?, chat.agent.as_deref());
-            Conversations { db }.last_exchanges(&user, Some(&chat.conversation), agent, count)
+            self.recall.conversations.last_exchanges(&user, Some(&chat.conversation), agent, count)
         };
         let most = config.history_msg_count;
         match chat.history {

@@ -5,6 +5,7 @@ mod search;
 mod settings;
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 pub use remanent_models::{Endpoint, Provider};
@@ -47,6 +48,10 @@ pub struct Config {
     /// Whether this process extracts facts. If not, messages wait for one that does. Default: true.
     #[default(true)]
     pub facts: bool,
+    /// Whether deleting and expiry leave the facts that only those messages supported. Default: false.
+    pub keep_facts: bool,
+    /// [Forgets](crate::Forget::Before) what was said more than this many whole days (UTC) ago.
+    pub forget_after_days: Option<NonZeroU32>,
     /// The language of prompts and headings. Default: that of the text being processed.
     pub language: Option<Language>,
     /// A YAML or JSON file of prompts to use in place of ours: name → language → text.

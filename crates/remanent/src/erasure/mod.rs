@@ -1,24 +1,37 @@
-//! Erases messages and facts, and everything made from them.
+//! Erases messages and facts, with what was derived from them, and redacts the records that were
+//! exposed to them.
+//!
+//! The tenant's records go first, and the messages last. So until a call has finished, the words
+//! to look for are still there, and repeating it finishes the job.
 
-mod echoes;
+mod facts;
+mod messages;
+mod notes;
+mod phrases;
+mod plan;
+mod provenance;
 mod redact;
-mod traces;
+mod review;
+mod shared;
+mod wording;
+
+use std::collections::BTreeSet;
 
 use remanent_store::{Batch, Partition, Store};
 use serde::Serialize;
 
-use self::traces::Traces;
-use crate::features::conversations::{delete_by_id, delete_turns};
+use self::plan::Plan;
+pub use self::redact::BLANK;
+use crate::features::conversations::{delete_by_id, delete_steps, delete_turns};
 use crate::features::facts::{FactTransaction, Facts};
-use crate::features::files::{Files, Spaces};
-use crate::model::Result;
-use crate::storage::{Db, FactKey, MESSAGES, Source};
+use crate::model::{Error, MessageId, RecordId, RecordKind, Result, Time};
+use crate::storage::{self, Db, FactKey, SUMMARIES};
 
 /// What [`Memory::forget`](crate::Memory::forget) erases.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Forget<'a> {
-    /// Everything about the user, down to their id, and their [own files](Files::space_of).
+    /// Everything about the user, down to their id, and their [own files](crate::Files::space_of).
     All,
     /// One conversation.
     Conversation(&'a str),
@@ -31,9 +44,13 @@ pub enum Forget<'a> {
     },
     /// One fact, by its id, and the text that it came from.
     Fact(&'a str),
+    /// What was said before a time, and the facts that only it supported.
+    Before(Time),
+    /// A string, in any letter case, which is redacted in all of the user's records.
+    Text(&'a str),
 }
 
-/// How much was erased.
+/// What was erased, and what was left. Each list names at most 1,000 records.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
@@ -42,6 +59,15 @@ pub struct Forgotten {
     pub messages: u64,
     /// The number of facts, not counting insights and old wordings that went with them.
     pub facts: u64,
+    /// The records that stay, with the forgotten words replaced by `[…]`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub redacted: Vec<RecordId>,
+    /// The records that still have a name, a number or an uncommon word of the forgotten text.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub possible_copies: Vec<RecordId>,
+    /// The records whose writer had seen the forgotten text, and may have put it in other words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub exposed: Vec<RecordId>,
     /// The search engine was out of reach, or this process has none set, so its index still has
     /// their vectors and digests. No recall finds them, and the next process to reach it deletes them.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -61,90 +87,90 @@ impl<'a> Eraser<'a> {
         facts.db.access.require_write().map(|()| Self { db: facts.db, facts })
     }
 
-    pub fn forget(&self, user: &str, what: Forget<'_>) -> Result<Forgotten> {
-        let partition = self.db.partition(user)?;
+    pub fn forget(&self, user: &Partition, what: Forget<'_>) -> Result<Forgotten> {
+        self.erase(&self.plan(user, what)?)
+    }
+
+    pub fn dry_run(&self, user: &Partition, what: Forget<'_>) -> Result<Forgotten> {
+        Ok(self.plan(user, what)?.findings.result())
+    }
+
+    pub fn forget_facts(&self, user: &Partition, keys: &[FactKey]) -> Result<Forgotten> {
+        self.erase(&Plan::new(self.facts, user, Forget::Fact(""), keys.to_vec())?)
+    }
+
+    fn plan<'p>(&'p self, user: &'p Partition, what: Forget<'p>) -> Result<Plan<'p>> {
+        let (db, mut facts) = (self.db, Vec::new());
         match what {
-            Forget::All => self.erasing(&partition, || self.forget_user(&partition)),
-            Forget::Conversation(conversation) => {
-                self.db.check_id("conversation", conversation)?;
-                self.forget_messages(&partition, conversation, None)
-            }
+            Forget::All | Forget::Before(_) => {}
+            Forget::Conversation(conversation) => db.check_id("conversation", conversation)?,
             Forget::Message { conversation, id } => {
-                self.db.check_id("conversation", conversation)?;
-                self.db.check_id("message", id)?;
-                self.forget_messages(&partition, conversation, Some(id))
+                db.check_id("conversation", conversation)?;
+                db.check_id("message", id)?;
             }
             Forget::Fact(id) => {
-                self.db.check_id("fact", id)?;
-                self.forget_facts(&partition, id.parse().ok().as_slice())
+                db.check_id("fact", id)?;
+                facts.extend(id.parse::<FactKey>());
+            }
+            Forget::Text(text) => {
+                db.limits().check_text("text", text).map_err(Error::invalid)?;
+                if text.chars().filter(|c| c.is_alphanumeric()).count() < 2 {
+                    return Err(Error::invalid("`text` needs at least two letters or digits"));
+                }
             }
         }
+        Plan::new(self.facts, user, what, facts)
     }
 
-    pub fn forget_facts(&self, partition: &Partition, keys: &[FactKey]) -> Result<Forgotten> {
-        self.erase_with(partition, &Traces::of_facts(self.facts, partition, keys)?, |tx| {
-            let (batch, facts) = redact::forget(tx, keys.to_vec())?;
-            Ok((batch, Forgotten { facts, ..Forgotten::default() }))
-        })
-    }
-
-    fn forget_user(&self, partition: &Partition) -> Result<Forgotten> {
-        Traces::of_user(self.facts, partition)?.erase_shared()?;
-        Spaces(self.db).open(&Files::space_of(&partition.user))?.erase()?;
-        let messages = self.db.count(partition, MESSAGES)?;
-        let facts = FactTransaction::without_model(self.facts, partition)?
-            .select(|fact| fact.counts_as_forgotten());
-        self.db.erase(partition)?;
-        Ok(Forgotten { messages, facts: facts.len() as u64, search_pending: false })
-    }
-
-    fn forget_messages(
-        &self,
-        partition: &Partition,
-        conversation: &str,
-        id: Option<&str>,
-    ) -> Result<Forgotten> {
-        let (db, traces) = (self.db, Traces::of_messages(self.facts, partition, conversation, id)?);
-        let is_gone = |source: &Source| {
-            source.conversation == conversation && id.is_none_or(|id| source.id == id)
+    /// Erases even when the plan deletes nothing, which finishes an erasure that was interrupted.
+    fn erase(&self, plan: &Plan<'_>) -> Result<Forgotten> {
+        let (db, user) = (self.db, plan.user);
+        plan.erase_shared(db.head(user)?.epoch != 0)?;
+        let erase = || match plan.what {
+            Forget::All => Ok(db.erase(user).map(|()| plan.findings.result())?),
+            _ => db.transact(|| self.batch(plan)),
         };
-        self.erase_with(partition, &traces, |mut tx| {
-            let supported = tx.select(|fact| fact.sources.iter().any(is_gone));
-            let facts = tx.remove_sources(supported, is_gone);
-            let mut batch = tx.finish()?;
-            let messages = match id {
-                Some(id) => delete_by_id(db, &mut batch, conversation, id)?.map_or(0, |_| 1),
-                None => delete_turns(db, &mut batch, Some(conversation))?,
-            };
-            Ok((batch, Forgotten { messages, facts, search_pending: false }))
-        })
-    }
-
-    /// Erases even when `plan` deletes nothing, which finishes an erasure that was interrupted.
-    fn erase_with(
-        &self,
-        partition: &Partition,
-        traces: &Traces<'_>,
-        plan: impl Fn(FactTransaction<'_>) -> Result<(Batch, Forgotten)>,
-    ) -> Result<Forgotten> {
-        traces.erase_shared()?;
-        let erase = || {
-            let tx = FactTransaction::without_model(self.facts, partition)?;
-            let exists = tx.user_exists();
-            let (mut batch, forgotten) = plan(tx)?;
-            traces.erase_own(&mut batch)?;
-            batch.erases = true;
-            Ok((exists.then_some(batch), forgotten))
-        };
-        self.erasing(partition, || self.db.transact(erase))
-    }
-
-    fn erasing(
-        &self,
-        user: &Partition,
-        erase: impl FnOnce() -> Result<Forgotten>,
-    ) -> Result<Forgotten> {
         let (forgotten, search_pending) = self.facts.indexes.erase(user, erase)?;
         Ok(Forgotten { search_pending, ..forgotten })
+    }
+
+    /// The changes to the user's own partition.
+    fn batch(&self, plan: &Plan<'_>) -> Result<(Option<Batch>, Forgotten)> {
+        let (db, mut own) = (self.db, Batch::new(plan.user.clone()));
+        let mut tx = FactTransaction::without_model(self.facts, plan.user)?;
+        let (statements, facts) = plan.erase_facts(&mut tx)?;
+        let named = |id: &RecordId| Some(MessageId::new(id.conversation.as_ref()?, &id.id));
+        let changed = plan.findings.changes_of(RecordKind::Message).filter_map(named);
+        let changed: BTreeSet<_> = changed.chain(statements.keys().cloned()).collect();
+
+        let mut messages = match plan.what {
+            Forget::Before(time) => delete_turns(db, &mut own, None, Some(time))?,
+            Forget::Conversation(id) => {
+                delete_steps(db, &mut own, Some(id))?;
+                own.delete(SUMMARIES, storage::conversation_prefix(id));
+                delete_turns(db, &mut own, Some(id), None)?
+            }
+            _ => 0,
+        };
+        for message @ MessageId { conversation, id } in &changed {
+            if matches!(plan.what, Forget::Before(_))
+                || plan.what == Forget::Conversation(conversation)
+            {
+                continue;
+            }
+            own.delete(SUMMARIES, storage::conversation_prefix(conversation));
+            if plan.deleted.has_message(conversation, id) {
+                messages += delete_by_id(db, &mut own, conversation, id)?.map_or(0, |_| 1);
+            } else {
+                plan.redact_message(&mut tx, &mut own, message, statements.get(message))?;
+            }
+        }
+        plan.erase_own(&mut own)?;
+
+        let mut batch = Batch { erases: true, ..tx.finish()? };
+        batch.conditions.append(&mut own.conditions);
+        batch.writes.append(&mut own.writes);
+        let forgotten = Forgotten { messages, facts, ..plan.findings.result() };
+        Ok((tx.user_exists().then_some(batch), forgotten))
     }
 }

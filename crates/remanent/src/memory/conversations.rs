@@ -31,7 +31,8 @@ impl Memory {
     }
 
     /// Deletes a conversation with its messages, steps and working memory, whoever
-    /// [appended](Self::append) them. Their facts stay; [`forget`](Self::forget) erases those too.
+    /// [appended](Self::append) them. The facts that only those messages supported go too, unless
+    /// [kept](Self::keep_facts).
     pub fn delete_conversation(&self, id: &str) -> Result<()> {
         self.pipeline.conversations().delete_conversation(id)
     }

@@ -9,16 +9,19 @@ impl Memory {
     ///
     /// Facts follow their messages by about a second. [`settle`](Self::settle) waits for them.
     pub fn facts(&self, query: &FactQuery) -> Result<Page<Fact>> {
+        self.live_partition(&query.user)?;
         self.pipeline.facts().list(query)
     }
 
     /// One fact, if the user has it.
     pub fn fact(&self, user: &str, id: &str) -> Result<Option<Fact>> {
+        self.live_partition(user)?;
         self.pipeline.facts().get(user, id)
     }
 
     /// A user's profile: their current insights, by subject.
     pub fn profile(&self, user: &str) -> Result<Vec<Fact>> {
+        self.live_partition(user)?;
         self.pipeline.facts().profile(user)
     }
 

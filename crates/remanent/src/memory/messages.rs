@@ -31,8 +31,8 @@ impl Memory {
         self.pipeline.conversations().history(history)
     }
 
-    /// Deletes some of a user's messages in a conversation, and returns how many there were. They
-    /// leave recall, and their facts stay. Unknown ids are no error.
+    /// Deletes some of a user's messages in a conversation, and returns how many there were. The
+    /// facts that only they supported go too, unless [kept](Self::keep_facts). Unknown ids are no error.
     pub fn delete_messages(
         &self,
         user: &str,
@@ -43,7 +43,8 @@ impl Memory {
     }
 
     /// Deletes a user's messages and steps in one conversation or in all, and returns how many
-    /// messages there were. Conversations, working memory and facts stay.
+    /// messages there were. Facts go as in [`delete_messages`](Self::delete_messages), and
+    /// conversations and working memory stay.
     pub fn clear_messages(&self, user: &str, conversation: Option<&str>) -> Result<u64> {
         self.pipeline.conversations().clear_messages(user, conversation)
     }
@@ -75,16 +76,24 @@ impl Memory {
 
     /// Erases some or all of what is known about a user.
     ///
-    /// Erasing a message erases the facts that only it supported, and what they had superseded is
-    /// current again. A fact's words are blanked in the messages that it came from. Both also apply
-    /// to the user's summaries, steps, working memory, conversations, workflow states and
-    /// [vector items](crate::Vectors).
+    /// What was derived from it is erased, and what that had superseded is current again. Replies,
+    /// steps, working memory and other records whose writer had seen it lose its names, numbers and
+    /// uncommon words, unless the user says those elsewhere. The result lists the records that may
+    /// still hold it. An import does not bring it back, unless told to
+    /// [revive](crate::ImportOptions::revive).
     ///
-    /// When it returns, the words are in no recall and no export, and in no byte of SQLite's
+    /// When it returns, what it erased is in no recall and no export, and in no byte of SQLite's
     /// files. Another process drops its index of the user before it next recalls for them.
     /// Forgetting what is not there is not an error.
     pub fn forget(&self, user: &str, what: Forget<'_>) -> Result<Forgotten> {
-        self.then_wake(self.pipeline.eraser()?.forget(user, what))
+        let eraser = self.pipeline.eraser()?;
+        self.then_wake(eraser.forget(&self.live_partition(user)?, what))
+    }
+
+    /// What [`forget`](Self::forget) would return. It changes nothing.
+    pub fn forget_dry_run(&self, user: &str, what: Forget<'_>) -> Result<Forgotten> {
+        let eraser = self.pipeline.eraser()?;
+        eraser.dry_run(&self.live_partition(user)?, what)
     }
 
     /// Recalls, has the configured LLM answer, and stores both turns.

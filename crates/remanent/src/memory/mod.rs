@@ -15,6 +15,8 @@ use std::ffi::OsStr;
 use std::fmt;
 use std::sync::Arc;
 
+use remanent_store::Partition;
+
 pub use self::health::Check;
 pub use self::options::Options;
 pub use self::schedule::Schedule;
@@ -60,6 +62,15 @@ impl Memory {
         Ok(self.with_access(Access { user: Some(user.into()), ..self.db().access.clone() }))
     }
 
+    /// Returns a handle whose deletions, and the expiries that it sets, keep or remove the facts
+    /// that only the deleted messages supported. It overrides [`Config::keep_facts`](crate::Config::keep_facts).
+    #[must_use]
+    pub fn keep_facts(&self, keep: bool) -> Self {
+        let mut this = self.clone();
+        this.pipeline.keep_facts = Some(keep);
+        this
+    }
+
     /// The tenant that it can access.
     pub fn tenant_name(&self) -> &str {
         &self.db().access.tenant
@@ -89,6 +100,11 @@ impl Memory {
 
     pub(crate) fn with_access(&self, access: Access) -> Self {
         Self { pipeline: self.pipeline.with_db(self.db().with_access(access)), ..self.clone() }
+    }
+
+    /// The user's partition, without whatever has expired.
+    fn live_partition(&self, user: &str) -> Result<Partition> {
+        self.pipeline.conversations().live_partition(user, None)
     }
 
     fn service(&self) -> Service<'_> {

@@ -39,6 +39,10 @@ pub struct Conversation {
     /// When it is deleted by itself.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expires_at: Option<Time>,
+    /// Whether its facts stay when it expires or is deleted. Default: the setting, as it is when
+    /// the expiry is set.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub keep_facts: Option<bool>,
 }
 
 impl Conversation {
@@ -54,6 +58,7 @@ impl Conversation {
             created_at: now,
             updated_at: now,
             expires_at: None,
+            keep_facts: None,
         }
     }
 
@@ -66,6 +71,8 @@ impl Conversation {
         metadata(metadata: impl Into<JsonObject>) { metadata = metadata.into() }
         /// Sets the expiry.
         expires_at(time: Time) { expires_at = Some(time) }
+        /// Sets whether its facts stay when it expires or is deleted.
+        keep_facts(keep: bool) { keep_facts = Some(keep) }
     }
 
     pub(crate) fn mask(&mut self, secrets: Secrets) {

@@ -1,5 +1,5 @@
 //! The background threads: one embeds, one runs operations on their intervals, one removes expired
-//! conversations, and one updates a search engine's index.
+//! data, and one updates a search engine's index.
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -19,6 +19,9 @@ use crate::storage::{FACT_TEXTS, MESSAGE_TEXTS, UNCONSOLIDATED, UNINDEXED};
 
 /// How often to look for embedding that other processes have left.
 const POLL_INTERVAL: Duration = Duration::from_secs(2);
+
+/// Sweeping messages reads from every user who has one that expires, so it is done less often.
+const POLLS_PER_MESSAGE_SWEEP: u64 = 30;
 
 /// Dropping it stops each thread after its current step.
 pub(crate) struct Background {
@@ -111,11 +114,21 @@ impl Runner {
     }
 
     fn sweep(&self) {
-        thread::park_timeout(POLL_INTERVAL);
-        while !self.is_stopped() {
-            // What fails stays queued, and no read shows it meanwhile.
-            let _ = self.pipeline.conversations().sweep_all_tenants();
+        let (conversations, mut applied) = (self.pipeline.conversations(), None);
+        for round in 0.. {
             thread::park_timeout(POLL_INTERVAL);
+            if self.is_stopped() {
+                break;
+            }
+            // What fails stays queued, and no read shows it meanwhile.
+            let _ = conversations.sweep_all_tenants();
+            if round % POLLS_PER_MESSAGE_SWEEP == 0 {
+                let _ = conversations.expire_messages_of(None);
+                let oldest_kept = conversations.oldest_kept();
+                if applied != oldest_kept && conversations.forget_old_of(None).is_ok() {
+                    applied = oldest_kept;
+                }
+            }
         }
     }
 

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::{Attempt, Finished, Pipeline, Task};
 use crate::inference::Replies;
 use crate::model::{ErrorKind, Notice, Result, Role, Sanitised};
-use crate::storage::{self, DUE, FactScope, MESSAGES, MessageKey, Retry, Source, UNCONSOLIDATED};
+use crate::storage::{self, DUE, FactScope, MESSAGES, MessageKey, Retry, UNCONSOLIDATED};
 
 /// The results and notices of a task's committed attempts.
 #[derive(Default)]
@@ -107,19 +107,14 @@ impl Pipeline {
                     rest.push(key);
                     continue;
                 }
-                let (conversation, id) = (&message.conversation, &message.id);
-                let (present, is_users) = (Source::new(&message, 0..0), message.role == Role::User);
-                let (own, others): (Vec<_>, Vec<_>) = tx
-                    .said_in(conversation, id)
-                    .into_iter()
-                    .partition(|(_, fact)| is_users && fact.belongs_to(&speaker));
-                tx.remove_sources(others, |source| source.is(conversation, id));
-                tx.remove_sources(own, |it| {
-                    it.is(conversation, id) && !it.is_same_version(&present)
-                });
+                let retry = Retry::decode(&queued.value);
+                let has_changed = tx.remove_outdated(&message, retry.is_new);
                 // Facts that came with it, from an export, need not be consolidated again.
-                let is_read = !tx.said_in(conversation, id).is_empty();
-                if is_users && (!is_read || Retry::decode(&queued.value).again) {
+                let (conversation, id) = (&message.conversation, &message.id);
+                let is_read = tx.said_in(conversation, id).iter().any(|(_, fact)| {
+                    fact.sources.iter().any(|it| it.is(conversation, id) && !it.detached)
+                });
+                if message.role == Role::User && (has_changed || !is_read || retry.again) {
                     messages.push((key, Arc::new(Sanitised::speech(message, db.secrets()))));
                 }
             }

@@ -6,6 +6,7 @@
 mod attempt;
 mod background;
 mod commit;
+mod dependents;
 mod embed;
 mod job;
 mod lease;
@@ -46,6 +47,8 @@ pub(crate) struct Pipeline {
     pub models: Arc<Models>,
     pub indexes: Arc<Indexes>,
     pub progress: Reporter,
+    /// Whether deleting keeps facts, if the caller has chosen.
+    pub keep_facts: Option<bool>,
     /// The tasks that run without being called.
     pub tasks: Arc<[Task]>,
     /// The names of those that run after facts have changed.
@@ -63,7 +66,7 @@ impl Pipeline {
         let dependents = tasks.iter().filter(|task| task.kind == OperationKind::Backend);
         let dependents = dependents.map(|task| task.name.clone()).collect();
         let (models, indexes) = (models.into(), indexes.into());
-        Self { db, models, indexes, progress, tasks: tasks.into(), dependents }
+        Self { db, models, indexes, progress, keep_facts: None, tasks: tasks.into(), dependents }
     }
 
     pub fn with_db(&self, db: Db) -> Self {
@@ -75,7 +78,12 @@ impl Pipeline {
     }
 
     pub fn conversations(&self) -> Conversations<'_> {
-        Conversations { db: &self.db }
+        Conversations {
+            db: &self.db,
+            config: self.config(),
+            keep_facts: self.keep_facts,
+            dependents: self,
+        }
     }
 
     pub fn facts(&self) -> Facts<'_> {
@@ -84,7 +92,8 @@ impl Pipeline {
     }
 
     pub fn recall(&self) -> Recall<'_> {
-        Recall { db: &self.db, models: &self.models, indexes: &self.indexes }
+        let Self { db, models, indexes, .. } = self;
+        Recall { db, models, indexes, conversations: self.conversations() }
     }
 
     pub fn eraser(&self) -> Result<Eraser<'_>> {

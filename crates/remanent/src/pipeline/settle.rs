@@ -22,7 +22,7 @@ const MAX_REPEATS: usize = 1000;
 impl Pipeline {
     pub fn settle(&self, user: Option<&str>) -> Result<Vec<Notice>> {
         let user = self.db.access.effective_user(user);
-        self.conversations().sweep(user)?;
+        self.conversations().sweep_with_messages(user)?;
         self.settle_users(&self.users_with_work(user)?)
     }
 

@@ -4,13 +4,13 @@ use std::f32::consts::LN_2;
 
 use remanent_search::RELEVANT;
 
-use super::Item;
 use super::facts::{FactView, FoundFact};
 use super::search::Candidate;
+use super::{Item, replies};
 use crate::model::{FactKind, Result};
 
 /// The minimum margin by which a fact outscores the one that it superseded.
-const MARGIN: f32 = 0.01;
+pub(super) const MARGIN: f32 = 0.01;
 
 #[derive(Clone)]
 pub(crate) struct ScoredFact {
@@ -61,6 +61,7 @@ pub(super) fn blend(
     mut facts: Vec<FoundFact>,
 ) -> Result<Vec<Item>> {
     let query = view.query;
+    replies::demote(view, &mut messages, &facts);
     let offset = offset(&messages, &facts);
     messages.retain(|candidate| candidate.relevance() >= query.min_relevance);
     messages.truncate(query.limit);

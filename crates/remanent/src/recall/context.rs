@@ -12,7 +12,7 @@ use super::facts::FactView;
 use super::lines::{LineFormat, day, one_line};
 use super::{HitKind, Item};
 use crate::config::Language;
-use crate::model::{Message, Result, Sanitised, Time};
+use crate::model::{Message, RecordId, Result, Sanitised, Time};
 use crate::storage::MessageKey;
 
 /// The shortest excerpt of a message that is worth a line.
@@ -21,8 +21,12 @@ const MIN_TOKENS: usize = 16;
 const SHORT_ANSWER_BYTES: usize = 200;
 const QUESTION_TOKENS: usize = 40;
 
-/// The relevant hits, oldest first. When they do not all fit, the best are kept.
-pub(super) fn block(view: &FactView<'_>, now: Time, items: &[Item]) -> Result<String> {
+/// The relevant hits, oldest first, and their ids. When they do not all fit, the best are kept.
+pub(super) fn block(
+    view: &FactView<'_>,
+    now: Time,
+    items: &[Item],
+) -> Result<(String, Vec<RecordId>)> {
     let is_redundant = |item: &Item| item.only_quotes_facts() && view.query.wants(HitKind::Fact);
     let relevant = items.iter().filter(|item| item.relevance() >= RELEVANT && !is_redundant(item));
     let relevant: Vec<_> = relevant.collect();
@@ -35,22 +39,25 @@ pub(super) fn block(view: &FactView<'_>, now: Time, items: &[Item]) -> Result<St
     let asked = relevant.iter().copied().zip(questions(view, &relevant)?);
     let mut lines = select(&view.user.user, asked, LineFormat::Quotation, room, estimate_tokens);
     lines.sort_by_key(|line| line.item.position());
-    let lines: String = lines.into_iter().map(|line| line.text).collect();
-    Ok(if lines.is_empty() { lines } else { opening + &lines + CLOSING })
+    let (lines, ids): (String, _) =
+        lines.into_iter().map(|line| (line.text, line.item.id())).unzip();
+    Ok((if lines.is_empty() { lines } else { opening + &lines + CLOSING }, ids))
 }
 
-/// Up to `most` items as timestamped lines, in the order given.
+/// Up to `most` items as timestamped lines, in the order given, and their ids.
 pub(crate) fn timestamped_lines<'a>(
     user: &str,
     items: impl Iterator<Item = &'a Item> + Clone,
     language: Language,
     most: usize,
-) -> String {
+) -> (String, Vec<RecordId>) {
     let has_facts = items.clone().any(|item| item.fact().is_some() && !item.only_quotes_facts());
     let items =
         items.filter(|item| !(has_facts && item.only_quotes_facts())).map(|item| (item, None));
     let lines = select(user, items, LineFormat::Timestamped(language), most, |_| 1);
-    Vec::from_iter(lines.into_iter().map(|line| line.text)).join("\n")
+    let (lines, ids): (Vec<_>, _) =
+        lines.into_iter().map(|line| (line.text, line.item.id())).unzip();
+    (lines.join("\n"), ids)
 }
 
 /// A block of JSON lines, which nothing in their text can end or add to. Nulls are left out.

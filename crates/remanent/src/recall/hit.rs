@@ -10,7 +10,7 @@ use super::Item;
 use super::blend::ScoredFact;
 use super::facts::{FactView, kind_of};
 use super::search::Candidate;
-use crate::model::{DateRange, MessageId, Notice, Role, Time};
+use crate::model::{DateRange, MessageId, Notice, RecordId, Role, Time};
 
 /// The answer to a [`Query`](crate::Query).
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -21,6 +21,8 @@ pub struct Recalled {
     pub hits: Vec<Hit>,
     /// The relevant hits as a dated block for a prompt. Empty when none is relevant.
     pub context: String,
+    /// What the block holds. Store it with the reply, as `exposed_to`.
+    pub included: Vec<RecordId>,
     /// Why the answer may be poorer than it could be.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<Notice>,

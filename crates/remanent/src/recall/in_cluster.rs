@@ -10,7 +10,7 @@ use crate::inference::Model;
 use crate::model::{Notice, Result};
 
 pub(super) fn search(request: &Request<'_>, open: &OpenIndex) -> Result<Found> {
-    let (Recall { db, models, indexes }, user) = (request.recall, &request.user);
+    let (Recall { db, models, indexes, .. }, user) = (request.recall, &request.user);
     let (model, head) = (indexes.query_model(models), db.head(user)?);
     let mut cached = indexes.cached(user, head);
     if !cached.messages.read().index.is_empty() {

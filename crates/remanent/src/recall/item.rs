@@ -6,7 +6,7 @@ use super::blend::ScoredFact;
 use super::facts::FoundFact;
 use super::one_line;
 use super::search::Candidate;
-use crate::model::{AsOf, DateRange, Role, Time};
+use crate::model::{AsOf, DateRange, RecordId, Role, Time};
 use crate::storage::{FactKey, MessageKey, Position, StoredFact};
 
 #[derive(Clone)]
@@ -22,6 +22,13 @@ impl Item {
             (!fact.holds_at(at), fact.ended_at(at), Default::default());
         let found = FoundFact { is_superseded, ended, ..FoundFact::unranked(key, fact, 1.0) };
         Self::Fact(ScoredFact { found, additions }.into())
+    }
+
+    pub fn id(&self) -> RecordId {
+        match self {
+            Self::Message(it) => RecordId::message(&it.message.conversation, &it.message.id),
+            Self::Fact(scored) => scored.found.fact.record_id(scored.found.key),
+        }
     }
 
     pub fn score(&self) -> f32 {

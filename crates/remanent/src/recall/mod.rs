@@ -14,6 +14,7 @@ mod in_memory;
 mod item;
 mod lines;
 mod query;
+mod replies;
 mod search;
 
 pub use context::json_block;
@@ -27,9 +28,10 @@ pub use query::Query;
 use search::{Candidate, Found};
 
 use crate::config::Language;
+use crate::features::conversations::Conversations;
 use crate::index::Indexes;
 use crate::inference::Models;
-use crate::model::{Notice, NoticeKind, Result, Role};
+use crate::model::{Notice, NoticeKind, RecordId, Result, Role};
 use crate::storage::Db;
 
 /// How many more to rank than were asked for, when some may fall below `min_relevance`.
@@ -42,12 +44,20 @@ pub(crate) const LINE_MESSAGES: usize = 10;
 /// How many facts, and how many insights, are ranked for the lines.
 pub(crate) const LINE_FACTS: usize = 100;
 
+/// Recalled text for a chat.
+pub(crate) struct Lines {
+    pub text: String,
+    pub included: Vec<RecordId>,
+    pub notices: Vec<Notice>,
+}
+
 /// The one read path.
 #[derive(Clone, Copy)]
 pub(crate) struct Recall<'a> {
     pub db: &'a Db,
     pub models: &'a Models,
     pub indexes: &'a Indexes,
+    pub conversations: Conversations<'a>,
 }
 
 impl Recall<'_> {
@@ -60,17 +70,18 @@ impl Recall<'_> {
         }
         let (now, profile) = (found.now, found.profile);
         self.blend(query, found, |view, items, notices| {
-            let context = context::block(view, now, &items)?;
+            let (context, included) = context::block(view, now, &items)?;
             let hits = items.into_iter().map(|item| Hit::new(item, view, profile)).collect();
-            Ok(Recalled { hits, context, notices })
+            Ok(Recalled { hits, context, included, notices })
         })
     }
 
     /// The best messages and the current facts as timestamped lines, best first.
-    pub fn lines(&self, query: &Query, language: Language) -> Result<(String, Vec<Notice>)> {
+    pub fn lines(&self, query: &Query, language: Language) -> Result<Lines> {
         let (items, notices) = self.candidates(query.clone(), LINE_MESSAGES, 2 * LINE_FACTS)?;
         let current = items.iter().filter(|item| item.fact().is_none() || !item.is_superseded());
-        Ok((timestamped_lines(&query.user, current, language, query.limit), notices))
+        let (text, included) = timestamped_lines(&query.user, current, language, query.limit);
+        Ok(Lines { text, included, notices })
     }
 
     /// Up to `messages` messages and `facts` facts, in the same order as hits, for a caller that

@@ -10,7 +10,6 @@ use remanent_text::without_blocks;
 use super::excerpt::Excerpts;
 use super::facts::{FactView, FoundFact};
 use super::{HitKind, Query, Recall, deep, filter, in_cluster, in_memory};
-use crate::features::conversations::Conversations;
 use crate::index::{FactCache, Labeller, UserCache};
 use crate::inference::Model;
 use crate::model::{AsOf, Error, Notice, NoticeKind, Result, Sanitised, Secrets, Time, quoted};
@@ -81,7 +80,7 @@ impl Recall<'_> {
         facts: usize,
     ) -> Result<Found> {
         let db = self.db;
-        let user = Conversations { db }.live_partition(&query.user, None)?;
+        let user = self.conversations.live_partition(&query.user, None)?;
         if !(0.0..=1.0).contains(&query.min_relevance) {
             let cause =
                 format!("`min_relevance` is {}, and must be from 0 to 1", query.min_relevance);

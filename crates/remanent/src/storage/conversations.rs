@@ -177,8 +177,8 @@ impl<'de> Deserialize<'de> for StoredStep {
     }
 }
 
-pub(crate) fn step_key(step: &Step) -> Vec<u8> {
-    [conversation_prefix(&step.conversation), id_key(&step.conversation, &step.id)].concat()
+pub(crate) fn step_key(conversation: &str, id: &str) -> Vec<u8> {
+    [conversation_prefix(conversation), id_key(conversation, id)].concat()
 }
 
 /// A summary of a conversation's first messages.

@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use super::{FactKey, FactScope, Source, StoredFact, Supersession};
-use crate::model::{AsOf, Cause, Fact, FactKind, FactStatus, MessageId, Time, dates_in};
+use crate::model::{
+    AsOf, Cause, Fact, FactKind, FactStatus, MessageId, RecordId, RecordKind, Time, dates_in,
+};
 
 /// Orders what was said: by time, then by arrival, then within a message.
 pub(crate) type Position = (i64, u64, usize);
@@ -24,6 +26,11 @@ impl StoredFact {
 
     pub fn is_insight(&self) -> bool {
         self.kind == FactKind::Insight
+    }
+
+    pub fn record_id(&self, key: FactKey) -> RecordId {
+        let kind = if self.is_insight() { RecordKind::Insight } else { RecordKind::Fact };
+        RecordId::new(kind, key.to_string())
     }
 
     /// Returns true for an insight that quotes other facts, rather than one that an LLM wrote.

@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use super::decode_as;
 use super::keys::{MessageKey, digest};
 use crate::model::{
-    Cause, DateRange, FactKind, Message, Result, Sanitised, Secrets, Time, dates_in,
+    Cause, DateRange, FactKind, Message, RecordId, Result, Sanitised, Secrets, Time, dates_in,
 };
 
 /// The time a fact was first said and a digest of its origin, so that reading the same message
@@ -101,6 +101,9 @@ pub(crate) struct StoredFact {
     /// The facts that it was derived from. Erasing any of them erases it too.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub evidence: Vec<FactKey>,
+    /// The messages and facts that its giver made it from.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub derived_from: Vec<RecordId>,
     /// Facts whose supersession of this one was undone, and may not be repeated.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub spared_from: Vec<FactKey>,
@@ -114,6 +117,9 @@ pub(crate) struct StoredFact {
     /// Someone has corrected its text.
     #[serde(default, skip_serializing_if = "is_false")]
     pub edited: bool,
+    /// Something was removed from its history, or arrived late, since that was reconciled.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub unreconciled: bool,
     /// An LLM has checked it for new profile headings.
     #[serde(default, skip_serializing_if = "is_false")]
     pub reflected: bool,
@@ -148,6 +154,9 @@ pub(crate) struct Source {
     /// This message's wording, if it differs. It becomes the text when earlier sources are erased.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub wording: Option<String>,
+    /// The message was deleted and the fact kept, and another message now has its id.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub detached: bool,
 }
 
 impl Source {
@@ -159,6 +168,7 @@ impl Source {
             digest: short_digest(&[&message.text]),
             span,
             wording: None,
+            detached: false,
         }
     }
 
@@ -194,10 +204,12 @@ impl StoredFact {
             retired: None,
             sources: Vec::new(),
             evidence: Vec::new(),
+            derived_from: Vec::new(),
             spared_from: Vec::new(),
             metadata: JsonObject::new(),
             quoted: false,
             edited: false,
+            unreconciled: false,
             reflected: false,
             updated: false,
             from_memoryscope: false,

@@ -73,6 +73,15 @@ pub(crate) fn turn_key(conversation: &str, key: MessageKey) -> Vec<u8> {
     [&conversation_prefix(conversation), key.as_ref()].concat()
 }
 
+/// Sorts by a message's expiry, and ends with its [`id_key`].
+pub(crate) fn expiry_key(time: Time, id_key: &[u8]) -> Vec<u8> {
+    [&MessageKey::new(time, 0).0[..8], id_key].concat()
+}
+
+pub(crate) fn expiring_id_key(expiry_key: &[u8]) -> &[u8] {
+    expiry_key.get(8..).unwrap_or_default()
+}
+
 /// The range of a conversation's turns up to and including `last`.
 pub(crate) fn turns_through(conversation: &str, last: MessageKey) -> KeyRange {
     let end = Some([turn_key(conversation, last), vec![0]].concat());

@@ -7,7 +7,7 @@ use remanent_store::{Collection, KeyRange, Order, Partition, Record, Store};
 use serde::{Deserialize, Serialize};
 
 use super::{Db, IDS, MESSAGES, MessageKey, decode_as, encode_json, id_key};
-use crate::model::{DateRange, Error, Message, Result, Role, Sanitised, Time};
+use crate::model::{DateRange, Error, Message, RecordId, Result, Role, Sanitised, Time};
 
 /// Kept apart from [`Message`], so that the interface and the format can each change alone. The
 /// user comes from the partition, and the time is in the key.
@@ -31,6 +31,12 @@ struct Stored<'a> {
     dates: Cow<'a, [DateRange]>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     known_credentials: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    expires_at: Option<Time>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    exposed_to: Cow<'a, [RecordId]>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    derived_from: Cow<'a, [RecordId]>,
 }
 
 pub(crate) fn encode_message(message: &Message) -> Result<Vec<u8>> {
@@ -48,6 +54,9 @@ pub(crate) fn encode_message(message: &Message) -> Result<Vec<u8>> {
         metadata: Cow::Borrowed(&message.metadata),
         dates: Cow::Borrowed(&message.dates),
         known_credentials: known.cloned().collect(),
+        expires_at: message.expires_at,
+        exposed_to: Cow::Borrowed(&message.exposed_to),
+        derived_from: Cow::Borrowed(&message.derived_from),
     };
     encode_json(&stored)
 }
@@ -68,6 +77,9 @@ pub(crate) fn decode_message(partition: &Partition, record: &Record) -> Result<M
         metadata: stored.metadata.into_owned(),
         dates: stored.dates.into_owned(),
         known_credentials: stored.known_credentials,
+        expires_at: stored.expires_at,
+        exposed_to: stored.exposed_to.into_owned(),
+        derived_from: stored.derived_from.into_owned(),
     })
 }
 
@@ -107,6 +119,18 @@ impl Db {
     ) -> Result<Vec<Option<Sanitised>>> {
         let messages = self.read_messages(partition, keys)?.into_iter();
         Ok(messages.map(|message| Some(self.sanitise(message?))).collect())
+    }
+
+    /// Calls `each` with every message that is not damaged, in the order said.
+    pub fn for_each_message(
+        &self,
+        user: &Partition,
+        mut each: impl FnMut(MessageKey, Message) -> Result<()>,
+    ) -> Result<()> {
+        self.for_each(user, MESSAGES, |record| match decode_message(user, record) {
+            Ok(message) => each(MessageKey::decode(&record.key)?, message),
+            Err(_) => Ok(()),
+        })
     }
 
     /// The key of one message, if it exists.

@@ -4,6 +4,7 @@
 
 mod conversations;
 mod db;
+mod erasure_log;
 mod fact_history;
 mod facts;
 mod format;
@@ -26,9 +27,12 @@ pub(crate) use conversations::{
     WORKING_MEMORY, step_key,
 };
 pub(crate) use db::{Db, SEARCH_SETTING, UNINDEXED_KEY};
+pub(crate) use erasure_log::Erased;
 pub(crate) use fact_history::Position;
 pub(crate) use facts::{FactKey, FactScope, Source, StoredFact, Supersession};
-pub(crate) use keys::{MessageKey, conversation_prefix, id_key, turn_key, turns_through};
+pub(crate) use keys::{
+    MessageKey, conversation_prefix, expiring_id_key, expiry_key, id_key, turn_key, turns_through,
+};
 pub(crate) use messages::{decode_message, encode_message};
 pub(crate) use registry::{Registered, Registry, SecondaryIndex};
 pub(crate) use retry::Retry;
@@ -52,6 +56,8 @@ pub(crate) const UNEMBEDDED: Collection =
 /// [`MessageKey`] → [`Retry`]: the messages that wait for consolidation.
 pub(crate) const UNCONSOLIDATED: Collection =
     Collection { name: "unconsolidated", tracking: Tracking::Queue };
+/// [`expiry_key`] → one byte if its facts stay, or else nothing: the messages that expire.
+pub(crate) const EXPIRING: Collection = Collection { name: "expiring", tracking: Tracking::Queue };
 /// [`FactKey`] → [`StoredFact`].
 pub(crate) const FACTS: Collection = Collection { name: "facts", tracking: Tracking::Logged };
 /// [`FactKey`] → its vectors, as for a message.

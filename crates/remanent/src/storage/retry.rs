@@ -1,4 +1,4 @@
-//! The value of a record in a queue. It is empty until the work has failed.
+//! The value of a record in a queue. It may be empty.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 pub(crate) struct Retry {
     /// Consolidate the message even if it already has facts.
     pub again: bool,
+    /// The message replaced none, so facts that name its id are of one that was deleted.
+    pub is_new: bool,
     pub attempts: u32,
     /// It has failed in a batch of one, so it is not batched with others again.
     pub alone: bool,
@@ -16,6 +18,9 @@ pub(crate) struct Retry {
 }
 
 impl Retry {
+    /// [`Self::is_new`] alone, in few bytes, since nearly every message is queued with it.
+    pub const NEW: &[u8] = br#"{"is_new":true}"#;
+
     pub fn decode(bytes: &[u8]) -> Self {
         if bytes.is_empty() {
             Self::default()

@@ -14,7 +14,7 @@ impl Transfer<'_> {
     pub fn export(&self, user: Option<&str>, output: impl Write) -> Result<u64> {
         let user = self.0.db.access.effective_user(user);
         let only = user.map(|user| self.0.db.partition(user)).transpose()?;
-        self.0.conversations().sweep(user)?;
+        self.0.conversations().sweep_with_messages(user)?;
         let mut output = BufWriter::new(output);
         writeln!(output, "{{\"{EXPORT_KEY}\":{EXPORT_VERSION}}}").map_err(failed)?;
         let (mut count, mut damaged) = (0, 0);

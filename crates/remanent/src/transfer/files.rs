@@ -3,7 +3,7 @@
 use remanent_store::files::FilePath;
 use serde::{Deserialize, Serialize};
 
-use super::Transfer;
+use super::{ErasureFilter, Transfer};
 use crate::features::files::{Files, Spaces, check_space, file_limits};
 use crate::model::{Limits, Result};
 
@@ -48,7 +48,16 @@ impl Transfer<'_> {
 
     /// Writes the file unless it is there already, so that importing twice wakes no watcher.
     /// Returns whether it wrote.
-    pub(crate) fn import_file(&self, file: &ExportedFile) -> Result<bool> {
+    pub(crate) fn import_file(
+        &self,
+        file: &ExportedFile,
+        filter: &ErasureFilter<'_>,
+    ) -> Result<bool> {
+        if let Some(user) = Files::owner_of(&file.space)
+            && filter.is_file_erased(user, FilePath::new(&file.path).as_str())?
+        {
+            return Ok(false);
+        }
         let files = Spaces(&self.0.db).open(&file.space)?;
         if files.read(&file.path)?.is_some_and(|stored| stored.content == file.content) {
             return Ok(false);

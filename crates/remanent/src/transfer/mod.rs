@@ -1,5 +1,6 @@
 //! Import and export.
 
+mod erased;
 mod export;
 mod facts;
 mod files;
@@ -9,10 +10,11 @@ mod read_records;
 mod records;
 mod write_records;
 
+pub(crate) use erased::ErasureFilter;
 pub(crate) use facts::ExportedFact;
 pub(crate) use files::ExportedFile;
 pub use formats::Problem;
-pub use import::Imported;
+pub use import::{ImportOptions, Imported};
 pub(crate) use records::ExportedRecord;
 
 use crate::pipeline::Pipeline;

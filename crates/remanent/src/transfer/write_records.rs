@@ -65,7 +65,10 @@ impl Transfer<'_> {
 
     fn import_steps(&self, user: &str, steps: &[StoredStep]) -> Result<u64> {
         let user = self.0.db.partition(user)?;
-        let keys: Vec<_> = steps.iter().map(|stored| storage::step_key(&stored.step)).collect();
+        let keys: Vec<_> = steps
+            .iter()
+            .map(|stored| storage::step_key(&stored.step.conversation, &stored.step.id))
+            .collect();
         self.0.db.transact(|| {
             let mut batch = Batch::new(user.clone());
             let present = self.0.db.get_many(&user, STEPS, &keys)?;

@@ -11,6 +11,7 @@ mod erasure;
 mod facts;
 mod files;
 mod filters;
+mod forgetting;
 mod freshness;
 // So that `scripts/lint` checks the fuzz targets without a second build of their dependencies.
 #[cfg(fuzzing)]

@@ -23,6 +23,8 @@ import { type Scope, WorkingMemories } from "./working-memory.js";
 export interface RemanentStorageOptions extends RemanentOptions {
   /** Accept messages for a conversation that was never created, as the in-process adapter does. */
   lenient?: boolean;
+  /** Deleting leaves the facts that only those messages supported. Default: the server's setting. */
+  keepFacts?: boolean;
 }
 
 /** VoltAgent's conversations, messages, steps, working memory and workflow state. */
@@ -36,8 +38,8 @@ export class RemanentStorage implements StorageAdapter {
   constructor(options: RemanentStorageOptions) {
     this.#session = new Session(options, StorageError);
     const [client, queue] = [this.#session.client, new WriteQueue()];
-    this.#transcripts = new Transcripts(client, queue, options.lenient ?? false);
-    this.#conversations = new Conversations(client, queue);
+    this.#transcripts = new Transcripts(client, queue, options.lenient ?? false, options.keepFacts);
+    this.#conversations = new Conversations(client, queue, options.keepFacts);
     this.#workingMemories = new WorkingMemories(client, queue);
     this.#workflows = new Workflows(client, queue);
   }

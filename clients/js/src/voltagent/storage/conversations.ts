@@ -26,6 +26,7 @@ export class Conversations {
   constructor(
     private readonly client: Remanent,
     private readonly queue: WriteQueue,
+    private readonly keepFacts: boolean | undefined,
   ) {}
 
   async create(input: CreateConversationInput): Promise<Conversation> {
@@ -62,7 +63,9 @@ export class Conversations {
   }
 
   async delete(id: string): Promise<void> {
-    await this.#change(id, () => this.client.deleteConversation({ id }));
+    await this.#change(id, () =>
+      this.client.deleteConversation({ id, keep_facts: this.keepFacts }),
+    );
   }
 
   #change<T>(id: string, task: () => Promise<T>): Promise<T> {

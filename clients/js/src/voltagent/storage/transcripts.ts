@@ -7,6 +7,7 @@ import type {
 import { hasCode } from "../../client/error.js";
 import type { Remanent } from "../../client/remanent.js";
 import type { NewMessage } from "../../generated/types.js";
+import { recalledIn } from "../exposure.js";
 import { inBatches, positive, WRITE_SIZE } from "../limits.js";
 import { type StoredMessage, toMessage, type UIMessage } from "../records/message.js";
 import { fromStep, toStep } from "../records/step.js";
@@ -22,10 +23,14 @@ export class Transcripts {
     private readonly client: Remanent,
     private readonly queue: WriteQueue,
     private readonly isLenient: boolean,
+    private readonly keepFacts: boolean | undefined,
   ) {}
 
   async add(given: UIMessage[], user: string, conversation: string, context?: OperationContext) {
-    const messages = given.map((message) => toMessage(message, user, conversation));
+    const messages = given.map((message) => ({
+      ...toMessage(message, user, conversation),
+      exposed_to: message.role === "user" ? undefined : recalledIn(context),
+    }));
     const waits = given.flatMap((message) => inputBefore(message, context) ?? []);
     if (waits.length > 0) await Promise.all(waits);
     const append = (batch: NewMessage[]) => this.#append(conversation, batch);
@@ -42,12 +47,14 @@ export class Transcripts {
 
   async delete(given: string[], user: string, conversation: string) {
     const all = given.filter((id) => id !== "");
-    const remove = (ids: string[]) => this.client.deleteMessages({ user, conversation, ids });
+    const remove = (ids: string[]) =>
+      this.client.deleteMessages({ user, conversation, ids, keep_facts: this.keepFacts });
     await this.#write(user, conversation, () => inBatches(all, WRITE_SIZE, remove));
   }
 
   async clear(user: string, conversation: string | undefined) {
-    const clear = () => this.client.clearMessages({ user, conversation });
+    const clear = () =>
+      this.client.clearMessages({ user, conversation, keep_facts: this.keepFacts });
     if (conversation) await this.#write(user, conversation, clear);
     else await this.queue.write([userKey(user)], clear, this.queue.busy);
   }

@@ -16,6 +16,7 @@ use crate::load::lock_user;
 /// The conversation in which `remember` stores text.
 const CONVERSATION: &str = "mcp";
 const MAX_FACTS: usize = 100;
+const MAX_COPIES: usize = 20;
 /// Identical text within this time and this many messages is treated as a retry.
 const RESENT_WITHIN_MICROS: i64 = 10 * 60 * 1_000_000;
 const RESENT_WITHIN_MESSAGES: usize = 100;
@@ -173,10 +174,15 @@ fn forget(scope: &UserScope, input: Erase) -> Result<Texts> {
         _ => return Err(Error::invalid("give `fact`, or else both `conversation` and `message`")),
     };
     let gone = scope.memory.forget(&scope.user, what)?;
-    Ok(vec![match (gone.messages, gone.facts) {
+    let mut texts = vec![match (gone.messages, gone.facts) {
         (0, 0) => "Nothing has this id. It is erased already, or the id is wrong.".into(),
         (messages, facts) => format!("Erased. Messages: {messages}. Facts: {facts}."),
-    }])
+    }];
+    if !gone.possible_copies.is_empty() {
+        let copies = gone.possible_copies.iter().take(MAX_COPIES).map(|record| json!(record));
+        texts.push(json_block("Records that may still mention it", copies));
+    }
+    Ok(texts)
 }
 
 /// Looks up a fact. Profile entries are rejected, because each summarises many facts.

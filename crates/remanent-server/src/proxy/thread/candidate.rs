@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
+use remanent::internal::BLANK;
 use remanent::{HistoryQuery, Memory, Message, MessageId, Role, Time};
 use remanent_api::Result;
 
 use super::Prompt;
-use crate::echo::BLANK;
 use crate::proxy::turn::{Fingerprint, Turn};
 
 /// How many of the prompt's earlier turns are compared.

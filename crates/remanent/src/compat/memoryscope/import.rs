@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use crate::model::{FactKind, Notice, Result, Stage, Time, dates_in, quoted};
 use crate::pipeline::Pipeline;
 use crate::storage::{FactKey, StoredFact};
-use crate::transfer::{ExportedFact, Problem, Transfer};
+use crate::transfer::{ErasureFilter, ExportedFact, ImportOptions, Problem, Transfer};
 
 /// Never fetched. The vectors may be any model's, and the others hold a Python pickle.
 const UNREAD: [&str; 4] =
@@ -30,6 +30,8 @@ pub struct ImportedIndex {
     pub added: u64,
     /// Those that were stored already.
     pub unchanged: u64,
+    /// Those that were left out, because they had been forgotten.
+    pub forgotten: u64,
     /// Whose they were.
     pub users: BTreeSet<String>,
     /// Those that could not be read. Everything else was kept.
@@ -42,8 +44,10 @@ pub struct ImportedIndex {
 pub(crate) fn import_index(
     pipeline: &Pipeline,
     location: &str,
-    user: Option<&str>,
+    options: &ImportOptions,
 ) -> Result<ImportedIndex> {
+    let (user, transfer) = (options.user.as_deref(), Transfer(pipeline));
+    let mut filter = ErasureFilter::new(&transfer, options.revive);
     pipeline.db.access.require_whole_tenant("import")?;
     user.map(|user| pipeline.db.check_id("user", user)).transpose()?;
 
@@ -63,7 +67,8 @@ pub(crate) fn import_index(
             }
         }
         imported.users.extend(facts.iter().map(|fact| fact.user.clone()));
-        let (read, added) = (facts.len() as u64, Transfer(pipeline).write_facts(facts)?);
+        let facts = filter.facts(facts)?;
+        let (read, added) = (facts.len() as u64, transfer.write_facts(facts)?);
         imported.added += added;
         imported.unchanged += read - added;
         let (done, total) = index.progress();
@@ -71,6 +76,7 @@ pub(crate) fn import_index(
         pipeline.progress.report(Stage::Fetching, &imported.source, done, Some(total));
     }
     drop(index);
+    imported.forgotten = filter.count;
     let users = imported.users.iter().map(|user| pipeline.db.partition(user));
     imported.notices = pipeline.settle_users(&users.collect::<Result<Vec<_>>>()?)?;
     Ok(imported)

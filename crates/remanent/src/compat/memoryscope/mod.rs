@@ -25,7 +25,7 @@ pub use run::Run;
 use crate::chat::{Chat, ChatOverrides};
 use crate::model::{Error, ErrorKind, Message, Notice, Result, quoted};
 use crate::pipeline::{Pipeline, Report};
-use crate::recall::Query;
+use crate::recall::{Item, LINE_FACTS, LINE_MESSAGES, Lines, Query, one_line};
 
 /// What [`Memory::run_operation`] gave.
 // The link's target is for rustdoc alone, since the text above is also in the OpenAPI document.
@@ -93,16 +93,25 @@ impl ChatOverrides for Service<'_> {
         }))
     }
 
-    fn memories(&self, query: &Query) -> Option<Result<(String, Vec<Notice>)>> {
+    fn memories(&self, query: &Query) -> Option<Result<Lines>> {
         let reranks = self.pipeline.config().enable_ranker;
         let name =
             &self.workflows.get("retrieve_memory").filter(|plan| !plan.is_stock || reranks)?.name;
         let arguments =
             json!({ "query": query.text, "agent": query.agents.first(), "exclude": query.exclude });
-        Some(self.run_operation(&query.user, name, arguments).map(|answer| match answer.result {
-            Value::Null => (String::new(), answer.notices),
-            Value::String(lines) => (lines, answer.notices),
-            other => (other.to_string(), answer.notices),
-        }))
+        Some(self.run_operation(&query.user, name, arguments).and_then(
+            |Answer { result, notices }| {
+                let text = match result {
+                    Value::Null => String::new(),
+                    Value::String(lines) => lines,
+                    other => other.to_string(),
+                };
+                // A workflow gives only text, so the candidates that it quotes count as shown.
+                let (items, _) =
+                    self.pipeline.recall().candidates(query.clone(), LINE_MESSAGES, LINE_FACTS)?;
+                let shown = items.iter().filter(|item| text.contains(&one_line(item.text())));
+                Ok(Lines { included: shown.map(Item::id).collect(), text, notices })
+            },
+        ))
     }
 }

@@ -1,12 +1,13 @@
-//! Deletes messages. Unlike forgetting, it leaves facts and loaded indexes alone.
+//! Deletes messages, and the facts that only they supported. Unlike forgetting, it redacts nothing
+//! and leaves loaded indexes alone.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
-use remanent_store::{Batch, KeyRange, Partition};
+use remanent_store::{Batch, KeyRange, Partition, Write};
 
 use super::Conversations;
 use super::window::invalidate_summaries;
-use crate::model::Result;
+use crate::model::{Result, Time};
 use crate::storage::{
     self, Db, IDS, MESSAGES, MessageKey, STEPS, SUMMARIES, TURNS, UNCONSOLIDATED, UNEMBEDDED,
     VECTORS,
@@ -28,25 +29,49 @@ impl Conversations<'_> {
                 deleted.extend(delete_by_id(db, &mut batch, conversation, id)?);
             }
             invalidate_summaries(db, &mut batch, deleted.iter().map(|&key| (conversation, key)))?;
-            Ok((Some(batch), deleted.len() as u64))
+            Ok((Some(self.with_facts(batch, self.keeps_facts())?), deleted.len() as u64))
         })
     }
 
     pub fn clear_messages(&self, user: &str, conversation: Option<&str>) -> Result<u64> {
         let user = self.live_partition(user, conversation)?;
-        self.db.transact(|| self.plan_clearing(&user, conversation))
+        self.db.transact(|| self.plan_clearing(&user, conversation, self.keeps_facts()))
     }
 
     /// Returns the batch that clears one conversation or all, and the number of messages.
-    pub fn plan_clearing(
+    pub(super) fn plan_clearing(
         &self,
         user: &Partition,
         conversation: Option<&str>,
+        keep_facts: bool,
     ) -> Result<(Option<Batch>, u64)> {
         let mut batch = self.db.batch_in_epoch(user)?;
-        let count = delete_turns(self.db, &mut batch, conversation)?;
+        let count = delete_turns(self.db, &mut batch, conversation, None)?;
         delete_steps(self.db, &mut batch, conversation)?;
-        Ok((Some(batch), count))
+        Ok((Some(self.with_facts(batch, keep_facts)?), count))
+    }
+
+    /// The caller's choice, or else the setting.
+    pub(super) fn keeps_facts(&self) -> bool {
+        self.keep_facts.unwrap_or(self.config.keep_facts)
+    }
+
+    /// Adds to a batch the removal of the facts that only its deleted messages supported.
+    pub(super) fn with_facts(&self, mut batch: Batch, keep_facts: bool) -> Result<Batch> {
+        let deleted = batch.writes.iter().filter_map(|write| match write {
+            Write::Delete { collection, key } if *collection == IDS => Some(&**key),
+            _ => None,
+        });
+        let deleted: HashSet<_> = deleted.collect();
+        if !keep_facts && !deleted.is_empty() {
+            let is_deleted = |conversation: &str, id: &str| {
+                deleted.contains(&*storage::id_key(conversation, id))
+            };
+            let mut facts = self.dependents.remove_facts(self.db, &batch.partition, &is_deleted)?;
+            batch.conditions.append(&mut facts.conditions);
+            batch.writes.append(&mut facts.writes);
+        }
+        Ok(batch)
     }
 }
 
@@ -54,17 +79,25 @@ fn range_of(conversation: Option<&str>) -> KeyRange {
     KeyRange::prefix(&conversation.map(storage::conversation_prefix).unwrap_or_default())
 }
 
-/// Deletes the messages and summaries of one conversation or of all, and counts the messages.
-pub(crate) fn delete_turns(db: &Db, batch: &mut Batch, conversation: Option<&str>) -> Result<u64> {
+/// Deletes the messages of one conversation or of all, perhaps only those said `before` a time,
+/// with their summaries. Returns their number.
+pub(crate) fn delete_turns(
+    db: &Db,
+    batch: &mut Batch,
+    conversation: Option<&str>,
+    before: Option<Time>,
+) -> Result<u64> {
     let (user, mut count, mut prefixes) = (batch.partition.clone(), 0, BTreeSet::new());
     db.for_each_page(&user, TURNS, range_of(conversation), |turns| {
-        count += turns.len() as u64;
-        turns.iter().try_for_each(|turn| {
-            batch.expect(TURNS, &*turn.key, Some(turn.version));
-            delete_message(batch, &turn.key, &turn.value)?;
-            prefixes.insert(turn.key[..turn.key.len() - size_of::<MessageKey>()].to_vec());
-            Ok(())
-        })
+        for (turn, key) in turns.iter().zip(MessageKey::of_records(turns)?) {
+            if before.is_none_or(|time| key.unix_micros() < time.unix_micros()) {
+                count += 1;
+                batch.expect(TURNS, &*turn.key, Some(turn.version));
+                delete_message(batch, &turn.key, &turn.value)?;
+                prefixes.insert(turn.key[..turn.key.len() - size_of::<MessageKey>()].to_vec());
+            }
+        }
+        Ok(())
     })?;
     prefixes.into_iter().for_each(|prefix| batch.delete(SUMMARIES, prefix));
     Ok(count)

@@ -10,10 +10,12 @@ use crate::model::Result;
 use crate::storage::{EXPIRY_QUEUE, Registry, SecondaryIndex, StoredConversation};
 
 impl Conversations<'_> {
-    /// Removes a user's expired and deleted conversations. It runs before each access to their
-    /// messages.
+    /// Removes a user's conversations and messages that are deleted, expired or too old. It runs
+    /// before each access to their messages or facts.
     pub fn expire(&self, user: &Partition) -> Result<()> {
-        self.remove_expired(&user.tenant, &SecondaryIndex::expiring_for(&user.user))
+        self.remove_expired(&user.tenant, &SecondaryIndex::expiring_for(&user.user))?;
+        self.expire_messages(user)?;
+        self.forget_old(user)
     }
 
     /// Validates the ids, [expires](Self::expire) the user's conversations, and returns their partition.
@@ -31,7 +33,17 @@ impl Conversations<'_> {
         }
     }
 
-    /// The same for every tenant. It visits only those with a conversation that expires.
+    /// The same, with every user's messages.
+    pub fn sweep_with_messages(&self, user: Option<&str>) -> Result<()> {
+        self.sweep(user)?;
+        let tenant = Some(&*self.db.access.tenant);
+        match user {
+            Some(_) => Ok(()),
+            None => self.expire_messages_of(tenant).and_then(|()| self.forget_old_of(tenant)),
+        }
+    }
+
+    /// Removes the conversations of every tenant. It visits only those with a conversation that expires.
     pub fn sweep_all_tenants(&self) -> Result<()> {
         let tenants = self.db.backlog(EXPIRY_QUEUE)?.into_iter();
         let swept: Vec<_> = tenants
@@ -63,9 +75,11 @@ impl Conversations<'_> {
         let is_same = |stored: &StoredConversation| {
             stored.closed && stored.shown.created_at == closed.shown.created_at
         };
-        for member in closed.members() {
+        // Format 1 recorded no choice, and always kept the facts.
+        let keep_facts = closed.shown.keep_facts.unwrap_or(true);
+        for member in closed.members().map(|member| Partition::user(tenant, member)) {
             db.transact(|| {
-                let (batch, _) = self.plan_clearing(&Partition::user(tenant, member), Some(id))?;
+                let (batch, _) = self.plan_clearing(&member, Some(id), keep_facts)?;
                 // Checked after the messages were read, so none is of a new conversation with this id.
                 let is_due = registry.get(id)?.as_ref().is_some_and(is_same);
                 Ok((batch.filter(|_| is_due), ()))

@@ -100,7 +100,7 @@ impl Conversations<'_> {
 }
 
 /// A conversation's messages, newest first, read as they are needed.
-pub(crate) struct NewestFirst<'a> {
+pub(super) struct NewestFirst<'a> {
     db: &'a Db,
     user: &'a Partition,
     /// The turns that are still to be read.

@@ -11,6 +11,9 @@ impl Conversations<'_> {
         conversation.mask(self.db.secrets().on_write());
         let now = self.db.now();
         (conversation.created_at, conversation.updated_at) = (now, now);
+        if conversation.expires_at.is_some() {
+            conversation.keep_facts.get_or_insert(self.keeps_facts());
+        }
         let (guests, private) = ([].into(), self.db.access.user.is_some());
         let stored = StoredConversation { shown: conversation, guests, private, closed: false };
         if self.insert_conversation(&stored)? {
@@ -35,6 +38,7 @@ impl Conversations<'_> {
         self.change_conversation(id, |stored| {
             let StoredConversation { shown, guests, private, .. } = stored;
             let (owner, created_at, end) = (shown.user.clone(), shown.created_at, shown.expires_at);
+            let had_choice = shown.keep_facts.is_some();
             edit(shown);
             shown.mask(self.db.secrets().on_write());
             (shown.id, shown.created_at) = (id.into(), created_at);
@@ -44,6 +48,10 @@ impl Conversations<'_> {
             *private &= shown.user == owner;
             guests.insert(owner);
             guests.remove(&shown.user);
+            // An expiry of format 1, which has no choice recorded, keeps its facts when it is moved.
+            if shown.expires_at.is_some() && (end.is_none() || had_choice) {
+                shown.keep_facts.get_or_insert(self.keeps_facts());
+            }
             if shown.expires_at != end {
                 self.authorise_removal(stored)?;
             }
@@ -55,6 +63,8 @@ impl Conversations<'_> {
         self.db.check_id("conversation", id)?;
         self.change_conversation(id, |stored| {
             stored.closed = true;
+            let choice = self.keep_facts.or(stored.shown.keep_facts);
+            stored.shown.keep_facts = choice.or(Some(self.config.keep_facts));
             self.authorise_removal(stored)
         })?;
         self.remove_if_expired(&self.db.access.tenant, id)

@@ -80,7 +80,8 @@ impl Conversations<'_> {
 
     fn plan_steps(&self, user: &Partition, steps: &[Step]) -> Result<Batch> {
         let (db, mut batch) = (self.db, self.db.batch_in_epoch(user)?);
-        let keys: Vec<_> = steps.iter().map(storage::step_key).collect();
+        let keys: Vec<_> =
+            steps.iter().map(|it| storage::step_key(&it.conversation, &it.id)).collect();
         let records = db.get_many(user, STEPS, &keys)?;
         let mut arrivals = BTreeMap::new();
         let numbered = steps.iter().zip(self.db.arrivals(steps.len())..);

@@ -11,7 +11,8 @@ use crate::model::{
     DEFAULT_CONVERSATION, Error, Message, NewMessage, Result, Role, Time, dates_in,
 };
 use crate::storage::{
-    self, Db, IDS, MESSAGES, MessageKey, TURNS, UNCONSOLIDATED, UNEMBEDDED, VECTORS,
+    self, Db, EXPIRING, IDS, MESSAGES, MessageKey, Retry, TURNS, UNCONSOLIDATED, UNEMBEDDED,
+    VECTORS,
 };
 
 /// Counts the outcomes of a write.
@@ -59,7 +60,7 @@ impl Conversations<'_> {
         }
         for (user, messages) in by_user {
             let partition = self.live_partition(&user, None)?;
-            *total = self.db.transact(|| plan(self.db, &partition, &messages, *total))?;
+            *total = self.db.transact(|| plan(self, &partition, &messages, *total))?;
         }
         Ok(())
     }
@@ -74,11 +75,12 @@ struct Slot {
 }
 
 fn plan(
-    db: &Db,
+    conversations: &Conversations<'_>,
     partition: &Partition,
     messages: &[NewMessage],
     mut written: Written,
 ) -> Result<(Option<Batch>, Written)> {
+    let db = conversations.db;
     let id_keys: Vec<_> =
         messages.iter().map(|new| storage::id_key(conversation(new), id(new))).collect();
     let epoch = db.head(partition)?.epoch;
@@ -112,7 +114,7 @@ fn plan(
         // Unchanged messages need it too, or two writers could each leave half of their batch.
         batch.expect(IDS, *id_key, slot.id_version);
         if slot.wanted != slot.stored {
-            write_slot(&mut batch, id_key, slot)?;
+            write_slot(&mut batch, id_key, slot, conversations.keeps_facts())?;
         }
     }
     let changed = slots.values().filter(|slot| slot.wanted != slot.stored);
@@ -147,7 +149,7 @@ fn placeholder(new: &NewMessage, key: MessageKey) -> Option<Message> {
     Some(Message { role: Role::User, text: String::new(), parts: None, ..same })
 }
 
-fn write_slot(batch: &mut Batch, id_key: &[u8], slot: &Slot) -> Result<()> {
+fn write_slot(batch: &mut Batch, id_key: &[u8], slot: &Slot, keep_facts: bool) -> Result<()> {
     let Some((key, message)) = &slot.wanted else { return Ok(()) };
     let same_place = slot.stored.as_ref().filter(|(old_key, _)| old_key == key);
     // A turn is written only when its message moves, so a streaming reply cannot starve `forget`.
@@ -160,10 +162,17 @@ fn write_slot(batch: &mut Batch, id_key: &[u8], slot: &Slot) -> Result<()> {
     }
     batch.put(MESSAGES, *key, storage::encode_message(message)?);
     batch.put(IDS, id_key, *key);
+    if let Some(time) = message.expires_at {
+        batch.put(
+            EXPIRING,
+            storage::expiry_key(time, id_key),
+            Vec::from_iter(keep_facts.then_some(1)),
+        );
+    }
     // Only the user's messages have facts, so a streaming reply queues nothing here.
     let old = slot.stored.as_ref().map(|(_, old)| old);
     if old.into_iter().chain([message]).any(|version| version.role == Role::User) {
-        batch.put(UNCONSOLIDATED, *key, []);
+        batch.put(UNCONSOLIDATED, *key, if old.is_none() { Retry::NEW } else { &[] });
     }
     if same_place.is_some_and(|(_, old)| {
         old.text == message.text && old.known_credentials == message.known_credentials
@@ -200,6 +209,9 @@ fn complete(new: &NewMessage, time: Time) -> Message {
         parts: new.parts.clone(),
         agent: new.agent.clone(),
         metadata: new.metadata.clone(),
+        expires_at: new.expires_at,
+        exposed_to: new.exposed_to.clone(),
+        derived_from: new.derived_from.clone(),
         dates: dates_in(&new.text, time),
         known_credentials: Vec::new(),
     }

@@ -6,7 +6,7 @@ use remanent_json::JsonObject;
 
 use super::{Depth, FactTransaction, Facts};
 use crate::model::{
-    Cause, Error, ErrorKind, Fact, FactKind, NewMessage, Result, Time, quoted, setters,
+    Cause, Error, ErrorKind, Fact, FactKind, NewMessage, RecordId, Result, Time, quoted, setters,
 };
 use crate::storage::{FactKey, StoredFact, Supersession};
 
@@ -30,6 +30,8 @@ pub struct NewFact {
     pub replaces: Option<String>,
     /// Your own data, which comes back unchanged.
     pub metadata: JsonObject,
+    /// The messages and facts that it was made from. Forgetting one of those erases it.
+    pub derived_from: Vec<RecordId>,
 }
 
 impl NewFact {
@@ -43,6 +45,7 @@ impl NewFact {
             time: None,
             expires_at: None,
             replaces: None,
+            derived_from: Vec::new(),
             metadata: JsonObject::new(),
         }
     }
@@ -52,6 +55,8 @@ impl NewFact {
         subject(subject: impl Into<String>) { subject = Some(subject.into()) }
         /// Sets the agent.
         agent(agent: impl Into<String>) { agent = Some(agent.into()) }
+        /// Names what it was made from.
+        derived_from(records: impl Into<Vec<RecordId>>) { derived_from = records.into() }
         /// Sets from when it holds.
         time(time: Time) { time = Some(time) }
         /// Sets when it expires.
@@ -133,6 +138,8 @@ impl Facts<'_> {
     pub fn check_fact(&self, new: &NewFact) -> Result<()> {
         new.subject.iter().try_for_each(|subject| self.db.check_id("subject", subject))?;
         new.agent.iter().try_for_each(|agent| self.db.check_id("agent", agent))?;
+        RecordId::check_all(&new.derived_from, "derived_from", self.db.limits())
+            .map_err(Error::invalid)?;
         let mut message = NewMessage::new(&new.user, &new.text).metadata(new.metadata.clone());
         message.prepare(self.db.limits()).map_err(Error::invalid)
     }
@@ -171,6 +178,7 @@ impl FactTransaction<'_> {
             agent: new.agent.clone().or_else(|| old.as_ref()?.agent.clone()),
             arrival: self.facts.db.arrivals(1),
             expires_at: new.expires_at,
+            derived_from: new.derived_from.clone(),
             metadata: new.metadata.clone(),
             ..StoredFact::new(FactKind::Manual, subject.unwrap_or(&new.user), text, said, self.now)
         };

@@ -4,11 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::FactTransaction;
-use crate::model::Cause;
-use crate::storage::{FactKey, Source, StoredFact};
+use crate::model::{Cause, Message, Role};
+use crate::storage::{FactKey, FactScope, Source, StoredFact};
 
 /// Where MemoryScope's metadata has the whole message that an observation came from.
 const QUOTED_MESSAGE: &str = "conversation";
+
+/// What becomes of a fact that someone has corrected, when it loses its last source.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Edited {
+    Keep,
+    Erase,
+}
 
 impl FactTransaction<'_> {
     /// Removes sources from some facts, and erases those that are left with none. Returns the
@@ -17,11 +24,12 @@ impl FactTransaction<'_> {
         &mut self,
         facts: Vec<(FactKey, Arc<StoredFact>)>,
         is_gone: impl Fn(&Source) -> bool,
+        edited: Edited,
     ) -> u64 {
         let (mut unsupported, mut reworded) = (Vec::new(), Vec::new());
         for (key, fact) in facts.into_iter().filter(|(_, fact)| fact.sources.iter().any(&is_gone)) {
             let mut left = (*fact).clone();
-            if !left.drop_sources(&is_gone) {
+            if !(left.drop_sources(&is_gone) || (left.edited && edited == Edited::Keep)) {
                 unsupported.push(key);
                 continue;
             }
@@ -29,9 +37,51 @@ impl FactTransaction<'_> {
             if left.text != fact.text || fact.sources.iter().any(loses_wording) {
                 reworded.push(key);
             }
+            left.unreconciled = left.quoted;
             self.put(key, Some(left));
         }
         self.erase(unsupported, &reworded)
+    }
+
+    /// Removes what an earlier version of a message said. Returns true if there was any.
+    ///
+    /// With `is_new`, any earlier version was deleted and its facts were kept, so they stay.
+    pub fn remove_outdated(&mut self, message: &Message, is_new: bool) -> bool {
+        let (present, speaker) = (
+            Source::new(message, 0..0),
+            FactScope::new(message.subject(), message.agent.as_deref()),
+        );
+        let Source { conversation, id, .. } = &present;
+        let mut has_outdated = false;
+        for (key, fact) in self.said_in(conversation, id) {
+            let is_own = message.role == Role::User && fact.belongs_to(&speaker);
+            let is_outdated = |it: &Source| {
+                it.is(conversation, id) && !it.detached && !(is_own && it.is_same_version(&present))
+            };
+            has_outdated |= fact.sources.iter().any(is_outdated);
+            self.change(key, |fact| {
+                for source in fact.sources.iter_mut().filter(|it| it.is(conversation, id)) {
+                    let words =
+                        source.wording.as_ref().unwrap_or(&fact.text).trim_end_matches(['.', '。']);
+                    // A correction holds while the message has the words that were corrected.
+                    let start = message.text.find(words).filter(|_| is_own && fact.edited);
+                    if is_own && source.is_same_version(&present) {
+                        source.detached = false;
+                    } else if let Some(start) = start {
+                        (source.digest, source.span) = (present.digest, start..start + words.len());
+                        (source.time, source.detached) = (present.time, false);
+                    } else {
+                        source.detached |= is_new;
+                    }
+                }
+            });
+            self.remove_sources(
+                Vec::from_iter(self.get(key).map(|it| (key, it))),
+                is_outdated,
+                Edited::Keep,
+            );
+        }
+        has_outdated
     }
 
     /// Erases facts, and restores what they had superseded. Returns the number of observations and
@@ -68,6 +118,10 @@ impl FactTransaction<'_> {
             if fact.retired.is_some_and(|retired| erased.contains_key(&retired.by)) {
                 self.reinstate(*key, fact, &erased);
             }
+        }
+        // What superseded an erased fact may instead repeat or replace an earlier one.
+        for retired in erased.values().filter_map(|fact| fact.retired) {
+            self.change(retired.by, |fact| fact.unreconciled = fact.quoted && !fact.is_insight());
         }
         // The rest of an erased insight's evidence is reflected on again.
         for insight in erased.values().filter(|fact| fact.is_insight() && !fact.quoted) {
@@ -125,7 +179,9 @@ impl FactTransaction<'_> {
             retired = successor.retired.filter(|next| next.by != key);
         }
         let retired = retired.filter(|retired| !erased.contains_key(&retired.by));
-        self.change(key, |fact| (fact.retired, fact.updated) = (None, false));
+        self.change(key, |fact| {
+            (fact.retired, fact.updated, fact.unreconciled) = (None, false, fact.quoted);
+        });
         if let Some(retired) = retired {
             self.supersede_with(key, retired.by, Cause::Changed);
         }

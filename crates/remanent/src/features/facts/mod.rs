@@ -5,12 +5,14 @@ mod erase;
 mod list;
 mod profile;
 mod reconcile;
+mod replay;
 mod supersession;
 mod transaction;
 
 use remanent_store::Batch;
 
 pub use edit::{FactEdit, NewFact};
+pub(crate) use erase::Edited;
 pub use list::FactQuery;
 pub(crate) use reconcile::Depth;
 pub(crate) use transaction::{FactTransaction, KeyedFact};

@@ -37,6 +37,9 @@ impl FactTransaction<'_> {
         if !proposed.is_empty() {
             self.parse_stored_facts();
         }
+        // A replaced message's fact may have the key of its old version, which is still cached. It
+        // must not be found as a repeat of itself, so each is put back when its turn comes.
+        proposed.iter().for_each(|&(key, _)| self.put(key, None));
         let mut merged = HashMap::new();
         for (key, fact) in proposed {
             let (scope, vector) = (fact.scope(), self.vector(key));
@@ -45,9 +48,17 @@ impl FactTransaction<'_> {
             if related_facts.is_empty() && depth == Depth::RepeatsAndChanges {
                 related_facts.extend(self.judged(&scope, &fact, &parsed));
             }
+            let is_change =
+                |it: &Related| it.relation == Relation::Replaces || it.fact.retired.is_some();
+            let is_late = related_facts.iter().any(|other| other.is_later)
+                && related_facts.iter().any(is_change);
+            let unreconciled =
+                fact.quoted && (is_late || !self.judged_later(&fact, &parsed).is_empty());
             if let Some(original) = original_of(&fact, &related_facts) {
-                self.put(key, None);
-                self.change(original, |original| original.absorb((*fact).clone()));
+                self.change(original, |original| {
+                    original.absorb((*fact).clone());
+                    original.unreconciled |= unreconciled;
+                });
                 let is_reworded = self.get(original).is_some_and(|it| it.text == fact.text);
                 if let Some(vector) = vector.filter(|_| is_reworded) {
                     self.set_vector(original, &fact.text, vector);
@@ -55,10 +66,13 @@ impl FactTransaction<'_> {
                 merged.insert(key, original);
                 continue;
             }
+            self.put(key, Some(StoredFact { unreconciled, ..(*fact).clone() }));
             if depth == Depth::RepeatsAndChanges {
                 self.supersede(key, &fact, &related_facts);
             }
-            self.parsed_facts.entry(scope).or_default().insert(key.0, parsed);
+            if self.cache().parsed(&scope, key).is_none() {
+                self.parsed_facts.entry(scope).or_default().insert(key.0, parsed);
+            }
         }
         merged
     }
@@ -68,6 +82,19 @@ impl FactTransaction<'_> {
         self.parse_stored_facts();
         let related = self.related_facts(&fact.scope(), fact, &self.parse(key, fact));
         related.iter().rev().map(|other| other.key).collect()
+    }
+
+    /// The later facts that the trained classifier says repeat or replace this one.
+    pub(super) fn judged_later(&self, fact: &StoredFact, parsed: &ParsedFact) -> Vec<FactKey> {
+        let (reader, cache) = (self.reader(), self.cache());
+        let Some(known) = cache.parsed_facts(&fact.scope()) else { return Vec::new() };
+        let is_judged = |&key: &FactKey| {
+            self.get(key).is_some_and(|other| other.last_position() > fact.first_position())
+                && known
+                    .get(key.0)
+                    .is_some_and(|later| reader.judge([((), parsed)], later, 1).is_some())
+        };
+        known.neighbours(parsed).into_iter().map(FactKey).filter(is_judged).collect()
     }
 
     /// Whether `old` lists several things, of which `new` leaves some as they were.
@@ -113,8 +140,13 @@ impl FactTransaction<'_> {
                 }
             }
         }
-        related_facts
-            .sort_by_key(|other| (other.fact.said_after(new.valid_from).unix_micros(), other.key));
+        related_facts.sort_by_key(|other| {
+            (
+                other.fact.said_after(new.valid_from).unix_micros(),
+                other.fact.first_position(),
+                other.key,
+            )
+        });
         related_facts
     }
 

@@ -97,6 +97,11 @@ impl Spaces<'_> {
 }
 
 impl Files {
+    /// The user whose own space this is.
+    pub(crate) fn owner_of(space: &str) -> Option<&str> {
+        space.strip_prefix(USER_SPACE_PREFIX)
+    }
+
     /// The name of a user's own space, `user:ID`. It is exported and forgotten with them.
     pub fn space_of(user: &str) -> String {
         format!("{USER_SPACE_PREFIX}{user}")

@@ -16,7 +16,7 @@ pub use remanent_store::{VectorHit, VectorItem, VectorQuery};
 ///
 /// An item whose metadata names a user, a conversation or a message is
 /// [forgotten](crate::Memory::forget) with it. The keys are `user`, `conversation` and `message`,
-/// each perhaps ending in `Id` or `_id`.
+/// each perhaps ending in `Id` or `_id`, and `derived_from`.
 ///
 /// ```
 /// use remanent::{VectorItem, VectorQuery};
@@ -97,13 +97,9 @@ impl Vectors {
         outcome
     }
 
-    /// Erases the items that are `wanted`, and every trace of those that were deleted before.
-    pub(crate) fn erase(&self, mut wanted: impl FnMut(&VectorItem) -> Result<bool>) -> Result<()> {
-        let mut ids = Vec::new();
-        self.for_each(|item| {
-            wanted(&item).map(|is_wanted| ids.extend(is_wanted.then_some(item.id)))
-        })?;
-        Ok(self.stored().erase(&ids)?)
+    /// Erases some items, and every trace of those that were deleted before.
+    pub(crate) fn erase(&self, ids: &[impl AsRef<str>]) -> Result<()> {
+        Ok(self.stored().erase(ids)?)
     }
 
     fn stored(&self) -> remanent_store::Vectors<'_> {

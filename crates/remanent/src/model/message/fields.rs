@@ -83,7 +83,11 @@ impl<'a> Fields<'a> {
     }
 
     pub(crate) fn time(&mut self) -> Result<Option<Time>, String> {
-        let Some((key, value)) = self.take(TIME) else { return Ok(None) };
+        self.time_under(TIME)
+    }
+
+    pub(crate) fn time_under(&mut self, names: Names) -> Result<Option<Time>, String> {
+        let Some((key, value)) = self.take(names) else { return Ok(None) };
         match parse(&key, value)? {
             Value::String(text) if text.trim().is_empty() => Ok(None),
             value => Time::from_json(&value).map(Some).map_err(|error| format!("`{key}`: {error}")),

@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer, de};
 
 use super::fields::{self, Fields, kind};
 use super::{NewMessage, Role};
+use crate::model::RecordId;
 
 impl NewMessage {
     /// Reads a message object from valid JSON. `default_user` is used only if the object names no
@@ -29,6 +30,9 @@ impl NewMessage {
             text,
             parts,
             agent: fields.label(fields::AGENT)?,
+            expires_at: fields.time_under(&["expiresat"])?,
+            exposed_to: record_ids(&mut fields, &["exposedto"])?,
+            derived_from: record_ids(&mut fields, &["derivedfrom"])?,
             metadata: metadata(fields)?,
         })
     }
@@ -40,6 +44,12 @@ impl<'de> Deserialize<'de> for NewMessage {
             text::compact(remanent_json::raw(deserializer)?.get()).map_err(de::Error::custom)?;
         Self::from_json(&json, None).map_err(de::Error::custom)
     }
+}
+
+fn record_ids(fields: &mut Fields<'_>, names: fields::Names) -> Result<Vec<RecordId>, String> {
+    let Some((key, ids)) = fields.take(names) else { return Ok(Vec::new()) };
+    serde_json::from_str(ids)
+        .map_err(|_| format!("`{key}` must be an array of ids, or of objects with an `id`"))
 }
 
 /// `metadata`, with every field that has not been taken.

@@ -4,7 +4,7 @@ use remanent_json::{JsonArray, JsonObject, text};
 use serde::Serialize;
 
 use super::{Role, Time, message_size};
-use crate::model::{Limits, setters};
+use crate::model::{Limits, RecordId, setters};
 
 /// A message to store. Only `user` and `text` (or `parts`) are required.
 ///
@@ -51,6 +51,17 @@ pub struct NewMessage {
     #[serde(skip_serializing_if = "JsonObject::is_empty")]
     #[cfg_attr(feature = "schema", schemars(default))]
     pub metadata: JsonObject,
+    /// When it is deleted by itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expires_at: Option<Time>,
+    /// What was recalled for this reply: a recall's `included`. Forgetting one of those redacts it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "schema", schemars(default))]
+    pub exposed_to: Vec<RecordId>,
+    /// The messages and facts that it was made from. Forgetting one of those erases it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "schema", schemars(default))]
+    pub derived_from: Vec<RecordId>,
 }
 
 impl NewMessage {
@@ -67,6 +78,9 @@ impl NewMessage {
             parts: None,
             agent: None,
             metadata: JsonObject::new(),
+            expires_at: None,
+            exposed_to: Vec::new(),
+            derived_from: Vec::new(),
         }
     }
 
@@ -83,6 +97,12 @@ impl NewMessage {
         time(time: Time) { time = Some(time) }
         /// Sets the structured content.
         parts(parts: impl Into<JsonArray>) { parts = Some(parts.into()) }
+        /// Sets the expiry.
+        expires_at(time: Time) { expires_at = Some(time) }
+        /// Names what was recalled for this reply.
+        exposed_to(records: impl Into<Vec<RecordId>>) { exposed_to = records.into() }
+        /// Names what it was made from.
+        derived_from(records: impl Into<Vec<RecordId>>) { derived_from = records.into() }
         /// Sets the agent.
         agent(agent: impl Into<String>) { agent = Some(agent.into()) }
         /// Sets the metadata.
@@ -105,6 +125,8 @@ impl NewMessage {
         ] {
             value.as_ref().map_or(Ok(()), |value| limits.check_id(field, value))?;
         }
+        RecordId::check_all(&self.exposed_to, "exposed_to", limits)?;
+        RecordId::check_all(&self.derived_from, "derived_from", limits)?;
 
         let parts = self.parts.as_ref().map_or("[]", JsonArray::text);
         if self.text.is_empty() {

@@ -4,6 +4,7 @@ use remanent_json::{JsonArray, JsonObject};
 use serde::{Deserialize, Serialize};
 
 use super::{DateRange, Role, Time};
+use crate::model::RecordId;
 
 /// A stored message, with its defaults filled in and the dates that it mentions resolved.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,6 +35,15 @@ pub struct Message {
     /// The writer's own data.
     #[serde(default)]
     pub metadata: JsonObject,
+    /// When it is deleted by itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expires_at: Option<Time>,
+    /// What was recalled for this reply.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub exposed_to: Vec<RecordId>,
+    /// The messages and facts that it was made from.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub derived_from: Vec<RecordId>,
     /// The dates that the text mentions.
     #[serde(default)]
     pub dates: Vec<DateRange>,

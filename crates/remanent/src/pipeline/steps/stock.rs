@@ -49,6 +49,9 @@ pub(crate) struct Reflection;
 
 impl Procedure for Reflection {
     fn run(&self, attempt: Attempt<'_>, _: Vec<QueuedMessage>) -> Result<Finished> {
+        if attempt.pipeline.config().enable_today_contra_repeat && !attempt.task.is_slow {
+            attempt.transaction()?.replay(|fact| attempt.covers(fact))?;
+        }
         let select = |selection| attempt.select(selection, SELECTED_FACTS, |_| true);
         let (unreflected, recent) =
             (select(Selection::NotReflected)?, select(Selection::NotUpdated)?);

@@ -29,9 +29,9 @@ fn stored_messages(scratch: &Scratch) -> u64 {
 }
 
 #[test]
-fn deleted_messages_leave_recall_without_an_erasure_and_their_facts_stay() {
+fn deleted_messages_leave_recall_without_an_erasure_and_their_facts_can_stay() {
     let scratch = Scratch::new();
-    let (memory, other) = (scratch.keywords(), scratch.keywords());
+    let (memory, other) = (scratch.keywords().keep_facts(true), scratch.keywords());
     create(&memory, "c1", "ana");
     let said = [say("ana", "m1", "I live in Gdansk."), say("ana", "m2", "I work at Brightwell.")];
     memory.append("c1", said).unwrap();

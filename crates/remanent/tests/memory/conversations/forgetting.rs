@@ -61,7 +61,7 @@ fn a_message_is_blanked_where_it_was_copied_and_the_rest_stays() {
     let scratch = forget_the_town(|memory| forget(memory, what));
     let memory = scratch.keywords();
     let note = |scope| memory.working_memory(scope).unwrap().unwrap();
-    assert_eq!(note(Scope::User("ana-7f3k")), "[…]\n- Drinks: oolong");
+    assert_eq!(note(Scope::User("ana-7f3k")), "- Home: […]\n- Drinks: oolong");
     assert_eq!(note(Scope::Conversation("c1")), r#"{"home":"[…]","tone":"brisk"}"#);
     assert_eq!(memory.workflow_state("run-c1").unwrap().unwrap().data["stepIndex"], 2);
     assert!(memory.vectors("default").unwrap().get("c1-m2").unwrap().is_some());
@@ -80,7 +80,7 @@ fn a_fact_takes_its_copies_with_it() {
 #[test]
 fn a_conversation_that_was_deleted_earlier_still_loses_its_facts() {
     forget_the_town(|memory| {
-        memory.delete_conversation("c1").unwrap();
+        memory.keep_facts(true).delete_conversation("c1").unwrap();
         assert!(fact_texts(memory, "ana-7f3k").concat().contains("Zwolle"));
         forget(memory, Forget::Conversation("c1"));
     });

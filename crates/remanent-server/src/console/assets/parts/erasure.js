@@ -11,8 +11,6 @@ import { closeUser } from "./sidebar.js";
 /** @import { Child, Fact, Message, MessageId, User } from "../lib/types.js" */
 
 const NAMED = 5;
-const REDACTION_NOTE =
-  "Sentences that repeat it in steps, working memory and workflow states become […]";
 
 /**
  * Returns a line with the number of items and the first few of them, or false if there are none.
@@ -63,6 +61,23 @@ async function forget(target, next) {
   return next ? { report, next } : { report };
 }
 
+/**
+ * Describes, from a dry run, what an erasure does to the records that stay.
+ * @param {object} target
+ */
+async function remaining(target) {
+  const { redacted = [], possible_copies: copies = [] } = await send("POST", "forget", {
+    ...target,
+    dry_run: true,
+  });
+  const names = (/** @type {{ kind: string, id: string }[]} */ records) =>
+    records.map(({ kind, id }) => `${kind.replace("_", " ")} ${id}`);
+  return [
+    counted(names(redacted), "record", "will have its words replaced by […]"),
+    counted(names(copies), "record", "may still mention it"),
+  ];
+}
+
 const textsOf = (/** @type {Fact[]} */ facts) => facts.map((fact) => fact.text);
 const isWording = (/** @type {Fact} */ fact) => fact.cause === "edited";
 
@@ -101,7 +116,6 @@ async function factsWithout(user, isGone) {
       revived(facts, lost),
       counted(textsOf(kept), "fact", "with other support will stay"),
       lost.length > 0 && "The profile is made again from what is left",
-      REDACTION_NOTE,
     ],
   };
 }
@@ -113,16 +127,17 @@ async function factsWithout(user, isGone) {
 export async function eraseMessage({ user, conversation, id, text }, before) {
   const next = link("conversation", { user, id: conversation, message: before?.id });
   const facts = await factsWithout(user, (it) => it.conversation === conversation && it.id === id);
+  const target = { user, conversation, message: id };
   confirmErasure({
     what: "message",
     quote: text || id,
     erased: [
       "The message",
       facts.erased,
-      "The conversation's summaries and steps, and vector items that name or repeat the message",
+      "The conversation's summaries, and vector items that name or repeat the message",
     ],
-    effects: facts.effects,
-    run: () => forget({ user, conversation, message: id }, next),
+    effects: [...facts.effects, ...(await remaining(target))],
+    run: () => forget(target, next),
   });
 }
 
@@ -143,7 +158,11 @@ export async function eraseConversation(user, conversation) {
       facts.erased,
       "Its title, summaries, steps, working memory, workflow states and vector items",
     ],
-    effects: [...facts.effects, "Other users' messages in it stay"],
+    effects: [
+      ...facts.effects,
+      ...(await remaining({ user, conversation })),
+      "Other users' messages in it stay",
+    ],
     run: () => forget({ user, conversation }, link("conversations", { user })),
   });
 }
@@ -164,15 +183,11 @@ export async function eraseFact(fact) {
   confirmErasure({
     what: isWording(fact) ? "wording" : "fact",
     quote: fact.text,
-    erased: [
-      ...own,
-      sources > 0 && "The summaries and steps of the conversations that it came from",
-    ],
+    erased: [...own, sources > 0 && "The summaries of the conversations that it came from"],
     effects: [
       isWording(fact) ? "The corrected fact stays" : revived(facts, [fact]),
       "The profile is made again from what is left",
-      REDACTION_NOTE,
-      "Other messages that mention it stay, such as an assistant's reply",
+      ...(await remaining({ user, fact: id })),
     ],
     run: () => forget({ user, fact: id }),
   });

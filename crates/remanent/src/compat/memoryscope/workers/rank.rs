@@ -122,7 +122,7 @@ impl Step for FuseRerank {
         let most = self.output_memory_max_count.unwrap_or(config.output_memory_max_count);
         let (items, language) =
             (nodes.iter().map(|node| &node.item), config.language_for(query.as_deref()));
-        let lines = timestamped_lines(run.user(), items, language, most);
+        let (lines, _) = timestamped_lines(run.user(), items, language, most);
         values.insert("result".into(), Some(lines).filter(|text| !text.is_empty()).into());
         Ok(Flow::Continue)
     }
