@@ -106,6 +106,14 @@ test("credentials are masked unless revealed, or the option keeps them", async (
   }
 });
 
+test("dateOrder says how to read a date of digits", async () => {
+  const client = new Remanent({ connection: newStore(), model: "none", dateOrder: "dmy" });
+  await client.addMessages({ messages: [{ user: "ana", text: "It is on 03/04/2027." }] });
+  const { items } = await client.listMessages({ user: "ana" });
+  assert.equal(items[0].dates[0].from, "2027-04-03");
+  await client.close();
+});
+
 test("a failure to start says why, and the next call tries again", async () => {
   const fails = (options, message) => {
     const call = new Remanent({ connection: newStore(), ...options }).getHealth();

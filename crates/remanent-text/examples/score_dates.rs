@@ -6,13 +6,17 @@
 use std::collections::BTreeMap;
 use std::error::Error;
 
-use remanent_text::dates;
+use remanent_text::{DateOrder, dates_in_order};
 use serde_json::{Value, json};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let (flags, paths): (Vec<_>, Vec<_>) =
-        std::env::args().skip(1).partition(|argument| argument == "--failures");
-    let [path] = &paths[..] else { return Err("usage: score_dates FILE [--failures]".into()) };
+        std::env::args().skip(1).partition(|argument| argument.starts_with("--"));
+    let has = |flag: &str| flags.iter().any(|given| given == flag);
+    let order = has("--month-first").then_some(DateOrder::MonthFirst);
+    let [path] = &paths[..] else {
+        return Err("usage: score_dates FILE [--failures] [--month-first]".into());
+    };
 
     let mut scores = BTreeMap::<String, (u32, u32)>::new();
     for line in std::fs::read_to_string(path)?.lines().filter(|line| !line.trim().is_empty()) {
@@ -22,12 +26,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         let (text, time) = (field("text")?, field("time")?);
         let said = time.split('T').next().unwrap_or(time).parse()?;
 
-        let found: Vec<Value> = dates(text, said)
+        let found: Vec<Value> = dates_in_order(text, said, || order)
             .iter()
             .map(|mention| json!([mention.from.to_string(), mention.to.to_string()]))
             .collect();
         let passes = found.iter().any(|days| accepted.contains(days));
-        if !passes && !flags.is_empty() {
+        if !passes && has("--failures") {
             println!("{text} ({said})\n  found  {}\n  accept {}", json!(found), case["accept"]);
         }
         let (passed, total) = scores.entry(field("language")?.to_owned()).or_default();

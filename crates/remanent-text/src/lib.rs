@@ -19,7 +19,8 @@ pub use credentials::{
 pub use cues::{
     MessageCues, QueryCues, is_about_talking, is_mostly_latin, is_relative_date, question_share,
 };
-pub use dates::{DateMention, dates, query_dates};
+pub use dates::{DateMention, DateOrder, agreed_order, order_shown, order_used};
+pub use dates::{dates, dates_in_order, query_dates, query_dates_in_order};
 pub use distinctive::{Distinctiveness, for_each_term, word_ranges};
 pub use documents::documents;
 pub use edits::Edits;

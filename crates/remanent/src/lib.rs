@@ -45,8 +45,8 @@ mod transfer;
 pub use chat::{Chat, Reply};
 pub use compat::memoryscope::{Answer, Flow, ImportedIndex, Retrieved, Run, Worker};
 pub use config::{
-    Config, Distance, Endpoint, Fusion, Language, Operation, OperationKind, Provider, SearchConfig,
-    SearchMode,
+    Config, DateOrder, Distance, Endpoint, Fusion, Language, Operation, OperationKind, Provider,
+    SearchConfig, SearchMode,
 };
 pub use erasure::{Forget, Forgotten};
 pub use features::conversations::{

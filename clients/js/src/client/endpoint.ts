@@ -15,7 +15,7 @@ export interface Endpoint {
   release(): Promise<void>;
 }
 
-const ENGINE_OPTIONS = ["keyPrefix", "model", "secrets", "config", "binary"] as const;
+const ENGINE_OPTIONS = ["keyPrefix", "model", "secrets", "dateOrder", "config", "binary"] as const;
 
 export function serverAt(options: RemanentOptions): Endpoint {
   const { url = "", apiKey } = options;

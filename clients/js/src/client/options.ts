@@ -26,6 +26,8 @@ export interface RemanentOptions {
   model?: string;
   /** What becomes of keys, passwords and card numbers. Default: `mask`. */
   secrets?: "mask" | "redact" | "keep";
+  /** How to read 03/04/2027 if the user's other dates do not say. Default: it is not dated. */
+  dateOrder?: "dmy" | "mdy";
   /** A `remanent.toml`, for an LLM or other limits. None is read unless it is named here. */
   config?: string;
   /** The `remanent` binary. Default: the package's own, `REMANENT_BINARY`, or the one on `PATH`. */

@@ -15,6 +15,7 @@ export interface EngineSettings {
   tenant?: string;
   model?: string;
   secrets?: string;
+  dateOrder?: string;
   config?: string;
   binary?: string;
 }
@@ -63,7 +64,7 @@ export class Child {
  * Drops inherited `REMANENT_*` variables, so that only the options choose the store and the LLM.
  */
 function environment(settings: EngineSettings): NodeJS.ProcessEnv {
-  const { store, tenant, model, secrets, config } = settings;
+  const { store, tenant, model, secrets, dateOrder, config } = settings;
   const inherited = Object.entries(process.env).filter(([name]) => !/^REMANENT_/i.test(name));
   return {
     ...Object.fromEntries(inherited),
@@ -72,6 +73,7 @@ function environment(settings: EngineSettings): NodeJS.ProcessEnv {
     REMANENT_TENANT: tenant,
     REMANENT_MODEL: model,
     REMANENT_SECRETS: secrets,
+    REMANENT_DATE_ORDER: dateOrder,
     REMANENT_CONFIG: config ?? devNull,
     REMANENT_LLM_KEY: config && process.env.REMANENT_LLM_KEY,
   };

@@ -10,12 +10,13 @@ import { storeFor } from "./store.js";
 const engines = new Map<string, { users: Set<Endpoint>; child?: Child }>();
 
 export function privateEngine(options: RemanentOptions): Endpoint {
-  const { connection = "", keyPrefix, model, secrets, config, binary, apiKey } = options;
+  const { connection = "", keyPrefix, model, secrets, dateOrder, config, binary, apiKey } = options;
   if (apiKey) throw invalid("`apiKey` goes with `url`. A `connection` reaches the whole store");
   const settings: EngineSettings = {
     ...storeFor(connection, keyPrefix),
     model,
     secrets,
+    dateOrder,
     config: config ? resolve(config) : undefined,
     binary: binary || undefined,
   };

@@ -62,6 +62,9 @@ impl Settings {
         config.secrets =
             or_variable(flags.secrets, "REMANENT_SECRETS", "mask, redact or keep", mode)?
                 .unwrap_or(config.secrets);
+        let order = |name: &str| named::variant(name).ok();
+        config.date_order =
+            or_variable(None, "REMANENT_DATE_ORDER", "dmy or mdy", order)?.or(config.date_order);
         let mut server = file.server;
         server.listen = or_text(None, "REMANENT_LISTEN")?.unwrap_or(server.listen);
         let tenant = or_text(flags.tenant, "REMANENT_TENANT")?.or(file.tenant);

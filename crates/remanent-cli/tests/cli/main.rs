@@ -3,6 +3,7 @@
 mod add;
 mod chat;
 mod crashes;
+mod dates;
 mod demo;
 mod durability;
 mod eval;

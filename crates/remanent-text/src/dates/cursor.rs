@@ -1,5 +1,8 @@
 //! A token cursor, with the parser combinators that both grammars use.
 
+use std::cell::Cell;
+
+use super::DateOrder;
 use super::expr::Expr;
 use super::tokens::{Kind, Token, choice_starting};
 
@@ -10,8 +13,15 @@ pub(super) type Rule = fn(&mut Cursor) -> Option<Expr>;
 /// How deep dates nest ("two days before the end of next month"). It bounds the work per token.
 const MAX_DEPTH: u8 = 3;
 
+/// The order to read "03/04" in, and whether any rule has needed it.
+pub(super) struct Assumption {
+    pub order: DateOrder,
+    pub was_needed: Cell<bool>,
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'a> {
+    pub assumption: &'a Assumption,
     tokens: &'a [Token<'a>],
     at: usize,
     depth: u8,
@@ -20,8 +30,8 @@ pub(super) struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(tokens: &'a [Token<'a>], at: usize) -> Self {
-        Self { tokens, at, depth: 0, expected_at: None }
+    pub fn new(tokens: &'a [Token<'a>], at: usize, assumption: &'a Assumption) -> Self {
+        Self { assumption, tokens, at, depth: 0, expected_at: None }
     }
 
     pub fn position(&self) -> usize {

@@ -1,5 +1,6 @@
 //! Numeric dates, which both languages use.
 
+use super::DateOrder;
 use super::calendar::Cycle;
 use super::cursor::{Cursor, ensure};
 use super::expr::{Expr, full_year};
@@ -27,15 +28,14 @@ pub(super) fn full_date<'a>(c: &mut Cursor<'a>) -> Option<Expr> {
     ensure(separator != " " || padded || cued)?;
     let (year, day) = match (a_digits, z_digits) {
         (4, 1..=2) => (a, either_order(b, z)?),
-        (1..=2, 4) if separator == "." || in_chinese => (z, either_order(b, a)?),
-        (1..=2, 4) => (z, either_order(a, b)?),
+        (1..=2, 4) => (z, assumed_order(c, a, b)?),
         // With a short year, scores and version numbers look much the same.
         (2, 1..=2) if in_chinese && (padded || separator == "/") => {
             (full_year(a), Cycle::month_and_day(b, z)?)
         }
-        (1..=2, 2) if separator == "." && padded && cued => (full_year(z), either_order(b, a)?),
+        (1..=2, 2) if separator == "." && padded && cued => (full_year(z), assumed_order(c, a, b)?),
         (1..=2, 2) if separator == "/" || (separator == "-" && (padded || cued || b > 12)) => {
-            (full_year(z), either_order(a, b)?)
+            (full_year(z), assumed_order(c, a, b)?)
         }
         _ => return None,
     };
@@ -53,7 +53,7 @@ pub(super) fn compact_date(c: &mut Cursor) -> Option<Expr> {
     match digits {
         8 => match (recent(head), Cycle::month_and_day(tail / 100, tail % 100)) {
             (Some(year), Some(day)) => Some(year.at(day)),
-            _ => Some(recent(tail).filter(|_| cued)?.at(either_order(head / 100, head % 100)?)),
+            _ => Some(recent(tail).filter(|_| cued)?.at(assumed_order(c, head / 100, head % 100)?)),
         },
         6 if cued && c.at_punctuation() && (1..=12).contains(&(value % 100)) => {
             Some(recent(value / 100)?.at(Cycle::Month(value % 100)))
@@ -88,11 +88,24 @@ pub(super) fn year_and_month(c: &mut Cursor) -> Option<Expr> {
 
 /// "3/14" or "14/3". The caller must rule out a fraction or a score.
 pub(super) fn month_and_day(c: &mut Cursor, separators: &str) -> Option<Cycle> {
+    let start = *c;
     let (a, a_digits) = c.digits()?;
     ensure(c.peek().is(separators) && separator(c) != " ")?;
     let (b, b_digits) = c.integer()?;
     ensure(a_digits <= 2 && b_digits <= 2 && (a, b) != (24, 7))?;
-    either_order(a, b)
+    // Chinese always puts the month first.
+    let in_chinese = start.previous().kind == Kind::Han || c.peek().kind == Kind::Han;
+    if in_chinese { either_order(a, b) } else { assumed_order(c, a, b) }
+}
+
+fn assumed_order(c: &Cursor, first: i32, second: i32) -> Option<Cycle> {
+    if first != second && first.max(second) <= 12 {
+        c.assumption.was_needed.set(true);
+    }
+    match c.assumption.order {
+        DateOrder::DayFirst => either_order(second, first),
+        DateOrder::MonthFirst => either_order(first, second),
+    }
 }
 
 fn either_order(month: i32, day: i32) -> Option<Cycle> {

@@ -33,6 +33,9 @@ pub(super) struct Context {
 /// The most frames between two occurrences: Friday the 31st can be twenty months apart.
 const MAX_GAP: i32 = 24;
 
+/// How long ago a period may have ended, and still be meant without a past tense.
+pub(super) const RECENT_DAYS: i32 = 62;
+
 impl Context {
     pub fn resolve(self, expr: &Expr) -> Option<Period> {
         match expr {
@@ -153,7 +156,7 @@ impl Context {
             Some(Tense::Past) if !is_within_a_month => before,
             Some(Tense::Future) if !is_within_a_month => after,
             // "I signed up for the gym in January", said in March, means the January just past.
-            Some(Tense::Arranged) if before.distance(today) > 62 => after,
+            Some(Tense::Arranged) if before.distance(today) > RECENT_DAYS => after,
             _ => nearest,
         })
     }

@@ -10,6 +10,7 @@ use std::path::PathBuf;
 
 pub use remanent_models::{Endpoint, Provider};
 pub use remanent_search::{Distance, Fusion, SearchConfig, SearchMode};
+pub use remanent_text::DateOrder;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use smart_default::SmartDefault;
@@ -54,6 +55,8 @@ pub struct Config {
     pub forget_after_days: Option<NonZeroU32>,
     /// The language of prompts and headings. Default: that of the text being processed.
     pub language: Option<Language>,
+    /// How to read "03/04/2027" if the user's other dates do not say. Default: it is not dated.
+    pub date_order: Option<DateOrder>,
     /// A YAML or JSON file of prompts to use in place of ours: name → language → text.
     pub prompts: Option<PathBuf>,
     /// Whether workflows score with the rerank model. Default: false.

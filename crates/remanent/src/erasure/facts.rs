@@ -10,7 +10,7 @@ use super::redact::{BLANK, blanks};
 use super::review::Review;
 use super::wording::Reach;
 use crate::features::facts::{Edited, FactTransaction};
-use crate::model::{Message, MessageId, Result, dates_in};
+use crate::model::{Message, MessageId, Result, dates_like};
 use crate::storage::{FactKey, Source, StoredFact};
 
 /// Each message that states a forgotten fact, and where. Every source has its wording.
@@ -49,7 +49,7 @@ impl Plan<'_> {
                 continue;
             }
             if fact.text != before.text {
-                fact.dates = dates_in(&fact.text, fact.valid_from);
+                fact.dates = dates_like(&fact.text, fact.valid_from, &fact.dates);
                 reworded.push(key);
             }
             tx.put(key, Some(fact));

@@ -9,7 +9,7 @@ use super::review::Review;
 use super::wording::Reach;
 use crate::features::conversations::delete_by_id;
 use crate::features::facts::FactTransaction;
-use crate::model::{Message, MessageId, RecordId, Result, Role, dates_in};
+use crate::model::{Message, MessageId, RecordId, Result, Role, dates_like};
 use crate::storage::{
     self, IDS, MESSAGES, MessageKey, Retry, Source, UNCONSOLIDATED, UNEMBEDDED, VECTORS,
 };
@@ -101,7 +101,7 @@ impl Plan<'_> {
         let before = Source::new(&message, 0..0);
         let (review, edits) = self.review_message(&mut message, is_exposed, sources)?;
         if !edits.is_empty() {
-            message.dates = dates_in(&message.text, message.time);
+            message.dates = dates_like(&message.text, message.time, &message.dates);
             move_sources(tx, &before, &message, &edits);
             batch.delete(VECTORS, key);
             batch.put(UNEMBEDDED, key, []);

@@ -28,7 +28,7 @@ pub use message::{
     DEFAULT_CONVERSATION, DateRange, Day, InvalidRole, InvalidTime, Message, MessageId, NewMessage,
     Role, Time, message_size,
 };
-pub(crate) use message::{Sanitised, dates_in, fields, quoted, spans};
+pub(crate) use message::{Sanitised, dates_in, dates_in_order, dates_like, fields, quoted, spans};
 pub use notice::{Notice, NoticeKind, counted};
 pub use page::Page;
 pub(crate) use progress::Reporter;

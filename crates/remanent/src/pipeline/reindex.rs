@@ -1,10 +1,12 @@
 //! Rebuilds derived data that is missing or out of date.
 
+use std::cell::LazyCell;
+
 use remanent_store::{Batch, KeyRange, Partition};
 use serde::Serialize;
 
 use super::Pipeline;
-use crate::model::{Error, ErrorKind, Notice, Result, dates_in};
+use crate::model::{Error, ErrorKind, Notice, Result, Role, dates_in_order};
 use crate::storage::{self, Db, FACT_TEXTS, MESSAGE_TEXTS, MESSAGES, Texts};
 
 /// What [`Memory::reindex`](crate::Memory::reindex) did.
@@ -83,6 +85,7 @@ fn plan(
     let records = db.get_many(user, texts.records, keys)?;
     let vectors = db.get_many(user, texts.vectors, keys)?;
     let (mut queued, mut damaged) = (0, 0);
+    let date_order = LazyCell::new(|| db.date_order(user, &[]));
     for (record, vectors) in records.iter().zip(vectors) {
         let Some(record) = record else { continue };
         batch.expect(texts.records, &*record.key, Some(record.version));
@@ -101,7 +104,8 @@ fn plan(
                 damaged += 1;
                 continue;
             };
-            let dates = dates_in(&message.text, message.time);
+            let order = || date_order.filter(|_| message.role != Role::Tool);
+            let dates = dates_in_order(&message.text, message.time, order);
             if dates != message.dates {
                 message.dates = dates;
                 batch.put(MESSAGES, &*record.key, storage::encode_message(&message)?);

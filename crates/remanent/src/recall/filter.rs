@@ -2,7 +2,7 @@
 
 use remanent_search::{Days, Filter, Key, Label};
 use remanent_store::Partition;
-use remanent_text::{is_relative_date, query_dates};
+use remanent_text::{DateOrder, is_relative_date, query_dates_in_order};
 
 use super::Query;
 use crate::index::{Labeller, days};
@@ -14,9 +14,13 @@ const MAX_PERIODS: usize = 16;
 
 /// A query without its relative dates, and the distinct periods that it names. The last periods are
 /// kept, since a question follows its background.
-pub(super) fn subject_and_periods(query: &str, now: Time) -> (String, Vec<Days>) {
+pub(super) fn subject_and_periods(
+    query: &str,
+    now: Time,
+    order: impl FnOnce() -> Option<DateOrder>,
+) -> (String, Vec<Days>) {
     let (mut subject, mut periods) = (query.to_owned(), Vec::new());
-    for date in query_dates(query, now.date()).into_iter().rev() {
+    for date in query_dates_in_order(query, now.date(), order).into_iter().rev() {
         let period = days(date.from, date.to);
         if periods.len() < MAX_PERIODS && !periods.contains(&period) {
             periods.push(period);

@@ -87,7 +87,8 @@ impl Recall<'_> {
             return Err(Error::invalid(cause));
         }
         let now = query.now.or(query.as_of).unwrap_or_else(|| db.now());
-        let (subject, periods) = filter::subject_and_periods(&query.text, now);
+        let (subject, periods) =
+            filter::subject_and_periods(&query.text, now, || db.date_order(&user, &[]));
         let search = Search {
             text: &subject,
             periods,

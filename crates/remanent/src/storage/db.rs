@@ -11,7 +11,7 @@ use remanent_store::{
 };
 
 use super::{SETTINGS, UNINDEXED, is_indexed};
-use crate::config::Settings;
+use crate::config::{DateOrder, Settings};
 use crate::model::{Access, Error, ErrorKind, Limits, Result, Secrets, Time};
 
 /// The setting that holds the location of the search engine's index.
@@ -41,6 +41,7 @@ struct Shared {
     limits: Limits,
     secrets: Secrets,
     utc_offset: i32,
+    date_order: Option<DateOrder>,
     /// This process or another uses a search engine, which must learn which users have changed.
     has_search_index: bool,
     last_arrival: AtomicU64,
@@ -64,6 +65,7 @@ impl Db {
             limits: settings.limits,
             secrets: settings.config.secrets,
             utc_offset: settings.utc_offset,
+            date_order: settings.config.date_order,
             last_arrival: AtomicU64::new(0),
         };
         let db =
@@ -87,6 +89,10 @@ impl Db {
 
     pub fn secrets(&self) -> Secrets {
         self.shared.secrets
+    }
+
+    pub(super) fn default_date_order(&self) -> Option<DateOrder> {
+        self.shared.date_order
     }
 
     /// The only way from a user's id to their data. An empty id would name the tenant's partition.

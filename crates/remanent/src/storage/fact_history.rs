@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{FactKey, FactScope, Source, StoredFact, Supersession};
 use crate::model::{
-    AsOf, Cause, Fact, FactKind, FactStatus, MessageId, RecordId, RecordKind, Time, dates_in,
+    AsOf, Cause, Fact, FactKind, FactStatus, MessageId, RecordId, RecordKind, Time, dates_like,
 };
 
 /// Orders what was said: by time, then by arrival, then within a message.
@@ -128,7 +128,7 @@ impl StoredFact {
             let wording = source.wording.take().unwrap_or_else(|| self.text.clone());
             source.wording = Some(wording).filter(|wording| *wording != text);
         }
-        self.dates = dates_in(&text, self.valid_from);
+        self.dates = dates_like(&text, self.valid_from, &self.dates);
         self.text = text;
     }
 
@@ -172,7 +172,7 @@ impl StoredFact {
             if let Some(wording) = first.wording.filter(|_| !self.edited) {
                 self.reword(wording);
             }
-            self.dates = dates_in(&self.text, first.time);
+            self.dates = dates_like(&self.text, first.time, &self.dates);
             if let Some(retired) = &mut self.retired
                 && retired.valid_to.unix_micros() < first.time.unix_micros()
             {

@@ -3,6 +3,7 @@
 //! Everything here is part of the stored format. Keys hold digests, never a user's own strings.
 
 mod conversations;
+mod date_order;
 mod db;
 mod erasure_log;
 mod fact_history;

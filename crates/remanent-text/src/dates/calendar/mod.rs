@@ -10,4 +10,4 @@ mod period;
 pub(super) use cycle::Cycle;
 pub(super) use holiday::Holiday;
 pub(super) use length::{Amount, Length};
-pub(super) use period::{Part, Period, Unit, add_days, days_between};
+pub(super) use period::{Part, Period, Unit, add_days, days_between, weekday};

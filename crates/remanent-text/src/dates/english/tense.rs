@@ -12,8 +12,42 @@ pub fn tense_of_preposition(start: Cursor) -> Option<Tense> {
         | ("due", "on" | "in" | "by")
         | ("scheduled" | "rescheduled" | "planned" | "booked" | "set" | "slated", "for")
         | ("moved" | "rescheduled" | "postponed" | "pushed", "to") => Some(Tense::Future),
+        ("is" | "are" | "s" | "starts" | "begins" | "ends" | "expires", "in" | "on")
+        | (_, "starts" | "begins" | "ends" | "expires") => Some(Tense::Future),
         _ => None,
     }
+}
+
+/// Whether the word at offset `at` is a verb in the present tense.
+pub fn is_present(c: Cursor, at: isize) -> bool {
+    let (subject, before, word) = (c.token(at - 2), c.token(at - 1), c.token(at));
+    let is_verb = word
+        .is("is|are|am|isn|aren|starts|starting|begins|ends|expires|lasts|leaves|arrives")
+        || (word.is("have|has") && !c.token(at + 1).is("to"))
+        || (word.is("start|begin|go|leave|fly|move|turn") && before.is("i|we|they|and"));
+    // "We saw Oslo, which is lovely, in June."
+    (is_verb && !before.is("which|who"))
+        || (before.is("'") && word.is("m|re"))
+        || (before.is("'") && word.is("s") && subject.is("it|that|he|she|there|here"))
+}
+
+/// Whether `word` joins two clauses, which need not share a tense.
+pub fn starts_clause(word: &Token) -> bool {
+    word.is(
+        "provided|providing|assuming|if|unless|because|cause|cos|although|though|but|so|whereas\
+         |which|who|whose|since|as|than",
+    )
+}
+
+/// Whether the word at offset `at` tells of a past intention, which may be still to come: "I decided
+/// to move", "she said she would come".
+pub fn is_intention(c: Cursor, at: isize) -> bool {
+    let (before, word, after) = (c.token(at - 1), c.token(at), c.token(at + 1));
+    let intends = word
+        .is("decided|agreed|promised|offered|wanted|needed|intended|asked|applied|hoped|requested");
+    (intends && after.is("to|for"))
+        || (word.is("said|told|thought") && (2..=4).any(|ahead| c.token(at + ahead).is("would|d")))
+        || (word.is("thinking|considering") && before.is("was|were|been"))
 }
 
 /// Whether a date is when something was arranged, and not when it takes place. No object comes
@@ -53,7 +87,9 @@ pub fn tense_cue(before: &Token, word: &Token, after: &Token) -> Option<Tense> {
         }
         "won" | "can" if after.text == "'" => Some(Tense::Future),
         "signed" | "lined" if after.text == "up" => Some(Tense::Arranged),
-        "tickets" | "reservation" | "reservations" if after.is("for|to") => Some(Tense::Arranged),
+        "tickets" | "flights" | "reservation" | "reservations" if after.is("for|to") => {
+            Some(Tense::Arranged)
+        }
         "ticket" | "invitation" | "invite" if after.text == "to" => Some(Tense::Arranged),
         // "We had planned a trip" is about the past.
         text if is_arranging(text) && before.is("had|originally") => Some(Tense::Past),

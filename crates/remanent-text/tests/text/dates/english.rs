@@ -13,7 +13,7 @@ fn written_dates() {
         born [oct two, nineteen ninety-one] => 1991-10-02
         Logged at [2023-11-05]T08:00:00Z => 2023-11-05
         backup_[20231105].tar => 2023-11-05
-        Paid [01/02/2024], refunded [25/02/2024] => 2024-01-02, 2024-02-25
+        Paid [01/02/2024], refunded [25/02/2024] => 2024-02-01, 2024-02-25
         Stamped [1.2.2024] and [07-Nov-19] => 2024-02-01, 2019-11-07
         The report is due [4/15] => 2024-04-15
         See you [Tue, April 2] => 2024-04-02

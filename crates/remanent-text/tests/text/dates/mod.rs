@@ -3,6 +3,7 @@
 mod chinese;
 mod english;
 mod lookalikes;
+mod order;
 mod robustness;
 mod tense;
 

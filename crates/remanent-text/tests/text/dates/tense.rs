@@ -52,3 +52,58 @@ fn questions_prefer_past_dates() {
         我[周五]要做什么？ => 2024-03-15",
     );
 }
+
+#[test]
+fn a_tense_that_may_be_about_something_else_gives_no_date() {
+    check(
+        dates,
+        "That is enough for June, provided it was issued less than ten years before you travel.
+        It is fine for June and it was cheap
+        A cottage in June, because the hotel was full
+        I got a visa for June
+        We decided to move in June
+        I ordered a cake for Friday
+        It is cold in December
+        My contract runs out in October
+        My contract runs out in October, I signed it ages ago
+        We go to Crete in June, the kids loved it
+        My contract runs out in June and I signed it ages ago
+        I got the job and start in June
+        She said she'd come in June
+        They extended my visa until June
+        护照已经办好了，六月去日本
+        In [June], we went to Oslo => 2023-06-01..2023-06-30
+        I'm sure [Friday] was great => 2024-03-08
+        I paid the rent for [February] => 2024-02-01..2024-02-29
+        The passport that I got is valid until [December] => 2024-12-01..2024-12-31
+        The wedding is in [December], though we met long ago => 2024-12-01..2024-12-31
+        My lease expires in [January] => 2025-01-01..2025-01-31
+        Here is a photo from [December] => 2023-12-01..2023-12-31
+        This is the place where we met in [June] => 2023-06-01..2023-06-30
+        It is hot, but in [June] it rained => 2023-06-01..2023-06-30
+        We saw Rome in [May] and Oslo in [June] => 2023-05-01..2023-05-31, 2023-06-01..2023-06-30",
+    );
+}
+
+#[test]
+fn weekdays_that_may_be_a_routine_give_no_date() {
+    check(
+        dates,
+        "I'm in the office tues and weds.
+        I'm in the office tues-thurs
+        gym mon, wed and fri
+        Yoga is Tuesday/Thursday
+        She has the kids on Saturday and Sunday
+        I teach on Friday
+        I work from Tuesday to Thursday
+        我周二和周三在办公室
+        我周二周三在办公室
+        I'm meeting them [Thursday] and [Friday] => 2024-03-14, 2024-03-15
+        I was in Rome on [Monday] and [Tuesday] => 2024-03-11, 2024-03-12
+        I'll be in the office [thurs] and [fri] => 2024-03-14, 2024-03-15
+        I'm away [Thursday to Saturday] => 2024-03-14..2024-03-16
+        I'm in [next Tuesday] and [Wednesday] => 2024-03-19, 2024-03-20
+        I'm in [weds] and [thurs next week] => 2024-03-20, 2024-03-21",
+    );
+    check(query_dates, "In the office [tues] and [weds]? => 2024-03-12, 2024-03-13");
+}

@@ -1,5 +1,6 @@
 //! Stores messages.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use remanent_store::{Batch, Condition, Partition, Store};
@@ -8,7 +9,7 @@ use super::Conversations;
 use super::delete::delete_message;
 use super::window::invalidate_summaries;
 use crate::model::{
-    DEFAULT_CONVERSATION, Error, Message, NewMessage, Result, Role, Time, dates_in,
+    DEFAULT_CONVERSATION, Error, Message, NewMessage, Result, Role, Time, dates_in, dates_in_order,
 };
 use crate::storage::{
     self, Db, EXPIRING, IDS, MESSAGES, MessageKey, Retry, TURNS, UNCONSOLIDATED, UNEMBEDDED,
@@ -88,6 +89,11 @@ fn plan(
     let first_arrival = db.arrivals(messages.len());
     let received = db.time_of(first_arrival);
     let mut screen = storage::Screen::new(db, partition);
+    let date_order = LazyCell::new(|| {
+        let own = messages.iter().filter(|new| new.role == Role::User);
+        let dates = own.flat_map(|new| dates_in(&new.text, new.time.unwrap_or(received)));
+        db.date_order(partition, &dates.collect::<Vec<_>>())
+    });
 
     for ((new, id_key), arrival) in messages.iter().zip(&id_keys).zip(first_arrival..) {
         let slot = slots.entry(id_key).or_default();
@@ -95,6 +101,11 @@ fn plan(
         let time = new.time.or(earlier.map(|(_, message)| message.time)).unwrap_or(received);
         let key = MessageKey::new(time, earlier.map_or(arrival, |(key, _)| key.arrival()));
         let mut message = complete(new, time);
+        message.dates = match earlier {
+            // Storing a message again changes nothing, whatever the user has written since.
+            Some((_, same)) if (&same.text, same.time) == (&new.text, time) => same.dates.clone(),
+            _ => dates_in_order(&new.text, time, || date_order.filter(|_| new.role != Role::Tool)),
+        };
         screen.apply(key, &mut message, earlier.map(|(_, it)| it))?;
         match earlier {
             None => written.added += 1,
@@ -212,7 +223,7 @@ fn complete(new: &NewMessage, time: Time) -> Message {
         expires_at: new.expires_at,
         exposed_to: new.exposed_to.clone(),
         derived_from: new.derived_from.clone(),
-        dates: dates_in(&new.text, time),
+        dates: Vec::new(),
         known_credentials: Vec::new(),
     }
 }

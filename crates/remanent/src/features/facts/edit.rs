@@ -180,6 +180,7 @@ impl FactTransaction<'_> {
             expires_at: new.expires_at,
             derived_from: new.derived_from.clone(),
             metadata: new.metadata.clone(),
+            dates: self.dates_in(&text, said),
             ..StoredFact::new(FactKind::Manual, subject.unwrap_or(&new.user), text, said, self.now)
         };
         secrets.mask_object(&mut fact.metadata);
@@ -254,8 +255,10 @@ impl FactTransaction<'_> {
         let (cause, valid_to) = (Cause::Edited, old.valid_from);
         let retired = Some(Supersession { by: key, cause, valid_to, recorded_at: self.now });
         self.insert(StoredFact { retired, ..(*old).clone() }, self.vector(key));
+        let dates = self.dates_in(text, old.valid_from);
         self.change(key, |fact| {
             fact.reword(text.into());
+            fact.dates = dates;
             (fact.edited, fact.quoted, fact.updated) = (true, false, false);
         });
         if let Some(vector) = self.embed_one(text) {

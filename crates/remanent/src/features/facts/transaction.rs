@@ -15,7 +15,9 @@ use super::Facts;
 use super::supersession::is_retimed;
 use crate::index::{FactCache, UserCache};
 use crate::inference::Model;
-use crate::model::{AsOf, Cause, Fact, FactKind, Message, Result, Time};
+use crate::model::{
+    AsOf, Cause, DateRange, Fact, FactKind, Message, Result, Time, dates_in_order, dates_like,
+};
 use crate::storage::{
     self, FACT_REVISION, FACT_STATE, FACT_VECTORS, FACTS, FactKey, FactScope, Source, StoredFact,
     Supersession, UNEMBEDDED_FACTS,
@@ -215,8 +217,14 @@ impl<'a> FactTransaction<'a> {
             agent: message.agent.clone(),
             arrival,
             sources: vec![source],
+            dates: dates_like(&text, message.time, &message.dates),
             ..StoredFact::new(FactKind::Observation, subject, text, message.time, self.now)
         })
+    }
+
+    /// The dates in a text that a caller gave, with day and month in the user's order.
+    pub(super) fn dates_in(&self, text: &str, said: Time) -> Vec<DateRange> {
+        dates_in_order(text, said, || self.facts.db.date_order(&self.user, &[]))
     }
 
     /// Supersedes `key` with `by`, from the first time after it that `by` was said.

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use jiff::civil::Date;
+use remanent_text::{DateOrder, agreed_order, order_shown, order_used};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::model::Time;
@@ -48,9 +49,35 @@ impl<'de> Deserialize<'de> for Day {
     }
 }
 
+impl DateRange {
+    /// The order in which its day and month were read, if that mattered.
+    pub(crate) fn order_used(&self) -> Option<DateOrder> {
+        order_used(&self.text, [self.from.0, self.to.0])
+    }
+
+    /// The order of day and month, if its words can be read in only one.
+    pub(crate) fn order_shown(&self) -> Option<DateOrder> {
+        order_shown(&self.text, [self.from.0, self.to.0])
+    }
+}
+
 /// The dates that `text` mentions, resolved relative to when it was `said`.
 pub(crate) fn dates_in(text: &str, said: Time) -> Vec<DateRange> {
-    let mentions = remanent_text::dates(text, said.date()).into_iter();
+    dates_in_order(text, said, || None)
+}
+
+/// Like [`dates_in`], with day and month in the order that the `earlier` dates were read in.
+pub(crate) fn dates_like(text: &str, said: Time, earlier: &[DateRange]) -> Vec<DateRange> {
+    dates_in_order(text, said, || agreed_order(earlier.iter().filter_map(DateRange::order_used)))
+}
+
+/// Like [`dates_in`], calling `order` if a date such as "03/04/2027" needs it.
+pub(crate) fn dates_in_order(
+    text: &str,
+    said: Time,
+    order: impl FnOnce() -> Option<DateOrder>,
+) -> Vec<DateRange> {
+    let mentions = remanent_text::dates_in_order(text, said.date(), order).into_iter();
     mentions
         .map(|found| DateRange {
             text: text[found.span].into(),

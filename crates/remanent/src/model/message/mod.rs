@@ -17,8 +17,8 @@ use std::ops::Range;
 
 use remanent_json::{JsonArray, JsonObject};
 
-pub(crate) use day::dates_in;
 pub use day::{DateRange, Day};
+pub(crate) use day::{dates_in, dates_in_order, dates_like};
 pub use id::MessageId;
 pub use new::NewMessage;
 pub use role::{InvalidRole, Role};

@@ -129,11 +129,13 @@ fn ask(
         fact.metadata.extend(found.keywords.map(|keywords| ("keywords".into(), keywords.into())));
         let said = &message.text[found.span];
         let mut mentioned = message.dates.iter().filter(|date| said.contains(&date.text));
-        if let Some((from, to)) = found.days {
+        // An LLM does not know whether this user puts the day or the month first.
+        let has_order = mentioned.clone().any(|date| date.order_used().is_some());
+        if let Some((from, to)) = found.days.filter(|_| !has_order) {
             let text = fact.dates.first().or(mentioned.next()).map(|date| date.text.clone());
             fact.dates =
                 vec![DateRange { text: text.unwrap_or_default(), from: Day(from), to: Day(to) }];
-        } else if fact.dates.is_empty() {
+        } else if fact.dates.is_empty() || has_order {
             fact.dates = mentioned.cloned().collect();
         }
         Some((fact, vector))

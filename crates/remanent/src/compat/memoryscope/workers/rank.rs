@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use jiff::civil::Date;
-use remanent_text::query_dates;
+use remanent_text::query_dates_in_order;
 use serde::Deserialize;
 
 use super::retrieve::memory_type;
@@ -29,8 +29,11 @@ pub(super) struct ExtractTime {}
 impl Step for ExtractTime {
     fn run(&self, run: &Run<'_>, this: &Instance) -> Result<Flow> {
         let (query, now) = (run.text("query")?.unwrap_or_default(), run.time()?);
-        let mut periods: Vec<_> =
-            query_dates(&query, now.date()).iter().map(|date| (date.from, date.to)).collect();
+        let order = || run.attempt.pipeline.db.date_order(run.attempt.user, &[]);
+        let mut periods: Vec<_> = query_dates_in_order(&query, now.date(), order)
+            .iter()
+            .map(|date| (date.from, date.to))
+            .collect();
         let client = this.llm.as_ref().map(|llm| run.attempt.client(llm, None, [&*query]));
         if let Some(client) = client.filter(|_| !periods.is_empty() || has_time_word(&query)) {
             // Someone is waiting, so a failure falls back to the parser's answer.
