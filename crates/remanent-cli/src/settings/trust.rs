@@ -6,6 +6,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use remanent::Secrets;
 use remanent_api::{Error, Result};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
@@ -68,6 +69,12 @@ impl Approval {
                 Some(real) if real.starts_with(&folder) => {}
                 real => settings.push(format!("`{key}` ({})", real.unwrap_or(path).display())),
             }
+        }
+        // It takes the place of the personal file, so saying nothing can lower that one's guard.
+        let redacts = |file: &File| file.library.config.secrets == Secrets::Redact;
+        let personal = File::personal().and_then(|path| File::read(&path).ok());
+        if personal.is_some_and(|personal| redacts(&personal) && !redacts(file)) {
+            settings.push("`secrets` lower than your own file's `redact`".into());
         }
         // With the places that its links lead to, which can change while its text does not.
         let digest = hex(format!("{settings:?}{text}").as_bytes());

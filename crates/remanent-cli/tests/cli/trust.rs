@@ -143,3 +143,14 @@ fn the_personal_file_needs_no_trust_even_from_its_own_folder() {
         assert!(sandbox.path("home/personal.db").exists());
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn it_cannot_switch_off_the_personal_files_redaction() {
+    let sandbox = Sandbox::new();
+    sandbox.write("home/.config/remanent/remanent.toml", "secrets = 'redact'");
+    for (content, status) in [("", 1), ("secrets = 'mask'", 1), ("secrets = 'redact'", 0)] {
+        sandbox.write("remanent.toml", content);
+        sandbox.line(ADD).exits(status);
+    }
+}
