@@ -171,7 +171,7 @@ def test_recalled_text_is_never_learned_again(app, upstream):
     called = {"role": "assistant", "tool_calls": [{"id": "t", "function": {"name": "recall"}}]}
     app.create(*history, said("Look it up."), called, said(block, "tool", tool_call_id="t"))
     assert app.threads()[1][:5:2] == [ASK, "I keep bees.", "I row."]
-    assert app.threads()[1][1] == "[…] Ring twice."
+    assert app.threads()[1][1] == "Femke has your spare key. Ring twice."
     app.server.call("settle")
     app.server.call("forget", {"user": "ana", "conversation": "default", "message": "m1"})
     assert "Femke" not in app.server.send("export_memory").text

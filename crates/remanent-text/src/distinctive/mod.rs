@@ -17,7 +17,7 @@ const MIN_LETTERS: usize = 3;
 pub enum Distinctiveness {
     /// An everyday word or a small number.
     Common,
-    /// Any other word.
+    /// Any other word, or an everyday one that is capitalised as a name is.
     Uncommon,
     /// A name, an identifier or a long number.
     Specific,
@@ -84,7 +84,7 @@ fn spaced_words(sentence: &str, words: &[Word], each: Each<'_>) {
         } else if common::is_common(&stem) {
             if is_capitalised && !common::is_always_capitalised(&stem) {
                 let kind =
-                    if is_name { Distinctiveness::Specific } else { Distinctiveness::Common };
+                    if is_name { Distinctiveness::Uncommon } else { Distinctiveness::Common };
                 each(range.clone(), &format!("^{stem}"), kind);
             }
             continue;

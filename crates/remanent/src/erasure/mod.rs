@@ -59,7 +59,7 @@ pub struct Forgotten {
     pub messages: u64,
     /// The number of facts, not counting insights and old wordings that went with them.
     pub facts: u64,
-    /// The records that stay, with the forgotten words replaced by `[…]`.
+    /// The records that stay, with the forgotten words replaced by an ellipsis in brackets.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub redacted: Vec<RecordId>,
     /// The records that still have a name, a number or an uncommon word of the forgotten text.

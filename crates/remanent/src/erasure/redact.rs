@@ -30,7 +30,7 @@ impl Redactor<'_> {
     }
 
     /// Escapes are read through, since a tool call that was cut short is no longer JSON.
-    pub fn ranges(&self, text: &str) -> Vec<Range<usize>> {
+    fn ranges(&self, text: &str) -> Vec<Range<usize>> {
         let mut ranges = (self.find)(text);
         if text.contains('\\') {
             let (plain, offsets) = unescape(text);
@@ -83,7 +83,7 @@ fn is_data_url(text: &str) -> bool {
 }
 
 /// The text without backslash escapes of any depth, and where in `text` each of its bytes is.
-fn unescape(text: &str) -> (String, Vec<usize>) {
+pub(super) fn unescape(text: &str) -> (String, Vec<usize>) {
     let (mut plain, mut offsets, mut at) = (String::new(), Vec::new(), 0);
     while at < text.len() {
         let rest = text[at..].trim_start_matches('\\');

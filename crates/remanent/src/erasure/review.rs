@@ -4,7 +4,7 @@ use remanent_text::Edits;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::redact::Redactor;
+use super::redact::{Redactor, unescape};
 use super::wording::{Reach, Wording};
 use crate::model::{Error, Result};
 
@@ -33,8 +33,8 @@ impl<'a> Review<'a> {
             return Edits::default();
         }
         let has_trace = |text: &str| {
-            let find = &|text: &str| self.wording.traces(text);
-            !Redactor { find, keeps_structure: false }.ranges(text).is_empty()
+            self.wording.has_trace(text)
+                || (text.contains('\\') && self.wording.has_trace(&unescape(text).0))
         };
         // Most records are unrelated and have nothing, which one reading shows.
         if matches!(reach, Reach::Nothing | Reach::Copies) && !has_trace(text) {

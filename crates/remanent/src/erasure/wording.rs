@@ -19,7 +19,7 @@ const MIN_SUBSTRING_BYTES: usize = 8;
 const FIRST_PERSON: [&str; 8] = ["i", "im", "me", "my", "we", "our", "我", "咱"];
 
 /// How much of a text is taken to be the user's own.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Origin {
     /// It states a fact.
     Fact,
@@ -42,9 +42,17 @@ pub(super) enum Reach {
     Exposed,
 }
 
+#[derive(Default)]
+struct Term {
+    /// It is in the user's own part of the forgotten text.
+    is_users: bool,
+    /// A surviving text of the user's has it, so it is not private.
+    survives: bool,
+}
+
 struct Sentence {
     /// The keys of its distinctive terms.
-    distinctive: Vec<String>,
+    distinctive: HashSet<String>,
     terms: HashSet<String>,
     words: usize,
     /// It is about the user even if it has no private term, unlike "Thank you very much".
@@ -55,13 +63,12 @@ struct Sentence {
 
 #[derive(Default)]
 pub(super) struct Wording {
-    seen: HashSet<(String, bool)>,
+    seen: HashSet<(String, Origin)>,
     sentences: Vec<Sentence>,
     phrases: Phrases,
     /// The sentences that have each search term.
     postings: HashMap<String, Vec<usize>>,
-    /// Each distinctive term, and whether it is private: no surviving text of the user's has it.
-    distinctive: HashMap<String, bool>,
+    distinctive: HashMap<String, Term>,
     /// A string that the caller gave, in place of all the above.
     literal: Option<String>,
     /// The caller named a fact, so its sentences are sought even where the user still says them.
@@ -84,23 +91,27 @@ impl Wording {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.sentences.is_empty() && !self.is_literal()
+        self.seen.is_empty() && !self.is_literal()
     }
 
     pub fn add(&mut self, text: &str, origin: Origin) {
-        let least = match origin {
-            Origin::Agent => Distinctiveness::Specific,
-            Origin::Fact | Origin::User => Distinctiveness::Uncommon,
-        };
+        let is_users = origin != Origin::Agent;
+        let least = if is_users { Distinctiveness::Uncommon } else { Distinctiveness::Specific };
         for text in sentences(&without_blocks(text)).map(str::trim) {
-            if !self.seen.insert((text.into(), origin == Origin::Fact)) {
+            if !self.seen.insert((text.into(), origin)) {
                 continue;
             }
-            let (mut distinctive, number) = (Vec::new(), self.sentences.len());
+            let (mut distinctive, number) = (HashSet::new(), self.sentences.len());
             for_each_term(text, |_, key, kind| {
-                distinctive.extend((kind >= least).then(|| key.to_owned()))
+                if kind >= least {
+                    self.distinctive.entry(key.into()).or_default().is_users |= is_users;
+                    distinctive.insert(key.to_owned());
+                }
             });
-            self.distinctive.extend(distinctive.iter().map(|key| (key.clone(), true)));
+            // An assistant writes the same sentences in unrelated conversations.
+            if !is_users {
+                continue;
+            }
             let is_about_self = word_ranges(text).iter().any(|it| FIRST_PERSON.contains(&&*it.1));
             let is_personal = origin == Origin::Fact
                 || (origin == Origin::User && is_about_self && question_share(text) == 0.0);
@@ -124,13 +135,13 @@ impl Wording {
 
     /// Notes a text of the user's that stays. What it says is not private.
     pub fn survives(&mut self, text: &str) {
-        if self.sentences.is_empty() {
+        if self.seen.is_empty() {
             return;
         }
         // What a context block repeats is not the user's saying it again.
         let text = &without_blocks(text);
         for_each_term(text, |_, key, _| {
-            self.distinctive.get_mut(key).into_iter().for_each(|it| *it = false)
+            self.distinctive.get_mut(key).into_iter().for_each(|it| it.survives = true)
         });
         if !self.is_fact {
             self.phrases.find(text).iter().for_each(|it| self.sentences[it.number].survives = true);
@@ -162,7 +173,9 @@ impl Wording {
         let mut found = self.copies(text, if reach == Reach::Copies { MIN_COPY_WORDS } else { 2 });
         if reach != Reach::Copies {
             for_each_term(text, |range, key, _| {
-                found.extend((self.distinctive.get(key) == Some(&true)).then_some(range));
+                found.extend(
+                    self.distinctive.get(key).is_some_and(|it| !it.survives).then_some(range),
+                );
             });
         }
         if reach == Reach::Exposed {
@@ -176,20 +189,24 @@ impl Wording {
         found
     }
 
-    /// What makes a plain text a possible copy. For a fact, that is any distinctive term.
-    pub fn traces(&self, text: &str) -> Vec<Range<usize>> {
+    /// Returns true if a plain text has a copy, a private term of the user's, or half of the
+    /// distinctive terms of a fact.
+    pub fn has_trace(&self, text: &str) -> bool {
         if let Some(literal) = &self.literal {
-            let mut found = self.find(text, Reach::Exposed);
-            found.extend(text.to_lowercase().contains(&literal.to_lowercase()).then_some(0..0));
-            return found;
+            return text.to_lowercase().contains(&literal.to_lowercase())
+                || !self.find(text, Reach::Exposed).is_empty();
         }
-        let mut found = self.copies(text, MIN_COPY_WORDS - 1);
-        for_each_term(text, |range, key, _| {
-            let is_trace =
-                self.distinctive.get(key).is_some_and(|&private| private || self.is_fact);
-            found.extend(is_trace.then_some(range));
+        let mut held = HashSet::new();
+        for_each_term(text, |_, key, _| {
+            held.extend(self.distinctive.get_key_value(key).map(|it| it.0))
         });
-        found
+        let has_half = |Sentence { distinctive, .. }: &Sentence| {
+            2 * distinctive.iter().filter(|key| held.contains(key)).count()
+                >= distinctive.len().max(1)
+        };
+        held.iter().map(|&key| &self.distinctive[key]).any(|it| it.is_users && !it.survives)
+            || (self.is_fact && self.sentences.iter().any(has_half))
+            || !self.copies(text, MIN_COPY_WORDS - 1).is_empty()
     }
 
     fn copies(&self, text: &str, least_words: usize) -> Vec<Range<usize>> {
@@ -201,7 +218,7 @@ impl Wording {
 
     fn is_sought(&self, number: usize) -> bool {
         let Sentence { distinctive, is_personal, survives, .. } = &self.sentences[number];
-        !survives && (*is_personal || distinctive.iter().any(|key| self.distinctive[key]))
+        !survives && (*is_personal || distinctive.iter().any(|key| !self.distinctive[key].survives))
     }
 
     /// The personal sentences of which `sentence` has at least two terms, and three in four.

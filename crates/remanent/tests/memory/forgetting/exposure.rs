@@ -157,6 +157,18 @@ fn what_has_no_known_relation_is_listed_and_a_dry_run_says_the_same() {
 }
 
 #[test]
+fn an_assistants_stock_sentences_stay_in_other_conversations() {
+    let store = Scratch::new();
+    let memory = store.keywords();
+    let advice = "Open the Conditional Formatting menu first.";
+    let answer = reply("c", "r", &format!("{advice} Your adviser is Okonkwo."));
+    remember(&memory, [said("c", "m", "Help!"), answer, reply("d", "r", advice)]);
+    memory.set_working_memory(Scope::User("ana"), Some("Adviser: Okonkwo")).unwrap();
+    let forgotten = memory.forget("ana", Forget::Conversation("c")).unwrap();
+    assert_eq!((ids(&forgotten.redacted), forgotten.possible_copies.len()), (vec!["ana"], 0));
+}
+
+#[test]
 fn a_term_that_the_user_still_says_is_not_private() {
     let store = Scratch::new();
     let memory = store.keywords();
