@@ -36,8 +36,10 @@ impl ClusterIndex {
     /// Deletes a user's documents that match `query`, and repeats until a search finds none.
     pub(super) fn delete_all(&self, owner: &Owner, query: &Value) -> Result<()> {
         let query = json!({ "bool": { "filter": [{ "term": { "owner": owner } }, query] } });
-        let path =
-            format!("/{}/_delete_by_query?routing={}&conflicts=proceed", self.alias, owner.0);
+        let mut path = format!("/{}/_delete_by_query?conflicts=proceed", self.alias);
+        if self.is_routed() {
+            path += &format!("&routing={}", owner.0);
+        }
         for _ in 0..MAX_ROUNDS {
             self.refresh()?;
             let left = self.search(owner, json!({ "size": 0, "query": query }))?;

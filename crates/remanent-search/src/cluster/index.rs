@@ -94,22 +94,23 @@ impl Cluster {
     fn create(&self, location: &IndexLocation, server: Server, native_vectors: bool) -> Result<()> {
         let name = location.index_name();
         let alias = format!("{name}-{}", hex(&random::<4>()?));
-        // A deleted document's version must be kept longer than any write can be in flight.
-        let mut settings = json!({ "gc_deletes": "10m" });
+        let mut settings = json!({});
         if native_vectors && server.is_opensearch {
             settings["knn"] = true.into();
         }
         let distance = self.config.distance;
-        let body = json!({
-            "settings": { "index": settings },
-            "aliases": { &alias: {} },
-            "mappings": {
-                "dynamic": "strict",
-                "_routing": { "required": true },
-                "_meta": { "remanent": Meta { format: FORMAT, alias, distance, native_vectors } },
-                "properties": entry::properties(),
-            },
+        let meta = Meta { format: FORMAT, alias: alias.clone(), distance, native_vectors };
+        let mut mappings = json!({
+            "dynamic": "strict",
+            "_meta": { "remanent": meta },
+            "properties": entry::properties(),
         });
+        if !server.is_serverless {
+            // A deleted document's version must be kept longer than any write can be in flight.
+            settings["gc_deletes"] = "10m".into();
+            mappings["_routing"] = json!({ "required": true });
+        }
+        let body = json!({ "settings": { "index": settings }, "aliases": { alias: {} }, "mappings": mappings });
         self.transport.call("PUT", &format!("/{name}"), Some(&body)).map(drop)
     }
 }
@@ -161,6 +162,11 @@ impl ClusterIndex {
             }
         }
         self.storage(model)?.ok_or_else(|| refusal.unwrap_or_else(|| self.transport.odd_reply()))
+    }
+
+    /// Whether each user's documents are kept on one shard.
+    pub(super) fn is_routed(&self) -> bool {
+        !self.server.is_serverless
     }
 
     /// Makes every write so far visible to searches.

@@ -47,7 +47,12 @@ pub struct Cluster {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Server {
     is_opensearch: bool,
+    /// Elastic Cloud Serverless, which manages the shards itself, and refuses routing and most
+    /// index settings.
+    is_serverless: bool,
     version: (u32, u32),
+    /// The server hides its version, which may be later than `version`.
+    hides_version: bool,
 }
 
 impl Cluster {
@@ -81,12 +86,9 @@ impl Cluster {
     }
 
     fn supported(&self, reply: &Value) -> Result<Server> {
-        let is_opensearch = reply["version"]["distribution"] == "opensearch";
-        let mut numbers = reply["version"]["number"].as_str().unwrap_or_default().split('.');
-        let mut number = || numbers.next()?.parse().ok();
-        let server = number().zip(number()).map(|version| Server { is_opensearch, version });
+        let server = Server::of(reply);
         match server {
-            Some(server) if server.version.0 >= if is_opensearch { 2 } else { 8 } => Ok(server),
+            Some(it) if it.version.0 >= if it.is_opensearch { 2 } else { 8 } => Ok(it),
             _ => Err(self.transport.fault(&format!(
                 "is {}, and must be Elasticsearch 8 or later, or OpenSearch 2 or later",
                 server.map_or("of an unknown kind".into(), |server| server.to_string())
@@ -96,15 +98,74 @@ impl Cluster {
 }
 
 impl Server {
+    /// Reads the reply to `GET /`.
+    fn of(reply: &Value) -> Option<Self> {
+        let about = &reply["version"];
+        let version_in = |field: &str| {
+            let mut numbers = about[field].as_str()?.split('.');
+            Some((numbers.next()?.parse().ok()?, numbers.next()?.parse().ok()?))
+        };
+        let is_declared = about["distribution"] == "opensearch";
+        // In compatibility mode, which Amazon's domains often have, OpenSearch says 7.10.2.
+        let hides_version =
+            !is_declared && reply["tagline"].as_str().is_some_and(|it| it.contains("OpenSearch"));
+        let version = match hides_version {
+            true => first_opensearch_on(version_in("lucene_version")?),
+            false => version_in("number")?,
+        };
+        let is_serverless = about["build_flavor"] == "serverless";
+        Some(Self {
+            is_opensearch: is_declared || hides_version,
+            is_serverless,
+            version,
+            hides_version,
+        })
+    }
+
     /// Whether this version supports filtered kNN search on nested fields.
     fn may_have_vectors(self) -> bool {
         self.version >= if self.is_opensearch { (2, 12) } else { (8, 11) }
     }
 }
 
+/// Of the OpenSearch releases that matter here, the last that a server with this Lucene has reached.
+fn first_opensearch_on(lucene: (u32, u32)) -> (u32, u32) {
+    match lucene {
+        (10.., _) => (3, 0),
+        (9, 9..) => (2, 12),
+        (9, _) => (2, 0),
+        _ => (1, 0),
+    }
+}
+
 impl fmt::Display for Server {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_serverless {
+            return f.write_str("Elasticsearch Serverless");
+        }
         let name = if self.is_opensearch { "OpenSearch" } else { "Elasticsearch" };
-        write!(f, "{name} {}.{}", self.version.0, self.version.1)
+        let or_later = if self.hides_version { " or later" } else { "" };
+        write!(f, "{name} {}.{}{or_later}", self.version.0, self.version.1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn opensearch_in_compatibility_mode_is_known_by_its_lucene() {
+        let server = |tagline, lucene| {
+            let version = json!({ "number": "7.10.2", "lucene_version": lucene });
+            let server = Server::of(&json!({ "version": version, "tagline": tagline })).unwrap();
+            (server.to_string(), server.may_have_vectors())
+        };
+        let own = "The OpenSearch Project: https://opensearch.org/";
+        assert_eq!(server(own, "8.8.2"), ("OpenSearch 1.0 or later".into(), false));
+        assert_eq!(server(own, "9.5.0"), ("OpenSearch 2.0 or later".into(), false));
+        assert_eq!(server(own, "9.11.1"), ("OpenSearch 2.12 or later".into(), true));
+        assert_eq!(server("You Know, for Search", "8.7.0"), ("Elasticsearch 7.10".into(), false));
     }
 }

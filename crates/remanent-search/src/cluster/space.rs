@@ -33,9 +33,13 @@ pub struct Writer<'a> {
 }
 
 impl ClusterIndex {
-    /// Searches one user's shard. `preference` keeps their searches on the same replica.
+    /// Searches one user's shard, or else all of them. `preference` keeps their searches on the same
+    /// replica.
     pub(super) fn searches(&self, owner: &Owner, bodies: &[Value]) -> Result<Vec<Value>> {
-        let header = json!({ "routing": owner, "preference": owner });
+        let header = match self.is_routed() {
+            true => json!({ "routing": owner, "preference": owner }),
+            false => json!({}),
+        };
         self.transport.searches(&format!("/{}/_msearch", self.alias), &header, bodies)
     }
 
@@ -74,12 +78,14 @@ impl<'a> UserSpace<'a> {
 
     fn operation(&self, kind: &str, id: &str, version: u64, fields: Option<Value>) -> String {
         let Digests { owner, epoch_digest, .. } = &self.digests;
-        let target = json!({
+        let mut target = json!({
             "_id": format!("{epoch_digest}.{kind}.{id}"),
-            "routing": owner,
             "version": version,
             "version_type": "external_gte",
         });
+        if self.index.is_routed() {
+            target["routing"] = owner.as_str().into();
+        }
         let Some(mut fields) = fields else { return format!("{}\n", json!({ "delete": target })) };
         for (field, value) in [("owner", owner.as_str()), ("era", epoch_digest), ("shelf", kind)] {
             fields[field] = value.into();
@@ -154,6 +160,10 @@ impl Writer<'_> {
     /// Records that the index has reached this version. Call it after the last flush. Unless
     /// `awaited`, searches see the change at the server's next refresh.
     pub fn finish(self, awaited: bool) -> Result<()> {
+        if !self.space.index.is_routed() {
+            // The checkpoint must not be visible before the documents on other shards.
+            self.space.index.refresh()?;
+        }
         self.space.bulk("", &[self.space.position_at(self.version)], awaited)
     }
 

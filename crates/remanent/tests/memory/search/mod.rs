@@ -3,6 +3,7 @@
 mod conformance;
 mod erasure;
 mod faults;
+mod hosted;
 mod memoryscope;
 mod moving;
 mod relay;
