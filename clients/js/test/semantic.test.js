@@ -52,6 +52,21 @@ test("a collection has one dimension until it is cleared, and cuts no search sho
   await own.close();
 });
 
+test("a vector that is too long, or whose numbers are too large, is refused", async () => {
+  const small = { ...options, collection: "small", maxVectorDimensions: 2 };
+  const own = new adapters.RemanentVectors(small);
+  const error = await own.store("a", [1, 0, 0]).catch((error) => error);
+  assert.ok(error instanceof VectorError);
+  assert.equal(error.message, "Vector dimensions (3) exceed maximum (2)");
+  await assert.rejects(own.store("a", [1e39, 1]), {
+    message: "`items[0].vector[0]`: number out of range",
+  });
+  await own.store("a", [3e38, 1]);
+  await assert.rejects(own.search([1, -1e39]), { message: "`vector[1]`: number out of range" });
+  assert.equal((await own.search([3e38, 1]))[0].score, 1);
+  await own.close();
+});
+
 test("the retriever recalls for the operation's user alone", async () => {
   await Promise.all([say("ana", "Pip is my parrot."), say("ben", "Pip is my accountant.")]);
   const ask = (userId) => retriever.retrieve("Who is Pip?", { userId });

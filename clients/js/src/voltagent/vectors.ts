@@ -5,7 +5,7 @@ import {
   type VectorItem,
   type VectorSearchOptions,
 } from "@voltagent/core";
-import { hasCode } from "../client/error.js";
+import { hasCode, invalid } from "../client/error.js";
 import type { RemanentOptions } from "../client/options.js";
 import type * as api from "../generated/types.js";
 import { inBatches, PAGE_SIZE, positive, WRITE_SIZE } from "./limits.js";
@@ -15,16 +15,21 @@ import { nullIfMissing, Session } from "./session.js";
 export interface RemanentVectorsOptions extends RemanentOptions {
   /** The collection's name. Each has its own items and dimension. Default: `default`. */
   collection?: string;
+  /** A longer vector is refused. Default: 65,536, which is also the most. */
+  maxVectorDimensions?: number;
 }
 
 /** VoltAgent's vectors. Search is exact. It needs a key to the whole tenant. */
 export class RemanentVectors implements VectorAdapter {
   readonly #session: Session;
   readonly #place: { collection: string | undefined };
+  readonly #maxDimensions: number;
 
   constructor(options: RemanentVectorsOptions) {
     this.#session = new Session(options, VectorError);
     this.#place = { collection: options.collection };
+    this.#maxDimensions = options.maxVectorDimensions ?? Infinity;
+    if (!(this.#maxDimensions >= 1)) throw invalid("`maxVectorDimensions` must be at least 1");
   }
 
   store(id: string, vector: number[], metadata?: Record<string, unknown>): Promise<void> {
@@ -32,11 +37,14 @@ export class RemanentVectors implements VectorAdapter {
   }
 
   storeBatch(items: VectorItem[]): Promise<void> {
-    return this.#session.run(() =>
-      inBatches(items.map(toItem), WRITE_SIZE, (items) =>
+    return this.#session.run(() => {
+      const most = this.#maxDimensions;
+      const size = items.find(({ vector }) => vector.length > most)?.vector.length;
+      if (size) throw invalid(`Vector dimensions (${size}) exceed maximum (${most})`);
+      return inBatches(items.map(toItem), WRITE_SIZE, (items) =>
         this.#session.client.upsertVectors({ ...this.#place, items }).catch(toVectorError),
-      ),
-    );
+      );
+    });
   }
 
   search(vector: number[], options?: VectorSearchOptions): Promise<SearchResult[]> {

@@ -76,7 +76,8 @@ pub fn from_json<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
 /// Formats a parser error with the field's path, and removes any input that it quotes.
 fn explain(path: &str, fault: &serde_json::Error) -> Error {
     let message = fault.to_string();
-    if !fault.is_data() {
+    // JSON allows a number of any size, but the parser takes one that overflows for bad syntax.
+    if !fault.is_data() && !message.starts_with("number out of range") {
         return Error::invalid(format!("the body is not valid JSON: {message}"));
     }
     let place = format!(" at line {} column {}", fault.line(), fault.column());
@@ -98,4 +99,20 @@ pub(crate) fn given<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
     deserializer: D,
 ) -> Result<Option<T>, D::Error> {
     T::deserialize(deserializer).map(Some)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+
+    #[test]
+    fn a_number_that_overflows_is_named_and_is_valid_json() {
+        for number in ["1e39", "-1e39", "1e999", &"9".repeat(400)] {
+            let json = format!(r#"{{"vector": [1, {number}]}}"#);
+            let error = from_json::<BTreeMap<String, Vec<f32>>>(json.as_bytes()).unwrap_err();
+            assert_eq!(error.message, "`vector[1]`: number out of range");
+        }
+    }
 }
