@@ -46,8 +46,10 @@ class Home:
 
     def use_model(self):
         self.env["REMANENT_MODEL"] = MODEL
-        if (probe := self.run("doctor", check=False)).returncode:
-            skip(probe.stdout)
+        checks = json.loads(self.run("doctor", "--json", check=False).stdout)["checks"]
+        (model,) = [check for check in checks if check["subject"] == "model"]
+        if not model["healthy"]:
+            skip(model["detail"])
         return self
 
     def configure(self, toml):

@@ -21,7 +21,7 @@ def isolated(monkeypatch, tmp_path):
 
 @pytest.fixture(scope="session")
 def redis_url():
-    with support.redis_server() as url:
+    with support.redis_server("--appendonly", "yes") as url:
         yield url
 
 

@@ -3,12 +3,14 @@
 use std::ops::Deref;
 
 use remanent::{Limits, Memory, Options, Stage, internal};
-use remanent_api::Result;
+use remanent_api::{Code, Result};
 
 use crate::args::{Global, time};
 use crate::console::Console;
 use crate::scratch::Scratch;
 use crate::settings::Settings;
+
+const HOW_TO_CREATE: &str = "make one with `add` or `import`";
 
 pub struct App<'a> {
     pub settings: Settings,
@@ -56,15 +58,20 @@ impl<'a> App<'a> {
         Ok(OpenStore { memory, scratch: None })
     }
 
-    /// Opens the configured store or, if it is missing, an empty scratch one, so that a mistyped
-    /// path creates nothing.
+    /// Opens the configured store, and creates nothing. A named store must exist, since the name may
+    /// be mistyped. Until the default one does, an empty scratch store stands in for it.
     pub fn open_existing(&self) -> Result<OpenStore> {
         let store = self.settings.store()?;
-        if !store.is_missing() {
-            return self.open();
+        let is_named = internal::default_store().is_none_or(|default| default != store.as_ref());
+        if is_named || !store.is_missing() {
+            return self.open_with(self.options().must_exist(true)).map_err(|mut error| {
+                if error.code == Code::NotFound {
+                    error.message += &format!(": check the name, or {HOW_TO_CREATE}");
+                }
+                error
+            });
         }
-        self.console
-            .note(&format!("there is no store at {store} yet: `add` or `import` makes one"));
+        self.console.note(&format!("there is no store at {store} yet: {HOW_TO_CREATE}"));
         self.open_scratch()
     }
 

@@ -21,6 +21,9 @@ pub struct Batch {
     pub erases: bool,
     /// Notifies the partition's [watchers](crate::Store::watch) once the batch is applied.
     pub notifies: bool,
+    /// Lets the batch through on a full store, as one of the steps of an erasure. A batch that
+    /// [erases](Self::erases), or that only deletes, needs no such flag.
+    pub uses_reserve: bool,
 }
 
 /// Something that must be true for a [`Batch`] to be applied.
@@ -82,6 +85,7 @@ impl Batch {
             writes: Vec::new(),
             erases: false,
             notifies: false,
+            uses_reserve: false,
         }
     }
 
@@ -108,6 +112,12 @@ impl Batch {
     /// Adds a [`Write::Delete`].
     pub fn delete(&mut self, collection: Collection, key: impl Into<Vec<u8>>) {
         self.writes.push(Write::Delete { collection, key: key.into() });
+    }
+
+    /// Whether a full store must still take it.
+    pub fn may_use_reserve(&self) -> bool {
+        let only_deletes = self.writes.iter().all(|write| matches!(write, Write::Delete { .. }));
+        self.erases || self.uses_reserve || (only_deletes && !self.writes.is_empty())
     }
 
     /// The keys that enter the change log, in order.

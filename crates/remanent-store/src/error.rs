@@ -15,6 +15,9 @@ pub enum Error {
     /// The location names no store that this build can open.
     #[error("cannot open the store: {0}")]
     Location(String),
+    /// Nothing has been stored at the location, and the caller did not want a new store.
+    #[error("there is no store at {0}")]
+    Missing(String),
     /// A later release wrote the store.
     #[error(
         "the store has format version {found}, and this release reads up to {supported}: upgrade Remanent"

@@ -52,7 +52,7 @@ const SCHEMA_VERSION: u32 = 2;
 
 pub use batch::{Batch, Condition, Write};
 pub use error::{Error, Result};
-pub use location::{open, open_cached};
+pub use location::{IfMissing, open, open_cached, open_with};
 pub use named::Named;
 pub use record::{Change, Changes, Collection, Head, KeyRange, Order, Partition, Record, Tracking};
 pub use sqlite::{SqliteOptions, SqliteStore};

@@ -11,7 +11,7 @@ use std::{env, thread};
 ///
 /// If it is missing and the variable `CI` is set, the test fails instead. `scripts/test --quick`
 /// sets `REMANENT_TEST_QUICK`, which skips the test in any case.
-fn required<T>(found: Option<T>, what: &str, remedy: &str) -> Option<T> {
+pub fn required<T>(found: Option<T>, what: &str, remedy: &str) -> Option<T> {
     let cause = match found {
         _ if env::var_os("REMANENT_TEST_QUICK").is_some() => format!("it needs {what}"),
         Some(found) => return Some(found),

@@ -18,7 +18,7 @@ pub use crate::model::{DEFAULT_CONVERSATION, counted, decode_text, message_size}
 
 use crate::model::Access;
 pub use crate::recall::json_block;
-use crate::{Config, Memory, Notice, Options, Page, Result, Run};
+use crate::{Check, Config, Memory, Notice, Options, Page, Result, Run};
 
 /// The file that the command and the Python package use when they are given no store.
 pub fn default_store() -> Option<PathBuf> {
@@ -65,6 +65,11 @@ pub fn without_waiting(memory: &Memory) -> Memory {
 /// Refuses a `limit` as the library's own lists do.
 pub fn check_page_size(memory: &Memory, limit: usize) -> Result<()> {
     memory.db().check_page_size(limit)
+}
+
+/// Creates a failed check, for a fault that the caller has found itself.
+pub fn failed_check(subject: &str, detail: String) -> Check {
+    Check { subject: subject.into(), healthy: false, warning: false, detail }
 }
 
 /// Creates a page of a list that the caller paginates itself.

@@ -2,8 +2,8 @@
 
 use std::process::ExitCode;
 
-use remanent::Check;
-use remanent_api::Result;
+use remanent::{Check, internal};
+use remanent_api::{Code, Result};
 use serde::Serialize;
 
 use super::status;
@@ -38,12 +38,16 @@ struct Report {
 
 impl Doctor {
     pub fn run(self, app: &App) -> Result<ExitCode> {
-        let memory = app.open_existing()?;
+        let (memory, missing) = match app.open_existing() {
+            Err(error) if error.code == Code::NotFound => (app.open_scratch()?, Some(error)),
+            opened => (opened?, None),
+        };
         let mut checks = memory.check()?;
         // Drop the store's checks if they ran on a scratch store.
         checks.retain(|check| {
             !memory.is_scratch() || ["model", "search"].contains(&check.subject.as_str())
         });
+        checks.splice(..0, missing.map(|error| internal::failed_check("store", error.message)));
         let report = Report {
             version: env!("CARGO_PKG_VERSION"),
             config: app.settings.file.as_ref().map(|path| path.display().to_string()),

@@ -44,10 +44,17 @@ pub struct Serve {
     /// free port of loopback, and stop when standard input closes
     #[arg(long, conflicts_with = "listen")]
     private: bool,
+    /// Only open the store, creating it if need be, and exit: it fails if a server could not
+    #[arg(long, conflicts_with_all = ["private", "demo"])]
+    check: bool,
 }
 
 impl Serve {
     pub fn run(self, app: &App) -> Result<()> {
+        if self.check {
+            app.open()?;
+            return app.console.result(&json!({}), || "The store opens.".into());
+        }
         let mut settings = app.settings.server.clone();
         let private = self.private.then(|| "127.0.0.1:0".into());
         settings.listen = private.or(self.listen).unwrap_or(settings.listen);

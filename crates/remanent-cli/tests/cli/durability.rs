@@ -41,16 +41,48 @@ const FILL_A_DISK: &str = r#"
         "$0" add --user ana "There is room again." && "$0" doctor
 "#;
 
-#[test]
-fn a_full_disk_gives_a_clear_error_and_a_store_that_still_opens() {
+/// Forgets in each way, while another program takes every byte that comes free.
+const FORGET_ON_A_FULL_DISK: &str = r#"
+    set -e
+    mkdir data && mount -t tmpfs -o size=4m none data
+    fill() { cat /dev/zero >>data/ballast || true; }
+    gone() { if grep -q "$1" data/memory.db*; then echo "$1 is still stored"; exit 1; fi; }
+    "$0" add --user ana --conversation a --id m1 "I keep my key under the marmalade."
+    "$0" add --user ana --conversation b "I play the sousaphone."
+    "$0" add --user ana --conversation c "I live in Llandudno."
+    "$0" add --user ben "I grow kohlrabi."
+    fact=$("$0" facts --user ana --json | tr '{' '\n' | grep Llandudno | grep -o '"id": *"[^"]*' |
+        head -1 | sed 's/.*"//')
+    fill; if "$0" doctor >doctor; then exit 1; fi
+    fill; "$0" forget --user ana --conversation a --message m1; gone marmalade
+    fill; "$0" forget --user ana --conversation b; gone sousaphone
+    fill; "$0" forget --user ana --fact "$fact"; gone Llandudno
+    fill; "$0" forget --user ben --all; gone kohlrabi
+"#;
+
+/// Runs a script that may mount a file system, or skips the test.
+fn with_own_mounts(script: &str) -> Option<Sandbox> {
     let sandbox = Sandbox::new();
     let own_mounts = ["--map-root-user", "--mount", "sh", "-c"];
     let probe = sandbox.program("unshare").args(own_mounts).arg("true").output();
     if !probe.is_ok_and(|probe| probe.status.success()) {
-        return skip("unshare cannot make a mount namespace").unwrap_or(());
+        return skip("unshare cannot make a mount namespace");
     }
-    let filled = sandbox.program("unshare").args(own_mounts).args([FILL_A_DISK, BINARY]).output();
-    Run::from(filled.unwrap()).exits(0);
+    let output = sandbox.program("unshare").args(own_mounts).args([script, BINARY]).output();
+    Run::from(output.unwrap()).exits(0);
+    Some(sandbox)
+}
+
+#[test]
+fn on_a_full_disk_forgetting_works_and_doctor_fails() {
+    let Some(sandbox) = with_own_mounts(FORGET_ON_A_FULL_DISK) else { return };
+    let report = std::fs::read_to_string(sandbox.path("doctor")).unwrap();
+    assert!(report.contains("FAIL store     the disk is full"), "{report}");
+}
+
+#[test]
+fn a_full_disk_gives_a_clear_error_and_a_store_that_still_opens() {
+    let Some(sandbox) = with_own_mounts(FILL_A_DISK) else { return };
     let read = |name| std::fs::read_to_string(sandbox.path(name)).unwrap();
     assert!(read("reply").contains(r#""code":"store_full""#), "{}", read("reply"));
     let stored: usize = read("stored").trim().parse().unwrap();

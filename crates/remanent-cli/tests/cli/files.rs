@@ -65,7 +65,7 @@ fn on_redis_and_on_ag2s_keys() {
 #[test]
 fn spaces_are_apart_and_reading_creates_nothing() {
     let sandbox = Sandbox::new();
-    assert_eq!(sandbox.line("files ls /").exits(0).stdout, "");
+    sandbox.line("files ls /").exits(1).tells("there is no store at");
     assert!(!sandbox.path("data").exists());
     sandbox.feed(&["files", "--space", "team", "write", "a"], "text").exits(0);
     sandbox.line("files cat a").exits(1).tells("there is no file at a");

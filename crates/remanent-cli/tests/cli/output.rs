@@ -71,6 +71,7 @@ fn a_closed_pipe_is_quiet_and_stops_no_import() {
 #[cfg(target_os = "linux")]
 fn output_that_cannot_be_written_is_an_error() {
     let sandbox = Sandbox::new();
+    sandbox.line("serve --check").exits(0);
     for command in ["export", "doctor"] {
         let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
         let output = sandbox.command(&[command]).stdout(full).output().unwrap();
@@ -81,6 +82,7 @@ fn output_that_cannot_be_written_is_an_error() {
 #[test]
 fn errors_are_json_too() {
     let sandbox = Sandbox::new();
+    sandbox.line("serve --check").exits(0);
     for (line, status) in [("--json recall -u ana --limit 0 bees", 1), ("recall bees --json", 2)] {
         let run = sandbox.line(line).exits(status).tells("error:");
         assert_eq!(run.json()["error"]["code"], "invalid_input");

@@ -6,7 +6,7 @@ use crate::support::Sandbox;
 
 #[track_caller]
 fn assert_store(sandbox: &Sandbox, flags: &str, expected: &str) {
-    let report = sandbox.line(&format!("{flags} doctor --json")).exits(0).json();
+    let report = sandbox.line(&format!("{flags} doctor --json")).json();
     assert!(Path::new(report["store"].as_str().unwrap()).ends_with(expected), "{report}");
 }
 
@@ -68,11 +68,11 @@ fn a_bad_setting_is_named() {
 }
 
 #[test]
-fn only_writing_creates_a_store() {
-    let sandbox = Sandbox::new();
+fn only_writing_creates_the_default_store() {
+    let sandbox = Sandbox::new().with("REMANENT_STORE", "");
     for line in ["recall --user ana bees", "export", "forget --user ana --all", "doctor"] {
         sandbox.line(line).exits(0).tells("there is no store at");
-        assert!(!sandbox.path("data").exists(), "{line}");
+        assert!(!sandbox.path("home").exists(), "{line}");
     }
     assert!(sandbox.recall("bees").is_empty());
     assert!(sandbox.files_in("tmp").is_empty());

@@ -36,7 +36,7 @@ impl Sandbox {
     }
 
     pub fn needing(self, model: &str) -> Option<Self> {
-        let probe = Self::new().run(&["doctor", "--model", model]);
+        let probe = Self::new().with("REMANENT_STORE", "").run(&["doctor", "--model", model]);
         (probe.status == Some(0)).then_some(self).or_else(|| skip(&probe.stdout))
     }
 

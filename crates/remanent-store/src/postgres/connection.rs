@@ -1,25 +1,48 @@
 //! One connection, with blocking calls that time out.
+//!
+//! Behind a pooler in transaction mode, each transaction may run in another session, which other
+//! applications use too. So nothing outlasts a transaction: no setting, lock or prepared statement.
 
-use std::collections::HashMap;
 use std::pin::pin;
 use std::sync::Arc;
 use std::task::{Context, Poll, Wake, Waker};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
+use futures_util::future::join3;
 use tokio::task::AbortHandle;
-use tokio_postgres::types::ToSql;
-use tokio_postgres::{Client, Row, Statement};
+use tokio_postgres::{Client, Row};
 
 use super::errors;
+use super::names::quoted;
+use super::parameters::Parameters;
+use super::settings::Settings;
 use crate::{Error, Result};
 
-/// The values of a statement's `$1`, `$2` and so on.
-pub type Parameters<'a> = &'a [&'a (dyn ToSql + Sync)];
+/// Every statement is written for one plan, along a primary key. These settings hold the planner
+/// to it, even when its statistics say that a table which has since grown is empty.
+const BEGIN: &str = "BEGIN ISOLATION LEVEL READ COMMITTED;
+    SET LOCAL log_parameter_max_length_on_error = 0;
+    SET LOCAL plan_cache_mode = force_generic_plan;
+    SET LOCAL jit = off;
+    SET LOCAL max_parallel_workers_per_gather = 0;
+    SET LOCAL enable_seqscan = off;
+    SET LOCAL enable_bitmapscan = off;
+    SET LOCAL enable_sort = off;
+    SET LOCAL enable_hashjoin = off;
+    SET LOCAL enable_mergejoin = off;";
+
+/// How much longer than the server the client waits, so that a slow statement is cancelled cleanly.
+const GRACE: Duration = Duration::from_secs(1);
+
+type Reply<T> = Result<T, tokio_postgres::Error>;
 
 pub struct Connection {
     client: Client,
-    prepared: HashMap<&'static str, Statement>,
+    /// Starts a transaction with the store's settings.
+    begin: String,
+    /// The `application_name` that it logged in with.
+    application: String,
     state: State,
 }
 
@@ -36,22 +59,41 @@ enum Fault {
 }
 
 impl Connection {
-    pub fn new(client: Client, socket: AbortHandle, timeout: Duration) -> Self {
-        Self { client, prepared: HashMap::new(), state: State { socket, timeout, fault: None } }
+    pub fn new(client: Client, socket: AbortHandle, settings: &Settings) -> Self {
+        let (schema, milliseconds) = (quoted(&settings.schema), settings.timeout.as_millis());
+        let begin = format!(
+            "{BEGIN} SET LOCAL search_path = {schema}, pg_temp;
+            SET LOCAL statement_timeout = {milliseconds};
+            SET LOCAL idle_in_transaction_session_timeout = {milliseconds}"
+        );
+        let application = settings.server.get_application_name().unwrap_or_default().to_owned();
+        let state = State { socket, timeout: settings.timeout + GRACE, fault: None };
+        Self { client, begin, application, state }
     }
 
-    /// Runs a statement, which is prepared at its first use.
+    /// Runs a statement as one transaction.
     pub fn query(&mut self, sql: &'static str, parameters: Parameters) -> Result<Vec<Row>> {
-        if !self.prepared.contains_key(sql) {
-            let statement = self.state.wait(self.client.prepare(sql))?;
-            self.prepared.insert(sql, statement);
-        }
-        self.state.wait(self.client.query(&self.prepared[sql], parameters))
+        let typed: Vec<_> = parameters.iter().map(|parameter| parameter.typed()).collect();
+        let statement = self.client.query_typed(sql, &typed);
+        self.state.wait(transaction(&self.client, &self.begin, statement))
     }
 
     /// Runs several statements as one transaction.
     pub fn script(&mut self, sql: &str) -> Result<()> {
-        self.state.wait(self.client.batch_execute(sql))
+        self.state.wait(transaction(&self.client, &self.begin, self.client.batch_execute(sql)))
+    }
+
+    /// Whether the session may be a pooler's. A pooler logs in by itself, so its sessions do not
+    /// have our application's name from their start.
+    pub fn is_pooled(&mut self) -> Result<bool> {
+        const OWN: &str = "SELECT FROM pg_settings
+            WHERE name = 'application_name' AND source = 'client' AND setting = $1";
+        Ok(self.query(OWN, &[&self.application.clone().as_str()])?.is_empty())
+    }
+
+    /// Subscribes the session to a channel, so it must not be [pooled](Self::is_pooled).
+    pub fn listen(&mut self, channel: &str) -> Result<()> {
+        self.state.wait(self.client.batch_execute(&format!("LISTEN {}", quoted(channel))))
     }
 
     pub fn is_usable(&self) -> bool {
@@ -64,11 +106,19 @@ impl Connection {
     }
 }
 
+/// The three are sent together, so they take one round trip. After a failure, `COMMIT` rolls back.
+async fn transaction<T>(
+    client: &Client,
+    begin: &str,
+    statement: impl Future<Output = Reply<T>>,
+) -> Reply<T> {
+    let (begun, reply, committed) =
+        join3(client.batch_execute(begin), statement, client.batch_execute("COMMIT")).await;
+    begun.and(reply).and_then(|reply| committed.map(|()| reply))
+}
+
 impl State {
-    fn wait<T>(
-        &mut self,
-        call: impl Future<Output = Result<T, tokio_postgres::Error>>,
-    ) -> Result<T> {
+    fn wait<T>(&mut self, call: impl Future<Output = Reply<T>>) -> Result<T> {
         match block_on(call, self.timeout) {
             Some(Ok(reply)) => Ok(reply),
             Some(Err(error)) => {

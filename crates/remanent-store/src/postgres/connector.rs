@@ -2,7 +2,6 @@
 
 use std::future::poll_fn;
 use std::sync::mpsc;
-use std::time::Duration;
 
 use tokio::runtime::{Builder, Handle, Runtime};
 use tokio_postgres::config::{Host, SslMode};
@@ -12,26 +11,8 @@ use tokio_postgres_rustls::MakeRustlsConnect;
 
 use super::connection::Connection;
 use super::errors;
-use super::names::quoted;
 use super::settings::Settings;
 use crate::{Error, Result};
-
-/// Every statement is written for one plan, along a primary key. These settings hold the planner
-/// to it, even when its statistics say that a table which has since grown is empty.
-const SESSION: &str = "
-    SET default_transaction_isolation = 'read committed';
-    SET log_parameter_max_length_on_error = 0;
-    SET plan_cache_mode = force_generic_plan;
-    SET jit = off;
-    SET max_parallel_workers_per_gather = 0;
-    SET enable_seqscan = off;
-    SET enable_bitmapscan = off;
-    SET enable_sort = off;
-    SET enable_hashjoin = off;
-    SET enable_mergejoin = off;";
-
-/// How much longer than the server the client waits, so that a slow statement is cancelled cleanly.
-const GRACE: Duration = Duration::from_secs(1);
 
 /// Opens connections to one server. Dropping it closes every connection that it made.
 pub struct Connector {
@@ -58,7 +39,7 @@ impl Connector {
         &self,
         on_notify: impl Fn(Option<&str>) + Send + 'static,
     ) -> Result<Connection> {
-        let Settings { server, schema, timeout, .. } = &self.settings;
+        let Settings { server, timeout, .. } = &self.settings;
         let is_local = server.get_hostaddrs().is_empty()
             && server.get_hosts().iter().all(|host| !matches!(host, Host::Tcp(_)));
         let attempts =
@@ -79,12 +60,7 @@ impl Connector {
             ));
         };
 
-        let mut connection = Connection::new(client?, task.abort_handle(), *timeout + GRACE);
-        let (schema, milliseconds) = (quoted(schema), timeout.as_millis());
-        connection.script(&format!(
-            "SET search_path = {schema}, pg_temp; {SESSION} SET statement_timeout = {milliseconds}"
-        ))?;
-        Ok(connection)
+        Ok(Connection::new(client?, task.abort_handle(), &self.settings))
     }
 }
 

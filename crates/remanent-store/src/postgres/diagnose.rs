@@ -1,5 +1,6 @@
 //! The server's settings that can lose data, or keep it for too long.
 
+use super::connection::Connection;
 use super::names::quoted;
 use super::pool::Pool;
 use crate::{Finding, Result};
@@ -36,11 +37,13 @@ const RISKS: [&str; 6] = [
 
 pub fn examine(pool: &Pool) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
+    // The server then knows only whether the pooler's own connection has TLS.
+    let route = if pool.run(Connection::is_pooled)? { " from a pooler" } else { "" };
     for row in pool.repeatable(SUMMARY, &[])? {
         let (server, database): (&str, &str) = (row.try_get(0)?, row.try_get(1)?);
         let tls = if row.try_get(2)? { "over" } else { "without" };
         let detail = format!(
-            "PostgreSQL {server} {tls} TLS, database {}, schema {}, format {}: {:.1} MB",
+            "PostgreSQL {server} {tls} TLS{route}, database {}, schema {}, format {}: {:.1} MB",
             quoted(database),
             quoted(pool.schema()),
             crate::SCHEMA_VERSION,

@@ -2,7 +2,7 @@
 
 use super::connection::Connection;
 use super::names::{lock_number, quoted};
-use crate::{Error, Result, SCHEMA_VERSION};
+use crate::{Error, IfMissing, Result, SCHEMA_VERSION};
 
 const TABLES: &str = include_str!("sql/tables.sql");
 const WRITES: &str = include_str!("sql/writes.sql");
@@ -14,18 +14,19 @@ enum SchemaState {
     Store,
 }
 
-/// Creates the store if need be. On failure, the connection must be dropped: it may hold a lock.
-pub fn prepare(db: &mut Connection, schema: &str) -> Result<()> {
-    if inspect(db, schema)? != SchemaState::Store {
-        // Taken outside the transaction, so that the loser of a race sees the winner's catalog.
-        let lock = lock_number(schema.as_bytes());
-        db.query("SELECT pg_advisory_lock($1)", &[&lock])?;
-        match inspect(db, schema)? {
-            SchemaState::NoSchema => create(db, &format!("CREATE SCHEMA {};", quoted(schema)))?,
-            SchemaState::NoStore => create(db, "")?,
-            SchemaState::Store => {}
+/// Creates or upgrades the store if need be.
+pub fn prepare(db: &mut Connection, schema: &str, if_missing: IfMissing) -> Result<()> {
+    let state = inspect(db, schema)?;
+    if state != SchemaState::Store {
+        if if_missing == IfMissing::Fail {
+            return Err(Error::Missing(format!("schema {} of this database", quoted(schema))));
         }
-        db.query("SELECT pg_advisory_unlock($1)", &[&lock])?;
+        // The loser of a race fails, once the winner has committed.
+        if let Err(error) = create(db, schema, &state)
+            && inspect(db, schema).ok() != Some(SchemaState::Store)
+        {
+            return Err(error);
+        }
     }
     let rows = db.query("SELECT version FROM remanent_format", &[])?;
     let found = rows.first().and_then(|row| u32::try_from(row.try_get::<_, i32>(0).ok()?).ok());
@@ -52,9 +53,13 @@ fn inspect(db: &mut Connection, schema: &str) -> Result<SchemaState> {
     Ok(if row.try_get(1)? { SchemaState::Store } else { SchemaState::NoStore })
 }
 
-fn create(db: &mut Connection, first: &str) -> Result<()> {
+fn create(db: &mut Connection, schema: &str, state: &SchemaState) -> Result<()> {
+    let mut first = format!("SELECT pg_advisory_xact_lock({});", lock_number(schema.as_bytes()));
+    if *state == SchemaState::NoSchema {
+        first += &format!("CREATE SCHEMA {};", quoted(schema));
+    }
     let mark = format!("INSERT INTO remanent_format VALUES ({SCHEMA_VERSION});");
-    db.script(&[first, TABLES, WRITES, &mark].join("\n")).map_err(|error| match error {
+    db.script(&[&first, TABLES, WRITES, &mark].join("\n")).map_err(|error| match error {
         Error::Backend(cause) => Error::Location(format!(
             "could not create its tables ({cause}); name an empty schema that this role owns, with ?schema="
         )),

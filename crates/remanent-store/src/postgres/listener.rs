@@ -1,4 +1,5 @@
-//! `LISTEN`, on one connection for all of a store's watchers.
+//! `LISTEN`, on one connection for all of a store's watchers. Behind a pooler they poll instead,
+//! since the session would pass to other clients, and its notifications with it.
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -6,11 +7,11 @@ use std::thread;
 use std::time::Duration;
 
 use super::connector::{Connector, no_thread};
-use super::names::quoted;
 use crate::subscribers::Subscribers;
 use crate::{Result, Watch};
 
 const RECONNECT_EVERY: Duration = Duration::from_millis(250);
+const POLL_EVERY: Duration = Duration::from_millis(100);
 
 /// Listens for as long as the store or any of its watchers lives.
 pub struct Listener {
@@ -53,14 +54,17 @@ fn keep_listening(
     events: &Sender<Event>,
     received: &Receiver<Event>,
 ) {
-    let listen = format!("LISTEN {}", quoted(&connector.settings.schema));
     loop {
         let (notified, events) = (subscribers.clone(), events.clone());
         let connection = connector.connect_with(move |payload| match payload {
             Some(topic) => notified.hint(topic.as_bytes()),
             None => _ = events.send(Event::Disconnected),
         });
-        let listening = connection.and_then(|mut open| open.script(&listen).map(|()| open)).ok();
+        let listening = match connection.and_then(|mut open| Ok((open.is_pooled()?, open))) {
+            Ok((true, _)) => break,
+            Ok((false, mut open)) => open.listen(&connector.settings.schema).ok().map(|()| open),
+            Err(_) => None,
+        };
         // Something may have been missed. While there is no connection, this makes readers poll.
         subscribers.hint_all();
         while listening.as_ref().is_some_and(|connection| connection.is_usable()) {
@@ -72,5 +76,10 @@ fn keep_listening(
             Ok(Event::Disconnected) | Err(RecvTimeoutError::Timeout) => {}
             Ok(Event::Stop) | Err(RecvTimeoutError::Disconnected) => return,
         }
+    }
+    while let Ok(Event::Disconnected) | Err(RecvTimeoutError::Timeout) =
+        received.recv_timeout(POLL_EVERY)
+    {
+        subscribers.hint_all();
     }
 }

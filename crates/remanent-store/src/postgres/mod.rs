@@ -11,6 +11,7 @@ mod errors;
 mod format;
 mod listener;
 mod names;
+mod parameters;
 mod pool;
 mod settings;
 mod tls;
@@ -27,8 +28,8 @@ use self::listener::Listener;
 use self::pool::Pool;
 use self::settings::Settings;
 use crate::{
-    Batch, Change, Changes, Collection, Finding, Head, KeyRange, Lease, Order, Partition, Record,
-    Result, Store, Watch,
+    Batch, Change, Changes, Collection, Finding, Head, IfMissing, KeyRange, Lease, Order,
+    Partition, Record, Result, Store, Watch,
 };
 
 /// A longer lease could overflow a timestamp.
@@ -61,11 +62,11 @@ pub struct PostgresStore {
 }
 
 impl PostgresStore {
-    /// Opens the store at a `postgres://` URL, creating its schema and tables if need be.
-    pub fn open(url: &str) -> Result<Self> {
+    /// Opens the store at a `postgres://` URL, whose schema and tables may have to be created.
+    pub fn open(url: &str, if_missing: IfMissing) -> Result<Self> {
         let connector = Arc::new(Connector::new(Settings::parse(url)?)?);
         let mut first = connector.connect()?;
-        format::prepare(&mut first, &connector.settings.schema)?;
+        format::prepare(&mut first, &connector.settings.schema, if_missing)?;
         Ok(Self { pool: Pool::new(connector, first), listener: Mutex::new(None) })
     }
 }

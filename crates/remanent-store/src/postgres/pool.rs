@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use tokio_postgres::Row;
 
-use super::connection::{Connection, Parameters};
+use super::connection::Connection;
 use super::connector::Connector;
 use super::names;
+use super::parameters::Parameters;
 use crate::error::while_unavailable;
 use crate::slots::Slots;
 use crate::{Error, Partition, Result};
@@ -53,7 +54,7 @@ impl Pool {
         self.run(|db| db.query(sql, parameters))
     }
 
-    fn run<T>(&self, call: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
+    pub fn run<T>(&self, call: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
         let mut slot = self.slots.check_out(self.connector.settings.timeout).ok_or_else(|| {
             let cause = "every connection to PostgreSQL stayed busy (pool_size, timeout)";
             Error::Unavailable(cause.to_owned())

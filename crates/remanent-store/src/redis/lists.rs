@@ -1,15 +1,16 @@
 //! The lists of partitions, gathered from every bucket.
 
 use super::RedisStore;
-use super::client::Request;
-use super::layout::{self, BUCKETS};
+use super::client::{Client, Request};
+use super::layout::{self, BUCKETS, Layout};
 use crate::{Collection, Partition, Result};
 
 /// The most names that one bucket is asked for at a time.
 const MAX_PAGE: usize = 1000;
 
 pub fn partitions(
-    store: &RedisStore,
+    client: &Client,
+    layout: &Layout,
     after: Option<&Partition>,
     limit: usize,
 ) -> Result<Vec<Partition>> {
@@ -23,8 +24,8 @@ pub fn partitions(
             let request = Request::command("ZRANGE", &layout::partitions(bucket));
             request.arg(&start).arg(&["+", "BYLEX", "LIMIT", "0"]).arg(page)
         };
-        let requests: Vec<_> = store.layout.buckets().iter().map(ask).collect();
-        let pages: Vec<Vec<Vec<u8>>> = store.client.run_all(&requests)?;
+        let requests: Vec<_> = layout.buckets().iter().map(ask).collect();
+        let pages: Vec<Vec<Vec<u8>>> = client.run_all(&requests)?;
 
         // Beyond the end of a full page, that bucket may have names that are missing here.
         after = pages.iter().filter_map(|names| names.get(page - 1)).min().cloned();

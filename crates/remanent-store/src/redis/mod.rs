@@ -22,8 +22,8 @@ use self::layout::Layout;
 use self::listener::Listener;
 use self::receipts::Senders;
 use crate::{
-    Batch, Changes, Collection, Error, Finding, Head, KeyRange, Lease, Order, Partition, Record,
-    Result, Store, VectorIndex, Watch,
+    Batch, Changes, Collection, Error, Finding, Head, IfMissing, KeyRange, Lease, Order, Partition,
+    Record, Result, Store, VectorIndex, Watch,
 };
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -36,19 +36,20 @@ pub struct RedisStore {
     layout: Layout,
     senders: Senders,
     listener: Arc<Listener>,
+    relaxed: bool,
 }
 
 impl RedisStore {
     /// Fails at once if the server is unreachable. Later calls wait for it.
-    pub fn open(url: &str) -> Result<Self> {
+    pub fn open(url: &str, if_missing: IfMissing) -> Result<Self> {
         let url = Url::parse(url, &[])?;
         let (client, layout) = (Client::new(&url, DEFAULT_TIMEOUT)?, Layout::new(&url.prefix));
-        format::check(&client, &layout)?;
+        format::prepare(&client, &layout, &url, if_missing)?;
         let client = Arc::new(client.with_retries());
         // Channels belong to no database.
         let channel = format!("{}:changes:{}", url.prefix, url.database);
         let listener = Listener::new(client.clone(), channel);
-        Ok(Self { client, layout, senders: Senders::default(), listener })
+        Ok(Self { client, layout, senders: Senders::default(), listener, relaxed: url.relaxed })
     }
 }
 
@@ -139,7 +140,7 @@ impl Store for RedisStore {
     }
 
     fn partitions(&self, after: Option<&Partition>, limit: usize) -> Result<Vec<Partition>> {
-        lists::partitions(self, after, limit)
+        lists::partitions(&self.client, &self.layout, after, limit)
     }
 
     fn backlog(&self, queue: Collection) -> Result<Vec<Partition>> {
@@ -162,6 +163,6 @@ impl Store for RedisStore {
     }
 
     fn diagnose(&self) -> Result<Vec<Finding>> {
-        diagnose::examine(&self.client)
+        diagnose::examine(&self.client, self.relaxed)
     }
 }

@@ -24,9 +24,8 @@ pub fn commit(store: &RedisStore, batch: &Batch) -> Result<Head> {
         layout::pack(&mut packed_changes, &layout::field(collection, key));
     }
     let puts: Vec<_> = fields.iter().flat_map(|(field, value)| [field, *value]).collect();
-    let only_frees = puts.is_empty() && !deletes.is_empty();
     let script =
-        if batch.erases || only_frees { &scripts::COMMIT_EVEN_IF_FULL } else { &scripts::COMMIT };
+        if batch.may_use_reserve() { &scripts::COMMIT_EVEN_IF_FULL } else { &scripts::COMMIT };
     let new_epoch = random::non_zero()?;
     run(store, script, &store.layout.keys(&batch.partition), |request| {
         let request =

@@ -8,7 +8,7 @@ use rusqlite::Connection;
 use super::tables::erasures::{self, Erasure};
 use super::tables::partitions::{self, PartitionRow};
 use super::tables::{backlog, leases, log, records};
-use super::writer::{Durability, Writer};
+use super::writer::{Durability, Space, Writer};
 use crate::{Batch, Condition, Error, Head, Partition, Result};
 
 /// A batch that is on the disk.
@@ -21,8 +21,10 @@ pub struct Applied {
 
 /// Commits the batches in one transaction, and returns the outcome of each.
 pub fn commit_group(writer: &Writer, batches: &[Batch], timeout: Duration) -> Vec<Result<Applied>> {
+    let space =
+        if batches.iter().all(Batch::may_use_reserve) { Space::Reserved } else { Space::Free };
     // A refused batch has written nothing, so the others need no savepoint to be safe from it.
-    let together = writer.transact(Durability::Synced, timeout, |db| {
+    let together = writer.transact(Durability::Synced, space, timeout, |db| {
         let check_and_apply = |batch| match check(db, batch) {
             Ok(found) => apply(db, batch, found).map(Ok),
             Err(refusal) if !db.is_autocommit() => Ok(Err(refusal)),
@@ -42,12 +44,12 @@ pub fn commit_group(writer: &Writer, batches: &[Batch], timeout: Duration) -> Ve
     }
 }
 
-/// Removes every row of the partition, and records that the files need a scrub.
+/// Puts the partition out of reach, and records that the files need a scrub, which deletes its rows.
 ///
 /// That is so even if the partition does not exist, as the files may hold other deleted data.
 pub fn erase(db: &Connection, partition: &Partition) -> Result<Erasure> {
     if let Some(PartitionRow { id, .. }) = partitions::find(db, partition)? {
-        partitions::remove(db, id)?;
+        partitions::detach(db, id)?;
     }
     erasures::record(db)
 }

@@ -3,13 +3,14 @@
 use rusqlite::Connection;
 
 use super::connection::pragma;
-use super::files::Files;
+use super::files::{self, Files};
+use super::reserve;
 use super::tables::erasures;
 use crate::{Error, Finding, Result};
 
-/// Reports size, settings, integrity and unfinished erasures. Damage is a finding, not an error.
+/// Reports size, free space, settings, integrity and unfinished erasures. Damage is a finding, not an error.
 pub fn examine(db: &Connection, files: &Files) -> Result<Vec<Finding>> {
-    [Ok(size(files)), settings(db), integrity(db), pending_erasures(db)]
+    [Ok(size(files)), free_space(db, files), settings(db), integrity(db), pending_erasures(db)]
         .into_iter()
         .map(|finding| match finding {
             Err(Error::Corrupt(detail)) => Ok(damage(&detail)),
@@ -29,6 +30,21 @@ fn size(files: &Files) -> Finding {
         megabytes(files.wal_bytes()),
     );
     Finding::new(true, detail)
+}
+
+fn free_space(db: &Connection, files: &Files) -> Result<Finding> {
+    let probed = reserve::probe(files, reserve::needed(db, files)?);
+    let held = format!("{:.1} MB are reserved for erasing", files.reserve_bytes() as f64 / 1e6);
+    let detail = match &probed {
+        Ok(()) => format!("the disk has room, and {held}"),
+        Err(error) if files::is_full(error) => {
+            format!(
+                "the disk is full, so writes fail: make room on it, or forget something ({held})"
+            )
+        }
+        Err(error) => format!("cannot write in {}: {error}", files.folder().display()),
+    };
+    Ok(Finding::new(probed.is_ok(), detail))
 }
 
 fn settings(db: &Connection) -> Result<Finding> {

@@ -1,7 +1,7 @@
 //! The store's files and folders.
 
 use std::fs::{self, DirBuilder, File, OpenOptions};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Seek, SeekFrom};
 use std::path::{self, Path, PathBuf};
 
 use parking_lot::Mutex;
@@ -32,11 +32,8 @@ impl Files {
             return Err(refuse("is a folder; name a file in it"));
         }
         let database = create_if_missing(path).map_err(|error| {
-            let detail = format!("{}: {error}", path.display());
-            match error.kind() {
-                ErrorKind::StorageFull | ErrorKind::QuotaExceeded => Error::Full(detail),
-                _ => Error::Location(detail),
-            }
+            let kind = if is_full(&error) { Error::Full } else { Error::Location };
+            kind(format!("{}: {error}", path.display()))
         })?;
         if !database.is_file() {
             return Err(refuse("is not a regular file"));
@@ -46,6 +43,24 @@ impl Files {
 
     pub fn database(&self) -> &Path {
         &self.database
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.database.parent().unwrap_or(&self.database)
+    }
+
+    pub fn reserve(&self) -> PathBuf {
+        self.beside("-reserve")
+    }
+
+    pub fn reserve_bytes(&self) -> u64 {
+        size(&self.reserve())
+    }
+
+    /// Opens the [reserve](super::reserve), at its end.
+    pub fn open_reserve(&self) -> io::Result<File> {
+        let mut file = open_private(&self.reserve())?;
+        file.seek(SeekFrom::End(0)).map(|_| file)
     }
 
     pub fn database_bytes(&self) -> u64 {
@@ -81,6 +96,11 @@ impl Files {
         name.push(suffix);
         name.into()
     }
+}
+
+pub fn is_full(error: &io::Error) -> bool {
+    use ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+    matches!(error.kind(), StorageFull | QuotaExceeded | FileTooLarge)
 }
 
 /// SQLite would make the file readable by all. It gives `-wal` and `-shm` the database's mode.

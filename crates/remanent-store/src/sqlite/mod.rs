@@ -1,8 +1,8 @@
 //! The SQLite back end: one file, shared by any number of threads and processes.
 //!
 //! Reads borrow a connection from [`readers`]. Batches gather in a [`group`], and are
-//! [`apply`]ed on the one [`writer`]. An erasure is followed by a [`scrub`]. The SQL for each
-//! table is in [`tables`].
+//! [`apply`]ed on the one [`writer`]. An erasure is followed by a [`scrub`]. On a full disk
+//! it uses the [`reserve`]. The SQL for each table is in [`tables`].
 
 mod apply;
 mod connection;
@@ -12,6 +12,7 @@ mod files;
 mod format;
 mod group;
 mod readers;
+mod reserve;
 mod scrub;
 mod tables;
 mod writer;
@@ -28,7 +29,7 @@ use self::group::GroupCommit;
 use self::readers::Readers;
 use self::tables::partitions::{self, PartitionId};
 use self::tables::{backlog, leases, log, records};
-use self::writer::{Durability, Writer};
+use self::writer::{Durability, Space, Writer};
 use crate::{
     Batch, Changes, Collection, Finding, Head, KeyRange, Lease, Order, Partition, Record, Result,
     Store,
@@ -80,11 +81,10 @@ impl SqliteStore {
     /// Like [`open`](Self::open), with other limits.
     pub fn open_with(path: &Path, options: SqliteOptions) -> Result<Self> {
         let files = Files::prepare(path)?;
-        let connection = format::open(&files, options.busy_timeout)?;
         let store = Self {
             timeout: options.busy_timeout,
             readers: Readers::new(files.database().to_owned(), options.busy_timeout),
-            writer: Writer::new(connection, files.clone(), options.max_bytes)?,
+            writer: Writer::open(files.clone(), options)?,
             group_commit: GroupCommit::default(),
             scrubbing: Mutex::default(),
             files,
@@ -92,7 +92,15 @@ impl SqliteStore {
         // After a failure the scrub stays pending. `diagnose` reports it, and a later call finishes
         // it.
         let _ = store.scrub_pending(SCRUB_TIMEOUT_AT_OPEN);
+        store.writer.restore_reserve(SCRUB_TIMEOUT_AT_OPEN);
         Ok(store)
+    }
+
+    /// Runs writes that may release the reserve, and then restores it.
+    fn writing<T>(&self, writes: impl FnOnce() -> Result<T>) -> Result<T> {
+        let outcome = writes();
+        self.writer.restore_reserve(self.timeout);
+        outcome
     }
 
     /// Reads from one snapshot of a partition, or returns `None` if it does not exist.
@@ -136,13 +144,14 @@ impl Store for SqliteStore {
     }
 
     fn commit(&self, batch: Batch) -> Result<Head> {
-        let applied = self
-            .group_commit
-            .submit(batch, |batches| apply::commit_group(&self.writer, batches, self.timeout))?;
-        if let Some(erasure) = applied.erasure {
-            self.scrub(erasure, self.timeout)?;
-        }
-        Ok(applied.head)
+        let commit = |batches: &[Batch]| apply::commit_group(&self.writer, batches, self.timeout);
+        self.writing(|| {
+            let applied = self.group_commit.submit(batch, commit)?;
+            if let Some(erasure) = applied.erasure {
+                self.scrub(erasure, self.timeout)?;
+            }
+            Ok(applied.head)
+        })
     }
 
     fn head(&self, partition: &Partition) -> Result<Head> {
@@ -167,7 +176,11 @@ impl Store for SqliteStore {
 
     fn erase(&self, partition: &Partition) -> Result<()> {
         let erase = |db: &Connection| apply::erase(db, partition);
-        self.scrub(self.writer.transact(Durability::Synced, self.timeout, erase)?, self.timeout)
+        self.writing(|| {
+            let erasure =
+                self.writer.transact(Durability::Synced, Space::Reserved, self.timeout, erase)?;
+            self.scrub(erasure, self.timeout)
+        })
     }
 
     fn partitions(&self, after: Option<&Partition>, limit: usize) -> Result<Vec<Partition>> {
@@ -179,16 +192,22 @@ impl Store for SqliteStore {
     }
 
     fn acquire(&self, partition: &Partition, lease: Lease, ttl: Duration) -> Result<bool> {
-        self.writer.transact(Durability::Unsynced, self.timeout, |db| {
+        let acquire = |db: &Connection| {
             partitions::find(db, partition)?
                 .map_or(Ok(false), |found| leases::acquire(db, found.id, lease, ttl))
+        };
+        self.writing(|| {
+            self.writer.transact(Durability::Unsynced, Space::Free, self.timeout, acquire)
         })
     }
 
     fn release(&self, partition: &Partition, lease: Lease) -> Result<()> {
-        self.writer.transact(Durability::Unsynced, self.timeout, |db| {
+        let release = |db: &Connection| {
             partitions::find(db, partition)?
                 .map_or(Ok(()), |found| leases::release(db, found.id, lease))
+        };
+        self.writing(|| {
+            self.writer.transact(Durability::Unsynced, Space::Reserved, self.timeout, release)
         })
     }
 

@@ -17,8 +17,8 @@ use super::SqliteStore;
 use super::connection::BRIEF_WAIT;
 use super::errors::while_busy;
 use super::tables::erasures::{self, Erasure};
-use super::tables::seal;
-use super::writer::{Durability, Writer, empty_wal};
+use super::tables::{partitions, seal};
+use super::writer::{Durability, Space, Writer, empty_wal};
 use crate::{Error, Result};
 
 /// How long each attempt to flush waits for readers. Writers are blocked meanwhile.
@@ -37,11 +37,16 @@ impl SqliteStore {
             if progress.scrubbed >= erasure {
                 return Ok(());
             }
+            while readers.query(partitions::first_detached)?.is_some() {
+                // The flush syncs these.
+                let step = partitions::delete_detached;
+                writer.transact(Durability::Unsynced, Space::Reserved, timeout, step)?;
+            }
             if !readers.snapshot(seal::is_intact)? {
                 rebuild(writer, timeout)?;
             }
             flush(writer, timeout)?;
-            writer.transact(Durability::Synced, timeout, |db| {
+            writer.transact(Durability::Synced, Space::Reserved, timeout, |db| {
                 erasures::mark_scrubbed(db, progress.latest)
             })
         };
@@ -62,7 +67,7 @@ impl SqliteStore {
 
 fn rebuild(writer: &Writer, timeout: Duration) -> Result<()> {
     let rebuilt = writer.maintain(timeout, |db| {
-        let rebuilt = while_busy(timeout, || {
+        while_busy(timeout, || {
             // Checked at each attempt, as the process in the way may be doing this very job.
             if seal::is_intact(db)? {
                 return Ok(None);
@@ -70,14 +75,9 @@ fn rebuild(writer: &Writer, timeout: Duration) -> Result<()> {
             let before = seal::cookie(db)?;
             db.execute_batch("VACUUM")?;
             Ok(Some(before.wrapping_add(1)))
-        });
-        if let Err(Error::Full(_)) = rebuilt {
-            // Give back the space that the attempt took.
-            let _ = empty_wal(db, BRIEF_WAIT);
-        }
-        rebuilt
+        })
     })?;
-    writer.transact(Durability::Synced, timeout, |db| {
+    writer.transact(Durability::Synced, Space::Reserved, timeout, |db| {
         // Any other cookie means that someone else has rebuilt the file too, with unknown settings.
         if rebuilt == Some(seal::cookie(db)?) { seal::apply(db) } else { Ok(()) }
     })

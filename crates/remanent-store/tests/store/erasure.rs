@@ -250,3 +250,21 @@ fn a_process_killed_in_its_scrub_leaves_it_pending() {
     assert_eq!(complaints(&site.open()), "");
     assert!(!site.holds("secret"));
 }
+
+#[test]
+fn a_partition_whose_rows_outlive_a_crash_is_out_of_reach() {
+    let site = Site::new();
+    let store = site.open();
+    put(&store, "key", "secret").unwrap();
+    // What the first transaction of `erase` leaves.
+    site.outsider(
+        "PRAGMA secure_delete = ON; UPDATE partitions SET tenant = x'ff', user = x'31';
+         UPDATE erasures SET latest = 1",
+    );
+    assert_eq!(store.partitions(None, 9).unwrap(), []);
+    put(&store, "other", "kept").unwrap();
+    assert_eq!(get(&store, "key"), None);
+
+    assert_eq!(get(&site.open(), "other"), Some("kept".into()));
+    assert!(!site.holds("secret"));
+}

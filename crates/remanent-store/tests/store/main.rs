@@ -6,6 +6,7 @@ mod damage;
 mod durability;
 mod erasure;
 mod files;
+mod full_disk;
 mod opening;
 mod postgres;
 mod processes;

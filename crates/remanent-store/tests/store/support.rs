@@ -89,3 +89,9 @@ pub fn complaints(store: &dyn Store) -> String {
         .map(|finding| finding.detail)
         .collect()
 }
+
+/// What `diagnose` fails for.
+pub fn faults(store: &dyn Store) -> String {
+    let findings = store.diagnose().unwrap().into_iter();
+    findings.filter(|finding| !finding.healthy).map(|finding| finding.detail).collect()
+}

@@ -3,6 +3,8 @@
 #[cfg(unix)]
 mod opensearch;
 #[cfg(unix)]
+mod pgbouncer;
+#[cfg(unix)]
 mod postgres;
 mod process;
 mod redis;
@@ -12,6 +14,8 @@ use std::path::PathBuf;
 
 #[cfg(unix)]
 pub use self::opensearch::OpenSearchServer;
+#[cfg(unix)]
+pub use self::pgbouncer::PgBouncer;
 #[cfg(unix)]
 pub use self::postgres::{PostgresServer, PostgresSetup};
 pub use self::redis::{RedisRelease, RedisServer, RedisSetup};

@@ -40,8 +40,9 @@ impl PostgresServer {
         let mut server = Self { programs, process, port: Port::free() };
         server.create(setup);
         server.restart();
-        server.psql("postgres", &format!("CREATE ROLE app LOGIN PASSWORD '{}'", Self::PASSWORD));
-        server.psql("postgres", "CREATE DATABASE app OWNER app");
+        server
+            .as_admin("postgres", &format!("CREATE ROLE app LOGIN PASSWORD '{}'", Self::PASSWORD));
+        server.as_admin("postgres", "CREATE DATABASE app OWNER app");
         Some(server)
     }
 
@@ -67,7 +68,7 @@ impl PostgresServer {
 
     /// Runs SQL in the database `app` as the superuser, and returns the rows as text.
     pub fn sql(&self, sql: &str) -> String {
-        self.psql("app", sql)
+        self.as_admin("app", sql)
     }
 
     /// Ends every process at once, with no checkpoint, so that the next start recovers from the log.
@@ -107,10 +108,14 @@ impl PostgresServer {
         }
     }
 
-    fn psql(&self, database: &str, sql: &str) -> String {
+    fn as_admin(&self, database: &str, sql: &str) -> String {
+        let (folder, port) = (self.process.folder.to_string_lossy(), self.port().to_string());
+        self.psql(&["-U", "admin", "-d", database, "-h", &folder, "-p", &port], sql)
+    }
+
+    pub(super) fn psql(&self, login: &[&str], sql: &str) -> String {
         let mut psql = self.process.command(self.programs.join("psql"));
-        psql.args(["-XqAt", "-U", "admin", "-d", database, "-p", &self.port().to_string(), "-h"]);
-        run(psql.arg(&self.process.folder).args(["-c", sql]))
+        run(psql.arg("-XqAt").args(login).args(["-c", sql]))
     }
 }
 

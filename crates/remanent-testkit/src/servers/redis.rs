@@ -36,8 +36,16 @@ pub struct RedisSetup {
     /// TLS with certificates on both sides, and a user who has only the keys and channels that
     /// start with `remanent`, and no dangerous command but `INFO` and `CONFIG GET`.
     pub secured: bool,
+    /// The URL and the certificate name `localhost`, while a Cluster announces `127.0.0.1`.
+    pub by_name: bool,
     /// More lines for `redis.conf`.
     pub settings: &'static str,
+}
+
+impl RedisSetup {
+    fn host(self) -> &'static str {
+        if self.by_name { "localhost" } else { "127.0.0.1" }
+    }
 }
 
 /// Running servers on loopback. They die when this is dropped, or when the process ends, so one
@@ -65,7 +73,7 @@ impl RedisServer {
         let program = program(setup.release)?;
         let mut files = Vec::new();
         if setup.secured {
-            let own = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+            let own = rcgen::generate_simple_self_signed([setup.host().to_owned()]).unwrap();
             files =
                 vec![("cert.pem", own.cert.pem()), ("key.pem", own.signing_key.serialize_pem())];
         }
@@ -135,7 +143,8 @@ impl RedisServer {
     fn url_with_prefix(&self, prefix: &str) -> String {
         let RedisSetup { secured, cluster, .. } = self.setup;
         let port = |node: &Node| if secured { node.tls.number } else { node.plain.number };
-        let hosts: Vec<_> = self.nodes.iter().map(|it| format!("127.0.0.1:{}", port(it))).collect();
+        let host = self.setup.host();
+        let hosts: Vec<_> = self.nodes.iter().map(|it| format!("{host}:{}", port(it))).collect();
         let (hosts, kind) = (hosts.join(","), if cluster { "+cluster" } else { "" });
         if !secured {
             return format!("redis{kind}://{hosts}?prefix={prefix}");

@@ -24,6 +24,8 @@ pub struct Settings {
     #[default(true)]
     pub background: bool,
     #[serde(skip)]
+    pub must_exist: bool,
+    #[serde(skip)]
     pub config: Config,
 }
 

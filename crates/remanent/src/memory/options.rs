@@ -72,6 +72,9 @@ impl Options {
         /// Whether threads embed new messages and run operations on their intervals. Without them,
         /// call [`Memory::settle`]. Default: true.
         background(background: bool) { settings.background = background }
+        /// Whether a missing store is a [`NotFound`](crate::ErrorKind::NotFound) error, and is not
+        /// created. Default: false.
+        must_exist(must_exist: bool) { settings.must_exist = must_exist }
     }
 
     /// Calls `callback`, from any thread, with the progress of downloads, imports and embedding.

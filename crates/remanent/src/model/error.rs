@@ -89,6 +89,7 @@ impl From<remanent_store::Error> for Error {
         use remanent_store::Error as Store;
         let kind = match error {
             Store::Location(_) => ErrorKind::InvalidInput,
+            Store::Missing(_) => ErrorKind::NotFound,
             Store::Conflict | Store::Unavailable(_) => ErrorKind::Unavailable,
             Store::Forbidden(_) => ErrorKind::Forbidden,
             Store::Full(_) => ErrorKind::StoreFull,

@@ -6,8 +6,8 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use backon::{BackoffBuilder, ExponentialBuilder};
 use remanent_store::{
-    Batch, Changes, Collection, Condition, Finding, Head, KeyRange, Lease, Order, Partition,
-    Record, Store, VectorIndex, Watch, Write,
+    Batch, Changes, Collection, Condition, Finding, Head, IfMissing, KeyRange, Lease, Order,
+    Partition, Record, Store, VectorIndex, Watch, Write,
 };
 
 use super::{SETTINGS, UNINDEXED, is_indexed};
@@ -34,6 +34,7 @@ pub(crate) struct Db {
     shared: Arc<Shared>,
     pub access: Access,
     is_checked: bool,
+    uses_reserve: bool,
 }
 
 struct Shared {
@@ -54,10 +55,8 @@ impl Db {
         tenant: &str,
         uses_search: bool,
     ) -> Result<Self> {
-        let store = match &settings.cache {
-            Some(cache) => remanent_store::open_cached(location, cache)?,
-            None => remanent_store::open(location)?,
-        };
+        let if_missing = if settings.must_exist { IfMissing::Fail } else { IfMissing::Create };
+        let store = remanent_store::open_with(location, settings.cache.as_deref(), if_missing)?;
         let search = store.get(&Partition::root(), SETTINGS, &[SEARCH_SETTING.as_bytes()]);
         let shared = Shared {
             has_search_index: uses_search || search.is_ok_and(|found| found[0].is_some()),
@@ -68,19 +67,24 @@ impl Db {
             date_order: settings.config.date_order,
             last_arrival: AtomicU64::new(0),
         };
-        let db =
-            Self { shared: Arc::new(shared), access: Access::to_tenant(tenant), is_checked: true };
+        let access = Access::to_tenant(tenant);
+        let db = Self { shared: Arc::new(shared), access, is_checked: true, uses_reserve: false };
         super::format::migrate(&db).map(|()| db)
     }
 
     pub fn with_access(&self, access: Access) -> Self {
-        Self { shared: Arc::clone(&self.shared), access, is_checked: true }
+        Self { shared: Arc::clone(&self.shared), access, is_checked: true, uses_reserve: false }
     }
 
     /// For the store's own maintenance, which even a read may have to do: expiring conversations,
     /// and recording the model and the search index.
     pub fn unchecked(&self) -> Self {
         Self { is_checked: false, ..self.clone() }
+    }
+
+    /// For the steps of an erasure or a deletion, which a full store must still take.
+    pub fn using_reserve(&self) -> Self {
+        Self { uses_reserve: true, ..self.clone() }
     }
 
     pub fn limits(&self) -> &Limits {
@@ -199,6 +203,8 @@ impl Db {
 impl Store for Db {
     fn commit(&self, mut batch: Batch) -> StoreResult<Head> {
         self.check_write(&batch.partition)?;
+        // Decided first, since the mark below must not keep a deletion out of a full store.
+        batch.uses_reserve = self.uses_reserve || batch.may_use_reserve();
         let affects_index = |write: &Write| is_indexed(write.target().0.name);
         let Partition { tenant, user } = &batch.partition;
         if self.shared.has_search_index

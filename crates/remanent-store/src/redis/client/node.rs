@@ -1,6 +1,7 @@
 //! Connecting to one server, and keeping its idle connections.
 
 use std::fs;
+use std::net::{IpAddr, ToSocketAddrs};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -22,6 +23,8 @@ const MAX_IDLE_TIME: Duration = Duration::from_secs(60);
 pub struct Connector {
     login: RedisConnectionInfo,
     certificates: Option<TlsCertificates>,
+    /// The hosts in the URL.
+    hosts: Vec<String>,
     timeout: Duration,
 }
 
@@ -35,7 +38,8 @@ impl Connector {
             login = login.set_password(password);
         }
         let certificates = url.tls.then(|| certificates(url)).transpose()?;
-        Ok(Self { login, certificates, timeout })
+        let hosts = url.seeds.iter().map(|seed| seed.host.clone()).collect();
+        Ok(Self { login, certificates, hosts, timeout })
     }
 
     pub fn node(&self, address: Address) -> Result<Node> {
@@ -45,9 +49,23 @@ impl Connector {
         Ok(Node { address, client, timeout: self.timeout, idle: Mutex::default() })
     }
 
+    /// The host in the URL that stands for this IP address alone. A Cluster, such as Azure's, may
+    /// announce its nodes by that address, while their certificate has only the name.
+    fn name_of(&self, host: &str) -> Option<&String> {
+        let ip: IpAddr = host.parse().ok()?;
+        self.hosts.iter().find(|name| {
+            let found = (name.as_str(), 0).to_socket_addrs().into_iter().flatten();
+            let mut found = found.filter(|it| it.is_ipv4() == ip.is_ipv4()).peekable();
+            found.peek().is_some() && found.all(|it| it.ip() == ip)
+        })
+    }
+
     fn client(&self, Address { host, port }: Address) -> RedisResult<redis::Client> {
         let address = match self.certificates {
-            Some(_) => ConnectionAddr::TcpTls { host, port, insecure: false, tls_params: None },
+            Some(_) => {
+                let host = self.name_of(&host).cloned().unwrap_or(host);
+                ConnectionAddr::TcpTls { host, port, insecure: false, tls_params: None }
+            }
             None => ConnectionAddr::Tcp(host, port),
         };
         let info = address

@@ -36,6 +36,8 @@ pub struct Url {
     pub database: u16,
     /// The start of every key.
     pub prefix: String,
+    /// Whether a server that may lose acknowledged writes is acceptable.
+    pub relaxed: bool,
     parameters: BTreeMap<String, String>,
 }
 
@@ -56,6 +58,11 @@ impl Url {
         let database = database.map_err(|_| invalid("has a path that is not a database number"))?;
         let mut parameters = parse_query(query, more)?;
         let prefix = parameters.remove("prefix").unwrap_or_else(|| DEFAULT_PREFIX.to_owned());
+        let relaxed = match parameters.remove("durability").as_deref() {
+            None => false,
+            Some("relaxed") => true,
+            Some(_) => return Err(invalid("has a `durability` other than `relaxed`")),
+        };
 
         if !cluster && seeds.len() > 1 {
             return Err(invalid("names several hosts, which needs redis+cluster://"));
@@ -69,7 +76,7 @@ impl Url {
         if prefix.is_empty() || !is_made_of(&prefix, "_-.:") {
             return Err(invalid("needs a `prefix` of ASCII letters, digits and _ - . :"));
         }
-        Ok(Self { tls, cluster, user, password, seeds, database, prefix, parameters })
+        Ok(Self { tls, cluster, user, password, seeds, database, prefix, relaxed, parameters })
     }
 
     pub fn parameter(&self, name: &str) -> Option<&str> {
@@ -125,7 +132,7 @@ fn parse_address(text: &str) -> Result<Address> {
 }
 
 fn parse_query(query: &str, more: &[&str]) -> Result<BTreeMap<String, String>> {
-    let known = [&["prefix", "timeout", "ca", "cert", "key"], more].concat();
+    let known = [&["prefix", "timeout", "durability", "ca", "cert", "key"], more].concat();
     let mut parameters = BTreeMap::new();
     for pair in query.split('&').filter(|pair| !pair.is_empty()) {
         let (name, value) = pair.split_once('=').unwrap_or((pair, ""));

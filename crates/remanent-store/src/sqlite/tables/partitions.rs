@@ -5,6 +5,11 @@ use rusqlite::{Connection, OptionalExtension, Row, params};
 use super::{log, unsigned};
 use crate::{Error, Head, Partition, Result};
 
+/// How much one transaction deletes of a detached partition. Even if each row changes several pages,
+/// they fit in the reserve.
+const STEP_ROWS: u32 = 1000;
+const STEP_BYTES: u64 = 8 << 20;
+
 /// Stands for a partition in the other tables. It may be reused after an erasure, so it means
 /// nothing outside the transaction that found it.
 pub type PartitionId = i64;
@@ -62,18 +67,51 @@ pub fn update(db: &Connection, PartitionRow { id, head, log }: &PartitionRow) ->
     Ok(())
 }
 
-/// Removes a partition's rows from every table.
-pub fn remove(db: &Connection, id: PartitionId) -> Result<()> {
-    for table in ["records", "log", "backlog", "leases"] {
-        db.prepare_cached(&format!("DELETE FROM {table} WHERE partition = ?"))?.execute([id])?;
+/// Takes a partition's name and work away. Its other rows may be too many for one transaction on a
+/// full disk, so they stay for [`delete_detached`], under a tenant that no UTF-8 name can equal.
+pub fn detach(db: &Connection, id: PartitionId) -> Result<()> {
+    for sql in [
+        "DELETE FROM backlog WHERE partition = ?",
+        "DELETE FROM leases WHERE partition = ?",
+        "UPDATE partitions SET tenant = x'ff', user = CAST(id AS BLOB) WHERE id = ?",
+    ] {
+        db.prepare_cached(sql)?.execute([id])?;
     }
-    db.prepare_cached("DELETE FROM partitions WHERE id = ?")?.execute([id])?;
+    Ok(())
+}
+
+/// A partition that was detached, and still has rows.
+pub fn first_detached(db: &Connection) -> Result<Option<PartitionId>> {
+    let mut select = db.prepare_cached("SELECT id FROM partitions WHERE tenant = x'ff'")?;
+    Ok(select.query_row([], |row| row.get(0)).optional()?)
+}
+
+/// Deletes some of a detached partition's rows, and the partition itself after the last.
+pub fn delete_detached(db: &Connection) -> Result<()> {
+    let Some(id) = first_detached(db)? else { return Ok(()) };
+    let rows: Vec<(i64, u32)> = db
+        .prepare_cached("SELECT id, length(value) FROM records WHERE partition = ? LIMIT ?")?
+        .query_map((id, STEP_ROWS), |row| Ok((row.get(0)?, row.get(1)?)))?
+        .collect::<Result<_, _>>()?;
+    if rows.is_empty() {
+        log::clear(db, id)?;
+        db.prepare_cached("DELETE FROM partitions WHERE id = ?")?.execute([id])?;
+    }
+    let (mut delete, mut bytes) = (db.prepare_cached("DELETE FROM records WHERE id = ?")?, 0);
+    for (row, length) in rows {
+        delete.execute([row])?;
+        bytes += u64::from(length);
+        if bytes >= STEP_BYTES {
+            break;
+        }
+    }
     Ok(())
 }
 
 pub fn page(db: &Connection, after: Option<&Partition>, limit: usize) -> Result<Vec<Partition>> {
     let mut select = db.prepare_cached(
-        "SELECT tenant, user FROM partitions WHERE (tenant, user) >= (?, ?) ORDER BY tenant, user",
+        "SELECT tenant, user FROM partitions WHERE (tenant, user) >= (?, ?) AND tenant < x'ff'
+         ORDER BY tenant, user",
     )?;
     // The least name after the user's is that name and a NUL.
     let first = after.map_or_else(Partition::root, |after| {

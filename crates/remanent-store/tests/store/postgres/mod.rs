@@ -2,6 +2,7 @@
 
 mod faults;
 mod opening;
+mod pooler;
 mod scale;
 mod tls;
 

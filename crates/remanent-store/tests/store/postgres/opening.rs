@@ -13,8 +13,12 @@ use crate::support::*;
 #[test]
 fn first_opens_may_race() {
     let Some(server) = shared_server() else { return };
+    race_to_create(|| server.fresh_url());
+}
+
+pub fn race_to_create(fresh_url: impl Fn() -> String) {
     for _ in 0..3 {
-        let (url, start) = (server.fresh_url(), Barrier::new(6));
+        let (url, start) = (fresh_url(), Barrier::new(6));
         thread::scope(|scope| {
             for _ in 0..6 {
                 scope.spawn(|| {

@@ -107,3 +107,13 @@ fn a_handle_follows_a_failover() {
     let newcomer = open(&url).unwrap();
     assert!(users.iter().all(|user| newcomer.head(user).unwrap().version == 2));
 }
+
+#[test]
+fn nodes_may_be_announced_by_an_address_that_their_certificate_lacks() {
+    let setup = RedisSetup { cluster: true, secured: true, by_name: true, ..PLAIN };
+    let Some((server, store)) = own(setup) else { return };
+    assert_eq!(populate(&*store, 50), store.partitions(None, 99).unwrap());
+
+    let by_address = open(&server.url().replace("localhost", "127.0.0.1"));
+    assert!(by_address.err().unwrap().to_string().contains("TLS handshake"));
+}

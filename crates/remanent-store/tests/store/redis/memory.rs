@@ -7,7 +7,7 @@ use remanent_store::{Batch, Collection, Error, KeyRange, Lease, Order, Partition
 use remanent_testkit::servers::{RedisRelease, RedisSetup};
 
 use super::support::{PLAIN, holds, keys, own, statistic};
-use crate::support::{NOTES, complaints, get, kim, put};
+use crate::support::{NOTES, faults, get, kim, put};
 
 const WORK: Collection = Collection { name: "work", tracking: Tracking::Queue };
 
@@ -24,11 +24,12 @@ fn a_full_server_refuses_whole_batches_and_still_erases() {
         let (written, refusal) = (0..999).find_map(|it| Some((it, write(it).err()?))).unwrap();
         assert!(written > 1 && matches!(refusal, Error::Full(_)), "{refusal}");
         assert!(refusal.to_string().contains("maxmemory"));
+        assert!(faults(&*store).contains("so it is full"), "{:?}", store.diagnose());
 
         // Now it stays full, whatever is freed.
         server.command::<()>("CONFIG SET maxmemory 1");
         let store = remanent_store::open(&server.url()).unwrap();
-        assert!(complaints(&*store).contains("maxmemory"));
+        assert!(faults(&*store).contains("so it is full"));
         let all = store.scan(&kim(), NOTES, &KeyRange::default(), Order::Ascending, usize::MAX);
         assert_eq!(all.unwrap().len() as u64, written * 50);
         let head = store.head(&kim()).unwrap();
@@ -46,6 +47,10 @@ fn a_full_server_refuses_whole_batches_and_still_erases() {
             store.commit(batch).unwrap();
             assert_eq!(get(&*store, key), None);
         }
+        let mut step = Batch::new(kim());
+        step.put(NOTES, "erased", "a digest");
+        assert!(matches!(store.commit(step.clone()), Err(Error::Full(_))));
+        store.commit(Batch { uses_reserve: true, ..step }).unwrap();
         store.erase(&kim()).unwrap();
         assert_eq!(store.partitions(None, 9).unwrap(), []);
     }

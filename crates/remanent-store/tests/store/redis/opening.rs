@@ -37,6 +37,7 @@ fn a_bad_url_is_explained_and_never_repeated() {
         ("redis://HOST?prefix=", "`prefix`"),
         ("redis://HOST?timeout=0", "`timeout`"),
         ("redis://HOST?timeout=99999999999999999h", "`timeout`"),
+        ("redis://HOST?durability=hunter2", "other than `relaxed`"),
         ("redis://HOST?ca=ca.pem", "rediss://"),
         ("rediss://HOST?ca=hunter2.pem", "cannot read"),
         ("rediss://HOST?cert=Cargo.toml", "both"),

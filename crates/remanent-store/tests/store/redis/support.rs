@@ -9,7 +9,7 @@ use remanent_testkit::servers::{RedisServer, RedisSetup};
 use crate::support::NOTES;
 
 pub const PLAIN: RedisSetup =
-    RedisSetup { release: Redis7, cluster: false, secured: false, settings: "" };
+    RedisSetup { release: Redis7, cluster: false, secured: false, by_name: false, settings: "" };
 
 type Shared = LazyLock<Option<RedisServer>>;
 

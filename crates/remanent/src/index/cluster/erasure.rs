@@ -73,7 +73,7 @@ impl Indexes {
     fn record_erasure(&self, user: &Partition) -> Result<Option<PendingErasure>> {
         let Some(location) = location(&self.db)? else { return Ok(None) };
         let (root, owner) = (Partition::root(), location.secret.owner(&user.tenant, &user.user));
-        self.db.transact(|| {
+        self.db.using_reserve().transact(|| {
             let earlier = self.db.get_one(&root, ERASURES, owner.as_str())?;
             // `is_done` is not enough: a sweep may set it before the erasure has happened.
             let is_finished =
@@ -155,7 +155,7 @@ fn replace_erasure(db: &Db, record: &Record, pending: Option<PendingErasure>) ->
         Some(pending) => batch.put(ERASURES, &*record.key, storage::encode_json(&pending)?),
         None => batch.delete(ERASURES, &*record.key),
     }
-    db.commit_unless_changed(batch)
+    db.using_reserve().commit_unless_changed(batch)
 }
 
 fn pending_erasures(db: &Db) -> Result<Vec<(Record, PendingErasure)>> {

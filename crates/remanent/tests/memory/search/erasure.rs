@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use remanent::{Forget, NewMessage};
+use remanent::{ErrorKind, Forget, NewMessage};
 use remanent_store::{Batch, Collection, KeyRange, Order, Partition, Tracking};
+use remanent_testkit::servers::{RedisServer, RedisSetup};
 use serde_json::Value;
 
 use super::relay::Relay;
@@ -222,4 +223,21 @@ fn a_credential_that_was_indexed_leaves_the_index_and_a_new_one_never_enters() {
     remember(&memory, [said("new", "quince77")]);
     assert_eq!(found_set(&memory, &ask("wifi password")), ["masked", "new", "old"]);
     assert_eq!(distinct_texts(), 1);
+}
+
+#[test]
+fn a_full_redis_still_forgets_from_the_index() {
+    let Some(site) = Site::opensearch() else { return };
+    let Some(redis) = RedisServer::start(RedisSetup::default()) else { return };
+    let memory = site.options("none", |_| {}).open(redis.url()).unwrap();
+    remember(&memory, [note("secret", "quince"), note("plain", "medlar")]);
+    assert_eq!(site.keys("messages").len(), 2);
+
+    redis.command::<()>("CONFIG SET maxmemory 1");
+    assert_eq!(memory.add([note("more", "sloe")]).unwrap_err().kind(), ErrorKind::StoreFull);
+    for what in [SECRET, Forget::All] {
+        let forgotten = memory.forget("ana", what).unwrap();
+        assert_eq!((forgotten.messages, forgotten.search_pending), (1, false));
+    }
+    assert_eq!(site.documents(), Vec::<Value>::new());
 }
