@@ -2,8 +2,16 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { StorageError } from "@voltagent/core";
 import { RemanentStorage, RemanentVectors } from "remanent/voltagent";
-import { NEEDS_REDIS, runProgram, startRedis, startServer } from "./support/processes.js";
+import {
+  NEEDS_REDIS,
+  newFolder,
+  newStore,
+  runProgram,
+  startRedis,
+  startServer,
+} from "./support/processes.js";
 import { ids } from "./support/records.js";
 
 const textOf = ({ parts }) => parts.flatMap((part) => part.text ?? []).join("");
@@ -67,3 +75,37 @@ test(
     await holdConversation({ connection, keyPrefix: "voltagent" }, restart);
   },
 );
+
+test("a Redis that loses writes stops a program at its start", NEEDS_REDIS, async () => {
+  const { connection, url } = await startRedis("secret", "no");
+  const program = runProgram("agent", { options: { connection }, phase: "before" });
+  await assert.rejects(program, { stdout: "", stderr: /set appendonly yes.*durability=relaxed/ });
+
+  const wrong = { connection: { ...connection, password: "hunter2" } };
+  const isRefusal = (error) => error instanceof StorageError && /password/.test(error.message);
+  assert.throws(() => new RemanentStorage(wrong), isRefusal);
+
+  for (const options of [
+    { connection: { ...connection, durability: "relaxed" }, keyPrefix: "a" },
+    { connection: `${url}?durability=relaxed`, keyPrefix: "b" },
+    { connection, keyPrefix: "a" },
+  ]) {
+    const storage = new RemanentStorage({ ...options, model: "none" });
+    assert.equal(await storage.countConversations({}), 0);
+    await storage.close();
+  }
+});
+
+test("so does a file that cannot be a store, or a missing binary", () => {
+  assert.throws(() => new RemanentStorage({ connection: newFolder() }), /is a folder/);
+  const binary = `${newFolder()}/missing`;
+  assert.throws(() => new RemanentStorage({ connection: newStore(), binary }), /does not exist/);
+});
+
+test("a Redis that is not up yet does not stop a program", NEEDS_REDIS, async () => {
+  const { connection, restart } = await startRedis("secret");
+  let storage;
+  await restart(() => (storage = new RemanentStorage({ connection, model: "none" })));
+  assert.equal(await storage.countConversations({}), 0);
+  await storage.close();
+});

@@ -9,6 +9,8 @@ export interface RedisConnection {
   db?: number;
   /** `true` or `{}` for TLS. Certificates of your own go in a URL's `ca`, `cert` and `key`. */
   tls?: boolean | Record<string, never>;
+  /** `relaxed` accepts a server that may lose acknowledged writes. */
+  durability?: "relaxed";
 }
 
 /** Give `url` to use a server, or `connection` to open a store without running one. */

@@ -1,13 +1,14 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import type { Socket } from "node:net";
 import { devNull } from "node:os";
 import type { Address } from "../client/endpoint.js";
-import { messageOf, RemanentError, reportedError } from "../client/error.js";
+import { isTransient, messageOf, RemanentError, reportedError } from "../client/error.js";
 import { explainMissing, findBinary } from "./binary.js";
 
 /** Longer than the server's own grace period for requests in flight. */
 const SHUTDOWN_TIMEOUT = 40_000;
+const CHECK_TIMEOUT = 30_000;
 const KEPT_OUTPUT = 2000;
 
 export interface EngineSettings {
@@ -58,6 +59,21 @@ export class Child {
     await this.#ended;
     clearTimeout(timer);
   }
+}
+
+/** Opens the store in another process and waits for it. Throws only if trying later is no use. */
+export function checkStart(settings: EngineSettings): void {
+  const binary = settings.binary ?? findBinary();
+  const { stdout, error } = spawnSync(binary, ["serve", "--check", "--json"], {
+    env: environment(settings),
+    encoding: "utf8",
+    timeout: CHECK_TIMEOUT,
+    windowsHide: true,
+  });
+  const cause: NodeJS.ErrnoException | undefined = error;
+  if (cause?.code === "ENOENT") throw startFailed(explainMissing(binary), cause);
+  const reported = reportedError(stdout);
+  if (reported && !isTransient(reported)) throw startFailed(reported.message, reported);
 }
 
 /**

@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import { invalid } from "../client/error.js";
 import type { RedisConnection } from "../client/options.js";
 
-const REDIS_FIELDS = ["host", "port", "username", "password", "db", "tls"];
+const REDIS_FIELDS = ["host", "port", "username", "password", "db", "tls", "durability"];
 
 export function storeFor(
   connection: string | RedisConnection,
@@ -53,5 +53,7 @@ function redisUrl(connection: RedisConnection): string {
     username || password
       ? `${encodeURIComponent(username)}:${encodeURIComponent(password ?? "")}@`
       : "";
-  return `redis${tls ? "s" : ""}://${login}${isIPv6(host) ? `[${host}]` : host}:${port}/${db}`;
+  const { durability } = connection;
+  const path = `/${db}${durability ? `?durability=${encodeURIComponent(durability)}` : ""}`;
+  return `redis${tls ? "s" : ""}://${login}${isIPv6(host) ? `[${host}]` : host}:${port}${path}`;
 }

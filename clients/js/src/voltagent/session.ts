@@ -3,6 +3,7 @@ import { hasCode, messageOf, RemanentError } from "../client/error.js";
 import type { RemanentOptions } from "../client/options.js";
 import { Remanent } from "../client/remanent.js";
 import { Pending } from "../client/waiting.js";
+import { requireStore } from "../engine/shared.js";
 
 type ErrorClass = new (message: string, details?: Record<string, unknown>) => MemoryV2Error;
 
@@ -15,6 +16,12 @@ export class Session {
   constructor(options: RemanentOptions, Failure: ErrorClass) {
     this.client = new Remanent(options);
     this.#Failure = Failure;
+    try {
+      // An agent swallows the errors of later calls, and would answer without memory.
+      requireStore(options);
+    } catch (cause) {
+      throw this.#converted(cause);
+    }
   }
 
   /** Runs a method, and converts its errors to `@voltagent/core`'s classes. */
@@ -22,15 +29,19 @@ export class Session {
     try {
       return await this.#pending.add(method());
     } catch (cause) {
-      if (cause instanceof MemoryV2Error) throw cause;
-      const details = cause instanceof RemanentError ? { code: cause.code } : undefined;
-      throw Object.assign(new this.#Failure(messageOf(cause), details), { cause });
+      throw this.#converted(cause);
     }
   }
 
   async close(): Promise<void> {
     await this.#pending.settled();
     await this.client.close();
+  }
+
+  #converted(cause: unknown): MemoryV2Error {
+    if (cause instanceof MemoryV2Error) return cause;
+    const details = cause instanceof RemanentError ? { code: cause.code } : undefined;
+    return Object.assign(new this.#Failure(messageOf(cause), details), { cause });
   }
 }
 

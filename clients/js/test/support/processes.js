@@ -95,14 +95,14 @@ export async function startServer({ model = "none", config = devNull } = {}) {
   };
 }
 
-export async function startRedis(password) {
+export async function startRedis(password, appendonly = "yes") {
   const probe = createServer().listen(0, "127.0.0.1");
   await once(probe, "listening");
   const { port } = probe.address();
   await once(probe.close(), "close");
 
   const place = ["--bind", "127.0.0.1", "--port", `${port}`, "--dir", newFolder()];
-  const flags = [...place, "--appendonly", "yes", "--requirepass", password];
+  const flags = [...place, "--appendonly", appendonly, "--requirepass", password];
   const serve = () => start(REDIS, flags, /Ready to accept/);
   let server = await serve();
   return {
@@ -114,8 +114,9 @@ export async function startRedis(password) {
       const { stdout } = await run(cli, ["-p", `${port}`, "--scan"], { env });
       return stdout.trim().split("\n");
     },
-    async restart() {
+    async restart(meanwhile) {
       await server.kill();
+      await meanwhile?.();
       server = await serve();
     },
   };
