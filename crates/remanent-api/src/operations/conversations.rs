@@ -3,12 +3,12 @@
 use http::Method;
 use remanent::{
     Conversation, ConversationOrder, ConversationQuery, JsonObject, Page, Step, StepQuery, Time,
+    internal,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::paging::{by_offset, default_limit};
-use super::{Count, List, Nothing, route};
+use super::{Count, List, Nothing, default_limit, route};
 use crate::input::given;
 use crate::{Api, Error, Operation, Result};
 
@@ -85,10 +85,10 @@ struct ListConversations {
 }
 
 fn list(api: &Api, input: ListConversations) -> Result<Page<Conversation>> {
-    let query = filter(input.user, input.resource).order(input.order.unwrap_or_default());
-    by_offset(api, (input.offset, input.limit, input.cursor), |offset, limit| {
-        api.memory.conversations(&query.ascending(input.ascending).offset(offset).limit(limit))
-    })
+    internal::check_page_size(&api.memory, input.limit)?;
+    let mut query = filter(input.user, input.resource).order(input.order.unwrap_or_default());
+    (query.offset, query.limit, query.cursor) = (input.offset, Some(input.limit), input.cursor);
+    Ok(api.memory.conversation_page(&query.ascending(input.ascending))?)
 }
 
 #[derive(Deserialize, JsonSchema)]

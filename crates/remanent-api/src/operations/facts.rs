@@ -5,8 +5,7 @@ use remanent::{Fact, FactEdit, FactKind, FactQuery, JsonObject, NewFact, Page, T
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::paging::default_limit;
-use super::{OneUser, route};
+use super::{OneUser, default_limit, route};
 use crate::input::given;
 use crate::{Api, Error, Operation, Result};
 

@@ -7,8 +7,7 @@ use remanent::{
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::paging::default_limit;
-use super::{Deleted, List, route};
+use super::{Deleted, List, default_limit, route};
 use crate::{Api, Operation, Result};
 
 /// A page is read in batches, and ends early once its size reaches `message_bytes`.

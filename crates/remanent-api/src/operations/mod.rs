@@ -5,7 +5,6 @@ mod embeddings;
 mod facts;
 mod files;
 mod messages;
-mod paging;
 mod recall;
 mod state;
 mod transfer;
@@ -45,6 +44,10 @@ pub(crate) fn table() -> Vec<Operation> {
 
 fn route(method: Method, path: &'static str, id: &'static str) -> Route {
     Route { id, method, path }
+}
+
+fn default_limit() -> usize {
+    100
 }
 
 /// No input, or nothing to report.

@@ -1,13 +1,12 @@
 //! Working memory, and the state of an application's own workflows.
 
 use http::Method;
-use remanent::{JsonObject, Page, Scope, Time, WorkflowQuery, WorkflowState};
+use remanent::{JsonObject, Page, Scope, Time, WorkflowQuery, WorkflowState, internal};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::conversations::set;
-use super::paging::{by_offset, default_limit};
-use super::{Deleted, Nothing, route};
+use super::{Deleted, Nothing, default_limit, route};
 use crate::input::given;
 use crate::{Api, Error, Operation, Result};
 
@@ -210,8 +209,7 @@ fn query(api: &Api, input: QueryWorkflowStates) -> Result<Page<WorkflowState>> {
     let mut query = WorkflowQuery::new();
     (query.workflow, query.status, query.user) = (input.workflow, input.status, input.user);
     (query.from, query.to, query.metadata) = (input.from, input.to, input.metadata);
-    by_offset(api, (input.offset, input.limit, input.cursor), |offset, limit| {
-        (query.offset, query.limit) = (offset, Some(limit));
-        api.memory.workflow_states(&query)
-    })
+    internal::check_page_size(&api.memory, input.limit)?;
+    (query.offset, query.limit, query.cursor) = (input.offset, Some(input.limit), input.cursor);
+    Ok(api.memory.workflow_state_page(&query)?)
 }

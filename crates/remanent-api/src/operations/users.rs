@@ -5,8 +5,7 @@ use remanent::{Forgotten, Page, Time, User};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::paging::default_limit;
-use super::{Nothing, route};
+use super::{Nothing, default_limit, route};
 use crate::{Api, Error, Operation, Result};
 
 pub(super) fn rows() -> Vec<Operation> {

@@ -2,7 +2,7 @@
 
 use super::Memory;
 use crate::features::conversations::{ConversationQuery, StepQuery, Turns, WindowQuery};
-use crate::model::{Conversation, NewMessage, Result, Step};
+use crate::model::{Conversation, NewMessage, Page, Result, Step};
 
 impl Memory {
     /// Registers a conversation, and returns it with both of its times set to now.
@@ -39,6 +39,12 @@ impl Memory {
 
     /// The [created](Self::create_conversation) conversations that match.
     pub fn conversations(&self, query: &ConversationQuery) -> Result<Vec<Conversation>> {
+        Ok(self.conversation_page(query)?.items)
+    }
+
+    /// The same, with a cursor for the next page. Creating, updating or deleting conversations
+    /// between pages makes the listing skip or repeat no other.
+    pub fn conversation_page(&self, query: &ConversationQuery) -> Result<Page<Conversation>> {
         self.pipeline.conversations().conversations(query)
     }
 

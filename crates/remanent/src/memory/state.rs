@@ -2,7 +2,7 @@
 
 use super::Memory;
 use crate::features::conversations::{Scope, WorkflowQuery};
-use crate::model::{Result, WorkflowState};
+use crate::model::{Page, Result, WorkflowState};
 
 impl Memory {
     /// The working memory, which may be empty, or `None` if there is none.
@@ -55,6 +55,11 @@ impl Memory {
 
     /// The runs that match, the last created first.
     pub fn workflow_states(&self, query: &WorkflowQuery) -> Result<Vec<WorkflowState>> {
+        Ok(self.workflow_state_page(query)?.items)
+    }
+
+    /// The same, with a cursor for the next page.
+    pub fn workflow_state_page(&self, query: &WorkflowQuery) -> Result<Page<WorkflowState>> {
         self.pipeline.conversations().workflow_states(query)
     }
 }

@@ -22,6 +22,8 @@ pub(crate) const OWN_NOTE: &str = "user";
 pub(crate) const EXPIRY_QUEUE: Collection =
     Collection { name: "endings", tracking: Tracking::Queue };
 
+const REMEMBERED_UPDATES: usize = 32;
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct StoredConversation {
     #[serde(flatten)]
@@ -36,6 +38,9 @@ pub(crate) struct StoredConversation {
     /// It is marked as deleted, and its members' messages have yet to be removed.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub closed: bool,
+    /// Its first `updated_at` and its last few, oldest first, for a listing that began before them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub earlier_updates: Vec<Time>,
 }
 
 impl<'de> Deserialize<'de> for StoredConversation {
@@ -46,13 +51,29 @@ impl<'de> Deserialize<'de> for StoredConversation {
             guests: BTreeSet<String>,
             private: bool,
             closed: bool,
+            earlier_updates: Vec<Time>,
         }
-        let (shown, Rest { guests, private, closed }) = flattened(deserializer)?;
-        Ok(Self { shown, guests, private, closed })
+        let (shown, Rest { guests, private, closed, earlier_updates }) = flattened(deserializer)?;
+        Ok(Self { shown, guests, private, closed, earlier_updates })
     }
 }
 
 impl StoredConversation {
+    /// Records that `updated_at` was `before` until now.
+    pub fn note_update(&mut self, before: Time) {
+        if self.earlier_updates.len() >= REMEMBERED_UPDATES {
+            self.earlier_updates.remove(1);
+        }
+        self.earlier_updates.push(before);
+    }
+
+    /// What `updated_at` was at `time`, or else what it was first.
+    pub fn updated_as_of(&self, time: Time) -> Time {
+        let mut updates = self.earlier_updates.iter().copied().chain([self.shown.updated_at]);
+        let first = self.earlier_updates.first().copied().unwrap_or(self.shown.updated_at);
+        updates.rfind(|update| update.unix_micros() <= time.unix_micros()).unwrap_or(first)
+    }
+
     pub fn members(&self) -> impl Iterator<Item = &String> {
         std::iter::once(&self.shown.user).chain(&self.guests)
     }

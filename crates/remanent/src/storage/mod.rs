@@ -35,7 +35,7 @@ pub(crate) use keys::{
     MessageKey, conversation_prefix, expiring_id_key, expiry_key, id_key, turn_key, turns_through,
 };
 pub(crate) use messages::{decode_message, encode_message};
-pub(crate) use registry::{Registered, Registry, SecondaryIndex};
+pub(crate) use registry::{Place, Registered, Registry, SecondaryIndex};
 pub(crate) use retry::Retry;
 pub(crate) use screen::Screen;
 pub(crate) use texts::{FACT_TEXTS, MESSAGE_TEXTS, Texts, is_indexed};

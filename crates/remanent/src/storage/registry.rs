@@ -17,6 +17,7 @@ use crate::model::{Error, Result, Time};
 pub(super) const INDEX: Collection =
     Collection { name: "registry_index", tracking: Tracking::None };
 
+const TIME_BYTES: usize = 8;
 const KEY_BYTES: usize = 16;
 const RECORDS_PER_READ: usize = 200;
 
@@ -43,17 +44,41 @@ impl SecondaryIndex {
     }
 
     fn start_of(&self, time: Time) -> Vec<u8> {
-        [&self.prefix, &MessageKey::new(time, 0).as_ref()[..8]].concat()
+        [&self.prefix, &MessageKey::new(time, 0).as_ref()[..TIME_BYTES]].concat()
     }
 
     fn entry(&self, time: Time, id: &str) -> (Collection, Vec<u8>) {
-        (self.collection, [self.start_of(time), registry_key(id)].concat())
+        (self.collection, [&self.prefix[..], &Place::new(time, id).0].concat())
+    }
+
+    /// The part of `range` that a scan in this order reaches after `place`.
+    pub fn beyond(&self, mut range: KeyRange, place: Place, order: Order) -> KeyRange {
+        let key = [&self.prefix[..], &place.0].concat();
+        if order == Order::Ascending {
+            range.start = range.start.max([key, vec![0]].concat());
+        } else {
+            range.end = range.end.into_iter().chain([key]).min();
+        }
+        range
     }
 
     /// Both ends are included.
     pub fn between(&self, from: Option<Time>, to: Option<Time>) -> KeyRange {
         let prefix = |time: Option<Time>| time.map_or(self.prefix.clone(), |it| self.start_of(it));
         KeyRange { start: prefix(from), end: KeyRange::prefix(&prefix(to)).end }
+    }
+}
+
+/// Where a record sorts in an index: by its time, and then by its key.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Place(pub [u8; TIME_BYTES + KEY_BYTES]);
+
+impl Place {
+    pub fn new(time: Time, id: &str) -> Self {
+        let mut place = [0; TIME_BYTES + KEY_BYTES];
+        place[..TIME_BYTES].copy_from_slice(&MessageKey::new(time, 0).as_ref()[..TIME_BYTES]);
+        place[TIME_BYTES..].copy_from_slice(&registry_key(id));
+        Self(place)
     }
 }
 
@@ -139,6 +164,35 @@ impl<'a> Registry<'a> {
         self.read_keys(&entries.iter().map(named_key).collect::<Result<Vec<_>>>()?)
     }
 
+    /// The first `most` of the records in a range of an index that are `wanted`.
+    pub fn find<T: Registered>(
+        &self,
+        index: &SecondaryIndex,
+        mut range: KeyRange,
+        order: Order,
+        most: usize,
+        wanted: impl Fn(&T) -> bool,
+    ) -> Result<Vec<T>> {
+        let (mut found, mut size) = (Vec::new(), most.min(RECORDS_PER_READ));
+        while found.len() < most {
+            let entries = self.entries(index, &range, order, size)?;
+            found.extend(self.read(&entries)?.into_iter().filter(&wanted));
+            let Some(last) = entries.get(size - 1) else { break };
+            range = index.beyond(range, place_of(last)?, order);
+            size = RECORDS_PER_READ;
+        }
+        found.truncate(most);
+        Ok(found)
+    }
+
+    /// The time of an index's last entry.
+    pub fn latest(&self, index: &SecondaryIndex) -> Result<Option<Time>> {
+        let last = self.entries(index, &index.between(None, None), Order::Descending, 1)?.pop();
+        let Some(Place(place)) = last.as_ref().map(place_of).transpose()? else { return Ok(None) };
+        let key = MessageKey::decode(&place[..size_of::<MessageKey>()])?;
+        Ok(Time::from_unix_micros(key.unix_micros(), 0))
+    }
+
     /// Returns true if the index has an entry up to `time`. The read is always the same, so a cache
     /// can answer it.
     pub fn has_entry_until(&self, index: &SecondaryIndex, time: Time) -> Result<bool> {
@@ -171,6 +225,10 @@ impl<'a> Registry<'a> {
         }
         Ok(found)
     }
+}
+
+fn place_of(entry: &Record) -> Result<Place> {
+    entry.key.last_chunk().copied().map(Place).ok_or_else(|| Error::damaged("key"))
 }
 
 fn named_key(entry: &Record) -> Result<Vec<u8>> {

@@ -77,10 +77,19 @@ impl Conversations<'_> {
 }
 
 pub(super) fn cursor_of(key: MessageKey) -> String {
-    format!("{:032x}", key.number())
+    encode_cursor(key.as_ref())
 }
 
 pub(super) fn read_cursor(cursor: &str) -> Result<MessageKey> {
-    let number = u128::from_str_radix(cursor, 16).ok().filter(|_| cursor.len() == 32);
-    number.map(MessageKey::from).ok_or_else(Error::bad_cursor)
+    decode_cursor(cursor, |bytes| bytes.try_into().ok().map(u128::from_be_bytes).map(Into::into))
+}
+
+pub(super) fn encode_cursor(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub(super) fn decode_cursor<T>(cursor: &str, read: impl FnOnce(&[u8]) -> Option<T>) -> Result<T> {
+    let byte = |start| u8::from_str_radix(cursor.get(start..start + 2)?, 16).ok();
+    let bytes: Option<Vec<_>> = (0..cursor.len()).step_by(2).map(byte).collect();
+    bytes.and_then(|bytes| read(&bytes)).ok_or_else(Error::bad_cursor)
 }

@@ -1,11 +1,18 @@
 //! Lists and counts conversations.
 
-use remanent_store::Order;
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+
+use remanent_store::{KeyRange, Order};
 use serde::Deserialize;
 
 use super::Conversations;
-use crate::model::{Conversation, Result, setters};
-use crate::storage::{SecondaryIndex, StoredConversation};
+use super::list::{decode_cursor, encode_cursor};
+use crate::model::{Conversation, Page, Result, Time, setters};
+use crate::storage::{Place, SecondaryIndex, StoredConversation};
+
+/// A cursor holds this much of a title, and must fit in a URL.
+const SORTED_TITLE_BYTES: usize = 512;
 
 /// Which conversations [`Memory::conversations`](crate::Memory::conversations) returns. By default
 /// it is all of the tenant's, the last updated first.
@@ -24,6 +31,8 @@ pub struct ConversationQuery {
     pub offset: usize,
     /// The maximum number of results.
     pub limit: Option<usize>,
+    /// Where to continue, in place of `offset`: the [`next`](Page::next) of the page before.
+    pub cursor: Option<String>,
 }
 
 /// What conversations can be sorted by.
@@ -60,6 +69,8 @@ impl ConversationQuery {
         offset(offset: usize) { offset = offset }
         /// Sets the maximum number of results.
         limit(limit: usize) { limit = Some(limit) }
+        /// Continues from an earlier page.
+        cursor(cursor: impl Into<String>) { cursor = Some(cursor.into()) }
     }
 
     /// Returns true if one index lists exactly the matching conversations.
@@ -67,38 +78,100 @@ impl ConversationQuery {
         self.user.is_none() || self.resource.is_none()
     }
 
-    fn matches(&self, conversation: &Conversation) -> bool {
-        self.user.as_ref().is_none_or(|user| *user == conversation.user)
-            && self.resource.as_ref().is_none_or(|resource| *resource == conversation.resource)
+    /// A record may have changed since the index was read.
+    fn matches(&self, stored: &StoredConversation, now: Time) -> bool {
+        !stored.has_expired(now)
+            && self.user.as_ref().is_none_or(|user| *user == stored.shown.user)
+            && self.resource.as_ref().is_none_or(|resource| *resource == stored.shown.resource)
+    }
+
+    /// Where a conversation sorted when the listing `began`.
+    fn sort_key(&self, stored: &StoredConversation, began: Time) -> SortKey {
+        let Conversation { id, title, created_at, .. } = &stored.shown;
+        let (title, time) = match self.order {
+            ConversationOrder::UpdatedAt => ("", stored.updated_as_of(began)),
+            ConversationOrder::CreatedAt => ("", *created_at),
+            ConversationOrder::Title => (&**title, *created_at),
+        };
+        (title.bytes().take(SORTED_TITLE_BYTES).collect(), Place::new(time, id))
+    }
+
+    fn sort_tag(&self) -> u8 {
+        self.order as u8 * 2 + u8::from(self.ascending)
+    }
+}
+
+/// The start of the title, if that is the order, and a time.
+type SortKey = (Vec<u8>, Place);
+
+struct Cursor {
+    /// The latest update that the first page could see.
+    began: Time,
+    last: SortKey,
+}
+
+impl Cursor {
+    fn write(&self, query: &ConversationQuery) -> String {
+        let (began, (title, place)) = (self.began.unix_micros().to_be_bytes(), &self.last);
+        encode_cursor(&[&[query.sort_tag()][..], &began, &place.0, title].concat())
+    }
+
+    fn read(cursor: &str, query: &ConversationQuery) -> Result<Self> {
+        decode_cursor(cursor, |bytes| {
+            let (began, rest) = bytes.strip_prefix(&[query.sort_tag()])?.split_first_chunk()?;
+            let (place, title) = rest.split_first_chunk()?;
+            let began = Time::from_unix_micros(i64::from_be_bytes(*began), 0)?;
+            Some(Self { began, last: (title.into(), Place(*place)) })
+        })
     }
 }
 
 impl Conversations<'_> {
-    pub fn conversations(&self, query: &ConversationQuery) -> Result<Vec<Conversation>> {
+    pub fn conversations(&self, query: &ConversationQuery) -> Result<Page<Conversation>> {
         let query = &self.with_effective_user(query);
-        let index = self.index_for(query)?;
-        let is_in_order = query.order == ConversationOrder::UpdatedAt && query.has_exact_index();
-        if let Some(limit) = query.limit.filter(|_| is_in_order) {
-            let order = if query.ascending { Order::Ascending } else { Order::Descending };
-            let (registry, most) = (self.db.registry(), query.offset.saturating_add(limit));
-            let entries = registry.entries(&index, &index.between(None, None), order, most)?;
-            let page = registry.read(entries.get(query.offset..).unwrap_or_default())?;
-            return Ok(self.matching(page, query));
-        }
+        let (index, registry, now) = (self.index_for(query)?, self.db.registry(), self.db.now());
+        let cursor = query.cursor.as_deref().map(|it| Cursor::read(it, query)).transpose()?;
+        let began = match &cursor {
+            Some(cursor) => cursor.began,
+            None => registry.latest(&index)?.unwrap_or(now),
+        };
+        let order = if query.ascending { Order::Ascending } else { Order::Descending };
+        let onward = if query.ascending { Ordering::Greater } else { Ordering::Less };
+        let wanted = |stored: &StoredConversation| {
+            let is_beyond = |it: &Cursor| query.sort_key(stored, began).cmp(&it.last) == onward;
+            query.matches(stored, now) && cursor.as_ref().is_none_or(is_beyond)
+        };
+        let offset = if cursor.is_some() { 0 } else { query.offset };
+        let limit = query.limit.unwrap_or(usize::MAX);
 
-        let mut found = self.matching(self.db.registry().all(&index, None)?, query);
-        let created = |conversation: &Conversation| conversation.created_at.unix_micros();
-        match query.order {
-            ConversationOrder::UpdatedAt => found.sort_by_key(|it| it.updated_at.unix_micros()),
-            ConversationOrder::CreatedAt => found.sort_by_key(created),
-            ConversationOrder::Title => {
-                found.sort_by(|a, b| (&a.title, created(a)).cmp(&(&b.title, created(b))));
+        let mut found;
+        if query.order == ConversationOrder::UpdatedAt {
+            let mut range = index.between(None, Some(began));
+            let since = KeyRange {
+                start: range.end.clone().unwrap_or_default(),
+                ..index.between(None, None)
+            };
+            if let Some(cursor) = &cursor {
+                range = index.beyond(range, cursor.last.1, order);
             }
+            let most = offset.saturating_add(limit).saturating_add(1);
+            found = registry.find(&index, range, order, most, wanted)?;
+            // Those updated since the first page have left their places in the index.
+            found.extend(registry.find(&index, since, Order::Ascending, usize::MAX, wanted)?);
+        } else {
+            found = registry.all(&index, None)?;
+            found.retain(wanted);
         }
+        let found: BTreeMap<_, _> =
+            found.into_iter().map(|it| (query.sort_key(&it, began), it.shown)).collect();
+        let mut found = Vec::from_iter(found);
         if !query.ascending {
             found.reverse();
         }
-        Ok(found.into_iter().skip(query.offset).take(query.limit.unwrap_or(usize::MAX)).collect())
+        found.drain(..offset.min(found.len()));
+        let last = found.get(limit.wrapping_sub(1)).filter(|_| found.len() > limit);
+        let next = last.map(|(last, _)| Cursor { began, last: last.clone() }.write(query));
+        Ok(Page { items: found.into_iter().take(limit).map(|(_, shown)| shown).collect(), next })
     }
 
     pub fn count_conversations(&self, query: &ConversationQuery) -> Result<u64> {
@@ -107,7 +180,8 @@ impl Conversations<'_> {
         let count = if query.has_exact_index() {
             self.db.registry().keys(&index, None)?.len()
         } else {
-            self.matching(self.db.registry().all(&index, None)?, query).len()
+            let (all, now) = (self.db.registry().all(&index, None)?, self.db.now());
+            all.iter().filter(|stored| query.matches(stored, now)).count()
         };
         Ok(count as u64)
     }
@@ -125,16 +199,5 @@ impl Conversations<'_> {
             (None, Some(resource)) => SecondaryIndex::conversations_with(resource),
             (None, None) => SecondaryIndex::conversations(),
         })
-    }
-
-    /// A record may have changed since the index was read.
-    fn matching(
-        &self,
-        records: Vec<StoredConversation>,
-        query: &ConversationQuery,
-    ) -> Vec<Conversation> {
-        let now = self.db.now();
-        let live = records.into_iter().filter(|stored| !stored.has_expired(now));
-        live.map(|stored| stored.shown).filter(|shown| query.matches(shown)).collect()
     }
 }

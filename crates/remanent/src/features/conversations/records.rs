@@ -15,7 +15,13 @@ impl Conversations<'_> {
             conversation.keep_facts.get_or_insert(self.keeps_facts());
         }
         let (guests, private) = ([].into(), self.db.access.user.is_some());
-        let stored = StoredConversation { shown: conversation, guests, private, closed: false };
+        let stored = StoredConversation {
+            shown: conversation,
+            guests,
+            private,
+            closed: false,
+            earlier_updates: Vec::new(),
+        };
         if self.insert_conversation(&stored)? {
             return Ok(stored.shown);
         }
@@ -90,7 +96,12 @@ impl Conversations<'_> {
                 !stored.has_expired(self.db.now())
                     && self.db.access.can_access(Some(&stored.shown.user))
             });
-            change(live.ok_or_else(no_conversation)?)
+            let stored = live.ok_or_else(no_conversation)?;
+            let (before, outcome) = (stored.shown.updated_at, change(stored)?);
+            if stored.shown.updated_at != before {
+                stored.note_update(before);
+            }
+            Ok(outcome)
         })
     }
 

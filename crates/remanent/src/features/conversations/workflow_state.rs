@@ -5,10 +5,9 @@ use remanent_store::Order;
 use serde_json::Value;
 
 use super::Conversations;
-use crate::model::{Error, ErrorKind, Result, Time, WorkflowState, setters};
-use crate::storage::SecondaryIndex;
-
-const ENTRIES_PER_PAGE: usize = 100;
+use super::list::{decode_cursor, encode_cursor};
+use crate::model::{Error, ErrorKind, Page, Result, Time, WorkflowState, setters};
+use crate::storage::{Place, SecondaryIndex};
 
 /// Which runs [`Memory::workflow_states`](crate::Memory::workflow_states) returns. By default it is
 /// all of the tenant's.
@@ -31,6 +30,8 @@ pub struct WorkflowQuery {
     pub offset: usize,
     /// The maximum number of results.
     pub limit: Option<usize>,
+    /// Where to continue, in place of `offset`: the [`next`](Page::next) of the page before.
+    pub cursor: Option<String>,
 }
 
 impl WorkflowQuery {
@@ -54,6 +55,8 @@ impl WorkflowQuery {
         offset(offset: usize) { offset = offset }
         /// Sets the maximum number of results.
         limit(limit: usize) { limit = Some(limit) }
+        /// Continues from an earlier page.
+        cursor(cursor: impl Into<String>) { cursor = Some(cursor.into()) }
         /// Requires a key of their metadata to have this value.
         metadata(key: impl Into<String>, value: impl Into<Value>) { metadata.insert(key.into(), value.into()) }
     }
@@ -121,20 +124,26 @@ impl Conversations<'_> {
             .change(id, |slot| Ok(slot.take_if(|state| self.can_access_run(state)).is_some()))
     }
 
-    pub fn workflow_states(&self, query: &WorkflowQuery) -> Result<Vec<WorkflowState>> {
+    pub fn workflow_states(&self, query: &WorkflowQuery) -> Result<Page<WorkflowState>> {
         let user = self.db.access.effective_user(query.user.as_deref());
         user.iter().try_for_each(|user| self.db.check_user(user))?;
         let query = WorkflowQuery { user: user.map(Into::into), ..query.clone() };
         let (registry, index) = (self.db.registry(), query.index());
-        let most = query.offset.saturating_add(query.limit.unwrap_or(usize::MAX));
-        let (mut range, mut found) = (index.between(query.from, query.to), Vec::new());
-        while found.len() < most {
-            let entries = registry.entries(&index, &range, Order::Descending, ENTRIES_PER_PAGE)?;
-            found.extend(registry.read(&entries)?.into_iter().filter(|it| query.matches(it)));
-            let Some(last) = entries.get(ENTRIES_PER_PAGE - 1) else { break };
-            range.end = Some(last.key.clone());
+        let (mut range, mut offset) = (index.between(query.from, query.to), query.offset);
+        if let Some(cursor) = &query.cursor {
+            let last = decode_cursor(cursor, |bytes| bytes.try_into().ok().map(Place))?;
+            (range, offset) = (index.beyond(range, last, Order::Descending), 0);
         }
-        Ok(found.into_iter().take(most).skip(query.offset).collect())
+        let limit = query.limit.unwrap_or(usize::MAX);
+        let most = offset.saturating_add(limit).saturating_add(1);
+        let mut items =
+            registry.find(&index, range, Order::Descending, most, |it| query.matches(it))?;
+        items.drain(..offset.min(items.len()));
+        let has_more = items.len() > limit;
+        items.truncate(limit);
+        let last = items.last().filter(|_| has_more);
+        let next = last.map(|last| encode_cursor(&Place::new(last.created_at, &last.id).0));
+        Ok(Page { items, next })
     }
 
     fn can_access_run(&self, state: &WorkflowState) -> bool {

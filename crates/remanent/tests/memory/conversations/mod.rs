@@ -4,6 +4,7 @@ mod deleting;
 mod forgetting;
 mod model;
 mod moving;
+mod paging;
 mod races;
 mod records;
 mod state;
