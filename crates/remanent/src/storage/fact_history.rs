@@ -53,7 +53,8 @@ impl StoredFact {
     }
 
     pub fn supersession_at(&self, at: AsOf) -> Option<Supersession> {
-        self.retired.filter(|retired| at.includes(retired.valid_to))
+        let has_lapsed = |it: &Supersession| it.until.is_some_and(|until| at.has_passed(until));
+        self.retired.filter(|retired| at.includes(retired.valid_to) && !has_lapsed(retired))
     }
 
     pub fn expiry_at(&self, at: AsOf) -> Option<Time> {

@@ -139,6 +139,9 @@ pub(crate) struct Supersession {
     pub cause: Cause,
     pub valid_to: Time,
     pub recorded_at: Time,
+    /// When the fact holds again, because what superseded it expires.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub until: Option<Time>,
 }
 
 /// A message that states a fact.

@@ -253,7 +253,8 @@ impl FactTransaction<'_> {
             ));
         }
         let (cause, valid_to) = (Cause::Edited, old.valid_from);
-        let retired = Some(Supersession { by: key, cause, valid_to, recorded_at: self.now });
+        let retired =
+            Some(Supersession { by: key, cause, valid_to, recorded_at: self.now, until: None });
         self.insert(StoredFact { retired, ..(*old).clone() }, self.vector(key));
         let dates = self.dates_in(text, old.valid_from);
         self.change(key, |fact| {

@@ -7,8 +7,8 @@ use remanent_facts::{ParsedFact, Relation};
 use remanent_search::{Query, QueryVector};
 
 use super::FactTransaction;
-use crate::model::{AsOf, Cause, FactKind};
-use crate::storage::{FactKey, FactScope, StoredFact};
+use crate::model::{AsOf, Cause, FactKind, Time};
+use crate::storage::{FactKey, FactScope, StoredFact, Supersession};
 
 const NEAREST: usize = 60;
 
@@ -158,7 +158,7 @@ impl FactTransaction<'_> {
         let earlier = known.into_iter().flatten().flat_map(|known| {
             known.neighbours(parsed).into_iter().filter_map(move |id| {
                 let (key, fact) = (FactKey(id), self.get(FactKey(id))?);
-                let is_open = fact.retired.is_none()
+                let is_open = fact.retired.is_none_or(|it| has_lapsed(it, new.valid_from))
                     && fact.last_position() <= new.first_position()
                     && !is_from_same_message(new, &fact);
                 is_open.then_some(((key, fact), known.get(id)?))
@@ -205,20 +205,30 @@ impl FactTransaction<'_> {
         let changes = related_facts.iter().filter(|other| {
             other.relation == Relation::Replaces && !is_from_same_message(new, &other.fact)
         });
-        let (later, earlier): (Vec<_>, Vec<_>) = changes.partition(|other| other.is_later);
-        for other in earlier {
+        let (later, earlier): (Vec<&Related>, Vec<_>) = changes.partition(|other| other.is_later);
+        for other in &earlier {
             let held_until_later = other.fact.retired.is_none_or(|retired| {
-                retired.cause == Cause::Changed
-                    && retired.valid_to.unix_micros() > new.valid_from.unix_micros()
+                // It would hold again when its successor expires, unless `new` supersedes that.
+                let would_return = retired.until.is_some()
+                    && !earlier.iter().any(|it| it.key == retired.by)
+                    && new.expires_at.is_none_or(|expiry| has_lapsed(retired, expiry));
+                would_return
+                    || has_lapsed(retired, new.valid_from)
+                    || (retired.cause == Cause::Changed
+                        && retired.valid_to.unix_micros() > new.valid_from.unix_micros())
             });
             if held_until_later && !other.fact.spared_from.contains(&key) {
                 self.supersede_with(other.key, key, Cause::Changed);
             }
         }
-        if let Some(next) = later.first() {
+        if let Some(next) = later.iter().min_by_key(|it| it.fact.expires_at.is_some()) {
             self.supersede_with(key, next.key, Cause::Changed);
         }
     }
+}
+
+fn has_lapsed(supersession: Supersession, time: Time) -> bool {
+    supersession.until.is_some_and(|until| AsOf::Past(time).has_passed(until))
 }
 
 /// The fact that `new` repeats. A return to an earlier state is no repeat: it starts a new period.

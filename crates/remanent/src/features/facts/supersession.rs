@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::FactTransaction;
-use crate::model::{Cause, FactKind};
+use crate::model::{AsOf, Cause, FactKind, Time};
 use crate::storage::{FactKey, StoredFact, Supersession};
 
 impl FactTransaction<'_> {
@@ -37,6 +37,40 @@ impl FactTransaction<'_> {
             reviewed.extend([key, by]);
         }
         reviewed
+    }
+
+    /// Makes each supersession by a temporary fact end when that does. One that a caller asked for
+    /// is final. Returns the facts that were changed.
+    pub(super) fn review_expiries(&mut self) -> Vec<FactKey> {
+        let until = |this: &Self, fact: &StoredFact| {
+            let inferred =
+                fact.retired.filter(|it| matches!(it.cause, Cause::Changed | Cause::Contained));
+            this.end_of(inferred?.by)
+        };
+        let stale = self.select(|it| it.retired.is_some_and(|own| own.until != until(self, it)));
+        for (key, fact) in &stale {
+            let until = until(self, fact);
+            self.change(*key, |fact| fact.retired.iter_mut().for_each(|it| it.until = until));
+        }
+        stale.into_iter().map(|(key, _)| key).collect()
+    }
+
+    /// When a fact and those that supersede it in its time have all expired. `None` if one never
+    /// does, or if the user has said it too, since their words do not expire.
+    fn end_of(&self, key: FactKey) -> Option<Time> {
+        let (mut seen, mut next, mut end) = (Vec::new(), Some(key), None);
+        while let Some(key) = next.filter(|key| !seen.contains(key)) {
+            seen.push(key);
+            let fact =
+                self.get(key).filter(|it| it.kind == FactKind::Manual && it.sources.is_empty())?;
+            let expiry = fact.expires_at?;
+            end = end.into_iter().chain([expiry]).max_by_key(|time| time.unix_micros());
+            next = fact
+                .retired
+                .filter(|it| AsOf::Past(expiry).has_passed(it.valid_to))
+                .map(|it| it.by);
+        }
+        end
     }
 
     /// Restores `key`, which turns out to have been said after the fact that superseded it.

@@ -232,7 +232,7 @@ impl<'a> FactTransaction<'a> {
         let (Some(fact), Some(successor)) = (self.get(key), self.get(by)) else { return };
         let said = successor.said_after(fact.last_said());
         let valid_to = std::cmp::max_by_key(said, fact.valid_from, |time| time.unix_micros());
-        let supersession = Supersession { by, cause, valid_to, recorded_at: self.now };
+        let supersession = Supersession { by, cause, valid_to, recorded_at: self.now, until: None };
         self.change(key, |fact| fact.retired = Some(supersession));
     }
 
@@ -248,17 +248,21 @@ impl<'a> FactTransaction<'a> {
     /// Marks changes for writing: those to some facts and to the facts that they name, or all.
     pub fn stage(&mut self, keys: Option<Vec<FactKey>>) {
         let mut keys = keys.unwrap_or_else(|| self.unstaged.keys().copied().collect());
-        let mut retimed = BTreeMap::new();
+        let (mut retimed, mut may_lapse) = (BTreeMap::new(), false);
         while let Some(key) = keys.pop() {
             let Some(change) = self.unstaged.remove(&key) else { continue };
             if let Some(fact) = &change {
                 let before = self.get(key).filter(|before| is_retimed(before, fact));
+                may_lapse |= fact.retired.is_some() || fact.kind == FactKind::Manual;
                 retimed.extend(before.map(|before| (key, before)));
                 keys.extend(fact.evidence.iter().copied().chain(fact.retired.map(|it| it.by)));
             }
             self.staged.insert(key, change);
         }
-        let reviewed = self.review_predecessors(&retimed);
+        let mut reviewed = self.review_predecessors(&retimed);
+        if may_lapse {
+            reviewed.extend(self.review_expiries());
+        }
         if !reviewed.is_empty() {
             self.stage(Some(reviewed));
         }

@@ -129,7 +129,8 @@ fn judge(
     let mut tx = attempt.transaction()?;
     for Judgement { fact, by, verdict } in judgements {
         let ((key, old), (by, successor)) = (&facts[fact], &facts[by]);
-        let holds = |key: &FactKey| tx.get(*key).is_some_and(|fact| fact.retired.is_none());
+        let holds =
+            |key: &FactKey| tx.get(*key).is_some_and(|it| it.supersession_at(tx.as_of()).is_none());
         let counts = (recent.contains(key) || recent.contains(by)) && holds(key) && holds(by);
         if !counts || old.spared_from.contains(by) || old.scope() != successor.scope() {
             continue;

@@ -87,3 +87,41 @@ fn a_fact_that_has_expired_already_ends_no_other() {
         }
     }
 }
+
+#[test]
+fn what_a_temporary_fact_supersedes_holds_again_when_that_expires() {
+    let start = || {
+        let store = Scratch::new();
+        let memory = store.keywords();
+        remember(&memory, [on("2024-01-10", "I live in Ghent.")]);
+        let stay = NewFact::new("ana", "I live in Lyon.").time(time("2024-03-10"));
+        let stay = memory.add_fact(&stay.expires_at(time("2990-01-01"))).unwrap().id;
+        (memory, stay, store)
+    };
+    let afterwards = |memory: &Memory| {
+        let facts = list(memory, FactQuery::new("ana").as_of(time("2999-01-01")));
+        facts.into_iter().map(|fact| fact.text).collect::<Vec<_>>()
+    };
+    let expire = |memory: &Memory, id: &str, day: Option<&str>| {
+        memory.edit_fact("ana", id, &FactEdit::new().expires_at(day.map(time))).unwrap();
+    };
+
+    let (memory, stay, _store) = start();
+    assert_eq!(current(&memory), ["I live in Lyon."]);
+    assert_eq!(afterwards(&memory), ["I live in Ghent."]);
+    expire(&memory, &stay, None);
+    assert_eq!(afterwards(&memory), ["I live in Lyon."]);
+    expire(&memory, &stay, Some("2024-04-10"));
+    assert_eq!(current(&memory), ["I live in Ghent."]);
+    remember(&memory, [on("2024-05-10", "I moved to Graz.")]);
+    assert_eq!(current(&memory), ["I moved to Graz."]);
+
+    // A move during the stay ends the first home for good, whoever tells of it.
+    let (memory, _, _store) = start();
+    remember(&memory, [on("2024-05-10", "I moved to Graz.")]);
+    assert_eq!(afterwards(&memory), ["I moved to Graz."]);
+    assert_eq!(fact_with(&memory, "Ghent").valid_to, Some(time("2024-03-10")));
+    let (memory, _, _store) = start();
+    give(&memory, "I moved to Graz.");
+    assert_eq!(afterwards(&memory), ["I moved to Graz."]);
+}
