@@ -17,10 +17,9 @@ pub struct Settings {
 
 impl Settings {
     /// Opens the store, and returns the tenant's memory.
-    pub fn open(self, options: Options, config: Config) -> Result<Memory> {
-        let memory =
-            internal::with_settings(options, self.library).config(config).open(self.store)?;
-        Ok(memory.tenant(self.tenant.as_deref().unwrap_or(Memory::DEFAULT_TENANT))?)
+    pub fn open(self, options: Options, mut config: Config) -> Result<Memory> {
+        config.tenant = self.tenant.or(config.tenant);
+        Ok(internal::with_settings(options, self.library).config(config).open(self.store)?)
     }
 }
 

@@ -232,3 +232,18 @@ def test_an_empty_turn_costs_no_other_and_one_message_needs_no_list():
         call = {"call": 2**100 + 1}
         service.add_messages_pair(Message(role="assistant", content="", meta_data=call))
         assert service.read_message()[-1].meta_data == call
+
+
+def test_programs_with_different_indexes_share_neither_memories_nor_background_work():
+    with MemoryScope(es_index_name="clinic") as clinic, MemoryScope() as stock:
+        apart, service = clinic.default_memory_service, stock.default_memory_service
+        apart.add_messages_pair(said("I have asthma."))
+        service.start_backend_service()
+        for text in ("I keep bees.", "I live in Ghent."):
+            service.add_messages_pair(said(text))
+            wait_until(lambda: service.read_message()[-1].memorized)
+        assert contents(service.read_message()) == ["I keep bees.", "I live in Ghent."]
+        assert [(it.content, it.memorized) for it in apart.read_message()] == [("I have asthma.", False)]
+    for settings in ({"es_index_name": "memory_index"}, {"es_index_name": "old", "tenant": "default"}):
+        with MemoryScope(**settings) as scope:
+            assert len(scope.default_memory_service.read_message()) == 2

@@ -54,7 +54,9 @@ impl<'a> App<'a> {
         if let Some(cache) = &self.settings.library.cache {
             options = options.cache(cache);
         }
-        let memory = options.open(self.settings.store()?)?.tenant(&self.settings.tenant)?;
+        let memory = options.open(self.settings.store()?)?;
+        let memory =
+            memory.tenant(self.settings.tenant.as_deref().unwrap_or(memory.tenant_name()))?;
         Ok(OpenStore { memory, scratch: None })
     }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 pub use remanent_models::{Generated, Prompt, Turn, Usage};
 use serde_json::{Map, Value};
 
-pub use crate::compat::memoryscope::{MEMORYSCOPE_ARGUMENTS, from_memoryscope};
+pub use crate::compat::memoryscope::{MEMORYSCOPE_ARGUMENTS, from_memoryscope, tenant_of_index};
 pub use crate::config::{Settings, read_document};
 pub use crate::erasure::BLANK;
 pub use crate::features::keys::{Key, Keys};

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use remanent::{ImportOptions, Imported, ImportedIndex, Memory, Outcome};
+use remanent::{ImportOptions, Imported, ImportedIndex, Memory, Outcome, internal};
 use remanent_api::{Error, Result};
 use serde::Serialize;
 
@@ -151,6 +151,15 @@ fn import_index(
     let imported = memory.import_memoryscope_with(location, options)?;
     console.problems(&imported.source, &imported.problems);
     console.notices(&imported.notices);
+    let index = location.trim_end_matches('/').rsplit('/').next().unwrap_or(location);
+    if let Some(own) = internal::tenant_of_index(index)
+        && memory.tenant_name() == Memory::DEFAULT_TENANT
+    {
+        console.note(&format!(
+            "this went into the default tenant, but a program that names this index has its own: \
+             for that program, import with --tenant {own}"
+        ));
+    }
     console.result(&imported, || {
         let ImportedIndex { source, added, unchanged, .. } = &imported;
         let documents = counted(imported.documents, "document");

@@ -8,8 +8,8 @@ mod trust;
 
 use std::path::PathBuf;
 
+use remanent::Notice;
 use remanent::internal::{self, default_store};
-use remanent::{Memory, Notice};
 use remanent_api::{Error, Result};
 
 pub use self::file::{File, NAME, folder_of};
@@ -28,7 +28,8 @@ pub struct Settings {
     pub ignored_a_file: bool,
     store: Option<PathBuf>,
     pub store_is_flag: bool,
-    pub tenant: String,
+    /// It overrides the one that a MemoryScope index's name gives.
+    pub tenant: Option<String>,
     pub server: remanent_server::Settings,
     pub library: internal::Settings,
     /// Warnings about settings in the file that have no effect.
@@ -81,7 +82,7 @@ impl Settings {
             ignored_a_file: found.is_some() && flags.ignores_current_folder,
             store_is_flag: flags.store.is_some(),
             store: flags.store.or_else(|| path_variable("REMANENT_STORE")).or(file.store),
-            tenant: tenant.unwrap_or_else(|| Memory::DEFAULT_TENANT.into()),
+            tenant,
             server,
             library,
             notices: file.notices,

@@ -108,3 +108,24 @@ fn memoryscopes_file_and_arguments_set_it_up() {
     sandbox.line("chat --enable_ranker=maybe").exits(1).tells("`enable_ranker` must be");
     sandbox.line("chat --enable_rankers=true").exits(2);
 }
+
+#[test]
+fn programs_with_different_memoryscope_indexes_share_nothing() {
+    let sandbox = Sandbox::new();
+    let indexes = ["memory_index", "clinic", "shop", "default"];
+    for index in indexes {
+        let typed = format!("/add_memory query=Likes the {index}\n");
+        chat(&sandbox, &format!("--es_index_name={index}"), &typed);
+    }
+    let facts = |flags: &str| {
+        let facts = sandbox.line(&format!("facts --json --user user {flags}")).exits(0).json();
+        Vec::from_iter(facts["items"].as_array().unwrap().iter().map(|it| it["text"].clone()))
+    };
+    for index in indexes {
+        sandbox.write("scope.json", json!({"memory_store": {"index_name": index}}).to_string());
+        assert_eq!(facts("--config scope.json"), [format!("Likes the {index}")]);
+    }
+    assert_eq!(facts(""), ["Likes the memory_index"]);
+    assert_eq!(facts("--config scope.json --tenant default"), ["Likes the memory_index"]);
+    assert_eq!(facts("--tenant shop"), ["Likes the shop"]);
+}

@@ -97,6 +97,9 @@ pub struct Config {
     pub workers: BTreeMap<String, Map<String, Value>>,
     /// Operations to add, or changes to the stock ones of the same names.
     pub operations: BTreeMap<String, Operation>,
+    /// The tenant that the store is opened as. MemoryScope's `index_name` sets it. Default: `default`.
+    #[serde(skip)]
+    pub tenant: Option<String>,
 }
 
 /// A workflow with a name. Unset fields are taken from the stock operation of that name.

@@ -111,6 +111,7 @@ impl Options {
         let tasks = workflows.background_tasks(&Task::stock(config.llm.is_some()));
         let pipeline = Pipeline::new(db, models, indexes, progress, tasks);
         let background = settings.background.then(|| Background::start(&pipeline)).transpose()?;
-        Ok(Memory::new(pipeline, workflows, background))
+        let tenant = config.tenant.as_deref().unwrap_or(Memory::DEFAULT_TENANT);
+        Memory::new(pipeline, workflows, background).tenant(tenant)
     }
 }

@@ -12,7 +12,8 @@ use crate::pipeline::Background;
 pub struct Schedule(Background);
 
 impl Schedule {
-    /// Starts to run one background operation on its interval, or all of them, for every tenant.
+    /// Starts to run one background operation on its interval, or all of them. It serves only the
+    /// memory's tenant: another may belong to a program with other models and workers.
     ///
     /// It is for a memory that does not do so by itself, because
     /// [`Config::facts`](crate::Config::facts) or [`Options::background`](crate::Options::background)

@@ -44,7 +44,7 @@ impl Background {
             this.threads.push(embedder);
         }
         if pipeline.config().facts {
-            let schedule = |runner: &Runner| runner.schedule(&runner.pipeline.tasks);
+            let schedule = |runner: &Runner| runner.schedule(&runner.pipeline.tasks, None);
             this.threads.push(this.spawn(pipeline, "remanent-facts", schedule)?);
         }
         this.threads.push(this.spawn(pipeline, "remanent-sweep", Runner::sweep)?);
@@ -55,11 +55,13 @@ impl Background {
         Ok(this)
     }
 
-    /// Runs only these tasks.
+    /// Runs only these tasks, and only for the pipeline's tenant.
     pub fn of_tasks(pipeline: &Pipeline, tasks: Vec<Task>) -> Result<Self> {
         let mut this = Self::idle(pipeline);
         this.waits &= !tasks.iter().any(|task| task.is_slow);
-        this.threads.push(this.spawn(pipeline, "remanent-facts", move |it| it.schedule(&tasks))?);
+        this.threads.push(this.spawn(pipeline, "remanent-facts", move |it| {
+            it.schedule(&tasks, Some(&it.pipeline.db.access.tenant))
+        })?);
         Ok(this)
     }
 
@@ -178,7 +180,7 @@ impl Runner {
 
     /// Gives each user with work one step on a thread of its own, so that neither a bulk import
     /// nor a slow call holds anyone else up.
-    fn schedule(&self, tasks: &[Task]) {
+    fn schedule(&self, tasks: &[Task], tenant: Option<&str>) {
         let scheduler = |task: &Task| {
             UserScheduler::new(task.interval, task.kind == OperationKind::Consolidate)
         };
@@ -197,7 +199,9 @@ impl Runner {
                 }
                 for (job, scheduler) in &mut schedulers {
                     if scheduler.is_due(|user| !busy.contains(user)) {
-                        scheduler.refill(self.pipeline.db.backlog(job.queue()).unwrap_or_default());
+                        let mut users = self.pipeline.db.backlog(job.queue()).unwrap_or_default();
+                        users.retain(|user| tenant.is_none_or(|tenant| user.tenant == tenant));
+                        scheduler.refill(users);
                     }
                 }
                 while busy.len() < threads

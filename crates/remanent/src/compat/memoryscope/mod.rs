@@ -14,7 +14,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-pub use config::{MEMORYSCOPE_ARGUMENTS, from_memoryscope};
+pub use config::{MEMORYSCOPE_ARGUMENTS, from_memoryscope, tenant_of_index};
 pub(crate) use custom::Workers;
 pub use custom::{Flow, Retrieved, Worker};
 pub use import::ImportedIndex;

@@ -80,7 +80,7 @@ impl Config {
         for task in Task::ALL {
             change_model(&mut given, task, task.slot(&mut config), &mut notices)?;
         }
-        store::read_shared(&mut given, "es_index_name", &mut config.search)?;
+        store::read_shared(&mut given, "es_index_name", &mut config)?;
         given.finish()?;
         *self = config;
         Ok(notices)

@@ -16,6 +16,7 @@ use serde_json::Value;
 pub use self::arguments::MEMORYSCOPE_ARGUMENTS;
 use self::models::Models;
 use self::section::Section;
+pub use self::store::tenant_of_index;
 use crate::config::{Config, read_document};
 use crate::model::{Error, Notice, Result};
 

@@ -1,9 +1,9 @@
-//! The `memory_store` section, which sets the search engine.
+//! The `memory_store` section, which sets the search engine and the tenant.
 
 use super::Loader;
 use super::models::Task;
 use super::section::Section;
-use crate::config::{Distance, Fusion, SearchConfig, SearchMode};
+use crate::config::{Config, Distance, Fusion, SearchMode};
 use crate::model::Result;
 
 impl Loader {
@@ -14,9 +14,9 @@ impl Loader {
             return Err(store.fault("class", "keeps nothing, which is not supported"));
         }
         self.models.refer(&mut store, Task::Embedding)?;
+        store.set_some("hybrid_alpha", &mut self.config.search.hybrid_alpha)?;
+        read_shared(&mut store, "index_name", &mut self.config)?;
         let search = &mut self.config.search;
-        store.set_some("hybrid_alpha", &mut search.hybrid_alpha)?;
-        read_shared(&mut store, "index_name", search)?;
         if let Some(id) = store.take("es_cloud_id")? {
             // The stock file's `es_url` is often left in place beside it.
             (search.url, search.cloud_id) = (None, Some(id));
@@ -40,13 +40,23 @@ impl Loader {
     }
 }
 
+/// The tenant of the programs that use this index, since MemoryScope keeps programs apart by their
+/// indexes. The stock index has the default tenant, which no other may share.
+pub fn tenant_of_index(index: &str) -> Option<String> {
+    match index {
+        "" | "memory_index" => None,
+        "default" => Some("memoryscope/default".into()),
+        own => Some(own.into()),
+    }
+}
+
 /// The settings that are flat arguments too.
-pub(super) fn read_shared(
-    given: &mut Section,
-    index_key: &str,
-    search: &mut SearchConfig,
-) -> Result<()> {
-    given.set_some(index_key, &mut search.index)?;
+pub(super) fn read_shared(given: &mut Section, index_key: &str, config: &mut Config) -> Result<()> {
+    let search = &mut config.search;
+    if let Some(index) = given.take::<String>(index_key)? {
+        config.tenant = tenant_of_index(&index);
+        search.index = Some(index);
+    }
     if let Some(url) = given.take::<String>("es_url")? {
         // Any path of it leads to the server, and names no index.
         search.set_url(format!("{}/", url.trim_end_matches('/')));
