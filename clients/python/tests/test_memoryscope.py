@@ -243,7 +243,12 @@ def test_programs_with_different_indexes_share_neither_memories_nor_background_w
             service.add_messages_pair(said(text))
             wait_until(lambda: service.read_message()[-1].memorized)
         assert contents(service.read_message()) == ["I keep bees.", "I live in Ghent."]
-        assert [(it.content, it.memorized) for it in apart.read_message()] == [("I have asthma.", False)]
-    for settings in ({"es_index_name": "memory_index"}, {"es_index_name": "old", "tenant": "default"}):
+        assert [(it.content, it.memorized) for it in apart.read_message()] == [
+            ("I have asthma.", False)
+        ]
+    for settings in (
+        {"es_index_name": "memory_index"},
+        {"es_index_name": "old", "tenant": "default"},
+    ):
         with MemoryScope(**settings) as scope:
             assert len(scope.default_memory_service.read_message()) == 2

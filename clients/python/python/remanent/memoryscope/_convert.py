@@ -1,6 +1,8 @@
 """Converts between Remanent's records and MemoryScope's."""
 
+import json
 import re
+import sys
 import time
 from collections.abc import Callable, Iterable
 from datetime import datetime
@@ -34,6 +36,17 @@ def is_messages(result: object) -> bool:
     return isinstance(result, list) and all(
         isinstance(item, dict) and item.keys() >= _MESSAGE_FIELDS for item in result
     )
+
+
+def unrounded(call: Call, user: str, stored: list[Json]) -> list[Json]:
+    """Reads again the messages in whose metadata an operation may have rounded a long integer."""
+    rounded = [each for each in stored if re.search(r"\de\+", json.dumps(each.get("metadata")))]
+    exact = {
+        (conversation, each["id"]): each
+        for conversation in {each["conversation"] for each in rounded}
+        for each in call("history", [user, conversation, sys.maxsize])
+    }
+    return [exact.get((each["conversation"], each["id"]), each) for each in stored]
 
 
 def messages(call: Call, user: str, stored: list[Json]) -> list[Message]:

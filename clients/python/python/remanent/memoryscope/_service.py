@@ -102,7 +102,8 @@ class MemoryScopeService:
         if answer["result"] == KEPT:
             return direct.result
         if _convert.is_messages(answer["result"]):
-            return _convert.messages(self._engine.call, user, answer["result"])
+            stored = _convert.unrounded(self._engine.call, user, answer["result"])
+            return _convert.messages(self._engine.call, user, stored)
         return answer["result"]
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
