@@ -71,7 +71,8 @@ impl Conversations<'_> {
             batch.conditions.append(&mut facts.conditions);
             batch.writes.append(&mut facts.writes);
         }
-        Ok(batch)
+        // It rewrites some facts, but a full store must still take it.
+        Ok(Batch { uses_reserve: true, ..batch })
     }
 }
 

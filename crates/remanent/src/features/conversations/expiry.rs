@@ -63,7 +63,7 @@ impl Conversations<'_> {
 
     /// Any caller may complete a removal, although it deletes every member's messages.
     pub(super) fn remove_if_expired(&self, tenant: &str, id: &str) -> Result<()> {
-        let db = &self.db.unchecked();
+        let db = &self.db.unchecked().using_reserve();
         let registry = Registry::new(db, tenant);
         let closed = registry.change(id, |slot: &mut Option<StoredConversation>| {
             Ok(slot.as_mut().filter(|it| it.has_expired(db.now())).map(|stored| {

@@ -5,6 +5,7 @@ use remanent::{
     Time, WindowQuery,
 };
 use remanent_store::{Collection, Partition, Tracking};
+use remanent_testkit::servers::{RedisServer, RedisSetup};
 
 use super::{create, fact_texts, failure, say, turns};
 use crate::support::{Scratch, ask, assert_healthy, exported, messages, time, wait_until};
@@ -156,4 +157,22 @@ fn a_deletion_that_was_cut_short_is_finished_by_another_process() {
     other.settle(None).unwrap();
     assert_eq!(stored_messages(&target), 0);
     assert_eq!(exported(&other, None).lines().count(), 1);
+}
+
+#[test]
+fn a_full_store_still_deletes_and_expires_and_so_still_reads() {
+    let Some(redis) = RedisServer::start(RedisSetup::default()) else { return };
+    let memory = Options::new().model("none").background(false).open(redis.url()).unwrap();
+    for (id, text) in [("cleared", "I keep bees."), ("expired", "I play the cello.")] {
+        create(&memory, id, "ana");
+        memory.append(id, [say("ana", "m1", text)]).unwrap();
+    }
+    memory.settle(None).unwrap();
+    memory.update_conversation("expired", |it| it.expires_at = Some(time("2020-01-01"))).unwrap();
+
+    redis.command::<()>("CONFIG SET maxmemory 1");
+    assert_eq!(failure(memory.add([say("ben", "m1", "Hello")])), ErrorKind::StoreFull);
+    assert_eq!(fact_texts(&memory, "ana"), ["I keep bees."]);
+    assert_eq!(memory.clear_messages("ana", Some("cleared")).unwrap(), 1);
+    assert!(fact_texts(&memory, "ana").is_empty());
 }
