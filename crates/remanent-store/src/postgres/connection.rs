@@ -1,8 +1,10 @@
 //! One connection, with blocking calls that time out.
 //!
 //! Behind a pooler in transaction mode, each transaction may run in another session, which other
-//! applications use too. So nothing outlasts a transaction: no setting, lock or prepared statement.
+//! applications use too. So no setting or lock outlasts a transaction, and statements stay prepared
+//! only in a session of our own.
 
+use std::collections::HashMap;
 use std::pin::pin;
 use std::sync::Arc;
 use std::task::{Context, Poll, Wake, Waker};
@@ -11,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use futures_util::future::join3;
 use tokio::task::AbortHandle;
-use tokio_postgres::{Client, Row};
+use tokio_postgres::{Client, Row, Statement};
 
 use super::errors;
 use super::names::quoted;
@@ -41,8 +43,8 @@ pub struct Connection {
     client: Client,
     /// Starts a transaction with the store's settings.
     begin: String,
-    /// The `application_name` that it logged in with.
-    application: String,
+    /// `None` if the session may be a pooler's.
+    prepared: Option<HashMap<&'static str, Statement>>,
     state: State,
 }
 
@@ -59,23 +61,38 @@ enum Fault {
 }
 
 impl Connection {
-    pub fn new(client: Client, socket: AbortHandle, settings: &Settings) -> Self {
+    pub fn new(client: Client, socket: AbortHandle, settings: &Settings) -> Result<Self> {
+        // A pooler logs in by itself, so its sessions lack our application's name at their start.
+        const IS_OWN_SESSION: &str = "SELECT FROM pg_settings
+            WHERE name = 'application_name' AND source = 'client' AND setting = $1";
         let (schema, milliseconds) = (quoted(&settings.schema), settings.timeout.as_millis());
         let begin = format!(
             "{BEGIN} SET LOCAL search_path = {schema}, pg_temp;
             SET LOCAL statement_timeout = {milliseconds};
             SET LOCAL idle_in_transaction_session_timeout = {milliseconds}"
         );
-        let application = settings.server.get_application_name().unwrap_or_default().to_owned();
         let state = State { socket, timeout: settings.timeout + GRACE, fault: None };
-        Self { client, begin, application, state }
+        let mut this = Self { client, begin, prepared: None, state };
+        let application = settings.server.get_application_name().unwrap_or_default();
+        if !this.query(IS_OWN_SESSION, &[&application])?.is_empty() {
+            this.prepared = Some(HashMap::new());
+        }
+        Ok(this)
     }
 
     /// Runs a statement as one transaction.
     pub fn query(&mut self, sql: &'static str, parameters: Parameters) -> Result<Vec<Row>> {
+        let Self { client, begin, prepared, state } = self;
         let typed: Vec<_> = parameters.iter().map(|parameter| parameter.typed()).collect();
-        let statement = self.client.query_typed(sql, &typed);
-        self.state.wait(transaction(&self.client, &self.begin, statement))
+        let Some(prepared) = prepared else {
+            return state.wait(transaction(client, begin, client.query_typed(sql, &typed)));
+        };
+        let (values, types): (Vec<_>, Vec<_>) = typed.into_iter().unzip();
+        if !prepared.contains_key(sql) {
+            let prepare = transaction(client, begin, client.prepare_typed(sql, &types));
+            prepared.insert(sql, state.wait(prepare)?);
+        }
+        state.wait(transaction(client, begin, client.query(&prepared[sql], &values)))
     }
 
     /// Runs several statements as one transaction.
@@ -83,12 +100,8 @@ impl Connection {
         self.state.wait(transaction(&self.client, &self.begin, self.client.batch_execute(sql)))
     }
 
-    /// Whether the session may be a pooler's. A pooler logs in by itself, so its sessions do not
-    /// have our application's name from their start.
-    pub fn is_pooled(&mut self) -> Result<bool> {
-        const OWN: &str = "SELECT FROM pg_settings
-            WHERE name = 'application_name' AND source = 'client' AND setting = $1";
-        Ok(self.query(OWN, &[&self.application.clone().as_str()])?.is_empty())
+    pub fn is_pooled(&self) -> bool {
+        self.prepared.is_none()
     }
 
     /// Subscribes the session to a channel, so it must not be [pooled](Self::is_pooled).

@@ -60,7 +60,7 @@ impl Connector {
             ));
         };
 
-        Ok(Connection::new(client?, task.abort_handle(), &self.settings))
+        Connection::new(client?, task.abort_handle(), &self.settings)
     }
 }
 

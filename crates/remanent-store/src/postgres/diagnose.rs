@@ -1,6 +1,5 @@
 //! The server's settings that can lose data, or keep it for too long.
 
-use super::connection::Connection;
 use super::names::quoted;
 use super::pool::Pool;
 use crate::{Finding, Result};
@@ -38,7 +37,7 @@ const RISKS: [&str; 6] = [
 pub fn examine(pool: &Pool) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
     // The server then knows only whether the pooler's own connection has TLS.
-    let route = if pool.run(Connection::is_pooled)? { " from a pooler" } else { "" };
+    let route = if pool.run(|db| Ok(db.is_pooled()))? { " from a pooler" } else { "" };
     for row in pool.repeatable(SUMMARY, &[])? {
         let (server, database): (&str, &str) = (row.try_get(0)?, row.try_get(1)?);
         let tls = if row.try_get(2)? { "over" } else { "without" };

@@ -60,9 +60,9 @@ fn keep_listening(
             Some(topic) => notified.hint(topic.as_bytes()),
             None => _ = events.send(Event::Disconnected),
         });
-        let listening = match connection.and_then(|mut open| Ok((open.is_pooled()?, open))) {
-            Ok((true, _)) => break,
-            Ok((false, mut open)) => open.listen(&connector.settings.schema).ok().map(|()| open),
+        let listening = match connection {
+            Ok(open) if open.is_pooled() => break,
+            Ok(mut open) => open.listen(&connector.settings.schema).ok().map(|()| open),
             Err(_) => None,
         };
         // Something may have been missed. While there is no connection, this makes readers poll.

@@ -1,4 +1,5 @@
-//! Statements' parameters. They carry their types, since no statement is prepared beforehand.
+//! Statements' parameters. They carry their types, since behind a pooler no statement is
+//! prepared beforehand.
 
 use tokio_postgres::types::{ToSql, Type};
 
