@@ -194,6 +194,18 @@ def test_a_forgotten_thread_leaves_nothing_and_does_not_come_back(home, app, ups
     assert app.threads() == [texts(history[-2:])]
 
 
+def test_a_reply_is_not_stored_if_what_it_was_shown_is_forgotten_meanwhile(app, upstream):
+    app.tell(SPARE, id="m1")
+
+    def forget_meanwhile():
+        app.server.call("forget", {"user": "ana", "conversation": "default", "message": "m1"})
+        return "You left your spare key with Femke. She lives next door."
+
+    upstream.script.append(forget_meanwhile)
+    app.say([], ASK)
+    assert app.threads() == [[ASK]]
+
+
 def test_a_header_turns_storing_or_all_memory_off(app, upstream):
     app.tell(SPARE)
     app.say([], ASK, extra_headers={"Remanent-Memory": "recall"})

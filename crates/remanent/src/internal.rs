@@ -18,7 +18,7 @@ pub use crate::model::{DEFAULT_CONVERSATION, counted, decode_text, message_size}
 
 use crate::model::Access;
 pub use crate::recall::json_block;
-use crate::{Check, Config, Memory, Notice, Options, Page, Result, Run};
+use crate::{Check, Config, Memory, Notice, Options, Page, RecordId, Result, Run, Time};
 
 /// The file that the command and the Python package use when they are given no store.
 pub fn default_store() -> Option<PathBuf> {
@@ -38,6 +38,16 @@ pub fn read_only(memory: &Memory) -> Memory {
 /// Refuses a [`read_only`] handle, so that a server need not read a write's input first.
 pub fn require_write(memory: &Memory) -> Result<()> {
     memory.db().access.require_write()
+}
+
+/// Returns true if the user, or one of these records of theirs, was forgotten from `time` on.
+pub fn is_forgotten_since(
+    memory: &Memory,
+    user: &str,
+    records: &[RecordId],
+    time: Time,
+) -> Result<bool> {
+    memory.db().is_erased_since(user, records, time)
 }
 
 /// The store's keys.

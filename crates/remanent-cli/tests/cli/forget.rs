@@ -44,3 +44,26 @@ fn nothing_is_erased_unless_it_is_named() {
     sandbox.line("forget --user ana --conversation other").exits(0).prints("Nothing matched");
     assert_eq!(sandbox.exported().len(), 1);
 }
+
+#[test]
+fn a_dry_run_possible_copies_and_reviving() {
+    let sandbox = Sandbox::new();
+    let lines = [
+        json!({"conversation": "a", "id": "1", "time": "2020-01-01", "text": "My PIN is 4417"}),
+        json!({"conversation": "a", "id": "2", "role": "assistant", "text": "Noted, 4417"}),
+        json!({"conversation": "b", "id": "3", "role": "assistant", "text": "Was it 4417?"}),
+    ];
+    sandbox.import(&lines);
+    let (export, forget) =
+        (sandbox.line("export").stdout, "forget --user ana --conversation a --message 1");
+    sandbox.line(&format!("{forget} --dry-run")).exits(0).prints("Would redact 1 record.");
+    assert_eq!(sandbox.line("export").stdout, export);
+    sandbox.line(forget).exits(0).prints("Redacted 1 record.").prints("message 3 in b");
+    sandbox.line("forget --user ana --text 4417").exits(0).prints("Redacted 1 record.");
+
+    sandbox.write("export.jsonl", &export);
+    sandbox.line("import export.jsonl").exits(0).prints("forgotten and left out (--revive");
+    assert!(!is_on_disk(&sandbox, "4417"));
+    sandbox.line("import --revive export.jsonl").exits(0).prints("1 message added, 2 replaced");
+    sandbox.line("forget --user ana --before 2021-01-01").exits(0).prints("Erased 1 message");
+}

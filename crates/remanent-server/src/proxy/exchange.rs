@@ -1,6 +1,6 @@
 //! The memory steps of one proxied request: store the new turn, recall, then store the reply.
 
-use remanent::{HistoryQuery, Memory, MessageId, Query, RecordId, Role};
+use remanent::{HistoryQuery, Memory, MessageId, Query, RecordId, Role, Time, internal};
 use remanent_api::{Api, Result};
 use remanent_text::terms;
 use serde_json::Value;
@@ -23,6 +23,7 @@ pub(super) struct Exchange {
     asked: MessageId,
     /// What the context block held.
     included: Vec<RecordId>,
+    began: Time,
 }
 
 impl Exchange {
@@ -48,7 +49,7 @@ impl Exchange {
         };
         let prompt = Prompt { earlier: &turns[..last], last: &turns[last] };
 
-        let lock = lock_user(&memory, &user);
+        let (began, lock) = (Time::now(), lock_user(&memory, &user));
         let Thread { conversation, new, repeats, mut excluded } =
             Thread::find(&memory, &user, options.conversation.as_deref(), prompt)?;
         let new = new.iter().filter(|_| options.stores);
@@ -62,7 +63,7 @@ impl Exchange {
             request.add_block(&block);
         }
         let asked = repeats.as_ref().or(added.last()).filter(|_| options.stores).map(named);
-        Ok(asked.map(|asked| Self { memory, user, asked, included }))
+        Ok(asked.map(|asked| Self { memory, user, asked, included, began }))
     }
 
     pub fn conversation(&self) -> &str {
@@ -77,12 +78,15 @@ impl Exchange {
     }
 
     fn store(&self, reply: &Value, is_whole: bool) -> Result<()> {
-        let Self { memory, user, asked, included } = self;
+        let Self { memory, user, asked, included, began } = self;
         let Some(reply) = Turn::of(reply) else { return Ok(()) };
 
         let _lock = lock_user(memory, user);
-        // A reply may repeat its question, so skip it if the question has been forgotten meanwhile.
-        if memory.outcomes(user, std::slice::from_ref(asked))?.is_empty() {
+        // A reply may repeat its question or the block, so skip it if those are gone meanwhile.
+        let shown = [included, &[asked.clone().into()][..]].concat();
+        if memory.outcomes(user, std::slice::from_ref(asked))?.is_empty()
+            || internal::is_forgotten_since(memory, user, &shown, *began)?
+        {
             return Ok(());
         }
         let latest = HistoryQuery::new(user, &asked.conversation).last(MAX_EARLIER_REPLIES);

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::config::Language;
 use crate::inference::{ReasoningFilter, format_time, person, without_reasoning};
-use crate::model::{Error, Message, MessageId, NewMessage, Notice, Result, Role};
+use crate::model::{Error, Message, MessageId, NewMessage, Notice, RecordId, Result, Role};
 use crate::recall::{Lines, MIN_LINE_RELEVANCE, Query, Recall, one_line};
 
 /// What to say to [`Memory::chat_with_memory`](crate::Memory::chat_with_memory), and how.
@@ -110,7 +110,7 @@ impl Assistant<'_> {
         let mut said = chat.message(Role::User, chat.name.as_ref(), &chat.text);
         said.prepare(db.limits()).map_err(Error::invalid)?;
 
-        let history = self.chat_history(chat)?;
+        let (began, history) = (db.now(), self.chat_history(chat)?);
         let text = &chat.text[..chat.text.floor_char_boundary(db.limits().query_bytes)];
         let mut query = Query::new(&chat.user, text)
             .limit(config.output_memory_max_count)
@@ -121,8 +121,11 @@ impl Assistant<'_> {
         let Lines { text: memories, included, notices } =
             self.overrides.memories(&query).unwrap_or_else(recall)?;
 
+        let mut shown = included.clone();
+        shown.extend(query.exclude.iter().cloned().map(RecordId::from));
         if chat.remember_response {
-            conversations.add([said])?;
+            let asked = conversations.add([said])?.concat();
+            shown.push(RecordId::message(&chat.conversation, asked));
         }
 
         let mut turns = vec![Turn { role: "system", text: self.system_prompt(chat, &memories) }];
@@ -139,7 +142,11 @@ impl Assistant<'_> {
         }
         let mut answer = llm.generate(&turns, None, on_delta)?;
         answer.text = without_reasoning(&answer.text);
-        if chat.remember_response && !answer.text.trim().is_empty() {
+        // A reply may repeat what was forgotten while it was being written.
+        if chat.remember_response
+            && !answer.text.trim().is_empty()
+            && !db.is_erased_since(&chat.user, &shown, began)?
+        {
             let name = config.assistant_name.as_ref();
             conversations
                 .add([chat.message(Role::Assistant, name, &answer.text).exposed_to(included)])?;

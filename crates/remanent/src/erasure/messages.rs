@@ -74,6 +74,7 @@ impl Plan<'_> {
             review.json(&mut message.parts, review.reach())?;
             review.text(&mut message.text, review.reach())
         };
+        message.name.iter().for_each(|name| review.label(name));
         // An application writes the metadata, and often copies the conversation's title into it.
         review.json(&mut message.metadata, if is_exposed { Reach::Exposed } else { beside })?;
         Ok((review, edits))

@@ -1,4 +1,4 @@
-//! Erases from the steps and the working memory in the user's own partition.
+//! Erases from the steps, summaries and working memory in the user's own partition.
 
 use remanent_store::Batch;
 
@@ -6,7 +6,7 @@ use super::Forget;
 use super::plan::Plan;
 use super::review::Review;
 use crate::model::{RecordId, RecordKind, Result};
-use crate::storage::{self, OWN_NOTE, STEPS, StoredStep, WORKING_MEMORY};
+use crate::storage::{self, OWN_NOTE, STEPS, SUMMARIES, StoredStep, WORKING_MEMORY};
 
 impl Plan<'_> {
     pub fn review_own(&mut self) -> Result<()> {
@@ -40,6 +40,15 @@ impl Plan<'_> {
                 Some(_) => batch.put(STEPS, key, storage::encode_json(&stored)?),
                 None => batch.delete(STEPS, key),
             }
+        }
+        if self.wording.is_literal() {
+            // An LLM's summary may have a string that none of its messages has.
+            db.for_each(self.user, SUMMARIES, |record| {
+                if self.wording.has_trace(&String::from_utf8_lossy(&record.value)) {
+                    batch.delete(SUMMARIES, &*record.key);
+                }
+                Ok(())
+            })?;
         }
         if let Some(record) = db.get_one(self.user, WORKING_MEMORY, OWN_NOTE)? {
             let mut note = storage::decode_json(&record)?;

@@ -49,7 +49,12 @@ impl<'a> Review<'a> {
         edits
     }
 
-    /// The same for a field that is stored as JSON.
+    /// A name or a path identifies its record, so it is only reported.
+    pub fn label(&mut self, label: &str) {
+        self.has_trace |= self.wording.has_trace(label);
+    }
+
+    /// [`Self::text`] for a field that is stored as JSON.
     pub fn json<T: Serialize + DeserializeOwned>(
         &mut self,
         field: &mut T,

@@ -22,15 +22,12 @@ impl Plan<'_> {
         self.review_vectors(&mut findings)?;
         if self.what != Forget::All && !self.wording.is_empty() {
             let files = self.files()?;
-            for mut path in files.versions("/")?.into_keys() {
+            for path in files.versions("/")?.into_keys() {
                 let Some(mut file) = files.read(&path)? else { continue };
                 let mut review = Review::new(&self.wording, false);
                 review.text(&mut file.content, Reach::Nothing);
-                let (id, mut in_path) =
-                    (RecordId::new(RecordKind::File, &path), Review::new(&self.wording, false));
-                in_path.text(&mut path, Reach::Nothing);
-                review.has_trace |= in_path.has_trace || in_path.is_redacted;
-                findings.note(id, &review);
+                review.label(&path);
+                findings.note(RecordId::new(RecordKind::File, path), &review);
             }
         }
         self.findings = findings;

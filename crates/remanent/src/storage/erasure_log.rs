@@ -7,7 +7,7 @@ use remanent_store::{Batch, Collection, Partition, Tracking};
 
 use super::Db;
 use super::keys::digest;
-use crate::model::{RecordId, RecordKind, Result};
+use crate::model::{RecordId, RecordKind, Result, Time};
 
 /// An [`Erased`] thing's digest → the time in microseconds, and a digest of the user.
 const ERASURE_LOG: Collection = Collection { name: "erasure_log", tracking: Tracking::None };
@@ -81,6 +81,15 @@ impl Db {
             voided.is_none_or(|voided| voided < time).then_some(time)
         };
         Ok(entries.iter().map(|entry| entry.and_then(&mut unless_void)).collect())
+    }
+
+    /// Returns true if the user, or one of these records, was erased or redacted from `time` on.
+    pub fn is_erased_since(&self, user: &str, records: &[RecordId], time: Time) -> Result<bool> {
+        let erased = records.iter().map(|id| Erased::Record { user, id });
+        let keys: Vec<_> = erased.chain([Erased::User(user)]).map(|it| it.key()).collect();
+        let entries = self.get_many(&Partition::tenant(&self.access.tenant), ERASURE_LOG, &keys)?;
+        let mut entries = entries.iter().flatten().filter_map(|it| decode(&it.value));
+        Ok(entries.any(|(erased, _)| erased >= time.unix_micros()))
     }
 
     /// Removes entries, because what they name has been brought back on request.

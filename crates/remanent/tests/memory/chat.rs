@@ -163,3 +163,26 @@ fn chat_needs_an_llm_and_something_to_say_and_can_have_an_llm_of_its_own() {
     assert_eq!((script.requests().len(), &script.last(CHAT).body["model"]), (1, &json!("large")));
     assert_eq!(current(&memory, "ana"), ["I live in Ghent"]);
 }
+
+#[test]
+fn a_reply_loses_what_was_recalled_for_it_and_is_dropped_if_that_goes_meanwhile() {
+    for is_meanwhile in [false, true] {
+        let script = Script::new();
+        let memory = script.open();
+        tell(&memory, "2024-05-06T10:00", &["I own a ferret"]);
+        script.says(CHAT, "Feed your ferret meat.");
+        let forget = || memory.forget("ana", Forget::Conversation("default")).unwrap();
+        let gate = script.hold(CHAT);
+        std::thread::scope(|scope| {
+            let chatting = scope.spawn(|| say(&memory, "What pet do I own?", |_| {}).unwrap());
+            gate.reached();
+            is_meanwhile.then(forget);
+            gate.open();
+            assert!(chatting.join().unwrap().memories.contains("ferret"));
+        });
+        forget();
+        let left = &texts(&memory, "ana")[1..];
+        assert_eq!(left.len(), usize::from(!is_meanwhile));
+        assert!(!left.concat().contains("ferret"), "{left:?}");
+    }
+}
