@@ -67,7 +67,8 @@ impl Conversations<'_> {
 
     pub fn delete_conversation(&self, id: &str) -> Result<()> {
         self.db.check_id("conversation", id)?;
-        self.change_conversation(id, |stored| {
+        let db = &self.db.using_reserve();
+        Conversations { db, ..*self }.change_conversation(id, |stored| {
             stored.closed = true;
             let choice = self.keep_facts.or(stored.shown.keep_facts);
             stored.shown.keep_facts = choice.or(Some(self.config.keep_facts));

@@ -175,4 +175,5 @@ fn a_full_store_still_deletes_and_expires_and_so_still_reads() {
     assert_eq!(fact_texts(&memory, "ana"), ["I keep bees."]);
     assert_eq!(memory.clear_messages("ana", Some("cleared")).unwrap(), 1);
     assert!(fact_texts(&memory, "ana").is_empty());
+    memory.delete_conversation("cleared").unwrap();
 }
