@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { StorageError } from "@voltagent/core";
+import { Remanent } from "remanent";
 import { RemanentStorage, RemanentVectors } from "remanent/voltagent";
 import {
   NEEDS_REDIS,
@@ -53,6 +54,12 @@ async function holdConversation(options, restart) {
   assert.doesNotMatch(same, /high tide in Leith/, "neither recent nor related");
   assert.match(other, /<memory>.*terribly seasick.*<\/memory>/, "recalled in a new conversation");
   assert.doesNotMatch(bens, /terribly/);
+
+  const client = new Remanent(options);
+  const { items } = await client.listMessages({ user: "ana", conversation: "new" });
+  const shown = items.at(-1).exposed_to.map((it) => it.id);
+  assert.ok(shown.includes(messages[0].id), "the reply records what was recalled for it");
+  await client.close();
 
   const resumed = await storage.getWorkflowState(executionId);
   assert.deepEqual([resumed.status, "suspension" in resumed], ["completed", false]);

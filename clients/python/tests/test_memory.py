@@ -36,6 +36,21 @@ def test_adds_recalls_and_forgets_for_one_user_alone(memory):
     assert [user["id"] for user in memory.list_users()["items"]] == ["ben"]
 
 
+def test_forgetting_follows_what_was_recalled_and_outlasts_an_import(memory, tmp_path):
+    memory.add("ana", "Femke has my spare key.", id="m")
+    memory.add("ana", "Gone already", expires_at=datetime(2020, 1, 1))
+    included = memory.recall("ana", "Who has my spare key?")["included"]
+    memory.add("ana", "Ask Femke.", conversation="c", role="assistant", exposed_to=included)
+    memory.export_memory(tmp_path / "export")
+
+    target = {"conversation": "default", "message": "m"}
+    assert len(memory.forget("ana", dry_run=True, **target)["redacted"]) == 1
+    memory.forget("ana", **target)
+    assert memory.import_memory(tmp_path / "export")["forgotten"] >= 2
+    assert texts(memory.list_messages("ana")) == ["Ask […]."]
+    assert memory.import_memory(tmp_path / "export", revive=True)["added"] == 1
+
+
 def test_facts_have_a_history_and_none_differs_from_no_argument(memory):
     said = [("I live in Ghent.", "2023-01-05"), ("I live in Lyon now.", "2024-01-05")]
     added = memory.add_messages(

@@ -1,6 +1,6 @@
 """`Memory` and `AsyncMemory`. Their other methods are generated from the OpenAPI document."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -11,7 +11,7 @@ from ._operations import Operations
 from ._settings import Location
 from ._threads import interruptibly, run_async
 from ._watcher import AsyncWatcher, Feed, Watcher
-from .types import Imported, Role
+from .types import Imported, RecordId, Role
 
 
 class _Opened:
@@ -51,17 +51,28 @@ class Memory(_Opened, Operations):
         time: datetime | str | None = None,
         agent: str | None = None,
         metadata: Mapping[str, Any] | None = None,
+        expires_at: datetime | str | None = None,
+        exposed_to: Sequence[RecordId | str] | None = None,
+        derived_from: Sequence[RecordId | str] | None = None,
     ) -> str:
         """Stores one message, and returns its id once it is durable."""
         message = given(user=user, text=text, conversation=conversation, id=id, role=role)
         message |= given(name=name, time=time, agent=agent, metadata=metadata)
+        message |= given(expires_at=expires_at, exposed_to=exposed_to, derived_from=derived_from)
         return str(self._call("add_messages", {"messages": [message]})["ids"][0])
 
     def import_memory(
-        self, path: Location, *, user: str | None = None, each: bool | None = None
+        self,
+        path: Location,
+        *,
+        user: str | None = None,
+        each: bool | None = None,
+        revive: bool | None = None,
     ) -> Imported:
         """Imports a file of message lines, or a ChatGPT, Claude or Remanent export."""
-        call = self._client.prepare("import_memory", given(user=user, each=each), path)
+        call = self._client.prepare(
+            "import_memory", given(user=user, each=each, revive=revive), path
+        )
         imported: Imported = interruptibly(call)
         return imported
 
@@ -105,17 +116,28 @@ class AsyncMemory(_Opened, AsyncOperations):
         time: datetime | str | None = None,
         agent: str | None = None,
         metadata: Mapping[str, Any] | None = None,
+        expires_at: datetime | str | None = None,
+        exposed_to: Sequence[RecordId | str] | None = None,
+        derived_from: Sequence[RecordId | str] | None = None,
     ) -> str:
         """Stores one message, and returns its id once it is durable."""
         message = given(user=user, text=text, conversation=conversation, id=id, role=role)
         message |= given(name=name, time=time, agent=agent, metadata=metadata)
+        message |= given(expires_at=expires_at, exposed_to=exposed_to, derived_from=derived_from)
         return str((await self._call("add_messages", {"messages": [message]}))["ids"][0])
 
     async def import_memory(
-        self, path: Location, *, user: str | None = None, each: bool | None = None
+        self,
+        path: Location,
+        *,
+        user: str | None = None,
+        each: bool | None = None,
+        revive: bool | None = None,
     ) -> Imported:
         """Imports a file of message lines, or a ChatGPT, Claude or Remanent export."""
-        call = self._client.prepare("import_memory", given(user=user, each=each), path)
+        call = self._client.prepare(
+            "import_memory", given(user=user, each=each, revive=revive), path
+        )
         imported: Imported = await run_async(call)
         return imported
 

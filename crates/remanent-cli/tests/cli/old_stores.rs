@@ -1,7 +1,8 @@
 //! Stores that earlier releases wrote must open whole, for ever.
 //!
-//! `tests/fixtures/write.py` has a released binary write them, and shows what they hold. A fixture
-//! is never written again. For a new format, run that script and add the number to `FORMATS`.
+//! `tests/fixtures/write.py` has a released binary write them, and shows what they hold. Once its
+//! format is released, a fixture is never written again. For a new format, run that script and add
+//! the number to `FORMATS`.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -14,7 +15,7 @@ use serde_json::{Value, json};
 use crate::served::Served;
 use crate::support::Sandbox;
 
-const FORMATS: [u32; 1] = [1];
+const FORMATS: [u32; 2] = [1, 2];
 
 /// A back end that can load a fixture.
 trait Restore {
