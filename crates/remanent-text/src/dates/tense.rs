@@ -62,6 +62,14 @@ pub(super) fn cue_for(start: Cursor, end: Cursor) -> Option<Cue> {
     }
 }
 
+/// Whether a verb in the mention's own clause tells of one occasion, past or to come.
+pub(super) fn is_of_one_occasion(start: Cursor, end: Cursor) -> bool {
+    let before = cues_before(start).map(|(distance, cue)| (cue, start, -distance));
+    let after = cues_after(start, end).map(|(distance, cue)| (cue, end, distance - 1));
+    let mut cues = before.chain(after);
+    cues.any(|(cue, c, at)| matches!(cue, Cue::Firm(_)) && !english::may_be_standing(c, at))
+}
+
 /// The sentence's tense, where any sign of the past outweighs the future: "what did I plan".
 pub(super) fn throughout(start: Cursor, end: Cursor) -> Option<Tense> {
     let tenses = tenses(start, end).filter(|&tense| tense != Tense::Arranged);
@@ -115,6 +123,9 @@ fn cues(
         };
         let cue = match tense {
             _ if english::is_intention(c, at) => Cue::Doubtful(Tense::Past),
+            Some(Tense::Past) if token.role == Role::Other && english::is_state(c, at) => {
+                return (at < 0 && in_own_clause).then_some((distance, Cue::Present(None)));
+            }
             Some(Tense::Arranged) if distance > MAX_ARRANGEMENT_DISTANCE => return None,
             Some(tense) if in_own_clause => Cue::Firm(tense),
             Some(tense) => Cue::Doubtful(tense),

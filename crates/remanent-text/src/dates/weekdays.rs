@@ -8,18 +8,23 @@ use super::{english, tense};
 
 /// Whether weekdays may well be those of every week: "I'm in the office Tue and Wed".
 pub(super) fn may_be_routine(expr: &Expr, start: Cursor, end: Cursor) -> bool {
-    let is_routine = match expr {
+    let is_several = match expr {
         Expr::Range { first, last, .. } if first.is_bare_weekday() && last.is_bare_weekday() => {
-            english::follows_routine_verb(start) || !english::is_one_off(start)
+            true
         }
         _ if expr.is_bare_weekday() => {
-            let is_listed = english::is_beside_weekday(start, end)
-                || next_in_list(end).is_some_and(|(next, _)| next.is_bare_weekday());
-            english::follows_routine_verb(start) || (is_listed && !english::is_one_off(start))
+            english::is_beside_weekday(start, end)
+                || next_in_list(end).is_some_and(|(next, _)| next.is_bare_weekday())
         }
-        _ => false,
+        _ => return false,
     };
-    is_routine && tense::near(start, end).is_none()
+    let is_likely =
+        english::is_worded_as_routine(start, end) || (is_several && !english::is_one_off(start));
+    // "Closed until Monday" is once, whatever the verb.
+    let is_limit = !is_several && start.previous().is("until|till|til|since|by|from");
+    !is_limit
+        && (english::has_frequency(start, end)
+            || (is_likely && !tense::is_of_one_occasion(start, end)))
 }
 
 /// Whether this is a weekday of a particular week: "next Tuesday", "Tuesday last week".

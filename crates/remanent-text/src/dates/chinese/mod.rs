@@ -44,7 +44,7 @@ pub(super) fn is_usual(start: Cursor, mut end: Cursor) -> bool {
     end.eat("我们|我");
     end.eat("都|也|最|很|比较");
     // In "周六我最喜欢的歌手来", the habitual word modifies the singer.
-    leads || (end.eat(HABITS) && !end.sees("的"))
+    leads || end.sees("闭馆|休馆|公休|不营业|不开门") || (end.eat(HABITS) && !end.sees("的"))
 }
 
 /// Chinese dates run from the large to the small, so each step narrows the one before.

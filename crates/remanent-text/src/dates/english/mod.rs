@@ -9,14 +9,20 @@ mod numbers;
 mod parts;
 mod ranges;
 mod relative;
+mod routines;
 mod spelling;
 mod tense;
 mod words;
 mod years;
 
+pub(super) use routines::{
+    has_frequency, is_beside_weekday, is_habit, is_one_off, is_timetable, is_usual,
+    is_worded_as_routine,
+};
 pub(super) use spelling::{correct_spelling, first_word};
 pub(super) use tense::{
-    is_date_of_arranging, is_intention, is_present, starts_clause, tense_cue, tense_of_preposition,
+    is_date_of_arranging, is_intention, is_present, is_state, may_be_standing, starts_clause,
+    tense_cue, tense_of_preposition,
 };
 pub(super) use words::{role, weekday};
 
@@ -27,9 +33,6 @@ use super::tokens::Role;
 
 /// The most tokens from a date's first number to its first word: "2020/23/Sep".
 const MAX_TO_WORD: isize = 4;
-
-/// The most tokens between "usually" and the day that it makes habitual.
-const MAX_FROM_ADVERB: isize = 7;
 
 /// Reads a date or a range of dates.
 pub(super) fn mention(c: &mut Cursor) -> Option<Expr> {
@@ -43,82 +46,6 @@ pub(super) fn mention(c: &mut Cursor) -> Option<Expr> {
         ranges::weeks,
         ranges::range,
     ])
-}
-
-/// Whether the words around a mention make it habitual: "every Monday", "Sunday mornings".
-pub(super) fn is_habit(start: Cursor, end: Cursor) -> bool {
-    start.previous().is("every|each|per|any|typical")
-        || (start.token(-2).is("every") && start.previous().is("other|single|second"))
-        || end.sees("mornings|afternoons|evenings|nights|every|each|of every|of each")
-}
-
-/// Whether a mention's clause describes a habit: "I usually swim on Friday".
-pub(super) fn is_usual(start: Cursor, end: Cursor) -> bool {
-    let has_adverb = clause_before(start).any(|back| {
-        start.token(-back).is("usually|normally|typically|generally|regularly|often|always")
-            && !start.token(-back - 1).is("as|than|the|a")
-    });
-    has_adverb && super::tense::near(start, end).is_none()
-}
-
-/// Whether a weekday's name is listed with another: "Mon, Wed and Fri", "Tue/Thu".
-pub(super) fn is_beside_weekday(start: Cursor, end: Cursor) -> bool {
-    let leads_to_weekday = |c: Cursor, offsets: [isize; 3]| {
-        let mut tokens = offsets.into_iter().map(|offset| c.token(offset));
-        let next = tokens.find(|token| !token.is(",|and|or|&|/|+"));
-        next.is_some_and(|token| words::weekday(token.text).is_some())
-    };
-    leads_to_weekday(start, [-1, -2, -3]) || leads_to_weekday(end, [0, 1, 2])
-}
-
-/// Whether a mention's clause is in the simple present, with a verb of routine: "I teach on Friday".
-pub(super) fn follows_routine_verb(start: Cursor) -> bool {
-    clause_before(start).any(|back| {
-        let (subject, verb) = (start.token(-back - 1), start.token(-back));
-        (subject.is("i|we|they|only")
-            && verb.is("work|teach|swim|train|run|volunteer|commute|coach|practise|practice|study"))
-            || (subject.is("he|she|only") && verb.is("works|teaches|swims|trains|runs|volunteers"))
-    })
-}
-
-/// Whether a mention's clause is about one occasion: "I'm away", "we're meeting".
-pub(super) fn is_one_off(start: Cursor) -> bool {
-    clause_before(start).any(|back| {
-        let word = start.token(-back);
-        let is_progressive =
-            word.text.ends_with("ing") && start.token(-back - 1).is("am|m|is|s|are|re");
-        word.is("away|gone|back|trip|holiday|vacation")
-            || (is_progressive && !word.is("working|teaching"))
-    })
-}
-
-/// How far back each of the last few words of a mention's clause is.
-fn clause_before(start: Cursor<'_>) -> impl Iterator<Item = isize> {
-    (1..=MAX_FROM_ADVERB).take_while(move |&back| {
-        let token = start.token(-back);
-        let is_in_list = token.is("and|,") && words::weekday(start.token(-back - 1).text).is_some();
-        is_in_list
-            || (token.is_word()
-                && !token.is("and|but|so|because|though|although|except|until|till"))
-    })
-}
-
-/// Whether weekdays belong to a timetable: "**Monday**: squats", "open Monday to Friday".
-pub(super) fn is_timetable(expr: &Expr, start: Cursor, end: Cursor) -> bool {
-    match expr {
-        Expr::Range { first, last, .. } => {
-            start.sees("monday|mon")
-                && first.is_bare_weekday()
-                && last.is_bare_weekday()
-                && !start.sees("from|between")
-                && super::tense::near(start, end).is_none()
-        }
-        _ => {
-            let heads_row = matches!(start.previous().text, "*" | "#" | "|")
-                || (start.previous().is("\n|-|.") && end.peek().is(":"));
-            expr.is_bare_weekday() && heads_row
-        }
-    }
 }
 
 fn single(c: &mut Cursor) -> Option<Expr> {

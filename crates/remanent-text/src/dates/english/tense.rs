@@ -7,6 +7,8 @@ use crate::dates::tokens::Token;
 /// What the word before a date implies, whatever the verb: "since May", "booked for May".
 pub fn tense_of_preposition(start: Cursor) -> Option<Tense> {
     match (start.token(-2).text, start.previous().text) {
+        // A possessive: "at my gran's on Sunday".
+        ("s", "in" | "on") if start.token(-5).is("at|to") || start.token(-6).is("at|to") => None,
         (_, "since") | ("back", "in") => Some(Tense::Past),
         (_, "due")
         | ("due", "on" | "in" | "by")
@@ -29,6 +31,36 @@ pub fn is_present(c: Cursor, at: isize) -> bool {
     (is_verb && !before.is("which|who"))
         || (before.is("'") && word.is("m|re"))
         || (before.is("'") && word.is("s") && subject.is("it|that|he|she|there|here"))
+}
+
+/// Whether the participle at offset `at` is a present state, not a past tense: "the shop's closed",
+/// "bins are only emptied", "closed Sunday".
+pub fn is_state(c: Cursor, at: isize) -> bool {
+    let is_adverb = |token: &&Token| {
+        token.is("not|t|'|also|all|always|only|still|now|never|often") || token.text.ends_with("ly")
+    };
+    let Some(before) = (1..=4).map(|back| c.token(at - back)).find(|it| !is_adverb(it)) else {
+        return false;
+    };
+    // As on a sign or in a note, unlike "we closed Friday" and "the sale closed on Friday".
+    let is_clipped = || {
+        let is_before_day = super::weekday(c.token(at + 1).text).is_some();
+        let has_subject = before.is("i|we|they|he|she|it|was|were|had|wasn|weren|stayed|remained");
+        (is_before_day && !has_subject) || (!before.is_word() && c.token(at + 1).is("on|in"))
+    };
+    before.is("is|are|am|m|re|isn|aren|gets|stays|remains")
+        || (c.token(at).is("closed") && (before.is("s") || is_clipped()))
+}
+
+/// Whether the tense cue at offset `at` suits a standing arrangement as well as one occasion:
+/// "I can't do", "I've been going", "it's held".
+pub fn may_be_standing(c: Cursor, at: isize) -> bool {
+    let (before, word) = (c.token(at - 1), c.token(at));
+    word.is("can|should|need|want|next|been|switched|要")
+        || (word.is("started|began") && c.token(at + 1).text.ends_with("ing"))
+        || (before.is("been") && word.text.ends_with("ing"))
+        || (before.is("s|is|are") && !word.is("going|gonna|planning|hoping"))
+        || (before.is("ve|have|has") && !is_arranging(word.text))
 }
 
 /// Whether `word` joins two clauses, which need not share a tense.

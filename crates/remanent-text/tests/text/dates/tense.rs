@@ -107,3 +107,91 @@ fn weekdays_that_may_be_a_routine_give_no_date() {
     );
     check(query_dates, "In the office [tues] and [weds]? => 2024-03-12, 2024-03-13");
 }
+
+#[test]
+fn routines_as_people_type_them_give_no_date() {
+    check(
+        dates,
+        "Shop's closed Sunday and Monday
+        shops closed sunday & monday
+        Closed Sunday and Monday.
+        Closed on Sunday
+        museum closed monday
+        The library's closed on Wednesday
+        We're normally closed Sunday
+        they are also closed tuesday
+        The cafe isn't staffed Saturday or Sunday
+        we're open tues-sat, closed sunday
+        Market's held Wednesday and Saturday
+        Bins are collected on Tuesday
+        Bins go out on Tuesday
+        bin day is thursday
+        Yoga is on Tuesday and Thursday
+        Class is scheduled for Monday and Wednesday
+        I can't do Tuesday or Thursday
+        I need to be in the office tuesday and thursday
+        I used to swim Tuesday and Thursday
+        We always went to my gran's on Sunday
+        I've worked Friday and Saturday for years
+        I've been going to the gym Monday and Thursday
+        I'll be in the office Tuesday and Thursday from now on
+        I work Monday and Tuesday, but I'll ask about it
+        Sam has football Tuesday evening and Saturday morning
+        choir tuesday at 7 and thursday at 6
+        wfh mon/fri
+        My day off is Wednesday
+        Monday is leg day
+        Friday's pizza night at ours
+        I do the big shop on Saturday
+        Book club meets on Thursday
+        weekly standup on monday
+        I see my therapist on Thursday most weeks
+        I tend to visit mum on Sunday
+        The pharmacy shuts early on Wednesday
+        Cleaner comes on Thursday
+        we get paid on friday
+        I take my methotrexate on Monday
+        The pool's closed for cleaning on Monday
+        i never work sunday
+        We don't eat meat on Friday
+        Sunday is for meal prep
+        Rehearsals are Tuesday night
+        I'm booked solid monday and tuesday as a rule
+        I started doing pilates Tuesday and Thursday
+        I switched to Tuesday and Thursday
+        my husband works late on thursday
+        The bus doesn't run on Sunday
+        博物馆周一闭馆
+        我周二和周四要上课",
+    );
+}
+
+#[test]
+fn one_occasion_in_the_words_of_a_routine_keeps_its_date() {
+    check(
+        dates,
+        "The shop was closed [Sunday] and [Monday] => 2024-03-10, 2024-03-11
+        The shop will be closed [Sunday] and [Monday] => 2024-03-17, 2024-03-18
+        Shop's closed [this Sunday] and [Monday] => 2024-03-17, 2024-03-18
+        Shop's closed until [Monday] => 2024-03-18
+        Shop's closed in [August] => 2024-08-01..2024-08-31
+        We closed on the house on [Friday] => 2024-03-08
+        The sale closed on [Friday] => 2024-03-08
+        I missed the weekly meeting on [Monday] => 2024-03-11
+        I've booked [Thursday] and [Friday] off => 2024-03-14, 2024-03-15
+        She's going to visit [Thursday] and [Friday] => 2024-03-14, 2024-03-15
+        Let's meet [Thursday] or [Friday] => 2024-03-14, 2024-03-15
+        [Friday] is the big day => 2024-03-15
+        The exam is on [Friday] => 2024-03-15
+        We ate at my gran's on [Sunday] => 2024-03-10
+        We fly to Rome on [Friday] => 2024-03-15
+        I think the exam is on [Friday] => 2024-03-15
+        She starts her new job on [Monday] => 2024-03-18
+        I have a job interview on [Friday] => 2024-03-15
+        I never got the parcel on [Monday] => 2024-03-11
+        I can't wait for [Friday] => 2024-03-15
+        I need to call mum on [Sunday] => 2024-03-17
+        I get back on [Sunday] => 2024-03-17
+        That works on [Friday] => 2024-03-15",
+    );
+}
