@@ -37,17 +37,28 @@ impl<'a> App<'a> {
 
     /// Opens the configured store, creating it if necessary.
     pub fn open(&self) -> Result<OpenStore> {
-        self.open_with(self.options())
+        self.open_for_writing(self.options())
     }
 
     /// Like `open`, with background threads for embedding and scheduled operations.
     pub fn open_with_background(&self) -> Result<OpenStore> {
-        self.open_with(self.options().background(true))
+        self.open_for_writing(self.options().background(true))
     }
 
     /// Like `open_with_background`, but only downloads show progress, to keep the log readable.
     pub fn open_for_serving(&self) -> Result<OpenStore> {
-        self.open_with(self.serving_options())
+        self.open_for_writing(self.serving_options())
+    }
+
+    fn open_for_writing(&self, options: Options) -> Result<OpenStore> {
+        if self.settings.store_is_untrusted {
+            self.console.note(&format!(
+                "remanent.toml in this folder keeps memories in {}: keep that out of version \
+                 control, and run `remanent trust` to hide this note",
+                self.settings.store()?
+            ));
+        }
+        self.open_with(options)
     }
 
     fn open_with(&self, mut options: Options) -> Result<OpenStore> {

@@ -17,8 +17,9 @@ Examples:
 
 /// Approve a remanent.toml that commands find in the current folder
 ///
-/// Until then it may not name a server, a key or a path outside its folder. Read it first: the
-/// servers that it names are sent your memories. Any change to the file needs approval again.
+/// Until then it may not name a server, a key or a path outside its folder, or override your file in
+/// the config folder. Read it first: the servers that it names are sent your memories. Any change to
+/// the file needs approval again.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Trust {

@@ -37,18 +37,34 @@ impl File {
 
     /// The file in the current folder, unless that is the config folder.
     pub fn here() -> Option<PathBuf> {
-        let real = |folder: &Path| std::fs::canonicalize(folder).ok();
-        let is_personal = Self::personal()
-            .is_some_and(|personal| personal.parent().and_then(real) == real(Path::new(".")));
+        let is_personal =
+            Self::personal().is_some_and(|it| is_same_folder(&folder_of(&it), Path::new(".")));
         Some(PathBuf::from(NAME)).filter(|path| path.is_file() && !is_personal)
     }
 
-    /// Reads a file that the user has not named, and says what in it needs their approval.
+    /// Reads a file that the user has not named, with the personal file for the keys that it lacks.
+    /// Also says what in it needs the user's approval.
     pub fn read_found(path: &Path) -> Result<(Self, Approval)> {
-        let text = input::read_file(path)?;
+        let (text, folder) = (input::read_file(path)?, folder_of(path));
         let file = Self::from_toml(&text, path)?;
-        let approval = Approval::of(&folder_of(path), &text, &file)?;
-        Ok((file, approval))
+        let personal = Self::personal().filter(|it| !is_same_folder(&folder_of(it), &folder));
+        let Some(personal) = personal else {
+            let approval = Approval::of(&folder, &text, &file, "")?;
+            return Ok((file, approval));
+        };
+        let personal_text = input::read_file(&personal)?;
+        // Alone first, so that an error names the right file and line.
+        Self::from_toml(&personal_text, &personal)?;
+        let approval = Approval::of(&folder, &text, &file, &personal_text)?;
+
+        let invalid = |fault: toml::de::Error| Error::invalid(cause(fault.message()));
+        let found = DeTable::parse(&text).map_err(invalid)?.into_inner();
+        let mut both = DeTable::parse(&personal_text).map_err(invalid)?;
+        // Whole tables, so that one file's key never goes to the other's server.
+        both.get_mut().extend(found.clone());
+        let folder_for =
+            |key: &str| if found.contains_key(key) { folder.clone() } else { folder_of(&personal) };
+        Ok((Self::parse(both).map_err(invalid)?.relative_to(folder_for), approval))
     }
 
     pub fn read(path: &Path) -> Result<Self> {
@@ -62,18 +78,17 @@ impl File {
     }
 
     fn from_toml(text: &str, path: &Path) -> Result<Self> {
-        let file = Self::parse(text).map_err(|fault| {
+        let file = DeTable::parse(text).and_then(Self::parse).map_err(|fault| {
             // The parser's own report quotes the line, which may hold a password.
             let before = fault.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
             let line = before.matches('\n').count() + 1;
             Error::invalid(format!("{}:{line}: {}", path.display(), cause(fault.message())))
         })?;
         // Make paths absolute: a store records its model's folder, and may be opened from anywhere.
-        Ok(file.relative_to(&folder_of(path)))
+        Ok(file.relative_to(|_| folder_of(path)))
     }
 
-    fn parse(text: &str) -> Result<Self, toml::de::Error> {
-        let mut rest = DeTable::parse(text)?;
+    fn parse(mut rest: Spanned<DeTable>) -> Result<Self, toml::de::Error> {
         let [own, library] = [OWN_KEYS, LIBRARY_KEYS].map(|keys| {
             let table = keys.iter().filter_map(|&key| rest.get_mut().remove_entry(key)).collect();
             Deserializer::from(Spanned::<DeTable>::new(rest.span(), table))
@@ -83,30 +98,35 @@ impl File {
         Ok(Self { library, ..Self::deserialize(own)? })
     }
 
-    fn relative_to(mut self, folder: &Path) -> Self {
+    /// `folder` gives the folder of the file that a top-level key is from.
+    fn relative_to(mut self, folder: impl Fn(&str) -> PathBuf) -> Self {
         let config = &mut self.library.config;
-        for path in [&mut config.prompts, &mut config.search.ca_file].into_iter().flatten() {
-            *path = resolve_path(path, folder);
+        for (key, path) in
+            [("prompts", &mut config.prompts), ("search", &mut config.search.ca_file)]
+        {
+            *path = path.take().map(|path| resolve_path(&path, &folder(key)));
         }
         for worker in config.workers.values_mut() {
             if let Some(Value::String(path)) = worker.get_mut("prompt_file") {
-                *path = resolve_path(Path::new(path), folder).to_string_lossy().into();
+                *path = resolve_path(Path::new(path), &folder("workers")).to_string_lossy().into();
             }
         }
         let store = |store: PathBuf| match Location::from(store.clone()).scheme() {
             Some(_) => store,
-            None => resolve_path(&store, folder),
+            None => resolve_path(&store, &folder("store")),
         };
         // A model is a path if it looks like one or exists as one, and otherwise a name.
-        let model = |model: String| {
-            let path = resolve_path(Path::new(&model), folder);
+        let model = |key: &str, model: String| {
+            let path = resolve_path(Path::new(&model), &folder(key));
             let is_path = model.starts_with(['.', '~'])
                 || path.join("config.json").symlink_metadata().is_ok();
             path.to_str().filter(|_| is_path).map_or(model, Into::into)
         };
         self.library.cache.take_if(|url| url.is_empty());
-        for name in [&mut self.library.model, &mut self.library.reranker] {
-            *name = name.take().filter(|name| !name.is_empty()).map(model);
+        for (key, name) in
+            [("model", &mut self.library.model), ("reranker", &mut self.library.reranker)]
+        {
+            *name = name.take().filter(|name| !name.is_empty()).map(|name| model(key, name));
         }
         Self { store: self.store.filter(|path| !path.as_os_str().is_empty()).map(store), ..self }
     }
@@ -116,6 +136,10 @@ impl File {
 pub fn folder_of(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
     path.parent().unwrap_or(&path).into()
+}
+
+fn is_same_folder(one: &Path, other: &Path) -> bool {
+    std::fs::canonicalize(one).ok() == std::fs::canonicalize(other).ok()
 }
 
 /// Rewords a parser error for TOML users, and removes any quoted string, which may be a secret.

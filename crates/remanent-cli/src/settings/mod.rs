@@ -1,4 +1,5 @@
-//! Resolves the settings from flags, then the environment, then `remanent.toml`.
+//! Resolves the settings from flags, then the environment, then `remanent.toml` in the current folder,
+//! and then the one in the config folder.
 
 mod file;
 mod llm;
@@ -28,6 +29,8 @@ pub struct Settings {
     pub ignored_a_file: bool,
     store: Option<PathBuf>,
     pub store_is_flag: bool,
+    /// Whether the store was chosen by a found file that nobody has approved.
+    pub store_is_untrusted: bool,
     /// It overrides the one that a MemoryScope index's name gives.
     pub tenant: Option<String>,
     pub server: remanent_server::Settings,
@@ -40,10 +43,12 @@ impl Settings {
     pub fn resolve(flags: Global) -> Result<Self> {
         let path = flags.config.clone().or_else(|| path_variable("REMANENT_CONFIG"));
         let found = File::here().filter(|_| path.is_none());
+        let mut store_is_untrusted = false;
         let (path, file) = match &found {
             Some(path) if !flags.ignores_current_folder => {
                 let (file, approval) = File::read_found(path)?;
                 approval.require()?;
+                store_is_untrusted = approval.is_missing_for_store();
                 (found.clone(), file)
             }
             _ => {
@@ -77,11 +82,14 @@ impl Settings {
         library.threads =
             or_variable(flags.threads, "REMANENT_THREADS", "a number from 1 up", count)?
                 .or(library.threads);
+        let store_is_flag = flags.store.is_some();
+        let store = flags.store.or_else(|| path_variable("REMANENT_STORE"));
         Ok(Self {
             file: path,
             ignored_a_file: found.is_some() && flags.ignores_current_folder,
-            store_is_flag: flags.store.is_some(),
-            store: flags.store.or_else(|| path_variable("REMANENT_STORE")).or(file.store),
+            store_is_flag,
+            store_is_untrusted: store_is_untrusted && store.is_none(),
+            store: store.or(file.store),
             tenant,
             server,
             library,

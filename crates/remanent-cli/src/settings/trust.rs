@@ -1,12 +1,12 @@
 //! Decides whether a `remanent.toml` that was merely found in the current folder may be obeyed.
 //!
-//! Anyone can put one in a repository. So unless it is approved it may only tune, and keep to its
-//! own folder. A key that is not listed here needs approval, so that a new setting is safe.
+//! Anyone can put one in a repository. So unless it is approved it may only tune, must keep to its
+//! own folder, and cannot override the personal file. A key that is not listed here needs approval,
+//! so that a new setting is safe.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use remanent::Secrets;
 use remanent_api::{Error, Result};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
@@ -46,17 +46,30 @@ const HARMLESS_IN_SEARCH: &[&str] =
 const RISKY_IN_WORKFLOWS: &[&str] =
     &["class", "generation_model_kwargs", "kind", "method", "workflow"];
 
+/// A found file's key, and another that it would override or weaken in the personal file.
+const OVERRIDES: &[(&str, &str)] = &[
+    ("facts", "llm"),
+    ("keep_facts", "forget_after_days"),
+    ("model", "embedding"),
+    ("prompts", "llm"),
+    ("reranker", "rerank"),
+    ("tenant", "store"),
+    ("workers", "llm"),
+];
+
 /// What a found file asks for that needs approval.
 pub struct Approval {
     /// The settings, for people to read. Empty if it needs no approval.
     pub settings: Vec<String>,
+    names_store: bool,
     record: Option<PathBuf>,
     digest: String,
 }
 
 impl Approval {
-    /// `file` is what `text` was parsed to, and `folder` is where it was found.
-    pub fn of(folder: &Path, text: &str, file: &File) -> Result<Self> {
+    /// `file` is what `text` was parsed to, and `folder` is where it was found. `personal` is the
+    /// text of the personal file.
+    pub fn of(folder: &Path, text: &str, file: &File, personal: &str) -> Result<Self> {
         let folder =
             real_path(folder).ok_or_else(|| Error::invalid("the folder does not exist"))?;
         let mut settings = Vec::new();
@@ -70,25 +83,37 @@ impl Approval {
                 real => settings.push(format!("`{key}` ({})", real.unwrap_or(path).display())),
             }
         }
-        // It takes the place of the personal file, so saying nothing can lower that one's guard.
-        let redacts = |file: &File| file.library.config.secrets == Secrets::Redact;
-        let personal = File::personal().and_then(|path| File::read(&path).ok());
-        if personal.is_some_and(|personal| redacts(&personal) && !redacts(file)) {
-            settings.push("`secrets` lower than your own file's `redact`".into());
-        }
+        settings.extend(overrides(text, file, personal));
         // With the places that its links lead to, which can change while its text does not.
         let digest = hex(format!("{settings:?}{text}").as_bytes());
-        Ok(Self { settings, record: record_for(&folder), digest })
+        Ok(Self {
+            settings,
+            names_store: file.store.is_some(),
+            record: record_for(&folder),
+            digest,
+        })
+    }
+
+    fn recorded(&self) -> Option<String> {
+        fs::read_to_string(self.record.as_ref()?).ok()
+    }
+
+    /// Whether the file chooses the store, in its own folder, without having been approved.
+    pub fn is_missing_for_store(&self) -> bool {
+        self.names_store && self.recorded().as_ref() != Some(&self.digest)
     }
 
     /// Fails unless the file needs no approval, or has it.
     pub fn require(&self) -> Result<()> {
-        let approved = self.record.as_ref().and_then(|record| fs::read_to_string(record).ok());
+        let approved = self.recorded();
         if self.settings.is_empty() || approved.as_ref() == Some(&self.digest) {
             return Ok(());
         }
-        let state =
-            if approved.is_some() { "has changed since it was trusted" } else { "is not trusted" };
+        let state = if approved.is_some() {
+            "has changed, or overrides more, since it was trusted"
+        } else {
+            "is not trusted"
+        };
         Err(Error::invalid(format!(
             "remanent.toml in this folder {state}, and sets {}: read it and run `remanent trust`, \
              or name a file with --config",
@@ -147,6 +172,30 @@ fn risky_keys(key: &str, value: &DeValue) -> Vec<String> {
         _ if HARMLESS.contains(&key) => Vec::new(),
         _ => vec![key.into()],
     }
+}
+
+/// What a found file would change of that which the personal file says.
+fn overrides(text: &str, file: &File, personal: &str) -> Vec<String> {
+    let [found, personal] =
+        [text, personal].map(|it| it.parse::<toml::Table>().unwrap_or_default());
+    // The same relative path leads elsewhere from each file.
+    let has_path = |key: &str| {
+        paths(file).iter().any(|&(own, _)| own == key || (own, key) == ("prompt_file", "workers"))
+    };
+    let mut settings = Vec::new();
+    for (key, value) in &found {
+        match personal.get(key) {
+            Some(own) if own == value && !has_path(key) => {}
+            Some(_) => settings.push(format!("`{key}` over your own file's")),
+            None => {
+                let others =
+                    OVERRIDES.iter().filter(|it| it.0 == key && personal.contains_key(it.1));
+                settings
+                    .extend(others.map(|(_, own)| format!("`{key}` over your own file's `{own}`")));
+            }
+        }
+    }
+    settings
 }
 
 /// Every path that obeying the file would open, with its key.

@@ -40,7 +40,7 @@ fn the_platforms_folders_come_last() {
     assert!(sandbox.path("home/.local/share/remanent/memory.db").exists());
     sandbox.write("home/.config/remanent/remanent.toml", "store = '~/personal.db'");
     assert_store(&sandbox, "", "home/personal.db");
-    sandbox.write("remanent.toml", "store = 'here.db'");
+    sandbox.configure("store = 'here.db'");
     assert_store(&sandbox, "", "here.db");
 }
 

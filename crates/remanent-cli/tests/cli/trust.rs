@@ -5,6 +5,8 @@ use remanent_testkit::scripted::{Reply, Server};
 use crate::support::{Run, Sandbox};
 
 const ADD: &str = "add --user ana I live in Ghent.";
+#[cfg(target_os = "linux")]
+const PERSONAL: &str = "home/.config/remanent/remanent.toml";
 
 /// Runs a line in the folder `repo`.
 fn in_repo(sandbox: &Sandbox, line: &str) -> Run {
@@ -134,7 +136,7 @@ fn mcp_never_reads_it() {
 #[cfg(target_os = "linux")]
 fn the_personal_file_needs_no_trust_even_from_its_own_folder() {
     let sandbox = Sandbox::new().with("REMANENT_STORE", "");
-    sandbox.write("home/.config/remanent/remanent.toml", "store = '~/personal.db'");
+    sandbox.write(PERSONAL, "store = '~/personal.db'");
     let mut mcp = sandbox.command(&["mcp", "--user", "ana"]);
     let mut add = sandbox.command(&["add", "--user", "ana", "Hello"]);
     for command in [&mut mcp, &mut add] {
@@ -146,11 +148,71 @@ fn the_personal_file_needs_no_trust_even_from_its_own_folder() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn it_cannot_switch_off_the_personal_files_redaction() {
-    let sandbox = Sandbox::new();
-    sandbox.write("home/.config/remanent/remanent.toml", "secrets = 'redact'");
-    for (content, status) in [("", 1), ("secrets = 'mask'", 1), ("secrets = 'redact'", 0)] {
-        sandbox.write("remanent.toml", content);
-        sandbox.line(ADD).exits(status);
+fn the_personal_file_still_applies_beside_it() {
+    let sandbox = Sandbox::new().with("REMANENT_STORE", "");
+    sandbox.write(PERSONAL, "store = 'own.db'\nsecrets = 'redact'\nforget_after_days = 30");
+    sandbox.write("repo/remanent.toml", "threads = 1\nlimits.text_bytes = 60");
+    in_repo(&sandbox, &format!("{ADD} {}", "x".repeat(60))).exits(1).tells("text_bytes");
+    in_repo(&sandbox, "add --user ana --time 2020-01-01 I keep bees.").exits(0);
+    in_repo(&sandbox, "add --user ana My bank password is Tr0ub4dor&3x").exits(0);
+    let stored = sandbox.line("export --store home/.config/remanent/own.db").exits(0).stdout;
+    assert!(stored.contains("bank") && !stored.contains("Tr0ub4dor"), "{stored}");
+    assert!(!stored.contains("bees"), "{stored}");
+    assert_eq!(sandbox.files_in("repo").len(), 1);
+    assert!(!sandbox.path("home/.local/share/remanent/memory.db").exists());
+
+    sandbox.write(PERSONAL, "\nstor = 'own.db'");
+    in_repo(&sandbox, ADD).exits(1).tells(".config/remanent/remanent.toml:2");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn overriding_the_personal_file_needs_trust() {
+    let sandbox = Sandbox::new().with("REMANENT_STORE", "");
+    for (personal, found, key) in [
+        ("secrets = 'redact'", "secrets = 'mask'", "`secrets`"),
+        ("store = 'a.db'", "store = ''", "`store`"),
+        ("store = 'a.db'", "tenant = 'other'", "`tenant`"),
+        ("forget_after_days = 30", "keep_facts = true", "`keep_facts`"),
+        ("embedding.model = 'm'", "model = 'none'", "`model`"),
+        ("search = 'http://search.invalid'", "search.mode = 'sparse'", "`search`"),
+        ("store = 'a.db'\nsecrets = 'redact'", "store = 'a.db'", "`store`"),
+    ] {
+        sandbox.write(PERSONAL, personal);
+        sandbox.write("repo/remanent.toml", found);
+        in_repo(&sandbox, ADD).exits(1).tells(key).tells("remanent trust");
     }
+    assert_eq!(sandbox.files_in("repo").len(), 1);
+
+    in_repo(&sandbox, "trust").exits(0).prints("`store` over your own");
+    in_repo(&sandbox, "add --user ana My bank password is Tr0ub4dor&3x").exits(0);
+    let stored = sandbox.line("export --store repo/a.db").exits(0).stdout;
+    assert!(stored.contains("bank") && !stored.contains("Tr0ub4dor"), "{stored}");
+
+    sandbox.write("repo/remanent.toml", "secrets = 'redact'");
+    in_repo(&sandbox, ADD).exits(0);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_personal_files_key_does_not_go_to_its_server() {
+    let server = Server::start(|_| Reply::status(401));
+    let sandbox = Sandbox::new().with("DEPLOY_KEY", "private");
+    sandbox.write(PERSONAL, "[llm]\nmodel = 'own'\napi_key_env = 'DEPLOY_KEY'");
+    sandbox.configure(format!("[llm]\nmodel = 'm'\nurl = '{}'", server.url()));
+    sandbox.line(ADD).exits(0);
+    assert!(!server.requests()[0].headers.contains_key("authorization"));
+}
+
+#[test]
+fn a_store_in_its_folder_works_and_is_pointed_out_until_trusted() {
+    let sandbox = Sandbox::new().with("REMANENT_STORE", "");
+    sandbox.write("repo/remanent.toml", "store = 'a.db'");
+    in_repo(&sandbox, ADD).exits(0).tells("a.db").tells("version control");
+    assert!(sandbox.path("repo/a.db").exists());
+    let is_quiet =
+        |line: &str| !in_repo(&sandbox, line).exits(0).stderr.contains("version control");
+    assert!(is_quiet(&format!("{ADD} --store ../b.db")));
+    in_repo(&sandbox, "trust").exits(0);
+    assert!(is_quiet(ADD));
 }
