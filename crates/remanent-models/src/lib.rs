@@ -32,7 +32,7 @@ pub use error::{Error, Result};
 pub use hub::Download;
 pub use local::{DEFAULT_EMBEDDER, DEFAULT_RERANKER, LoadOptions, LocalEmbedder, LocalReranker};
 pub use local::{model_folder, needs_download, verify_cached};
-pub use remote::{Ending, Relay, Relayed, RelayedBody, RelayedEvents};
+pub use remote::{Ending, PROBE, Relay, Relayed, RelayedBody, RelayedEvents};
 pub use remote::{Endpoint, OnCall, Provider, RemoteEmbedder, RemoteGenerator, RemoteReranker};
 pub use reply_json::json_in_reply;
 pub use traits::{Embedder, EmbedderInfo, Generated, Generator, Prompt, Reranker, Turn, Usage};

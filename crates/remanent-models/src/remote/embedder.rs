@@ -11,7 +11,8 @@ use super::{Endpoint, OnCall, Provider};
 use crate::digest::Digest;
 use crate::{Embedder, EmbedderInfo, Result};
 
-const PROBE: &str = "How long is a vector?";
+/// The text that shows which model a server has. Stores keep its vector, so it cannot change.
+pub const PROBE: &str = "How long is a vector?";
 const MOST_DIMENSIONS: usize = 16_384;
 /// Room for a number that is written in full on an indented line.
 const BYTES_PER_NUMBER: usize = 48;
@@ -32,6 +33,7 @@ pub struct RemoteEmbedder {
     /// The most bytes in one input.
     window: usize,
     on_call: OnCall,
+    probe: Vec<f32>,
 }
 
 #[derive(Clone, Copy)]
@@ -41,7 +43,7 @@ enum Purpose {
 }
 
 impl RemoteEmbedder {
-    /// Embeds one short text, to learn the length of the model's vectors.
+    /// Embeds [`PROBE`], to learn the length of the model's vectors.
     pub fn connect(endpoint: &Endpoint, on_call: OnCall) -> Result<Self> {
         const DASHSCOPE: &str = "/compatible-mode/v1/embeddings";
         let is_early = matches!(&*endpoint.model, "text-embedding-v1" | "text-embedding-v2");
@@ -65,11 +67,18 @@ impl RemoteEmbedder {
             limits: Limits::new(endpoint, usual, most, 300_000)?,
             window,
             on_call,
+            probe: Vec::new(),
         };
-        let dimensions = embedder.embed_passages(&[PROBE])?.concat().len();
+        embedder.probe = embedder.embed_passages(&[PROBE])?.concat();
+        let dimensions = embedder.probe.len();
         embedder.info.dimensions = dimensions;
         embedder.info.fingerprint = fingerprint(endpoint, dimensions);
         Ok(embedder)
+    }
+
+    /// The vector that [`PROBE`] had on connecting.
+    pub fn probe(&self) -> &[f32] {
+        &self.probe
     }
 
     fn embed(&self, texts: &[&str], purpose: Purpose) -> Result<Vec<Vec<f32>>> {

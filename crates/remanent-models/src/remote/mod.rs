@@ -11,7 +11,7 @@ mod reranker;
 mod transport;
 mod usage;
 
-pub use embedder::RemoteEmbedder;
+pub use embedder::{PROBE, RemoteEmbedder};
 pub use ending::Ending;
 pub use endpoint::Endpoint;
 pub use generation::RemoteGenerator;

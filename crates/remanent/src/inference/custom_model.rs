@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use remanent_models::{
-    Embedder, EmbedderInfo, Generated, Generator, OnCall, Prompt, Reranker, Usage,
+    Embedder, EmbedderInfo, Generated, Generator, OnCall, PROBE, Prompt, Reranker, Usage,
 };
 use sha2::{Digest, Sha256};
 
@@ -14,7 +14,6 @@ use crate::config::Endpoint;
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;
 
-const PROBE: &str = "How long is a vector?";
 const TEXTS_PER_CALL: usize = 64;
 /// Keeps the logits of 0 and 1 finite.
 const MIN_PROBABILITY: f32 = 1e-6;
@@ -32,7 +31,7 @@ pub trait CustomModel: Send + Sync {
         Err("it does not generate text".into())
     }
 
-    /// A vector for each text. A store tells vectors apart by their length and the model's name.
+    /// A vector for each text. A store tells models apart by their name and one text's vector.
     fn embed(&self, _texts: &[&str]) -> Result<Vec<Vec<f32>>, Failure> {
         Err("it does not embed".into())
     }
@@ -70,13 +69,14 @@ impl Custom {
         Self { on_call: Some(on_call), ..self }
     }
 
-    /// Embeds one short text, to learn the length of its vectors.
-    pub fn with_dimensions(mut self) -> remanent_models::Result<Self> {
-        self.info.dimensions = self.embed_query(PROBE)?.len();
+    /// Embeds one short text, to learn the length of its vectors, and returns that vector too.
+    pub fn probed(mut self) -> remanent_models::Result<(Self, Vec<f32>)> {
+        let probe = self.embed_query(PROBE)?;
+        self.info.dimensions = probe.len();
         // Stores keep this beside their vectors.
         let digest = Sha256::digest(format!("custom:{}:{}", self.info.dimensions, self.info.name));
         self.info.fingerprint = digest[..8].iter().fold(0, |all, &it| all << 8 | u64::from(it));
-        Ok(self)
+        Ok((self, probe))
     }
 
     /// Calls the model, records the cost, and checks that it returned `count` answers.

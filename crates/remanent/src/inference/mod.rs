@@ -6,6 +6,7 @@ mod embed;
 pub(crate) mod llm;
 mod models;
 mod monitor;
+mod probe;
 pub(crate) mod reasoning;
 
 pub use custom_model::CustomModel;

@@ -1,5 +1,6 @@
 //! Loads the models when they are first needed, and records which one made the store's vectors.
 
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -14,6 +15,7 @@ use remanent_store::{Batch, Partition, Record};
 use serde::{Deserialize, Serialize};
 
 use super::calibration::calibrate;
+use super::probe::{Probe, ServerModel};
 use super::{Custom, CustomModels, Llms};
 use crate::config::{Endpoint, Settings};
 use crate::model::{Error, ErrorKind, Notice, NoticeKind, Reporter, Result, Stage, spans};
@@ -25,6 +27,8 @@ const NO_MODEL: &str = "none";
 const MODEL_SETTING: &str = "model";
 /// How long a failure to load is cached, so that each call does not wait for a dead network.
 const RETRY_AFTER: Duration = Duration::from_secs(60);
+/// How many different models one process follows behind one name.
+const MAX_REPLACEMENTS: usize = 16;
 
 #[derive(Clone)]
 pub(crate) struct Models {
@@ -47,6 +51,14 @@ pub(crate) struct Model {
     embedder: Arc<dyn Embedder>,
     reader: Reader,
     calibration: OnceLock<Calibration>,
+    /// A model with a probe takes the store's fingerprint once it is known to be the store's model.
+    fingerprint: AtomicU64,
+    /// Set if the model is known only by its name, and not by its weights.
+    probe: Option<Probe>,
+    is_recognised: AtomicBool,
+    server: Option<ServerModel>,
+    /// The next model that its server was seen to have. Calls may still be using this one.
+    next: OnceLock<Box<Model>>,
 }
 
 /// The model that a store uses unless it is told otherwise.
@@ -56,9 +68,20 @@ struct StoreModel {
     fingerprint: u64,
     #[serde(default)]
     remote: bool,
+    /// The fingerprint of its name and settings alone, and its probe.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    probe: Option<(u64, Probe)>,
 }
 
 impl StoreModel {
+    /// Writes this in place of `record`.
+    fn batch(&self, record: Option<Record>) -> Result<Batch> {
+        let mut batch = Batch::new(Partition::root());
+        batch.expect(SETTINGS, MODEL_SETTING, record.map(|record| record.version));
+        batch.put(SETTINGS, MODEL_SETTING, encode_json(self)?);
+        Ok(batch)
+    }
+
     fn local_name(self) -> Result<String> {
         if !self.remote {
             return Ok(self.name);
@@ -70,12 +93,62 @@ impl StoreModel {
 }
 
 impl Model {
+    fn new(embedder: Arc<dyn Embedder>, probe: Option<Probe>) -> Self {
+        let named = embedder.info().fingerprint;
+        Self {
+            reader: Reader::new(Some(Arc::clone(&embedder))),
+            embedder,
+            calibration: OnceLock::new(),
+            fingerprint: probe.as_ref().map_or(named, |probe| probe.fingerprint(named)).into(),
+            is_recognised: probe.is_none().into(),
+            probe,
+            server: None,
+            next: OnceLock::new(),
+        }
+    }
+
+    fn on_server(server: ServerModel) -> Self {
+        let model = Self::new(Arc::new(server.clone()), Some(server.probe.clone()));
+        Self { server: Some(server), ..model }
+    }
+
+    /// This model, or the one that has replaced it on its server.
+    fn latest(&self) -> Result<&Self> {
+        let mut model = self;
+        for _ in 0..MAX_REPLACEMENTS {
+            let Some(other) = model.server.as_ref().and_then(ServerModel::replacement) else {
+                return Ok(model);
+            };
+            model = model.next.get_or_init(|| Box::new(Self::on_server(other)));
+        }
+        let text = format!("the server keeps changing the vectors of {}", self.info().name);
+        Err(Error::new(ErrorKind::Model, text))
+    }
+
+    /// Whether this is the store's model. If so, it takes the fingerprint of the store's vectors.
+    fn recognise(&self, own: &StoreModel) -> bool {
+        let named = self.info().fingerprint;
+        let is_own = match (&own.probe, &self.probe) {
+            (Some((recorded, theirs)), Some(ours)) => *recorded == named && ours.matches(theirs),
+            _ => own.fingerprint == named,
+        };
+        if is_own {
+            self.fingerprint.store(own.fingerprint, Ordering::Relaxed);
+            self.is_recognised.store(true, Ordering::Release);
+        }
+        is_own
+    }
+
+    fn recorded_probe(&self) -> Option<(u64, Probe)> {
+        self.probe.clone().map(|probe| (self.info().fingerprint, probe))
+    }
+
     pub fn info(&self) -> &EmbedderInfo {
         self.embedder.info()
     }
 
     pub fn fingerprint(&self) -> u64 {
-        self.info().fingerprint
+        self.fingerprint.load(Ordering::Relaxed)
     }
 
     /// An English model's vector for Chinese is noise that would drown the keywords.
@@ -144,21 +217,49 @@ impl Models {
         {
             return Err(self.download_in_background());
         }
-        self.embedder.get(|| {
-            let new = |embedder: Arc<dyn Embedder>| {
-                let reader = Reader::new(Some(Arc::clone(&embedder)));
-                Model { embedder, reader, calibration: OnceLock::new() }
-            };
-            if let Some(endpoint) = self.remote_embedder() {
-                let on_call = self.on_call("embed");
-                return Ok(new(match Custom::at(endpoint, &self.custom) {
-                    Some(custom) => Arc::new(custom.metered(on_call).with_dimensions()?),
-                    None => Arc::new(RemoteEmbedder::connect(endpoint, on_call)?),
-                }));
-            }
+        let model = self.embedder.get(|| self.load())?.latest()?;
+        if !model.is_recognised.load(Ordering::Acquire) {
+            self.compare_with_store(model)?;
+        }
+        Ok(model)
+    }
+
+    /// Like [`model`](Self::model), but first asks a server which one it has now.
+    pub fn refreshed_model(&self) -> Result<&Model> {
+        if let Some(server) = self.embedder.loaded.get().and_then(|model| model.server.as_ref()) {
+            server.refresh()?;
+        }
+        self.model()
+    }
+
+    fn load(&self) -> Result<Model> {
+        let Some(endpoint) = self.remote_embedder() else {
             let name = self.local_name()?;
-            Ok(new(Arc::new(LocalEmbedder::load(enabled("model", &name)?, &self.load_options())?)))
-        })
+            let local = LocalEmbedder::load(enabled("model", &name)?, &self.load_options())?;
+            return Ok(Model::new(Arc::new(local), None));
+        };
+        let on_call = self.on_call("embed");
+        if let Some(custom) = Custom::at(endpoint, &self.custom) {
+            let (custom, probe) = custom.metered(on_call).probed()?;
+            return Ok(Model::new(Arc::new(custom), Some(Probe::new(&probe))));
+        }
+        Ok(Model::on_server(ServerModel::new(
+            RemoteEmbedder::connect(endpoint, on_call)?,
+            endpoint,
+        )))
+    }
+
+    /// Recognises the store's model, and records its probe if the store has only its name.
+    fn compare_with_store(&self, model: &Model) -> Result<()> {
+        let Some(record) = self.model_setting()? else { return Ok(()) };
+        // A reindex replaces a damaged record, and needs the model for that.
+        let Ok(own) = decode_as::<StoreModel>(&record.value, "setting") else { return Ok(()) };
+        if model.recognise(&own) && own.probe.is_none() {
+            let own = StoreModel { probe: model.recorded_probe(), ..own };
+            // A full or read-only store must still answer. The next process tries again.
+            let _ = self.db.commit_unless_changed(own.batch(Some(record))?);
+        }
+        Ok(())
     }
 
     fn remote_embedder(&self) -> Option<&Endpoint> {
@@ -266,16 +367,17 @@ impl Models {
             Err(damage) => return Ok(Some(Notice::keywords_only(damage))),
             Ok(()) => {}
         }
-        let EmbedderInfo { name, fingerprint, .. } = model.info();
+        let name = &model.info().name;
         self.db.transact(|| {
             let record = self.model_setting()?;
             match record.as_ref().map(|it| decode_as::<StoreModel>(&it.value, "setting")) {
-                Some(Ok(own)) if own.fingerprint == *fingerprint => Ok((None, None)),
+                Some(Ok(own)) if model.recognise(&own) => Ok((None, None)),
                 Some(own) if !replace => {
+                    let own = own?.name;
+                    let other = if own == *name { "another model named " } else { "" };
                     let text = format!(
-                        "this store's vectors are from {}, and cannot be compared with those of the {name} in use: \
-                         run `remanent reindex` with this model to move to it",
-                        own?.name
+                        "this store's vectors are from {other}{own}, and cannot be compared with those of the {name} in use: \
+                         run `remanent reindex` with this model to move to it"
                     );
                     Ok((None, Some(Notice::new(NoticeKind::ModelChanged, text))))
                 }
@@ -283,11 +385,9 @@ impl Models {
                     // A folder must be found again from any working directory.
                     let folder = remanent_models::model_folder(name).filter(|_| !self.embeds_remotely());
                     let name = folder.and_then(|path| path.to_str().map(Into::into)).unwrap_or_else(|| name.clone());
-                    let own = StoreModel { name, fingerprint: *fingerprint, remote: self.embeds_remotely() };
-                    let mut batch = Batch::new(Partition::root());
-                    batch.expect(SETTINGS, MODEL_SETTING, record.map(|record| record.version));
-                    batch.put(SETTINGS, MODEL_SETTING, encode_json(&own)?);
-                    Ok((Some(batch), None))
+                    let (fingerprint, probe) = (model.fingerprint(), model.recorded_probe());
+                    let own = StoreModel { name, fingerprint, remote: self.embeds_remotely(), probe };
+                    Ok((Some(own.batch(record)?), None))
                 }
             }
         })

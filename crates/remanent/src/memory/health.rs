@@ -55,7 +55,7 @@ impl Memory {
         // Before loading, which would download a damaged model again and so hide a failing disk.
         let [embedder_damage, reranker_damage] = models.damage();
         reranker_damage.into_iter().for_each(|damage| note("model", false, damage.to_string()));
-        let model = embedder_damage.map_or_else(|| models.model(), Err);
+        let model = embedder_damage.map_or_else(|| models.refreshed_model(), Err);
         let counts = self.counts(model.as_ref().ok().copied())?;
         let (messages, users) =
             (counted(counts.messages, "message"), counted(counts.users, "user"));

@@ -40,7 +40,7 @@ impl Pipeline {
     }
 
     fn embed_again(&self, done: &mut Reindexed) -> Result<()> {
-        let (db, model) = (&self.db, self.models.model()?);
+        let (db, model) = (&self.db, self.models.refreshed_model()?);
         self.models.adopt_model(model, true)?;
         let (mut users, mut damaged) = (Vec::new(), 0);
         db.for_each_user(None, |user| {

@@ -1,5 +1,10 @@
 //! Embedding and reranking on a server.
 
+use std::sync::Arc;
+
+use remanent_models::{Embedder, RemoteEmbedder};
+use remanent_store::{Batch, Collection, Partition, Tracking};
+
 use super::script::*;
 
 const MAY: &str = "2024-05-06T10:00";
@@ -89,6 +94,99 @@ fn another_size_or_model_is_noticed_and_never_compared_until_a_reindex() {
         assert_eq!(memory.recall(&query).unwrap().notices, []);
         assert_eq!((unfinished(&memory).len(), ailments(&memory).len()), (0, 0));
     }
+}
+
+/// Serves one of several models of the same size, whose vectors `noise` disturbs.
+fn serve(script: &Script, model: usize, noise: f32) {
+    script.on(EMBED, move |request| {
+        let vector = |text: &str| {
+            let mut vector = bag_of_words(text, 64);
+            vector.rotate_left(model);
+            vector.iter_mut().step_by(3).for_each(|value| *value += noise);
+            vector
+        };
+        Reply::vectors(request.inputs().into_iter().map(vector).collect())
+    });
+}
+
+fn recall_notices(memory: &Memory) -> Vec<NoticeKind> {
+    let answer = memory.recall(&Query::new("ana", "skate")).unwrap();
+    assert_eq!(answer.hits[0].text, "I skate on the canal");
+    kinds(&answer.notices)
+}
+
+#[test]
+fn another_model_behind_the_same_name_is_a_change_of_model() {
+    let script = Script::new();
+    tell(&embedding_with(&script, "bag"), MAY, &["I skate on the canal"]);
+    serve(&script, 0, 0.02);
+    let memory = embedding_with(&script, "bag");
+    assert_eq!(recall_notices(&memory), [], "small differences are the same model");
+    assert_eq!(tell(&memory, MAY, &["I keep bees"]), []);
+
+    serve(&script, 1, 0.0);
+    let memory = embedding_with(&script, "bag");
+    assert_eq!(recall_notices(&memory), [NoticeKind::ModelChanged]);
+    assert!(kinds(&tell(&memory, MAY, &["I grow leeks"])).contains(&NoticeKind::ModelChanged));
+    assert!(ailments(&memory).concat().contains("2 messages embedded by another model"));
+
+    // Another process reindexes, and gets slightly different numbers.
+    serve(&script, 1, 0.02);
+    assert_eq!(embedding_with(&script, "bag").reindex().unwrap().embedded, 3);
+    assert_eq!((recall_notices(&memory), ailments(&memory).len()), (vec![], 0));
+}
+
+#[test]
+fn a_running_process_notices_a_swap_without_a_request_of_its_own() {
+    let script = Script::new();
+    let memory = embedding_with(&script, "bag");
+    tell(&memory, MAY, &["I skate on the canal"]);
+    assert_eq!(recall_notices(&memory), []);
+    let before = script.calls(EMBED).len();
+    assert_eq!(recall_notices(&memory), []);
+    assert_eq!(script.calls(EMBED).len(), before + 1);
+
+    // Noticed by a recall, and then undone.
+    serve(&script, 1, 0.0);
+    assert_eq!(recall_notices(&memory), [NoticeKind::KeywordsOnly]);
+    assert_eq!(recall_notices(&memory), [NoticeKind::ModelChanged]);
+    serve(&script, 0, 0.0);
+    recall_notices(&memory);
+    assert_eq!(recall_notices(&memory), []);
+
+    // Noticed by a write, which stores no vector.
+    serve(&script, 2, 0.0);
+    assert_ne!(tell(&memory, MAY, &["I grow leeks"]), []);
+    assert!(ailments(&memory).concat().contains("1 message not yet embedded"));
+    assert_eq!(memory.reindex().unwrap().embedded, 2);
+
+    // Noticed by the reindex itself.
+    serve(&script, 3, 0.0);
+    assert_eq!(memory.reindex().unwrap().embedded, 2);
+    assert_eq!((recall_notices(&memory), ailments(&memory).len()), (vec![], 0));
+}
+
+#[test]
+fn a_store_that_knows_only_its_models_name_keeps_its_vectors_and_learns_the_probe() {
+    let script = Script::new();
+    let embedder = RemoteEmbedder::connect(&script.endpoint("bag"), Arc::new(|_, _, _| {}));
+    let fingerprint = embedder.unwrap().info().fingerprint;
+    let record_as_in_format_1 = || {
+        let record = json!({ "name": "bag", "fingerprint": fingerprint, "remote": true });
+        let mut batch = Batch::new(Partition::root());
+        let settings = Collection { name: "settings", tracking: Tracking::None };
+        batch.put(settings, "model", record.to_string());
+        let store = remanent_store::open(script.scratch.path().to_str().unwrap()).unwrap();
+        store.commit(batch).unwrap();
+    };
+    let memory = embedding_with(&script, "bag");
+    record_as_in_format_1();
+    assert_eq!(tell(&memory, MAY, &["I skate on the canal"]), []);
+    record_as_in_format_1();
+    assert_eq!(recall_notices(&embedding_with(&script, "bag")), []);
+
+    serve(&script, 1, 0.0);
+    assert_eq!(recall_notices(&embedding_with(&script, "bag")), [NoticeKind::ModelChanged]);
 }
 
 #[test]

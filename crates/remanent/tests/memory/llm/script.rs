@@ -179,17 +179,18 @@ pub fn usual(request: &Request) -> Reply {
     Reply::text(Value::from(items))
 }
 
-/// Hashed bags of words.
 pub fn vectors(request: &Request, dimensions: usize) -> Reply {
-    let vector = |text: &str| {
-        let mut vector = vec![0.01; dimensions];
-        for term in remanent_text::terms(text) {
-            vector[term.bytes().fold(7, |sum, byte| (sum * 31 + byte as usize) % 8191)
-                % dimensions] += 1.0;
-        }
-        vector
-    };
-    Reply::vectors(request.inputs().into_iter().map(vector).collect())
+    Reply::vectors(request.inputs().into_iter().map(|it| bag_of_words(it, dimensions)).collect())
+}
+
+/// Counts a text's terms by their hashes.
+pub fn bag_of_words(text: &str, dimensions: usize) -> Vec<f32> {
+    let mut vector = vec![0.01; dimensions];
+    for term in remanent_text::terms(text) {
+        vector[term.bytes().fold(7, |sum, byte| (sum * 31 + byte as usize) % 8191) % dimensions] +=
+            1.0;
+    }
+    vector
 }
 
 pub fn input(request: &Request) -> Value {
