@@ -1,6 +1,6 @@
 //! Embeds texts that callers supply.
 
-use super::models::{Models, PASSAGE_TOKENS};
+use super::{Models, PASSAGE_TOKENS};
 use crate::model::{Error, Result};
 
 impl Models {

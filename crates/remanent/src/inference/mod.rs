@@ -3,6 +3,7 @@
 mod calibration;
 mod custom_model;
 mod embed;
+mod embedding_model;
 pub(crate) mod llm;
 mod models;
 mod monitor;
@@ -11,11 +12,12 @@ pub(crate) mod reasoning;
 
 pub use custom_model::CustomModel;
 pub(crate) use custom_model::{Custom, CustomModels};
+pub(crate) use embedding_model::{Model, PASSAGE_TOKENS};
 pub(crate) use llm::{
     Entry, Judgement, Llm, LlmClient, Llms, MAX_FACT_BYTES, MessageWithContext, Replies, Verdict,
     format_time, person,
 };
-pub(crate) use models::{Model, Models, PASSAGE_TOKENS};
+pub(crate) use models::Models;
 pub use monitor::StepCost;
 pub(crate) use monitor::{Monitor, OnCost};
 pub(crate) use reasoning::ReasoningFilter;
