@@ -127,9 +127,7 @@ fn left(forgotten: &Forgotten) -> Vec<String> {
     }
     if !forgotten.exposed.is_empty() {
         let exposed = counted(forgotten.exposed.len() as u64, "record");
-        lines.push(format!(
-            "{exposed} written after it may say it in other words: --json lists them."
-        ));
+        lines.push(format!("{exposed} written after it may still say it: --json lists them."));
     }
     lines
 }

@@ -11,6 +11,8 @@ use crate::terms::{for_each_word, is_unspaced, is_word_character, term};
 /// A shorter number is an age, a size or a count, which unrelated texts share.
 const MIN_DIGITS: usize = 3;
 const MIN_LETTERS: usize = 3;
+/// A longer number is known by its end, since a phone number's prefix varies.
+const MAX_DIGITS: usize = 9;
 
 /// How much a term says about the text that it is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -77,6 +79,15 @@ fn spaced_words(sentence: &str, words: &[Word], each: Each<'_>) {
         let is_name = is_capitalised && position > 0 && has_lower_case;
         let length = word.chars().count();
         let kind = if word.contains(|c: char| c.is_ascii_digit()) {
+            // A word may be typed with its amount: "Biktarvy50mg".
+            let letters =
+                sentence[range.clone()].split(char::is_numeric).next().unwrap_or_default();
+            if letters.len() > MIN_LETTERS {
+                let within = &mut |inner: Range<usize>, key: &str, kind| {
+                    each(range.start + inner.start..range.start + inner.end, key, kind);
+                };
+                spaced_words(letters, &word_ranges(letters), within);
+            }
             // "3rd" and "5mg" are small numbers.
             let unit = word.trim_start_matches(|c: char| c.is_ascii_digit());
             let is_small = length - unit.chars().count() < MIN_DIGITS && unit.len() < MIN_LETTERS;
@@ -143,7 +154,11 @@ fn numbers(sentence: &str, words: &[Word], each: Each<'_>) {
         // The start of a timestamp, whose day is joined to a T.
         let is_cut = sentence[range.end..].starts_with('-') && groups.len() > 1;
         if digits.len() >= MIN_DIGITS && !is_cut {
-            each(range, &digits, Distinctiveness::Specific);
+            each(
+                range,
+                &digits[digits.len().saturating_sub(MAX_DIGITS)..],
+                Distinctiveness::Specific,
+            );
         }
     }
 }

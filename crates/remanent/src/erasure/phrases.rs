@@ -8,6 +8,7 @@ use remanent_text::word_ranges;
 /// Phrases are looked up by this many of their first words.
 const KEY_WORDS: usize = 2;
 
+#[derive(Clone)]
 struct Phrase {
     words: Vec<String>,
     /// The marks before its first word and after its last.
@@ -16,7 +17,7 @@ struct Phrase {
     number: usize,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Phrases(HashMap<Vec<String>, Vec<Phrase>>);
 
 /// One occurrence of a phrase.

@@ -3,7 +3,7 @@
 //! This reads all of a user's records, so it is done before the transactions, which only read
 //! again what they change.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use remanent_store::{KeyRange, Partition, Store};
 
@@ -37,6 +37,8 @@ pub(super) struct Plan<'a> {
     pub rewritten: Sources,
     pub exposure: Exposure,
     pub wording: Wording,
+    /// The wording for each conversation of someone else's, less what its owner has said there.
+    pub visited: HashMap<String, Wording>,
     pub findings: Findings,
 }
 
@@ -110,6 +112,7 @@ impl<'a> Plan<'a> {
             rewritten,
             exposure,
             wording,
+            visited: HashMap::new(),
             findings,
         };
         match what {
@@ -167,6 +170,10 @@ impl<'a> Plan<'a> {
                 let (exists, message) = self.locate(conversation, id)?;
                 message.iter().for_each(|it| self.wording.add(&it.text, Origin::User));
                 self.delete(conversation, id, exists);
+                // It was deleted earlier, so any reply in its conversation may have followed it.
+                if !exists && self.last_turn(conversation)?.is_some() {
+                    self.exposure.add_place(conversation, MessageKey::from(0));
+                }
             }
             _ => {}
         }
@@ -188,11 +195,11 @@ impl<'a> Plan<'a> {
 
     fn select_conversation(&mut self, conversation: &str) -> Result<()> {
         let (db, user) = (self.db, self.user);
-        self.exposure.add_place(conversation, MessageKey::from(0));
         let range = KeyRange::prefix(&storage::conversation_prefix(conversation));
         db.for_each_page(user, TURNS, range, |turns| {
             let messages = db.read_messages(user, &MessageKey::of_records(turns)?)?;
             for (turn, message) in turns.iter().zip(messages) {
+                self.exposure.add_place(conversation, MessageKey::from(0));
                 let Some(Message { id, role, time, text, .. }) = message else {
                     self.findings.messages += 1;
                     continue;

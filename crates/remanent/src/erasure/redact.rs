@@ -10,13 +10,19 @@ use serde::de::IgnoredAny;
 /// It has no word in it, so that it is neither searched nor read as a fact.
 pub const BLANK: &str = "[…]";
 
+/// What starts an escape in JSON or in a URL.
+pub(super) const ESCAPES: [char; 2] = ['\\', '%'];
+
 pub(super) fn blanks(ranges: impl IntoIterator<Item = Range<usize>>) -> Edits {
     Edits::new(ranges.into_iter().map(|range| (range, BLANK)))
 }
 
+/// Takes a plain text, and whether it is a JSON key.
+type Find<'a> = &'a dyn Fn(&str, bool) -> Vec<Range<usize>>;
+
 /// Finds the edits that blank what `find` finds.
 pub(super) struct Redactor<'a> {
-    pub find: &'a dyn Fn(&str) -> Vec<Range<usize>>,
+    pub find: Find<'a>,
     /// Whether JSON's ids, statuses and numbers stay, since programs depend on them.
     pub keeps_structure: bool,
 }
@@ -26,15 +32,15 @@ impl Redactor<'_> {
     pub fn edits(&self, text: &str) -> Edits {
         let is_json = text.trim_start().starts_with(['{', '[', '"'])
             && serde_json::from_str::<IgnoredAny>(text).is_ok();
-        if is_json { self.json_edits(text) } else { blanks(self.ranges(text)) }
+        if is_json { self.json_edits(text) } else { blanks(self.ranges(text, false)) }
     }
 
     /// Escapes are read through, since a tool call that was cut short is no longer JSON.
-    fn ranges(&self, text: &str) -> Vec<Range<usize>> {
-        let mut ranges = (self.find)(text);
-        if text.contains('\\') {
+    fn ranges(&self, text: &str, is_key: bool) -> Vec<Range<usize>> {
+        let mut ranges = (self.find)(text, is_key);
+        if text.contains(ESCAPES) {
             let (plain, offsets) = unescape(text);
-            let escaped = (self.find)(&plain).into_iter();
+            let escaped = (self.find)(&plain, is_key).into_iter();
             ranges.extend(escaped.map(|range| offsets[range.start]..offsets[range.end]));
         }
         ranges
@@ -53,11 +59,12 @@ impl Redactor<'_> {
             // A lone surrogate does not decode, and its string is then taken as it is spelt.
             let value = json_text::string(token).unwrap_or_else(|| token.trim_matches('"').into());
             key = is_key.then(|| value.to_string());
-            let is_label = own_key.is_some_and(|it| is_structural(&it)) && !value.contains(' ');
+            let is_label =
+                own_key.is_some_and(|it| is_structural(&it, &value)) && !value.contains(' ');
             if (self.keeps_structure && (is_number || is_label)) || is_data_url(&value) {
                 continue;
             }
-            let inner = self.edits(&value);
+            let inner = if is_key { blanks(self.ranges(&value, true)) } else { self.edits(&value) };
             if !inner.is_empty() {
                 let blanked = inner.apply(&value);
                 let mut new = json_text::quote(&blanked);
@@ -73,8 +80,12 @@ impl Redactor<'_> {
     }
 }
 
-fn is_structural(key: &str) -> bool {
-    matches!(key, "id" | "status" | "type" | "role") || key.ends_with("Id") || key.ends_with("_id")
+fn is_structural(key: &str, value: &str) -> bool {
+    matches!(key, "id" | "status" | "type" | "role" | "toolName" | "tool_name")
+        || key.ends_with("Id")
+        || key.ends_with("_id")
+        // A tool's name, and not a person's.
+        || (key == "name" && value.contains('_'))
 }
 
 /// Encoded data can spell a short word by chance.
@@ -82,7 +93,7 @@ fn is_data_url(text: &str) -> bool {
     text.starts_with("data:") && text.contains(";base64,")
 }
 
-/// The text without backslash escapes of any depth, and where in `text` each of its bytes is.
+/// The text without percent escapes and backslash escapes of any depth, and where in `text` each of its bytes is.
 pub(super) fn unescape(text: &str) -> (String, Vec<usize>) {
     let (mut plain, mut offsets, mut at) = (String::new(), Vec::new(), 0);
     while at < text.len() {
@@ -94,6 +105,7 @@ pub(super) fn unescape(text: &str) -> (String, Vec<usize>) {
             (None, _) => break,
             (_, Some(code)) if slashes > 0 => (char::from_u32(code).unwrap_or(' '), 5),
             (Some('n' | 'r' | 't'), _) if slashes > 0 => ('\n', 1),
+            (Some('%'), _) => percent_escaped(rest).unwrap_or(('%', 1)),
             (Some(character), _) => (character, character.len_utf8()),
         };
         plain.push(character);
@@ -104,13 +116,25 @@ pub(super) fn unescape(text: &str) -> (String, Vec<usize>) {
     (plain, offsets)
 }
 
+/// The character whose percent escapes start the text, and their length.
+fn percent_escaped(text: &str) -> Option<(char, usize)> {
+    let mut bytes = Vec::new();
+    for escape in (0..4).map_while(|number| text.get(3 * number..3 * number + 3)) {
+        bytes.push(u8::from_str_radix(escape.strip_prefix('%')?, 16).ok()?);
+        if let Ok(decoded) = str::from_utf8(&bytes) {
+            return Some((decoded.chars().next()?, 3 * bytes.len()));
+        }
+    }
+    None
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn blank(text: &str, word: &str) -> String {
         let find =
-            |text: &str| text.match_indices(word).map(|(at, it)| at..at + it.len()).collect();
+            |text: &str, _| text.match_indices(word).map(|(at, it)| at..at + it.len()).collect();
         Redactor { find: &find, keeps_structure: true }.edits(text).apply(text).into()
     }
 

@@ -4,7 +4,7 @@ use remanent_text::Edits;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::redact::{Redactor, unescape};
+use super::redact::{ESCAPES, Redactor, unescape};
 use super::wording::{Reach, Wording};
 use crate::model::{Error, Result};
 
@@ -34,13 +34,13 @@ impl<'a> Review<'a> {
         }
         let has_trace = |text: &str| {
             self.wording.has_trace(text)
-                || (text.contains('\\') && self.wording.has_trace(&unescape(text).0))
+                || (text.contains(ESCAPES) && self.wording.has_trace(&unescape(text).0))
         };
         // Most records are unrelated and have nothing, which one reading shows.
         if matches!(reach, Reach::Nothing | Reach::Copies) && !has_trace(text) {
             return Edits::default();
         }
-        let find = &|text: &str| self.wording.find(text, reach);
+        let find = &|text: &str, is_key| self.wording.find(text, reach, is_key);
         let edits = Redactor { find, keeps_structure: !self.wording.is_literal() }.edits(text);
         if !edits.is_empty() {
             (*text, self.is_redacted) = (edits.apply(text).into(), true);

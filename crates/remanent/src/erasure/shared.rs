@@ -12,11 +12,12 @@ use super::wording::Reach;
 use crate::features::conversations::METADATA_KEY;
 use crate::features::files::{Files, Spaces};
 use crate::features::vectors::{Origin, VectorItem, Vectors};
-use crate::model::{ErrorKind, RecordId, RecordKind, Result, WorkflowState};
+use crate::model::{ErrorKind, RecordId, RecordKind, Result, Role, WorkflowState};
 use crate::storage::{self, Erased, MessageKey, SecondaryIndex, StoredConversation, TURNS};
 
 impl Plan<'_> {
     pub fn review_shared(&mut self) -> Result<()> {
+        self.read_owners()?;
         let mut findings = std::mem::take(&mut self.findings);
         self.review_registered(&mut findings)?;
         self.review_vectors(&mut findings)?;
@@ -31,6 +32,28 @@ impl Plan<'_> {
             }
         }
         self.findings = findings;
+        Ok(())
+    }
+
+    /// What a conversation's owner has said there is not private to a guest.
+    fn read_owners(&mut self) -> Result<()> {
+        let (db, index) = (self.db, SecondaryIndex::visited_by(&self.user.user));
+        for StoredConversation { shown, .. } in db.registry().all(&index, None)? {
+            if !(self.exposure.has_conversation(&shown.id)
+                && db.access.can_access(Some(&shown.user)))
+            {
+                continue;
+            }
+            let (owner, mut wording) = (db.partition(&shown.user)?, self.wording.clone());
+            let range = KeyRange::prefix(&storage::conversation_prefix(&shown.id));
+            db.for_each_page(&owner, TURNS, range, |turns| {
+                let messages = db.read_messages(&owner, &MessageKey::of_records(turns)?)?;
+                let said = messages.iter().flatten().filter(|it| it.role == Role::User);
+                said.for_each(|message| wording.survives(&message.text));
+                Ok(())
+            })?;
+            self.visited.insert(shown.id, wording);
+        }
         Ok(())
     }
 
@@ -147,10 +170,11 @@ impl Plan<'_> {
         if self.covers(&shown.id) {
             guests.remove(&self.user.user);
         }
-        if !self.db.access.can_access(Some(&shown.user)) {
+        let own = Some(&self.wording).filter(|_| shown.user == self.user.user);
+        let Some(wording) = own.or(self.visited.get(&shown.id)) else {
             return Ok(Some(Review::new(&self.wording, false)));
-        }
-        let mut review = Review::new(&self.wording, self.exposure.has_conversation(&shown.id));
+        };
+        let mut review = Review::new(wording, self.exposure.has_conversation(&shown.id));
         if self.exposure.precedes_time(shown.updated_at)
             && let Some(mut note) = shown.metadata.get(METADATA_KEY).cloned()
         {
@@ -245,7 +269,7 @@ impl Plan<'_> {
         Ok(self.last_turn(conversation)?.is_some_and(|key| key.unix_micros() >= time.unix_micros()))
     }
 
-    fn last_turn(&self, conversation: &str) -> Result<Option<MessageKey>> {
+    pub fn last_turn(&self, conversation: &str) -> Result<Option<MessageKey>> {
         let range = KeyRange::prefix(&storage::conversation_prefix(conversation));
         let last = self.db.scan(self.user, TURNS, &range, Order::Descending, 1)?.pop();
         last.map(|turn| MessageKey::decode(&turn.key)).transpose()

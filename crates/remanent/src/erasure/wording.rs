@@ -42,14 +42,17 @@ pub(super) enum Reach {
     Exposed,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Term {
     /// It is in the user's own part of the forgotten text.
     is_users: bool,
+    /// It is specific or part of a fact, so even a JSON key gives it away.
+    is_telling: bool,
     /// A surviving text of the user's has it, so it is not private.
     survives: bool,
 }
 
+#[derive(Clone)]
 struct Sentence {
     /// The keys of its distinctive terms.
     distinctive: HashSet<String>,
@@ -61,7 +64,7 @@ struct Sentence {
     survives: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Wording {
     seen: HashSet<(String, Origin)>,
     sentences: Vec<Sentence>,
@@ -104,7 +107,9 @@ impl Wording {
             let (mut distinctive, number) = (HashSet::new(), self.sentences.len());
             for_each_term(text, |_, key, kind| {
                 if kind >= least {
-                    self.distinctive.entry(key.into()).or_default().is_users |= is_users;
+                    let term = self.distinctive.entry(key.into()).or_default();
+                    term.is_users |= is_users;
+                    term.is_telling |= origin == Origin::Fact || kind == Distinctiveness::Specific;
                     distinctive.insert(key.to_owned());
                 }
             });
@@ -156,8 +161,8 @@ impl Wording {
         }
     }
 
-    /// What to blank in a plain text.
-    pub fn find(&self, text: &str, reach: Reach) -> Vec<Range<usize>> {
+    /// What to blank in a plain text, or in a JSON key.
+    pub fn find(&self, text: &str, reach: Reach, is_key: bool) -> Vec<Range<usize>> {
         if let Some(literal) = &self.literal {
             let whole = self.phrases.find(text).into_iter().filter(|it| it.has_edges);
             let inside =
@@ -173,9 +178,8 @@ impl Wording {
         let mut found = self.copies(text, if reach == Reach::Copies { MIN_COPY_WORDS } else { 2 });
         if reach != Reach::Copies {
             for_each_term(text, |range, key, _| {
-                found.extend(
-                    self.distinctive.get(key).is_some_and(|it| !it.survives).then_some(range),
-                );
+                let is_private = |it: &Term| !it.survives && (it.is_telling || !is_key);
+                found.extend(self.distinctive.get(key).is_some_and(is_private).then_some(range));
             });
         }
         if reach == Reach::Exposed {
@@ -194,7 +198,7 @@ impl Wording {
     pub fn has_trace(&self, text: &str) -> bool {
         if let Some(literal) = &self.literal {
             return text.to_lowercase().contains(&literal.to_lowercase())
-                || !self.find(text, Reach::Exposed).is_empty();
+                || !self.find(text, Reach::Exposed, false).is_empty();
         }
         let mut held = HashSet::new();
         for_each_term(text, |_, key, _| {

@@ -1,7 +1,7 @@
 //! The record of what has been erased, so that an import does not bring it back.
 //!
 //! It is in the tenant's partition, so that it outlives its user. It has digests of ids, and times.
-//! A digest of the text would let anyone with the store test guesses at what was forgotten.
+//! It adds no digest of the text, with which anyone could test guesses at what was forgotten.
 
 use remanent_store::{Batch, Collection, Partition, Tracking};
 

@@ -29,6 +29,11 @@ fn a_reply_loses_private_terms_and_restatements_but_no_common_word() {
         ("Call me on 06 12 34 56 78", "Saved 0612345678 at 12.", "Saved […] at 12."),
         ("I was born in 1988.", "At 1988-03-01T09:00 in 1988", "At 1988-03-01T09:00 in […]"),
         ("Please send the report to big.dog@home.org", "Is Big.Dog@home.org new?", "Is […] new?"),
+        ("My phone is +44 7700 900123.", "Or 07700 900 123?", "Or […]?"),
+        ("I live in Besançon.", "See /map?q=near%20Besan%C3%A7on", "See /map?q=near%20[…]"),
+        ("i take biktarvy lol", "Is it Biktarvy50mg?", "Is it […]50mg?"),
+        ("Is a timezone needed?", r#"{"timezone":"timezone"}"#, r#"{"timezone":"[…]"}"#),
+        ("Which pharmacy?", r#"{"name":"find_pharmacy"}"#, r#"{"name":"find_pharmacy"}"#),
         ("I have cancer.", "I'm so sorry about the cancer.", "I'm so sorry about the […]."),
         ("Zoë is my sister.", "Say hello to Zoe!", "Say hello to […]!"),
         ("我每天早上吃必妥维。", "必妥维要按时吃，早上好。", "[…]要按时吃，早上好。"),
@@ -166,6 +171,49 @@ fn an_assistants_stock_sentences_stay_in_other_conversations() {
     memory.set_working_memory(Scope::User("ana"), Some("Adviser: Okonkwo")).unwrap();
     let forgotten = memory.forget("ana", Forget::Conversation("c")).unwrap();
     assert_eq!((ids(&forgotten.redacted), forgotten.possible_copies.len()), (vec!["ana"], 0));
+}
+
+#[test]
+fn a_guest_takes_only_their_own_words_from_the_owners_record() {
+    for what in [Forget::All, Forget::Conversation("trip"), Forget::Text("Femke")] {
+        let store = Scratch::new();
+        let memory = store.keywords();
+        let title = "Lisbon with Femke and Okonkwo";
+        memory.create_conversation(Conversation::new("trip", "bob").title(title)).unwrap();
+        let bobs = NewMessage::new("bob", "I fly to Lisbon with Femke.");
+        memory
+            .append("trip", [bobs, note("m", "Enjoy Lisbon with Femke, and meet Okonkwo!")])
+            .unwrap();
+        memory.forget("ana", what).unwrap();
+        let left =
+            if what == Forget::Text("Femke") { title } else { "Lisbon with Femke and […]" };
+        assert_eq!(memory.conversation("trip").unwrap().unwrap().title, left);
+    }
+}
+
+#[test]
+fn naming_a_conversation_that_the_user_never_had_erases_no_record_that_names_it() {
+    let store = Scratch::new();
+    let memory = store.keywords();
+    remember(
+        &memory,
+        [NewMessage::new("bob", "Hello").conversation("b").id("m"), note("m", "Hello")],
+    );
+    let origin = json!({"conversationId": "b", "messageId": "m"});
+    memory.vectors("v").unwrap().upsert(&[item("i", &[1.0], origin)]).unwrap();
+    let before = exported(&memory, None);
+    memory.forget("ana", Forget::Conversation("b")).unwrap();
+    forget_message(&memory, "b", "m");
+    assert_eq!(exported(&memory, None), before);
+}
+
+#[test]
+fn the_replies_to_a_message_that_was_deleted_earlier_are_listed() {
+    let store = Scratch::new();
+    let memory = store.keywords();
+    remember(&memory, [said("c", "m", DRUG), reply("c", "r", "Biktarvy is one pill.")]);
+    memory.delete_messages("ana", "c", &["m"]).unwrap();
+    assert_eq!(ids(&forget_message(&memory, "c", "m").exposed), ["r"]);
 }
 
 #[test]
