@@ -65,3 +65,14 @@ fn an_import_and_a_query_use_the_order_too() {
     assert_eq!(days(&sandbox, "ana", "message", "operation"), ["2027-04-03"]);
     assert_eq!(sandbox.recall("visit on 3/4/27").iter().find(|id| *id != "op").unwrap(), "april");
 }
+
+#[test]
+fn reindexing_resolves_the_dates_of_messages_facts_and_the_profile_again() {
+    let Some(sandbox) = Sandbox::with_model() else { return };
+    sandbox.write("remanent.toml", "date_order = 'mdy'");
+    sandbox.line(&format!("add --user ana {OPERATION}")).exits(0);
+    sandbox.line("add --user ana I flew to Rome on 25/03/2027.").exits(0);
+    assert_eq!(sandbox.line("export").stdout.matches("\"from\":\"2027-03-04\"").count(), 3);
+    sandbox.line("reindex").exits(0);
+    assert_eq!(sandbox.line("export").stdout.matches("\"from\":\"2027-04-03\"").count(), 3);
+}

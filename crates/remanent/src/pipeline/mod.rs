@@ -12,6 +12,7 @@ mod job;
 mod lease;
 mod outcome;
 mod queue_run;
+mod redate;
 mod reindex;
 mod scheduler;
 mod settle;

@@ -1,12 +1,10 @@
 //! Rebuilds derived data that is missing or out of date.
 
-use std::cell::LazyCell;
-
 use remanent_store::{Batch, KeyRange, Partition};
 use serde::Serialize;
 
 use super::Pipeline;
-use crate::model::{Error, ErrorKind, Notice, Result, Role, dates_in_order};
+use crate::model::{Error, ErrorKind, Notice, Result};
 use crate::storage::{self, Db, FACT_TEXTS, MESSAGE_TEXTS, MESSAGES, Texts};
 
 /// What [`Memory::reindex`](crate::Memory::reindex) did.
@@ -31,10 +29,12 @@ impl Pipeline {
         self.db.access.require_admin("reindex the store")?;
         let (model, notices) = ("none".into(), Vec::new());
         let mut done = Reindexed { model, messages: 0, embedded: 0, notices, indexed_users: None };
-        let db = self.db.unchecked();
-        db.for_each_user(None, |user| db.resanitise(user))?;
+        let this = self.with_db(self.db.unchecked());
+        this.db.for_each_user(None, |user| {
+            this.db.resanitise(user).and_then(|()| this.redate(user))
+        })?;
         if self.indexes.search.is_none() || !self.models.is_keywords_only() {
-            self.with_db(db).embed_again(&mut done)?;
+            this.embed_again(&mut done)?;
         }
         Ok(Reindexed { indexed_users: self.indexes.rebuild_search()?, ..done })
     }
@@ -85,7 +85,6 @@ fn plan(
     let records = db.get_many(user, texts.records, keys)?;
     let vectors = db.get_many(user, texts.vectors, keys)?;
     let (mut queued, mut damaged) = (0, 0);
-    let date_order = LazyCell::new(|| db.date_order(user, &[]));
     for (record, vectors) in records.iter().zip(vectors) {
         let Some(record) = record else { continue };
         batch.expect(texts.records, &*record.key, Some(record.version));
@@ -95,21 +94,12 @@ fn plan(
             batch.put(texts.queue, &*record.key, []);
             queued += 1;
         }
-        if texts.records == MESSAGES {
-            let Ok(mut message) = storage::decode_message(user, record) else {
-                // Otherwise another model's vectors would keep triggering the notice to reindex.
-                if !is_embedded {
-                    batch.delete(texts.vectors, &*record.key);
-                }
-                damaged += 1;
-                continue;
-            };
-            let order = || date_order.filter(|_| message.role != Role::Tool);
-            let dates = dates_in_order(&message.text, message.time, order);
-            if dates != message.dates {
-                message.dates = dates;
-                batch.put(MESSAGES, &*record.key, storage::encode_message(&message)?);
+        if texts.records == MESSAGES && storage::decode_message(user, record).is_err() {
+            // Otherwise another model's vectors would keep triggering the notice to reindex.
+            if !is_embedded {
+                batch.delete(texts.vectors, &*record.key);
             }
+            damaged += 1;
         }
     }
     Ok((Some(batch), (queued, damaged)))
