@@ -32,12 +32,21 @@ const SLASHES: [&str; 5] = ["/", "\\/", "&#x2F;", "&#x2f;", "&#47;"];
 
 /// The byte ranges of our blocks and of lines copied out of one, with the space after each.
 pub fn blocks(text: &str) -> Vec<Range<usize>> {
+    find(text, true)
+}
+
+/// Only the [`blocks`] that have our tags or our heading. Other lines may be the writer's own log.
+pub fn marked_blocks(text: &str) -> Vec<Range<usize>> {
+    find(text, false)
+}
+
+fn find(text: &str, with_lone_lines: bool) -> Vec<Range<usize>> {
     let mut found = Vec::new();
     if text.contains("memory") {
         BRACKETS.iter().for_each(|&brackets| tagged(text, brackets, &mut found));
     }
     if text.contains("] ") || text.contains(WARNING) {
-        quoted_lines(text, &mut found);
+        quoted_lines(text, with_lone_lines, &mut found);
     }
     let mut found = merged(found);
     let mut limit = text.len();
@@ -78,7 +87,7 @@ fn tagged(text: &str, (left, right): (&str, &str), found: &mut Vec<Range<usize>>
     }
 }
 
-fn quoted_lines(text: &str, found: &mut Vec<Range<usize>>) {
+fn quoted_lines(text: &str, with_lone_lines: bool, found: &mut Vec<Range<usize>>) {
     let tagged_ends: BTreeSet<_> = found.iter().map(|range| range.end).collect();
     let (mut is_in_block, mut start) = (false, 0);
     for line in text.split_inclusive('\n') {
@@ -92,7 +101,7 @@ fn quoted_lines(text: &str, found: &mut Vec<Range<usize>>) {
         };
         // What follows a closing tag on its line is the writer's own.
         let has_tag = tagged_ends.range(start + 1..=start + line.len()).next().is_some();
-        if (is_in_block || speaker.is_some_and(is_ours)) && !has_tag {
+        if (is_in_block || (with_lone_lines && speaker.is_some_and(is_ours))) && !has_tag {
             found.push(start..start + line.len());
         }
         start += line.len();

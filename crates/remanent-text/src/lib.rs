@@ -12,9 +12,10 @@ mod sentences;
 mod terms;
 mod typos;
 
-pub use blocks::{CLOSING, OPENING, WARNING, blocks, without_blocks};
+pub use blocks::{CLOSING, OPENING, WARNING, blocks, marked_blocks, without_blocks};
 pub use credentials::{
-    MASK, credentials, credentials_in_reply, has_unusual_word, mask_credentials, occurrences,
+    MASK, asked_credential, credentials, distinctive_values, has_unusual_word, mask_credentials,
+    occurrences,
 };
 pub use cues::{
     MessageCues, QueryCues, is_about_talking, is_mostly_latin, is_relative_date, question_share,

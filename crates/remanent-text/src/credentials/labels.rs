@@ -58,7 +58,7 @@ const WORDS: [(&str, Kind); 19] = [
     ("auth", Kind::MaybeKey),
     ("sig", Kind::MaybeKey),
     ("sk", Kind::MaybeKey),
-    ("authorization", Kind::Key),
+    ("authorization", Kind::MaybeKey),
     ("bearer", Kind::Key),
     ("cvv", Kind::CardCode),
     ("cvc", Kind::CardCode),
@@ -86,8 +86,8 @@ const EAST_ASIAN: [(&str, Kind); 16] = [
 ];
 
 /// Words before "key" or "token" that make it a credential.
-const SECRET_KEYS: &str = "api access secret private auth bearer refresh bot app client account \
-    encryption signing master license licence subscription admin service session jwt";
+const SECRET_KEYS: &str = "api access secret private auth bearer refresh bot encryption signing \
+    master license licence admin jwt";
 /// Words before "key" or "token" that make it an identifier.
 const OTHER_KEYS: &str = "public pub publishable primary foreign cache idempotency partition sort \
     object row page next continuation cursor host gpg pgp s3 file lookup unique dedupe";

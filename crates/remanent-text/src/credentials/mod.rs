@@ -13,7 +13,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-pub use replies::{credentials_in_reply, has_unusual_word};
+pub use replies::{asked_credential, has_unusual_word};
 
 use crate::edits::{Edits, merged};
 
@@ -39,15 +39,15 @@ pub fn credentials(text: &str) -> Vec<Range<usize>> {
     }
     found.retain(|range| !text[range.clone()].contains(MASK));
 
-    for value in distinctive(text, &found) {
+    for value in distinctive_values(text, &found) {
         found.extend(occurrences(text, value));
     }
     merged(found)
 }
 
-/// The values that are credentials wherever they recur. A plain word, such as the password
+/// Of those `found`, the values that are credentials wherever they recur. A plain word, such as the password
 /// "postgres", keeps its other meanings.
-fn distinctive<'a>(text: &'a str, found: &[Range<usize>]) -> BTreeSet<&'a str> {
+pub fn distinctive_values<'a>(text: &'a str, found: &[Range<usize>]) -> BTreeSet<&'a str> {
     let values = found.iter().map(|range| &text[range.clone()]);
     let values = values.filter(|it| it.len() >= SHORTEST_REPEAT && shapes::is_unlike_a_word(it));
     values.take(MOST_REPEATED).collect()

@@ -1,8 +1,6 @@
-//! Credentials that are known only from the turn before: one that is repeated, or was asked for.
+//! Credentials that are known only from an earlier turn.
 
-use std::ops::Range;
-
-use super::{SHORTEST_REPEAT, credentials, distinctive, labels, occurrences, runs, shapes};
+use super::{SHORTEST_REPEAT, credentials, distinctive_values, labels, runs, shapes};
 use crate::sentences;
 
 const LONGEST_QUESTION: usize = 200;
@@ -10,27 +8,14 @@ const LONGEST_ANSWER: usize = 300;
 /// An answer of more words is about something else too.
 const ANSWER_WORDS: usize = 8;
 
-/// Whether a text has a word that [`credentials_in_reply`] could return.
+/// Whether a text has a word that could be among the [`distinctive_values`].
 pub fn has_unusual_word(text: &str) -> bool {
     let mut words = runs(text, |byte| byte.is_ascii_graphic());
     words.any(|word| word.len() >= SHORTEST_REPEAT && shapes::is_unlike_a_word(&text[word]))
 }
 
-/// The credentials in `reply` that the `previous` turn, whose own are `known`, gives away.
-pub fn credentials_in_reply<'a>(
-    previous: &str,
-    known: &[Range<usize>],
-    reply: &'a str,
-) -> Vec<&'a str> {
-    let values = distinctive(previous, known).into_iter();
-    let repeated = values.filter_map(|value| occurrences(reply, value).next());
-    let asked = answer(previous, reply);
-    let own = credentials(reply);
-    repeated.chain(asked).filter(|range| !own.contains(range)).map(|range| &reply[range]).collect()
-}
-
-/// "What is the password?", and then "hunter22".
-fn answer(previous: &str, reply: &str) -> Option<Range<usize>> {
+/// The credential that the `previous` turn asked for: "What is the password?", then "hunter22".
+pub fn asked_credential<'a>(previous: &str, reply: &'a str) -> Option<&'a str> {
     if reply.len() > LONGEST_ANSWER || reply.split_whitespace().count() > ANSWER_WORDS {
         return None;
     }
@@ -43,5 +28,5 @@ fn answer(previous: &str, reply: &str) -> Option<Range<usize>> {
     let start = format!("{label}{}", if is_lone { ": " } else { "? " });
     let found = credentials(&format!("{start}{reply}")).pop()?;
     let found = found.start.checked_sub(start.len())?..found.end - start.len();
-    distinctive(reply, std::slice::from_ref(&found)).first().map(|_| found)
+    distinctive_values(reply, std::slice::from_ref(&found)).pop_first()
 }

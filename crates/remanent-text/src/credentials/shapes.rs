@@ -8,13 +8,38 @@ const TECHNICAL: &str = "sha md aes argon pbkdf base oauth auth utf bcrypt wpa r
     win windows tls ssl http fido x v version python iso rfc cve nist ubuntu android ios iphone \
     office chacha blake step port int uint varchar gpt";
 const PLACEHOLDERS: &str = "your example placeholder redacted xxx ... … *** •••";
+const CALENDAR: &str = "monday tuesday wednesday thursday friday saturday sunday today tomorrow \
+    tonight yesterday january february march april may june july august september october \
+    november december";
+const CURRENCIES: &str = "$ £ € ¥ usd eur gbp chf cad aud jpy cny rmb inr";
 
-fn has_digit(value: &str) -> bool {
+pub(super) fn has_digit(value: &str) -> bool {
     value.bytes().any(|byte| byte.is_ascii_digit())
 }
 
 fn is_amount(value: &str) -> bool {
     value.bytes().all(|byte| byte.is_ascii_digit() || b".,".contains(&byte))
+}
+
+/// Returns true for a day, a time of day or a price: `Friday`, `2026-03-04`, `9:30`, `£450`.
+pub(super) fn is_date_or_price(value: &str) -> bool {
+    let is_number = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    let lengths: Vec<_> = value.split(['-', '/', '.', ':']).map(str::len).collect();
+    let is_date = value.split(['-', '/', '.', ':']).all(is_number)
+        && matches!(lengths[..], [4, 1..=2, 1..=2] | [1..=2, 1..=2, 2 | 4] | [1..=2, 2]);
+    let unit = value.trim_matches(|c: char| c.is_ascii_digit() || ".,".contains(c));
+    let is_price = is_among(unit, CURRENCIES)
+        && [value.strip_prefix(unit), value.strip_suffix(unit)]
+            .into_iter()
+            .flatten()
+            .any(|number| number.len() <= 5 || number.contains(['.', ',']));
+    is_date || is_price || is_among(value, CALENDAR)
+}
+
+/// Returns true for the number of a flight or a ticket, which is capitals and then digits.
+pub(super) fn is_serial_number(value: &str) -> bool {
+    let number = value.trim_start_matches(|c: char| c.is_ascii_uppercase() || c == '-');
+    number.len() < value.len() && number.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 pub(super) fn has_letter_and_digit(value: &str) -> bool {
@@ -81,21 +106,26 @@ pub(super) fn is_placeholder(value: &str) -> bool {
         || is_label(value)
 }
 
-/// Returns true for an expression, a path or an address.
+/// Returns true for an expression or a path.
 pub(super) fn is_reference(value: &str) -> bool {
     let name = value.split(|c: char| !(c.is_ascii_alphanumeric() || "_.".contains(c))).next();
     let (name, rest) = value.split_at(name.unwrap_or_default().len());
     let is_word = |word: &str| word.bytes().all(|it| it.is_ascii_alphabetic() || it == b'_');
-    let is_call = rest.starts_with(['(', '[', '<', ':', '?']) && !is_random(name);
+    // A call has a name, and nothing is joined to its closing bracket.
+    let is_malformed =
+        name.is_empty() || rest.split(')').skip(1).any(|it| it.starts_with(char::is_alphanumeric));
+    let is_call = rest.starts_with(['(', '[', '<', ':', '?']) && !is_random(name) && !is_malformed;
     let is_field = name.contains('.') && name.rsplit('.').next().is_some_and(is_word);
-    let is_address = value
-        .split_once('@')
-        .is_some_and(|(_, host)| host.rsplit_once('.').is_some_and(|(_, domain)| is_word(domain)));
     (is_call && !name.split('.').any(has_digit))
         || (is_field && (rest.is_empty() || rest.starts_with('/') || is_call) && !is_random(name))
-        || is_address
-        || value.starts_with(['/', '~', '\\'])
+        || value.strip_prefix('~').unwrap_or(value).starts_with(['/', '\\'])
         || value.strip_prefix(['&', '@']).is_some_and(is_reference_target)
+}
+
+/// Returns true for an email address, or a user's name and a host.
+pub(super) fn is_address(value: &str) -> bool {
+    let domain = value.split_once('@').and_then(|(_, host)| host.rsplit_once('.'));
+    domain.is_some_and(|(_, domain)| domain.bytes().all(|byte| byte.is_ascii_alphabetic()))
 }
 
 /// What follows the `&` of a type, or the `@` in a URL.

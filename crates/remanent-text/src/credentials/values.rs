@@ -54,10 +54,7 @@ pub(super) fn value(
         return seed(text, word);
     }
     let is_literal = word.is_quoted && !word.gap.ends_with(['(', '[']) && is_tied;
-    let is_code = tie != Tie::Stated && label.kind != Kind::Login && shapes::is_reference(value);
-    let is_path = word.gap.ends_with(" /") && !shapes::is_random(value);
-    let is_other = is_code || is_path || shapes::is_technical(value);
-    if shapes::is_placeholder(value) || (is_other && !is_literal) {
+    if is_something_else(text, label, word, tie, is_literal) {
         return None;
     }
     let is_key = shapes::is_random(value) && (is_tied || !shapes::is_hexadecimal(value));
@@ -66,7 +63,11 @@ pub(super) fn value(
         Kind::CardCode => {
             is_tied && matches!(value.len(), 3 | 4) && value.bytes().all(|it| it.is_ascii_digit())
         }
-        Kind::MaybeKey | Kind::SeedPhrase => is_key,
+        Kind::MaybeKey | Kind::SeedPhrase => {
+            let between = text.get(label.range.end..word.range.start).unwrap_or_default();
+            let scheme = between.trim_matches(['"', ':', ' ']);
+            is_key || (is_among(scheme, "basic") && shapes::is_unlike_a_word(value))
+        }
         Kind::Login => {
             // Alone it is a user's name. A password follows that: "ana / X", "ana:X".
             let (name, password) = value.split_once([':', '/']).unwrap_or(("", value));
@@ -88,6 +89,12 @@ pub(super) fn value(
                     && !value.contains(['/', '.', ' '])
                     && (is_mixed || !value.contains(['_', '-'])))
         }
+        // Not "the season pass is PS5-only", or "the secret is Type00 flour".
+        Kind::MaybePassword if tie == Tie::Stated && !is_key => {
+            let next = words(text, word.range.end).next().filter(|next| next.gap == " ");
+            let describes = next.is_some_and(|next| !is_predicate(next.text));
+            is_mixed && value.len() >= 6 && (word.is_quoted || !(value.contains('-') || describes))
+        }
         Kind::MaybePassword => {
             is_key
                 || (is_tied && is_mixed && value.len() >= if tie == Tie::Adjacent { 8 } else { 6 })
@@ -107,6 +114,49 @@ pub(super) fn value(
         Kind::Password => return plain_words(text, word, tie, lead),
     };
     is_value.then(|| word.whole())
+}
+
+/// Returns true for a placeholder, code, a standard's name, a date, a price or a serial number.
+fn is_something_else(
+    text: &str,
+    label: &Label,
+    word: &Word<'_>,
+    tie: Tie,
+    is_literal: bool,
+) -> bool {
+    let (value, is_assigned) = (word.text, matches!(tie, Tie::Set | Tie::Assigned));
+    let is_password = label.kind == Kind::Password
+        || text[label.range.clone()].to_ascii_lowercase().ends_with("passwords");
+    // People choose passwords that look like anything, so their saying so overrules a likeness.
+    let is_declared = is_password && (is_assigned || tie == Tie::Stated);
+    if shapes::is_placeholder(value) && !(is_declared && could_be_chosen(word, tie)) {
+        return true;
+    }
+    let is_code = (tie != Tie::Stated && label.kind != Kind::Login)
+        && (shapes::is_reference(value) || (shapes::is_address(value) && !is_declared));
+    let is_path = word.gap.ends_with(" /") && !shapes::is_random(value);
+    // "Windows2024", but not "WPA2", "AES-256", "1Password" or "base64 encoded".
+    let is_chosen = || {
+        let next = words(text, word.range.end).next().filter(|next| next.gap == " ");
+        value.len() >= 6
+            && value.starts_with(char::is_alphabetic)
+            && value.bytes().all(|byte| byte.is_ascii_alphanumeric())
+            && !next.is_some_and(|next| next.text.ends_with("ed"))
+    };
+    let is_technical = shapes::is_technical(value) && !(is_declared && is_chosen());
+    let may_be_serial = tie == Tie::Near || (label.kind == Kind::MaybePassword && !is_password);
+    let is_serial = may_be_serial && tie != Tie::Set && shapes::is_serial_number(value);
+    let is_everyday = is_serial || (!is_assigned && shapes::is_date_or_price(value));
+    !is_literal && (is_code || is_path || is_technical || is_everyday)
+}
+
+/// Returns true for what only starts like a placeholder: `<3Puppies99`, `yourmom69`, `$unshine`.
+fn could_be_chosen(word: &Word<'_>, tie: Tie) -> bool {
+    let is_closed = word.text.contains(['>', ']', '}']) || word.after.starts_with(['}', ')']);
+    let is_small = |name: &str| name.bytes().all(|byte| byte.is_ascii_lowercase());
+    let is_word = tie == Tie::Stated && word.text.strip_prefix('$').is_some_and(is_small);
+    (shapes::has_letter_and_digit(word.text) && !is_closed && !word.text.contains(['_', '/', '.']))
+        || (is_word && word.text.len() > 4 && !is_label(&word.text[1..]))
 }
 
 /// Returns true if it would be taken for a password even some way from its label.
@@ -181,7 +231,10 @@ fn plain_words(text: &str, first: &Word<'_>, tie: Tie, lead: &str) -> Option<Ran
     let is_passphrase = phrase.len() >= 4 && predicates == 1 && !first.text.ends_with("ed");
     let range = first.range.start..phrase.last()?.range.end;
     let range = range.start..range.start + text[range].trim_end_matches('!').len();
-    let is_value = range.len() >= 4 && phrase.len() < 8 && !phrase.iter().any(is_stop_word);
+    // "I changed my password to stop hackers."
+    let is_purpose = text[..range.start].ends_with(" to ") && matches!(phrase.len(), 2 | 3);
+    let is_value =
+        range.len() >= 4 && phrase.len() < 8 && !phrase.iter().any(is_stop_word) && !is_purpose;
     (is_value && (predicates == 0 || is_passphrase)).then_some(range)
 }
 

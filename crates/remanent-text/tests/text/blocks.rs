@@ -1,4 +1,4 @@
-use remanent_text::{documents, without_blocks};
+use remanent_text::{documents, marked_blocks, without_blocks};
 
 use crate::random_text::random_texts;
 
@@ -46,6 +46,15 @@ fn what_only_looks_like_one_stays() {
         "<memory>é",
     ] {
         assert_eq!(without_blocks(own), own);
+    }
+}
+
+#[test]
+fn lines_with_neither_tags_nor_heading_are_not_marked() {
+    let lines: Vec<_> = BLOCK.lines().collect();
+    assert!(marked_blocks(&lines[2..4].join("\n")).is_empty());
+    for marked in [BLOCK.to_owned(), lines[..4].join("\n"), lines[1..4].join("\n")] {
+        assert_eq!(marked_blocks(&marked).pop(), Some(0..marked.len()));
     }
 }
 

@@ -1,7 +1,9 @@
 //! Keys are generated here, so that no scanner takes this file for a leak.
 
 use fastrand::Rng;
-use remanent_text::{Edits, MASK, credentials, credentials_in_reply, mask_credentials};
+use remanent_text::{
+    Edits, MASK, asked_credential, credentials, distinctive_values, mask_credentials, occurrences,
+};
 
 use crate::random_text::random_texts;
 
@@ -210,15 +212,50 @@ fn the_turn_before_gives_a_credential_away() {
         ("So the password is hunter22. And the router's password?", "quince77", &["quince77"]),
         ("The password is hunter22.", "room884213", &[]),
         ("What is the wifi password?", "No idea", &[]),
+        ("Did you reset your password?", "Yes. My flight is Klm1234 tomorrow.", &[]),
         ("I reset the password. Which room are you in?", "884213", &[]),
         ("My password is postgres.", "So you use postgres 16.2.1?", &[]),
     ] {
-        assert_eq!(
-            credentials_in_reply(previous, &credentials(previous), reply),
-            expected,
-            "{reply}"
-        );
+        let known = distinctive_values(previous, &credentials(previous)).into_iter();
+        let repeated = known.filter(|value| occurrences(reply, value).next().is_some());
+        let found = Vec::from_iter(repeated.chain(asked_credential(previous, reply)));
+        assert_eq!(found, expected, "{reply}");
     }
+}
+
+#[test]
+fn a_declared_password_may_look_like_anything() {
+    let values = "Blake1990 Ed1985 Windows2024 iphone12 yourmom69 <3Puppies99 {Hx82kdl [x9Kq2! \
+        p@ssw0rd.prod ~Xk29dlq Hello(World)9 example42 ABC1234";
+    let templates = ["My password is §", "My password is §.", "DB_PASSWORD=§", "password: §"];
+    assert_masked(&templates, &Vec::from_iter(values.split(' ')));
+    assert_masked(&templates[..2], &["$unshine"]);
+    let sentences = [
+        "I think my password is §.",
+        "The landlord said the wifi password is §.",
+        "To log in the password is §.",
+        "I changed my password. The new one is §.",
+        "I forgot my password, but I think it was §.",
+        "I changed my password from § to §.",
+        "I set my password as §.",
+        "Authorization: Basic §",
+    ];
+    assert_masked(&sentences, &["hunter22"]);
+    for (text, count) in [
+        ("My passwords are hunter22 and Tr0ub4dor.", 2),
+        ("My passwords are hunter22, cat123 and Windows2024.", 3),
+        ("The password is hunter22 or hunter23.", 2),
+        ("The password is hunter22 and Room101 is free.", 1),
+    ] {
+        assert_eq!(credentials(text).len(), count, "{text}");
+    }
+}
+
+#[test]
+fn everyday_sentences_that_give_no_credential_stay() {
+    let texts = include_str!("everyday.txt").lines();
+    let masked = texts.map(mask_credentials).filter(|it| it.contains(MASK));
+    assert_eq!(masked.collect::<Vec<_>>(), [""; 0]);
 }
 
 #[test]

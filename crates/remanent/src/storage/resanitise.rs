@@ -33,6 +33,7 @@ impl Db {
             let mut batch = Batch::new(user.clone());
             batch.conditions.push(Condition::Epoch(epoch));
             rewrite(&mut batch, &MESSAGE_TEXTS, record, encode_message(&message)?);
+            screen.index(&mut batch, key, &message);
             batch.delete(SUMMARIES, conversation_prefix(&message.conversation));
             changed.insert((message.conversation, message.id), (key, speech));
             self.commit_unless_changed(batch)
@@ -85,11 +86,7 @@ impl Db {
         for source in fact.sources.iter().filter(|_| self.secrets() != Secrets::Keep) {
             let id = (source.conversation.clone(), source.id.clone());
             let Some(message) = changed.get(&id).map(|(_, it)| it.stored()) else { continue };
-            let overlaps =
-                |it: &Range<usize>| it.start < source.span.end && source.span.start < it.end;
-            values.extend(
-                message.credentials().into_iter().filter(overlaps).map(|it| &message.text[it]),
-            );
+            values.extend(message.credentials_within(&source.span));
         }
         values
     }

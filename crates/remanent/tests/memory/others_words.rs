@@ -62,3 +62,13 @@ fn an_attachment_is_searchable_and_gives_no_facts() {
         |id| hits.iter().find(|hit| hit.id == id && hit.text.contains(cv)).and_then(|it| it.role);
     assert_eq!([role("m-attachment-1"), role("inline")], [Some(Role::Tool), Some(Role::User)]);
 }
+
+#[test]
+fn a_users_own_dated_log_is_recalled() {
+    let scratch = Scratch::new();
+    let memory = scratch.keywords();
+    let log = "[Mon 2026-03-02] user: I live in Oslo.\n[Mon 2026-03-02] assistant: Nice.";
+    remember(&memory, [note("1", log)]);
+    let hits = memory.recall(&ask("Oslo")).unwrap().hits;
+    assert_eq!(Vec::from_iter(hits.iter().map(|hit| &*hit.text)), [log]);
+}

@@ -216,3 +216,125 @@ fn keep_shows_them_until_the_setting_changes() {
     assert!(derived(&memory).contains(PASSWORD));
     assert_hidden(&derived(&scratch.keywords()));
 }
+
+/// Each of Ana's facts as its sources' ids, and whether it is current.
+fn histories(memory: &Memory) -> Vec<(String, bool)> {
+    let current = memory.facts(&FactQuery::new("ana")).unwrap().items;
+    let facts = memory.facts(&FactQuery::new("ana").all(true)).unwrap().items;
+    let mut found = Vec::from_iter(facts.iter().map(|fact| {
+        let ids = fact.sources.iter().map(|source| &*source.id);
+        (ids.collect::<String>(), current.iter().any(|it| it.id == fact.id))
+    }));
+    found.sort();
+    found
+}
+
+fn say_in(memory: &Memory, year: u32, text: &str) {
+    let id = (year % 10).to_string();
+    remember(memory, [note(&id, text).time(time(&format!("{year}-01-10")))]);
+}
+
+#[test]
+fn masked_facts_repeat_and_replace_each_other_as_unmasked_ones_do() {
+    let cards = [card(), format!("5555 5555 5555 {}", "4444")];
+    for (template, [old, new]) in [
+        ("My wifi password is §.", ["hunter22", "tiger993"]),
+        ("My Visa card is §.", [&*cards[0], &*cards[1]]),
+        ("我的邮箱密码是§。", ["qiu2024tian", "dong2025tian"]),
+    ] {
+        // The last arrives late, which has the history reconciled again.
+        let said = [(2021, old), (2022, old), (2024, new), (2025, old), (2023, new)];
+        let [masked, exact] = [Secrets::Mask, Secrets::Keep].map(|secrets| {
+            let scratch = Scratch::new();
+            let memory = scratch.open(options(with(secrets)));
+            said.map(|(year, value)| {
+                say_in(&memory, year, &template.replace('§', value));
+                histories(&memory)
+            })
+        });
+        assert_eq!(masked, exact, "{template}");
+        assert!(masked[2].iter().any(|(ids, _)| ids == "12"), "{masked:?}");
+    }
+}
+
+#[test]
+fn a_new_password_supersedes_the_old_and_is_forgotten_alone() {
+    for (new, has_llm) in [("tiger993", false), ("Hunter22", false), ("tiger993", true)] {
+        let script = Script::new();
+        let memory = if has_llm { script.open() } else { script.scratch.keywords() };
+        say_in(&memory, 2021, "My wifi password is hunter22.");
+        say_in(&memory, 2022, &format!("My wifi password is {new}."));
+        assert_eq!(histories(&memory), [("1".into(), false), ("2".into(), true)], "{has_llm}");
+        let hits = memory.recall(&ask("wifi password")).unwrap().hits;
+        assert!(hits.iter().any(|hit| hit.id == "1" && hit.superseded), "{hits:?}");
+
+        let id = memory.facts(&FactQuery::new("ana")).unwrap().items.remove(0).id;
+        memory.forget("ana", Forget::Fact(&id)).unwrap();
+        assert_eq!(texts(&memory, "ana"), ["My wifi password is hunter22.", "[…]"]);
+    }
+}
+
+#[test]
+fn a_message_repeats_a_callers_fact_with_the_same_password() {
+    let scratch = Scratch::new();
+    let (memory, text) = (scratch.keywords(), "My wifi password is hunter22.");
+    memory.add_fact(&NewFact::new("ana", text).time(time("2020-01-10"))).unwrap();
+    say_in(&memory, 2021, text);
+    assert_eq!(histories(&memory), [("1".into(), true)]);
+}
+
+#[test]
+fn a_facts_id_does_not_depend_on_its_credential() {
+    let [first, second] = ["hunter22", "tiger993"].map(|value| {
+        let new = NewFact::new("ana", format!("Wifi password is {value}."));
+        Scratch::new().keywords().add_fact(&new.time(time("2024-01-10"))).unwrap().id
+    });
+    assert_eq!(first, second);
+}
+
+#[test]
+fn an_edit_keeps_the_credentials_behind_its_masks_or_is_refused() {
+    let scratch = Scratch::new();
+    let memory = scratch.keywords();
+    let object = |value: Value| value.as_object().unwrap().clone();
+    let new =
+        NewFact::new("ana", "Wifi password is hunter22 at home. Router password is tiger993.");
+    let added = memory.add_fact(&new.metadata(object(json!({ "password": PASSWORD })))).unwrap();
+    let edit = |edit: FactEdit| memory.edit_fact("ana", &added.id, &edit);
+
+    let metadata = object(json!({ "floor": 2, "password": "[secret]" }));
+    let text = added.text.replace("home", "the office");
+    assert_eq!(edit(FactEdit::new().text(&text).metadata(metadata)).unwrap().text, text);
+    for refused in [
+        FactEdit::new().text("Router password is [secret]."),
+        FactEdit::new()
+            .text("Router password is [secret]. Wifi password is [secret] at the office."),
+        FactEdit::new().text(text.replace("Wifi password", "The word")),
+        FactEdit::new().metadata(object(json!({ "word": "[secret]" }))),
+    ] {
+        assert!(edit(refused).unwrap_err().to_string().contains("which credential"));
+    }
+    let hits = memory.recall(&ask("wifi password").reveal_secrets(true)).unwrap().hits;
+    let hit = json!(hits.iter().find(|hit| hit.id == added.id));
+    assert_eq!(
+        hit["text"],
+        "Wifi password is hunter22 at the office. Router password is tiger993."
+    );
+    assert_eq!(hit["metadata"], json!({ "floor": 2, "password": PASSWORD }));
+}
+
+#[test]
+fn a_known_value_stays_masked_for_the_rest_of_its_conversation() {
+    let turns =
+        ["Your password, please?", "Tr0ub4dor", "Thanks", "Fine", "Logged in with Tr0ub4dor."];
+    for per_call in [1, 3, 5] {
+        let script = Script::new();
+        let mut config = script.config(json!({}));
+        config.embedding = Some(script.endpoint("bag"));
+        let memory = script.scratch.open(Options::new().background(false).config(config));
+        let messages = turns.map(|text| note(text, text));
+        messages.chunks(per_call).for_each(|call| remember(&memory, call.to_vec()));
+        let sent: String = script.requests().iter().map(|it| it.body.to_string()).collect();
+        assert!(sent.contains("Logged in with [secret].") && !sent.contains("Tr0ub4dor"), "{sent}");
+    }
+}

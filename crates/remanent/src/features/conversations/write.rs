@@ -126,6 +126,7 @@ fn plan(
         batch.expect(IDS, *id_key, slot.id_version);
         if slot.wanted != slot.stored {
             write_slot(&mut batch, id_key, slot, conversations.keeps_facts())?;
+            slot.wanted.iter().for_each(|(key, message)| screen.index(&mut batch, *key, message));
         }
     }
     let changed = slots.values().filter(|slot| slot.wanted != slot.stored);

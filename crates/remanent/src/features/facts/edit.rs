@@ -1,7 +1,5 @@
 //! Adds, corrects and restores facts at a caller's request.
 
-use std::sync::Arc;
-
 use remanent_json::JsonObject;
 
 use super::{Depth, FactTransaction, Facts};
@@ -197,15 +195,18 @@ impl FactTransaction<'_> {
     /// Makes an edit that [`Facts::check_edit`] has passed.
     pub fn edit(&mut self, id: &str, edit: &FactEdit) -> Result<FactKey> {
         let (key, secrets) = (self.find(id)?, self.facts.db.secrets());
-        if let Some(text) = &edit.text {
-            self.correct(key, &secrets.on_write().mask(text.trim()))?;
+        let old = self.get(key).ok_or_else(|| no_such_fact(id))?;
+        // A form sends back the masks that it was shown, which must not replace the credentials.
+        let metadata = edit.metadata.as_ref().map(|new| secrets.unmask_object(&old.metadata, new));
+        let metadata = metadata.transpose()?.filter(|new| *new != old.metadata);
+        let text = edit.text.as_ref().map(|new| secrets.unmask(&old.text, new.trim()));
+        if let Some(text) = text.transpose()?.filter(|new| *new != old.text) {
+            self.correct(key, &secrets.on_write().mask(&text))?;
         }
         self.change(key, |fact| {
             fact.expires_at = edit.expires_at.unwrap_or(fact.expires_at);
-            let mut shown = fact.metadata.clone();
-            secrets.mask_object(&mut shown);
-            if let Some(metadata) = edit.metadata.as_ref().filter(|&new| *new != shown) {
-                fact.metadata = metadata.clone();
+            if let Some(metadata) = metadata {
+                fact.metadata = metadata;
                 secrets.on_write().mask_object(&mut fact.metadata);
             }
         });
@@ -243,10 +244,7 @@ impl FactTransaction<'_> {
     }
 
     fn correct(&mut self, key: FactKey, text: &str) -> Result<()> {
-        // A form sends back the text that it was shown, which must not replace the credential.
-        let secrets = self.facts.db.secrets();
-        let differs = |old: &Arc<StoredFact>| old.text != text && secrets.mask(&old.text) != text;
-        let Some(old) = self.get(key).filter(differs) else { return Ok(()) };
+        let Some(old) = self.get(key).filter(|old| old.text != text) else { return Ok(()) };
         if old.is_old_wording() || old.is_quoting_insight() {
             return Err(Error::invalid(
                 "this is an old wording, or an insight that only quotes: edit the fact behind it",

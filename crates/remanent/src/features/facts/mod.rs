@@ -8,6 +8,7 @@ mod reconcile;
 mod replay;
 mod supersession;
 mod transaction;
+mod unmasked;
 
 use remanent_store::Batch;
 

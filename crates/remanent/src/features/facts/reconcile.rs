@@ -7,6 +7,7 @@ use remanent_facts::{ParsedFact, Relation};
 use remanent_search::{Query, QueryVector};
 
 use super::FactTransaction;
+use super::unmasked::Unmasked;
 use crate::model::{AsOf, Cause, FactKind, Time};
 use crate::storage::{FactKey, FactScope, StoredFact, Supersession};
 
@@ -25,6 +26,8 @@ struct Related {
     fact: Arc<StoredFact>,
     is_later: bool,
     relation: Relation,
+    /// Present if both have credentials: whether their texts are the same with those in place.
+    is_same_unmasked: Option<bool>,
 }
 
 impl FactTransaction<'_> {
@@ -44,9 +47,10 @@ impl FactTransaction<'_> {
         for (key, fact) in proposed {
             let (scope, vector) = (fact.scope(), self.vector(key));
             let parsed = self.parse(key, &fact);
-            let mut related_facts = self.related_facts(&scope, &fact, &parsed);
+            let unmasked = self.unmasked(key, &fact);
+            let mut related_facts = self.related_facts(&scope, &fact, &parsed, unmasked.as_ref());
             if related_facts.is_empty() && depth == Depth::RepeatsAndChanges {
-                related_facts.extend(self.judged(&scope, &fact, &parsed));
+                related_facts.extend(self.judged(&scope, &fact, &parsed, unmasked.as_ref()));
             }
             let is_change =
                 |it: &Related| it.relation == Relation::Replaces || it.fact.retired.is_some();
@@ -67,9 +71,10 @@ impl FactTransaction<'_> {
                 continue;
             }
             self.put(key, Some(StoredFact { unreconciled, ..(*fact).clone() }));
-            if depth == Depth::RepeatsAndChanges {
-                self.supersede(key, &fact, &related_facts);
-            }
+            // What is left to an LLM is only what it can see.
+            related_facts
+                .retain(|it| depth == Depth::RepeatsAndChanges || it.is_same_unmasked.is_some());
+            self.supersede(key, &fact, &related_facts);
             if self.cache().parsed(&scope, key).is_none() {
                 self.parsed_facts.entry(scope).or_default().insert(key.0, parsed);
             }
@@ -80,7 +85,8 @@ impl FactTransaction<'_> {
     /// The facts that the local reader finds related to a stored one.
     pub fn related(&self, key: FactKey, fact: &StoredFact) -> Vec<FactKey> {
         self.parse_stored_facts();
-        let related = self.related_facts(&fact.scope(), fact, &self.parse(key, fact));
+        let (parsed, unmasked) = (self.parse(key, fact), self.unmasked(key, fact));
+        let related = self.related_facts(&fact.scope(), fact, &parsed, unmasked.as_ref());
         related.iter().rev().map(|other| other.key).collect()
     }
 
@@ -124,6 +130,7 @@ impl FactTransaction<'_> {
         scope: &FactScope,
         new: &StoredFact,
         parsed: &ParsedFact,
+        unmasked: Option<&Unmasked>,
     ) -> Vec<Related> {
         let (reader, cache) = (self.reader(), self.cache());
         let mut related_facts = Vec::new();
@@ -134,12 +141,20 @@ impl FactTransaction<'_> {
                 let is_later = fact.last_position() > new.first_position();
                 let (first, second) = if is_later { (parsed, other) } else { (other, parsed) };
                 let relation = reader.relate(first, second);
-                let related = Related { key, fact, is_later, relation };
-                if self.may_relate(new, &related) {
-                    related_facts.push(related);
-                }
+                related_facts.push(Related {
+                    key,
+                    fact,
+                    is_later,
+                    relation,
+                    is_same_unmasked: None,
+                });
             }
         }
+        drop(cache);
+        related_facts.retain_mut(|other| {
+            self.relate_unmasked(unmasked, other, |first, second| reader.relate(first, second));
+            self.may_relate(new, other)
+        });
         related_facts.sort_by_key(|other| {
             (
                 other.fact.said_after(new.valid_from).unix_micros(),
@@ -151,7 +166,13 @@ impl FactTransaction<'_> {
     }
 
     /// The one current, earlier fact that the trained classifier says `new` repeats or replaces.
-    fn judged(&self, scope: &FactScope, new: &StoredFact, parsed: &ParsedFact) -> Option<Related> {
+    fn judged(
+        &self,
+        scope: &FactScope,
+        new: &StoredFact,
+        parsed: &ParsedFact,
+        unmasked: Option<&Unmasked>,
+    ) -> Option<Related> {
         let (reader, cache) = (self.reader(), self.cache());
         let known = [cache.parsed_facts(scope), self.parsed_facts.get(scope)];
         let count = known.iter().flatten().map(|known| known.count()).sum();
@@ -165,12 +186,31 @@ impl FactTransaction<'_> {
             })
         });
         let ((key, fact), relation) = reader.judge(earlier, parsed, count)?;
-        Some(Related { key, fact, is_later: false, relation }).filter(|it| self.may_relate(new, it))
+        drop(cache);
+        let mut other = Related { key, fact, is_later: false, relation, is_same_unmasked: None };
+        self.relate_unmasked(unmasked, &mut other, |first, second| {
+            reader.judge([((), first)], second, count).map_or(Relation::Unrelated, |it| it.1)
+        });
+        Some(other).filter(|it| self.may_relate(new, it))
+    }
+
+    /// Relates two facts again if both have credentials, since all masks look alike.
+    fn relate_unmasked(
+        &self,
+        new: Option<&Unmasked>,
+        other: &mut Related,
+        relate: impl Fn(&ParsedFact, &ParsedFact) -> Relation,
+    ) {
+        let Some(new) = new else { return };
+        let Some(old) = &self.unmasked(other.key, &other.fact) else { return };
+        let (first, second) = if other.is_later { (new, old) } else { (old, new) };
+        other.relation = first.by_values(second, relate(&first.parsed, &second.parsed));
+        other.is_same_unmasked = Some(new.text == old.text);
     }
 
     fn may_relate(&self, new: &StoredFact, other: &Related) -> bool {
         match other.relation {
-            Relation::Same => self.may_merge(new, &other.fact),
+            Relation::Same => self.may_merge(new, other),
             Relation::Replaces if other.is_later => self.may_supersede(new, &other.fact),
             Relation::Replaces => self.may_supersede(&other.fact, new),
             Relation::Unrelated => false,
@@ -178,7 +218,8 @@ impl FactTransaction<'_> {
     }
 
     /// A manual fact has no message to keep its words, so it is merged only with an exact repeat.
-    fn may_merge(&self, new: &StoredFact, other: &StoredFact) -> bool {
+    fn may_merge(&self, new: &StoredFact, related: &Related) -> bool {
+        let other = &*related.fact;
         if new.kind != FactKind::Manual && other.kind != FactKind::Manual {
             return true;
         }
@@ -188,7 +229,7 @@ impl FactTransaction<'_> {
         let expiring = if new.kind == FactKind::Manual { new } else { other };
         let would_end_it =
             expiring.expiry_at(self.as_of()).is_some() && new.expires_at != other.expires_at;
-        new.text == other.text
+        related.is_same_unmasked.unwrap_or(new.text == other.text)
             && !would_end_it
             && (new.kind != other.kind || remanent_json::includes(&metadata, &other.metadata))
     }

@@ -175,7 +175,9 @@ impl<'a> FactTransaction<'a> {
     pub fn insert(&mut self, fact: StoredFact, vector: Option<Vec<f32>>) -> FactKey {
         let (conversation, id) =
             fact.sources.first().map_or(("", ""), |source| (&source.conversation, &source.id));
-        let mut key = FactKey::new(fact.valid_from, &[conversation, id, &fact.text]);
+        // An id is shown, so it must not let anyone test guesses at a credential.
+        let text = self.facts.db.secrets().mask(&fact.text);
+        let mut key = FactKey::new(fact.valid_from, &[conversation, id, &text]);
         while self.get(key).is_some() {
             key.0 = key.0.wrapping_add(1);
         }

@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, Range};
 
-use remanent_text::{Edits, MASK, blocks, credentials, documents, occurrences};
+use remanent_text::{Edits, MASK, blocks, credentials, documents, marked_blocks, occurrences};
 use serde_json::Value;
 
 use super::Message;
@@ -20,22 +20,25 @@ pub(crate) struct Sanitised {
 
 impl Sanitised {
     pub fn new(message: Message, secrets: Secrets) -> Self {
-        Self::without(message, Vec::new(), secrets)
+        let removed = marked_blocks(&message.text).into_iter().map(|range| (range, "")).collect();
+        Self::without(message, removed, secrets)
     }
 
-    /// Only the speaker's own words, which leaves out attached documents too.
+    /// Only the speaker's own words, which leaves out attached documents too, and lines that may be
+    /// copied out of a block.
     pub fn speech(message: Message, secrets: Secrets) -> Self {
-        let documents = documents(&message.text);
-        Self::without(message, documents, secrets)
+        let blocks = blocks(&message.text).into_iter().map(|range| (range, ""));
+        let documents = documents(&message.text).into_iter().map(|range| (range, "\n"));
+        Self::without(message, blocks.chain(documents).collect(), secrets)
     }
 
-    fn without(mut message: Message, removed: Vec<Range<usize>>, secrets: Secrets) -> Self {
+    fn without(
+        mut message: Message,
+        removed: Vec<(Range<usize>, &'static str)>,
+        secrets: Secrets,
+    ) -> Self {
         let masked = if secrets == Secrets::Keep { Vec::new() } else { message.credentials() };
-        let edits = Edits::new(
-            (blocks(&message.text).into_iter().map(|range| (range, "")))
-                .chain(removed.into_iter().map(|range| (range, "\n")))
-                .chain(masked.into_iter().map(|range| (range, MASK))),
-        );
+        let edits = Edits::new(removed.into_iter().chain(masked.into_iter().map(|it| (it, MASK))));
         let stored = (!edits.is_empty()).then(|| Box::new(message.clone()));
         if let Some(stored) = &stored {
             message.text = edits.apply(&stored.text).into();
@@ -81,6 +84,15 @@ impl Message {
     pub(crate) fn credentials(&self) -> Vec<Range<usize>> {
         let known = self.known_credentials.iter().flat_map(|it| occurrences(&self.text, it));
         credentials(&self.text).into_iter().chain(known).collect()
+    }
+
+    /// The credentials in a part of its text, in order.
+    pub(crate) fn credentials_within(&self, span: &Range<usize>) -> Vec<&str> {
+        let mut found = self.credentials();
+        found.retain(|it| it.start < span.end && span.start < it.end);
+        found.sort_by_key(|it| it.start);
+        found.dedup_by(|next, last| next.start < last.end);
+        found.into_iter().map(|it| &self.text[it]).collect()
     }
 
     /// Masks its credentials for good.

@@ -47,7 +47,7 @@ pub struct Message {
     /// The dates that the text mentions.
     #[serde(default)]
     pub dates: Vec<DateRange>,
-    /// Words of its text that the turn before it showed to be credentials.
+    /// Words of its text that an earlier turn showed to be credentials.
     #[serde(skip)]
     pub(crate) known_credentials: Vec<String>,
 }

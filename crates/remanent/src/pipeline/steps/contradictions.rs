@@ -139,6 +139,8 @@ fn judge(
             _ if !tx.may_supersede(old, successor) => {}
             // That would merge a caller's fact with more than an exact repeat.
             Verdict::Contained if old.kind == FactKind::Manual => {}
+            Verdict::Contained
+                if tx.have_different_credentials([(*key, old), (*by, successor)]) => {}
             Verdict::Contained => tx.supersede_with(*key, *by, Cause::Contained),
             // With no remainder given, superseding a list would lose its other items.
             Verdict::Contradicted(None) if tx.leaves_part(old, successor) => {}
