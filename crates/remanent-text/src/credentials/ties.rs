@@ -26,7 +26,7 @@ const CONTINUATIONS: &str = "for of on at in to from as that which i we you he s
 /// The word after these names something else.
 const OTHER_SUBJECTS: &str = "for of on at in to with and user username name account login email \
     host server network ssid id commit hash sha version model port the my our a an";
-const DETERMINERS: &str = "the my your our his her their a an this";
+const DETERMINERS: &str = "the my your our his her its their a an this";
 const PREPOSITIONS: &str = "for of about with without on behind";
 /// In a later clause, they show that it is still about the label: "I think it was X", "try X".
 const REFERRING: &str = "it it's it’s its one here try use enter type";
@@ -105,7 +105,7 @@ fn after(text: &str, label: &Label) -> Vec<Range<usize>> {
         let is_alone = starts_clause && (word.ends_clause() || !is_among(next, COPULAS));
         is_on_topic = (is_on_topic && !starts_clause) || is_among(word.text, REFERRING);
         let is_direction = match word.text {
-            "to" => is_change(),
+            "to" => is_change() || is_among(previous, CHANGES),
             "from" => is_change() && word.after.split_whitespace().nth(1) == Some("to"),
             "as" => lead.rsplit(' ').take(5).any(|word| is_among(word, "set")),
             _ => false,
@@ -148,7 +148,7 @@ fn is_inside_subject(lead: &str) -> bool {
         [verb] => verb.ends_with("ing") && is_among(words[own], "my your our his her their"),
         [first, ref middle @ .., last] if is_among(first, DETERMINERS) => {
             let is_verb = middle.last().is_some_and(|word| is_among(word, "to who that which"));
-            let is_whole_clause = middle.iter().any(|word| is_among(word, COPULAS));
+            let is_whole_clause = words.iter().any(|word| is_among(word, COPULAS));
             (is_verb || is_among(last, PREPOSITIONS)) && !is_whole_clause
         }
         _ => false,

@@ -238,6 +238,8 @@ fn a_declared_password_may_look_like_anything() {
         "I forgot my password, but I think it was §.",
         "I changed my password from § to §.",
         "I set my password as §.",
+        "The admin password was changed to §.",
+        "The thing about the router is that its password is §.",
         "Authorization: Basic §",
     ];
     assert_masked(&sentences, &["hunter22"]);
