@@ -466,7 +466,7 @@ export interface Forgotten {
   messages: number;
   /** The number of facts, not counting insights and old wordings that went with them. */
   facts: number;
-  /** The records that stay, with the forgotten words replaced by `…`. */
+  /** The records that stay, with the forgotten words replaced by an ellipsis in brackets. */
   redacted?: RecordId[];
   /** The records that still have a name, a number or an uncommon word of the forgotten text. */
   possible_copies?: RecordId[];

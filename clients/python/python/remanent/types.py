@@ -434,7 +434,7 @@ class Forgotten(TypedDict):
     messages: int
     # The number of facts, not counting insights and old wordings that went with them.
     facts: int
-    # The records that stay, with the forgotten words replaced by `…`.
+    # The records that stay, with the forgotten words replaced by an ellipsis in brackets.
     redacted: "NotRequired[list[RecordId]]"
     # The records that still have a name, a number or an uncommon word of the forgotten text.
     possible_copies: "NotRequired[list[RecordId]]"
