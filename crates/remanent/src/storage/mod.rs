@@ -45,11 +45,13 @@ use crate::model::{Error, Result};
 
 /// [`MessageKey`] → the message. The other collections can be derived from this one.
 pub(crate) const MESSAGES: Collection = Collection { name: "messages", tracking: Tracking::Logged };
-/// [`id_key`] → [`MessageKey`]. A message that is the first in its conversation to give a
-/// credential is also listed under its [`turn_key`].
+/// [`id_key`] → [`MessageKey`].
 pub(crate) const IDS: Collection = Collection { name: "ids", tracking: Tracking::None };
 /// [`turn_key`] → [`id_key`]: each conversation in order.
 pub(crate) const TURNS: Collection = Collection { name: "turns", tracking: Tracking::None };
+/// [`turn_key`] → nothing: the turns that first gave a credential in their conversation.
+pub(crate) const CREDENTIAL_TURNS: Collection =
+    Collection { name: "credential_turns", tracking: Tracking::None };
 /// [`MessageKey`] → the vectors of its passages, and which model made them.
 pub(crate) const VECTORS: Collection = Collection { name: "vectors", tracking: Tracking::Logged };
 /// [`MessageKey`] → [`Retry`]: the messages that wait for vectors.

@@ -8,7 +8,7 @@ use remanent_text::{
     asked_credential, credentials, distinctive_values, has_unusual_word, occurrences,
 };
 
-use super::{Db, IDS, MessageKey, TURNS, conversation_prefix, turn_key};
+use super::{CREDENTIAL_TURNS, Db, MessageKey, TURNS, conversation_prefix, turn_key};
 use crate::model::{Message, Result, Secrets};
 
 /// A conversation's credentials, each with the first turn that gave it.
@@ -90,7 +90,7 @@ impl<'a> Screen<'a> {
     /// Lets later writes find a screened message, if it is the first to give a credential.
     pub fn index(&self, batch: &mut Batch, key: MessageKey, message: &Message) {
         if self.first_givers.contains(&key) && !message.credentials().is_empty() {
-            batch.put(IDS, turn_key(&message.conversation, key), key);
+            batch.put(CREDENTIAL_TURNS, turn_key(&message.conversation, key), []);
         }
     }
 
@@ -102,7 +102,7 @@ impl<'a> Screen<'a> {
         };
         let (db, mut given) = (self.db, Given::new());
         let range = KeyRange::prefix(&conversation_prefix(conversation));
-        db.for_each_page(self.user, IDS, range, |turns| {
+        db.for_each_page(self.user, CREDENTIAL_TURNS, range, |turns| {
             let keys = MessageKey::of_records(turns)?;
             for (&key, message) in keys.iter().zip(db.read_messages(self.user, &keys)?) {
                 if let Some(message) = message {

@@ -144,7 +144,7 @@ pub(super) fn delete_message(batch: &mut Batch, turn_key: &[u8], id_key: &[u8]) 
         batch.delete(collection, key);
     }
     batch.delete(TURNS, turn_key);
-    batch.delete(IDS, turn_key);
+    batch.delete(storage::CREDENTIAL_TURNS, turn_key);
     batch.delete(IDS, id_key);
     Ok(())
 }
