@@ -200,7 +200,9 @@ fn queued_work_is_finished(server: &Served, sandbox: &Sandbox) {
     let hit = &server.post("/v1/recall", &query)["hits"][0];
     assert!(hit["relevance"].as_f64().unwrap() > 0.5, "the queued fact has no vector: {hit}");
     // `doctor` found only one message to embed, so the others still have their old vectors.
-    assert_eq!(sandbox.line("reindex --json").exits(0).json()["embedded"], 0);
+    // Only a message with a password is always embedded again, in case it was not masked then.
+    let with_password = sandbox.line("export").exits(0).stdout.matches("hunter22").count();
+    assert_eq!(sandbox.line("reindex --json").exits(0).json()["embedded"], with_password);
 }
 
 fn writes_reach_old_records(server: &Served) {
