@@ -138,7 +138,7 @@ impl FactTransaction<'_> {
             for id in known.candidates(parsed) {
                 let key = FactKey(id);
                 let (Some(other), Some(fact)) = (known.get(id), self.get(key)) else { continue };
-                let is_later = fact.last_position() > new.first_position();
+                let is_later = is_said_after(&fact, new);
                 let (first, second) = if is_later { (parsed, other) } else { (other, parsed) };
                 let relation = reader.relate(first, second);
                 related_facts.push(Related {
@@ -292,6 +292,16 @@ fn original_of(new: &StoredFact, related_facts: &[Related]) -> Option<FactKey> {
 fn mention_different_days(a: &StoredFact, b: &StoredFact) -> bool {
     let overlap = a.dates.iter().any(|a| b.dates.iter().any(|b| a.from <= b.to && b.from <= a.to));
     !(a.dates.is_empty() || b.dates.is_empty() || overlap)
+}
+
+/// A fact's position has the arrival of its first source, which says nothing within a later message.
+fn is_said_after(other: &StoredFact, new: &StoredFact) -> bool {
+    match other.sources.last().zip(new.sources.first()) {
+        Some((last, own)) if last.is(&own.conversation, &own.id) => {
+            last.span.start > own.span.start
+        }
+        _ => other.last_position() > new.first_position(),
+    }
 }
 
 fn is_from_same_message(new: &StoredFact, other: &StoredFact) -> bool {

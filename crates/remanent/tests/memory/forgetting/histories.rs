@@ -86,6 +86,15 @@ fn appending_to_a_message_keeps_its_facts() {
 }
 
 #[test]
+fn a_message_that_arrives_late_keeps_the_order_within_a_later_one() {
+    let store = Scratch::new();
+    let memory = store.keywords();
+    remember(&memory, [note("b", "I moved to Lyon. I live in Lyon.").time(time("2023-10-06"))]);
+    remember(&memory, [note("a", "I moved to Lyon.").time(time("2023-02-26"))]);
+    assert_eq!(fact_texts(&memory, "ana"), ["I moved to Lyon."]);
+}
+
+#[test]
 fn the_facts_equal_those_of_a_fresh_import_of_the_surviving_messages() {
     for seed in 0..seeds() {
         let (mut rng, store) = (Rng::with_seed(seed), Scratch::new());
