@@ -114,6 +114,12 @@ impl Batch {
         self.writes.push(Write::Delete { collection, key: key.into() });
     }
 
+    /// Adds the conditions and writes of another batch for the same partition.
+    pub fn append(&mut self, other: Self) {
+        self.conditions.extend(other.conditions);
+        self.writes.extend(other.writes);
+    }
+
     /// Whether a full store must still take it.
     pub fn may_use_reserve(&self) -> bool {
         let only_deletes = self.writes.iter().all(|write| matches!(write, Write::Delete { .. }));

@@ -9,9 +9,14 @@ const MAY_HAVE_LONG_INTEGER = /[:,[]-?\d{16}/;
 const ESCAPE_QUOTE_OR_NUMBER = /\\.|"|-?\d[\d.eE+-]*/g;
 
 export function stringify(value: object): string {
-  const mark = (_: string, item: unknown) =>
-    typeof item === "bigint" ? MARK + item.toString() : item;
-  return JSON.stringify(value, mark).replace(MARKED, "$1");
+  try {
+    return JSON.stringify(value);
+  } catch {
+    // It has a BigInt, or else this fails again. A replacer takes twice as long.
+    const mark = (_: string, item: unknown) =>
+      typeof item === "bigint" ? MARK + item.toString() : item;
+    return JSON.stringify(value, mark).replace(MARKED, "$1");
+  }
 }
 
 export function parse(json: string): unknown {

@@ -32,9 +32,9 @@ pub(crate) fn candidates(message: &str, _speaker: &str) -> Vec<CandidateClause> 
     }
     // A greeting and a question around one statement do not make a long message. Banter does.
     let exclaims = |sentence: &str| sentence.contains('!') && !is_thanks(&tokens(sentence, 0));
-    let is_banter = remanent_text::sentences(message).any(exclaims) && !message.contains('?');
+    let is_banter = || !message.contains('?') && remanent_text::sentences(message).any(exclaims);
     let sentences = match message.len() {
-        ..=SHORT_MESSAGE if !is_banter => builder.sentences.min(2),
+        ..=SHORT_MESSAGE if !is_banter() => builder.sentences.min(2),
         length => builder.sentences.max(length / LONG_SENTENCE + 1),
     };
     let brevity = odds::brevity(sentences);

@@ -44,7 +44,7 @@ async fn serve(
         }
         Form::Json => {
             let mut body = JsonBody::read(&shared, body).await?;
-            if operation.id == embeddings::OPERATION {
+            if embeddings::may_forward(operation, &api) {
                 let (own, is_for_upstream) = (api.clone(), embeddings::is_for_upstream);
                 let forwards;
                 (forwards, body) =

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::http::HeaderMap;
 use axum::response::Response;
 use remanent::internal;
-use remanent_api::{Api, Result, from_json};
+use remanent_api::{Api, Operation, Result, from_json};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
@@ -16,12 +16,17 @@ use crate::http::JsonBody;
 use crate::shared::Shared;
 
 /// The operation that answers for Remanent's own model.
-pub(crate) const OPERATION: &str = "embed";
+const OPERATION: &str = "embed";
 
 #[derive(Deserialize)]
 struct Named {
     model: String,
     dimensions: Option<IgnoredAny>,
+}
+
+/// Whether the body of a request for this operation is worth checking with [`is_for_upstream`].
+pub(crate) fn may_forward(operation: &Operation, api: &Api) -> bool {
+    operation.id == OPERATION && endpoint(internal::config(api.memory())).is_some()
 }
 
 /// Whether there is an upstream server, and the request names a model that only it can run.

@@ -10,6 +10,7 @@ use std::sync::LazyLock;
 
 use rusqlite::Connection;
 
+use super::connection::pragma;
 use super::files::{self, Files};
 use crate::{Error, Result};
 
@@ -30,20 +31,24 @@ static FILLER: LazyLock<Vec<u8>> = LazyLock::new(|| {
 
 /// The size that the reserve must have for the database as `db` sees it.
 pub fn needed(db: &Connection, files: &Files) -> Result<u64> {
-    let in_use =
-        bytes_of(db, "PRAGMA page_count")?.saturating_sub(bytes_of(db, "PRAGMA freelist_count")?);
-    let bytes = checkpoint_growth(db, files)? + in_use.min(LARGEST_ERASURE) + MARGIN;
+    let page = number(db, "page_size")?;
+    let size = page * number(db, "page_count")?;
+    let in_use = size.saturating_sub(page * number(db, "freelist_count")?);
+    let bytes = growth_to(size, files) + in_use.min(LARGEST_ERASURE) + MARGIN;
     Ok(bytes.next_multiple_of(STEP as u64))
 }
 
 /// How much the next checkpoint adds to the database file.
 pub fn checkpoint_growth(db: &Connection, files: &Files) -> Result<u64> {
-    Ok(bytes_of(db, "PRAGMA page_count")?.saturating_sub(files.database_bytes()))
+    Ok(growth_to(number(db, "page_size")? * number(db, "page_count")?, files))
 }
 
-fn bytes_of(db: &Connection, count_pages: &str) -> Result<u64> {
-    let number = |sql| db.prepare_cached(sql)?.query_row([], |row| row.get::<_, u32>(0));
-    Ok(u64::from(number("PRAGMA page_size")?) * u64::from(number(count_pages)?))
+fn growth_to(size: u64, files: &Files) -> u64 {
+    size.saturating_sub(files.database_bytes())
+}
+
+fn number(db: &Connection, name: &'static str) -> Result<u64> {
+    pragma::<u32>(db, name).map(u64::from)
 }
 
 /// Grows the reserve to at least `bytes`, or fails and leaves it as it was.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::labels::{Kind, Label};
 use super::values::{Tie, value};
-use super::words::{Word, words};
+use super::words::{Word, next_word, words};
 use super::{MASK, is_among, shapes};
 use crate::is_unspaced;
 
@@ -206,7 +206,7 @@ fn before(text: &str, label: &Label) -> Option<Range<usize>> {
         is_english || is_chinese
     })?;
     // Not in "Bitwarden2 is my password manager".
-    let next = self::words(text, label.range.end).next().filter(|it| it.gap == " ");
+    let next = next_word(text, label.range.end);
     let is_compound = next.is_some_and(|it| !is_among(it.text, CONTINUATIONS));
     let is_firm = matches!(label.kind, Kind::Password | Kind::MaybePassword | Kind::Key);
     let tie = if is_firm { Tie::Adjacent } else { Tie::Near };

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::labels::{Kind, Label, is_label};
-use super::words::{Word, words};
+use super::words::{Word, next_word, words};
 use super::{is_among, shapes};
 use crate::term;
 
@@ -91,7 +91,7 @@ pub(super) fn value(
         }
         // Not "the season pass is PS5-only", or "the secret is Type00 flour".
         Kind::MaybePassword if tie == Tie::Stated && !is_key => {
-            let next = words(text, word.range.end).next().filter(|next| next.gap == " ");
+            let next = next_word(text, word.range.end);
             let describes = next.is_some_and(|next| !is_predicate(next.text));
             is_mixed && value.len() >= 6 && (word.is_quoted || !(value.contains('-') || describes))
         }
@@ -137,7 +137,7 @@ fn is_something_else(
     let is_path = word.gap.ends_with(" /") && !shapes::is_random(value);
     // "Windows2024", but not "WPA2", "AES-256", "1Password" or "base64 encoded".
     let is_chosen = || {
-        let next = words(text, word.range.end).next().filter(|next| next.gap == " ");
+        let next = next_word(text, word.range.end);
         value.len() >= 6
             && value.starts_with(char::is_alphabetic)
             && value.bytes().all(|byte| byte.is_ascii_alphanumeric())

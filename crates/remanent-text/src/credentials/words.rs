@@ -77,6 +77,11 @@ pub(super) fn words(text: &str, mut at: usize) -> impl Iterator<Item = Word<'_>>
     })
 }
 
+/// The word after `at`, if only a space comes between.
+pub(super) fn next_word(text: &str, at: usize) -> Option<Word<'_>> {
+    words(text, at).next().filter(|next| next.gap == " ")
+}
+
 /// The lengths of the opening mark, and of what it quotes.
 fn quotation(text: &str) -> Option<(usize, usize)> {
     let (opening, closing) = QUOTES.iter().find(|(opening, _)| text.starts_with(opening))?;

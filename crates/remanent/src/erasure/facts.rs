@@ -20,14 +20,12 @@ impl Plan<'_> {
     /// Also returns how many observations and manual facts were erased.
     pub fn erase_facts(&self, tx: &mut FactTransaction<'_>) -> Result<(Statements, u64)> {
         if matches!(self.what, Forget::Before(_)) {
-            let supported = tx.select(|fact| fact.sources.iter().any(|it| self.is_old(it.time)));
-            let count = tx.remove_sources(supported, |it| self.is_old(it.time), Edited::Keep);
+            let count = tx.remove_sources_everywhere(|it| self.is_old(it.time), Edited::Keep);
             return Ok((Statements::new(), count));
         }
         let (statements, mut count) = forget(tx, self.named_facts.clone());
         let is_gone = |source: &Source| self.deleted.has_message(&source.conversation, &source.id);
-        let supported = tx.select(|fact| fact.sources.iter().any(is_gone));
-        count += tx.remove_sources(supported, is_gone, Edited::Erase);
+        count += tx.remove_sources_everywhere(is_gone, Edited::Erase);
         let derived = tx.select(|fact| self.origins.has_any(&fact.derived_from));
         count += tx.erase(derived.into_iter().map(|(key, _)| key).collect(), &[]);
         if self.wording.is_literal() {

@@ -168,8 +168,7 @@ impl<'a> Eraser<'a> {
         plan.erase_own(&mut own)?;
 
         let mut batch = Batch { erases: true, ..tx.finish()? };
-        batch.conditions.append(&mut own.conditions);
-        batch.writes.append(&mut own.writes);
+        batch.append(own);
         let forgotten = Forgotten { messages, facts, ..plan.findings.result() };
         Ok((tx.user_exists().then_some(batch), forgotten))
     }

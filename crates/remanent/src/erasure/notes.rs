@@ -14,10 +14,7 @@ impl Plan<'_> {
         db.for_each(self.user, STEPS, |record| {
             let Ok(mut stored) = storage::decode_json::<StoredStep>(record) else { return Ok(()) };
             let id = RecordId::step(&stored.step.conversation, &stored.step.id);
-            match self.review_step(&mut stored)? {
-                Some(review) => findings.note(id, &review),
-                None => _ = findings.erased.insert(id),
-            }
+            findings.note_or_erase(id, self.review_step(&mut stored)?);
             Ok(())
         })?;
         if let Some(record) = db.get_one(self.user, WORKING_MEMORY, OWN_NOTE)? {

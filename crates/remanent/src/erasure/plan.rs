@@ -67,6 +67,14 @@ impl Findings {
         }
     }
 
+    /// A record without a review is erased whole.
+    pub fn note_or_erase(&mut self, id: RecordId, review: Option<Review<'_>>) {
+        match review {
+            Some(review) => self.note(id, &review),
+            None => _ = self.erased.insert(id),
+        }
+    }
+
     pub fn changes(&self) -> impl Iterator<Item = &RecordId> {
         self.erased.iter().chain(self.redacted.keys())
     }
@@ -257,6 +265,9 @@ impl<'a> Plan<'a> {
 
     /// Returns true if it found any.
     fn select_derived_messages(&mut self) -> Result<bool> {
+        if self.origins.is_empty() {
+            return Ok(false);
+        }
         let before = self.findings.messages;
         let mut derived = Vec::new();
         self.db.for_each_message(self.user, |_, message| {
@@ -315,6 +326,9 @@ impl<'a> Plan<'a> {
 
     /// Reads what the user still says.
     fn read_survivors(&mut self, tx: &FactTransaction<'_>, statements: &Statements) -> Result<()> {
+        if !self.wording.has_sentences() {
+            return Ok(());
+        }
         // An LLM's facts call the user by name.
         self.wording.survives(&self.user.user);
         for (_, fact) in tx.select(|fact| fact.kind == FactKind::Observation) {

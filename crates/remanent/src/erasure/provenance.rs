@@ -25,6 +25,10 @@ impl Sources {
         self.facts.insert(key);
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.conversation.is_none() && self.messages.is_empty() && self.facts.is_empty()
+    }
+
     pub fn has_message(&self, conversation: &str, id: &str) -> bool {
         self.conversation.as_deref() == Some(conversation)
             || self.messages.get(id).is_some_and(|it| it.contains(conversation))

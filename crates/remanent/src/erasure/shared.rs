@@ -127,15 +127,11 @@ impl Plan<'_> {
     fn review_registered(&self, findings: &mut Findings) -> Result<()> {
         let (registry, user) = (self.db.registry(), &self.user.user);
         let mut places: BTreeSet<_> = self.exposure.conversations().cloned().collect();
-        let mut note = |id, review: Option<Review<'_>>| match review {
-            Some(review) => findings.note(id, &review),
-            None => _ = findings.erased.insert(id),
-        };
         for index in [SecondaryIndex::conversations_of(user), SecondaryIndex::visited_by(user)] {
             for stored in registry.all::<StoredConversation>(&index, None)? {
                 let id = RecordId::new(RecordKind::Conversation, &stored.shown.id);
                 places.insert(id.id.clone());
-                note(id, self.review_conversation(&mut Some(stored))?);
+                findings.note_or_erase(id, self.review_conversation(&mut Some(stored))?);
             }
         }
         let mut runs = registry.all::<WorkflowState>(&SecondaryIndex::runs_of(user), None)?;
@@ -146,10 +142,8 @@ impl Plan<'_> {
             }
         }
         for run in runs {
-            note(
-                RecordId::new(RecordKind::WorkflowState, &run.id),
-                self.review_run(&mut Some(run))?,
-            );
+            let id = RecordId::new(RecordKind::WorkflowState, &run.id);
+            findings.note_or_erase(id, self.review_run(&mut Some(run))?);
         }
         Ok(())
     }
@@ -218,10 +212,7 @@ impl Plan<'_> {
                 };
                 if is_theirs {
                     let id = RecordId::vector(&name, &item.id);
-                    match self.review_item(&mut item, &origin)? {
-                        Some(review) => findings.note(id, &review),
-                        None => _ = findings.erased.insert(id),
-                    }
+                    findings.note_or_erase(id, self.review_item(&mut item, &origin)?);
                 }
                 Ok(())
             })?;

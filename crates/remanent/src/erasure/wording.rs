@@ -93,8 +93,12 @@ impl Wording {
         self.literal.is_some()
     }
 
+    pub fn has_sentences(&self) -> bool {
+        !self.seen.is_empty()
+    }
+
     pub fn is_empty(&self) -> bool {
-        self.seen.is_empty() && !self.is_literal()
+        !(self.has_sentences() || self.is_literal())
     }
 
     pub fn add(&mut self, text: &str, origin: Origin) {
@@ -140,7 +144,7 @@ impl Wording {
 
     /// Notes a text of the user's that stays. What it says is not private.
     pub fn survives(&mut self, text: &str) {
-        if self.seen.is_empty() {
+        if !self.has_sentences() {
             return;
         }
         // What a context block repeats is not the user's saying it again.

@@ -47,7 +47,7 @@ impl Secrets {
         if self == Self::Keep {
             return None;
         }
-        let (mut masked, mut end) = (String::new(), 0);
+        let mut masked = Vec::new();
         let (mut name, mut previous) = (Cow::from(""), "");
         for (start, token) in text::tokens(json) {
             let is_named = std::mem::replace(&mut previous, token) == ":";
@@ -58,12 +58,11 @@ impl Secrets {
                 false => mask_credentials(&string),
             };
             if new != string {
-                masked.extend([&json[end..start], &text::quote(&new)]);
-                end = start + token.len();
+                masked.push((start..start + token.len(), text::quote(&new)));
             }
             name = string;
         }
-        (end > 0).then(|| masked + &json[end..])
+        (!masked.is_empty()).then(|| Edits::new(masked).apply(json).into_owned())
     }
 
     pub(crate) fn mask_object(self, object: &mut JsonObject) {

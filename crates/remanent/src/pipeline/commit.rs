@@ -129,8 +129,7 @@ impl Pipeline {
             false => task.procedure.run(attempt, messages)?,
         };
         let mut batch = finished.batch.take().map_or_else(|| db.batch_in_epoch(user), Ok)?;
-        batch.conditions.append(&mut done.conditions);
-        batch.writes.append(&mut done.writes);
+        batch.append(done);
         Ok((Finished { batch: Some(batch), ..finished }, rest))
     }
 

@@ -18,8 +18,7 @@ impl Dependents for Pipeline {
     ) -> Result<Batch> {
         let mut tx = FactTransaction::without_model(Facts { db, ..self.facts() }, user)?;
         let is_gone = |it: &Source| !it.detached && is_deleted(&it.conversation, &it.id);
-        let supported = tx.select(|fact| fact.sources.iter().any(is_gone));
-        tx.remove_sources(supported, is_gone, Edited::Keep);
+        tx.remove_sources_everywhere(is_gone, Edited::Keep);
         tx.finish()
     }
 

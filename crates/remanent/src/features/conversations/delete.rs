@@ -67,9 +67,7 @@ impl Conversations<'_> {
             let is_deleted = |conversation: &str, id: &str| {
                 deleted.contains(&*storage::id_key(conversation, id))
             };
-            let mut facts = self.dependents.remove_facts(self.db, &batch.partition, &is_deleted)?;
-            batch.conditions.append(&mut facts.conditions);
-            batch.writes.append(&mut facts.writes);
+            batch.append(self.dependents.remove_facts(self.db, &batch.partition, &is_deleted)?);
         }
         // It rewrites some facts, but a full store must still take it.
         Ok(Batch { uses_reserve: true, ..batch })

@@ -18,6 +18,15 @@ pub(crate) enum Edited {
 }
 
 impl FactTransaction<'_> {
+    /// [`Self::remove_sources`], from every fact.
+    pub fn remove_sources_everywhere(
+        &mut self,
+        is_gone: impl Fn(&Source) -> bool,
+        edited: Edited,
+    ) -> u64 {
+        self.remove_sources(self.select(|fact| fact.sources.iter().any(&is_gone)), is_gone, edited)
+    }
+
     /// Removes sources from some facts, and erases those that are left with none. Returns the
     /// number of observations and manual facts erased.
     pub fn remove_sources(
