@@ -14,8 +14,8 @@ mod typos;
 
 pub use blocks::{CLOSING, OPENING, WARNING, blocks, marked_blocks, without_blocks};
 pub use credentials::{
-    MASK, asked_credential, credentials, distinctive_values, has_unusual_word, mask_credentials,
-    occurrences,
+    MASK, asked_credential, credentials, distinctive_values, mask_credentials,
+    may_have_distinctive_value, occurrences,
 };
 pub use cues::{
     MessageCues, QueryCues, is_about_talking, is_mostly_latin, is_relative_date, question_share,

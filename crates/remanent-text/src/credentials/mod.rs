@@ -13,7 +13,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-pub use replies::{asked_credential, has_unusual_word};
+pub use replies::{asked_credential, may_have_distinctive_value};
 
 use crate::edits::{Edits, merged};
 

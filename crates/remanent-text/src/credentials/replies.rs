@@ -1,6 +1,6 @@
 //! Credentials that are known only from an earlier turn.
 
-use super::{SHORTEST_REPEAT, credentials, distinctive_values, labels, runs, shapes};
+use super::{SHORTEST_REPEAT, credentials, distinctive_values, labels, shapes};
 use crate::sentences;
 
 const LONGEST_QUESTION: usize = 200;
@@ -8,10 +8,9 @@ const LONGEST_ANSWER: usize = 300;
 /// An answer of more words is about something else too.
 const ANSWER_WORDS: usize = 8;
 
-/// Whether a text has a word that could be among the [`distinctive_values`].
-pub fn has_unusual_word(text: &str) -> bool {
-    let mut words = runs(text, |byte| byte.is_ascii_graphic());
-    words.any(|word| word.len() >= SHORTEST_REPEAT && shapes::is_unlike_a_word(&text[word]))
+/// Whether a text could contain one of the [`distinctive_values`], which may be several words.
+pub fn may_have_distinctive_value(text: &str) -> bool {
+    text.len() >= SHORTEST_REPEAT && shapes::is_unlike_a_word(text)
 }
 
 /// The credential that the `previous` turn asked for: "What is the password?", then "hunter22".

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use remanent_store::{Batch, KeyRange, Order, Partition};
 use remanent_text::{
-    asked_credential, credentials, distinctive_values, has_unusual_word, occurrences,
+    asked_credential, credentials, distinctive_values, may_have_distinctive_value, occurrences,
 };
 
 use super::{CREDENTIAL_TURNS, Db, MessageKey, TURNS, conversation_prefix, turn_key};
@@ -56,7 +56,7 @@ impl<'a> Screen<'a> {
             return Ok(());
         }
         let mut previous = self.latest.remove(&message.conversation);
-        if has_unusual_word(&message.text) {
+        if may_have_distinctive_value(&message.text) {
             if previous.is_none() {
                 let start = conversation_prefix(&message.conversation);
                 let range = KeyRange { start, end: Some(turn_key(&message.conversation, key)) };

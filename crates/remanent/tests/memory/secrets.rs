@@ -338,3 +338,24 @@ fn a_known_value_stays_masked_for_the_rest_of_its_conversation() {
         assert!(sent.contains("Logged in with [secret].") && !sent.contains("Tr0ub4dor"), "{sent}");
     }
 }
+
+#[test]
+fn a_repeat_is_masked_even_if_no_single_word_of_it_stands_out() {
+    for value in ["blue 42 sky", "grün4öl"] {
+        for per_call in [1, 3] {
+            let script = Script::new();
+            let mut config = script.config(json!({}));
+            config.embedding = Some(script.endpoint("bag"));
+            let memory = script.scratch.open(Options::new().background(false).config(config));
+            let turns = [
+                format!("My password is \"{value}\""),
+                "Thanks".into(),
+                format!("Use {value} now"),
+            ];
+            let messages = turns.map(|text| note(&text, &text));
+            messages.chunks(per_call).for_each(|call| remember(&memory, call.to_vec()));
+            let sent: String = script.requests().iter().map(|it| it.body.to_string()).collect();
+            assert!(sent.contains("Use [secret] now") && !sent.contains(value), "{sent}");
+        }
+    }
+}
