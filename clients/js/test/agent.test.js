@@ -109,6 +109,11 @@ test("so does a file that cannot be a store, or a missing binary", () => {
   assert.throws(() => new RemanentStorage({ connection: newStore(), binary }), /does not exist/);
 });
 
+test("so does a binary that cannot be run", () => {
+  const options = { connection: newStore(), binary: newFolder() };
+  assert.throws(() => new RemanentStorage(options), { code: "STORAGE_ERROR", message: /EACCES/ });
+});
+
 test("a Redis that is not up yet does not stop a program", NEEDS_REDIS, async () => {
   const { connection, restart } = await startRedis("secret");
   let storage;

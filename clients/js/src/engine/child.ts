@@ -72,6 +72,7 @@ export function checkStart(settings: EngineSettings): void {
   });
   const cause: NodeJS.ErrnoException | undefined = error;
   if (cause?.code === "ENOENT") throw startFailed(explainMissing(binary), cause);
+  if (cause?.code === "EACCES") throw startFailed(messageOf(cause), cause);
   const reported = reportedError(stdout);
   if (reported && !isTransient(reported)) throw startFailed(reported.message, reported);
 }
