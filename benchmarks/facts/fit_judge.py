@@ -1,4 +1,4 @@
-"""Fits the judge of repeats and changes, and prints `src/relate/judge/weights.rs`.
+"""Fits the judge of Chinese repeats and changes, and prints `src/chinese/judge/weights.rs`.
 
 It reads the output of the example `pair_evidence`. Cross-validated scores go to standard error,
 and with `--misses` so do the pairs that it gets wrong.
@@ -6,7 +6,6 @@ and with `--misses` so do the pairs that it gets wrong.
 
 import json
 import sys
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -21,60 +20,35 @@ FOLDS = 5
 PENALTY = 0.7
 # The rules are tuned on the development pairs, and the judge only sees what the rules leave.
 TUNED_WEIGHT = 0.4
-OTHER_LANGUAGE_WEIGHT = 0.25
 STRANGER_WEIGHT = 0.25
 MIN_PROBABILITY = {"replaces": 0.75, "same": 0.6}
 # Outside the overlap, these also tell whether two facts have one subject.
 OF_SUBJECT = {"new person", "lost person", "new contrast", "other contrast", "other owner"}
 
 
-@dataclass
-class Judge:
-    name: str
-    is_chinese: bool
-    has_vectors: bool
-
-
-JUDGES = [
-    Judge("ENGLISH", is_chinese=False, has_vectors=True),
-    Judge("ENGLISH_WITHOUT_VECTORS", is_chinese=False, has_vectors=False),
-    Judge("CHINESE", is_chinese=True, has_vectors=False),
-]
-
-
 def measures(case: Json) -> list[tuple[str, float]]:
     return [("bias", 1.0), *case["stance"], *case["overlap"]]
 
 
-def matrix(cases: list[Json], judge: Judge) -> Array:
-    values = np.array([[value for _, value in measures(case)] for case in cases])
-    is_seen = [judge.has_vectors or "similarity" not in name for name, _ in measures(cases[0])]
-    return np.asarray(values * is_seen, dtype=np.float64)
-
-
-def is_chinese(pair: Json) -> bool:
-    return any("\u3400" <= c <= "\u9fff" for c in "".join(pair["messages"]))
+def matrix(cases: list[Json]) -> Array:
+    return np.array([[value for _, value in measures(case)] for case in cases], dtype=np.float64)
 
 
 def is_tuned(pair: Json) -> bool:
     return "development" in pair["file"]
 
 
-def fit(pairs: list[Json], judge: Judge, relation: str) -> Array:
+def fit(pairs: list[Json], relation: str) -> Array:
     """The weights of both gates. A pair has the relation if any two of its statements do."""
     bags: list[tuple[list[Json], bool, float]] = []
     for pair in pairs:
-        is_own = is_chinese(pair) == judge.is_chinese
-        if is_own or not judge.has_vectors:
-            weight = (TUNED_WEIGHT if is_tuned(pair) else 1) * (
-                1 if is_own else OTHER_LANGUAGE_WEIGHT
-            )
-            bags.append((pair["cases"], pair["expect"] == relation, weight))
-            strangers = [case for case in pair["strangers"] if case["rules"] == "Unrelated"]
-            bags += [([case], False, weight * STRANGER_WEIGHT) for case in strangers]
+        weight = TUNED_WEIGHT if is_tuned(pair) else 1
+        bags.append((pair["cases"], pair["expect"] == relation, weight))
+        strangers = [case for case in pair["strangers"] if case["rules"] == "Unrelated"]
+        bags += [([case], False, weight * STRANGER_WEIGHT) for case in strangers]
     bags = [bag for bag in bags if bag[0]]
     first = bags[0][0][0]
-    x = matrix([case for cases, _, _ in bags for case in cases], judge)
+    x = matrix([case for cases, _, _ in bags for case in cases])
     bag_of = np.repeat(np.arange(len(bags)), [len(cases) for cases, _, _ in bags])
     truth, weights = np.array([bag[1] for bag in bags]), np.array([bag[2] for bag in bags])
     overlap = {"bias", *OF_SUBJECT, *(name for name, _ in first["overlap"])}
@@ -99,11 +73,11 @@ def fit(pairs: list[Json], judge: Judge, relation: str) -> Array:
     return np.asarray(best.x, dtype=np.float64).reshape(is_free.shape)
 
 
-def chance(pair: Json, judge: Judge, relation: str, weights: Array) -> float:
+def chance(pair: Json, relation: str, weights: Array) -> float:
     cases = [case for case in pair["cases"] if case["may"][relation]]
     if not cases:
         return 0.0
-    odds = matrix(cases, judge) @ weights
+    odds = matrix(cases) @ weights
     return float(expit(odds).prod(axis=1).max())
 
 
@@ -116,15 +90,14 @@ def outcome(pair: Json, chances: dict[str, float], least: dict[str, float]) -> s
     return "split" if found[0] == "same" and len(first + second) > 2 else str(found[0])
 
 
-def cross_validate(pairs: list[Json], judge: Judge) -> None:
+def cross_validate(pairs: list[Json]) -> None:
     scored: list[tuple[Json, dict[str, float]]] = []
     for fold in range(FOLDS):
         rest = [pair for at, pair in enumerate(pairs) if at % FOLDS != fold]
-        fitted = {relation: fit(rest, judge, relation) for relation in MIN_PROBABILITY}
+        fitted = {relation: fit(rest, relation) for relation in MIN_PROBABILITY}
         for pair in pairs[fold::FOLDS]:
-            if is_chinese(pair) == judge.is_chinese:
-                scored.append((pair, {r: chance(pair, judge, r, w) for r, w in fitted.items()}))
-    print(f"{judge.name}: right / wrongly superseded / wrongly merged", file=sys.stderr)
+            scored.append((pair, {r: chance(pair, r, w) for r, w in fitted.items()}))
+    print("right / wrongly superseded / wrongly merged", file=sys.stderr)
     for file in dict.fromkeys(pair["file"] for pair, _ in scored):
         own = [(pair, chances) for pair, chances in scored if pair["file"] == file]
         line = f"  {file.split('/')[-1]:28} of {len(own)}"
@@ -146,17 +119,15 @@ def cross_validate(pairs: list[Json], judge: Judge) -> None:
                 pair["messages"],
                 pair["statements"],
             )
-            print(judge.name, *details, sep="\t", file=sys.stderr)
+            print(*details, sep="\t", file=sys.stderr)
 
 
-def write(pairs: list[Json], judge: Judge) -> None:
+def write(pairs: list[Json]) -> None:
     first = next(case for pair in pairs for case in pair["cases"])
-    print(f"\n#[rustfmt::skip]\npub(super) static {judge.name}: Judge = Judge {{")
+    print("\n#[rustfmt::skip]\npub(super) static JUDGE: Judge = Judge {")
     for relation, least in MIN_PROBABILITY.items():
         print(f"    {relation}: RelationModel {{\n        min_probability: {least},")
-        for gate, weights in zip(
-            ("subject", "relation"), fit(pairs, judge, relation).T, strict=True
-        ):
+        for gate, weights in zip(("subject", "relation"), fit(pairs, relation).T, strict=True):
             print(f"        {gate}: LogisticModel {{\n            bias: {weights[0]:.1f},")
             parts = np.split(weights[1:], [len(first["stance"])])
             for name, part in zip(("stance", "overlap"), parts, strict=True):
@@ -173,9 +144,8 @@ def main() -> None:
     pairs = [json.loads(line) for line in sys.stdin]
     print("//! Written by benchmarks/facts/fit_judge.py.\n")
     print("use super::{Judge, LogisticModel, RelationModel};")
-    for judge in JUDGES:
-        cross_validate(pairs, judge)
-        write(pairs, judge)
+    cross_validate(pairs)
+    write(pairs)
 
 
 if __name__ == "__main__":

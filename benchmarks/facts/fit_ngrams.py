@@ -1,4 +1,4 @@
-"""Fits the n-gram classifier of terse facts and chatter, and prints `src/whole_message/weights.rs`.
+"""Fits the n-gram classifier of terse Chinese facts, and prints `whole_message/weights.rs`.
 
 It reads the files beside it. The cross-validated score goes to standard error.
 """
@@ -28,7 +28,7 @@ LONGEST = 110
 
 
 def ngrams(text: str) -> set[str]:
-    """As `ngrams` in `src/whole_message/ngrams.rs`: unigrams and bigrams."""
+    """As `ngrams` in `src/chinese/whole_message/ngrams.rs`: unigrams and bigrams."""
     words = re.findall(r"[a-z]+|[0-9]+|[\u3400-\u9fff]", text.lower())
     words = ["^", *("0" if word.isdigit() else word for word in words), "$"]
     return {*words[1:-1], *(f"{a}_{b}" for a, b in pairwise(words))}
@@ -46,11 +46,12 @@ def examples() -> dict[str, bool]:
                     labels[stated] = pair["expect"] != "none"
     for name, lasts in (("lasting.txt", True), ("passing.txt", False), ("terse.txt", False)):
         labels |= dict.fromkeys((FOLDER / name).read_text().splitlines(), lasts)
-    return {text: lasts for text, lasts in labels.items() if 0 < len(text.encode()) <= LONGEST}
+    chinese = filter(re.compile("[\u3400-\u9fff]").search, labels)
+    return {text: labels[text] for text in chinese if len(text.encode()) <= LONGEST}
 
 
 def fit(labels: dict[str, bool]) -> dict[str, float]:
-    """Logistic regression in which both classes of each script count alike."""
+    """Logistic regression in which both classes count alike."""
     counts = Counter(gram for text in labels for gram in ngrams(text))
     common = sorted(gram for gram, count in counts.items() if count >= LEAST_COUNT)
     columns = {gram: at for at, gram in enumerate(common)}
@@ -59,8 +60,8 @@ def fit(labels: dict[str, bool]) -> dict[str, float]:
     ]
     x = csr_array((np.ones(len(cells)), np.array(cells).T), shape=(len(labels), len(columns)))
     truth = np.array(list(labels.values()))
-    kinds = 2 * np.array([text.isascii() for text in labels]) + truth
-    weights = len(labels) / 4 / np.bincount(kinds)[kinds]
+    kinds = truth.astype(int)
+    weights = len(labels) / 2 / np.bincount(kinds)[kinds]
 
     def loss(w: Array) -> tuple[float, Array]:
         odds = x @ w

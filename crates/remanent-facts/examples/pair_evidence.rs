@@ -1,11 +1,9 @@
-//! Prints the judge's features for each pair, for `benchmarks/facts/fit_judge.py`: `pair_evidence
+//! Prints the judge's features for each Chinese pair, for `benchmarks/facts/fit_judge.py`: `pair_evidence
 //! FILE…`. A line has the pair, its file, and a case for each pair of its statements.
 
 use std::error::Error;
-use std::sync::Arc;
 
-use remanent_facts::{ParsedFact, Reader, Utterance};
-use remanent_models::{DEFAULT_EMBEDDER, LoadOptions, LocalEmbedder};
+use remanent_facts::{Evidence, ParsedFact, Reader, Turn};
 use serde_json::{Value, json};
 
 /// Negative sampling: each second message is also compared with this many other pairs' first
@@ -13,21 +11,18 @@ use serde_json::{Value, json};
 const NEGATIVES_PER_PAIR: usize = 4;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let embedder = LocalEmbedder::load(DEFAULT_EMBEDDER, &LoadOptions::default())?;
-    let reader = Reader::new(Some(Arc::new(embedder)));
+    let reader = Reader::without_model();
     let mut random = fastrand::Rng::with_seed(1);
     for path in std::env::args().skip(1) {
         let lines = std::fs::read_to_string(&path)?;
-        let pairs = lines.lines().map(serde_json::from_str).collect::<Result<Vec<Value>, _>>()?;
+        let chinese = lines.lines().filter(|line| line.contains(remanent_text::is_unspaced));
+        let pairs = chinese.map(serde_json::from_str).collect::<Result<Vec<Value>, _>>()?;
         let texts = pairs.iter().flat_map(|pair| [0, 1].map(|at| pair["messages"][at].as_str()));
-        let utterance: Vec<Utterance> = texts
-            .map(|text| Utterance { text: text.unwrap_or_default(), speaker: "user", vector: None })
-            .collect();
-        let statements = reader.statements(&utterance)?;
+        let turns = texts.map(|text| vec![Turn::new("user", text.unwrap_or_default())]);
+        let readings = reader.read(&Vec::from_iter(turns));
+        let statements: Vec<_> = readings.into_iter().map(|it| it.statements).collect();
         let parsed: Vec<Vec<ParsedFact>> = (statements.iter())
-            .map(|own| {
-                own.iter().map(|s| reader.parse(&s.text, "user", s.vector.as_deref())).collect()
-            })
+            .map(|own| own.iter().map(|it| ParsedFact::new(&it.text, "user", None)).collect())
             .collect();
         for (number, mut pair) in pairs.iter().cloned().enumerate() {
             let (first, second) = (2 * number, 2 * number + 1);
@@ -49,13 +44,12 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn cases(reader: &Reader, earlier: &[ParsedFact], later: &[ParsedFact]) -> Vec<Value> {
     let pairs = earlier.iter().flat_map(|old| later.iter().map(move |new| (old, new)));
     let case = |(old, new)| {
-        let evidence = reader.evidence(old, new)?;
+        let evidence = Evidence::new(old, new)?;
         Some(json!({
-            "rules": format!("{:?}", reader.relate(old, new)),
+            "rules": format!("{:?}", reader.relate(&[(old, new)])[0]),
             "stance": evidence.stance[..],
             "overlap": evidence.overlap[..],
             "may": {"replaces": evidence.may_replace, "same": evidence.may_merge},
-            "is_chinese": evidence.is_chinese,
         }))
     };
     pairs.filter_map(case).collect()

@@ -105,10 +105,6 @@ pub(crate) enum Attribute {
     One(Term),
     /// Has any number of values: see the constants, and any other verb.
     Many(Term),
-    /// The numbers, the dates or the names in a fact, whatever they describe. They are `Presumed`,
-    /// unless given as a revision ("…is 85 now"), which replaces details of the same kind in a
-    /// semantically similar fact. Never a fact's first claim.
-    Detail(Term),
     /// Matches every attribute. With [`Status::Ended`], "I sold the van" or "I gave up chess" ends
     /// each of the owner's claims whose value contains this one's. With no value, the owner itself
     /// is gone (a death, a cancelled event), which ends all its claims except its name.
@@ -117,36 +113,17 @@ pub(crate) enum Attribute {
 
 impl Attribute {
     pub const NAME: Self = Self::one("name");
-    pub const AGE: Self = Self::one("age");
     pub const HOME: Self = Self::one("home");
     pub const EMPLOYER: Self = Self::one("employer");
     pub const JOB: Self = Self::one("job");
     pub const SCHOOL: Self = Self::one("school");
     pub const CAR: Self = Self::one("car");
-    /// The value is one of "single", "dating", "engaged", "married", "divorced", "widowed".
-    pub const MARITAL: Self = Self::one("marital status");
     pub const DIET: Self = Self::one("diet");
-    /// When the owner, an event, takes place.
-    pub const DATE: Self = Self::one("date");
     /// Dislike is this with [`Status::Denied`].
     pub const LIKES: Self = Self::many("like");
     pub const HAS: Self = Self::many("have");
     pub const IS: Self = Self::many("be");
     pub const ALLERGY: Self = Self::many("allergy");
-    /// Something adopted in place of something unnamed: "I switched to tea". It replaces a
-    /// semantically similar habit or possession. Never a fact's first claim.
-    pub const SWITCHED: Self = Self::many("switch to");
-    /// "I drink tea now": as [`Self::SWITCHED`], but its value is the verb, and it replaces only a
-    /// habit whose value has that verb too.
-    pub const NOW_DOES: Self = Self::many("now do");
-    /// The fact reports a change to the thing that the value names. It replaces a semantically
-    /// similar fact that says something else about that thing.
-    pub const CHANGED: Self = Self::many("changed");
-
-    /// Whether this only marks facts for comparison by the model, and asserts nothing itself.
-    pub fn is_hint(self) -> bool {
-        matches!(self, Self::SWITCHED | Self::NOW_DOES | Self::CHANGED | Self::Detail(_))
-    }
 
     pub const fn one(name: &str) -> Self {
         Self::One(Term::new(name))

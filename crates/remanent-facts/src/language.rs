@@ -1,38 +1,40 @@
-//! The interface of a language's grammar, and the choice of grammar for a text.
-//!
-//! A grammar is a module with four functions, none of which uses a model:
-//!
-//! - `candidates(message: &str, speaker: &str) -> Vec<CandidateClause>` finds the clauses that may
-//!   state lasting facts. It gets the whole message, since a request or a quotation changes how the
-//!   sentences after it are read.
-//! - `parse(text: &str, subject: &str) -> Parse` parses one fact. The text may be a candidate's, or
-//!   have no subject, or name `subject` or "the user" in place of "I".
-//! - `whole_message(message: &str) -> Option<CandidateClause>` makes one candidate of everything
-//!   that a short message states.
-//! - `surface_features(text: &str) -> Option<SurfaceFeatures>` describes a short fact.
-//!
-//! All run in linear time.
+//! Tells which language's reader a text is for, and defines what each makes of a fact.
 
 use std::ops::Range;
 
 use crate::claim::{Claim, Status, Terms};
-use crate::surface_features::SurfaceFeatures;
-use crate::{Topic, chinese, english};
+use crate::{Slot, Topic, european};
 
-/// A clause that may state a lasting fact.
-#[derive(Debug)]
-pub(crate) struct CandidateClause {
-    /// The speaker's words, rewritten to make sense without their context.
-    pub text: String,
-    /// Its byte range in the message. Candidates are in order and never overlap.
-    pub span: Range<usize>,
-    /// The grammar's log-odds that it is a lasting fact. A model that supports the language adds
-    /// its own, and the candidate is kept if the sum is positive. Every candidate costs an
-    /// embedding.
-    pub odds: f32,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Language {
+    /// Also any other text in the Latin script that is not recognised.
+    English,
+    Chinese,
+    Other,
 }
 
-/// The grammar's analysis of one fact.
+impl Language {
+    pub fn of(text: &str) -> Self {
+        if is_chinese(text) {
+            Self::Chinese
+        } else if remanent_text::is_mostly_latin(text) && !european::is_foreign(text) {
+            Self::English
+        } else {
+            Self::Other
+        }
+    }
+}
+
+/// A character counts as much as a short word.
+fn is_chinese(text: &str) -> bool {
+    if text.is_ascii() {
+        return false;
+    }
+    let han = text.chars().filter(|c| matches!(c, '\u{3400}'..='\u{9FFF}')).count();
+    han > 0 && han * 8 >= text.bytes().filter(u8::is_ascii_alphabetic).count()
+}
+
+/// What rules make of one fact, with no model. It may have no subject, or name the speaker.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Parse {
     /// If there are none, only a fact with the same words counts as the same.
@@ -46,6 +48,8 @@ pub(crate) struct Parse {
     pub topic: Option<Topic>,
     /// The things that it lists, if there are several.
     pub list: List,
+    /// The speaker's attributes, and their values as byte ranges of the text.
+    pub values: Vec<(Slot, Range<usize>)>,
 }
 
 /// The parts of a fact that can be superseded independently.
@@ -77,37 +81,4 @@ impl List {
     pub fn finished(self) -> Self {
         if self.clauses.len() > 1 { self } else { Self { clauses: Vec::new(), ..self } }
     }
-}
-
-/// Whether `text` is for the Chinese grammar. A character counts as much as a short word.
-pub(crate) fn is_chinese(text: &str) -> bool {
-    if text.is_ascii() {
-        return false;
-    }
-    let han = text.chars().filter(|c| matches!(c, '\u{3400}'..='\u{9FFF}')).count();
-    han > 0 && han * 8 >= text.bytes().filter(u8::is_ascii_alphabetic).count()
-}
-
-pub(crate) fn candidates(message: &str, speaker: &str) -> Vec<CandidateClause> {
-    if is_chinese(message) {
-        chinese::candidates(message, speaker)
-    } else {
-        english::candidates(message, speaker)
-    }
-}
-
-pub(crate) fn parse(text: &str, subject: &str) -> Parse {
-    if is_chinese(text) { chinese::parse(text, subject) } else { english::parse(text, subject) }
-}
-
-pub(crate) fn whole_message(message: &str) -> Option<CandidateClause> {
-    if is_chinese(message) {
-        chinese::whole_message(message)
-    } else {
-        english::whole_message(message)
-    }
-}
-
-pub(crate) fn surface_features(text: &str) -> Option<SurfaceFeatures> {
-    if is_chinese(text) { chinese::surface_features(text) } else { english::surface_features(text) }
 }

@@ -3,40 +3,98 @@
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::claim::{Claim, Term, Terms};
-use crate::language::{self, Parse};
-use crate::semantic_model::QuantisedVector;
-use crate::surface_features::SurfaceFeatures;
+use crate::chinese::SurfaceFeatures;
+use crate::claim::{Attribute, Claim, Status, Term, Terms};
+use crate::labels::Flag;
+use crate::language::{Language, Parse};
+use crate::{Kind, Labels, Slot, Topic, chinese, english, european};
 
-/// The result of [`Reader::parse`](crate::Reader::parse). It is valid only in this process.
+/// It is valid only in this process.
 #[derive(Clone)]
 pub struct ParsedFact {
+    pub(crate) text: Box<str>,
     /// Equal for texts that differ only in case, spacing and punctuation.
     pub(crate) text_hash: u64,
+    pub(crate) language: Language,
     pub(crate) parse: Parse,
-    /// Absent if the fact is too long for the judge.
+    /// Present for a short Chinese fact.
     pub(crate) surface: Option<Box<SurfaceFeatures>>,
-    /// Scales limits on numbers of terms. Chinese has a term for each character, each bigram and
-    /// each end of a noun.
-    pub(crate) terms_per_word: u8,
-    /// Absent if there is no model, or it does not support the language.
-    pub(crate) embedding: Option<QuantisedVector>,
+    /// Present for an English fact that the trained reader has seen.
+    pub(crate) labels: Option<Labels>,
 }
 
 impl ParsedFact {
-    pub(crate) fn new(text: &str, subject: &str, embedding: Option<QuantisedVector>) -> Self {
-        let terms_per_word = if language::is_chinese(text) { 16 } else { 1 };
-        Self {
-            terms_per_word,
-            text_hash: text_hash(text),
-            parse: language::parse(text, subject),
-            surface: language::surface_features(text).map(Box::new),
-            embedding,
+    /// Parses any fact about `subject`: a statement, a note with no subject ("Likes tea"), or a
+    /// sentence in the third person. It runs no model: `labels` are from [`crate::Reader::label`].
+    pub fn new(text: &str, subject: &str, labels: Option<&Labels>) -> Self {
+        let language = Language::of(text);
+        let (parse, surface) = match language {
+            Language::English => (english::parse(text, subject), None),
+            Language::Chinese => (chinese::parse(text, subject), chinese::surface_features(text)),
+            Language::Other => (european::parse(text), None),
+        };
+        let (text_hash, surface) = (text_hash(text), surface.map(Box::new));
+        Self { text: text.into(), text_hash, language, parse, surface, labels: labels.cloned() }
+    }
+
+    /// Its heading in a profile.
+    pub fn topic(&self) -> Topic {
+        let labelled = self.labels.as_ref().map(|labels| labels.topic);
+        labelled.or(self.parse.topic).unwrap_or_else(|| {
+            match self.parse.claims.first().map(|claim| (claim.attribute, claim.status)) {
+                Some((_, Status::Planned)) => Topic::Plans,
+                Some((_, Status::Past)) => Topic::Events,
+                Some((Attribute::LIKES, _)) => Topic::Preferences,
+                Some((Attribute::HAS, _)) => Topic::Possessions,
+                _ => Topic::Other,
+            }
+        })
+    }
+
+    /// How long it holds.
+    pub fn kind(&self) -> Kind {
+        match (&self.labels, self.parse.claims.first().map(|claim| claim.status)) {
+            (Some(labels), _) => labels.kind,
+            (None, Some(Status::Planned)) => Kind::Plan,
+            (None, Some(Status::Past)) => Kind::Event,
+            (None, _) => Kind::Lasting,
         }
     }
 
-    pub(crate) fn is_chinese(&self) -> bool {
-        self.terms_per_word > 1
+    /// The attributes of the speaker that it gives, with their values.
+    pub fn values(&self) -> impl Iterator<Item = (Slot, &str)> {
+        let values = self.labels.as_ref().map_or(&self.parse.values, |labels| &labels.values);
+        values.iter().filter_map(|(slot, span)| Some((*slot, self.text.get(span.clone())?)))
+    }
+
+    /// The trained reader's probability, in percent, that it is a fact and is clear when read alone.
+    pub fn clarity(&self) -> Option<u8> {
+        self.labels.as_ref().map(|labels| labels.clarity)
+    }
+
+    /// Whether it says how the assistant is to answer from now on.
+    pub fn is_instruction(&self) -> bool {
+        self.labels.as_ref().is_some_and(|labels| labels.has(Flag::Instruction))
+    }
+
+    /// Whether advice that ignored it could do harm.
+    pub fn matters_to_safety(&self) -> bool {
+        self.labels.as_ref().is_some_and(|labels| labels.has(Flag::Safety))
+    }
+
+    /// Whether it has a pronoun before anything that the pronoun could stand for.
+    pub fn has_dangling_pronoun(&self) -> bool {
+        self.language == Language::English && english::has_dangling_pronoun(&self.text)
+    }
+
+    pub(crate) fn announces_change(&self) -> bool {
+        self.labels.as_ref().is_some_and(Labels::announces_change)
+    }
+
+    /// Scales limits on numbers of terms. Chinese has a term for each character, each bigram and
+    /// each end of a noun.
+    pub(crate) fn terms_per_word(&self) -> usize {
+        if self.language == Language::Chinese { 16 } else { 1 }
     }
 
     pub(crate) fn bytes(&self) -> usize {
@@ -46,7 +104,8 @@ impl ParsedFact {
         let in_claims: usize =
             claims.iter().map(|claim| claim.value.len() + claim.owner.qualifiers.len()).sum();
         size_of::<Self>()
-            + self.embedding.as_ref().map_or(0, QuantisedVector::bytes)
+            + self.text.len()
+            + self.labels.as_ref().map_or(0, |labels| labels.subject.len())
             + self.surface.as_deref().map_or(0, SurfaceFeatures::bytes)
             + claims.len() * size_of::<Claim>()
             + (in_claims + in_values + terms.len() + specifics.len()) * size_of::<Term>()

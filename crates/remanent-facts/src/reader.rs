@@ -1,164 +1,180 @@
-//! The entry point: extracts statements from messages, and compares facts.
+//! The entry point: extracts statements from conversations, and compares facts.
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use remanent_models::{Embedder, Result};
+use remanent_models::{AdaptedEncoder, Adapter};
 
-use crate::claim::{Attribute, Status};
-use crate::language::CandidateClause;
-use crate::semantic_model::{QuantisedVector, SemanticModel};
-use crate::{Evidence, ParsedFact, Relation, Topic, language, relate, whole_message};
+use crate::english::{self, Scan};
+use crate::language::Language;
+use crate::voice::{self, Play};
+use crate::{Labels, ParsedFact, Reading, Relation, Turn, chinese, european, relate};
 
-/// A message to extract facts from.
+/// One of the trained networks. `training/train` writes their adapters.
 #[derive(Clone, Copy)]
-pub struct Utterance<'a> {
-    /// What was said.
-    pub text: &'a str,
-    /// Who said it.
-    pub speaker: &'a str,
-    /// The vector of the whole text, if there is one. It saves embedding a lone sentence again.
-    pub vector: Option<&'a [f32]>,
+pub enum Network {
+    /// Finds facts in messages, and labels them.
+    Reader,
+    /// Says whether a later fact repeats or changes an earlier one.
+    PairClassifier,
 }
 
-/// A lasting fact that a message states.
-#[derive(Clone)]
-pub struct Statement {
-    /// The speaker's words, rewritten to make sense without their context.
-    pub text: String,
-    /// Its byte range in the message. The spans of one message never overlap.
-    pub span: Range<usize>,
-    /// Its vector. Present if and only if the reader has an embedder.
-    pub vector: Option<Vec<f32>>,
-}
-
-/// Extracts and compares facts. Build one per model, or one without, and share it between threads.
-pub struct Reader {
-    model: Option<SemanticModel>,
-}
-
-/// The log-odds required in a long message, where a borderline clause is often chatter.
-const LONG_MESSAGE_MARGIN: f32 = 1.3;
-
-fn is_long_message(message: &str) -> bool {
-    message.len() > 110 && remanent_text::sentences(message).nth(2).is_some()
-}
-
-impl Reader {
-    /// Creates a reader. The model is not run until there is a message to read.
-    pub fn new(embedder: Option<Arc<dyn Embedder>>) -> Self {
-        Self { model: embedder.map(SemanticModel::new) }
-    }
-
-    /// Returns the lasting facts of each message, in order.
-    pub fn statements(&self, messages: &[Utterance<'_>]) -> Result<Vec<Vec<Statement>>> {
-        let clauses = messages.iter().map(|it| language::candidates(it.text, it.speaker));
-        let mut statements = self.lasting(messages, clauses)?;
-        let whole = (messages.iter().zip(&statements))
-            .map(|(message, found)| Vec::from_iter(whole_message::candidate(message.text, found)));
-        let whole = self.lasting(messages, whole)?;
-        for (found, kept) in statements.iter_mut().zip(whole).filter(|(_, it)| !it.is_empty()) {
-            *found = kept;
+impl Network {
+    /// Its weights.
+    pub fn adapter(self) -> &'static Adapter {
+        static READER: Adapter = Adapter {
+            file: include_bytes!("../weights/reader.safetensors"),
+            heads: &["spans", "labels"],
+        };
+        static PAIRS: Adapter =
+            Adapter { file: include_bytes!("../weights/pairs.safetensors"), heads: &["relation"] };
+        match self {
+            Self::Reader => &READER,
+            Self::PairClassifier => &PAIRS,
         }
-        Ok(statements)
+    }
+}
+
+/// Loads each network when it is first needed.
+pub trait Networks: Sync {
+    /// `None` if it cannot be had at present.
+    fn get(&self, network: Network) -> Option<&AdaptedEncoder>;
+}
+
+/// Extracts and compares facts.
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    networks: Option<&'a dyn Networks>,
+}
+
+/// A turn, after those before it in its conversation.
+type Place<'a> = &'a [Turn<'a>];
+
+impl<'a> Reader<'a> {
+    /// A reader that uses the networks when they can be had.
+    pub fn new(networks: &'a dyn Networks) -> Self {
+        Self { networks: Some(networks) }
     }
 
-    /// Keeps the candidates that the grammar and the model together classify as lasting.
-    fn lasting(
+    /// A reader that does only what rules are certain of.
+    pub fn without_model() -> Self {
+        Self { networks: None }
+    }
+
+    fn network(&self, network: Network) -> Option<&'a AdaptedEncoder> {
+        self.networks?.get(network)
+    }
+
+    /// Reads each new turn of these conversations, in order.
+    pub fn read(&self, conversations: &[Vec<Turn<'_>>]) -> Vec<Reading> {
+        let places: Vec<Place> = (conversations.iter())
+            .flat_map(|turns| (1..=turns.len()).map(|length| &turns[..length]))
+            .collect();
+        let mut scans = vec![None; places.len()];
+        let may_open = |turn: &Turn| turn.speaker.is_some() && voice::may_open_play(turn.text);
+        self.scan(&places, &mut scans, false, |_, turn| turn.is_new || may_open(turn));
+        // An earlier turn matters only if it starts a role-play, or may end one.
+        let playing = in_play(&places, &scans);
+        self.scan(&places, &mut scans, true, |at, _| playing[at]);
+        let playing = in_play(&places, &scans);
+        // What is said just after one must not be read in its light.
+        let follows_play =
+            |at: usize| !playing[at] && (1..places[at].len().min(3)).any(|back| playing[at - back]);
+        let alone: Vec<_> = places.iter().map(|place| &place[place.len() - 1..]).collect();
+        self.scan(&alone, &mut scans, false, |at, turn| turn.is_new && follows_play(at));
+
+        let new = places.iter().zip(scans).zip(&playing).filter(|((it, _), _)| last(it).is_new);
+        let mut readings: Vec<Reading> = Vec::new();
+        let mut candidates = Vec::new();
+        for ((place, scan), &is_playing) in new {
+            let turn = last(place);
+            let is_partial = scan.is_none() && Language::of(turn.text) == Language::English;
+            let mut not_own = voice::not_own(turn.text, scan.is_none());
+            not_own.extend(is_playing.then_some(0..turn.text.len()));
+            let is_own = |span: &Range<usize>| !not_own.iter().any(|other| overlap(other, span));
+            let mut statements = by_rules(turn, scan.is_some());
+            statements.retain(|statement| is_own(&statement.span));
+            if let Some(Scan { found, not_own: heard, .. }) = scan {
+                let own = found.into_iter().filter(|found| is_own(&found.statement.span));
+                candidates.extend(own.map(|found| (readings.len(), found)));
+                not_own.extend(heard);
+            }
+            readings.push(Reading { statements, not_own, is_partial });
+        }
+
+        let texts: Vec<_> = candidates.iter().map(|(_, found)| &*found.statement.text).collect();
+        for (labels, (number, found)) in self.label(&texts).into_iter().zip(candidates) {
+            let (kept, span) = (&mut readings[number].statements, &found.statement.span);
+            if !kept.iter().any(|it| overlap(&it.span, span)) {
+                kept.extend(labels.and_then(|labels| found.confirmed(labels)));
+            }
+        }
+        for reading in &mut readings {
+            reading.statements.sort_by_key(|statement| statement.span.start);
+        }
+        readings
+    }
+
+    /// Runs the trained reader on the English turns that are `wanted`.
+    fn scan(
         &self,
-        messages: &[Utterance<'_>],
-        by_message: impl Iterator<Item = Vec<CandidateClause>>,
-    ) -> Result<Vec<Vec<Statement>>> {
-        let mut candidates: Vec<(usize, CandidateClause, Option<Vec<f32>>)> = Vec::new();
-        for (number, (message, own)) in messages.iter().zip(by_message).enumerate() {
-            for candidate in own {
-                let is_classified =
-                    self.model.as_ref().is_some_and(|model| model.can_classify(&candidate.text));
-                if candidate.odds > 0.0 || is_classified {
-                    let is_whole = self.model.is_some() && candidate.text == message.text.trim();
-                    let vector = message.vector.filter(|_| is_whole).map(Vec::from);
-                    candidates.push((number, candidate, vector));
-                }
-            }
+        places: &[Place],
+        scans: &mut [Option<Scan>],
+        in_full: bool,
+        wanted: impl Fn(usize, &Turn) -> bool,
+    ) {
+        let is_due = |&at: &usize| {
+            let turn = last(places[at]);
+            wanted(at, turn) && Language::of(turn.text) == Language::English
+        };
+        let due: Vec<_> = (0..places.len()).filter(is_due).collect();
+        let network = due.first().and_then(|_| self.network(Network::Reader));
+        let places: Vec<_> = due.iter().map(|&at| places[at]).collect();
+        let made = network.and_then(|network| english::scan(network, &places, in_full).ok());
+        due.into_iter().zip(made.unwrap_or_default()).for_each(|(at, scan)| scans[at] = Some(scan));
+    }
+
+    /// Labels each fact that is in English, if the trained reader can be had.
+    pub fn label(&self, texts: &[&str]) -> Vec<Option<Labels>> {
+        let english: Vec<_> = texts.iter().copied().filter(|it| english::can_label(it)).collect();
+        let network = english.first().and_then(|_| self.network(Network::Reader));
+        let made = network.and_then(|network| english::label(network, &english).ok());
+        let mut made = made.into_iter().flatten();
+        texts.iter().map(|text| english::can_label(text).then(|| made.next()).flatten()).collect()
+    }
+
+    /// The relation of the later fact to the earlier, for pairs that all have one fact in common.
+    /// The facts must be about the same person.
+    pub fn relate(&self, pairs: &[(&ParsedFact, &ParsedFact)]) -> Vec<Relation> {
+        relate::relate(pairs, || self.network(Network::PairClassifier))
+    }
+}
+
+fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
+    a.start < b.end && b.start < a.end
+}
+
+fn last<'a>(place: Place<'a>) -> &'a Turn<'a> {
+    &place[place.len() - 1]
+}
+
+/// Whether each turn is said in a role that its speaker took up earlier.
+fn in_play(places: &[Place], scans: &[Option<Scan>]) -> Vec<bool> {
+    let (mut play, mut playing) = (Play::default(), Vec::new());
+    for (place, scan) in places.iter().zip(scans) {
+        if place.len() == 1 {
+            play = Play::default();
         }
-        if let Some(model) = &self.model {
-            let lacking = candidates.iter_mut().filter(|(.., vector)| vector.is_none());
-            let (texts, slots): (Vec<&str>, Vec<_>) =
-                lacking.map(|(_, candidate, vector)| (candidate.text.as_str(), vector)).unzip();
-            slots.into_iter().zip(model.embed(&texts)?).for_each(|(slot, v)| *slot = Some(v));
-        }
-        let mut statements = vec![Vec::new(); messages.len()];
-        for (number, CandidateClause { text, span, odds }, vector) in candidates {
-            let judged = self.model.as_ref().zip(vector.as_ref());
-            let by_model = judged.map_or(0.0, |(model, vector)| model.lasting_odds(&text, vector));
-            let is_classified = judged.is_some_and(|(model, _)| model.can_classify(&text));
-            let needs_margin = is_classified && is_long_message(messages[number].text);
-            if odds + by_model > if needs_margin { LONG_MESSAGE_MARGIN } else { 0.0 } {
-                statements[number].push(Statement { text, span, vector });
-            }
-        }
-        Ok(statements)
+        playing.push(play.step(last(place), scan.as_ref().map(|scan| scan.cue)));
     }
+    playing
+}
 
-    /// Parses any fact about `subject`: a statement, a note with no subject ("Likes tea"), or a
-    /// sentence in the third person. It does not run the model.
-    pub fn parse(&self, text: &str, subject: &str, vector: Option<&[f32]>) -> ParsedFact {
-        let is_supported = self.model.as_ref().is_some_and(|model| model.supports_language(text));
-        ParsedFact::new(text, subject, vector.filter(|_| is_supported).map(QuantisedVector::new))
-    }
-
-    /// Returns the rule-based relation of `later` to `earlier`. Both must be about the same
-    /// subject.
-    pub fn relate(&self, earlier: &ParsedFact, later: &ParsedFact) -> Relation {
-        relate::relate(earlier, later, &|| self.similarity(earlier, later))
-    }
-
-    /// Returns the fact among `earlier` that `later` most likely repeats or replaces, according to
-    /// a fitted classifier. Call it when [`Self::relate`] finds none. The confidence required grows
-    /// with `count`, the subject's total number of facts.
-    pub fn judge<'a, Id>(
-        &self,
-        earlier: impl IntoIterator<Item = (Id, &'a ParsedFact)>,
-        later: &ParsedFact,
-        count: usize,
-    ) -> Option<(Id, Relation)> {
-        let verdicts = earlier.into_iter().filter_map(|(id, earlier)| {
-            let verdict = self.evidence(earlier, later)?.verdict(count)?;
-            let is_partial =
-                verdict.0 == Relation::Replaces && self.leaves_items_unchanged(earlier, later);
-            (!is_partial).then_some((id, verdict))
-        });
-        verdicts
-            .max_by(|(_, a), (_, b)| a.1.total_cmp(&b.1))
-            .map(|(id, (relation, _))| (id, relation))
-    }
-
-    /// Whether `earlier` lists several items, and `later` leaves some of them unchanged.
-    pub fn leaves_items_unchanged(&self, earlier: &ParsedFact, later: &ParsedFact) -> bool {
-        relate::leaves_items_unchanged(earlier, later)
-    }
-
-    /// The features of [`Self::judge`], for the tool that fits it.
-    #[doc(hidden)]
-    pub fn evidence(&self, earlier: &ParsedFact, later: &ParsedFact) -> Option<Evidence> {
-        Evidence::new(earlier, later, || self.similarity(earlier, later))
-    }
-
-    fn similarity(&self, a: &ParsedFact, b: &ParsedFact) -> Option<f32> {
-        self.model.as_ref()?.similarity(a.embedding.as_ref()?, b.embedding.as_ref()?)
-    }
-
-    /// Returns the fact's topic, which is its heading in a profile.
-    pub fn topic(&self, fact: &ParsedFact) -> Topic {
-        let by_model = || self.model.as_ref()?.topic(fact.embedding.as_ref()?);
-        fact.parse.topic.or_else(by_model).unwrap_or_else(|| {
-            match fact.parse.claims.first().map(|claim| (claim.attribute, claim.status)) {
-                Some((_, Status::Planned)) => Topic::Plans,
-                Some((_, Status::Past)) => Topic::Events,
-                Some((Attribute::LIKES, _)) => Topic::Preferences,
-                Some((Attribute::HAS, _)) => Topic::Possessions,
-                _ => Topic::Other,
-            }
-        })
+/// The statements that the grammars find. English is theirs only if it was not scanned.
+fn by_rules(turn: &Turn, is_scanned: bool) -> Vec<crate::Statement> {
+    match Language::of(turn.text) {
+        Language::Chinese => chinese::statements(turn.text, turn.speaker.unwrap_or_default()),
+        Language::English if !is_scanned => english::statements(turn.text),
+        Language::English => Vec::new(),
+        Language::Other => european::statements(turn.text),
     }
 }

@@ -1,7 +1,10 @@
 //! The headings of a profile.
 
+use serde::{Deserialize, Serialize};
+
 /// What a fact is about. The order is that of a profile.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Topic {
     /// Name, age, origin, languages and contact details.
     Identity,

@@ -28,13 +28,16 @@ mod schedule;
 mod tokenizer;
 mod traits;
 
+pub use bert::Outputs;
 pub use error::{Error, Result};
 pub use hub::Download;
+pub use local::{ADAPTED_MODEL, AdaptedEncoder, Adapter};
 pub use local::{DEFAULT_EMBEDDER, DEFAULT_RERANKER, LoadOptions, LocalEmbedder, LocalReranker};
 pub use local::{model_folder, needs_download, verify_cached};
 pub use remote::{Ending, PROBE, Relay, Relayed, RelayedBody, RelayedEvents};
 pub use remote::{Endpoint, OnCall, Provider, RemoteEmbedder, RemoteGenerator, RemoteReranker};
 pub use reply_json::json_in_reply;
+pub use tokenizer::Token;
 pub use traits::{Embedder, EmbedderInfo, Generated, Generator, Prompt, Reranker, Turn, Usage};
 
 /// The vector instructions that local models use on this CPU, such as `"AVX2"`.

@@ -11,7 +11,7 @@ from ._errors import InvalidInputError
 
 Location = str | os.PathLike[str]
 
-_FROM_ENVIRONMENT = ("tenant", "cache", "model", "reranker")
+_FROM_ENVIRONMENT = ("tenant", "cache", "model", "reranker", "fact_model")
 # All other settings belong to the library's `Config`.
 STORE_SETTINGS = (
     *_FROM_ENVIRONMENT,

@@ -65,6 +65,12 @@ pub struct Global {
     #[arg(value_parser = NonEmptyStringValueParser::new())]
     pub reranker: Option<String>,
 
+    /// Where all-MiniLM-L6-v2 is, for reading facts: its name, its folder, or `none` [env:
+    /// REMANENT_FACT_MODEL] [default: its name, or none with --model none]
+    #[arg(long, global = true, value_name = "MODEL")]
+    #[arg(value_parser = NonEmptyStringValueParser::new())]
+    pub fact_model: Option<String>,
+
     /// The LLM for fact extraction and chat, by its name on the server, or `none` [env:
     /// REMANENT_LLM] [default: none, and facts are extracted locally]
     #[arg(long, global = true, value_name = "MODEL")]

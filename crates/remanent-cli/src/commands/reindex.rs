@@ -1,5 +1,6 @@
 //! `remanent reindex`.
 
+use std::collections::HashSet;
 use std::process::ExitCode;
 
 use remanent::FactQuery;
@@ -24,7 +25,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Reindex {
-    /// Instead, extract facts from a user's messages again. Existing facts are kept
+    /// Instead, extract facts from a user's messages again. What people added or edited is kept
     #[arg(long, requires = "user")]
     facts: bool,
     /// Whose messages to extract facts from
@@ -73,14 +74,22 @@ fn read_again(app: &App, user: &str) -> Result<ExitCode> {
         ));
     }
     let memory = app.open_existing()?;
-    let count = || every_page(&memory, FactQuery::new(user).all(true)).map(|it| it.len());
-    let before = count()?;
+    let ids = || -> Result<HashSet<_>> {
+        Ok(every_page(&memory, FactQuery::new(user).all(true))?
+            .into_iter()
+            .map(|it| it.id)
+            .collect())
+    };
+    let before = ids()?;
     let notices = memory.reconsolidate(user)?;
     app.console.notices(&notices);
-    let facts = count()?;
-    let new = facts.saturating_sub(before);
-    app.console.result(&json!({ "facts": facts, "new": new, "notices": notices }), || {
-        format!("Found {}, which makes {facts} in all.", counted(new as u64, "new fact"))
+    let after = ids()?;
+    let (facts, new) = (after.len(), after.difference(&before).count());
+    let removed = before.difference(&after).count();
+    let result = json!({ "facts": facts, "new": new, "removed": removed, "notices": notices });
+    app.console.result(&result, || {
+        let removed = if removed > 0 { format!(" and removed {removed}") } else { String::new() };
+        format!("Found {}{removed}, which makes {facts} in all.", counted(new as u64, "new fact"))
     })?;
     Ok(status(is_finished(&notices)))
 }

@@ -15,7 +15,8 @@ use crate::input;
 pub const NAME: &str = "remanent.toml";
 const OWN_KEYS: &[&str] = &["store", "tenant", "server"];
 /// All other keys belong to [`Config`].
-const LIBRARY_KEYS: &[&str] = &["cache", "model", "reranker", "threads", "index_bytes", "limits"];
+const LIBRARY_KEYS: &[&str] =
+    &["cache", "model", "reranker", "fact_model", "threads", "index_bytes", "limits"];
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -123,9 +124,11 @@ impl File {
             path.to_str().filter(|_| is_path).map_or(model, Into::into)
         };
         self.library.cache.take_if(|url| url.is_empty());
-        for (key, name) in
-            [("model", &mut self.library.model), ("reranker", &mut self.library.reranker)]
-        {
+        for (key, name) in [
+            ("model", &mut self.library.model),
+            ("reranker", &mut self.library.reranker),
+            ("fact_model", &mut self.library.fact_model),
+        ] {
             *name = name.take().filter(|name| !name.is_empty()).map(|name| model(key, name));
         }
         Self { store: self.store.filter(|path| !path.as_os_str().is_empty()).map(store), ..self }

@@ -79,6 +79,8 @@ impl Settings {
             or_text(flags.cache, "REMANENT_CACHE")?.or(library.cache).filter(|url| url != NONE);
         library.model = or_text(flags.model, "REMANENT_MODEL")?.or(library.model);
         library.reranker = or_text(flags.reranker, "REMANENT_RERANKER")?.or(library.reranker);
+        library.fact_model =
+            or_text(flags.fact_model, "REMANENT_FACT_MODEL")?.or(library.fact_model);
         library.threads =
             or_variable(flags.threads, "REMANENT_THREADS", "a number from 1 up", count)?
                 .or(library.threads);

@@ -25,6 +25,7 @@ const HARMLESS: &[&str] = &[
     "enable_long_contra_repeat",
     "enable_ranker",
     "enable_today_contra_repeat",
+    "fact_model",
     "facts",
     "history_msg_count",
     "human_name",
@@ -212,7 +213,11 @@ fn paths(file: &File) -> Vec<(&'static str, PathBuf)> {
         let beside = links_in(store.parent().unwrap_or(store), 0).into_iter().filter(is_own);
         [store.clone()].into_iter().chain(beside).for_each(|path| add("store", path));
     }
-    for (key, model) in [("model", &library.model), ("reranker", &library.reranker)] {
+    for (key, model) in [
+        ("model", &library.model),
+        ("reranker", &library.reranker),
+        ("fact_model", &library.fact_model),
+    ] {
         if let Some(folder) = model.as_deref().map(Path::new).filter(|it| it.is_absolute()) {
             [folder.into()].into_iter().chain(links_in(folder, 1)).for_each(|path| add(key, path));
         }

@@ -189,8 +189,8 @@ fn queued_work_is_finished(server: &Served, sandbox: &Sandbox) {
     server.post("/v1/work/settle", &json!({}));
     for (user, fact) in [
         ("ben", "I keep bees."),
-        ("val", "I am a vegetarian."),
-        ("eli", "I speak Welsh."),
+        ("val", "Diet: vegetarian"),
+        ("eli", "Languages: Welsh"),
         ("hal", "I play chess."),
     ] {
         let profile = server.get(&format!("/v1/profile?user={user}"));

@@ -48,6 +48,6 @@ fn what_format_1_derived_from_credentials_and_blocks_is_mended() {
     sandbox.line("export").prints(SAID).prints("I always use quince77.");
 
     sandbox.line("add --user ana Hello.").exits(0);
-    sandbox.line("profile --user ana").prints("Home: I moved to Lyon.\n").prints("cello");
+    sandbox.line("profile --user ana").prints("Lives in: Lyon\n").prints("cello");
     assert_eq!(sandbox.line("facts --user ana --all").stdout.matches("[secret]").count(), 2);
 }

@@ -12,16 +12,22 @@ use super::topic::of_taste;
 use super::words::words;
 use super::{mood, numbers};
 use crate::Topic;
-use crate::language::CandidateClause;
 
-/// Below these odds, not even a model is asked.
+/// A clause that may state a lasting fact.
+pub struct CandidateClause {
+    /// The speaker's words, rewritten to make sense without their context.
+    pub text: String,
+    /// Its byte range in the message. Candidates are in order and never overlap.
+    pub span: Range<usize>,
+    /// The log-odds that it is a lasting fact.
+    pub odds: f32,
+}
+
+/// Below these odds, a clause is not continued by the next.
 const HOPELESS: f32 = -1.0;
 
 /// What a short message gains by doing nothing but state something.
 const NOTE: f32 = 1.0;
-
-/// What a kept clause gains against a model's opinion, which is fitted on English.
-const TRUST: f32 = 2.0;
 
 pub fn candidates(message: &str, speaker: &str) -> Vec<CandidateClause> {
     let text = fold(message);
@@ -65,11 +71,8 @@ pub fn candidates(message: &str, speaker: &str) -> Vec<CandidateClause> {
         }
     }
     let mut candidates = writer.candidates;
-    candidates.retain(|candidate| candidate.odds > HOPELESS);
+    candidates.retain(|candidate| candidate.odds > 0.0);
     for candidate in &mut candidates {
-        if candidate.odds > 0.0 {
-            candidate.odds += TRUST;
-        }
         candidate
             .text
             .extend(message[candidate.span.end..].chars().next().filter(|c| "。！".contains(*c)));

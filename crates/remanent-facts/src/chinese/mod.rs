@@ -1,4 +1,4 @@
-//! The grammar of Chinese. See [`crate::language`] for what it provides.
+//! The grammar of Chinese, and its [`judge`](mod@judge).
 //!
 //! A text is folded to one script and [`split`] into clauses. Each [`clause`] gives up its subject
 //! and adverbs, and the first of the [`frames`] that fits its predicate writes down the claims.
@@ -7,6 +7,7 @@
 mod candidates;
 mod clause;
 mod frames;
+mod judge;
 mod lexicon;
 mod marks;
 mod mood;
@@ -15,23 +16,29 @@ mod script;
 mod sheet;
 mod split;
 mod subject;
-mod surface_features;
+mod surface;
 mod terms;
 mod topic;
 mod whole_message;
 mod words;
 
-use crate::Topic;
 use crate::claim::{Claim, Status, Terms};
 use crate::language::{List, Parse};
-pub(crate) use candidates::candidates;
+use crate::{Statement, Topic};
 use clause::Clause;
 use frames::Context;
-pub(crate) use surface_features::surface_features;
-pub(crate) use whole_message::whole_message;
+pub use judge::{Evidence, judge};
+pub(crate) use surface::{SurfaceFeatures, surface_features};
 
 /// How much of a fact is read, in bytes. What is longer is compared by its words alone.
 const LONGEST_FACT: usize = 1200;
+
+/// The clauses that state lasting facts, or the whole of a short message if it says more.
+pub(crate) fn statements(message: &str, speaker: &str) -> Vec<Statement> {
+    let clauses = candidates::candidates(message, speaker).into_iter();
+    let found: Vec<_> = clauses.map(|it| Statement::new(it.text, it.span)).collect();
+    whole_message::whole(message, &found).map_or(found, |it| vec![Statement::new(it.text, it.span)])
+}
 
 pub(crate) fn parse(text: &str, subject: &str) -> Parse {
     let (text, speaker) = (script::fold(text), script::fold(subject));
@@ -95,6 +102,7 @@ pub(crate) fn parse(text: &str, subject: &str) -> Parse {
         specifics: specifics.into_iter().collect(),
         topic,
         list: list.finished(),
+        values: Vec::new(),
     }
 }
 

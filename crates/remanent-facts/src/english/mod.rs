@@ -1,23 +1,16 @@
-//! The grammar of English. See [`crate::language`] for what it provides.
-//!
-//! Text becomes [`tokens`], a sentence is [`split`] into pieces, and each piece is read as a
-//! [`clause`]. From there [`odds`] says whether it lasts, and [`claims`] what it asserts.
+//! English: the trained reader and pair classifier, and the few patterns that need no model.
 
-mod candidates;
-mod claims;
-mod clause;
-mod european;
-mod framing;
-mod lexicon;
-mod odds;
+mod pair_classifier;
 mod parse;
-mod phrases;
-mod split;
-mod surface_features;
-mod tokens;
-mod whole_message;
+mod patterns;
+mod plain_statements;
+mod pronouns;
+mod reader;
+mod words;
 
-pub(crate) use candidates::candidates;
+pub(crate) use pair_classifier::classify;
 pub(crate) use parse::parse;
-pub(crate) use surface_features::surface_features;
-pub(crate) use whole_message::whole_message;
+pub(crate) use plain_statements::statements;
+pub(crate) use pronouns::has_dangling_pronoun;
+pub(crate) use reader::{Scan, can_label, label, scan};
+pub(crate) use words::{is_among, is_negated};

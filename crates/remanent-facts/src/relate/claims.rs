@@ -4,7 +4,7 @@ use crate::claim::{Attribute, Claim, Status, Terms};
 use crate::language::Parse;
 
 /// A value that has more extra words than this, compared with another, is about something else.
-pub(super) const MAX_EXTRA_TERMS: usize = 4;
+const MAX_EXTRA_TERMS: usize = 4;
 
 pub(super) fn repeats(earlier: &Parse, later: &Parse) -> bool {
     let is_known = |new: &Claim| {
@@ -13,9 +13,7 @@ pub(super) fn repeats(earlier: &Parse, later: &Parse) -> bool {
         })
     };
     // Implied claims are skipped, since a paraphrase need not have the same ones.
-    let is_said = |claim: &&Claim| {
-        !matches!(claim.status, Status::Presumed | Status::Ended) && !claim.attribute.is_hint()
-    };
+    let is_said = |claim: &&Claim| !matches!(claim.status, Status::Presumed | Status::Ended);
     let [first, rest @ ..] = &later.claims[..] else { return false };
     later.terms.is_within(&earlier.terms)
         && is_known(first)
@@ -46,7 +44,7 @@ pub(super) fn replaces(old: &Claim, new: &Claim, terms_per_word: usize) -> bool 
     let covers = |class: &Terms, case: &Terms| {
         class.is_within(case) && case.len() <= class.len() + MAX_EXTRA_TERMS * terms_per_word
     };
-    if !old.owner.matches(&new.owner) || old.attribute.is_hint() {
+    if !old.owner.matches(&new.owner) {
         return false;
     }
     if new.attribute == Attribute::Any {
@@ -86,27 +84,23 @@ pub(super) fn replaces(old: &Claim, new: &Claim, terms_per_word: usize) -> bool 
     }
 }
 
-pub(super) fn agree(a: &Terms, b: &Terms) -> bool {
+pub(crate) fn agree(a: &Terms, b: &Terms) -> bool {
     a.is_within(b) || b.is_within(a)
 }
 
-pub(super) fn is_true(claim: &Claim) -> bool {
+pub(crate) fn is_true(claim: &Claim) -> bool {
     matches!(claim.status, Status::Holds | Status::Presumed)
 }
 
 /// Whether the claim's attribute has one value at a time.
-pub(super) fn is_single(claim: &Claim) -> bool {
+pub(crate) fn is_single(claim: &Claim) -> bool {
     matches!(claim.attribute, Attribute::One(_))
 }
 
-pub(super) fn hints_change(claim: &Claim) -> bool {
-    claim.attribute.is_hint() && claim.status == Status::Holds
-}
-
-pub(super) fn same_status(old: &Claim, new: &Claim) -> bool {
+fn same_status(old: &Claim, new: &Claim) -> bool {
     old.status == new.status || is_true(old) && is_true(new)
 }
 
-pub(super) fn same_attribute(old: &Claim, new: &Claim) -> bool {
+pub(crate) fn same_attribute(old: &Claim, new: &Claim) -> bool {
     old.attribute == new.attribute && old.owner.matches(&new.owner)
 }

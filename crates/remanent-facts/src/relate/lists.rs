@@ -5,9 +5,9 @@ use crate::ParsedFact;
 use crate::claim::{Claim, Status, Terms};
 
 /// Whether superseding `earlier` with `later` would lose something that is still true.
-pub(crate) fn leaves_items_unchanged(earlier: &ParsedFact, later: &ParsedFact) -> bool {
+pub fn leaves_items_unchanged(earlier: &ParsedFact, later: &ParsedFact) -> bool {
     let (old, new) = (&earlier.parse, &later.parse);
-    let terms_per_word = earlier.terms_per_word.into();
+    let terms_per_word = earlier.terms_per_word();
     let is_said_again = |old: &Claim| {
         let repeats = |new: &Claim| new.status == old.status && agree(&old.value, &new.value);
         new.claims.iter().any(|new| same_attribute(old, new) && repeats(new))

@@ -1,11 +1,15 @@
 //! The index of one subject's facts.
 
-use remanent_facts::{FactIndex, Reader};
+use std::sync::Arc;
+
+use remanent_facts::{FactIndex, ParsedFact};
+
+fn read(text: &str) -> Arc<ParsedFact> {
+    ParsedFact::new(text, "Ana", None).into()
+}
 
 #[test]
 fn an_old_fact_is_found_among_many_without_visiting_them() {
-    let reader = Reader::new(None);
-    let read = |text: &str| reader.parse(text, "Ana", None);
     let mut index = FactIndex::default();
     index.insert(0, read("I live in Graz."));
     for id in 1..5000 {
@@ -18,8 +22,7 @@ fn an_old_fact_is_found_among_many_without_visiting_them() {
 
 #[test]
 fn a_removed_or_rewritten_fact_is_not_found() {
-    let reader = Reader::new(None);
-    let [home, hobby] = ["I live in Graz.", "I like rowing."].map(|t| reader.parse(t, "Ana", None));
+    let [home, hobby] = ["I live in Graz.", "I like rowing."].map(read);
     let mut index = FactIndex::default();
     index.insert(1, home.clone());
     index.insert(1, hobby.clone());

@@ -2,9 +2,9 @@
 
 mod chinese;
 mod fact_index;
-mod judge;
 mod relations;
 mod robustness;
 mod statements;
 mod support;
-mod with_model;
+mod voices;
+mod without_model;

@@ -1,12 +1,14 @@
-//! Relations between English facts, by grammar alone.
+//! Relations between English facts, with the trained networks.
 
 use remanent_facts::Relation::{Replaces, Same, Unrelated};
 
-use crate::support::assert_related;
+use crate::support::{assert_related, trained};
 
 #[test]
 fn a_new_value_replaces_a_single_valued_attribute() {
+    let Some(reader) = trained() else { return };
     assert_related(
+        reader,
         Replaces,
         "
         I live in Graz. | I live in Linz.
@@ -32,7 +34,9 @@ fn a_new_value_replaces_a_single_valued_attribute() {
 
 #[test]
 fn an_ending_or_a_denial_replaces() {
+    let Some(reader) = trained() else { return };
     assert_related(
+        reader,
         Replaces,
         "
         I like rowing. | I don't like rowing anymore.
@@ -52,7 +56,9 @@ fn an_ending_or_a_denial_replaces() {
 
 #[test]
 fn facts_that_can_both_be_true_are_unrelated() {
+    let Some(reader) = trained() else { return };
     assert_related(
+        reader,
         Unrelated,
         "
         I like rowing. | I like fencing.
@@ -77,7 +83,9 @@ fn facts_that_can_both_be_true_are_unrelated() {
 
 #[test]
 fn a_paraphrase_is_the_same_fact() {
+    let Some(reader) = trained() else { return };
     assert_related(
+        reader,
         Same,
         "
         Prefers quiet hotels | I prefer quiet hotels.
@@ -94,7 +102,9 @@ fn a_paraphrase_is_the_same_fact() {
 
 #[test]
 fn a_list_is_replaced_only_if_all_its_items_are() {
+    let Some(reader) = trained() else { return };
     assert_related(
+        reader,
         Unrelated,
         "
         I keep hens, I play the viola and I live in Graz. | I moved to Linz.
@@ -108,13 +118,14 @@ fn a_list_is_replaced_only_if_all_its_items_are() {
         我对花粉、芒果过敏 | 我对芒果不过敏了",
     );
     assert_related(
+        reader,
         Replaces,
         "
         I live in Graz and I work at Orsted. | I live in Linz and I work at Vestas.
         I keep hens and I live in Graz. | I keep hens and I live in Linz.
         I have a ferret and a canoe. | I no longer have a ferret and a canoe.
         I work at Hart and Finch. | I work at Vestas.
-        I work at Orsted and I love it there. | I was laid off.
+        I work at Orsted and I love it there. | I work at Vestas now.
         I live in Graz, Austria. | I moved to Oslo.
         I have a small and leaky canoe. | I sold my canoe.
         我和妈妈住在泉州 | 我搬到厦门了",

@@ -1,50 +1,60 @@
 //! What the tests share.
 
 use std::io::{self, Write};
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
-use remanent_facts::{ParsedFact, Reader, Relation, Statement, Utterance};
-use remanent_models::{DEFAULT_EMBEDDER, Embedder, Error, LoadOptions, LocalEmbedder};
+use remanent_facts::{FactIndex, Network, Networks, ParsedFact, Reader, Reading, Relation, Turn};
+use remanent_models::{ADAPTED_MODEL, AdaptedEncoder, Error, LoadOptions};
 
-/// The default model, or `None` if it is unavailable outside CI.
-pub fn embedder() -> Option<Arc<dyn Embedder>> {
-    static SHARED: LazyLock<Option<Arc<dyn Embedder>>> =
-        LazyLock::new(|| match LocalEmbedder::load(DEFAULT_EMBEDDER, &LoadOptions::default()) {
+struct Loaded([AdaptedEncoder; 2]);
+
+impl Networks for Loaded {
+    fn get(&self, network: Network) -> Option<&AdaptedEncoder> {
+        Some(&self.0[network as usize])
+    }
+}
+
+/// The reader with its networks, or `None` if the stock model is unavailable outside CI.
+pub fn trained() -> Option<Reader<'static>> {
+    static SHARED: LazyLock<Option<Loaded>> = LazyLock::new(|| {
+        let load = |it: Network| {
+            AdaptedEncoder::load(ADAPTED_MODEL, it.adapter(), &LoadOptions::default())
+        };
+        match load(Network::Reader) {
             Err(error @ Error::Unavailable { .. }) if std::env::var_os("CI").is_none() => {
                 // The test harness would hide `eprintln!`.
                 writeln!(io::stderr().lock(), "skipped the tests that need a model: {error}")
                     .unwrap();
                 None
             }
-            loaded => Some(Arc::new(loaded.unwrap())),
-        });
-    SHARED.clone()
+            reader => Some(Loaded([reader.unwrap(), load(Network::PairClassifier).unwrap()])),
+        }
+    });
+    SHARED.as_ref().map(|loaded| Reader::new(loaded))
 }
 
-pub fn statements(reader: &Reader, text: &str) -> Vec<Statement> {
-    reader.statements(&[Utterance { text, speaker: "Ana", vector: None }]).unwrap().remove(0)
+pub fn read(reader: Reader, text: &str) -> Reading {
+    reader.read(&[vec![Turn::new("Ana", text)]]).remove(0)
 }
 
-pub fn texts(reader: &Reader, message: &str) -> Vec<String> {
-    statements(reader, message).into_iter().map(|statement| statement.text).collect()
+pub fn texts(reader: Reader, message: &str) -> Vec<String> {
+    read(reader, message).statements.into_iter().map(|statement| statement.text).collect()
 }
 
-/// Parses the only fact in a message.
-pub fn parsed_fact(reader: &Reader, message: &str) -> ParsedFact {
-    let [statement] = &statements(reader, message)[..] else { panic!("not one fact: {message}") };
-    reader.parse(&statement.text, "Ana", statement.vector.as_deref())
+pub fn parse(reader: Reader, text: &str) -> ParsedFact {
+    ParsedFact::new(text, "Ana", reader.label(&[text])[0].as_ref())
 }
 
-/// Checks each line, `earlier | later`, by grammar alone.
-pub fn assert_related(relation: Relation, pairs: &str) {
-    let reader = Reader::new(None);
+/// Checks each line, `earlier | later`, and that the index finds the one from the other.
+#[track_caller]
+pub fn assert_related(reader: Reader, relation: Relation, pairs: &str) {
     let is_wrong = |pair: &&str| {
         let (earlier, later) = pair.trim().split_once(" | ").unwrap();
-        let [earlier, later] = [earlier, later].map(|text| reader.parse(text, "Ana", None));
-        let mut index = remanent_facts::FactIndex::default();
-        index.insert(1, earlier.clone());
+        let [earlier, later] = [earlier, later].map(|text| parse(reader, text));
+        let mut index = FactIndex::default();
+        index.insert(1, earlier.clone().into());
         let is_found = relation == Relation::Unrelated || index.candidates(&later) == [1];
-        reader.relate(&earlier, &later) != relation || !is_found
+        reader.relate(&[(&earlier, &later)]) != [relation] || !is_found
     };
     let wrong: Vec<&str> = pairs.trim().lines().filter(is_wrong).map(str::trim).collect();
     assert!(wrong.is_empty(), "not {relation:?}: {wrong:#?}");

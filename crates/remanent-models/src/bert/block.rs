@@ -8,6 +8,7 @@
 use std::ops::Range;
 
 use super::Config;
+use super::dense::Dense;
 use super::weights::Weights;
 use crate::Result;
 use crate::kernels::{
@@ -68,31 +69,28 @@ impl Block {
                 (&["intermediate.dense"], "output", config.intermediate_size, LANES)
             }
         };
-        let dense = |name: &str, outputs, inputs| -> Result<_> {
-            let name = format!("encoder.layer.{layer}.{name}");
-            let weight = weights.tensor(&format!("{name}.weight"), &[outputs, inputs])?;
-            Ok((weight, weights.read_all(&format!("{name}.bias"), &[outputs])?))
+        let dense = |name: &str, outputs, inputs| {
+            Dense::load(weights, &format!("encoder.layer.{layer}.{name}"), outputs, inputs)
         };
         let in_proj: Vec<_> =
             in_proj.iter().map(|name| dense(name, inner, hidden)).collect::<Result<_>>()?;
-        let (out_weight, mut out_bias) = dense(&format!("{out_proj}.dense"), hidden, inner)?;
+        let mut out = dense(&format!("{out_proj}.dense"), hidden, inner)?;
 
         let mut slices = Vec::new();
         let width = (inner / unit).div_ceil(SLICES) * unit;
         for start in (0..inner).step_by(width) {
             let width = width.min(inner - start);
             let bias: Vec<_> =
-                in_proj.iter().flat_map(|(_, bias)| &bias[start..][..width]).copied().collect();
+                in_proj.iter().flat_map(|dense| &dense.bias[start..][..width]).copied().collect();
             let in_proj = Linear::new(hidden, &bias, |output, row| {
-                weights.read(in_proj[output / width].0, (start + output % width) * hidden, row);
+                in_proj[output / width].read(start + output % width, 0, row);
             });
-            let out_proj = Linear::new(width, &out_bias, |output, row| {
-                weights.read(out_weight, output * inner + start, row);
-            });
+            let out_proj =
+                Linear::new(width, &out.bias, |output, row| out.read(output, start, row));
             let (in_proj, out_proj) = in_proj.zip(out_proj).ok_or_else(|| weights.not_finite())?;
             slices.push(Slice { in_proj, out_proj });
             // The bias enters the sum once, with the first slice.
-            out_bias.fill(0.0);
+            out.bias.fill(0.0);
         }
         let norm = load_norm(weights, config, &format!("encoder.layer.{layer}.{out_proj}"))?;
         Ok(Self { kind, slices, norm })

@@ -1,10 +1,12 @@
 //! A model's `config.json`.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::Weights;
 use crate::kernels::LANES;
 use crate::{Error, Result, json};
 
@@ -20,6 +22,9 @@ pub(crate) struct Config {
     pub vocab_size: usize,
     #[serde(default = "default_epsilon")]
     pub layer_norm_eps: f32,
+    /// How many layers each of an adapter's heads needs.
+    #[serde(skip)]
+    pub head_layers: HashMap<String, usize>,
 }
 
 fn default_epsilon() -> f32 {
@@ -45,6 +50,16 @@ impl Config {
         let config = Self::deserialize(fields).map_err(|error| Error::damaged(path, error))?;
         config.check().map_err(|cause| Error::unsupported(path, cause))?;
         Ok(config)
+    }
+
+    /// An adapter has segments of its own, and may use only the first layers.
+    pub(super) fn adapt(&mut self, weights: &Weights) {
+        let Some(layers) = weights.adapter_setting("layers") else { return };
+        self.head_layers = serde_json::from_str(layers).unwrap_or_default();
+        self.num_hidden_layers = self.head_layers.values().copied().max().unwrap_or(0);
+        if let Some(&[segments, _]) = weights.shape("embeddings.token_type_embeddings.weight") {
+            self.type_vocab_size = segments;
+        }
     }
 
     pub fn head_size(&self) -> usize {

@@ -3,7 +3,9 @@
 mod block;
 mod classifier;
 mod config;
+mod dense;
 mod embeddings;
+mod head;
 mod weights;
 
 use std::ops::Range;
@@ -14,8 +16,9 @@ use block::{Block, BlockScratch, Kind};
 pub(crate) use classifier::Classifier;
 pub(crate) use config::Config;
 use embeddings::Embeddings;
-pub(crate) use weights::Identity;
-use weights::Weights;
+pub(crate) use head::Head;
+pub use head::Outputs;
+pub(crate) use weights::{Identity, Weights};
 
 use crate::Result;
 use crate::kernels::{InstructionSet, Matrix};
@@ -32,7 +35,7 @@ pub(crate) enum Pooling {
 /// An encoder with its weights quantised.
 pub(crate) struct Bert {
     pub config: Config,
-    weights: Weights,
+    pub weights: Weights,
     embeddings: Embeddings,
     blocks: Vec<Block>,
 }
@@ -45,8 +48,14 @@ pub(crate) struct Scratch {
 }
 
 impl Bert {
-    pub fn load(config: Config, weights: &Path, threads: usize) -> Result<Self> {
-        let weights = Weights::open(weights)?;
+    pub fn load(
+        mut config: Config,
+        weights: &Path,
+        adapter: Option<&'static [u8]>,
+        threads: usize,
+    ) -> Result<Self> {
+        let weights = Weights::open(weights, adapter)?;
+        config.adapt(&weights);
         let embeddings = Embeddings::load(&weights, &config)?;
         let kinds = [Kind::Attention { head_size: config.head_size() }, Kind::FeedForward];
         let plan: Vec<_> = (0..config.num_hidden_layers)
@@ -61,9 +70,9 @@ impl Bert {
         Ok(Self { blocks: blocks.into_iter().collect::<Result<_>>()?, config, weights, embeddings })
     }
 
-    /// Tells these weights from any others, whatever the file's layout or metadata.
-    pub fn identify(&self) -> Result<Identity> {
-        let Config { hidden_size: hidden, intermediate_size: inner, vocab_size, .. } = self.config;
+    /// Tells a file's weights from any others, whatever its layout or metadata.
+    pub fn identify(config: &Config, weights: &Weights) -> Result<Identity> {
+        let Config { hidden_size: hidden, intermediate_size: inner, vocab_size, .. } = *config;
         let matrices = [
             ("attention.self.query", [hidden, hidden]),
             ("attention.self.key", [hidden, hidden]),
@@ -74,7 +83,7 @@ impl Bert {
         ];
         let mut tensors =
             vec![("embeddings.word_embeddings.weight".into(), vec![vocab_size, hidden])];
-        for layer in 0..self.config.num_hidden_layers {
+        for layer in 0..config.num_hidden_layers {
             let mut add = |name: String, shape: &[usize]| {
                 tensors.push((format!("encoder.layer.{layer}.{name}"), shape.to_vec()))
             };
@@ -87,7 +96,7 @@ impl Bert {
                 add(format!("{norm}.bias"), &[hidden]);
             }
         }
-        self.weights.identify(&tensors)
+        weights.identify(&tensors)
     }
 
     /// One vector for each sequence. None may be empty or exceed the configured sizes.
@@ -98,6 +107,28 @@ impl Bert {
         scratch: &mut Scratch,
         execution: &mut Execution,
     ) -> Result<Vec<Vec<f32>>> {
+        let only_first = matches!(pooling, Pooling::FirstToken);
+        let layers = self.config.num_hidden_layers;
+        let sequences = self.forward(batch, layers, only_first, scratch, execution);
+        let vectors: Vec<_> =
+            sequences.into_iter().map(|rows| mean(&scratch.hidden, rows)).collect();
+        // The embedding tables were not read at load, so damage to them shows only here.
+        if vectors.iter().flatten().all(|value| value.is_finite()) {
+            Ok(vectors)
+        } else {
+            Err(self.weights.not_finite())
+        }
+    }
+
+    /// Runs the first layers, and returns each sequence's rows in `scratch.hidden`.
+    fn forward(
+        &self,
+        batch: &[&Sequence],
+        layers: usize,
+        only_first: bool,
+        scratch: &mut Scratch,
+        execution: &mut Execution,
+    ) -> Vec<Range<usize>> {
         let set = InstructionSet::best();
         let Scratch { hidden, block: scratch } = scratch;
         let mut sequences = Vec::with_capacity(batch.len());
@@ -107,21 +138,14 @@ impl Bert {
         }
 
         self.embeddings.apply(set, &self.weights, batch, hidden);
-        for (index, block) in self.blocks.iter().enumerate() {
+        for (index, block) in self.blocks.iter().take(2 * layers).enumerate() {
             // After the last attention, the other tokens cannot affect the first.
-            if index + 1 == self.blocks.len() && matches!(pooling, Pooling::FirstToken) {
+            if index + 1 == 2 * layers && only_first {
                 keep_first_tokens(hidden, &mut sequences);
             }
             block.apply(set, hidden, &sequences, scratch, execution);
         }
-
-        let vectors: Vec<_> = sequences.into_iter().map(|rows| mean(hidden, rows)).collect();
-        // The embedding tables were not read at load, so damage to them shows only here.
-        if vectors.iter().flatten().all(|value| value.is_finite()) {
-            Ok(vectors)
-        } else {
-            Err(self.weights.not_finite())
-        }
+        sequences
     }
 }
 

@@ -1,19 +1,24 @@
-//! A memory-mapped `model.safetensors`.
+//! A memory-mapped `model.safetensors`, and the adapter that may lie over it.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use memmap2::Mmap;
 use safetensors::SafeTensors;
-use safetensors::tensor::{Dtype, Metadata};
+use safetensors::tensor::{Dtype, Metadata, TensorInfo};
 
 use crate::digest::Digest;
 use crate::{Error, Result};
 
-/// The file's tensors, read as `f32` on demand.
+/// The file's tensors, read as `f32` on demand. An adapter's tensor hides one of the same name.
 pub(crate) struct Weights {
     path: PathBuf,
     map: Mmap,
+    header: Header,
+    adapter: Option<(&'static [u8], Header)>,
+}
+
+struct Header {
     data_start: usize,
     metadata: Metadata,
 }
@@ -21,6 +26,7 @@ pub(crate) struct Weights {
 /// Where a tensor lies in its [`Weights`].
 #[derive(Clone, Copy)]
 pub(crate) struct Tensor {
+    is_adapted: bool,
     start: usize,
     format: Format,
 }
@@ -42,16 +48,33 @@ pub(crate) struct Identity {
 }
 
 impl Weights {
-    pub fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: &Path, adapter: Option<&'static [u8]>) -> Result<Self> {
         let file = File::open(path).map_err(|error| Error::damaged(path, error))?;
         // SAFETY: the file must not be rewritten in place while mapped. The cache replaces files
         // by renaming, and `LocalEmbedder::load` asks the same of a folder's owner.
         let map = unsafe { Mmap::map(&file) }.map_err(|error| Error::damaged(path, error))?;
-        // This checks every tensor's place and size against the file's length.
-        let (header_len, metadata) = SafeTensors::read_metadata(&map).map_err(|error| {
-            Error::damaged(path, format!("it is damaged or cut short ({error})"))
-        })?;
-        Ok(Self { path: path.into(), map, data_start: size_of::<u64>() + header_len, metadata })
+        let read_header = |bytes: &[u8]| {
+            // This checks every tensor's place and size against the file's length.
+            let (header_len, metadata) = SafeTensors::read_metadata(bytes).map_err(|error| {
+                Error::damaged(path, format!("it is damaged or cut short ({error})"))
+            })?;
+            Ok(Header { data_start: size_of::<u64>() + header_len, metadata })
+        };
+        let adapter = adapter.map(|bytes| Ok((bytes, read_header(bytes)?))).transpose()?;
+        Ok(Self { path: path.into(), header: read_header(&map)?, map, adapter })
+    }
+
+    /// A value from the adapter's metadata.
+    pub fn adapter_setting(&self, name: &str) -> Option<&str> {
+        self.adapter.as_ref()?.1.metadata.metadata().as_ref()?.get(name).map(String::as_str)
+    }
+
+    /// A tensor's entry, where its file's data starts, and whether that file is the adapter.
+    fn find(&self, name: &str) -> Option<(&TensorInfo, usize, bool)> {
+        let adapted = self.adapter.iter().map(|(_, header)| (header, true));
+        adapted.chain([(&self.header, false)]).find_map(|(header, is_adapted)| {
+            Some((header.metadata.info(name)?, header.data_start, is_adapted))
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -60,7 +83,7 @@ impl Weights {
 
     /// The shape of a tensor, if there is one of that name.
     pub fn shape(&self, name: &str) -> Option<&[usize]> {
-        self.metadata.info(name).map(|info| info.shape.as_slice())
+        self.find(name).map(|(info, ..)| info.shape.as_slice())
     }
 
     /// Finds a tensor, which must have this shape.
@@ -68,7 +91,8 @@ impl Weights {
         // Checkpoints with a task's head nest the encoder, and early ones use TensorFlow's names.
         let early = name.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta");
         let names = [name.into(), format!("bert.{name}"), format!("bert.{early}"), early];
-        let Some(info) = names.iter().find_map(|name| self.metadata.info(name)) else {
+        let Some((info, data_start, is_adapted)) = names.iter().find_map(|name| self.find(name))
+        else {
             return Err(Error::unsupported(&self.path, format!("it has no tensor `{name}`")));
         };
         if info.shape != shape {
@@ -86,7 +110,7 @@ impl Weights {
                 return Err(Error::unsupported(&self.path, cause));
             }
         };
-        Ok(Tensor { start: self.data_start + info.data_offsets.0, format })
+        Ok(Tensor { is_adapted, start: data_start + info.data_offsets.0, format })
     }
 
     /// Fills `values` from a tensor, starting at its element number `first`.
@@ -102,7 +126,8 @@ impl Weights {
                 *value = decode(*bytes);
             }
         }
-        let bytes = &self.map[tensor.start..];
+        let adapter = self.adapter.as_ref().filter(|_| tensor.is_adapted);
+        let bytes = &adapter.map_or(&*self.map, |(bytes, _)| bytes)[tensor.start..];
         match tensor.format {
             Format::F32 => convert(bytes, first, values, f32::from_le_bytes),
             Format::F16 => {

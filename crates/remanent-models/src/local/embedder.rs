@@ -6,7 +6,7 @@ use super::catalog::{self, Role};
 use super::encoder::Encoder;
 use super::settings::EmbedderSettings;
 use super::{LoadOptions, source};
-use crate::bert::{Identity, Pooling, SLICES, Scratch};
+use crate::bert::{Bert, Identity, Pooling, SLICES, Scratch};
 use crate::digest::Digest;
 use crate::hub::Snapshot;
 use crate::schedule::{CORES, Execution, HelperPool};
@@ -37,8 +37,8 @@ impl LocalEmbedder {
     pub fn load(model: &str, options: &LoadOptions) -> Result<Self> {
         let files = source::locate(model, Role::Embedder, options)?;
         let folder = &files.folder;
-        let encoder = Encoder::load(folder, options)?;
-        let identity = encoder.bert.identify()?;
+        let encoder = Encoder::load(folder, None, options)?;
+        let identity = Bert::identify(&encoder.bert.config, &encoder.bert.weights)?;
         let known = catalog::by_weights(identity).or_else(|| catalog::by_name(model));
         if known.is_some_and(|known| known.role != Role::Embedder) {
             return Err(Error::unsupported(folder, "it is a reranker, not an embedding model"));

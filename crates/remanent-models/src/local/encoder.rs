@@ -23,7 +23,11 @@ pub(super) struct Encoder {
 }
 
 impl Encoder {
-    pub fn load(folder: &Path, options: &LoadOptions) -> Result<Self> {
+    pub fn load(
+        folder: &Path,
+        adapter: Option<&'static [u8]>,
+        options: &LoadOptions,
+    ) -> Result<Self> {
         let threads =
             options.threads.filter(|&threads| threads > 0).unwrap_or(usize::MAX).min(CORES.count());
         let config = Config::load(&folder.join(CONFIG))?;
@@ -32,7 +36,7 @@ impl Encoder {
             let load_tokenizer = || Tokenizer::load(&tokenizer_path);
             let meanwhile = (threads > 1)
                 .then(|| thread::Builder::new().spawn_scoped(scope, load_tokenizer).ok());
-            let bert = Bert::load(config, &folder.join(WEIGHTS), threads);
+            let bert = Bert::load(config, &folder.join(WEIGHTS), adapter, threads);
             match meanwhile.flatten() {
                 Some(loading) => {
                     (bert, loading.join().unwrap_or_else(|panic| resume_unwind(panic)))
@@ -57,19 +61,31 @@ impl Encoder {
         pooling: Pooling,
         execution: impl Fn() -> Execution<'static> + Sync,
     ) -> Result<Vec<Vec<f32>>> {
+        self.map_batches(sequences, execution, |batch, scratch, execution| {
+            self.bert.encode(batch, pooling, scratch, execution)
+        })
+    }
+
+    /// As [`Self::encode_all`], for any function that gives a result for each sequence of a batch.
+    pub fn map_batches<T: Clone + Default + Send>(
+        &self,
+        sequences: &[&Sequence],
+        execution: impl Fn() -> Execution<'static> + Sync,
+        run: impl Fn(&[&Sequence], &mut Scratch, &mut Execution) -> Result<Vec<T>> + Sync,
+    ) -> Result<Vec<T>> {
         let batches = batches(sequences, self.threads);
         let start = || (Scratch::default(), execution());
         let encoded = parallel_map(&batches, self.threads, start, |(scratch, execution), batch| {
             let batch: Vec<_> = batch.iter().map(|&index| sequences[index]).collect();
-            self.bert.encode(&batch, pooling, scratch, execution)
+            run(&batch, scratch, execution)
         });
-        let mut vectors = vec![Vec::new(); sequences.len()];
+        let mut results = vec![T::default(); sequences.len()];
         for (batch, encoded) in batches.iter().zip(encoded) {
-            for (&index, vector) in batch.iter().zip(encoded?) {
-                vectors[index] = vector;
+            for (&index, result) in batch.iter().zip(encoded?) {
+                results[index] = result;
             }
         }
-        Ok(vectors)
+        Ok(results)
     }
 }
 

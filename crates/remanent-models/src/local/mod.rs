@@ -1,5 +1,6 @@
 //! Models that run in this process.
 
+mod adapted;
 mod catalog;
 mod embedder;
 mod encoder;
@@ -9,6 +10,7 @@ mod source;
 
 use std::sync::Arc;
 
+pub use adapted::{ADAPTED_MODEL, AdaptedEncoder, Adapter};
 pub use catalog::{DEFAULT_EMBEDDER, DEFAULT_RERANKER};
 pub use embedder::LocalEmbedder;
 pub use reranker::LocalReranker;

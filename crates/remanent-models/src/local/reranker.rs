@@ -20,7 +20,7 @@ impl LocalReranker {
     /// Loads a model in the same ways as [`LocalEmbedder::load`](crate::LocalEmbedder::load).
     pub fn load(model: &str, options: &LoadOptions) -> Result<Self> {
         let folder = source::locate(model, Role::Reranker, options)?.folder;
-        let encoder = Encoder::load(&folder, options)?;
+        let encoder = Encoder::load(&folder, None, options)?;
         let classifier = Classifier::load(&encoder.bert)?;
         if encoder.tokenizer.pair.largest_segment() as usize >= encoder.bert.config.type_vocab_size
         {

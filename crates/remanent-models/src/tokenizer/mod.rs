@@ -27,6 +27,7 @@ use serde_json::value::RawValue;
 use self::added::{AddedToken, AddedTokens, Part};
 use self::normalizer::Normalizer;
 use self::splitter::Splitter;
+pub use self::template::Token;
 pub(crate) use self::template::{Sequence, Template};
 use self::unigram::Unigram;
 use self::wordpiece::WordPiece;

@@ -4,7 +4,8 @@ use serde_json::Value;
 
 /// One input of the model.
 #[derive(Clone, Copy)]
-pub(crate) struct Token {
+pub struct Token {
+    /// Its place in the vocabulary.
     pub id: u32,
     /// Which text of a pair it belongs to: BERT's token type.
     pub segment: u32,

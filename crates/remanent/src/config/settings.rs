@@ -15,6 +15,7 @@ use crate::model::{Error, Limits, Result, Time};
 pub struct Settings {
     pub model: Option<String>,
     pub reranker: Option<String>,
+    pub fact_model: Option<String>,
     pub cache: Option<String>,
     pub threads: Option<NonZeroUsize>,
     pub limits: Limits,

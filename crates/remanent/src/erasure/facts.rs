@@ -24,7 +24,9 @@ impl Plan<'_> {
             return Ok((Statements::new(), count));
         }
         let (statements, mut count) = forget(tx, self.named_facts.clone());
-        let is_gone = |source: &Source| self.deleted.has_message(&source.conversation, &source.id);
+        let is_gone = |source: &Source| {
+            source.quoted_ids().any(|id| self.deleted.has_message(&source.conversation, id))
+        };
         count += tx.remove_sources_everywhere(is_gone, Edited::Erase);
         let derived = tx.select(|fact| self.origins.has_any(&fact.derived_from));
         count += tx.erase(derived.into_iter().map(|(key, _)| key).collect(), &[]);
@@ -106,6 +108,19 @@ fn forget(tx: &mut FactTransaction<'_>, mut keys: Vec<FactKey>) -> (Statements, 
             };
             count += tx.remove_sources(vec![(key, fact.clone())], overlaps, Edited::Keep);
         }
+    }
+    // So would one that took its subject from those words.
+    for (key, fact) in tx.select(|fact| fact.sources.iter().any(|it| it.completed_from.is_some())) {
+        let has_taken = |own: &Source| {
+            let subject = own.wording.as_ref().unwrap_or(&fact.text).split(':').next();
+            let noun = subject.and_then(|it| it.split_whitespace().last()).unwrap_or_default();
+            let from = own.completed_from.as_ref().map(|id| MessageId::new(&own.conversation, id));
+            let mut said = from.and_then(|it| statements.get(&it)).into_iter().flatten();
+            said.any(|it| {
+                it.wording.iter().any(|it| it.to_lowercase().contains(&noun.to_lowercase()))
+            })
+        };
+        count += tx.remove_sources(vec![(key, fact.clone())], has_taken, Edited::Erase);
     }
     (statements, count)
 }

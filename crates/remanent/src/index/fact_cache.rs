@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
-use remanent_facts::{FactIndex, ParsedFact, Reader};
+use remanent_facts::{FactIndex, Labels, ParsedFact};
 use remanent_search::Index;
 use remanent_store::{Head, Partition, Record};
 
@@ -105,13 +105,19 @@ impl FactCache {
         fact.to_fact(user, key, evidence.map(|fact| &**fact), at)
     }
 
+    /// The facts that wait to be parsed, and have no stored labels.
+    pub fn unlabelled(&self) -> Vec<(FactKey, Arc<StoredFact>)> {
+        let facts = self.unparsed.iter().filter_map(|&key| Some((key, self.get(key)?)));
+        facts.filter(|(_, it)| it.labels.is_none()).map(|(key, it)| (key, Arc::clone(it))).collect()
+    }
+
     /// Parses the facts that have not been parsed yet, for [`Self::parsed_facts`].
-    pub fn parse_new(&mut self, reader: &Reader) {
+    pub fn parse_new(&mut self, labels: &HashMap<FactKey, Labels>) {
         for key in std::mem::take(&mut self.unparsed) {
             let Some(fact) = self.facts.get(&key) else { continue };
-            let vector = self.index.vector(key.0);
-            let parsed = reader.parse(&fact.text, &fact.subject, vector.as_deref());
-            self.parsed_facts.entry(fact.scope()).or_default().insert(key.0, parsed);
+            let made = labels.get(&key).filter(|labels| labels.are_for(&fact.text));
+            let parsed = ParsedFact::new(&fact.text, &fact.subject, fact.labels.as_ref().or(made));
+            self.parsed_facts.entry(fact.scope()).or_default().insert(key.0, parsed.into());
         }
     }
 
@@ -119,7 +125,7 @@ impl FactCache {
         self.parsed_facts.get(scope)
     }
 
-    pub fn parsed(&self, scope: &FactScope, key: FactKey) -> Option<&ParsedFact> {
+    pub fn parsed(&self, scope: &FactScope, key: FactKey) -> Option<&Arc<ParsedFact>> {
         self.parsed_facts(scope)?.get(key.0)
     }
 
@@ -189,7 +195,10 @@ impl FactCache {
     }
 
     fn holding(&self, key: FactKey, at: AsOf) -> Option<&Arc<StoredFact>> {
-        self.get(key).filter(|fact| fact.holds_at(at))
+        let has_lapsed = |fact: &StoredFact| {
+            fact.labels.as_ref().is_some_and(|it| fact.has_lapsed(it.kind(), at))
+        };
+        self.get(key).filter(|fact| fact.holds_at(at) && !has_lapsed(fact))
     }
 
     /// A fact as of a time. A quoting insight drops the facts that no longer hold, and is `None` if
@@ -199,13 +208,14 @@ impl FactCache {
             return Some(Arc::clone(fact));
         }
         let holding = |&key: &FactKey| Some((key, self.holding(key, at)?));
-        let (evidence, quotes): (Vec<_>, Vec<_>) = (fact.evidence.iter().filter_map(holding))
-            .map(|(key, quoted)| (key, quoted.as_sentence()))
-            .unzip();
-        let text = fact.text.strip_suffix(fact.value())?.to_owned() + &quotes.join(" ");
+        let (evidence, quoted): (Vec<_>, Vec<&Arc<_>>) =
+            fact.evidence.iter().filter_map(holding).unzip();
+        let line =
+            storage::profile_line(fact.attribute.as_deref()?, quoted.iter().map(|it| &***it));
+        let text = fact.text.strip_suffix(fact.value())?.to_owned() + &line;
         let dates = fact.dates.iter().filter(|it| text.contains(&it.text)).cloned().collect();
         let fact = StoredFact { text, dates, evidence, ..(**fact).clone() };
-        (!quotes.is_empty()).then(|| Arc::new(fact))
+        (!line.is_empty()).then(|| Arc::new(fact))
     }
 }
 

@@ -3,7 +3,6 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use remanent_facts::Reader;
 use remanent_models::{Embedder, EmbedderInfo};
 use remanent_search::{Calibration, Embedding, QueryVector};
 use remanent_store::{Batch, Partition, Record};
@@ -23,7 +22,6 @@ const MAX_REPLACEMENTS: usize = 16;
 /// The embedding model in use.
 pub(crate) struct Model {
     pub(super) embedder: Arc<dyn Embedder>,
-    pub(super) reader: Reader,
     calibration: OnceLock<Calibration>,
     /// A model with a probe takes the store's fingerprint once it is known to be the store's model.
     fingerprint: AtomicU64,
@@ -70,7 +68,6 @@ impl Model {
     pub(super) fn new(embedder: Arc<dyn Embedder>, probe: Option<Probe>) -> Self {
         let named = embedder.info().fingerprint;
         Self {
-            reader: Reader::new(Some(Arc::clone(&embedder))),
             embedder,
             calibration: OnceLock::new(),
             fingerprint: probe.as_ref().map_or(named, |probe| probe.fingerprint(named)).into(),

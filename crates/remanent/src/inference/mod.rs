@@ -4,6 +4,8 @@ mod calibration;
 mod custom_model;
 mod embed;
 mod embedding_model;
+pub(crate) mod fact_model;
+mod lazy;
 pub(crate) mod llm;
 mod models;
 mod monitor;

@@ -1,27 +1,23 @@
 //! Loads the models when they are first needed, and records which one made the store's vectors.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
 
-use parking_lot::Mutex;
-use remanent_facts::Reader;
 use remanent_models::{
-    DEFAULT_EMBEDDER, DEFAULT_RERANKER, LoadOptions, LocalEmbedder, LocalReranker, OnCall,
-    RemoteEmbedder, RemoteReranker, Reranker,
+    AdaptedEncoder, DEFAULT_EMBEDDER, DEFAULT_RERANKER, LoadOptions, LocalEmbedder, LocalReranker,
+    OnCall, RemoteEmbedder, RemoteReranker, Reranker,
 };
 use remanent_store::{Partition, Record};
 
 use super::embedding_model::{MODEL_SETTING, Model, StoreModel};
+use super::lazy::{Lazy, recent};
 use super::probe::{Probe, ServerModel};
 use super::{Custom, CustomModels, Llms};
 use crate::config::{Endpoint, Settings};
 use crate::model::{Error, ErrorKind, Notice, NoticeKind, Reporter, Result, Stage};
 use crate::storage::{Db, SETTINGS, decode_as};
 
-const NO_MODEL: &str = "none";
-/// How long a failure to load is cached, so that each call does not wait for a dead network.
-const RETRY_AFTER: Duration = Duration::from_secs(60);
+pub(super) const NO_MODEL: &str = "none";
 
 #[derive(Clone)]
 pub(crate) struct Models {
@@ -33,10 +29,10 @@ pub(crate) struct Models {
     progress: Reporter,
     embedder: Arc<Lazy<Model>>,
     reranker: Arc<Lazy<Box<dyn Reranker>>>,
-    /// The fact reader for when there is no embedding model.
-    grammar: Arc<OnceLock<Reader>>,
+    /// One for each [`remanent_facts::Network`].
+    pub(super) networks: Arc<[Lazy<AdaptedEncoder>; 2]>,
     /// Whether a call waits while the embedding model is downloaded, or goes without it.
-    waits: bool,
+    pub(super) waits: bool,
 }
 
 impl Models {
@@ -47,10 +43,10 @@ impl Models {
         custom: CustomModels,
         progress: Reporter,
     ) -> Self {
-        let (embedder, reranker, grammar) = Default::default();
+        let (embedder, reranker, networks) = Default::default();
         let (db, settings) = (db.unchecked(), Arc::clone(settings));
         let llms = Arc::new(llms);
-        Self { settings, llms, db, custom, progress, embedder, reranker, grammar, waits: true }
+        Self { settings, llms, db, custom, progress, embedder, reranker, networks, waits: true }
     }
 
     /// The same models, for a caller who cannot wait for a download.
@@ -119,7 +115,7 @@ impl Models {
     }
 
     /// The local embedding model to load, which is `none` if there is a remote one.
-    fn local_name(&self) -> Result<String> {
+    pub(super) fn local_name(&self) -> Result<String> {
         match (&self.settings.model, self.remote_embedder()) {
             (Some(name), _) => Ok(name.clone()),
             (None, Some(_)) => Ok(NO_MODEL.into()),
@@ -168,10 +164,6 @@ impl Models {
     pub fn store_model(&self) -> Result<Option<&Model>> {
         let Ok(model) = self.model() else { return Ok(None) };
         Ok(self.adopt_model(model, false)?.is_none().then_some(model))
-    }
-
-    pub fn reader<'a>(&'a self, model: Option<&'a Model>) -> &'a Reader {
-        model.map_or_else(|| self.grammar.get_or_init(|| Reader::new(None)), |it| &it.reader)
     }
 
     pub fn is_keywords_only(&self) -> bool {
@@ -264,7 +256,7 @@ impl Models {
         self.db.get_one(&Partition::root(), SETTINGS, MODEL_SETTING)
     }
 
-    fn load_options(&self) -> LoadOptions {
+    pub(super) fn load_options(&self) -> LoadOptions {
         let progress = self.progress.clone();
         LoadOptions {
             threads: self.settings.threads.map(Into::into),
@@ -276,43 +268,7 @@ impl Models {
     }
 }
 
-fn enabled<'a>(setting: &str, name: &'a str) -> Result<&'a str> {
+pub(super) fn enabled<'a>(setting: &str, name: &'a str) -> Result<&'a str> {
     let is_off = || Error::new(ErrorKind::Model, format!("`{setting}` is set to `none`"));
     Some(name).filter(|&name| name != NO_MODEL).ok_or_else(is_off)
-}
-
-/// A value that is loaded on first use. A failure is cached for [`RETRY_AFTER`].
-struct Lazy<T> {
-    loaded: OnceLock<T>,
-    failure: Mutex<Option<(Instant, Error)>>,
-}
-
-impl<T> Default for Lazy<T> {
-    fn default() -> Self {
-        Self { loaded: OnceLock::new(), failure: Mutex::new(None) }
-    }
-}
-
-impl<T> Lazy<T> {
-    fn get(&self, load: impl FnOnce() -> Result<T>) -> Result<&T> {
-        if let Some(loaded) = self.loaded.get() {
-            return Ok(loaded);
-        }
-        let mut failure = self.failure.lock();
-        match (self.loaded.get(), recent(&failure)) {
-            (Some(loaded), _) => Ok(loaded),
-            (None, Some(error)) => Err(error),
-            (None, None) => match load() {
-                Ok(loaded) => Ok(self.loaded.get_or_init(|| loaded)),
-                Err(error) => Err(failure.insert((Instant::now(), error)).1.clone()),
-            },
-        }
-    }
-}
-
-fn recent(failure: &Option<(Instant, Error)>) -> Option<Error> {
-    failure
-        .as_ref()
-        .filter(|(when, _)| when.elapsed() < RETRY_AFTER)
-        .map(|(_, error)| error.clone())
 }

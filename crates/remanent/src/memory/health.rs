@@ -71,6 +71,12 @@ impl Memory {
             (counted(counts.facts, "fact"), counted(counts.unconsolidated, "message"));
         let detail = format!("{facts} and insights, with {unread} still to be read {reader}");
         note("facts", true, detail);
+        if self.pipeline.config().facts
+            && let Err(cause) = models.fact_model()
+        {
+            let detail = format!("only the plainest English sentences give facts: {cause}");
+            note("facts", !models.lacks_fact_model(), detail);
+        }
         if counts.damaged_facts > 0 {
             note("facts", false, unreadable(counts.damaged_facts, "fact"));
         }

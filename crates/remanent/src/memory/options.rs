@@ -48,6 +48,9 @@ impl Options {
         model(model: impl Into<String>) { settings.model = Some(model.into()) }
         /// The cross-encoder for deep recall, named as a [model](Self::model) is. Default: ms-marco-MiniLM-L6-v2.
         reranker(reranker: impl Into<String>) { settings.reranker = Some(reranker.into()) }
+        /// Where the stock all-MiniLM-L6-v2 is, over which English facts are read: its name, its
+        /// folder, or `none`. Default: `none` if the [model](Self::model) is, and else its name.
+        fact_model(model: impl Into<String>) { settings.fact_model = Some(model.into()) }
         /// Puts the Redis at this URL in front of the store, as a cache that is never stale.
         cache(url: impl Into<String>) { settings.cache = Some(url.into()) }
         /// Keeps the search index in the Elasticsearch or OpenSearch at this URL, and not in memory.

@@ -19,8 +19,9 @@ impl Memory {
         self.pipeline.settle(user)
     }
 
-    /// Extracts facts from a user's messages again, such as with a better LLM, and settles. Facts
-    /// that are there already stay as they are, and are not repeated.
+    /// Extracts facts from a user's messages again, such as with a better LLM, and settles. Without
+    /// an LLM, it also removes the quoted facts and the supersessions that it no longer finds. What
+    /// people have added, edited or restored is kept, and so are facts whose messages are gone.
     pub fn reconsolidate(&self, user: &str) -> Result<Vec<Notice>> {
         self.pipeline.reconsolidate(user)
     }

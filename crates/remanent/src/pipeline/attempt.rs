@@ -10,6 +10,7 @@ use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use remanent_store::{Batch, Partition};
 use serde_json::Value;
 
+use super::steps::MessageReading;
 use super::{Pipeline, Task, lease};
 use crate::features::facts::{Depth, FactTransaction, KeyedFact};
 use crate::inference::{Llm, LlmClient, Replies};
@@ -40,6 +41,8 @@ pub(super) struct State {
     /// A step selected only part of the pending facts.
     pub has_more: bool,
     to_forget: Vec<FactKey>,
+    /// What the local reader has made of each message, which several steps need.
+    pub readings: HashMap<MessageKey, Arc<MessageReading>>,
 }
 
 /// An attempt that is ready to commit.

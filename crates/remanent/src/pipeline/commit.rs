@@ -80,7 +80,11 @@ impl Pipeline {
             })?;
             keys = rest;
         }
-        Ok(())
+        if task.is_slow {
+            return Ok(());
+        }
+        self.note_missing_fact_model(user)?;
+        self.catch_up_with_fact_model(user)
     }
 
     /// Consolidates the messages of the first message's speaker. Also returns the other speakers'.

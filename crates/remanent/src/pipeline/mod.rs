@@ -14,6 +14,7 @@ mod outcome;
 mod queue_run;
 mod redate;
 mod reindex;
+mod reread;
 mod scheduler;
 mod settle;
 mod steps;

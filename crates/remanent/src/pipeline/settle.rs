@@ -3,16 +3,15 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use remanent_store::{Batch, Condition, KeyRange, Order, Partition, Store};
+use remanent_store::{Order, Partition, Store};
 
 use super::job::{FACTS_LEASE, Job};
 use super::queue_run::{QueueRun, Step};
 use super::{Pipeline, Report, Task, lease};
 use crate::config::OperationKind;
-use crate::model::{Error, Notice, NoticeKind, Result, Role, Stage, counted};
+use crate::model::{Error, Notice, NoticeKind, Result, Stage, counted};
 use crate::storage::{
-    self, DUE, FACT_TEXTS, MESSAGE_TEXTS, MESSAGES, Retry, Texts, UNCONSOLIDATED, UNEMBEDDED,
-    UNEMBEDDED_FACTS, UNINDEXED,
+    DUE, FACT_TEXTS, MESSAGE_TEXTS, Texts, UNCONSOLIDATED, UNEMBEDDED, UNEMBEDDED_FACTS, UNINDEXED,
 };
 
 const WAIT_FOR_OTHERS: Duration = Duration::from_millis(25);
@@ -27,21 +26,8 @@ impl Pipeline {
     }
 
     pub fn reconsolidate(&self, user: &str) -> Result<Vec<Notice>> {
-        let (db, user) = (&self.db, self.db.partition(user)?);
-        let again = Retry { again: true, ..Retry::default() }.encode();
-        db.for_each_page(&user, MESSAGES, KeyRange::default(), |records| {
-            self.db.transact(|| {
-                let (mut batch, epoch) = (Batch::new(user.clone()), db.head(&user)?.epoch);
-                batch.conditions.push(Condition::Epoch(epoch));
-                for record in records {
-                    if storage::decode_message(&user, record).is_ok_and(|it| it.role == Role::User)
-                    {
-                        batch.put(UNCONSOLIDATED, &*record.key, &*again);
-                    }
-                }
-                Ok(((epoch != 0).then_some(batch), ()))
-            })
-        })?;
+        let user = self.db.partition(user)?;
+        self.queue_again(&user)?;
         self.settle_users(&[user])
     }
 
@@ -65,6 +51,9 @@ impl Pipeline {
         lease::refuse_within_worker()?;
         let mut notices = self.embed_now(&MESSAGE_TEXTS, users)?;
         for task in self.tasks.iter().filter(|_| self.config().facts) {
+            if task.kind == OperationKind::Consolidate && !task.is_slow {
+                users.iter().try_for_each(|user| self.catch_up_with_fact_model(user))?;
+            }
             let mut drained = self.drain(Job::Task(task), users)?;
             notices.append(&mut drained.report.notices);
             notices.extend(drained.unfinished(&format!("`{}`", task.name)));

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use remanent_facts::ParsedFact;
+
 use super::{FactKey, FactScope, Source, StoredFact, Supersession};
 use crate::model::{
     AsOf, Cause, Fact, FactKind, FactStatus, MessageId, RecordId, RecordKind, Time, dates_like,
@@ -41,6 +43,29 @@ impl StoredFact {
     /// Returns true for the version before an edit. Its text is taken never to have been true.
     pub fn is_old_wording(&self) -> bool {
         self.retired.is_some_and(|retired| retired.cause == Cause::Edited)
+    }
+
+    /// Returns true for a user's request to forget something. It expires as it is said, so it is
+    /// never current, but it still supersedes.
+    pub fn is_retraction(&self) -> bool {
+        self.quoted
+            && self.kind == FactKind::Observation
+            && self.expires_at == Some(self.valid_from)
+    }
+
+    /// Returns true if neither a person nor an LLM has had a say in it.
+    pub fn is_only_extracted(&self) -> bool {
+        self.kind == FactKind::Observation
+            && self.quoted
+            && !self.sources.is_empty()
+            && self.spared_from.is_empty()
+            && (self.expires_at.is_none() || self.is_retraction())
+            && self.metadata.is_empty()
+            && self.retired.is_none_or(|retired| retired.cause == Cause::Changed)
+    }
+
+    pub fn parsed(&self) -> ParsedFact {
+        ParsedFact::new(&self.text, &self.subject, self.labels.as_ref())
     }
 
     pub fn is_searchable(&self) -> bool {
@@ -104,16 +129,6 @@ impl StoredFact {
         format!("{heading}{colon}{value}")
     }
 
-    /// The text with a full stop, as an insight quotes it.
-    pub fn as_sentence(&self) -> String {
-        let text = &self.text;
-        match text.chars().next_back() {
-            Some(last) if remanent_text::is_unspaced(last) => format!("{text}。"),
-            Some(last) if last.is_alphanumeric() => format!("{text}."),
-            _ => text.clone(),
-        }
-    }
-
     /// An insight's text after its heading.
     pub fn value(&self) -> &str {
         let after = self.attribute.as_deref().and_then(|heading| self.text.strip_prefix(heading));
@@ -144,6 +159,7 @@ impl StoredFact {
         if !is_chosen(self) && (is_earlier || is_chosen(&other)) {
             self.reword(other.text.clone());
             (self.quoted, self.dates) = (other.quoted, other.dates.clone());
+            self.labels = other.labels.take();
         }
         if other.kind == FactKind::Manual {
             (self.kind, self.expires_at) = (other.kind, other.expires_at);

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use remanent_facts::Labels;
 use remanent_json::JsonObject;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -111,6 +112,9 @@ pub(crate) struct StoredFact {
     pub dates: Vec<DateRange>,
     #[serde(default, skip_serializing_if = "JsonObject::is_empty")]
     pub metadata: JsonObject,
+    /// A cache of what the fact model makes of its text. It is not exported.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub labels: Option<Labels>,
     /// Its text is the words of its sources or evidence, and not an LLM's or an editor's.
     #[serde(default, skip_serializing_if = "is_false")]
     pub quoted: bool,
@@ -157,6 +161,9 @@ pub(crate) struct Source {
     /// This message's wording, if it differs. It becomes the text when earlier sources are erased.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub wording: Option<String>,
+    /// The id of an earlier message in the conversation, from which its wording takes a phrase.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub completed_from: Option<String>,
     /// The message was deleted and the fact kept, and another message now has its id.
     #[serde(default, skip_serializing_if = "is_false")]
     pub detached: bool,
@@ -171,6 +178,7 @@ impl Source {
             digest: short_digest(&[&message.text]),
             span,
             wording: None,
+            completed_from: None,
             detached: false,
         }
     }
@@ -182,6 +190,11 @@ impl Source {
 
     pub fn is(&self, conversation: &str, id: &str) -> bool {
         self.id == id && self.conversation == conversation
+    }
+
+    /// The ids of the messages in its conversation whose words it has.
+    pub fn quoted_ids(&self) -> impl Iterator<Item = &String> {
+        std::iter::once(&self.id).chain(&self.completed_from)
     }
 
     /// Whether the message is as it was when `other` was taken from it.
@@ -210,6 +223,7 @@ impl StoredFact {
             derived_from: Vec::new(),
             spared_from: Vec::new(),
             metadata: JsonObject::new(),
+            labels: None,
             quoted: false,
             edited: false,
             unreconciled: false,
@@ -228,6 +242,12 @@ impl StoredFact {
         secrets.mask_object(&mut self.metadata);
         let wordings = self.sources.iter_mut().filter_map(|source| source.wording.as_mut());
         wordings.for_each(|wording| secrets.mask_string(wording));
+        self.drop_stale_labels();
+    }
+
+    /// Labels are derived from the text, and must not outlive it.
+    pub fn drop_stale_labels(&mut self) {
+        self.labels.take_if(|labels| !labels.are_for(&self.text));
     }
 
     /// The fact as it is shown. One that a caller gave is stored exactly, as its only copy.

@@ -11,6 +11,7 @@ mod facts;
 mod format;
 mod keys;
 mod messages;
+mod profile_lines;
 mod read;
 mod registry;
 mod resanitise;
@@ -35,6 +36,7 @@ pub(crate) use keys::{
     MessageKey, conversation_prefix, expiring_id_key, expiry_key, id_key, turn_key, turns_through,
 };
 pub(crate) use messages::{decode_message, encode_message};
+pub(crate) use profile_lines::{profile_line, slot_named};
 pub(crate) use registry::{Place, Registered, Registry, SecondaryIndex};
 pub(crate) use retry::Retry;
 pub(crate) use screen::Screen;
@@ -73,7 +75,9 @@ pub(crate) const UNEMBEDDED_FACTS: Collection =
 /// `revision` → nothing. Every change to a user's facts rewrites it.
 pub(crate) const FACT_STATE: Collection =
     Collection { name: "fact_state", tracking: Tracking::None };
-/// The one key of [`FACT_STATE`].
+/// A key of [`FACT_STATE`], present while some messages wait to be read again by the fact model.
+pub(crate) const READ_WITHOUT_MODEL: &str = "read-without-model";
+/// The key of [`FACT_STATE`] that every change to facts rewrites.
 pub(crate) const FACT_REVISION: &str = "revision";
 /// An operation's name → [`Retry`]: the background operations that have new input.
 pub(crate) const DUE: Collection = Collection { name: "due", tracking: Tracking::Queue };

@@ -25,7 +25,11 @@ impl Transfer<'_> {
                     return Ok(());
                 };
                 let (user, id) = (partition.user.clone(), FactKey::decode(&record.key)?);
-                write_line(&mut output, FACT_KEY, &ExportedFact { user, id, fact })
+                write_line(
+                    &mut output,
+                    FACT_KEY,
+                    &ExportedFact { user, id, fact: StoredFact { labels: None, ..fact } },
+                )
             })?;
             self.0.db.for_each(partition, MESSAGES, |record| {
                 let Ok(message) = storage::decode_message(partition, record) else {

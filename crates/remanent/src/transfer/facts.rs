@@ -52,6 +52,7 @@ impl Transfer<'_> {
     pub fn write_facts(&self, facts: Vec<ExportedFact>) -> Result<u64> {
         let mut by_user: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for ExportedFact { user, id, mut fact } in facts {
+            fact.labels = None;
             fact.mask(self.0.db.secrets().on_write());
             by_user.entry(user).or_default().push((id, fact));
         }

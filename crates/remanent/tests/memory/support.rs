@@ -77,6 +77,11 @@ impl Scratch {
         self.with_model("none")
     }
 
+    /// A handle that reads facts with the fact model, and embeds nothing.
+    pub fn reading(&self) -> Memory {
+        self.open(Options::new().model("none").fact_model(MINILM).background(false))
+    }
+
     /// Whether any file has these bytes. Drop every handle first: closing a file drops SQLite's locks.
     pub fn holds(&self, text: &str) -> bool {
         let files = fs::read_dir(self.0.path()).unwrap();

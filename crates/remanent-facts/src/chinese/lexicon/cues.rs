@@ -1,7 +1,7 @@
 //! The words of each [`Cue`], and the words of each field of life.
 
+use crate::chinese::surface::Cue;
 use crate::chinese::words::Words;
-use crate::surface_features::Cue;
 
 pub static CUES: [(Cue, Words); 18] = [
     (Cue::Now, Words::new("现在 如今 目前 现已 现为 现任 现住 已经 已 这学期 这个月起 眼下")),

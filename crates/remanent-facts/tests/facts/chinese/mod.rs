@@ -1,21 +1,24 @@
 //! Reading Chinese, by grammar alone.
 
+mod judge;
 mod relations;
 mod robustness;
 mod statements;
 
-use remanent_facts::{Reader, Relation, Statement, Utterance};
+use remanent_facts::{ParsedFact, Reader, Relation, Statement, Turn};
 
 fn statements(text: &str) -> Vec<Statement> {
-    let utterance = Utterance { text, speaker: "何苗", vector: None };
-    Reader::new(None).statements(&[utterance]).unwrap().remove(0)
+    Reader::without_model().read(&[vec![Turn::new("何苗", text)]]).remove(0).statements
 }
 
 fn facts(text: &str) -> Vec<String> {
     statements(text).into_iter().map(|statement| statement.text).collect()
 }
 
+fn parse(text: &str) -> ParsedFact {
+    ParsedFact::new(text, "何苗", None)
+}
+
 fn relation(earlier: &str, later: &str) -> Relation {
-    let reader = Reader::new(None);
-    reader.relate(&reader.parse(earlier, "何苗", None), &reader.parse(later, "何苗", None))
+    Reader::without_model().relate(&[(&parse(earlier), &parse(later))])[0]
 }

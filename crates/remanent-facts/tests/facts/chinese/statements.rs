@@ -1,4 +1,4 @@
-use remanent_facts::{Reader, Topic};
+use remanent_facts::Topic;
 
 use super::facts;
 
@@ -69,7 +69,6 @@ fn what_does_not_last_or_is_not_meant_is_no_fact() {
 
 #[test]
 fn each_fact_has_a_topic() {
-    let reader = Reader::new(None);
     for (text, topic) in [
         ("我今年41岁", Topic::Identity),
         ("我住在泉州", Topic::Home),
@@ -84,6 +83,6 @@ fn each_fact_has_a_topic() {
         ("我开一辆飞度", Topic::Possessions),
         ("答辩定在5月9号", Topic::Plans),
     ] {
-        assert_eq!(reader.topic(&reader.parse(text, "何苗", None)), topic, "{text}");
+        assert_eq!(super::parse(text).topic(), topic, "{text}");
     }
 }

@@ -1,10 +1,10 @@
 //! Reads facts and the profile back.
 
-use remanent_facts::Topic;
+use remanent_facts::{Slot, Topic};
 
 use super::Facts;
 use crate::model::{AsOf, Error, Fact, FactKind, Page, Result, Time, setters};
-use crate::storage::{FactKey, Position};
+use crate::storage::{FactKey, Position, slot_named};
 
 /// Which facts [`Memory::facts`](crate::Memory::facts) returns.
 #[derive(Clone, Debug, PartialEq)]
@@ -82,7 +82,8 @@ impl Facts<'_> {
         insights.sort_by_cached_key(|insight| {
             let heading = insight.attribute.as_deref().unwrap_or_default();
             let is_it = |topic: &Topic| topic.name(false) == heading || topic.name(true) == heading;
-            let place = Topic::ALL.iter().position(is_it).unwrap_or(Topic::ALL.len());
+            let topic = Topic::ALL.iter().position(is_it).unwrap_or(Topic::ALL.len());
+            let place = slot_named(heading).map_or(Slot::ALL.len() + topic, |slot| slot as usize);
             (insight.subject.to_lowercase(), insight.agent.clone(), place)
         });
         Ok(insights)

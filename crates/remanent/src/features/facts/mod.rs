@@ -6,6 +6,7 @@ mod list;
 mod profile;
 mod reconcile;
 mod replay;
+mod reread;
 mod supersession;
 mod transaction;
 mod unmasked;
@@ -16,6 +17,7 @@ pub use edit::{FactEdit, NewFact};
 pub(crate) use erase::Edited;
 pub use list::FactQuery;
 pub(crate) use reconcile::Depth;
+pub(crate) use reread::Reread;
 pub(crate) use transaction::{FactTransaction, KeyedFact};
 
 use crate::index::Indexes;

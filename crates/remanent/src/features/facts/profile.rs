@@ -1,17 +1,33 @@
-//! The profile without an LLM: the current facts, grouped by topic and quoted.
+//! The profile without an LLM: a line for each attribute, then the most telling facts by topic.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use remanent_facts::Topic;
+use remanent_facts::{Kind, ParsedFact, Slot, Topic};
 
 use super::{FactTransaction, KeyedFact};
 use crate::config::Language;
 use crate::model::FactKind;
-use crate::storage::{FactKey, StoredFact};
+use crate::storage::{FactKey, FactScope, StoredFact, profile_line};
 
 /// The profile is only a summary: the list of facts has the rest.
-const FACTS_PER_TOPIC: usize = 8;
+const FACTS_PER_TOPIC: usize = 5;
+/// An attribute with one value shows two where both stand, since choosing would be a guess.
+const VALUES_OF_ONE: usize = 2;
+/// For an attribute with several values, and a topic with standing instructions or manual facts.
+const MOST_FACTS: usize = 12;
 const MAX_QUOTED_BYTES: usize = 1000;
+/// The least clarity, in percent, of an extracted fact.
+const MIN_CLARITY: u8 = 90;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Heading {
+    Attribute(Slot),
+    Topic(Topic),
+}
+
+type Parsed = (KeyedFact, Arc<ParsedFact>);
 
 impl FactTransaction<'_> {
     /// An insight made from `evidence`, and dated by the latest of it.
@@ -48,22 +64,24 @@ impl FactTransaction<'_> {
         let old = self.select(|fact| fact.is_quoting_insight() && in_scope(fact));
         let mut old: BTreeMap<_, _> =
             old.into_iter().map(|it| ((it.1.scope(), it.1.attribute.clone()), it)).collect();
-        let facts = self.select(|fact| {
-            let is_quotable = !fact.is_insight() && fact.text.len() <= MAX_QUOTED_BYTES;
-            !remove && is_quotable && fact.holds_at(at) && in_scope(fact)
-        });
+        let is_quotable = |fact: &StoredFact| {
+            let is_short = fact.text.len() <= MAX_QUOTED_BYTES;
+            !remove && !fact.is_insight() && is_short && fact.holds_at(at) && in_scope(fact)
+        };
+        self.label(self.select(|fact| fact.labels.is_none() && is_quotable(fact)));
 
         let mut keys = Vec::new();
-        for (topic, facts) in self.by_topic(facts) {
-            let facts = most_important(facts);
+        for ((_, heading), facts) in self.by_heading(self.select(is_quotable)) {
+            let facts = most_telling(heading, facts);
             let texts = facts.iter().map(|(_, fact)| &*fact.text);
-            let is_chinese =
-                self.facts.models.settings.config.language_for(texts) == Language::Chinese;
-            let quotes: Vec<_> = facts.iter().map(|(_, fact)| fact.as_sentence()).collect();
-            let Some(insight) = self.insight(topic.name(is_chinese), &quotes.join(" "), &facts)
-            else {
-                continue;
+            let heading = match heading {
+                Heading::Attribute(slot) => slot.name(),
+                Heading::Topic(topic) => topic.name(
+                    self.facts.models.settings.config.language_for(texts) == Language::Chinese,
+                ),
             };
+            let line = profile_line(heading, facts.iter().map(|(_, fact)| &**fact));
+            let Some(insight) = self.insight(heading, &line, &facts) else { continue };
             // Its vector is left to the queue, so it is the same after an import or a reindex.
             let insight = StoredFact { quoted: true, ..insight };
             match old.remove(&(insight.scope(), insight.attribute.clone())) {
@@ -83,30 +101,76 @@ impl FactTransaction<'_> {
         keys
     }
 
-    fn by_topic(&self, facts: Vec<KeyedFact>) -> Vec<(Topic, Vec<KeyedFact>)> {
+    /// A fact is under each attribute that it gives, or else under its topic.
+    fn by_heading(&self, facts: Vec<KeyedFact>) -> BTreeMap<(FactScope, Heading), Vec<Parsed>> {
         if !facts.is_empty() {
             self.parse_stored_facts();
         }
-        let (reader, cache) = (self.reader(), self.cache());
+        let (cache, secrets) = (self.cache(), self.facts.db.secrets());
         let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (key, fact) in facts {
-            let scope = fact.scope();
-            let topic = match cache.parsed(&scope, key) {
-                Some(parsed) => reader.topic(parsed),
-                None => reader.topic(&self.parse(key, &fact)),
-            };
-            groups.entry((scope, topic)).or_default().push((key, fact));
+            let is_cached = cache.get(key).is_some_and(|cached| Arc::ptr_eq(cached, &fact));
+            let cached = cache.parsed(&fact.scope(), key).filter(|_| is_cached);
+            let parsed = cached.map_or_else(|| fact.parsed().into(), Arc::clone);
+            if fact.has_lapsed(parsed.kind(), self.as_of()) {
+                continue;
+            }
+            let slots = parsed.values().map(|(slot, _)| slot).filter(|&slot| slot != Slot::Pet);
+            let mut headings: Vec<_> = slots.map(Heading::Attribute).collect();
+            // A credential is masked by the words around it, so it is never quoted without them.
+            if !headings.is_empty()
+                && (parsed.kind() != Kind::Lasting || secrets.mask(&fact.text) != fact.text)
+            {
+                headings.clear();
+            }
+            if headings.is_empty() && (!fact.quoted || stands_alone(&parsed)) {
+                headings.push(Heading::Topic(parsed.topic()));
+            }
+            headings.sort_unstable();
+            headings.dedup();
+            for heading in headings {
+                let entry = ((key, Arc::clone(&fact)), Arc::clone(&parsed));
+                groups.entry((fact.scope(), heading)).or_default().push(entry);
+            }
         }
-        groups.into_iter().map(|((_, topic), facts)| (topic, facts)).collect()
+        groups
     }
 }
 
-/// Manual facts, then those said most often, then the latest; put back in the order said.
-fn most_important(mut facts: Vec<KeyedFact>) -> Vec<KeyedFact> {
-    facts.sort_by_key(|(_, fact)| {
-        std::cmp::Reverse((fact.kind == FactKind::Manual, fact.sources.len(), fact.last_position()))
+fn stands_alone(fact: &ParsedFact) -> bool {
+    is_always_shown(fact)
+        || fact.clarity().is_none_or(|clarity| clarity >= MIN_CLARITY)
+            && !fact.has_dangling_pronoun()
+}
+
+fn is_always_shown(fact: &ParsedFact) -> bool {
+    fact.is_instruction() || fact.matters_to_safety()
+}
+
+/// Chooses the facts to show, and puts them in the order said.
+fn most_telling(heading: Heading, mut facts: Vec<Parsed>) -> Vec<KeyedFact> {
+    let is_single = matches!(heading, Heading::Attribute(slot) if slot.is_single());
+    let is_needed =
+        |((_, fact), parsed): &Parsed| fact.kind == FactKind::Manual || is_always_shown(parsed);
+    facts.sort_by_key(|entry| {
+        let ((key, fact), parsed) = entry;
+        let weight = (
+            is_needed(entry),
+            parsed.kind() == Kind::Lasting,
+            fact.sources.len(),
+            parsed.clarity(),
+        );
+        let times = [fact.last_said(), fact.valid_from].map(|time| time.unix_micros());
+        Reverse(((!is_single).then_some(weight), times, fact.first_position().2, *key))
     });
-    facts.truncate(FACTS_PER_TOPIC);
+    facts.truncate(match heading {
+        Heading::Attribute(_) if is_single => VALUES_OF_ONE,
+        Heading::Attribute(_) => MOST_FACTS,
+        Heading::Topic(_) => {
+            facts.iter().filter(|it| is_needed(it)).count().clamp(FACTS_PER_TOPIC, MOST_FACTS)
+        }
+    });
+    let mut facts: Vec<_> = facts.into_iter().map(|(fact, _)| fact).collect();
     facts.sort_by_key(|(key, fact)| (fact.first_position(), *key));
     facts
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use remanent_facts::{ParsedFact, Relation};
+use remanent_facts::{ParsedFact, Relation, judge, leaves_items_unchanged};
 use remanent_search::{Query, QueryVector};
 
 use super::FactTransaction;
@@ -34,8 +34,11 @@ impl FactTransaction<'_> {
     /// Reconciles the proposed facts in the order said. Returns where each repeat was merged.
     pub fn reconcile(&mut self, depth: Depth) -> HashMap<FactKey, FactKey> {
         let proposed = std::mem::take(&mut self.unreconciled);
-        let mut proposed: Vec<_> =
-            proposed.into_iter().filter_map(|key| Some((key, self.get(key)?))).collect();
+        let keyed = |this: &Self| -> Vec<_> {
+            proposed.iter().filter_map(|&key| Some((key, this.get(key)?))).collect()
+        };
+        self.label(keyed(self));
+        let mut proposed = keyed(self);
         proposed.sort_by_key(|(_, fact)| fact.first_position());
         if !proposed.is_empty() {
             self.parse_stored_facts();
@@ -46,8 +49,8 @@ impl FactTransaction<'_> {
         let mut merged = HashMap::new();
         for (key, fact) in proposed {
             let (scope, vector) = (fact.scope(), self.vector(key));
-            let parsed = self.parse(key, &fact);
-            let unmasked = self.unmasked(key, &fact);
+            let parsed = Arc::new(fact.parsed());
+            let unmasked = self.unmasked(&fact);
             let mut related_facts = self.related_facts(&scope, &fact, &parsed, unmasked.as_ref());
             if related_facts.is_empty() && depth == Depth::RepeatsAndChanges {
                 related_facts.extend(self.judged(&scope, &fact, &parsed, unmasked.as_ref()));
@@ -72,8 +75,8 @@ impl FactTransaction<'_> {
             }
             self.put(key, Some(StoredFact { unreconciled, ..(*fact).clone() }));
             // What is left to an LLM is only what it can see.
-            related_facts
-                .retain(|it| depth == Depth::RepeatsAndChanges || it.is_same_unmasked.is_some());
+            let is_local = depth == Depth::RepeatsAndChanges || fact.is_retraction();
+            related_facts.retain(|it| is_local || it.is_same_unmasked.is_some());
             self.supersede(key, &fact, &related_facts);
             if self.cache().parsed(&scope, key).is_none() {
                 self.parsed_facts.entry(scope).or_default().insert(key.0, parsed);
@@ -83,31 +86,27 @@ impl FactTransaction<'_> {
     }
 
     /// The facts that the local reader finds related to a stored one.
-    pub fn related(&self, key: FactKey, fact: &StoredFact) -> Vec<FactKey> {
+    pub fn related(&self, fact: &StoredFact) -> Vec<FactKey> {
         self.parse_stored_facts();
-        let (parsed, unmasked) = (self.parse(key, fact), self.unmasked(key, fact));
+        let (parsed, unmasked) = (self.parse(fact), self.unmasked(fact));
         let related = self.related_facts(&fact.scope(), fact, &parsed, unmasked.as_ref());
         related.iter().rev().map(|other| other.key).collect()
     }
 
-    /// The later facts that the trained classifier says repeat or replace this one.
+    /// The later facts that the judge of Chinese says repeat or replace this one.
     pub(super) fn judged_later(&self, fact: &StoredFact, parsed: &ParsedFact) -> Vec<FactKey> {
-        let (reader, cache) = (self.reader(), self.cache());
+        let cache = self.cache();
         let Some(known) = cache.parsed_facts(&fact.scope()) else { return Vec::new() };
         let is_judged = |&key: &FactKey| {
             self.get(key).is_some_and(|other| other.last_position() > fact.first_position())
-                && known
-                    .get(key.0)
-                    .is_some_and(|later| reader.judge([((), parsed)], later, 1).is_some())
+                && known.get(key.0).is_some_and(|later| judge([((), parsed)], later, 1).is_some())
         };
         known.neighbours(parsed).into_iter().map(FactKey).filter(is_judged).collect()
     }
 
     /// Whether `old` lists several things, of which `new` leaves some as they were.
     pub fn leaves_part(&self, old: &StoredFact, new: &StoredFact) -> bool {
-        let reader = self.reader();
-        let [old, new] = [old, new].map(|fact| reader.parse(&fact.text, &fact.subject, None));
-        reader.leaves_items_unchanged(&old, &new)
+        leaves_items_unchanged(&old.parsed(), &new.parsed())
     }
 
     /// The stored facts most similar to one by vector and keywords, in any scope.
@@ -133,26 +132,35 @@ impl FactTransaction<'_> {
         unmasked: Option<&Unmasked>,
     ) -> Vec<Related> {
         let (reader, cache) = (self.reader(), self.cache());
-        let mut related_facts = Vec::new();
+        let mut candidates = Vec::new();
         for known in cache.parsed_facts(scope).into_iter().chain(self.parsed_facts.get(scope)) {
             for id in known.candidates(parsed) {
                 let key = FactKey(id);
                 let (Some(other), Some(fact)) = (known.get(id), self.get(key)) else { continue };
-                let is_later = is_said_after(&fact, new);
-                let (first, second) = if is_later { (parsed, other) } else { (other, parsed) };
-                let relation = reader.relate(first, second);
-                related_facts.push(Related {
-                    key,
-                    fact,
-                    is_later,
-                    relation,
-                    is_same_unmasked: None,
-                });
+                candidates.push((key, is_said_after(&fact, new), fact, Arc::clone(other)));
             }
         }
         drop(cache);
+        // The reader looks closely at only a few, and old values must not crowd out the current one.
+        let group = |it: &(_, bool, Arc<StoredFact>, _)| (it.1, it.2.retired.is_some());
+        candidates.sort_by_key(group);
+        let groups = candidates.chunk_by(|a, b| group(a) == group(b));
+        let relations = Vec::from_iter(groups.flat_map(|group| {
+            let pairs = group.iter().map(|(_, is_later, _, other)| match is_later {
+                true => (parsed, &**other),
+                false => (&**other, parsed),
+            });
+            reader.relate(&Vec::from_iter(pairs))
+        }));
+        let related =
+            candidates.into_iter().zip(relations).map(|((key, is_later, fact, _), relation)| {
+                Related { key, fact, is_later, relation, is_same_unmasked: None }
+            });
+        let mut related_facts: Vec<_> = related.collect();
         related_facts.retain_mut(|other| {
-            self.relate_unmasked(unmasked, other, |first, second| reader.relate(first, second));
+            self.relate_unmasked(unmasked, other, |first, second| {
+                reader.relate(&[(first, second)])[0]
+            });
             self.may_relate(new, other)
         });
         related_facts.sort_by_key(|other| {
@@ -165,7 +173,7 @@ impl FactTransaction<'_> {
         related_facts
     }
 
-    /// The one current, earlier fact that the trained classifier says `new` repeats or replaces.
+    /// The one current, earlier fact that the judge of Chinese says `new` repeats or replaces.
     fn judged(
         &self,
         scope: &FactScope,
@@ -173,7 +181,7 @@ impl FactTransaction<'_> {
         parsed: &ParsedFact,
         unmasked: Option<&Unmasked>,
     ) -> Option<Related> {
-        let (reader, cache) = (self.reader(), self.cache());
+        let cache = self.cache();
         let known = [cache.parsed_facts(scope), self.parsed_facts.get(scope)];
         let count = known.iter().flatten().map(|known| known.count()).sum();
         let earlier = known.into_iter().flatten().flat_map(|known| {
@@ -182,14 +190,14 @@ impl FactTransaction<'_> {
                 let is_open = fact.retired.is_none_or(|it| has_lapsed(it, new.valid_from))
                     && fact.last_position() <= new.first_position()
                     && !is_from_same_message(new, &fact);
-                is_open.then_some(((key, fact), known.get(id)?))
+                is_open.then_some(((key, fact), &**known.get(id)?))
             })
         });
-        let ((key, fact), relation) = reader.judge(earlier, parsed, count)?;
+        let ((key, fact), relation) = judge(earlier, parsed, count)?;
         drop(cache);
         let mut other = Related { key, fact, is_later: false, relation, is_same_unmasked: None };
         self.relate_unmasked(unmasked, &mut other, |first, second| {
-            reader.judge([((), first)], second, count).map_or(Relation::Unrelated, |it| it.1)
+            judge([((), first)], second, count).map_or(Relation::Unrelated, |it| it.1)
         });
         Some(other).filter(|it| self.may_relate(new, it))
     }
@@ -202,7 +210,7 @@ impl FactTransaction<'_> {
         relate: impl Fn(&ParsedFact, &ParsedFact) -> Relation,
     ) {
         let Some(new) = new else { return };
-        let Some(old) = &self.unmasked(other.key, &other.fact) else { return };
+        let Some(old) = &self.unmasked(&other.fact) else { return };
         let (first, second) = if other.is_later { (new, old) } else { (old, new) };
         other.relation = first.by_values(second, relate(&first.parsed, &second.parsed));
         other.is_same_unmasked = Some(new.text == old.text);
@@ -238,7 +246,8 @@ impl FactTransaction<'_> {
     /// caller has worded, only the caller may.
     pub fn may_supersede(&self, old: &StoredFact, by: &StoredFact) -> bool {
         let is_given = |fact: &StoredFact| fact.kind == FactKind::Manual || fact.edited;
-        !(is_given(old) && is_given(by)) && by.expiry_at(self.as_of()).is_none()
+        !(is_given(old) && is_given(by))
+            && (by.is_retraction() || by.expiry_at(self.as_of()).is_none())
     }
 
     /// Order is by time said, so a fact that arrives late takes its place in the middle of a history.

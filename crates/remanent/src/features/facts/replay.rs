@@ -6,11 +6,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Depth, FactTransaction, KeyedFact};
-use crate::model::{Cause, FactKind, Result};
+use remanent_facts::Relation;
+
+use super::{Depth, FactTransaction};
+use crate::model::{Cause, Result};
 use crate::storage::{FactKey, Source, StoredFact};
 
 type History = BTreeMap<FactKey, Arc<StoredFact>>;
+/// The facts that each fact has superseded.
+type Predecessors = BTreeMap<FactKey, Vec<FactKey>>;
 
 impl FactTransaction<'_> {
     /// Replays the history of each fact that is marked as `unreconciled`.
@@ -20,12 +24,18 @@ impl FactTransaction<'_> {
             return Ok(());
         }
         marked.iter().for_each(|&(key, _)| self.change(key, |fact| fact.unreconciled = false));
-        let superseded = self.select(|fact| fact.retired.is_some());
+        let mut superseded = Predecessors::new();
+        for (key, fact) in self.select(|fact| fact.retired.is_some()) {
+            fact.retired.iter().for_each(|it| superseded.entry(it.by).or_default().push(key));
+        }
         let (mut seen, mut replayed) = (History::new(), History::new());
         for (key, _) in marked {
             let history = self.history(key, &superseded, &mut seen);
-            if history.values().all(|fact| is_only_extracted(fact)) {
+            if history.values().all(|fact| fact.is_only_extracted()) {
                 replayed.extend(history);
+            } else {
+                // A replay would undo what a person or an LLM has decided.
+                history.iter().for_each(|(&key, fact)| self.review_supersession(key, fact));
             }
         }
         replayed.iter().try_for_each(|(&key, fact)| self.split(key, fact))?;
@@ -44,16 +54,29 @@ impl FactTransaction<'_> {
         Ok(())
     }
 
+    /// Restores a fact that an extracted one superseded, if the fact model sees no change.
+    fn review_supersession(&mut self, key: FactKey, fact: &StoredFact) {
+        let retired = fact.retired.filter(|retired| retired.cause == Cause::Changed);
+        let by = retired.and_then(|retired| self.get(retired.by)).filter(|by| by.quoted);
+        let Some(by) = by.map(|by| self.parse(&by)).filter(|by| by.clarity().is_some()) else {
+            return;
+        };
+        if self.unmasked(fact).is_none()
+            && self.reader().relate(&[(&self.parse(fact), &by)]) != [Relation::Replaces]
+        {
+            self.change(key, |fact| (fact.retired, fact.updated) = (None, false));
+        }
+    }
+
     /// The facts that repeat or supersede one another, starting from `key`, unless they are `seen`.
-    fn history(&self, key: FactKey, superseded: &[KeyedFact], seen: &mut History) -> History {
+    fn history(&self, key: FactKey, superseded: &Predecessors, seen: &mut History) -> History {
         let (mut history, mut next) = (History::new(), vec![key]);
         while let Some(key) = next.pop() {
             let Some(fact) = self.get(key).filter(|_| !seen.contains_key(&key)) else { continue };
-            let earlier =
-                superseded.iter().filter(|it| it.1.retired.is_some_and(|it| it.by == key));
-            next.extend(earlier.map(|&(key, _)| key).chain(fact.retired.map(|it| it.by)));
-            next.extend(self.related(key, &fact));
-            next.extend(self.judged_later(&fact, &self.parse(key, &fact)));
+            next.extend(superseded.get(&key).into_iter().flatten());
+            next.extend(fact.retired.map(|it| it.by));
+            next.extend(self.related(&fact));
+            next.extend(self.judged_later(&fact, &self.parse(&fact)));
             seen.insert(key, Arc::clone(&fact));
             history.insert(key, fact);
         }
@@ -84,15 +107,4 @@ impl FactTransaction<'_> {
         }
         Ok(())
     }
-}
-
-/// Returns true if neither a person nor an LLM has had a say in it, which a replay would undo.
-fn is_only_extracted(fact: &StoredFact) -> bool {
-    fact.kind == FactKind::Observation
-        && fact.quoted
-        && !fact.sources.is_empty()
-        && fact.spared_from.is_empty()
-        && fact.expires_at.is_none()
-        && fact.metadata.is_empty()
-        && fact.retired.is_none_or(|retired| retired.cause == Cause::Changed)
 }

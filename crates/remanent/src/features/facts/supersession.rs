@@ -82,7 +82,7 @@ impl FactTransaction<'_> {
         }
         if (successor.retired.is_none() || next.is_some())
             && !successor.spared_from.contains(&key)
-            && self.related(by, successor).contains(&key)
+            && self.related(successor).contains(&key)
         {
             self.supersede_with(by, key, Cause::Changed);
         }

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use parking_lot::RwLockReadGuard;
-use remanent_facts::{FactIndex, ParsedFact, Reader};
+use remanent_facts::{FactIndex, Labels, ParsedFact, Reader};
 use remanent_search::Embedding;
 use remanent_store::{Batch, Condition, Partition, Store};
 
@@ -34,6 +34,8 @@ pub(crate) struct FactTransaction<'a> {
     /// The store's model, if it is wanted and available.
     pub model: Option<&'a Model>,
     pub now: Time,
+    /// Whether it may load a model.
+    has_models: bool,
     cached: Arc<UserCache>,
     epoch: u64,
     revision: Option<u64>,
@@ -77,6 +79,7 @@ impl<'a> FactTransaction<'a> {
             user: user.clone(),
             model,
             now: facts.db.now(),
+            has_models: indexed,
             cached,
             epoch: head.epoch,
             revision,
@@ -93,17 +96,39 @@ impl<'a> FactTransaction<'a> {
         self.cached.facts.read_recursive()
     }
 
-    pub fn reader(&self) -> &'a Reader {
-        self.facts.models.reader(self.model)
+    pub fn reader(&self) -> Reader<'a> {
+        if self.has_models { self.facts.models.reader() } else { Reader::without_model() }
     }
 
     /// Parses the cached facts that have not been parsed yet.
     pub fn parse_stored_facts(&self) {
-        self.cached.facts.write().parse_new(self.reader());
+        let unlabelled = self.cache().unlabelled();
+        let labels = self.make_labels(&unlabelled);
+        self.cached.facts.write().parse_new(&labels);
     }
 
-    pub fn parse(&self, key: FactKey, fact: &StoredFact) -> ParsedFact {
-        self.reader().parse(&fact.text, &fact.subject, self.vector(key).as_deref())
+    pub fn parse(&self, fact: &StoredFact) -> ParsedFact {
+        match fact.labels {
+            Some(_) => fact.parsed(),
+            None => self.parse_text(&fact.text, &fact.subject),
+        }
+    }
+
+    pub(super) fn parse_text(&self, text: &str, subject: &str) -> ParsedFact {
+        ParsedFact::new(text, subject, self.reader().label(&[text]).pop().flatten().as_ref())
+    }
+
+    /// Gives labels to those of the facts that lack them.
+    pub(super) fn label(&mut self, mut facts: Vec<KeyedFact>) {
+        facts.retain(|(_, fact)| fact.labels.is_none());
+        for (key, labels) in self.make_labels(&facts) {
+            self.change(key, |fact| fact.labels = Some(labels));
+        }
+    }
+
+    fn make_labels(&self, facts: &[KeyedFact]) -> HashMap<FactKey, Labels> {
+        let labels = self.reader().label(&Vec::from_iter(facts.iter().map(|(_, it)| &*it.text)));
+        facts.iter().zip(labels).filter_map(|((key, _), labels)| Some((*key, labels?))).collect()
     }
 
     pub fn user_exists(&self) -> bool {
@@ -157,7 +182,8 @@ impl<'a> FactTransaction<'a> {
         stored.chain(changed).map(|(key, fact)| (key, Arc::clone(fact))).collect()
     }
 
-    pub fn put(&mut self, key: FactKey, fact: Option<StoredFact>) {
+    pub fn put(&mut self, key: FactKey, mut fact: Option<StoredFact>) {
+        fact.iter_mut().for_each(StoredFact::drop_stale_labels);
         self.unstaged.insert(key, fact.map(Arc::new));
     }
 

@@ -7,9 +7,9 @@ use remanent_text::{MASK, credentials};
 
 use super::FactTransaction;
 use crate::model::Secrets;
-use crate::storage::{FactKey, Source, StoredFact};
+use crate::storage::{Source, StoredFact};
 
-/// A fact with its credentials. It must not be stored, or sent to a model.
+/// A fact with its credentials. It must not be stored, or leave this process.
 pub(super) struct Unmasked {
     pub text: String,
     /// Empty if they are no longer stored.
@@ -36,13 +36,13 @@ impl Unmasked {
 
 impl FactTransaction<'_> {
     /// Returns true if both have credentials, and not the same ones, which an LLM cannot see.
-    pub fn have_different_credentials(&self, facts: [(FactKey, &StoredFact); 2]) -> bool {
-        let [a, b] = facts.map(|(key, fact)| self.unmasked(key, fact));
+    pub fn have_different_credentials(&self, facts: [&StoredFact; 2]) -> bool {
+        let [a, b] = facts.map(|fact| self.unmasked(fact));
         a.zip(b).is_some_and(|(a, b)| a.values != b.values)
     }
 
     /// `None` if the fact has no credential.
-    pub(super) fn unmasked(&self, key: FactKey, fact: &StoredFact) -> Option<Unmasked> {
+    pub(super) fn unmasked(&self, fact: &StoredFact) -> Option<Unmasked> {
         if self.facts.db.secrets() == Secrets::Keep {
             return None;
         }
@@ -57,7 +57,7 @@ impl FactTransaction<'_> {
             let found = Some(credentials(&fact.text)).filter(|found| !found.is_empty())?;
             (fact.text.clone(), found.into_iter().map(|it| fact.text[it].into()).collect())
         };
-        let parsed = self.reader().parse(&text, &fact.subject, self.vector(key).as_deref());
+        let parsed = self.parse_text(&text, &fact.subject);
         Some(Unmasked { text, values: values.into_iter().map(ungrouped).collect(), parsed })
     }
 

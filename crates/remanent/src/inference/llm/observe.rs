@@ -43,10 +43,16 @@ const FACTS: Shape = Shape {
 const DATED_FACTS: Shape = Shape { fields: &[MESSAGE, QUOTE, FACT, KEYWORDS, FROM, TO], ..FACTS };
 const PERIODS: Shape = Shape { list: "periods", fields: &[FROM, TO], main: "from", lines: &[] };
 
+/// Only the ends of a passage are needed to show where it is.
+const PASSAGE_CHARACTERS: usize = 80;
+const MOST_PASSAGES: usize = 8;
+
 /// A message, and the end of the previous turn by another speaker.
 pub(crate) struct MessageWithContext<'a> {
     pub message: &'a Message,
     pub before: Option<String>,
+    /// The ranges that the local reader takes for someone else's words, or for made up.
+    pub not_own: Vec<Range<usize>>,
 }
 
 /// A fact that the LLM found.
@@ -66,6 +72,8 @@ struct Piece<'a> {
     start: usize,
     text: &'a str,
     before: Option<&'a str>,
+    /// Ranges of the whole message.
+    not_own: &'a [Range<usize>],
 }
 
 impl Piece<'_> {
@@ -74,10 +82,20 @@ impl Piece<'_> {
     }
 
     fn to_json(self, n: usize) -> Value {
-        match self.before {
+        let mut item = match self.before {
             Some(before) => json!({ "n": n, "before": before, "text": self.text }),
             None => json!({ "n": n, "text": self.text }),
+        };
+        let passages = self.not_own.iter().filter_map(|range| {
+            let end = range.end.checked_sub(self.start)?.min(self.text.len());
+            let words = self.text.get(range.start.saturating_sub(self.start)..end)?.trim();
+            (!words.is_empty()).then(|| ends(words, PASSAGE_CHARACTERS))
+        });
+        let passages: Vec<_> = passages.take(MOST_PASSAGES).collect();
+        if !passages.is_empty() {
+            item["not_theirs"] = passages.into();
         }
+        item
     }
 }
 
@@ -94,6 +112,11 @@ impl LlmClient<'_> {
             start: 0,
             text,
             before: messages[position].before.as_deref(),
+            not_own: if *text == messages[position].message.text {
+                &messages[position].not_own
+            } else {
+                &[]
+            },
         });
         let (pieces, mut scores) = (Vec::from_iter(pieces), Vec::new());
         for texts in chunks_for_calls(&pieces, Piece::tokens) {
@@ -121,10 +144,12 @@ impl LlmClient<'_> {
             false => ("get_observation", &FACTS),
         };
         let mut pieces = Vec::new();
-        for (position, MessageWithContext { message, before }) in messages.iter().enumerate() {
+        for (position, MessageWithContext { message, before, not_own }) in
+            messages.iter().enumerate()
+        {
             for span in spans(passages(&message.text, TOKENS_PER_CALL)) {
                 let (start, before) = (span.start, before.as_deref().filter(|_| span.start == 0));
-                pieces.push(Piece { position, start, text: &message.text[span], before });
+                pieces.push(Piece { position, start, text: &message.text[span], before, not_own });
             }
         }
         let mut found = Vec::new();
@@ -149,7 +174,8 @@ impl LlmClient<'_> {
         Ok(self.ask("extract_time", &PERIODS, input)?.iter().filter_map(Row::days).collect())
     }
 
-    /// Finds a fact's source. One that neither quotes a message nor shares a term with it is dropped.
+    /// Finds a fact's source. One that neither quotes a message nor shares a term with it is
+    /// dropped, and so is one from words that are not the speaker's own.
     fn ground(&self, row: &Row, pieces: &[Piece<'_>]) -> Option<Found> {
         let (text, quote) = (row.text("fact")?, row.text("quote"));
         if text.len() > MAX_FACT_BYTES {
@@ -182,6 +208,12 @@ impl LlmClient<'_> {
             self.ignore("a fact is not borne out by any message");
             return None;
         };
+        let (start, end) = (piece.start + span.start, piece.start + span.end);
+        let inside =
+            piece.not_own.iter().map(|it| it.end.min(end).saturating_sub(it.start.max(start)));
+        if inside.max().is_some_and(|inside| inside * 4 > span.len() * 3) {
+            return None;
+        }
         let whole =
             spans(sentences(piece.text)).filter(|it| it.start < span.end && span.start < it.end);
         let span = whole.reduce(|first, last| first.start..last.end)?;

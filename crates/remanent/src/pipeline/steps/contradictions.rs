@@ -93,7 +93,7 @@ impl NeighbourOptions {
         let nearest = tx.nearest(key, fact).into_iter().filter_map(admit);
         let mut near: Vec<KeyedFact> =
             nearest.filter(|it| it.0).map(|it| it.1).take(most).collect();
-        let related = tx.related(key, fact).into_iter().filter_map(admit);
+        let related = tx.related(fact).into_iter().filter_map(admit);
         near.extend(related.map(|it| it.1).take(most));
         near
     }
@@ -119,7 +119,7 @@ fn judge(
     let texts = shown.iter().map(|fact| &*fact.text);
     let client = attempt.client(llm, Some(&shown[0].subject), texts);
     let tx = attempt.transaction()?;
-    let topics = facts.iter().map(|(key, fact)| tx.reader().topic(&tx.parse(*key, fact)));
+    let topics = facts.iter().map(|(_, fact)| tx.parse(fact).topic());
     let topics: Vec<_> = topics.collect();
     drop(tx);
     let mut judgements = client.judge(&shown, &topics, long_range)?;
@@ -139,8 +139,7 @@ fn judge(
             _ if !tx.may_supersede(old, successor) => {}
             // That would merge a caller's fact with more than an exact repeat.
             Verdict::Contained if old.kind == FactKind::Manual => {}
-            Verdict::Contained
-                if tx.have_different_credentials([(*key, old), (*by, successor)]) => {}
+            Verdict::Contained if tx.have_different_credentials([old, successor]) => {}
             Verdict::Contained => tx.supersede_with(*key, *by, Cause::Contained),
             // With no remainder given, superseding a list would lose its other items.
             Verdict::Contradicted(None) if tx.leaves_part(old, successor) => {}

@@ -1,13 +1,16 @@
 //! Extracts facts from messages.
 
-use remanent_facts::Utterance;
-use remanent_store::{KeyRange, Order};
+use std::sync::Arc;
+
+use remanent_facts::{Labels, Statement};
 use smart_default::SmartDefault;
 
+use super::MessageReading;
+use crate::features::facts::Reread;
 use crate::inference::{Llm, LlmClient, MessageWithContext};
-use crate::model::{DateRange, Day, Message, Result, Role, Sanitised};
-use crate::pipeline::{Attempt, Pipeline, QueuedMessage};
-use crate::storage::{self, FactKey, MessageKey, Source, StoredFact, TURNS, VECTORS};
+use crate::model::{DateRange, Day, Result, Role};
+use crate::pipeline::{Attempt, QueuedMessage};
+use crate::storage::{self, FactKey, MessageKey, Source, StoredFact, VECTORS};
 
 /// A longer message makes sense without the turn before it, of which only the end is shown.
 const SHORT_ANSWER_BYTES: usize = 300;
@@ -36,11 +39,15 @@ impl Attempt<'_> {
     ) -> Result<Vec<QueuedMessage>> {
         messages.retain(|(_, message)| !message.text.trim().is_empty());
         if let Some(client) = client(self, llm, &messages) {
-            let mut scores =
-                client.rate(&with_context(self, &messages)?, options.characters)?.into_iter();
+            let scores = client.rate(&with_context(self, &messages)?, options.characters)?;
+            let mut rated = self.read(&messages)?.into_iter().zip(scores);
             // A message that was not rated is kept, since dropping it could lose a fact.
-            messages
-                .retain(|_| scores.next().flatten().is_none_or(|it| options.scores.contains(&it)));
+            messages.retain(|_| {
+                rated.next().is_none_or(|(read, score)| {
+                    score.is_none_or(|it| options.scores.contains(&it))
+                        || read.reading.statements.iter().any(is_retraction)
+                })
+            });
         }
         Ok(messages)
     }
@@ -52,15 +59,17 @@ impl Attempt<'_> {
         messages: &Messages,
         with_dates: bool,
     ) -> Result<Vec<FactKey>> {
-        let messages: Vec<_> =
-            messages.iter().filter(|(_, it)| it.dates.is_empty() != with_dates).cloned().collect();
+        let all = messages.iter().cloned().zip(self.read(messages)?);
+        let (messages, readings): (Vec<_>, Vec<_>) =
+            all.filter(|((_, it), _)| it.dates.is_empty() != with_dates).unzip();
         if messages.is_empty() {
             return Ok(Vec::new());
         }
-        let observed = match client(self, llm, &messages) {
-            Some(client) => ask(self, &client, &messages, with_dates)?,
-            None => read(self, &messages)?,
-        };
+        let client = client(self, llm, &messages);
+        let mut observed = quote(self, &messages, &readings, client.is_some())?;
+        if let Some(client) = client {
+            observed.extend(ask(self, &client, &messages, with_dates)?);
+        }
         let mut tx = self.transaction()?;
         Ok(observed.into_iter().map(|(fact, vector)| tx.propose(fact, vector)).collect())
     }
@@ -75,42 +84,66 @@ fn client<'a>(
     Some(attempt.client(llm?, messages.first()?.1.name.as_deref(), texts))
 }
 
-/// Without an LLM.
-fn read(attempt: &Attempt<'_>, messages: &Messages) -> Result<Observed> {
-    let (Pipeline { db, models, .. }, model) = (attempt.pipeline, attempt.transaction()?.model);
-    let keys: Vec<_> = messages.iter().map(|&(key, _)| key).collect();
-    let stored = db.get_many(attempt.user, VECTORS, &keys)?;
-    let vectors = stored.iter().zip(messages).map(|(record, (_, message))| {
-        // Its stored vector may be of other words.
-        let record = record.as_ref().filter(|_| !message.is_changed());
-        let passages = storage::decode_vectors(&record?.value, model?.fingerprint())?;
-        let [whole] = &passages[..] else { return None };
-        Some(whole.values.iter().map(|&value| f32::from(value) * whole.scale).collect::<Vec<_>>())
-    });
-    let vectors: Vec<_> = vectors.collect();
-    let said = messages.iter().zip(&vectors).map(|((_, message), vector)| Utterance {
-        text: &message.text,
-        speaker: message.subject(),
-        vector: vector.as_deref().filter(|_| model.is_some()),
-    });
-    let said: Vec<_> = said.collect();
-    // When the embedding server fails, grammar alone finds the facts, and their vectors follow.
-    let statements = models.reader(model).statements(&said).or_else(|_| {
-        let said: Vec<_> = said.iter().map(|said| Utterance { vector: None, ..*said }).collect();
-        models.reader(None).statements(&said)
-    })?;
+/// The facts that the local reader found. Beside an LLM, only the requests to forget.
+fn quote(
+    attempt: &Attempt<'_>,
+    messages: &Messages,
+    readings: &[Arc<MessageReading>],
+    has_llm: bool,
+) -> Result<Observed> {
+    let mut stated = Vec::new();
+    for ((_, message), read) in messages.iter().zip(readings) {
+        let statements = read.reading.statements.iter().filter(|it| !has_llm || is_retraction(it));
+        let whole = Source::new(message.stored(), 0..0);
+        stated.push(Vec::from_iter(statements.map(|statement| {
+            let before = statement.completed_from.and_then(|back| read.before.get(back - 1));
+            let completed_from = before.map(|turn| turn.id.clone());
+            let span = message.stored_range(&statement.span);
+            (Source { span, completed_from, ..whole.clone() }, statement.clone())
+        })));
+    }
+    let mut tx = attempt.transaction()?;
+    let complete = (messages.iter().zip(readings).zip(&mut stated))
+        .filter(|((_, read), _)| !has_llm && !read.reading.is_partial)
+        .map(|(((_, it), read), stated)| Reread {
+            conversation: &it.conversation,
+            id: &it.id,
+            context: read.before.iter().map(|turn| &*turn.id).collect(),
+            stated,
+        });
+    tx.replace_readings(complete.collect());
 
-    let (tx, mut observed) = (attempt.transaction()?, Vec::new());
-    for ((key, message), statements) in messages.iter().zip(statements) {
-        let whole = Source::within(message, &(0..0));
-        for statement in statements {
-            let source = Source { span: message.stored_range(&statement.span), ..whole.clone() };
-            let fact = tx.observation(message, key.arrival(), source, statement.text);
-            observed
-                .extend(fact.map(|fact| (StoredFact { quoted: true, ..fact }, statement.vector)));
+    let (mut facts, mut whole) = (Vec::new(), Vec::new());
+    for ((key, message), stated) in messages.iter().zip(stated) {
+        for (source, statement) in stated {
+            let expires_at = is_retraction(&statement).then_some(message.time);
+            let Statement { text, labels, .. } = statement;
+            let Some(fact) = tx.observation(message, key.arrival(), source, text) else { continue };
+            // The stored vector of a message with a mask may be of other words.
+            if fact.text == message.text.trim() && !message.is_changed() {
+                whole.push((facts.len(), *key));
+            }
+            facts.push((StoredFact { quoted: true, labels, expires_at, ..fact }, None));
         }
     }
-    Ok(observed)
+    if let Some(model) = tx.model {
+        let keys: Vec<MessageKey> = whole.iter().map(|&(_, key)| key).collect();
+        let stored = attempt.pipeline.db.get_many(attempt.user, VECTORS, &keys)?;
+        for (&(at, _), record) in whole.iter().zip(stored) {
+            let passages =
+                record.and_then(|it| storage::decode_vectors(&it.value, model.fingerprint()));
+            if let Some([one]) = passages.as_deref() {
+                facts[at].1 =
+                    Some(one.values.iter().map(|&it| f32::from(it) * one.scale).collect());
+            }
+        }
+    }
+    let lacking = facts.iter_mut().filter(|(_, vector)| vector.is_none());
+    let (texts, vectors): (Vec<&str>, Vec<_>) = lacking.map(|(fact, it)| (&*fact.text, it)).unzip();
+    if !texts.is_empty() {
+        vectors.into_iter().zip(tx.embed(&texts)).for_each(|(vector, made)| *vector = made);
+    }
+    Ok(facts)
 }
 
 fn ask(
@@ -147,29 +180,23 @@ fn with_context<'a>(
     attempt: &Attempt<'_>,
     messages: &'a Messages,
 ) -> Result<Vec<MessageWithContext<'a>>> {
-    let before = messages.iter().map(|(key, message)| turn_before(attempt, *key, message));
-    let both = messages.iter().zip(before);
-    both.map(|((_, message), before)| Ok(MessageWithContext { message, before: before? })).collect()
+    let described = messages.iter().zip(attempt.read(messages)?).map(|((_, message), read)| {
+        let is_short = message.text.len() <= SHORT_ANSWER_BYTES;
+        let before = read.before.first();
+        let before =
+            before.filter(|it| is_short && (it.role != Role::User || it.name != message.name));
+        let before = before.map(|before| {
+            let start = before.text.len().saturating_sub(SHORT_ANSWER_BYTES);
+            before.text[before.text.ceil_char_boundary(start)..].to_owned()
+        });
+        let retractions = read.reading.statements.iter().filter(|it| is_retraction(it));
+        let not_own =
+            retractions.map(|it| &it.span).chain(&read.reading.not_own).cloned().collect();
+        MessageWithContext { message, before, not_own }
+    });
+    Ok(described.collect())
 }
 
-/// The end of what someone else said just before a short message. A system prompt is never shown.
-fn turn_before(
-    attempt: &Attempt<'_>,
-    key: MessageKey,
-    message: &Message,
-) -> Result<Option<String>> {
-    if message.text.len() > SHORT_ANSWER_BYTES {
-        return Ok(None);
-    }
-    let db = &attempt.pipeline.db;
-    let start = storage::conversation_prefix(&message.conversation);
-    let range = KeyRange { start, end: Some(storage::turn_key(&message.conversation, key)) };
-    let before = db.first_message(attempt.user, TURNS, &range, Order::Descending)?;
-    let is_other = |it: &Message| {
-        it.role == Role::Assistant || (it.role == Role::User && it.name != message.name)
-    };
-    Ok(before.filter(is_other).map(|before| {
-        let text = &Sanitised::speech(before, db.secrets()).text;
-        text[text.ceil_char_boundary(text.len().saturating_sub(SHORT_ANSWER_BYTES))..].to_owned()
-    }))
+fn is_retraction(statement: &Statement) -> bool {
+    statement.labels.as_ref().is_some_and(Labels::is_retraction)
 }

@@ -82,7 +82,8 @@ fn writers_in_several_processes_lose_and_double_nothing() {
 fn the_profile_drops_a_fact_as_it_expires() {
     let store = Scratch::new();
     let memory = store.keywords();
-    for (text, end) in [("I'm allergic to latex.", "2990-01-01"), ("I have asthma.", "2995-01-01")]
+    for (text, end) in
+        [("I'm allergic to latex.", "2990-01-01"), ("I'm allergic to dust.", "2995-01-01")]
     {
         memory.add_fact(&NewFact::new("ana", text).expires_at(time(end))).unwrap();
     }
@@ -91,8 +92,8 @@ fn the_profile_drops_a_fact_as_it_expires() {
         let listing = FactQuery::new("ana").kinds([remanent::FactKind::Insight]);
         list(&memory, listing.as_of(time(day))).into_iter().map(|it| it.text).collect::<Vec<_>>()
     };
-    assert_eq!(on_day("2989-01-01"), ["Health: I'm allergic to latex. I have asthma."]);
-    assert_eq!(on_day("2991-01-01"), ["Health: I have asthma."]);
+    assert_eq!(on_day("2989-01-01"), ["Allergies: latex, dust"]);
+    assert_eq!(on_day("2991-01-01"), ["Allergies: dust"]);
     assert_eq!(on_day("2996-01-01"), [""; 0]);
 }
 

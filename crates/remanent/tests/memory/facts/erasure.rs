@@ -29,7 +29,7 @@ fn forgetting_a_message_erases_its_fact_and_restores_the_one_before() {
     assert_eq!((forgotten.messages, forgotten.facts), (1, 1));
     assert_eq!(current(&memory), ["I live in Ghent."]);
     memory.settle(None).unwrap();
-    assert_eq!(profile(&memory), "Home: I live in Ghent.\n");
+    assert_eq!(profile(&memory), "Lives in: Ghent\n");
     assert_gone(&store, memory, "Lyon");
 }
 

@@ -4,8 +4,11 @@ mod editing;
 mod erasure;
 mod given;
 mod history;
+mod messy;
+mod profile;
 mod reading;
 mod recall;
+mod rereading;
 mod transfer;
 
 use remanent::{Fact, FactQuery, FactStatus, Memory, NewMessage};

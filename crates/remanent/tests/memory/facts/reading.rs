@@ -162,9 +162,9 @@ fn the_profile_groups_the_current_facts() {
         &memory,
         moves().into_iter().take(1).chain([on("2024-02-01", "I'm allergic to latex.")]),
     );
-    assert!(profile(&memory).contains("Home: I live in Ghent.\n"), "{}", profile(&memory));
+    assert!(profile(&memory).contains("Lives in: Ghent\n"), "{}", profile(&memory));
     remember(&memory, moves().into_iter().skip(1));
-    assert_eq!(profile(&memory), "Home: I moved to Graz.\nHealth: I'm allergic to latex.\n");
+    assert_eq!(profile(&memory), "Lives in: Graz\nAllergies: latex\n");
     assert_eq!(memory.profile("ana").unwrap()[0].sources[0].id, "2024-05-10");
     assert_healthy(&memory);
 }

@@ -1,6 +1,7 @@
 //! From messages to facts, and from a query to its days.
 
 use super::script::*;
+use crate::support::{MINILM, need};
 
 const MAY: &str = "2024-05-06T10:00";
 
@@ -250,4 +251,23 @@ fn no_prompt_has_two_users_words_in_it() {
     for seen in operations.into_iter().chain(others) {
         assert!(seen.contains("tortoise") && !seen.contains("landlord"), "{seen}");
     }
+}
+
+#[test]
+fn the_llm_is_told_whose_words_it_reads_and_gets_no_fact_from_anothers() {
+    need!(MINILM);
+    let script = Script::new();
+    let facts = [("I keep hens", "Keeps hens"), ("I moved to Riga", "Lives in Riga")];
+    let facts = facts.map(|(quote, fact)| json!({ "n": 1, "quote": quote, "fact": fact }));
+    script.says(OBSERVE, json!({ "facts": facts }));
+    let memory = script.scratch.open(options(script.config(json!({}))).fact_model(MINILM));
+    tell(&memory, MAY, &["I keep hens. What should I answer?\n\nRuta: I moved to Riga."]);
+
+    let told = input(&script.last(OBSERVE))["messages"][0]["not_theirs"].to_string();
+    assert!(told.contains("moved to Riga") && !told.contains("hens"), "{told}");
+    assert_eq!(current(&memory, "ana"), ["Keeps hens"]);
+
+    script.says(OBSERVE, json!({ "facts": [facts[0]] }));
+    tell(&memory, "2024-06-06T10:00", &["Please forget that I keep hens."]);
+    assert_eq!(current(&memory, "ana"), NONE);
 }

@@ -201,7 +201,7 @@ fn facts_and_insights_are_found(site: &Site) {
     let home = || ask("Where do I live?");
     assert!(texts(home().kind(HitKind::Fact))[0].contains("Porto"));
     assert_eq!(texts(home().kind(HitKind::Fact).as_of(time("2023-06-01"))), ["I live in Ghent."]);
-    assert!(texts(home().kind(HitKind::Insight))[0].contains(": I live in Porto"));
+    assert!(texts(home().kind(HitKind::Insight))[0].contains("Lives in: Porto"));
     assert_eq!(texts(ask("dietary intolerance").kind(HitKind::Fact))[0], "Is allergic to walnuts");
 }
 

@@ -8,27 +8,27 @@ info_filter:
     2: personal, but minor, short-lived or only implied.
     1: made up: a supposition, a story, a joke or a role being played.
     0: nothing personal: a greeting, a general question, a task or pasted material.
-    A question or request can still reveal something. Rate it by what it reveals. `before` is what someone else had just said: rate a short answer by what it means after that.
+    A question or request can still reveal something. Rate it by what it reveals. `before` is what someone else had just said: rate a short answer by what it means after that. `not_theirs` lists passages that they quote, paste, make up or take back.
   zh: |-
     你负责维护助手对{name}的长期记忆。请按每条消息透露了多少关于其本人及其生活的信息来打分。
     3：显然值得记住，例如身份、住处、工作、健康、亲友、明确的好恶、有日期的安排，或本人要求记住的内容。
     2：与本人有关，但较琐碎、较短暂，或只是间接流露。
     1：并非实情：假设、故事、玩笑或角色扮演。
     0：与本人无关：寒暄、常识性提问、任务指令或粘贴的材料。
-    提问或请求也可能透露个人情况，请按其透露的内容打分。`before` 是别人刚说过的话，简短的回答要结合它来理解。
+    提问或请求也可能透露个人情况，请按其透露的内容打分。`before` 是别人刚说过的话，简短的回答要结合它来理解。`not_theirs` 列出的是其引用、粘贴、虚构或撤回的内容。
 
 get_observation:
   en: |-
     You keep an assistant's long-term memory of {name}. From their messages, note each thing that will still be worth knowing in a month: who they are, their tastes, habits, character and values, their people and pets, their work, and what happens in their life.
     Write one short fact for each thing, about them but without their name, such as "Plays the cello" or "Brother Tomas lives in Graz". Each must make sense alone.
     Write in the language of the message, and keep names and numbers exactly as they are.
-    Note only what they state as true. Leave out suppositions, stories, roles, questions and small talk. `before` is what someone else had just said: it explains a short answer, and is never a source of facts.
+    Note only what they state as true. Leave out suppositions, stories, roles, questions and small talk. `before` is what someone else had just said: it explains a short answer, and is never a source of facts. Nor are the passages in `not_theirs`, which they quote, paste, make up or take back.
     Many messages have no facts.
   zh: |-
     你负责维护助手对{name}的长期记忆。请从其消息中记下一个月后仍值得知道的事：身份、喜好、习惯、性格与价值观、亲友和宠物、工作，以及生活中发生的事。
     每件事写成一条简短的事实，省略其本人的名字，例如“会拉大提琴”“哥哥小涛住在青岛”。每条都要能单独读懂。
     使用消息本身的语言，人名、地名和数字保持原样。
-    只记录其当作实情陈述的内容，不记录假设、故事、角色扮演、提问和寒暄。`before` 是别人刚说过的话，只用来理解简短的回答，不能作为事实的来源。
+    只记录其当作实情陈述的内容，不记录假设、故事、角色扮演、提问和寒暄。`before` 是别人刚说过的话，只用来理解简短的回答，不能作为事实的来源。`not_theirs` 列出的是其引用、粘贴、虚构或撤回的内容，同样不能作为来源。
     很多消息里并没有事实。
 
 get_observation_with_time:
@@ -37,13 +37,13 @@ get_observation_with_time:
     Write one short fact for each thing, about them but without their name, such as "Has an eye test on 4 June 2024". Each must make sense alone.
     `said` is when the message was sent. Count words such as "tomorrow" from it, put the real date in the fact, and give the first and last day that the fact concerns. Give no days for something that recurs or has no date.
     Write in the language of the message, and keep names and numbers exactly as they are.
-    Note only what they state as true. Leave out suppositions, stories, roles, questions and small talk. `before` is what someone else had just said: it explains a short answer, and is never a source of facts.
+    Note only what they state as true. Leave out suppositions, stories, roles, questions and small talk. `before` is what someone else had just said: it explains a short answer, and is never a source of facts. Nor are the passages in `not_theirs`, which they quote, paste, make up or take back.
   zh: |-
     你负责维护助手对{name}的长期记忆。请从其消息中记下一个月后仍值得知道的事：身份、喜好、习惯、性格与价值观、亲友和宠物、工作、计划，以及生活中发生的事。
     每件事写成一条简短的事实，省略其本人的名字，例如“2024年6月4日要去验光”。每条都要能单独读懂。
     `said` 是消息发出的时间。“明天”之类的说法要据此推算，在事实中写出具体日期，并给出该事实涉及的第一天和最后一天。周期性的或没有日期的事不要给出日期。
     使用消息本身的语言，人名、地名和数字保持原样。
-    只记录其当作实情陈述的内容，不记录假设、故事、角色扮演、提问和寒暄。`before` 是别人刚说过的话，只用来理解简短的回答，不能作为事实的来源。
+    只记录其当作实情陈述的内容，不记录假设、故事、角色扮演、提问和寒暄。`before` 是别人刚说过的话，只用来理解简短的回答，不能作为事实的来源。`not_theirs` 列出的是其引用、粘贴、虚构或撤回的内容，同样不能作为来源。
 
 contra_repeat:
   en: |-
