@@ -10,7 +10,7 @@ mod words;
 
 pub(crate) use pair_classifier::classify;
 pub(crate) use parse::parse;
-pub(crate) use plain_statements::statements;
+pub(crate) use plain_statements::{numbered_subject, statements};
 pub(crate) use pronouns::has_dangling_pronoun;
 pub(crate) use reader::{Scan, can_label, label, scan};
-pub(crate) use words::{is_among, is_negated};
+pub(crate) use words::{has_ending, is_among, is_negated};

@@ -34,6 +34,7 @@ pub(crate) fn statements(message: &str) -> Vec<Statement> {
             is_among(&verb.text, "prefers likes loves hates lives works speaks")
         });
         if is_instruction
+            || numbered_subject(said).is_some()
             || is_habit
             || read(message, &words, "").is_some_and(|it| it.is_first_person || is_note)
         {
@@ -41,4 +42,17 @@ pub(crate) fn statements(message: &str) -> Vec<Statement> {
         }
     }
     found
+}
+
+/// "Locker 4" in "Locker 4 has the spare cables".
+pub(crate) fn numbered_subject(clause: &str) -> Option<[String; 2]> {
+    match &tokens(clause, 0..clause.len())[..] {
+        [noun, number, verb, _, ..]
+            if number.text.starts_with(char::is_numeric)
+                && is_among(&verb.text, "has holds contains") =>
+        {
+            Some([noun, number].map(|word| word.text.clone()))
+        }
+        _ => None,
+    }
 }

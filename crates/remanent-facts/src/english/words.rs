@@ -40,7 +40,17 @@ pub(super) fn has_word(text: &str, listed: &str) -> bool {
 }
 
 pub(crate) fn is_negated(text: &str) -> bool {
-    has_word(text, "not no never dont doesnt cant wont isnt arent")
+    has_word(text, "not no never dont doesnt cant wont isnt arent") || text.contains("-free")
+}
+
+/// Whether it has a word for something ending, being replaced or having been wrong.
+pub(crate) fn has_ending(text: &str) -> bool {
+    const ENDINGS: &str = "stopped stop quit quitting gave given left leaving sold traded deleted \
+        dropped cancelled canceled shelved scrapped ended finished over off out gone dead died \
+        passed lost broke split divorced fired sacked resigned retired moved switched swapped \
+        changed replaced renamed postponed pushed raised bumped lowered reduced cut new again \
+        anymore longer wrong meant correction recovered";
+    has_word(text, ENDINGS)
 }
 
 pub(super) fn plain(word: &str) -> String {

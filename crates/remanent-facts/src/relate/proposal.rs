@@ -2,8 +2,8 @@
 //! change, which the pair classifier must then confirm.
 
 use super::claims::contradicts;
-use crate::english::is_negated;
-use crate::{Kind, ParsedFact, Relation};
+use crate::english::{has_ending, is_negated, numbered_subject};
+use crate::{Kind, ParsedFact, Relation, Slot};
 
 /// The least similarity of subjects at which a fact that announces a change may be about another.
 pub(crate) const SAME_SUBJECT: f32 = 0.45;
@@ -21,6 +21,7 @@ const WITHOUT_SHARED_TERM: f32 = 0.8;
 /// log-odds of a change, and the least similarity of a repeat, for each factor of e.
 const CHANGE_PRIOR: f32 = 1.6;
 const ATTRIBUTE_PRIOR: f32 = 0.4;
+const IMPLIED_PRIOR: f32 = 1.6;
 const REPEAT_PRIOR: f32 = 0.04;
 
 pub(super) struct Proposal {
@@ -35,6 +36,11 @@ impl Proposal {
     /// many `candidates`.
     pub fn new(earlier: &ParsedFact, later: &ParsedFact, candidates: usize) -> Option<Self> {
         let (old, new) = (earlier.labels.as_ref()?, later.labels.as_ref()?);
+        if let [Some(old), Some(new)] = [earlier, later].map(|it| numbered_subject(&it.text))
+            && old != new
+        {
+            return None;
+        }
         let (similarity, rivals) = (old.similarity(new), (candidates as f32).ln());
         let shares_term = earlier.parse.terms.shared(&later.parse.terms) > 0;
         let is_contradicted = contradicts(&earlier.parse.claims, &later.parse, 1);
@@ -50,16 +56,17 @@ impl Proposal {
         // The classifier is too sure of facts that are unclear, or on subjects that are not close.
         let unclear = (f32::from(100 - old.clarity.min(new.clarity).min(100)) / 10.0).min(2.0);
         let doubt = unclear + 6.0 * (0.8 - similarity);
+        let implied = f32::from(!says_what_differs(earlier, later)) * IMPLIED_PRIOR * rivals;
         let unanchored =
-            doubt + CHANGE_PRIOR * rivals + f32::from(!shares_term) * WITHOUT_SHARED_TERM;
+            doubt + implied + CHANGE_PRIOR * rivals + f32::from(!shares_term) * WITHOUT_SHARED_TERM;
         let min_change = if !can_change || old.is_retraction() {
             None
         } else if is_contradicted || new.is_retraction() && shares_term {
             Some(WITH_CONTRADICTION)
-        } else if !new.announces_change() && is_restated(earlier, later) {
+        } else if is_restated(earlier, later) {
             None
         } else if is_on_attribute {
-            Some(WITH_ATTRIBUTE + unclear + ATTRIBUTE_PRIOR * rivals)
+            Some(WITH_ATTRIBUTE + unclear + implied + ATTRIBUTE_PRIOR * rivals)
         } else if new.announces_change() || is_denial_lifted && similarity >= SAME_STATEMENT {
             (similarity >= SAME_SUBJECT).then_some(WITH_ANNOUNCEMENT + unanchored)
         } else {
@@ -113,8 +120,25 @@ fn changes_attribute(
     })
 }
 
-/// Whether the later fact has no word of its own, not even a negation.
+/// Whether the later fact has no word of its own, or denies again what the earlier one does.
 fn is_restated(earlier: &ParsedFact, later: &ParsedFact) -> bool {
-    later.parse.terms.is_within(&earlier.parse.terms)
-        && is_negated(&earlier.text) == is_negated(&later.text)
+    let (old, new) = (&earlier.parse.terms, &later.parse.terms);
+    match (is_negated(&earlier.text), is_negated(&later.text)) {
+        (false, false) => new.is_within(old) && !later.announces_change(),
+        (true, true) => new.is_within(old) || old.is_within(new),
+        _ => false,
+    }
+}
+
+/// Whether the words themselves show a difference: another value, name or number, a negation, or an
+/// ending. The networks share their mistakes, so without this they are hardly two judges.
+fn says_what_differs(earlier: &ParsedFact, later: &ParsedFact) -> bool {
+    let (old, new) = (&earlier.parse, &later.parse);
+    let has_other = |(slot, old): (Slot, &str)| {
+        later.values().any(|(own, new)| own == slot && !new.eq_ignore_ascii_case(old))
+    };
+    earlier.values().any(has_other)
+        || !old.specifics.is_within(&new.terms) && !new.specifics.is_within(&old.terms)
+        || is_negated(&earlier.text) != is_negated(&later.text)
+        || has_ending(&later.text)
 }

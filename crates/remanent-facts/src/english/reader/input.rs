@@ -66,6 +66,10 @@ pub(in crate::english) fn pieces(
     words(&text[part.clone()]).into_iter().map(word).collect()
 }
 
+fn shape(text: &str) -> String {
+    text.chars().take(CONTEXT_BYTES).filter(|c| !c.is_numeric()).collect()
+}
+
 fn size(words: &[Word]) -> usize {
     words.iter().map(|word| word.ids.len()).sum()
 }
@@ -139,6 +143,10 @@ impl Input {
     fn add_context(&mut self, network: &AdaptedEncoder, before: &[Turn], turn: &Turn) {
         let (mut room, mut ends) = (CONTEXT_TOKENS, Vec::new());
         for (turns_back, Turn { speaker, text, .. }) in (1..=2).zip(before.iter().rev()) {
+            // After others of its shape, a note looks to the reader like a line of pasted data.
+            if shape(text) == shape(turn.text) {
+                break;
+            }
             let start = text.ceil_char_boundary(text.len().saturating_sub(CONTEXT_BYTES));
             let mut words = pieces(network, text, start..text.len());
             let end = words.split_off(words.len() - fitting(words.iter().rev(), room));

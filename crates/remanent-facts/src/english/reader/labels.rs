@@ -76,7 +76,7 @@ fn values(text: &str, input: &Input, outputs: &Outputs) -> Vec<(Slot, Range<usiz
         let value = text[span.clone()].trim_end_matches(|c: char| !c.is_alphanumeric());
         let probability = run.iter().map(|word| word.1).sum::<f32>() / run.len() as f32;
         let clause = text[..span.start].rsplit([',', '.', ';']).next().unwrap_or_default();
-        let is_denied = is_negated(clause) && !has_word(clause, "but no");
+        let is_denied = is_negated(clause) && !has_word(clause, "but no free");
         let is_named =
             value.contains(char::is_alphabetic) || matches!(slot, Slot::Age | Slot::Birthday);
         (probability >= MIN_VALUE

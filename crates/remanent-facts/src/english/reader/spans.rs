@@ -8,7 +8,7 @@ use super::fragments::{is_bare, is_fragment};
 use super::input::{Input, Placed};
 use super::{mean, prefilter, softmax};
 use crate::english::words::{closed, finished, plain, words};
-use crate::english::{parse, statements};
+use crate::english::{numbered_subject, parse, statements};
 use crate::labels::Flag;
 use crate::voice::Cue;
 use crate::{Labels, Statement, Turn};
@@ -83,11 +83,13 @@ impl Found {
         let is_item = labels.has(Flag::Instruction) && self.probability >= MIN_ITEM;
         let is_flagged = labels.has(Flag::Change) || labels.has(Flag::Safety) || text.contains(':');
         let is_clear = clarity >= MIN_CLARITY && self.probability * clarity >= MIN_CONFIDENCE;
+        let is_certain = || {
+            numbered_subject(text).is_some()
+                || self.probability >= BY_PATTERN && !parse(text, "").values.is_empty()
+        };
         let is_fact = match is_bare(text) {
             true => is_item || is_clear && (is_flagged || clarity >= MIN_BARE_CLARITY),
-            false => {
-                is_clear || !parse(text, "").values.is_empty() && self.probability >= BY_PATTERN
-            }
+            false => is_clear || is_certain(),
         };
         is_fact.then_some(Statement { labels: Some(labels), ..self.statement })
     }
