@@ -75,15 +75,19 @@ function card(insight, facts, isTarget) {
   const value = text.startsWith(attribute)
     ? text.slice(attribute.length).replace(/^[:： ]+/, "")
     : text;
-  const quoted = quotedFacts(insight, value, facts);
+  const sentences = quotedFacts(insight, value, facts);
+  const quoted = sentences ?? factsWithValues(insight, value, facts);
   const body = quoted
-    ? h(
-        "ul",
-        "quoted",
-        quoted.map((fact) =>
-          h("li", "", h("a", { class: "said", dir: "auto", href: factLink(fact) }, fact.text)),
+    ? [
+        !sentences && said(value),
+        h(
+          "ul",
+          "quoted",
+          quoted.map((fact) =>
+            h("li", "", h("a", { class: "said", dir: "auto", href: factLink(fact) }, fact.text)),
+          ),
         ),
-      )
+      ]
     : [
         said(value),
         h(
@@ -130,4 +134,25 @@ function quotedFacts({ subject, agent }, value, facts) {
     rest = rest.slice(next.text.length).replace(/^[.。]?\s*/, "");
   }
   return quoted;
+}
+
+/**
+ * Returns the facts that an entry takes its values from, if it is only values: "dust, wasps".
+ * @param {Fact} insight
+ * @param {string} value
+ * @param {Fact[]} facts
+ */
+function factsWithValues({ sources }, value, facts) {
+  const values = value.split(", ");
+  const found = facts.filter(
+    (fact) =>
+      fact.kind !== "insight" &&
+      fact.status === "current" &&
+      values.some((it) => fact.text.includes(it)) &&
+      (fact.kind === "manual" ||
+        fact.sources.some((own) =>
+          sources.some((it) => it.id === own.id && it.conversation === own.conversation),
+        )),
+  );
+  return values.every((it) => found.some((fact) => fact.text.includes(it))) ? found : undefined;
 }
