@@ -144,6 +144,7 @@ def test_a_call_that_is_sent_again_changes_nothing_at_any_server(home, server, h
 
 
 def test_a_failure_tells_the_model_what_to_do_and_changes_nothing(server, host):
+    host.call("remember", text=SPARE)
     host.call("remember", text="I live in Ghent.")
     host.call("write_file", path="/notes/a", content="é")
     server.call("settle")
