@@ -6,7 +6,7 @@ use crate::claim::Terms;
 use crate::language::Parse;
 
 /// A longer text is a document, and not one fact.
-const MOST_BYTES: usize = 600;
+pub(super) const MOST_BYTES: usize = 600;
 /// A clause with one of these only adds to the one before.
 const PRONOUNS: &str = "it its there he him his she her they them their";
 

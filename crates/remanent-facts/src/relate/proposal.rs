@@ -36,15 +36,20 @@ impl Proposal {
     /// many `candidates`.
     pub fn new(earlier: &ParsedFact, later: &ParsedFact, candidates: usize) -> Option<Self> {
         let (old, new) = (earlier.labels.as_ref()?, later.labels.as_ref()?);
+        let (similarity, rivals) = (old.similarity(new), (candidates as f32).ln());
+        let shares_term = earlier.parse.terms.shared(&later.parse.terms) > 0;
+        let is_contradicted = contradicts(&earlier.parse.claims, &later.parse, 1);
+        let is_on_attribute = changes_attribute(earlier, later, similarity, shares_term);
+        let is_withdrawn = new.is_retraction() && shares_term;
+        // Most candidates end here, before their texts are split into words again.
+        if similarity < SAME_SUBJECT && !(is_contradicted || is_on_attribute || is_withdrawn) {
+            return None;
+        }
         if let [Some(old), Some(new)] = [earlier, later].map(|it| numbered_subject(&it.text))
             && old != new
         {
             return None;
         }
-        let (similarity, rivals) = (old.similarity(new), (candidates as f32).ln());
-        let shares_term = earlier.parse.terms.shared(&later.parse.terms) > 0;
-        let is_contradicted = contradicts(&earlier.parse.claims, &later.parse, 1);
-        let is_on_attribute = changes_attribute(earlier, later, similarity, shares_term);
         let is_denial_lifted = is_negated(&earlier.text) && !is_negated(&later.text);
         // What has happened stays true, and a plan or a memory changes nothing that holds now.
         let can_change = match (old.kind, new.kind) {
@@ -61,7 +66,7 @@ impl Proposal {
             doubt + implied + CHANGE_PRIOR * rivals + f32::from(!shares_term) * WITHOUT_SHARED_TERM;
         let min_change = if !can_change || old.is_retraction() {
             None
-        } else if is_contradicted || new.is_retraction() && shares_term {
+        } else if is_contradicted || is_withdrawn {
             Some(WITH_CONTRADICTION)
         } else if is_restated(earlier, later) {
             None

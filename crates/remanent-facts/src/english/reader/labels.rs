@@ -7,6 +7,7 @@ use remanent_models::{AdaptedEncoder, Outputs, Result};
 use super::input::Input;
 use super::{argmax, mean, softmax};
 use crate::claim::Term;
+use crate::english::parse::MOST_BYTES;
 use crate::english::words::{closed, has_word, is_negated};
 use crate::labels::Flag;
 use crate::language::Language;
@@ -20,8 +21,6 @@ const FLAGS: usize = 19;
 const SLOT: usize = 23;
 const SUBJECT: Range<usize> = 42..90;
 
-/// A longer text is a document, and not one fact.
-const MOST_BYTES: usize = 600;
 /// A profile shows a value as certain, so a doubtful one is left out.
 const MIN_VALUE: f32 = 0.8;
 
